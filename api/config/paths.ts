@@ -1,0 +1,28 @@
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export interface Paths {
+  home: string;
+  /** Shared with the samagotchi gem: config.yml, memories, remotes. */
+  config: string;
+  /** chi's own: sessions, tokens, logs. */
+  state: string;
+  /** The gem's state, which is only ever read. */
+  gemState: string;
+}
+
+export function pathsFor(env: Env): Paths {
+  const home = env.HOME || homedir();
+  // The XDG specification says to ignore a relative value.
+  const base = (value: string | undefined, fallback: string): string =>
+    value && isAbsolute(value) ? value : join(home, fallback);
+  const state = base(env.XDG_STATE_HOME, ".local/state");
+  return {
+    home,
+    config: join(base(env.XDG_CONFIG_HOME, ".config"), "samagotchi"),
+    state: join(state, "chi"),
+    gemState: join(state, "samagotchi"),
+  };
+}

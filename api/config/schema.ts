@@ -1,0 +1,110 @@
+import * as z from "zod";
+import { CONTEXT_STRATEGIES, PARENT_LEVELS, THINKING_LEVELS } from "../contract/common.ts";
+import { LIMITS } from "../contract/limits.ts";
+import { modelSections } from "./model-schema.ts";
+
+const count = z.number().int().min(0);
+const positive = z.number().positive();
+const names = z.array(z.string());
+const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).prefault({} as never);
+const wakeMode = z.enum(["wake", "queue", "off"]).default("wake");
+
+/** config.yml, with its defaults. docs/config.md describes each key. */
+export const Config = z.object({
+  ...modelSections,
+  server: section({
+    // The gem's keys, which describe the model's server.
+    host: z.string().optional(),
+    port: count.optional(),
+    open_timeout: positive.default(10),
+    read_timeout: positive.default(1800),
+    first_token_timeout: z.number().min(0).optional(),
+    // chi's own server.
+    allowed_dirs: names.default([]),
+    allowed_hosts: names.default([]),
+    cors_origins: names.default([]),
+  }),
+  web: section({ host: z.string().default("127.0.0.1"), port: count.max(65535).default(4567) }),
+  log: section({ level: z.enum(["debug", "info", "warn", "error"]).default("info") }),
+  worker: section({ max_sessions: count.min(1).default(200) }),
+  session: section({
+    idle_exit_minutes: z.number().min(0).default(30),
+    max_children: count.default(4),
+    delegate_reports: wakeMode,
+    task_wakes: wakeMode,
+    max_wakes: count.default(10),
+    retention_days: z.number().min(0).default(14),
+    max_count: count.default(500),
+  }),
+  thinking: section({ level: z.enum(THINKING_LEVELS).default("default") }),
+  turn: section({ max_iterations: count.min(1).default(300) }),
+  execute: section({
+    timeout_sec: positive.default(120),
+    on_timeout: z.enum(["background", "kill"]).default("background"),
+  }),
+  max_tool_output_chars: count.min(500).default(10_000),
+  append_system_prompt: z.string().optional(),
+  skip_agents_md: z.boolean().default(false),
+  image: section({
+    max_side: count.min(16).default(LIMITS.stored_image_side),
+    max_bytes: count.min(10_000).default(LIMITS.stored_image_bytes),
+    max_per_request: count.min(1).default(20),
+  }),
+  guardrails: section({
+    enabled: z.boolean().default(true),
+    mode: z.enum(["auto", "strict"]).default("auto"),
+    parent_answers: z.enum(PARENT_LEVELS).default("soft").catch("hard"),
+    small_models: z.union([z.literal("auto"), names]).default("auto"),
+    // Parsed by api/guardrails: a rule that does not parse denies calls rather than failing the whole file.
+    rules: z.unknown().optional(),
+    disable: names.default([]),
+  }),
+  llm_context: section({
+    strategy: z.enum(CONTEXT_STRATEGIES).default("none"),
+    apply: z.enum(["payoff", "next_request", "turn_end"]).default("payoff"),
+    budget_tokens: count.min(4000).max(10_000_000).optional(),
+    protect_steps: count.default(3),
+  }),
+  memories: names.default([]),
+  memory: section({ index_warn_tokens: count.default(2500) }),
+  recap: section({
+    enabled: z.boolean().default(true),
+    model: z.string().optional(),
+    inactivity: positive.default(180),
+    timeout: positive.default(30),
+    min_user_turns: count.default(2),
+    sentences: z.coerce.string().default("2-4"),
+  }),
+  toolkit: section({
+    default: z.string().default("full"),
+    child: z.string().default("full"),
+    kits: z
+      .record(
+        z.string(),
+        z.object({
+          base: z.string().optional(),
+          add: names.default([]),
+          remove: names.default([]),
+          prompt: z.string().optional(),
+          description: z.string().optional(),
+        }),
+      )
+      .default({}),
+  }),
+  webhooks: z
+    .array(
+      z.object({
+        url: z.url(),
+        secret_env: z.string().optional(),
+        secret: z.string().optional(),
+        events: names.optional(),
+      }),
+    )
+    .default([]),
+  // Parsed by api/plugins, which is loaded only when one of these is set.
+  hooks: z.record(z.string(), z.unknown()).default({}),
+  plugins: z.record(z.string(), z.unknown()).default({}),
+  mcpServers: z.record(z.string(), z.unknown()).default({}),
+  bundles: z.record(z.string(), z.record(z.string(), z.unknown())).default({}),
+});
+export type Config = z.infer<typeof Config>;

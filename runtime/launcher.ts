@@ -1,0 +1,9 @@
+// What a part gets from the process that loaded it. The build swaps this file for the launcher's own values
+// (runtime/parts.ts); as written, it serves code that runs from source, as in unit tests.
+import { fileURLToPath } from "node:url";
+
+/** The folder that holds chi's package.json and dist/. */
+export const installRoot: string = fileURLToPath(new URL("..", import.meta.url));
+
+/** Node's own `import()`, for ES modules outside the bundle. */
+export const importModule = (specifier: string): Promise<unknown> => import(specifier);

@@ -1,0 +1,4 @@
+import { loadPart, pinParts } from "./parts.ts";
+
+pinParts();
+loadPart("worker");

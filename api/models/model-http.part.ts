@@ -1,0 +1,84 @@
+import type { Dispatcher } from "undici";
+import Agent from "undici/lib/dispatcher/agent.js";
+
+export interface HttpRequest {
+  url: string;
+  headers: Record<string, string>;
+  /** With a body the request is a POST. */
+  body?: string | Buffer;
+  signal: AbortSignal;
+  connectMs: number;
+  /** The longest silence, before the headers or within the body. */
+  silenceMs: number;
+}
+
+export type ResponseHeaders = Record<string, string | string[] | undefined>;
+
+/** An error thrown by either callback ends the request, which rejects with it. */
+export interface Receiver {
+  start(status: number, headers: ResponseHeaders): void;
+  data(chunk: Buffer): void;
+}
+
+export interface HttpClient {
+  /** Resolves at the end of the response. Rejects at once, with its reason, when the signal aborts. */
+  send(request: HttpRequest, receiver: Receiver): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function createHttpClient(): HttpClient {
+  const agent = new Agent();
+  return {
+    send: (request, receiver) => dispatch(agent, new URL(request.url), request, receiver),
+    close: () => agent.destroy(),
+  };
+}
+
+function dispatch(dispatcher: Dispatcher, url: URL, request: HttpRequest, receiver: Receiver): Promise<void> {
+  const { signal } = request;
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    let controller: Dispatcher.DispatchController | undefined;
+    const fail = (error: unknown): void => {
+      signal.removeEventListener("abort", abort);
+      reject(error);
+    };
+    const stop = (error: unknown): void => {
+      fail(error);
+      controller?.abort(new Error("The request was stopped."));
+    };
+    const abort = (): void => stop(signal.reason);
+    const guarded = (step: () => void): void => {
+      try {
+        step();
+      } catch (error) {
+        stop(error);
+      }
+    };
+    signal.addEventListener("abort", abort);
+    dispatcher.dispatch(
+      {
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method: request.body === undefined ? "GET" : "POST",
+        headers: request.headers,
+        body: request.body,
+        headersTimeout: request.silenceMs,
+        bodyTimeout: request.silenceMs,
+      },
+      {
+        onRequestStart(started) {
+          controller = started;
+          if (signal.aborted) abort();
+        },
+        onResponseStart: (_, status, headers) => guarded(() => status >= 200 && receiver.start(status, headers)),
+        onResponseData: (_, chunk) => guarded(() => receiver.data(chunk)),
+        onResponseEnd() {
+          signal.removeEventListener("abort", abort);
+          resolve();
+        },
+        onResponseError: (_, error) => fail(error),
+      },
+    );
+  });
+}

@@ -1,0 +1,129 @@
+import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
+import * as z from "zod";
+import { eventVariants } from "./event-schemas.ts";
+import { type Operation, PATH_PARAMETERS } from "./operation.ts";
+import { OPERATIONS } from "./operations.ts";
+import { Problem } from "./problem.ts";
+import { PROBLEMS, type ProblemCode } from "./refusal.ts";
+
+const INTRODUCTION = `Runs long-lived coding-agent sessions on the machine where the code and the model are.
+
+Send \`Authorization: Bearer TOKEN\` (\`chi token\` prints one). Each operation's \`x-scope\` is the least scope that
+may call it; scopes are cumulative: \`read\` < \`send\` < \`approve\` < \`admin\`.
+
+A JSON body is parsed whatever its content type says, an absent one is \`{}\`, and an unknown field is a 400.
+Only \`OutcomeStatus\` and \`SessionStatus\` are closed sets: expect new fields, codes, reasons and event types.`;
+
+const TAGS: Record<string, string> = {
+  server: "The server, its configuration and its models.",
+  sessions: "A session is one conversation with an agent, in one folder.",
+  turns: "A turn is a message and all that the agent does about it.",
+  questions: "Where the agent stops and asks.",
+  messages: "The conversation, and what can be added to it.",
+  events: "Everything that happens is an event in the session's log.",
+  background: "Work that goes on between turns.",
+  memories: "What the agent remembers across sessions.",
+};
+
+function problemsOf(operation: Operation): ProblemCode[] {
+  const { scope, path, method, body, upload, idempotent, problems = [] } = operation;
+  const implied: Array<[unknown, ProblemCode[]]> = [
+    [true, ["invalid_request", "forbidden", "bad_config"]],
+    [scope !== "public", ["unauthorized"]],
+    [path.includes("{"), ["not_found"]],
+    [path.includes("{id}"), ["ambiguous_id", "damaged", "newer_format"]],
+    [body ?? upload, ["too_large", "request_timeout"]],
+    [idempotent, ["idempotency_mismatch"]],
+    [method !== "get", ["unavailable", "storage_full"]],
+  ];
+  return [...new Set([...implied.flatMap(([applies, codes]) => (applies ? codes : [])), ...problems])];
+}
+
+function problemResponses(operation: Operation): RouteConfig["responses"] {
+  const responses: RouteConfig["responses"] = {};
+  const all = problemsOf(operation);
+  for (const code of all) {
+    const [status, title] = PROBLEMS[code];
+    const codes = all.filter((other) => PROBLEMS[other][0] === status);
+    responses[status] ??= {
+      description: codes.map((other) => `\`${other}\``).join(", "),
+      content: { "application/problem+json": { schema: Problem, example: { status, title, code, detail: "…" } } },
+    };
+  }
+  return responses;
+}
+
+const json = (schema: z.ZodType) => ({ "application/json": { schema, example: schema.meta()?.example } });
+const BYTES = { type: "string", format: "binary" } as const;
+
+function successOf({ response, content, summary }: Operation): RouteConfig["responses"][number] {
+  if (response) return { description: summary, content: json(response) };
+  if (!content) return { description: "Done." };
+  const schema = content.type.startsWith("text/") ? ({ type: "string" } as const) : BYTES;
+  const events = content.schema && { "x-event": { $ref: `#/components/schemas/${content.schema.meta()?.id}` } };
+  return { description: summary, content: { [content.type]: { schema, example: content.example, ...events } } };
+}
+
+function headersOf({ id, scope, idempotent }: Operation): z.ZodObject {
+  const header = (description: string): z.ZodType => z.string().max(255).optional().describe(description);
+  return z.object({
+    ...(idempotent && {
+      "Idempotency-Key": header("A repeat with this key does nothing again, and answers the same."),
+    }),
+    ...(id === "streamEvents" && { "Last-Event-ID": header("The `seq` of the last event received.") }),
+    ...(scope === "send" && { "Chi-Actor": header("`parent` lowers the caller to another agent's rights.") }),
+  });
+}
+
+function routeOf(operation: Operation): RouteConfig {
+  const { id, method, path, tag, summary, description, scope, query, body, upload, status } = operation;
+  const params = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => [
+    name,
+    z.string().meta({ description: PATH_PARAMETERS[name] }),
+  ]);
+  const needs = scope === "public" ? "Needs no token." : `Needs the scope \`${scope}\`.`;
+  return {
+    operationId: id,
+    method,
+    path,
+    tags: [tag],
+    summary,
+    description: description ? `${description}\n\n${needs}` : needs,
+    security: scope === "public" ? [] : [{ bearer: [] }],
+    "x-scope": scope,
+    request: {
+      params: z.object(Object.fromEntries(params)),
+      query,
+      headers: headersOf(operation),
+      ...(body && { body: { required: !body.safeParse({}).success, content: json(body) } }),
+      ...(upload && { body: { required: true, content: { "application/octet-stream": { schema: BYTES } } } }),
+    },
+    responses: { [status]: successOf(operation), ...problemResponses(operation) },
+  };
+}
+
+/** A schema with no type already allows null, and linters refuse `nullable` on it. */
+function withoutBareNullable(this: object, key: string, value: unknown): unknown {
+  return key === "nullable" && !("type" in this) ? undefined : value;
+}
+
+/** The OpenAPI document, as openapi.yaml holds it. */
+export function openApiDocument(version: string): object {
+  const app = new OpenAPIHono();
+  const registry = app.openAPIRegistry;
+  registry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
+  for (const operation of OPERATIONS) registry.registerPath(routeOf(operation));
+  const variants = eventVariants();
+  const extra = [...variants.map(([, , schema]) => schema), ...OPERATIONS.flatMap((o) => o.content?.schema ?? [])];
+  for (const schema of extra) registry.register(String(schema.meta()?.id), schema);
+  const document = app.getOpenAPIDocument({
+    openapi: "3.0.3",
+    info: { title: "chi", version, description: INTRODUCTION, license: { name: "MIT" } },
+    servers: [{ url: "http://127.0.0.1:4567" }],
+    tags: Object.entries(TAGS).map(([name, description]) => ({ name, description })),
+  });
+  Object.assign(document.components?.schemas?.Event ?? {}, {
+    "x-variants": Object.fromEntries(variants.map(([type, name]) => [type, { $ref: `#/components/schemas/${name}` }])),
+  });
+  return JSON.parse(JSON.stringify(document, withoutBareNullable));
+}

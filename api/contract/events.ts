@@ -1,0 +1,106 @@
+import * as z from "zod";
+import { BACKGROUND_EVENTS } from "./background.ts";
+import { Count, JsonObject, openEnum, Time } from "./common.ts";
+import { CONTEXT_EVENTS } from "./context.ts";
+import { Message, ToolCall } from "./messages.ts";
+import { Answer, Question } from "./questions.ts";
+import { SessionSetup } from "./sessions.ts";
+import { ENDINGS, turnResult } from "./turns.ts";
+
+/** The number in `session.created`. It grows only for a change that an older reader would get wrong. */
+export const LOG_FORMAT = 1;
+
+const Sender = z
+  .object({
+    token: z.string().describe("The name of the token that acted; `local` for a command on the server's machine."),
+    scope: z.string(),
+    parent: z.boolean().describe("It acted as another agent, not as the person."),
+  })
+  .meta({ id: "Sender" });
+
+const Receipt = z
+  .object({ key: z.string(), request: z.string() })
+  .meta({ id: "Receipt", description: "Hashes of an idempotency key and of its request." });
+export type Receipt = z.infer<typeof Receipt>;
+
+export const Card = z
+  .object({
+    id: z.string().describe("A later card with the same id replaces this one."),
+    title: z.string(),
+    body: z.string().describe("Markdown."),
+    level: openEnum("How urgent it is.", ["info", "warn"]),
+    actions: z
+      .array(z.object({ label: z.string(), command: z.string() }).meta({ id: "CardAction" }))
+      .describe("Each `command` is a prompt to send with `commands: true`."),
+  })
+  .meta({ id: "Card" });
+export type Card = z.infer<typeof Card>;
+
+export const eventBase = {
+  seq: Count,
+  at: Time,
+  turn_id: z.string().optional(),
+  by: Sender.optional(),
+  receipt: Receipt.optional(),
+};
+
+const turn_id = z.string();
+const turnInput = {
+  turn_id,
+  message: Message,
+  output_schema: JsonObject.optional(),
+  is_command: z.boolean().optional().describe("The message is a slash command or `!CMD`, not text for the model."),
+};
+
+/** Each logged event type's own fields. A field's name means the same in every type. */
+export const EVENTS = {
+  "session.created": {
+    format: Count,
+    session_id: z.string(),
+    dir: z.string(),
+    setup: SessionSetup,
+    parent_id: z.string().optional(),
+    continues: z.string().optional(),
+    forked_from: z.string().optional(),
+  },
+  "session.updated": { setup: SessionSetup },
+  "session.stopped": {},
+  "restart.requested": {},
+  "restart.finished": { from_version: z.string(), version: z.string(), detail: turnResult.detail },
+  "turn.queued": turnInput,
+  "turn.started": { turn_id },
+  "turn.resumed": { turn_id },
+  "turn.changed_files": { turn_id, snapshot: JsonObject },
+  "turn.ended": { turn_id, status: openEnum("How the turn ended.", ENDINGS), ...turnResult },
+  "command.started": { turn_id, message: Message },
+  "message.queued": { message: Message, cut: z.boolean().optional() },
+  "message.added": { message: Message, window_tokens: Count.optional() },
+  "tool.started": { turn_id, call: ToolCall },
+  "tool.finished": { turn_id, message: Message },
+  "question.asked": { turn_id, question: Question, asked_by: z.string() },
+  "question.answered": { turn_id, question_id: z.string(), answer: Answer },
+  "question.withdrawn": { turn_id, question_id: z.string() },
+  notice: { code: z.string(), text: z.string(), level: openEnum("How urgent it is.", ["info", "warn"]) },
+  card: { card: Card },
+  ...CONTEXT_EVENTS,
+  ...BACKGROUND_EVENTS,
+};
+
+export type EventType = keyof typeof EVENTS;
+type Fields<Shape extends z.ZodRawShape> = keyof Shape extends never ? unknown : z.infer<z.ZodObject<Shape>>;
+type Base = Fields<typeof eventBase>;
+
+/** An event before the log gives it a number and a time. */
+export type Draft<Type extends EventType = EventType> = {
+  [T in Type]: { type: T } & Omit<Base, "seq" | "at"> & Fields<(typeof EVENTS)[T]>;
+}[Type];
+export type SessionEvent<Type extends EventType = EventType> = Draft<Type> & Pick<Base, "seq" | "at">;
+
+export const deltaFields = {
+  turn_id,
+  message_id: z.string(),
+  channel: openEnum("Which part of the message grows.", ["text", "reasoning"]),
+  offset: Count.describe("UTF-16 code units already sent on this channel. 0 replaces the text so far."),
+  text: z.string(),
+};
+export type Delta = Fields<typeof deltaFields>;

@@ -1,0 +1,182 @@
+import * as z from "zod";
+import { SESSION_ID } from "../examples.ts";
+import { operation, pageOf, pageQuery, waitQuery } from "../operation.ts";
+import {
+  CreatedSession,
+  CreateSessionRequest,
+  Session,
+  SessionStats,
+  SlashCommand,
+  UpdateSessionRequest,
+} from "../sessions.ts";
+
+const tag = "sessions";
+
+export const createSession = operation({
+  id: "createSession",
+  method: "post",
+  path: "/v1/sessions",
+  tag,
+  summary: "Create a session",
+  description: "With a `prompt` and `wait`, one request creates the session, runs a turn and returns the answer.",
+  scope: "send",
+  query: waitQuery,
+  body: CreateSessionRequest,
+  idempotent: true,
+  status: 201,
+  response: CreatedSession,
+  problems: ["not_found", "busy", "conflict", "bad_dir", "no_model", "no_vision"],
+});
+
+export const listSessions = operation({
+  id: "listSessions",
+  method: "get",
+  path: "/v1/sessions",
+  tag,
+  summary: "List sessions, last updated first",
+  scope: "read",
+  query: z.strictObject({
+    live: z.boolean().optional().describe("True: only those that a worker holds. False: only those that sleep."),
+    dir: z.string().optional().describe("Only those in this folder or below it."),
+    archived: z.boolean().default(false).describe("List the archived ones instead."),
+    parent_id: z.string().optional().describe("Only this session's delegates."),
+    q: z.string().optional().describe("Words that must all be in the id, title, preview, folder or recap."),
+    ...pageQuery,
+  }),
+  status: 200,
+  response: pageOf("SessionList", Session),
+});
+
+export const getSession = operation({
+  id: "getSession",
+  method: "get",
+  path: "/v1/sessions/{id}",
+  tag,
+  summary: "Get a session",
+  scope: "read",
+  status: 200,
+  response: Session,
+});
+
+export const updateSession = operation({
+  id: "updateSession",
+  method: "patch",
+  path: "/v1/sessions/{id}",
+  tag,
+  summary: "Change a session's title, model or other settings",
+  description: "A running turn uses the new settings from its next step. A parent can only tighten `parent_answers`.",
+  scope: "send",
+  body: UpdateSessionRequest,
+  status: 200,
+  response: Session,
+  problems: ["no_model", "parent_answers_refused"],
+});
+
+export const deleteSession = operation({
+  id: "deleteSession",
+  method: "delete",
+  path: "/v1/sessions/{id}",
+  tag,
+  summary: "Delete a session for good",
+  scope: "admin",
+  status: 204,
+  problems: ["busy"],
+});
+
+export const stopSession = operation({
+  id: "stopSession",
+  method: "post",
+  path: "/v1/sessions/{id}/stop",
+  tag,
+  summary: "Stop a session",
+  description: "Running and queued turns end as `stopped`, as do its tasks and reminders. A later send wakes it.",
+  scope: "send",
+  status: 200,
+  response: Session,
+});
+
+export const restartSession = operation({
+  id: "restartSession",
+  method: "post",
+  path: "/v1/sessions/{id}/restart",
+  tag,
+  summary: "Move a session to a fresh worker on the installed version",
+  description: "Refused while anything would be lost. If the new version does not boot, the old worker stays.",
+  scope: "admin",
+  body: z
+    .strictObject({ when_idle: z.boolean().optional().describe("If it cannot be now, do it at the next safe moment.") })
+    .meta({ id: "RestartRequest", example: { when_idle: true } }),
+  status: 200,
+  response: z
+    .object({
+      session_id: z.string(),
+      from_version: z.string(),
+      version: z.string().describe("When deferred, the version that is installed now."),
+      deferred: z.boolean(),
+    })
+    .meta({
+      id: "Restarted",
+      example: { session_id: SESSION_ID, from_version: "0.1.0", version: "0.2.0", deferred: false },
+    }),
+  problems: ["restart_refused"],
+});
+
+export const forkSession = operation({
+  id: "forkSession",
+  method: "post",
+  path: "/v1/sessions/{id}/fork",
+  tag,
+  summary: "Copy a session's finished turns into a new session",
+  scope: "send",
+  body: z
+    .strictObject({ turn_id: z.string().optional().describe("The last turn to copy; by default the last that ended.") })
+    .meta({ id: "ForkRequest", example: {} }),
+  status: 201,
+  response: Session,
+  problems: ["busy", "bad_dir"],
+});
+
+export const getSessionStats = operation({
+  id: "getSessionStats",
+  method: "get",
+  path: "/v1/sessions/{id}/stats",
+  tag,
+  summary: "Get a session's tokens, speed and cost",
+  scope: "read",
+  status: 200,
+  response: SessionStats,
+});
+
+export const listCommands = operation({
+  id: "listCommands",
+  method: "get",
+  path: "/v1/sessions/{id}/commands",
+  tag,
+  summary: "List the slash commands that a session takes",
+  scope: "read",
+  query: z.strictObject(pageQuery),
+  status: 200,
+  response: pageOf("SlashCommandList", SlashCommand),
+});
+
+export const pruneSessions = operation({
+  id: "pruneSessions",
+  method: "post",
+  path: "/v1/prune",
+  tag,
+  summary: "Delete old sessions",
+  description: "Sessions that are live, archived or have work waiting are always kept.",
+  scope: "admin",
+  body: z
+    .strictObject({
+      older_than_days: z.number().min(0).meta({ format: "double" }).describe("By default `session.retention_days`."),
+      keep: z.number().int().min(0).describe("Delete all but this many, however new. By default `session.max_count`."),
+      dry_run: z.boolean(),
+    })
+    .partial()
+    .meta({ id: "PruneRequest", example: { older_than_days: 30, dry_run: true } }),
+  status: 200,
+  response: z
+    .object({ ids: z.array(z.string()), dry_run: z.boolean() })
+    .meta({ id: "Pruned", example: { ids: [SESSION_ID], dry_run: true } }),
+});

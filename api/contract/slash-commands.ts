@@ -1,0 +1,31 @@
+import type { SlashCommand } from "./sessions.ts";
+
+const COMMANDS = {
+  help: ["", "List the commands"],
+  model: ["[NAME]", "Show or switch the model"],
+  models: ["", "List the hosts' models"],
+  thinking: ["[LEVEL]", "Show or set the thinking level"],
+  title: ["[TEXT]", "Show or set the title"],
+  stats: ["", "Show tokens, cache hits, speed and cost"],
+  guardrails: ["[revoke ID]", "List rules and approvals, or revoke one"],
+  "parent-answers": ["[LEVEL]", "Show or set what another agent may answer"],
+  continue: ["", "Go on with a turn that reached its step limit"],
+  queue: ["[TEXT]", "List the queue, or queue a message"],
+  unqueue: ["[N|TURN|all]", "Withdraw a queued turn (the last by default)"],
+  cut: ["TEXT", "Stop the current generation and send a message"],
+  archive: ["", "Archive this session"],
+  compact: ["[FOCUS]", "Replace the old part of the context with a summary"],
+  "llm-context": ["[STRATEGY]", "Show or set how old tool outputs are dropped"],
+  "working-set": ["[pin|unpin WHAT]", "List the tool outputs in context, or pin one"],
+  toolkit: ["[add|remove TOOL]", "Show or change the tools"],
+  recap: ["", "Say where the session stands"],
+  rollback: ["", "Undo the last turn: its messages and its file changes"],
+} as const;
+
+export type BuiltInCommand = keyof typeof COMMANDS;
+
+export const BUILT_IN_COMMANDS: readonly SlashCommand[] = Object.entries(COMMANDS).map(([name, [args, summary]]) => ({
+  name,
+  usage: `/${name} ${args}`.trim(),
+  summary,
+}));

@@ -1,0 +1,7693 @@
+// Generated from api/contract by `npm run generate`. Do not edit.
+export interface paths {
+    "/v1/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Check that the server is up
+         * @description Needs no token.
+         */
+        get: operations["getHealth"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/info": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the version, features and limits
+         * @description Needs the scope `read`.
+         */
+        get: operations["getInfo"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/self": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the configuration in force and the state of each host
+         * @description Needs the scope `admin`.
+         */
+        get: operations["getSelf"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List each host's models
+         * @description Needs the scope `read`.
+         */
+        get: operations["listModels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List sessions, last updated first
+         * @description Needs the scope `read`.
+         */
+        get: operations["listSessions"];
+        put?: never;
+        /**
+         * Create a session
+         * @description With a `prompt` and `wait`, one request creates the session, runs a turn and returns the answer.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["createSession"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a session
+         * @description Needs the scope `read`.
+         */
+        get: operations["getSession"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a session for good
+         * @description Needs the scope `admin`.
+         */
+        delete: operations["deleteSession"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a session's title, model or other settings
+         * @description A running turn uses the new settings from its next step. A parent can only tighten `parent_answers`.
+         *
+         *     Needs the scope `send`.
+         */
+        patch: operations["updateSession"];
+        trace?: never;
+    };
+    "/v1/sessions/{id}/fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Copy a session's finished turns into a new session
+         * @description Needs the scope `send`.
+         */
+        post: operations["forkSession"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a session's tokens, speed and cost
+         * @description Needs the scope `read`.
+         */
+        get: operations["getSessionStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the slash commands that a session takes
+         * @description Needs the scope `read`.
+         */
+        get: operations["listCommands"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/prune": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Delete old sessions
+         * @description Sessions that are live, archived or have work waiting are always kept.
+         *
+         *     Needs the scope `admin`.
+         */
+        post: operations["pruneSessions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/restart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a session to a fresh worker on the installed version
+         * @description Refused while anything would be lost. If the new version does not boot, the old worker stays.
+         *
+         *     Needs the scope `admin`.
+         */
+        post: operations["restartSession"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop a session
+         * @description Running and queued turns end as `stopped`, as do its tasks and reminders. A later send wakes it.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["stopSession"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/questions/{question_id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer a question, an approval or the offer to continue
+         * @description The first answer wins. Allowing an approval needs the scope `approve`.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["answerQuestion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/turns/{turn_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a running turn, or withdraw a queued one
+         * @description The queue goes on. A turn that has already ended is returned as it is.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["cancelTurn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/busy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask whether a message would have to wait
+         * @description Needs the scope `read`.
+         */
+        get: operations["getBusy"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/turns/{turn_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a turn
+         * @description Needs the scope `read`.
+         */
+        get: operations["getTurn"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a session's turns, queued ones too
+         * @description Needs the scope `read`.
+         */
+        get: operations["listTurns"];
+        put?: never;
+        /**
+         * Send a message
+         * @description To an idle session it starts a turn. Otherwise `steer` (the default) joins the running turn at its next step, `cut` stops the current generation first, and `queue` is a turn of its own afterwards. A message with images or an `output_schema` is always queued. `!CMD` needs the scope `approve`.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["sendTurn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/wait/prepare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get the point to wait from
+         * @description Needs the scope `read`.
+         */
+        post: operations["prepareWait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Wait for a turn's ending or a question
+         * @description Returns the named turn's ending, however old (with no `turn_id`, the first ending after `cursor`); else any question that is open; else it blocks. When time runs out the status is `running`. Hanging up cancels nothing.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["waitForOutcome"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Leave context for the next turn, without starting one
+         * @description Needs the scope `send`.
+         */
+        post: operations["addNote"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/images/{image_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download an image
+         * @description The content type is the image's own.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["getImage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/outputs/{output_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download the whole of a tool output that was cut
+         * @description Needs the scope `read`.
+         */
+        get: operations["getOutput"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the conversation
+         * @description Messages that were compacted or forgotten are listed whole. Those of a rolled-back turn are not.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["listMessages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload an image for a later message
+         * @description PNG, JPEG, GIF, WebP, BMP, TIFF or HEIC, told by content, under any content type or as a multipart file. It is turned upright, scaled and converted.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["uploadImage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a session's events
+         * @description Needs the scope `read`.
+         */
+        get: operations["listEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow a session's events
+         * @description Server-sent events: the log after a point, then live. `id:` is the event's `seq` and `event:` its `type`. The header `Last-Event-ID` wins over `after`. The answer's `Chi-Cursor` header is the starting point.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["streamEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow the status of all sessions
+         * @description Server-sent events, with no replay: subscribe first, then list the sessions.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["streamSessionChanges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/guardrails/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Explain what the guardrails say to a shell command
+         * @description Runs nothing.
+         *
+         *     Needs the scope `read`.
+         */
+        post: operations["checkCommand"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        SessionCreatedEvent: {
+            /** @enum {string} */
+            type: "session.created";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            /** Format: int64 */
+            format: number;
+            session_id: string;
+            dir: string;
+            setup: components["schemas"]["SessionSetup"];
+            parent_id?: string;
+            continues?: string;
+            forked_from?: string;
+        };
+        Sender: {
+            /** @description The name of the token that acted; `local` for a command on the server's machine. */
+            token: string;
+            scope: string;
+            /** @description It acted as another agent, not as the person. */
+            parent: boolean;
+        };
+        /** @description Hashes of an idempotency key and of its request. */
+        Receipt: {
+            key: string;
+            request: string;
+        };
+        SessionSetup: {
+            title?: string;
+            /** @description Written by the model; shown while there is no `title`. */
+            auto_title?: string;
+            model?: string;
+            /** @description The alias by which the model was chosen; empty for none. */
+            model_alias?: string;
+            /** @description The thinking level. Known values: `default`, `off`, `low`, `medium`, `high`. */
+            thinking?: string;
+            archived?: boolean;
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description The session's own level. Known values: `hard`, `standard`, `soft`. */
+            parent_answers?: string;
+            /** @description How old tool outputs are dropped. Known values: `none`, `stale`, `forget`. */
+            llm_context?: string;
+            /** @description What must stay in the model's context. */
+            pins?: string[];
+            toolkit?: string;
+            tools?: string[];
+            no_tools?: string[];
+            settings?: {
+                [key: string]: unknown;
+            };
+            memories?: string[];
+            muted_memories?: string[];
+            used_memories?: string[];
+            recap?: string;
+            continued_by?: string;
+            plugin_commands?: components["schemas"]["SlashCommand"][];
+        };
+        /**
+         * @example {
+         *       "name": "title",
+         *       "usage": "/title [TEXT]",
+         *       "summary": "Show or set the title"
+         *     }
+         */
+        SlashCommand: {
+            /** @description Without the slash. */
+            name: string;
+            usage: string;
+            summary: string;
+        };
+        SessionUpdatedEvent: {
+            /** @enum {string} */
+            type: "session.updated";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            setup: components["schemas"]["SessionSetup"];
+        };
+        SessionStoppedEvent: {
+            /** @enum {string} */
+            type: "session.stopped";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+        };
+        RestartRequestedEvent: {
+            /** @enum {string} */
+            type: "restart.requested";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+        };
+        RestartFinishedEvent: {
+            /** @enum {string} */
+            type: "restart.finished";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            from_version: string;
+            version: string;
+            /** @description Why there is no answer. */
+            detail?: string;
+        };
+        TurnQueuedEvent: {
+            /** @enum {string} */
+            type: "turn.queued";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            message: components["schemas"]["Message"];
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            /** @description The message is a slash command or `!CMD`, not text for the model. */
+            is_command?: boolean;
+        };
+        Message: {
+            id: string;
+            /** @description Who speaks. Known values: `user`, `assistant`, `tool`. */
+            role: string;
+            /** @description Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`, `shell`, `report`, `reminder`. */
+            kind?: string;
+            text: string;
+            /** @description Where a note came from, or the sender's `client_id`. */
+            source?: string;
+            images?: components["schemas"]["Image"][];
+            reasoning?: string;
+            tool_calls?: components["schemas"]["ToolCall"][];
+            /** @description The model was stopped before it finished this message. */
+            interrupted?: boolean;
+            /** @description The model that wrote it, as `host:model`. */
+            model?: string;
+            usage?: components["schemas"]["Usage"];
+            timing?: components["schemas"]["Timing"];
+            /** @description Opaque data that the host wants back, such as signed thinking. */
+            host_data?: {
+                [key: string]: unknown;
+            };
+            tool_call_id?: string;
+            tool_name?: string;
+            /** @description How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`. */
+            tool_status?: string;
+            /** @description What a file tool changed, as a unified diff. The model is not sent it. */
+            diff?: string;
+            /** @description Names the whole output, when `text` is a cut of it. */
+            output_id?: string;
+        };
+        /**
+         * @example {
+         *       "id": "9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c",
+         *       "mime": "image/png",
+         *       "width": 800,
+         *       "height": 600,
+         *       "bytes": 48211,
+         *       "name": "shot.png"
+         *     }
+         */
+        Image: {
+            /** @description The SHA-256 of the stored bytes. */
+            id: string;
+            mime: string;
+            /** Format: int64 */
+            width: number;
+            /** Format: int64 */
+            height: number;
+            /** Format: int64 */
+            bytes: number;
+            name: string;
+        };
+        ToolCall: {
+            /** @description Unique within the session. */
+            id: string;
+            name: string;
+            arguments: {
+                [key: string]: unknown;
+            };
+            /** @description Why the arguments could not be read. Such a call is never run. */
+            error?: string;
+        };
+        Usage: {
+            /**
+             * Format: int64
+             * @description The whole prompt, cached tokens included.
+             */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+            /**
+             * Format: int64
+             * @description The part of the prompt that the host read from its cache.
+             */
+            cached_tokens: number;
+            /**
+             * Format: double
+             * @description In the currency of the configured prices, where there are any.
+             */
+            cost?: number;
+        };
+        /** @description Measured from the start of the request that succeeded. */
+        Timing: {
+            /** Format: int64 */
+            first_token_ms: number;
+            /** Format: int64 */
+            total_ms: number;
+        };
+        TurnStartedEvent: {
+            /** @enum {string} */
+            type: "turn.started";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+        };
+        TurnResumedEvent: {
+            /** @enum {string} */
+            type: "turn.resumed";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+        };
+        TurnChangedFilesEvent: {
+            /** @enum {string} */
+            type: "turn.changed_files";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            snapshot: {
+                [key: string]: unknown;
+            };
+        };
+        TurnEndedEvent: {
+            /** @enum {string} */
+            type: "turn.ended";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            /** @description How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
+            status: string;
+            /** @description The answer, or a command's output. */
+            text?: string;
+            /** @description With an `output_schema`: the answer as a value that is valid against it. */
+            output?: unknown;
+            /** @description Why there is no answer. */
+            detail?: string;
+            usage?: components["schemas"]["Usage"];
+        };
+        CommandStartedEvent: {
+            /** @enum {string} */
+            type: "command.started";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            message: components["schemas"]["Message"];
+        };
+        MessageQueuedEvent: {
+            /** @enum {string} */
+            type: "message.queued";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            message: components["schemas"]["Message"];
+            cut?: boolean;
+        };
+        MessageAddedEvent: {
+            /** @enum {string} */
+            type: "message.added";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            message: components["schemas"]["Message"];
+            /** Format: int64 */
+            window_tokens?: number;
+        };
+        ToolStartedEvent: {
+            /** @enum {string} */
+            type: "tool.started";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            call: components["schemas"]["ToolCall"];
+        };
+        ToolFinishedEvent: {
+            /** @enum {string} */
+            type: "tool.finished";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            message: components["schemas"]["Message"];
+        };
+        QuestionAskedEvent: {
+            /** @enum {string} */
+            type: "question.asked";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            question: components["schemas"]["Question"];
+            asked_by: string;
+        };
+        Question: {
+            id: string;
+            turn_id: string;
+            /** @description What is asked. Known values: `question`, `approval`, `continue`. */
+            kind: string;
+            text: string;
+            header?: string;
+            /** @description Labels. An approval's first option allows once and its last denies. */
+            options: string[];
+            effects: string[];
+            /** @description The options that this caller may choose. */
+            allowed_options: string[];
+            multi_select: boolean;
+            allow_freeform: boolean;
+            /** @description No parent may allow this, at any `parent_answers` level. */
+            person_only?: boolean;
+            approval?: components["schemas"]["Approval"];
+            /** @description The delegate session that asks. */
+            relayed_from?: string;
+        };
+        /** @description What an approval is about. The question's `text` says the same in words. */
+        Approval: {
+            tool: string;
+            command?: string;
+            paths?: string[];
+            /** @description The diff of a file change, or the arguments of another tool. */
+            preview?: string;
+            rule: string;
+            reason: string;
+        };
+        QuestionAnsweredEvent: {
+            /** @enum {string} */
+            type: "question.answered";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            question_id: string;
+            answer: components["schemas"]["Answer"];
+        };
+        /**
+         * @example {
+         *       "options": [
+         *         "Allow once"
+         *       ]
+         *     }
+         */
+        Answer: {
+            /** @description Labels of the chosen options. */
+            options?: string[];
+            /** @description A free answer, or the reason for a denial or a stop. */
+            text?: string;
+            /** @description Decline to answer. An approval is then denied. */
+            dismiss?: boolean;
+        };
+        QuestionWithdrawnEvent: {
+            /** @enum {string} */
+            type: "question.withdrawn";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            question_id: string;
+        };
+        NoticeEvent: {
+            /** @enum {string} */
+            type: "notice";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            code: string;
+            text: string;
+            /** @description How urgent it is. Known values: `info`, `warn`. */
+            level: string;
+        };
+        CardEvent: {
+            /** @enum {string} */
+            type: "card";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            card: components["schemas"]["Card"];
+        };
+        Card: {
+            /** @description A later card with the same id replaces this one. */
+            id: string;
+            title: string;
+            /** @description Markdown. */
+            body: string;
+            /** @description How urgent it is. Known values: `info`, `warn`. */
+            level: string;
+            /** @description Each `command` is a prompt to send with `commands: true`. */
+            actions: components["schemas"]["CardAction"][];
+        };
+        CardAction: {
+            label: string;
+            command: string;
+        };
+        ContextPreparedEvent: {
+            /** @enum {string} */
+            type: "context.prepared";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            system: string;
+            tools: components["schemas"]["ToolSpec"][];
+        };
+        /** @description A tool as the model is told of it; `parameters` is a JSON Schema. */
+        ToolSpec: {
+            name: string;
+            description: string;
+            parameters: {
+                [key: string]: unknown;
+            };
+        };
+        ContextRewrittenEvent: {
+            /** @enum {string} */
+            type: "context.rewritten";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`. */
+            reason: string;
+            stubs?: components["schemas"]["Stub"][];
+            /** @description Stands for the messages before `keep_from`. */
+            summary?: {
+                id: string;
+                /** @description Who speaks. Known values: `user`, `assistant`, `tool`. */
+                role: string;
+                /** @description Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`, `shell`, `report`, `reminder`. */
+                kind?: string;
+                text: string;
+                /** @description Where a note came from, or the sender's `client_id`. */
+                source?: string;
+                images?: components["schemas"]["Image"][];
+                reasoning?: string;
+                tool_calls?: components["schemas"]["ToolCall"][];
+                /** @description The model was stopped before it finished this message. */
+                interrupted?: boolean;
+                /** @description The model that wrote it, as `host:model`. */
+                model?: string;
+                usage?: components["schemas"]["Usage"];
+                timing?: components["schemas"]["Timing"];
+                /** @description Opaque data that the host wants back, such as signed thinking. */
+                host_data?: {
+                    [key: string]: unknown;
+                };
+                tool_call_id?: string;
+                tool_name?: string;
+                /** @description How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`. */
+                tool_status?: string;
+                /** @description What a file tool changed, as a unified diff. The model is not sent it. */
+                diff?: string;
+                /** @description Names the whole output, when `text` is a cut of it. */
+                output_id?: string;
+            };
+            /** @description The first message that stays; with none, only the summary does. */
+            keep_from?: string;
+            /** @description The conversation is again as it was before this turn. */
+            before_turn?: string;
+            /**
+             * Format: int64
+             * @description An estimate of the context's new size.
+             */
+            used_tokens?: number;
+        };
+        /** @description What the model sees in place of a message's text and images. */
+        Stub: {
+            message_id: string;
+            text: string;
+        };
+        TaskStartedEvent: {
+            /** @enum {string} */
+            type: "task.started";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            task: components["schemas"]["Task"];
+        };
+        /**
+         * @example {
+         *       "id": "k_1",
+         *       "command": "make",
+         *       "cwd": "/srv/app",
+         *       "status": "running",
+         *       "output_path": "/…/k_1",
+         *       "started_at": "2026-01-15T09:30:00.000Z"
+         *     }
+         */
+        Task: {
+            id: string;
+            command: string;
+            cwd: string;
+            /** @description `lost` means that its worker died. Known values: `running`, `exited`, `stopped`, `lost`. */
+            status: string;
+            exit_code?: number;
+            /** @description On the server's machine. */
+            output_path: string;
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            ended_at?: string;
+        };
+        TaskEndedEvent: {
+            /** @enum {string} */
+            type: "task.ended";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            task: components["schemas"]["Task"];
+        };
+        ReminderSetEvent: {
+            /** @enum {string} */
+            type: "reminder.set";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            reminder: components["schemas"]["Reminder"];
+        };
+        /**
+         * @example {
+         *       "name": "ci",
+         *       "description": "Check the build",
+         *       "interval_minutes": 10,
+         *       "due_at": "2026-01-15T09:30:00.000Z"
+         *     }
+         */
+        Reminder: {
+            name: string;
+            description: string;
+            /** Format: int64 */
+            interval_minutes: number;
+            /** Format: date-time */
+            due_at: string;
+        };
+        ReminderCanceledEvent: {
+            /** @enum {string} */
+            type: "reminder.canceled";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            name: string;
+        };
+        DelegateStartedEvent: {
+            /** @enum {string} */
+            type: "delegate.started";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            delegation: components["schemas"]["Delegation"];
+        };
+        /**
+         * @example {
+         *       "session_id": "7d1e…",
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "call_id": "a1b2c3d4e"
+         *     }
+         */
+        Delegation: {
+            /** @description The child session. */
+            session_id: string;
+            /** @description The child's turn that does the job. */
+            turn_id: string;
+            /** @description The parent's tool call that asked for it. */
+            call_id: string;
+        };
+        DelegateReportedEvent: {
+            /** @enum {string} */
+            type: "delegate.reported";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            delegation: components["schemas"]["Delegation"];
+        };
+        MessageDeltaEvent: {
+            /** @enum {string} */
+            type: "message.delta";
+            turn_id: string;
+            message_id: string;
+            /** @description Which part of the message grows. Known values: `text`, `reasoning`. */
+            channel: string;
+            /**
+             * Format: int64
+             * @description UTF-16 code units already sent on this channel. 0 replaces the text so far.
+             */
+            offset: number;
+            text: string;
+        };
+        /**
+         * @description `x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`.
+         * @example {
+         *       "seq": 9,
+         *       "type": "turn.ended",
+         *       "at": "2026-01-15T09:30:00.000Z",
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "status": "answered",
+         *       "text": "All 12 tests pass."
+         *     }
+         */
+        Event: {
+            /** Format: int64 */
+            seq?: number;
+            /** Format: date-time */
+            at?: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            /** Format: int64 */
+            format?: number;
+            session_id?: string;
+            dir?: string;
+            setup?: components["schemas"]["SessionSetup"];
+            parent_id?: string;
+            continues?: string;
+            forked_from?: string;
+            from_version?: string;
+            version?: string;
+            /** @description Why there is no answer. */
+            detail?: string;
+            message?: components["schemas"]["Message"];
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            /** @description The message is a slash command or `!CMD`, not text for the model. */
+            is_command?: boolean;
+            snapshot?: {
+                [key: string]: unknown;
+            };
+            /** @description How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
+            status?: string;
+            text?: string;
+            /** @description With an `output_schema`: the answer as a value that is valid against it. */
+            output?: unknown;
+            usage?: components["schemas"]["Usage"];
+            cut?: boolean;
+            /** Format: int64 */
+            window_tokens?: number;
+            call?: components["schemas"]["ToolCall"];
+            question?: components["schemas"]["Question"];
+            asked_by?: string;
+            question_id?: string;
+            answer?: components["schemas"]["Answer"];
+            code?: string;
+            /** @description How urgent it is. Known values: `info`, `warn`. */
+            level?: string;
+            card?: components["schemas"]["Card"];
+            system?: string;
+            tools?: components["schemas"]["ToolSpec"][];
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`. */
+            reason?: string;
+            stubs?: components["schemas"]["Stub"][];
+            /** @description Stands for the messages before `keep_from`. */
+            summary?: {
+                id: string;
+                /** @description Who speaks. Known values: `user`, `assistant`, `tool`. */
+                role: string;
+                /** @description Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`, `shell`, `report`, `reminder`. */
+                kind?: string;
+                text: string;
+                /** @description Where a note came from, or the sender's `client_id`. */
+                source?: string;
+                images?: components["schemas"]["Image"][];
+                reasoning?: string;
+                tool_calls?: components["schemas"]["ToolCall"][];
+                /** @description The model was stopped before it finished this message. */
+                interrupted?: boolean;
+                /** @description The model that wrote it, as `host:model`. */
+                model?: string;
+                usage?: components["schemas"]["Usage"];
+                timing?: components["schemas"]["Timing"];
+                /** @description Opaque data that the host wants back, such as signed thinking. */
+                host_data?: {
+                    [key: string]: unknown;
+                };
+                tool_call_id?: string;
+                tool_name?: string;
+                /** @description How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`. */
+                tool_status?: string;
+                /** @description What a file tool changed, as a unified diff. The model is not sent it. */
+                diff?: string;
+                /** @description Names the whole output, when `text` is a cut of it. */
+                output_id?: string;
+            };
+            /** @description The first message that stays; with none, only the summary does. */
+            keep_from?: string;
+            /** @description The conversation is again as it was before this turn. */
+            before_turn?: string;
+            /**
+             * Format: int64
+             * @description An estimate of the context's new size.
+             */
+            used_tokens?: number;
+            task?: components["schemas"]["Task"];
+            reminder?: components["schemas"]["Reminder"];
+            name?: string;
+            delegation?: components["schemas"]["Delegation"];
+            message_id?: string;
+            /** @description Which part of the message grows. Known values: `text`, `reasoning`. */
+            channel?: string;
+            /**
+             * Format: int64
+             * @description UTF-16 code units already sent on this channel. 0 replaces the text so far.
+             */
+            offset?: number;
+            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.reported`, `message.delta`. */
+            type: string;
+        };
+        SessionChange: {
+            /** @description What happened. Known values: `session.changed`, `session.deleted`. */
+            type: string;
+            session_id: string;
+            session?: components["schemas"]["Session"];
+        };
+        /**
+         * @example {
+         *       "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *       "title": null,
+         *       "preview": "Run the tests and fix what fails.",
+         *       "dir": "/srv/app",
+         *       "model": "box:qwen3",
+         *       "status": "idle",
+         *       "worker": {
+         *         "pid": 4120,
+         *         "version": "0.1.0"
+         *       },
+         *       "question": null,
+         *       "queued": 0,
+         *       "last_turn": {
+         *         "id": "t_9b1f4c27a6d03e58",
+         *         "status": "answered",
+         *         "ended_at": "2026-01-15T09:30:00.000Z"
+         *       },
+         *       "usage": {
+         *         "input_tokens": 1840,
+         *         "output_tokens": 62,
+         *         "cached_tokens": 1710
+         *       },
+         *       "context": {
+         *         "used_tokens": 1902,
+         *         "window_tokens": 32768,
+         *         "cache_hit_share": 0.93
+         *       },
+         *       "parent_id": null,
+         *       "continues": null,
+         *       "archived": false,
+         *       "metadata": {},
+         *       "cursor": 9,
+         *       "created_at": "2026-01-15T09:30:00.000Z",
+         *       "updated_at": "2026-01-15T09:30:00.000Z"
+         *     }
+         */
+        Session: {
+            id: string;
+            title: string | null;
+            /** @description The first message on one line, cut at 80 characters. */
+            preview: string;
+            dir: string;
+            /** @description Null until a model is available. */
+            model: string | null;
+            status: components["schemas"]["SessionStatus"];
+            worker: components["schemas"]["Worker"];
+            question: components["schemas"]["OpenQuestion"];
+            /** @description The turn that is running or waiting. */
+            turn_id?: string;
+            /**
+             * Format: int64
+             * @description How many turns wait in the queue.
+             */
+            queued: number;
+            last_turn: components["schemas"]["LastTurn"];
+            usage: components["schemas"]["Usage"];
+            context: components["schemas"]["ContextUse"];
+            /** @description The session that delegated to this one. */
+            parent_id: string | null;
+            continues: string | null;
+            forked_from?: string;
+            archived: boolean;
+            metadata: {
+                [key: string]: unknown;
+            };
+            /** @description The thinking level. Known values: `default`, `off`, `low`, `medium`, `high`. */
+            thinking?: string;
+            /** @description How old tool outputs are dropped. Known values: `none`, `stale`, `forget`. */
+            llm_context?: string;
+            /** @description What must stay in the model's context. */
+            pins?: string[];
+            toolkit?: string;
+            tools?: string[];
+            no_tools?: string[];
+            settings?: {
+                [key: string]: unknown;
+            };
+            memories?: string[];
+            muted_memories?: string[];
+            used_memories?: string[];
+            recap?: string;
+            continued_by?: string;
+            /** @description The level in force. Known values: `hard`, `standard`, `soft`. */
+            parent_answers?: string;
+            /** @description Why it cannot run: its folder is gone, or its log is damaged. */
+            problem?: string;
+            /**
+             * Format: int64
+             * @description The `seq` of its last event.
+             */
+            cursor: number;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        /** @enum {string} */
+        SessionStatus: "idle" | "running" | "waiting" | "stopped";
+        /** @description Null while the session sleeps. */
+        Worker: {
+            pid: number;
+            version: string;
+        } | null;
+        OpenQuestion: {
+            id: string;
+            turn_id: string;
+            /** @description What is asked. Known values: `question`, `approval`, `continue`. */
+            kind: string;
+            text: string;
+            header?: string;
+            /** @description Labels. An approval's first option allows once and its last denies. */
+            options: string[];
+            effects: string[];
+            /** @description The options that this caller may choose. */
+            allowed_options: string[];
+            multi_select: boolean;
+            allow_freeform: boolean;
+            /** @description No parent may allow this, at any `parent_answers` level. */
+            person_only?: boolean;
+            approval?: components["schemas"]["Approval"];
+            /** @description The delegate session that asks. */
+            relayed_from?: string;
+        } | null;
+        LastTurn: {
+            id: string;
+            /** @description How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
+            status: string;
+            /** Format: date-time */
+            ended_at: string;
+        } | null;
+        ContextUse: {
+            /** Format: int64 */
+            used_tokens: number;
+            /** Format: int64 */
+            window_tokens?: number;
+            /**
+             * Format: double
+             * @description Of all prompt tokens so far, from 0 to 1.
+             */
+            cache_hit_share?: number;
+        };
+        /**
+         * @example {
+         *       "status": "ok"
+         *     }
+         */
+        Health: {
+            status: string;
+        };
+        Problem: {
+            status: number;
+            title: string;
+            /** @description Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`, `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`, `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`, `too_large`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`. */
+            code: string;
+            /** @description The cause, and what to do. */
+            detail: string;
+            /** @description With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`, `input_queued`, `continue_offered`, `question_pending`, `command_running`, `relays_open`, `background_tasks`, `failed`, `approval_pending`. */
+            reason?: string;
+            /** @description With `ambiguous_id`: sessions that match. */
+            ids?: string[];
+            /** @description With `busy`: the turn that is in the way. */
+            turn_id?: string;
+            /** @description With a refused answer: the options that would be taken. */
+            options?: string[];
+            /** @description Finds the request in the server's log. */
+            request_id?: string;
+        };
+        /**
+         * @example {
+         *       "version": "0.1.0",
+         *       "features": [
+         *         "sendTurn"
+         *       ],
+         *       "limits": {
+         *         "prompt_bytes": 4194304,
+         *         "json_body_bytes": 8388608,
+         *         "json_depth": 64,
+         *         "metadata_bytes": 16384,
+         *         "note_bytes": 16384,
+         *         "queued_turns": 1000,
+         *         "images_per_turn": 20,
+         *         "image_bytes": 50000000,
+         *         "image_pixels": 100000000,
+         *         "stored_image_side": 1568,
+         *         "stored_image_bytes": 3750000,
+         *         "wait_seconds": 300
+         *       },
+         *       "default_model": "box:qwen3",
+         *       "scope": "admin"
+         *     }
+         */
+        Info: {
+            version: string;
+            /** @description The `operationId` of each operation that this server has. */
+            features: string[];
+            limits: components["schemas"]["Limits"];
+            default_model: string | null;
+            /** @description The caller's own scope. */
+            scope: string;
+        };
+        Limits: {
+            /** Format: int64 */
+            prompt_bytes: number;
+            /** Format: int64 */
+            json_body_bytes: number;
+            /** Format: int64 */
+            json_depth: number;
+            /** Format: int64 */
+            metadata_bytes: number;
+            /** Format: int64 */
+            note_bytes: number;
+            /** Format: int64 */
+            queued_turns: number;
+            /** Format: int64 */
+            images_per_turn: number;
+            /** Format: int64 */
+            image_bytes: number;
+            /** Format: int64 */
+            image_pixels: number;
+            /** Format: int64 */
+            stored_image_side: number;
+            /** Format: int64 */
+            stored_image_bytes: number;
+            /** Format: int64 */
+            wait_seconds: number;
+        };
+        /**
+         * @example {
+         *       "version": "0.1.0",
+         *       "install_dir": "/usr/lib/node_modules/chi",
+         *       "config_file": "/home/me/.config/samagotchi/config.yml",
+         *       "config_exists": true,
+         *       "state_dir": "/home/me/.local/state/chi",
+         *       "model": "box:qwen3",
+         *       "settings": [
+         *         {
+         *           "key": "default.model",
+         *           "value": "box:qwen3",
+         *           "source": "file"
+         *         }
+         *       ],
+         *       "hosts": [
+         *         {
+         *           "name": "box",
+         *           "url": "http://127.0.0.1:8080/v1",
+         *           "api": "openai",
+         *           "source": "config",
+         *           "models": [
+         *             "qwen3"
+         *           ]
+         *         }
+         *       ],
+         *       "warnings": []
+         *     }
+         */
+        SelfReport: {
+            version: string;
+            install_dir: string;
+            config_file: string;
+            config_exists: boolean;
+            state_dir: string;
+            model: string | null;
+            /** @description How the default model was chosen, or why there is none. */
+            model_detail?: string;
+            /** Format: int64 */
+            context_window?: number;
+            settings: components["schemas"]["Setting"][];
+            hosts: components["schemas"]["Host"][];
+            warnings: string[];
+        };
+        Setting: {
+            key: string;
+            value: string;
+            /** @description Where it comes from. Known values: `file`, `env`, `default`. */
+            source: string;
+        };
+        Host: {
+            name: string;
+            url?: string;
+            /** @description The wire format. Known values: `llama_cpp`, `openai`, `anthropic`, `script`. */
+            api: string;
+            /** @description How chi knows of it. Known values: `config`, `discovered`, `built_in`. */
+            source: string;
+            /** @description The name of the variable that holds its key. */
+            api_key_env?: string;
+            reachable?: boolean;
+            /** @description Why it cannot be reached. */
+            detail?: string;
+            models: string[];
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "id": "box:qwen3",
+         *           "host": "box",
+         *           "name": "qwen3",
+         *           "default": true,
+         *           "aliases": [],
+         *           "context_window": 32768
+         *         }
+         *       ],
+         *       "next_page_token": null,
+         *       "hosts": [
+         *         {
+         *           "name": "box",
+         *           "url": "http://127.0.0.1:8080/v1",
+         *           "api": "openai",
+         *           "source": "config",
+         *           "models": [
+         *             "qwen3"
+         *           ]
+         *         }
+         *       ]
+         *     }
+         */
+        ModelList: {
+            items: components["schemas"]["Model"][];
+            next_page_token: string | null;
+            hosts: components["schemas"]["Host"][];
+        };
+        Model: {
+            /** @description `host:model`, as `model` takes it. */
+            id: string;
+            host: string;
+            name: string;
+            default: boolean;
+            aliases: string[];
+            /** Format: int64 */
+            context_window?: number;
+            vision?: boolean;
+            reachable?: boolean;
+        };
+        /**
+         * @example {
+         *       "session": {
+         *         "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *         "title": null,
+         *         "preview": "Run the tests and fix what fails.",
+         *         "dir": "/srv/app",
+         *         "model": "box:qwen3",
+         *         "status": "idle",
+         *         "worker": {
+         *           "pid": 4120,
+         *           "version": "0.1.0"
+         *         },
+         *         "question": null,
+         *         "queued": 0,
+         *         "last_turn": {
+         *           "id": "t_9b1f4c27a6d03e58",
+         *           "status": "answered",
+         *           "ended_at": "2026-01-15T09:30:00.000Z"
+         *         },
+         *         "usage": {
+         *           "input_tokens": 1840,
+         *           "output_tokens": 62,
+         *           "cached_tokens": 1710
+         *         },
+         *         "context": {
+         *           "used_tokens": 1902,
+         *           "window_tokens": 32768,
+         *           "cache_hit_share": 0.93
+         *         },
+         *         "parent_id": null,
+         *         "continues": null,
+         *         "archived": false,
+         *         "metadata": {},
+         *         "cursor": 9,
+         *         "created_at": "2026-01-15T09:30:00.000Z",
+         *         "updated_at": "2026-01-15T09:30:00.000Z"
+         *       },
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "warnings": []
+         *     }
+         */
+        CreatedSession: {
+            session: components["schemas"]["Session"];
+            turn_id?: string;
+            outcome?: components["schemas"]["Outcome"];
+            warnings: string[];
+        };
+        /**
+         * @example {
+         *       "status": "answered",
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "cursor": 9,
+         *       "text": "All 12 tests pass.",
+         *       "usage": {
+         *         "input_tokens": 1840,
+         *         "output_tokens": 62,
+         *         "cached_tokens": 1710
+         *       }
+         *     }
+         */
+        Outcome: {
+            status: components["schemas"]["OutcomeStatus"];
+            session_id: string;
+            /** @description Absent only when a wait ran out with no turn to wait for. */
+            turn_id?: string;
+            /**
+             * Format: int64
+             * @description The point to wait from next.
+             */
+            cursor: number;
+            /** @description The answer, or a command's output. */
+            text?: string;
+            /** @description With an `output_schema`: the answer as a value that is valid against it. */
+            output?: unknown;
+            /** @description Why there is no answer. */
+            detail?: string;
+            usage?: components["schemas"]["Usage"];
+            question?: components["schemas"]["Question"];
+        };
+        /** @enum {string} */
+        OutcomeStatus: "answered" | "failed" | "canceled" | "limit" | "no_answer" | "worker_gone" | "stopped" | "command" | "question" | "running";
+        /**
+         * @example {
+         *       "dir": "/srv/app",
+         *       "prompt": "Run the tests and fix what fails."
+         *     }
+         */
+        CreateSessionRequest: {
+            /** @description An absolute path on the server's machine. Give this or `continues`. */
+            dir?: string;
+            /** @description The session that this one follows in a chain, or `last:ID`. */
+            continues?: string;
+            /** @description The message. */
+            prompt?: string;
+            /** @description Run a prompt that is a slash command or `!CMD`. Off, it is only text. */
+            commands?: boolean;
+            /** @description A JSON Schema that the outcome's `output` will be valid against. */
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            /** @description `host:model`, a bare model id or an alias. */
+            model?: string;
+            title?: string;
+            thinking?: components["schemas"]["Thinking"];
+            toolkit?: string;
+            /** @description Tools to add to the toolkit. */
+            tools?: string[];
+            /** @description Tools to remove from it. */
+            no_tools?: string[];
+            /** @description `recap.enabled`, `recap.sentences`, or a bundle's session setting. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            llm_context?: components["schemas"]["ContextStrategy"];
+            parent_answers?: components["schemas"]["ParentAnswers"];
+            /** @description Memories to preload. */
+            memories?: string[];
+            muted_memories?: string[];
+            /** @description Yours; chi only stores it. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description Refuse with `no_vision` if the model is known not to see images. */
+            expects_images?: boolean;
+        };
+        /** @enum {string} */
+        Thinking: "default" | "off" | "low" | "medium" | "high";
+        /** @enum {string} */
+        ContextStrategy: "none" | "stale" | "forget";
+        /** @enum {string} */
+        ParentAnswers: "hard" | "standard" | "soft";
+        /** @example {} */
+        ForkRequest: {
+            /** @description The last turn to copy; by default the last that ended. */
+            turn_id?: string;
+        };
+        /**
+         * @example {
+         *       "turns": 1,
+         *       "steps": 3,
+         *       "tool_calls": 2,
+         *       "usage": {
+         *         "input_tokens": 1840,
+         *         "output_tokens": 62,
+         *         "cached_tokens": 1710
+         *       },
+         *       "context": {
+         *         "used_tokens": 1902,
+         *         "window_tokens": 32768,
+         *         "cache_hit_share": 0.93
+         *       },
+         *       "first_token_ms": 410
+         *     }
+         */
+        SessionStats: {
+            /** Format: int64 */
+            turns: number;
+            /**
+             * Format: int64
+             * @description Replies from the model.
+             */
+            steps: number;
+            /** Format: int64 */
+            tool_calls: number;
+            usage: components["schemas"]["Usage"];
+            context: components["schemas"]["ContextUse"];
+            /**
+             * Format: int64
+             * @description The mean time to a reply's first token.
+             */
+            first_token_ms?: number;
+            /**
+             * Format: double
+             * @description Output speed after the first token.
+             */
+            tokens_per_second?: number;
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "name": "title",
+         *           "usage": "/title [TEXT]",
+         *           "summary": "Show or set the title"
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        SlashCommandList: {
+            items: components["schemas"]["SlashCommand"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *           "title": null,
+         *           "preview": "Run the tests and fix what fails.",
+         *           "dir": "/srv/app",
+         *           "model": "box:qwen3",
+         *           "status": "idle",
+         *           "worker": {
+         *             "pid": 4120,
+         *             "version": "0.1.0"
+         *           },
+         *           "question": null,
+         *           "queued": 0,
+         *           "last_turn": {
+         *             "id": "t_9b1f4c27a6d03e58",
+         *             "status": "answered",
+         *             "ended_at": "2026-01-15T09:30:00.000Z"
+         *           },
+         *           "usage": {
+         *             "input_tokens": 1840,
+         *             "output_tokens": 62,
+         *             "cached_tokens": 1710
+         *           },
+         *           "context": {
+         *             "used_tokens": 1902,
+         *             "window_tokens": 32768,
+         *             "cache_hit_share": 0.93
+         *           },
+         *           "parent_id": null,
+         *           "continues": null,
+         *           "archived": false,
+         *           "metadata": {},
+         *           "cursor": 9,
+         *           "created_at": "2026-01-15T09:30:00.000Z",
+         *           "updated_at": "2026-01-15T09:30:00.000Z"
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        SessionList: {
+            items: components["schemas"]["Session"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "ids": [
+         *         "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10"
+         *       ],
+         *       "dry_run": true
+         *     }
+         */
+        Pruned: {
+            ids: string[];
+            dry_run: boolean;
+        };
+        /**
+         * @example {
+         *       "older_than_days": 30,
+         *       "dry_run": true
+         *     }
+         */
+        PruneRequest: {
+            /**
+             * Format: double
+             * @description By default `session.retention_days`.
+             */
+            older_than_days?: number;
+            /** @description Delete all but this many, however new. By default `session.max_count`. */
+            keep?: number;
+            dry_run?: boolean;
+        };
+        /**
+         * @example {
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *       "from_version": "0.1.0",
+         *       "version": "0.2.0",
+         *       "deferred": false
+         *     }
+         */
+        Restarted: {
+            session_id: string;
+            from_version: string;
+            /** @description When deferred, the version that is installed now. */
+            version: string;
+            deferred: boolean;
+        };
+        /**
+         * @example {
+         *       "when_idle": true
+         *     }
+         */
+        RestartRequest: {
+            /** @description If it cannot be now, do it at the next safe moment. */
+            when_idle?: boolean;
+        };
+        /**
+         * @example {
+         *       "title": "Flaky test hunt"
+         *     }
+         */
+        UpdateSessionRequest: {
+            /** @description Empty removes it. */
+            title?: string;
+            /** @description `host:model`, a bare model id or an alias. */
+            model?: string;
+            thinking?: components["schemas"]["Thinking"];
+            archived?: boolean;
+            parent_answers?: components["schemas"]["ParentAnswers"];
+            llm_context?: components["schemas"]["ContextStrategy"];
+            /** @description Merged into the session's; null removes a key. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * @example {
+         *       "turn_id": "t_9b1f4c27a6d03e58"
+         *     }
+         */
+        Answered: {
+            turn_id: string;
+            outcome?: components["schemas"]["Outcome"];
+        };
+        /**
+         * @example {
+         *       "id": "t_9b1f4c27a6d03e58",
+         *       "status": "answered",
+         *       "prompt": "Run the tests",
+         *       "text": "All pass.",
+         *       "created_at": "2026-01-15T09:30:00.000Z"
+         *     }
+         */
+        Turn: {
+            id: string;
+            /** @description Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
+            status: string;
+            prompt: string;
+            images?: components["schemas"]["Image"][];
+            client_id?: string;
+            /** @description The answer, or a command's output. */
+            text?: string;
+            /** @description With an `output_schema`: the answer as a value that is valid against it. */
+            output?: unknown;
+            /** @description Why there is no answer. */
+            detail?: string;
+            usage?: components["schemas"]["Usage"];
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            ended_at?: string;
+        };
+        /**
+         * @example {
+         *       "busy": true,
+         *       "reason": "turn_running",
+         *       "detail": "A turn is running.",
+         *       "turn_id": "t_9b1f4c27a6d03e58"
+         *     }
+         */
+        Busy: {
+            busy: boolean;
+            /** @description Why. Known values: `turn_running`, `question_pending`, `approval_pending`. */
+            reason?: string;
+            detail?: string;
+            turn_id?: string;
+            question?: components["schemas"]["Question"];
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "id": "t_9b1f4c27a6d03e58",
+         *           "status": "answered",
+         *           "prompt": "Run the tests",
+         *           "text": "All pass.",
+         *           "created_at": "2026-01-15T09:30:00.000Z"
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        TurnList: {
+            items: components["schemas"]["Turn"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *       "cursor": 4,
+         *       "live": true,
+         *       "running": true,
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "known_turn": true
+         *     }
+         */
+        WaitPoint: {
+            session_id: string;
+            /** Format: int64 */
+            cursor: number;
+            /** @description A worker holds the session. */
+            live: boolean;
+            /** @description A turn is running, waiting for an answer or queued. */
+            running: boolean;
+            /** @description The named turn if it is known, else the running one. */
+            turn_id?: string;
+            /** @description False only when a `turn_id` was named that this session does not have. */
+            known_turn: boolean;
+        };
+        /**
+         * @example {
+         *       "turn_id": "t_9b1f4c27a6d03e58"
+         *     }
+         */
+        PrepareWaitRequest: {
+            turn_id?: string;
+        };
+        /**
+         * @example {
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "delivery": "started",
+         *       "outcome": {
+         *         "status": "answered",
+         *         "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *         "turn_id": "t_9b1f4c27a6d03e58",
+         *         "cursor": 9,
+         *         "text": "All 12 tests pass.",
+         *         "usage": {
+         *           "input_tokens": 1840,
+         *           "output_tokens": 62,
+         *           "cached_tokens": 1710
+         *         }
+         *       }
+         *     }
+         */
+        SentTurn: {
+            session_id: string;
+            turn_id: string;
+            /** @description What happened. Known values: `started`, `steered`, `cut`, `queued`. */
+            delivery: string;
+            outcome?: components["schemas"]["Outcome"];
+        };
+        /**
+         * @example {
+         *       "prompt": "Run the tests and fix what fails."
+         *     }
+         */
+        SendTurnRequest: {
+            /** @description The message. */
+            prompt: string;
+            /** @description Run a prompt that is a slash command or `!CMD`. Off, it is only text. */
+            commands?: boolean;
+            /** @description A JSON Schema that the outcome's `output` will be valid against. */
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            /** @description Ids of uploaded images. */
+            images?: string[];
+            delivery?: components["schemas"]["Delivery"];
+            /** @description Refuse with `busy` where `getBusy` would say so. */
+            unless_busy?: boolean;
+            /** @description A label for the sender. It carries no authority. */
+            client_id?: string;
+        };
+        /** @enum {string} */
+        Delivery: "steer" | "queue" | "cut";
+        /**
+         * @example {
+         *       "id": "m_41d7",
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10"
+         *     }
+         */
+        Note: {
+            id: string;
+            session_id: string;
+        };
+        /**
+         * @example {
+         *       "text": "The deploy finished.",
+         *       "source": "ci"
+         *     }
+         */
+        NoteRequest: {
+            text: string;
+            /** @description Told to the model, such as `ci`. */
+            source?: string;
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "id": "m_41d7",
+         *           "role": "assistant",
+         *           "text": "All 12 tests pass.",
+         *           "seq": 8,
+         *           "at": "2026-01-15T09:30:00.000Z",
+         *           "turn_id": "t_9b1f4c27a6d03e58"
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        MessageList: {
+            items: components["schemas"]["SessionMessage"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "id": "m_41d7",
+         *       "role": "assistant",
+         *       "text": "All 12 tests pass.",
+         *       "seq": 8,
+         *       "at": "2026-01-15T09:30:00.000Z",
+         *       "turn_id": "t_9b1f4c27a6d03e58"
+         *     }
+         */
+        SessionMessage: {
+            id: string;
+            /** @description Who speaks. Known values: `user`, `assistant`, `tool`. */
+            role: string;
+            /** @description Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`, `shell`, `report`, `reminder`. */
+            kind?: string;
+            text: string;
+            /** @description Where a note came from, or the sender's `client_id`. */
+            source?: string;
+            images?: components["schemas"]["Image"][];
+            reasoning?: string;
+            tool_calls?: components["schemas"]["ToolCall"][];
+            /** @description The model was stopped before it finished this message. */
+            interrupted?: boolean;
+            /** @description The model that wrote it, as `host:model`. */
+            model?: string;
+            usage?: components["schemas"]["Usage"];
+            timing?: components["schemas"]["Timing"];
+            tool_call_id?: string;
+            tool_name?: string;
+            /** @description How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`. */
+            tool_status?: string;
+            /** @description What a file tool changed, as a unified diff. The model is not sent it. */
+            diff?: string;
+            /** @description Names the whole output, when `text` is a cut of it. */
+            output_id?: string;
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "seq": 9,
+         *           "type": "turn.ended",
+         *           "at": "2026-01-15T09:30:00.000Z",
+         *           "turn_id": "t_9b1f4c27a6d03e58",
+         *           "status": "answered",
+         *           "text": "All 12 tests pass."
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        EventList: {
+            items: components["schemas"]["Event"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "verdict": "ask",
+         *       "rule": "git-push",
+         *       "parts": [
+         *         {
+         *           "text": "git push",
+         *           "verdict": "ask",
+         *           "rule": "git-push"
+         *         }
+         *       ]
+         *     }
+         */
+        Verdict: {
+            /** @description What would happen. Known values: `allow`, `ask`, `deny`. */
+            verdict: string;
+            rule?: string;
+            reason?: string;
+            /** @description Where the rule is written. */
+            source?: string;
+            parts: components["schemas"]["PartVerdict"][];
+        };
+        PartVerdict: {
+            text: string;
+            /** @description What would happen. Known values: `allow`, `ask`, `deny`. */
+            verdict: string;
+            rule?: string;
+            reason?: string;
+        };
+        /**
+         * @example {
+         *       "command": "npm test && git push",
+         *       "dir": "/srv/app"
+         *     }
+         */
+        CheckCommandRequest: {
+            command: string;
+            /** @description The folder that it would run in; the home folder by default. */
+            dir?: string;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    getHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Check that the server is up */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "ok"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getInfo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get the version, features and limits */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "version": "0.1.0",
+                     *       "features": [
+                     *         "sendTurn"
+                     *       ],
+                     *       "limits": {
+                     *         "prompt_bytes": 4194304,
+                     *         "json_body_bytes": 8388608,
+                     *         "json_depth": 64,
+                     *         "metadata_bytes": 16384,
+                     *         "note_bytes": 16384,
+                     *         "queued_turns": 1000,
+                     *         "images_per_turn": 20,
+                     *         "image_bytes": 50000000,
+                     *         "image_pixels": 100000000,
+                     *         "stored_image_side": 1568,
+                     *         "stored_image_bytes": 3750000,
+                     *         "wait_seconds": 300
+                     *       },
+                     *       "default_model": "box:qwen3",
+                     *       "scope": "admin"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Info"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSelf: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get the configuration in force and the state of each host */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "version": "0.1.0",
+                     *       "install_dir": "/usr/lib/node_modules/chi",
+                     *       "config_file": "/home/me/.config/samagotchi/config.yml",
+                     *       "config_exists": true,
+                     *       "state_dir": "/home/me/.local/state/chi",
+                     *       "model": "box:qwen3",
+                     *       "settings": [
+                     *         {
+                     *           "key": "default.model",
+                     *           "value": "box:qwen3",
+                     *           "source": "file"
+                     *         }
+                     *       ],
+                     *       "hosts": [
+                     *         {
+                     *           "name": "box",
+                     *           "url": "http://127.0.0.1:8080/v1",
+                     *           "api": "openai",
+                     *           "source": "config",
+                     *           "models": [
+                     *             "qwen3"
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "warnings": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SelfReport"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listModels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List each host's models */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "box:qwen3",
+                     *           "host": "box",
+                     *           "name": "qwen3",
+                     *           "default": true,
+                     *           "aliases": [],
+                     *           "context_window": 32768
+                     *         }
+                     *       ],
+                     *       "next_page_token": null,
+                     *       "hosts": [
+                     *         {
+                     *           "name": "box",
+                     *           "url": "http://127.0.0.1:8080/v1",
+                     *           "api": "openai",
+                     *           "source": "config",
+                     *           "models": [
+                     *             "qwen3"
+                     *           ]
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ModelList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSessions: {
+        parameters: {
+            query?: {
+                /** @description True: only those that a worker holds. False: only those that sleep. */
+                live?: boolean;
+                /** @description Only those in this folder or below it. */
+                dir?: string;
+                /** @description List the archived ones instead. */
+                archived?: boolean;
+                /** @description Only this session's delegates. */
+                parent_id?: string;
+                /** @description Words that must all be in the id, title, preview, folder or recap. */
+                q?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List sessions, last updated first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *           "title": null,
+                     *           "preview": "Run the tests and fix what fails.",
+                     *           "dir": "/srv/app",
+                     *           "model": "box:qwen3",
+                     *           "status": "idle",
+                     *           "worker": {
+                     *             "pid": 4120,
+                     *             "version": "0.1.0"
+                     *           },
+                     *           "question": null,
+                     *           "queued": 0,
+                     *           "last_turn": {
+                     *             "id": "t_9b1f4c27a6d03e58",
+                     *             "status": "answered",
+                     *             "ended_at": "2026-01-15T09:30:00.000Z"
+                     *           },
+                     *           "usage": {
+                     *             "input_tokens": 1840,
+                     *             "output_tokens": 62,
+                     *             "cached_tokens": 1710
+                     *           },
+                     *           "context": {
+                     *             "used_tokens": 1902,
+                     *             "window_tokens": 32768,
+                     *             "cache_hit_share": 0.93
+                     *           },
+                     *           "parent_id": null,
+                     *           "continues": null,
+                     *           "archived": false,
+                     *           "metadata": {},
+                     *           "cursor": 9,
+                     *           "created_at": "2026-01-15T09:30:00.000Z",
+                     *           "updated_at": "2026-01-15T09:30:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SessionList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createSession: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for the turn's outcome. Running out is no error. */
+                wait?: number;
+            };
+            header?: {
+                /** @description A repeat with this key does nothing again, and answers the same. */
+                "Idempotency-Key"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "dir": "/srv/app",
+                 *       "prompt": "Run the tests and fix what fails."
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateSessionRequest"];
+            };
+        };
+        responses: {
+            /** @description Create a session */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "session": {
+                     *         "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *         "title": null,
+                     *         "preview": "Run the tests and fix what fails.",
+                     *         "dir": "/srv/app",
+                     *         "model": "box:qwen3",
+                     *         "status": "idle",
+                     *         "worker": {
+                     *           "pid": 4120,
+                     *           "version": "0.1.0"
+                     *         },
+                     *         "question": null,
+                     *         "queued": 0,
+                     *         "last_turn": {
+                     *           "id": "t_9b1f4c27a6d03e58",
+                     *           "status": "answered",
+                     *           "ended_at": "2026-01-15T09:30:00.000Z"
+                     *         },
+                     *         "usage": {
+                     *           "input_tokens": 1840,
+                     *           "output_tokens": 62,
+                     *           "cached_tokens": 1710
+                     *         },
+                     *         "context": {
+                     *           "used_tokens": 1902,
+                     *           "window_tokens": 32768,
+                     *           "cache_hit_share": 0.93
+                     *         },
+                     *         "parent_id": null,
+                     *         "continues": null,
+                     *         "archived": false,
+                     *         "metadata": {},
+                     *         "cursor": 9,
+                     *         "created_at": "2026-01-15T09:30:00.000Z",
+                     *         "updated_at": "2026-01-15T09:30:00.000Z"
+                     *       },
+                     *       "turn_id": "t_9b1f4c27a6d03e58",
+                     *       "warnings": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CreatedSession"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `busy`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Session is busy",
+                     *       "code": "busy",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get a session */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "title": null,
+                     *       "preview": "Run the tests and fix what fails.",
+                     *       "dir": "/srv/app",
+                     *       "model": "box:qwen3",
+                     *       "status": "idle",
+                     *       "worker": {
+                     *         "pid": 4120,
+                     *         "version": "0.1.0"
+                     *       },
+                     *       "question": null,
+                     *       "queued": 0,
+                     *       "last_turn": {
+                     *         "id": "t_9b1f4c27a6d03e58",
+                     *         "status": "answered",
+                     *         "ended_at": "2026-01-15T09:30:00.000Z"
+                     *       },
+                     *       "usage": {
+                     *         "input_tokens": 1840,
+                     *         "output_tokens": 62,
+                     *         "cached_tokens": 1710
+                     *       },
+                     *       "context": {
+                     *         "used_tokens": 1902,
+                     *         "window_tokens": 32768,
+                     *         "cache_hit_share": 0.93
+                     *       },
+                     *       "parent_id": null,
+                     *       "continues": null,
+                     *       "archived": false,
+                     *       "metadata": {},
+                     *       "cursor": 9,
+                     *       "created_at": "2026-01-15T09:30:00.000Z",
+                     *       "updated_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `busy` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateSession: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "title": "Flaky test hunt"
+                 *     }
+                 */
+                "application/json": components["schemas"]["UpdateSessionRequest"];
+            };
+        };
+        responses: {
+            /** @description Change a session's title, model or other settings */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "title": null,
+                     *       "preview": "Run the tests and fix what fails.",
+                     *       "dir": "/srv/app",
+                     *       "model": "box:qwen3",
+                     *       "status": "idle",
+                     *       "worker": {
+                     *         "pid": 4120,
+                     *         "version": "0.1.0"
+                     *       },
+                     *       "question": null,
+                     *       "queued": 0,
+                     *       "last_turn": {
+                     *         "id": "t_9b1f4c27a6d03e58",
+                     *         "status": "answered",
+                     *         "ended_at": "2026-01-15T09:30:00.000Z"
+                     *       },
+                     *       "usage": {
+                     *         "input_tokens": 1840,
+                     *         "output_tokens": 62,
+                     *         "cached_tokens": 1710
+                     *       },
+                     *       "context": {
+                     *         "used_tokens": 1902,
+                     *         "window_tokens": 32768,
+                     *         "cache_hit_share": 0.93
+                     *       },
+                     *       "parent_id": null,
+                     *       "continues": null,
+                     *       "archived": false,
+                     *       "metadata": {},
+                     *       "cursor": 9,
+                     *       "created_at": "2026-01-15T09:30:00.000Z",
+                     *       "updated_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `parent_answers_refused` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `no_model` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    forkSession: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["ForkRequest"];
+            };
+        };
+        responses: {
+            /** @description Copy a session's finished turns into a new session */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "title": null,
+                     *       "preview": "Run the tests and fix what fails.",
+                     *       "dir": "/srv/app",
+                     *       "model": "box:qwen3",
+                     *       "status": "idle",
+                     *       "worker": {
+                     *         "pid": 4120,
+                     *         "version": "0.1.0"
+                     *       },
+                     *       "question": null,
+                     *       "queued": 0,
+                     *       "last_turn": {
+                     *         "id": "t_9b1f4c27a6d03e58",
+                     *         "status": "answered",
+                     *         "ended_at": "2026-01-15T09:30:00.000Z"
+                     *       },
+                     *       "usage": {
+                     *         "input_tokens": 1840,
+                     *         "output_tokens": 62,
+                     *         "cached_tokens": 1710
+                     *       },
+                     *       "context": {
+                     *         "used_tokens": 1902,
+                     *         "window_tokens": 32768,
+                     *         "cache_hit_share": 0.93
+                     *       },
+                     *       "parent_id": null,
+                     *       "continues": null,
+                     *       "archived": false,
+                     *       "metadata": {},
+                     *       "cursor": 9,
+                     *       "created_at": "2026-01-15T09:30:00.000Z",
+                     *       "updated_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `busy` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSessionStats: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get a session's tokens, speed and cost */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "turns": 1,
+                     *       "steps": 3,
+                     *       "tool_calls": 2,
+                     *       "usage": {
+                     *         "input_tokens": 1840,
+                     *         "output_tokens": 62,
+                     *         "cached_tokens": 1710
+                     *       },
+                     *       "context": {
+                     *         "used_tokens": 1902,
+                     *         "window_tokens": 32768,
+                     *         "cache_hit_share": 0.93
+                     *       },
+                     *       "first_token_ms": 410
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SessionStats"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCommands: {
+        parameters: {
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the slash commands that a session takes */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "title",
+                     *           "usage": "/title [TEXT]",
+                     *           "summary": "Show or set the title"
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SlashCommandList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pruneSessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "older_than_days": 30,
+                 *       "dry_run": true
+                 *     }
+                 */
+                "application/json": components["schemas"]["PruneRequest"];
+            };
+        };
+        responses: {
+            /** @description Delete old sessions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "ids": [
+                     *         "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10"
+                     *       ],
+                     *       "dry_run": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Pruned"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restartSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "when_idle": true
+                 *     }
+                 */
+                "application/json": components["schemas"]["RestartRequest"];
+            };
+        };
+        responses: {
+            /** @description Move a session to a fresh worker on the installed version */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "from_version": "0.1.0",
+                     *       "version": "0.2.0",
+                     *       "deferred": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Restarted"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `restart_refused` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stopSession: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Stop a session */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "title": null,
+                     *       "preview": "Run the tests and fix what fails.",
+                     *       "dir": "/srv/app",
+                     *       "model": "box:qwen3",
+                     *       "status": "idle",
+                     *       "worker": {
+                     *         "pid": 4120,
+                     *         "version": "0.1.0"
+                     *       },
+                     *       "question": null,
+                     *       "queued": 0,
+                     *       "last_turn": {
+                     *         "id": "t_9b1f4c27a6d03e58",
+                     *         "status": "answered",
+                     *         "ended_at": "2026-01-15T09:30:00.000Z"
+                     *       },
+                     *       "usage": {
+                     *         "input_tokens": 1840,
+                     *         "output_tokens": 62,
+                     *         "cached_tokens": 1710
+                     *       },
+                     *       "context": {
+                     *         "used_tokens": 1902,
+                     *         "window_tokens": 32768,
+                     *         "cache_hit_share": 0.93
+                     *       },
+                     *       "parent_id": null,
+                     *       "continues": null,
+                     *       "archived": false,
+                     *       "metadata": {},
+                     *       "cursor": 9,
+                     *       "created_at": "2026-01-15T09:30:00.000Z",
+                     *       "updated_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    answerQuestion: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for the turn's outcome. Running out is no error. */
+                wait?: number;
+            };
+            header?: {
+                /** @description A repeat with this key does nothing again, and answers the same. */
+                "Idempotency-Key"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+                /** @description The question's id. */
+                question_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "options": [
+                 *         "Allow once"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["Answer"];
+            };
+        };
+        responses: {
+            /** @description Answer a question, an approval or the offer to continue */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "turn_id": "t_9b1f4c27a6d03e58"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Answered"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `parent_answers_refused`, `parent_continue_refused` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `already_answered` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `idempotency_mismatch` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancelTurn: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+                /** @description The turn's id. */
+                turn_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Cancel a running turn, or withdraw a queued one */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "t_9b1f4c27a6d03e58",
+                     *       "status": "answered",
+                     *       "prompt": "Run the tests",
+                     *       "text": "All pass.",
+                     *       "created_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBusy: {
+        parameters: {
+            query?: {
+                /** @description Count only an open question as busy. */
+                queue?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Ask whether a message would have to wait */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "busy": true,
+                     *       "reason": "turn_running",
+                     *       "detail": "A turn is running.",
+                     *       "turn_id": "t_9b1f4c27a6d03e58"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Busy"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTurn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+                /** @description The turn's id. */
+                turn_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get a turn */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "t_9b1f4c27a6d03e58",
+                     *       "status": "answered",
+                     *       "prompt": "Run the tests",
+                     *       "text": "All pass.",
+                     *       "created_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTurns: {
+        parameters: {
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+                /** @description `desc` starts from the newest. */
+                order?: "asc" | "desc";
+            };
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a session's turns, queued ones too */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "t_9b1f4c27a6d03e58",
+                     *           "status": "answered",
+                     *           "prompt": "Run the tests",
+                     *           "text": "All pass.",
+                     *           "created_at": "2026-01-15T09:30:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TurnList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sendTurn: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for the turn's outcome. Running out is no error. */
+                wait?: number;
+            };
+            header?: {
+                /** @description A repeat with this key does nothing again, and answers the same. */
+                "Idempotency-Key"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "prompt": "Run the tests and fix what fails."
+                 *     }
+                 */
+                "application/json": components["schemas"]["SendTurnRequest"];
+            };
+        };
+        responses: {
+            /** @description Send a message */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "turn_id": "t_9b1f4c27a6d03e58",
+                     *       "delivery": "started",
+                     *       "outcome": {
+                     *         "status": "answered",
+                     *         "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *         "turn_id": "t_9b1f4c27a6d03e58",
+                     *         "cursor": 9,
+                     *         "text": "All 12 tests pass.",
+                     *         "usage": {
+                     *           "input_tokens": 1840,
+                     *           "output_tokens": 62,
+                     *           "cached_tokens": 1710
+                     *         }
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SentTurn"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `parent_continue_refused` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `busy` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `idempotency_mismatch`, `no_model`, `no_vision`, `bad_image`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `queue_full` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 429,
+                     *       "title": "Queue is full",
+                     *       "code": "queue_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    prepareWait: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "turn_id": "t_9b1f4c27a6d03e58"
+                 *     }
+                 */
+                "application/json": components["schemas"]["PrepareWaitRequest"];
+            };
+        };
+        responses: {
+            /** @description Get the point to wait from */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "cursor": 4,
+                     *       "live": true,
+                     *       "running": true,
+                     *       "turn_id": "t_9b1f4c27a6d03e58",
+                     *       "known_turn": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WaitPoint"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    waitForOutcome: {
+        parameters: {
+            query?: {
+                /** @description By default, now. */
+                cursor?: number;
+                /** @description The turn to wait for. */
+                turn_id?: string;
+                /** @description Seconds. */
+                timeout?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Wait for a turn's ending or a question */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "answered",
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "turn_id": "t_9b1f4c27a6d03e58",
+                     *       "cursor": 9,
+                     *       "text": "All 12 tests pass.",
+                     *       "usage": {
+                     *         "input_tokens": 1840,
+                     *         "output_tokens": 62,
+                     *         "cached_tokens": 1710
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Outcome"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addNote: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with this key does nothing again, and answers the same. */
+                "Idempotency-Key"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "text": "The deploy finished.",
+                 *       "source": "ci"
+                 *     }
+                 */
+                "application/json": components["schemas"]["NoteRequest"];
+            };
+        };
+        responses: {
+            /** @description Leave context for the next turn, without starting one */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "m_41d7",
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `idempotency_mismatch` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `queue_full` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 429,
+                     *       "title": "Queue is full",
+                     *       "code": "queue_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getImage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+                /** @description The id that the upload returned. */
+                image_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download an image */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /** @example (the image's bytes) */
+                    "image/*": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOutput: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+                /** @description The `output_id` of a tool message. */
+                output_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download the whole of a tool output that was cut */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /** @example PASS test/app.test.js */
+                    "text/plain": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMessages: {
+        parameters: {
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+                /** @description `desc` starts from the newest. */
+                order?: "asc" | "desc";
+            };
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the conversation */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "m_41d7",
+                     *           "role": "assistant",
+                     *           "text": "All 12 tests pass.",
+                     *           "seq": 8,
+                     *           "at": "2026-01-15T09:30:00.000Z",
+                     *           "turn_id": "t_9b1f4c27a6d03e58"
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MessageList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    uploadImage: {
+        parameters: {
+            query?: {
+                /** @description A name to show. */
+                name?: string;
+            };
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Upload an image for a later message */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c",
+                     *       "mime": "image/png",
+                     *       "width": 800,
+                     *       "height": 600,
+                     *       "bytes": 48211,
+                     *       "name": "shot.png"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Image"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_image`, `no_vision` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listEvents: {
+        parameters: {
+            query?: {
+                /** @description Only events with a higher `seq`. */
+                after?: number;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+                /** @description `desc` starts from the newest. */
+                order?: "asc" | "desc";
+            };
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a session's events */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "seq": 9,
+                     *           "type": "turn.ended",
+                     *           "at": "2026-01-15T09:30:00.000Z",
+                     *           "turn_id": "t_9b1f4c27a6d03e58",
+                     *           "status": "answered",
+                     *           "text": "All 12 tests pass."
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["EventList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    streamEvents: {
+        parameters: {
+            query?: {
+                /** @description 0 replays the whole log. By default, only what happens from now. */
+                after?: number;
+            };
+            header?: {
+                /** @description The `seq` of the last event received. */
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Follow a session's events */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example id: 9
+                     *     event: turn.ended
+                     *     data: {"seq":9,"type":"turn.ended","status":"answered"}
+                     */
+                    "text/event-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    streamSessionChanges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Follow the status of all sessions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example event: session.deleted
+                     *     data: {"type":"session.deleted","session_id":"3f6c2a1e-…"}
+                     */
+                    "text/event-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkCommand: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "command": "npm test && git push",
+                 *       "dir": "/srv/app"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CheckCommandRequest"];
+            };
+        };
+        responses: {
+            /** @description Explain what the guardrails say to a shell command */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "verdict": "ask",
+                     *       "rule": "git-push",
+                     *       "parts": [
+                     *         {
+                     *           "text": "git push",
+                     *           "verdict": "ask",
+                     *           "rule": "git-push"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Verdict"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+}

@@ -1,0 +1,23 @@
+import { types } from "node:util";
+import { createContext, Script } from "node:vm";
+
+/** Interrupts synchronous work, even inside a regular expression, so that one session cannot stall a worker. */
+export class TimeLimit {
+  private readonly slot: { work?: () => void } = createContext({});
+  private readonly script = new Script("work()");
+
+  /** False when the work was cut short. */
+  run(ms: number, work: () => void): boolean {
+    this.slot.work = work;
+    try {
+      this.script.runInContext(this.slot, { timeout: ms });
+      return true;
+    } catch (error) {
+      // This error belongs to the other context, so `instanceof` does not know it.
+      if (types.isNativeError(error) && "code" in error && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return false;
+      throw error;
+    } finally {
+      this.slot.work = undefined;
+    }
+  }
+}

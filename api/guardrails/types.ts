@@ -1,0 +1,77 @@
+import type { Env, Paths } from "../config/paths.ts";
+import type { Config } from "../config/schema.ts";
+import type { ToolEffects } from "../tools/tool.ts";
+
+export type Verdict = "allow" | "ask" | "deny";
+export type Scope = "once" | "session" | "repo" | "rule";
+export type StoredScope = Exclude<Scope, "once">;
+export type Mode = Config["guardrails"]["mode"];
+
+export interface GuardrailOptions {
+  /** Called for every judgement, so that an edit of the file applies to the next call. */
+  config(): Config;
+  configFile: string;
+  /** The line of `configFile` that holds a key, such as `["guardrails", "rules", 2]`. */
+  lineOf(path: (string | number)[]): number | undefined;
+  paths: Paths;
+  /** What the session's commands inherit. */
+  env: Env;
+}
+
+export interface SessionInfo {
+  dir: string;
+  sessionId?: string;
+  model?: string;
+  delegate?: boolean;
+}
+
+export interface GuardedCall extends SessionInfo {
+  tool: string;
+  arguments: Record<string, unknown>;
+  effects: ToolEffects;
+}
+
+export interface JudgedPart {
+  text: string;
+  verdict: Verdict;
+  rule?: string;
+  reason?: string;
+}
+
+export interface Judgement {
+  verdict: Verdict;
+  /** With `allow`, set only when a stored approval answered this rule's ask. */
+  rule?: string;
+  reason?: string;
+  /** `core`, `built-in`, `config` or `bundle NAME`. */
+  source?: string;
+  /** What an ask may offer, narrowest first. Empty for any other verdict. */
+  scopes: Scope[];
+  /** The call reaches chi's own files or rights, or a prompt memory: a parent may never allow it. */
+  personOnly: boolean;
+  /** Each simple command or path that was judged. */
+  parts: JudgedPart[];
+}
+
+export interface RuleInfo {
+  id: string;
+  source: string;
+  verdict: Exclude<Verdict, "allow">;
+  reason: string;
+  scopes: Scope[];
+  personOnly: boolean;
+  /** Why the rule does not vote now. Absent when it does. */
+  off?: string;
+}
+
+export interface Approval {
+  id: string;
+  scope: StoredScope;
+  /** The session's id for the scope `session`; else the repository's common git folder, or the folder outside git. */
+  place: string;
+  /** The rules whose asks it answers. */
+  rules: { id: string; source: string }[];
+  /** The approved call, for people, and its hash. Absent for the scope `rule`. */
+  call?: { text: string; hash: string };
+  createdAt: string;
+}

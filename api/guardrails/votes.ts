@@ -1,0 +1,91 @@
+import { resolve } from "node:path";
+import type { Access, Act } from "./act.ts";
+import type { Rule } from "./rules/rule.ts";
+import type { Scene } from "./scene.ts";
+import { type Reading, readCommand, unreadable } from "./shell/read-command.ts";
+import type { TimeLimit } from "./time-limit.ts";
+
+export interface Vote {
+  rule: Rule;
+  act: Act;
+  reason: string;
+}
+
+/** Far above what any real input takes, so that a busy machine does not reach them. */
+const READING_MS = 2000;
+const WRITTEN_RULES_MS = 500;
+/** A short command with no nesting and no pattern is read in linear time, and is spared the cost of a watchdog. */
+const PLAIN_COMMAND = /^[^({[*?`]{0,1000}$/;
+/** Tools that read everything under a folder. */
+const SEARCH_TOOLS = ["grep"];
+const LISTING_TOOLS = ["glob", "ls", "find"];
+
+function pathActs({ call, disk }: Scene): Act[] {
+  const act = (given: string, access: Access): Act => {
+    const real = disk.real(given.startsWith("/") ? given : `${call.dir}/${given}`);
+    const depth = SEARCH_TOOLS.includes(call.tool) ? "visible" : undefined;
+    const touch = { access, path: resolve(call.dir, given), real, depth } as const;
+    return { text: `${access} ${given}`, touches: [touch], readOnly: access !== "write" };
+  };
+  return [
+    ...(call.effects.reads ?? []).map((path) => act(path, LISTING_TOOLS.includes(call.tool) ? "list" : "read")),
+    ...(call.effects.writes ?? []).map((path) => act(path, "write")),
+  ];
+}
+
+function read(scene: Scene, limit: TimeLimit): Reading {
+  const { command } = scene.call.effects;
+  let reading: Reading = { acts: [], code: "" };
+  if (command !== undefined) {
+    const work = (): void => {
+      reading = readCommand(command, scene);
+    };
+    if (PLAIN_COMMAND.test(command)) work();
+    else if (!limit.run(READING_MS, work)) reading = unreadable(command, "it takes too long to read");
+  }
+  const acts = [...reading.acts, ...pathActs(scene)];
+  return { ...reading, acts: acts.length > 0 ? acts : [{ text: scene.call.tool, touches: [], readOnly: false }] };
+}
+
+/** The texts that a pattern is tried on: the command as written, as it would run, and any code that it is fed. */
+function spellings({ text, command }: Act): string[] {
+  if (!command) return [];
+  const isMessage = ["git", "gh", "cat", "tee", "echo", "printf"].includes(command.program);
+  const args = command.git ? [command.git.subcommand, ...command.git.args] : command.args;
+  const plain = [command.program, ...args.filter((arg) => !(isMessage && arg.includes("\n")))].join(" ");
+  return isMessage
+    ? [plain, ...(text.includes("<<") ? [] : [text])]
+    : [plain, text, ...(command.input ? [command.input] : [])];
+}
+
+function actsMatching({ applies, pattern }: Rule, { acts, code }: Reading, scene: Scene): Act[] {
+  if (!pattern) return acts.filter((act) => applies(act, scene));
+  const matching = acts.filter((act) => spellings(act).some((text) => pattern.test(text)));
+  // A pattern may span commands, as `curl.*\| *sh` does.
+  const spans = matching.length === 0 && scene.call.effects.command !== undefined && pattern.test(code);
+  return (spans ? acts : matching).filter((act) => applies(act, scene));
+}
+
+/** What a call would do, and which rules object to which part of it, in the rules' order. */
+export function collectVotes(rules: Rule[], scene: Scene, limit: TimeLimit): { acts: Act[]; votes: Vote[] } {
+  const reading = read(scene, limit);
+  const { acts } = reading;
+  const matches = new Map<Rule, Act[]>();
+  const match = (rule: Rule): void => void matches.set(rule, actsMatching(rule, reading, scene));
+  const written = rules.filter(({ source }) => source !== "core" && source !== "built-in");
+  for (const rule of rules) if (!written.includes(rule)) match(rule);
+  if (written.length > 0) limit.run(WRITTEN_RULES_MS, () => written.forEach(match));
+
+  const slow = written.find((rule) => !matches.has(rule));
+  const votes = rules.flatMap((rule): Vote[] => {
+    if (rule === slow) {
+      // Neither this rule nor those after it were checked, and one of them may deny.
+      const verdict = written.some((other) => !matches.has(other) && other.verdict === "deny") ? "deny" : "ask";
+      const reason = `the pattern of rule ${rule.id} took too long on this call; make it simpler`;
+      return acts.map((act) => ({ rule: { ...rule, verdict, scopes: ["once"] }, act, reason }));
+    }
+    const detail = (act: Act): string => (rule.id === "unclear-command" && act.unclear ? `: ${act.unclear}` : "");
+    return (matches.get(rule) ?? []).map((act) => ({ rule, act, reason: rule.reason + detail(act) }));
+  });
+  return { acts, votes };
+}

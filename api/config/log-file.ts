@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import pino from "pino";
+import type { Logger } from "./logger.ts";
+import type { Paths } from "./paths.ts";
+import { RotatingFile } from "./rotating-file.ts";
+
+const MAX_BYTES = 5_000_000;
+
+// Matched in the finished line: pino's own redaction needs each path spelt out, in each case and at each depth.
+const SECRET_FIELD = /(authorization|cookie|token|secret|password|api[-_]?key)":"[^"\\]*(?:\\.[^"\\]*)*"/gi;
+const SECRET_IN_TEXT = /(\bBearer |[?&#](?:access_)?token=)[\w.~+/=%-]{8,}/g;
+
+function redact(line: string): string {
+  return line.replace(SECRET_FIELD, '$1":"[redacted]"').replace(SECRET_IN_TEXT, "$1[redacted]");
+}
+
+function lossNote(lines: number): string {
+  const time = new Date().toISOString();
+  return `${JSON.stringify({ level: "warn", time, pid: process.pid, lines, msg: "log lines could not be written" })}\n`;
+}
+
+/** A logger of JSON lines to `<state>/logs/<name>.log`. It opens the file at its first line, and never throws. */
+export function openLog(paths: Pick<Paths, "state">, name: string, level: keyof Logger): Logger {
+  return pino(
+    {
+      level,
+      base: { pid: process.pid },
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { err: pino.stdSerializers.err, error: pino.stdSerializers.err },
+      hooks: { streamWrite: redact },
+    },
+    new RotatingFile(join(paths.state, "logs", `${name}.log`), MAX_BYTES, lossNote),
+  );
+}

@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { CachedFile } from "./cached-file.ts";
+import { type Loaded, loadConfig, nearestOrigin } from "./load.ts";
+import { type Env, type Paths, pathsFor } from "./paths.ts";
+import type { Config } from "./schema.ts";
+import { listSettings, type Setting } from "./settings.ts";
+import type { Path } from "./tree.ts";
+
+/** The config in force: config.yml as it is now, under the environment. Each method refuses a mistake as `bad_config`. */
+export class ConfigSource {
+  readonly paths: Paths;
+  readonly file: string;
+  private readonly loaded: CachedFile<Loaded>;
+
+  constructor(env: Env) {
+    this.paths = pathsFor(env);
+    this.file = join(this.paths.config, "config.yml");
+    this.loaded = new CachedFile(this.file, (text) => loadConfig(text, this.file, env));
+  }
+
+  /** Costs one stat, and returns the same object until the file's text changes. */
+  get(): Config {
+    return this.loaded.get().config;
+  }
+
+  /** Holds no secret. */
+  report(): { exists: boolean; warnings: string[]; settings: Setting[] } {
+    const loaded = this.loaded.get();
+    return { exists: loaded.exists, warnings: loaded.warnings, settings: listSettings(loaded) };
+  }
+
+  /** The line of a key, or else of the nearest section around it that the file has. */
+  lineOf(path: Path): number | undefined {
+    const origin = nearestOrigin(this.loaded.get().origins, path);
+    return origin && "line" in origin ? origin.line : undefined;
+  }
+}

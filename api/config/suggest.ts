@@ -1,0 +1,16 @@
+import { distance } from "fastest-levenshtein";
+
+/** A name without its case and its separators: `max-tokens`, `maxTokens` and `Max_Tokens` are one key. */
+export function folded(name: string): string {
+  return name.toLowerCase().replace(/[-_\s]/g, "");
+}
+
+/** The candidate that `name` is most likely a slip for. */
+export function closest(name: string, candidates: readonly string[]): string | undefined {
+  const allowed = name.length < 4 ? 1 : 2;
+  return candidates
+    .filter((candidate) => Math.abs(candidate.length - name.length) <= 2 * allowed)
+    .map((candidate) => ({ candidate, steps: distance(folded(name), folded(candidate)) }))
+    .filter(({ steps }) => steps <= allowed)
+    .sort((a, b) => a.steps - b.steps)[0]?.candidate;
+}

@@ -1,0 +1,45 @@
+// Runs in the decoder process only.
+import { decode as decodeBmp } from "bmp-ts";
+import sharp, { type Sharp } from "sharp";
+import { LIMITS } from "../contract/limits.ts";
+import { Refusal } from "../contract/refusal.ts";
+
+function checkSize(width: number, height: number): void {
+  if (width * height <= LIMITS.image_pixels) return;
+  const limit = LIMITS.image_pixels / 1e6;
+  throw new Refusal("too_large", `The image is ${width}×${height}, more than ${limit} megapixels. Scale it down.`);
+}
+
+function fromRgba(data: Uint8Array | Uint8ClampedArray, width: number, height: number): Sharp {
+  return sharp(data, { raw: { width, height, channels: 4 } });
+}
+
+function openBmp(bytes: Buffer): Sharp {
+  if (bytes.readUInt32LE(14) >= 40) checkSize(bytes.readInt32LE(18), Math.abs(bytes.readInt32LE(22)));
+  const { data, width, height } = decodeBmp(bytes, { toRGBA: true });
+  const image = fromRgba(data, width, height);
+  // Most BMP files leave the fourth byte zero, which means that they have no transparency.
+  for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 0) return image;
+  for (let alpha = 3; alpha < data.length; alpha += 4) data[alpha] = 255;
+  return image;
+}
+
+async function openHeic(bytes: Buffer): Promise<Sharp> {
+  // sharp has no HEVC decoder, but it reads the size from the container.
+  const header = await sharp(bytes, { limitInputPixels: false, unlimited: true }).metadata();
+  checkSize(header.width, header.height);
+  const { default: heic } = await import("heic-decode");
+  const { data, width, height } = await heic({ buffer: bytes });
+  return fromRgba(data, width, height);
+}
+
+/** An image's first frame, upright. One with too many pixels is refused from its header, before any are decoded. */
+export async function openImage(bytes: Buffer, mime: string): Promise<Sharp> {
+  if (mime === "image/bmp") return openBmp(bytes);
+  if (mime === "image/heic") return openHeic(bytes);
+  // Cameras write harmless oddities that decoders warn about.
+  const image = sharp(bytes, { limitInputPixels: false, autoOrient: true, failOn: "error" });
+  const { width, height } = await image.metadata();
+  checkSize(width, height);
+  return image;
+}

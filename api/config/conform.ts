@@ -15,13 +15,15 @@ export interface Findings {
 function unknownKey(section: Path, key: string, known: string[], root: Schema): string {
   const name = keyOf([...section, key]);
   if (isUnusedGemKey(section, key)) return `${name} ${UNUSED_NOTE}.`;
-  const sibling = closest(key, known);
-  // A key at the wrong depth, or written flat as `default.model` or as its variable.
+  const ignored = `unknown key ${name} is ignored.`;
+  // A key that belongs in a section, written without it, or flat as `default.model` or as its variable.
   const flat = folded(key.replace(/^SAMAGOTCHI_/i, "").replaceAll(".", ""));
-  const elsewhere = fixedKeys(root).find(({ path }) => folded(path.join("")) === flat || path.at(-1) === key)?.path;
-  const meant = sibling ? [...section, sibling] : elsewhere;
-  const hint = meant && !sibling && meant.length > 1 ? `"${meant.at(-1)}:" under "${meant.at(-2)}:"` : undefined;
-  return `unknown key ${name} is ignored.${meant ? ` Did you mean ${hint ?? keyOf(meant)}?` : ""}`;
+  const nested = (section.length === 0 ? fixedKeys(root) : []).find(
+    ({ path }) => path.length === 2 && (folded(path.join("")) === flat || path[1] === key),
+  )?.path;
+  if (nested) return `${ignored} Did you mean "${nested[1]}:" under "${nested[0]}:"?`;
+  const sibling = closest(key, known);
+  return sibling ? `${ignored} Did you mean ${keyOf([...section, sibling])}?` : ignored;
 }
 
 function untyped(tree: Tree, path: Path, found: Findings): unknown {
@@ -36,7 +38,8 @@ function untyped(tree: Tree, path: Path, found: Findings): unknown {
 
 function scalar(schema: Schema, written: string): unknown {
   const text = written.trim();
-  if (schema instanceof z.ZodNumber) return numberOf(text.replace(/^\d{1,3}(,\d{3})+$/, (n) => n.replaceAll(",", "")));
+  if (schema instanceof z.ZodNumber)
+    return numberOf(text.replace(/^[1-9]\d{0,2}(,\d{3})+$/, (n) => n.replaceAll(",", "")));
   if (schema instanceof z.ZodBoolean) return /^[01]$/.test(text) ? text === "1" : booleanOf(text);
   if (schema instanceof z.ZodEnum || schema instanceof z.ZodLiteral) {
     const options: unknown[] = schema instanceof z.ZodEnum ? schema.options : [...schema.values];
@@ -54,7 +57,10 @@ function section(schema: z.ZodObject, entries: Map<string, Tree>, path: Path, fo
     const key = known.find((name) => folded(name) === folded(written));
     const inner = key === undefined ? schema.def.catchall : schema.shape[key];
     if (inner && !(inner instanceof z.ZodNever)) {
-      const value = conform(inner, tree, [...path, key ?? written], found);
+      const at = [...path, key ?? written];
+      const earlier = values.has(key ?? written) && found.origins.get(keyOf(at));
+      if (earlier) found.warn(`${placeOf(tree.origin)}: ${keyOf(at)} replaces the one at ${placeOf(earlier)}.`);
+      const value = conform(inner, tree, at, found);
       if (value !== undefined && value !== null) values.set(key ?? written, value);
     } else if (!tree.anchored) {
       found.warn(`${placeOf(tree.origin)}: ${unknownKey(path, written, known, found.root)}`);

@@ -1,12 +1,13 @@
-import { booleanOf, type Path, placeOf, type Tree } from "./tree.ts";
+import { booleanOf, isEmpty, type Path, placeOf, type Tree } from "./tree.ts";
 
 const PER_MODEL = "steer_cut_after profile transport auth dialect remote first_token_timeout models served price";
 
 /** The gem's keys that chi has no use for, by section. A key that the schema has is read, whatever this says. */
 const UNUSED: Readonly<Record<string, string>> = {
-  "": `broadcast cache desktop history home judgments kitty model no_default_input no_interrupt objectives read schedule
+  "": `broadcast cache desktop history home judgments kitty no_default_input no_interrupt objectives read schedule
     schedules share sharing status steer update`,
   default: "input",
+  model: "profile",
   server: "transport",
   recap: "base_url host host_ref",
   session: "keep_empty keep_status shared sweep_interval_hours",
@@ -93,7 +94,8 @@ export function renameOldKeys(root: Tree & { kind: "map" }, warn: (warning: stri
     source?.delete(oldName);
     warn(`${placeOf(old.origin)}: ${from.join(".")} is an older form of ${to.join(".")}.`);
     const [section] = to.slice(0, -1);
-    if (section && !root.entries.has(section)) root.entries.set(section, { ...root, entries: new Map() });
+    const present = root.entries.get(section ?? "");
+    if (section && (!present || isEmpty(present))) root.entries.set(section, { ...root, entries: new Map() });
     const target = entriesAt(root, to.slice(0, -1));
     const text = value(old.text);
     if (text !== undefined && !target?.has(newName)) target?.set(newName, { ...old, text });

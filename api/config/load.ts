@@ -60,7 +60,9 @@ function refusal(issues: z.core.$ZodIssue[], origins: Loaded["origins"], file: s
     const path = steps.filter((step) => typeof step !== "symbol");
     const origin = nearestOrigin(origins, path);
     const problem = /^(must|is) /.test(message) ? ` ${message}` : `: ${message}`;
-    return `${origin ? placeOf(origin) : file}: ${keyOf(path)}${problem.replace(/\.$/, "")}.`;
+    const subject =
+      origin && "variable" in origin ? origin.variable : `${origin ? placeOf(origin) : file}: ${keyOf(path)}`;
+    return `${subject}${problem.replace(/\.$/, "")}.`;
   });
   if (issues.length > MAX_MISTAKES) sentences.push(`There are ${issues.length - MAX_MISTAKES} more mistakes.`);
   return new Refusal("bad_config", sentences.join(" "));

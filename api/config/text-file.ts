@@ -35,5 +35,6 @@ function decode(bytes: Buffer): string {
 export function decodeText(bytes: Uint8Array): string {
   return decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
     .replace(/^\ufeff+/, "")
+    .replace(/\cZ$/, "")
     .replace(/\r\r?\n|\r/g, "\n");
 }

@@ -42,7 +42,10 @@ function treeOf(document: Document, at: (offset: number) => Origin, warn: (warni
     if (!isScalar(node)) return { kind: "text", origin, text: "", quoted: false };
     if (node.tag?.startsWith("!")) throw mistake(origin, "put a value that starts with ! in quotes");
     const quoted = node.type !== "PLAIN" || node.tag === "tag:yaml.org,2002:str";
-    return { kind: "text", origin, text: node.source ?? "", quoted };
+    const text = node.source ?? "";
+    // Editors and chat programs curl quotes, which YAML would keep as part of the value.
+    const curled = quoted ? undefined : /^[“‘]([^“”‘’]*)[”’]$/.exec(text)?.[1];
+    return { kind: "text", origin, text: curled ?? text, quoted: quoted || curled !== undefined };
   }
 
   function entriesOf(map: YAMLMap, depth: number): Map<string, Tree> {
@@ -70,15 +73,21 @@ function treeOf(document: Document, at: (offset: number) => Origin, warn: (warni
   return build(document.contents, originOf(document.contents), 0);
 }
 
+/** Text copied from a web page has no-break spaces where YAML needs plain ones: before a key and after its colon. */
+function withPlainSpaces(text: string): string {
+  return text.replace(/^[ \u00a0-]*(?:[\w.-]+:[ \u00a0]+)?/gm, (start) => start.replaceAll("\u00a0", " "));
+}
+
 /** Reads a YAML file of settings, with its anchors and merges resolved. As in Ruby, the last of two equal keys wins. */
 export function yamlTree(text: string, file: string, warn: (warning: string) => void): Tree & { kind: "map" } {
   const lineCounter = new LineCounter();
   const at = (offset: number): Origin => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter } as const;
-  const trees = parseAllDocuments(text, options).map((document) => {
+  const trees = parseAllDocuments(withPlainSpaces(text), options).map((document) => {
     const [error] = document.errors;
     // The library quotes the text that it stumbled on, which may be a secret.
-    if (error) throw mistake(at(error.pos[0]), `this is not valid YAML (${error.message.replace(/: .*/s, "")})`);
+    if (error)
+      throw mistake(at(error.pos[0]), `this is not valid YAML (${error.message.replace(/(: |\p{Cc}).*/su, "")})`);
     return treeOf(document, at, warn);
   });
   const [tree, second] = trees.filter((document) => !isEmpty(document));

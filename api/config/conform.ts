@@ -32,7 +32,9 @@ function untyped(tree: Tree, path: Path, found: Findings): unknown {
   if (tree.kind === "map") {
     return Object.fromEntries([...tree.entries].map(([key, value]) => [key, untyped(value, [...path, key], found)]));
   }
-  if (tree.quoted) return tree.text;
+  // Hosts refuse `temperature: "0.6"`. Anywhere else, quotes are the only way to say that a value is text.
+  const isKnob = path.at(-2) === "sampling" && path.at(-1) !== "stop";
+  if (tree.quoted) return (isKnob ? numberOf(tree.text) : undefined) ?? tree.text;
   return isEmpty(tree) ? null : scalarOf(tree.text);
 }
 

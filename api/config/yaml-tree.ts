@@ -1,4 +1,4 @@
-import type { Document, YAMLMap } from "yaml";
+import type { Document, YAMLError, YAMLMap } from "yaml";
 import { type Alias, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
 import { Refusal } from "../contract/refusal.ts";
 import { isEmpty, keyOf, type Origin, placeOf, type Tree } from "./tree.ts";
@@ -78,6 +78,12 @@ function withPlainSpaces(text: string): string {
   return text.replace(/^[ \u00a0-]*(?:[\w.-]+:[ \u00a0]+)?/gm, (start) => start.replaceAll("\u00a0", " "));
 }
 
+function syntaxProblem(error: YAMLError, text: string): string {
+  if (text.startsWith("```", error.pos[0])) return "remove the ``` lines, which are Markdown";
+  // The library quotes the text that it stumbled on, which may be a secret.
+  return `this is not valid YAML (${error.message.replace(/(: |\p{Cc}).*/su, "")})`;
+}
+
 /** Reads a YAML file of settings, with its anchors and merges resolved. As in Ruby, the last of two equal keys wins. */
 export function yamlTree(text: string, file: string, warn: (warning: string) => void): Tree & { kind: "map" } {
   const lineCounter = new LineCounter();
@@ -85,9 +91,7 @@ export function yamlTree(text: string, file: string, warn: (warning: string) => 
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter } as const;
   const trees = parseAllDocuments(withPlainSpaces(text), options).map((document) => {
     const [error] = document.errors;
-    // The library quotes the text that it stumbled on, which may be a secret.
-    if (error)
-      throw mistake(at(error.pos[0]), `this is not valid YAML (${error.message.replace(/(: |\p{Cc}).*/su, "")})`);
+    if (error) throw mistake(at(error.pos[0]), syntaxProblem(error, text));
     return treeOf(document, at, warn);
   });
   const [tree, second] = trees.filter((document) => !isEmpty(document));

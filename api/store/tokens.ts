@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync, realpathSync, statSync, watch } from "node:fs";
+import { chmodSync, existsSync, type FSWatcher, mkdirSync, realpathSync, statSync, watch } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { CachedFile } from "../config/cached-file.ts";
@@ -45,6 +45,15 @@ function namedIn(text: string | undefined, path: string): Named[] {
   } catch (error) {
     const why = error instanceof SyntaxError ? messageOf(error) : "an entry is not a token";
     throw new Refusal("bad_config", `${path} is damaged (${why}). Mend it, or delete it to revoke every named token.`);
+  }
+}
+
+function watchFolder(folder: string, onEvent: () => void): FSWatcher {
+  try {
+    return watch(folder, { persistent: false }, onEvent).on("error", onEvent);
+  } catch (error) {
+    const wayOut = "On Linux, raise fs.inotify.max_user_instances and max_user_watches";
+    throw new Refusal("unavailable", `chi cannot watch for revoked tokens (${messageOf(error)}). ${wayOut}.`);
   }
 }
 
@@ -145,9 +154,7 @@ export class Tokens {
       dirname(path),
       dirname(existsSync(path) ? realpathSync(path) : path),
     ]);
-    const watchers = [...folders]
-      .filter((folder) => existsSync(folder))
-      .map((folder) => watch(folder, { persistent: false }, check).on("error", check));
+    const watchers = [...folders].filter((folder) => existsSync(folder)).map((folder) => watchFolder(folder, check));
     check();
     return () => {
       for (const watcher of watchers) watcher.close();

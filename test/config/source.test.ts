@@ -117,6 +117,7 @@ test.each([
   ["guardrails: {small_models: 'a*|b*'}", { guardrails: { small_models: ["a*", "b*"] } }],
   ["guardrails: {small_models: Auto}", { guardrails: { small_models: "auto" } }],
   ["guardrails: {small_models: ''}", { guardrails: { small_models: [] } }],
+  ["models: {a: {sampling: {top_p: '0.9', stop: '1'}}}", { models: { a: { sampling: { top_p: 0.9, stop: "1" } } } }],
   ["hosts: {mac: {api: mlx}}", { hosts: { mac: { api: "openai" } } }],
   ["default: {model: “qwen3”}\nlog: {level: ‘warn’}", { default: { model: "qwen3" }, log: { level: "warn" } }],
 ])("%j means what it says", (text, expected) => {
@@ -137,6 +138,7 @@ test.each([
   ["webhooks:\n  -\n  - secret: x", "config.yml:3: webhooks[0].url is missing."],
   ["web:\n\tport: 1", "config.yml:2: this is not valid YAML (Tabs are not allowed as indentation)"],
   ["a: 1\n---\nb: 2", "config.yml:3: a second YAML document"],
+  ["```yaml\nweb: {}\n```", "config.yml:1: remove the ``` lines"],
   ["- a", "config.yml:1: expected settings"],
   ["guardrails:\n  small_models: *8b", "config.yml:2: no anchor"],
   ["a: &a [*a]", "contains itself"],

@@ -90,6 +90,14 @@ test.each(["jpeg", "png", "webp", "tiff"])("a sideways %s is turned upright and 
   expect((await sharp(image.stored).metadata()).exif).toBeUndefined();
 });
 
+test("a sideways heic is turned upright", async () => {
+  // Puts a quarter turn anticlockwise in the place of a property that decoding can do without.
+  const bytes = SAMPLES.heic();
+  bytes.write("irot\x01", bytes.indexOf("pixi"), "latin1");
+  const image = await ingested(bytes);
+  expect([image.width, image.height, image.colour(10, 10), image.colour(10, 85)]).toEqual([64, 96, "blue", "red"]);
+});
+
 test.each([
   ["CMYK", () => redBlue().toColourspace("cmyk").jpeg(), "red"],
   ["16-bit", () => redBlue().toColourspace("rgb16").png(), "red"],

@@ -1,7 +1,8 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { Env } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { Image, ToolSpec } from "../contract/messages.ts";
+import { compactSchema, parseArguments } from "./arguments.ts";
 
 export interface ToolContext {
   callId: string;
@@ -74,18 +75,17 @@ interface ToolDefinition<Args> extends Traits {
 export function defineTool<Args>(definition: ToolDefinition<Args>): Tool {
   const { name, description, parameters, parallel, resumable, effects, preview, run } = definition;
   let spec: ToolSpec | undefined;
+  const describe = (): ToolSpec => {
+    spec ??= { name, description, parameters: compactSchema(parameters) };
+    return spec;
+  };
   return {
     name,
     parallel,
     resumable,
-    spec() {
-      spec ??= { name, description, parameters: z.toJSONSchema(parameters, { io: "input" }) };
-      return spec;
-    },
+    spec: describe,
     prepare(given, context) {
-      const parsed = parameters.safeParse(given);
-      if (!parsed.success) throw new Error(`Bad arguments for ${name}:\n${z.prettifyError(parsed.error)}`);
-      const args = parsed.data;
+      const args = parseArguments(describe(), parameters, given);
       return {
         effects: effects?.(args, context) ?? {},
         preview: preview && (() => preview(args, context)),

@@ -1,0 +1,20 @@
+import picomatch from "picomatch";
+
+/** A name is matched by backtracking, whose time grows by a power for each star. */
+const MAX_STARS_IN_NAME = 4;
+
+/** A test for relative paths. A pattern with no slash matches a file's name at any depth; `!` negates. */
+export function globMatcher(pattern: string): (path: string) => boolean {
+  if (pattern.startsWith("!")) {
+    const matches = globMatcher(pattern.slice(1));
+    return (path) => !matches(path);
+  }
+  const names = pattern.split(/[/,]/);
+  if (pattern.length > 1000 || names.some((name) => (name.match(/\*+/g)?.length ?? 0) > MAX_STARS_IN_NAME)) {
+    throw new Error("That glob is too intricate. Use a shorter one, with fewer stars.");
+  }
+  const files = pattern.endsWith("/") ? `${pattern}**` : pattern;
+  // Round brackets are folder names, as in app/(shop)/page.tsx, far more often than they are groups.
+  const literal = files.replace(/(?<!\\)[()|]/g, "\\$&");
+  return picomatch(files.includes("/") ? literal : `**/${literal}`, { dot: true, noextglob: true, nonegate: true });
+}

@@ -1,0 +1,125 @@
+import { realpath, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import * as z from "zod";
+import { pathsFor } from "../config/paths.ts";
+import { plainText } from "./command-output.ts";
+import { fitLines } from "./cut-output.ts";
+import { requireRegular } from "./regular-file.ts";
+import { ripgrep, SEARCH_SECONDS } from "./ripgrep.ts";
+import { isSecretFile } from "./secret-files.ts";
+import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
+import { explainingErrors, shownPath, toolPath } from "./tool-path.ts";
+
+const MAX_MATCHES = 200;
+const FORMAT = [
+  "--with-filename",
+  "--line-number",
+  "--engine=auto",
+  "--crlf",
+  "--max-columns=300",
+  "--max-columns-preview",
+  "--max-filesize=50M",
+  `--max-count=${MAX_MATCHES + 1}`,
+];
+/** ripgrep's remark on a binary file, or else a match: the path, a NUL, the line's number and its text. */
+const RECORD = /[^\0\n]*(binary file matches|stopped searching binary file)[^\0\n]*\n|([^\0]*)\0(\d+):([^\n]*)\n/gy;
+
+const parameters = z.object({
+  pattern: z
+    .string()
+    .min(1)
+    .refine((pattern) => pattern.length <= 10_000 && !pattern.includes("\0"), "is too long or holds a NUL"),
+  path: z.string().optional(),
+  glob: z.string().optional(),
+  ignore_case: z.boolean().optional(),
+});
+type Args = z.infer<typeof parameters>;
+
+export const grepTool: Tool = defineTool({
+  name: "grep",
+  description: "Search file contents with a regex. Returns path:line:text. Skips what git ignores.",
+  parameters,
+  parallel: true,
+  resumable: true,
+  effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
+  run: (args, context) => explainingErrors(toolPath(args.path, context), () => grep(args, context)),
+});
+
+async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
+  const target = toolPath(args.path, context);
+  const stats = await stat(target);
+  const isFolder = stats.isDirectory();
+  if (!isFolder) requireRegular(target, stats);
+  const root = isFolder ? target : dirname(target);
+  const isShown = await fileFilter(root, args.glob, isFolder, context);
+  const found: Array<{ name: string; text: string }> = [];
+  const take = async ([, remark, path = "", line, text = ""]: RegExpMatchArray): Promise<boolean> => {
+    if (remark) {
+      if (!isFolder) found.push({ name: shownPath(target, context.dir), text: " a binary file, which matches" });
+    } else if (await isShown(path.slice("./".length))) {
+      found.push({
+        name: shownPath(join(root, path), context.dir),
+        text: `${line}:${plainText(text.replace(/\r$/, ""))}`,
+      });
+    }
+    return found.length <= MAX_MATCHES;
+  };
+  const search = [
+    ...FORMAT,
+    ...(args.ignore_case ? ["--ignore-case"] : []),
+    ...(args.pattern.includes("\n") ? ["--multiline"] : []),
+    ...byExtension(args.glob),
+    `--regexp=${args.pattern}`,
+    isFolder ? "./" : `./${basename(target)}`,
+  ];
+  let end = await ripgrep(search, root, context, RECORD, take);
+  const isLiteral = end.complaint !== undefined && found.length === 0 && /regex|pattern/.test(end.complaint);
+  if (isLiteral) end = await ripgrep(["--fixed-strings", ...search], root, context, RECORD, take);
+  if (end.complaint && found.length === 0) throw new Error(`${end.complaint}\nTry a simpler pattern.`);
+
+  const lines = found
+    .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
+    .map((hit) => `${hit.name}:${hit.text}`);
+  if (found.length === 0 && !end.timedOut) {
+    lines.push(
+      `[No matches.${isFolder ? " Ignored, binary and secret files are searched only when given as path." : ""}]`,
+    );
+  }
+  if (isLiteral) lines.unshift("[The pattern is not a valid regex, so it was taken as plain text.]");
+  const more = `${end.timedOut ? `Stopped after ${SEARCH_SECONDS} s` : "There are more matches"}. Narrow the pattern, path or glob.`;
+  return {
+    text: fitLines(lines, context.config.max_tool_output_chars, more, end.timedOut || found.length > MAX_MATCHES),
+  };
+}
+
+/** Spares ripgrep the files that `glob` will reject. Its own --glob would override .gitignore; a file type does not. */
+function byExtension(glob: string | undefined): string[] {
+  const extension = /^[^!].*(\.\w+)$/.exec(glob ?? "")?.[1];
+  return extension ? [`--type-add=wanted:*${extension}`, "--type=wanted"] : [];
+}
+
+/** Decides by relative path whose matches are shown. A secret's are not even counted: that would let it be guessed. */
+async function fileFilter(
+  root: string,
+  glob: string | undefined,
+  hidesSecrets: boolean,
+  { env }: ToolContext,
+): Promise<(path: string) => Promise<boolean>> {
+  const matches = glob ? (await import("./glob-matcher.part.ts")).globMatcher(glob) : () => true;
+  const real = await realpath(root);
+  const { state, config } = pathsFor(env);
+  // chi's tokens and API keys, when a search reaches them from a folder above.
+  const own = [`${state}/`, `${config}/config.yml`].filter((path) => !`${real}/`.startsWith(path));
+  const judge = async (path: string): Promise<boolean> => {
+    const whole = join(real, path);
+    return (
+      matches(path) && !(hidesSecrets && (own.some((each) => whole.startsWith(each)) || (await isSecretFile(whole))))
+    );
+  };
+  // A file's matches come together, so remembering one verdict is enough.
+  let last: { path: string; verdict: Promise<boolean> } | undefined;
+  return (path) => {
+    if (last?.path !== path) last = { path, verdict: judge(path) };
+    return last.verdict;
+  };
+}

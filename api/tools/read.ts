@@ -1,0 +1,72 @@
+import { type FileHandle, opendir, stat } from "node:fs/promises";
+import * as z from "zod";
+import { fitLines } from "./cut-output.ts";
+import { readPage } from "./read-page.ts";
+import { openRegular, readHead } from "./regular-file.ts";
+import { encodingOf, isBinary } from "./text-encoding.ts";
+import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
+import { explainingErrors, shownPath, toolPath } from "./tool-path.ts";
+
+const MAX_ENTRIES = 2000;
+
+const parameters = z.object({ path: z.string().min(1), start_line: z.int().optional(), end_line: z.int().optional() });
+
+export const readTool: Tool = defineTool({
+  name: "read",
+  description: "Read a text file or an image, or list a folder. Lines count from 1.",
+  parameters,
+  parallel: true,
+  resumable: true,
+  effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
+  run(args, context) {
+    const path = toolPath(args.path, context);
+    return explainingErrors(path, async () => {
+      if ((await stat(path)).isDirectory()) return { text: await listFolder(path, context) };
+      const file = await openRegular(path);
+      try {
+        return await readOpened(file, lineRange(args), context);
+      } finally {
+        await file.close();
+      }
+    });
+  },
+});
+
+interface LineRange {
+  first: number;
+  last: number;
+}
+
+/** Models write 0 for "from the start", and 0 or -1 for "to the end". */
+function lineRange({ start_line = 1, end_line = 0 }: z.infer<typeof parameters>): LineRange {
+  if (start_line < 0) throw new Error("start_line counts from 1. For a file's last lines, execute tail.");
+  if (end_line < -1 || (end_line > 0 && end_line < start_line)) {
+    throw new Error("end_line is before start_line. Give the number of the last line to read, or leave it out.");
+  }
+  return { first: Math.max(1, start_line), last: end_line > 0 ? end_line : Number.POSITIVE_INFINITY };
+}
+
+async function readOpened(file: FileHandle, range: LineRange, context: ToolContext): Promise<ToolResult> {
+  const head = await readHead(file, 8192);
+  if (isBinary(head)) {
+    const start = head.toString("hex", 0, 16).replace(/..\B/g, "$& ");
+    const { size } = await file.stat();
+    return {
+      text: `[A binary file of ${size} bytes, starting ${start}. Inspect it with execute (file, strings, od).]`,
+    };
+  }
+  const { encoding } = encodingOf(head);
+  const { signal, config } = context;
+  return { text: await readPage(file, { ...range, encoding, signal, limit: config.max_tool_output_chars }) };
+}
+
+async function listFolder(path: string, { config }: ToolContext): Promise<string> {
+  const names: string[] = [];
+  for await (const entry of await opendir(path)) {
+    if (names.push(shownPath(`/${entry.name}`, "/") + (entry.isDirectory() ? "/" : "")) > MAX_ENTRIES) break;
+  }
+  const more = "More entries are not shown. Find them with glob.";
+  return (
+    fitLines(names.sort(), config.max_tool_output_chars, more, names.length > MAX_ENTRIES) || "[The folder is empty.]"
+  );
+}

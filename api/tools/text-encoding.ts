@@ -1,0 +1,50 @@
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+
+const MARKS: ReadonlyArray<[Encoding, Buffer]> = [
+  ["utf-8", Buffer.from([0xef, 0xbb, 0xbf])],
+  ["utf-16le", Buffer.from([0xff, 0xfe])],
+  ["utf-16be", Buffer.from([0xfe, 0xff])],
+];
+
+/** A file's encoding, and its byte-order mark (empty when it has none). */
+export function encodingOf(head: Buffer): { encoding: Encoding; mark: Buffer } {
+  const found = MARKS.find(([, mark]) => head.subarray(0, mark.length).equals(mark));
+  return { encoding: found?.[0] ?? "utf-8", mark: found?.[1] ?? Buffer.alloc(0) };
+}
+
+/** By git's rule: a NUL near the start. */
+export function isBinary(head: Buffer): boolean {
+  return new TextDecoder(encodingOf(head).encoding).decode(head.subarray(0, 8000)).includes("\0");
+}
+
+/**
+ * A file's content as a string with one character for each code unit (in UTF-8, each byte). Nothing is decoded, so
+ * bytes that are not valid text come back out as they went in.
+ */
+export interface CodeUnits {
+  /** Without the byte-order mark. */
+  content: string;
+  /** Ordinary text, in the form of `content`. */
+  from(text: string): string;
+  /** The whole file, with this content. */
+  toBytes(content: string): Buffer;
+}
+
+export function codeUnits(bytes: Buffer): CodeUnits {
+  const { encoding, mark } = encodingOf(bytes);
+  const body = bytes.subarray(mark.length);
+  if (encoding === "utf-8") {
+    return {
+      content: body.toString("latin1"),
+      from: (text) => Buffer.from(text).toString("latin1"),
+      toBytes: (content) => Buffer.concat([mark, Buffer.from(content, "latin1")]),
+    };
+  }
+  const even = body.length - (body.length % 2);
+  const ordered = (units: Buffer): Buffer => (encoding === "utf-16be" ? Buffer.from(units).swap16() : units);
+  return {
+    content: ordered(body.subarray(0, even)).toString("utf16le"),
+    from: (text) => text,
+    toBytes: (content) => Buffer.concat([mark, ordered(Buffer.from(content, "utf16le")), body.subarray(even)]),
+  };
+}

@@ -1,0 +1,43 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import { pathsFor } from "../config/paths.ts";
+import { errnoOf } from "../contract/refusal.ts";
+import type { ToolContext } from "./tool.ts";
+
+/** The absolute path that a model's path stands for. Guardrails and the tool both use this one. */
+export function toolPath(path: string | undefined, { dir, env }: Pick<ToolContext, "dir" | "env">): string {
+  if (path?.includes("\0")) throw new Error("A path cannot hold a NUL character. Give it again without one.");
+  return resolve(dir, path?.replace(/^~(?=\/|$)/, () => pathsFor(env).home) ?? ".");
+}
+
+/** A path as it is shown: relative when it is inside the session's folder, and quoted when it would break a line. */
+export function shownPath(path: string, dir: string): string {
+  const inside = relative(dir, path);
+  const shown = /^\.\.(\/|$)/.test(inside) || isAbsolute(inside) ? path : inside.replace(/^~/, "./~") || ".";
+  return /\p{Cc}/u.test(shown) ? JSON.stringify(shown) : shown;
+}
+
+const ADVICE: Readonly<Record<string, string>> = {
+  ENOENT: "does not exist. Check the path, or find it with glob.",
+  ENOTDIR: "has a file where a folder should be. Check the path.",
+  EEXIST: "has a file where a folder should be. Check the path.",
+  EISDIR: "is a folder. Name a file.",
+  EACCES: "is closed to this user (permission denied). Use another path, or tell the user.",
+  EPERM: "is closed to this user (not permitted). Use another path, or tell the user.",
+  EROFS: "is on a read-only disk. Use another path.",
+  ELOOP: "is a loop of symbolic links. Look at it with ls -l.",
+  ENAMETOOLONG: "is too long a name. Use a shorter one.",
+  ETXTBSY: "is a running program. Stop it first.",
+  ENOSPC: "was not changed: the disk is full. Free some space, then try again.",
+  EDQUOT: "was not changed: the disk quota is used up. Free some space, then try again.",
+  EFBIG: "was not changed: it would be larger than this system allows. Write less.",
+};
+
+/** Runs `work`, and turns a system error into a sentence about `path` that says what to do. */
+export async function explainingErrors<T>(path: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const advice = ADVICE[errnoOf(error) ?? ""];
+    throw advice ? new Error(`${path.slice(0, 300)} ${advice}`, { cause: error }) : error;
+  }
+}

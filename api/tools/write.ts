@@ -1,0 +1,41 @@
+import * as z from "zod";
+import { type Change, changeFile, previewChange } from "./change-file.ts";
+import { codeUnits, isBinary } from "./text-encoding.ts";
+import { defineTool, type Tool, type ToolContext } from "./tool.ts";
+import { shownPath, toolPath } from "./tool-path.ts";
+
+const parameters = z.object({
+  path: z
+    .string()
+    .min(1)
+    .refine((path) => !path.endsWith("/"), "names a folder; name a file in it"),
+  content: z.string(),
+});
+
+export const writeTool: Tool = defineTool({
+  name: "write",
+  description: "Create or overwrite a file. Creates its folders.",
+  parameters,
+  effects: ({ path }, context) => ({ writes: [toolPath(path, context)] }),
+  preview: (args, context) => previewChange(toolPath(args.path, context), writing(args, context), context),
+  run: (args, context) => changeFile(toolPath(args.path, context), writing(args, context), context),
+});
+
+function writing({ path, content }: z.infer<typeof parameters>, context: ToolContext): Change {
+  const name = shownPath(toolPath(path, context), context.dir);
+  return (before) => {
+    const plain = Buffer.from(content);
+    const bytes = before && !isBinary(before) && content !== "" ? inStyleOf(before, content) : plain;
+    const kept = bytes.equals(plain) ? "" : ", keeping its line endings and encoding";
+    return { bytes, text: `${before ? "Overwrote" : "Created"} ${name} (${bytes.length} bytes${kept}).` };
+  };
+}
+
+/** `read` shows neither a byte-order mark nor CRLF, so a model that rewrites a file cannot be asking to drop them. */
+function inStyleOf(before: Buffer, content: string): Buffer {
+  const old = codeUnits(before);
+  const hasMark = old.toBytes("").length > 0;
+  const text = hasMark ? content.replace(/^\ufeff/, "") : content;
+  const isCrlf = old.content.includes("\r\n") && !/(?<!\r)\n/.test(old.content);
+  return old.toBytes(old.from(isCrlf && !text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text));
+}

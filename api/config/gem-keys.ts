@@ -47,7 +47,6 @@ const SPELLINGS: ReadonlyArray<[key: RegExp, respell: (text: string) => string |
   [/^(llm_context\.|(hosts|models)\..+\.llm_context_)strategy$/, layers],
   [/^(llm_context\.|(hosts|models)\..+\.llm_context_)budget_tokens$/, (text) => (text === "0" ? undefined : text)],
   [/^(thinking\.level|(hosts|models)\..+\.thinking)$/, (text) => (booleanOf(text) ? "default" : text)],
-  [/^hosts\..+\.api$/, (text) => (/^o?mlx$/i.test(text) ? "openai" : text)],
   [/^retry\.empty_answer$/, (text) => (Number(text) > 3 ? "3" : text)],
 ];
 

@@ -118,7 +118,6 @@ test.each([
   ["guardrails: {small_models: Auto}", { guardrails: { small_models: "auto" } }],
   ["guardrails: {small_models: ''}", { guardrails: { small_models: [] } }],
   ["models: {a: {sampling: {top_p: '0.9', stop: '1'}}}", { models: { a: { sampling: { top_p: 0.9, stop: "1" } } } }],
-  ["hosts: {mac: {api: mlx}}", { hosts: { mac: { api: "openai" } } }],
   ["default: {model: “qwen3”}\nlog: {level: ‘warn’}", { default: { model: "qwen3" }, log: { level: "warn" } }],
 ])("%j means what it says", (text, expected) => {
   const { config, warnings } = load(text);

@@ -2,14 +2,35 @@ import * as z from "zod";
 import { CONTEXT_STRATEGIES, THINKING_LEVELS } from "../contract/common.ts";
 
 const count = z.number().int().min(0);
+const amount = z.number().min(0);
+const address = z
+  .string()
+  .refine(
+    (url) => URL.canParse(url) && /^https?:\/\//i.test(url),
+    "Write it as http://HOST:PORT/PATH or https://HOST/PATH",
+  );
+
+const OWN_FIELDS = ["model", "messages", "system", "tools", "stream", "n"];
+
+/** Per million tokens. */
+const Price = z.object({
+  input: amount,
+  output: amount,
+  cache_read: amount.optional(),
+  cache_write: amount.optional(),
+});
 
 /** Settings that a host or a single model may carry; the model's win. */
 export const ModelSettings = z.object({
-  profile: z.string().optional(),
+  profile: z.enum(["qwen36", "gemma4", "hermes", "none"]).optional(),
   thinking: z.enum(THINKING_LEVELS).optional(),
-  sampling: z.record(z.string(), z.unknown()).optional(),
+  sampling: z
+    .record(z.string(), z.unknown())
+    .refine((fields) => !OWN_FIELDS.some((name) => name in fields), `chi sets these itself: ${OWN_FIELDS.join(", ")}`)
+    .optional(),
   vision: z.boolean().optional(),
   window_tokens: count.min(256).optional(),
+  price: Price.optional(),
   reasoning_history: z.enum(["drop", "turn", "all"]).optional(),
   llm_context_strategy: z.enum(CONTEXT_STRATEGIES).optional(),
   llm_context_apply: z.enum(["payoff", "next_request", "turn_end"]).optional(),
@@ -18,12 +39,22 @@ export const ModelSettings = z.object({
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
 export const HostConfig = ModelSettings.extend({
-  url: z.string().optional(),
-  host: z.string().optional(),
+  url: address.optional(),
+  host: z
+    .string()
+    .regex(/^[\w.:[\]-]+$/, "Give a name or an address alone, or use `url`")
+    .optional(),
   port: count.max(65535).optional(),
-  api: z.enum(["llama_cpp", "openai", "anthropic", "script"]).default("llama_cpp"),
+  api: z.enum(["llama_cpp", "openai", "anthropic", "script", "mlx", "omlx"]).default("llama_cpp"),
   api_key_env: z.string().optional(),
   enabled: z.boolean().default(true),
+  remote: z.boolean().optional(),
+  first_token_timeout: amount.optional(),
+  /** The script of a host with `api: script`. */
+  file: z.string().optional(),
+  models: z
+    .union([z.array(z.string()), z.record(z.string(), z.object({ price: Price.optional() }).nullable())])
+    .optional(),
 });
 export type HostConfig = z.infer<typeof HostConfig>;
 
@@ -34,12 +65,21 @@ export const modelSections = {
   models: z.record(z.string(), ModelSettings).default({}),
   model_aliases: z.record(z.string(), z.string()).default({}),
   fallback: z.array(z.string()).default([]),
-  discovery: z.object({ enabled: z.boolean().default(true) }).prefault({}),
+  discovery: z
+    .object({
+      enabled: z.boolean().default(true),
+      urls: z
+        .array(address)
+        .default(["http://127.0.0.1:8080", "http://127.0.0.1:11434", "http://127.0.0.1:1234", "http://127.0.0.1:8000"]),
+    })
+    .prefault({}),
   retry: z
     .object({
       max: count.default(5),
       base_delay: z.number().min(0).default(0.5),
       max_delay: z.number().min(0).default(8),
+      max_retry_after: amount.default(60),
+      loading_timeout: amount.default(600),
       empty_answer: count.max(3).default(1),
     })
     .prefault({}),

@@ -7,6 +7,7 @@ export interface HttpRequest {
   /** With a body the request is a POST. */
   body?: string | Buffer;
   signal: AbortSignal;
+  proxy?: string;
   connectMs: number;
   /** The longest silence, before the headers or within the body. */
   silenceMs: number;
@@ -26,11 +27,25 @@ export interface HttpClient {
   close(): Promise<void>;
 }
 
+async function dispatcherFor({ proxy, connectMs }: HttpRequest): Promise<Dispatcher> {
+  if (proxy) return (await import("./model-proxy.part.ts")).proxyAgent(proxy, connectMs);
+  // `localhost` may name an IPv6 address first while the server listens on IPv4 alone.
+  return new Agent({ connect: { timeout: connectMs, autoSelectFamily: true } });
+}
+
 export function createHttpClient(): HttpClient {
-  const agent = new Agent();
+  const dispatchers = new Map<string, Promise<Dispatcher>>();
   return {
-    send: (request, receiver) => dispatch(agent, new URL(request.url), request, receiver),
-    close: () => agent.destroy(),
+    async send(request, receiver) {
+      const key = `${request.connectMs} ${request.proxy}`;
+      const dispatcher = dispatchers.get(key) ?? dispatcherFor(request);
+      dispatchers.set(key, dispatcher);
+      return dispatch(await dispatcher, new URL(request.url), request, receiver);
+    },
+    async close() {
+      // One that could not be made has already failed its request.
+      await Promise.allSettled([...dispatchers.values()].map(async (dispatcher) => (await dispatcher).destroy()));
+    },
   };
 }
 

@@ -1,7 +1,4 @@
-// undici's index loads fetch, WebSocket, caches and mocks, none of which chi uses.
+// undici's index loads fetch, WebSocket, caches and mocks, none of which a model request needs.
 declare module "undici/lib/dispatcher/agent.js" {
   export { Agent as default } from "undici";
-}
-declare module "undici/lib/dispatcher/proxy-agent.js" {
-  export { ProxyAgent as default } from "undici";
 }

@@ -1,0 +1,40 @@
+import type { Config } from "../config/schema.ts";
+import { AnthropicReader } from "./anthropic-reply.ts";
+import type { Display } from "./display.ts";
+import { exchange } from "./exchange.ts";
+import { HostFault } from "./host-fault.ts";
+import type { Network } from "./network.ts";
+import { OpenAiReader } from "./openai-reply.ts";
+import type { Ask, Draft, Prepared } from "./wire.ts";
+
+/** A provider can hold a queued request open with keep-alives. A local model is silent because it is working. */
+const REMOTE_FIRST_TOKEN_SECONDS = 900;
+
+/** One request to a host, under the limit on the time to its first token. */
+export async function attempt(
+  { network, config }: { network: Network; config: Config },
+  ask: Ask,
+  sent: Prepared,
+  display: Display,
+  signal: AbortSignal,
+): Promise<Draft> {
+  const { host } = ask;
+  const control = new AbortController();
+  const cancel = (): void => control.abort(signal.reason);
+  const giveUp = (): void => {
+    if (display.firstTokenAt === undefined) control.abort(new HostFault({ code: "FIRST_TOKEN" }));
+  };
+  const seconds =
+    host.config.first_token_timeout ??
+    config.server.first_token_timeout ??
+    (host.remote ? REMOTE_FIRST_TOKEN_SECONDS : 0);
+  const timer = seconds > 0 ? setTimeout(giveUp, Math.min(seconds * 1000, 2 ** 31 - 1)) : undefined;
+  signal.addEventListener("abort", cancel);
+  try {
+    const reader = host.api === "anthropic" ? new AnthropicReader(display) : new OpenAiReader(ask, display);
+    return await exchange(network, host, sent, reader, control);
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", cancel);
+  }
+}

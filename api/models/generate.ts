@@ -1,0 +1,144 @@
+import type { Logger } from "../config/logger.ts";
+import type { Env, Paths } from "../config/paths.ts";
+import { THINKING_LEVELS } from "../contract/common.ts";
+import { prepareAnthropic } from "./anthropic-request.ts";
+import { attempt } from "./attempt.ts";
+import { diagnose } from "./diagnose.ts";
+import { Display } from "./display.ts";
+import type { Endpoint } from "./endpoints.ts";
+import { HostFault } from "./host-fault.ts";
+import type { Encoded } from "./json-body.ts";
+import { ModelError } from "./model-error.ts";
+import { prepareOpenAi } from "./openai-request.ts";
+import { Patience } from "./patience.ts";
+import type { Lessons } from "./quirks.ts";
+import { remedyFor } from "./remedies.ts";
+import { promptChars, replyOf } from "./reply.ts";
+import type { Scene } from "./resolve.ts";
+import { playScript } from "./script.ts";
+import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "./types.ts";
+import type { Ask, Draft } from "./wire.ts";
+
+export interface Context extends Scene {
+  env: Env;
+  paths: Paths;
+  log: Logger;
+  lessons: Lessons;
+  encoded: Encoded;
+}
+
+const lessonKey = ({ base, api }: Endpoint, { name }: ModelTarget): string => `${api} ${base} ${name}`;
+
+/** One model's reply. A request that the host refuses is adapted where that can help; an outage is waited out. */
+export async function generate(
+  context: Context,
+  target: ModelTarget,
+  request: ChatRequest,
+  options: GenerateOptions,
+): Promise<Reply> {
+  const { config, network, survey, log } = context;
+  const ask = await askFor(context, target, request);
+  const { host } = ask;
+  const patience = new Patience(config.retry, options);
+  for (;;) {
+    options.signal.throwIfAborted();
+    const sent = host.api === "script" ? undefined : (host.api === "anthropic" ? prepareAnthropic : prepareOpenAi)(ask);
+    const display = new Display(options);
+    try {
+      const draft = await (sent
+        ? attempt(context, ask, sent, display, options.signal)
+        : playScript(ask, context.paths, display, options.signal));
+      display.settle(draft);
+      const reply = replyOf(draft, ask, display, config.context.chars_per_token);
+      remember(context, ask);
+      if (sent) await checkFit(context, ask, draft, options);
+      return reply;
+    } catch (error) {
+      options.signal.throwIfAborted();
+      if (!(error instanceof HostFault)) throw error;
+      const { status, code, retryAfter } = error.details;
+      const diagnosis = diagnose(error.details, host, network.keyOf(host));
+      const { kind, sizes } = diagnosis.error;
+      log.warn({ model: target.id, kind, status, code }, "model request failed");
+      display.clear();
+      if (sizes.window) survey.learn(host, target.name, { window: sizes.window });
+      if (code === "CUT" && display.firstTokenAt === undefined) await suspectOverflow(context, ask);
+
+      const remedy = sent && remedyFor(diagnosis, ask, sent);
+      if (remedy) {
+        ask.quirks = { ...ask.quirks, ...remedy.change };
+        if (remedy.change.blind) ask.maxImages = 0;
+        if (remedy.notice) options.onNotice?.(...remedy.notice);
+      } else await patience.wait(diagnosis, retryAfter, display.firstTokenAt !== undefined);
+    }
+  }
+}
+
+async function askFor(context: Context, target: ModelTarget, request: ChatRequest): Promise<Ask> {
+  const { config, endpoints, survey, env, lessons, encoded } = context;
+  const host = endpoints.byName.get(target.host);
+  if (!host)
+    throw new ModelError(
+      "unreachable",
+      `The host ${target.host} is no longer in config.yml. Pick another with /model.`,
+    );
+  const hasImages = request.messages.some((message) => message.images?.length);
+  const blind = hasImages && (await survey.facts(host, target)).vision === false;
+  const ofEnv = THINKING_LEVELS.find((level) => level === env.SAMAGOTCHI_THINKING_LEVEL);
+  return {
+    host,
+    target,
+    request,
+    level: request.thinking ?? ofEnv ?? target.settings.thinking ?? config.thinking.level,
+    cap: request.maxTokens ?? config.default.max_tokens,
+    maxImages: blind ? 0 : config.image.max_per_request,
+    quirks: lessons.quirks.get(lessonKey(host, target)) ?? {},
+    staleSignatures: lessons.staleSignatures,
+    encoded,
+  };
+}
+
+/** Called only once a request has worked, so that a wrong guess at a refusal's cause is not kept. */
+function remember({ lessons, survey }: Context, { host, target, request, quirks }: Ask): void {
+  const { once, blind, ...lasting } = quirks;
+  const key = lessonKey(host, target);
+  lessons.quirks.set(key, { ...lessons.quirks.get(key), ...lasting });
+  if (blind) survey.learn(host, target.name, { vision: false });
+  if (once?.unsigned)
+    for (const { host_data } of request.messages) if (host_data) lessons.staleSignatures.add(host_data);
+}
+
+/** LM Studio answers a prompt that is too long with nothing at all. */
+async function suspectOverflow({ survey, config }: Context, { host, target, request }: Ask): Promise<void> {
+  const { window } = await survey.facts(host, target);
+  const promptTokens = Math.ceil(promptChars(request) / config.context.chars_per_token);
+  if (!window || promptTokens < window) return;
+  const problem = `Model host ${host.name} sent nothing for a prompt of about ${promptTokens} tokens, and its window is ${window}.`;
+  throw new ModelError("overflow", `${problem} Use /compact, or give the model a larger window.`, {
+    window,
+    promptTokens,
+  });
+}
+
+/** No tokenizer gets this many characters into an average token. */
+const MOST_CHARS_PER_TOKEN = 8;
+
+/** Looks for the overflows that hosts do not report. */
+async function checkFit(context: Context, ask: Ask, draft: Draft, options: GenerateOptions): Promise<void> {
+  const { survey, lessons } = context;
+  const { host, target, request } = ask;
+  const { text, reasoning, calls, counts } = draft;
+  if (!text && !reasoning && calls.length === 0 && !counts.input) await suspectOverflow(context, ask);
+  if (!draft.mayTruncate || !counts.input) return;
+  // Ollama has a window only once the model is loaded, which this reply has just done.
+  const window = (await survey.facts(host, target)).window ?? (await survey.recheck(host, target.name)).window;
+  const [first] = request.messages;
+  const cut =
+    counts.input >= (window ?? Number.POSITIVE_INFINITY) || promptChars(request) > counts.input * MOST_CHARS_PER_TOKEN;
+  if (!cut || !first || lessons.warned.has(first)) return;
+  lessons.warned.add(first);
+  options.onNotice?.(
+    "prompt_truncated",
+    `${host.name} read only ${counts.input} tokens of the conversation and dropped the rest. Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, such as 32768.`,
+  );
+}

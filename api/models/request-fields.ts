@@ -1,0 +1,34 @@
+import type { ToolSpec } from "../contract/messages.ts";
+import { isObject, type Json, overlay } from "./json.ts";
+import type { Ask } from "./wire.ts";
+
+/** Of the ways to ask for a thinking level, best first, those that the host has not refused. */
+export function formsLeft(forms: readonly Json[], { quirks, level }: Ask): readonly Json[] {
+  return quirks.once?.noThinking ? [] : forms.slice(quirks.thinkingRefusals?.[level] ?? 0);
+}
+
+/** chi's fields under the user's `sampling`, less those that the host has refused. */
+export function withSampling(own: Json, { target, quirks }: Ask): Json {
+  const fields = overlay(own, target.settings.sampling ?? {});
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === undefined || quirks.omitted?.includes(name)) delete fields[name];
+  }
+  return fields;
+}
+
+export function capOf(wanted: number | undefined, { quirks }: Ask): number | undefined {
+  if (quirks.once?.cap !== undefined) return quirks.once.cap || undefined;
+  return wanted && Math.min(wanted, quirks.maxCap ?? wanted);
+}
+
+function withoutPatterns(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(withoutPatterns);
+  if (!isObject(schema)) return schema;
+  const kept = Object.entries(schema).filter(([key, value]) => key !== "pattern" || typeof value !== "string");
+  return Object.fromEntries(kept.map(([key, value]) => [key, withoutPatterns(value)]));
+}
+
+export function schemaOf({ parameters }: ToolSpec, { quirks }: Ask): unknown {
+  const schema = { type: "object", properties: {}, ...parameters };
+  return quirks.noPatterns ? withoutPatterns(schema) : schema;
+}

@@ -1,0 +1,52 @@
+import type { ModelSettings } from "../config/model-schema.ts";
+import type { Config } from "../config/schema.ts";
+import type { Endpoint } from "./endpoints.ts";
+import { isObject, type Json, objectOf } from "./json.ts";
+import type { ModelTarget } from "./types.ts";
+
+// The address among them may hold a password.
+const HOST_ONLY = [
+  "url",
+  "host",
+  "port",
+  "api",
+  "api_key_env",
+  "auth",
+  "dialect",
+  "enabled",
+  "remote",
+  "first_token_timeout",
+  "file",
+];
+
+export function aliasesOf(config: Config, host: string, name: string): string[] {
+  const aliases = Object.entries(config.model_aliases);
+  return aliases.filter(([, meant]) => meant === name || meant === `${host}:${name}`).map(([alias]) => alias);
+}
+
+/** Keeps nulls, which later remove fields from the request. */
+function merged(base: Json, over: Json): Json {
+  const entries = Object.entries(over).map(([key, value]) => [
+    key,
+    isObject(value) ? merged(objectOf(base[key]), value) : value,
+  ]);
+  return { ...base, ...Object.fromEntries(entries) };
+}
+
+/** Settings of every alias of the model apply, typed or not, so that its id alone gives the same target again. */
+export function targetFor(config: Config, host: Endpoint, name: string): ModelTarget {
+  const id = `${host.name}:${name}`;
+  const { models: declared, ...rest } = host.config;
+  const ofHost = Object.fromEntries(Object.entries(rest).filter(([key]) => !HOST_ONLY.includes(key)));
+  const entries = Object.entries(config.models);
+  const named = [name, ...aliasesOf(config, host.name, name), id].flatMap((key) =>
+    entries.filter(([candidate]) => candidate.toLowerCase() === key.toLowerCase()).map(([, entry]) => entry),
+  );
+  const price = Array.isArray(declared) ? undefined : declared?.[name]?.price;
+  const settings: ModelSettings = price ? { ...ofHost, price } : ofHost;
+  for (const layer of named) {
+    const sampling = settings.sampling && layer.sampling && merged(settings.sampling, layer.sampling);
+    Object.assign(settings, layer, sampling && { sampling });
+  }
+  return { id, host: host.name, name, settings };
+}

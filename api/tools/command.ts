@@ -49,7 +49,7 @@ export interface RunningCommand {
 export function startCommand({ command, cwd, env, sessionDir }: CommandOptions): RunningCommand {
   const id = randomUUID();
   mkdirSync(runningDir(sessionDir), { recursive: true, mode: 0o700 });
-  const spool = new OutputSpool(join(sessionDir, "output", `${id}.log`));
+  const spool = new OutputSpool(join(sessionDir, "tasks", `${id}.log`));
   let shell: GatedShell;
   try {
     const inherited = { ...env, ...UNATTENDED, [COMMAND_ID_VARIABLE]: id };

@@ -9,12 +9,19 @@ export function globMatcher(pattern: string): (path: string) => boolean {
     const matches = globMatcher(pattern.slice(1));
     return (path) => !matches(path);
   }
-  const names = pattern.split(/[/,]/);
-  if (pattern.length > 1000 || names.some((name) => (name.match(/\*+/g)?.length ?? 0) > MAX_STARS_IN_NAME)) {
+  if (pattern.length > 1000 || mostStars(pattern) > MAX_STARS_IN_NAME) {
     throw new Error("That glob is too intricate. Use a shorter one, with fewer stars.");
   }
   const files = pattern.endsWith("/") ? `${pattern}**` : pattern;
   // Round brackets are folder names, as in app/(shop)/page.tsx, far more often than they are groups.
   const literal = files.replace(/(?<!\\)[()|]/g, "\\$&");
   return picomatch(files.includes("/") ? literal : `**/${literal}`, { dot: true, noextglob: true, nonegate: true });
+}
+
+/** The most stars that one name can meet, whichever way the braces go. */
+function mostStars(pattern: string): number {
+  const stars = (text: string): number => text.match(/\*+/g)?.length ?? 0;
+  const most = (texts: string[]): number => Math.max(...texts.map(stars));
+  const flatter = pattern.replace(/\{([^{}]*)\}/g, (_, choices: string) => "-*-".repeat(most(choices.split(/[,/]/))));
+  return flatter === pattern ? most(pattern.split("/")) : mostStars(flatter);
 }

@@ -34,7 +34,7 @@ export const globTool: Tool = defineTool({
     if (complaint && found.length === 0) throw new Error(`${complaint}\nUse execute with find instead.`);
     const more = `${timedOut ? `Stopped after ${SEARCH_SECONDS} s` : "More files match"}. Narrow the pattern or the path.`;
     const text = fitLines(
-      found.sort(),
+      found.slice(0, MAX_FILES).sort(),
       context.config.max_tool_output_chars,
       more,
       timedOut || found.length > MAX_FILES,

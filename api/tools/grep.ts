@@ -67,7 +67,7 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
   const search = [
     ...FORMAT,
     ...(args.ignore_case ? ["--ignore-case"] : []),
-    ...(args.pattern.includes("\n") ? ["--multiline"] : []),
+    ...(/\n|\\n/.test(args.pattern) ? ["--multiline"] : []),
     ...byExtension(args.glob),
     `--regexp=${args.pattern}`,
     isFolder ? "./" : `./${basename(target)}`,
@@ -78,6 +78,7 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
   if (end.complaint && found.length === 0) throw new Error(`${end.complaint}\nTry a simpler pattern.`);
 
   const lines = found
+    .slice(0, MAX_MATCHES)
     .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
     .map((hit) => `${hit.name}:${hit.text}`);
   if (found.length === 0 && !end.timedOut) {

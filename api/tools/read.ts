@@ -1,5 +1,9 @@
 import { type FileHandle, opendir, stat } from "node:fs/promises";
+import { basename } from "node:path";
 import * as z from "zod";
+import { LIMITS } from "../contract/limits.ts";
+import { ingestImage } from "../images/ingest.ts";
+import { sniffImage } from "../images/sniff.ts";
 import { fitLines } from "./cut-output.ts";
 import { readPage } from "./read-page.ts";
 import { openRegular, readHead } from "./regular-file.ts";
@@ -24,7 +28,7 @@ export const readTool: Tool = defineTool({
       if ((await stat(path)).isDirectory()) return { text: await listFolder(path, context) };
       const file = await openRegular(path);
       try {
-        return await readOpened(file, lineRange(args), context);
+        return await readOpened(file, path, lineRange(args), context);
       } finally {
         await file.close();
       }
@@ -46,8 +50,9 @@ function lineRange({ start_line = 1, end_line = 0 }: z.infer<typeof parameters>)
   return { first: Math.max(1, start_line), last: end_line > 0 ? end_line : Number.POSITIVE_INFINITY };
 }
 
-async function readOpened(file: FileHandle, range: LineRange, context: ToolContext): Promise<ToolResult> {
+async function readOpened(file: FileHandle, path: string, range: LineRange, context: ToolContext): Promise<ToolResult> {
   const head = await readHead(file, 8192);
+  if (sniffImage(head)) return readImage(file, basename(path), context);
   if (isBinary(head)) {
     const start = head.toString("hex", 0, 16).replace(/..\B/g, "$& ");
     const { size } = await file.stat();
@@ -58,6 +63,15 @@ async function readOpened(file: FileHandle, range: LineRange, context: ToolConte
   const { encoding } = encodingOf(head);
   const { signal, config } = context;
   return { text: await readPage(file, { ...range, encoding, signal, limit: config.max_tool_output_chars }) };
+}
+
+async function readImage(file: FileHandle, name: string, context: ToolContext): Promise<ToolResult> {
+  if (!context.vision) throw new Error(`${name} is an image, and you cannot see images. Tell the user if it matters.`);
+  if ((await file.stat()).size > LIMITS.image_bytes) {
+    throw new Error(`${name} is an image over ${LIMITS.image_bytes / 1e6} MB. Make a smaller copy, and read that.`);
+  }
+  const image = await ingestImage(context.sessionDir, await file.readFile(), name, context.config.image);
+  return { text: `[The image ${image.name}, shown at ${image.width}x${image.height}.]`, images: [image] };
 }
 
 async function listFolder(path: string, { config }: ToolContext): Promise<string> {

@@ -1,6 +1,7 @@
 import { codeUnits } from "./text-encoding.ts";
 
-export const MAX_REPLACEMENTS = 20_000;
+const MAX_REPLACEMENTS = 20_000;
+const MAX_INSERTED_CHARS = 8 * 1024 * 1024;
 
 export interface Replacement {
   old_text: string;
@@ -28,6 +29,9 @@ export function replaceText(bytes: Buffer, { old_text, new_text, replace_all }: 
   const starts = findMatches(text, before, replace_all === true);
   const [first] = starts;
   if (first === undefined) throw new Error(`old_text was not found. ${whyNoMatch(text, before, old_text)}`);
+  if (starts.length * after.length > MAX_INSERTED_CHARS) {
+    throw new Error(`That would insert over ${MAX_INSERTED_CHARS / 2 ** 20} MiB. Use execute with a script for this.`);
+  }
 
   const offsetOf = isLiteral ? (offset: number): number => offset : offsetsWithCr(content);
   const endingAt = lineEndings(content);

@@ -1,0 +1,127 @@
+import { expect } from "vitest";
+import { globTool } from "../../api/tools/glob.ts";
+import { grepTool } from "../../api/tools/grep.ts";
+import { test } from "./workspace.ts";
+
+const lines = async (ws, tool, args, options) => (await ws.call(tool, args, options)).text.split("\n");
+const KEY = `-----BEGIN OPENSSH PRIVATE KEY-----\n${"A".repeat(64)}\nneedle\n`;
+
+function project(ws) {
+  ws.put(".gitignore", "build/\n*.gen.ts\n");
+  const names = [
+    "a.ts",
+    "src/b.ts",
+    "src/c.py",
+    ".github/ci.yml",
+    "app/(shop)/[id].tsx",
+    "build/d.ts",
+    "e.gen.ts",
+    ".git/x",
+  ];
+  for (const name of names) ws.put(name, "hay\nneedle\n");
+}
+
+test.for([
+  [{ pattern: "*.ts" }, ["a.ts", "src/b.ts"]],
+  [{ pattern: "**/*" }, [".github/ci.yml", ".gitignore", "a.ts", "app/(shop)/[id].tsx", "src/b.ts", "src/c.py"]],
+  [{ pattern: "./*.ts" }, ["a.ts"]],
+  [{ pattern: "src/*.{ts,py}" }, ["src/b.ts", "src/c.py"]],
+  [{ pattern: "{*.py,*.a,*.b,*.c,*.d,*.e}" }, ["src/c.py"]],
+  [{ pattern: "src/" }, ["src/b.ts", "src/c.py"]],
+  [{ pattern: "app/(shop)/[id].tsx" }, ["app/(shop)/[id].tsx"]],
+  [{ pattern: "*", path: "build" }, ["build/d.ts"]],
+  [{ pattern: "../*.ts", path: "src" }, ["a.ts"]],
+  [{ pattern: "*.rs" }, [expect.stringContaining("No files match")]],
+])("glob %j", async ([args, found], { ws }) => {
+  project(ws);
+  expect(await lines(ws, globTool, args)).toEqual(found);
+});
+
+test("glob takes an absolute pattern", async ({ ws }) => {
+  project(ws);
+  expect(await lines(ws, globTool, { pattern: `${ws.dir}/src/*.py` })).toEqual(["src/c.py"]);
+});
+
+test.for([
+  [{}, [".github/ci.yml", "a.ts", "app/(shop)/[id].tsx", "src/b.ts", "src/c.py"]],
+  [{ glob: "*.ts" }, ["a.ts", "src/b.ts"]],
+  [{ glob: "!*.ts", path: "src" }, ["src/c.py"]],
+  [{ path: "e.gen.ts" }, ["e.gen.ts"]],
+  [{ pattern: "(?<=N)EE", ignore_case: true, path: "build" }, ["build/d.ts"]],
+])("grep %j", async ([args, files], { ws }) => {
+  project(ws);
+  expect(await lines(ws, grepTool, { pattern: "ne+dle", ...args })).toEqual(files.map((name) => `${name}:2:needle`));
+});
+
+test("grep takes a broken regex as plain text, and a flag as a pattern", async ({ ws }) => {
+  ws.put("f", "call(x\n--files\n");
+  expect(await lines(ws, grepTool, { pattern: "call(" })).toEqual([
+    expect.stringContaining("plain text"),
+    "f:1:call(x",
+  ]);
+  expect(await lines(ws, grepTool, { pattern: "--files" })).toEqual(["f:2:--files"]);
+});
+
+test("grep finds line ends in CRLF files, and text that spans lines", async ({ ws }) => {
+  ws.put("crlf", "\ufeffend\r\n");
+  ws.put("lf", "a\nb\n");
+  expect(await lines(ws, grepTool, { pattern: "^end$" })).toEqual(["crlf:1:end"]);
+  for (const pattern of ["a\nb", "a\\nb"]) expect(await lines(ws, grepTool, { pattern })).toEqual(["lf:1:a", "lf:2:b"]);
+});
+
+test.for([
+  [".env", "needle\n"],
+  ["api/.env.production", "needle\n"],
+  ["tls/server.KEY", "needle\n"],
+  ["id_ed25519", "needle\n"],
+  ["deploy", KEY],
+  ["account.json", `${JSON.stringify({ private_key: KEY })}\n`],
+])("grep shows %s only when it is named", async ([path, content], { ws }) => {
+  ws.put(path, content);
+  for (const glob of [undefined, "*", path]) {
+    const search = (pattern) => lines(ws, grepTool, { pattern, glob });
+    expect(await search("needle")).toEqual(await search("absent"));
+  }
+  expect((await ws.call(grepTool, { pattern: "needle", path })).text).toContain("needle");
+});
+
+test("grep hides secrets behind a linked folder and chi's own, but not samples", async ({ ws }) => {
+  for (const name of [".ssh/work", ".local/state/chi/token", ".config/samagotchi/config.yml", ".env.example"]) {
+    ws.put(`../home/${name}`, "needle\n");
+  }
+  ws.sh("ln -s ~/.ssh keys");
+  expect((await ws.call(grepTool, { pattern: "needle", path: "keys" })).text).toContain("No matches");
+  expect(await lines(ws, grepTool, { pattern: "needle", path: "~" })).toEqual([`${ws.home}/.env.example:1:needle`]);
+});
+
+test("odd names, FIFOs, link loops, binary files and huge lines give a short result", async ({ ws }) => {
+  for (const name of ["-", "-rf", "a:1:b", "new\nline"]) ws.put(name, "needle\n");
+  ws.put("long", `needle${"x".repeat(2e6)}`);
+  ws.put("binary", "\0needle\n");
+  ws.put("late-binary", `needle\n${"x\n".repeat(200_000)}\0`);
+  ws.sh("mkfifo fifo; ln -s . loop");
+  const found = await lines(ws, grepTool, { pattern: "needle" });
+  const names = ['"new\\nline"', "-", "-rf", "a:1:b", "late-binary"];
+  expect(found).toEqual([...names.map((name) => `${name}:1:needle`), expect.stringMatching(/^long:1:needlex{294} /)]);
+  expect(await lines(ws, grepTool, { pattern: "needle", path: "-" })).toEqual(["-:1:needle"]);
+  expect(await lines(ws, grepTool, { pattern: "needle", path: "binary" })).toEqual([
+    "binary: a binary file, which matches",
+  ]);
+  expect(await lines(ws, globTool, { pattern: "new*" })).toEqual(['"new\\nline"']);
+  await expect(ws.call(grepTool, { pattern: "x", path: "fifo" })).rejects.toThrow("named pipe");
+  for (const pattern of ["*a*a*a*a*a*a*b", "*{a,b}".repeat(7)]) {
+    await expect(ws.call(globTool, { pattern })).rejects.toThrow("fewer stars");
+  }
+});
+
+test("too many results are cut, and say so", async ({ ws }) => {
+  ws.sh("seq 5000 >numbers; seq 1100 | xargs touch");
+  const matches = await lines(ws, grepTool, { pattern: "." });
+  expect([matches.length, matches.at(-1)]).toEqual([201, expect.stringContaining("more matches")]);
+  const files = await lines(ws, globTool, { pattern: "*" });
+  expect([files.length, files.at(-1)]).toEqual([1001, expect.stringContaining("More files match")]);
+});
+
+test("a cancelled search stops", async ({ ws }) => {
+  await expect(ws.call(grepTool, { pattern: "x" }, { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
+});

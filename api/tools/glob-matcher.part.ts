@@ -22,6 +22,9 @@ export function globMatcher(pattern: string): (path: string) => boolean {
 function mostStars(pattern: string): number {
   const stars = (text: string): number => text.match(/\*+/g)?.length ?? 0;
   const most = (texts: string[]): number => Math.max(...texts.map(stars));
-  const flatter = pattern.replace(/\{([^{}]*)\}/g, (_, choices: string) => "-*-".repeat(most(choices.split(/[,/]/))));
+  const flatter = pattern.replace(
+    /\{([^{}]*)\}/g,
+    (_, choices: string) => `-${"*-".repeat(most(choices.split(/[,/]/)))}`,
+  );
   return flatter === pattern ? most(pattern.split("/")) : mostStars(flatter);
 }

@@ -1,5 +1,5 @@
 // The tools on large input: node scripts/run.mjs test/tools/bench.ts
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
@@ -13,6 +13,7 @@ import { webFetchToolOn } from "../../api/tools/web-fetch.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "chi-bench-"));
 const { signal } = new AbortController();
+setMaxListeners(0, signal);
 const env = { PATH: process.env.PATH };
 const context = {
   callId: "",

@@ -1,0 +1,4 @@
+export { build } from "./build.ts";
+export { install, upgrade } from "./install.ts";
+export { list, status } from "./status.ts";
+export { uninstall } from "./uninstall.ts";

@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Paths } from "../config/paths.ts";
+import { decodeText } from "../config/text-file.ts";
+
+export const SCOPES = ["project", "system"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export const systemFolder = (paths: Paths): string => join(paths.config, "memories");
+export const bundlesFolder = (paths: Paths): string => join(systemFolder(paths), ".bundles");
+export const projectFolder = (paths: Paths, key: string): string => join(systemFolder(paths), "projects", key);
+
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+export const bytesOf = (path: string): Buffer | undefined => (isFile(path) ? readFileSync(path) : undefined);
+export const namesIn = (folder: string): string[] =>
+  existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
+
+export function textOf(path: string): string | undefined {
+  const bytes = bytesOf(path);
+  return bytes && decodeText(bytes);
+}
+
+export const realPath = (path: string): string => (existsSync(path) ? realpathSync.native(path) : resolve(path));
+
+function* upFrom(dir: string): Generator<string> {
+  yield dir;
+  if (dirname(dir) !== dir) yield* upFrom(dirname(dir));
+}
+
+/** What all worktrees of a repository share: the main checkout or, where there is none, the common git folder. */
+function repositoryRoot(checkout: string): string {
+  const dotGit = join(checkout, ".git");
+  const pointer = textOf(dotGit);
+  const target = pointer === undefined ? dotGit : /^gitdir:\s*(.+)/.exec(pointer)?.[1]?.trim();
+  if (!target) return checkout;
+  const gitDir = resolve(checkout, target);
+  const common = realPath(resolve(gitDir, textOf(join(gitDir, "commondir"))?.trim() ?? ""));
+  return basename(common) === ".git" ? dirname(common) : common;
+}
+
+const MARKER_ID = /^id:[ \t]*["']?([A-Za-z0-9][\w.-]{0,63})["']?[ \t]*(?:#.*)?$/m;
+
+/** The name of a folder's project under memories/projects. */
+export function projectKey(dir: string, home: string): string {
+  const byPath = (root: string): string =>
+    `${basename(root)}_${createHash("md5").update(root).digest("hex").slice(0, 8)}`;
+  const start = realPath(dir);
+  const above = [...upFrom(start)];
+  const checkout = above.find((folder) => existsSync(join(folder, ".git")));
+  if (checkout) return byPath(repositoryRoot(checkout));
+  const marker = (folder: string): string => join(folder, ".chi", "project.yml");
+  const marked = above.find((folder) => isFile(marker(folder)));
+  // A marker at or above home would make one project of everything.
+  if (!marked || [...upFrom(realPath(home))].includes(marked)) return byPath(start);
+  return MARKER_ID.exec(textOf(marker(marked)) ?? "")?.[1] ?? byPath(marked);
+}

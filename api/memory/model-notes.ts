@@ -1,0 +1,26 @@
+import { type MemoryModel, modelKey } from "./names.ts";
+
+export const isModelNote = (name: string): boolean => /^model_notes_[^.]+$/.test(name);
+
+/** The patterns on a note's `models:` line, and the text after it. */
+export function parseNote(text: string): { patterns: string[]; body: string } | undefined {
+  const line = /^\s*models:(.*)/i.exec(text);
+  const patterns = (line?.[1] ?? "").split("|").flatMap((pattern) => pattern.trim() || []);
+  return line && patterns.length > 0 ? { patterns, body: text.slice(line[0].length).trim() } : undefined;
+}
+
+/** `*`, `?` and `{a,b}`. Unlike in a path, `*` also matches a slash: ids such as acme/x-2 have them. */
+function globSource(glob: string): string {
+  return glob.replace(/\{([^{}]*)\}|\*+|[?.+^$()[\]{}\\]/g, (token, choices: string | undefined) => {
+    if (choices !== undefined) return `(?:${choices.split(",").map(globSource).join("|")})`;
+    return token.startsWith("*") ? ".*" : token === "?" ? "." : `\\${token}`;
+  });
+}
+
+export function noteApplies(patterns: string[], model: MemoryModel): boolean {
+  return patterns.some((pattern) => {
+    if (pattern.toLowerCase() === "small") return model.small === true;
+    const glob = new RegExp(`^${globSource(pattern)}$`, "i");
+    return glob.test(model.id) || glob.test(modelKey(model.id));
+  });
+}

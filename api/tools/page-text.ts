@@ -3,7 +3,7 @@ import { compile } from "html-to-text";
 import { errnoOf } from "../contract/refusal.ts";
 
 /** HTML is converted a slice at a time, so that a large page never holds up the worker's other sessions. */
-const SLICE_CHARS = 64 * 1024;
+const SLICE_CHARS = 32 * 1024;
 const BLOCK_START = /<(?:p|div|h[1-6]|li|tr|pre|section|article)[\s>]/gi;
 
 /** Decodes by the byte-order mark, else the header's charset, else the page's own, else as UTF-8. */

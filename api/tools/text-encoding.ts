@@ -12,9 +12,10 @@ export function encodingOf(head: Buffer): { encoding: Encoding; mark: Buffer } {
   return { encoding: found?.[0] ?? "utf-8", mark: found?.[1] ?? Buffer.alloc(0) };
 }
 
-/** By git's rule: a NUL near the start. */
+/** A NUL near the start, among much else that is not text: one stray NUL leaves a file readable. */
 export function isBinary(head: Buffer): boolean {
-  return new TextDecoder(encodingOf(head).encoding).decode(head.subarray(0, 8000)).includes("\0");
+  const text = new TextDecoder(encodingOf(head).encoding).decode(head.subarray(0, 8000));
+  return text.includes("\0") && (text.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0) > text.length / 20;
 }
 
 /**

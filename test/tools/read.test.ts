@@ -12,6 +12,7 @@ test.for([
   ["a byte-order mark and CRLF", "\ufeffa\r\nb", "a\nb"],
   ["UTF-16", Buffer.from("\ufeffé\r\n", "utf16le"), "é\n"],
   ["bytes that are not UTF-8", Buffer.from("caf\xe9", "latin1"), "caf\ufffd"],
+  ["a stray NUL", "an ordinary line of text\0", "an ordinary line of text\ufffd"],
   ["nothing", "", "[The file is empty.]"],
   ["binary data", Buffer.from([0x7f, 0x45, 0]), expect.stringContaining("binary file of 3 bytes, starting 7f 45 00.")],
   ["SVG", "<svg/>", "<svg/>"],

@@ -38,6 +38,8 @@ export type ConnectionState = "connected" | "reconnecting";
 
 export interface RequestOptions {
   signal?: AbortSignal;
+  /** Act as another agent in this request. Nothing raises a client that is one already. */
+  parent?: boolean;
   /** Overrides the client's. */
   patience?: number;
   /** Called with `reconnecting` and the cause when an outage begins, and with `connected` when it ends. */
@@ -170,8 +172,9 @@ export class Connection {
   }
 }
 
-async function encode({ body, idempotencyKey }: RouteInput): Promise<Pick<FetchInit, "headers" | "body">> {
+async function encode({ body, idempotencyKey, parent }: RouteInput): Promise<Pick<FetchInit, "headers" | "body">> {
   const headers: Record<string, string> = idempotencyKey === undefined ? {} : { "idempotency-key": idempotencyKey };
+  if (parent) headers["chi-actor"] = "parent";
   if (body === undefined) return { headers };
   const bytes = body instanceof Uint8Array ? body : isBlob(body) ? await body.arrayBuffer() : undefined;
   headers["content-type"] = bytes ? "application/octet-stream" : "application/json";

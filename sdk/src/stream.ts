@@ -8,7 +8,7 @@ import { Watchdog } from "./watchdog.ts";
  * A stream reconnects for as long as it is read, unless `patience` is given. `onConnection` also hears of the first
  * connection. An abort ends the iteration without an error.
  */
-export interface StreamOptions extends RequestOptions {
+export interface StreamOptions extends Omit<RequestOptions, "parent"> {
   /** Seconds without a byte after which the connection counts as dead. The server sends one every 15. 40 by default. */
   silence?: number;
 }

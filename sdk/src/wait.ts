@@ -34,10 +34,10 @@ export async function waitFor(
   options: WaitOptions,
   known?: Outcome,
 ): Promise<Outcome> {
-  const { signal, onConnection, onQuestion, patience = connection.patience, timeout = Infinity } = options;
+  const { signal, parent, onConnection, onQuestion, patience = connection.patience, timeout = Infinity } = options;
   const deadline = Date.now() + timeout * 1000;
   const left = (): number => Math.max(0, deadline - Date.now()) / 1000;
-  const request = (): RequestOptions => ({ signal, onConnection, patience: Math.min(patience, left()) });
+  const request = (): RequestOptions => ({ signal, parent, onConnection, patience: Math.min(patience, left()) });
   let { turnId, cursor } = options;
   if (turnId === undefined && cursor === undefined) {
     // Fixing the point first means that an ending during a broken slice is not missed.

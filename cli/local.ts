@@ -1,0 +1,20 @@
+// The one place where the command line reaches into the server's code. Only small leaves load at once.
+import type { Env } from "../api/config/paths.ts";
+import type { Transport } from "./node-transport.ts";
+
+export { type Env, pathsFor } from "../api/config/paths.ts";
+export { decodeText } from "../api/config/text-file.ts";
+export { LIMITS } from "../api/contract/limits.ts";
+export { errnoOf, messageOf } from "../api/contract/refusal.ts";
+
+// @ts-ignore The server is not in the tree yet.
+export const loadServer = () => import("../api/http/local.part.ts");
+export const loadTokens = () => import("../api/store/token-access.part.ts");
+export const loadUpdateFile = () => import("../api/store/update-file.part.ts");
+
+/** The server's own routes, in this process. */
+export async function openLocal(env: Env, warm: boolean): Promise<Transport> {
+  const app = (await loadServer()).openLocal(env);
+  if (warm) app.warm();
+  return { fetch: (url, init) => app.fetch(new Request(url, init)), close: () => app.close() };
+}

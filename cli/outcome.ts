@@ -1,0 +1,68 @@
+import type { Outcome, OutcomeStatus, Question } from "chi-sdk";
+import type { Cli } from "./cli.ts";
+import { oneLine } from "./escape.ts";
+import { EXIT } from "./failure.ts";
+
+const EXITS: Partial<Record<OutcomeStatus, number>> = {
+  answered: EXIT.ok,
+  command: EXIT.ok,
+  question: EXIT.question,
+  running: EXIT.running,
+};
+
+const ENDINGS: Partial<Record<OutcomeStatus, string>> = {
+  failed: "The turn failed.",
+  canceled: "The turn was canceled.",
+  limit: "The turn reached its step limit.",
+  no_answer: "The model gave no answer.",
+  worker_gone: "The turn's worker is gone.",
+  stopped: "The session was stopped.",
+};
+
+/** The command that goes back to waiting. */
+export function waitCommand(cli: Cli, sessionId: string, turnId: string | undefined): string {
+  return cli.commandLine("send", sessionId, "--wait", ...(turnId ? ["--turn", turnId] : []));
+}
+
+/** The command that answers with the first option that `chi answer` may choose. */
+export function answerCommand(cli: Cli, sessionId: string, { id, options, allowed_options }: Question): string {
+  const number = options.findIndex((label) => allowed_options.includes(label)) + 1;
+  const choice = number > 0 ? ["--option", `${number}`] : options.length === 0 ? ["--text", "TEXT"] : ["--dismiss"];
+  return cli.commandLine("answer", sessionId, "--question", id, ...choice);
+}
+
+export function questionInWords(cli: Cli, sessionId: string, question: Question): string {
+  const { header, text, options, allowed_options, multi_select, allow_freeform } = question;
+  const closed = " (only for the person, in the terminal or on the web page)";
+  const others = [multi_select && "repeat --option for several", allow_freeform && "or use --text"].filter(Boolean);
+  return [
+    ...(header ? [header] : []),
+    text,
+    ...options.map((label, i) => `  ${i + 1}. ${oneLine(label)}${allowed_options.includes(label) ? "" : closed}`),
+    `Answer with the number of your choice${others.length > 0 ? ` (${others.join(", ")})` : ""}:`,
+    `  ${answerCommand(cli, sessionId, question)}`,
+  ].join("\n");
+}
+
+/** Stdout gets the answer alone, or one JSON line; the exit code says which kind of outcome it is. */
+export function reportOutcome(cli: Cli, outcome: Outcome): void {
+  const { session_id, turn_id } = outcome;
+  cli.exitCode = EXITS[outcome.status] ?? EXIT.failed;
+  if (cli.json) {
+    cli.out.json({
+      ...outcome,
+      ...(outcome.status === "question" && { answer_with: answerCommand(cli, session_id, outcome.question) }),
+      ...(outcome.status === "running" && { wait_with: waitCommand(cli, session_id, turn_id) }),
+    });
+  } else if (outcome.status === "answered" || outcome.status === "command") {
+    if (outcome.output !== undefined) cli.out.json(outcome.output);
+    else if (outcome.text) cli.out.result(outcome.text);
+  } else if (outcome.status === "question") {
+    cli.err.line(questionInWords(cli, session_id, outcome.question));
+  } else if (outcome.status === "running") {
+    const state = turn_id ? "The turn is still running" : "No turn has run";
+    cli.warn(`${state}. Wait again with: ${waitCommand(cli, session_id, turn_id)}`);
+  } else {
+    cli.warn(`${ENDINGS[outcome.status] ?? `The turn ended as ${outcome.status}.`} ${outcome.detail ?? ""}`);
+  }
+}

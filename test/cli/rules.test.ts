@@ -1,0 +1,117 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { isParent } from "../../cli/cli.ts";
+import { labelOf } from "../../cli/commands/answer.ts";
+import { forTerminal, jsonLine, oneLine, shellLine, tsvLine } from "../../cli/escape.ts";
+import { baseUrlOf } from "../../cli/remote.ts";
+import { parsePlainRemotes } from "../../cli/remotes.ts";
+import { parseRemotes, withRemote } from "../../cli/remotes-yaml.part.ts";
+import { compose } from "../../cli/stdin.ts";
+
+const HOSTILE = "a\x1b]0;x\x07\rb\x9b2J\u202e\tc\nd\\";
+
+test("control characters are shown, never obeyed", () => {
+  expect(forTerminal(HOSTILE)).toBe("a\\u001b]0;x\\u0007\\u000db\\u009b2J\\u202e\tc\nd\\");
+  expect(oneLine(HOSTILE)).toBe("a\\u001b]0;x\\u0007 b\\u009b2J\\u202e c d\\");
+  expect(tsvLine([HOSTILE, "e"])).toBe("a\\u001b]0;x\\u0007\\rb\\u009b2J\\u202e\\tc\\nd\\\\\te");
+  expect(jsonLine(HOSTILE)).toMatch(/^[ -~]+$/);
+  expect(JSON.parse(jsonLine(HOSTILE))).toBe(HOSTILE);
+  expect(forTerminal("é 日本 👩‍💻\r\n")).toBe("é 日本 👩‍💻\n");
+});
+
+test.for(["bash", "zsh", "fish"])("%s reads a printed command back as its words", (shell, { skip }) => {
+  if (spawnSync(shell, ["--version"]).error) skip(`${shell} is not installed`);
+  const words = [
+    "plain",
+    "",
+    "a b",
+    "it's",
+    "$(echo x)",
+    "`echo x`",
+    "a\\",
+    "\\'",
+    "*",
+    "~",
+    "=ls",
+    "#",
+    "%self",
+    "a\nb",
+  ];
+  const printed = execFileSync(shell, ["-c", shellLine(["printf", "%s\\0", ...words])], { encoding: "utf8" });
+  expect(printed.split("\0").slice(0, -1)).toEqual(words);
+});
+
+test.each([
+  ["a\n\n b", "why?", "> a\n>\n>  b\n\nwhy?"],
+  ["a", " ", "a"],
+  ["", "why?", "why?"],
+])("stdin %j and -m %j make %j", (piped, typed, message) => expect(compose(piped, typed)).toBe(message));
+
+test.each([
+  [{}, true, false],
+  [{}, false, true],
+  [{ CLAUDECODE: "1" }, true, true],
+  [{ AI_AGENT: "x" }, true, true],
+  [{ CODEX_THREAD_ID: "x" }, true, true],
+  [{ SAMAGOTCHI_PARENT_SESSION: "x" }, true, true],
+  [{ AI_AGENT: "" }, true, false],
+])("with %j and a terminal %s, parent is %s", (env, terminal, parent) => expect(isParent(env, terminal)).toBe(parent));
+
+test.each([
+  ["1", "2"],
+  ["2", "Deny"],
+  ["30", "30"],
+  ["deny", "Deny"],
+  ["0", "0"],
+  ["other", "other"],
+])("--option %s is the label %s", (choice, label) => expect(labelOf(choice, ["2", "Deny", "30"])).toBe(label));
+
+test.each([
+  ["box", "http://box:4567"],
+  ["Box.lan:80", "http://box.lan"],
+  ["[::1]", "http://[::1]:4567"],
+  [" HTTPS://box/chi/ ", "https://box/chi"],
+  ["ftp://box", undefined],
+  ["http://me:secret@box", undefined],
+  ["http://box:4567/?token=secret", undefined],
+  ["box:99999", undefined],
+  ["", undefined],
+])("the address %j is %s", (given, url) => expect(baseUrlOf(given)).toBe(url));
+
+test("the quick reader of remotes.yml agrees with the YAML parser wherever it answers", () => {
+  const word = fc.oneof(
+    fc.stringMatching(/^[\w-]{1,8}$/),
+    fc.constantFrom("null", "007", "1e3", "true", "a #b", "'q'"),
+  );
+  const url = fc.constantFrom("http://box:4567", "https://a.b/chi", "http://Box:80", "http://a:99999", "http://a/");
+  let answers = 0;
+  fc.assert(
+    fc.property(fc.array(fc.tuple(word, url, word), { minLength: 1, maxLength: 2 }), (entries) => {
+      const text = `---\nremotes:\n${entries.map(([n, u, t]) => `  ${n}:\n    url: ${u}\n    token: ${t}\n`).join("")}`;
+      const quick = parsePlainRemotes(text);
+      if (quick && ++answers) expect(quick).toEqual(parseRemotes(text, "remotes.yml"));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+  expect(answers).toBeGreaterThan(20);
+});
+
+test("what `remote add` writes takes the quick reader, and comments are kept", () => {
+  const box = { url: "http://box:4567", token: "chi_ab12" };
+  const written = withRemote("", "f", "box", box);
+  expect(parsePlainRemotes(written)).toEqual([{ name: "box", ...box }]);
+  const edited = withRemote(`# mine\n${written}`, "f", "2", box);
+  expect(withRemote(edited, "f", "2")).toBe(`# mine\n${written}`);
+  expect(withRemote(withRemote(written, "f", "box"), "f", "box", box)).toBe(written);
+});
+
+test.each([
+  ["box:\n  url: http://box\n", 'f, line 1: expected "remotes:"'],
+  ["remotes:\n  box: http://box\n", "f, line 2: the remote box needs"],
+  ["remotes:\n  box:\n    url: http://box\n    tokn: secret\n", "f, line 4: a remote takes url, token, ca"],
+  ["remotes:\n  box:\n    url: http://box\n    token: secret: x\n", "f, line 4: "],
+])("a mistake in %j is placed, without showing the token", (text, start) => {
+  expect(() => parseRemotes(text, "f")).toThrow(start);
+  expect(() => parseRemotes(text, "f")).not.toThrow("secret");
+});

@@ -1,0 +1,157 @@
+import { once } from "node:events";
+import { Chi, ChiError } from "chi-sdk";
+import { describe, expect, test } from "vitest";
+import { nodeTransport } from "../../cli/node-transport.ts";
+import { hangUp, json, problem, type Step, scriptedServer, stream } from "./scripted-server.ts";
+
+const sent = { session_id: "s", turn_id: "t", delivery: "started" };
+const running = { status: "running", session_id: "s", turn_id: "t", cursor: 1 };
+const answered = { ...running, status: "answered", text: "done" };
+const asking = { ...running, status: "question", question: { id: "q", options: ["Yes", "No"] } };
+const event = (seq: number) => `id: ${seq}\nevent: notice\ndata: {"seq":${seq},"text":"é"}\n\n`;
+const page =
+  (status: number): Step =>
+  (response) =>
+    response.writeHead(status, { "content-type": "text/html" }).end("<h1>nginx</h1>");
+
+describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
+  async function against(...steps: Step[]) {
+    const server = await scriptedServer(...steps);
+    const fetch =
+      transport === "node:http" ? (await nodeTransport({ name: "x", url: server.baseUrl })).fetch : undefined;
+    return { ...server, chi: new Chi({ baseUrl: `${server.baseUrl}/chi/`, token: "secret", fetch }) };
+  }
+
+  test("a path prefix is kept, and parameters stay parameters", async () => {
+    const { chi, requests } = await against(json({}), json({ status: "ok" }));
+    await chi.call("get", "/v1/sessions/{id}/wait", { path: { id: "a/b?" }, query: { turn_id: "x&y=z", timeout: 0 } });
+    expect((await chi.raw.GET("/v1/health")).data).toEqual({ status: "ok" });
+    expect(requests.map(({ url }) => url)).toEqual([
+      "/chi/v1/sessions/a%2Fb%3F/wait?turn_id=x%26y%3Dz&timeout=0",
+      "/chi/v1/health",
+    ]);
+    expect(requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer secret", "Bearer secret"]);
+    for (const id of ["", ".", ".."]) {
+      await expect(chi.call("get", "/v1/sessions/{id}", { path: { id } })).rejects.toMatchObject({
+        code: "invalid_request",
+      });
+    }
+  });
+
+  test("a send whose answer is lost is repeated under the same key", async () => {
+    const { chi, requests } = await against(hangUp, page(502), problem(503, "unavailable"), json(sent), json(sent));
+    expect(await chi.send("s", "hi")).toEqual(sent);
+    await chi.send("s", "hi");
+    const keys = requests.map(({ headers }) => headers["idempotency-key"]);
+    expect(new Set(keys.slice(0, 4)).size).toBe(1);
+    expect(keys[4]).not.toBe(keys[0]);
+  });
+
+  test("neither a refusal nor a write without a key is repeated", async () => {
+    const { chi, requests } = await against(problem(409, "busy"), hangUp);
+    const refusal = await chi.send("s", "hi").catch((error) => error);
+    expect(refusal).toBeInstanceOf(ChiError);
+    expect(refusal).toMatchObject({ code: "busy", status: 409, message: "No: busy." });
+    await expect(chi.call("post", "/v1/sessions/{id}/fork", { path: { id: "s" } })).rejects.toMatchObject({
+      code: "unreachable",
+    });
+    expect(requests).toHaveLength(2);
+  });
+
+  test("a server that was never there is reported without the long patience", async () => {
+    const { chi, close } = await against();
+    close();
+    await expect(chi.send("s", "hi", { patience: 3600 })).rejects.toThrow(/Cannot reach chi at .*ECONNREFUSED/);
+  });
+
+  test.each([200, 302, 404])("another program's page with status %i is a bad_response", async (status) => {
+    const { chi } = await against(page(status), page(status));
+    await expect(chi.call("get", "/v1/info")).rejects.toMatchObject({ code: "bad_response", status });
+    await expect(chi.events("s").next()).rejects.toMatchObject({ code: "bad_response" });
+  });
+
+  test("a wait goes on in slices of 25 s through an outage, and says so", async () => {
+    const { chi, requests } = await against(json(running), hangUp, page(504), json(answered));
+    const states: string[] = [];
+    expect(await chi.wait("s", { turnId: "t", onConnection: (state) => states.push(state) })).toEqual(answered);
+    expect(new Set(requests.map(({ url }) => url))).toEqual(new Set(["/chi/v1/sessions/s/wait?turn_id=t&timeout=25"]));
+    expect(states).toEqual(["reconnecting", "connected"]);
+  });
+
+  test("a wait for no named turn fixes its starting point first", async () => {
+    const { chi, requests } = await against(json({ cursor: 7 }), hangUp, json(answered));
+    await chi.wait("s");
+    expect(requests[2]?.url).toContain("cursor=7");
+  });
+
+  test("a wait gives up on an outage after its patience", async () => {
+    const { chi } = await against(...Array(20).fill(hangUp));
+    await expect(chi.wait("s", { turnId: "t", patience: 0.2 })).rejects.toMatchObject({ code: "unreachable" });
+  });
+
+  test("a question that someone else answered first does not end the wait", async () => {
+    const steps = [json({ ...sent, outcome: asking }), problem(409, "already_answered"), json(asking), json({})];
+    const { chi, requests } = await against(...steps, json(answered));
+    const replies = ["Yes", "Maybe"];
+    expect(await chi.ask("s", "hi", { onQuestion: () => replies.shift() })).toEqual(answered);
+    expect([requests[1]?.body, requests[3]?.body]).toEqual(['{"options":["Yes"]}', '{"text":"Maybe"}']);
+  });
+
+  test("an abort rejects with its reason and hangs up", async () => {
+    const controller = new AbortController();
+    let closed;
+    const { chi } = await against((response) => {
+      closed = once(response, "close");
+      controller.abort("enough");
+    });
+    await expect(chi.wait("s", { turnId: "t", signal: controller.signal })).rejects.toBe("enough");
+    await closed;
+  });
+
+  test("a list follows its pages, and fetches none ahead", async () => {
+    const pages = [json({ items: [1, 2], next_page_token: "n" }), json({ items: [3], next_page_token: null })];
+    const { chi, requests } = await against(...pages);
+    const seen = [];
+    for await (const item of chi.list("/v1/sessions", { query: { q: "x" } })) seen.push([item, requests.length]);
+    expect(seen.join(" ")).toBe("1,1 2,1 3,2");
+    expect(requests[1]?.url).toBe("/chi/v1/sessions?q=x&page_token=n");
+  });
+
+  test("events resume from Chi-Cursor, after a cut event, and after a silence", async () => {
+    const { chi, requests } = await against(
+      stream("", { cursor: 4 }),
+      stream(`${event(5)}data: {"type":"message.delta"}\n\n${event(6).slice(0, -5)}`, { cursor: 4 }),
+      stream(event(6), { end: false }),
+      stream(event(7), { end: false }),
+    );
+    const seen = [];
+    for await (const item of chi.events("s", { silence: 1, onConnection: (state) => seen.push(state[0]) })) {
+      seen.push("seq" in item ? item.seq : "delta");
+      if (seen.at(-1) === 7) break;
+    }
+    expect(seen.join(" ")).toBe("c r c 5 delta r c 6 r c 7");
+    expect(requests.map(({ url }) => url.split("?")[1])).toEqual([undefined, "after=4", "after=5", "after=6"]);
+  });
+
+  test.each(["break", "abort"])("a stream hangs up on %s, with no error", async (way) => {
+    let closed;
+    const { chi } = await against((response, request) => {
+      closed = once(response, "close");
+      stream(event(1) + event(2), { end: false })(response, request);
+    });
+    const controller = new AbortController();
+    const seen = [];
+    for await (const item of chi.changes({ signal: controller.signal })) {
+      seen.push(item);
+      if (way === "break") break;
+      controller.abort();
+    }
+    await closed;
+    expect(seen).toEqual([{ seq: 1, text: "é" }]);
+  });
+
+  test("a stream ends with the refusal that meets its return", async () => {
+    const { chi } = await against(stream(""), problem(401, "unauthorized"));
+    await expect(chi.events("s").next()).rejects.toMatchObject({ code: "unauthorized" });
+  });
+});

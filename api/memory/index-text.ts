@@ -4,8 +4,8 @@ export const DESCRIPTION_CHARS = 200;
 
 const HEADING = "# Memory Index\n\n";
 /** The bold name must be followed by a separator or nothing, so `- **never** do this` is the user's prose. */
-const LINE = /^- \*\*(.+?)\*\*[ \t]*([·•:—].*)?$/;
-const MAINTAINED = /^(project|system|\d{4}-\d\d-\d\d|\d+|from \S+)$/;
+const LINE = /^-\s+\*\*(.+?)\*\*\s*([·•:—].*)?$/;
+const MAINTAINED = /^(project|system|\d{4}-\d\d-\d\d|\d+|from\s\S+)$/;
 
 export interface IndexLine {
   name: string;
@@ -24,7 +24,7 @@ function parseLine(line: string): IndexLine | undefined {
   return {
     name,
     date: fields.find((field) => /^\d{4}-\d\d-\d\d$/.test(field)),
-    bundle: fields.map((field) => /^from (\S+)$/.exec(field)?.[1]).find(Boolean),
+    bundle: fields.map((field) => /^from\s(\S+)$/.exec(field)?.[1]).find(Boolean),
     description: description.trim(),
     extras: fields.filter((field) => field && !MAINTAINED.test(field)),
   };

@@ -18,9 +18,10 @@ function globSource(glob: string): string {
 }
 
 export function noteApplies(patterns: string[], model: MemoryModel): boolean {
+  const names = [model.id, model.id.slice(model.id.lastIndexOf("/") + 1)];
   return patterns.some((pattern) => {
     if (pattern.toLowerCase() === "small") return model.small === true;
     const glob = new RegExp(`^${globSource(pattern)}$`, "i");
-    return glob.test(model.id) || glob.test(modelKey(model.id));
+    return names.some((name) => glob.test(name) || glob.test(modelKey(name)));
   });
 }

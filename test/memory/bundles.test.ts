@@ -45,6 +45,7 @@ const states = (context) => Object.fromEntries(status(context, "team").bundles[0
 test("an install adds memories, overlays, rules and a plugin, and leaves the user's own memory alone", async () => {
   const { context, memory, root, read } = setUp({ "mine.md": "mine" });
   expect(installedPlugins(context.paths)).toEqual([]);
+  const rules = "rules: [{id: r, tool: read, verdict: ask, reason: Why}]";
   const code = "export default 7;";
   const source = bundleFolder(
     {
@@ -53,7 +54,7 @@ test("an install adds memories, overlays, rules and a plugin, and leaves the use
       "lone.x.md": "o",
       "mine.md": "theirs",
       "p.js": code,
-      "guardrails/r.yml": "rules: []",
+      "guardrails/r.yml": rules,
     },
     `  node.js.md: {description: About Node}
 plugin: {file: p.js, sha256: "sha256:${sha(code)}", required: true}
@@ -72,7 +73,7 @@ requires_chi: ">= 0.75"`,
   expect(read("index.md").replace(/\d{4}-\d\d-\d\d/g, "DATE")).toBe(
     "# Memory Index\n\n- **tips** · system · DATE · 4 · from team\n- **node.js** · system · DATE · 1 · from team — About Node\n",
   );
-  expect([read("mine.md"), read(".bundles/team/guardrails/r.yml")]).toEqual(["mine", "rules: []"]);
+  expect([read("mine.md"), read(".bundles/team/guardrails/r.yml")]).toEqual(["mine", rules]);
   const file = join(root, ".bundles/team/plugin/p.js");
   expect(installedPlugins(context.paths)).toEqual([
     {
@@ -106,6 +107,7 @@ test.each([
   ["a newer chi", bundleFiles({ "a.md": "a" }, "requires_chi: '>= 99'"), "requires chi >= 99"],
   ["a missing plugin", bundleFiles({ "a.md": "a" }, "plugin: {file: p.mjs}"), "is missing"],
   ["a broken rule file", bundleFiles({ "a.md": "a", "guardrails/r.yml": "a: [" }), "r.yml is not valid YAML"],
+  ["a mistaken rule", bundleFiles({ "guardrails/r.yml": "rules: [{id: r, tool: read, verdict: maybe}]" }), "verdict"],
   ["a path for a name", { "manifest.yml": "name: ../x\nversion: 1" }, "name must be"],
   ["a path for a file", bundleFiles({}, "  ../x.md: abc"), "has a slash"],
   ["its own index", bundleFiles({ "index.md": "" }), "would replace the index"],
@@ -138,12 +140,12 @@ test("an upgrade merges edits, keeps a conflict as it is, and catches up once th
   const text = "one\ntwo\nthree\nfour\n";
   const names = ["plain", "merges", "clashes", "edited", "dropped", "dropped_edited"];
   const first = Object.fromEntries(names.map((name) => [`${name}.md`, text]));
-  await install(context, bundleFolder({ ...first, "guardrails/r.yml": "a: 1", "guardrails/old.yml": "" }));
+  await install(context, bundleFolder({ ...first, "guardrails/r.yml": "# 1", "guardrails/old.yml": "" }));
   const mine = "ONE\r\ntwo\r\nthree\r\nfour\r\n";
   writeFiles(root, { "merges.md": mine, "clashes.md": mine, "edited.md": mine, "dropped_edited.md": mine });
   writeFiles(root, { ".bundles/team/guardrails/r.yml": "a: mine" });
   const changed = { "plain.md": "new", "merges.md": text.replace("four", "4"), "clashes.md": text.replace("one", "1") };
-  const next = bundleFolder({ ...changed, "edited.md": text, "guardrails/r.yml": "a: 2" }, "", "1.10");
+  const next = bundleFolder({ ...changed, "edited.md": text, "guardrails/r.yml": "# 2" }, "", "1.10");
   await expect(install(context, next)).rejects.toThrow("chi bundle upgrade");
 
   const before = contentsOf(home);

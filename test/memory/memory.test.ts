@@ -71,7 +71,7 @@ test("a hand-edited index keeps what the user wrote", async () => {
     "- **a** · system · 2020-01-01 · 9 · from team · pinned — first — really",
     "",
     "",
-    "- **b**: old style",
+    "-\u00a0**b**\u00a0: old style",
     "  a note below",
   ];
   const { memory, index } = setUp({ "index.md": before.join("\r\n") });
@@ -191,6 +191,7 @@ test.each([
   ["*x-2*", true],
   ["acme-x-2-?", true],
   ["{other,ACME}/*", true],
+  ["x-2*", true],
   ["acme", false],
   ["acme/x-2.5(", false],
   ["small", false],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { diff } from "../../api/store/snapshots/diff.ts";
 import { restore } from "../../api/store/snapshots/restore.ts";
-import { SNAPSHOT_LIMITS } from "../../api/store/snapshots/survey.ts";
+import { SNAPSHOT_LIMITS, select } from "../../api/store/snapshots/survey.ts";
 import { take } from "../../api/store/snapshots/take.ts";
 import {
   commitAll,
@@ -225,6 +225,17 @@ test("worktrees, submodules and SHA-256 repositories work", async () => {
   git(outer, "submodule", "add", "-q", repositoryWith({ b: "1" }), "lib");
   const changed = await roundTrip(outer, () => writeFiles(outer, { "lib/b": "2", "lib/c": "2" }));
   expect(changed).toEqual(["modified lib/b", "added lib/c"]);
+});
+
+test("a folder crowded with untracked files is skipped, except for its tracked ones", () => {
+  const dir = scratchFolder({ "deps/tracked": "", "deps/0": "", new: "" });
+  const crowd = Array.from({ length: SNAPSHOT_LIMITS.folderUntrackedFiles + 1 }, (_, n) => `deps/${n}`);
+  expect(select(dir, [], ["deps/tracked", "new", ...crowd], new Set(["deps/tracked"]))).toEqual({
+    record: ["deps/tracked", "new"],
+    forget: [],
+    unseen: crowd,
+    skipped: [{ path: "deps/", reason: "too_many_files" }],
+  });
 });
 
 test("chi's own state inside the repository is not recorded", async () => {

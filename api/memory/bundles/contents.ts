@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { decodeText } from "../../config/text-file.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import { parseRules } from "../../guardrails/rules/parse-rules.ts";
 import { type Manifest, memoryFileFault, parseManifest, parseYaml } from "./manifest.ts";
-import { isJavaScript, isPlainFileName } from "./records.ts";
+import { isJavaScript, isPlainFileName, mappingOf } from "./records.ts";
 import { BUNDLE_FORMAT, satisfies } from "./requirement.ts";
 import type { Source } from "./source.ts";
 
@@ -23,6 +24,15 @@ export interface Bundle {
 }
 
 const ABOUT_THE_REPOSITORY = /^(readme|changelog|licen[sc]e|contributing|code_of_conduct|security)\.md$/i;
+
+/** Found before installing, because an installed rule with a mistake denies every tool call. */
+function ruleMistakes(file: string, bytes: Buffer): string[] {
+  const content = mappingOf(parseYaml(file, bytes, { merge: true }) ?? { rules: [] });
+  if (!("rules" in content)) return [`${file} needs a rules key`];
+  return parseRules(content.rules, { source: "bundle", file, lineOf: () => undefined }).mistakes.map(
+    ({ text }) => text,
+  );
+}
 
 export function checkBundle(source: Source, force: boolean): Bundle {
   const { files } = source;
@@ -60,9 +70,8 @@ export function checkBundle(source: Source, force: boolean): Bundle {
   const assets = new Map<string, Buffer>();
   for (const path of [...files.keys()].filter((each) => /^guardrails($|\/)/.test(each)).sort()) {
     const bytes = content(path);
-    if (path.endsWith(".yml") && isPlainFileName(path.slice("guardrails/".length))) {
-      // Once installed, a rule file that does not parse would deny every tool call.
-      parseYaml(path, bytes);
+    if (/\.ya?ml$/i.test(path) && isPlainFileName(path.slice("guardrails/".length))) {
+      for (const mistake of ruleMistakes(path, bytes)) object(mistake.replace(/\.$/, ""));
       assets.set(path, bytes);
     } else warnings.push(`Skipped ${path}: rules are the files guardrails/*.yml.`);
   }

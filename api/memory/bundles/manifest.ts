@@ -1,4 +1,4 @@
-import { parseDocument } from "yaml";
+import { parseDocument, type SchemaOptions } from "yaml";
 import { decodeText } from "../../config/text-file.ts";
 import { messageOf, Refusal } from "../../contract/refusal.ts";
 import { SCOPES, type Scope } from "../folders.ts";
@@ -42,9 +42,8 @@ function mistake(what: string): Refusal {
   return new Refusal("invalid_request", `The bundle's manifest.yml has a mistake: ${what}.`);
 }
 
-/** Every scalar is read as text, so that version 1.10 and a checksum of digits stay as typed. */
-export function parseYaml(file: string, bytes: Buffer): unknown {
-  const document = parseDocument(decodeText(bytes), { schema: "failsafe", customTags: ["null"] });
+export function parseYaml(file: string, bytes: Buffer, options: SchemaOptions): unknown {
+  const document = parseDocument(decodeText(bytes), options);
   try {
     if (document.errors[0]) throw document.errors[0];
     return document.toJS();
@@ -102,7 +101,8 @@ export function parseNeeds(value: unknown): Need[] {
 }
 
 export function parseManifest(bytes: Buffer): Manifest {
-  const raw = mappingOf(parseYaml("manifest.yml", bytes));
+  // Every scalar is read as text, so that version 1.10 and a checksum of digits stay as typed.
+  const raw = mappingOf(parseYaml("manifest.yml", bytes, { schema: "failsafe", customTags: ["null"], merge: true }));
   const text = (key: string): string => oneLine(stringOf(raw[key]));
   if (!isBundleName(text("name"))) throw mistake("name must be one word of letters, digits, _, . or -");
   if (!text("version")) throw mistake("version is missing");

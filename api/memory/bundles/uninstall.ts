@@ -35,7 +35,7 @@ function plan(context: BundleContext, name: string, force: boolean): [Operation,
   const marked = [...indexLines(op.index).values()].filter(({ bundle }) => bundle === name);
   const files = record.damage ? marked.map((line) => `${line.name}.md`) : [...record.files.keys()];
   const kept = files.filter((file) => releaseMemory(op, file, !!record.damage));
-  const removed = files.filter((file) => !kept.includes(file));
+  const removed = files.filter((file) => !kept.includes(file) && op.folder.has(file.slice(0, -3)));
   for (const kind of ["guardrails", "scripts", "plugin", "hooks"]) {
     for (const path of namesIn(op.own(kind)).map((file) => `${kind}/${file}`)) {
       const current = path === "plugin/package.json" ? undefined : bytesOf(op.own(path));

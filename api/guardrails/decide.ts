@@ -42,5 +42,10 @@ export function decide(acts: Act[], votes: Vote[], isApproved: (vote: Vote) => b
   const scopes = verdict === "deny" ? [] : shared;
   if (verdict === "ask" && scopes[0] !== "once") scopes.unshift("once");
   const personOnly = open.some(({ rule }) => rule.personOnly === true);
-  return { verdict, rule: id, reason: lead.reason, source, scopes, personOnly, parts };
+  const others = new Map(
+    open.filter(({ rule }) => verdict === "ask" && rule.id !== id).map((vote) => [vote.rule.id, vote.reason]),
+  );
+  // The person allows the whole call, so they are told of every rule that asks.
+  const reason = [lead.reason, ...[...others].map(([other, why]) => `also ${other}: ${why}`)].join("; ");
+  return { verdict, rule: id, reason, source, scopes, personOnly, parts };
 }

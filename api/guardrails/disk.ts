@@ -1,10 +1,10 @@
-import { lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import picomatch from "picomatch";
 import { errnoOf } from "../contract/refusal.ts";
 import { isKnown } from "./act.ts";
 
-type Entry = "missing" | "folder" | "file" | { link: string };
+type Entry = "missing" | "folder" | "file" | "device" | { link: string };
 
 /** Linux gives up on a path after as many links. */
 const MAX_LINKS = 40;
@@ -38,7 +38,8 @@ function entryAt(path: string): Entry {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return "missing";
   if (stats.isSymbolicLink()) return { link: readlinkSync(path) };
-  return stats.isDirectory() ? "folder" : "file";
+  if (stats.isDirectory()) return "folder";
+  return stats.isFile() ? "file" : "device";
 }
 
 /** The file system as one judgement sees it. Each name is looked up once, and nothing is kept for the next. */
@@ -100,6 +101,11 @@ export class Disk {
         .slice(0, MAX_GLOB_MATCHES);
     }
     return found;
+  }
+
+  /** A regular file's text, trimmed. Anything else, such as a pipe that would block, is empty. */
+  text(path: string): string {
+    return this.entry(this.real(path)) === "file" ? orOutOfReach(() => readFileSync(path, "utf8").trim(), "") : "";
   }
 
   names(real: string): string[] {

@@ -1,5 +1,4 @@
 import { dirname, join, resolve } from "node:path";
-import { readIfPresent } from "../store/durable.ts";
 import type { Disk } from "./disk.ts";
 
 export interface Repo {
@@ -16,8 +15,8 @@ export function repoOf(dir: string, disk: Disk): Repo {
     const kind = disk.kind(dotGit);
     if (kind === "folder") return { root, common: dotGit };
     if (kind === "file") {
-      const own = resolve(root, /^gitdir: (.*)/.exec(readIfPresent(dotGit) ?? "")?.[1]?.trim() ?? ".git");
-      return { root, common: disk.real(resolve(own, readIfPresent(join(own, "commondir"))?.trim() ?? ".")) };
+      const own = resolve(root, /^gitdir: (.*)/.exec(disk.text(dotGit))?.[1] ?? ".git");
+      return { root, common: disk.real(resolve(own, disk.text(join(own, "commondir")))) };
     }
     if (root === "/") return { root: start, common: start };
   }
@@ -26,7 +25,7 @@ export function repoOf(dir: string, disk: Disk): Repo {
 /** The tops of all the repository's work trees. */
 export function checkoutsOf({ common }: Repo, disk: Disk): string[] {
   const linked = disk.names(disk.real(join(common, "worktrees"))).flatMap((name) => {
-    const dotGit = readIfPresent(join(common, "worktrees", name, "gitdir"))?.trim();
+    const dotGit = disk.text(join(common, "worktrees", name, "gitdir"));
     return dotGit ? [disk.real(dirname(resolve(common, "worktrees", name, dotGit)))] : [];
   });
   return [common.endsWith("/.git") ? dirname(common) : common, ...linked];

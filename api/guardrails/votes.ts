@@ -14,16 +14,16 @@ export interface Vote {
 /** Far above what any real input takes, so that a busy machine does not reach them. */
 const READING_MS = 2000;
 const WRITTEN_RULES_MS = 500;
-/** A short command with no nesting and no pattern is read in linear time, and is spared the cost of a watchdog. */
-const PLAIN_COMMAND = /^[^({[*?`]{0,1000}$/;
+/** A short command with no expansion, loop or pattern takes little time, and is spared the cost of a watchdog. */
+const PLAIN_COMMAND = /^(?![\s\S]*\b(do|xargs|find)\b)[^$({[*?`]{0,500}$/;
 /** Tools that read everything under a folder. */
 const SEARCH_TOOLS = ["grep"];
-const LISTING_TOOLS = ["glob", "ls", "find"];
+const LISTING_TOOLS = ["glob"];
 
 function pathActs({ call, disk }: Scene): Act[] {
   const act = (given: string, access: Access): Act => {
     const real = disk.real(given.startsWith("/") ? given : `${call.dir}/${given}`);
-    const depth = SEARCH_TOOLS.includes(call.tool) ? "visible" : undefined;
+    const depth = SEARCH_TOOLS.includes(call.tool) ? "all" : undefined;
     const touch = { access, path: resolve(call.dir, given), real, depth } as const;
     return { text: `${access} ${given}`, touches: [touch], readOnly: access !== "write" };
   };
@@ -33,18 +33,14 @@ function pathActs({ call, disk }: Scene): Act[] {
   ];
 }
 
-function read(scene: Scene, limit: TimeLimit): Reading {
+function read(scene: Scene): Reading {
   const { command } = scene.call.effects;
-  let reading: Reading = { acts: [], code: "" };
-  if (command !== undefined) {
-    const work = (): void => {
-      reading = readCommand(command, scene);
-    };
-    if (PLAIN_COMMAND.test(command)) work();
-    else if (!limit.run(READING_MS, work)) reading = unreadable(command, "it takes too long to read");
-  }
+  const reading = command === undefined ? { acts: [], code: "" } : readCommand(command, scene);
   const acts = [...reading.acts, ...pathActs(scene)];
-  return { ...reading, acts: acts.length > 0 ? acts : [{ text: scene.call.tool, touches: [], readOnly: false }] };
+  return {
+    ...reading,
+    acts: acts.length > 0 ? acts : [{ text: command ?? scene.call.tool, touches: [], readOnly: false }],
+  };
 }
 
 /** The texts that a pattern is tried on: the command as written, as it would run, and any code that it is fed. */
@@ -68,12 +64,20 @@ function actsMatching({ applies, pattern }: Rule, { acts, code }: Reading, scene
 
 /** What a call would do, and which rules object to which part of it, in the rules' order. */
 export function collectVotes(rules: Rule[], scene: Scene, limit: TimeLimit): { acts: Act[]; votes: Vote[] } {
-  const reading = read(scene, limit);
-  const { acts } = reading;
+  const { command } = scene.call.effects;
+  const isOwn = ({ source }: Rule): boolean => source === "core" || source === "built-in";
+  const written = rules.filter((rule) => !isOwn(rule));
   const matches = new Map<Rule, Act[]>();
+  let reading: Reading = { acts: [], code: "" };
   const match = (rule: Rule): void => void matches.set(rule, actsMatching(rule, reading, scene));
-  const written = rules.filter(({ source }) => source !== "core" && source !== "built-in");
-  for (const rule of rules) if (!written.includes(rule)) match(rule);
+  const matchOwn = (given: Reading): void => {
+    reading = given;
+    rules.filter(isOwn).forEach(match);
+  };
+  if (command === undefined || PLAIN_COMMAND.test(command)) matchOwn(read(scene));
+  else if (!limit.run(READING_MS, () => matchOwn(read(scene))))
+    matchOwn(unreadable(command, "it takes too long to read"));
+  const { acts } = reading;
   if (written.length > 0) limit.run(WRITTEN_RULES_MS, () => written.forEach(match));
 
   const slow = written.find((rule) => !matches.has(rule));

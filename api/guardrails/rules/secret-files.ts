@@ -23,8 +23,8 @@ const SECRET = new RegExp(
 const PUBLIC = /\.(pub|example|sample|template|dist|defaults)$|\/(ca|cacert|cert|chain|fullchain|public)\.pem$/i;
 
 function isSecret(touch: Touch, scene: Scene): boolean {
-  if (touch.access === "list" || (touch.access !== "write" && PUBLIC.test(touch.real))) return false;
-  if (isNamed(touch, SECRET) && !(PUBLIC.test(touch.real) && !touch.real.includes("/.ssh/"))) return true;
+  if (touch.access === "list" || PUBLIC.test(touch.real)) return false;
+  if (isNamed(touch, SECRET)) return true;
   const { home } = scene;
   if (within(touch.real, home) && ONLY_IN_HOME.test(touch.real.slice(home.length))) return true;
   return IN_HOME.some((name) => {

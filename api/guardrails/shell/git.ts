@@ -102,3 +102,14 @@ export function discardsChanges({ subcommand, args }: GitCall): boolean {
   if (subcommand === "switch") return options.has("-f --force --discard-changes");
   return subcommand === "checkout" && (options.ended || options.has("-f --force") || options.operands.includes("."));
 }
+
+/** Shell text that git is told to run. */
+export function commandsRunByGit({ subcommand, args }: GitCall): string[] {
+  const verb = { submodule: "foreach", bisect: "run" }[subcommand];
+  if (verb && args.includes(verb)) {
+    return [new Options(args.slice(args.indexOf(verb) + 1), "", { inOrder: true }).operands.join(" ")];
+  }
+  const short = subcommand === "rebase" || subcommand === "difftool" ? "-x " : "";
+  const running = `${short}--exec --extcmd --upload-pack --receive-pack --open-files-in-pager`;
+  return new Options(args, running).values(running);
+}

@@ -48,6 +48,8 @@ export const HostConfig = ModelSettings.extend({
   api: z.enum(["llama_cpp", "openai", "anthropic", "script", "mlx", "omlx"]).default("llama_cpp"),
   api_key_env: z.string().optional(),
   enabled: z.boolean().default(true),
+  auth: z.enum(["bearer", "x_api_key"]).optional(),
+  dialect: z.enum(["standard", "fireworks"]).optional(),
   remote: z.boolean().optional(),
   first_token_timeout: amount.optional(),
   /** The script of a host with `api: script`. */

@@ -13,10 +13,11 @@ const USER = Buffer.from('{"role":"user","content":[');
 const ASSISTANT = Buffer.from('{"role":"assistant","content":[');
 const END = Buffer.from("]}");
 
-function thinkingForms({ level }: Ask, cap: number): Json[] {
+function thinkingForms({ level, host }: Ask, cap: number): Json[] {
   if (level === "default") return [];
   if (level === "off") return [{ thinking: { type: "disabled" } }];
-  const adaptive = { thinking: { type: "adaptive", display: "summarized" }, output_config: { effort: level } };
+  const display = host.config.dialect === "fireworks" ? undefined : "summarized";
+  const adaptive = { thinking: { type: "adaptive", display }, output_config: { effort: level } };
   // The budget is part of the cap, and is at least 1024.
   const budget = Math.min(BUDGETS[level], cap - 1024);
   return [adaptive, budget >= 1024 ? { thinking: { type: "enabled", budget_tokens: budget } } : {}];
@@ -67,6 +68,8 @@ function cacheMarked(blocks: readonly Json[]): Json[] {
 export function prepareAnthropic(ask: Ask): Prepared {
   const { host, target, request, encoded } = ask;
   const entries = planHistory(ask);
+  // Fireworks caches by itself, and refuses fields that it does not know.
+  const mark = host.config.dialect === "fireworks" ? (blocks: Json[]): Json[] => blocks : cacheMarked;
   // The cache is searched only 20 blocks back from a mark, so the end of the request before this one is marked too.
   const previousEnd = entries.findLastIndex(({ message }) => message.role === "assistant") - 1;
 
@@ -75,7 +78,7 @@ export function prepareAnthropic(ask: Ask): Prepared {
     const { message, signed } = entry;
     const blocks = (): Json[] => blocksOf(entry, ask);
     let bytes: Buffer;
-    if (index === previousEnd || index === entries.length - 1) bytes = itemBytes(cacheMarked(blocks()));
+    if (index === previousEnd || index === entries.length - 1) bytes = itemBytes(mark(blocks()));
     else if (message.images?.length) bytes = itemBytes(blocks());
     else bytes = cachedBytes(encoded, message, signed ? "anthropic signed" : "anthropic", blocks);
     const opening = message.role === "assistant" ? ASSISTANT : USER;
@@ -96,8 +99,8 @@ export function prepareAnthropic(ask: Ask): Prepared {
   }));
   const head = {
     ...fields,
-    tools: tools.length > 0 ? cacheMarked(tools) : undefined,
-    system: hasWords(request.system) ? cacheMarked([{ type: "text", text: request.system }]) : undefined,
+    tools: tools.length > 0 ? mark(tools) : undefined,
+    system: hasWords(request.system) ? mark([{ type: "text", text: request.system }]) : undefined,
   };
   return {
     url: `${host.base}/messages`,

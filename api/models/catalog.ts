@@ -22,7 +22,7 @@ export interface ModelsOptions {
 export function createModels({ config: current, env, paths, log }: ModelsOptions): ModelCatalog {
   const network = createNetwork(current, env);
   const survey = new Survey(network, log);
-  const shared = { env, paths, log, lessons: newLessons(), encoded: new WeakMap() };
+  const shared = { paths, log, lessons: newLessons(), encoded: new WeakMap() };
   const downUntil = new Map<string, number>();
   const tables = new WeakMap<Config, Endpoints>();
 

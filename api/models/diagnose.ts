@@ -5,6 +5,7 @@ import { ModelError, type ModelErrorKind } from "./model-error.ts";
 
 export interface Diagnosis {
   error: ModelError;
+  status?: number;
   /** What went wrong, without the cure. */
   problem: string;
   /** The host's own words and codes. */
@@ -130,5 +131,11 @@ export function diagnose(fault: FaultDetails, host: Endpoint, key?: string): Dia
     window: countOf(fields.n_ctx) || firstNumber(words, WINDOW),
     promptTokens: countOf(fields.n_prompt_tokens) || firstNumber(words, PROMPT),
   };
-  return { error: new ModelError(kind, `${problem} ${advice}`, sizes || {}), problem, said, retry };
+  return {
+    error: new ModelError(kind, `${problem} ${advice}`, sizes || {}),
+    status: fault.status,
+    problem,
+    said,
+    retry,
+  };
 }

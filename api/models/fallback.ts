@@ -22,14 +22,14 @@ export async function withFallback(
 ): Promise<Reply> {
   if (names.length === 0) return ask(target);
   const resting = Date.now() < (downUntil.get(target.id) ?? 0);
-  const tried = new Set<string>();
+  const tried = new Set([target.id]);
   const failures: string[] = [];
   let kind: ModelErrorKind = "unreachable";
 
   for (const choice of resting ? [...names, target] : [target, ...names]) {
     try {
       const next = typeof choice === "string" ? await resolve(choice) : choice;
-      if (tried.has(next.id)) continue;
+      if (choice !== target && tried.has(next.id)) continue;
       tried.add(next.id);
       const goingOn = request.messages.findLast((message) => message.role === "assistant")?.model === next.id;
       if (next.id !== target.id && (failures.length > 0 || !goingOn)) {

@@ -1,6 +1,6 @@
 import type { Logger } from "../config/logger.ts";
-import type { Env, Paths } from "../config/paths.ts";
-import { THINKING_LEVELS } from "../contract/common.ts";
+import type { Paths } from "../config/paths.ts";
+
 import { prepareAnthropic } from "./anthropic-request.ts";
 import { attempt } from "./attempt.ts";
 import { diagnose } from "./diagnose.ts";
@@ -20,7 +20,6 @@ import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "./types.t
 import type { Ask, Draft } from "./wire.ts";
 
 export interface Context extends Scene {
-  env: Env;
   paths: Paths;
   log: Logger;
   lessons: Lessons;
@@ -75,7 +74,7 @@ export async function generate(
 }
 
 async function askFor(context: Context, target: ModelTarget, request: ChatRequest): Promise<Ask> {
-  const { config, endpoints, survey, env, lessons, encoded } = context;
+  const { config, endpoints, survey, lessons, encoded } = context;
   const host = endpoints.byName.get(target.host);
   if (!host)
     throw new ModelError(
@@ -84,12 +83,12 @@ async function askFor(context: Context, target: ModelTarget, request: ChatReques
     );
   const hasImages = request.messages.some((message) => message.images?.length);
   const blind = hasImages && (await survey.facts(host, target)).vision === false;
-  const ofEnv = THINKING_LEVELS.find((level) => level === env.SAMAGOTCHI_THINKING_LEVEL);
+
   return {
     host,
     target,
     request,
-    level: request.thinking ?? ofEnv ?? target.settings.thinking ?? config.thinking.level,
+    level: request.thinking ?? target.settings.thinking ?? config.thinking.level,
     cap: request.maxTokens ?? config.default.max_tokens,
     maxImages: blind ? 0 : config.image.max_per_request,
     quirks: lessons.quirks.get(lessonKey(host, target)) ?? {},

@@ -42,7 +42,16 @@ async function describe(
   const { name, api, source, base } = host;
   const { api_key_env } = host.config;
   return [
-    { name, url: base || undefined, api, source, api_key_env, reachable: answered, detail: failure, models: names },
+    {
+      name,
+      url: base || undefined,
+      api,
+      source,
+      api_key_env,
+      reachable: answered,
+      detail: failure?.error.message,
+      models: names,
+    },
     models,
   ];
 }

@@ -21,10 +21,10 @@ export interface Network {
 function headersFor(host: Endpoint, key: string | undefined): Record<string, string> {
   const headers: Record<string, string> = { "content-type": "application/json", "user-agent": "chi" };
   if (host.login) headers.authorization = `Basic ${Buffer.from(host.login).toString("base64")}`;
-  if (host.api === "anthropic") {
-    headers["anthropic-version"] = "2023-06-01";
-    if (key) headers["x-api-key"] = key;
-  } else if (key) headers.authorization = `Bearer ${key}`;
+  if (host.api === "anthropic") headers["anthropic-version"] = "2023-06-01";
+  const { dialect, auth = host.api === "anthropic" && dialect !== "fireworks" ? "x_api_key" : "bearer" } = host.config;
+  if (key && auth === "bearer") headers.authorization = `Bearer ${key}`;
+  else if (key) headers["x-api-key"] = key;
   return headers;
 }
 

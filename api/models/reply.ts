@@ -34,7 +34,7 @@ export function promptChars({ system, tools, messages }: ChatRequest): number {
 }
 
 function costOf(usage: Usage, { cacheWritten = 0, cost }: Counts, price: ModelSettings["price"]): number | undefined {
-  if (!price) return cost;
+  if (cost !== undefined || !price) return cost;
   const { input, output, cache_read = input, cache_write = input } = price;
   const fresh = Math.max(0, usage.input_tokens - usage.cached_tokens - cacheWritten);
   return (

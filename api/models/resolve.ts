@@ -98,7 +98,7 @@ async function choose(scene: Scene): Promise<ModelTarget> {
     const [best] = models.length > 0 ? await survey.ranked(host) : [];
     if (best) return pick(host, best.name, `found at ${host.root}`);
     if (answered || host.source === "config")
-      failures.push(failure ?? `${host.name} (${host.root}) has no chat model.`);
+      failures.push(failure?.error.message ?? `${host.name} (${host.root}) has no chat model.`);
   }
   throw noModel(scene, ["No model is set and none was found.", ...failures].join(" "));
 }

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Paths } from "../config/paths.ts";
+import { decodeText } from "../config/text-file.ts";
 import type { Message } from "../contract/messages.ts";
 import { messageOf } from "../contract/refusal.ts";
 import { DEMO_RULES } from "./demo.ts";
@@ -22,7 +23,7 @@ async function rulesOf({ source, name, config: { file } }: Endpoint, paths: Path
     file.replace(/^~(?=\/)/, () => paths.home),
   );
   const { parseScript } = await import("./script-file.part.ts");
-  const rules = await readFile(path, "utf8").then(parseScript).catch(messageOf);
+  const rules = await readFile(path).then(decodeText).then(parseScript).catch(messageOf);
   if (typeof rules !== "string") return rules;
   throw new ModelError("bad_request", `The script of host ${name}, ${path}, cannot be used: ${rules}.`);
 }

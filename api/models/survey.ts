@@ -1,5 +1,5 @@
 import type { Logger } from "../config/logger.ts";
-import { diagnose } from "./diagnose.ts";
+import { type Diagnosis, diagnose } from "./diagnose.ts";
 import { declaredModels, type Endpoint } from "./endpoints.ts";
 import { HostFault } from "./host-fault.ts";
 import type { Network } from "./network.ts";
@@ -9,11 +9,13 @@ import type { ModelFacts, ModelTarget } from "./types.ts";
 const KNOWN_MS = 60_000;
 const REMOTE_MS = 600_000;
 const FAILED_MS = 5000;
+/** A gateway can list hundreds of models, and each probe is up to three requests. */
+const MAX_PROBED = 40;
 
 export interface Listing {
   models: Listed[];
   /** Why the host gave no list. */
-  failure?: string;
+  failure?: Diagnosis;
   /** Whether anything answered at that address. */
   answered: boolean;
 }
@@ -51,8 +53,12 @@ export class Survey {
   /** A host's chat models, the best first: those that can call tools, then those in memory. */
   async ranked(host: Endpoint): Promise<(Listed & Probed)[]> {
     const { models } = await this.listing(host);
-    const probed = await Promise.all(
-      models.map(async (entry) => ({ ...entry, ...(host.base && (await probeModel(this.network, host, entry))) })),
+    const probed: (Listed & Probed)[] = await Promise.all(
+      models.map(async (entry, index) =>
+        host.api === "script" || index >= MAX_PROBED
+          ? entry
+          : { ...entry, ...(await probeModel(this.network, host, entry)) },
+      ),
     );
     const merit = ({ tools, loaded }: Probed): number => (tools === false ? 0 : 2) + (loaded ? 1 : 0);
     return probed.filter(({ chat }) => chat !== false).sort((a, b) => merit(b) - merit(a));
@@ -129,7 +135,7 @@ export class Survey {
     } catch (error) {
       if (!(error instanceof HostFault)) throw error;
       const { details } = error;
-      const failure = diagnose(details, host, this.network.keyOf(host)).error.message;
+      const failure = diagnose(details, host, this.network.keyOf(host));
       return { models: [], failure, answered: details.status !== undefined || details.code === "NOT_A_REPLY" };
     }
   }

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { isKnown, type Touch } from "./act.ts";
+import { isKnown, type Touch, UNKNOWN } from "./act.ts";
 import { below, type Disk, within } from "./disk.ts";
 import type { GuardrailOptions } from "./types.ts";
 
@@ -78,12 +78,18 @@ export class ChiFiles {
     if (!isKnown(path) && /\/samagotchi\/|\/state\/chi(\/|$)|^\0\/chi\/(token|guardrails)/.test(path))
       return ["config"];
     return this.zones.flatMap(({ folder, prefix, table }) => {
-      const swept = sweeps(path, depth, folder);
+      const swept = sweeps(path, depth, folder) || (prefix === "" && mayName(path, folder));
       if (!swept && !within(path, folder)) return [];
       const rest = swept ? prefix : prefix + path.slice(folder.length);
       return table.find(([pattern]) => pattern.test(rest))?.[1] ?? [];
     });
   }
+}
+
+/** Whether the unknown part of a path, as in `~/.config/$name/x`, could complete the folder's own name. */
+function mayName(path: string, folder: string): boolean {
+  const known = path.slice(0, Math.max(path.indexOf(UNKNOWN), 0));
+  return known.length > dirname(folder).length && folder.startsWith(known);
 }
 
 /** Whether going through everything under `path` comes upon `folder`. */

@@ -19,6 +19,8 @@ const PLAIN_COMMAND = /^(?![\s\S]*\b(do|xargs|find)\b)[^$({[*?`]{0,500}$/;
 /** Tools that read everything under a folder. */
 const SEARCH_TOOLS = ["grep"];
 const LISTING_TOOLS = ["glob"];
+/** What a heredoc gives these programs is a message or the content of a file, not code. */
+const TAKE_PROSE = ["git", "gh", "cat", "tee"];
 
 function pathActs({ call, disk }: Scene): Act[] {
   const act = (given: string, access: Access): Act => {
@@ -46,12 +48,13 @@ function read(scene: Scene): Reading {
 /** The texts that a pattern is tried on: the command as written, as it would run, and any code that it is fed. */
 function spellings({ text, command }: Act): string[] {
   if (!command) return [];
-  const isMessage = ["git", "gh", "cat", "tee", "echo", "printf"].includes(command.program);
-  const args = command.git ? [command.git.subcommand, ...command.git.args] : command.args;
-  const plain = [command.program, ...args.filter((arg) => !(isMessage && arg.includes("\n")))].join(" ");
-  return isMessage
-    ? [plain, ...(text.includes("<<") ? [] : [text])]
-    : [plain, text, ...(command.input ? [command.input] : [])];
+  const { program, git, input } = command;
+  const args = git ? [git.subcommand, ...git.args] : command.args;
+  if (!TAKE_PROSE.includes(program)) return [[program, ...args].join(" "), text, ...(input ? [input] : [])];
+  if (!text.includes("<<")) return [[program, ...args].join(" "), text];
+  return [
+    [program, ...args.filter((_arg, at) => !/^(-a?m|--(message|body|notes))$/.test(args[at - 1] ?? ""))].join(" "),
+  ];
 }
 
 function actsMatching({ applies, pattern }: Rule, { acts, code }: Reading, scene: Scene): Act[] {

@@ -41,11 +41,16 @@ export function namesChiFiles(act: Act, scene: Scene): boolean {
   return act.touches.some((touch) => scene.chi.reachedBy(touch).length > 0 || isNamed(touch, GIT_HOOKS));
 }
 
-/** The most that each recursive removal could take: `dir/*` is all of `dir`, and an unknown part may be empty. */
+/** A last name made of wildcards alone, such as `*`, `.*` or `[a-z]*`. */
+const EVERYTHING = /(\/\.?(\?|\[[^\]/]*\])*\*+)+$/;
+
+/** The most that each removal of many files could take: `dir/*` is all of `dir`, and an unknown part may be empty. */
 function treesRemoved(act: Act): string[] {
   return act.touches
-    .filter(({ removes, depth }) => removes && depth)
-    .map(({ real }) => (isKnown(real) ? real : real.slice(0, real.indexOf(UNKNOWN))).replace(/(\/\.?\**)+$/, ""));
+    .filter(({ removes, depth, real }) => removes && (depth || EVERYTHING.test(real)))
+    .map(({ real }) =>
+      (isKnown(real) ? real : real.slice(0, real.indexOf(UNKNOWN))).replace(EVERYTHING, "").replace(/\/\.?$/, ""),
+    );
 }
 
 export function removesOutsideTemp(act: Act, scene: Scene): boolean {

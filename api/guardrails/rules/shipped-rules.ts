@@ -92,7 +92,12 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     reason: "git would run this file later, unasked",
     applies: (act) => !act.command && writes(act, GIT_HOOKS),
   },
-  { id: "git-push", reason: "git push changes a remote repository", applies: git("push send-pack") },
+  {
+    id: "git-push",
+    reason: "git push changes a remote repository",
+    applies: (act, scene) =>
+      git("push send-pack")(act, scene) || git("subtree lfs", ({ operands }) => operands.includes("push"))(act, scene),
+  },
   { id: "git-reset-hard", reason: "a hard reset throws away uncommitted changes", applies: git("reset", resetsHard) },
   {
     id: "git-clean-force",
@@ -145,7 +150,7 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     id: "startup-files",
     reason: "changes what runs at login or on a schedule",
     applies: ({ command, touches }, scene) =>
-      (command?.program === "crontab" && !command.args.includes("-l")) ||
+      (!!command && /^(crontab|at|batch)$/.test(command.program) && !command.args.includes("-l")) ||
       touches.some(
         ({ access, path, real }) =>
           access === "write" &&

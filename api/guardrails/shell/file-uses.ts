@@ -209,7 +209,9 @@ export function gitFileUses(git: GitCall): FileUse[] {
     "-m -F -e -S -G -b --message --file --grep --author --format --output --exclude",
   );
   const { subcommand } = git;
-  const named = ["config", "branch", "tag", "remote"].includes(subcommand) ? [] : options.operands;
+  const named = ["config", "branch", "tag", "remote"].includes(subcommand)
+    ? []
+    : options.operands.map((name) => (subcommand === "show" ? name.replace(/^[^:]*:/, "") : name));
   const namesOnly =
     ["status", "check-ignore", "ls-files"].includes(subcommand) || (subcommand === "rm" && options.has("--cached"));
   const access = namesOnly ? "list" : gitOnlyReads(git) ? "read" : "use";

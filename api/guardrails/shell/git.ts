@@ -23,7 +23,8 @@ const OTHERS = new Set(
 );
 const COMMAND_KEY =
   /^(alias\.|include(if)?\.|credential\.|filter\.|url\.|hook\.|clean\.requireforce|core\.(hookspath|fsmonitor|sshcommand|gitproxy|askpass|editor|pager)|sequence\.editor|pager\.|diff\.external|gpg\..*program|.*\.(cmd|command|driver|textconv|uploadpack|receivepack)(=|$))/i;
-const IDLE_COMMAND = /^(core\.(editor|pager)|sequence\.editor|pager\.\w+)=(true|false|cat|less|:|)$/i;
+const IDLE_COMMAND =
+  /^(core\.(editor|pager|hookspath)|sequence\.editor|pager\.\w+)=(true|false|cat|less|:|\/dev\/null|)$/i;
 const CONFIG_VALUE_OPTIONS = "-f --file --type --default";
 
 /** Any other name is an alias or an add-on, which could stand for anything. */

@@ -40,7 +40,9 @@ export class Invocation {
   ) {
     [this.name = { text: "", raw: "", from: [] }, ...this.args] = fields;
     this.command = {
-      program: basename(this.name.text).toLowerCase(),
+      program: basename(this.name.text)
+        .toLowerCase()
+        .replace(/(?<=\w)@[\w.^~-]+$/, ""),
       args: this.args.map(({ text }) => text),
       dirs: this.resolved(state.dirs),
       changedEnv: union(

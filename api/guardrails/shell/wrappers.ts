@@ -42,6 +42,10 @@ const WRAPPERS = new Map<string, Wrapper>([
     NPX,
   ]),
   ["uv run", { valued: "--with --python -p --project --extra --group --env-file", chdir: "--directory" }],
+  ...["tmux new", "tmux new-session", "tmux new-window"].map((name): [string, Wrapper] => [
+    name,
+    { valued: "-s -n -c -t -x -y -e", joins: true },
+  ]),
   ["command", { idle: "-v -V" }],
   ["exec", { valued: "-a" }],
   ["env", { valued: "-u --unset", chdir: "-C --chdir", script: "-S --split-string" }],

@@ -67,6 +67,8 @@ describe("a rule in config.yml", () => {
     [{ command: "x", verdict: "allow" }, 'verdict must be ask or deny, not "allow"'],
     [{ command: "x", scopes: ["always"] }, "scopes must be"],
     [{ command: null }, "command must be text"],
+    [{ tool: "write, edit" }, "no tool can be named"],
+    [{ tool: "shell." }, "no tool can be named"],
     [{ git: "inside" }, "git must be outside_repo"],
     [{}, "at least one of"],
   ])("%j denies every call and says where it is", async (fields, complaint) => {
@@ -153,6 +155,7 @@ describe("a bundle's rules", () => {
 
   test.each([
     ["a BOM and CRLF", `\uFEFF${BUNDLE.replaceAll("\n", "\r\n")}`],
+    ["CR alone", BUNDLE.replaceAll("\n", "\r")],
     ["UTF-16", Buffer.from(`\uFEFF${BUNDLE}`, "utf16le")],
   ])("may be saved with %s", async (_name, content) => {
     putBundle("ops", content);

@@ -26,7 +26,7 @@ function filesIn(bundles: string): BundleFile[] {
 
 function textOf(bytes: Buffer): string {
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
-  return new TextDecoder(encoding).decode(bytes);
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 function load(from: BundleFile): LoadedRules {

@@ -39,5 +39,5 @@ export function widensRights(act: Act): boolean {
 
 export function callsChiApi({ command }: Act): boolean {
   if (!command || !["curl", "wget", "http", "https", "xh"].includes(command.program)) return false;
-  return command.args.some((arg) => /\/sessions\/\S*\/answer\b|\/v1\/(tokens|guardrails)\b/.test(arg));
+  return command.args.some((arg) => /\/sessions\/\S*\/answer\b|\/v1\/tokens\b/.test(arg));
 }

@@ -72,6 +72,8 @@ function compiled<T>(field: string, compile: () => T): T {
 }
 
 function toolTest(names: string[]): Test {
+  const odd = names.find((name) => /[^!-~]|[.,]$|^[^{]*,/.test(name));
+  if (odd) throw new Mistake("tool", `no tool can be named ${JSON.stringify(odd)}; give a name, a glob or a [list]`);
   const matches = compiled("tool", () => picomatch(names, { nocase: true }));
   const shell = names.some((name) => name.toLowerCase() === "shell");
   return (_act, { call }) => (shell && call.effects.command !== undefined) || matches(call.tool);

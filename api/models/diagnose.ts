@@ -50,6 +50,7 @@ const RULES: readonly Rule[] = [
   [coded(/CERT|SSL|TLS|SIGNATURE/), "unreachable", "no", "failed the TLS handshake", "Check http or https in its address, or trust its certificate with NODE_EXTRA_CA_CERTS."],
   [coded(/^(UND_ERR_INVALID_ARG|ERR_INVALID_URL|UND_ERR_ABORTED)$/), "unreachable", "no", "could not be asked", "Check its address, its key and the proxy variables."],
   [coded(/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/), "timeout", "no", "went silent", "Raise server.read_timeout if the model is just slow."],
+  [coded(/^UND_ERR_(DESTROYED|CLOSED)$/), "unreachable", "no", "was let go, because chi is shutting down", "Send the message again."],
   [coded(/^FIRST_TOKEN$/), "timeout", "no", "did not start its answer in time", "Raise server.first_token_timeout, or set it to 0."],
   [coded(/^PROBE_TIMEOUT$/), "timeout", "no", "did not answer in time", START],
   [coded(/^TOO_LONG$/), "server", "no", "sent a reply with no end", "Set default.max_tokens."],
@@ -116,7 +117,9 @@ function errorIn(body: string): { fields: Json; words: string } {
 
 /** What a failed request means, in a sentence that names the host and the cure and never holds its key. */
 export function diagnose(fault: FaultDetails, host: Endpoint, key?: string): Diagnosis {
-  const { fields, words } = errorIn(key ? (fault.body ?? "").replaceAll(key, "[key]") : (fault.body ?? ""));
+  const { body = "" } = fault;
+  // Local servers get stand-in keys such as "x", and hiding those would garble what the host said.
+  const { fields, words } = errorIn(key && key.length > 4 ? body.replaceAll(key, "[key]") : body);
   const said = [words, textOf(fields.type), textOf(fields.code), textOf(fields.param)].join(" ");
   const inner = countOf(fields.code) ?? STATUS_OF_TYPE[textOf(fields.code)] ?? STATUS_OF_TYPE[textOf(fields.type)];
   const facts = { status: fault.status ?? inner ?? 500, said, code: fault.code ?? "", host };

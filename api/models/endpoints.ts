@@ -1,6 +1,8 @@
 import { isIP } from "node:net";
+import { unescape as percentDecoded } from "node:querystring";
 import type { HostConfig } from "../config/model-schema.ts";
 import type { Config } from "../config/schema.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { PROVIDERS } from "./providers.ts";
 
 /** A host, with its address worked out. */
@@ -57,7 +59,14 @@ function addressOf({ url, host = "localhost", port = 8080 }: Partial<HostConfig>
 export function endpointFor(name: string, config: Partial<HostConfig>, source: Endpoint["source"]): Endpoint {
   const api = config.api === "mlx" || config.api === "omlx" ? "openai" : (config.api ?? "llama_cpp");
   if (api === "script") return { ...DEMO, name, source, config };
-  const url = new URL(addressOf(config));
+  const address = addressOf(config);
+  if (!URL.canParse(address) || config.host?.includes("/")) {
+    throw new Refusal(
+      "bad_config",
+      `The host and port of the model host ${name} make no address. Give a name alone, or a \`url\` under \`hosts\`.`,
+    );
+  }
+  const url = new URL(address);
   const path = url.pathname.replace(/(\/chat\/completions|\/messages|\/models)?\/*$/, "");
   const root = url.origin + path.replace(/\/v1$/, "");
   return {
@@ -68,7 +77,7 @@ export function endpointFor(name: string, config: Partial<HostConfig>, source: E
     base: api === "openai" && path ? url.origin + path : `${root}/v1`,
     root,
     query: url.search,
-    login: url.username ? decodeURIComponent(`${url.username}:${url.password}`) : undefined,
+    login: url.username ? percentDecoded(`${url.username}:${url.password}`) : undefined,
     remote: config.remote ?? isRemote(url),
     config,
   };

@@ -22,9 +22,16 @@ export interface Receiver {
 }
 
 export interface HttpClient {
-  /** Resolves at the end of the response. Rejects at once, with its reason, when the signal aborts. */
+  /**
+   * Resolves at the end of the response. Rejects at once, with its reason, when the signal aborts. A fault of the
+   * network is the `cause` of an error named TransportError.
+   */
   send(request: HttpRequest, receiver: Receiver): Promise<void>;
   close(): Promise<void>;
+}
+
+function transportError(cause: unknown): Error {
+  return Object.assign(new Error("The request failed.", { cause }), { name: "TransportError" });
 }
 
 async function dispatcherFor({ proxy, connectMs }: HttpRequest): Promise<Dispatcher> {
@@ -38,7 +45,8 @@ export function createHttpClient(): HttpClient {
   return {
     async send(request, receiver) {
       const key = `${request.connectMs} ${request.proxy}`;
-      const dispatcher = dispatchers.get(key) ?? dispatcherFor(request);
+      const dispatcher =
+        dispatchers.get(key) ?? dispatcherFor(request).catch((error) => Promise.reject(transportError(error)));
       dispatchers.set(key, dispatcher);
       return dispatch(await dispatcher, new URL(request.url), request, receiver);
     },
@@ -92,7 +100,7 @@ function dispatch(dispatcher: Dispatcher, url: URL, request: HttpRequest, receiv
           signal.removeEventListener("abort", abort);
           resolve();
         },
-        onResponseError: (_, error) => fail(error),
+        onResponseError: (_, error) => fail(transportError(error)),
       },
     );
   });

@@ -51,9 +51,9 @@ export function createNetwork(config: () => Config, env: Env, probeMs?: number):
       await http.send({ url: url + host.query, headers, body, signal, proxy, ...timeouts }, receiver);
     } catch (error) {
       signal.throwIfAborted();
-      const code = errnoOf(error);
-      if (code === undefined) throw error;
-      throw new HostFault({ code, body: messageOf(error), proxied: proxy !== undefined });
+      if (!(error instanceof Error) || error.name !== "TransportError") throw error;
+      const { cause } = error;
+      throw new HostFault({ code: errnoOf(cause) ?? "NETWORK", body: messageOf(cause), proxied: proxy !== undefined });
     }
   };
 

@@ -287,3 +287,30 @@ describe("fallback", () => {
     });
   });
 });
+
+test("a caller's own error is not taken for the host's", async () => {
+  const host = await mock();
+  const full = Object.assign(new Error("The disk is full."), { code: "ENOSPC" });
+  const onDelta = () => {
+    throw full;
+  };
+  await expect(rigAt(host.url).ask({}, { onDelta })).rejects.toBe(full);
+  expect(host.requests).toHaveLength(1);
+});
+
+test("a stand-in key does not hide what an error means", async () => {
+  const host = await mock({ status: 400, body: { error: llamaOverflow } });
+  await expect(rigAt(host.url, { api_key_env: "KEY" }, {}, { KEY: "x" }).ask()).rejects.toMatchObject({ sizes });
+});
+
+test("a server that does not speak HTTP, and a proxy that is no address, are named", async () => {
+  const { root } = await listen((request) => request.socket.end("SSH-2.0\r\n"));
+  await expect(rigAt(root).ask()).rejects.toMatchObject({ kind: "unreachable" });
+  await expect(rigAt(root, {}, {}, { http_proxy: "http://[" }).ask()).rejects.toThrow("proxy variables");
+});
+
+test("a server.host that is no name is a mistake in the config", async () => {
+  await expect(rig({ server: { host: "http://box" } }).models.resolve("m")).rejects.toMatchObject({
+    code: "bad_config",
+  });
+});

@@ -367,6 +367,14 @@ describe("a refused request is adapted", () => {
   ];
   const ONCE = [
     [
+      "This model's maximum context length is 8192 tokens. However, you requested 4000 output tokens and your prompt contains at least 4193 input tokens, for a total of at least 8193 tokens.",
+      "openai",
+      { maxTokens: 4000 },
+      (b) => b.max_tokens,
+      4000,
+      undefined,
+    ],
+    [
       "This model's maximum context length is 8192 tokens. However, you requested 10000 tokens (6000 in the messages, 4000 in the completion).",
       "openai",
       { maxTokens: 4000 },

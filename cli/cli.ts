@@ -80,10 +80,10 @@ export class Cli {
   }
 
   /** Reports an error and sets the exit code. The command may go on. */
-  fail(error: unknown, fields: Record<string, string> = {}): void {
+  fail(error: unknown): void {
     const failure = this.explain(error);
     this.warn(failure.message);
-    if (this.json) this.out.json({ status: "error", detail: failure.message, ...fields, ...failure.fields });
+    if (this.json) this.out.json({ status: "error", detail: failure.message, ...failure.fields });
     this.exitCode = failure.exitCode;
   }
 

@@ -1,31 +1,35 @@
-import type { Chi, Session } from "chi-sdk";
+import { type Chi, ChiError } from "chi-sdk";
 import type { Cli } from "./cli.ts";
-import { EXIT } from "./failure.ts";
+import { EXIT, Failure } from "./failure.ts";
+
+/** The whole id. A session that cannot be read keeps the one it was given, since it can still be deleted. */
+async function wholeId(chi: Chi, id: string): Promise<string> {
+  try {
+    return (await chi.call("get", "/v1/sessions/{id}", { path: { id } })).id;
+  } catch (error) {
+    if (error instanceof ChiError && error.code === "damaged") return id;
+    throw error;
+  }
+}
 
 /** Acts once on each named session, however many of its prefixes were given. One that fails holds up no other. */
 export async function eachSession(
   cli: Cli,
   chi: Chi,
   ids: readonly string[],
-  act: (session: Session) => Promise<void>,
+  act: (id: string) => Promise<void>,
 ): Promise<void> {
   const attempt = async (id: string, work: () => Promise<unknown>): Promise<void> => {
     try {
       await work();
     } catch (error) {
-      const failure = cli.explain(error);
-      const { code = "" } = failure.fields;
-      if (failure.exitCode === EXIT.interrupted || ["unreachable", "unauthorized"].includes(code)) throw failure;
-      if (ids.length > 1 && !failure.message.includes(id)) failure.message = `${id}: ${failure.message}`;
-      cli.fail(failure, { session_id: id });
+      const { message, exitCode, fields } = cli.explain(error);
+      if (exitCode === EXIT.interrupted || ["unreachable", "unauthorized"].includes(fields.code ?? "")) throw error;
+      const which = ids.length > 1 && !message.includes(id) ? `${id}: ` : "";
+      cli.fail(new Failure(`${which}${message}`, exitCode, { ...fields, session_id: id }));
     }
   };
-  const sessions = new Map<string, Session>();
-  for (const id of new Set(ids)) {
-    await attempt(id, async () => {
-      const session = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
-      sessions.set(session.id, session);
-    });
-  }
-  for (const session of sessions.values()) await attempt(session.id, () => act(session));
+  const found = new Set<string>();
+  for (const id of new Set(ids)) await attempt(id, async () => found.add(await wholeId(chi, id)));
+  for (const id of found) await attempt(id, () => act(id));
 }

@@ -9,6 +9,7 @@ export { errnoOf, messageOf } from "../api/contract/refusal.ts";
 
 // @ts-ignore The server is not in the tree yet.
 export const loadServer = () => import("../api/http/local.part.ts");
+export const loadBootstrap = () => import("../api/models/bootstrap-run.part.ts");
 export const loadTokens = () => import("../api/store/token-access.part.ts");
 export const loadUpdateFile = () => import("../api/store/update-file.part.ts");
 

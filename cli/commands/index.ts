@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { answer } from "./answer.ts";
+import { bootstrap } from "./bootstrap.ts";
 import { complete, completion } from "./completion.ts";
 import { guardrails } from "./guardrails.ts";
 import { models } from "./models.ts";
@@ -24,6 +25,7 @@ export const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   serve,
   remote,
   token,
+  bootstrap,
   models,
   self,
   guardrails,

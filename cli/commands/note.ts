@@ -14,7 +14,7 @@ async function run(cli: Cli, ids: string[], flags: Flags): Promise<void> {
   const chi = await cli.connect({ sends: true });
   const message = await readMessage(cli, flags, { limit: LIMITS.note_bytes });
   if (!message) throw usageError("There is no note. Give -m TEXT, or pipe it in.");
-  await eachSession(cli, chi, ids, async ({ id }) => {
+  await eachSession(cli, chi, ids, async (id) => {
     const added = await chi.note(id, { text: message.text, source: flags.source });
     if (cli.json) cli.out.json(added);
     else cli.out.table([[id, "noted"]]);

@@ -110,7 +110,7 @@ async function run(cli: Cli, ids: string[], flags: Flags): Promise<void> {
   }
   if (flags.wait) return sendAndWait(cli, chi, id, draft, flags);
   if (ids.length === 1) return reportSent(cli, await deliver(cli, chi, id, draft));
-  await eachSession(cli, chi, ids, async (session) => reportSent(cli, await deliver(cli, chi, session.id, draft)));
+  await eachSession(cli, chi, ids, async (each) => reportSent(cli, await deliver(cli, chi, each, draft)));
 }
 
 export function send(cli: Cli): Command {

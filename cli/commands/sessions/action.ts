@@ -1,4 +1,4 @@
-import type { Chi, Session } from "chi-sdk";
+import type { Chi } from "chi-sdk";
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
 import { examples, formatOption } from "../../declare.ts";
@@ -9,7 +9,7 @@ export interface SessionAction<Flags> {
   description: string;
   examples: string[];
   /** Returns what happened in a few words, and what `--format json` prints. */
-  act(chi: Chi, session: Session, flags: Flags): Promise<[said: string, json: object]>;
+  act(chi: Chi, id: string, flags: Flags): Promise<[said: string, json: object]>;
 }
 
 /** A subcommand that does one thing to each of the sessions that it is given, and prints a line for each. */
@@ -21,10 +21,10 @@ export function sessionAction<Flags>(cli: Cli, action: SessionAction<Flags>): Co
     .addHelpText("after", examples(...action.examples))
     .action(async (ids: string[], flags: Flags) => {
       const chi = await cli.connect();
-      await eachSession(cli, chi, ids, async (session) => {
-        const [said, json] = await action.act(chi, session, flags);
+      await eachSession(cli, chi, ids, async (id) => {
+        const [said, json] = await action.act(chi, id, flags);
         if (cli.json) cli.out.json(json);
-        else cli.out.table([[session.id, said]]);
+        else cli.out.table([[id, said]]);
       });
     });
 }

@@ -7,7 +7,7 @@ function archiving(cli: Cli, name: string, description: string, archived: boolea
     name,
     description,
     examples: [`chi sessions ${name} 3f6c 8c1d`],
-    async act(chi, { id }) {
+    async act(chi, id) {
       return [`${name}d`, await chi.call("patch", "/v1/sessions/{id}", { path: { id }, body: { archived } })];
     },
   });

@@ -8,7 +8,7 @@ export function remove(cli: Cli): Command {
     name: "delete",
     description: "delete sessions for good",
     examples: ["chi sessions delete 3f6c 8c1d", "chi sessions delete --force 3f6c"],
-    async act(chi, { id }, { force }) {
+    async act(chi, id, { force }) {
       const path = { id };
       await chi.call("delete", "/v1/sessions/{id}", { path }).catch(async (error) => {
         if (!(force && error instanceof ChiError && error.code === "busy")) throw error;

@@ -7,7 +7,7 @@ export function restart(cli: Cli): Command {
     name: "restart",
     description: "move sessions to a fresh worker on the installed version, if nothing would be lost",
     examples: ["chi sessions restart 3f6c", "chi sessions restart 3f6c --when-idle"],
-    async act(chi, { id }, { whenIdle }) {
+    async act(chi, id, { whenIdle }) {
       const done = await chi.call("post", "/v1/sessions/{id}/restart", { path: { id }, body: { when_idle: whenIdle } });
       const verb = done.deferred ? "will restart when idle" : "restarted";
       return [`${verb}, from ${done.from_version} to ${done.version}`, done];

@@ -17,6 +17,7 @@ const Sender = z
     parent: z.boolean().describe("It acted as another agent, not as the person."),
   })
   .meta({ id: "Sender" });
+export type Sender = z.infer<typeof Sender>;
 
 const Receipt = z
   .object({ key: z.string(), request: z.string() })
@@ -45,9 +46,8 @@ export const eventBase = {
 };
 
 const turn_id = z.string();
-const turnInput = {
+const turnFields = {
   turn_id,
-  message: Message,
   output_schema: JsonObject.optional(),
   is_command: z.boolean().optional().describe("The message is a slash command or `!CMD`, not text for the model."),
 };
@@ -67,8 +67,8 @@ export const EVENTS = {
   "session.stopped": {},
   "restart.requested": {},
   "restart.finished": { from_version: z.string(), version: z.string(), detail: turnResult.detail },
-  "turn.queued": turnInput,
-  "turn.started": { turn_id },
+  "turn.queued": { ...turnFields, message: Message },
+  "turn.started": { ...turnFields, message_id: z.string() },
   "turn.resumed": { turn_id },
   "turn.changed_files": { turn_id, snapshot: JsonObject },
   "turn.ended": { turn_id, status: openEnum("How the turn ended.", ENDINGS), ...turnResult },

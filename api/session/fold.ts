@@ -1,0 +1,202 @@
+import type { EventType, SessionEvent } from "../contract/events.ts";
+import type { Message, Usage } from "../contract/messages.ts";
+import { foldBackground } from "./background.ts";
+import { previewOf } from "./preview.ts";
+import { type Accepted, noUsage, type SessionState, type TurnRecord } from "./state.ts";
+
+type Folds = { [Type in EventType]?: (state: SessionState, event: SessionEvent<Type>) => void };
+
+const FOLDS: Folds = {
+  "session.created"(state, event) {
+    state.dir = event.dir;
+    state.setup = { ...event.setup };
+    state.parentId = event.parent_id;
+    state.continues = event.continues;
+    state.forkedFrom = event.forked_from;
+    state.createdWith = event.receipt;
+    state.createdAt = event.at;
+  },
+  "session.updated"(state, event) {
+    Object.assign(state.setup, event.setup);
+  },
+  "session.stopped"(state) {
+    state.stopped = true;
+    state.restartRequested = false;
+  },
+  "restart.requested"(state) {
+    state.restartRequested = true;
+  },
+  "restart.finished"(state) {
+    state.restartRequested = false;
+  },
+  "turn.queued"(state, event) {
+    state.queue.push(recordTurn(state, event));
+    state.stopped = false;
+  },
+  "turn.started"(state, event) {
+    recordTurn(state, event);
+    leaveQueue(state, event.turn_id);
+    state.stopped = false;
+    state.turn = {
+      id: event.turn_id,
+      promptId: event.message_id,
+      by: event.by,
+      outputSchema: event.output_schema,
+      isCommand: event.is_command === true,
+      steps: 0,
+      resumes: 0,
+      usage: noUsage(),
+      calls: new Map(),
+      answers: new Map(),
+    };
+  },
+  "turn.resumed"(state, event) {
+    if (state.turn) state.turn.resumes++;
+    state.liveFloor = event.seq;
+  },
+  "turn.ended"(state, event) {
+    recordTurn(state, event).endSeq = event.seq;
+    state.endings.push(event.seq);
+    leaveQueue(state, event.turn_id);
+    if (state.asides.delete(event.turn_id)) return;
+    state.lastTurn = { id: event.turn_id, status: event.status, ended_at: event.at };
+    if (state.turn?.id !== event.turn_id) return;
+    state.turn = undefined;
+    state.liveFloor = event.seq;
+  },
+  "command.started"(state, event) {
+    recordTurn(state, event);
+    if (state.turn?.id === event.turn_id) noteInput(state, event);
+    else state.asides.add(event.turn_id);
+  },
+  "message.queued"(state, event) {
+    state.inbox.push(event);
+  },
+  "message.added"(state, event) {
+    const { message } = event;
+    state.messages.push(event.seq);
+    if (message.role === "assistant") return foldReply(state, event);
+    if (state.inbox.length > 0) state.inbox = state.inbox.filter((entry) => entry.message.id !== message.id);
+    if (message.kind === "turn_note") state.noted = true;
+    noteInput(state, event);
+    notePreview(state, message);
+  },
+  "tool.started"(state, event) {
+    const open = state.turn?.calls.get(event.call.id);
+    if (open) open.started = true;
+  },
+  "tool.finished"(state, event) {
+    state.messages.push(event.seq);
+    state.totals.toolCalls++;
+    state.turn?.calls.delete(event.message.tool_call_id ?? "");
+  },
+  "question.asked"(state, event) {
+    state.question = { question: event.question, askedBy: event.asked_by };
+  },
+  "question.answered"(state, event) {
+    const { turn, question: open } = state;
+    if (turn && open) {
+      turn.answers.set(open.askedBy, event.answer);
+      if (open.question.kind === "continue") turn.steps = 0;
+    }
+    settleQuestion(state, event);
+  },
+  "question.withdrawn": settleQuestion,
+  "context.rewritten"(state, event) {
+    state.context.used = event.used_tokens ?? state.context.used;
+    const undone = state.turnsById.get(event.before_turn ?? "");
+    if (!undone) return;
+    const [from, to] = [undone.startSeq ?? undone.inputSeq, undone.endSeq ?? event.seq];
+    state.messages = state.messages.filter((seq) => seq < from || seq > to);
+    state.noted = false;
+  },
+};
+
+/** Applies one event, in place, so that a long session's next event costs no more than a short one's. */
+export function fold(state: SessionState, event: SessionEvent): void {
+  foldKnown(state, event.type, event);
+  foldBackground(state, event);
+  if (event.receipt && event.type !== "session.created") {
+    state.receipts.set(event.receipt.key, { request: event.receipt.request, accepted: acceptedBy(event) });
+  }
+  state.cursor = event.seq;
+  state.updatedAt = event.at;
+}
+
+function foldKnown<Type extends EventType>(state: SessionState, type: Type, event: SessionEvent<Type>): void {
+  if (Object.hasOwn(FOLDS, type)) FOLDS[type]?.(state, event);
+}
+
+function acceptedBy(event: SessionEvent): Accepted {
+  const { turn_id } = event;
+  const message_id = "message" in event ? event.message.id : undefined;
+  if (event.type === "turn.queued") return { turn_id, delivery: "queued" };
+  if (event.type === "turn.started" || event.type === "command.started") return { turn_id, delivery: "started" };
+  return { turn_id, message_id, delivery: event.type === "message.queued" && event.cut ? "cut" : "steered" };
+}
+
+function recordTurn(state: SessionState, event: SessionEvent & { turn_id: string }): TurnRecord {
+  let record = state.turnsById.get(event.turn_id);
+  if (!record) {
+    record = { id: event.turn_id, inputSeq: event.seq };
+    state.turns.push(record);
+    state.turnsById.set(record.id, record);
+  }
+  if (event.type === "turn.started") record.startSeq = event.seq;
+  return record;
+}
+
+/** A turn that never queued has its prompt in the event after `turn.started`. */
+function noteInput(state: SessionState, event: SessionEvent & { message: Message }): void {
+  const record = state.turn?.promptId === event.message.id ? state.turnsById.get(state.turn.id) : undefined;
+  if (record && record.inputSeq === record.startSeq) record.inputSeq = event.seq;
+}
+
+function leaveQueue(state: SessionState, turnId: string): void {
+  const index = state.queue.findIndex((queued) => queued.id === turnId);
+  if (index >= 0) state.queue.splice(index, 1);
+}
+
+function settleQuestion(state: SessionState, event: { question_id: string }): void {
+  state.settledQuestions.add(event.question_id);
+  state.question = undefined;
+}
+
+function notePreview(state: SessionState, { kind, text }: Message): void {
+  if (state.preview.final) return;
+  if (kind === undefined) state.preview = { text: previewOf(text), final: true };
+  else if (kind === "note" && !state.preview.text) state.preview.text = previewOf(`note: ${previewOf(text)}`);
+}
+
+function foldReply(state: SessionState, { message, seq, window_tokens }: SessionEvent<"message.added">): void {
+  const { turn, totals } = state;
+  const { usage, timing } = message;
+  state.noted = false;
+  state.liveFloor = seq;
+  totals.steps++;
+  if (turn) {
+    if (!message.interrupted) turn.steps++;
+    turn.resumes = 0;
+    turn.calls = new Map(message.tool_calls?.map((call) => [call.id, { call, started: false }]));
+    turn.answers.clear();
+    turn.usage = addUsage(turn.usage, usage);
+  }
+  if (!usage) return;
+  totals.usage = addUsage(totals.usage, usage);
+  state.context = { used: usage.input_tokens + usage.output_tokens, window: window_tokens };
+  if (!timing) return;
+  totals.timed.replies++;
+  totals.timed.firstTokenMs += timing.first_token_ms;
+  totals.timed.writingMs += timing.total_ms - timing.first_token_ms;
+  totals.timed.outputTokens += usage.output_tokens;
+}
+
+export function addUsage(sum: Usage, more: Usage | undefined): Usage {
+  if (!more) return sum;
+  return {
+    input_tokens: sum.input_tokens + more.input_tokens,
+    output_tokens: sum.output_tokens + more.output_tokens,
+    cached_tokens: sum.cached_tokens + more.cached_tokens,
+    ...((sum.cost ?? more.cost) !== undefined && { cost: (sum.cost ?? 0) + (more.cost ?? 0) }),
+  };
+}

@@ -1,0 +1,129 @@
+import type { Delegation, Reminder, Task } from "../contract/background.ts";
+import type { Receipt, Sender, SessionEvent } from "../contract/events.ts";
+import type { Message, ToolCall, Usage } from "../contract/messages.ts";
+import type { Answer, Question } from "../contract/questions.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
+
+/** Text stays in the log: a record holds the `seq` of the events that have it. */
+export interface TurnRecord {
+  id: string;
+  inputSeq: number;
+  startSeq?: number;
+  endSeq?: number;
+}
+
+export interface ActiveTurn {
+  id: string;
+  promptId: string;
+  by?: Sender;
+  outputSchema?: Record<string, unknown>;
+  isCommand: boolean;
+  /** Replies from the model since the turn began, or was last continued. */
+  steps: number;
+  /** Times that it was resumed with no step finished in between. */
+  resumes: number;
+  usage: Usage;
+  /** The last reply's tool calls that have no result yet. */
+  calls: Map<string, { call: ToolCall; started: boolean }>;
+  /** By `asked_by`, so that a woken turn finds what it was told. */
+  answers: Map<string, Answer>;
+}
+
+/** What a command did, kept so that a repeat of it can be answered without doing it again. */
+export interface Accepted {
+  turn_id?: string;
+  message_id?: string;
+  delivery?: "started" | "steered" | "cut" | "queued";
+}
+
+export interface Totals {
+  usage: Usage;
+  steps: number;
+  toolCalls: number;
+  timed: { replies: number; firstTokenMs: number; writingMs: number; outputTokens: number };
+}
+
+/** All that is known of a session but its conversation. Only `fold` changes it. */
+export interface SessionState {
+  id: string;
+  dir: string;
+  parentId?: string;
+  continues?: string;
+  forkedFrom?: string;
+  createdWith?: Receipt;
+  createdAt: string;
+  updatedAt: string;
+  cursor: number;
+  setup: SessionSetup;
+  preview: { text: string; final: boolean };
+  stopped: boolean;
+  restartRequested: boolean;
+  turn?: ActiveTurn;
+  queue: TurnRecord[];
+  /** Commands that run beside the turn. */
+  asides: Set<string>;
+  /** Steers and notes that the model has not been given yet. */
+  inbox: Array<SessionEvent<"message.queued">>;
+  question?: { question: Question; askedBy: string };
+  settledQuestions: Set<string>;
+  turns: TurnRecord[];
+  turnsById: Map<string, TurnRecord>;
+  /** The `seq` of each `turn.ended`, ascending. */
+  endings: number[];
+  lastTurn?: { id: string; status: string; ended_at: string };
+  /** The `seq` of each message of the conversation, ascending. */
+  messages: number[];
+  /** A turn note has been left since the model last spoke. */
+  noted: boolean;
+  /** Live text from a generation that began before this `seq` is out of date. */
+  liveFloor: number;
+  receipts: Map<string, { request: string; accepted: Accepted }>;
+  totals: Totals;
+  context: { used: number; window?: number };
+  tasks: Map<string, Task>;
+  reminders: Map<string, Reminder>;
+  /** Jobs given to delegates whose reply has not arrived, by the child's turn id. */
+  delegations: Map<string, Delegation>;
+}
+
+export const noUsage = (): Usage => ({ input_tokens: 0, output_tokens: 0, cached_tokens: 0 });
+
+export function emptyState(id: string): SessionState {
+  return {
+    id,
+    dir: "",
+    createdAt: "",
+    updatedAt: "",
+    cursor: 0,
+    setup: {},
+    preview: { text: "", final: false },
+    stopped: false,
+    restartRequested: false,
+    queue: [],
+    asides: new Set(),
+    inbox: [],
+    settledQuestions: new Set(),
+    turns: [],
+    turnsById: new Map(),
+    endings: [],
+    messages: [],
+    noted: false,
+    liveFloor: 0,
+    receipts: new Map(),
+    totals: {
+      usage: noUsage(),
+      steps: 0,
+      toolCalls: 0,
+      timed: { replies: 0, firstTokenMs: 0, writingMs: 0, outputTokens: 0 },
+    },
+    context: { used: 0 },
+    tasks: new Map(),
+    reminders: new Map(),
+    delegations: new Map(),
+  };
+}
+
+/** Messages that joined the running turn and that the model has not read. */
+export function unreadSteers(state: SessionState): Message[] {
+  return state.inbox.filter((entry) => entry.turn_id !== undefined).map((entry) => entry.message);
+}

@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import type { SessionEvent } from "../contract/events.ts";
+import { errnoOf, Refusal } from "../contract/refusal.ts";
+import { fold } from "../session/fold.ts";
+import type { History } from "../session/outcome.ts";
+import { emptyState, type SessionState } from "../session/state.ts";
+import { LogReader } from "./log-reader.ts";
+
+export const logPath = (sessionDir: string): string => join(sessionDir, "events.jsonl");
+
+export function noSuchSession(id: string): Refusal {
+  return new Refusal("not_found", `There is no session ${id.slice(0, 64)}. \`chi sessions list\` shows them.`);
+}
+
+/** A session's state, folded from its log. */
+export class SessionView implements History {
+  readonly state: SessionState;
+
+  constructor(
+    id: string,
+    readonly dir: string,
+    readonly log: LogReader = new LogReader(logPath(dir)),
+  ) {
+    this.state = emptyState(id);
+  }
+
+  /** Folds what is new in the log. See LogReader.catchUp for `synced`. */
+  refresh(synced?: number, also?: (event: SessionEvent) => void): this {
+    try {
+      this.log.catchUp((event) => {
+        fold(this.state, event);
+        also?.(event);
+      }, synced);
+    } catch (error) {
+      throw errnoOf(error) === "ENOENT" ? noSuchSession(this.state.id) : error;
+    }
+    if (this.log.cursor === 0) throw new Refusal("damaged", `${this.log.path}, line 1, is damaged: it is cut short.`);
+    return this;
+  }
+
+  read(seq: number): SessionEvent {
+    return this.log.read(seq);
+  }
+}

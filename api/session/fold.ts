@@ -83,7 +83,7 @@ const FOLDS: Folds = {
   },
   "tool.started"(state, event) {
     const open = state.turn?.calls.get(event.call.id);
-    if (open) open.started = true;
+    if (open) Object.assign(open, { call: event.call, started: true });
   },
   "tool.finished"(state, event) {
     state.messages.push(event.seq);

@@ -16,11 +16,16 @@ export function levelInForce(configured: ParentLevel, own: string | undefined): 
   return PARENT_LEVELS[Math.min(rank(configured), rank(own ?? configured))] ?? "hard";
 }
 
-export function mayApprove({ scope }: Sender): boolean {
+function mayApprove({ scope }: Sender): boolean {
   return scope === "approve" || scope === "admin";
 }
 
-export function allowedOptions(question: Question, sender: Sender, level: ParentLevel): string[] {
+export function checkMayRunShell(sender: Sender): void {
+  if (mayApprove(sender)) return;
+  throw new Refusal("forbidden", `Running a command with ! needs the scope approve, which "${sender.token}" lacks.`);
+}
+
+function allowedOptions(question: Question, sender: Sender, level: ParentLevel): string[] {
   if (sender.scope === "read") return [];
   if (!sender.parent) return question.options;
   const mayPermit = mayApprove(sender) && !question.person_only;

@@ -1,0 +1,45 @@
+import type { Sender } from "../contract/events.ts";
+import { Refusal } from "../contract/refusal.ts";
+import { newId } from "../session/ids.ts";
+import { parseCommand } from "../session/parse-command.ts";
+import { endTurn } from "../session/turn-edges.ts";
+import { cutOutput } from "../tools/cut-output.ts";
+import type { Command, LiveSession } from "./feature.ts";
+import { gate } from "./gate.ts";
+import type { Run } from "./run.ts";
+import { toolContext } from "./tool-calls.ts";
+
+export function findCommand(session: LiveSession, name: string): Command | undefined {
+  return session.features.flatMap((feature) => feature.commands?.() ?? []).find((command) => command.name === name);
+}
+
+/** chi itself, for a command that no caller sent. */
+const NOBODY: Sender = { token: "chi", scope: "send", parent: true };
+
+/** Runs a turn whose prompt is `!CMD`, or a slash command that takes its turn. */
+export async function runCommandTurn(run: Run): Promise<void> {
+  const { session, id: turnId, signal } = run;
+  const input = session.read(session.state.turnsById.get(turnId)?.inputSeq ?? 0);
+  const parsed = parseCommand("message" in input ? input.message.text : "");
+  const by = run.turn.by ?? NOBODY;
+  if (parsed && "shell" in parsed) return runShell(run, parsed.shell, by);
+  const command = parsed && findCommand(session, parsed.name);
+  if (!command) throw new Refusal("not_found", "That command no longer exists. /help lists them.");
+  const text = await command.run({ args: parsed.args, by, turnId, signal });
+  run.commit(endTurn(session.state, turnId, { status: "command", text }));
+}
+
+async function runShell(run: Run, command: string, by: Sender): Promise<void> {
+  const { session, id: turn_id } = run;
+  const call = { id: turn_id, name: "execute", arguments: { command } };
+  const context = toolContext(run, call.id, false);
+  const prepared = session.tools().get(call.name)?.prepare(call.arguments, context);
+  if (!prepared) throw new Error("This session cannot run commands.");
+  // A person's own command needs nobody's approval. Another agent's is held to the same rules as the model's.
+  const refusal = by.parent ? await gate(run, call, prepared) : undefined;
+  if (refusal) throw new Error(refusal);
+  const { text, outputId } = await cutOutput(await prepared.run(), context);
+  const message = { id: newId("m"), role: "user", kind: "shell", text: `$ ${command}\n${text}`, output_id: outputId };
+  const ending = run.interruption ?? { status: "command" };
+  run.commit([{ type: "message.added", turn_id, message }, ...endTurn(session.state, turn_id, { ...ending, text })]);
+}

@@ -1,0 +1,145 @@
+// What the turn loop offers to the rest of the engine. Everything beyond "ask the model, run its calls" is a Feature.
+import type { Logger } from "../config/logger.ts";
+import type { Env } from "../config/paths.ts";
+import type { ConfigSource } from "../config/source.ts";
+import type { Draft, Sender, SessionEvent } from "../contract/events.ts";
+import type { Message, ToolCall } from "../contract/messages.ts";
+import type { Answer, Question } from "../contract/questions.ts";
+import type { Guardrails } from "../guardrails/guardrails.part.ts";
+import type { ModelError } from "../models/model-error.ts";
+import type { ChatRequest, ModelCatalog, ModelFacts, ModelTarget, Reply } from "../models/types.ts";
+import type { Conversation } from "../session/conversation.ts";
+import type { ActiveTurn, SessionState } from "../session/state.ts";
+import type { TurnEnding } from "../session/turn-edges.ts";
+import type { PreparedCall, Tool, ToolResult } from "../tools/tool.ts";
+import type { Peers } from "./peers.ts";
+
+/** What the sessions of one worker share. */
+export interface Services {
+  /** The worker's whole environment, secrets included. Commands get `commandEnv` instead. */
+  env: Env;
+  config: ConfigSource;
+  models: ModelCatalog;
+  log: Logger;
+  peers: Peers;
+  guardrails(): Promise<Guardrails>;
+  /** Whether any session of this worker has a turn running. */
+  anyTurnRunning(): boolean;
+}
+
+export type QuestionDraft = Omit<Question, "id" | "turn_id" | "allowed_options">;
+
+/** A session in the worker that holds its lock. */
+export interface LiveSession extends Services {
+  readonly state: SessionState;
+  readonly conversation: Conversation;
+  /** chi's own folder for the session; `state.dir` is the user's. */
+  readonly sessionDir: string;
+  readonly features: readonly Feature[];
+  /** Aborts when the worker lets go of the session. Nothing can be committed after that. */
+  readonly released: AbortSignal;
+  /** Writes one batch, all or nothing, and returns once it is on disk and folded. A turn that it starts then runs. */
+  commit(drafts: readonly Draft[]): SessionEvent[];
+  read(seq: number): SessionEvent;
+  /** Called after each commit, once per event. Returns a function that ends the calls. */
+  listen(listener: (event: SessionEvent) => void): () => void;
+  /** Opens a question, after any that is open, unless this turn already has the answer for `askedBy`. */
+  ask(turnId: string, askedBy: string, question: QuestionDraft, signal: AbortSignal): Promise<Answer>;
+  /** Ends a running, queued or aside turn, and resolves when it has ended. */
+  interrupt(turnId: string, ending: TurnEnding): Promise<void>;
+  /** The session's model as it is set now. Throws the refusal `no_model`. */
+  model(): Promise<{ target: ModelTarget; facts: ModelFacts }>;
+  /** Every tool that can be called, offered or not. */
+  tools(): Map<string, Tool>;
+  commandEnv(): Env;
+}
+
+/** One run of the running turn. After a wake or a crash, the turn goes on in a new run. */
+export interface TurnRun {
+  readonly id: string;
+  readonly session: LiveSession;
+  readonly turn: ActiveTurn;
+  /** False when the turn began in an earlier run. */
+  readonly fresh: boolean;
+  /** Aborts when the turn is interrupted, or the session released. */
+  readonly signal: AbortSignal;
+  /** As `session.commit`, but throws once this run is over. */
+  commit(drafts: readonly Draft[]): SessionEvent[];
+}
+
+export interface CommandCall {
+  args: string;
+  by: Sender;
+  turnId: string;
+  signal: AbortSignal;
+}
+
+export interface Command {
+  /** Without the slash. A built-in's usage and summary are in contract/slash-commands.ts. */
+  name: string;
+  /** It waits its turn and has the conversation to itself. Others run at once, beside any turn. */
+  takesTurn?: boolean;
+  /** Throws a Refusal to turn the command away before anything is logged. */
+  check?(args: string, by: Sender): void;
+  /** Returns the output. A thrown error ends the command as `failed`. It is never run twice. */
+  run(call: CommandCall): string | Promise<string>;
+}
+
+export interface CallReview {
+  /** Run this instead. It is what later reviews and the guardrails see. */
+  call?: Pick<ToolCall, "name" | "arguments">;
+  deny?: { rule: string; reason: string };
+  ask?: { rule: string; reason: string };
+}
+
+/** Either a note with which the model is asked again, or what to change in the turn's ending. */
+export type AnswerReview = { again: string } | { ending: Partial<Omit<TurnEnding, "reply">> };
+
+type Maybe<T> = T | undefined | Promise<T | undefined>;
+type Done = void | Promise<void>;
+
+/** Hooks run in the order of features/index.ts. One that throws during a turn fails that turn. */
+export interface Feature {
+  /** A later feature's tool replaces an earlier one's of the same name. */
+  tools?(): readonly Tool[];
+  commands?(): readonly Command[];
+  /** Asked once, when the session's prompt is first made and logged. */
+  promptSection?(): Maybe<string>;
+  /** Narrows which tools the prompt describes. Also asked once. */
+  offerTools?(tools: Tool[]): Tool[];
+  /** Sees every event, the logged ones first. It must only update the feature's own state. */
+  fold?(event: SessionEvent): void;
+  /** True when the session must not share a process, as when it loads the user's code. */
+  needsOwnWorker?(): boolean;
+  /** After the log is read, before any command or turn. */
+  opened?(): Done;
+  /** The session is being stopped: end what would start another turn. */
+  stopping?(): Done;
+  /** After `released` has aborted: end processes and timers. */
+  close?(): Done;
+  /** True keeps an idle session in its worker. */
+  awake?(): boolean;
+  /** At the start of each run, before the prompt is made. */
+  beforeTurn?(run: TurnRun): Done;
+  /** Before each request to the model, when every call has its result. */
+  beforeStep?(run: TurnRun): Done;
+  /** Must treat each message the same way every time, or the prompt cache is lost. */
+  shapeRequest?(request: ChatRequest): ChatRequest;
+  /** With each finished reply, before it is logged. */
+  afterReply?(run: TurnRun, reply: Message): Done;
+  /** True when it has removed the cause, and the step should be tried again. */
+  recover?(run: TurnRun, error: ModelError): Maybe<boolean>;
+  /** Judges a reply without tool calls; `ending` is what the turn would end with so far. */
+  reviewAnswer?(run: TurnRun, reply: Reply, ending: TurnEnding): Maybe<AnswerReview>;
+  /** Before the guardrails. It is asked again for the same call when a waiting turn wakes. */
+  reviewCall?(run: TurnRun, call: ToolCall): Maybe<CallReview>;
+  /** A call has been allowed and is about to start. */
+  beforeTool?(run: TurnRun, call: ToolCall, prepared: PreparedCall): Done;
+  /** May replace the result. */
+  afterTool?(run: TurnRun, call: ToolCall, result: ToolResult): Maybe<ToolResult>;
+  /** The turn is about to end, for any reason, or to wait at its step limit. It may yet go on. */
+  beforeEnd?(run: TurnRun): Done;
+}
+
+/** Called each time a worker takes a session, before its log is read. It must be cheap. */
+export type FeatureFactory = (session: LiveSession) => Feature;

@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import type { ToolCall } from "../contract/messages.ts";
+import type { Approval, Effect } from "../contract/questions.ts";
+import type { GuardedCall, Judgement, Scope } from "../guardrails/types.ts";
+import type { PreparedCall } from "../tools/tool.ts";
+import type { CallReview, QuestionDraft, TurnRun } from "./feature.ts";
+
+const PREVIEW_CHARACTERS = 20_000;
+const DENY = "Deny";
+const ALLOW: Record<Scope, [label: string, effect: Effect]> = {
+  once: ["Allow once", "permit"],
+  session: ["Allow for this session", "permit_wide"],
+  repo: ["Allow in this repository", "permit_wide"],
+  rule: ["Allow this rule in this repository", "permit_wide"],
+};
+
+async function approvalOf(call: ToolCall, prepared: PreparedCall, judgement: Judgement): Promise<Approval> {
+  const { command, reads = [], writes = [] } = prepared.effects;
+  const paths = [...writes, ...reads];
+  const plain = command === undefined && paths.length === 0;
+  const whole = plain ? JSON.stringify(call.arguments, null, 2) : ((await prepared.preview?.()) ?? "");
+  const left = whole.length - PREVIEW_CHARACTERS;
+  return {
+    tool: call.name,
+    command,
+    paths: paths.length > 0 ? paths : undefined,
+    preview: left > 0 ? `${whole.slice(0, PREVIEW_CHARACTERS)}\n[${left} more characters]` : whole || undefined,
+    rule: judgement.rule ?? "",
+    reason: judgement.reason ?? "",
+  };
+}
+
+function questionFor(approval: Approval, { scopes, personOnly }: Judgement): QuestionDraft {
+  const { tool, command, paths, preview, rule, reason } = approval;
+  const allows = [...new Set<Scope>(["once", ...scopes])].map((scope) => ALLOW[scope]);
+  const what = command === undefined ? `Allow ${[tool, ...(paths ?? [])].join(" ")}?` : "Allow this command?";
+  return {
+    kind: "approval",
+    text: [what, command, preview, `Rule ${rule}: ${reason}`].filter(Boolean).join("\n\n"),
+    options: [...allows.map(([label]) => label), DENY],
+    effects: [...allows.map(([, effect]) => effect), "deny"],
+    multi_select: false,
+    allow_freeform: false,
+    person_only: personOnly || undefined,
+    approval,
+  };
+}
+
+/** Puts a call to the guardrails and, if they or a review ask, to a person. Returns why it may not run, if it may not. */
+export async function gate(
+  run: TurnRun,
+  call: ToolCall,
+  prepared: PreparedCall,
+  asked?: CallReview["ask"],
+): Promise<string | undefined> {
+  const { session } = run;
+  const { dir, id: sessionId, setup, parentId } = session.state;
+  const guardrails = await session.guardrails();
+  const guarded: GuardedCall = {
+    tool: call.name,
+    arguments: call.arguments,
+    effects: prepared.effects,
+    dir,
+    sessionId,
+    model: setup.model,
+    delegate: parentId !== undefined,
+  };
+  let approved: string | undefined;
+  // Judged again after an approval: it may have waited for days, while rules and links changed.
+  for (;;) {
+    let judgement = await guardrails.judge(guarded);
+    if (judgement.verdict === "allow" && asked && session.config.get().guardrails.enabled) {
+      judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
+    }
+    if (judgement.verdict === "deny") return denial({ rule: judgement.rule ?? "", reason: judgement.reason ?? "" });
+    const subject = JSON.stringify([call.name, call.arguments, judgement.rule]);
+    if (judgement.verdict === "allow" || subject === approved) return undefined;
+
+    const askedBy = `approval:${call.id}:${createHash("sha256").update(subject).digest("hex").slice(0, 16)}`;
+    const question = questionFor(await approvalOf(call, prepared, judgement), judgement);
+    const answer = await session.ask(run.id, askedBy, question, run.signal);
+    const scope = (["once", ...judgement.scopes] as const).find((offered) => ALLOW[offered][0] === answer.options?.[0]);
+    if (!scope) return `The user denied this call${answer.text ? `: ${answer.text}` : "."}`;
+    if (scope !== "once") await guardrails.approve(guarded, judgement, scope);
+    approved = subject;
+  }
+}
+
+export function denial({ rule, reason }: { rule: string; reason: string }): string {
+  return `Denied by the rule ${rule}: ${reason}`;
+}

@@ -1,0 +1,47 @@
+import type { Sender } from "../contract/events.ts";
+import type { Outcome } from "../contract/turns.ts";
+import type { Answering, Note, Send } from "../session/decide.ts";
+import type { WaitPoint } from "../session/outcome.ts";
+import type { Accepted } from "../session/state.ts";
+import type { Update } from "../session/update.ts";
+import type { SessionIndex } from "../store/session-index.ts";
+import type { Store } from "../store/store.ts";
+
+export interface SendOrder extends Omit<Send, "command"> {
+  /** Take a prompt that is a slash command or `!CMD` as one. */
+  commands?: boolean;
+}
+
+/** What can be asked of a session's worker. Newer and older versions read these: they only grow. */
+export type Order =
+  | ({ type: "send" } & SendOrder)
+  | ({ type: "note" } & Note)
+  | ({ type: "answer" } & Answering)
+  | ({ type: "update" } & Update)
+  | { type: "cancel"; turn_id: string; by?: Sender }
+  | { type: "stop"; by?: Sender }
+  | { type: "restart"; when_idle?: boolean; by?: Sender }
+  | { type: "release" }
+  | { type: "wake" };
+
+export interface OrderResult extends Accepted {
+  restart?: { from_version: string; version: string; deferred: boolean };
+}
+
+export interface WaitOptions {
+  seconds: number;
+  signal?: AbortSignal;
+  /** Start a worker if the session has work and none. */
+  wake: boolean;
+}
+
+/** Any session of the store, whichever worker holds it. */
+export interface Peers {
+  readonly store: Store;
+  readonly index: SessionIndex;
+  /** Wakes the session if need be, and carries the order out once, even if its worker dies meanwhile. */
+  order(id: string, order: Order): Promise<OrderResult>;
+  wait(id: string, point: WaitPoint, options: WaitOptions): Promise<Outcome>;
+  /** Calls back whenever the session may have changed, until the returned function is called. */
+  watch(id: string, onChange: () => void, options: { wake: boolean }): () => void;
+}

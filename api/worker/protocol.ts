@@ -1,0 +1,62 @@
+// What a worker and its clients say on its socket, one JSON value a line. Other versions read these: they only grow.
+import type { Socket } from "node:net";
+import type { Delta } from "../contract/events.ts";
+import type { ProblemCode, RefusalFields } from "../contract/refusal.ts";
+import type { Order, OrderResult } from "../engine/peers.ts";
+
+export type ToWorker =
+  | { op: "order"; id: number; session: string; order: Order }
+  /** Asks for a session's live text, starting with what there is so far. */
+  | { op: "deltas"; session: string; on: boolean };
+
+/**
+ * Why a worker sends an order elsewhere: another holds the session; it takes no more sessions;
+ * or the session needs a worker to itself.
+ */
+export type Redirect = "moved" | "full" | "solo";
+
+export interface OrderReply {
+  result?: OrderResult;
+  refusal?: { code: ProblemCode; detail: string; fields: RefusalFields };
+  redirect?: Redirect;
+}
+
+export type FromWorker =
+  | { op: "hello"; pid: number; version: string }
+  | ({ op: "reply"; id: number } & OrderReply)
+  /** The session's log is on disk up to `size`. Every client is told, of every session. */
+  | { op: "appended"; session: string; size: number }
+  /** `since` is the log's cursor when the message began. */
+  | { op: "delta"; session: string; since: number; delta: Delta }
+  | { op: "released"; session: string };
+
+/** Past this much unsent, the other side has stopped reading; it reconnects and catches up from the log. */
+const MOST_UNSENT_BYTES = 256 * 1024 * 1024;
+
+export function sendLine(socket: Socket, message: ToWorker | FromWorker): void {
+  if (socket.writableLength > MOST_UNSENT_BYTES) socket.destroy();
+  else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+}
+
+export function readLines<Message>(socket: Socket, onMessage: (message: Message) => void): void {
+  let pending = "";
+  socket.setEncoding("utf8").on("data", (chunk: string) => {
+    const end = chunk.lastIndexOf("\n");
+    if (end < 0) {
+      pending += chunk;
+      return;
+    }
+    const lines = (pending + chunk.slice(0, end)).split("\n");
+    pending = chunk.slice(end + 1);
+    for (const line of lines) {
+      let message: Message;
+      try {
+        message = JSON.parse(line);
+      } catch (error) {
+        socket.destroy(new Error("Not chi's protocol.", { cause: error }));
+        return;
+      }
+      onMessage(message);
+    }
+  });
+}

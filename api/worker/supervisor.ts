@@ -1,0 +1,35 @@
+import type { Logger } from "../config/logger.ts";
+import type { Hub } from "./hub.ts";
+
+/** Changes are looked at together, this long after the first. */
+const BATCH_MS = 100;
+
+/**
+ * Keeps a server's index current, and a worker on every session that has work: one whose worker died,
+ * or that had none when the server started. Returns a function that stops it.
+ */
+export function supervise(hub: Hub, log: Logger): () => void {
+  const watched = new Map<string, () => void>();
+  let timer: NodeJS.Timeout | undefined;
+  const refresh = (): void => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      hub.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store"));
+    }, BATCH_MS);
+  };
+  const stops = [
+    hub.onAnyChange(refresh),
+    hub.index.onChange((id, summary) => {
+      if (summary?.needs_worker) watched.set(id, watched.get(id) ?? hub.watch(id, refresh, { wake: true }));
+      else {
+        watched.get(id)?.();
+        watched.delete(id);
+      }
+    }),
+  ];
+  refresh();
+  return () => {
+    clearTimeout(timer);
+    for (const stop of [...stops, ...watched.values()]) stop();
+  };
+}

@@ -336,7 +336,8 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description:
+            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string
@@ -567,7 +568,8 @@ components:
           $ref: "#/components/schemas/Receipt"
         status:
           type: string
-          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description:
+            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -1064,7 +1066,8 @@ components:
           $ref: "#/components/schemas/Receipt"
         reason:
           type: string
-          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description:
+            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`."
         stubs:
           type: array
@@ -1080,7 +1083,8 @@ components:
               description: "Who speaks. Known values: `user`, `assistant`, `tool`."
             kind:
               type: string
-              description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+              description:
+                "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
                 `shell`, `report`, `reminder`."
             text:
               type: string
@@ -1468,7 +1472,8 @@ components:
           additionalProperties: {}
         status:
           type: string
-          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description:
+            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -1506,7 +1511,8 @@ components:
             $ref: "#/components/schemas/ToolSpec"
         reason:
           type: string
-          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description:
+            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`."
         stubs:
           type: array
@@ -1522,7 +1528,8 @@ components:
               description: "Who speaks. Known values: `user`, `assistant`, `tool`."
             kind:
               type: string
-              description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+              description:
+                "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
                 `shell`, `report`, `reminder`."
             text:
               type: string
@@ -1600,7 +1607,8 @@ components:
           description: UTF-16 code units already sent on this channel. 0 replaces the text so far.
         type:
           type: string
-          description: "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
+          description:
+            "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
@@ -1924,7 +1932,8 @@ components:
           type: string
         status:
           type: string
-          description: "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description:
+            "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         ended_at:
           type: string
@@ -1976,7 +1985,8 @@ components:
           description: The cause, and what to do.
         reason:
           type: string
-          description: "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
+          description:
+            "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
             `input_queued`, `continue_offered`, `question_pending`, `command_running`, `relays_open`,
             `background_tasks`, `failed`, `approval_pending`."
         ids:
@@ -2699,7 +2709,8 @@ components:
           type: string
         status:
           type: string
-          description: "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
+          description:
+            "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
             `no_answer`, `worker_gone`, `stopped`, `command`."
         prompt:
           type: string
@@ -2954,7 +2965,8 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description:
+            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string

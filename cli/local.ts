@@ -7,7 +7,7 @@ export { decodeText } from "../api/config/text-file.ts";
 export { LIMITS } from "../api/contract/limits.ts";
 export { errnoOf, messageOf } from "../api/contract/refusal.ts";
 
-// @ts-ignore The server is not in the tree yet.
+// @ts-expect-error The server is not in the tree yet.
 export const loadServer = () => import("../api/http/local.part.ts");
 export const loadBootstrap = () => import("../api/models/bootstrap-run.part.ts");
 export const loadTokens = () => import("../api/store/token-access.part.ts");

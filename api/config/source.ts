@@ -11,6 +11,7 @@ export class ConfigSource {
   readonly paths: Paths;
   readonly file: string;
   private readonly loaded: CachedFile<Loaded>;
+  private good?: Config;
 
   constructor(env: Env) {
     this.paths = pathsFor(env);
@@ -20,7 +21,15 @@ export class ConfigSource {
 
   /** Costs one stat, and returns the same object until the file's text changes. */
   get(): Config {
-    return this.loaded.get().config;
+    this.good = this.loaded.get().config;
+    return this.good;
+  }
+
+  /** As `get`, but while the file has a mistake, the last config that had none: a running turn outlasts a typo. */
+  latest(): Config {
+    const loaded = this.loaded.result();
+    if (!(loaded instanceof Error)) this.good = loaded.config;
+    return this.good ?? this.get();
   }
 
   /** Holds no secret. */

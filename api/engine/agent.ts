@@ -149,7 +149,7 @@ export class Agent implements LiveSession {
 
   commandEnv(): Env {
     // The variable makes a chi that the agent runs act as a parent.
-    return { ...withoutSecrets(this.env, this.config.get()), SAMAGOTCHI_PARENT_SESSION: this.state.id };
+    return { ...withoutSecrets(this.env, this.config.latest()), SAMAGOTCHI_PARENT_SESSION: this.state.id };
   }
 
   /** Whether letting go now would lose nothing. A turn that waits for an answer can go on from its log. */

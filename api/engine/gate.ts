@@ -69,7 +69,7 @@ export async function gate(
   // Judged again after an approval: it may have waited for days, while rules and links changed.
   for (;;) {
     let judgement = await guardrails.judge(guarded);
-    if (judgement.verdict === "allow" && asked && session.config.get().guardrails.enabled) {
+    if (judgement.verdict === "allow" && asked && session.config.latest().guardrails.enabled) {
       judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
     }
     if (judgement.verdict === "deny") return denial({ rule: judgement.rule ?? "", reason: judgement.reason ?? "" });

@@ -1,10 +1,10 @@
+import { THINKING_LEVELS } from "../contract/common.ts";
 import type { Draft } from "../contract/events.ts";
 import type { Message } from "../contract/messages.ts";
 import { imageBytes } from "../images/stored.ts";
 import { ModelError } from "../models/model-error.ts";
 import type { ChatRequest, Reply } from "../models/types.ts";
 import { newId } from "../session/ids.ts";
-import { THINKING_LEVELS } from "../contract/common.ts";
 import type { LiveSession } from "./feature.ts";
 import type { Run } from "./run.ts";
 
@@ -58,7 +58,14 @@ export async function generate(run: Run): Promise<Step | undefined> {
   } catch (error) {
     if (!signal.aborted) return recover(run, error);
     const { text, reasoning } = written;
-    const message = { id, role: "assistant", text, reasoning: reasoning || undefined, model: target.id, interrupted: true };
+    const message = {
+      id,
+      role: "assistant",
+      text,
+      reasoning: reasoning || undefined,
+      model: target.id,
+      interrupted: true,
+    };
     const partial = text || reasoning ? ({ type: "message.added", turn_id, message } as const) : undefined;
     if (run.signal.aborted) run.partial = partial;
     run.signal.throwIfAborted();

@@ -2,13 +2,14 @@ import type { Draft, Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { checkVision } from "../models/vision-check.ts";
 import { decideAnswer, decideNote, decideSend, recall } from "../session/decide.ts";
+import { knownTurn } from "../session/outcome.ts";
 import { checkMayRunShell, levelInForce } from "../session/parent-gate.ts";
+import { parseCommand } from "../session/parse-command.ts";
 import type { Accepted } from "../session/state.ts";
 import { endTurn } from "../session/turn-edges.ts";
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../store/folder.ts";
 import type { Agent } from "./agent.ts";
-import { parseCommand } from "../session/parse-command.ts";
 import { findCommand } from "./command-turn.ts";
 import type { Order, SendOrder } from "./peers.ts";
 
@@ -28,9 +29,9 @@ export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accept
     case "answer":
       return answer(agent, order);
     case "update":
-      return accept(agent, decideUpdate(state, order, agent.config.get().guardrails.parent_answers));
+      return accept(agent, decideUpdate(state, order, agent.config.latest().guardrails.parent_answers));
     case "cancel":
-      if (!state.turnsById.has(order.turn_id)) throw new Refusal("not_found", "This session has no such turn.");
+      knownTurn(state, order.turn_id);
       await agent.interrupt(order.turn_id, { status: "canceled", detail: "The turn was cancelled.", by: order.by });
       return {};
     case "stop":
@@ -46,7 +47,7 @@ function accept(agent: Agent, drafts: Draft[], receipt?: Receipt): Accepted {
 }
 
 function answer(agent: Agent, order: OrderOf<"answer">): Accepted {
-  const level = levelInForce(agent.config.get().guardrails.parent_answers, agent.state.setup.parent_answers);
+  const level = levelInForce(agent.config.latest().guardrails.parent_answers, agent.state.setup.parent_answers);
   return accept(agent, decideAnswer(agent.state, order, level), order.receipt);
 }
 

@@ -30,7 +30,8 @@ function instructionsIn(folder: string): string | undefined {
   try {
     const stat = statSync(path, { throwIfNoEntry: false });
     if (!stat?.isFile()) return undefined;
-    if (stat.size > INSTRUCTIONS_BYTES) return `${path} holds the project's instructions. It is long: read it in parts.`;
+    if (stat.size > INSTRUCTIONS_BYTES)
+      return `${path} holds the project's instructions. It is long: read it in parts.`;
     return `Instructions from ${path}:\n\n${decodeText(readFileSync(path)).replaceAll("\r\n", "\n").trim()}`;
   } catch (error) {
     return `${path} holds the project's instructions, but could not be read: ${messageOf(error)}`;
@@ -40,7 +41,7 @@ function instructionsIn(folder: string): string | undefined {
 /** The system prompt and tool schemas. They are logged and then reused, so that a wake never changes the prefix. */
 export async function preparePrompt(session: LiveSession): Promise<Draft<"context.prepared">> {
   const { dir } = session.state;
-  const config = session.config.get();
+  const config = session.config.latest();
   const sections = [
     ROLE,
     config.append_system_prompt,

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Delta, Draft, SessionEvent } from "../contract/events.ts";
 import type { ActiveTurn } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-edges.ts";
@@ -23,6 +24,7 @@ export class Run implements TurnRun {
   ) {
     this.id = turn.id;
     this.signal = this.stop.signal;
+    setMaxListeners(0, this.signal, this.steered);
     for (const entry of session.state.inbox) this.notice(entry);
   }
 

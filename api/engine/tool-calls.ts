@@ -21,7 +21,7 @@ interface Admitted {
 export function toolContext(run: Run, callId: string, vision: boolean): ToolContext {
   const { session, signal, steered } = run;
   const { state, sessionDir } = session;
-  const config = session.config.get();
+  const config = session.config.latest();
   return { callId, dir: state.dir, sessionDir, env: session.commandEnv(), config, signal, steered, vision };
 }
 

@@ -17,7 +17,7 @@ export async function runTurn(run: Run): Promise<void> {
 
   for (;;) {
     await runOpenCalls(run);
-    if (run.turn.steps >= session.config.get().turn.max_iterations) await offerToContinue(run);
+    if (run.turn.steps >= session.config.latest().turn.max_iterations) await offerToContinue(run);
     run.commit(readSteers(session.state));
     run.steersRead();
     for (const feature of session.features) await feature.beforeStep?.(run);

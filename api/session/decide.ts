@@ -71,7 +71,9 @@ export function decideSend(state: SessionState, send: Send): Draft[] {
   }
   checkInboxRoom(state, text);
   const steer = { ...message, kind: kind ?? "steer" };
-  return [{ type: "message.queued", ...input, turn_id: turn.id, message: steer, ...(delivery === "cut" && { cut: true }) }];
+  return [
+    { type: "message.queued", ...input, turn_id: turn.id, message: steer, ...(delivery === "cut" && { cut: true }) },
+  ];
 }
 
 export interface Note {

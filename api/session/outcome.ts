@@ -1,4 +1,5 @@
 import type { SessionEvent } from "../contract/events.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { ENDINGS, type Outcome, type Turn } from "../contract/turns.ts";
 import type { SessionState, TurnRecord } from "./state.ts";
 
@@ -49,6 +50,12 @@ export function outcome(history: History, { cursor, turn_id }: WaitPoint): Outco
     return { status: "question", session_id, turn_id: question.turn_id, cursor: state.cursor, question };
   }
   return { status: "running", session_id, turn_id: turn_id ?? (state.turn ?? state.queue[0])?.id, cursor };
+}
+
+export function knownTurn(state: SessionState, id: string): TurnRecord {
+  const turn = state.turnsById.get(id);
+  if (!turn) throw new Refusal("not_found", `This session has no turn ${id.slice(0, 64)}.`);
+  return turn;
 }
 
 export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRecord): Turn {

@@ -55,7 +55,12 @@ export function checkChoice(question: Question, chosen: string[], sender: Sender
 }
 
 /** The level that a session gets when `sender` asks for `wanted`: never above the config's, and looser only for a person. */
-export function grantLevel(wanted: ParentLevel, own: string | undefined, configured: ParentLevel, by: Sender): ParentLevel {
+export function grantLevel(
+  wanted: ParentLevel,
+  own: string | undefined,
+  configured: ParentLevel,
+  by: Sender,
+): ParentLevel {
   const current = levelInForce(configured, own);
   if (by.parent && rank(wanted) > rank(current)) {
     const detail = `Another agent can only tighten parent_answers, which is ${current} here. A person can loosen it.`;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../contract/refusal.ts";
-import { replaceFile } from "./durable.ts";
+import { replaceFile, syncPath } from "./durable.ts";
 
 /** Where a session keeps the blob with this id. An id is a SHA-256, so it can never be a path. */
 export function blobPath(sessionDir: string, id: string): string {
@@ -16,4 +16,13 @@ export function putBlob(sessionDir: string, content: string | Uint8Array): strin
   const path = blobPath(sessionDir, id);
   if (!existsSync(path)) replaceFile(path, content);
   return id;
+}
+
+/** Gives another session the same blobs. They never change, so links will do. */
+export function shareBlobs(fromSessionDir: string, toSessionDir: string): void {
+  const [from, to] = [join(fromSessionDir, "blobs"), join(toSessionDir, "blobs")];
+  if (!existsSync(from)) return;
+  mkdirSync(to, { mode: 0o700 });
+  for (const name of readdirSync(from)) if (!name.endsWith(".tmp")) linkSync(join(from, name), join(to, name));
+  syncPath(to);
 }

@@ -9,7 +9,9 @@ export function folderProblem(dir: string): string | undefined {
     return statSync(dir).isDirectory() ? undefined : `${dir} is not a folder.`;
   } catch (error) {
     const missing = errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
-    return missing ? `The folder ${dir} does not exist on the server's machine.` : `Cannot use the folder: ${messageOf(error)}`;
+    return missing
+      ? `The folder ${dir} does not exist on the server's machine.`
+      : `Cannot use the folder: ${messageOf(error)}`;
   }
 }
 

@@ -109,7 +109,7 @@ export class HostedSession {
 
   private inLine<T>(work: () => Promise<T>): Promise<T | "moved"> {
     this.waiting++;
-    const result = this.line.then((): Promise<T> | "moved" => (this.agent.released.aborted ? "moved" : work()));
+    const result = this.line.then(async (): Promise<T | "moved"> => (this.agent.released.aborted ? "moved" : work()));
     const next = (): void => {
       this.waiting--;
       this.restartIdleTimer();

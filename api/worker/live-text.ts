@@ -14,7 +14,10 @@ export function withDelta(live: LiveText | undefined, since: number, delta: Delt
   const { turn_id, message_id, channel, offset, text } = delta;
   const next = live?.message_id === message_id ? live : { turn_id, message_id, since, channels: new Map() };
   const before = next.channels.get(channel) ?? { text: "", resets: 0 };
-  next.channels.set(channel, offset === 0 ? { text, resets: before.resets + 1 } : { ...before, text: before.text + text });
+  next.channels.set(
+    channel,
+    offset === 0 ? { text, resets: before.resets + 1 } : { ...before, text: before.text + text },
+  );
   return next;
 }
 

@@ -28,7 +28,7 @@ export function runFolder(stateDir: string): string {
 /** The line that says why Node gave up, out of its stack trace. */
 function causeIn(stderr: string): string {
   const lines = stderr.split("\n").filter((line) => line.trim() !== "");
-  return (lines.find((line) => /^\w*Error\b/.test(line)) ?? lines.at(-1) ?? "").slice(0, 500);
+  return (lines.find((line) => /^(\w*Error|\w*Refusal)\b/.test(line)) ?? lines.at(-1) ?? "").slice(0, 500);
 }
 
 /**

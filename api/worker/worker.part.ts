@@ -28,7 +28,7 @@ const services: Services = {
   env,
   config,
   log,
-  models: createModels({ config: () => config.get(), env, paths: config.paths, log }),
+  models: createModels({ config: () => config.latest(), env, paths: config.paths, log }),
   peers: new Hub(env, config.paths.state, log),
   guardrails: lazyGuardrails(config, withoutSecrets(env, config.latest())),
   anyTurnRunning: () => [...worker.sessions.values()].some(({ agent }) => agent.state.turn && !agent.state.question),

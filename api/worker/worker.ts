@@ -60,7 +60,8 @@ export class Worker implements Host {
       const result = typeof session === "string" ? session : await session.order(order);
       return typeof result === "string" ? { redirect: result } : { result };
     } catch (error) {
-      if (error instanceof Refusal) return { refusal: { code: error.code, detail: error.message, fields: error.fields } };
+      if (error instanceof Refusal)
+        return { refusal: { code: error.code, detail: error.message, fields: error.fields } };
       this.services.log.error({ session: id, err: error }, "order failed");
       return { refusal: { code: "internal", detail: messageOf(error), fields: {} } };
     } finally {
@@ -79,7 +80,7 @@ export class Worker implements Host {
   private makeRoom(): boolean {
     if (this.solo) return this.sessions.size === 0;
     if (installStamp() !== this.stamp) return false;
-    const most = this.services.config.get().worker.max_sessions;
+    const most = this.services.config.latest().worker.max_sessions;
     if (this.sessions.size < most) return true;
     if (most === 1) return false;
     const staying = [...this.sessions.values()].filter((session) => !session.leaving);

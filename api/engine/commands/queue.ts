@@ -15,7 +15,10 @@ export function queueCommands(session: LiveSession): Command[] {
     return turn ? [turn] : [];
   };
   return [
-    { name: "queue", run: () => queue.map((turn, at) => `${at + 1}. ${line(turn)}`).join("\n") || "Nothing is queued." },
+    {
+      name: "queue",
+      run: () => queue.map((turn, at) => `${at + 1}. ${line(turn)}`).join("\n") || "Nothing is queued.",
+    },
     { name: "cut", run: () => "Give the message: /cut TEXT" },
     { name: "continue", run: () => "No turn is waiting at its step limit." },
     {

@@ -9,7 +9,15 @@ function columns(rows: Array<[string, string | undefined]>): string {
   return shown.map(([name, value]) => `${name.padEnd(width)}  ${value}`.trimEnd()).join("\n");
 }
 
-function statsText({ turns, steps, tool_calls, usage, context, first_token_ms, tokens_per_second }: SessionStats): string {
+function statsText({
+  turns,
+  steps,
+  tool_calls,
+  usage,
+  context,
+  first_token_ms,
+  tokens_per_second,
+}: SessionStats): string {
   const maybe = (value: number | undefined, show: (value: number) => string): string | undefined =>
     value === undefined ? undefined : show(value);
   return columns([

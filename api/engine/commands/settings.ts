@@ -7,12 +7,12 @@ import type { Command, LiveSession } from "../feature.ts";
 import { choice } from "./choice.ts";
 
 export function changeSetup(session: LiveSession, setup: Update["setup"], by: Sender): void {
-  session.commit(decideUpdate(session.state, { setup, by }, session.config.get().guardrails.parent_answers));
+  session.commit(decideUpdate(session.state, { setup, by }, session.config.latest().guardrails.parent_answers));
 }
 
 export function settingCommands(session: LiveSession): Command[] {
   const { setup } = session.state;
-  const ceiling = session.config.get().guardrails.parent_answers;
+  const ceiling = session.config.latest().guardrails.parent_answers;
   return [
     {
       name: "model",

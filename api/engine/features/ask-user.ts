@@ -21,7 +21,8 @@ export function askUser(session: LiveSession): Feature {
       const effects = options.map(() => "answer");
       const question = { kind: "question", text, header, options, effects, multi_select, allow_freeform };
       const answer = await session.ask(session.state.turn?.id ?? "", `call:${callId}`, question, signal);
-      if (answer.dismiss) return { text: `The user dismissed the question. ${answer.text ?? "Use your own judgement."}` };
+      if (answer.dismiss)
+        return { text: `The user dismissed the question. ${answer.text ?? "Use your own judgement."}` };
       return { text: JSON.stringify({ selected: answer.options, freeform: answer.text ?? null }) };
     },
   });

@@ -1,0 +1,16 @@
+import * as routes from "../../contract/routes/guardrails.ts";
+import { withoutSecrets } from "../../engine/command-env.ts";
+import { lazyGuardrails } from "../../guardrails/lazy.ts";
+import { realFolder } from "../../store/folder.ts";
+import { handle } from "../handler.ts";
+import { modelIfAny } from "../new-session.ts";
+
+export const checkCommand = handle(routes.checkCommand, async ({ api, body: { command, dir: given } }) => {
+  const { config, env } = api;
+  const dir = realFolder(given ?? config.paths.home);
+  const guardrails = await lazyGuardrails(config, withoutSecrets(env, config.get()))();
+  const model = (await modelIfAny(api))?.id;
+  const call = { tool: "execute", arguments: { command }, effects: { command, cwd: dir }, dir, model };
+  const { verdict, rule, reason, source, parts } = await guardrails.judge(call);
+  return { verdict, rule, reason, source, parts };
+});

@@ -1,0 +1,38 @@
+import { installRoot } from "../../../runtime/launcher.ts";
+import { LIMITS } from "../../contract/limits.ts";
+import { OPERATIONS } from "../../contract/operations.ts";
+import { messageOf } from "../../contract/refusal.ts";
+import * as routes from "../../contract/routes/server.ts";
+import { handle } from "../handler.ts";
+import { modelIfAny } from "../new-session.ts";
+
+export const getHealth = handle(routes.getHealth, () => ({ status: "ok" }));
+
+export const getInfo = handle(routes.getInfo, async ({ api, by }) => ({
+  version: api.version,
+  features: OPERATIONS.map((operation) => operation.id),
+  limits: LIMITS,
+  default_model: (await modelIfAny(api))?.id ?? null,
+  scope: by.scope,
+}));
+
+export const getSelf = handle(routes.getSelf, async ({ api }) => {
+  const { config, models, version } = api;
+  const { exists, settings, warnings } = config.report();
+  const model = models.resolve().then(
+    async (target) => ({
+      model: target.id,
+      model_detail: target.chosen,
+      context_window: (await models.facts(target)).window,
+    }),
+    (error) => ({ model: null, model_detail: messageOf(error) }),
+  );
+  const [chosen, { hosts }] = await Promise.all([model, models.list()]);
+  const places = { install_dir: installRoot, config_file: config.file, state_dir: config.paths.state };
+  return { version, ...places, config_exists: exists, ...chosen, settings, hosts, warnings };
+});
+
+export const listModels = handle(routes.listModels, async ({ api }) => {
+  const { models, hosts } = await api.models.list();
+  return { items: models, next_page_token: null, hosts };
+});

@@ -1,0 +1,82 @@
+// The checks that a session passes before anything of it is written.
+import { existsSync } from "node:fs";
+import { Refusal } from "../contract/refusal.ts";
+import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
+import type { ModelTarget } from "../models/types.ts";
+import { checkVision } from "../models/vision-check.ts";
+import { levelInForce } from "../session/parent-gate.ts";
+import { parseCommand } from "../session/parse-command.ts";
+import { mergeMetadata } from "../session/update.ts";
+import { isWithin, realFolder } from "../store/folder.ts";
+import type { Api } from "./api.ts";
+
+/** The default model, or undefined when there is none. */
+export async function modelIfAny({ models }: Api): Promise<ModelTarget | undefined> {
+  try {
+    return await models.resolve();
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "no_model") return undefined;
+    throw error;
+  }
+}
+
+/** The real path of a folder in which a session may start. */
+export function allowedFolder({ config }: Api, given: string): string {
+  const dir = realFolder(given);
+  const roots = config.get().server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
+  if (roots.length === 0 || roots.some((root) => existsSync(root) && isWithin(dir, realFolder(root)))) return dir;
+  throw new Refusal(
+    "bad_dir",
+    `Sessions may start only under ${roots.join(", ")} (server.allowed_dirs), not in ${dir}.`,
+  );
+}
+
+function needsModel({ prompt, commands, expects_images }: CreateSessionRequest): boolean {
+  if (prompt === undefined) return expects_images === true;
+  const command = commands ? parseCommand(prompt) : undefined;
+  return !command || ("name" in command && !BUILT_IN_COMMANDS.some(({ name }) => name === command.name));
+}
+
+export interface NewSetup {
+  setup: SessionSetup;
+  warnings: string[];
+}
+
+/** A request's settings, laid over those that the session inherits. */
+export async function newSetup(
+  api: Api,
+  request: CreateSessionRequest,
+  inherited: SessionSetup = {},
+): Promise<NewSetup> {
+  const { title, thinking, llm_context, toolkit, tools, no_tools, memories, muted_memories } = request;
+  const warnings: string[] = [];
+  const name = request.model ?? inherited.model;
+  const target = name !== undefined || needsModel(request) ? await api.models.resolve(name) : await modelIfAny(api);
+  if (target?.chosen) warnings.push(target.chosen);
+  if (target && request.expects_images) await checkVision(api.models, target);
+
+  const ceiling = levelInForce(api.config.get().guardrails.parent_answers, inherited.parent_answers);
+  const level = request.parent_answers && levelInForce(ceiling, request.parent_answers);
+  if (level !== request.parent_answers)
+    warnings.push(`parent_answers is capped at ${level}: a session can only tighten it.`);
+
+  const asked: SessionSetup = {
+    title,
+    thinking,
+    llm_context,
+    toolkit,
+    tools,
+    no_tools,
+    memories,
+    muted_memories,
+    model: target?.id,
+    model_alias:
+      request.model === undefined && inherited.model ? undefined : (target?.alias ?? (inherited.model && "")),
+    parent_answers: level,
+    settings: request.settings && { ...inherited.settings, ...request.settings },
+    metadata: request.metadata && mergeMetadata({}, request.metadata),
+  };
+  const given = Object.entries(asked).filter(([, value]) => value !== undefined);
+  return { setup: { ...inherited, ...Object.fromEntries(given) }, warnings };
+}

@@ -1,0 +1,68 @@
+// Sessions, questions and outcomes as one caller sees them.
+import type { ParentLevel } from "../contract/common.ts";
+import type { Sender, SessionEvent } from "../contract/events.ts";
+import type { Question } from "../contract/questions.ts";
+import type { Session } from "../contract/sessions.ts";
+import type { Outcome } from "../contract/turns.ts";
+import { describeSession } from "../session/describe.ts";
+import type { WaitPoint } from "../session/outcome.ts";
+import { levelInForce, questionFor } from "../session/parent-gate.ts";
+import { folderProblem } from "../store/folder.ts";
+import { ownerOf } from "../store/owner.ts";
+import type { Api } from "./api.ts";
+import type { Call } from "./handler.ts";
+
+export interface Viewer {
+  api: Api;
+  by: Sender;
+}
+
+function levelOf({ api }: Viewer, own: string | undefined): ParentLevel {
+  return levelInForce(api.config.latest().guardrails.parent_answers, own);
+}
+
+export function showQuestion(viewer: Viewer, id: string, question: Question): Question {
+  const own = viewer.api.hub.store.view(id).state.setup.parent_answers;
+  return questionFor(question, viewer.by, levelOf(viewer, own));
+}
+
+export function showEvent(viewer: Viewer, id: string, event: SessionEvent): SessionEvent {
+  return event.type === "question.asked" ? { ...event, question: showQuestion(viewer, id, event.question) } : event;
+}
+
+/** Adds to what the log tells: the worker, the folder's state and the caller's rights. */
+export function showSession(viewer: Viewer, session: Session): Session {
+  const owner = ownerOf(viewer.api.hub.store.dirOf(session.id));
+  const level = levelOf(viewer, session.parent_answers);
+  return {
+    ...session,
+    worker: owner ? { pid: owner.pid, version: owner.version } : null,
+    question: session.question && questionFor(session.question, viewer.by, level),
+    parent_answers: level,
+    problem: session.problem ?? folderProblem(session.dir),
+  };
+}
+
+export function currentSession(viewer: Viewer, id: string): Session {
+  return showSession(viewer, describeSession(viewer.api.hub.store.view(id).state));
+}
+
+export type Waiter = Pick<Call, "api" | "by" | "ended">;
+
+/** Only a caller that may send can wake a session by waiting on it. */
+export async function awaitOutcome(call: Waiter, id: string, point: WaitPoint, seconds: number): Promise<Outcome> {
+  const outcome = await call.api.hub.wait(id, point, { seconds, signal: call.ended(), wake: call.by.scope !== "read" });
+  return outcome.question ? { ...outcome, question: showQuestion(call, id, outcome.question) } : outcome;
+}
+
+/** For a route's `?wait=`: the turn's outcome, unless the caller did not ask to wait. */
+export async function outcomeIfAsked(
+  call: Waiter,
+  id: string,
+  turn_id: string,
+  seconds: number,
+): Promise<Outcome | undefined> {
+  if (seconds === 0) return undefined;
+  const cursor = call.api.hub.store.view(id).state.cursor;
+  return awaitOutcome(call, id, { cursor, turn_id }, seconds);
+}

@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Refusal } from "../contract/refusal.ts";
+import { checkNotBusy } from "../session/decide.ts";
+import { OwnerLock } from "../store/owner.ts";
+import { endLeftovers } from "../tools/running-commands.ts";
+import type { Hub } from "../worker/hub.ts";
+
+const TRIES = 100;
+
+/** Deletes a session that is not busy. A damaged one can be deleted too. */
+export async function removeSession(hub: Hub, id: string): Promise<void> {
+  const { store } = hub;
+  for (let attempt = 0; attempt < TRIES; attempt++) {
+    await hub.order(id, { type: "release" });
+    const lock = OwnerLock.take(store.dirOf(store.resolve(id)));
+    if (!lock) {
+      await sleep(20);
+      continue;
+    }
+    try {
+      checkIdleOrUnreadable(hub, id);
+      await endLeftovers(store.dirOf(id));
+      return await store.remove(id);
+    } finally {
+      lock.drop();
+    }
+  }
+  throw new Refusal("busy", "The session keeps being woken. Stop it, then delete it.");
+}
+
+function checkIdleOrUnreadable({ store }: Hub, id: string): void {
+  try {
+    checkNotBusy(store.view(id).state);
+  } catch (error) {
+    if (!(error instanceof Refusal && ["damaged", "not_found"].includes(error.code))) throw error;
+  }
+}

@@ -1,0 +1,78 @@
+const BUFFER_BYTES = 64 * 1024;
+const KEEP_ALIVE_MS = 15_000;
+/** A client that has taken nothing for this many keep-alives is dropped; it can resume where it was. */
+const STALLED_BEATS = 4;
+
+export interface EventSink {
+  /** False while the client is behind. A source then holds back, and is called again when there is room. */
+  readonly room: boolean;
+  send(type: string, data: unknown, id?: number): void;
+  close(): void;
+}
+
+export interface EventSource {
+  /** The client has room again. */
+  resume(): void;
+  stop(): void;
+}
+
+/** Server-sent events with no queue: what a slow client has not been sent stays in the log. */
+export function eventStream(
+  ended: AbortSignal,
+  open: (sink: EventSink) => EventSource,
+  headers: Record<string, string> = {},
+): Response {
+  let source: EventSource | undefined;
+  let keepAlive: NodeJS.Timeout | undefined;
+  let stalled = 0;
+  let done = false;
+  const finish = (): void => {
+    done = true;
+    clearInterval(keepAlive);
+    source?.stop();
+  };
+  const start = (stream: ReadableStreamDefaultController<Uint8Array>): void => {
+    const write = (text: string): void => {
+      if (!done) stream.enqueue(Buffer.from(text));
+    };
+    const sink: EventSink = {
+      get room() {
+        return !done && (stream.desiredSize ?? 0) > 0;
+      },
+      send: (type, data, id) =>
+        write(
+          `${id === undefined ? "" : `id: ${id}\n`}event: ${type.replace(/\s/g, "")}\ndata: ${JSON.stringify(data)}\n\n`,
+        ),
+      close() {
+        if (done) return;
+        finish();
+        stream.close();
+      },
+    };
+    write(": connected\n\n");
+    keepAlive = setInterval(() => {
+      if (sink.room) write(":\n\n");
+      else if (++stalled >= STALLED_BEATS) sink.close();
+    }, KEEP_ALIVE_MS);
+    source = open(sink);
+    if (ended.aborted) sink.close();
+    ended.addEventListener("abort", sink.close);
+  };
+  const pull = (): void => {
+    stalled = 0;
+    if (!done) source?.resume();
+  };
+  const body = new ReadableStream(
+    { start, pull, cancel: finish },
+    { highWaterMark: BUFFER_BYTES, size: (c) => c.length },
+  );
+  return new Response(body, {
+    // X-Accel-Buffering has nginx pass each event on at once.
+    headers: {
+      "content-type": "text/event-stream",
+      "cache-control": "no-store",
+      "x-accel-buffering": "no",
+      ...headers,
+    },
+  });
+}

@@ -312,14 +312,14 @@ components:
           $ref: "#/components/schemas/Sender"
         receipt:
           $ref: "#/components/schemas/Receipt"
-        message:
-          $ref: "#/components/schemas/Message"
         output_schema:
           type: object
           additionalProperties: {}
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
+        message:
+          $ref: "#/components/schemas/Message"
       required:
         - type
         - seq
@@ -336,8 +336,7 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description:
-            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string
@@ -490,11 +489,20 @@ components:
           $ref: "#/components/schemas/Sender"
         receipt:
           $ref: "#/components/schemas/Receipt"
+        output_schema:
+          type: object
+          additionalProperties: {}
+        is_command:
+          type: boolean
+          description: The message is a slash command or `!CMD`, not text for the model.
+        message_id:
+          type: string
       required:
         - type
         - seq
         - at
         - turn_id
+        - message_id
     TurnResumedEvent:
       type: object
       properties:
@@ -568,8 +576,7 @@ components:
           $ref: "#/components/schemas/Receipt"
         status:
           type: string
-          description:
-            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -1066,8 +1073,7 @@ components:
           $ref: "#/components/schemas/Receipt"
         reason:
           type: string
-          description:
-            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`."
         stubs:
           type: array
@@ -1083,8 +1089,7 @@ components:
               description: "Who speaks. Known values: `user`, `assistant`, `tool`."
             kind:
               type: string
-              description:
-                "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+              description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
                 `shell`, `report`, `reminder`."
             text:
               type: string
@@ -1459,21 +1464,22 @@ components:
         detail:
           type: string
           description: Why there is no answer.
-        message:
-          $ref: "#/components/schemas/Message"
         output_schema:
           type: object
           additionalProperties: {}
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
+        message:
+          $ref: "#/components/schemas/Message"
+        message_id:
+          type: string
         snapshot:
           type: object
           additionalProperties: {}
         status:
           type: string
-          description:
-            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -1511,8 +1517,7 @@ components:
             $ref: "#/components/schemas/ToolSpec"
         reason:
           type: string
-          description:
-            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`."
         stubs:
           type: array
@@ -1528,8 +1533,7 @@ components:
               description: "Who speaks. Known values: `user`, `assistant`, `tool`."
             kind:
               type: string
-              description:
-                "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+              description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
                 `shell`, `report`, `reminder`."
             text:
               type: string
@@ -1596,8 +1600,6 @@ components:
           type: string
         delegation:
           $ref: "#/components/schemas/Delegation"
-        message_id:
-          type: string
         channel:
           type: string
           description: "Which part of the message grows. Known values: `text`, `reasoning`."
@@ -1607,8 +1609,7 @@ components:
           description: UTF-16 code units already sent on this channel. 0 replaces the text so far.
         type:
           type: string
-          description:
-            "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
+          description: "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
@@ -1932,8 +1933,7 @@ components:
           type: string
         status:
           type: string
-          description:
-            "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description: "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         ended_at:
           type: string
@@ -1985,8 +1985,7 @@ components:
           description: The cause, and what to do.
         reason:
           type: string
-          description:
-            "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
+          description: "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
             `input_queued`, `continue_offered`, `question_pending`, `command_running`, `relays_open`,
             `background_tasks`, `failed`, `approval_pending`."
         ids:
@@ -2709,8 +2708,7 @@ components:
           type: string
         status:
           type: string
-          description:
-            "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
+          description: "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
             `no_answer`, `worker_gone`, `stopped`, `command`."
         prompt:
           type: string
@@ -2965,8 +2963,7 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description:
-            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string

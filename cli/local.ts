@@ -7,9 +7,11 @@ export { decodeText } from "../api/config/text-file.ts";
 export { LIMITS } from "../api/contract/limits.ts";
 export { errnoOf, messageOf } from "../api/contract/refusal.ts";
 
-// @ts-expect-error The server is not in the tree yet.
 export const loadServer = () => import("../api/http/local.part.ts");
 export const loadBootstrap = () => import("../api/models/bootstrap-run.part.ts");
+export const loadBundles = () => import("../api/memory/bundles/bundles.part.ts");
+export const loadDoctor = () => import("../api/store/doctor/doctor.part.ts");
+export const loadGemSessions = () => import("../api/store/gem-sessions.part.ts");
 export const loadTokens = () => import("../api/store/token-access.part.ts");
 export const loadUpdateFile = () => import("../api/store/update-file.part.ts");
 

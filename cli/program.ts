@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Command, CommanderError, Option } from "commander";
 import { installRoot } from "../runtime/launcher.ts";
 import type { Cli } from "./cli.ts";
+import { attach } from "./commands/attach.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { examples, LocalCommand, lineageOf } from "./declare.ts";
 import { usageError } from "./failure.ts";
@@ -56,6 +57,7 @@ export function program(cli: Cli): Command {
     const command = make(cli);
     root.addCommand(command, { hidden: command.description() === "" });
   }
+  attach(root, cli);
   equip(root, cli);
   return root;
 }

@@ -1,12 +1,29 @@
 import type { Operation } from "./operation.ts";
+import * as background from "./routes/background.ts";
+import * as changes from "./routes/changes.ts";
 import * as events from "./routes/events.ts";
 import * as guardrails from "./routes/guardrails.ts";
+import * as memories from "./routes/memories.ts";
 import * as messages from "./routes/messages.ts";
+import * as metrics from "./routes/metrics.ts";
 import * as server from "./routes/server.ts";
 import * as sessions from "./routes/sessions.ts";
+import * as signIn from "./routes/sign-in.ts";
+import * as transfer from "./routes/transfer.ts";
 import * as turns from "./routes/turns.ts";
 
 /** Every operation. A file under routes/ exports operations and nothing else. */
-export const OPERATIONS: readonly Operation[] = [server, sessions, turns, messages, events, guardrails].flatMap(
-  (routes) => Object.values<Operation>(routes),
-);
+export const OPERATIONS: readonly Operation[] = [
+  server,
+  sessions,
+  turns,
+  messages,
+  events,
+  guardrails,
+  background,
+  memories,
+  changes,
+  transfer,
+  metrics,
+  signIn,
+].flatMap((routes) => Object.values<Operation>(routes));

@@ -14,8 +14,7 @@ import { LogWriter } from "../store/log-writer.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";
 import { withoutSecrets } from "./command-env.ts";
-import type { Feature, LiveSession, QuestionDraft, Services } from "./feature.ts";
-import { FEATURES } from "./features/index.ts";
+import type { Feature, FeatureFactory, LiveSession, QuestionDraft, Services } from "./feature.ts";
 import type { Peers } from "./peers.ts";
 import { ask } from "./questions.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -52,6 +51,7 @@ export class Agent implements LiveSession {
     id: string,
     readonly sessionDir: string,
     services: Services,
+    features: readonly FeatureFactory[],
     private readonly announcer: Announcer,
   ) {
     this.env = services.env;
@@ -65,7 +65,7 @@ export class Agent implements LiveSession {
     this.view = new SessionView(id, sessionDir, this.writer);
     this.state = this.view.state;
     this.scheduler = new Scheduler(this, announcer.delta);
-    this.features = FEATURES.map((create) => create(this));
+    this.features = features.map((create) => create(this));
     this.view.refresh(undefined, (event) => this.foldOwn(event));
   }
 

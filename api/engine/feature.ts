@@ -98,10 +98,12 @@ export type AnswerReview = { again: string } | { ending: Partial<Omit<TurnEnding
 type Maybe<T> = T | undefined | Promise<T | undefined>;
 type Done = void | Promise<void>;
 
-/** Hooks run in the order of features/index.ts. One that throws during a turn fails that turn. */
+/** Hooks run in the order of worker/features.ts. One that throws during a turn fails that turn. */
 export interface Feature {
   /** A later feature's tool replaces an earlier one's of the same name. */
   tools?(): readonly Tool[];
+  /** Makes `tools` complete, where listing them costs something, such as starting a server. Returns what went wrong. */
+  loadTools?(signal: AbortSignal): Promise<string[]>;
   commands?(): readonly Command[];
   /** Asked once, when the session's prompt is first made and logged. */
   promptSection?(): Maybe<string>;

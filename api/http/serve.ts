@@ -11,6 +11,7 @@ import { serveDocs } from "./docs.ts";
 import { greeting } from "./greeting.ts";
 import { type Address, listen } from "./listen.ts";
 import { isLoopback, originCheck } from "./origin-check.ts";
+import { pageGreeting, servePage } from "./page.ts";
 import { requestLog } from "./request-log.ts";
 import { tokenDoor } from "./token-door.ts";
 
@@ -35,6 +36,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   const app = createApp(api, door, (app) => {
     app.use(requestLog(log), originCheck(config, address.host));
     serveDocs(app);
+    servePage(app);
   });
 
   const stopped = new Promise((stop) => process.once("SIGTERM", stop).once("SIGINT", stop));
@@ -47,8 +49,9 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
       "warning: plain HTTP beyond loopback shows tokens and code to the network. Use --tls-cert and --tls-key, or SSH.",
     );
   }
-  greeting(api, url, resolve(tokenFile ?? join(config.paths.state, "token")), process.cwd()).then(
-    (lines) => lines.forEach((line) => void err(line)),
+  const tokenPath = resolve(tokenFile ?? join(config.paths.state, "token"));
+  Promise.all([pageGreeting(url, tokens), greeting(api, url, tokenPath, process.cwd())]).then(
+    (parts) => parts.flat().forEach((line) => void err(line)),
     (error) => log.error({ err: error }, "cannot greet"),
   );
 

@@ -57,6 +57,8 @@ interface Traits {
 }
 
 export interface Tool extends Traits {
+  /** Set on a tool from outside chi that is only ever reached through `find_tools`, as `group/name`. */
+  found?: { group: string; name: string };
   name: string;
   spec(): ToolSpec;
   /** Throws an error that tells the model what is wrong with the arguments. */

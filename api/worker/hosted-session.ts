@@ -12,6 +12,7 @@ import { type Owner, OwnerLock } from "../store/owner.ts";
 import { noSuchSession } from "../store/session-view.ts";
 import { logStamp, saveSummary, summarize } from "../store/summary.ts";
 import { endLeftovers } from "../tools/running-commands.ts";
+import { FEATURES } from "./features.ts";
 import { installedVersion } from "./install.ts";
 import { type LiveText, withDelta } from "./live-text.ts";
 import type { Redirect } from "./protocol.ts";
@@ -71,7 +72,7 @@ export class HostedSession {
     private readonly lock: OwnerLock,
     private readonly host: Host,
   ) {
-    this.agent = new Agent(id, dir, host.services, {
+    this.agent = new Agent(id, dir, host.services, FEATURES, {
       committed: () => this.committed(),
       delta: (delta) => {
         this.live = withDelta(this.live, this.agent.state.cursor, delta);

@@ -745,12 +745,12 @@ export interface components {
             turn_id: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
-            message: components["schemas"]["Message"];
             output_schema?: {
                 [key: string]: unknown;
             };
             /** @description The message is a slash command or `!CMD`, not text for the model. */
             is_command?: boolean;
+            message: components["schemas"]["Message"];
         };
         Message: {
             id: string;
@@ -851,6 +851,12 @@ export interface components {
             turn_id: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            /** @description The message is a slash command or `!CMD`, not text for the model. */
+            is_command?: boolean;
+            message_id: string;
         };
         TurnResumedEvent: {
             /** @enum {string} */
@@ -1338,12 +1344,13 @@ export interface components {
             version?: string;
             /** @description Why there is no answer. */
             detail?: string;
-            message?: components["schemas"]["Message"];
             output_schema?: {
                 [key: string]: unknown;
             };
             /** @description The message is a slash command or `!CMD`, not text for the model. */
             is_command?: boolean;
+            message?: components["schemas"]["Message"];
+            message_id?: string;
             snapshot?: {
                 [key: string]: unknown;
             };
@@ -1415,7 +1422,6 @@ export interface components {
             reminder?: components["schemas"]["Reminder"];
             name?: string;
             delegation?: components["schemas"]["Delegation"];
-            message_id?: string;
             /** @description Which part of the message grows. Known values: `text`, `reasoning`. */
             channel?: string;
             /**

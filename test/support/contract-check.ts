@@ -31,7 +31,10 @@ export function assertResponse(method: string, path: string, response: Response,
   const operation = operations.find(
     (known) => known.method === method && new RegExp(`^${known.path.replace(/\{\w+\}/g, "[^/]+")}(\\?|$)`).test(path),
   );
-  if (!operation) return assertSchema("#/components/schemas/Problem", body, where);
+  if (!operation) {
+    assertSchema("#/components/schemas/Problem", body, where);
+    return;
+  }
   const declared = operation.responses[response.status];
   if (!declared) throw new Error(`${where} is not in the contract: ${JSON.stringify(body)}`);
   if (response.status === 204) return;

@@ -1,0 +1,4 @@
+import type { Command } from "commander";
+import type { Cli } from "../cli.ts";
+
+export const MEMORY_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [];

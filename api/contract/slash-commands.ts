@@ -17,7 +17,7 @@ const COMMANDS = {
   compact: ["[FOCUS]", "Replace the old part of the context with a summary"],
   "llm-context": ["[STRATEGY]", "Show or set how old tool outputs are dropped"],
   "working-set": ["[pin|unpin WHAT]", "List the tool outputs in context, or pin one"],
-  toolkit: ["[add|remove TOOL]", "Show or change the tools"],
+  toolkit: ["[add|remove TOOL | use KIT]", "Show or change the tools"],
   recap: ["", "Say where the session stands"],
   rollback: ["", "Undo the last turn: its messages and its file changes"],
 } as const;

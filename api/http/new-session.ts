@@ -3,6 +3,9 @@ import { existsSync } from "node:fs";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
+import { checkTools } from "../engine/toolkits/check-tools.ts";
+import { namedToolkit } from "../engine/toolkits/kits.ts";
+import { installedPlugins } from "../memory/bundles/installed-plugins.ts";
 import type { ModelTarget } from "../models/types.ts";
 import { checkVision } from "../models/vision-check.ts";
 import { levelInForce } from "../session/parent-gate.ts";
@@ -10,6 +13,7 @@ import { parseCommand } from "../session/parse-command.ts";
 import { mergeMetadata } from "../session/update.ts";
 import { isWithin, realFolder } from "../store/folder.ts";
 import type { Api } from "./api.ts";
+import { checkSettings } from "./session-settings.ts";
 
 /** The default model, or undefined when there is none. */
 export async function modelIfAny({ models }: Api): Promise<ModelTarget | undefined> {
@@ -38,6 +42,14 @@ function needsModel({ prompt, commands, expects_images }: CreateSessionRequest):
   return !command || ("name" in command && !BUILT_IN_COMMANDS.some(({ name }) => name === command.name));
 }
 
+/** The name of the session's toolkit, which is saved so that another default later changes nothing for it. */
+function chosenToolkit({ config: source }: Api, request: CreateSessionRequest, inherited: SessionSetup): string {
+  const config = source.get();
+  const hasPlugins = (): boolean => Object.keys(config.plugins).length > 0 || installedPlugins(source.paths).length > 0;
+  checkTools(config, request, hasPlugins);
+  return namedToolkit(config, request.toolkit ?? inherited.toolkit ?? config.toolkit.default).name;
+}
+
 export interface NewSetup {
   setup: SessionSetup;
   warnings: string[];
@@ -49,7 +61,9 @@ export async function newSetup(
   request: CreateSessionRequest,
   inherited: SessionSetup = {},
 ): Promise<NewSetup> {
-  const { title, thinking, llm_context, toolkit, tools, no_tools, memories, muted_memories } = request;
+  const { title, thinking, llm_context, tools, no_tools, memories, muted_memories } = request;
+  const toolkit = chosenToolkit(api, request, inherited);
+  if (request.settings) checkSettings(api.config.paths, request.settings);
   const warnings: string[] = [];
   const name = request.model ?? inherited.model;
   const target = name !== undefined || needsModel(request) ? await api.models.resolve(name) : await modelIfAny(api);

@@ -16,7 +16,7 @@ export function levelInForce(configured: ParentLevel, own: string | undefined): 
   return PARENT_LEVELS[Math.min(rank(configured), rank(own ?? configured))] ?? "hard";
 }
 
-function mayApprove({ scope }: Sender): boolean {
+export function mayApprove({ scope }: Sender): boolean {
   return scope === "approve" || scope === "admin";
 }
 

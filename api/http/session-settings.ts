@@ -1,0 +1,54 @@
+import type { Paths } from "../config/paths.ts";
+import { closest } from "../config/suggest.ts";
+import { Refusal } from "../contract/refusal.ts";
+import { declaredSettings } from "../memory/bundles/installed-plugins.ts";
+import { bundleRecords } from "../memory/bundles/records.ts";
+
+type Kind = [takes: string, accepts: (value: unknown) => boolean];
+
+const BOOLEAN: Kind = ["true or false", (value) => typeof value === "boolean"];
+
+const OWN: ReadonlyArray<[string, Kind]> = [
+  ["recap.enabled", BOOLEAN],
+  [
+    "recap.sentences",
+    [
+      "a number or a range, such as 3 or 2-4",
+      (value) => typeof value !== "object" && /^[1-9]\d?(-[1-9]\d?)?$/.test(String(value)),
+    ],
+  ],
+];
+
+/** By the type that a manifest gives. A setting of any other type takes every value. */
+const DECLARED: ReadonlyMap<string, Kind> = new Map([
+  ["boolean", BOOLEAN],
+  ["integer", ["a whole number", Number.isInteger]],
+  ["number", ["a number", Number.isFinite]],
+  ["float", ["a number", Number.isFinite]],
+  ["string", ["text", (value) => typeof value !== "object"]],
+]);
+
+function bundleSettings(paths: Paths): Array<[string, Kind | undefined]> {
+  return bundleRecords(paths).flatMap(({ name, raw }) =>
+    Object.entries(declaredSettings(raw.session_settings, raw.session_setting_types) ?? {}).map(
+      ([key, type]): [string, Kind | undefined] => [`${name}.${key}`, DECLARED.get(type)],
+    ),
+  );
+}
+
+/** Refuses a session setting that nothing would read, and a value of the wrong kind. */
+export function checkSettings(paths: Paths, settings: Record<string, unknown>): void {
+  const known = new Map([...bundleSettings(paths), ...OWN]);
+  for (const [key, value] of Object.entries(settings)) {
+    if (!known.has(key)) {
+      const keys = [...known.keys()].sort();
+      const meant = closest(key, keys);
+      const hint = meant ? `Did you mean ${meant}?` : `The settings are: ${keys.join(", ")}.`;
+      throw new Refusal("invalid_request", `There is no session setting ${JSON.stringify(key.slice(0, 80))}. ${hint}`);
+    }
+    const [takes, accepts] = known.get(key) ?? [];
+    if (accepts?.(value) === false) {
+      throw new Refusal("invalid_request", `${key} takes ${takes}; not ${JSON.stringify(value).slice(0, 80)}.`);
+    }
+  }
+}

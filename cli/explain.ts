@@ -4,10 +4,11 @@ import { EXIT, Failure } from "./failure.ts";
 import { errnoOf, messageOf } from "./local.ts";
 import type { Remote } from "./remote.ts";
 
-function cureFor(error: ChiError, { name, url }: Remote): string {
+function cureFor(error: ChiError, { name, url, token }: Remote): string {
   const again = shellLine(["chi", "remote", "add", name, url, "--token-file", "FILE"]);
   if (error.code === "unauthorized") {
-    return `${url} refused the token of the remote ${name}. \`chi token\` prints it there; save it here with: ${again}`;
+    const cause = token ? `${url} refused the token of the remote ${name}` : `The remote ${name} has no token`;
+    return `${cause}. \`chi token\` prints it there; save it here with: ${again}`;
   }
   if (error.code !== "unreachable") return error.message;
   const cause = errnoOf(error.cause) ?? "";

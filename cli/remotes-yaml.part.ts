@@ -18,8 +18,8 @@ interface Parsed {
 
 function parse(text: string, path: string): Parsed {
   const lineCounter = new LineCounter();
-  // Pretty errors quote the line, which may hold a token.
-  const document: Document = parseDocument(text, { lineCounter, prettyErrors: false });
+  // No-break spaces come with text copied from a page. Pretty errors quote the line, which may hold a token.
+  const document: Document = parseDocument(text.replaceAll("\u00a0", " "), { lineCounter, prettyErrors: false });
   const mistakeAt = (offset: number, detail: string): Failure =>
     new Failure(`${path}, line ${lineCounter.linePos(offset).line}: ${detail}`);
   const mistake = (node: unknown, detail: string): Failure => mistakeAt((isNode(node) && node.range?.[0]) || 0, detail);

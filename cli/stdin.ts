@@ -28,7 +28,8 @@ function collect(limit: number, impatient: boolean): Promise<Buffer | undefined>
 
 function textOf(bytes: Buffer): string {
   const text = decodeText(bytes);
-  if (text.includes("\0")) throw new Failure("Stdin is not text. To send an image, use `chi send --image FILE`.");
+  if (text.includes("\0"))
+    throw new Failure("Stdin holds NUL bytes, so it is not text. To send an image, use `chi send --image FILE`.");
   return text.replace(/^\s*\n/, "").trimEnd();
 }
 

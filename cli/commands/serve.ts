@@ -24,8 +24,8 @@ async function run(cli: Cli, flags: Flags): Promise<void> {
   await server.serve({
     ...flags,
     env: cli.env,
-    out: (line: string) => cli.out.line(line),
-    err: (line: string) => cli.err.line(line),
+    out: (line) => cli.out.line(line),
+    err: (line) => cli.err.line(line),
   });
 }
 

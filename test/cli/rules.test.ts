@@ -106,6 +106,11 @@ test("what `remote add` writes takes the quick reader, and comments are kept", (
   expect(withRemote(withRemote(written, "f", "box"), "f", "box", box)).toBe(written);
 });
 
+test("a remotes file that was typed or pasted reads like a clean one", () => {
+  const text = "# mine\nRemotes:\n\n  007:\n    URL:\u00a0box/ # office\n    token: 1e3\n";
+  expect(parseRemotes(text, "f")).toEqual([{ name: "007", url: "http://box:4567", token: "1e3" }]);
+});
+
 test.each([
   ["box:\n  url: http://box\n", 'f, line 1: expected "remotes:"'],
   ["remotes:\n  box: http://box\n", "f, line 2: the remote box needs"],

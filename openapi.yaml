@@ -5743,7 +5743,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "403":
-          description: "`forbidden`, `parent_continue_refused`"
+          description: "`forbidden`, `parent_answers_refused`, `parent_continue_refused`"
           content:
             application/problem+json:
               example:

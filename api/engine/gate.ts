@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ToolCall } from "../contract/messages.ts";
 import type { Approval, Effect } from "../contract/questions.ts";
+import { Refusal } from "../contract/refusal.ts";
 import type { GuardedCall, Judgement, Scope } from "../guardrails/types.ts";
 import type { PreparedCall } from "../tools/tool.ts";
 import type { CallReview, QuestionDraft, TurnRun } from "./feature.ts";
@@ -68,7 +69,7 @@ export async function gate(
   let approved: string | undefined;
   // Judged again after an approval: it may have waited for days, while rules and links changed.
   for (;;) {
-    let judgement = await guardrails.judge(guarded);
+    let judgement = await guardrails.judge(guarded).catch(deniedIfUnreadable);
     if (judgement.verdict === "allow" && asked && session.config.latest().guardrails.enabled) {
       judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
     }
@@ -84,6 +85,12 @@ export async function gate(
     if (scope !== "once") await guardrails.approve(guarded, judgement, scope);
     approved = subject;
   }
+}
+
+/** While the config cannot be read, nobody knows what its rules say. */
+function deniedIfUnreadable(error: unknown): Judgement {
+  if (!(error instanceof Refusal && error.code === "bad_config")) throw error;
+  return { verdict: "deny", rule: "broken-config", reason: error.message, scopes: [], personOnly: true, parts: [] };
 }
 
 export function denial({ rule, reason }: { rule: string; reason: string }): string {

@@ -60,7 +60,8 @@ export function eventStream(
   };
   const pull = (): void => {
     stalled = 0;
-    if (!done) source?.resume();
+    // Not at once: a stream pulls from inside `enqueue`, when the source has yet to note what it sent.
+    queueMicrotask(() => done || source?.resume());
   };
   const body = new ReadableStream(
     { start, pull, cancel: finish },

@@ -9,7 +9,8 @@ const PARENT_EFFECTS: Record<ParentLevel, readonly string[]> = {
   soft: ["answer", "deny", "spend", "permit"],
 };
 
-const rank = (level: string): number => PARENT_LEVELS.findIndex((known) => known === level);
+const LEVELS: readonly string[] = PARENT_LEVELS;
+const rank = (level: string): number => LEVELS.indexOf(level);
 
 /** The tighter of the config's level and the session's. A level that this version does not know is `hard`. */
 export function levelInForce(configured: ParentLevel, own: string | undefined): ParentLevel {

@@ -5780,7 +5780,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `forbidden`, `parent_continue_refused` */
+            /** @description `forbidden`, `parent_answers_refused`, `parent_continue_refused` */
             403: {
                 headers: {
                     [name: string]: unknown;

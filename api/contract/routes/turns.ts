@@ -23,7 +23,16 @@ export const sendTurn = operation({
   idempotent: true,
   status: 202,
   response: SentTurn,
-  problems: ["busy", "no_model", "no_vision", "bad_image", "bad_dir", "queue_full", "parent_continue_refused"],
+  problems: [
+    "busy",
+    "no_model",
+    "no_vision",
+    "bad_image",
+    "bad_dir",
+    "queue_full",
+    "parent_answers_refused",
+    "parent_continue_refused",
+  ],
 });
 
 export const listTurns = operation({

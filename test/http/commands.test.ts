@@ -1,0 +1,87 @@
+import { expect } from "vitest";
+import { held, test } from "../support/fixtures.ts";
+
+test("a prompt is a command only when asked for, and only when it names one", async ({ api, home, model }) => {
+  const id = await api.create();
+  for (const [prompt, commands] of [
+    ["/help", false],
+    ["!touch x", false],
+    ["/usr/bin is missing", true],
+    ["/tmp is full", true],
+    ["![alt](a.png) what is this?", true],
+  ]) {
+    expect((await api.ask(id, prompt, { commands })).status).toBe("answered");
+    expect(model.requests.at(-1).messages.at(-1).content).toBe(prompt);
+  }
+  expect(home.has("x")).toBe(false);
+});
+
+test("every listed command runs", async ({ api }) => {
+  const id = await api.create();
+  await api.ask(id, "hello");
+  const { items } = await api.get(`/v1/sessions/${id}/commands`);
+  const help = (await api.command(id, "/help")).text;
+  for (const { name, usage } of items) {
+    expect(help).toContain(usage);
+    expect(await api.command(id, `/${name}`), name).toMatchObject({
+      status: "command",
+      text: expect.stringMatching(/\S/),
+    });
+  }
+});
+
+test("commands change settings, and a bad value says which are good", async ({ api, model }) => {
+  const id = await api.create();
+  await api.ask(id, "hello");
+  await api.command(id, "/model box:other");
+  await api.command(id, "/THINKING High");
+  await api.command(id, "/archive");
+  expect(await api.session(id)).toMatchObject({ model: "box:other", thinking: "high", archived: true });
+  expect(await api.command(id, "/thinking lots")).toMatchObject({
+    status: "failed",
+    detail: expect.stringContaining("medium"),
+  });
+  expect((await api.log(id, "context.rewritten")).map((event) => event.reason)).toEqual(["model", "thinking"]);
+
+  await api.ask(id, "again");
+  expect(model.requests.at(-1)).toMatchObject({ model: "other", reasoning_effort: "high" });
+  expect((await api.session(id)).archived).toBe(false);
+  expect((await api.command(id, "/stats")).text).toMatch(/turns +2 /);
+});
+
+test("the queue can be managed while a turn runs", async ({ api, model }) => {
+  const reply = held("done");
+  model.queue(reply);
+  const id = await api.create({ prompt: "work" });
+  const kept = await api.send(id, "/queue first", { commands: true });
+  const dropped = await api.send(id, "/queue second", { commands: true });
+  expect((await api.command(id, "/queue")).text).toMatch(/^1\. t_\w+ {2}first\n2\. t_\w+ {2}second$/);
+  expect((await api.command(id, "/unqueue")).text).toContain("second");
+
+  reply.finish();
+  expect((await api.wait(id, dropped.turn_id)).status).toBe("canceled");
+  expect((await api.wait(id, kept.turn_id)).status).toBe("answered");
+});
+
+test("!CMD needs approve, holds a restart, and shows the model its output", async ({ api, home, model }) => {
+  const sender = api.as((await home.run(["token", "create", "ci", "--scope", "send"])).stdout.trim());
+  const shell = { prompt: "!echo hi", commands: true };
+  expect((await sender.call("POST", "/v1/sessions", { dir: home.dir, ...shell })).status).toBe(403);
+  expect((await api.get("/v1/sessions")).items).toEqual([]);
+  const id = await api.create();
+  expect((await sender.call("POST", `/v1/sessions/${id}/turns`, shell)).status).toBe(403);
+
+  const { turn_id } = await api.send(id, "!until [ -e go ]; do sleep 0.02; done; echo hi", { commands: true });
+  expect((await api.call("POST", `/v1/sessions/${id}/restart`)).body.reason).toBe("command_running");
+  home.write("go", "");
+  expect(await api.wait(id, turn_id)).toMatchObject({ status: "command", text: expect.stringMatching(/^hi/) });
+  await api.ask(id, "what did it say?");
+  expect(JSON.stringify(model.requests[0].messages)).toMatch(/ran a command.*echo hi\\nhi/);
+});
+
+test("another agent's !CMD goes through the guardrails", async ({ api }) => {
+  const id = await api.create({ parent_answers: "hard" });
+  const { question } = await api.with({ "chi-actor": "parent" }).command(id, "!git push");
+  expect(question).toMatchObject({ kind: "approval", allowed_options: ["Deny"] });
+  expect((await api.answer(id, question, { options: ["Deny"] })).status).toBe("failed");
+});

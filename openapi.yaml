@@ -3106,6 +3106,169 @@ components:
       example:
         command: npm test && git push
         dir: /srv/app
+    Memory:
+      type: object
+      properties:
+        name:
+          type: string
+        scope:
+          type: string
+          description: "`system` is seen in every project. Known values: `project`, `system`."
+        path:
+          type: string
+          description: Its file, on the server's machine.
+        text:
+          type: string
+      required:
+        - name
+        - scope
+        - path
+        - text
+      example:
+        name: release
+        scope: system
+        path: /home/me/.config/samagotchi/memories/release.md
+        text: |
+          Tag, then publish.
+    MemoryScope:
+      type: string
+      enum:
+        - project
+        - system
+    MemoryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/MemoryEntry"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - name: release
+            scope: system
+            path: /home/me/.config/samagotchi/memories/release.md
+            bytes: 19
+            description: How to release
+            overlays: []
+            indexed: true
+            file: true
+        next_page_token: null
+    MemoryEntry:
+      type: object
+      properties:
+        name:
+          type: string
+        scope:
+          type: string
+          description: "`system` is seen in every project. Known values: `project`, `system`."
+        path:
+          type: string
+          description: Its file, on the server's machine.
+        bytes:
+          type: integer
+          format: int64
+        date:
+          type: string
+          description: The day of its last change.
+        description:
+          type: string
+        bundle:
+          type: string
+          description: The bundle that installed it.
+        overlays:
+          type: array
+          items:
+            type: string
+          description: The model keys that it has an overlay for.
+        indexed:
+          type: boolean
+          description: False for a file without an index line, which the model is not told of.
+        file:
+          type: boolean
+          description: False for an index line without a file.
+      required:
+        - name
+        - scope
+        - path
+        - bytes
+        - description
+        - overlays
+        - indexed
+        - file
+      example:
+        name: release
+        scope: system
+        path: /home/me/.config/samagotchi/memories/release.md
+        bytes: 19
+        description: How to release
+        overlays: []
+        indexed: true
+        file: true
+    MemoryChange:
+      type: object
+      properties:
+        name:
+          type: string
+        scope:
+          type: string
+          description: "`system` is seen in every project. Known values: `project`, `system`."
+        path:
+          type: string
+          description: Its file, on the server's machine.
+        message:
+          type: string
+          description: What was done, with any warning.
+      required:
+        - name
+        - scope
+        - path
+        - message
+      example:
+        name: release
+        scope: system
+        path: /home/me/.config/samagotchi/memories/release.md
+        message: Saved the system memory release.
+    WriteMemoryRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+        scope:
+          $ref: "#/components/schemas/MemoryScope"
+        dir:
+          type: string
+          maxLength: 4096
+          description: A folder of the project. Without it, only `system` is in reach.
+        content:
+          type: string
+          minLength: 1
+          description: Markdown, at most 1 MiB.
+        description:
+          type: string
+          description: Its line in the index, at most 200 characters.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Saves `content` as this model's overlay.
+      required:
+        - name
+        - scope
+      additionalProperties: false
+      example:
+        name: release
+        scope: system
+        content: |
+          Tag, then publish.
+        description: How to release
   parameters: {}
 paths:
   /v1/health:
@@ -7222,6 +7385,492 @@ paths:
                 $ref: "#/components/schemas/Problem"
         "422":
           description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/memories/{name}:
+    get:
+      operationId: getMemory
+      tags:
+        - memories
+      summary: Read a memory
+      description: |-
+        Without a `scope`, the project's comes first.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: Its name.
+          required: true
+          description: Its name.
+          name: name
+          in: path
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project. Without it, only `system` is in reach.
+          required: false
+          description: A folder of the project. Without it, only `system` is in reach.
+          name: dir
+          in: query
+        - schema:
+            $ref: "#/components/schemas/MemoryScope"
+          required: false
+          name: scope
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 500
+            description: Adds this model's overlay.
+          required: false
+          description: Adds this model's overlay.
+          name: model
+          in: query
+      responses:
+        "200":
+          description: Read a memory
+          content:
+            application/json:
+              example:
+                name: release
+                scope: system
+                path: /home/me/.config/samagotchi/memories/release.md
+                text: |
+                  Tag, then publish.
+              schema:
+                $ref: "#/components/schemas/Memory"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: removeMemory
+      tags:
+        - memories
+      summary: Move a memory and its overlays to the trash
+      description: |-
+        A name that is in both scopes needs a `scope`. A bundle's memory is refused.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      parameters:
+        - schema:
+            type: string
+            description: Its name.
+          required: true
+          description: Its name.
+          name: name
+          in: path
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project. Without it, only `system` is in reach.
+          required: false
+          description: A folder of the project. Without it, only `system` is in reach.
+          name: dir
+          in: query
+        - schema:
+            $ref: "#/components/schemas/MemoryScope"
+          required: false
+          name: scope
+          in: query
+      responses:
+        "200":
+          description: Move a memory and its overlays to the trash
+          content:
+            application/json:
+              example:
+                name: release
+                scope: system
+                path: /home/me/.config/samagotchi/memories/release.md
+                message: Saved the system memory release.
+              schema:
+                $ref: "#/components/schemas/MemoryChange"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/memories:
+    get:
+      operationId: listMemories
+      tags:
+        - memories
+      summary: List memories
+      description: |-
+        The project's first, each scope by name.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project. Without it, only `system` is in reach.
+          required: false
+          description: A folder of the project. Without it, only `system` is in reach.
+          name: dir
+          in: query
+        - schema:
+            $ref: "#/components/schemas/MemoryScope"
+          required: false
+          name: scope
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List memories
+          content:
+            application/json:
+              example:
+                items:
+                  - name: release
+                    scope: system
+                    path: /home/me/.config/samagotchi/memories/release.md
+                    bytes: 19
+                    description: How to release
+                    overlays: []
+                    indexed: true
+                    file: true
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/MemoryPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: writeMemory
+      tags:
+        - memories
+      summary: Save a memory, or its description
+      description: |-
+        Replaces one of the same name and scope. Sessions that start afterwards have it in their index.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              name: release
+              scope: system
+              content: |
+                Tag, then publish.
+              description: How to release
+            schema:
+              $ref: "#/components/schemas/WriteMemoryRequest"
+      responses:
+        "200":
+          description: Save a memory, or its description
+          content:
+            application/json:
+              example:
+                name: release
+                scope: system
+                path: /home/me/.config/samagotchi/memories/release.md
+                message: Saved the system memory release.
+              schema:
+                $ref: "#/components/schemas/MemoryChange"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`"
           content:
             application/problem+json:
               example:

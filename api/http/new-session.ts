@@ -6,6 +6,7 @@ import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import { checkTools } from "../engine/toolkits/check-tools.ts";
 import { namedToolkit } from "../engine/toolkits/kits.ts";
 import { installedPlugins } from "../memory/bundles/installed-plugins.ts";
+import { Memory } from "../memory/memory.ts";
 import type { ModelTarget } from "../models/types.ts";
 import { checkVision } from "../models/vision-check.ts";
 import { levelInForce } from "../session/parent-gate.ts";
@@ -50,6 +51,14 @@ function chosenToolkit({ config: source }: Api, request: CreateSessionRequest, i
   return namedToolkit(config, request.toolkit ?? inherited.toolkit ?? config.toolkit.default).name;
 }
 
+/** What the session's prompt will lack. Without a preload nothing is read. */
+function preloadWarnings({ config }: Api, dir: string, setup: SessionSetup, target: ModelTarget | undefined): string[] {
+  const preload = [...config.get().memories, ...(setup.memories ?? [])];
+  if (preload.length === 0) return [];
+  const memory = new Memory(config.paths, dir, { muted: setup.muted_memories });
+  return memory.prompt({ id: target?.name ?? "", alias: target?.alias }, preload).warnings;
+}
+
 export interface NewSetup {
   setup: SessionSetup;
   warnings: string[];
@@ -59,7 +68,8 @@ export interface NewSetup {
 export async function newSetup(
   api: Api,
   request: CreateSessionRequest,
-  inherited: SessionSetup = {},
+  { used_memories: _used, ...inherited }: SessionSetup = {},
+  dir = request.dir,
 ): Promise<NewSetup> {
   const { title, thinking, llm_context, tools, no_tools, memories, muted_memories } = request;
   const toolkit = chosenToolkit(api, request, inherited);
@@ -92,5 +102,7 @@ export async function newSetup(
     metadata: request.metadata && mergeMetadata({}, request.metadata),
   };
   const given = Object.entries(asked).filter(([, value]) => value !== undefined);
-  return { setup: { ...inherited, ...Object.fromEntries(given) }, warnings };
+  const setup = { ...inherited, ...Object.fromEntries(given) };
+  if (dir !== undefined) warnings.push(...preloadWarnings(api, dir, setup, target));
+  return { setup, warnings };
 }

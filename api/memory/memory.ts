@@ -110,6 +110,12 @@ export class Memory {
     return memoryPrompt(this, model, preload);
   }
 
+  /** Where a memory, or its overlay for a model's key, is or would be. */
+  fileOf(reference: string, scope: Scope, key?: string): string {
+    const { name } = this.#resolve(reference, scope);
+    return this.folder(scope).file(key ? `${name}.${key}` : name);
+  }
+
   /** What memory_write does. `model` is needed only for `currentModelOnly`. */
   async write(request: MemoryWrite, model?: MemoryModel): Promise<MemoryChange> {
     const { scope, content, currentModelOnly } = request;

@@ -606,6 +606,62 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/memories/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a memory
+         * @description Without a `scope`, the project's comes first.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["getMemory"];
+        put?: never;
+        post?: never;
+        /**
+         * Move a memory and its overlays to the trash
+         * @description A name that is in both scopes needs a `scope`. A bundle's memory is refused.
+         *
+         *     Needs the scope `approve`.
+         */
+        delete: operations["removeMemory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List memories
+         * @description The project's first, each scope by name.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["listMemories"];
+        put?: never;
+        /**
+         * Save a memory, or its description
+         * @description Replaces one of the same name and scope. Sessions that start afterwards have it in their index.
+         *
+         *     Needs the scope `approve`.
+         */
+        post: operations["writeMemory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2383,6 +2439,115 @@ export interface components {
             command: string;
             /** @description The folder that it would run in; the home folder by default. */
             dir?: string;
+        };
+        /**
+         * @example {
+         *       "name": "release",
+         *       "scope": "system",
+         *       "path": "/home/me/.config/samagotchi/memories/release.md",
+         *       "text": "Tag, then publish.\n"
+         *     }
+         */
+        Memory: {
+            name: string;
+            /** @description `system` is seen in every project. Known values: `project`, `system`. */
+            scope: string;
+            /** @description Its file, on the server's machine. */
+            path: string;
+            text: string;
+        };
+        /** @enum {string} */
+        MemoryScope: "project" | "system";
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "name": "release",
+         *           "scope": "system",
+         *           "path": "/home/me/.config/samagotchi/memories/release.md",
+         *           "bytes": 19,
+         *           "description": "How to release",
+         *           "overlays": [],
+         *           "indexed": true,
+         *           "file": true
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        MemoryPage: {
+            items: components["schemas"]["MemoryEntry"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "name": "release",
+         *       "scope": "system",
+         *       "path": "/home/me/.config/samagotchi/memories/release.md",
+         *       "bytes": 19,
+         *       "description": "How to release",
+         *       "overlays": [],
+         *       "indexed": true,
+         *       "file": true
+         *     }
+         */
+        MemoryEntry: {
+            name: string;
+            /** @description `system` is seen in every project. Known values: `project`, `system`. */
+            scope: string;
+            /** @description Its file, on the server's machine. */
+            path: string;
+            /** Format: int64 */
+            bytes: number;
+            /** @description The day of its last change. */
+            date?: string;
+            description: string;
+            /** @description The bundle that installed it. */
+            bundle?: string;
+            /** @description The model keys that it has an overlay for. */
+            overlays: string[];
+            /** @description False for a file without an index line, which the model is not told of. */
+            indexed: boolean;
+            /** @description False for an index line without a file. */
+            file: boolean;
+        };
+        /**
+         * @example {
+         *       "name": "release",
+         *       "scope": "system",
+         *       "path": "/home/me/.config/samagotchi/memories/release.md",
+         *       "message": "Saved the system memory release."
+         *     }
+         */
+        MemoryChange: {
+            name: string;
+            /** @description `system` is seen in every project. Known values: `project`, `system`. */
+            scope: string;
+            /** @description Its file, on the server's machine. */
+            path: string;
+            /** @description What was done, with any warning. */
+            message: string;
+        };
+        /**
+         * @example {
+         *       "name": "release",
+         *       "scope": "system",
+         *       "content": "Tag, then publish.\n",
+         *       "description": "How to release"
+         *     }
+         */
+        WriteMemoryRequest: {
+            name: string;
+            scope: components["schemas"]["MemoryScope"];
+            /** @description A folder of the project. Without it, only `system` is in reach. */
+            dir?: string;
+            /** @description Markdown, at most 1 MiB. */
+            content?: string;
+            /** @description Its line in the index, at most 200 characters. */
+            description?: string;
+            /** @description Saves `content` as this model's overlay. */
+            model?: string;
         };
     };
     responses: never;
@@ -7644,6 +7809,605 @@ export interface operations {
                 };
             };
             /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMemory: {
+        parameters: {
+            query?: {
+                /** @description A folder of the project. Without it, only `system` is in reach. */
+                dir?: string;
+                scope?: components["schemas"]["MemoryScope"];
+                /** @description Adds this model's overlay. */
+                model?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Its name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a memory */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "release",
+                     *       "scope": "system",
+                     *       "path": "/home/me/.config/samagotchi/memories/release.md",
+                     *       "text": "Tag, then publish.\n"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir`, `no_model` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeMemory: {
+        parameters: {
+            query?: {
+                /** @description A folder of the project. Without it, only `system` is in reach. */
+                dir?: string;
+                scope?: components["schemas"]["MemoryScope"];
+            };
+            header?: never;
+            path: {
+                /** @description Its name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Move a memory and its overlays to the trash */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "release",
+                     *       "scope": "system",
+                     *       "path": "/home/me/.config/samagotchi/memories/release.md",
+                     *       "message": "Saved the system memory release."
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryChange"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMemories: {
+        parameters: {
+            query?: {
+                /** @description A folder of the project. Without it, only `system` is in reach. */
+                dir?: string;
+                scope?: components["schemas"]["MemoryScope"];
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List memories */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "release",
+                     *           "scope": "system",
+                     *           "path": "/home/me/.config/samagotchi/memories/release.md",
+                     *           "bytes": 19,
+                     *           "description": "How to release",
+                     *           "overlays": [],
+                     *           "indexed": true,
+                     *           "file": true
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryPage"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    writeMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "release",
+                 *       "scope": "system",
+                 *       "content": "Tag, then publish.\n",
+                 *       "description": "How to release"
+                 *     }
+                 */
+                "application/json": components["schemas"]["WriteMemoryRequest"];
+            };
+        };
+        responses: {
+            /** @description Save a memory, or its description */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "release",
+                     *       "scope": "system",
+                     *       "path": "/home/me/.config/samagotchi/memories/release.md",
+                     *       "message": "Saved the system memory release."
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryChange"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir`, `no_model` */
             422: {
                 headers: {
                     [name: string]: unknown;

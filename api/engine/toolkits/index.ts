@@ -11,7 +11,7 @@ function toolkits(session: LiveSession): Feature {
   return {
     tools: () => tools,
     commands: () => [toolkitCommand(session)],
-    promptSection: () => toolkitOf(session).prompts.join("\n\n"),
+    promptSection: () => toolkitOf(session).prompt,
     offerTools: (all) => offeredTools(session.config.latest(), toolkitOf(session), all),
     reviewCall: caller.review,
   };

@@ -37,12 +37,13 @@ export interface Toolkit {
   start(name: string): Reach;
   /** A later one wins. */
   layers: Layer[];
-  prompts: string[];
+  /** Added to the system prompt. */
+  prompt?: string;
 }
 
 const lean = (name: string): Reach => (LEAN.includes(name) || ALWAYS.includes(name) ? "offered" : "findable");
 
-const BUILT_IN_KITS: ReadonlyMap<string, Omit<Toolkit, "name" | "prompts">> = new Map([
+const BUILT_IN_KITS: ReadonlyMap<string, Omit<Toolkit, "name">> = new Map([
   [
     "full",
     {
@@ -76,11 +77,11 @@ export function namedToolkit(config: Config, name: string, within: readonly stri
   const custom = Object.hasOwn(kits, name) && !within.includes(name) ? kits[name] : undefined;
   if (custom) {
     const base = namedToolkit(config, custom.base ?? (BUILT_IN_KITS.has(name) ? name : "full"), [...within, name]);
-    const prompts = custom.prompt ? [...base.prompts, custom.prompt] : base.prompts;
-    return { name, description: custom.description, start: base.start, layers: [...base.layers, custom], prompts };
+    const prompt = custom.prompt ?? base.prompt;
+    return { name, description: custom.description, start: base.start, layers: [...base.layers, custom], prompt };
   }
   const builtIn = BUILT_IN_KITS.get(name);
-  if (builtIn) return { name, prompts: [], ...builtIn };
+  if (builtIn) return { name, ...builtIn };
   const circle = `These toolkits are each other's base: ${[...within, name].join(", ")}.`;
   const wayOut = within.length > 0 ? `Mend toolkit.kits.${within.at(-1)}.base` : "Add it to toolkit.kits";
   throw new Refusal(

@@ -72,12 +72,11 @@ function useKit(session: LiveSession, toolkit: string, by: Sender): void {
   const config = session.config.latest();
   checkMayWiden(by, "Changing the toolkit");
   if (!toolkitNames(config).includes(toolkit)) throw new Refusal("not_found", noSuchToolkit(config, toolkit));
-  const { prompts } = sessionToolkit(config, { toolkit });
-  const told = session.conversation.prompt && prompts.length > 0;
+  const { prompt: text } = sessionToolkit(config, { toolkit });
   session.commit([
     { type: "session.updated", setup: { toolkit }, by },
     ...describedAnew(session, { toolkit }),
-    ...(told ? decideNote(session.state, { text: prompts.join("\n\n"), source: "chi" }) : []),
+    ...(text && session.conversation.prompt ? decideNote(session.state, { text, source: "chi" }) : []),
   ]);
 }
 

@@ -3269,6 +3269,88 @@ components:
         content: |
           Tag, then publish.
         description: How to release
+    TurnDiff:
+      type: object
+      properties:
+        turn_id:
+          type: string
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChangedFile"
+        patch:
+          type: string
+          description: A unified diff, as `git apply` reads it. Binary files are only named.
+        truncated:
+          type: boolean
+          description: "`patch` stops at 1 MiB. `files` is always whole."
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/SkippedFile"
+          description: Some of the paths whose changes are not known.
+        final:
+          type: boolean
+          description: "False while the turn runs, or if its end was not recorded: it is then up to now."
+      required:
+        - turn_id
+        - files
+        - patch
+        - truncated
+        - skipped
+        - final
+      example:
+        turn_id: t_9b1f4c27a6d03e58
+        files:
+          - path: a.txt
+            status: modified
+            additions: 1
+            deletions: 1
+            binary: false
+        patch: |
+          diff --git a/a.txt b/a.txt
+          --- a/a.txt
+          +++ b/a.txt
+          @@ -1 +1 @@
+          -helo
+          +hello
+        truncated: false
+        skipped: []
+        final: true
+    ChangedFile:
+      type: object
+      properties:
+        path:
+          type: string
+          description: From the top of the repository.
+        status:
+          type: string
+          description: "What happened to it. Known values: `added`, `modified`, `deleted`."
+        additions:
+          type: integer
+          format: int64
+        deletions:
+          type: integer
+          format: int64
+        binary:
+          type: boolean
+      required:
+        - path
+        - status
+        - additions
+        - deletions
+        - binary
+    SkippedFile:
+      type: object
+      properties:
+        path:
+          type: string
+        reason:
+          type: string
+          description: "Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`."
+      required:
+        - path
+        - reason
   parameters: {}
 paths:
   /v1/health:
@@ -7899,6 +7981,127 @@ paths:
                 status: 507
                 title: Storage is full
                 code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/turns/{turn_id}/diff:
+    get:
+      operationId: getTurnDiff
+      tags:
+        - turns
+      summary: Show what a turn changed in its repository
+      description: >-
+        By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not
+        recorded, as outside git, is a `conflict` with the reason `no_snapshot`.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The turn's id.
+          required: true
+          description: The turn's id.
+          name: turn_id
+          in: path
+      responses:
+        "200":
+          description: Show what a turn changed in its repository
+          content:
+            application/json:
+              example:
+                turn_id: t_9b1f4c27a6d03e58
+                files:
+                  - path: a.txt
+                    status: modified
+                    additions: 1
+                    deletions: 1
+                    binary: false
+                patch: |
+                  diff --git a/a.txt b/a.txt
+                  --- a/a.txt
+                  +++ b/a.txt
+                  @@ -1 +1 @@
+                  -helo
+                  +hello
+                truncated: false
+                skipped: []
+                final: true
+              schema:
+                $ref: "#/components/schemas/TurnDiff"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

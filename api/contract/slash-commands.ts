@@ -19,7 +19,7 @@ const COMMANDS = {
   "working-set": ["[pin|unpin WHAT]", "List the tool outputs in context, or pin one"],
   toolkit: ["[add|remove TOOL | use KIT]", "Show or change the tools"],
   recap: ["", "Say where the session stands"],
-  rollback: ["", "Undo the last turn: its messages and its file changes"],
+  rollback: ["[conversation]", "Undo the last turn: its messages and its file changes"],
 } as const;
 
 export type BuiltInCommand = keyof typeof COMMANDS;

@@ -662,6 +662,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/turns/{turn_id}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show what a turn changed in its repository
+         * @description By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not recorded, as outside git, is a `conflict` with the reason `no_snapshot`.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["getTurnDiff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2548,6 +2570,52 @@ export interface components {
             description?: string;
             /** @description Saves `content` as this model's overlay. */
             model?: string;
+        };
+        /**
+         * @example {
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "files": [
+         *         {
+         *           "path": "a.txt",
+         *           "status": "modified",
+         *           "additions": 1,
+         *           "deletions": 1,
+         *           "binary": false
+         *         }
+         *       ],
+         *       "patch": "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
+         *       "truncated": false,
+         *       "skipped": [],
+         *       "final": true
+         *     }
+         */
+        TurnDiff: {
+            turn_id: string;
+            files: components["schemas"]["ChangedFile"][];
+            /** @description A unified diff, as `git apply` reads it. Binary files are only named. */
+            patch: string;
+            /** @description `patch` stops at 1 MiB. `files` is always whole. */
+            truncated: boolean;
+            /** @description Some of the paths whose changes are not known. */
+            skipped: components["schemas"]["SkippedFile"][];
+            /** @description False while the turn runs, or if its end was not recorded: it is then up to now. */
+            final: boolean;
+        };
+        ChangedFile: {
+            /** @description From the top of the repository. */
+            path: string;
+            /** @description What happened to it. Known values: `added`, `modified`, `deleted`. */
+            status: string;
+            /** Format: int64 */
+            additions: number;
+            /** Format: int64 */
+            deletions: number;
+            binary: boolean;
+        };
+        SkippedFile: {
+            path: string;
+            /** @description Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`. */
+            reason: string;
         };
     };
     responses: never;
@@ -8452,6 +8520,151 @@ export interface operations {
                      *       "status": 507,
                      *       "title": "Storage is full",
                      *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTurnDiff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+                /** @description The turn's id. */
+                turn_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Show what a turn changed in its repository */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "turn_id": "t_9b1f4c27a6d03e58",
+                     *       "files": [
+                     *         {
+                     *           "path": "a.txt",
+                     *           "status": "modified",
+                     *           "additions": 1,
+                     *           "deletions": 1,
+                     *           "binary": false
+                     *         }
+                     *       ],
+                     *       "patch": "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
+                     *       "truncated": false,
+                     *       "skipped": [],
+                     *       "final": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TurnDiff"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
                      *       "detail": "…"
                      *     }
                      */

@@ -1,1 +1,55 @@
-export {};
+import * as z from "zod";
+import { Count, openEnum } from "../common.ts";
+import { TURN_ID } from "../examples.ts";
+import { operation } from "../operation.ts";
+
+const ChangedFile = z
+  .object({
+    path: z.string().describe("From the top of the repository."),
+    status: openEnum("What happened to it.", ["added", "modified", "deleted"]),
+    additions: Count,
+    deletions: Count,
+    binary: z.boolean(),
+  })
+  .meta({ id: "ChangedFile" });
+
+const SkippedFile = z
+  .object({
+    path: z.string(),
+    reason: openEnum("Why.", ["too_large", "too_many_files", "unreadable", "nested_repository"]),
+  })
+  .meta({ id: "SkippedFile" });
+
+export const getTurnDiff = operation({
+  id: "getTurnDiff",
+  method: "get",
+  path: "/v1/sessions/{id}/turns/{turn_id}/diff",
+  tag: "turns",
+  summary: "Show what a turn changed in its repository",
+  description:
+    "By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not " +
+    "recorded, as outside git, is a `conflict` with the reason `no_snapshot`.",
+  scope: "read",
+  status: 200,
+  response: z
+    .object({
+      turn_id: z.string(),
+      files: z.array(ChangedFile),
+      patch: z.string().describe("A unified diff, as `git apply` reads it. Binary files are only named."),
+      truncated: z.boolean().describe("`patch` stops at 1 MiB. `files` is always whole."),
+      skipped: z.array(SkippedFile).describe("Some of the paths whose changes are not known."),
+      final: z.boolean().describe("False while the turn runs, or if its end was not recorded: it is then up to now."),
+    })
+    .meta({
+      id: "TurnDiff",
+      example: {
+        turn_id: TURN_ID,
+        files: [{ path: "a.txt", status: "modified", additions: 1, deletions: 1, binary: false }],
+        patch: "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
+        truncated: false,
+        skipped: [],
+        final: true,
+      },
+    }),
+  problems: ["conflict", "bad_dir"],
+});

@@ -1,1 +1,9 @@
-export {};
+import * as routes from "../../contract/routes/changes.ts";
+import { knownTurn } from "../../session/outcome.ts";
+import { handle } from "../handler.ts";
+import { turnDiff } from "../turn-diff.ts";
+
+export const getTurnDiff = handle(routes.getTurnDiff, async ({ api, params: { id, turn_id } }) => {
+  const view = api.hub.store.view(id);
+  return { turn_id, ...(await turnDiff(api, view, knownTurn(view.state, turn_id))) };
+});

@@ -1,0 +1,3 @@
+export { diff } from "./diff.ts";
+export { restore } from "./restore.ts";
+export { take } from "./take.ts";

@@ -1204,6 +1204,9 @@ components:
           description: "`lost` means that its worker died. Known values: `running`, `exited`, `stopped`, `lost`."
         exit_code:
           type: integer
+        signal:
+          type: string
+          description: The signal that ended it, when it has no exit code.
         output_path:
           type: string
           description: On the server's machine.
@@ -1213,6 +1216,9 @@ components:
         ended_at:
           type: string
           format: date-time
+        reported:
+          type: boolean
+          description: Its ending has been passed on to the model, or needs not be.
       required:
         - id
         - command
@@ -1253,6 +1259,32 @@ components:
         - seq
         - at
         - task
+    TaskReportedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - task.reported
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        task_id:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - task_id
     ReminderSetEvent:
       type: object
       properties:
@@ -1366,6 +1398,9 @@ components:
         call_id:
           type: string
           description: The parent's tool call that asked for it.
+        collected_by:
+          type: string
+          description: The parent's tool call whose result carries the reply.
       required:
         - session_id
         - turn_id
@@ -1374,6 +1409,33 @@ components:
         session_id: 7d1e…
         turn_id: t_9b1f4c27a6d03e58
         call_id: a1b2c3d4e
+    DelegateAskedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - delegate.asked
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        delegation:
+          $ref: "#/components/schemas/Delegation"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - delegation
     DelegateReportedEvent:
       type: object
       properties:
@@ -1594,6 +1656,8 @@ components:
           description: An estimate of the context's new size.
         task:
           $ref: "#/components/schemas/Task"
+        task_id:
+          type: string
         reminder:
           $ref: "#/components/schemas/Reminder"
         name:
@@ -1613,8 +1677,8 @@ components:
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
-            `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `reminder.set`, `reminder.canceled`,
-            `delegate.started`, `delegate.reported`, `message.delta`."
+            `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`,
+            `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `message.delta`."
       required:
         - type
       description: "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`."
@@ -1674,12 +1738,16 @@ components:
           $ref: "#/components/schemas/TaskStartedEvent"
         task.ended:
           $ref: "#/components/schemas/TaskEndedEvent"
+        task.reported:
+          $ref: "#/components/schemas/TaskReportedEvent"
         reminder.set:
           $ref: "#/components/schemas/ReminderSetEvent"
         reminder.canceled:
           $ref: "#/components/schemas/ReminderCanceledEvent"
         delegate.started:
           $ref: "#/components/schemas/DelegateStartedEvent"
+        delegate.asked:
+          $ref: "#/components/schemas/DelegateAskedEvent"
         delegate.reported:
           $ref: "#/components/schemas/DelegateReportedEvent"
         message.delta:
@@ -3106,6 +3174,50 @@ components:
       example:
         command: npm test && git push
         dir: /srv/app
+    ReminderPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Reminder"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - name: ci
+            description: Check the build
+            interval_minutes: 10
+            due_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    TaskPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Task"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - id: k_1
+            command: make
+            cwd: /srv/app
+            status: running
+            output_path: /…/k_1
+            started_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
     Memory:
       type: object
       properties:
@@ -7467,6 +7579,729 @@ paths:
                 $ref: "#/components/schemas/Problem"
         "422":
           description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/reminders/{name}:
+    delete:
+      operationId: cancelReminder
+      tags:
+        - background
+      summary: Cancel a reminder
+      description: Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: Its name.
+          required: true
+          description: Its name.
+          name: name
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks/{task_id}:
+    get:
+      operationId: getTask
+      tags:
+        - background
+      summary: Get a background task
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The task's id.
+          required: true
+          description: The task's id.
+          name: task_id
+          in: path
+      responses:
+        "200":
+          description: Get a background task
+          content:
+            application/json:
+              example:
+                id: k_1
+                command: make
+                cwd: /srv/app
+                status: running
+                output_path: /…/k_1
+                started_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Task"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks/{task_id}/output:
+    get:
+      operationId: getTaskOutput
+      tags:
+        - background
+      summary: Read what a background task has printed so far
+      description: |-
+        To follow a running task, add the bytes that you have received to `offset` and ask again.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The task's id.
+          required: true
+          description: The task's id.
+          name: task_id
+          in: path
+        - schema:
+            type: integer
+            minimum: 0
+            default: 0
+            description: Bytes to skip.
+          required: false
+          description: Bytes to skip.
+          name: offset
+          in: query
+      responses:
+        "200":
+          description: Read what a background task has printed so far
+          content:
+            text/plain:
+              example: |
+                compiled 12 files
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/reminders:
+    get:
+      operationId: listReminders
+      tags:
+        - background
+      summary: List a session's reminders
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List a session's reminders
+          content:
+            application/json:
+              example:
+                items:
+                  - name: ci
+                    description: Check the build
+                    interval_minutes: 10
+                    due_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/ReminderPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks:
+    get:
+      operationId: listTasks
+      tags:
+        - background
+      summary: List a session's background tasks, oldest first
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            type: string
+            enum:
+              - asc
+              - desc
+            description: "`desc` starts from the newest."
+          required: false
+          description: "`desc` starts from the newest."
+          name: order
+          in: query
+      responses:
+        "200":
+          description: List a session's background tasks, oldest first
+          content:
+            application/json:
+              example:
+                items:
+                  - id: k_1
+                    command: make
+                    cwd: /srv/app
+                    status: running
+                    output_path: /…/k_1
+                    started_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/TaskPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks/{task_id}/stop:
+    post:
+      operationId: stopTask
+      tags:
+        - background
+      summary: Stop a background task
+      description: |-
+        Ends it and its children, and leaves the model a note. A task that has ended is returned as it is.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The task's id.
+          required: true
+          description: The task's id.
+          name: task_id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Stop a background task
+          content:
+            application/json:
+              example:
+                id: k_1
+                command: make
+                cwd: /srv/app
+                status: running
+                output_path: /…/k_1
+                started_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Task"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
           content:
             application/problem+json:
               example:

@@ -9,9 +9,11 @@ export const Task = z
     cwd: z.string(),
     status: openEnum("`lost` means that its worker died.", ["running", "exited", "stopped", "lost"]),
     exit_code: z.number().int().optional(),
+    signal: z.string().optional().describe("The signal that ended it, when it has no exit code."),
     output_path: z.string().describe("On the server's machine."),
     started_at: Time,
     ended_at: Time.optional(),
+    reported: z.boolean().optional().describe("Its ending has been passed on to the model, or needs not be."),
   })
   .meta({
     id: "Task",
@@ -29,6 +31,7 @@ export const Delegation = z
     session_id: z.string().describe("The child session."),
     turn_id: z.string().describe("The child's turn that does the job."),
     call_id: z.string().describe("The parent's tool call that asked for it."),
+    collected_by: z.string().optional().describe("The parent's tool call whose result carries the reply."),
   })
   .meta({ id: "Delegation", example: { session_id: "7d1e…", turn_id: TURN_ID, call_id: "a1b2c3d4e" } });
 export type Delegation = z.infer<typeof Delegation>;
@@ -37,8 +40,10 @@ export type Delegation = z.infer<typeof Delegation>;
 export const BACKGROUND_EVENTS = {
   "task.started": { task: Task },
   "task.ended": { task: Task },
+  "task.reported": { task_id: z.string() },
   "reminder.set": { reminder: Reminder },
   "reminder.canceled": { name: z.string() },
   "delegate.started": { delegation: Delegation },
+  "delegate.asked": { turn_id: z.string(), delegation: Delegation },
   "delegate.reported": { delegation: Delegation },
 };

@@ -1,1 +1,55 @@
-export {};
+import { createReadStream, existsSync } from "node:fs";
+import type { Task } from "../../contract/background.ts";
+import { Refusal } from "../../contract/refusal.ts";
+import * as routes from "../../contract/routes/background.ts";
+import { knownReminder, knownTask } from "../../session/background.ts";
+import { taskOutputPath } from "../../store/task-output.ts";
+import type { Api } from "../api.ts";
+import { type Call, handle } from "../handler.ts";
+import { pageOfList } from "../paging.ts";
+import { streamOf } from "../stream-of.ts";
+
+const COMMAND_SECONDS = 30;
+
+function taskNow({ hub }: Api, { id, task_id }: Record<"id" | "task_id", string>): Task {
+  return knownTask(hub.store.view(id).state, task_id);
+}
+
+/** Has the session's worker run a slash command. The log then says who asked for it. */
+async function runCommand({ api: { hub }, by }: Pick<Call, "api" | "by">, id: string, prompt: string): Promise<void> {
+  const { turn_id } = await hub.order(id, { type: "send", prompt, commands: true, by });
+  const { status, detail } = await hub.wait(id, { cursor: 0, turn_id }, { seconds: COMMAND_SECONDS, wake: true });
+  if (status !== "command") throw new Refusal("unavailable", `${detail ?? "It is taking long."} Try again.`);
+}
+
+export const listTasks = handle(routes.listTasks, ({ api, params, query }) =>
+  pageOfList([...api.hub.store.view(params.id).state.tasks.values()], query),
+);
+
+export const getTask = handle(routes.getTask, ({ api, params }) => taskNow(api, params));
+
+export const getTaskOutput = handle(routes.getTaskOutput, ({ api, params, query }) => {
+  const path = taskOutputPath(api.hub.store.dirOf(params.id), taskNow(api, params));
+  if (!existsSync(path)) throw new Refusal("not_found", "That task's output is no longer on this machine.");
+  return new Response(streamOf(createReadStream(path, { start: query.offset })), {
+    headers: { "content-type": "text/plain; charset=utf-8", "content-security-policy": "sandbox" },
+  });
+});
+
+export const stopTask = handle(routes.stopTask, async (call) => {
+  const { api, params } = call;
+  const { id, status } = taskNow(api, params);
+  if (status === "running") await runCommand(call, params.id, `/tasks stop ${id}`);
+  return taskNow(api, params);
+});
+
+export const listReminders = handle(routes.listReminders, ({ api, params, query }) =>
+  pageOfList([...api.hub.store.view(params.id).state.reminders.values()], query),
+);
+
+export const cancelReminder = handle(routes.cancelReminder, async (call) => {
+  const { id, name } = call.params;
+  knownReminder(call.api.hub.store.view(id).state, name);
+  await runCommand(call, id, `/reminders cancel ${name}`);
+  return undefined;
+});

@@ -4,6 +4,7 @@ import { Refusal } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/sessions.ts";
 import { checkSameRequest } from "../../session/decide.ts";
 import { uuidFrom } from "../../session/ids.ts";
+import { continueChain } from "../chain.ts";
 import { type Call, handle } from "../handler.ts";
 import { allowedFolder, newSetup } from "../new-session.ts";
 import { currentSession, outcomeIfAsked } from "../present.ts";
@@ -13,12 +14,17 @@ import { removeSession } from "../remove-session.ts";
 type Creating = Call<typeof routes.createSession>;
 
 /** Writes the session's first events, unless another request with the same key just did. Returns its warnings. */
-async function create({ api, body, by, receipt }: Creating, id: string): Promise<string[]> {
-  const { prompt, commands, output_schema, dir: given } = body;
-  if (given === undefined) throw new Refusal("invalid_request", "Give `dir`, an absolute path, or `continues`.");
+async function create(call: Creating, id: string): Promise<string[]> {
+  const { api, body, by, receipt } = call;
+  const { prompt, commands, output_schema, dir: given, continues } = body;
+  if (given !== undefined && continues !== undefined) {
+    throw new Refusal("invalid_request", "Give `dir` or `continues`, not both: a chain stays in its folder.");
+  }
   if (prompt !== undefined) await checkPrompt({ prompt, commands, output_schema }, by);
   else if (output_schema)
     throw new Refusal("invalid_request", "`output_schema` belongs to a turn: give a `prompt` too.");
+  if (continues !== undefined) return continueChain(call, continues, id);
+  if (given === undefined) throw new Refusal("invalid_request", "Give `dir`, an absolute path, or `continues`.");
   const dir = allowedFolder(api, given);
   const { setup, warnings } = await newSetup(api, body);
   const created: Draft = { type: "session.created", format: LOG_FORMAT, session_id: id, dir, setup, by, receipt };
@@ -26,14 +32,15 @@ async function create({ api, body, by, receipt }: Creating, id: string): Promise
   return warnings;
 }
 
-/** A session whose first message is refused is not left behind. */
+/** A session whose first message is refused is not left behind, unless a chain has already moved on to it. */
 async function sendFirst({ api, body, by, receipt }: Creating, id: string): Promise<string | undefined> {
   const { prompt, commands, output_schema } = body;
   if (prompt === undefined) return undefined;
   try {
     return (await api.hub.order(id, { type: "send", prompt, commands, output_schema, by, receipt })).turn_id;
   } catch (error) {
-    if (api.hub.store.view(id).state.cursor === 1) await removeSession(api.hub, id);
+    const { cursor, continues } = api.hub.store.view(id).state;
+    if (cursor === 1 && !continues) await removeSession(api.hub, id);
     throw error;
   }
 }

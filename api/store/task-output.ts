@@ -1,0 +1,24 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Task } from "../contract/background.ts";
+
+const TAIL_BYTES = 128 * 1024;
+
+/** Always inside the session's folder, wherever the log was written. */
+export function taskOutputPath(sessionDir: string, task: Task): string {
+  return join(sessionDir, "tasks", `${basename(task.output_path, ".log")}.log`);
+}
+
+/** The end of what a task printed; empty if its file is gone. */
+export function taskOutputEnd(sessionDir: string, task: Task): string {
+  const path = taskOutputPath(sessionDir, task);
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  if (!size) return "";
+  const buffer = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
+  const fd = openSync(path, "r");
+  try {
+    return buffer.toString("utf8", 0, readSync(fd, buffer, 0, buffer.length, size - buffer.length));
+  } finally {
+    closeSync(fd);
+  }
+}

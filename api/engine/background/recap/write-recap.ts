@@ -17,7 +17,7 @@ export function recapSettings({ config, state }: LiveSession): ReturnType<LiveSe
 
 /** Models dress the title line up in many ways, or leave it out. */
 export function parseRecap(reply: string): Pick<SessionSetup, "recap" | "auto_title"> {
-  const [, title, rest = reply] = /^[\s#*]*title\W*?:(.*)\n([\s\S]*)/i.exec(reply) ?? [];
+  const [, title, rest = reply] = /^[\s#*]*title\W*?:([^\n]*)\n([\s\S]*)/i.exec(reply) ?? [];
   const recap = headOf(rest.replace(/^[\s#*]*recap[\s*]*:\**/i, "").trim(), RECAP_CHARACTERS);
   return { recap, auto_title: previewOf(title?.replace(/^[\s*"]+|[\s*".]+$/g, "") ?? "") || undefined };
 }

@@ -111,7 +111,9 @@ test("a custom kit builds on its base, and a session whose kit is gone can choos
   model,
 }) => {
   const reader = { base: "lean", add: ["grep"], remove: ["write", "edit"], prompt: "Only review." };
-  home.configure({ toolkit: { default: "strict", kits: { reader, strict: { base: "reader", remove: ["execute"] } } } });
+  home.configure({
+    toolkit: { default: "strict", kits: { reader, strict: { base: "reader", remove: ["execute", "raed"] } } },
+  });
   const id = await api.create();
   await api.ask(id, "go");
 
@@ -120,6 +122,7 @@ test("a custom kit builds on its base, and a session whose kit is gone can choos
     "grep",
   ]);
   expect(model.requests[0].messages[0].content).toContain("Only review.");
+  expect(await api.log(id, "notice")).toMatchObject([{ text: expect.stringContaining("do not exist: raed.") }]);
 
   home.configure({ toolkit: {} });
   model.queue(calls("write", { path: "a.txt", content: "x" }));

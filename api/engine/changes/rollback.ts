@@ -46,6 +46,11 @@ function promptOf(session: LiveSession, turnId: string): string {
   return "message" in input ? previewOf(input.message.text) : turnId;
 }
 
+function stillWorking({ state }: LiveSession): string {
+  const working = state.delegations.size > 0 || [...state.tasks.values()].some(({ status }) => status === "running");
+  return working ? "\nTasks or delegates of this session are still running, and may change files again." : "";
+}
+
 export function rollbackCommand(session: LiveSession, turnOf: (id: string) => UndoableTurn | undefined): Command {
   return {
     name: "rollback",
@@ -66,7 +71,7 @@ export function rollbackCommand(session: LiveSession, turnOf: (id: string) => Un
       const files = args ? "Files are as the turn left them." : await restoreFiles(session, last, turn);
       const undone = { reason: "rollback", before_turn: last, used_tokens: turn.usedTokens };
       session.commit([{ type: "context.rewritten", turn_id: turnId, by, ...undone }]);
-      return `Undid the turn "${promptOf(session, last)}".\n${files}`;
+      return `Undid the turn "${promptOf(session, last)}".\n${files}${stillWorking(session)}`;
     },
   };
 }

@@ -2,11 +2,25 @@ import type { Config } from "../../config/schema.ts";
 import { closest } from "../../config/suggest.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
-import { BUILT_IN_TOOLS, matches, noSuchToolkit, toolkitNames } from "./kits.ts";
+import { BUILT_IN_TOOLS, matches, noSuchToolkit, type Toolkit, type ToolName, toolkitNames } from "./kits.ts";
+
+/** An MCP server's tools are not known until it starts, so any name under a configured server counts. */
+function isKnown(config: Config, pattern: string, plugged: readonly ToolName[] = []): boolean {
+  const servers = Object.keys(config.mcpServers);
+  if (servers.some((server) => pattern.startsWith(`${server}/`))) return true;
+  if (servers.length > 0 && pattern.startsWith("mcp_")) return true;
+  return [...BUILT_IN_TOOLS.map((name) => ({ name })), ...plugged].some((tool) => matches(pattern, tool));
+}
+
+/** What a kit adds or removes that is none of a session's tools. */
+export function strayNames(config: Config, kit: Toolkit, tools: readonly ToolName[]): string[] {
+  const named = new Set(kit.layers.flatMap(({ add = [], remove = [] }) => [...add, ...remove]));
+  return [...named].filter((pattern) => !isKnown(config, pattern, tools));
+}
 
 /**
- * Refuses a toolkit or a tool that a new session cannot have. Only its worker knows the names of a plugin's or an
- * MCP server's tools, so where there are any, an unknown name is refused only if it looks like a slip.
+ * Refuses a toolkit or a tool that a new session cannot have. Only its worker knows the names of a plugin's tools,
+ * so where there are plugins, an unknown name is refused only if it looks like a slip.
  */
 export function checkTools(
   config: Config,
@@ -22,10 +36,9 @@ export function checkTools(
 
   const servers = Object.keys(config.mcpServers);
   for (const pattern of [...tools, ...no_tools]) {
-    if (BUILT_IN_TOOLS.some((name) => matches(pattern, { name }))) continue;
-    if (servers.some((server) => pattern.startsWith(`${server}/`))) continue;
+    if (isKnown(config, pattern)) continue;
     const meant = closest(pattern, BUILT_IN_TOOLS);
-    if (!meant && ((servers.length > 0 && !pattern.includes("/")) || hasPlugins())) continue;
+    if (!meant && hasPlugins()) continue;
     const known = [...BUILT_IN_TOOLS, ...servers.map((server) => `${server}/NAME`)].join(", ");
     const hint = meant ? `Did you mean ${meant}?` : `The tools are: ${known}.`;
     throw new Refusal("invalid_request", `There is no tool named ${JSON.stringify(pattern)}. ${hint}`);

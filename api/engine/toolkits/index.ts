@@ -1,5 +1,6 @@
 import type { Feature, FeatureFactory, LiveSession } from "../feature.ts";
 import { callTool } from "./call-tool.ts";
+import { strayNames } from "./check-tools.ts";
 import { findTools } from "./find-tools.ts";
 import { offeredTools } from "./offer.ts";
 import { toolkitOf } from "./session-tools.ts";
@@ -12,7 +13,17 @@ function toolkits(session: LiveSession): Feature {
     tools: () => tools,
     commands: () => [toolkitCommand(session)],
     promptSection: () => toolkitOf(session).prompt,
-    offerTools: (all) => offeredTools(session.config.latest(), toolkitOf(session), all),
+    offerTools(all) {
+      const [config, kit] = [session.config.latest(), toolkitOf(session)];
+      const strays = strayNames(config, kit, all);
+      if (strays.length > 0) {
+        const text = `The toolkit names tools that do not exist: ${strays.join(", ")}. /toolkit lists those that do.`;
+        session.commit([
+          { type: "notice", turn_id: session.state.turn?.id, code: "unknown_tool", text, level: "warn" },
+        ]);
+      }
+      return offeredTools(config, kit, all);
+    },
     reviewCall: caller.review,
   };
 }

@@ -91,7 +91,7 @@ export async function newSetup(
     llm_context,
     toolkit,
     tools,
-    no_tools,
+    no_tools: no_tools ?? inherited.no_tools?.filter((name) => !tools?.includes(name)),
     memories,
     muted_memories,
     model: target?.id,

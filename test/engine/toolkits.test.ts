@@ -82,6 +82,13 @@ test("a removed tool is not offered, found or run until /toolkit adds it", async
   expect(after.messages.at(-2).content + lastText(after)).toContain("You can now run these with call_tool:\nwrite:");
 });
 
+test("the next link of a chain keeps removed tools, but for those that it is given", async ({ api }) => {
+  const continues = await api.create({ toolkit: "lean", no_tools: ["write", "edit"] });
+  const { session } = await api.ok("POST", "/v1/sessions", { continues, tools: ["edit"] });
+
+  expect((await api.command(session.id, "/toolkit")).text).toMatch(/^toolkit: lean.*\nremoved: write$/s);
+});
+
 test("without call_tool, an added tool is described in the next request", async ({ api, model }) => {
   const id = await api.create({ toolkit: "lean", no_tools: ["call_tool", "find_tools"] });
   await api.ask(id, "go");

@@ -7,7 +7,7 @@ import { reachOf } from "./kits.ts";
 import { loadTools, noSuchTool, toolkitOf, toolNamed } from "./session-tools.ts";
 
 const NAME = "call_tool";
-const parameters = z.object({ tool: z.string().min(1), args: z.looseObject({}).optional() });
+const parameters = z.object({ tool: z.string().min(1), args: z.record(z.string(), z.unknown()).optional() });
 
 const spec: Tool["spec"] = () => ({
   name: NAME,

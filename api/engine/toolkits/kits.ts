@@ -8,13 +8,13 @@ import type { Tool } from "../../tools/tool.ts";
 export type Reach = "offered" | "findable" | "removed";
 export type ToolName = Pick<Tool, "name" | "found">;
 
-const LEAN = ["execute", "read", "write", "edit", "memory_read", "memory_write", "ask_user_question"];
+// A command that outlasts its timeout becomes a task, so whoever has execute needs task_wait.
+const LEAN = ["execute", "task_wait", "read", "write", "edit", "memory_read", "memory_write", "ask_user_question"];
 const ALWAYS = ["find_tools", "call_tool", "forget_outputs"];
-const COMMON = ["grep", "glob", "web_fetch", "task_create", "task_wait", "delegate"];
+const COMMON = ["grep", "glob", "web_fetch", "task_create", "task_stop", "delegate"];
 const RARE = [
   "task_get",
   "task_list",
-  "task_stop",
   "register_reminder",
   "cancel_reminder",
   "list_reminders",

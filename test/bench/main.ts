@@ -1,0 +1,20 @@
+// npm run bench [-- NAME…]. docs/performance.md gives the method. Needs Linux, for /proc.
+import { execFileSync } from "node:child_process";
+import { cpus } from "node:os";
+import growth from "./growth.ts";
+import idle from "./idle.ts";
+import { bareNode, ms, row } from "./measure.ts";
+import starts from "./starts.ts";
+import streaming from "./streaming.ts";
+import turns from "./turns.ts";
+
+const BENCHES = { turns, starts, streaming, growth, idle };
+
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !(name in BENCHES));
+if (unknown) throw new Error(`No bench is named ${unknown}. There are: ${Object.keys(BENCHES).join(", ")}.`);
+
+execFileSync(process.execPath, ["scripts/ready.mjs", "--build"], { stdio: "inherit" });
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+row("node -e 0", ms(await bareNode()));
+for (const name of named.length > 0 ? named : Object.keys(BENCHES)) await BENCHES[name]();

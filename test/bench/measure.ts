@@ -1,0 +1,60 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { Home, type Served } from "../support/chi.ts";
+import { startMockModel } from "../support/mock-model.ts";
+
+export function quantile(values: number[], q: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(q * values.length) - 1];
+}
+
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The median of `runs` samples, after `warmUps` that are left out. */
+export async function median(runs: number, sample: () => Promise<number>, warmUps = 1): Promise<number> {
+  const samples = [];
+  for (let run = 0; run < warmUps + runs; run++) samples.push(await sample());
+  return quantile(samples.slice(warmUps), 0.5);
+}
+
+export const bareNode = (): Promise<number> =>
+  median(15, () => timed(() => spawnSync(process.execPath, ["-e", "0"], { env: {} })));
+
+export const ms = (value: number): string => `${value.toFixed(value < 20 ? 1 : 0)} ms`;
+export const times = (value: number, base: number): string => `${(value / base).toFixed(2)} ×`;
+
+export function row(name: string, figure: string, note = ""): void {
+  console.log(`${name.padEnd(62)} ${figure.padStart(10)}  ${note}`.trimEnd());
+}
+
+export function rssMiB(pids: number[]): number {
+  const kib = (pid) => Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1]);
+  return Math.round(pids.reduce((sum, pid) => sum + kib(pid), 0) / 1024);
+}
+
+/** Plain fetch, as a user's program would. */
+export function caller({ url, token }: Served) {
+  return async (path: string, body?: object) => {
+    const init = body && { method: "POST", body: JSON.stringify(body) };
+    const response = await fetch(url + path, { ...init, headers: { authorization: `Bearer ${token}` } });
+    const answer = await response.json();
+    if (!response.ok || (answer.outcome && answer.outcome.text !== "pong")) throw new Error(JSON.stringify(answer));
+    return answer;
+  };
+}
+
+/** A home whose model answers at once and whose project is a git repository. Guardrails and syncs are as shipped. */
+export async function inHome<T>(work: (home: Home) => Promise<T>): Promise<T> {
+  const model = await startMockModel("pong", { keepRequests: false });
+  const home = new Home(model.url);
+  spawnSync("git", ["init", "-q", home.dir]);
+  try {
+    return await work(home);
+  } finally {
+    await home.close();
+    await model.close();
+  }
+}

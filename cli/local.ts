@@ -7,7 +7,7 @@ export { decodeText } from "../api/config/text-file.ts";
 export { LIMITS } from "../api/contract/limits.ts";
 export { errnoOf, messageOf } from "../api/contract/refusal.ts";
 
-export const loadServer = () => import("../api/http/local.part.ts");
+export const loadServer = () => import("../api/http/serve.part.ts");
 export const loadBootstrap = () => import("../api/models/bootstrap-run.part.ts");
 export const loadBundles = () => import("../api/memory/bundles/bundles.part.ts");
 export const loadDoctor = () => import("../api/store/doctor/doctor.part.ts");
@@ -15,9 +15,10 @@ export const loadGemSessions = () => import("../api/store/gem-sessions.part.ts")
 export const loadTokens = () => import("../api/store/token-access.part.ts");
 export const loadUpdateFile = () => import("../api/store/update-file.part.ts");
 
-/** The server's own routes, in this process. */
+/** The server's own routes, in this process. `warm` is for a command that will need a worker. */
 export async function openLocal(env: Env, warm: boolean): Promise<Transport> {
-  const app = (await loadServer()).openLocal(env);
-  if (warm) app.warm();
+  const worker = warm ? await (await import("../api/worker/head-start.part.ts")).headStart(env) : undefined;
+  const app = (await import("../api/http/local.part.ts")).openLocal(env);
+  await worker?.ready;
   return { fetch: (url, init) => app.fetch(new Request(url, init)), close: () => app.close() };
 }

@@ -1,6 +1,6 @@
 import { openSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Script } from "node:vm";
+import { compilePart } from "./compile.ts";
 
 const folder = join(__dirname, "parts");
 const loaded = new Map<string, unknown>();
@@ -16,9 +16,10 @@ export function loadPart(name: string): unknown {
   if (loaded.has(name)) return loaded.get(name);
   const filename = join(folder, `${name}.cjs`);
   const source = readFileSync(pinned.get(filename) ?? filename, "utf8");
-  const wrapped = `(function(module,exports,require,__filename,__dirname,__launcher){${source}\n})`;
+  const cache = pinned.get(`${filename}.cache`);
+  const script = compilePart(source, filename, cache === undefined ? undefined : readFileSync(cache));
   const part = { exports: {} };
-  new Script(wrapped, { filename }).runInThisContext()(part, part.exports, require, filename, folder, launcher);
+  script.runInThisContext()(part, part.exports, require, filename, folder, launcher);
   loaded.set(name, part.exports);
   return part.exports;
 }

@@ -1,4 +1,5 @@
 // Builds dist/: a launcher for each runtime/*.entry.ts, and one bundle for each *.part.ts (see runtime/parts.ts).
+import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -32,6 +33,18 @@ const lazyParts = {
   },
 };
 
+/** fs-native-extensions takes 25 ms to find its own binary. Its version is pinned, so the place is known. */
+const directAddon = {
+  name: "direct-addon",
+  setup(bundler) {
+    bundler.onLoad({ filter: /fs-native-extensions[\\/]binding\.js$/ }, () => ({
+      contents: `const folder = require.resolve.paths("fs-native-extensions").map((root) => root + "/fs-native-extensions").find(require("node:fs").existsSync);
+        const addon = [folder, "prebuilds", process.platform + "-" + process.arch, "fs-native-extensions.node"].join("/");
+        module.exports = require(addon);`,
+    }));
+  },
+};
+
 const common = {
   bundle: true,
   platform: "node",
@@ -39,7 +52,7 @@ const common = {
   format: "cjs",
   outExtension: { ".js": ".cjs" },
   // Native code and the packages that carry it are installed, not bundled.
-  external: ["fs-native-extensions", "sharp", "heic-decode", "@vscode/ripgrep", "koffi"],
+  external: ["sharp", "heic-decode", "@vscode/ripgrep", "koffi"],
   minifySyntax: true,
   minifyWhitespace: true,
   lineLimit: 400,
@@ -57,10 +70,13 @@ try {
   // Each scripts/assets/*.mjs adds files that are not Node code; it exports `default async (outDir)`.
   const assets = existsSync("scripts/assets") ? readdirSync("scripts/assets") : [];
   await Promise.all([
-    build({ ...common, entryPoints: named(parts), outdir: `${out}/parts`, plugins: [lazyParts] }),
-    build({ ...common, entryPoints: named(find(["runtime"], ".entry.ts")), outdir: out }),
+    build({ ...common, entryPoints: named(parts), outdir: `${out}/parts`, plugins: [lazyParts, directAddon],
+ // A part is run by `vm`, where Node's own import() is not to be had.
+ supported: { "dynamic-import": false } }),
+    build({ ...common, entryPoints: named(find(["runtime"], ".entry.ts")), outdir: out, plugins: [directAddon] }),
     ...assets.map(async (file) => (await import(`./assets/${file}`)).default(out)),
   ]);
+  execFileSync(process.execPath, ["scripts/run.mjs", "scripts/code-cache.ts", `${out}/parts`], { stdio: "inherit" });
   chmodSync(`${out}/chi.cjs`, 0o755);
   // New files rather than overwritten ones: running processes keep reading the parts that they hold open.
   if (existsSync("dist")) renameSync("dist", `${out}-old`);

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
-import { isIPv6 } from "node:net";
 import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
 
 export interface Address {
@@ -45,6 +44,6 @@ export async function listen(address: Address, listener: RequestListener): Promi
   const scheme = address.tlsCert ? "https" : "http";
   return {
     server,
-    url: `${scheme}://${isIPv6(host) ? `[${host}]` : host}:${bound instanceof Object ? bound.port : port}`,
+    url: `${scheme}://${host.includes(":") ? `[${host}]` : host}:${bound instanceof Object ? bound.port : port}`,
   };
 }

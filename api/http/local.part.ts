@@ -2,12 +2,8 @@ import type { Env } from "../config/paths.ts";
 import { closeApi, openApi } from "./api.ts";
 import { createApp } from "./app.ts";
 
-export { serve } from "./serve.ts";
-
 export interface LocalApp {
   fetch(request: Request): Promise<Response>;
-  /** Starts a worker now, for a command that is about to need one. */
-  warm(): void;
   close(): Promise<void>;
 }
 
@@ -24,10 +20,6 @@ export function openLocal(env: Env): LocalApp {
   });
   return {
     fetch: async (request) => app.fetch(request),
-    warm() {
-      // The order that needs the worker tries again, and reports the failure.
-      api.hub.pool.shared().catch(() => undefined);
-    },
     close() {
       closing.abort();
       return closeApi(api);

@@ -25,7 +25,7 @@ export class Pool {
   constructor(
     private readonly env: Env,
     private readonly stateDir: string,
-    private readonly listener: LinkListener,
+    private readonly listener: LinkListener & { spawning?(): void },
   ) {}
 
   /** Undefined when no worker listens there. */
@@ -77,7 +77,9 @@ export class Pool {
       const path = readIfPresent(pointer);
       const running = path ? await this.connect(path) : undefined;
       if (this.closed || this.usable(running)) return running;
-      const { socket } = await spawnWorker(this.env, this.stateDir, ["--pointer", pointer]);
+      const booting = spawnWorker(this.env, this.stateDir, ["--pointer", pointer]);
+      queueMicrotask(() => this.listener.spawning?.());
+      const { socket } = await booting;
       try {
         writeFileSync(pointer, socket, { mode: 0o600 });
       } catch (error) {

@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { openLog } from "../config/log-file.ts";
 import { ConfigSource } from "../config/source.ts";
 import { withoutSecrets } from "../engine/command-env.ts";
@@ -52,4 +53,7 @@ server.listen({ path: socket, backlog: 4096 }, () => {
   for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => worker.close().then(() => exit(0)));
   log.info({ version: self.version }, "worker starts");
   process.stdout.write(`${JSON.stringify(self)}\n`);
+  // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost 35 MiB and a tenth
+  // of a second for no gain here; the flag comes after the load because it makes V8 ignore saved bytecode.
+  import("../models/model-http.part.ts").then(() => setFlagsFromString("--liftoff-only"));
 });

@@ -70,9 +70,14 @@ try {
   // Each scripts/assets/*.mjs adds files that are not Node code; it exports `default async (outDir)`.
   const assets = existsSync("scripts/assets") ? readdirSync("scripts/assets") : [];
   await Promise.all([
-    build({ ...common, entryPoints: named(parts), outdir: `${out}/parts`, plugins: [lazyParts, directAddon],
- // A part is run by `vm`, where Node's own import() is not to be had.
- supported: { "dynamic-import": false } }),
+    build({
+      ...common,
+      entryPoints: named(parts),
+      outdir: `${out}/parts`,
+      plugins: [lazyParts, directAddon],
+      // A part is run by `vm`, where Node's own import() is not to be had.
+      supported: { "dynamic-import": false },
+    }),
     build({ ...common, entryPoints: named(find(["runtime"], ".entry.ts")), outdir: out, plugins: [directAddon] }),
     ...assets.map(async (file) => (await import(`./assets/${file}`)).default(out)),
   ]);

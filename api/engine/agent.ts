@@ -46,7 +46,7 @@ export class Agent implements LiveSession {
   /** Committed events that the listeners have yet to be told of, since a listener may itself commit. */
   private readonly untold: SessionEvent[] = [];
 
-  /** Reads the log, and changes nothing until `open`. */
+  /** `load` comes next, then `open`; nothing is written before that. */
   constructor(
     id: string,
     readonly sessionDir: string,
@@ -66,6 +66,11 @@ export class Agent implements LiveSession {
     this.state = this.view.state;
     this.scheduler = new Scheduler(this, announcer.delta);
     this.features = features.map((create) => create(this));
+  }
+
+  /** `synced` says that the last writer let go cleanly, so that all it wrote is on disk. */
+  load(synced: boolean): void {
+    if (synced) this.writer.durable = Infinity;
     this.view.refresh(undefined, (event) => this.foldOwn(event));
   }
 

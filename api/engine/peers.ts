@@ -41,7 +41,8 @@ export interface Peers {
   readonly index: SessionIndex;
   /** Wakes the session if need be, and carries the order out once, even if its worker dies meanwhile. */
   order(id: string, order: Order): Promise<OrderResult>;
-  wait(id: string, point: WaitPoint, options: WaitOptions): Promise<Outcome>;
+  /** With no cursor, from now. */
+  wait(id: string, point: Partial<WaitPoint>, options: WaitOptions): Promise<Outcome>;
   /** Calls back whenever the session may have changed, until the returned function is called. */
   watch(id: string, onChange: () => void, options: { wake: boolean }): () => void;
 }

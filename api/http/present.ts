@@ -50,7 +50,12 @@ export function currentSession(viewer: Viewer, id: string): Session {
 export type Waiter = Pick<Call, "api" | "by" | "ended">;
 
 /** Only a caller that may send can wake a session by waiting on it. */
-export async function awaitOutcome(call: Waiter, id: string, point: WaitPoint, seconds: number): Promise<Outcome> {
+export async function awaitOutcome(
+  call: Waiter,
+  id: string,
+  point: Partial<WaitPoint>,
+  seconds: number,
+): Promise<Outcome> {
   const outcome = await call.api.hub.wait(id, point, { seconds, signal: call.ended(), wake: call.by.scope !== "read" });
   return outcome.question ? { ...outcome, question: showQuestion(call, id, outcome.question) } : outcome;
 }
@@ -63,6 +68,5 @@ export async function outcomeIfAsked(
   seconds: number,
 ): Promise<Outcome | undefined> {
   if (seconds === 0) return undefined;
-  const cursor = call.api.hub.store.view(id).state.cursor;
-  return awaitOutcome(call, id, { cursor, turn_id }, seconds);
+  return awaitOutcome(call, id, { turn_id }, seconds);
 }

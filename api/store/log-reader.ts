@@ -59,6 +59,8 @@ export class LogReader {
   protected readonly offsets: number[] = [];
   private blankLines = 0;
   private inode?: number;
+  /** A size up to which the file is known to be on disk. */
+  durable = 0;
 
   constructor(readonly path: string) {}
 
@@ -83,7 +85,7 @@ export class LogReader {
     if (end <= this.size) return;
     const fd = openSync(this.path, "r");
     try {
-      if (synced === undefined) fdatasyncSync(fd);
+      if (synced === undefined && end > this.durable) fdatasyncSync(fd);
       this.applyLines(linesOf(fd, this.size, end), apply);
     } finally {
       closeSync(fd);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Draft } from "../contract/events.ts";
@@ -16,6 +16,8 @@ const WRITE_CHARACTERS = 1024 * 1024;
 /** The sessions on disk. Any number of processes may share it. */
 export class Store {
   readonly journal: Journal;
+  /** Sessions whose views stay cached, because someone is following them. */
+  readonly pinned = new Set<string>();
   private readonly sessions: string;
   /** Least recently used first. */
   private readonly views = new Map<string, SessionView>();
@@ -56,19 +58,22 @@ export class Store {
     this.views.delete(id);
     const usable = cached && (synced !== undefined || cached.log.isCurrent());
     const view = (usable ? cached : new SessionView(id, this.dirOf(id))).refresh(synced);
-    this.views.set(id, view);
-    if (this.views.size > CACHED_VIEWS) this.evict();
+    this.keep(id, view);
     return view;
   }
 
-  /** Sessions whose views stay cached, because someone is following them. */
-  readonly pinned = new Set<string>();
-
-  private evict(): void {
-    for (const id of this.views.keys()) {
+  private keep(id: string, view: SessionView): void {
+    this.views.set(id, view);
+    for (const oldest of this.views.keys()) {
       if (this.views.size <= CACHED_VIEWS + this.pinned.size) return;
-      if (!this.pinned.has(id)) this.views.delete(id);
+      if (!this.pinned.has(oldest)) this.views.delete(oldest);
     }
+  }
+
+  /** A session's writer says that its log is on disk up to `size`, which saves the next reader a sync. */
+  vouch(id: string, size: number): void {
+    const view = this.views.get(id);
+    if (view) view.log.durable = size;
   }
 
   cachedView(id: string): SessionView | undefined {
@@ -81,10 +86,11 @@ export class Store {
    */
   create(id: string, drafts: Iterable<Draft>, furnish?: (sessionDir: string) => void): boolean {
     const staged = this.scratchPath();
+    let size: number;
     try {
       mkdirSync(staged, { recursive: true, mode: 0o700 });
       mkdirSync(this.sessions, { recursive: true, mode: 0o700 });
-      writeNewLog(logPath(staged), drafts);
+      size = writeNewLog(logPath(staged), drafts);
       furnish?.(staged);
       syncPath(staged);
       renameSync(staged, this.dirOf(id));
@@ -94,6 +100,8 @@ export class Store {
       if (errnoOf(error) === "ENOTEMPTY" || errnoOf(error) === "EEXIST") return false;
       throw storageError(error);
     }
+    this.keep(id, new SessionView(id, this.dirOf(id)));
+    this.vouch(id, size);
     this.journal.record(id);
     return true;
   }
@@ -114,7 +122,8 @@ export class Store {
   }
 }
 
-function writeNewLog(path: string, drafts: Iterable<Draft>): void {
+/** Returns the log's size. */
+function writeNewLog(path: string, drafts: Iterable<Draft>): number {
   const at = new Date().toISOString();
   let [seq, text] = [0, ""];
   for (const draft of drafts) {
@@ -125,4 +134,5 @@ function writeNewLog(path: string, drafts: Iterable<Draft>): void {
   }
   appendFileSync(path, text, { mode: 0o600 });
   syncPath(path);
+  return statSync(path).size;
 }

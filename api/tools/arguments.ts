@@ -1,8 +1,13 @@
 import * as z from "zod";
 import type { ToolSpec } from "../contract/messages.ts";
 
+/** Tools are defined anew for each session, but their parameters are constants. */
+const compacted = new WeakMap<z.ZodType, Record<string, unknown>>();
+
 /** A JSON Schema without what tells a model nothing: it is sent with every request. */
 export function compactSchema(parameters: z.ZodType): Record<string, unknown> {
+  const known = compacted.get(parameters);
+  if (known) return known;
   const { $schema: _, ...schema } = z.toJSONSchema(parameters, {
     io: "input",
     override({ jsonSchema }) {
@@ -14,6 +19,7 @@ export function compactSchema(parameters: z.ZodType): Record<string, unknown> {
       delete jsonSchema.propertyNames;
     },
   });
+  compacted.set(parameters, schema);
   return schema;
 }
 

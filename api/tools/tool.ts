@@ -76,11 +76,7 @@ interface ToolDefinition<Args> extends Traits {
 
 export function defineTool<Args>(definition: ToolDefinition<Args>): Tool {
   const { name, description, parameters, parallel, resumable, effects, preview, run } = definition;
-  let spec: ToolSpec | undefined;
-  const describe = (): ToolSpec => {
-    spec ??= { name, description, parameters: compactSchema(parameters) };
-    return spec;
-  };
+  const describe = (): ToolSpec => ({ name, description, parameters: compactSchema(parameters) });
   return {
     name,
     parallel,

@@ -83,6 +83,7 @@ export class HostedSession {
 
   private begin(): boolean {
     const { agent, lock, host } = this;
+    agent.load(!lock.abandoned);
     const { drafts, alone } = recovery(agent.state, Date.now() - lock.lastHeartbeat);
     if (!host.solo && (alone || agent.features.some((feature) => feature.needsOwnWorker?.()))) return false;
     lock.announce(host.self);

@@ -60,8 +60,10 @@ export class Hub implements Peers {
     };
   }
 
-  wait(id: string, point: WaitPoint, { seconds, signal, wake }: WaitOptions): Promise<Outcome> {
-    let latest = outcome(this.store.view(id), point);
+  wait(id: string, from: Partial<WaitPoint>, { seconds, signal, wake }: WaitOptions): Promise<Outcome> {
+    const now = this.store.view(id);
+    const point = { turn_id: from.turn_id, cursor: from.cursor ?? now.state.cursor };
+    let latest = outcome(now, point);
     if (latest.status !== "running" || signal?.aborted) return Promise.resolve(latest);
     return new Promise((resolve, reject) => {
       const finish = (error?: unknown): void => {
@@ -95,6 +97,7 @@ export class Hub implements Peers {
   private hear(link: Link, message: FromWorker): void {
     if (!("session" in message)) return;
     const { owners } = this.dispatcher;
+    if (message.op === "appended") this.store.vouch(message.session, message.size);
     if (message.op !== "released") owners.set(message.session, link);
     else if (owners.get(message.session) === link) owners.delete(message.session);
     this.followed.get(message.session)?.hear(link, message);

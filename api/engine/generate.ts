@@ -8,6 +8,9 @@ import { newId } from "../session/ids.ts";
 import type { LiveSession } from "./feature.ts";
 import type { Run } from "./run.ts";
 
+/** The model layer's notices that mean its request no longer extends the one before. */
+const PREFIX_BREAKS: Record<string, string> = { fallback: "model", image_refused: "images" };
+
 export interface Step {
   reply: Reply;
   /** The reply as an event, not logged yet. */
@@ -50,7 +53,11 @@ export async function generate(run: Run): Promise<Step | undefined> {
           written[channel] = "";
         }
       },
-      onNotice: (code, text) => run.commit([{ type: "notice", turn_id, code, text, level: "warn" }]),
+      onNotice(code, text) {
+        const reason = PREFIX_BREAKS[code];
+        const notice = { type: "notice", turn_id, code, text, level: "warn" } as const;
+        run.commit(reason ? [notice, { type: "context.rewritten", turn_id, reason }] : [notice]);
+      },
     });
     const message: Message = { id, role: "assistant", ...reply.message };
     const added: Step["added"] = { type: "message.added", turn_id, message, window_tokens: facts.window };

@@ -183,3 +183,14 @@ test("long output is cut for the model and can be downloaded whole", async ({ ap
   const whole = await api.get(`/v1/sessions/${id}/outputs/${message.output_id}`);
   expect(whole.toString()).toContain(Array.from({ length: 50_000 }, (_, n) => n + 1).join("\n"));
 });
+
+test("a fallback model takes over from a host that stays down, as a logged break", async ({ api, home, model }) => {
+  home.configure({ fallback: ["spare:big"], retry: { max: 1, base_delay: 0.01 } });
+  const host = { url: model.url, api: "openai" };
+  home.configure({ hosts: { box: host, spare: host } });
+  model.respond((request) => (request.model === "big" ? "from the spare" : { status: 503 }));
+  const id = await api.create();
+  expect((await api.ask(id, "hi")).text).toBe("from the spare");
+  expect((await api.log(id, "notice")).map((event) => event.code)).toEqual(["retry", "fallback"]);
+  expect(await api.log(id, "context.rewritten")).toMatchObject([{ reason: "model" }]);
+});

@@ -18,7 +18,7 @@ const RECAP_CHARACTERS = 8000;
 
 /** Without what describes the old conversation rather than how to work. */
 function linkSetup(setup: SessionSetup): SessionSetup {
-  const { recap: _recap, used_memories: _used, plugin_commands: _commands, ...kept } = inheritedSetup(setup);
+  const { recap: _recap, plugin_commands: _commands, ...kept } = inheritedSetup(setup);
   return kept;
 }
 
@@ -49,7 +49,7 @@ export function continueChain(call: Call<typeof createSession>, given: string, i
     }
     const { state } = store.view(continues);
     const dir = allowedFolder(api, state.dir);
-    const { setup, warnings } = await newSetup(api, body, linkSetup(state.setup));
+    const { setup, warnings } = await newSetup(api, body, linkSetup(state.setup), dir);
     checkNotBusy(store.view(continues).state);
 
     // The mark comes first: one that a crash leaves pointing at nothing is ignored, so the chain can never fork.

@@ -1,5 +1,7 @@
+import { utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { eventually } from "../support/chi.ts";
+import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
 import { ASK_DEPLOY, ending, killWorker, lastText, messages, play, reports } from "./rig.ts";
 
@@ -179,4 +181,45 @@ test.for([
   expect(await chi("answer", id, "--question", question.id, "--option", "1")).toMatchObject({ code: 0, status });
   await eventually(() => home.read(home.logPath(id)).includes("answered:\\nshipped"));
   expect(home.read("deploy")).toBe("x\n");
+});
+
+test.for([
+  ["delegate.started", "soon"],
+  ["delegate.reported", "soon"],
+  ["delegate.started", "late"],
+  ["delegate.reported", "late"],
+])("a crash right after %s that is found %s loses and repeats nothing", async ([type, found], { home, model }) => {
+  play(model, { go: [calls("delegate", { task: "job" }), "noted"], job: ["the reply"] });
+  const { session_id: id } = JSON.parse(
+    (await home.run(["send", "--new", "--wait", "--format=json", "-m", "go"])).stdout,
+  );
+  await Promise.all(home.workerPids().map(killAndWait));
+  const path = home.logPath(id);
+  const log = home.read(path);
+  home.write(path, log.slice(0, log.indexOf("\n", log.indexOf(`"${type}"`)) + 1));
+  if (found === "late") utimesSync(join(dirname(path), "lock"), 0, 0);
+
+  await home.run(["send", id, "--queue", "--wait", "-m", "and?"]);
+  const { messages: history } = model.requests.at(-1);
+  expect(history.filter(({ content }) => content?.includes("the reply"))).toHaveLength(1);
+  expect(model.requests.filter((request) => lastText(request) === "job")).toHaveLength(1);
+});
+
+test("a child gets the configured toolkit less its parent's removed tools, within allowed_dirs", async ({
+  api,
+  home,
+  model,
+}) => {
+  home.write(".git/HEAD", "ref: refs/heads/main\n");
+  home.write("app/keep", "");
+  const dir = join(home.dir, "app");
+  home.configure({ toolkit: { child: "lean" }, server: { allowed_dirs: [dir] } });
+  play(model, { go: [several({ task: "a", toolkit: "nope" }, { task: "b", cwd: ".." }, { task: "c" })] });
+  const id = await api.create({ dir, no_tools: ["execute"] });
+  await api.ask(id, "go");
+
+  expect(await children(api, id)).toMatchObject([{ preview: "c", toolkit: "lean", no_tools: ["execute"] }]);
+  const told = (await results(api, id)).map(({ text }) => text).join();
+  expect(told).toContain("no toolkit named nope");
+  expect(told).toContain("server.allowed_dirs");
 });

@@ -16,7 +16,7 @@ test("a task holds up a restart, and its finish wakes the session at the tail", 
   expect((await api.call("POST", `/v1/sessions/${id}/restart`)).body.reason).toBe("background_tasks");
 
   home.write("go", "");
-  expect((await ending(api, id, 2)).text).toMatch(/A report from task k_[^]*exited with code 3[^]*it's \$me/);
+  expect((await ending(api, id, 2)).text).toMatch(/A report from task k_.*exited with code 3.*it's \$me/s);
   const [before, after] = model.requests.slice(-2);
   expect(after.messages.slice(0, before.messages.length)).toEqual(before.messages);
   const [task] = await tasksOf(api, id);
@@ -39,7 +39,7 @@ test("a slow execute becomes a task, and an ending that was waited for is not re
   await events.until((event) => event.call?.name === "task_wait");
   home.write("go", "");
 
-  expect((await api.wait(id, turn_id)).text).toMatch(/exited with code 0[^]*built$/);
+  expect((await api.wait(id, turn_id)).text).toMatch(/exited with code 0.*built$/s);
   expect(await tasksOf(api, id)).toMatchObject([{ reported: true }]);
   expect(await reports(api, id)).toEqual([]);
 });

@@ -9,6 +9,7 @@ import { repoOf } from "../../../guardrails/repo.ts";
 import { newId, uuidFrom } from "../../../session/ids.ts";
 import { isWithin, realFolder } from "../../../store/folder.ts";
 import type { LiveSession } from "../../feature.ts";
+import { checkTools } from "../../toolkits/check-tools.ts";
 
 export interface Job {
   task: string;
@@ -36,12 +37,15 @@ function childFolder({ state, config }: LiveSession, cwd: string): string {
 }
 
 /** What the user has taken from the parent stays taken from its child. */
-async function childSetup({ state, models, config }: LiveSession, job: Job): Promise<SessionSetup> {
+async function childSetup({ state, models, config: source }: LiveSession, job: Job): Promise<SessionSetup> {
   const { model, model_alias, thinking, llm_context, parent_answers, no_tools, muted_memories } = state.setup;
+  const config = source.latest();
+  const toolkit = job.toolkit || config.toolkit.child;
+  checkTools(config, { toolkit }, () => false);
   const target = job.model ? await models.resolve(job.model) : undefined;
   return {
     ...(target ? { model: target.id, model_alias: target.alias } : { model, model_alias, thinking }),
-    toolkit: job.toolkit || config.latest().toolkit.child,
+    toolkit,
     llm_context,
     parent_answers,
     no_tools,

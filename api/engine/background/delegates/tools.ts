@@ -104,7 +104,7 @@ const delegate = boundTool({
     cwd: z.string().optional(),
     toolkit: z.string().optional(),
     wait: z.boolean().optional(),
-    timeout,
+    timeout: timeout.describe("Seconds"),
   }),
   parallel: true,
   resumable: true,

@@ -1,3 +1,4 @@
+import type { Config } from "../../../config/schema.ts";
 import type { SessionSetup } from "../../../contract/sessions.ts";
 import { newId } from "../../../session/ids.ts";
 import { previewOf } from "../../../session/preview.ts";
@@ -7,12 +8,12 @@ import { currentRequest } from "../../generate.ts";
 
 const RECAP_CHARACTERS = 8000;
 
-/** The config's `recap` section under the session's own settings, which `--set` may have given as text. */
-export function recapSettings({ config, state }: LiveSession): ReturnType<LiveSession["config"]["latest"]>["recap"] {
+/** The config's `recap` section under the session's own settings. */
+export function recapSettings({ config, state }: LiveSession): Config["recap"] {
   const { recap } = config.latest();
   const { "recap.enabled": enabled = recap.enabled, "recap.sentences": sentences = recap.sentences } =
     state.setup.settings ?? {};
-  return { ...recap, enabled: !/^(false|no|off|0)$/i.test(String(enabled)), sentences: String(sentences) };
+  return { ...recap, enabled: enabled !== false, sentences: String(sentences) };
 }
 
 /** Models dress the title line up in many ways, or leave it out. */

@@ -18,6 +18,8 @@ const COMMANDS = {
   "llm-context": ["[STRATEGY]", "Show or set how old tool outputs are dropped"],
   "working-set": ["[pin|unpin WHAT]", "List the tool outputs in context, or pin one"],
   toolkit: ["[add|remove TOOL | use KIT]", "Show or change the tools"],
+  tasks: ["[stop ID]", "List background tasks, or stop one"],
+  reminders: ["[cancel NAME]", "List reminders, or cancel one"],
   recap: ["", "Say where the session stands"],
   rollback: ["[conversation]", "Undo the last turn: its messages and its file changes"],
 } as const;

@@ -9,10 +9,11 @@ import { inheritedSetup } from "../session/fork.ts";
 import { emptyState } from "../session/state.ts";
 import { lastLink, nextLink } from "../store/chain.ts";
 import { withLock } from "../store/file-lock.ts";
+import { allowedFolder } from "../store/folder.ts";
 import type { SessionView } from "../store/session-view.ts";
 import { headOf } from "../tools/cut-output.ts";
 import type { Call } from "./handler.ts";
-import { allowedFolder, newSetup } from "./new-session.ts";
+import { newSetup } from "./new-session.ts";
 
 const RECAP_CHARACTERS = 8000;
 
@@ -48,7 +49,7 @@ export function continueChain(call: Call<typeof createSession>, given: string, i
       throw new Refusal("conflict", detail, { reason: "already_continued", ids: [next] });
     }
     const { state } = store.view(continues);
-    const dir = allowedFolder(api, state.dir);
+    const dir = allowedFolder(api.config, state.dir);
     const { setup, warnings } = await newSetup(api, body, linkSetup(state.setup), dir);
     checkNotBusy(store.view(continues).state);
 

@@ -1,5 +1,3 @@
-// The checks that a session passes before anything of it is written.
-import { existsSync } from "node:fs";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
@@ -12,7 +10,6 @@ import { checkVision } from "../models/vision-check.ts";
 import { levelInForce } from "../session/parent-gate.ts";
 import { parseCommand } from "../session/parse-command.ts";
 import { mergeMetadata } from "../session/update.ts";
-import { isWithin, realFolder } from "../store/folder.ts";
 import type { Api } from "./api.ts";
 import { checkSettings } from "./session-settings.ts";
 
@@ -24,17 +21,6 @@ export async function modelIfAny({ models }: Api): Promise<ModelTarget | undefin
     if (error instanceof Refusal && error.code === "no_model") return undefined;
     throw error;
   }
-}
-
-/** The real path of a folder in which a session may start. */
-export function allowedFolder({ config }: Api, given: string): string {
-  const dir = realFolder(given);
-  const roots = config.get().server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
-  if (roots.length === 0 || roots.some((root) => existsSync(root) && isWithin(dir, realFolder(root)))) return dir;
-  throw new Refusal(
-    "bad_dir",
-    `Sessions may start only under ${roots.join(", ")} (server.allowed_dirs), not in ${dir}.`,
-  );
 }
 
 function needsModel({ prompt, commands, expects_images }: CreateSessionRequest): boolean {

@@ -9,7 +9,7 @@ import type { Delivery } from "../contract/turns.ts";
 import { busy } from "./busy.ts";
 import { newId } from "./ids.ts";
 import { checkChoice } from "./parent-gate.ts";
-import type { Accepted, SessionState } from "./state.ts";
+import { type Accepted, isOwnOffer, type SessionState } from "./state.ts";
 import { endTurn, startTurn } from "./turn-edges.ts";
 
 const INBOX_CHARACTERS = 4 * LIMITS.prompt_bytes;
@@ -65,7 +65,7 @@ export function decideSend(state: SessionState, send: Send): Draft[] {
     return [{ type: "turn.queued", ...own }];
   }
   // Only a sender's message takes the place of an answer to the offer; chi's own news waits behind it.
-  if (state.question?.question.kind === "continue" && !kind) {
+  if (isOwnOffer(state.question?.question) && !kind) {
     const detail = "The turn reached its step limit, and a new message came instead of an answer.";
     return [...endTurn(state, turn.id, { status: "limit", detail }), ...startTurn(own)];
   }
@@ -115,7 +115,7 @@ export function decideAnswer(state: SessionState, answering: Answering, level: P
   checkChoice(question, answer.options ?? [], by, level);
   const { turn_id } = question;
   const answered: Draft = { type: "question.answered", turn_id, question_id, answer, by, receipt };
-  const stops = question.kind === "continue" && !question.relayed_from && effectOf(question, answer) !== "spend";
+  const stops = isOwnOffer(question) && effectOf(question, answer) !== "spend";
   if (!stops) return [answered];
   const detail = `The turn reached its step limit and was not continued${answer.text ? `: ${answer.text}` : "."}`;
   return [answered, ...endTurn({ ...state, question: undefined }, turn_id, { status: "limit", detail, by })];

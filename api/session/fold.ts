@@ -2,7 +2,7 @@ import type { EventType, SessionEvent } from "../contract/events.ts";
 import type { Message, Usage } from "../contract/messages.ts";
 import { foldBackground } from "./background.ts";
 import { previewOf } from "./preview.ts";
-import { type Accepted, noUsage, type SessionState, type TurnRecord } from "./state.ts";
+import { type Accepted, isOwnOffer, noUsage, type SessionState, type TurnRecord } from "./state.ts";
 
 type Folds = { [Type in EventType]?: (state: SessionState, event: SessionEvent<Type>) => void };
 
@@ -97,7 +97,7 @@ const FOLDS: Folds = {
     const { turn, question: open } = state;
     if (turn && open) {
       turn.answers.set(open.askedBy, event.answer);
-      if (open.question.kind === "continue") turn.steps = 0;
+      if (isOwnOffer(open.question)) turn.steps = 0;
     }
     settleQuestion(state, event);
   },

@@ -1,10 +1,10 @@
 import type { RestartHold } from "../contract/problem.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { hasRunningTasks } from "./background.ts";
-import type { SessionState } from "./state.ts";
+import { isOwnOffer, type SessionState } from "./state.ts";
 
 const HOLDS: ReadonlyArray<[RestartHold, string, (state: SessionState) => boolean]> = [
-  ["continue_offered", "the offer to continue waits for an answer", (s) => s.question?.question.kind === "continue"],
+  ["continue_offered", "the offer to continue waits for an answer", (s) => isOwnOffer(s.question?.question)],
   ["relays_open", "a delegate's question is open here", (s) => s.question?.question.relayed_from !== undefined],
   ["question_pending", "a question waits for an answer", (s) => s.question !== undefined],
   ["command_running", "a command is running", (s) => s.turn?.isCommand === true || s.asides.size > 0],

@@ -123,6 +123,11 @@ export function emptyState(id: string): SessionState {
   };
 }
 
+/** The offer to go on past the running turn's step limit, as opposed to a delegate's that is relayed here. */
+export function isOwnOffer(question: Question | undefined): boolean {
+  return question?.kind === "continue" && question.relayed_from === undefined;
+}
+
 /** Messages that joined the running turn and that the model has not read. */
 export function unreadSteers(state: SessionState): Message[] {
   return state.inbox.filter((entry) => entry.turn_id !== undefined).map((entry) => entry.message);

@@ -1,5 +1,6 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import type { ConfigSource } from "../config/source.ts";
 import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
 
 /** Why a session cannot work in this folder, if it cannot. */
@@ -28,4 +29,15 @@ export function realFolder(dir: string): string {
 
 export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** The real path of a folder in which a session may start. */
+export function allowedFolder(config: ConfigSource, given: string): string {
+  const dir = realFolder(given);
+  const roots = config.latest().server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
+  if (roots.length === 0 || roots.some((root) => existsSync(root) && isWithin(dir, realFolder(root)))) return dir;
+  throw new Refusal(
+    "bad_dir",
+    `Sessions may start only under ${roots.join(", ")} (server.allowed_dirs), not in ${dir}.`,
+  );
 }

@@ -5,9 +5,9 @@ import * as routes from "../../contract/routes/sessions.ts";
 import { forkedEvents, forkPoint, inheritedSetup } from "../../session/fork.ts";
 import { restartHold } from "../../session/restart-hold.ts";
 import { shareBlobs } from "../../store/blobs.ts";
+import { allowedFolder } from "../../store/folder.ts";
 import { ownerOf } from "../../store/owner.ts";
 import { handle } from "../handler.ts";
-import { allowedFolder } from "../new-session.ts";
 import { currentSession } from "../present.ts";
 import { removeSession } from "../remove-session.ts";
 
@@ -38,7 +38,11 @@ export const forkSession = handle(routes.forkSession, (call) => {
   const { state, log, dir: source } = store.view(params.id);
   const until = forkPoint(state, body.turn_id);
   const id = randomUUID();
-  const origin = { dir: allowedFolder(api, state.dir), setup: inheritedSetup(state.setup), forked_from: state.id };
+  const origin = {
+    dir: allowedFolder(api.config, state.dir),
+    setup: inheritedSetup(state.setup),
+    forked_from: state.id,
+  };
   function* drafts(): Iterable<Draft> {
     yield { type: "session.created", format: LOG_FORMAT, session_id: id, ...origin, by };
     yield* forkedEvents(state, log.events(0, until), until);

@@ -3,16 +3,16 @@ import * as routes from "../../contract/routes/memories.ts";
 import type { Scope } from "../../memory/folders.ts";
 import { Memory } from "../../memory/memory.ts";
 import type { MemoryModel } from "../../memory/names.ts";
+import { allowedFolder } from "../../store/folder.ts";
 import type { Api } from "../api.ts";
 import { handle } from "../handler.ts";
-import { allowedFolder } from "../new-session.ts";
 import { pageOfList } from "../paging.ts";
 
 /** The memories that a request reaches, and the one scope that it is held to, if any. */
 function reach(api: Api, { dir, scope }: { dir?: string; scope?: Scope }): [Memory, Scope | undefined] {
   const { paths } = api.config;
   const options = { indexWarnTokens: api.config.get().memory.index_warn_tokens };
-  if (dir !== undefined) return [new Memory(paths, allowedFolder(api, dir), options), scope];
+  if (dir !== undefined) return [new Memory(paths, allowedFolder(api.config, dir), options), scope];
   if (scope === "project") throw new Refusal("invalid_request", "A project's memories need `dir`, a folder of it.");
   return [new Memory(paths, paths.home, options), "system"];
 }

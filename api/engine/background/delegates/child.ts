@@ -1,13 +1,12 @@
 // What a new delegate session is made of.
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import type { Delegation } from "../../../contract/background.ts";
 import { type Draft, LOG_FORMAT } from "../../../contract/events.ts";
 import type { SessionSetup } from "../../../contract/sessions.ts";
 import { Disk } from "../../../guardrails/disk.ts";
 import { repoOf } from "../../../guardrails/repo.ts";
 import { newId, uuidFrom } from "../../../session/ids.ts";
-import { isWithin, realFolder } from "../../../store/folder.ts";
+import { allowedFolder, isWithin } from "../../../store/folder.ts";
 import type { LiveSession } from "../../feature.ts";
 import { checkTools } from "../../toolkits/check-tools.ts";
 
@@ -26,14 +25,12 @@ export function delegationFor(parentId: string, call_id: string): Delegation {
 }
 
 function childFolder({ state, config }: LiveSession, cwd: string): string {
-  const dir = realFolder(cwd);
+  const dir = allowedFolder(config, cwd);
   const disk = new Disk();
   if (!isWithin(dir, state.dir) && repoOf(dir, disk).common !== repoOf(state.dir, disk).common) {
     throw new Error(`${dir} is outside this repository. A delegate works in it, or in one of its worktrees.`);
   }
-  const roots = config.latest().server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
-  if (roots.length === 0 || roots.some((root) => existsSync(root) && isWithin(dir, realFolder(root)))) return dir;
-  throw new Error(`Sessions may start only under ${roots.join(", ")} (server.allowed_dirs), not in ${dir}.`);
+  return dir;
 }
 
 /** What the user has taken from the parent stays taken from its child. */

@@ -1163,7 +1163,7 @@ components:
       required:
         - message_id
         - text
-      description: What the model sees in place of a message's text and images.
+      description: What the model sees in place of a message's text, reasoning and images.
     TaskStartedEvent:
       type: object
       properties:

@@ -59,6 +59,11 @@ function addResult(messages: Message[], result: Message): void {
   messages.splice(index, 0, result);
 }
 
+/** A message with a stub in place of all but its tool calls. */
+export function stubbed(message: Message, text: string): Message {
+  return { ...message, text, images: undefined, reasoning: undefined };
+}
+
 function rewrite(conversation: Conversation, event: SessionEvent<"context.rewritten">): void {
   let { messages } = conversation;
   const undo = conversation.undoable.findIndex((turn) => turn.turnId === event.before_turn);
@@ -76,7 +81,7 @@ function rewrite(conversation: Conversation, event: SessionEvent<"context.rewrit
     const stubs = new Map(event.stubs.map((stub) => [stub.message_id, stub.text]));
     messages = messages.map((message) => {
       const text = stubs.get(message.id);
-      return text === undefined ? message : { ...message, text, images: undefined };
+      return text === undefined ? message : stubbed(message, text);
     });
   }
   conversation.messages = messages;

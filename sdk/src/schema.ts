@@ -1369,7 +1369,7 @@ export interface components {
              */
             used_tokens?: number;
         };
-        /** @description What the model sees in place of a message's text and images. */
+        /** @description What the model sees in place of a message's text, reasoning and images. */
         Stub: {
             message_id: string;
             text: string;

@@ -1,0 +1,250 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { marked } from "marked";
+import sharp from "sharp";
+import { expect, onTestFinished } from "vitest";
+import { Home } from "../support/chi.ts";
+import { Client } from "../support/client.ts";
+import { calls, held, test } from "../support/fixtures.ts";
+import { contentsOf } from "../support/folders.ts";
+
+const picture = () =>
+  sharp({ create: { width: 8, height: 6, channels: 3, background: "red" } })
+    .png()
+    .toBuffer();
+const exported = async (api, id) => JSON.parse(await api.get(`/v1/sessions/${id}/export`));
+const messagesOf = async (api, id) => (await api.get(`/v1/sessions/${id}/messages`)).items;
+
+test("a session moves whole to another machine and folder, and goes on there", async ({ api, home, model }) => {
+  const id = await api.create({ title: "Hunt", metadata: { ticket: 7 } });
+  const image = await api.ok("POST", `/v1/sessions/${id}/images?name=shot.png`, await picture());
+  model.queue(calls("execute", { command: "seq 90000" }), { text: "Zählt ✓", reasoning: "Count." });
+  await api.ask(id, "Look", { images: [image.id] });
+
+  const box = new Home(model.url);
+  onTestFinished(() => box.close());
+  const server = await box.serve();
+  const there = new Client(server.url, server.token, box.dir);
+  await home.run(["remote", "add", "box", server.url, "--token-stdin"], { input: server.token });
+  const { stdout: input } = await home.run(["sessions", "export", id.slice(0, 8)]);
+  const imported = await home.run(["--remote", "box", "sessions", "import", "-", "--dir", box.dir], { input });
+  expect(imported).toEqual({ code: 0, stdout: `${id}\n`, stderr: "" });
+
+  const messages = await messagesOf(api, id);
+  expect(await messagesOf(there, id)).toEqual(messages);
+  expect(await there.session(id)).toMatchObject({ title: "Hunt", metadata: { ticket: 7 }, dir: box.dir, worker: null });
+  const { output_id } = messages.find(({ role }) => role === "tool");
+  for (const path of [`/v1/sessions/${id}/images/${image.id}`, `/v1/sessions/${id}/outputs/${output_id}`]) {
+    expect((await there.get(path)).equals(await api.get(path))).toBe(true);
+  }
+  await there.ask(id, "Again", { images: [image.id] });
+  const [system, ...history] = model.requests.at(-1).messages;
+  expect(system.content).toContain(box.dir);
+  expect(system.content).not.toContain(home.dir);
+  expect(history.slice(0, 3)).toEqual(model.requests[1].messages.slice(1));
+});
+
+test("in the same folder the log is unchanged, newer events too, and the prompt cache holds", async ({
+  api,
+  model,
+}) => {
+  const id = await api.create();
+  await api.ask(id, "one");
+  const file = await exported(api, id);
+  file.events.push({ seq: file.events.length + 1, type: "future.thing", at: file.events.at(-1).at, size: 3 });
+  expect((await api.call("POST", "/v1/import", file)).body).toMatchObject({ code: "conflict" });
+  await api.ok("DELETE", `/v1/sessions/${id}`);
+  await api.ok("POST", "/v1/import", `\uFEFF${JSON.stringify(file, null, 2).replaceAll("\n", "\r\n")}\r\n`);
+  expect((await exported(api, id)).events.slice(0, -1)).toEqual(file.events);
+  await api.ask(id, "two");
+  expect(model.requests[1].messages.slice(0, 2)).toEqual(model.requests[0].messages);
+});
+
+test("an import starts nothing: turns, tasks and reminders that were under way are ended", async ({ api, model }) => {
+  const id = await api.create();
+  model.queue(held("Working"));
+  const asked = model.nextRequest();
+  await api.send(id, "first");
+  await asked;
+  await api.send(id, "steer");
+  await api.send(id, "queued", { delivery: "queue" });
+  const file = await exported(api, id);
+  const { at } = file.events.at(-1);
+  const task = { id: "k_1", command: "make", cwd: "/", status: "running", output_path: "/none", started_at: at };
+  const reminder = { name: "ci", description: "Check", interval_minutes: 1, due_at: at };
+  for (const event of [
+    { type: "task.started", task },
+    { type: "reminder.set", reminder },
+  ]) {
+    file.events.push({ seq: file.events.length + 1, at, ...event });
+  }
+
+  const { session, warnings } = await api.ok("POST", "/v1/import?new_id=true", file);
+  expect(session).toMatchObject({ status: "stopped", queued: 0, worker: null });
+  expect(warnings).toEqual([expect.stringContaining("under way")]);
+  const { items: turns } = await api.get(`/v1/sessions/${session.id}/turns`);
+  expect(turns.map(({ prompt, status }) => `${prompt} ${status}`)).toEqual(["first stopped", "queued stopped"]);
+  expect((await api.log(session.id)).map(({ type }) => type)).toEqual(
+    expect.arrayContaining(["task.ended", "reminder.canceled"]),
+  );
+  expect(model.requests).toHaveLength(1);
+  await api.ask(session.id, "go on");
+  expect(JSON.stringify(model.requests[1].messages)).toMatch(/first.*steer.*go on/);
+});
+
+test("a file with a fault is refused with its cause, and leaves nothing behind", async ({ api, home }) => {
+  const id = await api.create();
+  const image = await api.ok("POST", `/v1/sessions/${id}/images`, await picture());
+  await api.ask(id, "Look", { images: [image.id] });
+  const good = await exported(api, id);
+  await api.ok("DELETE", `/v1/sessions/${id}`);
+  const faults = [
+    [(file) => delete file.format, "neither from"],
+    [(file) => file.events.splice(0), "first event"],
+    [(file) => file.events.splice(1, 1), "event 2 is missing"],
+    [(file) => delete file.events.at(-1).status, ".status`"],
+    [(file) => Object.assign(file.events.at(-1), { more: true }), ".more`"],
+    [(file) => Object.assign(file.events[1], { at: "yesterday" }), "events.1.at"],
+    [(file) => Object.assign(file.events[0], { session_id: "../elsewhere" }), "session_id"],
+    [(file) => Object.assign(file.events[0], { format: 99 }), "Upgrade chi"],
+    [(file) => Object.assign(file.events[0], { dir: join(home.root, "gone") }), "--dir"],
+    [(file) => Object.assign(file.blobs[0], { id: "0".repeat(64) }), "does not match its hash"],
+    [(file) => file.blobs.pop(), "image that the file does not hold"],
+  ];
+  for (const [spoil, cause] of faults) {
+    const file = structuredClone(good);
+    spoil(file);
+    expect((await api.call("POST", "/v1/import", file)).body.detail).toContain(cause);
+  }
+  expect((await api.call("POST", "/v1/import", JSON.stringify(good).slice(0, -9))).body.detail).toContain("not JSON");
+  const sender = (await home.run(["token", "create", "ci", "--scope", "approve"])).stdout.trim();
+  expect((await api.as(sender).call("POST", "/v1/import", good)).status).toBe(403);
+  home.configure({ server: { allowed_dirs: [home.configDir] } });
+  expect((await api.call("POST", "/v1/import", good)).body.detail).toContain("allowed_dirs");
+  expect((await api.get("/v1/sessions")).items).toEqual([]);
+  expect(readdirSync(join(home.stateDir, "tmp"))).toEqual([]);
+});
+
+test("Markdown keeps its shape whatever a title, a tool or a cut reply holds", async ({ api, home, model }) => {
+  const id = await api.create({ title: "<b>A\n# title" });
+  home.write("a.md", "````\n# not a heading\n");
+  model.queue(calls("execute", { command: "cat a.md" }), "Open:\n```js\nlet a", "Second.");
+  await api.ask(id, "Read it");
+  await api.ask(id, "More");
+  expect((await home.run(["sessions", "export", id, "-o", "out.md"])).code).toBe(0);
+  const headings = marked.parse(home.read("out.md")).match(/(?<=<h\d>).*(?=<\/h)/g);
+  expect(headings).toEqual([
+    "&lt;b&gt;A # title",
+    "User",
+    "Assistant",
+    "Result of execute",
+    "Assistant",
+    "User",
+    "Assistant",
+  ]);
+  expect(home.read("out.md")).toContain("# not a heading");
+});
+
+function gemSession(home, fields) {
+  const session = {
+    metadata_version: 3,
+    id: randomUUID(),
+    mode: "assist",
+    model_name: "box:mock",
+    working_directory: home.dir,
+    created_at: "2026-03-01T10:00:00.000+02:00",
+    updated_at: "2026-03-02T10:00:00.000+02:00",
+    status: "running",
+    parent_id: null,
+    ...fields,
+  };
+  const path = join(home.root, ".local/state/samagotchi/sessions", session.id);
+  home.write(`${path}.json`, `${JSON.stringify(session, null, 2)}\n`);
+  return { id: session.id, path };
+}
+
+test("the gem's sessions come in with their calls, notes and images, and its files stay as they are", async ({
+  api,
+  home,
+  model,
+}) => {
+  const images = [
+    { file: "images/0123456789abcdef.png", name: "shot.png" },
+    { file: "images/ffffffffffffffff.png", name: "gone.png" },
+  ];
+  const chat = gemSession(home, {
+    thinking: "low",
+    messages: [
+      { role: "system", content: "You are the gem." },
+      { role: "system", kind: "note", source: "ci", content: "[CONTEXT NOTE from ci, 10:00]\nGreen.\n[END NOTE]" },
+      { role: "user", content: "Look", images },
+      {
+        role: "model",
+        content: "",
+        thinking: "Hm.",
+        tool_calls: [{ id: "c1", name: "read", arguments: { path: "a" } }],
+      },
+      { role: "tool_response", content: "[read]\nA", tool_call_id: "c1" },
+      { role: "user", kind: "input", content: "Quickly" },
+      { role: "model", content: "It is A." },
+      { role: "user", content: "Now b" },
+      { role: "model", content: "", tool_calls: [{ id: "c1", name: "read", arguments: '{"path":"b"}' }] },
+    ],
+  });
+  home.write(join(chat.path, images[0].file), await picture());
+  const call = (name, key, value) =>
+    `<tool_call>\n<function=${name}>\n<parameter=${key}>\n${value}\n</parameter>\n</function>\n</tool_call>`;
+  const native = gemSession(home, {
+    messages: [
+      { role: "user", content: [{ type: "text", text: "List" }] },
+      { role: "model", content: `<think>Two.</think>${call("execute", "command", "ls")}${call("read", "path", "a")}` },
+      { role: "tool_response", content: "[execute]\na\n\n---\n\nb\n\n---\n\n[read]\nA" },
+      { role: "model", content: "Listed." },
+    ],
+  });
+  home.write(join(native.path, "archived"), '{"archived_at":"2026-03-03T10:00:00Z"}');
+  const lost = gemSession(home, { working_directory: join(home.root, "worktree") });
+  const gemFiles = () => contentsOf(join(home.root, ".local/state/samagotchi"), { times: true });
+  const before = gemFiles();
+
+  const first = await home.run(["sessions", "import", "--gem"]);
+  expect(first.stdout.trim().split("\n").sort()).toEqual([chat.id, native.id].sort());
+  expect(first).toMatchObject({ code: 1, stderr: expect.stringMatching(`${lost.id}.json: The folder .* --dir`) });
+  expect(first.stderr).toContain("1 of its images");
+  mkdirSync(join(home.root, "worktree"));
+  expect(await home.run(["sessions", "import", "--gem"])).toMatchObject({ code: 0, stdout: `${lost.id}\n` });
+  expect(gemFiles()).toEqual(before);
+
+  expect(await api.session(chat.id)).toMatchObject({
+    status: "idle",
+    thinking: "low",
+    updated_at: "2026-03-02T08:00:00.000Z",
+  });
+  expect(await messagesOf(api, chat.id)).toMatchObject([
+    { kind: "note", source: "ci", text: "Green." },
+    { text: "Look\n[image gone.png was not imported]", images: [{ name: "shot.png", width: 8 }] },
+    { reasoning: "Hm.", tool_calls: [{ name: "read", arguments: { path: "a" } }] },
+    { role: "tool", text: "[read]\nA" },
+    { kind: "steer", text: "Quickly" },
+    { text: "It is A." },
+    { text: "Now b" },
+    { tool_calls: [{ arguments: { path: "b" } }] },
+    { role: "tool", tool_status: "unknown" },
+  ]);
+  expect(await api.session(native.id)).toMatchObject({ archived: true, last_turn: { status: "answered" } });
+  expect(await messagesOf(api, native.id)).toMatchObject([
+    { text: "List" },
+    { text: "", reasoning: "Two.", tool_calls: [{ arguments: { command: "ls" } }, { name: "read" }] },
+    { tool_name: "execute", text: "[execute]\na\n\n---\n\nb" },
+    { tool_name: "read", text: "[read]\nA" },
+    { text: "Listed." },
+  ]);
+
+  expect(model.requests).toEqual([]);
+  expect(await api.ask(chat.id, "Go on")).toMatchObject({ status: "answered" });
+  const sent = model.requests[0].messages;
+  const asked = sent.flatMap((message) => message.tool_calls ?? []).map(({ id }) => id);
+  expect(sent.flatMap((message) => message.tool_call_id ?? [])).toEqual([...new Set(asked)]);
+  expect(JSON.stringify(sent)).not.toContain("You are the gem");
+});

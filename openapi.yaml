@@ -1080,64 +1080,9 @@ components:
           items:
             $ref: "#/components/schemas/Stub"
         summary:
-          type: object
-          properties:
-            id:
-              type: string
-            role:
-              type: string
-              description: "Who speaks. Known values: `user`, `assistant`, `tool`."
-            kind:
-              type: string
-              description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
-                `shell`, `report`, `reminder`."
-            text:
-              type: string
-            source:
-              type: string
-              description: Where a note came from, or the sender's `client_id`.
-            images:
-              type: array
-              items:
-                $ref: "#/components/schemas/Image"
-            reasoning:
-              type: string
-            tool_calls:
-              type: array
-              items:
-                $ref: "#/components/schemas/ToolCall"
-            interrupted:
-              type: boolean
-              description: The model was stopped before it finished this message.
-            model:
-              type: string
-              description: The model that wrote it, as `host:model`.
-            usage:
-              $ref: "#/components/schemas/Usage"
-            timing:
-              $ref: "#/components/schemas/Timing"
-            host_data:
-              type: object
-              additionalProperties: {}
-              description: Opaque data that the host wants back, such as signed thinking.
-            tool_call_id:
-              type: string
-            tool_name:
-              type: string
-            tool_status:
-              type: string
-              description: "How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`."
-            diff:
-              type: string
-              description: What a file tool changed, as a unified diff. The model is not sent it.
-            output_id:
-              type: string
-              description: Names the whole output, when `text` is a cut of it.
-          required:
-            - id
-            - role
-            - text
           description: Stands for the messages before `keep_from`.
+          allOf:
+            - $ref: "#/components/schemas/Message"
         keep_from:
           type: string
           description: The first message that stays; with none, only the summary does.
@@ -1586,64 +1531,9 @@ components:
           items:
             $ref: "#/components/schemas/Stub"
         summary:
-          type: object
-          properties:
-            id:
-              type: string
-            role:
-              type: string
-              description: "Who speaks. Known values: `user`, `assistant`, `tool`."
-            kind:
-              type: string
-              description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
-                `shell`, `report`, `reminder`."
-            text:
-              type: string
-            source:
-              type: string
-              description: Where a note came from, or the sender's `client_id`.
-            images:
-              type: array
-              items:
-                $ref: "#/components/schemas/Image"
-            reasoning:
-              type: string
-            tool_calls:
-              type: array
-              items:
-                $ref: "#/components/schemas/ToolCall"
-            interrupted:
-              type: boolean
-              description: The model was stopped before it finished this message.
-            model:
-              type: string
-              description: The model that wrote it, as `host:model`.
-            usage:
-              $ref: "#/components/schemas/Usage"
-            timing:
-              $ref: "#/components/schemas/Timing"
-            host_data:
-              type: object
-              additionalProperties: {}
-              description: Opaque data that the host wants back, such as signed thinking.
-            tool_call_id:
-              type: string
-            tool_name:
-              type: string
-            tool_status:
-              type: string
-              description: "How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`."
-            diff:
-              type: string
-              description: What a file tool changed, as a unified diff. The model is not sent it.
-            output_id:
-              type: string
-              description: Names the whole output, when `text` is a cut of it.
-          required:
-            - id
-            - role
-            - text
           description: Stands for the messages before `keep_from`.
+          allOf:
+            - $ref: "#/components/schemas/Message"
         keep_from:
           type: string
           description: The first message that stays; with none, only the summary does.
@@ -1993,6 +1883,7 @@ components:
         - allowed_options
         - multi_select
         - allow_freeform
+      description: OpenQuestion
     LastTurn:
       type: object
       nullable: true
@@ -2010,6 +1901,7 @@ components:
         - id
         - status
         - ended_at
+      description: LastTurn
     ContextUse:
       type: object
       properties:
@@ -2025,6 +1917,68 @@ components:
           description: Of all prompt tokens so far, from 0 to 1.
       required:
         - used_tokens
+    WebhookPayload:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "What happened. Known values: `turn.ended`, `question.asked`."
+        timestamp:
+          type: string
+          format: date-time
+          description: When it happened.
+        data:
+          $ref: "#/components/schemas/WebhookData"
+      required:
+        - type
+        - timestamp
+        - data
+      example:
+        type: turn.ended
+        timestamp: "2026-01-15T09:30:00.000Z"
+        data:
+          session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+          turn_id: t_9b1f4c27a6d03e58
+          seq: 9
+          metadata: {}
+          status: answered
+          text: All pass.
+    WebhookData:
+      type: object
+      properties:
+        session_id:
+          type: string
+        turn_id:
+          type: string
+        seq:
+          type: integer
+          format: int64
+          description: The event's place in the session's log.
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: The session's.
+        status:
+          type: string
+          description: "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
+            `worker_gone`, `stopped`, `command`."
+        text:
+          type: string
+          description: The answer, or a command's output.
+        output:
+          description: "With an `output_schema`: the answer as a value that is valid against it."
+        detail:
+          type: string
+          description: Why there is no answer.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        question:
+          $ref: "#/components/schemas/Question"
+      required:
+        - session_id
+        - turn_id
+        - seq
+        - metadata
     Health:
       type: object
       properties:
@@ -2856,6 +2810,12 @@ components:
             text: All pass.
             created_at: "2026-01-15T09:30:00.000Z"
         next_page_token: null
+    Order:
+      type: string
+      enum:
+        - asc
+        - desc
+      description: "`desc` starts from the newest."
     WaitPoint:
       type: object
       properties:
@@ -3463,6 +3423,51 @@ components:
       required:
         - path
         - reason
+    ImportedSession:
+      type: object
+      properties:
+        session:
+          $ref: "#/components/schemas/Session"
+        warnings:
+          type: array
+          items:
+            type: string
+      required:
+        - session
+        - warnings
+      example:
+        session:
+          id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+          title: null
+          preview: Run the tests and fix what fails.
+          dir: /srv/app
+          model: box:qwen3
+          status: idle
+          worker:
+            pid: 4120
+            version: 0.1.0
+          question: null
+          queued: 0
+          last_turn:
+            id: t_9b1f4c27a6d03e58
+            status: answered
+            ended_at: "2026-01-15T09:30:00.000Z"
+          usage:
+            input_tokens: 1840
+            output_tokens: 62
+            cached_tokens: 1710
+          context:
+            used_tokens: 1902
+            window_tokens: 32768
+            cache_hit_share: 0.93
+          parent_id: null
+          continues: null
+          archived: false
+          metadata: {}
+          cursor: 9
+          created_at: "2026-01-15T09:30:00.000Z"
+          updated_at: "2026-01-15T09:30:00.000Z"
+        warnings: []
   parameters: {}
 paths:
   /v1/health:
@@ -5908,11 +5913,7 @@ paths:
           name: page_token
           in: query
         - schema:
-            type: string
-            enum:
-              - asc
-              - desc
-            description: "`desc` starts from the newest."
+            $ref: "#/components/schemas/Order"
           required: false
           description: "`desc` starts from the newest."
           name: order
@@ -6687,6 +6688,11 @@ paths:
         "200":
           description: Download an image
           content:
+            application/octet-stream:
+              example: (the image's bytes)
+              schema:
+                type: string
+                format: binary
             image/*:
               example: (the image's bytes)
               schema:
@@ -6898,11 +6904,7 @@ paths:
           name: page_token
           in: query
         - schema:
-            type: string
-            enum:
-              - asc
-              - desc
-            description: "`desc` starts from the newest."
+            $ref: "#/components/schemas/Order"
           required: false
           description: "`desc` starts from the newest."
           name: order
@@ -7205,11 +7207,7 @@ paths:
           name: page_token
           in: query
         - schema:
-            type: string
-            enum:
-              - asc
-              - desc
-            description: "`desc` starts from the newest."
+            $ref: "#/components/schemas/Order"
           required: false
           description: "`desc` starts from the newest."
           name: order
@@ -8104,11 +8102,7 @@ paths:
           name: page_token
           in: query
         - schema:
-            type: string
-            enum:
-              - asc
-              - desc
-            description: "`desc` starts from the newest."
+            $ref: "#/components/schemas/Order"
           required: false
           description: "`desc` starts from the newest."
           name: order
@@ -8940,3 +8934,530 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/export:
+    get:
+      operationId: exportSession
+      tags:
+        - sessions
+      summary: Download a session as a file that can be imported
+      description: >-
+        One JSON document, with every event, image and long output. It is declared as bytes, so that a generated client
+        passes it on without dropping fields that it does not know.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Download a session as a file that can be imported
+          content:
+            application/octet-stream:
+              example: '{"format":"chi-session","events":[…],"blobs":[…]}'
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/transcript:
+    get:
+      operationId: getTranscript
+      tags:
+        - sessions
+      summary: Download the conversation as Markdown
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Download the conversation as Markdown
+          content:
+            text/markdown:
+              example: |
+                # Flaky test hunt
+
+                ## User
+
+                Run the tests.
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/import:
+    post:
+      operationId: importSession
+      tags:
+        - sessions
+      summary: Import an exported session, or a session file of the samagotchi gem
+      description: >-
+        The body is the file, of at most 128 MiB. The session keeps its id. Nothing runs: turns, tasks and reminders
+        that were under way are ended.
+
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: The session's folder on this machine, if it is another path.
+          required: false
+          description: The session's folder on this machine, if it is another path.
+          name: dir
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 500
+            description: The model to go on with, if not the file's.
+          required: false
+          description: The model to go on with, if not the file's.
+          name: model
+          in: query
+        - schema:
+            type: boolean
+            default: false
+            description: Give it a new id, so that it can stand beside the original.
+          required: false
+          description: Give it a new id, so that it can stand beside the original.
+          name: new_id
+          in: query
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        "201":
+          description: Import an exported session, or a session file of the samagotchi gem
+          content:
+            application/json:
+              example:
+                session:
+                  id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                  title: null
+                  preview: Run the tests and fix what fails.
+                  dir: /srv/app
+                  model: box:qwen3
+                  status: idle
+                  worker:
+                    pid: 4120
+                    version: 0.1.0
+                  question: null
+                  queued: 0
+                  last_turn:
+                    id: t_9b1f4c27a6d03e58
+                    status: answered
+                    ended_at: "2026-01-15T09:30:00.000Z"
+                  usage:
+                    input_tokens: 1840
+                    output_tokens: 62
+                    cached_tokens: 1710
+                  context:
+                    used_tokens: 1902
+                    window_tokens: 32768
+                    cache_hit_share: 0.93
+                  parent_id: null
+                  continues: null
+                  archived: false
+                  metadata: {}
+                  cursor: 9
+                  created_at: "2026-01-15T09:30:00.000Z"
+                  updated_at: "2026-01-15T09:30:00.000Z"
+                warnings: []
+              schema:
+                $ref: "#/components/schemas/ImportedSession"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/metrics:
+    get:
+      operationId: getMetrics
+      tags:
+        - server
+      summary: Get metrics in Prometheus's text format
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: Get metrics in Prometheus's text format
+          content:
+            text/plain:
+              example: |
+                # TYPE chi_sessions gauge
+                chi_sessions{status="running"} 2
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+x-webhooks:
+  turn.ended:
+    post:
+      operationId: turnEnded
+      summary: A turn has ended
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.
+  question.asked:
+    post:
+      operationId: questionAsked
+      summary: A turn waits for an answer
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.

@@ -5,6 +5,7 @@ import { type Operation, PATH_PARAMETERS } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
 import { Problem } from "./problem.ts";
 import { PROBLEMS, type ProblemCode } from "./refusal.ts";
+import { WEBHOOK_EVENTS, WEBHOOK_HEADERS, WebhookPayload } from "./webhooks.ts";
 
 const INTRODUCTION = `Runs long-lived coding-agent sessions on the machine where the code and the model are.
 
@@ -13,6 +14,10 @@ may call it; scopes are cumulative: \`read\` < \`send\` < \`approve\` < \`admin\
 
 A JSON body is parsed whatever its content type says, an absent one is \`{}\`, and an unknown field is a 400.
 Only \`OutcomeStatus\` and \`SessionStatus\` are closed sets: expect new fields, codes, reasons and event types.`;
+
+const WEBHOOK_TERMS =
+  "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events come in " +
+  "order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three days.";
 
 const TAGS: Record<string, string> = {
   server: "The server, its configuration and its models.",
@@ -54,14 +59,18 @@ function problemResponses(operation: Operation): RouteConfig["responses"] {
 }
 
 const json = (schema: z.ZodType) => ({ "application/json": { schema, example: schema.meta()?.example } });
+const refTo = (schema: z.ZodType) => ({ $ref: `#/components/schemas/${schema.meta()?.id}` });
 const BYTES = { type: "string", format: "binary" } as const;
 
 function successOf({ response, content, summary }: Operation): RouteConfig["responses"][number] {
   if (response) return { description: summary, content: json(response) };
   if (!content) return { description: "Done." };
   const schema = content.type.startsWith("text/") ? ({ type: "string" } as const) : BYTES;
-  const events = content.schema && { "x-event": { $ref: `#/components/schemas/${content.schema.meta()?.id}` } };
-  return { description: summary, content: { [content.type]: { schema, example: content.example, ...events } } };
+  const events = content.schema && { "x-event": refTo(content.schema) };
+  const media = { schema, example: content.example, ...events };
+  // Python's generator skips an answer whose only type is a range such as `image/*`.
+  const anyBytes = content.type.endsWith("/*") && { "application/octet-stream": media };
+  return { description: summary, content: { ...anyBytes, [content.type]: media } };
 }
 
 function headersOf({ id, scope, idempotent }: Operation): z.ZodObject {
@@ -102,9 +111,48 @@ function routeOf(operation: Operation): RouteConfig {
   };
 }
 
+/** The requests that chi itself makes. OpenAPI 3.0 has no `webhooks`, so they go under Redoc's `x-webhooks`. */
+function webhookPaths(): object {
+  const parameters = Object.entries(WEBHOOK_HEADERS).map(([name, description]) => ({
+    name,
+    in: "header",
+    required: name !== "webhook-signature",
+    description,
+    schema: { type: "string" },
+  }));
+  const shared = {
+    tags: ["events"],
+    description: WEBHOOK_TERMS,
+    security: [],
+    parameters,
+    requestBody: { required: true, content: { "application/json": { schema: refTo(WebhookPayload) } } },
+    responses: { "2XX": { description: "Delivered." }, "4XX": { description: "It is sent again, as after a 5XX." } },
+  };
+  return Object.fromEntries(
+    Object.entries(WEBHOOK_EVENTS).map(([type, own]) => [type, { post: { ...own, ...shared } }]),
+  );
+}
+
 /** A schema with no type already allows null, and linters refuse `nullable` on it. */
 function withoutBareNullable(this: object, key: string, value: unknown): unknown {
   return key === "nullable" && !("type" in this) ? undefined : value;
+}
+
+type SchemaObject = Partial<Record<"description" | "properties" | "required" | "enum" | "nullable", unknown>>;
+
+/**
+ * `Named.describe(…)` comes out as a nameless copy, for which generators make up another type.
+ * This turns a field that is such a copy back into a reference.
+ */
+function namedWherePossible(schemas: Record<string, SchemaObject>): (key: string, value: unknown) => unknown {
+  const shapeOf = ({ properties, required, enum: values, nullable }: SchemaObject): string =>
+    JSON.stringify([properties, required, values, nullable]);
+  const names = new Map(Object.entries(schemas).map(([name, schema]) => [shapeOf(schema), name]));
+  return (key, value) => {
+    if (Object.hasOwn(schemas, key) || !(value instanceof Object && "description" in value)) return value;
+    const name = "properties" in value || "enum" in value ? names.get(shapeOf(value)) : undefined;
+    return name ? { description: value.description, allOf: [{ $ref: `#/components/schemas/${name}` }] } : value;
+  };
 }
 
 /** The OpenAPI document, as openapi.yaml holds it. */
@@ -115,7 +163,7 @@ export function openApiDocument(version: string): object {
   for (const operation of OPERATIONS) registry.registerPath(routeOf(operation));
   const variants = eventVariants();
   const extra = [...variants.map(([, , schema]) => schema), ...OPERATIONS.flatMap((o) => o.content?.schema ?? [])];
-  for (const schema of extra) registry.register(String(schema.meta()?.id), schema);
+  for (const schema of [...extra, WebhookPayload]) registry.register(String(schema.meta()?.id), schema);
   const document = app.getOpenAPIDocument({
     openapi: "3.0.3",
     info: { title: "chi", version, description: INTRODUCTION, license: { name: "MIT" } },
@@ -125,5 +173,6 @@ export function openApiDocument(version: string): object {
   Object.assign(document.components?.schemas?.Event ?? {}, {
     "x-variants": Object.fromEntries(variants.map(([type, name]) => [type, { $ref: `#/components/schemas/${name}` }])),
   });
-  return JSON.parse(JSON.stringify(document, withoutBareNullable));
+  const whole = JSON.stringify({ ...document, "x-webhooks": webhookPaths() }, withoutBareNullable);
+  return JSON.parse(whole, namedWherePossible(JSON.parse(whole).components.schemas));
 }

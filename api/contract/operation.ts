@@ -55,7 +55,7 @@ export const pageQuery = {
 };
 
 export const orderQuery = {
-  order: z.enum(["asc", "desc"]).meta({ id: "Order" }).optional().describe("`desc` starts from the newest."),
+  order: z.enum(["asc", "desc"]).meta({ id: "Order", description: "`desc` starts from the newest." }).optional(),
 };
 
 export interface Page<Item> {

@@ -10,10 +10,12 @@ import { createApp } from "./app.ts";
 import { serveDocs } from "./docs.ts";
 import { greeting } from "./greeting.ts";
 import { type Address, listen } from "./listen.ts";
+import { Counters } from "./metrics/report.ts";
 import { isLoopback, originCheck } from "./origin-check.ts";
 import { pageGreeting, servePage } from "./page.ts";
 import { requestLog } from "./request-log.ts";
 import { tokenDoor } from "./token-door.ts";
+import { Webhooks } from "./webhooks/webhooks.ts";
 
 const DRAIN_MS = 3000;
 
@@ -33,8 +35,14 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   const tokens = new Tokens(config.paths.state, tokenFile);
   tokens.main();
   const door = tokenDoor(tokens);
-  const app = createApp(api, door, (app) => {
-    app.use(requestLog(log), originCheck(config, address.host));
+  const webhooks = new Webhooks(api, (line) => err(`warning: ${line}`));
+  const counters = new Counters(webhooks);
+  const counted = { ...api, counters };
+  const app = createApp(counted, door, (app) => {
+    app.use(
+      requestLog(log, (served) => counters.requests.count(served)),
+      originCheck(config, address.host),
+    );
     serveDocs(app);
     servePage(app);
   });
@@ -58,6 +66,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   await stopped;
   log.info({}, "server stops");
   stopSupervising();
+  webhooks.stop();
   door.close();
   await drain(server);
   await closeApi(api);

@@ -808,6 +808,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a session as a file that can be imported
+         * @description One JSON document, with every event, image and long output. It is declared as bytes, so that a generated client passes it on without dropping fields that it does not know.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["exportSession"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/transcript": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download the conversation as Markdown
+         * @description Needs the scope `read`.
+         */
+        get: operations["getTranscript"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import an exported session, or a session file of the samagotchi gem
+         * @description The body is the file, of at most 128 MiB. The session keeps its id. Nothing runs: turns, tasks and reminders that were under way are ended.
+         *
+         *     Needs the scope `admin`.
+         */
+        post: operations["importSession"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get metrics in Prometheus's text format
+         * @description Needs the scope `read`.
+         */
+        get: operations["getMetrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1328,37 +1412,7 @@ export interface components {
             reason: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
-            summary?: {
-                id: string;
-                /** @description Who speaks. Known values: `user`, `assistant`, `tool`. */
-                role: string;
-                /** @description Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`, `shell`, `report`, `reminder`. */
-                kind?: string;
-                text: string;
-                /** @description Where a note came from, or the sender's `client_id`. */
-                source?: string;
-                images?: components["schemas"]["Image"][];
-                reasoning?: string;
-                tool_calls?: components["schemas"]["ToolCall"][];
-                /** @description The model was stopped before it finished this message. */
-                interrupted?: boolean;
-                /** @description The model that wrote it, as `host:model`. */
-                model?: string;
-                usage?: components["schemas"]["Usage"];
-                timing?: components["schemas"]["Timing"];
-                /** @description Opaque data that the host wants back, such as signed thinking. */
-                host_data?: {
-                    [key: string]: unknown;
-                };
-                tool_call_id?: string;
-                tool_name?: string;
-                /** @description How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`. */
-                tool_status?: string;
-                /** @description What a file tool changed, as a unified diff. The model is not sent it. */
-                diff?: string;
-                /** @description Names the whole output, when `text` is a cut of it. */
-                output_id?: string;
-            };
+            summary?: components["schemas"]["Message"];
             /** @description The first message that stays; with none, only the summary does. */
             keep_from?: string;
             /** @description The conversation is again as it was before this turn. */
@@ -1610,37 +1664,7 @@ export interface components {
             reason?: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
-            summary?: {
-                id: string;
-                /** @description Who speaks. Known values: `user`, `assistant`, `tool`. */
-                role: string;
-                /** @description Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`, `shell`, `report`, `reminder`. */
-                kind?: string;
-                text: string;
-                /** @description Where a note came from, or the sender's `client_id`. */
-                source?: string;
-                images?: components["schemas"]["Image"][];
-                reasoning?: string;
-                tool_calls?: components["schemas"]["ToolCall"][];
-                /** @description The model was stopped before it finished this message. */
-                interrupted?: boolean;
-                /** @description The model that wrote it, as `host:model`. */
-                model?: string;
-                usage?: components["schemas"]["Usage"];
-                timing?: components["schemas"]["Timing"];
-                /** @description Opaque data that the host wants back, such as signed thinking. */
-                host_data?: {
-                    [key: string]: unknown;
-                };
-                tool_call_id?: string;
-                tool_name?: string;
-                /** @description How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`. */
-                tool_status?: string;
-                /** @description What a file tool changed, as a unified diff. The model is not sent it. */
-                diff?: string;
-                /** @description Names the whole output, when `text` is a cut of it. */
-                output_id?: string;
-            };
+            summary?: components["schemas"]["Message"];
             /** @description The first message that stays; with none, only the summary does. */
             keep_from?: string;
             /** @description The conversation is again as it was before this turn. */
@@ -1776,6 +1800,7 @@ export interface components {
             pid: number;
             version: string;
         } | null;
+        /** @description OpenQuestion */
         OpenQuestion: {
             id: string;
             turn_id: string;
@@ -1796,6 +1821,7 @@ export interface components {
             /** @description The delegate session that asks. */
             relayed_from?: string;
         } | null;
+        /** @description LastTurn */
         LastTurn: {
             id: string;
             /** @description How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
@@ -1813,6 +1839,53 @@ export interface components {
              * @description Of all prompt tokens so far, from 0 to 1.
              */
             cache_hit_share?: number;
+        };
+        /**
+         * @example {
+         *       "type": "turn.ended",
+         *       "timestamp": "2026-01-15T09:30:00.000Z",
+         *       "data": {
+         *         "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *         "turn_id": "t_9b1f4c27a6d03e58",
+         *         "seq": 9,
+         *         "metadata": {},
+         *         "status": "answered",
+         *         "text": "All pass."
+         *       }
+         *     }
+         */
+        WebhookPayload: {
+            /** @description What happened. Known values: `turn.ended`, `question.asked`. */
+            type: string;
+            /**
+             * Format: date-time
+             * @description When it happened.
+             */
+            timestamp: string;
+            data: components["schemas"]["WebhookData"];
+        };
+        WebhookData: {
+            session_id: string;
+            turn_id: string;
+            /**
+             * Format: int64
+             * @description The event's place in the session's log.
+             */
+            seq: number;
+            /** @description The session's. */
+            metadata: {
+                [key: string]: unknown;
+            };
+            /** @description With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
+            status?: string;
+            /** @description The answer, or a command's output. */
+            text?: string;
+            /** @description With an `output_schema`: the answer as a value that is valid against it. */
+            output?: unknown;
+            /** @description Why there is no answer. */
+            detail?: string;
+            usage?: components["schemas"]["Usage"];
+            question?: components["schemas"]["Question"];
         };
         /**
          * @example {
@@ -2394,6 +2467,11 @@ export interface components {
             next_page_token: string | null;
         };
         /**
+         * @description `desc` starts from the newest.
+         * @enum {string}
+         */
+        Order: "asc" | "desc";
+        /**
          * @example {
          *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
          *       "cursor": 4,
@@ -2809,6 +2887,51 @@ export interface components {
             path: string;
             /** @description Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`. */
             reason: string;
+        };
+        /**
+         * @example {
+         *       "session": {
+         *         "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *         "title": null,
+         *         "preview": "Run the tests and fix what fails.",
+         *         "dir": "/srv/app",
+         *         "model": "box:qwen3",
+         *         "status": "idle",
+         *         "worker": {
+         *           "pid": 4120,
+         *           "version": "0.1.0"
+         *         },
+         *         "question": null,
+         *         "queued": 0,
+         *         "last_turn": {
+         *           "id": "t_9b1f4c27a6d03e58",
+         *           "status": "answered",
+         *           "ended_at": "2026-01-15T09:30:00.000Z"
+         *         },
+         *         "usage": {
+         *           "input_tokens": 1840,
+         *           "output_tokens": 62,
+         *           "cached_tokens": 1710
+         *         },
+         *         "context": {
+         *           "used_tokens": 1902,
+         *           "window_tokens": 32768,
+         *           "cache_hit_share": 0.93
+         *         },
+         *         "parent_id": null,
+         *         "continues": null,
+         *         "archived": false,
+         *         "metadata": {},
+         *         "cursor": 9,
+         *         "created_at": "2026-01-15T09:30:00.000Z",
+         *         "updated_at": "2026-01-15T09:30:00.000Z"
+         *       },
+         *       "warnings": []
+         *     }
+         */
+        ImportedSession: {
+            session: components["schemas"]["Session"];
+            warnings: string[];
         };
     };
     responses: never;
@@ -5977,7 +6100,7 @@ export interface operations {
                 /** @description The `next_page_token` of the page before. */
                 page_token?: string;
                 /** @description `desc` starts from the newest. */
-                order?: "asc" | "desc";
+                order?: components["schemas"]["Order"];
             };
             header?: never;
             path: {
@@ -6971,6 +7094,8 @@ export interface operations {
                 };
                 content: {
                     /** @example (the image's bytes) */
+                    "application/octet-stream": string;
+                    /** @example (the image's bytes) */
                     "image/*": string;
                 };
             };
@@ -7214,7 +7339,7 @@ export interface operations {
                 /** @description The `next_page_token` of the page before. */
                 page_token?: string;
                 /** @description `desc` starts from the newest. */
-                order?: "asc" | "desc";
+                order?: components["schemas"]["Order"];
             };
             header?: never;
             path: {
@@ -7576,7 +7701,7 @@ export interface operations {
                 /** @description The `next_page_token` of the page before. */
                 page_token?: string;
                 /** @description `desc` starts from the newest. */
-                order?: "asc" | "desc";
+                order?: components["schemas"]["Order"];
             };
             header?: never;
             path: {
@@ -8703,7 +8828,7 @@ export interface operations {
                 /** @description The `next_page_token` of the page before. */
                 page_token?: string;
                 /** @description `desc` starts from the newest. */
-                order?: "asc" | "desc";
+                order?: components["schemas"]["Order"];
             };
             header?: never;
             path: {
@@ -9742,6 +9867,581 @@ export interface operations {
                 };
             };
             /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download a session as a file that can be imported */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /** @example {"format":"chi-session","events":[…],"blobs":[…]} */
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTranscript: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download the conversation as Markdown */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example # Flaky test hunt
+                     *
+                     *     ## User
+                     *
+                     *     Run the tests.
+                     */
+                    "text/markdown": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importSession: {
+        parameters: {
+            query?: {
+                /** @description The session's folder on this machine, if it is another path. */
+                dir?: string;
+                /** @description The model to go on with, if not the file's. */
+                model?: string;
+                /** @description Give it a new id, so that it can stand beside the original. */
+                new_id?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Import an exported session, or a session file of the samagotchi gem */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "session": {
+                     *         "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *         "title": null,
+                     *         "preview": "Run the tests and fix what fails.",
+                     *         "dir": "/srv/app",
+                     *         "model": "box:qwen3",
+                     *         "status": "idle",
+                     *         "worker": {
+                     *           "pid": 4120,
+                     *           "version": "0.1.0"
+                     *         },
+                     *         "question": null,
+                     *         "queued": 0,
+                     *         "last_turn": {
+                     *           "id": "t_9b1f4c27a6d03e58",
+                     *           "status": "answered",
+                     *           "ended_at": "2026-01-15T09:30:00.000Z"
+                     *         },
+                     *         "usage": {
+                     *           "input_tokens": 1840,
+                     *           "output_tokens": 62,
+                     *           "cached_tokens": 1710
+                     *         },
+                     *         "context": {
+                     *           "used_tokens": 1902,
+                     *           "window_tokens": 32768,
+                     *           "cache_hit_share": 0.93
+                     *         },
+                     *         "parent_id": null,
+                     *         "continues": null,
+                     *         "archived": false,
+                     *         "metadata": {},
+                     *         "cursor": 9,
+                     *         "created_at": "2026-01-15T09:30:00.000Z",
+                     *         "updated_at": "2026-01-15T09:30:00.000Z"
+                     *       },
+                     *       "warnings": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ImportedSession"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `conflict`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Conflict",
+                     *       "code": "conflict",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir`, `no_model` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get metrics in Prometheus's text format */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example # TYPE chi_sessions gauge
+                     *     chi_sessions{status="running"} 2
+                     */
+                    "text/plain": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
             422: {
                 headers: {
                     [name: string]: unknown;

@@ -9,10 +9,10 @@ import { needsWorker } from "../../session/busy.ts";
 import { fold } from "../../session/fold.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
 import { shareBlobs } from "../../store/blobs.ts";
+import { allowedFolder } from "../../store/folder.ts";
 import type { Api } from "../api.ts";
 import { parseJson } from "../body.ts";
 import type { Call } from "../handler.ts";
-import { allowedFolder } from "../new-session.ts";
 import { type Arrival, unreadable } from "./arrival.ts";
 import { readExport } from "./read-export.ts";
 import { readGem } from "./read-gem.ts";
@@ -27,7 +27,7 @@ export interface Imported {
 
 function folderFor({ api, query }: Importing, original: string): string {
   try {
-    return allowedFolder(api, query.dir ?? original);
+    return allowedFolder(api.config, query.dir ?? original);
   } catch (error) {
     if (query.dir !== undefined || !(error instanceof Refusal) || error.code !== "bad_dir") throw error;
     throw new Refusal("bad_dir", `${error.message} Name the session's folder here with --dir (\`dir\` in the API).`);

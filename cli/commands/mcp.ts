@@ -1,4 +1,27 @@
-import type { Command } from "commander";
+import { Command } from "commander";
 import type { Cli } from "../cli.ts";
+import { amount, examples } from "../declare.ts";
 
-export const MCP_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [];
+/** Shorter than the time after which MCP clients usually give up on a call. */
+const WAIT_SECONDS = 25;
+
+function mcp(cli: Cli): Command {
+  const serve = new Command("serve")
+    .description("offer sessions as tools to another agent, over MCP on stdin and stdout")
+    .option("--wait <seconds>", "how long a call waits before it returns a token instead", amount, WAIT_SECONDS)
+    .addHelpText("after", examples("chi mcp serve", "chi mcp serve --remote box"))
+    .addHelpText("after", "\nIt always acts as another agent, within parent_answers.")
+    .action(async ({ wait }: { wait: number }) => {
+      const [{ serveMcp }, chi] = await Promise.all([
+        import("../mcp/mcp-serve.part.ts"),
+        cli.connect({ parent: true }),
+      ]);
+      await serveMcp(cli, chi, wait);
+    });
+  return new Command("mcp")
+    .description("let another agent use chi through MCP")
+    .addHelpText("after", examples("chi mcp serve"))
+    .addCommand(serve);
+}
+
+export const MCP_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [mcp];

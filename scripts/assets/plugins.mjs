@@ -1,0 +1,7 @@
+// `chi/plugin`: the plugin API's types, and an empty module for an import that a compiler leaves in place.
+import { copyFileSync, writeFileSync } from "node:fs";
+
+export default function addPluginTypes(out) {
+  copyFileSync("api/plugins/plugin.ts", `${out}/plugin.d.ts`);
+  writeFileSync(`${out}/plugin.js`, "export {};\n");
+}

@@ -1,0 +1,80 @@
+import type { Answer, Question } from "chi-sdk";
+import type { Cli } from "../cli.ts";
+import { readImage } from "../delivery.ts";
+import { LIMITS, pathsFor } from "../local.ts";
+import type { Attachment } from "./attachment.ts";
+import { failure } from "./entries.ts";
+import { imagePaths } from "./image-paths.ts";
+import { typedAnswer } from "./typed-answer.ts";
+
+/** What became of a line: the turn that took it, or a refusal, which the transcript has been told of. */
+export type Delivered = { ok: true; turnId?: string } | { ok: false };
+
+/** Sends what the person gives, in order. Nothing here rejects. */
+export class Outbox {
+  /** Lines that the server has not acknowledged yet. */
+  readonly pending: string[] = [];
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly cli: Cli,
+    private readonly attachment: Attachment,
+  ) {}
+
+  /** @param question The one that was open when the line was begun. It answers no other. */
+  submit(line: string, question: Question | undefined): Promise<Delivered> {
+    if (/^\/cancel$/i.test(line)) return this.cancel();
+    return this.#inOrder(line, () => this.#deliver(line, question));
+  }
+
+  choose(question: Question, answer: Answer): Promise<Delivered> {
+    return this.#inOrder(answer.options?.join(", ") ?? "", () => this.attachment.answer(question, answer));
+  }
+
+  /** A card's action, which is never an answer to the open question. */
+  command(prompt: string): Promise<Delivered> {
+    return this.#inOrder(prompt, () => this.attachment.send(prompt, []));
+  }
+
+  cancel(): Promise<Delivered> {
+    return this.#attempt("Not cancelled.", () => this.attachment.cancel().then(() => undefined));
+  }
+
+  /** Resolves when all that was given so far has been sent or refused. */
+  drained(): Promise<unknown> {
+    return this.#last;
+  }
+
+  #inOrder(line: string, send: () => Promise<string | undefined>): Promise<Delivered> {
+    this.pending.push(line);
+    const delivered = this.#last.then(async () => {
+      const result = await this.#attempt("Not sent.", send);
+      this.pending.shift();
+      this.attachment.tell();
+      return result;
+    });
+    this.#last = delivered;
+    return delivered;
+  }
+
+  async #attempt(verdict: string, act: () => Promise<string | undefined>): Promise<Delivered> {
+    try {
+      return { ok: true, turnId: await act() };
+    } catch (error) {
+      this.attachment.tell(failure(`${verdict} ${this.cli.explain(error).message}`));
+      return { ok: false };
+    }
+  }
+
+  #deliver(line: string, question: Question | undefined): Promise<string | undefined> {
+    const answer = /^\/dismiss$/i.test(line) ? { dismiss: true } : question && typedAnswer(question, line);
+    if (answer && !question) throw new Error("No question is open.");
+    if (answer && question) return this.attachment.answer(question, answer);
+    // A message with images is never a command, so a command's arguments are left alone.
+    const paths = /^(!|\/[\w-]+(\s|$))/.test(line) ? [] : imagePaths(line, pathsFor(this.cli.env).home);
+    if (paths.length > LIMITS.images_per_turn) {
+      throw new Error(`A message takes at most ${LIMITS.images_per_turn} images.`);
+    }
+    return this.attachment.send(line, paths.map(readImage));
+  }
+}

@@ -1,0 +1,159 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Question } from "chi-sdk";
+import type { Cli } from "../cli.ts";
+import { pathsFor } from "../local.ts";
+import type { Attachment } from "./attachment.ts";
+import { Choices } from "./choices.ts";
+import { completions } from "./completions.ts";
+import { Composer } from "./composer.ts";
+import { type Entry, warning } from "./entries.ts";
+import { clip, type Layout } from "./entry-lines.ts";
+import type { Outbox } from "./outbox.ts";
+import { isLeaving, OWN_COMMANDS } from "./own-commands.ts";
+import { parseKey } from "./pi-tui.ts";
+import { Stage } from "./stage.ts";
+import { activityLine, liveEntries, SPIN_MS, statusLine, waitingLines } from "./status.ts";
+import type { Theme } from "./theme.ts";
+import { Transcript } from "./transcript.ts";
+
+/** How long leaving waits for messages that are on their way. */
+const FAREWELL_MS = 10_000;
+
+const KEYS = "/ commands · alt+enter new line · @image.png · ctrl+o unfolds · ctrl+d leaves";
+
+/** The whole terminal: the transcript, and under it the open question, the editor and the status line. */
+export class Screen {
+  readonly #stage = new Stage({ lines: (width) => this.#lines(width), press: (data) => this.#press(data) });
+  readonly #transcript = new Transcript();
+  readonly #composer: Composer;
+  #choices: Choices | undefined;
+  /** The question that was open when the text in the editor was begun. */
+  #typingFor: Question | undefined;
+  /** Kept until the view changes, so that a key or the spinner lays nothing out again. */
+  #live: Entry[] | undefined;
+  #commands = OWN_COMMANDS;
+  #unfolded = false;
+  #leaving = false;
+
+  constructor(
+    private readonly cli: Cli,
+    private readonly attachment: Attachment,
+    private readonly outbox: Outbox,
+    private readonly theme: Theme,
+  ) {
+    this.#composer = new Composer(this.#stage.tui, theme, join(pathsFor(cli.env).state, "terminal-history.jsonl"), {
+      submit: (text) => (isLeaving(text) ? this.#stage.end() : this.#submit(text)),
+      trouble: (text) => this.#transcript.add([warning(text)]),
+    });
+    this.#composer.editor.focused = true;
+    this.#composer.editor.setAutocompleteProvider(completions(() => this.#commands, process.cwd()));
+  }
+
+  /** Runs until the person leaves or a signal comes. Returns the messages that were not acknowledged. */
+  async run(earlier: Entry[]): Promise<string[]> {
+    const { attachment, outbox } = this;
+    const { view } = attachment;
+    const where = [this.cli.remoteName, view.dir].filter(Boolean).join(":");
+    this.#show([
+      { mark: "χ", tone: "accent", title: "chi", text: where, group: "banner" },
+      { tone: "dim", text: KEYS, group: "banner" },
+      ...earlier,
+    ]);
+    attachment.on("change", (entries) => this.#show(entries)).on("lost", () => this.#stage.end());
+    attachment.follow();
+    this.#learnCommands();
+    const spin = setInterval(() => {
+      if (attachment.reconnecting || (view.turn && !view.question)) this.#stage.redraw();
+    }, SPIN_MS);
+    const keepDraft = (): void => this.#composer.clear();
+    process.on("exit", keepDraft);
+    const exitCode = await this.#stage.play();
+    if (exitCode === undefined && !attachment.reconnecting) await Promise.race([outbox.drained(), sleep(FAREWELL_MS)]);
+    this.cli.exitCode = exitCode ?? this.cli.exitCode;
+    this.#leaving = true;
+    clearInterval(spin);
+    await this.#stage.close();
+    return [...outbox.pending];
+  }
+
+  #show(entries: Entry[]): void {
+    const { question } = this.attachment.view;
+    if (question?.id !== this.#choices?.question.id) {
+      this.#choices = question && new Choices(question);
+      if (question) this.#stage.tui.terminal.write("\x07");
+    }
+    this.#transcript.add(entries);
+    this.#live = undefined;
+    this.#stage.redraw();
+  }
+
+  #learnCommands(): void {
+    this.attachment.commands().then(
+      (commands) => {
+        const help = { name: "help", usage: "/help", summary: "List the commands" };
+        this.#commands = [...(commands.length > 0 ? commands : [help]), ...OWN_COMMANDS];
+      },
+      // The last list serves until the next `/`. The event stream reports an outage.
+      () => undefined,
+    );
+  }
+
+  #submit(text: string): void {
+    this.#composer.remember(text);
+    const question = this.#typingFor;
+    this.#typingFor = this.attachment.view.question;
+    this.outbox.submit(text, question).then(({ ok }) => {
+      if (this.#leaving) return;
+      if (!ok) this.#composer.restore(text);
+      else if (this.#commands.length <= OWN_COMMANDS.length + 1) this.#learnCommands();
+      this.#stage.redraw();
+    });
+  }
+
+  #press(data: string): void {
+    const key = parseKey(data);
+    const composer = this.#composer;
+    const { view } = this.attachment;
+    const empty = composer.editor.getText() === "";
+    const action = view.card?.actions[Number(/^alt\+([1-9])$/.exec(key ?? "")?.[1]) - 1];
+    if (empty && this.#choose(key)) return;
+    if (empty) this.#typingFor = view.question;
+    if (empty && data === "/") this.#learnCommands();
+    if (key === "ctrl+o") this.#unfolded = !this.#unfolded;
+    else if (key === "ctrl+c" && !empty) composer.clear();
+    else if (empty && (key === "ctrl+c" || key === "ctrl+d")) this.#stage.end();
+    else if (key === "escape" && !composer.editor.isShowingAutocomplete()) this.outbox.cancel();
+    else if (action) {
+      view.card = undefined;
+      this.outbox.command(action.command);
+    } else composer.press(key === "alt+enter" || key === "ctrl+j" ? "\n" : data);
+  }
+
+  #choose(key: string | undefined): boolean {
+    const choices = this.#choices;
+    if (!choices) return false;
+    const answer = key === "enter" ? choices.answer() : undefined;
+    if (answer) this.outbox.choose(choices.question, answer);
+    return answer !== undefined || choices.move(key);
+  }
+
+  #lines(width: number): string[] {
+    const { attachment, theme } = this;
+    const choices = this.#choices;
+    const layout: Layout = { theme, width, unfolded: this.#unfolded };
+    this.#live ??= liveEntries(attachment.view);
+    const lines = this.#transcript.lines([...this.#live, ...(choices?.entries ?? [])], layout);
+    if (this.#leaving) return lines;
+    const activity = activityLine(attachment, layout, Date.now());
+    const dock = [
+      ...(choices?.lines(layout) ?? []),
+      "",
+      ...waitingLines(attachment.view, this.outbox.pending, layout),
+      ...(activity ? [activity] : []),
+      ...this.#composer.lines(layout),
+      statusLine(attachment, layout),
+    ];
+    return lines.concat(dock.map((line) => clip(line, width)));
+  }
+}

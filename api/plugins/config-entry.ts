@@ -1,6 +1,6 @@
 import type { ConfigSource } from "../config/source.ts";
 import { closest, folded } from "../config/suggest.ts";
-import { keyOf, type Path } from "../config/tree.ts";
+import { keyOf, numberOf, type Path } from "../config/tree.ts";
 import { isMapping, type Mapping, mappingOf } from "../memory/bundles/records.ts";
 
 const LONGEST_SECONDS = 86_400;
@@ -105,8 +105,9 @@ export class ConfigEntry {
 
   seconds(): number | undefined {
     if (!this.isSet) return undefined;
-    if (!isSeconds(this.value)) throw this.mistake(`must be ${SECONDS}.`);
-    return this.value;
+    const seconds = typeof this.value === "string" ? numberOf(this.value.trim()) : this.value;
+    if (!isSeconds(seconds)) throw this.mistake(`must be ${SECONDS}.`);
+    return seconds;
   }
 
   choice<const Choice extends string>(choices: readonly Choice[]): Choice | undefined {

@@ -171,3 +171,21 @@ test("a plugin's tool has its arguments checked, its effects judged and its time
     { tool_status: "error", text: "It did not finish within 0.05 s." },
   ]);
 });
+
+test("a plugin's commands can ask the user, and the model without the conversation", async ({ api, home, model }) => {
+  savePlugin(
+    home,
+    "mine",
+    `chi.command({ name: "pick", summary: "Pick", anytime: true,
+      run: async (_, context) => (await context.ask({ text: "Which?", options: ["a", "b"] })).options[0] });
+    chi.command({ name: "side", summary: "Ask", run: (text, context) => context.askModel(text, { conversation: false }) });
+    Promise.reject(new Error("A stray error ends nothing."));`,
+  );
+  const id = await api.create();
+  const { question } = await api.command(id, "/pick");
+  expect(await api.answer(id, question, { options: ["b"] })).toMatchObject({ status: "command", text: "b" });
+  model.queue("First.", "Aside.");
+  await api.ask(id, "hello");
+  expect(await api.command(id, "/side just this")).toMatchObject({ text: "Aside." });
+  expect(model.requests[1].messages).toEqual([{ role: "user", content: "just this" }]);
+});

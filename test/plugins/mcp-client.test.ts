@@ -196,7 +196,7 @@ test("each mistake in a server's entry names its line, and a server that cannot 
   e: {url: "ftp://x"}
   off: {disabled: true}
   missing: {command: no-such-program}
-  mute: {command: sleep, args: [300], startup_timeout: 0.2}
+  mute: {command: sleep, args: [300], startup_timeout: "0.2"}
 `;
   home.write(file, servers + home.read(file));
   model.queue(calls("find_tools"));

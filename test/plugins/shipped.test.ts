@@ -37,7 +37,7 @@ test("/btw answers during a tool call, holds a restart, and leaves the conversat
 });
 
 test("a long turn shows a check-in card whose actions nudge and stop it", async ({ api, home, model }) => {
-  home.configure({ plugins: { check_in: { every: 2 } } });
+  home.configure({ plugins: { check_in: { every: "2" } } });
   const third = held("working");
   model.queue(step, step, third, { hang: true });
   const id = await api.create();
@@ -79,7 +79,7 @@ test("the cost cap asks before spending more, and a parent held to hard cannot a
 });
 
 test("the cost cap says when it cannot see a cost, and can count tokens instead", async ({ api, home, model }) => {
-  home.configure({ plugins: { "cost-cap": { cost: 1, tokens: 250 } } });
+  home.configure({ plugins: { "cost-cap": { cost: 1, tokens: "250" } } });
   model.respond(() => ({ ...step, usage: { input_tokens: 90, output_tokens: 10 } }));
   const id = await api.create();
   expect((await api.ask(id, "work")).question.text).toContain("tokens cap: 300 of 250");

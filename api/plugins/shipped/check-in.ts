@@ -10,7 +10,8 @@ const ACTIONS = new Map<string, (context: Context) => string | false>([
 
 /** A card every `every` steps of a long turn, from which the user can nudge the model or stop it. */
 export default function checkIn(chi: Chi): void {
-  const { every = 50, ...others } = chi.settings;
+  const { every: given = 50, ...others } = chi.settings;
+  const every = typeof given === "string" ? Number(given) : given;
   if (typeof every !== "number" || !Number.isInteger(every) || every < 1 || Object.keys(others).length > 0) {
     throw new Error("Its only setting is `every`, a whole number of steps above 0.");
   }

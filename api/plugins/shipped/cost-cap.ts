@@ -20,10 +20,11 @@ function warnIfUnpriced(context: Context): void {
 export default function costCap(chi: Chi): void {
   const caps = Object.entries(chi.settings);
   if (caps.length === 0) throw new Error("Give it a cap, such as `cost-cap: {cost: 5}` or `{tokens: 2000000}`.");
-  for (const [name, cap] of caps) {
+  for (const [name, given] of caps) {
     const measure = MEASURES.get(name);
     if (!measure) throw new Error(`It has no setting ${name}. Its caps are cost and tokens.`);
-    if (typeof cap !== "number" || cap <= 0) throw new Error(`${name} must be a number above 0.`);
+    const cap = typeof given === "string" ? Number(given) : given;
+    if (typeof cap !== "number" || !(cap > 0)) throw new Error(`${name} must be a number above 0.`);
 
     const check = async (_event: unknown, context: Context): Promise<void> => {
       if (name === "cost") warnIfUnpriced(context);

@@ -10,6 +10,7 @@ info:
     may call it; scopes are cumulative: `read` < `send` < `approve` < `admin`.
 
     A JSON body is parsed whatever its content type says, an absent one is `{}`, and an unknown field is a 400.
+    A URL and its headers may have 16 KiB; more is a 431 with no body.
     Only `OutcomeStatus` and `SessionStatus` are closed sets: expect new fields, codes, reasons and event types.
   license:
     name: MIT
@@ -2647,6 +2648,8 @@ components:
         keep:
           type: integer
           minimum: 0
+          maximum: 9007199254740991
+          format: int64
           description: Delete all but this many, however new. By default `session.max_count`.
         dry_run:
           type: boolean
@@ -3793,7 +3796,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -4359,7 +4361,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -4541,7 +4542,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -5216,7 +5216,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -5397,7 +5396,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -5561,7 +5559,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -6043,7 +6040,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -6375,6 +6371,7 @@ paths:
         - schema:
             type: integer
             minimum: 0
+            maximum: 9007199254740991
             format: int64
             description: By default, now.
           required: false
@@ -6510,7 +6507,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -7024,7 +7020,6 @@ paths:
           in: query
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -7182,6 +7177,7 @@ paths:
         - schema:
             type: integer
             minimum: 0
+            maximum: 9007199254740991
             format: int64
             description: Only events with a higher `seq`.
           required: false
@@ -7320,6 +7316,7 @@ paths:
         - schema:
             type: integer
             minimum: 0
+            maximum: 9007199254740991
             format: int64
             description: 0 replays the whole log. By default, only what happens from now.
           required: false
@@ -7328,7 +7325,6 @@ paths:
           in: query
         - schema:
             type: string
-            maxLength: 255
             description: The `seq` of the last event received.
           required: false
           description: The `seq` of the last event received.
@@ -7635,7 +7631,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -8219,7 +8214,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."

@@ -13,6 +13,7 @@ Send \`Authorization: Bearer TOKEN\` (\`chi token\` prints one). Each operation'
 may call it; scopes are cumulative: \`read\` < \`send\` < \`approve\` < \`admin\`.
 
 A JSON body is parsed whatever its content type says, an absent one is \`{}\`, and an unknown field is a 400.
+A URL and its headers may have 16 KiB; more is a 431 with no body.
 Only \`OutcomeStatus\` and \`SessionStatus\` are closed sets: expect new fields, codes, reasons and event types.`;
 
 const WEBHOOK_TERMS =
@@ -74,10 +75,14 @@ function successOf({ response, content, summary }: Operation): RouteConfig["resp
 }
 
 function headersOf({ id, scope, idempotent }: Operation): z.ZodObject {
-  const header = (description: string): z.ZodType => z.string().max(255).optional().describe(description);
+  const header = (description: string): z.ZodType => z.string().optional().describe(description);
   return z.object({
     ...(idempotent && {
-      "Idempotency-Key": header("A repeat with this key does nothing again, and answers the same."),
+      "Idempotency-Key": z
+        .string()
+        .max(255)
+        .optional()
+        .describe("A repeat with this key does nothing again, and answers the same."),
     }),
     ...(id === "streamEvents" && { "Last-Event-ID": header("The `seq` of the last event received.") }),
     ...(scope === "send" && { "Chi-Actor": header("`parent` lowers the caller to another agent's rights.") }),

@@ -2347,7 +2347,10 @@ export interface components {
              * @description By default `session.retention_days`.
              */
             older_than_days?: number;
-            /** @description Delete all but this many, however new. By default `session.max_count`. */
+            /**
+             * Format: int64
+             * @description Delete all but this many, however new. By default `session.max_count`.
+             */
             keep?: number;
             dry_run?: boolean;
         };

@@ -93,6 +93,14 @@ test("an import starts nothing: turns, tasks and reminders that were under way a
   expect(JSON.stringify(model.requests[1].messages)).toMatch(/first.*steer.*go on/);
 });
 
+test("a task's report that was still owed wakes no imported session", async ({ api }) => {
+  const file = await exported(api, await api.create());
+  const { at } = file.events[0];
+  const task = { id: "k_1", command: "make", cwd: "/", status: "exited", output_path: "/none", started_at: at };
+  file.events.push({ seq: 2, type: "task.ended", at, task });
+  expect((await api.ok("POST", "/v1/import?new_id=true", file)).session.status).toBe("stopped");
+});
+
 test("a file with a fault is refused with its cause, and leaves nothing behind", async ({ api, home }) => {
   const id = await api.create();
   const image = await api.ok("POST", `/v1/sessions/${id}/images`, await picture());

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { Count } from "../common.ts";
+import { GivenCount } from "../common.ts";
 import { Event, SessionChange } from "../event-schemas.ts";
 import { operation, orderQuery, pageOf, pageQuery } from "../operation.ts";
 
 const tag = "events";
-const after = Count.min(0).optional();
+const after = GivenCount.optional();
 
 export const streamEvents = operation({
   id: "streamEvents",

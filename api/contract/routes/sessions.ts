@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { GivenCount } from "../common.ts";
 import { SESSION_ID } from "../examples.ts";
 import { operation, pageOf, pageQuery, waitQuery } from "../operation.ts";
 import {
@@ -170,7 +171,7 @@ export const pruneSessions = operation({
   body: z
     .strictObject({
       older_than_days: z.number().min(0).meta({ format: "double" }).describe("By default `session.retention_days`."),
-      keep: z.number().int().min(0).describe("Delete all but this many, however new. By default `session.max_count`."),
+      keep: GivenCount.describe("Delete all but this many, however new. By default `session.max_count`."),
       dry_run: z.boolean(),
     })
     .partial()

@@ -1,4 +1,5 @@
 import type { Draft } from "../../contract/events.ts";
+import { needsWorker } from "../../session/busy.ts";
 import type { SessionState } from "../../session/state.ts";
 import { endTurn } from "../../session/turn-edges.ts";
 
@@ -11,7 +12,9 @@ export function settle(state: SessionState, at: string): Draft[] {
     ...turns.flatMap((id) => endTurn(state, id, ending)),
     ...running.map((task): Draft => ({ type: "task.ended", task: { ...task, status: "lost", ended_at: at } })),
     ...[...state.reminders.keys()].map((name): Draft => ({ type: "reminder.canceled", name })),
-    ...[...state.delegations.values()].map((delegation): Draft => ({ type: "delegate.reported", delegation })),
+    ...[...state.delegations.values()].map(
+      ({ collected_by: _call, ...delegation }): Draft => ({ type: "delegate.reported", delegation }),
+    ),
   ];
-  return endings.length > 0 || state.restartRequested ? [...endings, { type: "session.stopped" }] : [];
+  return endings.length > 0 || needsWorker(state) ? [...endings, { type: "session.stopped" }] : [];
 }

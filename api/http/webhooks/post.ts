@@ -20,8 +20,7 @@ export async function post({ url, secret }: Receiver, payload: WebhookPayload, s
   const body = JSON.stringify(payload);
   const id = `msg_${payload.data.session_id}_${payload.data.seq}`;
   const headers = { "content-type": "application/json", "user-agent": "chi", ...signed(id, body, secret) };
-  // `require`, because a part has no `import()` of its own and TLS is only loaded when needed.
-  const { request }: typeof import("node:http") = require(url.protocol === "https:" ? "node:https" : "node:http");
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   await new Promise<void>((resolve, reject) => {
     const sent = request(url, { method: "POST", headers, signal }, (answer) => {
       const status = answer.resume().statusCode ?? 0;

@@ -1,0 +1,9463 @@
+# Generated from api/contract by `npm run generate`. Do not edit.
+openapi: 3.0.3
+info:
+  title: chi
+  version: 0.1.0
+  description: |-
+    Runs long-lived coding-agent sessions on the machine where the code and the model are.
+
+    Send `Authorization: Bearer TOKEN` (`chi token` prints one). Each operation's `x-scope` is the least scope that
+    may call it; scopes are cumulative: `read` < `send` < `approve` < `admin`.
+
+    A JSON body is parsed whatever its content type says, an absent one is `{}`, and an unknown field is a 400.
+    Only `OutcomeStatus` and `SessionStatus` are closed sets: expect new fields, codes, reasons and event types.
+  license:
+    name: MIT
+servers:
+  - url: http://127.0.0.1:4567
+tags:
+  - name: server
+    description: The server, its configuration and its models.
+  - name: sessions
+    description: A session is one conversation with an agent, in one folder.
+  - name: turns
+    description: A turn is a message and all that the agent does about it.
+  - name: questions
+    description: Where the agent stops and asks.
+  - name: messages
+    description: The conversation, and what can be added to it.
+  - name: events
+    description: Everything that happens is an event in the session's log.
+  - name: background
+    description: Work that goes on between turns.
+  - name: memories
+    description: What the agent remembers across sessions.
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+  schemas:
+    SessionCreatedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - session.created
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        format:
+          type: integer
+          format: int64
+        session_id:
+          type: string
+        dir:
+          type: string
+        setup:
+          $ref: "#/components/schemas/SessionSetup"
+        parent_id:
+          type: string
+        continues:
+          type: string
+        forked_from:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - format
+        - session_id
+        - dir
+        - setup
+    Sender:
+      type: object
+      properties:
+        token:
+          type: string
+          description: The name of the token that acted; `local` for a command on the server's machine.
+        scope:
+          type: string
+        parent:
+          type: boolean
+          description: It acted as another agent, not as the person.
+      required:
+        - token
+        - scope
+        - parent
+    Receipt:
+      type: object
+      properties:
+        key:
+          type: string
+        request:
+          type: string
+      required:
+        - key
+        - request
+      description: Hashes of an idempotency key and of its request.
+    SessionSetup:
+      type: object
+      properties:
+        title:
+          type: string
+        auto_title:
+          type: string
+          description: Written by the model; shown while there is no `title`.
+        model:
+          type: string
+        model_alias:
+          type: string
+          description: The alias by which the model was chosen; empty for none.
+        thinking:
+          type: string
+          description: "The thinking level. Known values: `default`, `off`, `low`, `medium`, `high`."
+        archived:
+          type: boolean
+        metadata:
+          type: object
+          additionalProperties: {}
+        parent_answers:
+          type: string
+          description: "The session's own level. Known values: `hard`, `standard`, `soft`."
+        llm_context:
+          type: string
+          description: "How old tool outputs are dropped. Known values: `none`, `stale`, `forget`."
+        pins:
+          type: array
+          items:
+            type: string
+          description: What must stay in the model's context.
+        toolkit:
+          type: string
+        tools:
+          type: array
+          items:
+            type: string
+        no_tools:
+          type: array
+          items:
+            type: string
+        settings:
+          type: object
+          additionalProperties: {}
+        memories:
+          type: array
+          items:
+            type: string
+        muted_memories:
+          type: array
+          items:
+            type: string
+        used_memories:
+          type: array
+          items:
+            type: string
+        recap:
+          type: string
+        continued_by:
+          type: string
+        plugin_commands:
+          type: array
+          items:
+            $ref: "#/components/schemas/SlashCommand"
+    SlashCommand:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Without the slash.
+        usage:
+          type: string
+        summary:
+          type: string
+      required:
+        - name
+        - usage
+        - summary
+      example:
+        name: title
+        usage: /title [TEXT]
+        summary: Show or set the title
+    SessionUpdatedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - session.updated
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        setup:
+          $ref: "#/components/schemas/SessionSetup"
+      required:
+        - type
+        - seq
+        - at
+        - setup
+    SessionStoppedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - session.stopped
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+      required:
+        - type
+        - seq
+        - at
+    RestartRequestedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - restart.requested
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+      required:
+        - type
+        - seq
+        - at
+    RestartFinishedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - restart.finished
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        from_version:
+          type: string
+        version:
+          type: string
+        detail:
+          type: string
+          description: Why there is no answer.
+      required:
+        - type
+        - seq
+        - at
+        - from_version
+        - version
+    TurnQueuedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.queued
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        output_schema:
+          type: object
+          additionalProperties: {}
+        is_command:
+          type: boolean
+          description: The message is a slash command or `!CMD`, not text for the model.
+        message:
+          $ref: "#/components/schemas/Message"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - message
+    Message:
+      type: object
+      properties:
+        id:
+          type: string
+        role:
+          type: string
+          description: "Who speaks. Known values: `user`, `assistant`, `tool`."
+        kind:
+          type: string
+          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+            `shell`, `report`, `reminder`."
+        text:
+          type: string
+        source:
+          type: string
+          description: Where a note came from, or the sender's `client_id`.
+        images:
+          type: array
+          items:
+            $ref: "#/components/schemas/Image"
+        reasoning:
+          type: string
+        tool_calls:
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolCall"
+        interrupted:
+          type: boolean
+          description: The model was stopped before it finished this message.
+        model:
+          type: string
+          description: The model that wrote it, as `host:model`.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        timing:
+          $ref: "#/components/schemas/Timing"
+        host_data:
+          type: object
+          additionalProperties: {}
+          description: Opaque data that the host wants back, such as signed thinking.
+        tool_call_id:
+          type: string
+        tool_name:
+          type: string
+        tool_status:
+          type: string
+          description: "How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`."
+        diff:
+          type: string
+          description: What a file tool changed, as a unified diff. The model is not sent it.
+        output_id:
+          type: string
+          description: Names the whole output, when `text` is a cut of it.
+      required:
+        - id
+        - role
+        - text
+    Image:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The SHA-256 of the stored bytes.
+        mime:
+          type: string
+        width:
+          type: integer
+          format: int64
+        height:
+          type: integer
+          format: int64
+        bytes:
+          type: integer
+          format: int64
+        name:
+          type: string
+      required:
+        - id
+        - mime
+        - width
+        - height
+        - bytes
+        - name
+      example:
+        id: 9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c
+        mime: image/png
+        width: 800
+        height: 600
+        bytes: 48211
+        name: shot.png
+    ToolCall:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Unique within the session.
+        name:
+          type: string
+        arguments:
+          type: object
+          additionalProperties: {}
+        error:
+          type: string
+          description: Why the arguments could not be read. Such a call is never run.
+      required:
+        - id
+        - name
+        - arguments
+    Usage:
+      type: object
+      properties:
+        input_tokens:
+          type: integer
+          format: int64
+          description: The whole prompt, cached tokens included.
+        output_tokens:
+          type: integer
+          format: int64
+        cached_tokens:
+          type: integer
+          format: int64
+          description: The part of the prompt that the host read from its cache.
+        cost:
+          type: number
+          format: double
+          description: In the currency of the configured prices, where there are any.
+      required:
+        - input_tokens
+        - output_tokens
+        - cached_tokens
+    Timing:
+      type: object
+      properties:
+        first_token_ms:
+          type: integer
+          format: int64
+        total_ms:
+          type: integer
+          format: int64
+      required:
+        - first_token_ms
+        - total_ms
+      description: Measured from the start of the request that succeeded.
+    TurnStartedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.started
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        output_schema:
+          type: object
+          additionalProperties: {}
+        is_command:
+          type: boolean
+          description: The message is a slash command or `!CMD`, not text for the model.
+        message_id:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - message_id
+    TurnResumedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.resumed
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+    TurnChangedFilesEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.changed_files
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        snapshot:
+          type: object
+          additionalProperties: {}
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - snapshot
+    TurnEndedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.ended
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        status:
+          type: string
+          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+            `stopped`, `command`."
+        text:
+          type: string
+          description: The answer, or a command's output.
+        output:
+          description: "With an `output_schema`: the answer as a value that is valid against it."
+        detail:
+          type: string
+          description: Why there is no answer.
+        usage:
+          $ref: "#/components/schemas/Usage"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - status
+    CommandStartedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - command.started
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        message:
+          $ref: "#/components/schemas/Message"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - message
+    MessageQueuedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - message.queued
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        message:
+          $ref: "#/components/schemas/Message"
+        cut:
+          type: boolean
+      required:
+        - type
+        - seq
+        - at
+        - message
+    MessageAddedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - message.added
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        message:
+          $ref: "#/components/schemas/Message"
+        window_tokens:
+          type: integer
+          format: int64
+      required:
+        - type
+        - seq
+        - at
+        - message
+    ToolStartedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - tool.started
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        call:
+          $ref: "#/components/schemas/ToolCall"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - call
+    ToolFinishedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - tool.finished
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        message:
+          $ref: "#/components/schemas/Message"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - message
+    QuestionAskedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - question.asked
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        question:
+          $ref: "#/components/schemas/Question"
+        asked_by:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - question
+        - asked_by
+    Question:
+      type: object
+      properties:
+        id:
+          type: string
+        turn_id:
+          type: string
+        kind:
+          type: string
+          description: "What is asked. Known values: `question`, `approval`, `continue`."
+        text:
+          type: string
+        header:
+          type: string
+        options:
+          type: array
+          items:
+            type: string
+          description: Labels. An approval's first option allows once and its last denies.
+        effects:
+          type: array
+          items:
+            type: string
+            description: "What the option at the same index does. Known values: `answer`, `deny`, `spend`, `permit`, `permit_wide`."
+        allowed_options:
+          type: array
+          items:
+            type: string
+          description: The options that this caller may choose.
+        multi_select:
+          type: boolean
+        allow_freeform:
+          type: boolean
+        person_only:
+          type: boolean
+          description: No parent may allow this, at any `parent_answers` level.
+        approval:
+          $ref: "#/components/schemas/Approval"
+        relayed_from:
+          type: string
+          description: The delegate session that asks.
+      required:
+        - id
+        - turn_id
+        - kind
+        - text
+        - options
+        - effects
+        - allowed_options
+        - multi_select
+        - allow_freeform
+    Approval:
+      type: object
+      properties:
+        tool:
+          type: string
+        command:
+          type: string
+        paths:
+          type: array
+          items:
+            type: string
+        preview:
+          type: string
+          description: The diff of a file change, or the arguments of another tool.
+        rule:
+          type: string
+        reason:
+          type: string
+      required:
+        - tool
+        - rule
+        - reason
+      description: What an approval is about. The question's `text` says the same in words.
+    QuestionAnsweredEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - question.answered
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        question_id:
+          type: string
+        answer:
+          $ref: "#/components/schemas/Answer"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - question_id
+        - answer
+    Answer:
+      type: object
+      properties:
+        options:
+          type: array
+          items:
+            type: string
+          maxItems: 32
+          description: Labels of the chosen options.
+        text:
+          type: string
+          description: A free answer, or the reason for a denial or a stop.
+        dismiss:
+          type: boolean
+          description: Decline to answer. An approval is then denied.
+      additionalProperties: false
+      example:
+        options:
+          - Allow once
+    QuestionWithdrawnEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - question.withdrawn
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        question_id:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - question_id
+    NoticeEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - notice
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        code:
+          type: string
+        text:
+          type: string
+        level:
+          type: string
+          description: "How urgent it is. Known values: `info`, `warn`."
+      required:
+        - type
+        - seq
+        - at
+        - code
+        - text
+        - level
+    CardEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - card
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        card:
+          $ref: "#/components/schemas/Card"
+      required:
+        - type
+        - seq
+        - at
+        - card
+    Card:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A later card with the same id replaces this one.
+        title:
+          type: string
+        body:
+          type: string
+          description: Markdown.
+        level:
+          type: string
+          description: "How urgent it is. Known values: `info`, `warn`."
+        actions:
+          type: array
+          items:
+            $ref: "#/components/schemas/CardAction"
+          description: "Each `command` is a prompt to send with `commands: true`."
+      required:
+        - id
+        - title
+        - body
+        - level
+        - actions
+    CardAction:
+      type: object
+      properties:
+        label:
+          type: string
+        command:
+          type: string
+      required:
+        - label
+        - command
+    ContextPreparedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - context.prepared
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        system:
+          type: string
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolSpec"
+      required:
+        - type
+        - seq
+        - at
+        - system
+        - tools
+    ToolSpec:
+      type: object
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        parameters:
+          type: object
+          additionalProperties: {}
+      required:
+        - name
+        - description
+        - parameters
+      description: A tool as the model is told of it; `parameters` is a JSON Schema.
+    ContextRewrittenEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - context.rewritten
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        reason:
+          type: string
+          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+            `stale`, `forget`, `compaction`, `rollback`."
+        stubs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Stub"
+        summary:
+          description: Stands for the messages before `keep_from`.
+          allOf:
+            - $ref: "#/components/schemas/Message"
+        keep_from:
+          type: string
+          description: The first message that stays; with none, only the summary does.
+        before_turn:
+          type: string
+          description: The conversation is again as it was before this turn.
+        used_tokens:
+          type: integer
+          format: int64
+          description: An estimate of the context's new size.
+      required:
+        - type
+        - seq
+        - at
+        - reason
+    Stub:
+      type: object
+      properties:
+        message_id:
+          type: string
+        text:
+          type: string
+      required:
+        - message_id
+        - text
+      description: What the model sees in place of a message's text and images.
+    TaskStartedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - task.started
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        task:
+          $ref: "#/components/schemas/Task"
+      required:
+        - type
+        - seq
+        - at
+        - task
+    Task:
+      type: object
+      properties:
+        id:
+          type: string
+        command:
+          type: string
+        cwd:
+          type: string
+        status:
+          type: string
+          description: "`lost` means that its worker died. Known values: `running`, `exited`, `stopped`, `lost`."
+        exit_code:
+          type: integer
+        signal:
+          type: string
+          description: The signal that ended it, when it has no exit code.
+        output_path:
+          type: string
+          description: On the server's machine.
+        started_at:
+          type: string
+          format: date-time
+        ended_at:
+          type: string
+          format: date-time
+        reported:
+          type: boolean
+          description: Its ending has been passed on to the model, or needs not be.
+      required:
+        - id
+        - command
+        - cwd
+        - status
+        - output_path
+        - started_at
+      example:
+        id: k_1
+        command: make
+        cwd: /srv/app
+        status: running
+        output_path: /…/k_1
+        started_at: "2026-01-15T09:30:00.000Z"
+    TaskEndedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - task.ended
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        task:
+          $ref: "#/components/schemas/Task"
+      required:
+        - type
+        - seq
+        - at
+        - task
+    TaskReportedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - task.reported
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        task_id:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - task_id
+    ReminderSetEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - reminder.set
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        reminder:
+          $ref: "#/components/schemas/Reminder"
+      required:
+        - type
+        - seq
+        - at
+        - reminder
+    Reminder:
+      type: object
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        interval_minutes:
+          type: integer
+          format: int64
+        due_at:
+          type: string
+          format: date-time
+      required:
+        - name
+        - description
+        - interval_minutes
+        - due_at
+      example:
+        name: ci
+        description: Check the build
+        interval_minutes: 10
+        due_at: "2026-01-15T09:30:00.000Z"
+    ReminderCanceledEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - reminder.canceled
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        name:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - name
+    DelegateStartedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - delegate.started
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        delegation:
+          $ref: "#/components/schemas/Delegation"
+      required:
+        - type
+        - seq
+        - at
+        - delegation
+    Delegation:
+      type: object
+      properties:
+        session_id:
+          type: string
+          description: The child session.
+        turn_id:
+          type: string
+          description: The child's turn that does the job.
+        call_id:
+          type: string
+          description: The parent's tool call that asked for it.
+        collected_by:
+          type: string
+          description: The parent's tool call whose result carries the reply.
+      required:
+        - session_id
+        - turn_id
+        - call_id
+      example:
+        session_id: 7d1e…
+        turn_id: t_9b1f4c27a6d03e58
+        call_id: a1b2c3d4e
+    DelegateAskedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - delegate.asked
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        delegation:
+          $ref: "#/components/schemas/Delegation"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - delegation
+    DelegateReportedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - delegate.reported
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        delegation:
+          $ref: "#/components/schemas/Delegation"
+      required:
+        - type
+        - seq
+        - at
+        - delegation
+    MessageDeltaEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - message.delta
+        turn_id:
+          type: string
+        message_id:
+          type: string
+        channel:
+          type: string
+          description: "Which part of the message grows. Known values: `text`, `reasoning`."
+        offset:
+          type: integer
+          format: int64
+          description: UTF-16 code units already sent on this channel. 0 replaces the text so far.
+        text:
+          type: string
+      required:
+        - type
+        - turn_id
+        - message_id
+        - channel
+        - offset
+        - text
+    Event:
+      type: object
+      properties:
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        format:
+          type: integer
+          format: int64
+        session_id:
+          type: string
+        dir:
+          type: string
+        setup:
+          $ref: "#/components/schemas/SessionSetup"
+        parent_id:
+          type: string
+        continues:
+          type: string
+        forked_from:
+          type: string
+        from_version:
+          type: string
+        version:
+          type: string
+        detail:
+          type: string
+          description: Why there is no answer.
+        output_schema:
+          type: object
+          additionalProperties: {}
+        is_command:
+          type: boolean
+          description: The message is a slash command or `!CMD`, not text for the model.
+        message:
+          $ref: "#/components/schemas/Message"
+        message_id:
+          type: string
+        snapshot:
+          type: object
+          additionalProperties: {}
+        status:
+          type: string
+          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+            `stopped`, `command`."
+        text:
+          type: string
+        output:
+          description: "With an `output_schema`: the answer as a value that is valid against it."
+        usage:
+          $ref: "#/components/schemas/Usage"
+        cut:
+          type: boolean
+        window_tokens:
+          type: integer
+          format: int64
+        call:
+          $ref: "#/components/schemas/ToolCall"
+        question:
+          $ref: "#/components/schemas/Question"
+        asked_by:
+          type: string
+        question_id:
+          type: string
+        answer:
+          $ref: "#/components/schemas/Answer"
+        code:
+          type: string
+        level:
+          type: string
+          description: "How urgent it is. Known values: `info`, `warn`."
+        card:
+          $ref: "#/components/schemas/Card"
+        system:
+          type: string
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolSpec"
+        reason:
+          type: string
+          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+            `stale`, `forget`, `compaction`, `rollback`."
+        stubs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Stub"
+        summary:
+          description: Stands for the messages before `keep_from`.
+          allOf:
+            - $ref: "#/components/schemas/Message"
+        keep_from:
+          type: string
+          description: The first message that stays; with none, only the summary does.
+        before_turn:
+          type: string
+          description: The conversation is again as it was before this turn.
+        used_tokens:
+          type: integer
+          format: int64
+          description: An estimate of the context's new size.
+        task:
+          $ref: "#/components/schemas/Task"
+        task_id:
+          type: string
+        reminder:
+          $ref: "#/components/schemas/Reminder"
+        name:
+          type: string
+        delegation:
+          $ref: "#/components/schemas/Delegation"
+        channel:
+          type: string
+          description: "Which part of the message grows. Known values: `text`, `reasoning`."
+        offset:
+          type: integer
+          format: int64
+          description: UTF-16 code units already sent on this channel. 0 replaces the text so far.
+        type:
+          type: string
+          description: "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
+            `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
+            `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
+            `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
+            `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`,
+            `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `message.delta`."
+      required:
+        - type
+      description: "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`."
+      example:
+        seq: 9
+        type: turn.ended
+        at: "2026-01-15T09:30:00.000Z"
+        turn_id: t_9b1f4c27a6d03e58
+        status: answered
+        text: All 12 tests pass.
+      x-variants:
+        session.created:
+          $ref: "#/components/schemas/SessionCreatedEvent"
+        session.updated:
+          $ref: "#/components/schemas/SessionUpdatedEvent"
+        session.stopped:
+          $ref: "#/components/schemas/SessionStoppedEvent"
+        restart.requested:
+          $ref: "#/components/schemas/RestartRequestedEvent"
+        restart.finished:
+          $ref: "#/components/schemas/RestartFinishedEvent"
+        turn.queued:
+          $ref: "#/components/schemas/TurnQueuedEvent"
+        turn.started:
+          $ref: "#/components/schemas/TurnStartedEvent"
+        turn.resumed:
+          $ref: "#/components/schemas/TurnResumedEvent"
+        turn.changed_files:
+          $ref: "#/components/schemas/TurnChangedFilesEvent"
+        turn.ended:
+          $ref: "#/components/schemas/TurnEndedEvent"
+        command.started:
+          $ref: "#/components/schemas/CommandStartedEvent"
+        message.queued:
+          $ref: "#/components/schemas/MessageQueuedEvent"
+        message.added:
+          $ref: "#/components/schemas/MessageAddedEvent"
+        tool.started:
+          $ref: "#/components/schemas/ToolStartedEvent"
+        tool.finished:
+          $ref: "#/components/schemas/ToolFinishedEvent"
+        question.asked:
+          $ref: "#/components/schemas/QuestionAskedEvent"
+        question.answered:
+          $ref: "#/components/schemas/QuestionAnsweredEvent"
+        question.withdrawn:
+          $ref: "#/components/schemas/QuestionWithdrawnEvent"
+        notice:
+          $ref: "#/components/schemas/NoticeEvent"
+        card:
+          $ref: "#/components/schemas/CardEvent"
+        context.prepared:
+          $ref: "#/components/schemas/ContextPreparedEvent"
+        context.rewritten:
+          $ref: "#/components/schemas/ContextRewrittenEvent"
+        task.started:
+          $ref: "#/components/schemas/TaskStartedEvent"
+        task.ended:
+          $ref: "#/components/schemas/TaskEndedEvent"
+        task.reported:
+          $ref: "#/components/schemas/TaskReportedEvent"
+        reminder.set:
+          $ref: "#/components/schemas/ReminderSetEvent"
+        reminder.canceled:
+          $ref: "#/components/schemas/ReminderCanceledEvent"
+        delegate.started:
+          $ref: "#/components/schemas/DelegateStartedEvent"
+        delegate.asked:
+          $ref: "#/components/schemas/DelegateAskedEvent"
+        delegate.reported:
+          $ref: "#/components/schemas/DelegateReportedEvent"
+        message.delta:
+          $ref: "#/components/schemas/MessageDeltaEvent"
+    SessionChange:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "What happened. Known values: `session.changed`, `session.deleted`."
+        session_id:
+          type: string
+        session:
+          $ref: "#/components/schemas/Session"
+      required:
+        - type
+        - session_id
+    Session:
+      type: object
+      properties:
+        id:
+          type: string
+        title:
+          type: string
+          nullable: true
+        preview:
+          type: string
+          description: The first message on one line, cut at 80 characters.
+        dir:
+          type: string
+        model:
+          type: string
+          nullable: true
+          description: Null until a model is available.
+        status:
+          $ref: "#/components/schemas/SessionStatus"
+        worker:
+          $ref: "#/components/schemas/Worker"
+        question:
+          $ref: "#/components/schemas/OpenQuestion"
+        turn_id:
+          type: string
+          description: The turn that is running or waiting.
+        queued:
+          type: integer
+          format: int64
+          description: How many turns wait in the queue.
+        last_turn:
+          $ref: "#/components/schemas/LastTurn"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        context:
+          $ref: "#/components/schemas/ContextUse"
+        parent_id:
+          type: string
+          nullable: true
+          description: The session that delegated to this one.
+        continues:
+          type: string
+          nullable: true
+        forked_from:
+          type: string
+        archived:
+          type: boolean
+        metadata:
+          type: object
+          additionalProperties: {}
+        thinking:
+          type: string
+          description: "The thinking level. Known values: `default`, `off`, `low`, `medium`, `high`."
+        llm_context:
+          type: string
+          description: "How old tool outputs are dropped. Known values: `none`, `stale`, `forget`."
+        pins:
+          type: array
+          items:
+            type: string
+          description: What must stay in the model's context.
+        toolkit:
+          type: string
+        tools:
+          type: array
+          items:
+            type: string
+        no_tools:
+          type: array
+          items:
+            type: string
+        settings:
+          type: object
+          additionalProperties: {}
+        memories:
+          type: array
+          items:
+            type: string
+        muted_memories:
+          type: array
+          items:
+            type: string
+        used_memories:
+          type: array
+          items:
+            type: string
+        recap:
+          type: string
+        continued_by:
+          type: string
+        parent_answers:
+          type: string
+          description: "The level in force. Known values: `hard`, `standard`, `soft`."
+        problem:
+          type: string
+          description: "Why it cannot run: its folder is gone, or its log is damaged."
+        cursor:
+          type: integer
+          format: int64
+          description: The `seq` of its last event.
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - title
+        - preview
+        - dir
+        - model
+        - status
+        - worker
+        - question
+        - queued
+        - last_turn
+        - usage
+        - context
+        - parent_id
+        - continues
+        - archived
+        - metadata
+        - cursor
+        - created_at
+        - updated_at
+      example:
+        id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        title: null
+        preview: Run the tests and fix what fails.
+        dir: /srv/app
+        model: box:qwen3
+        status: idle
+        worker:
+          pid: 4120
+          version: 0.1.0
+        question: null
+        queued: 0
+        last_turn:
+          id: t_9b1f4c27a6d03e58
+          status: answered
+          ended_at: "2026-01-15T09:30:00.000Z"
+        usage:
+          input_tokens: 1840
+          output_tokens: 62
+          cached_tokens: 1710
+        context:
+          used_tokens: 1902
+          window_tokens: 32768
+          cache_hit_share: 0.93
+        parent_id: null
+        continues: null
+        archived: false
+        metadata: {}
+        cursor: 9
+        created_at: "2026-01-15T09:30:00.000Z"
+        updated_at: "2026-01-15T09:30:00.000Z"
+    SessionStatus:
+      type: string
+      enum:
+        - idle
+        - running
+        - waiting
+        - stopped
+    Worker:
+      type: object
+      nullable: true
+      properties:
+        pid:
+          type: integer
+        version:
+          type: string
+      required:
+        - pid
+        - version
+      description: Null while the session sleeps.
+    OpenQuestion:
+      type: object
+      nullable: true
+      properties:
+        id:
+          type: string
+        turn_id:
+          type: string
+        kind:
+          type: string
+          description: "What is asked. Known values: `question`, `approval`, `continue`."
+        text:
+          type: string
+        header:
+          type: string
+        options:
+          type: array
+          items:
+            type: string
+          description: Labels. An approval's first option allows once and its last denies.
+        effects:
+          type: array
+          items:
+            type: string
+            description: "What the option at the same index does. Known values: `answer`, `deny`, `spend`, `permit`, `permit_wide`."
+        allowed_options:
+          type: array
+          items:
+            type: string
+          description: The options that this caller may choose.
+        multi_select:
+          type: boolean
+        allow_freeform:
+          type: boolean
+        person_only:
+          type: boolean
+          description: No parent may allow this, at any `parent_answers` level.
+        approval:
+          $ref: "#/components/schemas/Approval"
+        relayed_from:
+          type: string
+          description: The delegate session that asks.
+      required:
+        - id
+        - turn_id
+        - kind
+        - text
+        - options
+        - effects
+        - allowed_options
+        - multi_select
+        - allow_freeform
+      description: OpenQuestion
+    LastTurn:
+      type: object
+      nullable: true
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          description: "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+            `stopped`, `command`."
+        ended_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - status
+        - ended_at
+      description: LastTurn
+    ContextUse:
+      type: object
+      properties:
+        used_tokens:
+          type: integer
+          format: int64
+        window_tokens:
+          type: integer
+          format: int64
+        cache_hit_share:
+          type: number
+          format: double
+          description: Of all prompt tokens so far, from 0 to 1.
+      required:
+        - used_tokens
+    WebhookPayload:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "What happened. Known values: `turn.ended`, `question.asked`."
+        timestamp:
+          type: string
+          format: date-time
+          description: When it happened.
+        data:
+          $ref: "#/components/schemas/WebhookData"
+      required:
+        - type
+        - timestamp
+        - data
+      example:
+        type: turn.ended
+        timestamp: "2026-01-15T09:30:00.000Z"
+        data:
+          session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+          turn_id: t_9b1f4c27a6d03e58
+          seq: 9
+          metadata: {}
+          status: answered
+          text: All pass.
+    WebhookData:
+      type: object
+      properties:
+        session_id:
+          type: string
+        turn_id:
+          type: string
+        seq:
+          type: integer
+          format: int64
+          description: The event's place in the session's log.
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: The session's.
+        status:
+          type: string
+          description: "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
+            `worker_gone`, `stopped`, `command`."
+        text:
+          type: string
+          description: The answer, or a command's output.
+        output:
+          description: "With an `output_schema`: the answer as a value that is valid against it."
+        detail:
+          type: string
+          description: Why there is no answer.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        question:
+          $ref: "#/components/schemas/Question"
+      required:
+        - session_id
+        - turn_id
+        - seq
+        - metadata
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+        - status
+      example:
+        status: ok
+    Problem:
+      type: object
+      properties:
+        status:
+          type: integer
+        title:
+          type: string
+        code:
+          type: string
+          description: "Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`,
+            `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`,
+            `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`,
+            `too_large`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`,
+            `queue_full`, `internal`, `unavailable`, `storage_full`."
+        detail:
+          type: string
+          description: The cause, and what to do.
+        reason:
+          type: string
+          description: "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
+            `input_queued`, `continue_offered`, `question_pending`, `command_running`, `relays_open`,
+            `background_tasks`, `failed`, `approval_pending`."
+        ids:
+          type: array
+          items:
+            type: string
+          description: "With `ambiguous_id`: sessions that match."
+        turn_id:
+          type: string
+          description: "With `busy`: the turn that is in the way."
+        options:
+          type: array
+          items:
+            type: string
+          description: "With a refused answer: the options that would be taken."
+        request_id:
+          type: string
+          description: Finds the request in the server's log.
+      required:
+        - status
+        - title
+        - code
+        - detail
+    Info:
+      type: object
+      properties:
+        version:
+          type: string
+        features:
+          type: array
+          items:
+            type: string
+          description: The `operationId` of each operation that this server has.
+        limits:
+          $ref: "#/components/schemas/Limits"
+        default_model:
+          type: string
+          nullable: true
+        scope:
+          type: string
+          description: The caller's own scope.
+      required:
+        - version
+        - features
+        - limits
+        - default_model
+        - scope
+      example:
+        version: 0.1.0
+        features:
+          - sendTurn
+        limits:
+          prompt_bytes: 4194304
+          json_body_bytes: 8388608
+          json_depth: 64
+          metadata_bytes: 16384
+          note_bytes: 16384
+          queued_turns: 1000
+          images_per_turn: 20
+          image_bytes: 50000000
+          image_pixels: 100000000
+          stored_image_side: 1568
+          stored_image_bytes: 3750000
+          wait_seconds: 300
+        default_model: box:qwen3
+        scope: admin
+    Limits:
+      type: object
+      properties:
+        prompt_bytes:
+          type: integer
+          format: int64
+        json_body_bytes:
+          type: integer
+          format: int64
+        json_depth:
+          type: integer
+          format: int64
+        metadata_bytes:
+          type: integer
+          format: int64
+        note_bytes:
+          type: integer
+          format: int64
+        queued_turns:
+          type: integer
+          format: int64
+        images_per_turn:
+          type: integer
+          format: int64
+        image_bytes:
+          type: integer
+          format: int64
+        image_pixels:
+          type: integer
+          format: int64
+        stored_image_side:
+          type: integer
+          format: int64
+        stored_image_bytes:
+          type: integer
+          format: int64
+        wait_seconds:
+          type: integer
+          format: int64
+      required:
+        - prompt_bytes
+        - json_body_bytes
+        - json_depth
+        - metadata_bytes
+        - note_bytes
+        - queued_turns
+        - images_per_turn
+        - image_bytes
+        - image_pixels
+        - stored_image_side
+        - stored_image_bytes
+        - wait_seconds
+    SelfReport:
+      type: object
+      properties:
+        version:
+          type: string
+        install_dir:
+          type: string
+        config_file:
+          type: string
+        config_exists:
+          type: boolean
+        state_dir:
+          type: string
+        model:
+          type: string
+          nullable: true
+        model_detail:
+          type: string
+          description: How the default model was chosen, or why there is none.
+        context_window:
+          type: integer
+          format: int64
+        settings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Setting"
+        hosts:
+          type: array
+          items:
+            $ref: "#/components/schemas/Host"
+        warnings:
+          type: array
+          items:
+            type: string
+      required:
+        - version
+        - install_dir
+        - config_file
+        - config_exists
+        - state_dir
+        - model
+        - settings
+        - hosts
+        - warnings
+      example:
+        version: 0.1.0
+        install_dir: /usr/lib/node_modules/chi
+        config_file: /home/me/.config/samagotchi/config.yml
+        config_exists: true
+        state_dir: /home/me/.local/state/chi
+        model: box:qwen3
+        settings:
+          - key: default.model
+            value: box:qwen3
+            source: file
+        hosts:
+          - name: box
+            url: http://127.0.0.1:8080/v1
+            api: openai
+            source: config
+            models:
+              - qwen3
+        warnings: []
+    Setting:
+      type: object
+      properties:
+        key:
+          type: string
+        value:
+          type: string
+        source:
+          type: string
+          description: "Where it comes from. Known values: `file`, `env`, `default`."
+      required:
+        - key
+        - value
+        - source
+    Host:
+      type: object
+      properties:
+        name:
+          type: string
+        url:
+          type: string
+        api:
+          type: string
+          description: "The wire format. Known values: `llama_cpp`, `openai`, `anthropic`, `script`."
+        source:
+          type: string
+          description: "How chi knows of it. Known values: `config`, `discovered`, `built_in`."
+        api_key_env:
+          type: string
+          description: The name of the variable that holds its key.
+        reachable:
+          type: boolean
+        detail:
+          type: string
+          description: Why it cannot be reached.
+        models:
+          type: array
+          items:
+            type: string
+      required:
+        - name
+        - api
+        - source
+        - models
+    ModelList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Model"
+        next_page_token:
+          type: string
+          nullable: true
+        hosts:
+          type: array
+          items:
+            $ref: "#/components/schemas/Host"
+      required:
+        - items
+        - next_page_token
+        - hosts
+      example:
+        items:
+          - id: box:qwen3
+            host: box
+            name: qwen3
+            default: true
+            aliases: []
+            context_window: 32768
+        next_page_token: null
+        hosts:
+          - name: box
+            url: http://127.0.0.1:8080/v1
+            api: openai
+            source: config
+            models:
+              - qwen3
+    Model:
+      type: object
+      properties:
+        id:
+          type: string
+          description: "`host:model`, as `model` takes it."
+        host:
+          type: string
+        name:
+          type: string
+        default:
+          type: boolean
+        aliases:
+          type: array
+          items:
+            type: string
+        context_window:
+          type: integer
+          format: int64
+        vision:
+          type: boolean
+        reachable:
+          type: boolean
+      required:
+        - id
+        - host
+        - name
+        - default
+        - aliases
+    CreatedSession:
+      type: object
+      properties:
+        session:
+          $ref: "#/components/schemas/Session"
+        turn_id:
+          type: string
+        outcome:
+          $ref: "#/components/schemas/Outcome"
+        warnings:
+          type: array
+          items:
+            type: string
+      required:
+        - session
+        - warnings
+      example:
+        session:
+          id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+          title: null
+          preview: Run the tests and fix what fails.
+          dir: /srv/app
+          model: box:qwen3
+          status: idle
+          worker:
+            pid: 4120
+            version: 0.1.0
+          question: null
+          queued: 0
+          last_turn:
+            id: t_9b1f4c27a6d03e58
+            status: answered
+            ended_at: "2026-01-15T09:30:00.000Z"
+          usage:
+            input_tokens: 1840
+            output_tokens: 62
+            cached_tokens: 1710
+          context:
+            used_tokens: 1902
+            window_tokens: 32768
+            cache_hit_share: 0.93
+          parent_id: null
+          continues: null
+          archived: false
+          metadata: {}
+          cursor: 9
+          created_at: "2026-01-15T09:30:00.000Z"
+          updated_at: "2026-01-15T09:30:00.000Z"
+        turn_id: t_9b1f4c27a6d03e58
+        warnings: []
+    Outcome:
+      type: object
+      properties:
+        status:
+          $ref: "#/components/schemas/OutcomeStatus"
+        session_id:
+          type: string
+        turn_id:
+          type: string
+          description: Absent only when a wait ran out with no turn to wait for.
+        cursor:
+          type: integer
+          format: int64
+          description: The point to wait from next.
+        text:
+          type: string
+          description: The answer, or a command's output.
+        output:
+          description: "With an `output_schema`: the answer as a value that is valid against it."
+        detail:
+          type: string
+          description: Why there is no answer.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        question:
+          $ref: "#/components/schemas/Question"
+      required:
+        - status
+        - session_id
+        - cursor
+      example:
+        status: answered
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        turn_id: t_9b1f4c27a6d03e58
+        cursor: 9
+        text: All 12 tests pass.
+        usage:
+          input_tokens: 1840
+          output_tokens: 62
+          cached_tokens: 1710
+    OutcomeStatus:
+      type: string
+      enum:
+        - answered
+        - failed
+        - canceled
+        - limit
+        - no_answer
+        - worker_gone
+        - stopped
+        - command
+        - question
+        - running
+    CreateSessionRequest:
+      type: object
+      properties:
+        dir:
+          type: string
+          maxLength: 4096
+          description: An absolute path on the server's machine. Give this or `continues`.
+        continues:
+          type: string
+          maxLength: 100
+          description: The session that this one follows in a chain, or `last:ID`.
+        prompt:
+          type: string
+          minLength: 1
+          pattern: \S
+          description: The message.
+        commands:
+          type: boolean
+          description: Run a prompt that is a slash command or `!CMD`. Off, it is only text.
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema that the outcome's `output` will be valid against.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: "`host:model`, a bare model id or an alias."
+        title:
+          type: string
+          maxLength: 500
+        thinking:
+          $ref: "#/components/schemas/Thinking"
+        toolkit:
+          type: string
+          maxLength: 200
+        tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to add to the toolkit.
+        no_tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to remove from it.
+        settings:
+          type: object
+          additionalProperties: {}
+          description: "`recap.enabled`, `recap.sentences`, or a bundle's session setting."
+        llm_context:
+          $ref: "#/components/schemas/ContextStrategy"
+        parent_answers:
+          $ref: "#/components/schemas/ParentAnswers"
+        memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Memories to preload.
+        muted_memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: Yours; chi only stores it.
+        expects_images:
+          type: boolean
+          description: Refuse with `no_vision` if the model is known not to see images.
+      additionalProperties: false
+      example:
+        dir: /srv/app
+        prompt: Run the tests and fix what fails.
+    Thinking:
+      type: string
+      enum:
+        - default
+        - "off"
+        - low
+        - medium
+        - high
+    ContextStrategy:
+      type: string
+      enum:
+        - none
+        - stale
+        - forget
+    ParentAnswers:
+      type: string
+      enum:
+        - hard
+        - standard
+        - soft
+    ForkRequest:
+      type: object
+      properties:
+        turn_id:
+          type: string
+          description: The last turn to copy; by default the last that ended.
+      additionalProperties: false
+      example: {}
+    SessionStats:
+      type: object
+      properties:
+        turns:
+          type: integer
+          format: int64
+        steps:
+          type: integer
+          format: int64
+          description: Replies from the model.
+        tool_calls:
+          type: integer
+          format: int64
+        usage:
+          $ref: "#/components/schemas/Usage"
+        context:
+          $ref: "#/components/schemas/ContextUse"
+        first_token_ms:
+          type: integer
+          format: int64
+          description: The mean time to a reply's first token.
+        tokens_per_second:
+          type: number
+          format: double
+          description: Output speed after the first token.
+      required:
+        - turns
+        - steps
+        - tool_calls
+        - usage
+        - context
+      example:
+        turns: 1
+        steps: 3
+        tool_calls: 2
+        usage:
+          input_tokens: 1840
+          output_tokens: 62
+          cached_tokens: 1710
+        context:
+          used_tokens: 1902
+          window_tokens: 32768
+          cache_hit_share: 0.93
+        first_token_ms: 410
+    SlashCommandList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SlashCommand"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - name: title
+            usage: /title [TEXT]
+            summary: Show or set the title
+        next_page_token: null
+    SessionList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Session"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+            title: null
+            preview: Run the tests and fix what fails.
+            dir: /srv/app
+            model: box:qwen3
+            status: idle
+            worker:
+              pid: 4120
+              version: 0.1.0
+            question: null
+            queued: 0
+            last_turn:
+              id: t_9b1f4c27a6d03e58
+              status: answered
+              ended_at: "2026-01-15T09:30:00.000Z"
+            usage:
+              input_tokens: 1840
+              output_tokens: 62
+              cached_tokens: 1710
+            context:
+              used_tokens: 1902
+              window_tokens: 32768
+              cache_hit_share: 0.93
+            parent_id: null
+            continues: null
+            archived: false
+            metadata: {}
+            cursor: 9
+            created_at: "2026-01-15T09:30:00.000Z"
+            updated_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    Pruned:
+      type: object
+      properties:
+        ids:
+          type: array
+          items:
+            type: string
+        dry_run:
+          type: boolean
+      required:
+        - ids
+        - dry_run
+      example:
+        ids:
+          - 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        dry_run: true
+    PruneRequest:
+      type: object
+      properties:
+        older_than_days:
+          type: number
+          minimum: 0
+          format: double
+          description: By default `session.retention_days`.
+        keep:
+          type: integer
+          minimum: 0
+          description: Delete all but this many, however new. By default `session.max_count`.
+        dry_run:
+          type: boolean
+      additionalProperties: false
+      example:
+        older_than_days: 30
+        dry_run: true
+    Restarted:
+      type: object
+      properties:
+        session_id:
+          type: string
+        from_version:
+          type: string
+        version:
+          type: string
+          description: When deferred, the version that is installed now.
+        deferred:
+          type: boolean
+      required:
+        - session_id
+        - from_version
+        - version
+        - deferred
+      example:
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        from_version: 0.1.0
+        version: 0.2.0
+        deferred: false
+    RestartRequest:
+      type: object
+      properties:
+        when_idle:
+          type: boolean
+          description: If it cannot be now, do it at the next safe moment.
+      additionalProperties: false
+      example:
+        when_idle: true
+    UpdateSessionRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          maxLength: 500
+          description: Empty removes it.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: "`host:model`, a bare model id or an alias."
+        thinking:
+          $ref: "#/components/schemas/Thinking"
+        archived:
+          type: boolean
+        parent_answers:
+          $ref: "#/components/schemas/ParentAnswers"
+        llm_context:
+          $ref: "#/components/schemas/ContextStrategy"
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: Merged into the session's; null removes a key.
+      additionalProperties: false
+      example:
+        title: Flaky test hunt
+    Answered:
+      type: object
+      properties:
+        turn_id:
+          type: string
+        outcome:
+          $ref: "#/components/schemas/Outcome"
+      required:
+        - turn_id
+      example:
+        turn_id: t_9b1f4c27a6d03e58
+    Turn:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          description: "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
+            `no_answer`, `worker_gone`, `stopped`, `command`."
+        prompt:
+          type: string
+        images:
+          type: array
+          items:
+            $ref: "#/components/schemas/Image"
+        client_id:
+          type: string
+        text:
+          type: string
+          description: The answer, or a command's output.
+        output:
+          description: "With an `output_schema`: the answer as a value that is valid against it."
+        detail:
+          type: string
+          description: Why there is no answer.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        created_at:
+          type: string
+          format: date-time
+        ended_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - status
+        - prompt
+        - created_at
+      example:
+        id: t_9b1f4c27a6d03e58
+        status: answered
+        prompt: Run the tests
+        text: All pass.
+        created_at: "2026-01-15T09:30:00.000Z"
+    Busy:
+      type: object
+      properties:
+        busy:
+          type: boolean
+        reason:
+          type: string
+          description: "Why. Known values: `turn_running`, `question_pending`, `approval_pending`."
+        detail:
+          type: string
+        turn_id:
+          type: string
+        question:
+          $ref: "#/components/schemas/Question"
+      required:
+        - busy
+      example:
+        busy: true
+        reason: turn_running
+        detail: A turn is running.
+        turn_id: t_9b1f4c27a6d03e58
+    TurnList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Turn"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - id: t_9b1f4c27a6d03e58
+            status: answered
+            prompt: Run the tests
+            text: All pass.
+            created_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    Order:
+      type: string
+      enum:
+        - asc
+        - desc
+      description: "`desc` starts from the newest."
+    WaitPoint:
+      type: object
+      properties:
+        session_id:
+          type: string
+        cursor:
+          type: integer
+          format: int64
+        live:
+          type: boolean
+          description: A worker holds the session.
+        running:
+          type: boolean
+          description: A turn is running, waiting for an answer or queued.
+        turn_id:
+          type: string
+          description: The named turn if it is known, else the running one.
+        known_turn:
+          type: boolean
+          description: False only when a `turn_id` was named that this session does not have.
+      required:
+        - session_id
+        - cursor
+        - live
+        - running
+        - known_turn
+      example:
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        cursor: 4
+        live: true
+        running: true
+        turn_id: t_9b1f4c27a6d03e58
+        known_turn: true
+    PrepareWaitRequest:
+      type: object
+      properties:
+        turn_id:
+          type: string
+      additionalProperties: false
+      example:
+        turn_id: t_9b1f4c27a6d03e58
+    SentTurn:
+      type: object
+      properties:
+        session_id:
+          type: string
+        turn_id:
+          type: string
+        delivery:
+          type: string
+          description: "What happened. Known values: `started`, `steered`, `cut`, `queued`."
+        outcome:
+          $ref: "#/components/schemas/Outcome"
+      required:
+        - session_id
+        - turn_id
+        - delivery
+      example:
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        turn_id: t_9b1f4c27a6d03e58
+        delivery: started
+        outcome:
+          status: answered
+          session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+          turn_id: t_9b1f4c27a6d03e58
+          cursor: 9
+          text: All 12 tests pass.
+          usage:
+            input_tokens: 1840
+            output_tokens: 62
+            cached_tokens: 1710
+    SendTurnRequest:
+      type: object
+      properties:
+        prompt:
+          type: string
+          minLength: 1
+          pattern: \S
+          description: The message.
+        commands:
+          type: boolean
+          description: Run a prompt that is a slash command or `!CMD`. Off, it is only text.
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema that the outcome's `output` will be valid against.
+        images:
+          type: array
+          items:
+            type: string
+          maxItems: 20
+          description: Ids of uploaded images.
+        delivery:
+          $ref: "#/components/schemas/Delivery"
+        unless_busy:
+          type: boolean
+          description: Refuse with `busy` where `getBusy` would say so.
+        client_id:
+          type: string
+          maxLength: 200
+          description: A label for the sender. It carries no authority.
+      required:
+        - prompt
+      additionalProperties: false
+      example:
+        prompt: Run the tests and fix what fails.
+    Delivery:
+      type: string
+      enum:
+        - steer
+        - queue
+        - cut
+    Note:
+      type: object
+      properties:
+        id:
+          type: string
+        session_id:
+          type: string
+      required:
+        - id
+        - session_id
+      example:
+        id: m_41d7
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+    NoteRequest:
+      type: object
+      properties:
+        text:
+          type: string
+          minLength: 1
+          pattern: \S
+        source:
+          type: string
+          maxLength: 200
+          description: Told to the model, such as `ci`.
+      required:
+        - text
+      additionalProperties: false
+      example:
+        text: The deploy finished.
+        source: ci
+    MessageList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SessionMessage"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - id: m_41d7
+            role: assistant
+            text: All 12 tests pass.
+            seq: 8
+            at: "2026-01-15T09:30:00.000Z"
+            turn_id: t_9b1f4c27a6d03e58
+        next_page_token: null
+    SessionMessage:
+      type: object
+      properties:
+        id:
+          type: string
+        role:
+          type: string
+          description: "Who speaks. Known values: `user`, `assistant`, `tool`."
+        kind:
+          type: string
+          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+            `shell`, `report`, `reminder`."
+        text:
+          type: string
+        source:
+          type: string
+          description: Where a note came from, or the sender's `client_id`.
+        images:
+          type: array
+          items:
+            $ref: "#/components/schemas/Image"
+        reasoning:
+          type: string
+        tool_calls:
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolCall"
+        interrupted:
+          type: boolean
+          description: The model was stopped before it finished this message.
+        model:
+          type: string
+          description: The model that wrote it, as `host:model`.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        timing:
+          $ref: "#/components/schemas/Timing"
+        tool_call_id:
+          type: string
+        tool_name:
+          type: string
+        tool_status:
+          type: string
+          description: "How the call ended. Known values: `ok`, `error`, `denied`, `canceled`, `unknown`."
+        diff:
+          type: string
+          description: What a file tool changed, as a unified diff. The model is not sent it.
+        output_id:
+          type: string
+          description: Names the whole output, when `text` is a cut of it.
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+      required:
+        - id
+        - role
+        - text
+        - seq
+        - at
+      example:
+        id: m_41d7
+        role: assistant
+        text: All 12 tests pass.
+        seq: 8
+        at: "2026-01-15T09:30:00.000Z"
+        turn_id: t_9b1f4c27a6d03e58
+    EventList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Event"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - seq: 9
+            type: turn.ended
+            at: "2026-01-15T09:30:00.000Z"
+            turn_id: t_9b1f4c27a6d03e58
+            status: answered
+            text: All 12 tests pass.
+        next_page_token: null
+    Verdict:
+      type: object
+      properties:
+        verdict:
+          type: string
+          description: "What would happen. Known values: `allow`, `ask`, `deny`."
+        rule:
+          type: string
+        reason:
+          type: string
+        source:
+          type: string
+          description: Where the rule is written.
+        parts:
+          type: array
+          items:
+            $ref: "#/components/schemas/PartVerdict"
+      required:
+        - verdict
+        - parts
+      example:
+        verdict: ask
+        rule: git-push
+        parts:
+          - text: git push
+            verdict: ask
+            rule: git-push
+    PartVerdict:
+      type: object
+      properties:
+        text:
+          type: string
+        verdict:
+          type: string
+          description: "What would happen. Known values: `allow`, `ask`, `deny`."
+        rule:
+          type: string
+        reason:
+          type: string
+      required:
+        - text
+        - verdict
+    CheckCommandRequest:
+      type: object
+      properties:
+        command:
+          type: string
+          minLength: 1
+          maxLength: 100000
+        dir:
+          type: string
+          maxLength: 4096
+          description: The folder that it would run in; the home folder by default.
+      required:
+        - command
+      additionalProperties: false
+      example:
+        command: npm test && git push
+        dir: /srv/app
+    ReminderPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Reminder"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - name: ci
+            description: Check the build
+            interval_minutes: 10
+            due_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    TaskPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Task"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - id: k_1
+            command: make
+            cwd: /srv/app
+            status: running
+            output_path: /…/k_1
+            started_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    Memory:
+      type: object
+      properties:
+        name:
+          type: string
+        scope:
+          type: string
+          description: "`system` is seen in every project. Known values: `project`, `system`."
+        path:
+          type: string
+          description: Its file, on the server's machine.
+        text:
+          type: string
+      required:
+        - name
+        - scope
+        - path
+        - text
+      example:
+        name: release
+        scope: system
+        path: /home/me/.config/samagotchi/memories/release.md
+        text: |
+          Tag, then publish.
+    MemoryScope:
+      type: string
+      enum:
+        - project
+        - system
+    MemoryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/MemoryEntry"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - name: release
+            scope: system
+            path: /home/me/.config/samagotchi/memories/release.md
+            bytes: 19
+            description: How to release
+            overlays: []
+            indexed: true
+            file: true
+        next_page_token: null
+    MemoryEntry:
+      type: object
+      properties:
+        name:
+          type: string
+        scope:
+          type: string
+          description: "`system` is seen in every project. Known values: `project`, `system`."
+        path:
+          type: string
+          description: Its file, on the server's machine.
+        bytes:
+          type: integer
+          format: int64
+        date:
+          type: string
+          description: The day of its last change.
+        description:
+          type: string
+        bundle:
+          type: string
+          description: The bundle that installed it.
+        overlays:
+          type: array
+          items:
+            type: string
+          description: The model keys that it has an overlay for.
+        indexed:
+          type: boolean
+          description: False for a file without an index line, which the model is not told of.
+        file:
+          type: boolean
+          description: False for an index line without a file.
+      required:
+        - name
+        - scope
+        - path
+        - bytes
+        - description
+        - overlays
+        - indexed
+        - file
+      example:
+        name: release
+        scope: system
+        path: /home/me/.config/samagotchi/memories/release.md
+        bytes: 19
+        description: How to release
+        overlays: []
+        indexed: true
+        file: true
+    MemoryChange:
+      type: object
+      properties:
+        name:
+          type: string
+        scope:
+          type: string
+          description: "`system` is seen in every project. Known values: `project`, `system`."
+        path:
+          type: string
+          description: Its file, on the server's machine.
+        message:
+          type: string
+          description: What was done, with any warning.
+      required:
+        - name
+        - scope
+        - path
+        - message
+      example:
+        name: release
+        scope: system
+        path: /home/me/.config/samagotchi/memories/release.md
+        message: Saved the system memory release.
+    WriteMemoryRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+        scope:
+          $ref: "#/components/schemas/MemoryScope"
+        dir:
+          type: string
+          maxLength: 4096
+          description: A folder of the project. Without it, only `system` is in reach.
+        content:
+          type: string
+          minLength: 1
+          description: Markdown, at most 1 MiB.
+        description:
+          type: string
+          description: Its line in the index, at most 200 characters.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Saves `content` as this model's overlay.
+      required:
+        - name
+        - scope
+      additionalProperties: false
+      example:
+        name: release
+        scope: system
+        content: |
+          Tag, then publish.
+        description: How to release
+    TurnDiff:
+      type: object
+      properties:
+        turn_id:
+          type: string
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChangedFile"
+        patch:
+          type: string
+          description: A unified diff, as `git apply` reads it. Binary files are only named.
+        truncated:
+          type: boolean
+          description: "`patch` stops at 1 MiB. `files` is always whole."
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/SkippedFile"
+          description: Some of the paths whose changes are not known.
+        final:
+          type: boolean
+          description: "False while the turn runs, or if its end was not recorded: it is then up to now."
+      required:
+        - turn_id
+        - files
+        - patch
+        - truncated
+        - skipped
+        - final
+      example:
+        turn_id: t_9b1f4c27a6d03e58
+        files:
+          - path: a.txt
+            status: modified
+            additions: 1
+            deletions: 1
+            binary: false
+        patch: |
+          diff --git a/a.txt b/a.txt
+          --- a/a.txt
+          +++ b/a.txt
+          @@ -1 +1 @@
+          -helo
+          +hello
+        truncated: false
+        skipped: []
+        final: true
+    ChangedFile:
+      type: object
+      properties:
+        path:
+          type: string
+          description: From the top of the repository.
+        status:
+          type: string
+          description: "What happened to it. Known values: `added`, `modified`, `deleted`."
+        additions:
+          type: integer
+          format: int64
+        deletions:
+          type: integer
+          format: int64
+        binary:
+          type: boolean
+      required:
+        - path
+        - status
+        - additions
+        - deletions
+        - binary
+    SkippedFile:
+      type: object
+      properties:
+        path:
+          type: string
+        reason:
+          type: string
+          description: "Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`."
+      required:
+        - path
+        - reason
+    ImportedSession:
+      type: object
+      properties:
+        session:
+          $ref: "#/components/schemas/Session"
+        warnings:
+          type: array
+          items:
+            type: string
+      required:
+        - session
+        - warnings
+      example:
+        session:
+          id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+          title: null
+          preview: Run the tests and fix what fails.
+          dir: /srv/app
+          model: box:qwen3
+          status: idle
+          worker:
+            pid: 4120
+            version: 0.1.0
+          question: null
+          queued: 0
+          last_turn:
+            id: t_9b1f4c27a6d03e58
+            status: answered
+            ended_at: "2026-01-15T09:30:00.000Z"
+          usage:
+            input_tokens: 1840
+            output_tokens: 62
+            cached_tokens: 1710
+          context:
+            used_tokens: 1902
+            window_tokens: 32768
+            cache_hit_share: 0.93
+          parent_id: null
+          continues: null
+          archived: false
+          metadata: {}
+          cursor: 9
+          created_at: "2026-01-15T09:30:00.000Z"
+          updated_at: "2026-01-15T09:30:00.000Z"
+        warnings: []
+  parameters: {}
+paths:
+  /v1/health:
+    get:
+      operationId: getHealth
+      tags:
+        - server
+      summary: Check that the server is up
+      description: Needs no token.
+      security: []
+      x-scope: public
+      responses:
+        "200":
+          description: Check that the server is up
+          content:
+            application/json:
+              example:
+                status: ok
+              schema:
+                $ref: "#/components/schemas/Health"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/info:
+    get:
+      operationId: getInfo
+      tags:
+        - server
+      summary: Get the version, features and limits
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: Get the version, features and limits
+          content:
+            application/json:
+              example:
+                version: 0.1.0
+                features:
+                  - sendTurn
+                limits:
+                  prompt_bytes: 4194304
+                  json_body_bytes: 8388608
+                  json_depth: 64
+                  metadata_bytes: 16384
+                  note_bytes: 16384
+                  queued_turns: 1000
+                  images_per_turn: 20
+                  image_bytes: 50000000
+                  image_pixels: 100000000
+                  stored_image_side: 1568
+                  stored_image_bytes: 3750000
+                  wait_seconds: 300
+                default_model: box:qwen3
+                scope: admin
+              schema:
+                $ref: "#/components/schemas/Info"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/self:
+    get:
+      operationId: getSelf
+      tags:
+        - server
+      summary: Get the configuration in force and the state of each host
+      description: Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      responses:
+        "200":
+          description: Get the configuration in force and the state of each host
+          content:
+            application/json:
+              example:
+                version: 0.1.0
+                install_dir: /usr/lib/node_modules/chi
+                config_file: /home/me/.config/samagotchi/config.yml
+                config_exists: true
+                state_dir: /home/me/.local/state/chi
+                model: box:qwen3
+                settings:
+                  - key: default.model
+                    value: box:qwen3
+                    source: file
+                hosts:
+                  - name: box
+                    url: http://127.0.0.1:8080/v1
+                    api: openai
+                    source: config
+                    models:
+                      - qwen3
+                warnings: []
+              schema:
+                $ref: "#/components/schemas/SelfReport"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/models:
+    get:
+      operationId: listModels
+      tags:
+        - server
+      summary: List each host's models
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: List each host's models
+          content:
+            application/json:
+              example:
+                items:
+                  - id: box:qwen3
+                    host: box
+                    name: qwen3
+                    default: true
+                    aliases: []
+                    context_window: 32768
+                next_page_token: null
+                hosts:
+                  - name: box
+                    url: http://127.0.0.1:8080/v1
+                    api: openai
+                    source: config
+                    models:
+                      - qwen3
+              schema:
+                $ref: "#/components/schemas/ModelList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions:
+    post:
+      operationId: createSession
+      tags:
+        - sessions
+      summary: Create a session
+      description: |-
+        With a `prompt` and `wait`, one request creates the session, runs a turn and returns the answer.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 0
+            format: double
+            description: Seconds to wait for the turn's outcome. Running out is no error.
+          required: false
+          description: Seconds to wait for the turn's outcome. Running out is no error.
+          name: wait
+          in: query
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              dir: /srv/app
+              prompt: Run the tests and fix what fails.
+            schema:
+              $ref: "#/components/schemas/CreateSessionRequest"
+      responses:
+        "201":
+          description: Create a session
+          content:
+            application/json:
+              example:
+                session:
+                  id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                  title: null
+                  preview: Run the tests and fix what fails.
+                  dir: /srv/app
+                  model: box:qwen3
+                  status: idle
+                  worker:
+                    pid: 4120
+                    version: 0.1.0
+                  question: null
+                  queued: 0
+                  last_turn:
+                    id: t_9b1f4c27a6d03e58
+                    status: answered
+                    ended_at: "2026-01-15T09:30:00.000Z"
+                  usage:
+                    input_tokens: 1840
+                    output_tokens: 62
+                    cached_tokens: 1710
+                  context:
+                    used_tokens: 1902
+                    window_tokens: 32768
+                    cache_hit_share: 0.93
+                  parent_id: null
+                  continues: null
+                  archived: false
+                  metadata: {}
+                  cursor: 9
+                  created_at: "2026-01-15T09:30:00.000Z"
+                  updated_at: "2026-01-15T09:30:00.000Z"
+                turn_id: t_9b1f4c27a6d03e58
+                warnings: []
+              schema:
+                $ref: "#/components/schemas/CreatedSession"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`busy`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Session is busy
+                code: busy
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listSessions
+      tags:
+        - sessions
+      summary: List sessions, last updated first
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: boolean
+            description: "True: only those that a worker holds. False: only those that sleep."
+          required: false
+          description: "True: only those that a worker holds. False: only those that sleep."
+          name: live
+          in: query
+        - schema:
+            type: string
+            description: Only those in this folder or below it.
+          required: false
+          description: Only those in this folder or below it.
+          name: dir
+          in: query
+        - schema:
+            type: boolean
+            default: false
+            description: List the archived ones instead.
+          required: false
+          description: List the archived ones instead.
+          name: archived
+          in: query
+        - schema:
+            type: string
+            description: Only this session's delegates.
+          required: false
+          description: Only this session's delegates.
+          name: parent_id
+          in: query
+        - schema:
+            type: string
+            description: Words that must all be in the id, title, preview, folder or recap.
+          required: false
+          description: Words that must all be in the id, title, preview, folder or recap.
+          name: q
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List sessions, last updated first
+          content:
+            application/json:
+              example:
+                items:
+                  - id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                    title: null
+                    preview: Run the tests and fix what fails.
+                    dir: /srv/app
+                    model: box:qwen3
+                    status: idle
+                    worker:
+                      pid: 4120
+                      version: 0.1.0
+                    question: null
+                    queued: 0
+                    last_turn:
+                      id: t_9b1f4c27a6d03e58
+                      status: answered
+                      ended_at: "2026-01-15T09:30:00.000Z"
+                    usage:
+                      input_tokens: 1840
+                      output_tokens: 62
+                      cached_tokens: 1710
+                    context:
+                      used_tokens: 1902
+                      window_tokens: 32768
+                      cache_hit_share: 0.93
+                    parent_id: null
+                    continues: null
+                    archived: false
+                    metadata: {}
+                    cursor: 9
+                    created_at: "2026-01-15T09:30:00.000Z"
+                    updated_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/SessionList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}:
+    delete:
+      operationId: deleteSession
+      tags:
+        - sessions
+      summary: Delete a session for good
+      description: Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getSession
+      tags:
+        - sessions
+      summary: Get a session
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Get a session
+          content:
+            application/json:
+              example:
+                id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                title: null
+                preview: Run the tests and fix what fails.
+                dir: /srv/app
+                model: box:qwen3
+                status: idle
+                worker:
+                  pid: 4120
+                  version: 0.1.0
+                question: null
+                queued: 0
+                last_turn:
+                  id: t_9b1f4c27a6d03e58
+                  status: answered
+                  ended_at: "2026-01-15T09:30:00.000Z"
+                usage:
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+                context:
+                  used_tokens: 1902
+                  window_tokens: 32768
+                  cache_hit_share: 0.93
+                parent_id: null
+                continues: null
+                archived: false
+                metadata: {}
+                cursor: 9
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Session"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    patch:
+      operationId: updateSession
+      tags:
+        - sessions
+      summary: Change a session's title, model or other settings
+      description: |-
+        A running turn uses the new settings from its next step. A parent can only tighten `parent_answers`.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              title: Flaky test hunt
+            schema:
+              $ref: "#/components/schemas/UpdateSessionRequest"
+      responses:
+        "200":
+          description: Change a session's title, model or other settings
+          content:
+            application/json:
+              example:
+                id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                title: null
+                preview: Run the tests and fix what fails.
+                dir: /srv/app
+                model: box:qwen3
+                status: idle
+                worker:
+                  pid: 4120
+                  version: 0.1.0
+                question: null
+                queued: 0
+                last_turn:
+                  id: t_9b1f4c27a6d03e58
+                  status: answered
+                  ended_at: "2026-01-15T09:30:00.000Z"
+                usage:
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+                context:
+                  used_tokens: 1902
+                  window_tokens: 32768
+                  cache_hit_share: 0.93
+                parent_id: null
+                continues: null
+                archived: false
+                metadata: {}
+                cursor: 9
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Session"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `parent_answers_refused`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `no_model`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/fork:
+    post:
+      operationId: forkSession
+      tags:
+        - sessions
+      summary: Copy a session's finished turns into a new session
+      description: Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example: {}
+            schema:
+              $ref: "#/components/schemas/ForkRequest"
+      responses:
+        "201":
+          description: Copy a session's finished turns into a new session
+          content:
+            application/json:
+              example:
+                id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                title: null
+                preview: Run the tests and fix what fails.
+                dir: /srv/app
+                model: box:qwen3
+                status: idle
+                worker:
+                  pid: 4120
+                  version: 0.1.0
+                question: null
+                queued: 0
+                last_turn:
+                  id: t_9b1f4c27a6d03e58
+                  status: answered
+                  ended_at: "2026-01-15T09:30:00.000Z"
+                usage:
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+                context:
+                  used_tokens: 1902
+                  window_tokens: 32768
+                  cache_hit_share: 0.93
+                parent_id: null
+                continues: null
+                archived: false
+                metadata: {}
+                cursor: 9
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Session"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/stats:
+    get:
+      operationId: getSessionStats
+      tags:
+        - sessions
+      summary: Get a session's tokens, speed and cost
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Get a session's tokens, speed and cost
+          content:
+            application/json:
+              example:
+                turns: 1
+                steps: 3
+                tool_calls: 2
+                usage:
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+                context:
+                  used_tokens: 1902
+                  window_tokens: 32768
+                  cache_hit_share: 0.93
+                first_token_ms: 410
+              schema:
+                $ref: "#/components/schemas/SessionStats"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/commands:
+    get:
+      operationId: listCommands
+      tags:
+        - sessions
+      summary: List the slash commands that a session takes
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List the slash commands that a session takes
+          content:
+            application/json:
+              example:
+                items:
+                  - name: title
+                    usage: /title [TEXT]
+                    summary: Show or set the title
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/SlashCommandList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/prune:
+    post:
+      operationId: pruneSessions
+      tags:
+        - sessions
+      summary: Delete old sessions
+      description: |-
+        Sessions that are live, archived or have work waiting are always kept.
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              older_than_days: 30
+              dry_run: true
+            schema:
+              $ref: "#/components/schemas/PruneRequest"
+      responses:
+        "200":
+          description: Delete old sessions
+          content:
+            application/json:
+              example:
+                ids:
+                  - 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                dry_run: true
+              schema:
+                $ref: "#/components/schemas/Pruned"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/restart:
+    post:
+      operationId: restartSession
+      tags:
+        - sessions
+      summary: Move a session to a fresh worker on the installed version
+      description: |-
+        Refused while anything would be lost. If the new version does not boot, the old worker stays.
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              when_idle: true
+            schema:
+              $ref: "#/components/schemas/RestartRequest"
+      responses:
+        "200":
+          description: Move a session to a fresh worker on the installed version
+          content:
+            application/json:
+              example:
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                from_version: 0.1.0
+                version: 0.2.0
+                deferred: false
+              schema:
+                $ref: "#/components/schemas/Restarted"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `restart_refused`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/stop:
+    post:
+      operationId: stopSession
+      tags:
+        - sessions
+      summary: Stop a session
+      description: |-
+        Running and queued turns end as `stopped`, as do its tasks and reminders. A later send wakes it.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Stop a session
+          content:
+            application/json:
+              example:
+                id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                title: null
+                preview: Run the tests and fix what fails.
+                dir: /srv/app
+                model: box:qwen3
+                status: idle
+                worker:
+                  pid: 4120
+                  version: 0.1.0
+                question: null
+                queued: 0
+                last_turn:
+                  id: t_9b1f4c27a6d03e58
+                  status: answered
+                  ended_at: "2026-01-15T09:30:00.000Z"
+                usage:
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+                context:
+                  used_tokens: 1902
+                  window_tokens: 32768
+                  cache_hit_share: 0.93
+                parent_id: null
+                continues: null
+                archived: false
+                metadata: {}
+                cursor: 9
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Session"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/questions/{question_id}/answer:
+    post:
+      operationId: answerQuestion
+      tags:
+        - questions
+      summary: Answer a question, an approval or the offer to continue
+      description: |-
+        The first answer wins. Allowing an approval needs the scope `approve`.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The question's id.
+          required: true
+          description: The question's id.
+          name: question_id
+          in: path
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 0
+            format: double
+            description: Seconds to wait for the turn's outcome. Running out is no error.
+          required: false
+          description: Seconds to wait for the turn's outcome. Running out is no error.
+          name: wait
+          in: query
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              options:
+                - Allow once
+            schema:
+              $ref: "#/components/schemas/Answer"
+      responses:
+        "200":
+          description: Answer a question, an approval or the offer to continue
+          content:
+            application/json:
+              example:
+                turn_id: t_9b1f4c27a6d03e58
+              schema:
+                $ref: "#/components/schemas/Answered"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `parent_answers_refused`, `parent_continue_refused`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `already_answered`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/turns/{turn_id}/cancel:
+    post:
+      operationId: cancelTurn
+      tags:
+        - turns
+      summary: Cancel a running turn, or withdraw a queued one
+      description: |-
+        The queue goes on. A turn that has already ended is returned as it is.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The turn's id.
+          required: true
+          description: The turn's id.
+          name: turn_id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Cancel a running turn, or withdraw a queued one
+          content:
+            application/json:
+              example:
+                id: t_9b1f4c27a6d03e58
+                status: answered
+                prompt: Run the tests
+                text: All pass.
+                created_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Turn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/busy:
+    get:
+      operationId: getBusy
+      tags:
+        - turns
+      summary: Ask whether a message would have to wait
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: boolean
+            default: false
+            description: Count only an open question as busy.
+          required: false
+          description: Count only an open question as busy.
+          name: queue
+          in: query
+      responses:
+        "200":
+          description: Ask whether a message would have to wait
+          content:
+            application/json:
+              example:
+                busy: true
+                reason: turn_running
+                detail: A turn is running.
+                turn_id: t_9b1f4c27a6d03e58
+              schema:
+                $ref: "#/components/schemas/Busy"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/turns/{turn_id}:
+    get:
+      operationId: getTurn
+      tags:
+        - turns
+      summary: Get a turn
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The turn's id.
+          required: true
+          description: The turn's id.
+          name: turn_id
+          in: path
+      responses:
+        "200":
+          description: Get a turn
+          content:
+            application/json:
+              example:
+                id: t_9b1f4c27a6d03e58
+                status: answered
+                prompt: Run the tests
+                text: All pass.
+                created_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Turn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/turns:
+    get:
+      operationId: listTurns
+      tags:
+        - turns
+      summary: List a session's turns, queued ones too
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Order"
+          required: false
+          description: "`desc` starts from the newest."
+          name: order
+          in: query
+      responses:
+        "200":
+          description: List a session's turns, queued ones too
+          content:
+            application/json:
+              example:
+                items:
+                  - id: t_9b1f4c27a6d03e58
+                    status: answered
+                    prompt: Run the tests
+                    text: All pass.
+                    created_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/TurnList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: sendTurn
+      tags:
+        - turns
+      summary: Send a message
+      description: >-
+        To an idle session it starts a turn. Otherwise `steer` (the default) joins the running turn at its next step,
+        `cut` stops the current generation first, and `queue` is a turn of its own afterwards. A message with images or
+        an `output_schema` is always queued. `!CMD` needs the scope `approve`.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 0
+            format: double
+            description: Seconds to wait for the turn's outcome. Running out is no error.
+          required: false
+          description: Seconds to wait for the turn's outcome. Running out is no error.
+          name: wait
+          in: query
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              prompt: Run the tests and fix what fails.
+            schema:
+              $ref: "#/components/schemas/SendTurnRequest"
+      responses:
+        "202":
+          description: Send a message
+          content:
+            application/json:
+              example:
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                turn_id: t_9b1f4c27a6d03e58
+                delivery: started
+                outcome:
+                  status: answered
+                  session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                  turn_id: t_9b1f4c27a6d03e58
+                  cursor: 9
+                  text: All 12 tests pass.
+                  usage:
+                    input_tokens: 1840
+                    output_tokens: 62
+                    cached_tokens: 1710
+              schema:
+                $ref: "#/components/schemas/SentTurn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `parent_answers_refused`, `parent_continue_refused`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`, `no_model`, `no_vision`, `bad_image`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`queue_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 429
+                title: Queue is full
+                code: queue_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/wait/prepare:
+    post:
+      operationId: prepareWait
+      tags:
+        - turns
+      summary: Get the point to wait from
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              turn_id: t_9b1f4c27a6d03e58
+            schema:
+              $ref: "#/components/schemas/PrepareWaitRequest"
+      responses:
+        "200":
+          description: Get the point to wait from
+          content:
+            application/json:
+              example:
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                cursor: 4
+                live: true
+                running: true
+                turn_id: t_9b1f4c27a6d03e58
+                known_turn: true
+              schema:
+                $ref: "#/components/schemas/WaitPoint"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/wait:
+    get:
+      operationId: waitForOutcome
+      tags:
+        - turns
+      summary: Wait for a turn's ending or a question
+      description: >-
+        Returns the named turn's ending, however old (with no `turn_id`, the first ending after `cursor`); else any
+        question that is open; else it blocks. When time runs out the status is `running`. Hanging up cancels nothing.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 0
+            format: int64
+            description: By default, now.
+          required: false
+          description: By default, now.
+          name: cursor
+          in: query
+        - schema:
+            type: string
+            description: The turn to wait for.
+          required: false
+          description: The turn to wait for.
+          name: turn_id
+          in: query
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 25
+            format: double
+            description: Seconds.
+          required: false
+          description: Seconds.
+          name: timeout
+          in: query
+      responses:
+        "200":
+          description: Wait for a turn's ending or a question
+          content:
+            application/json:
+              example:
+                status: answered
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                turn_id: t_9b1f4c27a6d03e58
+                cursor: 9
+                text: All 12 tests pass.
+                usage:
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+              schema:
+                $ref: "#/components/schemas/Outcome"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/notes:
+    post:
+      operationId: addNote
+      tags:
+        - messages
+      summary: Leave context for the next turn, without starting one
+      description: Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              text: The deploy finished.
+              source: ci
+            schema:
+              $ref: "#/components/schemas/NoteRequest"
+      responses:
+        "201":
+          description: Leave context for the next turn, without starting one
+          content:
+            application/json:
+              example:
+                id: m_41d7
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+              schema:
+                $ref: "#/components/schemas/Note"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: "`queue_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 429
+                title: Queue is full
+                code: queue_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/images/{image_id}:
+    get:
+      operationId: getImage
+      tags:
+        - messages
+      summary: Download an image
+      description: |-
+        The content type is the image's own.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The id that the upload returned.
+          required: true
+          description: The id that the upload returned.
+          name: image_id
+          in: path
+      responses:
+        "200":
+          description: Download an image
+          content:
+            application/octet-stream:
+              example: (the image's bytes)
+              schema:
+                type: string
+                format: binary
+            image/*:
+              example: (the image's bytes)
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/outputs/{output_id}:
+    get:
+      operationId: getOutput
+      tags:
+        - messages
+      summary: Download the whole of a tool output that was cut
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The `output_id` of a tool message.
+          required: true
+          description: The `output_id` of a tool message.
+          name: output_id
+          in: path
+      responses:
+        "200":
+          description: Download the whole of a tool output that was cut
+          content:
+            text/plain:
+              example: |
+                PASS test/app.test.js
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/messages:
+    get:
+      operationId: listMessages
+      tags:
+        - messages
+      summary: List the conversation
+      description: |-
+        Messages that were compacted or forgotten are listed whole. Those of a rolled-back turn are not.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Order"
+          required: false
+          description: "`desc` starts from the newest."
+          name: order
+          in: query
+      responses:
+        "200":
+          description: List the conversation
+          content:
+            application/json:
+              example:
+                items:
+                  - id: m_41d7
+                    role: assistant
+                    text: All 12 tests pass.
+                    seq: 8
+                    at: "2026-01-15T09:30:00.000Z"
+                    turn_id: t_9b1f4c27a6d03e58
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/MessageList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/images:
+    post:
+      operationId: uploadImage
+      tags:
+        - messages
+      summary: Upload an image for a later message
+      description: >-
+        PNG, JPEG, GIF, WebP, BMP, TIFF or HEIC, told by content, under any content type or as a multipart file. It is
+        turned upright, scaled and converted.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: A name to show.
+          required: false
+          description: A name to show.
+          name: name
+          in: query
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        "201":
+          description: Upload an image for a later message
+          content:
+            application/json:
+              example:
+                id: 9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c
+                mime: image/png
+                width: 800
+                height: 600
+                bytes: 48211
+                name: shot.png
+              schema:
+                $ref: "#/components/schemas/Image"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_image`, `no_vision`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/log:
+    get:
+      operationId: listEvents
+      tags:
+        - events
+      summary: List a session's events
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 0
+            format: int64
+            description: Only events with a higher `seq`.
+          required: false
+          description: Only events with a higher `seq`.
+          name: after
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Order"
+          required: false
+          description: "`desc` starts from the newest."
+          name: order
+          in: query
+      responses:
+        "200":
+          description: List a session's events
+          content:
+            application/json:
+              example:
+                items:
+                  - seq: 9
+                    type: turn.ended
+                    at: "2026-01-15T09:30:00.000Z"
+                    turn_id: t_9b1f4c27a6d03e58
+                    status: answered
+                    text: All 12 tests pass.
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/EventList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/events:
+    get:
+      operationId: streamEvents
+      tags:
+        - events
+      summary: Follow a session's events
+      description: >-
+        Server-sent events: the log after a point, then live. `id:` is the event's `seq` and `event:` its `type`. The
+        header `Last-Event-ID` wins over `after`. The answer's `Chi-Cursor` header is the starting point.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 0
+            format: int64
+            description: 0 replays the whole log. By default, only what happens from now.
+          required: false
+          description: 0 replays the whole log. By default, only what happens from now.
+          name: after
+          in: query
+        - schema:
+            type: string
+            maxLength: 255
+            description: The `seq` of the last event received.
+          required: false
+          description: The `seq` of the last event received.
+          name: Last-Event-ID
+          in: header
+      responses:
+        "200":
+          description: Follow a session's events
+          content:
+            text/event-stream:
+              example: |+
+                id: 9
+                event: turn.ended
+                data: {"seq":9,"type":"turn.ended","status":"answered"}
+
+              x-event:
+                $ref: "#/components/schemas/Event"
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/events:
+    get:
+      operationId: streamSessionChanges
+      tags:
+        - events
+      summary: Follow the status of all sessions
+      description: |-
+        Server-sent events, with no replay: subscribe first, then list the sessions.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: Follow the status of all sessions
+          content:
+            text/event-stream:
+              example: |+
+                event: session.deleted
+                data: {"type":"session.deleted","session_id":"3f6c2a1e-…"}
+
+              x-event:
+                $ref: "#/components/schemas/SessionChange"
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/guardrails/check:
+    post:
+      operationId: checkCommand
+      tags:
+        - questions
+      summary: Explain what the guardrails say to a shell command
+      description: |-
+        Runs nothing.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              command: npm test && git push
+              dir: /srv/app
+            schema:
+              $ref: "#/components/schemas/CheckCommandRequest"
+      responses:
+        "200":
+          description: Explain what the guardrails say to a shell command
+          content:
+            application/json:
+              example:
+                verdict: ask
+                rule: git-push
+                parts:
+                  - text: git push
+                    verdict: ask
+                    rule: git-push
+              schema:
+                $ref: "#/components/schemas/Verdict"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/reminders/{name}:
+    delete:
+      operationId: cancelReminder
+      tags:
+        - background
+      summary: Cancel a reminder
+      description: Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: Its name.
+          required: true
+          description: Its name.
+          name: name
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks/{task_id}:
+    get:
+      operationId: getTask
+      tags:
+        - background
+      summary: Get a background task
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The task's id.
+          required: true
+          description: The task's id.
+          name: task_id
+          in: path
+      responses:
+        "200":
+          description: Get a background task
+          content:
+            application/json:
+              example:
+                id: k_1
+                command: make
+                cwd: /srv/app
+                status: running
+                output_path: /…/k_1
+                started_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Task"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks/{task_id}/output:
+    get:
+      operationId: getTaskOutput
+      tags:
+        - background
+      summary: Read what a background task has printed so far
+      description: |-
+        To follow a running task, add the bytes that you have received to `offset` and ask again.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The task's id.
+          required: true
+          description: The task's id.
+          name: task_id
+          in: path
+        - schema:
+            type: integer
+            minimum: 0
+            default: 0
+            description: Bytes to skip.
+          required: false
+          description: Bytes to skip.
+          name: offset
+          in: query
+      responses:
+        "200":
+          description: Read what a background task has printed so far
+          content:
+            text/plain:
+              example: |
+                compiled 12 files
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/reminders:
+    get:
+      operationId: listReminders
+      tags:
+        - background
+      summary: List a session's reminders
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List a session's reminders
+          content:
+            application/json:
+              example:
+                items:
+                  - name: ci
+                    description: Check the build
+                    interval_minutes: 10
+                    due_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/ReminderPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks:
+    get:
+      operationId: listTasks
+      tags:
+        - background
+      summary: List a session's background tasks, oldest first
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Order"
+          required: false
+          description: "`desc` starts from the newest."
+          name: order
+          in: query
+      responses:
+        "200":
+          description: List a session's background tasks, oldest first
+          content:
+            application/json:
+              example:
+                items:
+                  - id: k_1
+                    command: make
+                    cwd: /srv/app
+                    status: running
+                    output_path: /…/k_1
+                    started_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/TaskPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/tasks/{task_id}/stop:
+    post:
+      operationId: stopTask
+      tags:
+        - background
+      summary: Stop a background task
+      description: |-
+        Ends it and its children, and leaves the model a note. A task that has ended is returned as it is.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The task's id.
+          required: true
+          description: The task's id.
+          name: task_id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: "`parent` lowers the caller to another agent's rights."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Stop a background task
+          content:
+            application/json:
+              example:
+                id: k_1
+                command: make
+                cwd: /srv/app
+                status: running
+                output_path: /…/k_1
+                started_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Task"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/memories/{name}:
+    get:
+      operationId: getMemory
+      tags:
+        - memories
+      summary: Read a memory
+      description: |-
+        Without a `scope`, the project's comes first.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: Its name.
+          required: true
+          description: Its name.
+          name: name
+          in: path
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project. Without it, only `system` is in reach.
+          required: false
+          description: A folder of the project. Without it, only `system` is in reach.
+          name: dir
+          in: query
+        - schema:
+            $ref: "#/components/schemas/MemoryScope"
+          required: false
+          name: scope
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 500
+            description: Adds this model's overlay.
+          required: false
+          description: Adds this model's overlay.
+          name: model
+          in: query
+      responses:
+        "200":
+          description: Read a memory
+          content:
+            application/json:
+              example:
+                name: release
+                scope: system
+                path: /home/me/.config/samagotchi/memories/release.md
+                text: |
+                  Tag, then publish.
+              schema:
+                $ref: "#/components/schemas/Memory"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: removeMemory
+      tags:
+        - memories
+      summary: Move a memory and its overlays to the trash
+      description: |-
+        A name that is in both scopes needs a `scope`. A bundle's memory is refused.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      parameters:
+        - schema:
+            type: string
+            description: Its name.
+          required: true
+          description: Its name.
+          name: name
+          in: path
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project. Without it, only `system` is in reach.
+          required: false
+          description: A folder of the project. Without it, only `system` is in reach.
+          name: dir
+          in: query
+        - schema:
+            $ref: "#/components/schemas/MemoryScope"
+          required: false
+          name: scope
+          in: query
+      responses:
+        "200":
+          description: Move a memory and its overlays to the trash
+          content:
+            application/json:
+              example:
+                name: release
+                scope: system
+                path: /home/me/.config/samagotchi/memories/release.md
+                message: Saved the system memory release.
+              schema:
+                $ref: "#/components/schemas/MemoryChange"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/memories:
+    get:
+      operationId: listMemories
+      tags:
+        - memories
+      summary: List memories
+      description: |-
+        The project's first, each scope by name.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project. Without it, only `system` is in reach.
+          required: false
+          description: A folder of the project. Without it, only `system` is in reach.
+          name: dir
+          in: query
+        - schema:
+            $ref: "#/components/schemas/MemoryScope"
+          required: false
+          name: scope
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List memories
+          content:
+            application/json:
+              example:
+                items:
+                  - name: release
+                    scope: system
+                    path: /home/me/.config/samagotchi/memories/release.md
+                    bytes: 19
+                    description: How to release
+                    overlays: []
+                    indexed: true
+                    file: true
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/MemoryPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: writeMemory
+      tags:
+        - memories
+      summary: Save a memory, or its description
+      description: |-
+        Replaces one of the same name and scope. Sessions that start afterwards have it in their index.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              name: release
+              scope: system
+              content: |
+                Tag, then publish.
+              description: How to release
+            schema:
+              $ref: "#/components/schemas/WriteMemoryRequest"
+      responses:
+        "200":
+          description: Save a memory, or its description
+          content:
+            application/json:
+              example:
+                name: release
+                scope: system
+                path: /home/me/.config/samagotchi/memories/release.md
+                message: Saved the system memory release.
+              schema:
+                $ref: "#/components/schemas/MemoryChange"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/turns/{turn_id}/diff:
+    get:
+      operationId: getTurnDiff
+      tags:
+        - turns
+      summary: Show what a turn changed in its repository
+      description: >-
+        By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not
+        recorded, as outside git, is a `conflict` with the reason `no_snapshot`.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The turn's id.
+          required: true
+          description: The turn's id.
+          name: turn_id
+          in: path
+      responses:
+        "200":
+          description: Show what a turn changed in its repository
+          content:
+            application/json:
+              example:
+                turn_id: t_9b1f4c27a6d03e58
+                files:
+                  - path: a.txt
+                    status: modified
+                    additions: 1
+                    deletions: 1
+                    binary: false
+                patch: |
+                  diff --git a/a.txt b/a.txt
+                  --- a/a.txt
+                  +++ b/a.txt
+                  @@ -1 +1 @@
+                  -helo
+                  +hello
+                truncated: false
+                skipped: []
+                final: true
+              schema:
+                $ref: "#/components/schemas/TurnDiff"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/export:
+    get:
+      operationId: exportSession
+      tags:
+        - sessions
+      summary: Download a session as a file that can be imported
+      description: >-
+        One JSON document, with every event, image and long output. It is declared as bytes, so that a generated client
+        passes it on without dropping fields that it does not know.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Download a session as a file that can be imported
+          content:
+            application/octet-stream:
+              example: '{"format":"chi-session","events":[…],"blobs":[…]}'
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/transcript:
+    get:
+      operationId: getTranscript
+      tags:
+        - sessions
+      summary: Download the conversation as Markdown
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Download the conversation as Markdown
+          content:
+            text/markdown:
+              example: |
+                # Flaky test hunt
+
+                ## User
+
+                Run the tests.
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/import:
+    post:
+      operationId: importSession
+      tags:
+        - sessions
+      summary: Import an exported session, or a session file of the samagotchi gem
+      description: >-
+        The body is the file, of at most 128 MiB. The session keeps its id. Nothing runs: turns, tasks and reminders
+        that were under way are ended.
+
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: The session's folder on this machine, if it is another path.
+          required: false
+          description: The session's folder on this machine, if it is another path.
+          name: dir
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 500
+            description: The model to go on with, if not the file's.
+          required: false
+          description: The model to go on with, if not the file's.
+          name: model
+          in: query
+        - schema:
+            type: boolean
+            default: false
+            description: Give it a new id, so that it can stand beside the original.
+          required: false
+          description: Give it a new id, so that it can stand beside the original.
+          name: new_id
+          in: query
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        "201":
+          description: Import an exported session, or a session file of the samagotchi gem
+          content:
+            application/json:
+              example:
+                session:
+                  id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                  title: null
+                  preview: Run the tests and fix what fails.
+                  dir: /srv/app
+                  model: box:qwen3
+                  status: idle
+                  worker:
+                    pid: 4120
+                    version: 0.1.0
+                  question: null
+                  queued: 0
+                  last_turn:
+                    id: t_9b1f4c27a6d03e58
+                    status: answered
+                    ended_at: "2026-01-15T09:30:00.000Z"
+                  usage:
+                    input_tokens: 1840
+                    output_tokens: 62
+                    cached_tokens: 1710
+                  context:
+                    used_tokens: 1902
+                    window_tokens: 32768
+                    cache_hit_share: 0.93
+                  parent_id: null
+                  continues: null
+                  archived: false
+                  metadata: {}
+                  cursor: 9
+                  created_at: "2026-01-15T09:30:00.000Z"
+                  updated_at: "2026-01-15T09:30:00.000Z"
+                warnings: []
+              schema:
+                $ref: "#/components/schemas/ImportedSession"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/metrics:
+    get:
+      operationId: getMetrics
+      tags:
+        - server
+      summary: Get metrics in Prometheus's text format
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: Get metrics in Prometheus's text format
+          content:
+            text/plain:
+              example: |
+                # TYPE chi_sessions gauge
+                chi_sessions{status="running"} 2
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+x-webhooks:
+  turn.ended:
+    post:
+      operationId: turnEnded
+      summary: A turn has ended
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.
+  question.asked:
+    post:
+      operationId: questionAsked
+      summary: A turn waits for an answer
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.

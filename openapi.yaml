@@ -1832,6 +1832,7 @@ components:
         - pid
         - version
       description: Null while the session sleeps.
+      title: Worker
     OpenQuestion:
       type: object
       nullable: true
@@ -1884,7 +1885,7 @@ components:
         - allowed_options
         - multi_select
         - allow_freeform
-      description: OpenQuestion
+      title: OpenQuestion
     LastTurn:
       type: object
       nullable: true
@@ -1902,7 +1903,7 @@ components:
         - id
         - status
         - ended_at
-      description: LastTurn
+      title: LastTurn
     ContextUse:
       type: object
       properties:

@@ -37,7 +37,7 @@ echo "-- Python"
 package=$examples/python/chi-client
 find "$package/chi_client/api" -name '*.py' ! -name __init__.py | has_every_operation Python
 if ls "$package/chi_client/models" | grep -E '_type_[0-9]|_response_[0-9]|_item\.py|_body\.py'; then
-  fail "Those Python models have made-up names. Give their schemas an id, or a title if they are nullable."
+  fail "Those Python models have made-up names. Give their schemas an id."
 fi
 export PYTHONPATH=$package
 tour "$examples/python" python tour.py

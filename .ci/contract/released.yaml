@@ -10,6 +10,7 @@ info:
     may call it; scopes are cumulative: `read` < `send` < `approve` < `admin`.
 
     A JSON body is parsed whatever its content type says, an absent one is `{}`, and an unknown field is a 400.
+    A URL and its headers may have 16 KiB; more is a 431 with no body.
     Only `OutcomeStatus` and `SessionStatus` are closed sets: expect new fields, codes, reasons and event types.
   license:
     name: MIT
@@ -1108,7 +1109,7 @@ components:
       required:
         - message_id
         - text
-      description: What the model sees in place of a message's text and images.
+      description: What the model sees in place of a message's text, reasoning and images.
     TaskStartedEvent:
       type: object
       properties:
@@ -1831,6 +1832,7 @@ components:
         - pid
         - version
       description: Null while the session sleeps.
+      title: Worker
     OpenQuestion:
       type: object
       nullable: true
@@ -1883,7 +1885,7 @@ components:
         - allowed_options
         - multi_select
         - allow_freeform
-      description: OpenQuestion
+      title: OpenQuestion
     LastTurn:
       type: object
       nullable: true
@@ -1901,7 +1903,7 @@ components:
         - id
         - status
         - ended_at
-      description: LastTurn
+      title: LastTurn
     ContextUse:
       type: object
       properties:
@@ -2647,6 +2649,8 @@ components:
         keep:
           type: integer
           minimum: 0
+          maximum: 9007199254740991
+          format: int64
           description: Delete all but this many, however new. By default `session.max_count`.
         dry_run:
           type: boolean
@@ -3793,7 +3797,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -4359,7 +4362,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -4541,7 +4543,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -5216,7 +5217,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -5397,7 +5397,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -5561,7 +5560,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -6043,7 +6041,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -6375,6 +6372,7 @@ paths:
         - schema:
             type: integer
             minimum: 0
+            maximum: 9007199254740991
             format: int64
             description: By default, now.
           required: false
@@ -6510,7 +6508,6 @@ paths:
           in: header
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -7024,7 +7021,6 @@ paths:
           in: query
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -7182,6 +7178,7 @@ paths:
         - schema:
             type: integer
             minimum: 0
+            maximum: 9007199254740991
             format: int64
             description: Only events with a higher `seq`.
           required: false
@@ -7320,6 +7317,7 @@ paths:
         - schema:
             type: integer
             minimum: 0
+            maximum: 9007199254740991
             format: int64
             description: 0 replays the whole log. By default, only what happens from now.
           required: false
@@ -7328,7 +7326,6 @@ paths:
           in: query
         - schema:
             type: string
-            maxLength: 255
             description: The `seq` of the last event received.
           required: false
           description: The `seq` of the last event received.
@@ -7635,7 +7632,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."
@@ -8219,7 +8215,6 @@ paths:
           in: path
         - schema:
             type: string
-            maxLength: 255
             description: "`parent` lowers the caller to another agent's rights."
           required: false
           description: "`parent` lowers the caller to another agent's rights."

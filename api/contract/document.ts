@@ -178,6 +178,10 @@ export function openApiDocument(version: string): object {
   Object.assign(document.components?.schemas?.Event ?? {}, {
     "x-variants": Object.fromEntries(variants.map(([type, name]) => [type, { $ref: `#/components/schemas/${name}` }])),
   });
+  // Without a title, Python's generator would call a nullable `Worker` `WorkerType0`.
+  for (const [title, schema] of Object.entries(document.components?.schemas ?? {})) {
+    if ("nullable" in schema) Object.assign(schema, { title });
+  }
   const whole = JSON.stringify({ ...document, "x-webhooks": webhookPaths() }, withoutBareNullable);
   return JSON.parse(whole, namedWherePossible(JSON.parse(whole).components.schemas));
 }

@@ -67,18 +67,17 @@ export const ContextUse = z
 export type ContextUse = z.infer<typeof ContextUse>;
 
 // OpenAPI 3.0 cannot make a reference nullable, so these three carry null in their own schemas.
-// Without a title, Python's generator would call them `WorkerType0` and the like.
 const Worker = z
   .object({ pid: z.number().int(), version: z.string() })
   .nullable()
-  .meta({ id: "Worker", title: "Worker", description: "Null while the session sleeps." });
+  .meta({ id: "Worker", description: "Null while the session sleeps." });
 
-const OpenQuestion = z.object(Question.shape).nullable().meta({ id: "OpenQuestion", title: "OpenQuestion" });
+const OpenQuestion = z.object(Question.shape).nullable().meta({ id: "OpenQuestion" });
 
 const LastTurn = z
   .object({ id: z.string(), status: openEnum("How it ended.", ENDINGS), ended_at: Time })
   .nullable()
-  .meta({ id: "LastTurn", title: "LastTurn" });
+  .meta({ id: "LastTurn" });
 
 const sessionExample = {
   id: SESSION_ID,

@@ -1795,12 +1795,15 @@ export interface components {
         };
         /** @enum {string} */
         SessionStatus: "idle" | "running" | "waiting" | "stopped";
-        /** @description Null while the session sleeps. */
+        /**
+         * Worker
+         * @description Null while the session sleeps.
+         */
         Worker: {
             pid: number;
             version: string;
         } | null;
-        /** @description OpenQuestion */
+        /** OpenQuestion */
         OpenQuestion: {
             id: string;
             turn_id: string;
@@ -1821,7 +1824,7 @@ export interface components {
             /** @description The delegate session that asks. */
             relayed_from?: string;
         } | null;
-        /** @description LastTurn */
+        /** LastTurn */
         LastTurn: {
             id: string;
             /** @description How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */

@@ -2,18 +2,16 @@ import type { Draft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
 import { textWithPlaceholders } from "../../models/history.ts";
 import { newId } from "../../session/ids.ts";
-import { blobPath, putBlob } from "../../store/blobs.ts";
 import type { LiveSession } from "../feature.ts";
 import type { Context, Stubs } from "./context.ts";
 import { weigh, weighAll } from "./meter.ts";
-import { schemaNote } from "./output-schema.ts";
-import { pinnedOutputs } from "./pins.ts";
 import { type Room, usable } from "./room.ts";
-import { endsOf, fairCap, shortening, tailStart } from "./split.ts";
+import { shortening, tailStart } from "./split.ts";
+import { cutToFit, type Standing, standingTexts } from "./standing.ts";
 import { type SummaryJob, summarise } from "./summarise.ts";
 
 /** Shares of the room. All that a compaction leaves aims at `whole`, so that the next one is many steps away. */
-const SHARES = { whole: 0.5, summary: 0.12, request: 0.15, pins: 0.35 };
+const SHARES = { whole: 0.5, summary: 0.12, standing: 0.4 };
 const MOST_SUMMARY_TOKENS = 2500;
 const MOST_TAIL_TOKENS = 30_000;
 
@@ -23,51 +21,11 @@ export interface Compaction extends Omit<SummaryJob, "old" | "bytes"> {
   asked?: boolean;
 }
 
-/** Text that must outlast a compaction word for word. */
-interface Standing {
-  /** Of the message that holds it, where that is still whole. */
-  id?: string;
-  text: string;
-  cut?: boolean;
-}
-
-function within(items: Array<{ id?: string; title: string; text: string }>, bytes: number): Standing[] {
-  const cap = fairCap(
-    items.map(({ text }) => Buffer.byteLength(text)),
-    bytes,
-  );
-  return items.map(({ id, title, text }) => {
-    const kept = endsOf(text, cap);
-    return { id, text: `[${title}]\n${kept}`, cut: kept !== text };
-  });
-}
-
-function runningRequest(session: LiveSession, bytes: number): Standing[] {
-  const { turn, turnsById } = session.state;
-  const input = turn && !turn.isCommand ? session.read(turnsById.get(turn.id)?.inputSeq ?? 0) : undefined;
-  if (!turn || !input || !("message" in input)) return [];
-  const { id, text } = input.message;
-  const note = turn.outputSchema && schemaNote(turn.id, turn.outputSchema);
-  const form = note ? [{ id: note.id, title: "The form of your answer", text: note.text }] : [];
-  return within([{ id, title: "The request that you are working on", text }, ...form], bytes);
-}
-
-function pins({ session, outputs }: Context, bytes: number): Standing[] {
-  const items = pinnedOutputs(session, outputs).map((output) => ({
-    id: output.shown === "whole" ? output.id : undefined,
-    title: `Pinned: ${output.tag}, ${output.label}`,
-    text: outputs.original(output),
-  }));
-  return within(items, bytes);
-}
-
-function shortened({ sessionDir }: LiveSession, message: Message, bytes: number): string {
+function shortened(session: LiveSession, message: Message, bytes: number): string {
   const text = message.images
     ? textWithPlaceholders({ message, shown: [], reasoning: false, signed: false })
     : message.text;
-  if (Buffer.byteLength(text) <= bytes) return text;
-  const path = blobPath(sessionDir, message.output_id ?? putBlob(sessionDir, message.text));
-  return endsOf(text, bytes, `Cut to fit your context. Read parts of ${path}`);
+  return cutToFit(session, text, bytes, message.output_id);
 }
 
 interface Plan {
@@ -78,19 +36,23 @@ interface Plan {
   stubs: Stubs;
 }
 
-function plan(context: Context, { room, asked }: Compaction): Plan {
+const sizeOf = (texts: Standing[]): number => texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+
+function plan(context: Context, { room, asked, overflowed }: Compaction): Plan | undefined {
   const { session, meter } = context;
   const { messages } = session.conversation;
   const { rate } = meter;
-  const [soft, hard] = [room.soft / rate, room.hard / rate];
+  const hard = room.hard / rate;
+  const candidates = standingTexts(context, hard);
+  // A budget gives way to what must stay, or every step would compact again.
+  const soft = Math.min(hard, Math.max(room.soft / rate, sizeOf(candidates) / SHARES.standing));
+  if (!asked && !overflowed && meter.used - meter.fixed <= usable(soft * rate)) return undefined;
   const summaryBytes = Math.min(soft * SHARES.summary, MOST_SUMMARY_TOKENS / rate);
-  const candidates = [...runningRequest(session, soft * SHARES.request), ...pins(context, hard * SHARES.pins)];
   const standingFor = (start: number): Standing[] => {
     const kept = new Set(messages.slice(start).map(({ id }) => id));
     return candidates.filter(({ id }) => !kept.has(id ?? ""));
   };
-  const headBytes = (start: number): number =>
-    standingFor(start).reduce((sum, { text }) => sum + Buffer.byteLength(text), summaryBytes);
+  const headBytes = (start: number): number => summaryBytes + sizeOf(standingFor(start));
 
   // Where the host counts more than the text explains, its count decides how much goes.
   const { excess } = meter;
@@ -116,8 +78,9 @@ function plan(context: Context, { room, asked }: Compaction): Plan {
 export async function compact(context: Context, job: Compaction): Promise<string | undefined> {
   const { session, meter } = context;
   const { messages } = session.conversation;
-  const { start, summaryBytes, standing, stubs } = plan(context, job);
-  if (start === 0 && stubs.size === 0) return undefined;
+  const planned = plan(context, job);
+  if (!planned || (planned.start === 0 && planned.stubs.size === 0)) return undefined;
+  const { start, summaryBytes, standing, stubs } = planned;
   const before = meter.used;
   const old = messages.slice(0, start);
   const done: string[] = [];

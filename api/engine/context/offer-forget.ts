@@ -2,6 +2,8 @@
 import type { Draft } from "../../contract/events.ts";
 import type { Message, ToolSpec } from "../../contract/messages.ts";
 import type { ChatRequest } from "../../models/types.ts";
+import { offeredTools } from "../toolkits/offer.ts";
+import { toolkitOf } from "../toolkits/session-tools.ts";
 import type { Context } from "./context.ts";
 import { FORGET_TOOL } from "./forget.ts";
 
@@ -16,10 +18,7 @@ export function offerForget(context: Context, wanted: boolean): Draft[] {
   if (!prompt || offersForget(prompt.tools) === wanted) return [];
   const tools = prompt.tools.filter(({ name }) => name !== FORGET_TOOL);
   if (wanted) {
-    const offered = session.features.reduce(
-      (some, feature) => feature.offerTools?.(some) ?? some,
-      [...session.tools().values()],
-    );
+    const offered = offeredTools(session.config.latest(), toolkitOf(session), [...session.tools().values()]);
     const tool = offered.find(({ name }) => name === FORGET_TOOL);
     if (!tool) return [];
     tools.push(tool.spec());

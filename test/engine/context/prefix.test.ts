@@ -81,7 +81,8 @@ test.for(seeds)(
     let script = [];
     model.respond((request) => {
       if (asksForSummary(request)) return "the gist";
-      sent.push({ request, breaks: home.read(home.logPath(id)).split('"context.rewritten"').length });
+      const count = (text) => home.read(home.logPath(id)).split(text).length - 1;
+sent.push({ request, breaks: count('"context.rewritten"'), modelBreaks: count('"reason":"model"') });
       const next = script.shift() ?? "fine";
       return typeof next === "function" ? next() : next;
     });
@@ -128,7 +129,10 @@ test.for(seeds)(
 
     model.requests.forEach(assertValid);
     const pairs = sent.slice(1).map((next, index) => [sent[index], next]);
-    const unbroken = pairs.filter(([previous, next]) => previous.breaks === next.breaks);
+    // `/model` logs its break at once, which may be while a request to the old model is still on its way.
+const switches = pairs.filter(([previous, next]) => previous.request.model !== next.request.model);
+switches.forEach(([, next], index) => { expect(next.modelBreaks).toBeGreaterThan(index); });
+const unbroken = pairs.filter((pair) => pair[0].breaks === pair[1].breaks && !switches.includes(pair));
     for (const [previous, next] of unbroken) {
       if (!extendsRequest(previous.request, next.request)) expect(next.request).toEqual(previous.request);
     }

@@ -125,8 +125,7 @@ test("pins refuse a forget, outlast compactions and go with a fork", async ({ ap
     expect(await api.command(id, `/working-set ${args}`)).toMatchObject({ status: "failed" });
   }
 
-  const forked = await api.ok("POST", `/v1/sessions/${id}/fork`, {});
-  const fork = forked.session?.id ?? forked.id;
+  const { id: fork } = await api.ok("POST", `/v1/sessions/${id}/fork`, {});
   model.queue(forget({ ids: ["t1", "t2", "t3"], note: "all" }));
   await api.ask(fork, "tidy up");
   expect(lastText(model.requests.at(-1))).toContain("t1 is pinned by the user; t2 is pinned by the user.");
@@ -140,6 +139,30 @@ test("pins refuse a forget, outlast compactions and go with a fork", async ({ ap
   expect(await afterCompaction()).toMatch(/^(?!.*LOOSE).*4242.*THE SPEC/s);
   await api.command(fork, "/working-set unpin t1");
   expect(await afterCompaction()).toMatch(/^(?!.*4242).*THE SPEC/s);
+});
+
+test("each link of a chain gets the pinned outputs, and cannot forget them", async ({ api, home, model }) => {
+  home.configure({ llm_context: { strategy: "forget", protect_steps: 0 }, recap: { enabled: false } });
+  model.queue(echo("LOOSE"), calls("execute", { command: "expr 4000 + 242" }));
+  let id = await api.create();
+  await api.ask(id, "go");
+  await api.command(id, "/working-set pin t2");
+  for (const link of ["second", "third"]) {
+    id = await api.create({ dir: undefined, continues: id });
+    model.queue(forget({ ids: ["t1"], note: "drop it" }));
+    await api.ask(id, link);
+    expect(textOf(model.requests.at(-1))).toMatch(/^(?!.*LOOSE).*\[#t1].*4242.*t1 is pinned/s);
+  }
+});
+
+test("pins larger than budget_tokens do not compact at every step", async ({ api, home, model }) => {
+  home.configure({ llm_context: { budget_tokens: 4000 }, max_tool_output_chars: 50_000 });
+  home.write("spec.md", linesOf("spec", 1000));
+  const id = await api.create();
+  await api.command(id, "/working-set pin spec.md");
+  model.queue(read("spec.md"), ...[1, 2, 3, 4, 5, 6].map(echo));
+  expect(await api.ask(id, "go")).toMatchObject({ status: "answered" });
+  expect(await reasons(api, id)).toEqual([]);
 });
 
 test("images past the limit become placeholders in batches, each at a logged break", async ({ api, home, model }) => {

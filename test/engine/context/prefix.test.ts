@@ -82,7 +82,7 @@ test.for(seeds)(
     model.respond((request) => {
       if (asksForSummary(request)) return "the gist";
       const count = (text) => home.read(home.logPath(id)).split(text).length - 1;
-sent.push({ request, breaks: count('"context.rewritten"'), modelBreaks: count('"reason":"model"') });
+      sent.push({ request, breaks: count('"context.rewritten"'), modelBreaks: count('"reason":"model"') });
       const next = script.shift() ?? "fine";
       return typeof next === "function" ? next() : next;
     });
@@ -123,16 +123,18 @@ sent.push({ request, breaks: count('"context.rewritten"'), modelBreaks: count('"
       home.write(`go${index}`, "");
       for (const turn of turns.filter(Boolean))
         expect((await api.wait(id, turn)).status).not.toMatch(/running|question/);
-      for (const name of after) await act(name);
+      for (const name of index === 12 ? ["model"] : after) await act(name);
     }
     expect(await api.ask(id, "still there?")).toMatchObject({ status: "answered" });
 
     model.requests.forEach(assertValid);
     const pairs = sent.slice(1).map((next, index) => [sent[index], next]);
     // `/model` logs its break at once, which may be while a request to the old model is still on its way.
-const switches = pairs.filter(([previous, next]) => previous.request.model !== next.request.model);
-switches.forEach(([, next], index) => { expect(next.modelBreaks).toBeGreaterThan(index); });
-const unbroken = pairs.filter((pair) => pair[0].breaks === pair[1].breaks && !switches.includes(pair));
+    const switches = pairs.filter(([previous, next]) => previous.request.model !== next.request.model);
+    switches.forEach(([, next], index) => {
+      expect(next.modelBreaks).toBeGreaterThan(index);
+    });
+    const unbroken = pairs.filter((pair) => pair[0].breaks === pair[1].breaks && !switches.includes(pair));
     for (const [previous, next] of unbroken) {
       if (!extendsRequest(previous.request, next.request)) expect(next.request).toEqual(previous.request);
     }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Lints openapi.yaml, compares it with the last release's, and has Schemathesis hold a real server to it.
+# Arguments go to Schemathesis: `--seed 7 --max-time 600` searches further.
 # At a release: cp openapi.yaml .ci/contract/released.yaml
 source "$(dirname "$0")/../check-tools.sh"
 
@@ -30,4 +31,4 @@ done
 echo "-- Schemathesis"
 export PYTHONDONTWRITEBYTECODE=1 SCHEMATHESIS_HOOKS=$root/.ci/contract/hooks.py
 with_server bash -c 'cd "$1" && schemathesis --no-color --config-file "$2/.ci/contract/schemathesis.toml" \
-  run "$2/openapi.yaml" --url "$CHI_URL" --checks all --seed 1 --max-time 100' - "$scratch" "$root"
+  run "$2/openapi.yaml" --url "$CHI_URL" --checks all --seed 1 "${@:3}"' - "$scratch" "$root" "$@"

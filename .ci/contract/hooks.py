@@ -27,6 +27,8 @@ def map_body(context, body):
     # Most folders become the one that is allowed; the rest are there to be refused.
     if is_text(body.get("dir"), 4096) and len(body["dir"]) % 4 != 1:
         body["dir"] = os.environ["CHI_DIR"]
+    if context.operation.path == "/v1/sessions" and body and not {"dir", "continues"} & body.keys():
+        body["dir"] = os.environ["CHI_DIR"]
     # Schemathesis reuses names that it has seen, and the built-in demo model calls tools.
     if is_text(body.get("model"), 500) and "demo" in body["model"].lower():
         body["model"] = "fake:script"

@@ -7,8 +7,6 @@ export function openEnum(what: string, values: readonly string[]): z.ZodString {
 
 export const Time = z.string().meta({ format: "date-time" });
 export const Count = z.number().int().meta({ format: "int64" });
-/** A count that a caller gives. The contract must state its bound, which is lower than an int64's. */
-export const GivenCount = Count.min(0).max(Number.MAX_SAFE_INTEGER);
 export const Real = z.number().meta({ format: "double" });
 export const JsonObject = z.record(z.string(), z.unknown());
 

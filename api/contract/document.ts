@@ -143,7 +143,13 @@ function withoutBareNullable(this: object, key: string, value: unknown): unknown
   return key === "nullable" && !("type" in this) ? undefined : value;
 }
 
-type SchemaObject = Partial<Record<"description" | "properties" | "required" | "enum" | "nullable", unknown>>;
+/** The server takes no integer that JavaScript cannot hold exactly, which is less than an int64 can. */
+function withIntegerBound(this: object, key: string, value: unknown): unknown {
+  const isInteger = key === "schema" && "in" in this && Object(value).type === "integer";
+  return isInteger ? { maximum: Number.MAX_SAFE_INTEGER, ...Object(value) } : value;
+}
+
+type SchemaObject = Partial<Record<"$ref" | "properties" | "required" | "enum" | "nullable", unknown>>;
 
 /**
  * `Named.describe(…)` comes out as a nameless copy, for which generators make up another type.
@@ -182,6 +188,8 @@ export function openApiDocument(version: string): object {
   for (const [title, schema] of Object.entries(document.components?.schemas ?? {})) {
     if ("nullable" in schema) Object.assign(schema, { title });
   }
-  const whole = JSON.stringify({ ...document, "x-webhooks": webhookPaths() }, withoutBareNullable);
-  return JSON.parse(whole, namedWherePossible(JSON.parse(whole).components.schemas));
+  const whole: typeof document = JSON.parse(
+    JSON.stringify({ ...document, "x-webhooks": webhookPaths() }, withoutBareNullable),
+  );
+  return JSON.parse(JSON.stringify(whole, withIntegerBound), namedWherePossible(whole.components?.schemas ?? {}));
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { GivenCount } from "../common.ts";
+import { Count } from "../common.ts";
 import { Event, SessionChange } from "../event-schemas.ts";
 import { operation, orderQuery, pageOf, pageQuery } from "../operation.ts";
 
 const tag = "events";
-const after = GivenCount.optional();
+const after = Count.min(0).optional();
 
 export const streamEvents = operation({
   id: "streamEvents",

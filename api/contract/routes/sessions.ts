@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { GivenCount } from "../common.ts";
+import { Count } from "../common.ts";
 import { SESSION_ID } from "../examples.ts";
 import { operation, pageOf, pageQuery, waitQuery } from "../operation.ts";
 import {
@@ -171,7 +171,9 @@ export const pruneSessions = operation({
   body: z
     .strictObject({
       older_than_days: z.number().min(0).meta({ format: "double" }).describe("By default `session.retention_days`."),
-      keep: GivenCount.describe("Delete all but this many, however new. By default `session.max_count`."),
+      keep: Count.min(0)
+        .max(Number.MAX_SAFE_INTEGER)
+        .describe("Delete all but this many, however new. By default `session.max_count`."),
       dry_run: z.boolean(),
     })
     .partial()

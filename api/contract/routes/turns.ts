@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Count, GivenCount } from "../common.ts";
+import { Count } from "../common.ts";
 import { SESSION_ID, TURN_ID } from "../examples.ts";
 import { operation, orderQuery, pageOf, pageQuery, seconds, waitQuery } from "../operation.ts";
 import { Answer } from "../questions.ts";
@@ -120,7 +120,7 @@ export const waitForOutcome = operation({
     "Hanging up cancels nothing.",
   scope: "read",
   query: z.strictObject({
-    cursor: GivenCount.optional().describe("By default, now."),
+    cursor: Count.min(0).optional().describe("By default, now."),
     turn_id: z.string().optional().describe("The turn to wait for."),
     timeout: seconds.default(25).describe("Seconds."),
   }),

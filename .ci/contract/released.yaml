@@ -4009,9 +4009,9 @@ paths:
           name: q
           in: query
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false
@@ -4826,9 +4826,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false
@@ -5893,9 +5893,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false
@@ -6370,9 +6370,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 9007199254740991
             type: integer
             minimum: 0
-            maximum: 9007199254740991
             format: int64
             description: By default, now.
           required: false
@@ -6883,9 +6883,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false
@@ -7176,9 +7176,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 9007199254740991
             type: integer
             minimum: 0
-            maximum: 9007199254740991
             format: int64
             description: Only events with a higher `seq`.
           required: false
@@ -7186,9 +7186,9 @@ paths:
           name: after
           in: query
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false
@@ -7315,9 +7315,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 9007199254740991
             type: integer
             minimum: 0
-            maximum: 9007199254740991
             format: int64
             description: 0 replays the whole log. By default, only what happens from now.
           required: false
@@ -7862,6 +7862,7 @@ paths:
           name: task_id
           in: path
         - schema:
+            maximum: 9007199254740991
             type: integer
             minimum: 0
             default: 0
@@ -7964,9 +7965,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false
@@ -8080,9 +8081,9 @@ paths:
           name: id
           in: path
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false
@@ -8594,9 +8595,9 @@ paths:
           name: scope
           in: query
         - schema:
+            maximum: 1000
             type: integer
             minimum: 1
-            maximum: 1000
             default: 100
             description: The most items to return.
           required: false

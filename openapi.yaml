@@ -3814,6 +3814,95 @@ paths:
       responses:
         "201":
           description: Create a session
+          links:
+            deleteSession:
+              operationId: deleteSession
+              parameters:
+                id: $response.body#/session/id
+            forkSession:
+              operationId: forkSession
+              parameters:
+                id: $response.body#/session/id
+            getSession:
+              operationId: getSession
+              parameters:
+                id: $response.body#/session/id
+            getSessionStats:
+              operationId: getSessionStats
+              parameters:
+                id: $response.body#/session/id
+            listCommands:
+              operationId: listCommands
+              parameters:
+                id: $response.body#/session/id
+            restartSession:
+              operationId: restartSession
+              parameters:
+                id: $response.body#/session/id
+            stopSession:
+              operationId: stopSession
+              parameters:
+                id: $response.body#/session/id
+            updateSession:
+              operationId: updateSession
+              parameters:
+                id: $response.body#/session/id
+            getBusy:
+              operationId: getBusy
+              parameters:
+                id: $response.body#/session/id
+            listTurns:
+              operationId: listTurns
+              parameters:
+                id: $response.body#/session/id
+            prepareWait:
+              operationId: prepareWait
+              parameters:
+                id: $response.body#/session/id
+            sendTurn:
+              operationId: sendTurn
+              parameters:
+                id: $response.body#/session/id
+            waitForOutcome:
+              operationId: waitForOutcome
+              parameters:
+                id: $response.body#/session/id
+            addNote:
+              operationId: addNote
+              parameters:
+                id: $response.body#/session/id
+            listMessages:
+              operationId: listMessages
+              parameters:
+                id: $response.body#/session/id
+            uploadImage:
+              operationId: uploadImage
+              parameters:
+                id: $response.body#/session/id
+            listEvents:
+              operationId: listEvents
+              parameters:
+                id: $response.body#/session/id
+            streamEvents:
+              operationId: streamEvents
+              parameters:
+                id: $response.body#/session/id
+            listReminders:
+              operationId: listReminders
+              parameters:
+                id: $response.body#/session/id
+            listTasks:
+              operationId: listTasks
+              parameters:
+                id: $response.body#/session/id
+            exportSession:
+              operationId: exportSession
+              parameters:
+                id: $response.body#/session/id
+            getTranscript:
+              operationId: getTranscript
+              parameters:
+                id: $response.body#/session/id
           content:
             application/json:
               example:
@@ -6057,6 +6146,22 @@ paths:
       responses:
         "202":
           description: Send a message
+          links:
+            cancelTurn:
+              operationId: cancelTurn
+              parameters:
+                id: $response.body#/session_id
+                turn_id: $response.body#/turn_id
+            getTurn:
+              operationId: getTurn
+              parameters:
+                id: $response.body#/session_id
+                turn_id: $response.body#/turn_id
+            getTurnDiff:
+              operationId: getTurnDiff
+              parameters:
+                id: $response.body#/session_id
+                turn_id: $response.body#/turn_id
           content:
             application/json:
               example:
@@ -7036,6 +7141,12 @@ paths:
       responses:
         "201":
           description: Upload an image for a later message
+          links:
+            getImage:
+              operationId: getImage
+              parameters:
+                id: $request.path.id
+                image_id: $response.body#/id
           content:
             application/json:
               example:

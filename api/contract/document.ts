@@ -1,6 +1,7 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
 import { eventVariants } from "./event-schemas.ts";
+import { linksFrom } from "./links.ts";
 import { type Operation, PATH_PARAMETERS } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
 import { Problem } from "./problem.ts";
@@ -112,7 +113,10 @@ function routeOf(operation: Operation): RouteConfig {
       ...(body && { body: { required: !body.safeParse({}).success, content: json(body) } }),
       ...(upload && { body: { required: true, content: { "application/octet-stream": { schema: BYTES } } } }),
     },
-    responses: { [status]: successOf(operation), ...problemResponses(operation) },
+    responses: {
+      [status]: { ...successOf(operation), links: linksFrom(operation, OPERATIONS) },
+      ...problemResponses(operation),
+    },
   };
 }
 

@@ -3,10 +3,10 @@ import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts
 import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import { checkTools } from "../engine/toolkits/check-tools.ts";
 import { namedToolkit } from "../engine/toolkits/kits.ts";
-import { installedPlugins } from "../memory/bundles/installed-plugins.ts";
 import { Memory } from "../memory/memory.ts";
 import type { ModelTarget } from "../models/types.ts";
 import { checkVision } from "../models/vision-check.ts";
+import { findPlugins } from "../plugins/find-plugins.ts";
 import { levelInForce } from "../session/parent-gate.ts";
 import { parseCommand } from "../session/parse-command.ts";
 import { mergeMetadata } from "../session/update.ts";
@@ -32,7 +32,10 @@ function needsModel({ prompt, commands, expects_images }: CreateSessionRequest):
 /** The name of the session's toolkit, which is saved so that another default later changes nothing for it. */
 function chosenToolkit({ config: source }: Api, request: CreateSessionRequest, inherited: SessionSetup): string {
   const config = source.get();
-  const hasPlugins = (): boolean => Object.keys(config.plugins).length > 0 || installedPlugins(source.paths).length > 0;
+  const hasPlugins = (): boolean => {
+    const { files, bundles } = findPlugins(source.paths);
+    return files.length + bundles.length + Object.keys(config.plugins).length > 0;
+  };
   checkTools(config, request, hasPlugins);
   return namedToolkit(config, request.toolkit ?? inherited.toolkit ?? config.toolkit.default).name;
 }

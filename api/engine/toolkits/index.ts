@@ -12,18 +12,18 @@ function toolkits(session: LiveSession): Feature {
   return {
     tools: () => tools,
     commands: () => [toolkitCommand(session)],
-    promptSection: () => toolkitOf(session).prompt,
-    offerTools(all) {
-      const [config, kit] = [session.config.latest(), toolkitOf(session)];
-      const strays = strayNames(config, kit, all);
+    promptSection() {
+      const kit = toolkitOf(session);
+      const strays = strayNames(session.config.latest(), kit, [...session.tools().values()]);
       if (strays.length > 0) {
         const text = `The toolkit names tools that do not exist: ${strays.join(", ")}. /toolkit lists those that do.`;
         session.commit([
           { type: "notice", turn_id: session.state.turn?.id, code: "unknown_tool", text, level: "warn" },
         ]);
       }
-      return offeredTools(config, kit, all);
+      return kit.prompt;
     },
+    offerTools: (all) => offeredTools(session.config.latest(), toolkitOf(session), all),
     reviewCall: caller.review,
   };
 }

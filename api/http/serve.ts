@@ -3,6 +3,7 @@ import type { Server } from "node:http";
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../config/paths.ts";
+import { SignInCodes } from "../store/sign-in-codes.ts";
 import { Tokens } from "../store/tokens.ts";
 import { supervise } from "../worker/supervisor.ts";
 import { closeApi, openApi } from "./api.ts";
@@ -34,7 +35,8 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   const address = { ...flags, host: flags.host ?? web.host, port: flags.port ?? web.port };
   const tokens = new Tokens(config.paths.state, tokenFile);
   tokens.main();
-  const door = tokenDoor(tokens);
+  const codes = new SignInCodes(config.paths.state);
+  const door = tokenDoor(tokens, codes);
   const webhooks = new Webhooks(api, (line) => err(`warning: ${line}`));
   const counters = new Counters(webhooks);
   const counted = { ...api, counters };
@@ -58,7 +60,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
     );
   }
   const tokenPath = resolve(tokenFile ?? join(config.paths.state, "token"));
-  Promise.all([pageGreeting(url, tokens), greeting(api, url, tokenPath, process.cwd())]).then(
+  Promise.all([pageGreeting(url, codes), greeting(api, url, tokenPath, process.cwd())]).then(
     (parts) => parts.flat().forEach((line) => void err(line)),
     (error) => log.error({ err: error }, "cannot greet"),
   );

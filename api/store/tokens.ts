@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { chmodSync, existsSync, type FSWatcher, mkdirSync, realpathSync, statSync, watch } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
@@ -18,6 +18,7 @@ const Named = z.looseObject({
   scope: z.enum(SCOPES),
   created_at: z.string(),
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
+  signed_in: z.boolean().optional(),
 });
 type Named = z.infer<typeof Named>;
 
@@ -91,7 +92,7 @@ export class Tokens {
   }
 
   /** Returns the new token, which cannot be read again. */
-  async create(name: string, scope: Scope): Promise<string> {
+  async create(name: string, scope: Scope, marks: Pick<Named, "signed_in"> = {}): Promise<string> {
     if (!/^[A-Za-z0-9][\w.@-]{0,63}$/.test(name)) {
       throw new Refusal(
         "invalid_request",
@@ -105,9 +106,21 @@ export class Tokens {
         throw new Refusal("conflict", `There is already a token named ${name}. Pick another name.`);
       }
       if (named.length >= MAX_NAMED) throw new Refusal("conflict", `There are ${MAX_NAMED} tokens. Revoke some first.`);
-      return [...named, { name, scope, created_at: new Date().toISOString(), sha256: sha256(token).toString("hex") }];
+      const created_at = new Date().toISOString();
+      return [...named, { name, scope, created_at, sha256: sha256(token).toString("hex"), ...marks }];
     });
     return token;
+  }
+
+  /** A token for one browser. */
+  async signIn(scope: Scope): Promise<{ token: string; name: string; scope: Scope }> {
+    const name = `web-${randomBytes(3).toString("hex")}`;
+    return { token: await this.create(name, scope, { signed_in: true }), name, scope };
+  }
+
+  /** Revokes a token only if `signIn` made it: one that was pasted into a browser may be in use elsewhere. */
+  async signOut(name: string): Promise<void> {
+    await this.change((named) => named.filter((entry) => !(entry.signed_in && entry.name === name)));
   }
 
   /** The named tokens, oldest first. */

@@ -1,0 +1,1 @@
+export { renderUnicodeCompact as qrCode } from "uqr";

@@ -1,0 +1,27 @@
+import type { Token } from "marked";
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { CopyButton } from "./copy-button.tsx";
+import { blocksOf, nodesOf } from "./safe-markdown.ts";
+
+function Block({ block }: { block: Token }): VNode {
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => holder.current?.replaceChildren(nodesOf(block)), [block.raw]);
+  if (block.type !== "code") return <div ref={holder} />;
+  return (
+    <div class="code">
+      <div class="code-head">
+        <span>{block.lang?.split(/\s/)[0] || "text"}</span>
+        <CopyButton text={block.text} label="Copy the code" />
+      </div>
+      <div ref={holder} />
+    </div>
+  );
+}
+
+export function Markdown({ text }: { text: string }): VNode {
+  return useMemo(() => {
+    const blocks = blocksOf(text)?.map((block, place) => <Block key={place} block={block} />);
+    return <div class="markdown">{blocks ?? <p class="typed">{text}</p>}</div>;
+  }, [text]);
+}

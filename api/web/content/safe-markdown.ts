@@ -1,0 +1,50 @@
+// The only place where text from a model becomes markup. Its own HTML stays text, and its images become links.
+import DOMPurify from "dompurify";
+import { Marked, type Token } from "marked";
+import { highlighted } from "./highlight.ts";
+
+const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+const marked = new Marked({
+  // A tag is no token, and so is escaped like any other text. `false` keeps <br>, a table cell's only line break.
+  tokenizer: { html: () => undefined, tag: (text) => (/^<br ?\/?>/.test(text) ? false : undefined) },
+  renderer: {
+    image: ({ href, text }) => `<a href="${escaped(href)}">Image: ${escaped(text || href)}</a>`,
+    checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
+    // One level, whatever the model chose, keeps the page's outline sound.
+    heading({ tokens, depth }) {
+      return `<h2 class="depth-${depth}">${this.parser.parseInline(tokens)}</h2>`;
+    },
+    code({ text, lang }) {
+      const html = highlighted(text, lang?.split(/\s/)[0] ?? "") ?? escaped(text);
+      return `<pre tabindex="0"><code>${html}</code></pre>`;
+    },
+  },
+});
+
+const ALLOWED = {
+  ALLOWED_TAGS: "a blockquote br code del em h2 hr li ol p pre span strong table tbody td th thead tr ul".split(" "),
+  ALLOWED_ATTR: ["align", "class", "href", "start", "tabindex", "title"],
+  ADD_URI_SAFE_ATTR: ["align", "start", "tabindex"],
+  ALLOWED_URI_REGEXP: /^(https?:\/\/|mailto:)/i,
+  ALLOW_DATA_ATTR: false,
+  ALLOW_ARIA_ATTR: false,
+};
+
+/** Top-level blocks, so that a growing reply redraws only its last one. Undefined if it nests too deep to parse. */
+export function blocksOf(text: string): Token[] | undefined {
+  try {
+    return marked.lexer(text).filter(({ type }) => type !== "space" && type !== "def");
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+export function nodesOf(block: Token): DocumentFragment {
+  const nodes =
+    DOMPurify.sanitize(marked.parser([block]), { ...ALLOWED, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
+  for (const link of nodes.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
+  for (const table of nodes.querySelectorAll("table")) table.tabIndex = 0;
+  return nodes;
+}

@@ -1,0 +1,26 @@
+import { useState } from "preact/hooks";
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export interface Attempt {
+  busy: boolean;
+  error: string | undefined;
+  /** Does nothing while an earlier run is under way, so that a double click acts once. */
+  run(action: () => Promise<unknown>): void;
+}
+
+/** Something that the person asked for, and why it failed if it did. */
+export function useAttempt(): Attempt {
+  const [{ busy, error }, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
+  const run = (action: () => Promise<unknown>): void => {
+    if (busy) return;
+    setState({ busy: true });
+    action().then(
+      () => setState({ busy: false }),
+      (cause) => setState({ busy: false, error: messageOf(cause) }),
+    );
+  };
+  return { busy, error, run };
+}

@@ -1,0 +1,135 @@
+// A stretch of a session's log, as the things that a person sees.
+import type { ChiEvent, Message, Question, Schemas } from "chi-sdk";
+import { type Remark, remarkOn } from "./remarks.ts";
+
+export interface Call {
+  call: Schemas["ToolCall"];
+  started?: boolean;
+  result?: Message;
+  /** How the approval or question of this call was settled. */
+  decision?: Decision;
+}
+
+export interface Decision {
+  question?: Question;
+  answer: Schemas["Answer"];
+  by?: string;
+}
+
+type Body =
+  | { kind: "message"; message: Message; at: string }
+  | { kind: "reply"; message: Message; calls: Call[] }
+  | { kind: "command"; prompt: string; ending?: ChiEvent<"turn.ended">; outputId?: string }
+  | { kind: "decision"; decision: Decision }
+  | { kind: "card"; card: Schemas["Card"] }
+  | { kind: "changes"; turnId: string }
+  | ({ kind: "remark" } & Remark);
+
+export type Item = Body & { seq: number; turnId?: string };
+export type LoggedEvent = Exclude<ChiEvent, { type: "message.delta" }>;
+
+export interface Timeline {
+  items: Item[];
+  /** Turns that have not started, by id. */
+  queue: Map<string, Message>;
+  /** Steers and notes that the model has not read, by id. */
+  unread: Map<string, Message>;
+}
+
+/** The stretch may begin anywhere, so nothing here counts on having seen an earlier event. */
+class Builder implements Timeline {
+  items: Item[] = [];
+  readonly queue = new Map<string, Message>();
+  readonly unread = new Map<string, Message>();
+  private readonly calls = new Map<string, Call>();
+  private readonly commands = new Map<string, Extract<Item, { kind: "command" }>>();
+  private readonly asked = new Map<string, ChiEvent<"question.asked">>();
+  private readonly changedFiles = new Set<string>();
+
+  take(event: LoggedEvent): void {
+    const remark = remarkOn(event, this.queue.get(event.turn_id ?? ""));
+    if (event.type === "turn.queued") this.queue.set(event.turn_id, event.message);
+    else if (event.type === "turn.started") this.queue.delete(event.turn_id);
+    else if (event.type === "turn.changed_files") this.changedFiles.add(event.turn_id);
+    else if (event.type === "turn.ended") this.endTurn(event);
+    else if (event.type === "message.queued") this.unread.set(event.message.id, event.message);
+    else if (event.type === "message.added") this.addMessage(event);
+    else if (event.type === "command.started") this.startCommand(event);
+    else if (event.type === "tool.started") Object.assign(this.callFor(event, event.call), { started: true });
+    else if (event.type === "tool.finished") this.finishCall(event);
+    else if (event.type === "question.asked") this.asked.set(event.question.id, event);
+    else if (event.type === "question.answered") this.decide(event);
+    else if (event.type === "card") this.showCard(event);
+    else if (event.type === "context.rewritten" && event.before_turn) this.undo(event.before_turn);
+    if (remark) this.add(event, { kind: "remark", ...remark });
+  }
+
+  private add<Added extends Body>({ seq, turn_id }: LoggedEvent, body: Added): Added & Pick<Item, "seq" | "turnId"> {
+    const item = { seq, turnId: turn_id, ...body };
+    this.items.push(item);
+    return item;
+  }
+
+  private addMessage(event: ChiEvent<"message.added">): void {
+    const { message, at } = event;
+    const command = this.commands.get(event.turn_id ?? "");
+    this.unread.delete(message.id);
+    if (message.role === "assistant") {
+      const calls = (message.tool_calls ?? []).map((call) => ({ call }));
+      for (const entry of calls) this.calls.set(entry.call.id, entry);
+      this.add(event, { kind: "reply", message, calls });
+    } else if (message.kind === "shell" && command) command.outputId = message.output_id;
+    // A turn note tells the model what the turn's ending tells the person.
+    else if (message.kind !== "turn_note") this.add(event, { kind: "message", message, at });
+  }
+
+  private startCommand(event: ChiEvent<"command.started">): void {
+    this.commands.set(event.turn_id, this.add(event, { kind: "command", prompt: event.message.text }));
+  }
+
+  private endTurn(event: ChiEvent<"turn.ended">): void {
+    const { turn_id: turnId } = event;
+    const command = this.commands.get(turnId);
+    this.queue.delete(turnId);
+    if (command) command.ending = event;
+    else if (event.status === "command") this.add(event, { kind: "command", prompt: "", ending: event });
+    if (this.changedFiles.has(turnId)) this.add(event, { kind: "changes", turnId });
+  }
+
+  private callFor(event: LoggedEvent, call: Call["call"]): Call {
+    const known = this.calls.get(call.id);
+    if (known) return known;
+    const entry = { call };
+    this.calls.set(call.id, entry);
+    this.add(event, { kind: "reply", message: { id: call.id, role: "assistant", text: "" }, calls: [entry] });
+    return entry;
+  }
+
+  private finishCall(event: ChiEvent<"tool.finished">): void {
+    const { tool_call_id: id = "", tool_name: name = "" } = event.message;
+    this.callFor(event, { id, name, arguments: {} }).result = event.message;
+  }
+
+  private decide(event: ChiEvent<"question.answered">): void {
+    const asked = this.asked.get(event.question_id);
+    const decision = { question: asked?.question, answer: event.answer, by: event.by?.token };
+    const call = this.calls.get(asked?.asked_by.split(":")[1] ?? "");
+    if (call) call.decision = decision;
+    else this.add(event, { kind: "decision", decision });
+  }
+
+  private showCard(event: ChiEvent<"card">): void {
+    this.items = this.items.filter((item) => item.kind !== "card" || item.card.id !== event.card.id);
+    this.add(event, { kind: "card", card: event.card });
+  }
+
+  private undo(turnId: string): void {
+    this.items = this.items.filter((item) => item.turnId !== turnId);
+  }
+}
+
+export function timelineOf(events: readonly LoggedEvent[]): Timeline {
+  const builder = new Builder();
+  for (const event of events) builder.take(event);
+  return builder;
+}

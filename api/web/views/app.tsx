@@ -1,0 +1,41 @@
+import type { VNode } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Account, Client } from "../state/account.ts";
+import { useObserved } from "../state/observable.ts";
+import { useRoute, useWide } from "../state/route.ts";
+import { nameOf, SessionList } from "../state/session-list.ts";
+import { NewSession } from "./new-session.tsx";
+import { SessionPage } from "./session-page.tsx";
+import { Sidebar } from "./sidebar.tsx";
+import { SignIn } from "./sign-in.tsx";
+
+/** The tab's title counts the sessions that need an answer. */
+function Title({ list, sessionId }: { list: SessionList; sessionId: string | undefined }): null {
+  const { sessions } = useObserved(list);
+  const waiting = [...sessions.values()].filter(({ status }) => status === "waiting").length;
+  const open = sessions.get(sessionId ?? "");
+  document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${open ? `${nameOf(open)} · ` : ""}chi`;
+  return null;
+}
+
+function Workspace({ account, client }: { account: Account; client: Client }): VNode {
+  const list = useMemo(() => new SessionList(client.chi), [client]);
+  useEffect(() => list.start(), [list]);
+  const { sessionId, isNew } = useRoute();
+  const wide = useWide();
+  const listOnly = !wide && !sessionId && !isNew;
+  return (
+    <div class="workspace">
+      <Title list={list} sessionId={sessionId} />
+      {(wide || listOnly) && <Sidebar {...{ account, client, list, sessionId }} alone={listOnly} />}
+      {sessionId && <SessionPage key={sessionId} client={client} id={sessionId} list={list} />}
+      {!sessionId && !listOnly && <NewSession client={client} list={list} />}
+    </div>
+  );
+}
+
+export function App({ account }: { account: Account }): VNode | null {
+  const { checking, client, problem } = useObserved(account);
+  if (client) return <Workspace account={account} client={client} />;
+  return checking ? null : <SignIn account={account} problem={problem} />;
+}

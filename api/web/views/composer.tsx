@@ -1,0 +1,123 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Icon } from "../content/icon.tsx";
+import { Problem } from "../content/output.tsx";
+import { Thumbnail } from "../content/picture.tsx";
+import { type Draft, type Outgoing, useDraft } from "../state/draft.ts";
+import { useAttempt } from "../state/failure.ts";
+import { hasKeyboard } from "../state/route.ts";
+import { type Command, useCompletion } from "./completion.tsx";
+
+interface ComposerProps {
+  /** Names the draft. */
+  name: string;
+  placeholder: string;
+  commands?: Command[];
+  onSend(message: Outgoing): Promise<unknown>;
+  /** More controls, beside the button that sends. */
+  children?: ComponentChildren;
+}
+
+export function focusComposer(): void {
+  if (hasKeyboard()) document.getElementById("message")?.focus();
+}
+
+function Attachments({ draft: { files, setFiles } }: { draft: Draft }): VNode {
+  return (
+    <ul class="attachments" aria-label="Images to send">
+      {files.map((file) => (
+        <li key={file}>
+          <Thumbnail file={file} />
+          <button
+            type="button"
+            aria-label={`Remove ${file.name}`}
+            onClick={() => setFiles(files.filter((other) => other !== file))}
+          >
+            <Icon name="close" />
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Composer({ name, placeholder, commands = [], onSend, children }: ComposerProps): VNode {
+  const draft = useDraft(name);
+  const { text, files } = draft;
+  const sending = useAttempt();
+  const completion = useCompletion(commands, text, draft.setText);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  useLayoutEffect(focusComposer, []);
+  useLayoutEffect(() => {
+    if (!field.current) return;
+    field.current.style.height = "auto";
+    field.current.style.height = `${field.current.scrollHeight}px`;
+  }, [text]);
+
+  const send = (event: Event): void => {
+    event.preventDefault();
+    if (text.trim()) sending.run(() => draft.send(onSend));
+    else if (files.length > 0) sending.run(() => Promise.reject(new Error("Write a few words to go with the image.")));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.isComposing) return;
+    if (completion.takes(event)) event.preventDefault();
+    else if (event.key === "Enter" && (event.ctrlKey || event.metaKey || (hasKeyboard() && !event.shiftKey)))
+      send(event);
+  };
+  const attach = (event: Event, given: FileList | null | undefined): void => {
+    if (!given?.length) return;
+    event.preventDefault();
+    draft.setFiles([...files, ...given]);
+  };
+  // An office program copies a picture of the text along with the text.
+  const onPaste = (event: ClipboardEvent): unknown =>
+    event.clipboardData?.types.includes("text/rtf") || attach(event, event.clipboardData?.files);
+
+  return (
+    <form
+      class="composer"
+      onSubmit={send}
+      onDragOver={(event) => event.preventDefault()}
+      onDrop={(event) => attach(event, event.dataTransfer?.files)}
+    >
+      {completion.menu}
+      <Problem text={sending.error} />
+      {files.length > 0 && <Attachments draft={draft} />}
+      <textarea
+        id="message"
+        ref={field}
+        rows={1}
+        aria-label="Message"
+        aria-autocomplete="list"
+        {...completion.aria}
+        placeholder={placeholder}
+        value={text}
+        onInput={(event) => draft.setText(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+        onPaste={onPaste}
+      />
+      <div class="controls">
+        <button type="button" class="round attach" aria-label="Attach images" onClick={() => picker.current?.click()}>
+          <Icon name="image" />
+        </button>
+        <input
+          ref={picker}
+          type="file"
+          accept="image/*,.heic"
+          multiple
+          hidden
+          onChange={(event) => {
+            attach(event, event.currentTarget.files);
+            event.currentTarget.value = "";
+          }}
+        />
+        {children}
+        <button type="submit" class="round primary" aria-label="Send" aria-disabled={sending.busy || !text.trim()}>
+          <Icon name={sending.busy ? "spinner" : "send"} />
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,36 @@
+import type { Image } from "chi-sdk";
+import type { VNode } from "preact";
+import { Problem } from "../content/output.tsx";
+import { useObjectUrl } from "../content/picture.tsx";
+import { useLoaded } from "../state/use-loaded.ts";
+import { useSession } from "./context.ts";
+
+/** An `<img>` cannot send a token, so the page fetches the bytes itself. */
+function StoredImage({ image: { id: image_id, mime, name, width, height } }: { image: Image }): VNode {
+  const { chi, path } = useSession();
+  const { value, error } = useLoaded(
+    async (signal) => {
+      const input = { path: { ...path, image_id }, signal };
+      return new Blob([await chi.call("get", "/v1/sessions/{id}/images/{image_id}", input)], { type: mime });
+    },
+    [image_id],
+  );
+  const url = useObjectUrl(value);
+  if (error) return <Problem text={`${name}: ${error}`} />;
+  return (
+    <a href={url} target="_blank" rel="noopener">
+      <img src={url} alt={name || "An image"} width={width} height={height} />
+    </a>
+  );
+}
+
+export function Images({ images = [] }: { images: Image[] | undefined }): VNode | null {
+  if (images.length === 0) return null;
+  return (
+    <div class="images">
+      {images.map((image) => (
+        <StoredImage key={image.id} image={image} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Problem } from "../content/output.tsx";
+import { type Client, may } from "../state/account.ts";
+import { deliver } from "../state/deliver.ts";
+import type { Outgoing } from "../state/draft.ts";
+import { useObserved } from "../state/observable.ts";
+import { sessionLink } from "../state/route.ts";
+import { newestFirst, type SessionList } from "../state/session-list.ts";
+import { useLoaded } from "../state/use-loaded.ts";
+import { Composer } from "./composer.tsx";
+import { TopBar } from "./top-bar.tsx";
+
+const THINKING = ["off", "low", "medium", "high"] as const;
+
+function Form({ client: { chi }, list }: { client: Client; list: SessionList }): VNode {
+  const { sessions } = useObserved(list);
+  const folders = [...new Set([...sessions.values()].sort(newestFirst).map(({ dir }) => dir))].slice(0, 20);
+  const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
+  const [typedDir, setDir] = useState<string>();
+  const [model, setModel] = useState("");
+  const [level, setLevel] = useState("");
+  const dir = typedDir ?? folders[0] ?? "";
+  const standard = models.value?.items.find((item) => item.default);
+
+  const start = async (message: Outgoing): Promise<void> => {
+    if (!dir.trim()) throw new Error("Name the folder to work in: an absolute path on the server's machine.");
+    const settings = { dir: dir.trim(), model: model || undefined, thinking: THINKING.find((one) => one === level) };
+    // Images are uploaded to a session, so a message that has some follows its creation.
+    const first = message.files.length > 0 ? { expects_images: true } : { prompt: message.text, commands: true };
+    const { session, turn_id } = await chi.create({ ...settings, ...first }, { idempotencyKey: message.key });
+    if (!turn_id) await deliver(chi, session.id, message);
+    list.put(session);
+    location.hash = sessionLink(session.id);
+  };
+  return (
+    <>
+      <h2>What should chi work on?</h2>
+      <div class="fields">
+        <label class="wide">
+          Folder on the server
+          <input
+            list="folders"
+            value={dir}
+            placeholder="/srv/app"
+            autocapitalize="off"
+            spellcheck={false}
+            // Once it has the focus, a session that starts elsewhere no longer changes it.
+            onFocus={() => setDir(dir)}
+            onInput={(event) => setDir(event.currentTarget.value)}
+          />
+          <datalist id="folders">
+            {folders.map((folder) => (
+              <option key={folder} value={folder} />
+            ))}
+          </datalist>
+        </label>
+        <label>
+          Model
+          <select value={model} onChange={(event) => setModel(event.currentTarget.value)}>
+            <option value="">{standard ? `${standard.id} (default)` : "Default"}</option>
+            {models.value?.items
+              .filter((item) => item !== standard)
+              .map(({ id }) => (
+                <option key={id}>{id}</option>
+              ))}
+          </select>
+        </label>
+        <label>
+          Thinking
+          <select value={level} onChange={(event) => setLevel(event.currentTarget.value)}>
+            <option value="">default</option>
+            {THINKING.map((one) => (
+              <option key={one}>{one}</option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <Problem text={models.error} />
+      <Composer name="new" placeholder="Describe the job" onSend={start} />
+    </>
+  );
+}
+
+export function NewSession({ client, list }: { client: Client; list: SessionList }): VNode {
+  return (
+    <main class="page">
+      <TopBar title="New session" />
+      <div class="new-session">
+        {may(client, "send") ? <Form client={client} list={list} /> : <p class="empty">This token can only read.</p>}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,52 @@
+import type { Message } from "chi-sdk";
+import type { VNode } from "preact";
+import { Problem } from "../content/output.tsx";
+import { may } from "../state/account.ts";
+import { useAttempt } from "../state/failure.ts";
+import type { Timeline } from "../state/timeline.ts";
+import { focusComposer } from "./composer.tsx";
+import { useSession } from "./context.ts";
+import { Images } from "./images.tsx";
+import { labelOf } from "./items.tsx";
+
+function Withdraw({ turnId: turn_id }: { turnId: string }): VNode {
+  const { chi, path } = useSession();
+  const { error, run } = useAttempt();
+  const withdraw = (): Promise<void> =>
+    chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }).then(focusComposer);
+  return (
+    <>
+      <button type="button" class="link" onClick={() => run(withdraw)}>
+        Withdraw
+      </button>
+      <Problem text={error} />
+    </>
+  );
+}
+
+function Waiting({ message, label, turnId }: { message: Message; label: string; turnId?: string }): VNode {
+  const session = useSession();
+  return (
+    <div class="prompt pending">
+      <div class="label">
+        {label} {turnId && may(session, "send") && <Withdraw turnId={turnId} />}
+      </div>
+      <Images images={message.images} />
+      <p class="typed">{message.text.slice(0, 1000)}</p>
+    </div>
+  );
+}
+
+/** Messages that chi has stored and the model has not read. */
+export function Pending({ timeline: { unread, queue } }: { timeline: Timeline }): VNode {
+  return (
+    <>
+      {[...unread.values()].map((message) => (
+        <Waiting key={message.id} message={message} label={`${labelOf(message)}, not read yet`} />
+      ))}
+      {[...queue].map(([turnId, message]) => (
+        <Waiting key={turnId} message={message} label="Queued" turnId={turnId} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import type { Answer, Question } from "chi-sdk";
+import type { VNode } from "preact";
+import { Diff } from "../content/diff.tsx";
+import { revealed } from "../content/format.ts";
+import { Icon } from "../content/icon.tsx";
+import { Markdown } from "../content/markdown.tsx";
+import { Output, Problem } from "../content/output.tsx";
+import { may } from "../state/account.ts";
+import { useAttempt } from "../state/failure.ts";
+import { sessionLink } from "../state/route.ts";
+import { Permission, Poll } from "./choices.tsx";
+import { focusComposer } from "./composer.tsx";
+import { useSession } from "./context.ts";
+
+export function headingOf({ header, kind, approval }: Question): string {
+  if (approval) return approval.command === undefined ? `Allow ${approval.tool}?` : "Allow this command?";
+  return header ?? (kind === "continue" ? "Keep going?" : "A question for you");
+}
+
+function Subject({ question: { approval, text } }: { question: Question }): VNode {
+  if (!approval) return <Markdown text={text} />;
+  const { command, paths, preview, reason, rule } = approval;
+  const what = command ?? paths?.join("\n");
+  return (
+    <>
+      {what && <p class="output">{revealed(what)}</p>}
+      {preview && (preview.startsWith("--- ") ? <Diff diff={preview} /> : <Output>{revealed(preview)}</Output>)}
+      <p class="muted">
+        {reason} (rule <code>{rule}</code>)
+      </p>
+    </>
+  );
+}
+
+function Choices({ question }: { question: Question }): VNode {
+  const { chi, path } = useSession();
+  const { error, run } = useAttempt();
+  const answer = (given: Answer): void => run(() => chi.answer(path.id, question.id, given).then(focusComposer));
+  const Kind = question.effects.includes("deny") ? Permission : Poll;
+  return (
+    <>
+      <Kind question={question} answer={answer} />
+      {question.allowed_options.length < question.options.length && (
+        <p class="muted">This token may not choose the dimmed options.</p>
+      )}
+      <Problem text={error} />
+    </>
+  );
+}
+
+/** It never takes the focus: a key that was meant for the message must not allow anything. */
+export function QuestionPanel({ question }: { question: Question }): VNode {
+  return (
+    <section class="question" aria-labelledby="question">
+      <h2 id="question">
+        {question.approval && <Icon name="shield" />} {headingOf(question)}
+      </h2>
+      {question.relayed_from && <a href={sessionLink(question.relayed_from)}>Asked by a delegate</a>}
+      <Subject question={question} />
+      {may(useSession(), "send") && <Choices question={question} />}
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { folderName } from "../content/format.ts";
+import { Icon } from "../content/icon.tsx";
+import { Problem } from "../content/output.tsx";
+import { type Client, may } from "../state/account.ts";
+import { Conversation, type ConversationState } from "../state/conversation.ts";
+import { useObserved } from "../state/observable.ts";
+import { LIST_LINK } from "../state/route.ts";
+import { nameOf, type SessionList } from "../state/session-list.ts";
+import { SessionContext } from "./context.ts";
+import { ContextMeter } from "./context-meter.tsx";
+import { headingOf, QuestionPanel } from "./question.tsx";
+import { SessionComposer } from "./session-composer.tsx";
+import { SessionDetails } from "./session-details.tsx";
+import { TopBar } from "./top-bar.tsx";
+import { Transcript } from "./transcript.tsx";
+
+/** What a screen reader is told: a question or a turn's end, but not every word that streams. */
+function announcement({ question, turnId, events }: ConversationState): string {
+  if (question) return `Needs an answer: ${headingOf(question)}`;
+  if (turnId) return "Working";
+  const ending = events.findLast((event) => event.type === "turn.ended");
+  return ending ? `The turn ended: ${ending.status.replace("_", " ")}` : "";
+}
+
+export function SessionPage({ client, id, list }: { client: Client; id: string; list: SessionList }): VNode {
+  const conversation = useMemo(() => new Conversation(client.chi, id), [client, id]);
+  const open = useMemo(() => ({ ...client, path: { id } }), [client, id]);
+  useLayoutEffect(() => conversation.start(), [conversation]);
+  const state = useObserved(conversation);
+  const { session, events, turnId, question, reconnecting, error } = state;
+  const [detailed, setDetailed] = useState(false);
+  const [jumps, setJumps] = useState(0);
+  const more = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => session && list.put(session), [session]);
+
+  const closeDetails = (): void => {
+    setDetailed(false);
+    // After the dialog has gone: until then the rest of the page is inert.
+    requestAnimationFrame(() => more.current?.focus());
+  };
+  const leave = (): void => {
+    list.remove(session?.id ?? id);
+    location.hash = LIST_LINK;
+  };
+  const about = session && [folderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
+  const setup = events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands);
+  return (
+    <SessionContext.Provider value={open}>
+      <main class="page">
+        <TopBar title={session ? nameOf(session) : "Session"} about={about?.join(" · ")}>
+          {session && <ContextMeter context={session.context} />}
+          {session && (
+            <button
+              ref={more}
+              type="button"
+              class="round"
+              aria-label="Details and actions"
+              onClick={() => setDetailed(true)}
+            >
+              <Icon name="more" />
+            </button>
+          )}
+        </TopBar>
+        <div role="status">
+          {reconnecting && <p class="banner">Reconnecting…</p>}
+          <span class="unseen">{announcement(state)}</span>
+        </div>
+        {session && <Transcript conversation={conversation} state={state} jumps={jumps} />}
+        <div class="dock">
+          <Problem text={error ?? session?.problem} />
+          {question && <QuestionPanel key={question.id} question={question} />}
+          {session && may(client, "send") && (
+            <SessionComposer turnId={turnId} setupSeq={setup?.seq} onSent={() => setJumps((count) => count + 1)} />
+          )}
+        </div>
+        {detailed && session && <SessionDetails session={session} onClose={closeDetails} onDeleted={leave} />}
+      </main>
+    </SessionContext.Provider>
+  );
+}

@@ -1,0 +1,104 @@
+import type { Session } from "chi-sdk";
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "../content/icon.tsx";
+import { Problem } from "../content/output.tsx";
+import { type Account, type Client, may } from "../state/account.ts";
+import { useAttempt } from "../state/failure.ts";
+import { useObserved } from "../state/observable.ts";
+import { NEW_LINK } from "../state/route.ts";
+import { matches, newestFirst, type SessionList } from "../state/session-list.ts";
+import { AnotherDevice } from "./another-device.tsx";
+import { SessionGroups } from "./session-groups.tsx";
+
+interface SidebarProps {
+  account: Account;
+  client: Client;
+  list: SessionList;
+  sessionId: string | undefined;
+  /** On a narrow screen the list is the whole page. */
+  alone: boolean;
+}
+
+function Search({ onSearch }: { onSearch(text: string): void }): VNode {
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const shortcut = (event: KeyboardEvent): void => {
+      if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      field.current?.select();
+      field.current?.focus();
+    };
+    addEventListener("keydown", shortcut);
+    return () => removeEventListener("keydown", shortcut);
+  }, []);
+  const openFirst = (event: Event): void => {
+    event.preventDefault();
+    document.querySelector<HTMLElement>(".session-link")?.click();
+  };
+  return (
+    <form class="search" onSubmit={openFirst}>
+      <Icon name="search" />
+      <input
+        ref={field}
+        type="search"
+        placeholder="Search"
+        aria-label="Search sessions"
+        aria-keyshortcuts="Control+K Meta+K"
+        onInput={(event) => onSearch(event.currentTarget.value)}
+      />
+    </form>
+  );
+}
+
+export function Sidebar({ account, client, list, sessionId, alone }: SidebarProps): VNode {
+  const { sessions, loaded, reconnecting, error } = useObserved(list);
+  const [search, setSearch] = useState("");
+  const [archived, setArchived] = useState(false);
+  const [linking, setLinking] = useState(false);
+  const leaving = useAttempt();
+  const wanted = (session: Session): boolean => session.archived === archived && matches(session, search);
+  const shown = [...sessions.values()].filter(wanted).sort(newestFirst);
+  const toggleArchived = (): void => {
+    if (!archived) list.includeArchived();
+    setArchived(!archived);
+  };
+  const [Frame, Brand] = alone ? (["main", "h1"] as const) : (["nav", "p"] as const);
+  return (
+    <Frame class="sidebar" aria-label="Sessions">
+      <div class="sidebar-head">
+        <Brand class="brand">
+          <Icon name="logo" /> chi
+        </Brand>
+        {may(client, "send") && (
+          <a class="button" href={NEW_LINK}>
+            <Icon name="plus" /> New session
+          </a>
+        )}
+      </div>
+      <Search onSearch={setSearch} />
+      <div role="status">{reconnecting && !sessionId && <p class="banner">Reconnecting…</p>}</div>
+      <Problem text={leaving.error ?? error} />
+      <div class="sessions">
+        <SessionGroups sessions={shown} current={sessionId} rest={archived ? "Archived" : "Recent"} />
+        {loaded && shown.length === 0 && (
+          <p class="empty">{search ? "No session matches." : `No ${archived ? "archived " : ""}sessions yet.`}</p>
+        )}
+      </div>
+      <div class="sidebar-foot">
+        <button type="button" class="quiet" aria-pressed={archived} onClick={toggleArchived}>
+          Archived
+        </button>
+        {may(client, "admin") && (
+          <button type="button" class="quiet" onClick={() => setLinking(true)}>
+            Add a device
+          </button>
+        )}
+        <button type="button" class="quiet" onClick={() => leaving.run(() => account.signOut())}>
+          Sign out
+        </button>
+      </div>
+      {linking && <AnotherDevice chi={client.chi} onClose={() => setLinking(false)} />}
+    </Frame>
+  );
+}

@@ -1,0 +1,34 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Icon } from "../content/icon.tsx";
+import { Problem } from "../content/output.tsx";
+import type { Account } from "../state/account.ts";
+import { useAttempt } from "../state/failure.ts";
+
+export function SignIn({ account, problem }: { account: Account; problem: string | undefined }): VNode {
+  const [secret, setSecret] = useState("");
+  const attempt = useAttempt();
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    attempt.run(() => account.signIn(secret));
+  };
+  return (
+    <main class="sign-in">
+      <form onSubmit={submit}>
+        <Icon name="logo" />
+        <h1>Sign in to chi</h1>
+        <p class="muted">
+          Open the link that <code>chi serve</code> printed, or paste what <code>chi token</code> prints on the server.
+        </p>
+        <label>
+          Token or sign-in link
+          <input type="password" required autocomplete="off" onInput={(e) => setSecret(e.currentTarget.value)} />
+        </label>
+        <Problem text={attempt.error ?? problem} />
+        <button type="submit" class="button primary">
+          Sign in
+        </button>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,89 @@
+import type { VNode } from "preact";
+import { Diff, DiffTally } from "../content/diff.tsx";
+import { Fold } from "../content/fold.tsx";
+import { revealed } from "../content/format.ts";
+import { Icon, type IconName } from "../content/icon.tsx";
+import { Output, Problem } from "../content/output.tsx";
+import { useAttempt } from "../state/failure.ts";
+import type { Call, Decision } from "../state/timeline.ts";
+import { useSession } from "./context.ts";
+import { Images } from "./images.tsx";
+
+const TELLING_ARGUMENTS = ["command", "pattern", "path", "url", "question", "task", "name"];
+
+/** The argument that says best what a call is about. */
+function subjectOf(args: Record<string, unknown>): string {
+  const candidates = [...TELLING_ARGUMENTS.map((name) => args[name]), ...Object.values(args)];
+  return candidates.find((value) => typeof value === "string") ?? "";
+}
+
+function statusOf({ started, result }: Call): [IconName, words: string] {
+  if (!result) return started ? ["spinner", "running"] : ["wait", "waiting"];
+  return result.tool_status === "ok" ? ["check", "done"] : ["close", result.tool_status ?? "unknown"];
+}
+
+export function WholeOutput({ outputId: output_id }: { outputId: string }): VNode {
+  const { chi, path } = useSession();
+  const { error, run } = useAttempt();
+  const download = async (): Promise<void> => {
+    const bytes = await chi.call("get", "/v1/sessions/{id}/outputs/{output_id}", { path: { ...path, output_id } });
+    const href = URL.createObjectURL(new Blob([bytes], { type: "text/plain" }));
+    Object.assign(document.createElement("a"), { href, download: `${output_id}.txt` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return (
+    <>
+      <button type="button" class="link" onClick={() => run(download)}>
+        Download the whole output
+      </button>
+      <Problem text={error} />
+    </>
+  );
+}
+
+export function DecisionLine({ decision: { answer, by } }: { decision: Decision }): VNode {
+  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
+  return (
+    <p class="decision">
+      <strong>{said}</strong> {by && `by ${by}`}
+    </p>
+  );
+}
+
+function Body({ call, result }: Call): VNode {
+  if (result?.diff) return <Diff diff={result.diff} named={false} />;
+  const values = Object.values(call.arguments);
+  const [only] = values;
+  const input = values.length === 1 && typeof only === "string" ? only : JSON.stringify(call.arguments, null, 2);
+  return (
+    <>
+      {values.length > 0 && <Output class="input">{revealed(input)}</Output>}
+      {result?.text && <Output>{result.text}</Output>}
+      {result?.output_id && <WholeOutput outputId={result.output_id} />}
+    </>
+  );
+}
+
+export function ToolCall({ entry }: { entry: Call }): VNode {
+  const { call, result, decision } = entry;
+  const [icon, status] = statusOf(entry);
+  const summary = (
+    <>
+      <Icon name={icon} />
+      <span class="tool-name">{call.name}</span>
+      <code class="subject">{revealed(subjectOf(call.arguments).slice(0, 300))}</code>
+      {result?.diff && <DiffTally diff={result.diff} />}
+      <span class={icon === "close" ? "minus" : "unseen"}>{status}</span>
+    </>
+  );
+  const shortDiff = result?.diff !== undefined && result.diff.split("\n").length <= 24;
+  return (
+    <>
+      <Fold class="tool" summary={summary} open={shortDiff}>
+        <Body {...entry} />
+      </Fold>
+      {decision && <DecisionLine decision={decision} />}
+      <Images images={result?.images} />
+    </>
+  );
+}

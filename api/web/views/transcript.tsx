@@ -1,0 +1,48 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { Markdown } from "../content/markdown.tsx";
+import { Problem } from "../content/output.tsx";
+import type { Conversation, ConversationState } from "../state/conversation.ts";
+import { useAttempt } from "../state/failure.ts";
+import { timelineOf } from "../state/timeline.ts";
+import { ItemView, Reply } from "./items.tsx";
+import { Pending } from "./pending.tsx";
+import { Scroller } from "./scroller.tsx";
+
+interface TranscriptProps {
+  conversation: Conversation;
+  state: ConversationState;
+  jumps: number;
+}
+
+export function Transcript({ conversation, state, jumps }: TranscriptProps): VNode {
+  const { session, events, earlier, live, turnId, question } = state;
+  const loading = useAttempt();
+  const timeline = useMemo(() => timelineOf(events), [events]);
+  // Kept from one delta to the next, so that streaming costs the same in a long session as in a short one.
+  const past = useMemo(
+    () => timeline.items.map((item) => <ItemView key={`${item.seq} ${item.kind}`} item={item} />),
+    [timeline],
+  );
+  return (
+    <Scroller first={events[0]?.seq} jumps={jumps}>
+      {earlier && (
+        <button type="button" class="button earlier" onClick={() => loading.run(() => conversation.loadEarlier())}>
+          Show earlier messages
+        </button>
+      )}
+      <Problem text={loading.error} />
+      {past}
+      {live && <Reply key={live.id} message={live} />}
+      {turnId && !question && <p class="working">{live?.text ? "Writing" : live ? "Thinking" : "Working"}</p>}
+      {!turnId && past.length === 0 && !earlier && <p class="empty">No messages yet.</p>}
+      {!turnId && session?.recap && (
+        <div class="card recap">
+          <h2>Recap</h2>
+          <Markdown text={session.recap} />
+        </div>
+      )}
+      <Pending timeline={timeline} />
+    </Scroller>
+  );
+}

@@ -10,10 +10,11 @@ export function Output({ children, class: look = "" }: { children: ComponentChil
   );
 }
 
+/** The server's sentences put commands and field names in backticks. */
 export function Problem({ text }: { text: string | undefined }): VNode | null {
   return text ? (
     <p class="problem" role="alert">
-      {text}
+      {text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part))}
     </p>
   ) : null;
 }

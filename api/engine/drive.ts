@@ -35,13 +35,17 @@ export function failure(session: LiveSession, error: unknown): TurnEnding {
   return { status: "failed", detail: messageOf(error) };
 }
 
+/** Told why a turn's ending cannot be written, each time that is tried. */
+export type Stuck = (error: unknown) => void;
+
 /** Ends a turn unless it has ended. On a full disk it waits for room, since a turn must never stay open. */
-export async function endSurely(session: LiveSession, turnId: string, ending: TurnEnding): Promise<void> {
+export async function endSurely(session: LiveSession, turnId: string, ending: TurnEnding, stuck: Stuck): Promise<void> {
   while (!session.released.aborted && session.state.turnsById.get(turnId)?.endSeq === undefined) {
     try {
       session.commit(endTurn(session.state, turnId, ending));
     } catch (error) {
       session.log.warn({ session: session.state.id, err: error }, "cannot end a turn yet");
+      stuck(error);
       await sleep(STORAGE_RETRY_MS, undefined, { ref: false });
     }
   }
@@ -54,7 +58,7 @@ async function work(run: Run): Promise<void> {
 }
 
 /** Runs a turn until it has ended or the session is released. Never rejects. */
-export async function drive(run: Run): Promise<void> {
+export async function drive(run: Run, stuck: Stuck): Promise<void> {
   const { session } = run;
   try {
     await unlessAbandoned(work(run), run.signal);
@@ -62,6 +66,6 @@ export async function drive(run: Run): Promise<void> {
     if (run.over) return;
     run.abort(run.interruption ?? failure(session, error));
     await unlessAbandoned(beforeEnd(run), run.signal).catch((late) => failure(session, late));
-    await endSurely(session, run.id, { status: "failed", ...run.interruption, reply: run.partial });
+    await endSurely(session, run.id, { status: "failed", ...run.interruption, reply: run.partial }, stuck);
   }
 }

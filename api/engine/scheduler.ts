@@ -1,6 +1,7 @@
 import type { Delta, SessionEvent } from "../contract/events.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { endTurn, startTurn, type TurnEnding } from "../session/turn-edges.ts";
-import { drive, endSurely, failure, unlessAbandoned } from "./drive.ts";
+import { drive, endSurely, failure, type Stuck, unlessAbandoned } from "./drive.ts";
 import type { Command, CommandCall, LiveSession } from "./feature.ts";
 import { Run } from "./run.ts";
 
@@ -15,6 +16,8 @@ interface Work {
 export class Scheduler {
   private current?: Work & { run: Run };
   private readonly asides = new Map<string, Work>();
+  /** Those who wait for an interrupted turn to end, by its id. */
+  private readonly interrupters = new Set<{ turnId: string; stuck: Stuck }>();
   private started = false;
   private due = false;
   /** The turn that was in the log when this worker took the session. */
@@ -66,7 +69,7 @@ export class Scheduler {
     }
     if (!state.turn) return;
     const run = new Run(session, state.turn, state.turn.id !== this.inherited, this.emit);
-    const done = drive(run).then(() => {
+    const done = drive(run, this.stuck(run.id)).then(() => {
       this.current = undefined;
       this.schedule();
     });
@@ -83,7 +86,7 @@ export class Scheduler {
         (text): TurnEnding => ({ status: "command", text }),
         (error) => interruption ?? failure(this.session, error),
       )
-      .then((ending) => endSurely(this.session, call.turnId, ending))
+      .then((ending) => endSurely(this.session, call.turnId, ending, this.stuck(call.turnId)))
       .finally(() => this.asides.delete(call.turnId));
     const abort = (ending?: TurnEnding): void => {
       interruption ??= ending;
@@ -92,13 +95,26 @@ export class Scheduler {
     this.asides.set(call.turnId, { done, abort });
   }
 
+  private stuck(id: string): Stuck {
+    return (error) => {
+      for (const { turnId, stuck } of this.interrupters) if (turnId === id) stuck(error);
+    };
+  }
+
+  /** Rejects when the ending cannot be written, as on a full disk, so that the orders behind it are not held up. */
   async interrupt(turnId: string, ending: TurnEnding): Promise<void> {
     const { state } = this.session;
     if (state.turnsById.get(turnId)?.endSeq !== undefined) return;
     const work = this.current?.run.id === turnId ? this.current : this.asides.get(turnId);
-    if (!work) this.session.commit(endTurn(state, turnId, ending));
-    work?.abort(ending);
-    await work?.done;
+    if (!work) return void this.session.commit(endTurn(state, turnId, ending));
+    work.abort(ending);
+    await new Promise((ended, stuck) => {
+      const interrupter = { turnId, stuck };
+      this.interrupters.add(interrupter);
+      work.done.then(ended, stuck).finally(() => this.interrupters.delete(interrupter));
+    });
+    if (state.turnsById.get(turnId)?.endSeq !== undefined) return;
+    throw new Refusal("unavailable", "The session left its worker before the turn ended. Try again.");
   }
 
   async close(): Promise<void> {

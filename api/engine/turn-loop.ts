@@ -52,18 +52,18 @@ async function offerToContinue(run: Run): Promise<void> {
 async function conclude(run: Run, step: Step): Promise<boolean> {
   const { state } = run.session;
   const unread = (): boolean => unreadSteers(state).length > 0;
-  // Should the turn be interrupted from here on, it keeps the reply.
+  // Should the turn be interrupted from here on, or the disk be full, it keeps the reply.
   run.partial = step.added;
   const review = unread() ? undefined : await reviewAnswer(run, step);
   if (review && "ending" in review) await beforeEnd(run);
   run.signal.throwIfAborted();
-  run.partial = undefined;
   // No await between this look at the steers and the commit, or one could slip in unread.
   if (review && "ending" in review && !unread()) {
     run.commit(endTurn(state, run.id, { status: "answered", ...review.ending, reply: step.added }));
     return true;
   }
   run.commit(review && "again" in review ? [step.added, turnNote(run.id, review.again)] : [step.added]);
+  run.partial = undefined;
   return false;
 }
 

@@ -4,6 +4,27 @@ import { LIMITS } from "../contract/limits.ts";
 import { messageOf, Refusal } from "../contract/refusal.ts";
 
 const SILENCE_MS = 30_000;
+/** A body this small is never refused for the others' sake. */
+const SMALL_BYTES = 64 * 1024;
+const ARRIVING_BYTES = 128 * 1024 * 1024;
+/** Parsed, an empty object takes twenty times its text. So past this many, a body must have text to go with them. */
+const JSON_CONTAINERS = 100_000;
+const CHARACTERS_PER_CONTAINER = 32;
+
+/** The bytes that each large body which is arriving may hold. Memory is the whole process's, and so is this. */
+const claims = new Map<IncomingMessage, number>();
+
+/** A body that is alone may be as large as its route allows. */
+function claim(incoming: IncomingMessage, bytes: number): boolean {
+  if (bytes <= (claims.get(incoming) ?? SMALL_BYTES)) return true;
+  claims.delete(incoming);
+  const others = [...claims.values()].reduce((sum, each) => sum + each, 0);
+  if (others > 0 && others + bytes > ARRIVING_BYTES) return false;
+  claims.set(incoming, bytes);
+  return true;
+}
+
+const crowded = (): Refusal => new Refusal("unavailable", "Too many large bodies are arriving at once. Try again.");
 
 function tooLarge(limit: number): Refusal {
   return new Refusal("too_large", `The body is larger than this route's limit of ${limit} bytes.`);
@@ -11,12 +32,15 @@ function tooLarge(limit: number): Refusal {
 
 /** Straight from Node's stream, which is several times cheaper than through a Request. */
 export function readIncoming(incoming: IncomingMessage, limit: number): Promise<Buffer> {
-  if (Number(incoming.headers["content-length"]) > limit) return Promise.reject(tooLarge(limit));
+  const declared = Number(incoming.headers["content-length"] ?? 0);
+  if (declared > limit) return Promise.reject(tooLarge(limit));
+  if (!claim(incoming, declared)) return Promise.reject(crowded());
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     const finish = (refusal?: Refusal): void => {
       clearTimeout(silence);
+      claims.delete(incoming);
       incoming.off("data", take).off("end", finish).off("close", cut);
       if (refusal) reject(refusal);
       else resolve(Buffer.concat(chunks));
@@ -25,7 +49,8 @@ export function readIncoming(incoming: IncomingMessage, limit: number): Promise<
       silence.refresh();
       size += chunk.length;
       if (size > limit) finish(tooLarge(limit));
-      else chunks.push(chunk);
+      else if (claim(incoming, size)) chunks.push(chunk);
+      else finish(crowded());
     };
     const cut = (): void => finish(new Refusal("invalid_request", "The body was cut short."));
     const silence = setTimeout(
@@ -42,15 +67,19 @@ export async function readRequest(request: Request, limit: number): Promise<Buff
   return bytes;
 }
 
-function checkDepth(text: string): void {
-  let depth = 0;
+function checkShape(text: string): void {
+  const most = Math.max(JSON_CONTAINERS, Math.ceil(text.length / CHARACTERS_PER_CONTAINER));
+  let [depth, containers] = [0, 0];
   for (let at = 0, quoted = false; at < text.length; at++) {
     const character = text[at];
     if (character === '"') quoted = !quoted;
     else if (quoted) at += character === "\\" ? 1 : 0;
     else if (character === "]" || character === "}") depth--;
-    else if ((character === "[" || character === "{") && ++depth > LIMITS.json_depth) {
+    else if (character !== "[" && character !== "{") continue;
+    else if (++depth > LIMITS.json_depth) {
       throw new Refusal("too_large", `The body nests deeper than ${LIMITS.json_depth} levels.`);
+    } else if (++containers > most) {
+      throw new Refusal("too_large", `The body holds more than ${most} objects and arrays, too many for its size.`);
     }
   }
 }
@@ -58,7 +87,7 @@ function checkDepth(text: string): void {
 export function parseJson(bytes: Buffer): unknown {
   const text = decodeText(bytes);
   if (text.trim() === "") return {};
-  checkDepth(text);
+  checkShape(text);
   try {
     return JSON.parse(text);
   } catch (error) {

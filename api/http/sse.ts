@@ -1,7 +1,5 @@
 const BUFFER_BYTES = 64 * 1024;
 const KEEP_ALIVE_MS = 15_000;
-/** A client that has taken nothing for this many keep-alives is dropped; it can resume where it was. */
-const STALLED_BEATS = 4;
 
 export interface EventSink {
   /** False while the client is behind. A source then holds back, and is called again when there is room. */
@@ -24,7 +22,6 @@ export function eventStream(
 ): Response {
   let source: EventSource | undefined;
   let keepAlive: NodeJS.Timeout | undefined;
-  let stalled = 0;
   let done = false;
   const finish = (): void => {
     done = true;
@@ -33,7 +30,11 @@ export function eventStream(
   };
   const start = (stream: ReadableStreamDefaultController<Uint8Array>): void => {
     const write = (text: string): void => {
-      if (!done) stream.enqueue(Buffer.from(text));
+      const bytes = Buffer.from(text);
+      // In pieces, so that a slow client is seen to make progress through a large event.
+      for (let at = 0; at < bytes.length && !done; at += BUFFER_BYTES) {
+        stream.enqueue(bytes.subarray(at, at + BUFFER_BYTES));
+      }
     };
     const sink: EventSink = {
       get room() {
@@ -52,14 +53,12 @@ export function eventStream(
     write(": connected\n\n");
     keepAlive = setInterval(() => {
       if (sink.room) write(":\n\n");
-      else if (++stalled >= STALLED_BEATS) sink.close();
     }, KEEP_ALIVE_MS);
     source = open(sink);
     if (ended.aborted) sink.close();
     ended.addEventListener("abort", sink.close);
   };
   const pull = (): void => {
-    stalled = 0;
     // Not at once: a stream pulls from inside `enqueue`, when the source has yet to note what it sent.
     queueMicrotask(() => done || source?.resume());
   };

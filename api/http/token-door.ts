@@ -3,6 +3,7 @@ import { signIn } from "../contract/routes/sign-in.ts";
 import { CODE_MINUTES, isSignInCode, type SignInCodes } from "../store/sign-in-codes.ts";
 import type { Tokens } from "../store/tokens.ts";
 import type { Door } from "./app.ts";
+import { StallWatch } from "./stall-watch.ts";
 
 /** Who presents a sign-in code. No token can have this name. */
 export const CODE_HOLDER = { token: "sign-in code", tokenId: "", scope: signIn.scope };
@@ -21,6 +22,7 @@ export function tokenDoor(tokens: Tokens, codes: SignInCodes): Door & { close():
   const lasting = new Map<AbortController, { tokenId: string; hangUp(): void }>();
   let unwatch: (() => void) | undefined;
   let closed = false;
+  const stalls = new StallWatch();
   const endRevoked = (): void => {
     for (const { tokenId, hangUp } of lasting.values()) if (!tokens.holds(tokenId)) hangUp();
   };
@@ -42,6 +44,7 @@ export function tokenDoor(tokens: Tokens, codes: SignInCodes): Door & { close():
       const response = c.env?.outgoing;
       if (closed || !response || response.destroyed) return AbortSignal.abort();
       lasting.set(request, { tokenId, hangUp: () => response.destroy() });
+      stalls.add(response);
       response.once("close", () => {
         lasting.delete(request);
         if (!response.writableFinished) request.abort();
@@ -50,6 +53,7 @@ export function tokenDoor(tokens: Tokens, codes: SignInCodes): Door & { close():
     },
     close() {
       closed = true;
+      stalls.close();
       unwatch?.();
       for (const request of lasting.keys()) request.abort();
     },

@@ -20,22 +20,33 @@ export class Journal {
     this.path = join(this.folder, "journal");
   }
 
-  /** Returns false when it could not be written, as on a full disk; lists then lag until the next change. */
+  /** Returns false when it could not be written, as on a full disk. Readers then scan the store. */
   record(id: string): boolean {
     try {
       const fd = this.open();
       try {
         // A file starts with an id that no session has, by which readers tell it from the one before.
         const { size } = fstatSync(fd);
-        writeSync(fd, size === 0 ? `${randomUUID()}\n${id}\n` : `${id}\n`);
+        const text = size === 0 ? `${randomUUID()}\n${id}\n` : `${id}\n`;
+        if (writeSync(fd, text) < text.length) return this.discard();
         if (size > MOST_BYTES) rmSync(this.path, { force: true });
       } finally {
         closeSync(fd);
       }
       return true;
     } catch {
-      return false;
+      return this.discard();
     }
+  }
+
+  /** A journal that misses an entry would mislead. Its loss, which takes no room, tells readers to look at all. */
+  private discard(): false {
+    try {
+      if (statSync(this.path).size > 0) rmSync(this.path);
+    } catch {
+      // There is none, or nothing here can be changed.
+    }
+    return false;
   }
 
   private open(): number {

@@ -15,7 +15,7 @@ interface Line {
   terminated: boolean;
 }
 
-function* linesOf(fd: number, from: number, to: number): Generator<Line> {
+export function* linesOf(fd: number, from: number, to: number): Generator<Line> {
   let pieces: Buffer[] = [];
   let start = from;
   let position = from;
@@ -40,7 +40,9 @@ function* linesOf(fd: number, from: number, to: number): Generator<Line> {
 function parseRecord(text: string): LogRecord | undefined {
   try {
     const record = JSON.parse(text.trim());
-    return typeof record?.type === "string" && typeof record.at === "string" ? record : undefined;
+    // Of a first line, a later format need keep only the type and the format.
+    const framed = typeof record?.at === "string" || record?.format > LOG_FORMAT;
+    return framed && typeof record.type === "string" ? record : undefined;
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;
@@ -59,6 +61,8 @@ export class LogReader {
   protected readonly offsets: number[] = [];
   private blankLines = 0;
   private inode?: number;
+  /** Set once a batch has been applied in part, after which this reader cannot go on. */
+  private misfit?: Refusal;
   /** A size up to which the file is known to be on disk. */
   durable = 0;
 
@@ -71,7 +75,7 @@ export class LogReader {
   /** False once the file has been replaced or cut back, as a repair does: then a new reader is needed. */
   isCurrent(): boolean {
     const stat = statSync(this.path, { throwIfNoEntry: false });
-    return stat !== undefined && stat.size >= this.size && stat.ino === (this.inode ?? stat.ino);
+    return !this.misfit && stat !== undefined && stat.size >= this.size && stat.ino === (this.inode ?? stat.ino);
   }
 
   /**
@@ -79,6 +83,7 @@ export class LogReader {
    * without it, the file is synced first, so that nothing is announced which a power cut could take back.
    */
   catchUp(apply: (event: SessionEvent) => void, synced?: number): void {
+    if (this.misfit) throw this.misfit;
     const stat = synced === undefined || this.inode === undefined ? statSync(this.path) : undefined;
     const end = synced ?? stat?.size ?? 0;
     this.inode ??= stat?.ino;
@@ -93,7 +98,7 @@ export class LogReader {
   }
 
   private applyLines(lines: Iterable<Line>, apply: (event: SessionEvent) => void): void {
-    let batch: Array<[LogRecord, number]> = [];
+    let batch: Array<[record: LogRecord, offset: number, line: number]> = [];
     let blanks = 0;
     for (const { text, start, end, terminated } of lines) {
       const seq = this.cursor + batch.length + 1;
@@ -105,11 +110,11 @@ export class LogReader {
         continue;
       }
       if (!record) throw this.damage(seq + blanks, "it is not an event");
+      if (seq === 1) this.checkFormat(record, seq + blanks);
       if (record.seq !== seq) throw this.damage(seq + blanks, `it should be event ${seq}`);
-      if (seq === 1) this.checkFormat(record);
-      batch.push([record, start]);
+      batch.push([record, start, seq + blanks]);
       if (record.more) continue;
-      for (const [whole, offset] of batch) this.applyOne(whole, offset, apply);
+      for (const [whole, offset, line] of batch) this.applyOne(whole, offset, line, apply);
       this.size = end;
       this.blankLines += blanks;
       this.unterminatedAt = terminated ? undefined : end;
@@ -120,17 +125,19 @@ export class LogReader {
   /** Set while the last event's line has no line feed. */
   protected unterminatedAt?: number;
 
-  private applyOne(record: LogRecord, offset: number, apply: (event: SessionEvent) => void): void {
+  private applyOne(record: LogRecord, offset: number, line: number, apply: (event: SessionEvent) => void): void {
     try {
       apply(record.more ? eventOf(record) : record);
     } catch (error) {
-      throw this.damage(record.seq, `its fields do not fit its type (${messageOf(error)})`);
+      this.misfit = this.damage(line, `its fields do not fit its type (${messageOf(error)})`);
+      throw this.misfit;
     }
     this.offsets.push(offset);
   }
 
-  private checkFormat(first: SessionEvent): void {
-    if (first.type !== "session.created") throw this.damage(1, "it should be session.created");
+  private checkFormat(first: SessionEvent, line: number): void {
+    if (first.type !== "session.created") throw this.damage(line, "it should be session.created");
+    if (typeof first.format !== "number") throw this.damage(line, "it names no format");
     if (first.format <= LOG_FORMAT) return;
     const detail = `${this.path} has format ${first.format}, and this chi reads up to ${LOG_FORMAT}. Upgrade chi.`;
     throw new Refusal("newer_format", detail);

@@ -15,7 +15,7 @@ export interface Owner {
   successor?: true;
 }
 
-const lockPath = (sessionDir: string): string => join(sessionDir, "lock");
+export const lockPath = (sessionDir: string): string => join(sessionDir, "lock");
 
 function parseOwner(text: string | undefined): Owner | undefined {
   // A record is one line. Without its end, it is empty or being written.
@@ -28,21 +28,30 @@ function parseOwner(text: string | undefined): Owner | undefined {
   }
 }
 
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errnoOf(error) === "EPERM";
+  }
+}
+
 const awaited = (owner: Owner | undefined, mtimeMs: number): boolean =>
-  owner?.successor === true && Date.now() - mtimeMs < HANDOVER_MS;
+  owner?.successor === true && Date.now() - mtimeMs < HANDOVER_MS && exists(owner.pid);
 
 /** The live worker that holds a session, if one does. */
 export function ownerOf(sessionDir: string): Owner | undefined {
   const path = lockPath(sessionDir);
-  const stat = statSync(path, { throwIfNoEntry: false });
-  const owner = stat?.size ? parseOwner(readIfPresent(path)) : undefined;
-  if (!owner || awaited(owner, stat?.mtimeMs ?? 0)) return owner;
   try {
+    const stat = statSync(path, { throwIfNoEntry: false });
+    const owner = stat?.size ? parseOwner(readIfPresent(path)) : undefined;
+    if (!owner || awaited(owner, stat?.mtimeMs ?? 0)) return owner;
     const probe = lockFile(path, { shared: true });
     if (probe === undefined) return owner;
     closeSync(probe);
   } catch (error) {
-    if (errnoOf(error) !== "ENOENT") throw error;
+    // No worker can hold a lock that cannot be opened. One that tries says why.
+    if (!["ENOENT", "ENOTDIR", "EISDIR", "EACCES"].includes(errnoOf(error) ?? "")) throw error;
   }
   return undefined;
 }

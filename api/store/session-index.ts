@@ -14,6 +14,8 @@ export class SessionIndex {
   private sorted: Summary[] = [];
   private changes?: () => Set<string> | "all";
   private refreshing: Promise<unknown> = Promise.resolve();
+  /** The scan that has yet to begin, which serves all who ask until then. */
+  private next?: Promise<void>;
   private readonly listeners = new Set<(id: string, summary: Summary | undefined) => void>();
 
   constructor(private readonly store: Store) {}
@@ -25,10 +27,13 @@ export class SessionIndex {
   }
 
   refresh(): Promise<void> {
-    const scan = (): Promise<void> => this.scan();
-    const done = this.refreshing.then(scan, scan);
-    this.refreshing = done;
-    return done;
+    const scan = (): Promise<void> => {
+      this.next = undefined;
+      return this.scan();
+    };
+    this.next ??= this.refreshing.then(scan, scan);
+    this.refreshing = this.next;
+    return this.next;
   }
 
   private async scan(): Promise<void> {

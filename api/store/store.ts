@@ -7,6 +7,7 @@ import { errnoOf, Refusal } from "../contract/refusal.ts";
 import { storageError, syncPath } from "./durable.ts";
 import { Journal } from "./journal.ts";
 import { numbered } from "./log-writer.ts";
+import { lockPath } from "./owner.ts";
 import { logPath, noSuchSession, SessionView } from "./session-view.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -91,6 +92,8 @@ export class Store {
       mkdirSync(staged, { recursive: true, mode: 0o700 });
       mkdirSync(this.sessions, { recursive: true, mode: 0o700 });
       size = writeNewLog(logPath(staged), drafts);
+      // Made now, so that the session can be deleted on a disk with no room for another file.
+      appendFileSync(lockPath(staged), "", { mode: 0o600 });
       furnish?.(staged);
       syncPath(staged);
       renameSync(staged, this.dirOf(id));
@@ -107,14 +110,22 @@ export class Store {
   }
 
   /** The caller holds the session's lock. The session is gone at once; its files follow. */
-  remove(id: string): Promise<void> {
+  async remove(id: string): Promise<void> {
     const doomed = this.scratchPath();
-    mkdirSync(join(doomed, ".."), { recursive: true, mode: 0o700 });
-    renameSync(this.dirOf(id), doomed);
+    try {
+      mkdirSync(join(doomed, ".."), { recursive: true, mode: 0o700 });
+      renameSync(this.dirOf(id), doomed);
+    } catch (error) {
+      if (storageError(error) === error) throw error;
+      // Even a new name takes room. Without its log, what a crash leaves of the folder is no session.
+      rmSync(logPath(this.dirOf(id)), { force: true });
+      rmSync(this.dirOf(id), { recursive: true, force: true });
+    }
     syncPath(this.sessions);
     this.views.delete(id);
-    this.journal.record(id);
-    return rm(doomed, { recursive: true, force: true });
+    const recorded = this.journal.record(id);
+    await rm(doomed, { recursive: true, force: true });
+    if (!recorded) this.journal.record(id);
   }
 
   private scratchPath(): string {
@@ -123,7 +134,7 @@ export class Store {
 }
 
 /** Returns the log's size. */
-function writeNewLog(path: string, drafts: Iterable<Draft>): number {
+export function writeNewLog(path: string, drafts: Iterable<Draft>): number {
   const at = new Date().toISOString();
   let [seq, text] = [0, ""];
   for (const draft of drafts) {

@@ -1,6 +1,6 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Refusal } from "../contract/refusal.ts";
+import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
 import type { Session } from "../contract/sessions.ts";
 import { needsWorker } from "../session/busy.ts";
 import { describeSession } from "../session/describe.ts";
@@ -20,8 +20,13 @@ const summaryPath = (sessionDir: string): string => join(sessionDir, "summary.js
 
 /** Changes whenever the log does; undefined when there is no log. */
 export function logStamp(sessionDir: string): string | undefined {
-  const stat = statSync(logPath(sessionDir), { throwIfNoEntry: false });
-  return stat && `${stat.size}@${stat.mtimeMs}`;
+  try {
+    const stat = statSync(logPath(sessionDir), { throwIfNoEntry: false });
+    return stat && `${stat.size}@${stat.mtimeMs}`;
+  } catch (error) {
+    // Reading it will fail too, and say why.
+    return errnoOf(error) === "ENOTDIR" ? undefined : errnoOf(error);
+  }
 }
 
 /** `stamp` must be from before the view was refreshed, or from its writer, so that it is never too new. */
@@ -39,12 +44,16 @@ export function saveSummary(sessionDir: string, summary: Summary): boolean {
   }
 }
 
+/** The fields that a list reads, and a few of those that it only passes on. */
+const TEXT_FIELDS = ["dir", "preview", "status", "created_at", "updated_at"];
+
 function savedSummary(id: string, sessionDir: string): Summary | undefined {
   try {
     const summary = JSON.parse(readIfPresent(summaryPath(sessionDir)) ?? "null");
-    return summary?.session?.id === id && typeof summary.session.updated_at === "string" ? summary : undefined;
+    const whole = summary?.session?.id === id && TEXT_FIELDS.every((name) => typeof summary.session[name] === "string");
+    return whole ? summary : undefined;
   } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
+    if (error instanceof SyntaxError || errnoOf(error)) return undefined;
     throw error;
   }
 }
@@ -55,17 +64,19 @@ export function loadSummary(id: string, sessionDir: string, known?: SessionView)
   if (!stamp) return undefined;
   const saved = known ? undefined : savedSummary(id, sessionDir);
   if (saved?.log === stamp) return saved;
-  const view = known?.log.isCurrent() ? known : new SessionView(id, sessionDir);
+  let view = new SessionView(id, sessionDir);
   try {
+    if (known?.log.isCurrent()) view = known;
     const summary = summarize(view.refresh(), stamp);
     if (!known) saveSummary(sessionDir, summary);
     return summary;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (error.code === "not_found") return undefined;
-    const at = statSync(sessionDir).mtime.toISOString();
+    const at = statSync(sessionDir, { throwIfNoEntry: false })?.mtime.toISOString();
+    if (!at || errnoOf(error) === "not_found") return undefined;
+    const problem = error instanceof Refusal ? error.message : `Cannot read ${view.log.path}: ${messageOf(error)}`;
     const readable = view.state.cursor > 0 ? view.state : { ...emptyState(id), createdAt: at, updatedAt: at };
-    const session: Session = { ...describeSession(readable), status: "stopped", problem: error.message };
-    return { log: stamp, needs_worker: false, session };
+    const session: Session = { ...describeSession(readable), status: "stopped", problem };
+    // A fault of the system may pass, so it is not remembered.
+    return { log: error instanceof Refusal ? stamp : "", needs_worker: false, session };
   }
 }

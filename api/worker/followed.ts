@@ -58,7 +58,8 @@ export class Followed {
 
   hear(link: Link, message: FromWorker): void {
     if (link !== this.link) {
-      if (message.op === "appended") this.attach();
+      // A release counts too: an attach that is under way may be about to settle on that worker.
+      if (message.op === "appended" || message.op === "released") this.attach();
     } else if (message.op === "released") this.lose();
     else if (message.op === "appended") {
       this.pause = 0;

@@ -28,6 +28,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface Host {
   self: Owner;
   solo: boolean;
+  readonly closing: boolean;
   services: Services;
   appended(session: HostedSession): void;
   delta(session: HostedSession, since: number, delta: Delta): void;
@@ -45,6 +46,7 @@ export class HostedSession {
   /** Orders are carried out one at a time, in the order that they came. */
   private line: Promise<unknown> = Promise.resolve();
   private waiting = 0;
+  private going?: Promise<void>;
   private idleTimer?: NodeJS.Timeout;
   private summaryTimer?: NodeJS.Timeout;
   private heartbeat?: NodeJS.Timeout;
@@ -105,8 +107,14 @@ export class HostedSession {
   }
 
   async order(order: Order): Promise<OrderResult | "moved"> {
-    await this.opening;
-    return this.inLine(() => this.carryOut(order));
+    try {
+      await this.opening;
+      return await this.inLine(() => this.carryOut(order));
+    } catch (error) {
+      // The worker was told to exit in the middle of the order, which the next one can carry out.
+      if (this.host.closing && error instanceof Refusal && error.code === "unavailable") return "moved";
+      throw error;
+    }
   }
 
   private inLine<T>(work: () => Promise<T>): Promise<T | "moved"> {
@@ -216,8 +224,16 @@ export class HostedSession {
     });
   }
 
-  async letGo(successor?: Owner): Promise<void> {
-    if (this.agent.released.aborted) return;
+  /** Resolves when the session's commands have ended and its lock is free, however many ask. */
+  letGo(successor?: Owner): Promise<void> {
+    this.going ??= this.leave(successor).finally(() => {
+      this.host.services.peers.store.journal.record(this.id);
+      this.host.released(this);
+    });
+    return this.going;
+  }
+
+  private async leave(successor?: Owner): Promise<void> {
     await this.agent.close();
     clearTimeout(this.idleTimer);
     this.keepHeartbeat(false);
@@ -226,8 +242,6 @@ export class HostedSession {
       this.summarize();
     } finally {
       this.lock.release(successor);
-      this.host.services.peers.store.journal.record(this.id);
-      this.host.released(this);
     }
   }
 }

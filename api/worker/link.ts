@@ -4,6 +4,7 @@ import type { Order } from "../engine/peers.ts";
 import { type FromWorker, type OrderReply, readLines, sendLine } from "./protocol.ts";
 
 const REPLY_MS = 60_000;
+const MOST_BACKLOG = 32 * 1024 * 1024;
 
 export interface LinkListener {
   message(link: Link, message: FromWorker): void;
@@ -51,6 +52,9 @@ export class Link {
   /** Undefined when the worker died first, having carried the order out or not. */
   order(session: string, order: Order): Promise<OrderReply | undefined> {
     if (!this.open) return Promise.resolve(undefined);
+    if (this.socket.writableLength > MOST_BACKLOG) {
+      return Promise.reject(new Refusal("unavailable", "The session's worker is behind with its messages. Try again."));
+    }
     const id = ++this.lastId;
     return new Promise((resolve, reject) => {
       const silence = setTimeout(() => {

@@ -38,12 +38,23 @@ export function sendLine(socket: Socket, message: ToWorker | FromWorker): void {
   else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
 }
 
+/** Several times the largest order. */
+const LONGEST_LINE = 64 * 1024 * 1024;
+
+function parseLine<Message>(line: string): Message {
+  const message = JSON.parse(line);
+  if (typeof message?.op !== "string") throw new Error("A message has an op.");
+  return message;
+}
+
+/** Hangs up on a line that is no message. */
 export function readLines<Message>(socket: Socket, onMessage: (message: Message) => void): void {
   let pending = "";
   socket.setEncoding("utf8").on("data", (chunk: string) => {
     const end = chunk.lastIndexOf("\n");
     if (end < 0) {
       pending += chunk;
+      if (pending.length > LONGEST_LINE) socket.destroy(new Error("A line is too long."));
       return;
     }
     const lines = (pending + chunk.slice(0, end)).split("\n");
@@ -51,7 +62,7 @@ export function readLines<Message>(socket: Socket, onMessage: (message: Message)
     for (const line of lines) {
       let message: Message;
       try {
-        message = JSON.parse(line);
+        message = parseLine(line);
       } catch (error) {
         socket.destroy(new Error("Not chi's protocol.", { cause: error }));
         return;

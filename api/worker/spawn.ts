@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Env } from "../config/paths.ts";
 import { messageOf, Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
+import { storageError } from "../store/durable.ts";
 import type { Owner } from "../store/owner.ts";
 import { WORKER_SCRIPT } from "./install.ts";
 
@@ -49,7 +50,9 @@ export function spawnWorker(env: Env, stateDir: string, flags: string[]): Promis
     const fail = (cause: string): void => {
       clearTimeout(timer);
       child.kill("SIGKILL");
-      reject(new Refusal("unavailable", `A worker could not start from ${WORKER_SCRIPT}: ${cause}`));
+      // Its socket is a file too.
+      if (/\blisten (ENOSPC|EDQUOT)\b/.test(cause)) reject(storageError({ code: "ENOSPC" }));
+      else reject(new Refusal("unavailable", `A worker could not start from ${WORKER_SCRIPT}: ${cause}`));
     };
     child.stderr.on("data", (chunk) => {
       stderr = (stderr + chunk).slice(-20_000);

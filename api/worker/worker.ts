@@ -4,6 +4,8 @@ import { messageOf, Refusal } from "../contract/refusal.ts";
 import type { Services } from "../engine/feature.ts";
 import type { Order } from "../engine/peers.ts";
 import type { Owner } from "../store/owner.ts";
+import { noSuchSession } from "../store/session-view.ts";
+import { checkOrder } from "./check-order.ts";
 import { type Host, HostedSession } from "./hosted-session.ts";
 import { installStamp } from "./install.ts";
 import { LiveCursor } from "./live-text.ts";
@@ -21,7 +23,7 @@ export class Worker implements Host {
   private readonly stamp = installStamp();
   private emptyTimer: NodeJS.Timeout;
   private ordersOpen = 0;
-  private closing = false;
+  closing = false;
 
   constructor(
     readonly self: Owner,
@@ -38,7 +40,7 @@ export class Worker implements Host {
     socket.on("error", () => socket.destroy()).on("close", () => this.clients.delete(socket));
     sendLine(socket, { op: "hello", pid: this.self.pid, version: this.self.version });
     readLines<ToWorker>(socket, async (message) => {
-      const { session } = message;
+      const session = typeof message.session === "string" ? message.session : "";
       if (message.op === "order") {
         sendLine(socket, { op: "reply", id: message.id, ...(await this.reply(session, message.order)) });
       } else if (message.op === "deltas" && message.on) {
@@ -55,6 +57,7 @@ export class Worker implements Host {
   private async reply(id: string, order: Order): Promise<OrderReply> {
     this.ordersOpen++;
     try {
+      checkOrder(order);
       const holdsOnly = order.type === "restart" || order.type === "release";
       const session = this.sessions.get(id) ?? (holdsOnly ? "moved" : this.take(id));
       const result = typeof session === "string" ? session : await session.order(order);
@@ -70,6 +73,7 @@ export class Worker implements Host {
   }
 
   private take(id: string): HostedSession | Redirect {
+    if (!this.services.peers.store.has(id)) throw noSuchSession(id);
     if (this.closing || !this.makeRoom()) return "full";
     const session = HostedSession.take(id, this);
     if (typeof session !== "string") this.sessions.set(id, session);

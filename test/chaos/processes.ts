@@ -1,0 +1,48 @@
+// What /proc says of the processes of one home.
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import type { Home } from "../support/chi.ts";
+
+/** A process may end between any two looks. */
+function unlessGone<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (["ENOENT", "ESRCH", "EACCES"].includes(error.code)) return undefined;
+    throw error;
+  }
+}
+
+const proc = (path: string): string => unlessGone(() => readFileSync(`/proc/${path}`, "latin1")) ?? "";
+
+/** False for a zombie, and for a pid that another program has since been given. */
+export const livesIn = (home: Home, pid: number): boolean => proc(`${pid}/environ`).includes(`HOME=${home.root}\0`);
+
+/** The workers that these processes are starting, which no file names yet. */
+export function youngWorkers(parents: number[]): number[] {
+  const children = parents.flatMap((pid) => proc(`${pid}/task/${pid}/children`).split(" ").filter(Boolean));
+  return children.filter((pid) => proc(`${pid}/cmdline`).includes("worker.cjs")).map(Number);
+}
+
+export function signal(home: Home, pid: number, name: NodeJS.Signals): boolean {
+  return livesIn(home, pid) && unlessGone(() => process.kill(pid, name)) === true;
+}
+
+function logsOpenForWriting(pid: number): string[] {
+  return (unlessGone(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap((fd) => {
+    const path = unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`));
+    const writes = path?.endsWith("/events.jsonl") && /^flags:\s+\d*[12]$/m.test(proc(`${pid}/fdinfo/${fd}`));
+    return writes ? [path] : [];
+  });
+}
+
+/** A log counts only if its first writer still has it after the second was seen: else it was a handover. */
+export function sharedLogs(workers: number[]): string[] {
+  const writers = new Map<string, number>();
+  return workers.flatMap((pid) =>
+    logsOpenForWriting(pid).filter((path) => {
+      const first = writers.get(path) ?? pid;
+      writers.set(path, pid);
+      return first !== pid && logsOpenForWriting(first).includes(path);
+    }),
+  );
+}

@@ -55,11 +55,13 @@ function positionAfter(root: Command, words: readonly string[]): Position {
   const at: Position = { command: root, operands: 0 };
   for (const word of words) {
     const child = at.command.commands.find((command) => [command.name(), ...command.aliases()].includes(word));
-    if (at.option) {
+    if (at.option && (at.option.required || !word.startsWith("-"))) {
       if (at.option.long === "--remote") at.remote = word;
       at.option = undefined;
     } else if (word.startsWith("-")) {
-      at.option = at.command.options.find(({ long, short, required }) => required && [long, short].includes(word));
+      at.option = at.command.options.find(
+        ({ long, short, required, optional }) => (required || optional) && [long, short].includes(word),
+      );
     } else if (child) at.command = child;
     else at.operands++;
   }
@@ -75,7 +77,7 @@ async function sessionIds(cli: Cli, remote: string | undefined): Promise<Candida
 
 async function valuesOf(cli: Cli, at: Position, taker: Option | Argument): Promise<Candidate[] | typeof FILES> {
   if (taker.argChoices) return taker.argChoices.map((choice) => [choice]);
-  const kind = "flags" in taker && taker.long !== "--remote" ? /<(\w+)/.exec(taker.flags)?.[1] : taker.name();
+  const kind = "flags" in taker && taker.long !== "--remote" ? /[<[](\w+)/.exec(taker.flags)?.[1] : taker.name();
   if (kind === "file" || kind === "dir") return FILES;
   if (kind === "remote") return (await readRemotes(cli.env)).map(({ name, url }) => [name, url]);
   return kind === "id" ? sessionIds(cli, at.remote) : [];
@@ -84,7 +86,7 @@ async function valuesOf(cli: Cli, at: Position, taker: Option | Argument): Promi
 async function candidatesAt(cli: Cli, at: Position, current: string): Promise<Candidate[] | typeof FILES> {
   const { command, option, operands } = at;
   const help = command.createHelp();
-  if (option) return valuesOf(cli, at, option);
+  if (option && (option.required || !current.startsWith("-"))) return valuesOf(cli, at, option);
   if (current.startsWith("-")) return help.visibleOptions(command).map((flag) => [flag.long ?? "", flag.description]);
   if (command.commands.length > 0) return help.visibleCommands(command).map((sub) => [sub.name(), sub.description()]);
   const operand = command.registeredArguments.find((argument, index) => index === operands || argument.variadic);

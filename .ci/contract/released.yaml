@@ -337,7 +337,8 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description:
+            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string
@@ -577,7 +578,8 @@ components:
           $ref: "#/components/schemas/Receipt"
         status:
           type: string
-          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description:
+            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -1074,7 +1076,8 @@ components:
           $ref: "#/components/schemas/Receipt"
         reason:
           type: string
-          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description:
+            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`."
         stubs:
           type: array
@@ -1487,7 +1490,8 @@ components:
           additionalProperties: {}
         status:
           type: string
-          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description:
+            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -1525,7 +1529,8 @@ components:
             $ref: "#/components/schemas/ToolSpec"
         reason:
           type: string
-          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description:
+            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`."
         stubs:
           type: array
@@ -1564,7 +1569,8 @@ components:
           description: UTF-16 code units already sent on this channel. 0 replaces the text so far.
         type:
           type: string
-          description: "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
+          description:
+            "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
@@ -1894,7 +1900,8 @@ components:
           type: string
         status:
           type: string
-          description: "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description:
+            "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         ended_at:
           type: string
@@ -1962,7 +1969,8 @@ components:
           description: The session's.
         status:
           type: string
-          description: "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
+          description:
+            "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
             `worker_gone`, `stopped`, `command`."
         text:
           type: string
@@ -2009,7 +2017,8 @@ components:
           description: The cause, and what to do.
         reason:
           type: string
-          description: "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
+          description:
+            "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
             `input_queued`, `continue_offered`, `question_pending`, `command_running`, `relays_open`,
             `background_tasks`, `failed`, `approval_pending`."
         ids:
@@ -2734,7 +2743,8 @@ components:
           type: string
         status:
           type: string
-          description: "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
+          description:
+            "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
             `no_answer`, `worker_gone`, `stopped`, `command`."
         prompt:
           type: string
@@ -2995,7 +3005,8 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description:
+            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string
@@ -9383,7 +9394,8 @@ x-webhooks:
       summary: A turn has ended
       tags:
         - events
-      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+      description:
+        "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
         come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
         days."
       security: []
@@ -9423,7 +9435,8 @@ x-webhooks:
       summary: A turn waits for an answer
       tags:
         - events
-      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+      description:
+        "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
         come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
         days."
       security: []

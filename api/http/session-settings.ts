@@ -3,12 +3,9 @@ import { closest } from "../config/suggest.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { declaredSettings } from "../memory/bundles/installed-plugins.ts";
 import { bundleRecords } from "../memory/bundles/records.ts";
+import { BOOLEAN, SETTING_TYPES, type SettingType } from "../memory/bundles/setting-types.ts";
 
-type Kind = [takes: string, accepts: (value: unknown) => boolean];
-
-const BOOLEAN: Kind = ["true or false", (value) => typeof value === "boolean"];
-
-const OWN: ReadonlyArray<[string, Kind]> = [
+const OWN: ReadonlyArray<[string, SettingType]> = [
   ["recap.enabled", BOOLEAN],
   [
     "recap.sentences",
@@ -19,19 +16,10 @@ const OWN: ReadonlyArray<[string, Kind]> = [
   ],
 ];
 
-/** By the type that a manifest gives. A setting of any other type takes every value. */
-const DECLARED: ReadonlyMap<string, Kind> = new Map([
-  ["boolean", BOOLEAN],
-  ["integer", ["a whole number", Number.isInteger]],
-  ["number", ["a number", Number.isFinite]],
-  ["float", ["a number", Number.isFinite]],
-  ["string", ["text", (value) => typeof value !== "object"]],
-]);
-
-function bundleSettings(paths: Paths): Array<[string, Kind | undefined]> {
+function bundleSettings(paths: Paths): Array<[string, SettingType | undefined]> {
   return bundleRecords(paths).flatMap(({ name, raw }) =>
     Object.entries(declaredSettings(raw.session_settings, raw.session_setting_types) ?? {}).map(
-      ([key, type]): [string, Kind | undefined] => [`${name}.${key}`, DECLARED.get(type)],
+      ([key, type]): [string, SettingType | undefined] => [`${name}.${key}`, SETTING_TYPES.get(type)],
     ),
   );
 }

@@ -1,14 +1,13 @@
 import { openRegular, readHead } from "./regular-file.ts";
+import { SECRET_PATH } from "./secret-paths.ts";
 
+/** Wider than what guardrails ask about: leaving a file out of a search interrupts nobody. */
 const SECRET_PATHS = [
-  /\/(\.env(\.[^/]*)?|[^/]+\.env|\.envrc)$/i,
-  /\/id_(rsa|dsa|ecdsa|ed25519)[^/.]*$/i,
-  /\.(pem|key|p12|pfx|ppk|jks|keystore|tfstate)$/i,
-  /\/\.(netrc|pgpass|npmrc|pypirc|git-credentials|vault-token)$/i,
-  /\/\.(ssh|gnupg|aws|azure|kube|password-store|config\/(gh|gcloud))\//i,
-  /\/(credentials|secrets)\.(json|ya?ml|toml)$/i,
-  /\/(\.docker\/config\.json|\.(cargo|gem)\/credentials|samagotchi\/remotes\.[a-z]+)$/i,
-  /^\/etc\/g?shadow-?$|^\/proc\/.+\/environ$/,
+  SECRET_PATH,
+  /\.(env|pem|key|ppk|keystore)$/i,
+  /\/\.(azure|kube|password-store|config\/(gh|gcloud))\//i,
+  /\/(\.npmrc|\.docker\/config\.json|\.(cargo|gem)\/credentials|samagotchi\/remotes\.[a-z]+)$/i,
+  /^\/etc\/g?shadow-$/,
 ];
 const SAMPLE = /\/\.env\.(example|sample|template|dist)$|\.pub$/i;
 /** The header followed by key material, unlike source code that only mentions it. */

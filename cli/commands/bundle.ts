@@ -33,7 +33,7 @@ function installing(cli: Cli, name: "install" | "upgrade", command: Command): Co
     .action((source: string, flags: InstallFlags) => report(cli, (bundles, at) => bundles[name](at, source, flags)));
 }
 
-function bundle(cli: Cli): Command {
+export function bundle(cli: Cli): Command {
   const install = subcommand(
     "install",
     "install a bundle",
@@ -81,5 +81,3 @@ function bundle(cli: Cli): Command {
         ),
     );
 }
-
-export const BUNDLE_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [bundle];

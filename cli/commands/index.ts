@@ -2,12 +2,12 @@ import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { answer } from "./answer.ts";
 import { bootstrap } from "./bootstrap.ts";
-import { BUNDLE_COMMANDS } from "./bundle.ts";
+import { bundle } from "./bundle.ts";
 import { complete, completion } from "./completion.ts";
 import { DOCTOR_COMMANDS } from "./doctor.ts";
 import { guardrails } from "./guardrails.ts";
-import { MCP_COMMANDS } from "./mcp.ts";
-import { MEMORY_COMMANDS } from "./memory.ts";
+import { mcp } from "./mcp.ts";
+import { memory } from "./memory.ts";
 import { models } from "./models.ts";
 import { note } from "./note.ts";
 import { remote } from "./remote.ts";
@@ -33,10 +33,10 @@ export const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   models,
   self,
   guardrails,
-  ...MEMORY_COMMANDS,
-  ...BUNDLE_COMMANDS,
+  memory,
+  bundle,
   ...DOCTOR_COMMANDS,
-  ...MCP_COMMANDS,
+  mcp,
   completion,
   complete,
 ];

@@ -5,7 +5,7 @@ import { amount, examples } from "../declare.ts";
 /** Shorter than the time after which MCP clients usually give up on a call. */
 const WAIT_SECONDS = 25;
 
-function mcp(cli: Cli): Command {
+export function mcp(cli: Cli): Command {
   const serve = new Command("serve")
     .description("offer sessions as tools to another agent, over MCP on stdin and stdout")
     .option("--wait <seconds>", "how long a call waits before it returns a token instead", amount, WAIT_SECONDS)
@@ -23,5 +23,3 @@ function mcp(cli: Cli): Command {
     .addHelpText("after", examples("chi mcp serve"))
     .addCommand(serve);
 }
-
-export const MCP_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [mcp];

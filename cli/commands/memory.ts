@@ -64,7 +64,7 @@ function subcommand(name: string, description: string, example: string): Command
     .addHelpText("after", examples(example));
 }
 
-function memory(cli: Cli): Command {
+export function memory(cli: Cli): Command {
   return new Command("memory")
     .description("list, read and remove what the agent remembers")
     .addHelpText("after", examples("chi memory ls", "chi memory show release"))
@@ -85,5 +85,3 @@ function memory(cli: Cli): Command {
         .action((name: string, flags: Where) => remove(cli, name, flags)),
     );
 }
-
-export const MEMORY_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [memory];

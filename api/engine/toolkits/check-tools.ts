@@ -1,3 +1,4 @@
+import { mcpServerNames } from "../../config/mcp-servers.ts";
 import type { Config } from "../../config/schema.ts";
 import { closest } from "../../config/suggest.ts";
 import { Refusal } from "../../contract/refusal.ts";
@@ -6,7 +7,7 @@ import { BUILT_IN_TOOLS, matches, noSuchToolkit, type Toolkit, type ToolName, to
 
 /** An MCP server's tools are not known until it starts, so any name under a configured server counts. */
 function isKnown(config: Config, pattern: string, plugged: readonly ToolName[] = []): boolean {
-  const servers = Object.keys(config.mcpServers);
+  const servers = mcpServerNames(config);
   if (servers.some((server) => pattern.startsWith(`${server}/`))) return true;
   if (servers.length > 0 && pattern.startsWith("mcp_")) return true;
   return [...BUILT_IN_TOOLS.map((name) => ({ name })), ...plugged].some((tool) => matches(pattern, tool));
@@ -34,7 +35,7 @@ export function checkTools(
   const both = tools.find((name) => no_tools.includes(name));
   if (both !== undefined) throw new Refusal("invalid_request", `${both} is both added and removed. Choose one.`);
 
-  const servers = Object.keys(config.mcpServers);
+  const servers = mcpServerNames(config);
   for (const pattern of [...tools, ...no_tools]) {
     if (isKnown(config, pattern)) continue;
     const meant = closest(pattern, BUILT_IN_TOOLS);

@@ -1,3 +1,4 @@
+import { mcpServerNames } from "../../config/mcp-servers.ts";
 import type { Config } from "../../config/schema.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { advertising } from "./find-tools.ts";
@@ -6,7 +7,7 @@ import { reachOf, type Toolkit } from "./kits.ts";
 /** The tools that the prompt describes. */
 export function offeredTools(config: Config, kit: Toolkit, tools: Tool[]): Tool[] {
   const findable = tools.filter((tool) => reachOf(kit, tool) === "findable");
-  const servers = Object.keys(config.mcpServers).filter(
+  const servers = mcpServerNames(config).filter(
     (group) => reachOf(kit, { name: "", found: { group, name: "" } }) !== "removed",
   );
   return tools

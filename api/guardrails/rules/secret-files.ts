@@ -1,3 +1,4 @@
+import { SECRET_PATH } from "../../tools/secret-paths.ts";
 import type { Act, Touch } from "../act.ts";
 import { sweeps } from "../chi-files.ts";
 import { within } from "../disk.ts";
@@ -7,24 +8,11 @@ import { isNamed } from "./conditions.ts";
 const IN_HOME = [".ssh", ".gnupg", ".aws", ".azure", ".kube", ".config/gh", ".config/gcloud", ".password-store"];
 const ONLY_IN_HOME = /^\/\.(npmrc|cargo\/credentials(\.toml)?|gem\/credentials|docker\/config\.json)$/;
 
-const SECRET = new RegExp(
-  [
-    String.raw`/\.(ssh|gnupg|aws)(/|$)`,
-    String.raw`/\.env(\.[^/]+|rc)?$`,
-    String.raw`/\.(netrc|pgpass|pypirc|git-credentials|vault-token)$`,
-    "/id_(rsa|dsa|ecdsa|ed25519)[^/]*$",
-    String.raw`/[^/.][^/]*\.(pem|key|p12|pfx|jks|tfstate)$`,
-    String.raw`/(credentials|secrets)\.(json|ya?ml|toml)$`,
-    "^/etc/g?shadow$",
-    "^/proc/.+/environ$",
-  ].join("|"),
-  "i",
-);
 const PUBLIC = /\.(pub|example|sample|template|dist|defaults)$|\/(ca|cacert|cert|chain|fullchain|public)\.pem$/i;
 
 function isSecret(touch: Touch, scene: Scene): boolean {
   if (touch.access === "list" || PUBLIC.test(touch.real)) return false;
-  if (isNamed(touch, SECRET)) return true;
+  if (isNamed(touch, SECRET_PATH)) return true;
   const { home } = scene;
   if (within(touch.real, home) && ONLY_IN_HOME.test(touch.real.slice(home.length))) return true;
   return IN_HOME.some((name) => {

@@ -32,7 +32,7 @@ async function show(cli: Cli, id: string, { turn, stat }: DiffFlags): Promise<vo
   for (const each of skipped) cli.warn(`${each.path} was not recorded: ${each.reason.replaceAll("_", " ")}.`);
 }
 
-function diff(cli: Cli): Command {
+export function diff(cli: Cli): Command {
   return new Command("diff")
     .description("show what a turn changed in its git repository")
     .argument("<id>", "the session")
@@ -42,5 +42,3 @@ function diff(cli: Cli): Command {
     .addHelpText("after", examples("chi sessions diff 3f6c", "chi sessions diff 3f6c --stat"))
     .action((id: string, flags: DiffFlags) => show(cli, id, flags));
 }
-
-export const DIFF_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [diff];

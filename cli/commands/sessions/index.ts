@@ -4,7 +4,7 @@ import { examples } from "../../declare.ts";
 import { archive, unarchive } from "./archive.ts";
 import { cancel } from "./cancel.ts";
 import { remove } from "./delete.ts";
-import { DIFF_COMMANDS } from "./diff.ts";
+import { diff } from "./diff.ts";
 import { fork } from "./fork.ts";
 import { list } from "./list.ts";
 import { prune } from "./prune.ts";
@@ -12,7 +12,7 @@ import { restart } from "./restart.ts";
 import { show } from "./show.ts";
 import { stats } from "./stats.ts";
 import { stop } from "./stop.ts";
-import { TRANSFER_COMMANDS } from "./transfer.ts";
+import { exportCommand, importCommand } from "./transfer.ts";
 
 const SUBCOMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   list,
@@ -26,8 +26,9 @@ const SUBCOMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   unarchive,
   remove,
   prune,
-  ...TRANSFER_COMMANDS,
-  ...DIFF_COMMANDS,
+  exportCommand,
+  importCommand,
+  diff,
 ];
 
 export function sessions(cli: Cli): Command {

@@ -29,7 +29,7 @@ async function runExport(cli: Cli, id: string, { format, output }: ExportFlags):
   }
 }
 
-function exportCommand(cli: Cli): Command {
+export function exportCommand(cli: Cli): Command {
   return new Command("export")
     .description("write a session as JSON, which import reads back, or as Markdown")
     .argument("<id>", "the session")
@@ -96,7 +96,7 @@ async function readStdin(limit: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function importCommand(cli: Cli): Command {
+export function importCommand(cli: Cli): Command {
   return new Command("import")
     .description("add exported sessions, or the samagotchi gem's, and print their ids")
     .argument("[file...]", "files on this machine, folders of them, or - for stdin")
@@ -115,5 +115,3 @@ function importCommand(cli: Cli): Command {
     )
     .action((files: string[], flags: ImportFlags) => runImport(cli, files, flags));
 }
-
-export const TRANSFER_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [exportCommand, importCommand];

@@ -3483,6 +3483,53 @@ components:
           created_at: "2026-01-15T09:30:00.000Z"
           updated_at: "2026-01-15T09:30:00.000Z"
         warnings: []
+    SignInCode:
+      type: object
+      properties:
+        code:
+          type: string
+        expires_at:
+          type: string
+          format: date-time
+      required:
+        - code
+        - expires_at
+      example:
+        code: code_5be1…
+        expires_at: "2026-01-15T09:30:00.000Z"
+    SignInCodeRequest:
+      type: object
+      properties:
+        scope:
+          $ref: "#/components/schemas/Scope"
+      additionalProperties: false
+      description: The scope is `admin` by default.
+      example:
+        scope: approve
+    Scope:
+      type: string
+      enum:
+        - read
+        - send
+        - approve
+        - admin
+    SignedIn:
+      type: object
+      properties:
+        token:
+          type: string
+        name:
+          type: string
+        scope:
+          type: string
+      required:
+        - token
+        - name
+        - scope
+      example:
+        token: chi_0c4e…
+        name: web-7f3a9c
+        scope: admin
   parameters: {}
 paths:
   /v1/health:
@@ -3825,6 +3872,95 @@ paths:
       responses:
         "201":
           description: Create a session
+          links:
+            deleteSession:
+              operationId: deleteSession
+              parameters:
+                id: $response.body#/session/id
+            forkSession:
+              operationId: forkSession
+              parameters:
+                id: $response.body#/session/id
+            getSession:
+              operationId: getSession
+              parameters:
+                id: $response.body#/session/id
+            getSessionStats:
+              operationId: getSessionStats
+              parameters:
+                id: $response.body#/session/id
+            listCommands:
+              operationId: listCommands
+              parameters:
+                id: $response.body#/session/id
+            restartSession:
+              operationId: restartSession
+              parameters:
+                id: $response.body#/session/id
+            stopSession:
+              operationId: stopSession
+              parameters:
+                id: $response.body#/session/id
+            updateSession:
+              operationId: updateSession
+              parameters:
+                id: $response.body#/session/id
+            getBusy:
+              operationId: getBusy
+              parameters:
+                id: $response.body#/session/id
+            listTurns:
+              operationId: listTurns
+              parameters:
+                id: $response.body#/session/id
+            prepareWait:
+              operationId: prepareWait
+              parameters:
+                id: $response.body#/session/id
+            sendTurn:
+              operationId: sendTurn
+              parameters:
+                id: $response.body#/session/id
+            waitForOutcome:
+              operationId: waitForOutcome
+              parameters:
+                id: $response.body#/session/id
+            addNote:
+              operationId: addNote
+              parameters:
+                id: $response.body#/session/id
+            listMessages:
+              operationId: listMessages
+              parameters:
+                id: $response.body#/session/id
+            uploadImage:
+              operationId: uploadImage
+              parameters:
+                id: $response.body#/session/id
+            listEvents:
+              operationId: listEvents
+              parameters:
+                id: $response.body#/session/id
+            streamEvents:
+              operationId: streamEvents
+              parameters:
+                id: $response.body#/session/id
+            listReminders:
+              operationId: listReminders
+              parameters:
+                id: $response.body#/session/id
+            listTasks:
+              operationId: listTasks
+              parameters:
+                id: $response.body#/session/id
+            exportSession:
+              operationId: exportSession
+              parameters:
+                id: $response.body#/session/id
+            getTranscript:
+              operationId: getTranscript
+              parameters:
+                id: $response.body#/session/id
           content:
             application/json:
               example:
@@ -6068,6 +6204,22 @@ paths:
       responses:
         "202":
           description: Send a message
+          links:
+            cancelTurn:
+              operationId: cancelTurn
+              parameters:
+                id: $response.body#/session_id
+                turn_id: $response.body#/turn_id
+            getTurn:
+              operationId: getTurn
+              parameters:
+                id: $response.body#/session_id
+                turn_id: $response.body#/turn_id
+            getTurnDiff:
+              operationId: getTurnDiff
+              parameters:
+                id: $response.body#/session_id
+                turn_id: $response.body#/turn_id
           content:
             application/json:
               example:
@@ -7047,6 +7199,12 @@ paths:
       responses:
         "201":
           description: Upload an image for a later message
+          links:
+            getImage:
+              operationId: getImage
+              parameters:
+                id: $request.path.id
+                image_id: $response.body#/id
           content:
             application/json:
               example:
@@ -9384,6 +9542,309 @@ paths:
                 status: 422
                 title: Mistake in the configuration
                 code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sign-in/codes:
+    post:
+      operationId: createSignInCode
+      tags:
+        - server
+      summary: Make a code that signs one browser in
+      description: |-
+        The link is the web page's address followed by `#code=CODE`. It works once, for ten minutes.
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              scope: approve
+            schema:
+              $ref: "#/components/schemas/SignInCodeRequest"
+      responses:
+        "201":
+          description: Make a code that signs one browser in
+          content:
+            application/json:
+              example:
+                code: code_5be1…
+                expires_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/SignInCode"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sign-in:
+    post:
+      operationId: signIn
+      tags:
+        - server
+      summary: Trade a sign-in code for a token
+      description: >-
+        Send the code as the bearer token: it is good for this route alone, and stands in for the scope. `chi token ls`
+        lists the new token and `chi token revoke` ends it.
+
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      responses:
+        "201":
+          description: Trade a sign-in code for a token
+          content:
+            application/json:
+              example:
+                token: chi_0c4e…
+                name: web-7f3a9c
+                scope: admin
+              schema:
+                $ref: "#/components/schemas/SignedIn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: signOut
+      tags:
+        - server
+      summary: Revoke the calling token, if signing in made it
+      description: |-
+        Any other token stays as it is.
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

@@ -1,11 +1,22 @@
 const LENGTH = 80;
+/** Enough code units for one character more than is shown. */
+const ENOUGH = LENGTH * 2 + 2;
+
+/** The first words of what `pick` keeps of each line. It stops early: a prompt may be megabytes, and is folded often. */
+function firstWords(text: string, pick: (line: string) => string): string {
+  let start = "";
+  for (const [line] of text.matchAll(/[^\n]+/g)) {
+    for (const [word] of pick(line.trim()).matchAll(/\S+/g)) {
+      start += `${start && " "}${word.slice(0, ENOUGH)}`;
+      if (start.length >= ENOUGH) return start;
+    }
+  }
+  return start;
+}
 
 /** A message on one line. Of a message under a quote, it is the part that was typed. */
 export function previewOf(text: string): string {
-  const lines = text.split("\n").map((line) => line.trim());
-  const typed = lines.filter((line) => line !== "" && !line.startsWith(">"));
-  const shown = typed.length > 0 ? typed : lines.map((line) => line.replace(/^[> \t]+/, "")).filter(Boolean);
-  const start = shown.slice(0, LENGTH).join(" ").replace(/\s+/g, " ");
-  const characters = [...start.slice(0, LENGTH * 2 + 2)];
+  const typed = firstWords(text, (line) => (line.startsWith(">") ? "" : line));
+  const characters = [...(typed || firstWords(text, (line) => line.replace(/^[> \t]+/, "")))];
   return characters.length > LENGTH ? `${characters.slice(0, LENGTH).join("")}…` : characters.join("");
 }

@@ -1,9 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { scratchFolder } from "../support/folders.ts";
 import { install } from "../support/install.ts";
 import { RULES, violations } from "./check.ts";
 import { type Evidence, noEvidence } from "./evidence.ts";
+import { sharedLogs } from "./processes.ts";
 import { storm } from "./storm.ts";
 
 const numbered = (events) => events.map((event, index) => ({ at: "10:00", ...event, seq: index + 1 }));
@@ -98,6 +101,18 @@ test.for(Object.keys(RULES))("a planted fault breaks this rule and no other: %s"
     plant(evidence);
     expect([...new Set(violations(evidence).map((found) => found.rule))], String(plant)).toEqual([rule]);
   }
+});
+
+test.skipIf(process.platform !== "linux")("two writers of one log are seen, and a reader is not taken for one", () => {
+  const log = join(scratchFolder({ "events.jsonl": "" }), "events.jsonl");
+  const [writer, reader, intruder] = ["r+", "r", "r+"].map((flags) => {
+    const fd = openSync(log, flags);
+    const child = spawn("cat", { stdio: ["pipe", "ignore", "ignore", fd] });
+    closeSync(fd);
+    onTestFinished(() => child.stdin.end());
+    return child.pid;
+  });
+  expect([sharedLogs([writer, reader]), sharedLogs([writer, reader, intruder])]).toEqual([[], [log]]);
 });
 
 test.skipIf(process.platform !== "linux")(

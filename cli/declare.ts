@@ -41,3 +41,8 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (val
     throw new InvalidArgumentError(`It takes a whole number, ${range}.`);
   };
 }
+
+/** Joins the values of a repeated option as paragraphs, as `git commit -m` does. */
+export function paragraphs(value: string, earlier: string | undefined): string {
+  return earlier === undefined ? value : `${earlier}\n\n${value}`;
+}

@@ -43,7 +43,7 @@ export async function waitAndReport(cli: Cli, chi: Chi, awaited: Awaited, flags:
   try {
     // As a parent, so that a question's allowed options are those of `chi answer`.
     const options = { turnId, cursor, timeout: flags.timeout, signal, onConnection, parent: true };
-    reportOutcome(cli, await chi.wait(sessionId, options).finally(() => progress?.stop()));
+    reportOutcome(cli, await chi.wait(sessionId, options).finally(() => progress?.stop()), turnId);
   } catch (error) {
     const { message, exitCode, fields } = cli.explain(error);
     const again = waitCommand(cli, sessionId, turnId);

@@ -48,6 +48,12 @@ function preloadWarnings({ config }: Api, dir: string, setup: SessionSetup, targ
   return memory.prompt({ id: target?.name ?? "", alias: target?.alias }, preload).warnings;
 }
 
+/** A mistyped name would leave readable the memory that was meant. */
+function muteWarnings({ config }: Api, dir: string, muted: readonly string[] = []): string[] {
+  const missing = muted.filter((name) => !new Memory(config.paths, dir, {}).find(name));
+  return missing.map((name) => `There is no memory ${name} to mute. It will be muted if it is written later.`);
+}
+
 export interface NewSetup {
   setup: SessionSetup;
   warnings: string[];
@@ -92,6 +98,7 @@ export async function newSetup(
   };
   const given = Object.entries(asked).filter(([, value]) => value !== undefined);
   const setup = { ...inherited, ...Object.fromEntries(given) };
-  if (dir !== undefined) warnings.push(...preloadWarnings(api, dir, setup, target));
+  if (dir !== undefined)
+    warnings.push(...preloadWarnings(api, dir, setup, target), ...muteWarnings(api, dir, muted_memories));
   return { setup, warnings };
 }

@@ -28,9 +28,11 @@ export async function ingestImage(
   const mime = sniffImage(bytes);
   if (!mime) {
     const problem = bytes.length === 0 ? "is empty" : "is not an image that chi reads";
+    // `curl -d` drops the line break that follows a PNG's name.
+    const mangled = bytes.subarray(1, 4).toString() === "PNG" ? " With curl, use --data-binary rather than -d." : "";
     throw new Refusal(
       "bad_image",
-      `${given || "The file"} ${problem}. Send a PNG, JPEG, GIF, WebP, BMP, TIFF, HEIC or AVIF.`,
+      `${given || "The file"} ${problem}. Send a PNG, JPEG, GIF, WebP, BMP, TIFF, HEIC or AVIF.${mangled}`,
     );
   }
   const job = { mime, max_side: limits.max_side, max_bytes: limits.max_bytes };

@@ -57,5 +57,5 @@ export function hasBackgroundWork(state: SessionState): boolean {
   // Nothing can be delivered until the answer, or the next message, which wakes the session.
   if (state.question || state.stopped) return false;
   const unreported = [...state.tasks.values()].some((task) => !task.reported);
-  return unreported || state.reminders.size > 0 || state.delegations.size > 0;
+  return unreported || (state.reminders.size > 0 && !state.setup.archived) || state.delegations.size > 0;
 }

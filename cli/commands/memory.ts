@@ -28,7 +28,10 @@ async function list(cli: Cli, flags: Where): Promise<void> {
   const entries = [];
   for await (const entry of (await cli.connect()).list("/v1/memories", { query })) entries.push(entry);
   if (cli.json) return cli.out.json(entries);
-  if (entries.length === 0) return cli.warn("There are no memories. Ask a session to remember something.");
+  if (entries.length === 0) {
+    const hint = query.dir ? "Ask a session to remember something." : "A project's are listed with --dir.";
+    return cli.warn(`There are no memories${query.dir ? "" : " in the system scope"}. ${hint}`);
+  }
   const rows = entries.map(({ name, scope, date = "", bytes, description, bundle, overlays, indexed, file }) => {
     const marks = [
       bundle && `from ${bundle}`,

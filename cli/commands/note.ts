@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, formatOption } from "../declare.ts";
+import { examples, formatOption, paragraphs } from "../declare.ts";
 import { eachSession } from "../each-session.ts";
 import { usageError } from "../failure.ts";
 import { LIMITS } from "../local.ts";
@@ -25,7 +25,7 @@ export function note(cli: Cli): Command {
   return new Command("note")
     .description("leave context for a session's next turn, without starting one")
     .argument("<id...>", "sessions")
-    .option("-m, --message <text>", "the note; what is piped in is quoted above it")
+    .option("-m, --message <text>", "the note; what is piped in is quoted above it", paragraphs)
     .option("--stdin", "wait for stdin however slow it is")
     .option("--source <name>", "where it comes from, as the model is told", "cli")
     .addOption(formatOption())

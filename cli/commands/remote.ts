@@ -41,6 +41,7 @@ async function check(cli: Cli, remote: Remote): Promise<string> {
     return `chi ${version}, scope ${scope}`;
   } catch (error) {
     const { message, fields } = explain(error, remote);
+    if (fields.code === "not_found" && remote.url.endsWith("/v1")) throw usageError("Give the URL without its /v1.");
     if (fields.code !== "unauthorized") throw new Failure(`Not saved (--no-check saves it anyway). ${message}`);
     const cause = remote.token ? "refused the token" : "needs a token";
     throw new Failure(

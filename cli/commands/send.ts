@@ -1,7 +1,7 @@
 import { type Chi, ChiError } from "chi-sdk";
 import { Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, formatOption, repeated } from "../declare.ts";
+import { examples, formatOption, paragraphs, repeated } from "../declare.ts";
 import { type Draft, deliver, deliverToNew, readImage, type Sent } from "../delivery.ts";
 import { eachSession } from "../each-session.ts";
 import { EXIT, Failure, usageError } from "../failure.ts";
@@ -26,7 +26,10 @@ interface Flags extends MessageFlags, NewSessionFlags, WaitFlags {
 const NEED_A_MESSAGE = ["message", "stdin", "new", "image", "queue", "cut", "literal", "outputSchema"] as const;
 
 const MISTAKES: ReadonlyArray<[(ids: string[], flags: Flags) => unknown, string]> = [
-  [(ids, f) => f.new && ids.length > 0, "--new starts a session, so it takes no session id."],
+  [
+    (ids, f) => f.new && ids.length > 0,
+    "--new starts a session, so it takes no session id. Is a message missing its -m?",
+  ],
   [(ids, f) => !f.new && ids.length === 0, "Name a session, or start one with --new."],
   [(ids, f) => f.wait && new Set(ids).size > 1, "--wait takes one session. Is a message missing its -m or its quotes?"],
   [(_, f) => !f.wait && f.timeout !== undefined, "--timeout needs --wait."],
@@ -75,7 +78,11 @@ async function onlyWait(cli: Cli, chi: Chi, id: string, flags: Flags): Promise<v
     const detail = `The session ${point.session_id} has no turn "${flags.turn}". Leave out --turn to wait for its next.`;
     throw new Failure(detail, EXIT.failed, { code: "not_found" });
   }
-  if (!point.running && !point.turn_id) cli.warn("No turn is running. Waiting for the next one.");
+  if (!point.running && !point.turn_id) {
+    const { last_turn } = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
+    const last = last_turn ? ` For the last one's outcome: ${waitCommand(cli, point.session_id, last_turn.id)}` : "";
+    cli.warn(`No turn is running. Waiting for the next one.${last}`);
+  }
   await waitAndReport(cli, chi, { sessionId: point.session_id, turnId: point.turn_id, cursor: point.cursor }, flags);
 }
 
@@ -118,7 +125,7 @@ export function send(cli: Cli): Command {
   const command = new Command("send")
     .description("send a message to sessions, or start one")
     .argument("[id...]", "sessions, each by its id or a unique prefix")
-    .option("-m, --message <text>", "the message; what is piped in is quoted above it")
+    .option("-m, --message <text>", "the message; what is piped in is quoted above it", paragraphs)
     .option("--stdin", "wait for stdin however slow it is")
     .option("--literal", "send -m as text even if it looks like /command or !command")
     .option("--image <file>", "attach an image; repeatable", repeated)

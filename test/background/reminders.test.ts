@@ -64,3 +64,17 @@ test("they outlive a restart, and end by name or with the session", async ({ api
   await api.ok("POST", `/v1/sessions/${id}/stop`);
   expect(await names(api, id)).toEqual([]);
 });
+
+test("an archived session's reminders wait until it is back", async ({ api, home, model, server }) => {
+  play(model, { go: [remind("ci"), "set"] });
+  const id = await api.create();
+  await api.ask(id, "go");
+  await api.ok("PATCH", `/v1/sessions/${id}`, { archived: true });
+  const later = await downtime(home, server, id);
+  await later.ok("PATCH", `/v1/sessions/${id}`, { title: "awake, but archived" });
+  const { cursor } = await later.session(id);
+  expect((await later.get(`/v1/sessions/${id}/wait?cursor=${cursor}&timeout=1.5`)).status).toBe("running");
+
+  await later.ok("PATCH", `/v1/sessions/${id}`, { archived: false });
+  expect((await ending(later, id, 2)).text).toContain("check ci");
+});

@@ -66,7 +66,7 @@ export function rollbackCommand(session: LiveSession, turnOf: (id: string) => Un
     async run({ args, by, turnId }) {
       const last = session.conversation.undoable.at(-1)?.turnId ?? "";
       const turn = turnOf(last);
-      if (!turn) throw new Refusal("not_found", "There is no turn left to undo. chi goes back at most 20.");
+      if (!turn) throw new Refusal("not_found", "There is nothing to undo. Only the last 20 turns can be.");
       // Files first: a crash in between leaves a rollback that can be run again.
       const files = args ? "Files are as the turn left them." : await restoreFiles(session, last, turn);
       const undone = { reason: "rollback", before_turn: last, used_tokens: turn.usedTokens };

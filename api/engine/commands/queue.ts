@@ -19,7 +19,12 @@ export function queueCommands(session: LiveSession): Command[] {
       name: "queue",
       run: () => queue.map((turn, at) => `${at + 1}. ${line(turn)}`).join("\n") || "Nothing is queued.",
     },
-    { name: "cut", run: () => "Give the message: /cut TEXT" },
+    {
+      name: "cut",
+      run() {
+        throw new Refusal("invalid_request", "Give the message: /cut TEXT");
+      },
+    },
     { name: "continue", run: () => "No turn is waiting at its step limit." },
     {
       name: "unqueue",

@@ -19,7 +19,11 @@ export function settingCommands(session: LiveSession): Command[] {
       async run({ args, by }) {
         const target = await session.models.resolve(args === "clear" ? undefined : args || setup.model);
         if (args) changeSetup(session, { model: target.id, model_alias: target.alias ?? "" }, by);
-        return `model: ${target.id}`;
+        // A host may serve a name that it does not list, so this is a hint and no refusal.
+        const { hosts } = args ? await session.models.list() : { hosts: [] };
+        const listed = hosts.find(({ name }) => name === target.host)?.models ?? [];
+        const unlisted = listed.length > 0 && !listed.includes(target.name);
+        return `model: ${target.id}${unlisted ? " (its host does not list it; /models shows what it does)" : ""}`;
       },
     },
     {

@@ -49,7 +49,7 @@ export function reminderFeature(session: LiveSession): Feature {
   let stopping = false;
   // A busy session is left alone: the end of its turn plans the next look.
   const chore = new Chore(session, () => {
-    if (stopping || !isIdle(state) || state.reminders.size === 0) return;
+    if (stopping || state.setup.archived || !isIdle(state) || state.reminders.size === 0) return;
     const reminders = [...state.reminders.values()];
     const left = (reminder: Reminder): number => Date.parse(reminder.due_at) - Date.now();
     const due = reminders.filter((reminder) => left(reminder) <= 0);
@@ -61,7 +61,8 @@ export function reminderFeature(session: LiveSession): Feature {
     commands: () => [remindersCommand(session)],
     opened() {
       session.listen((event) => {
-        if (event.type === "turn.ended" && state.reminders.size > 0) chore.plan();
+        const unarchived = event.type === "session.updated" && event.setup.archived === false;
+        if ((event.type === "turn.ended" || unarchived) && state.reminders.size > 0) chore.plan();
       });
       if (state.reminders.size > 0) chore.plan(WAKE_GRACE_MS);
     },

@@ -1075,7 +1075,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`."
         stubs:
           type: array
           items:
@@ -1526,7 +1526,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`."
         stubs:
           type: array
           items:
@@ -2073,6 +2073,7 @@ components:
           image_pixels: 100000000
           stored_image_side: 1568
           stored_image_bytes: 3750000
+          import_bytes: 134217728
           wait_seconds: 300
         default_model: box:qwen3
         scope: admin
@@ -2112,6 +2113,9 @@ components:
         stored_image_bytes:
           type: integer
           format: int64
+        import_bytes:
+          type: integer
+          format: int64
         wait_seconds:
           type: integer
           format: int64
@@ -2127,6 +2131,7 @@ components:
         - image_pixels
         - stored_image_side
         - stored_image_bytes
+        - import_bytes
         - wait_seconds
     SelfReport:
       type: object
@@ -3603,6 +3608,7 @@ paths:
                   image_pixels: 100000000
                   stored_image_side: 1568
                   stored_image_bytes: 3750000
+                  import_bytes: 134217728
                   wait_seconds: 300
                 default_model: box:qwen3
                 scope: admin
@@ -4129,6 +4135,11 @@ paths:
           required: false
           description: List the archived ones instead.
           name: archived
+          in: query
+        - schema:
+            $ref: "#/components/schemas/SessionStatus"
+          required: false
+          name: status
           in: query
         - schema:
             type: string
@@ -4929,6 +4940,92 @@ paths:
                 status: 409
                 title: Ambiguous id
                 code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/commands:
+    get:
+      operationId: listBuiltInCommands
+      tags:
+        - sessions
+      summary: List the slash commands that every session takes
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List the slash commands that every session takes
+          content:
+            application/json:
+              example:
+                items:
+                  - name: title
+                    usage: /title [TEXT]
+                    summary: Show or set the title
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/SlashCommandList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

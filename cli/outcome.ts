@@ -75,7 +75,7 @@ export function reportOutcome(cli: Cli, outcome: Outcome, awaitedTurn: string | 
     cli.warn(`${state}. Wait again with: ${waitCommand(cli, session_id, turn_id)}`);
   } else {
     const ending = ENDINGS[outcome.status] ?? `The turn ended as ${outcome.status}.`;
-    const selfExplaining = ["canceled", "limit", "stopped"].includes(outcome.status);
-    cli.warn(selfExplaining ? (outcome.detail ?? ending) : `${ending} ${outcome.detail ?? ""}`);
+    const { detail = "" } = outcome;
+    cli.warn(detail.startsWith(ending.slice(0, -1)) ? detail : `${ending} ${detail}`);
   }
 }

@@ -19,6 +19,7 @@ export const CONTEXT_EVENTS = {
       "forget",
       "compaction",
       "rollback",
+      "folder",
     ]),
     stubs: z.array(Stub).optional(),
     summary: Message.optional().describe("Stands for the messages before `keep_from`."),

@@ -32,7 +32,7 @@ export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accept
       return accept(agent, decideUpdate(state, order, agent.config.latest().guardrails.parent_answers));
     case "cancel":
       knownTurn(state, order.turn_id);
-      await agent.interrupt(order.turn_id, { status: "canceled", detail: "The turn was cancelled.", by: order.by });
+      await agent.interrupt(order.turn_id, { status: "canceled", detail: "The turn was canceled.", by: order.by });
       return {};
     case "stop":
       return stop(agent, order);

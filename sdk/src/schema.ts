@@ -176,6 +176,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the slash commands that every session takes
+         * @description Needs the scope `read`.
+         */
+        get: operations["listBuiltInCommands"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/commands": {
         parameters: {
             query?: never;
@@ -1458,7 +1478,7 @@ export interface components {
             turn_id?: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`. */
             reason: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
@@ -1710,7 +1730,7 @@ export interface components {
             card?: components["schemas"]["Card"];
             system?: string;
             tools?: components["schemas"]["ToolSpec"][];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`. */
             reason?: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
@@ -1984,6 +2004,7 @@ export interface components {
          *         "image_pixels": 100000000,
          *         "stored_image_side": 1568,
          *         "stored_image_bytes": 3750000,
+         *         "import_bytes": 134217728,
          *         "wait_seconds": 300
          *       },
          *       "default_model": "box:qwen3",
@@ -2022,6 +2043,8 @@ export interface components {
             stored_image_side: number;
             /** Format: int64 */
             stored_image_bytes: number;
+            /** Format: int64 */
+            import_bytes: number;
             /** Format: int64 */
             wait_seconds: number;
         };
@@ -3141,6 +3164,7 @@ export interface operations {
                      *         "image_pixels": 100000000,
                      *         "stored_image_side": 1568,
                      *         "stored_image_bytes": 3750000,
+                     *         "import_bytes": 134217728,
                      *         "wait_seconds": 300
                      *       },
                      *       "default_model": "box:qwen3",
@@ -3460,6 +3484,7 @@ export interface operations {
                 dir?: string;
                 /** @description List the archived ones instead. */
                 archived?: boolean;
+                status?: components["schemas"]["SessionStatus"];
                 /** @description Only this session's delegates. */
                 parent_id?: string;
                 /** @description Words that must all be in the id, title, preview, folder or recap. */
@@ -4767,6 +4792,111 @@ export interface operations {
                      *       "status": 409,
                      *       "title": "Ambiguous id",
                      *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listBuiltInCommands: {
+        parameters: {
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the slash commands that every session takes */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "title",
+                     *           "usage": "/title [TEXT]",
+                     *           "summary": "Show or set the title"
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SlashCommandList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
                      *       "detail": "…"
                      *     }
                      */

@@ -63,7 +63,7 @@ test("a turn that only reads takes no snapshot", async ({ api, home, model }) =>
   const id = await api.create();
   expect(await api.command(id, "/rollback")).toMatchObject({
     status: "failed",
-    detail: expect.stringContaining("no turn"),
+    detail: expect.stringContaining("nothing to undo"),
   });
   model.queue(calls("read", { path: "a.txt" }), calls("grep", { pattern: "one" }));
   const { turn_id } = await api.ask(id, "look");

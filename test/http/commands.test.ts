@@ -20,6 +20,7 @@ test("every listed command runs", async ({ api }) => {
   const id = await api.create();
   await api.ask(id, "hello");
   const { items } = await api.get(`/v1/sessions/${id}/commands`);
+  expect((await api.get("/v1/commands")).items).toEqual(items);
   const help = (await api.command(id, "/help")).text;
   for (const { name, usage } of items) {
     expect(help).toContain(usage);

@@ -19,6 +19,7 @@ test("the list is newest first, filters, pages, and shows what other processes d
   await home.run(["send", first, "-m", "hello", "--wait"]);
 
   expect(await ids()).toEqual([first, second]);
+  expect([await ids("status=idle"), await ids("status=waiting")]).toEqual([[first, second], []]);
   expect(await ids("live=true")).toEqual([first]);
   expect(await ids("q=parser+HELLO")).toEqual([first]);
   expect(await ids(`dir=${home.dir}/sub/`)).toEqual([second]);

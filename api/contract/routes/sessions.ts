@@ -7,11 +7,13 @@ import {
   CreateSessionRequest,
   Session,
   SessionStats,
+  SessionStatus,
   SlashCommand,
   UpdateSessionRequest,
 } from "../sessions.ts";
 
 const tag = "sessions";
+const SlashCommandList = pageOf("SlashCommandList", SlashCommand);
 
 export const createSession = operation({
   id: "createSession",
@@ -40,6 +42,7 @@ export const listSessions = operation({
     live: z.boolean().optional().describe("True: only those that a worker holds. False: only those that sleep."),
     dir: z.string().optional().describe("Only those in this folder or below it."),
     archived: z.boolean().default(false).describe("List the archived ones instead."),
+    status: SessionStatus.optional(),
     parent_id: z.string().optional().describe("Only this session's delegates."),
     q: z.string().optional().describe("Words that must all be in the id, title, preview, folder or recap."),
     ...pageQuery,
@@ -157,7 +160,19 @@ export const listCommands = operation({
   scope: "read",
   query: z.strictObject(pageQuery),
   status: 200,
-  response: pageOf("SlashCommandList", SlashCommand),
+  response: SlashCommandList,
+});
+
+export const listBuiltInCommands = operation({
+  id: "listBuiltInCommands",
+  method: "get",
+  path: "/v1/commands",
+  tag,
+  summary: "List the slash commands that every session takes",
+  scope: "read",
+  query: z.strictObject(pageQuery),
+  status: 200,
+  response: SlashCommandList,
 });
 
 export const pruneSessions = operation({

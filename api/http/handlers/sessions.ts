@@ -12,12 +12,13 @@ import { badPageToken, pageOfList } from "../paging.ts";
 import { currentSession, showSession } from "../present.ts";
 
 function filterOf({ api, query }: Call<typeof routes.listSessions>): (session: Session) => boolean {
-  const { archived, live, parent_id, q = "" } = query;
+  const { archived, live, parent_id, status, q = "" } = query;
   const dir = query.dir && (existsSync(query.dir) ? realpathSync(query.dir) : normalize(query.dir));
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const text = (s: Session): string => [s.id, s.title, s.preview, s.dir, s.recap].join(" ").toLowerCase();
   return (session) =>
     session.archived === archived &&
+    (!status || session.status === status) &&
     (!dir || isWithin(session.dir, dir)) &&
     (!parent_id || session.parent_id?.startsWith(parent_id.toLowerCase()) === true) &&
     words.every((word) => text(session).includes(word)) &&
@@ -58,4 +59,8 @@ export const getSessionStats = handle(routes.getSessionStats, ({ api, params }) 
 
 export const listCommands = handle(routes.listCommands, ({ api, params, query }) =>
   pageOfList([...BUILT_IN_COMMANDS, ...(api.hub.store.view(params.id).state.setup.plugin_commands ?? [])], query),
+);
+
+export const listBuiltInCommands = handle(routes.listBuiltInCommands, ({ query }) =>
+  pageOfList(BUILT_IN_COMMANDS, query),
 );

@@ -11,6 +11,7 @@ import { readRemotes } from "../../remotes.ts";
 
 interface Flags extends Formatted {
   live?: boolean;
+  status?: Session["status"];
   archived?: boolean;
   scope?: "project" | "all";
   cwd?: string;
@@ -32,7 +33,7 @@ function repositoryOf(folder: string): string | undefined {
 
 async function fetchList(chi: Chi, flags: Flags, dir: string | undefined): Promise<Session[]> {
   const { live, archived, search, limit = Infinity } = flags;
-  const query = { live, archived, dir, q: search, limit: Math.min(limit, 1000) };
+  const query = { live, status: flags.status, archived, dir, q: search, limit: Math.min(limit, 1000) };
   const found: Session[] = [];
   for await (const session of chi.list("/v1/sessions", { query, patience: flags.allRemotes ? 0 : undefined })) {
     if (found.push(session) >= limit) break;
@@ -100,6 +101,9 @@ export function list(cli: Cli): Command {
     .alias("ls")
     .description("list sessions, last updated first; inside a git repository, only its own")
     .option("--live", "only those that a worker holds")
+    .addOption(
+      new Option("--status <status>", "only those in this state").choices(["idle", "running", "waiting", "stopped"]),
+    )
     .option("--archived", "the archived ones instead")
     .addOption(new Option("--scope <scope>", "this repository, or every folder").choices(["project", "all"]))
     .option("--cwd <dir>", "only those in this folder or below it")

@@ -14,7 +14,7 @@ export function bearerOf(authorization: string | undefined): string | undefined 
 
 export function spentCode(): Refusal {
   const cause = `That sign-in link has been used, or is over ${CODE_MINUTES} minutes old`;
-  return new Refusal("unauthorized", `${cause}. Make another, or use the token that \`chi token\` prints.`);
+  return new Refusal("unauthorized", `${cause}. \`chi token link\` on the server's machine prints another.`);
 }
 
 /** Admits the holders of tokens, and ends their lasting requests when a token is revoked or `close` is called. */

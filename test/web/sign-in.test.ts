@@ -59,3 +59,13 @@ test("the address for a phone is not a container's, a tunnel's or a self-assigne
   expect(outwardAddress(inward)).toBeUndefined();
   expect(outwardAddress({ ...inward, tun0: at("10.8.0.2"), wlan0: at("192.168.1.20") })).toBe("192.168.1.20");
 });
+
+test("chi token link prints a fresh link, for the configured address or a given one", async ({ api, home }) => {
+  home.configure({ web: { host: "0.0.0.0", port: 5123 } });
+  const link = (...args) => home.run(["token", "link", ...args]);
+  expect((await link()).stdout).toMatch(/^http:\/\/127\.0\.0\.1:5123\/#code=\S+\n$/);
+  const [page, code] = (await link("https://box.example/chi/", "--scope", "read")).stdout.trim().split("#code=");
+  expect(page).toBe("https://box.example/chi/");
+  expect(await api.as(code).ok("POST", "/v1/sign-in")).toMatchObject({ scope: "read" });
+  expect(await link("ftp://box")).toMatchObject({ code: 2, stdout: "" });
+});

@@ -18,7 +18,8 @@ export function SignIn({ account, problem }: { account: Account; problem: string
         <Icon name="logo" />
         <h1>Sign in to chi</h1>
         <p class="muted">
-          Open the link that <code>chi serve</code> printed, or paste what <code>chi token</code> prints on the server.
+          Open the link that <code>chi serve</code> or <code>chi token link</code> prints on the server, or paste a
+          token.
         </p>
         <label>
           Token or sign-in link

@@ -40,10 +40,12 @@ export function publicMessage({ role, text, tool_calls = [] }: LoggedMessage): M
   };
 }
 
+const cardId = (plugin: string, id: unknown): string => `${plugin}:${checkText("A card's id", id, 200)}`;
+
 function cardOf(plugin: string, given: unknown): Card {
   const card = checkObject("A card", given, ["id", "title", "body", "level", "actions"]);
   return {
-    id: `${plugin}:${checkText("A card's id", card.id ?? newId("c"), 200)}`,
+    id: cardId(plugin, card.id ?? newId("c")),
     title: checkText("A card's title", card.title, 500),
     body: card.body ? checkText("A card's body", card.body) : "",
     level: checkChoice("A card's level", card.level ?? "info", LEVELS),
@@ -86,6 +88,10 @@ function contextOf(engine: Engine, plugin: string, occasion: Occasion, clock: Cl
     },
     card(card) {
       session.commit([{ type: "card", turn_id: ownTurn(), card: cardOf(plugin, card) }]);
+    },
+    removeCard(id) {
+      const card = { id: cardId(plugin, id), title: "", body: "", level: "info", actions: [] };
+      session.commit([{ type: "card", turn_id: ownTurn(), card }]);
     },
     ask: (question) =>
       clock.pausedFor(askUser(session, ownTurn(), `plugin:${plugin}:${occasion.key}:${questions++}`, question, signal)),

@@ -15,6 +15,7 @@ import type { Plugin } from "./plugin.ts";
 import btw from "./shipped/btw.ts";
 import checkIn from "./shipped/check-in.ts";
 import costCap from "./shipped/cost-cap.ts";
+import { withFileAndLine } from "./syntax-error.ts";
 
 const SHIPPED: ReadonlyMap<string, Plugin> = new Map([
   ["btw", btw],
@@ -44,7 +45,11 @@ async function importPlugin(file: string, installedHash?: string): Promise<Plugi
     throw new Error("The file is not the one that was installed. Install the bundle again, with --force.");
   }
   // The hash keeps Node from reusing an earlier version that this process has loaded.
-  const { default: plugin } = mappingOf(await importModule(`${pathToFileURL(file)}?${hash}`));
+  const url = `${pathToFileURL(file)}?${hash}`;
+  const exported = await importModule(url).catch(async (error) => {
+    throw error instanceof SyntaxError ? await withFileAndLine(error, url) : error;
+  });
+  const { default: plugin } = mappingOf(exported);
   if (typeof plugin !== "function") throw new Error("Its default export must be a function that takes `chi`.");
   return (chi) => plugin(chi);
 }

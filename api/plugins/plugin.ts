@@ -197,6 +197,8 @@ export interface Context {
   messages(): Message[];
   notify(text: string, level?: "info" | "warn"): void;
   card(card: Card): void;
+  /** Takes away the card with this id, and its actions. */
+  removeCard(id: string): void;
   /** Asks the user. It needs a turn or a command. The time limit stands still meanwhile. */
   ask(question: Question): Promise<Answer>;
   /** Gives the model a message in the running turn. False if no turn is running. */

@@ -1,5 +1,6 @@
 import type { SessionEvent } from "../contract/events.ts";
 import { messageOf } from "../contract/refusal.ts";
+import type { SlashCommand } from "../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import type { Command, TurnRun } from "../engine/feature.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -7,6 +8,7 @@ import { commandHooks } from "./command-hooks.ts";
 import { type Engine, invoke } from "./context.ts";
 import type { FoundPlugins } from "./find-plugins.ts";
 import { HOOK_SECONDS, type RegisteredHook } from "./hooks.ts";
+import { listCommands } from "./list-commands.ts";
 import { type PluginSource, type Problem, pluginSources } from "./plugin-sources.ts";
 import { pluginTool } from "./plugin-tool.ts";
 import type { ProblemNotices } from "./problem-notices.ts";
@@ -39,6 +41,8 @@ export class Plugins {
   constructor(
     private readonly engine: Engine,
     private readonly notices: ProblemNotices,
+    /** Listed with the plugins' commands, which cannot take their names. */
+    private readonly otherCommands: SlashCommand[],
   ) {
     this.turns = new TurnHooks(engine, () => [
       ...this.denials,
@@ -104,7 +108,7 @@ export class Plugins {
   private isTaken(name: string): boolean {
     return (
       this.engine.session.tools().has(name) ||
-      BUILT_IN_COMMANDS.some((command) => `/${command.name}` === name) ||
+      [...BUILT_IN_COMMANDS, ...this.otherCommands].some((command) => `/${command.name}` === name) ||
       this.loaded.some(({ added }) => added.has(name))
     );
   }
@@ -138,12 +142,10 @@ export class Plugins {
   }
 
   private listCommands(): void {
-    const { session } = this.engine;
-    const plugin_commands = this.loaded
+    const own = this.loaded
       .flatMap(({ added }) => added.commands)
       .map(({ name, args = "", summary }) => ({ name, usage: `/${name} ${args}`.trim(), summary }));
-    if (JSON.stringify(plugin_commands) === JSON.stringify(session.state.setup.plugin_commands ?? [])) return;
-    session.commit([{ type: "session.updated", setup: { plugin_commands } }]);
+    listCommands(this.engine.session, [...own, ...this.otherCommands]);
   }
 
   tools(): Tool[] {

@@ -25,7 +25,9 @@ test("the manual's plugin type-checks against the packed types, adds a tool and 
   home.write(join(folder, "lib/slips.mjs"), slips);
 
   const flags = /npx tsc (.*)/.exec(manual)[1].split(" ");
-  const tsc = [resolve("node_modules/typescript/bin/tsc"), ...flags, "lib/slips.mjs"];
+  // TypeScript 6 and later load no @types package unasked. This makes an older one do the same.
+  const defaults = ["--types", "chi/plugin"];
+  const tsc = [resolve("node_modules/typescript/bin/tsc"), ...defaults, ...flags, "lib/slips.mjs"];
   const errors = spawnSync(process.execPath, tsc, { cwd: folder, encoding: "utf8" }).stdout.match(/^\S.*/gm);
   expect(errors).toEqual([
     expect.stringMatching(/^lib\/slips\.mjs.*'file' does not exist/),

@@ -77,6 +77,8 @@ test("only the user's own plugin code gets a worker to itself, and none comes fr
 test("a plugin with a mistake adds nothing and is reported once, and the others work", async ({ api, home, model }) => {
   savePlugin(home, "a-clash", tool("half_added") + tool("read"));
   savePlugin(home, "b-syntax", "this is not JavaScript");
+  home.write(join(home.configDir, "plugins/b-whole/index.mjs"), 'export { default } from "./piece.mjs";');
+  home.write(join(home.configDir, "plugins/b-whole/piece.mjs"), "\r\n\r\nexport default (;");
   savePlugin(home, "c-hook", `chi.on("before_toolcall", () => {});`);
   savePlugin(home, "d-setup", `${tool("not_ready")} chi.setup(() => { throw new Error("no database"); });`);
   savePlugin(home, "off", tool("switched_off"));
@@ -93,7 +95,8 @@ test("a plugin with a mistake adds nothing and is reported once, and the others 
   expect(await notices(api, id)).toEqual([
     expect.stringMatching(/config\.yml:\d+: plugins\.btww names no plugin .* Did you mean btw\?/),
     expect.stringMatching(/a-clash.*The name read is taken/),
-    expect.stringMatching(/b-syntax\.mjs\) is not loaded: Unexpected/),
+    expect.stringMatching(/b-syntax\.mjs\) is not loaded: \/.*\/b-syntax\.mjs:2: Unexpected/),
+    expect.stringMatching(/is not loaded: \/.*\/b-whole\/piece\.mjs:3: Unexpected token ';'/),
     expect.stringMatching(/c-hook.*Did you mean before_tool_call\?/),
     expect.stringMatching(/d-setup.*no database/),
   ]);

@@ -9,7 +9,7 @@ import { expect } from "vitest";
 import { eventually, isAlive, killAndWait } from "../support/chi.ts";
 import { calls, test } from "../support/fixtures.ts";
 import { extendsRequest } from "../support/wire-checks.ts";
-import { notices, results, toolNames } from "./rig.ts";
+import { notices, results, savePlugin, toolNames } from "./rig.ts";
 
 const official = (name) => resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const node = (...args) => ({ command: process.execPath, args });
@@ -213,3 +213,25 @@ test("each mistake in a server's entry names its line, and a server that cannot 
   ]);
   expect((await results(api, id))[0].text).toContain("missing did not start");
 });
+
+test.for([false, true])(
+  "/mcp checks each server, and is listed only with some (plugins: %s)",
+  async (plugins, { api, home }) => {
+    if (plugins) savePlugin(home, "hi", 'chi.command({ name: "hi", summary: "Greet", run: () => "Hi" });');
+    expect((await api.command(await api.create(), "/help")).text).not.toContain("/mcp");
+    home.configure({
+      mcpServers: {
+        good: { ...unruly(), tools: ["ping", "shot"] },
+        bad: node("-e", "console.error('no key'); process.exit(3)"),
+        typo: { comand: "x" },
+      },
+    });
+    const id = await api.create();
+    expect((await api.command(id, "/mcp")).text).toMatch(
+      /^good: running, 2 tools\nping, shot\n\nbad: failed\n.*no key.*\n\n.*config\.yml:\d+.*comand/s,
+    );
+    const { items } = await api.get(`/v1/sessions/${id}/commands`);
+    expect(items.slice(-2).map(({ name }) => name)).toEqual([plugins ? "hi" : "rollback", "mcp"]);
+    expect((await api.command(id, "/help")).text).toContain("/mcp");
+  },
+);

@@ -56,7 +56,7 @@ test("a long turn shows a check-in card whose actions nudge and stop it", async 
     status: "canceled",
     detail: "The turn was stopped at a check-in.",
   });
-  await events.until((event) => event.card?.id === card.id && event.card.actions.length === 0);
+  await events.until((event) => event.card?.id === card.id && event.card.title === "");
 });
 
 test("the cost cap asks before spending more, and a parent held to hard cannot allow it", async ({

@@ -77,6 +77,25 @@ export class McpServers {
     return [...this.mistakes, ...failures];
   }
 
+  /** The output of /mcp. It starts each server, since a kept list of tools does not show that it still can. */
+  async check(args: string, signal: AbortSignal): Promise<string> {
+    if (args) throw new Error("/mcp takes no arguments.");
+    const states = await Promise.all(this.servers.map((server) => this.stateOf(server, signal)));
+    signal.throwIfAborted();
+    return [...states, ...this.mistakes].join("\n\n") || "No MCP server is enabled.";
+  }
+
+  private async stateOf(server: Server, signal: AbortSignal): Promise<string> {
+    const { name } = server.config;
+    try {
+      await server.connected(signal);
+    } catch (error) {
+      return `${name}: failed\n${messageOf(error)}`;
+    }
+    const tools = this.toolsOf(server).map(({ found }) => found?.name);
+    return `${name}: running, ${tools.length} ${tools.length === 1 ? "tool" : "tools"}\n${tools.join(", ")}`.trim();
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.servers.map((server) => server.close()));
   }

@@ -35,7 +35,7 @@ export default function checkIn(chi: Chi): void {
   // The card's actions would otherwise reach a later turn.
   chi.on("after_turn", (_event, context) => {
     if (!context.data.get("shown")) return;
-    context.card({ id: "turn", title: "The long turn has ended" });
+    context.removeCard("turn");
     context.data.set("shown", false);
   });
 

@@ -20,7 +20,7 @@ function register(server: McpServer, cli: Cli, tools: SessionTools): void {
   const result = async (work: Promise<Record<string, unknown>>): Promise<CallToolResult> => {
     const report = await work.catch((error) => {
       const { message, fields } = cli.explain(error);
-      return { status: "error", reason: fields.code, detail: message };
+      return { status: "error", reason: fields.code ?? "failed", detail: message };
     });
     return { content: [{ type: "text", text: JSON.stringify(report) }], isError: report.status === "error" };
   };

@@ -2,6 +2,7 @@
 import { type Chi, ChiError, type SendTurnRequest } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { labelOf } from "../commands/answer.ts";
+import { EXIT, Failure } from "../failure.ts";
 import { parseToken, reportOf, tokenOf } from "./report.ts";
 
 type Report = Record<string, unknown>;
@@ -15,11 +16,16 @@ export interface Answering {
   dismiss?: boolean;
 }
 
+const refusal = (code: string, detail: string): Failure => new Failure(detail, EXIT.failed, { code });
+
 /** Commands are the person's. Sent as text they would mislead the caller, so they are refused. */
 function messageOf(prompt: string): SendTurnRequest {
   if (prompt.trim() === "/continue") return { prompt: prompt.trim(), commands: true };
   if (!/^\s*(!|\/[\w-]+(\s|$))/.test(prompt)) return { prompt };
-  throw new Error("A prompt cannot be a /command or a !command, except /continue. Say in words what you want done.");
+  throw refusal(
+    "command_refused",
+    "A prompt cannot be a /command or a !command, except /continue. Say in words what you want done.",
+  );
 }
 
 export class SessionTools {
@@ -64,7 +70,10 @@ export class SessionTools {
     const sent = await this.chi.send(session, body, { signal }).catch((error) => {
       if (!(error instanceof ChiError && error.code === "busy")) throw error;
       const token = tokenOf(session, error.problem?.turn_id);
-      throw new Error(`${error.message} Nothing was sent. Give a delivery, or call chi_wait with the token ${token}.`);
+      throw refusal(
+        "busy",
+        `${error.message} Nothing was sent. Give a delivery, or call chi_wait with the token ${token}.`,
+      );
     });
     return this.outcome(sent.session_id, sent.turn_id, signal);
   }
@@ -72,7 +81,7 @@ export class SessionTools {
   async wait({ token }: { token: string }, signal: AbortSignal): Promise<Report> {
     const { session, turnId } = parseToken(token);
     if (!session || !turnId)
-      throw new Error("That is not a token. Use one from an earlier result, or from chi_sessions.");
+      throw refusal("bad_token", "That is not a token. Use one from an earlier result, or from chi_sessions.");
     return this.outcome(session, turnId, signal);
   }
 

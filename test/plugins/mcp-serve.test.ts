@@ -38,10 +38,12 @@ test("the official client starts, lists, asks and answers, always as a parent", 
   for (const prompt of ["!touch made", "/model other"]) {
     expect(await call("chi_ask", { session, prompt })).toMatchObject({
       isError: true,
+      reason: "command_refused",
       detail: expect.stringContaining("cannot be"),
     });
   }
   expect(home.has("made")).toBe(false);
+  expect(await call("chi_wait", { token: "nonsense" })).toMatchObject({ reason: "bad_token" });
   expect(await call("chi_ask", { session: "ffff", prompt: "hi" })).toMatchObject({ reason: "not_found" });
 });
 
@@ -51,7 +53,10 @@ test("a slow turn gives a token, which outlasts the connection", async ({ home, 
   const first = await connect(home, "--wait", "0.1");
   const { status, session, token } = await first.call("chi_start", { prompt: "work" });
   expect(status).toBe("running");
-  expect((await first.call("chi_ask", { session, prompt: "more" })).detail).toContain(`the token ${token}`);
+  expect(await first.call("chi_ask", { session, prompt: "more" })).toMatchObject({
+    reason: "busy",
+    detail: expect.stringContaining(`the token ${token}`),
+  });
   await first.client.close();
 
   const second = await connect(home, "--wait", "90");

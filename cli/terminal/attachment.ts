@@ -138,14 +138,12 @@ export class Attachment extends EventEmitter<Events> {
     await this.chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path, signal: this.#leaving.signal });
   }
 
-  /** Before there is a session, the newest one's commands are the best guess at those that it will have. */
+  /** Before there is a session, only the built-in commands are known. */
   async commands(): Promise<Array<Schemas["SlashCommand"]>> {
-    const quick = { signal: this.#leaving.signal, patience: 0 };
-    const id = this.id ?? (await this.chi.call("get", "/v1/sessions", { ...quick, query: { limit: 1 } })).items[0]?.id;
-    if (id === undefined) return [];
-    return (
-      await this.chi.call("get", "/v1/sessions/{id}/commands", { ...quick, path: { id }, query: { limit: 1000 } })
-    ).items;
+    const { chi, id } = this;
+    const quick = { signal: this.#leaving.signal, patience: 0, query: { limit: 1000 } };
+    if (id === undefined) return (await chi.call("get", "/v1/commands", quick)).items;
+    return (await chi.call("get", "/v1/sessions/{id}/commands", { ...quick, path: { id } })).items;
   }
 
   /** Hangs up. The session goes on. */

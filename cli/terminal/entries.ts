@@ -14,6 +14,8 @@ export interface Entry {
   tag?: string;
   body?: string;
   format?: "markdown" | "diff" | "output";
+  /** Plain lines under `body`, and apart from it. */
+  foot?: string[];
   /** How many lines of `body` show while it is folded; below zero, its last ones. */
   fold?: number;
   /** Entries of one group have no empty line between them. */
@@ -79,10 +81,13 @@ export function resultEntry(
   return { ...done, tag: count(output.body.split("\n").length, "line"), fold: 0 };
 }
 
+/** A card with no title only takes its namesake away. */
 export function cardEntry({ id, title, body, level, actions }: Schemas["Card"]): Entry {
-  const list = actions.map(({ label, command }) => `- ${label}: \`\` ${command} \`\``).join("\n");
+  const key = `card ${id}`;
+  if (!title) return { key };
+  const foot = actions.map(({ label, command }) => `[${label}] ${command}`);
   const tone = level === "warn" ? "warn" : "accent";
-  return { mark: "▌", tone, title, body: `${body}\n\n${list}`.trim(), format: "markdown", key: `card ${id}` };
+  return { mark: "▌", tone, title, body: body.trim(), format: "markdown", foot, key };
 }
 
 /** An approval's command is never folded: it is what the person decides on. */
@@ -100,8 +105,8 @@ export function questionEntries({ text, header, approval, relayed_from }: Questi
 }
 
 export function answerEntry(question: Question | undefined, answer: Answer, by: Schemas["Sender"] | undefined): Entry {
-  const title = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
-  const about = (question?.approval?.command ?? question?.text)?.slice(0, 200).split("\n")[0];
-  const who = by?.parent ? "by another agent" : by && by.token !== "local" ? `token ${by.token}` : "";
-  return { mark: "?", tone: "accent", title, tag: [about, who].filter(Boolean).join(" · "), group: "tools" };
+  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
+  const title = (question?.approval?.command ?? question?.text)?.slice(0, 200).split("\n")[0];
+  const who = by?.parent ? "by another agent" : by && by.token !== "local" ? `by ${by.token}` : "";
+  return { mark: "?", tone: "accent", title, text: `→ ${said}`, tag: who, group: "tools" };
 }

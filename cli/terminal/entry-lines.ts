@@ -57,11 +57,16 @@ function bodyLines(entry: Entry, layout: Layout): string[] {
   return fromEnd ? [more, ...painted] : [...painted, more];
 }
 
-/** An entry as lines of the screen: its mark in the margin, its head, then its body. */
+function footLines({ foot = [], body }: Entry, { theme, width }: Layout): string[] {
+  const lines = foot.flatMap((line) => wrap(shown(line), width)).map((line) => theme.accent(line));
+  return body && lines.length > 0 ? ["", ...lines] : lines;
+}
+
+/** An entry as lines of the screen: its mark in the margin, its head, its body, then its foot. */
 export function entryLines(entry: Entry, layout: Layout): string[] {
   const inner = { ...layout, width: Math.max(8, layout.width - 2) };
   const mark = layout.theme[entry.tone ?? "plain"](entry.mark ?? " ");
-  return [...headLines(entry, inner), ...bodyLines(entry, inner)].map((line, index) =>
+  return [...headLines(entry, inner), ...bodyLines(entry, inner), ...footLines(entry, inner)].map((line, index) =>
     clip(`${index === 0 || entry.mark === "▌" ? mark : " "} ${line}`, layout.width),
   );
 }

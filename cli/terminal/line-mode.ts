@@ -14,13 +14,13 @@ import { isLeaving } from "./own-commands.ts";
 const ASCII_MARKS: Record<string, string> = { "❯": ">", "✓": "+", "✗": "x", "·": "-", "∴": "-", "▌": "#" };
 
 function entryText(entry: Entry): string {
-  const { mark = "", title, text, tag, body, format } = entry;
+  const { mark = "", title, text, tag, body, format, foot = [] } = entry;
   if (format === "markdown" && !mark) return body ?? "";
   const head = [ASCII_MARKS[mark] ?? mark, title, text, tag && `(${tag})`].filter(Boolean).join(" ");
   // Nothing can be unfolded here, so only tools' output and thinking are folded.
   const folds = format === "output" && (entry.fold ?? 1) <= 0;
   const { lines, hidden } = foldBody(folds ? entry : { body }, false);
-  const shown = [...(hidden > 0 ? [`(${count(hidden, "more line")})`] : []), ...lines];
+  const shown = [...(hidden > 0 ? [`(${count(hidden, "more line")})`] : []), ...lines, ...foot.map(oneLine)];
   return [...(head ? [head] : []), ...shown.map((line) => `  ${line}`)].join("\n");
 }
 
@@ -38,7 +38,7 @@ function printChanges(cli: Cli, attachment: Attachment, earlier: Entry[]): void 
   let away = false;
   const print = (entries: Entry[]): void => {
     const { question } = attachment.view;
-    for (const entry of entries) cli.out.line(entryText(entry));
+    for (const text of entries.map(entryText)) if (text) cli.out.line(text);
     if (question && question.id !== asked) cli.out.line(questionText(question));
     if (attachment.reconnecting !== away) cli.warn(away ? "Connected again." : "Reconnecting.");
     [asked, away] = [question?.id, attachment.reconnecting];

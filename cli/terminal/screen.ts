@@ -16,6 +16,7 @@ import { Stage } from "./stage.ts";
 import { activityLine, liveEntries, SPIN_MS, statusLine, waitingLines } from "./status.ts";
 import type { Theme } from "./theme.ts";
 import { Transcript } from "./transcript.ts";
+import { isYesOrNo } from "./typed-answer.ts";
 
 /** How long leaving waits for messages that are on their way. */
 const FAREWELL_MS = 10_000;
@@ -91,8 +92,7 @@ export class Screen {
   #learnCommands(): void {
     this.attachment.commands().then(
       (commands) => {
-        const help = { name: "help", usage: "/help", summary: "List the commands" };
-        this.#commands = [...(commands.length > 0 ? commands : [help]), ...OWN_COMMANDS];
+        this.#commands = [...commands, ...OWN_COMMANDS];
       },
       // The last list serves until the next `/`. The event stream reports an outage.
       () => undefined,
@@ -101,12 +101,14 @@ export class Screen {
 
   #submit(text: string): void {
     this.#composer.remember(text);
+    const isFirst = this.attachment.id === undefined;
     const question = this.#typingFor;
     this.#typingFor = this.attachment.view.question;
     this.outbox.submit(text, question).then(({ ok }) => {
       if (this.#leaving) return;
-      if (!ok) this.#composer.restore(text);
-      else if (this.#commands.length <= OWN_COMMANDS.length + 1) this.#learnCommands();
+      // A `y` that came back would be in the way of the number.
+      if (!ok && !(question && isYesOrNo(text))) this.#composer.restore(text);
+      if (ok && isFirst) this.#learnCommands();
       this.#stage.redraw();
     });
   }
@@ -116,7 +118,7 @@ export class Screen {
     const composer = this.#composer;
     const { view } = this.attachment;
     const empty = composer.editor.getText() === "";
-    const action = view.card?.actions[Number(/^alt\+([1-9])$/.exec(key ?? "")?.[1]) - 1];
+    const action = view.cards.at(-1)?.actions[Number(/^alt\+([1-9])$/.exec(key ?? "")?.[1]) - 1];
     if (empty && this.#choose(key)) return;
     if (empty) this.#typingFor = view.question;
     if (empty && data === "/") this.#learnCommands();
@@ -124,10 +126,8 @@ export class Screen {
     else if (key === "ctrl+c" && !empty) composer.clear();
     else if (empty && (key === "ctrl+c" || key === "ctrl+d")) this.#stage.end();
     else if (key === "escape" && !composer.editor.isShowingAutocomplete()) this.outbox.cancel();
-    else if (action) {
-      view.card = undefined;
-      this.outbox.command(action.command);
-    } else composer.press(key === "alt+enter" || key === "ctrl+j" ? "\n" : data);
+    else if (action) this.outbox.command(action.command);
+    else composer.press(key === "alt+enter" || key === "ctrl+j" ? "\n" : data);
   }
 
   #choose(key: string | undefined): boolean {

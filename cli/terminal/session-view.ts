@@ -29,12 +29,12 @@ export interface SessionView {
   /** Prompts, by turn id. */
   queue: Map<string, string>;
   question?: Question;
-  /** The latest card, while its actions are on offer. */
-  card?: Schemas["Card"];
+  /** Oldest first. The last one's actions are on offer. */
+  cards: Array<Schemas["Card"]>;
 }
 
 export function emptyView(): SessionView {
-  return { cursor: 0, calls: new Map(), unread: new Map(), queue: new Map() };
+  return { cursor: 0, calls: new Map(), unread: new Map(), queue: new Map(), cards: [] };
 }
 
 /** Sets what the tail of a log may be too short to tell. */
@@ -140,7 +140,6 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
     case "turn.started":
       view.queue.delete(event.turn_id);
       view.turn = { id: event.turn_id, since: Date.parse(event.at) };
-      view.card = undefined;
       break;
     case "turn.resumed":
       view.writing = undefined;
@@ -166,7 +165,8 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
       return event.type === "question.answered" ? [answerEntry(question, event.answer, event.by)] : [];
     }
     case "card":
-      view.card = event.card;
+      view.cards = view.cards.filter(({ id }) => id !== event.card.id);
+      if (event.card.title) view.cards.push(event.card);
       return [cardEntry(event.card)];
     case "context.rewritten":
       return rewrite(view, event);

@@ -28,14 +28,14 @@ export function liveEntries({ writing, calls, question }: SessionView): Entry[] 
 }
 
 /** Messages that the model has not been given yet, and the latest card's actions. */
-export function waitingLines({ unread, queue, card }: SessionView, pending: string[], { theme }: Layout): string[] {
+export function waitingLines({ unread, queue, cards }: SessionView, pending: string[], { theme }: Layout): string[] {
   const waiting = [
     ...[...unread.values()].map(({ kind, text }) => [`${kind}, not read yet`, text]),
     ...[...queue.values()].map((text) => ["queued", text]),
     ...pending.map((text) => ["sending", text]),
   ].map(([state, text = ""]) => `${theme.dim(`↳ ${oneLine(state ?? "")}:`)} ${oneLine(text.slice(0, 400))}`);
   const more = waiting.length - MOST_WAITING;
-  const actions = (card?.actions ?? []).map(
+  const actions = (cards.at(-1)?.actions ?? []).map(
     ({ label }, index) => `${theme.accent(`alt+${index + 1}`)} ${oneLine(label)}`,
   );
   return [

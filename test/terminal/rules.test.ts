@@ -71,7 +71,7 @@ test("coloured code keeps its text", () => {
   expect(lines[1]).toContain("\x1b[35mconst");
 });
 
-test("a card takes the place of its namesake, and rewrites and notices are told", () => {
+test("a card takes the place of its namesake, its actions outlast a turn, and rewrites and notices are told", () => {
   const [view, transcript] = [emptyView(), new Transcript()];
   const card = (body) => ({
     id: "ci",
@@ -85,13 +85,27 @@ test("a card takes the place of its namesake, and rewrites and notices are told"
     { type: "notice", level: "warn", text: "The host is slow." },
     { type: "context.rewritten", reason: "compaction", used_tokens: 7 },
     { type: "from.the.future" },
-    { type: "card", card: card("Failed") },
+    { type: "card", card: card("- Failed") },
+    { type: "card", card: { ...card("Still working"), id: "other", actions: [] } },
+    { type: "turn.started", turn_id: "t" },
+    { type: "card", card: { ...card(""), id: "other", title: "", actions: [] } },
   ]) {
     transcript.add(applyEvent(view, { seq: 1, ...event }));
   }
   const screen = [...transcript.lines([], layout), ...waitingLines(view, [], layout)].map(withoutStyles).join("\n");
   expect(screen).toMatch(
-    /^! The host is slow.\n· Compacted.*\n\n▌ Build\n▌ Failed\n[\s\S]*Retry: \/ci\n {2}alt\+1 Retry$/,
+    /^! The host is slow.\n· Compacted.*\n\n▌ Build\n▌ - Failed\n▌ \n▌ \[Retry\] \/ci\n {2}alt\+1 Retry$/,
   );
   expect(view.context.used_tokens).toBe(7);
+});
+
+test.for(["y", "Yes", "n", "ok"])("%j at an approval is no steer, and the numbers are named", (line) => {
+  expect(() => typedAnswer({ options: ["Allow once", "Deny"] }, line)).toThrow('1 is "Allow once" and 2 is "Deny"');
+});
+
+test("an answered question reads as the question, its answer, then who gave it", () => {
+  const view = emptyView();
+  applyEvent(view, { type: "question.asked", question: { text: "Which?" } });
+  const [entry] = applyEvent(view, { type: "question.answered", answer: { options: ["blue"] }, by: { token: "main" } });
+  expect(entryLines(entry, layout).map(withoutStyles)).toEqual(["? Which? → blue  by main"]);
 });

@@ -132,7 +132,7 @@ test("piped lines are turns one after another, sent as another agent", async ({ 
   const { code, stdout, stderr } = await home.run(["--parent-answers", "hard"], {
     input: "\ufeffFirst\r\n\r\n/title Piped\r\nSecond\r\n2",
   });
-  expect(stdout).toMatch(/^> First\nOne.\n> \/title Piped\n.*Piped.*\n> Second\n\? Which\?\n[\s\S]*\? B /);
+  expect(stdout).toMatch(/^> First\nOne.\n> \/title Piped\n.*Piped.*\n> Second\n\? Which\?\n[\s\S]*\? Which\? → B /);
   expect(stdout).toContain("1. Allow once (not yours to choose)");
   expect({ code, stderr }).toEqual({ code: 3, stderr: expect.stringMatching(/^A question waits. Come back with/) });
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { marked } from "marked";
 import sharp from "sharp";
 import { expect, onTestFinished } from "vitest";
+import { savePlugin } from "../plugins/rig.ts";
 import { Home } from "../support/chi.ts";
 import { Client } from "../support/client.ts";
 import { calls, held, test } from "../support/fixtures.ts";
@@ -152,6 +153,35 @@ test("Markdown keeps its shape whatever a title, a tool or a cut reply holds", a
     "Assistant",
   ]);
   expect(home.read("out.md")).toContain("# not a heading");
+});
+
+test("Markdown has approvals, plugins' questions and cards, and import asks for JSON", async ({ api, home, model }) => {
+  savePlugin(
+    home,
+    "paint",
+    `chi.command({ name: "paint", summary: "Paint", async run(_, context) {
+      const { options } = await context.ask({ text: "Which?", options: ["red", "blue"] });
+      context.card({ title: "Wet", body: "Do not touch.", actions: [{ label: "Again", command: "/paint" }] });
+      return "Painted " + options[0];
+    } });`,
+  );
+  model.queue(calls("execute", { command: "git push" }), "Left alone.");
+  const id = await api.create();
+  await api.answer(id, (await api.command(id, "/paint")).question, { options: ["blue"] });
+  await api.answer(id, (await api.ask(id, "Push")).question, { options: ["Deny"], text: "Not now" });
+  await home.run(["sessions", "export", id, "-o", "s.md"]);
+  expect(home.read("s.md")).toContain(
+    "### Question\n\nWhich?\n\n- red\n- blue\n\n> Answered by main: blue\n\n" +
+      "### Card: Wet\n\nDo not touch.\n\nActions: Again (/paint)\n\n```\nPainted blue",
+  );
+  expect(home.read("s.md")).toMatch(/### Approval\n\n```\n.*git push.*> Answered by main: Deny: Not now/s);
+  expect(await home.run(["sessions", "import", "s.md"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Export the session as JSON"),
+  });
+
+  await api.command(id, "/rollback conversation");
+  expect(await api.get(`/v1/sessions/${id}/transcript`)).not.toContain("### Approval");
 });
 
 function gemSession(home, fields) {

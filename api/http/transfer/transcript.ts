@@ -1,5 +1,6 @@
-import type { SessionEvent } from "../../contract/events.ts";
+import type { Card, SessionEvent } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
+import type { Question } from "../../contract/questions.ts";
 import { describeSession } from "../../session/describe.ts";
 import type { SessionView } from "../../store/session-view.ts";
 
@@ -47,6 +48,34 @@ function messageBlocks(message: Message): string[] {
   ];
 }
 
+function questionBlocks({ text, options, approval }: Question): string[] {
+  const choices = options.map((label) => `- ${literal(label)}`).join("\n");
+  if (!approval) return ["### Question", prose(text), choices];
+  // The text quotes the command, which Markdown would garble.
+  return ["### Approval", fenced(text), choices];
+}
+
+function answerBlock({ answer, by }: SessionEvent<"question.answered">): string {
+  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
+  const who = by ? ` by ${by.token}${by.parent ? " (another agent)" : ""}` : "";
+  return `> ${literal(`Answered${who}: ${said}`)}`;
+}
+
+function cardBlocks({ title, body, actions }: Card): string[] {
+  // One with no title only takes its namesake away.
+  if (!title) return [];
+  const offered = actions.map(({ label, command }) => literal(`${label} (${command})`)).join(", ");
+  return [`### Card: ${literal(title)}`, prose(body), offered && `Actions: ${offered}`];
+}
+
+/** What a turn shows to the person, beside its messages. */
+function asideBlocks(event: SessionEvent): string[] {
+  if (event.type === "question.asked") return questionBlocks(event.question);
+  if (event.type === "question.answered") return [answerBlock(event)];
+  if (event.type === "question.withdrawn") return ["> The question was withdrawn."];
+  return event.type === "card" ? cardBlocks(event.card) : [];
+}
+
 function blocksOf(event: SessionEvent, conversation: ReadonlySet<number>): string[] {
   if (event.type === "command.started") return ["## Command", fenced(event.message.text)];
   if ("message" in event) return conversation.has(event.seq) ? messageBlocks(event.message) : [];
@@ -62,7 +91,11 @@ export function* transcript({ state, log }: SessionView): Generator<string> {
   const facts = Object.entries({ Session: id, Folder: dir, Model: model ?? "none", Started: created_at });
   yield `# ${literal(title ?? (preview || "Session"))}\n\n`;
   yield facts.map(([name, value]) => `- ${name}: ${literal(value)}\n`).join("");
+  const rolledBack = new Set<string>();
   for (const event of log.events(0, cursor)) {
-    for (const block of blocksOf(event, conversation)) if (block) yield `\n${block}\n`;
+    const { type, seq, turn_id } = event;
+    if (type === "message.added" && turn_id && !conversation.has(seq)) rolledBack.add(turn_id);
+    const asides = turn_id && rolledBack.has(turn_id) ? [] : asideBlocks(event);
+    for (const block of [...blocksOf(event, conversation), ...asides]) if (block) yield `\n${block}\n`;
   }
 }

@@ -4,7 +4,7 @@ import { Command, Option } from "commander";
 import type { Cli } from "../../cli.ts";
 import { examples, formatOption } from "../../declare.ts";
 import { EXIT, Failure, usageError } from "../../failure.ts";
-import { loadGemSessions, messageOf, pathsFor } from "../../local.ts";
+import { decodeText, loadGemSessions, messageOf, pathsFor } from "../../local.ts";
 import { readUserFile, sizeInWords } from "../../user-file.ts";
 
 interface ExportFlags {
@@ -69,6 +69,7 @@ async function runImport(cli: Cli, given: string[], { gem, dir, model, newId }: 
         file === "-"
           ? await readStdin(IMPORT_BYTES)
           : withGemFolder(file, readUserFile(file, "the session file", IMPORT_BYTES));
+      refuseTranscript(body);
       const imported = await chi.call("post", "/v1/import", { query, body });
       for (const warning of imported.warnings) cli.warn(`${file}: ${warning}`);
       if (cli.json) cli.out.json(imported);
@@ -83,6 +84,12 @@ async function runImport(cli: Cli, given: string[], { gem, dir, model, newId }: 
         cli.fail(new Failure(message.includes(file) ? message : `${file}: ${message}`, exitCode, { ...fields, file }));
     }
   }
+}
+
+/** By its title line, so that it is known under any name, and on stdin. */
+function refuseTranscript(bytes: Uint8Array): void {
+  if (!/^\s*# /.test(decodeText(bytes.subarray(0, 64)))) return;
+  throw usageError("Markdown cannot be imported. Export the session as JSON: `chi sessions export ID -o FILE.json`.");
 }
 
 async function readStdin(limit: number): Promise<Buffer> {

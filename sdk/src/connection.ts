@@ -69,6 +69,13 @@ export class Connection {
   #reached = false;
 
   constructor({ baseUrl, token, parent, headers, fetch: given, patience = 60 }: ChiOptions) {
+    // In a page, a path alone is an address too.
+    if (!/^([a-z][a-z\d+.-]*:\/\/|[./]|$)/i.test(baseUrl.trim())) {
+      throw new ChiError(
+        "invalid_request",
+        `The baseUrl "${baseUrl}" has no scheme. Add http:// or https:// before it.`,
+      );
+    }
     this.baseUrl = baseUrl.replace(/\/+$/, "");
     this.headers = {
       ...(token && { authorization: `Bearer ${token}` }),

@@ -155,3 +155,7 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
     await expect(chi.events("s").next()).rejects.toMatchObject({ code: "unauthorized" });
   });
 });
+
+test.for(["localhost:4567", "127.0.0.1:4567", "box.lan"])("the baseUrl %s is told to add a scheme", (baseUrl) => {
+  expect(() => new Chi({ baseUrl })).toThrow("Add http://");
+});

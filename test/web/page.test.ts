@@ -3,6 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { expect } from "vitest";
+import { savePlugin } from "../plugins/rig.ts";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, held } from "../support/fixtures.ts";
 import { accessibilityFaults, PHONE } from "./browser.ts";
@@ -423,6 +424,7 @@ test("a spent link is explained, a pasted token is traded, and a revoked one sig
     JSON.parse((await home.run(["token", "ls", "--format", "json"])).stdout).map(({ name }) => name);
   const page = await browse(`${server.url}/#code=${code}`);
   await page.getByText("has been used").waitFor();
+  expect(await page.getByRole("alert").locator("code").innerText()).toBe("chi token link");
   expect(await accessibilityFaults(page)).toEqual([]);
   const paste = async (secret) => {
     await page.getByLabel("Token or sign-in link").fill(secret);
@@ -443,4 +445,55 @@ test("a spent link is explained, a pasted token is traded, and a revoked one sig
   await button(page, "Sign out").click();
   await button(page, "Sign in").waitFor();
   expect(await names()).toEqual([other, "viewer"]);
+});
+
+test("on a phone, a command shows its question, its answer and wrapped prose, and a table keeps its rows", async ({
+  api,
+  home,
+  open,
+}) => {
+  savePlugin(
+    home,
+    "paint",
+    `chi.command({ name: "paint", summary: "Paint", async run(_, context) {
+      await context.ask({ text: "Which?", options: ["red", "blue"] });
+      return "It is painted.  ".repeat(20);
+    } });`,
+  );
+  const id = await api.create();
+  await api.answer(id, (await api.command(id, "/paint")).question, { options: ["blue"] });
+  await api.command(id, "/help");
+  const page = await open(id, PHONE);
+  await shown(page, "List the commands");
+  expect(await page.locator(".command").first().innerText()).toMatch(
+    /\/paint\s+Which\?\s+blue by main\s+It is painted/,
+  );
+  const scrolls = (boxes) => boxes.map((box) => box.scrollWidth > box.clientWidth);
+  expect(await page.locator(".command pre").evaluateAll(scrolls)).toEqual([false, true]);
+});
+
+test("a long list comes a page at a time, with all that wait, and search reaches the rest", async ({
+  api,
+  model,
+  open,
+}) => {
+  model.queue(calls("ask_user_question", { question: "Still there?", options: ["Yes", "No"] }));
+  const needle = await api.create({ title: "Needle" });
+  await api.ask(await api.create({ title: "Old question" }), "Ask");
+  for (let n = 0; n < 105; n++) await api.create({ title: `Hay ${n}` });
+  const page = await open();
+  const recent = page.getByRole("list", { name: "Recent" }).getByRole("link");
+  await page.getByRole("list", { name: "Needs an answer" }).getByText("Old question").waitFor();
+  await button(page, "Show more").waitFor();
+  expect(await recent.count()).toBe(100);
+
+  const searched = page.waitForRequest(/q=needle/);
+  await page.getByRole("searchbox").fill("needle");
+  await page.keyboard.press("Enter");
+  await searched;
+  await page.waitForURL(new RegExp(needle));
+  await page.getByRole("searchbox").fill("");
+  await button(page, "Show more").click();
+  await eventually(async () => (await recent.count()) === 106);
+  await gone(button(page, "Show more"));
 });

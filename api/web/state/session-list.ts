@@ -4,22 +4,38 @@ import { messageOf } from "./failure.ts";
 import { Observable } from "./observable.ts";
 
 const POLL_MS = { visible: 3000, hidden: 15_000 };
+const PAGE = 100;
+const TYPING_PAUSE_MS = 200;
+
+interface Filter {
+  archived: boolean;
+  q: string;
+}
+
+const UNFILTERED: Filter = { archived: false, q: "" };
 
 interface ListState {
   sessions: ReadonlyMap<string, Session>;
+  /** The server has answered for the present filter. */
   loaded: boolean;
+  /** How many to show of those that are neither waiting nor running. */
+  limit: number;
+  /** The token of the filter's next page, if there is one. */
+  next?: string;
   reconnecting: boolean;
   error?: string;
 }
 
-/** Every session, kept up to date. The archived ones come once they are asked for. */
+/** The newest sessions and all that wait or run, kept up to date. Others come when they are asked for. */
 export class SessionList extends Observable<ListState> {
   private readonly sessions = new Map<string, Session>();
   private readonly deleted = new Set<string>();
-  private withArchived = false;
+  private filter = UNFILTERED;
+  private filtering = new AbortController();
+  private openId: string | undefined;
 
   constructor(private readonly chi: Chi) {
-    super({ sessions: new Map(), loaded: false, reconnecting: false });
+    super({ sessions: new Map(), loaded: false, limit: PAGE, reconnecting: false });
   }
 
   start(): () => void {
@@ -30,9 +46,30 @@ export class SessionList extends Observable<ListState> {
     );
   }
 
-  includeArchived(): void {
-    this.withArchived = true;
-    this.report(this.listAll(true));
+  /** Fetches the newest sessions that pass a filter, once the typing pauses. */
+  setFilter(filter: Filter): void {
+    if (filter.archived === this.filter.archived && filter.q === this.filter.q) return;
+    this.filtering.abort();
+    this.filtering = new AbortController();
+    this.filter = filter;
+    this.set({ loaded: false, limit: PAGE, next: undefined });
+    const { signal } = this.filtering;
+    const list = (): void => this.report(this.listPages(PAGE, undefined, signal), signal);
+    setTimeout(() => signal.aborted || list(), filter.q ? TYPING_PAUSE_MS : 0);
+  }
+
+  showMore(): void {
+    const { limit, next } = this.state;
+    const { signal } = this.filtering;
+    // Without the token until the page has come, so that a second click does not ask for it again.
+    this.set({ limit: limit + PAGE, next: undefined });
+    if (next) this.report(this.listPages(PAGE, next, signal), signal);
+  }
+
+  /** The session that the page shows stays, however old it is. */
+  putOpen(session: Session): void {
+    this.openId = session.id;
+    this.put(session);
   }
 
   put(session: Session): void {
@@ -55,8 +92,7 @@ export class SessionList extends Observable<ListState> {
       this.set({ reconnecting: state !== "connected" });
       if (state !== "connected") return;
       this.deleted.clear();
-      this.report(this.listAll(false, signal), signal);
-      if (this.withArchived) this.report(this.listAll(true, signal), signal);
+      this.report(this.refresh(signal), signal);
     };
     for await (const change of this.chi.changes({ signal, onConnection })) {
       if (change.session) this.put(change.session);
@@ -66,7 +102,7 @@ export class SessionList extends Observable<ListState> {
 
   /** The newest page is enough: a session that changes moves to the top. */
   private async poll(attention: Exclude<Attention, "focused">, signal: AbortSignal): Promise<void> {
-    if (!this.state.loaded) await this.listAll(false, signal);
+    if (!this.state.loaded) await this.refresh(signal);
     while (!signal.aborted) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS[attention]));
       const onConnection = (state: string): void => this.set({ reconnecting: state !== "connected" });
@@ -76,13 +112,45 @@ export class SessionList extends Observable<ListState> {
     }
   }
 
-  private async listAll(archived: boolean, signal?: AbortSignal): Promise<void> {
-    const before = [...this.sessions.values()].filter((session) => session.archived === archived);
-    const query = { archived, limit: 500 };
+  /** Reads afresh all that is in view. What neither this nor the stream renews is gone, or too old to show. */
+  private async refresh(signal: AbortSignal): Promise<void> {
+    const before = [...this.sessions.values()];
+    const { filter } = this;
+    await Promise.all([
+      this.listAll("waiting", signal),
+      this.listAll("running", signal),
+      this.listPages(this.state.limit, undefined, signal),
+      (filter.archived || filter.q) && this.listPage(UNFILTERED, undefined, signal),
+    ]);
+    // Those that came for a filter which was set meanwhile are new objects, and stay.
+    for (const session of before) {
+      if (this.sessions.get(session.id) === session && session.id !== this.openId) this.sessions.delete(session.id);
+    }
+    this.set({ error: undefined });
+  }
+
+  private async listAll(status: "waiting" | "running", signal: AbortSignal): Promise<void> {
+    const query = { status, limit: 500 };
     for await (const session of this.chi.list("/v1/sessions", { query, signal, patience: Infinity })) this.put(session);
-    // What neither the listing nor the stream has renewed is gone.
-    for (const session of before) if (this.sessions.get(session.id) === session) this.sessions.delete(session.id);
-    this.set({ loaded: true, error: undefined });
+  }
+
+  /** Lists `count` sessions that pass the filter, from `token` on. */
+  private async listPages(count: number, token: string | undefined, signal: AbortSignal): Promise<void> {
+    const { filter } = this;
+    let next = await this.listPage(filter, token, signal);
+    for (let listed = PAGE; next && listed < count; listed += PAGE) next = await this.listPage(filter, next, signal);
+    if (filter === this.filter) this.set({ loaded: true, next, error: undefined });
+  }
+
+  private async listPage(
+    { archived, q }: Filter,
+    page_token: string | undefined,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    const query = { archived, q: q || undefined, limit: PAGE, page_token };
+    const page = await this.chi.call("get", "/v1/sessions", { query, signal, patience: Infinity });
+    for (const session of page.items) this.put(session);
+    return page.next_page_token ?? undefined;
   }
 }
 

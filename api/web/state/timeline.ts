@@ -19,7 +19,7 @@ export interface Decision {
 type Body =
   | { kind: "message"; message: Message; at: string }
   | { kind: "reply"; message: Message; calls: Call[] }
-  | { kind: "command"; prompt: string; ending?: ChiEvent<"turn.ended">; outputId?: string }
+  | { kind: "command"; prompt: string; decisions: Decision[]; ending?: ChiEvent<"turn.ended">; outputId?: string }
   | { kind: "decision"; decision: Decision }
   | { kind: "card"; card: Schemas["Card"] }
   | { kind: "changes"; turnId: string }
@@ -84,7 +84,7 @@ class Builder implements Timeline {
   }
 
   private startCommand(event: ChiEvent<"command.started">): void {
-    this.commands.set(event.turn_id, this.add(event, { kind: "command", prompt: event.message.text }));
+    this.commands.set(event.turn_id, this.add(event, { kind: "command", prompt: event.message.text, decisions: [] }));
   }
 
   private endTurn(event: ChiEvent<"turn.ended">): void {
@@ -92,7 +92,7 @@ class Builder implements Timeline {
     const command = this.commands.get(turnId);
     this.queue.delete(turnId);
     if (command) command.ending = event;
-    else if (event.status === "command") this.add(event, { kind: "command", prompt: "", ending: event });
+    else if (event.status === "command") this.add(event, { kind: "command", prompt: "", decisions: [], ending: event });
     if (this.changedFiles.has(turnId)) this.add(event, { kind: "changes", turnId });
   }
 
@@ -114,13 +114,16 @@ class Builder implements Timeline {
     const asked = this.asked.get(event.question_id);
     const decision = { question: asked?.question, answer: event.answer, by: event.by?.token };
     const call = this.calls.get(asked?.asked_by.split(":")[1] ?? "");
+    const command = this.commands.get(event.turn_id);
     if (call) call.decision = decision;
+    else if (command) command.decisions.push(decision);
     else this.add(event, { kind: "decision", decision });
   }
 
   private showCard(event: ChiEvent<"card">): void {
     this.items = this.items.filter((item) => item.kind !== "card" || item.card.id !== event.card.id);
-    this.add(event, { kind: "card", card: event.card });
+    // One with no title only takes its namesake away.
+    if (event.card.title) this.add(event, { kind: "card", card: event.card });
   }
 
   private undo(turnId: string): void {

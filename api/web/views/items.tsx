@@ -2,6 +2,7 @@ import type { Message } from "chi-sdk";
 import type { VNode } from "preact";
 import { Fold } from "../content/fold.tsx";
 import { Icon } from "../content/icon.tsx";
+import { isTable } from "../content/is-table.ts";
 import { Markdown } from "../content/markdown.tsx";
 import { Output } from "../content/output.tsx";
 import type { Remark } from "../state/remarks.ts";
@@ -78,13 +79,16 @@ export function Reply({ message: { text, reasoning, interrupted }, calls = [] }:
   );
 }
 
-function Command({ prompt, ending, outputId }: Extract<Item, { kind: "command" }>): VNode {
+function Command({ prompt, decisions, ending, outputId }: Extract<Item, { kind: "command" }>): VNode {
   return (
     <div class="command">
       <p>
         {!ending && <Icon name="spinner" />} <code>{prompt}</code>
       </p>
-      {ending?.text && <Output>{ending.text}</Output>}
+      {decisions.map((decision, place) => (
+        <DecisionLine key={place} decision={decision} withQuestion />
+      ))}
+      {ending?.text && <Output class={isTable(ending.text) ? "columns" : ""}>{ending.text}</Output>}
       {outputId && <WholeOutput outputId={outputId} />}
     </div>
   );
@@ -114,7 +118,7 @@ export function ItemView({ item }: { item: Item }): VNode {
     case "command":
       return <Command {...item} />;
     case "decision":
-      return <DecisionLine {...item} />;
+      return <DecisionLine {...item} withQuestion />;
     case "card":
       return <Card {...item} />;
     case "changes":

@@ -17,6 +17,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
   const { sessions } = useObserved(list);
   const folders = [...new Set([...sessions.values()].sort(newestFirst).map(({ dir }) => dir))].slice(0, 20);
   const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
+  const commands = useLoaded((signal) => chi.call("get", "/v1/commands", { query: { limit: 1000 }, signal }), [chi]);
   const [typedDir, setDir] = useState<string>();
   const [model, setModel] = useState("");
   const [level, setLevel] = useState("");
@@ -77,7 +78,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
         </label>
       </div>
       <Problem text={models.error} />
-      <Composer name="new" placeholder="Describe the job" onSend={start} />
+      <Composer name="new" placeholder="Describe the job" commands={commands.value?.items} onSend={start} />
     </>
   );
 }

@@ -5,7 +5,6 @@ import { age, folderName } from "../content/format.ts";
 import { sessionLink } from "../state/route.ts";
 import { nameOf } from "../state/session-list.ts";
 
-const STEP = 100;
 const BAD_ENDINGS = ["failed", "worker_gone", "no_answer", "limit"];
 
 /** A session's state as a colour's name and in words. */
@@ -37,10 +36,15 @@ interface GroupsProps {
   current: string | undefined;
   /** The heading of those that are neither waiting nor working. */
   rest: string;
+  /** How many of those to show. */
+  limit: number;
+  /** The server has older ones. */
+  hasOlder: boolean;
+  loaded: boolean;
+  onMore(): void;
 }
 
-export function SessionGroups({ sessions, current, rest }: GroupsProps): VNode {
-  const [limit, setLimit] = useState(STEP);
+export function SessionGroups({ sessions, current, rest, limit, hasOlder, loaded, onMore }: GroupsProps): VNode {
   const [, setNow] = useState(0);
   useEffect(() => {
     const clock = setInterval(() => setNow(Date.now()), 30_000);
@@ -50,6 +54,7 @@ export function SessionGroups({ sessions, current, rest }: GroupsProps): VNode {
   // By age, not by last change: working sessions would swap places at every step.
   const working = sessions.filter(({ status }) => status === "running");
   working.sort((a, b) => b.created_at.localeCompare(a.created_at));
+  const hasMore = loaded && (hasOlder || others.length > limit);
   const groups: Array<[string, Session[]]> = [
     ["Needs an answer", sessions.filter(({ status }) => status === "waiting")],
     ["Working", working],
@@ -69,8 +74,8 @@ export function SessionGroups({ sessions, current, rest }: GroupsProps): VNode {
             </ul>
           </div>
         ))}
-      {others.length > limit && (
-        <button type="button" class="quiet" onClick={() => setLimit(limit + STEP)}>
+      {hasMore && (
+        <button type="button" class="quiet" onClick={onMore}>
           Show more
         </button>
       )}

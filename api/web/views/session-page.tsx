@@ -33,7 +33,7 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
   const [detailed, setDetailed] = useState(false);
   const [jumps, setJumps] = useState(0);
   const more = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => session && list.put(session), [session]);
+  useLayoutEffect(() => session && list.putOpen(session), [session]);
 
   const closeDetails = (): void => {
     setDetailed(false);

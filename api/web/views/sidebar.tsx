@@ -1,6 +1,6 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
 import { type Account, type Client, may } from "../state/account.ts";
@@ -20,7 +20,16 @@ interface SidebarProps {
   alone: boolean;
 }
 
-function Search({ onSearch }: { onSearch(text: string): void }): VNode {
+const firstLink = (): HTMLElement | null => document.querySelector<HTMLElement>(".session-link");
+
+function Search({ loaded, onSearch }: { loaded: boolean; onSearch(text: string): void }): VNode {
+  // Enter may come before the server's matches do.
+  const [opening, setOpening] = useState(false);
+  useEffect(() => {
+    if (!opening || !(loaded || firstLink())) return;
+    setOpening(false);
+    firstLink()?.click();
+  }, [opening, loaded]);
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const shortcut = (event: KeyboardEvent): void => {
@@ -34,7 +43,7 @@ function Search({ onSearch }: { onSearch(text: string): void }): VNode {
   }, []);
   const openFirst = (event: Event): void => {
     event.preventDefault();
-    document.querySelector<HTMLElement>(".session-link")?.click();
+    setOpening(true);
   };
   return (
     <form class="search" onSubmit={openFirst}>
@@ -52,17 +61,14 @@ function Search({ onSearch }: { onSearch(text: string): void }): VNode {
 }
 
 export function Sidebar({ account, client, list, sessionId, alone }: SidebarProps): VNode {
-  const { sessions, loaded, reconnecting, error } = useObserved(list);
+  const { sessions, loaded, limit, next, reconnecting, error } = useObserved(list);
   const [search, setSearch] = useState("");
   const [archived, setArchived] = useState(false);
   const [linking, setLinking] = useState(false);
   const leaving = useAttempt();
   const wanted = (session: Session): boolean => session.archived === archived && matches(session, search);
   const shown = [...sessions.values()].filter(wanted).sort(newestFirst);
-  const toggleArchived = (): void => {
-    if (!archived) list.includeArchived();
-    setArchived(!archived);
-  };
+  useLayoutEffect(() => list.setFilter({ archived, q: search.trim() }), [list, archived, search]);
   const [Frame, Brand] = alone ? (["main", "h1"] as const) : (["nav", "p"] as const);
   return (
     <Frame class="sidebar" aria-label="Sessions">
@@ -76,17 +82,25 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
           </a>
         )}
       </div>
-      <Search onSearch={setSearch} />
+      <Search loaded={loaded} onSearch={setSearch} />
       <div role="status">{reconnecting && !sessionId && <p class="banner">Reconnecting…</p>}</div>
       <Problem text={leaving.error ?? error} />
       <div class="sessions">
-        <SessionGroups sessions={shown} current={sessionId} rest={archived ? "Archived" : "Recent"} />
+        <SessionGroups
+          sessions={shown}
+          current={sessionId}
+          rest={archived ? "Archived" : "Recent"}
+          limit={limit}
+          loaded={loaded}
+          hasOlder={next !== undefined}
+          onMore={() => list.showMore()}
+        />
         {loaded && shown.length === 0 && (
           <p class="empty">{search ? "No session matches." : `No ${archived ? "archived " : ""}sessions yet.`}</p>
         )}
       </div>
       <div class="sidebar-foot">
-        <button type="button" class="quiet" aria-pressed={archived} onClick={toggleArchived}>
+        <button type="button" class="quiet" aria-pressed={archived} onClick={() => setArchived(!archived)}>
           Archived
         </button>
         {may(client, "admin") && (

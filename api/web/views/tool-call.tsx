@@ -41,10 +41,17 @@ export function WholeOutput({ outputId: output_id }: { outputId: string }): VNod
   );
 }
 
-export function DecisionLine({ decision: { answer, by } }: { decision: Decision }): VNode {
+interface DecisionProps {
+  decision: Decision;
+  /** For one that no tool call above it explains. */
+  withQuestion?: boolean;
+}
+
+export function DecisionLine({ decision: { question, answer, by }, withQuestion }: DecisionProps): VNode {
   const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
   return (
     <p class="decision">
+      {withQuestion && question && <span class="asked">{revealed(question.text)}</span>}
       <strong>{said}</strong> {by && `by ${by}`}
     </p>
   );

@@ -152,6 +152,6 @@ test("the picker finds a long session, which opens at its tail with its queue", 
   );
   expect(screen).not.toContain("Oldest prompt");
   pane.press("Escape");
-  await pane.sees(/cancelled[\s\S]*❯ Queued early\s+From the queue/);
+  await pane.sees(/canceled[\s\S]*❯ Queued early\s+From the queue/);
   await pane.loses("queued");
 });

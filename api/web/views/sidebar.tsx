@@ -22,14 +22,23 @@ interface SidebarProps {
 
 const firstLink = (): HTMLElement | null => document.querySelector<HTMLElement>(".session-link");
 
-function Search({ loaded, onSearch }: { loaded: boolean; onSearch(text: string): void }): VNode {
+function Search({
+  list,
+  loaded,
+  onSearch,
+}: {
+  list: SessionList;
+  loaded: boolean;
+  onSearch(text: string): void;
+}): VNode {
   // Enter may come before the server's matches do.
   const [opening, setOpening] = useState(false);
-  useEffect(() => {
-    if (!opening || !(loaded || firstLink())) return;
+  useLayoutEffect(() => {
+    // What was drawn lags the list by up to a frame, so both must say that the matches have come.
+    if (!opening || !((loaded && list.state.loaded) || firstLink())) return;
     setOpening(false);
     firstLink()?.click();
-  }, [opening, loaded]);
+  });
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const shortcut = (event: KeyboardEvent): void => {
@@ -82,7 +91,7 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
           </a>
         )}
       </div>
-      <Search loaded={loaded} onSearch={setSearch} />
+      <Search list={list} loaded={loaded} onSearch={setSearch} />
       <div role="status">{reconnecting && !sessionId && <p class="banner">Reconnecting…</p>}</div>
       <Problem text={leaving.error ?? error} />
       <div class="sessions">

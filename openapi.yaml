@@ -589,6 +589,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
       required:
         - type
         - seq
@@ -1075,7 +1080,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         stubs:
           type: array
           items:
@@ -1495,6 +1500,11 @@ components:
           description: "With an `output_schema`: the answer as a value that is valid against it."
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         cut:
           type: boolean
         window_tokens:
@@ -1526,7 +1536,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         stubs:
           type: array
           items:
@@ -1974,6 +1984,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         question:
           $ref: "#/components/schemas/Question"
       required:
@@ -2377,6 +2392,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         question:
           $ref: "#/components/schemas/Question"
       required:
@@ -2759,6 +2779,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         created_at:
           type: string
           format: date-time

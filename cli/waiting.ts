@@ -43,7 +43,10 @@ export async function waitAndReport(cli: Cli, chi: Chi, awaited: Awaited, flags:
   try {
     // As a parent, so that a question's allowed options are those of `chi answer`.
     const options = { turnId, cursor, timeout: flags.timeout, signal, onConnection, parent: true };
-    reportOutcome(cli, await chi.wait(sessionId, options).finally(() => progress?.stop()), turnId);
+    const outcome = await chi.wait(sessionId, options).finally(() => progress?.stop());
+    // Progress has shown them as they came.
+    for (const warning of progress ? [] : (outcome.warnings ?? [])) cli.warn(warning);
+    reportOutcome(cli, outcome, turnId);
   } catch (error) {
     const { message, exitCode, fields } = cli.explain(error);
     const again = waitCommand(cli, sessionId, turnId);

@@ -591,6 +591,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
       required:
         - type
         - seq
@@ -1078,7 +1083,7 @@ components:
           type: string
           description:
             "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         stubs:
           type: array
           items:
@@ -1499,6 +1504,11 @@ components:
           description: "With an `output_schema`: the answer as a value that is valid against it."
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         cut:
           type: boolean
         window_tokens:
@@ -1531,7 +1541,7 @@ components:
           type: string
           description:
             "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         stubs:
           type: array
           items:
@@ -1982,6 +1992,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         question:
           $ref: "#/components/schemas/Question"
       required:
@@ -2386,6 +2401,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         question:
           $ref: "#/components/schemas/Question"
       required:
@@ -2769,6 +2789,11 @@ components:
           description: Why there is no answer.
         usage:
           $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
         created_at:
           type: string
           format: date-time

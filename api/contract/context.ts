@@ -20,6 +20,7 @@ export const CONTEXT_EVENTS = {
       "compaction",
       "rollback",
       "folder",
+      "repair",
     ]),
     stubs: z.array(Stub).optional(),
     summary: Message.optional().describe("Stands for the messages before `keep_from`."),

@@ -26,6 +26,7 @@ export const turnResult = {
   output: z.unknown().optional().describe("With an `output_schema`: the answer as a value that is valid against it."),
   detail: z.string().optional().describe("Why there is no answer."),
   usage: Usage.optional(),
+  warnings: z.array(z.string()).optional().describe("What went wrong on the way, such as a plugin that did not load."),
 };
 
 const outcomeExample = {

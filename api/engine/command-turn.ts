@@ -1,13 +1,13 @@
 import type { Sender } from "../contract/events.ts";
+import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
 import { parseCommand } from "../session/parse-command.ts";
 import { endTurn } from "../session/turn-edges.ts";
 import { cutOutput } from "../tools/cut-output.ts";
 import type { Command, LiveSession } from "./feature.ts";
-import { gate } from "./gate.ts";
 import type { Run } from "./run.ts";
-import { toolContext } from "./tool-calls.ts";
+import { type Admitted, admit, toolContext } from "./tool-calls.ts";
 
 export function findCommand(session: LiveSession, name: string): Command | undefined {
   return session.features.flatMap((feature) => feature.commands?.() ?? []).find((command) => command.name === name);
@@ -29,15 +29,23 @@ export async function runCommandTurn(run: Run): Promise<void> {
   run.commit(endTurn(session.state, turnId, { status: "command", text }));
 }
 
+/** A person's own command needs nobody's approval. Another agent's is held to the same rules as the model's. */
+async function prepareShell(run: Run, call: ToolCall, by: Sender): Promise<Pick<Admitted, "prepared" | "context">> {
+  if (by.parent) {
+    const admitted = await admit(run, call, false, false);
+    if ("prepared" in admitted) return admitted;
+    throw new Refusal("forbidden", admitted.text);
+  }
+  const context = toolContext(run, call.id, false);
+  const prepared = run.session.tools().get(call.name)?.prepare(call.arguments, context);
+  if (!prepared) throw new Error("This session cannot run commands.");
+  return { prepared, context };
+}
+
 async function runShell(run: Run, command: string, by: Sender): Promise<void> {
   const { session, id: turn_id } = run;
   const call = { id: turn_id, name: "execute", arguments: { command } };
-  const context = toolContext(run, call.id, false);
-  const prepared = session.tools().get(call.name)?.prepare(call.arguments, context);
-  if (!prepared) throw new Error("This session cannot run commands.");
-  // A person's own command needs nobody's approval. Another agent's is held to the same rules as the model's.
-  const refusal = by.parent ? await gate(run, call, prepared) : undefined;
-  if (refusal) throw new Error(refusal);
+  const { prepared, context } = await prepareShell(run, call, by);
   const { text, outputId } = await cutOutput(await prepared.run(), context);
   const message = { id: newId("m"), role: "user", kind: "shell", text: `$ ${command}\n${text}`, output_id: outputId };
   const ending = run.interruption ?? { status: "command" };

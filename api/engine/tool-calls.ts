@@ -9,7 +9,7 @@ import type { Run } from "./run.ts";
 
 const SIDE_BY_SIDE = 8;
 
-interface Admitted {
+export interface Admitted {
   /** As the model made it; its result goes by this name. */
   made: ToolCall;
   /** As it runs, after any rewriting. */
@@ -50,7 +50,7 @@ export async function runOpenCalls(run: Run): Promise<void> {
 type Result = Omit<Message, "id" | "role">;
 
 /** A call that is ready to run, or the result that it gets instead. */
-async function admit(run: Run, made: ToolCall, started: boolean, vision: boolean): Promise<Admitted | Result> {
+export async function admit(run: Run, made: ToolCall, started: boolean, vision: boolean): Promise<Admitted | Result> {
   const { session } = run;
   const failure = (text: string): Result => ({ tool_status: "error", text });
   if (made.error) return failure(`This call was not run. ${made.error}`);

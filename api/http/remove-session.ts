@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
-import { checkNotBusy } from "../session/decide.ts";
+import { checkAtRest } from "../session/decide.ts";
 import { OwnerLock } from "../store/owner.ts";
 import { endLeftovers } from "../tools/running-commands.ts";
 import type { Hub } from "../worker/hub.ts";
 
 const TRIES = 100;
 
-/** Deletes a session that is not busy. A damaged one can be deleted too. */
-export async function removeSession(hub: Hub, id: string): Promise<void> {
+/**
+ * Deletes a session that is not busy. A damaged one can be deleted too. With `ifUnused`, one to which
+ * anything has happened since it was created is left alone.
+ */
+export async function removeSession(hub: Hub, id: string, { ifUnused = false } = {}): Promise<void> {
   const { store } = hub;
   for (let attempt = 0; attempt < TRIES; attempt++) {
     await hub.order(id, { type: "release" });
@@ -18,6 +21,7 @@ export async function removeSession(hub: Hub, id: string): Promise<void> {
       continue;
     }
     try {
+      if (ifUnused && store.view(id).state.cursor > 1) return;
       checkIdleOrUnreadable(hub, id);
       await endLeftovers(store.dirOf(id));
       return await store.remove(id);
@@ -30,7 +34,7 @@ export async function removeSession(hub: Hub, id: string): Promise<void> {
 
 function checkIdleOrUnreadable({ store }: Hub, id: string): void {
   try {
-    checkNotBusy(store.view(id).state);
+    checkAtRest(store.view(id).state);
   } catch (error) {
     if (!(error instanceof Refusal && ["damaged", "not_found"].includes(error.code))) throw error;
   }

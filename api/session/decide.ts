@@ -1,4 +1,5 @@
 // What a message, a note or an answer does to a session: the events to write, or a thrown Refusal.
+
 import type { ParentLevel } from "../contract/common.ts";
 import type { Draft, Receipt, Sender } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
@@ -6,6 +7,7 @@ import type { Image, Message } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Delivery } from "../contract/turns.ts";
+import { hasRunningTasks } from "./background.ts";
 import { busy } from "./busy.ts";
 import { newId } from "./ids.ts";
 import { checkChoice } from "./parent-gate.ts";
@@ -44,6 +46,14 @@ export function checkSameRequest(earlier: string | undefined, receipt: Receipt):
 export function checkNotBusy(state: SessionState, options?: { queue: boolean }): void {
   const { detail, reason, turn_id } = busy(state, options);
   if (detail) throw new Refusal("busy", detail, { reason, turn_id });
+}
+
+/** Deleting a session, or taking it from its worker, must end no work. */
+export function checkAtRest(state: SessionState): void {
+  checkNotBusy(state);
+  if (!hasRunningTasks(state)) return;
+  const detail = "Background tasks are running. Wait for them, or stop the session first.";
+  throw new Refusal("busy", detail, { reason: "background_tasks" });
 }
 
 export function decideSend(state: SessionState, send: Send): Draft[] {
@@ -109,7 +119,10 @@ export function decideAnswer(state: SessionState, answering: Answering, level: P
   const question = state.question?.question;
   if (question?.id !== question_id) {
     if (!state.settledQuestions.has(question_id)) throw new Refusal("not_found", "This session has no such question.");
-    throw new Refusal("already_answered", "That question has been settled. The first answer wins.");
+    throw new Refusal(
+      "already_answered",
+      "That question is no longer open: it was answered first by someone else, or its turn ended.",
+    );
   }
   const answer = validAnswer(question, answering.answer);
   checkChoice(question, answer.options ?? [], by, level);

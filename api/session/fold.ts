@@ -4,6 +4,10 @@ import { foldBackground } from "./background.ts";
 import { previewOf } from "./preview.ts";
 import { type Accepted, isOwnOffer, noUsage, type SessionState, type TurnRecord } from "./state.ts";
 
+const MOST_WARNINGS = 10;
+/** A wait that comes to nothing is in the turn's `detail`, and a missing memory in the answer to the create. */
+const SAID_ELSEWHERE = ["retry", "loading", "memory"];
+
 type Folds = { [Type in EventType]?: (state: SessionState, event: SessionEvent<Type>) => void };
 
 const FOLDS: Folds = {
@@ -62,6 +66,7 @@ const FOLDS: Folds = {
     state.lastTurn = { id: event.turn_id, status: event.status, ended_at: event.at };
     if (state.turn?.id !== event.turn_id) return;
     state.turn = undefined;
+    state.warnings = [];
     state.liveFloor = event.seq;
   },
   "command.started"(state, event) {
@@ -102,7 +107,12 @@ const FOLDS: Folds = {
     settleQuestion(state, event);
   },
   "question.withdrawn": settleQuestion,
+  notice({ warnings }, { level, code, text }) {
+    const news = level === "warn" && !SAID_ELSEWHERE.includes(code) && !warnings.includes(text);
+    if (news && warnings.length < MOST_WARNINGS) warnings.push(text);
+  },
   "context.rewritten"(state, event) {
+    state.totals.usage = addUsage(state.totals.usage, event.summary?.usage);
     state.context.used = event.used_tokens ?? state.context.used;
     const undone = state.turnsById.get(event.before_turn ?? "");
     if (!undone) return;

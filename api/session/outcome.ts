@@ -1,7 +1,7 @@
 import type { SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { ENDINGS, type Outcome, type Turn } from "../contract/turns.ts";
-import type { SessionState, TurnRecord } from "./state.ts";
+import { type SessionState, type TurnRecord, warningsOf } from "./state.ts";
 
 /** A session's state, and its log to look things up in. */
 export interface History {
@@ -39,15 +39,22 @@ export function outcome(history: History, { cursor, turn_id }: WaitPoint): Outco
     turn_id === undefined ? state.endings[firstAbove(state.endings, cursor)] : state.turnsById.get(turn_id)?.endSeq,
   );
   if (ended) {
-    const { text, output, detail, usage } = ended;
+    const { text, output, detail, usage, warnings } = ended;
     // The set is closed to clients, so an ending from a newer version has to be reported as one of today's.
     const status = ENDINGS.find((known) => known === ended.status) ?? "failed";
-    return { status, session_id, turn_id: ended.turn_id, cursor: ended.seq, text, output, detail, usage };
+    return { status, session_id, turn_id: ended.turn_id, cursor: ended.seq, text, output, detail, usage, warnings };
   }
   const question = state.question?.question;
   // A command that runs beside the turn is not held up by the turn's question.
   if (question && (!state.asides.has(turn_id ?? "") || question.turn_id === turn_id)) {
-    return { status: "question", session_id, turn_id: question.turn_id, cursor: state.cursor, question };
+    return {
+      status: "question",
+      session_id,
+      turn_id: question.turn_id,
+      cursor: state.cursor,
+      question,
+      warnings: warningsOf(state),
+    };
   }
   return { status: "running", session_id, turn_id: turn_id ?? (state.turn ?? state.queue[0])?.id, cursor };
 }
@@ -75,6 +82,7 @@ export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRec
     output: ended?.output,
     detail: ended?.detail,
     usage: ended?.usage,
+    warnings: ended?.warnings,
     created_at: input.at,
     ended_at: ended?.at,
   };

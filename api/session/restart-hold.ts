@@ -16,6 +16,6 @@ const HOLDS: ReadonlyArray<[RestartHold, string, (state: SessionState) => boolea
 /** What a restart would interrupt now, most specific first, as the refusal that says so. */
 export function restartHold(state: SessionState): Refusal | undefined {
   const [reason, words] = HOLDS.find(([, , applies]) => applies(state)) ?? [];
-  const detail = `Not now: ${words}. Try again later, or ask for a restart when idle.`;
+  const detail = `Not now: ${words}. Try again later, or defer it with when_idle (--when-idle).`;
   return reason && new Refusal("restart_refused", detail, { reason });
 }

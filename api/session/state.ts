@@ -73,6 +73,8 @@ export interface SessionState {
   lastTurn?: { id: string; status: string; ended_at: string };
   /** The `seq` of each message of the conversation, ascending. */
   messages: number[];
+  /** The warnings that the next ending will carry. */
+  warnings: string[];
   /** A turn note has been left since the model last spoke. */
   noted: boolean;
   /** Live text from a generation that began before this `seq` is out of date. */
@@ -107,6 +109,7 @@ export function emptyState(id: string): SessionState {
     turnsById: new Map(),
     endings: [],
     messages: [],
+    warnings: [],
     noted: false,
     liveFloor: 0,
     receipts: new Map(),
@@ -131,4 +134,8 @@ export function isOwnOffer(question: Question | undefined): boolean {
 /** Messages that joined the running turn and that the model has not read. */
 export function unreadSteers(state: SessionState): Message[] {
   return state.inbox.filter((entry) => entry.turn_id !== undefined).map((entry) => entry.message);
+}
+
+export function warningsOf({ warnings }: SessionState): string[] | undefined {
+  return warnings.length > 0 ? [...warnings] : undefined;
 }

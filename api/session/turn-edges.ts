@@ -4,7 +4,7 @@ import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Ending } from "../contract/turns.ts";
 import { addUsage } from "./fold.ts";
 import { newId } from "./ids.ts";
-import { type SessionState, unreadSteers } from "./state.ts";
+import { type SessionState, unreadSteers, warningsOf } from "./state.ts";
 
 export type TurnInput = Omit<Draft<"turn.queued">, "type">;
 
@@ -82,7 +82,7 @@ export function endTurn(state: SessionState, turn_id: string, { reply, ...ending
     ...(reply ? [reply] : []),
     ...(note ? [turnNote(turn_id, note)] : []),
     ...readSteers(state),
-    { type: "turn.ended", turn_id, ...ending, usage },
+    { type: "turn.ended", turn_id, ...ending, usage, warnings: warningsOf(state) },
     ...notes.map(({ message }): Draft => ({ type: "message.added", message })),
   ];
 }

@@ -4,7 +4,7 @@ import { Agent } from "../engine/agent.ts";
 import type { Services } from "../engine/feature.ts";
 import { takeOrder } from "../engine/intake.ts";
 import type { Order, OrderResult } from "../engine/peers.ts";
-import { checkNotBusy } from "../session/decide.ts";
+import { checkAtRest } from "../session/decide.ts";
 import { recovery } from "../session/recovery.ts";
 import { restartHold } from "../session/restart-hold.ts";
 import { storageError } from "../store/durable.ts";
@@ -132,7 +132,7 @@ export class HostedSession {
     const { state } = this.agent;
     if (order.type === "wake") return {};
     if (order.type === "restart") return { restart: await this.restart(order) };
-    if (order.type === "release") checkNotBusy(state);
+    if (order.type === "release") checkAtRest(state);
     const result = order.type === "release" ? {} : await takeOrder(this.agent, order);
     if (order.type === "release" || order.type === "stop") await this.letGo();
     return result;

@@ -23,7 +23,7 @@ async function run(cli: Cli, { repair = false }: { repair?: boolean }): Promise<
     cli.out.line("`chi doctor --repair` mends what is repairable.");
 }
 
-function doctor(cli: Cli): Command {
+export function doctor(cli: Cli): Command {
   return new LocalCommand("doctor")
     .description("check this machine's config and stored sessions")
     .option("--repair", "mend what can be mended; a log that changes is kept as a backup")
@@ -31,5 +31,3 @@ function doctor(cli: Cli): Command {
     .addHelpText("after", `${examples("chi doctor", "chi doctor --repair")}\n\nExit: 0 no problem is left, 1 some are.`)
     .action((flags: { repair?: boolean }) => run(cli, flags));
 }
-
-export const DOCTOR_COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [doctor];

@@ -4,7 +4,7 @@ import { answer } from "./answer.ts";
 import { bootstrap } from "./bootstrap.ts";
 import { bundle } from "./bundle.ts";
 import { complete, completion } from "./completion.ts";
-import { DOCTOR_COMMANDS } from "./doctor.ts";
+import { doctor } from "./doctor.ts";
 import { guardrails } from "./guardrails.ts";
 import { mcp } from "./mcp.ts";
 import { memory } from "./memory.ts";
@@ -35,7 +35,7 @@ export const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   guardrails,
   memory,
   bundle,
-  ...DOCTOR_COMMANDS,
+  doctor,
   mcp,
   completion,
   complete,

@@ -1258,6 +1258,8 @@ export interface components {
             /** @description Why there is no answer. */
             detail?: string;
             usage?: components["schemas"]["Usage"];
+            /** @description What went wrong on the way, such as a plugin that did not load. */
+            warnings?: string[];
         };
         CommandStartedEvent: {
             /** @enum {string} */
@@ -1478,7 +1480,7 @@ export interface components {
             turn_id?: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`. */
             reason: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
@@ -1716,6 +1718,8 @@ export interface components {
             /** @description With an `output_schema`: the answer as a value that is valid against it. */
             output?: unknown;
             usage?: components["schemas"]["Usage"];
+            /** @description What went wrong on the way, such as a plugin that did not load. */
+            warnings?: string[];
             cut?: boolean;
             /** Format: int64 */
             window_tokens?: number;
@@ -1730,7 +1734,7 @@ export interface components {
             card?: components["schemas"]["Card"];
             system?: string;
             tools?: components["schemas"]["ToolSpec"][];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`. */
             reason?: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
@@ -1958,6 +1962,8 @@ export interface components {
             /** @description Why there is no answer. */
             detail?: string;
             usage?: components["schemas"]["Usage"];
+            /** @description What went wrong on the way, such as a plugin that did not load. */
+            warnings?: string[];
             question?: components["schemas"]["Question"];
         };
         /**
@@ -2234,6 +2240,8 @@ export interface components {
             /** @description Why there is no answer. */
             detail?: string;
             usage?: components["schemas"]["Usage"];
+            /** @description What went wrong on the way, such as a plugin that did not load. */
+            warnings?: string[];
             question?: components["schemas"]["Question"];
         };
         /** @enum {string} */
@@ -2505,6 +2513,8 @@ export interface components {
             /** @description Why there is no answer. */
             detail?: string;
             usage?: components["schemas"]["Usage"];
+            /** @description What went wrong on the way, such as a plugin that did not load. */
+            warnings?: string[];
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */

@@ -36,3 +36,22 @@ test("each -m is a paragraph, and a name that matches nothing gets a warning", a
   expect(stderr).toContain("no memory rle");
   expect((await home.run(["send", "--new", "-m", "/model box:mokc", "--wait"])).stdout).toContain("does not list it");
 });
+
+test("a plugin that did not load is reported to a script, once", async ({ home }) => {
+  home.write(`${home.configDir}/plugins/guard.mjs`, "export default (;");
+  const { stdout, stderr } = await home.run(["send", "--new", "-m", "hi", "--wait", "--format", "json"]);
+  const { warnings, session_id } = JSON.parse(stdout);
+  expect([warnings, stderr]).toEqual([[expect.stringContaining("guard")], expect.stringContaining(warnings[0])]);
+  expect(await json(home, "send", session_id, "-m", "hi", "--wait")).not.toHaveProperty("warnings");
+});
+
+test("a session with a task running is not deleted until it is stopped", async ({ home, model }) => {
+  model.queue(calls("task_create", { command: "sleep 99" }));
+  const { session_id } = await json(home, "send", "--new", "-m", "go", "--wait");
+  expect(await home.run(["sessions", "delete", session_id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("tasks are running"),
+  });
+  await home.run(["sessions", "stop", session_id]);
+  expect((await home.run(["sessions", "delete", session_id])).code).toBe(0);
+});

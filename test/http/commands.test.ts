@@ -87,3 +87,12 @@ test("another agent's !CMD goes through the guardrails", async ({ api }) => {
   expect(question).toMatchObject({ kind: "approval", allowed_options: ["Deny"] });
   expect((await api.answer(id, question, { options: ["Deny"] })).status).toBe("failed");
 });
+
+test("a hook judges another agent's !CMD, but not a person's", async ({ api, home }) => {
+  const hook = 'export default (chi) => chi.on("before_tool_call", () => ({ deny: "not today" }));';
+  home.write(`${home.configDir}/plugins/guard.mjs`, hook);
+  const id = await api.create();
+  expect((await api.with({ "chi-actor": "parent" }).command(id, "!touch a")).detail).toContain("not today");
+  await api.command(id, "!touch b");
+  expect([home.has("a"), home.has("b")]).toEqual([false, true]);
+});

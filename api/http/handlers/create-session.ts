@@ -41,7 +41,7 @@ async function sendFirst({ api, body, by, receipt }: Creating, id: string): Prom
     return (await api.hub.order(id, { type: "send", prompt, commands, output_schema, by, receipt })).turn_id;
   } catch (error) {
     const { cursor, continues } = api.hub.store.view(id).state;
-    if (cursor === 1 && !continues) await removeSession(api.hub, id);
+    if (cursor === 1 && !continues) await removeSession(api.hub, id, { ifUnused: true });
     throw error;
   }
 }

@@ -985,6 +985,7 @@ components:
           description: A later card with the same id replaces this one.
         title:
           type: string
+          description: Empty when the card only takes its namesake away.
         body:
           type: string
           description: Markdown.

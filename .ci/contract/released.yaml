@@ -337,8 +337,7 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description:
-            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string
@@ -578,8 +577,7 @@ components:
           $ref: "#/components/schemas/Receipt"
         status:
           type: string
-          description:
-            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -987,6 +985,7 @@ components:
           description: A later card with the same id replaces this one.
         title:
           type: string
+          description: Empty when the card only takes its namesake away.
         body:
           type: string
           description: Markdown.
@@ -1081,8 +1080,7 @@ components:
           $ref: "#/components/schemas/Receipt"
         reason:
           type: string
-          description:
-            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         stubs:
           type: array
@@ -1495,8 +1493,7 @@ components:
           additionalProperties: {}
         status:
           type: string
-          description:
-            "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description: "How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         text:
           type: string
@@ -1539,8 +1536,7 @@ components:
             $ref: "#/components/schemas/ToolSpec"
         reason:
           type: string
-          description:
-            "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         stubs:
           type: array
@@ -1579,8 +1575,7 @@ components:
           description: UTF-16 code units already sent on this channel. 0 replaces the text so far.
         type:
           type: string
-          description:
-            "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
+          description: "Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`,
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
@@ -1910,8 +1905,7 @@ components:
           type: string
         status:
           type: string
-          description:
-            "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
+          description: "How it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`,
             `stopped`, `command`."
         ended_at:
           type: string
@@ -1979,8 +1973,7 @@ components:
           description: The session's.
         status:
           type: string
-          description:
-            "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
+          description: "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
             `worker_gone`, `stopped`, `command`."
         text:
           type: string
@@ -2032,8 +2025,7 @@ components:
           description: The cause, and what to do.
         reason:
           type: string
-          description:
-            "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
+          description: "With `busy` and `restart_refused`. Known values: `not_running`, `unsupported`, `starting`, `turn_running`,
             `input_queued`, `continue_offered`, `question_pending`, `command_running`, `relays_open`,
             `background_tasks`, `failed`, `approval_pending`."
         ids:
@@ -2768,8 +2760,7 @@ components:
           type: string
         status:
           type: string
-          description:
-            "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
+          description: "Where it stands. Known values: `queued`, `running`, `question`, `answered`, `failed`, `canceled`, `limit`,
             `no_answer`, `worker_gone`, `stopped`, `command`."
         prompt:
           type: string
@@ -3035,8 +3026,7 @@ components:
           description: "Who speaks. Known values: `user`, `assistant`, `tool`."
         kind:
           type: string
-          description:
-            "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
+          description: "Set on a user message that is not a turn's prompt. Known values: `steer`, `note`, `turn_note`, `summary`,
             `shell`, `report`, `reminder`."
         text:
           type: string
@@ -9977,8 +9967,7 @@ x-webhooks:
       summary: A turn has ended
       tags:
         - events
-      description:
-        "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
         come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
         days."
       security: []
@@ -10018,8 +10007,7 @@ x-webhooks:
       summary: A turn waits for an answer
       tags:
         - events
-      description:
-        "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
         come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
         days."
       security: []

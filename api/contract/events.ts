@@ -27,7 +27,7 @@ export type Receipt = z.infer<typeof Receipt>;
 export const Card = z
   .object({
     id: z.string().describe("A later card with the same id replaces this one."),
-    title: z.string(),
+    title: z.string().describe("Empty when the card only takes its namesake away."),
     body: z.string().describe("Markdown."),
     level: openEnum("How urgent it is.", ["info", "warn"]),
     actions: z

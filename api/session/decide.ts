@@ -121,7 +121,7 @@ export function decideAnswer(state: SessionState, answering: Answering, level: P
     if (!state.settledQuestions.has(question_id)) throw new Refusal("not_found", "This session has no such question.");
     throw new Refusal(
       "already_answered",
-      "That question is no longer open: it was answered first by someone else, or its turn ended.",
+      "That question has been settled: it was answered first elsewhere, or its turn ended.",
     );
   }
   const answer = validAnswer(question, answering.answer);

@@ -1437,6 +1437,7 @@ export interface components {
         Card: {
             /** @description A later card with the same id replaces this one. */
             id: string;
+            /** @description Empty when the card only takes its namesake away. */
             title: string;
             /** @description Markdown. */
             body: string;

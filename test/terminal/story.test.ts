@@ -142,7 +142,7 @@ test("the picker finds a long session, which opens at its tail with its queue", 
   model.queue(held("Busy now"), "From the queue");
   const id = await api.create({ title: "The long one", prompt: "Oldest prompt" });
   await api.send(id, "Queued early", { delivery: "queue" });
-  await Promise.all(Array.from({ length: 205 }, () => api.command(id, "/cut")));
+  await Promise.all(Array.from({ length: 205 }, () => api.command(id, "/queue")));
   await api.create({ title: "Another" });
   const pane = terminal(["--attach"]);
   await pane.sees("1 of 2");

@@ -33,6 +33,8 @@ export interface WaitOptions {
   signal?: AbortSignal;
   /** Start a worker if the session has work and none. */
   wake: boolean;
+  /** This process has just had an order answered, so what the worker has told it is recent enough to start from. */
+  justOrdered?: boolean;
 }
 
 /** Any session of the store, whichever worker holds it. */

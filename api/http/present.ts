@@ -4,6 +4,7 @@ import type { Sender, SessionEvent } from "../contract/events.ts";
 import type { Question } from "../contract/questions.ts";
 import type { Session } from "../contract/sessions.ts";
 import type { Outcome } from "../contract/turns.ts";
+import type { WaitOptions } from "../engine/peers.ts";
 import { describeSession } from "../session/describe.ts";
 import type { WaitPoint } from "../session/outcome.ts";
 import { levelInForce, questionFor } from "../session/parent-gate.ts";
@@ -54,9 +55,13 @@ export async function awaitOutcome(
   call: Waiter,
   id: string,
   point: Partial<WaitPoint>,
-  seconds: number,
+  options: Pick<WaitOptions, "seconds" | "justOrdered">,
 ): Promise<Outcome> {
-  const outcome = await call.api.hub.wait(id, point, { seconds, signal: call.ended(), wake: call.by.scope !== "read" });
+  const outcome = await call.api.hub.wait(id, point, {
+    ...options,
+    signal: call.ended(),
+    wake: call.by.scope !== "read",
+  });
   return outcome.question ? { ...outcome, question: showQuestion(call, id, outcome.question) } : outcome;
 }
 
@@ -68,5 +73,5 @@ export async function outcomeIfAsked(
   seconds: number,
 ): Promise<Outcome | undefined> {
   if (seconds === 0) return undefined;
-  return awaitOutcome(call, id, { turn_id }, seconds);
+  return awaitOutcome(call, id, { turn_id }, { seconds, justOrdered: true });
 }

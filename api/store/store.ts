@@ -90,10 +90,11 @@ export class Store {
     let size: number;
     try {
       mkdirSync(staged, { recursive: true, mode: 0o700 });
-      mkdirSync(this.sessions, { recursive: true, mode: 0o700 });
-      size = writeNewLog(logPath(staged), drafts);
+      if (!existsSync(this.sessions)) mkdirSync(this.sessions, { recursive: true, mode: 0o700 });
       // Made now, so that the session can be deleted on a disk with no room for another file.
+      // And before the log, whose sync then leaves the folder's little to do.
       appendFileSync(lockPath(staged), "", { mode: 0o600 });
+      size = writeNewLog(logPath(staged), drafts);
       furnish?.(staged);
       syncPath(staged);
       renameSync(staged, this.dirOf(id));

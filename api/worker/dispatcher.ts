@@ -29,6 +29,14 @@ export class Dispatcher {
     return owner && this.pool.connect(owner.socket);
   }
 
+  /**
+   * How far a session's worker has said that its log is on disk, if it will also tell of what follows. Reading no
+   * further saves a sync, which would wait for the worker's own.
+   */
+  vouched(id: string): number | undefined {
+    return (this.owners.get(id)?.open && this.store.cachedView(id)?.log.durable) || undefined;
+  }
+
   async order(id: string, given: Order): Promise<OrderResult> {
     // A worker may die after it has written and before it has replied; the receipt makes the repeat harmless.
     const repeatable = given.type === "send" || given.type === "note" || given.type === "answer";

@@ -45,7 +45,7 @@ export class Followed {
 
   add(watcher: Watcher): void {
     this.watchers.add(watcher);
-    if (this.link) queueMicrotask(() => this.notify(undefined, [watcher]));
+    if (this.link) queueMicrotask(() => this.notify(this.vouched(), [watcher]));
     else this.attach();
     this.matchDeltas();
   }
@@ -99,7 +99,7 @@ export class Followed {
     // Until it has been heard from, a worker may let go unnoticed; the journal tells of that too.
     if (!link || dispatcher.owners.get(this.id) !== link) needJournal();
     if (link !== this.link) [this.link, this.live, this.deltasOn] = [link?.open ? link : undefined, undefined, false];
-    this.notify();
+    this.notify(this.vouched());
     this.matchDeltas();
     const wanted = [...this.watchers].some((watcher) => watcher.wake);
     if (this.link || !wanted || !this.view || !needsWorker(this.view.state) || this.retry) return;
@@ -111,6 +111,11 @@ export class Followed {
     }, this.pause);
     await dispatcher.order(this.id, { type: "wake" });
     this.again = true;
+  }
+
+  private vouched(): number | undefined {
+    const { dispatcher } = this.services;
+    return this.link && dispatcher.owners.get(this.id) === this.link ? dispatcher.vouched(this.id) : undefined;
   }
 
   private matchDeltas(): void {

@@ -11,6 +11,8 @@ import type { Link } from "./link.ts";
 import { Pool } from "./pool.ts";
 import type { FromWorker } from "./protocol.ts";
 
+const JOURNAL_BURST_MS = 25;
+
 /** A process's way to every session: it reads them from the store, and has their workers change them. */
 export class Hub implements Peers {
   readonly store: Store;
@@ -60,8 +62,8 @@ export class Hub implements Peers {
     };
   }
 
-  wait(id: string, from: Partial<WaitPoint>, { seconds, signal, wake }: WaitOptions): Promise<Outcome> {
-    const now = this.store.view(id);
+  wait(id: string, from: Partial<WaitPoint>, { seconds, signal, wake, justOrdered }: WaitOptions): Promise<Outcome> {
+    const now = this.store.view(id, justOrdered ? this.dispatcher.vouched(id) : undefined);
     const point = { turn_id: from.turn_id, cursor: from.cursor ?? now.state.cursor };
     let latest = outcome(now, point);
     if (latest.status !== "running" || signal?.aborted) return Promise.resolve(latest);
@@ -125,7 +127,19 @@ export class Hub implements Peers {
       }
       for (const listener of this.journalListeners) listener();
     };
-    this.unwatchJournal = this.store.journal.watch(check);
+    // The first change is looked at at once; a burst of them, as every turn makes, in one more look.
+    let burst: NodeJS.Timeout | undefined;
+    let missed = false;
+    const look = (): void => {
+      missed = burst !== undefined;
+      if (missed) return;
+      burst = setTimeout(() => {
+        burst = undefined;
+        if (missed && !this.closed) look();
+      }, JOURNAL_BURST_MS).unref();
+      check();
+    };
+    this.unwatchJournal = this.store.journal.watch(look);
     // A worker may have taken a followed session just before the watch began.
     setImmediate(() => {
       for (const followed of this.followed.values()) followed.attach();

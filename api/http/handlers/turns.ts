@@ -78,7 +78,7 @@ export const waitForOutcome = handle(routes.waitForOutcome, (call) => {
   const { state } = call.api.hub.store.view(call.params.id);
   const { cursor = state.cursor, turn_id, timeout } = call.query;
   if (turn_id !== undefined) knownTurn(state, turn_id);
-  return awaitOutcome(call, state.id, { cursor, turn_id }, timeout);
+  return awaitOutcome(call, state.id, { cursor, turn_id }, { seconds: timeout });
 });
 
 export const answerQuestion = handle(routes.answerQuestion, async (call) => {

@@ -20,8 +20,8 @@ export async function median(runs: number, sample: () => Promise<number>, warmUp
   return quantile(samples.slice(warmUps), 0.5);
 }
 
-export const bareNode = (): Promise<number> =>
-  median(15, () => timed(() => spawnSync(process.execPath, ["-e", "0"], { env: {} })));
+export const runBareNode = (): Promise<number> => timed(() => spawnSync(process.execPath, ["-e", "0"], { env: {} }));
+export const bareNode = (): Promise<number> => median(15, runBareNode);
 
 export const ms = (value: number): string => `${value.toFixed(value < 20 ? 1 : 0)} ms`;
 export const times = (value: number, base: number): string => `${(value / base).toFixed(2)} ×`;

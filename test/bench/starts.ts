@@ -1,6 +1,6 @@
 import { get } from "node:http";
 import { killAndWait } from "../support/chi.ts";
-import { bareNode, caller, inHome, median, ms, row, timed, times } from "./measure.ts";
+import { caller, inHome, median, ms, quantile, row, runBareNode, timed, times } from "./measure.ts";
 
 export default function starts() {
   return inHome(async (home) => {
@@ -8,10 +8,15 @@ export default function starts() {
       const { stdout, stderr } = await home.run([...args, "-m", "hi", "--wait"]);
       if (stdout !== "pong\n") throw new Error(stderr);
     };
-    // Bare node is measured beside each row, since a machine's speed drifts.
+    // Bare node is run between the samples, since a machine's speed drifts.
     const report = async (name, sample) => {
-      const took = await median(11, sample, 2);
-      row(name, ms(took), `${times(took, await bareNode())} bare node`);
+      const bare = [];
+      const both = async () => {
+        bare.push(await runBareNode());
+        return sample();
+      };
+      const took = await median(21, both, 2);
+      row(name, ms(took), `${times(took, quantile(bare, 0.5))} bare node`);
     };
 
     await report("chi send --new --wait, with nothing running", async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { caller, inHome, row } from "./measure.ts";
 
-const SECONDS = 20;
+const SECONDS = 120;
 
 /** User and system time in hundredths of a second. */
 function ticks(pid: number): number {
@@ -18,8 +18,8 @@ export default function idle() {
     while (ids.length < 1000)
       ids.push((await call("/v1/sessions?wait=60", { dir: home.dir, prompt: "hi" })).session.id);
     const waits = ids.filter((_, index) => index % 10 === 0).map((id) => call(`/v1/sessions/${id}/wait?timeout=300`));
-    // Long enough for the garbage of the set-up to be collected.
-    await sleep(15_000);
+    // Long enough for the waits to arrive. V8's collection of the set-up's garbage comes later, and is counted.
+    await sleep(2000);
     const pids = [server.process.pid, ...home.workerPids()];
     const total = () => pids.reduce((sum, pid) => sum + ticks(pid), 0);
     const before = total();

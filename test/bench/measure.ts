@@ -50,6 +50,9 @@ export function caller({ url, token }: Served) {
 export async function inHome<T>(work: (home: Home) => Promise<T>): Promise<T> {
   const model = await startMockModel("pong", { keepRequests: false });
   const home = new Home(model.url);
+  // The bench's own fetch and model are run in first, so that their start-up is not counted as chi's time.
+  const warmUp = { method: "POST", body: '{"messages":[]}' };
+  for (let run = 0; run < 500; run++) await (await fetch(`${model.url}/chat/completions`, warmUp)).text();
   spawnSync("git", ["init", "-q", home.dir]);
   try {
     return await work(home);

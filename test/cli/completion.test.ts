@@ -1,10 +1,11 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { Cli } from "../../cli/cli.ts";
 import { program } from "../../cli/program.ts";
+import { lacks } from "../support/programs.ts";
 
 const home = mkdtempSync(join(tmpdir(), "chi-completion-"));
 afterAll(() => rmSync(home, { recursive: true }));
@@ -37,19 +38,18 @@ const CASES = {
   "chi send --image sho": "chi send --image shot.png",
 };
 const options = { cwd: home, env: { HOME: home, PATH: `${home}:${process.env.PATH}`, TERM: "dumb" }, timeout: 100_000 };
-const missing = (shell: string) => spawnSync(shell, ["--version"]).error !== undefined;
 
 test.for([
   ["bash --norc -i", 'eval "$(chi completion bash)"'],
   ["zsh -f -i", 'bindkey -e; autoload compinit; compinit -u -D; eval "$(chi completion zsh)"'],
 ])("Tab completes in %s", ([shell, setup], { skip }) => {
-  if (missing("zsh")) skip("zsh, which types the keys, is not installed");
+  if (lacks("zsh")) skip("zsh, which types the keys, is not installed");
   const lines = execFileSync("zsh", ["-fc", TYPIST, "typist", shell, setup, ...Object.keys(CASES)], options);
   expect(lines.toString().trim().split("\n")).toEqual(Object.values(CASES));
 });
 
 test("fish offers the same", ({ skip }) => {
-  if (missing("fish")) skip("fish is not installed");
+  if (lacks("fish")) skip("fish is not installed");
   const script = "chi completion fish | source; for line in $argv; complete -C $line | cut -f1; end";
   const words = execFileSync("fish", ["-c", script, ...Object.keys(CASES)], options);
   expect(words.toString().trim().split("\n")).toEqual(Object.values(CASES).map((line) => line.split(" ").at(-1)));

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isParent } from "../../cli/cli.ts";
@@ -8,6 +8,7 @@ import { baseUrlOf } from "../../cli/remote.ts";
 import { parsePlainRemotes } from "../../cli/remotes.ts";
 import { parseRemotes, withRemote } from "../../cli/remotes-yaml.part.ts";
 import { compose } from "../../cli/stdin.ts";
+import { lacks } from "../support/programs.ts";
 
 const HOSTILE = "a\x1b]0;x\x07\rb\x9b2J\u202e\tc\nd\\";
 
@@ -21,7 +22,7 @@ test("control characters are shown, never obeyed", () => {
 });
 
 test.for(["bash", "zsh", "fish"])("%s reads a printed command back as its words", (shell, { skip }) => {
-  if (spawnSync(shell, ["--version"]).error) skip(`${shell} is not installed`);
+  if (lacks(shell)) skip(`${shell} is not installed`);
   const words = [
     "plain",
     "",

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
 import { connect, createServer } from "node:net";
@@ -6,6 +6,7 @@ import { expect, onTestFinished } from "vitest";
 import { addRemote, commandsOf, PIXEL, refusal } from "../cli/session-rig.ts";
 import { eventually, Home, killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
+import { lacks } from "../support/programs.ts";
 
 /** Passes bytes on to a port, and keeps what each connection sent. With no port it stays silent. */
 async function relay(port?: number) {
@@ -122,7 +123,7 @@ test("--all-remotes lists every machine, past one that is down and one that is s
 });
 
 test("a private certificate is trusted only with --ca", async ({ home, skip }) => {
-  if (spawnSync("openssl", ["version"]).error) skip("openssl is not installed");
+  if (lacks("openssl")) skip("openssl is not installed");
   const request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out ca.pem -subj /CN=chi";
   execFileSync("openssl", `${request} -addext subjectAltName=IP:127.0.0.1`.split(" "), {
     cwd: home.dir,

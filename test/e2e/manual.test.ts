@@ -7,6 +7,7 @@
 //   <!-- not run: REASON -->   for what cannot run here: installs (.ci/checks/install.sh), `chi serve`, other machines
 //   <!-- exits: 3 -->          the block ends with this status
 //   <!-- prints: PATTERN -->   its stdout matches this regular expression, in multiline mode
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readFileSync } from "node:fs";
@@ -16,6 +17,7 @@ import { expect } from "vitest";
 import { CHI } from "../support/chi.ts";
 import { test } from "../support/fixtures.ts";
 import { commitAll, git } from "../support/folders.ts";
+import { lacks } from "../support/programs.ts";
 
 function examplesIn(page) {
   const blocks = readFileSync(page, "utf8").matchAll(/((?:^ *<!--.*-->\n)*)^ *```(?:sh|bash)\n([\s\S]*?)^ *```$/gm);
@@ -35,7 +37,8 @@ async function runBlock(code, env, cwd, stateFile) {
 }
 
 for (const page of ["README.md", "docs/cookbook.md"]) {
-  test(`the shell examples in ${page} run as written`, { timeout: 300_000 }, async ({ home }) => {
+  test(`the shell examples in ${page} run as written`, { timeout: 300_000 }, async ({ home, skip }) => {
+    if (lacks("curl") || lacks("jq")) skip("the examples need curl and jq");
     home.configure({ default: { model: "demo" }, hosts: {} });
     home.write("shot.png", readFileSync("docs/examples/shot.png"));
     home.write(join(home.root, ".curlrc"), "fail-with-body\n");

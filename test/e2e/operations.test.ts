@@ -1,4 +1,5 @@
 // The set-ups of docs/operations.md, taken from the page itself.
+
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -8,8 +9,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { held, test } from "../support/fixtures.ts";
-
-const lacks = (program) => spawnSync(program, ["--help"]).error !== undefined;
+import { lacks } from "../support/programs.ts";
 
 function certificate(home) {
   const [cert, key] = [join(home.root, "cert.pem"), join(home.root, "key.pem")];

@@ -119,7 +119,7 @@ function parseRule(fields: unknown, source: string): Rule {
   if (stray !== undefined) throw new Mistake(stray, `${stray} is not a field of a rule (${FIELDS.join(", ")})`);
   const id = text(fields, "id");
   if (!id) throw new Mistake(undefined, "it needs an id");
-  const [verdict, second] = choices(fields, "verdict", ["ask", "deny"]) ?? [];
+  const [verdict, second] = choices<Rule["verdict"]>(fields, "verdict", ["ask", "deny"]) ?? [];
   if (!verdict || second) throw new Mistake(undefined, "it needs one verdict, ask or deny");
   if (!MATCHERS.some((field) => fields[field] !== undefined)) {
     throw new Mistake(undefined, `it needs at least one of ${MATCHERS.join(", ")}`);

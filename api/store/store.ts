@@ -57,8 +57,7 @@ export class Store {
   view(id: string, synced?: number): SessionView {
     const cached = this.views.get(id);
     this.views.delete(id);
-    const usable = cached && (synced !== undefined || cached.log.isCurrent());
-    const view = (usable ? cached : new SessionView(id, this.dirOf(id))).refresh(synced);
+    const view = (cached?.log.isCurrent() ? cached : new SessionView(id, this.dirOf(id))).refresh(synced);
     this.keep(id, view);
     return view;
   }

@@ -205,6 +205,30 @@ test.for([
   expect(model.requests.filter((request) => lastText(request) === "job")).toHaveLength(1);
 });
 
+test.for(["soon", "late"])(
+  "a further job that only the child logged before a crash, found %s, is reported once",
+  async (found, { home, model }) => {
+    const again = (request) =>
+      calls("delegate", { task: "more", session: /Delegate (.{8})/.exec(lastText(request))[1] });
+    play(model, { go: [calls("delegate", { task: "job" }), again, "noted"], job: ["one", "the reply"] });
+    const { stdout } = await home.run(["send", "--new", "--wait", "--format=json", "-m", "go"]);
+    const { session_id: id } = JSON.parse(stdout);
+    await Promise.all(home.workerPids().map(killAndWait));
+    const path = home.logPath(id);
+    const log = home.read(path);
+    home.write(path, log.slice(0, log.lastIndexOf("\n", log.lastIndexOf('"delegate.started"')) + 1));
+    if (found === "late") utimesSync(join(dirname(path), "lock"), 0, 0);
+
+    for (const prompt of ["and?", "and after a wake?"]) {
+      await home.run(["send", id, "--queue", "--wait", "-m", prompt]);
+      const { messages: history } = model.requests.at(-1);
+      expect(history.filter(({ content }) => content?.includes("the reply"))).toHaveLength(1);
+      await Promise.all(home.workerPids().map(killAndWait));
+    }
+    expect(model.requests.filter((request) => lastText(request) === "more")).toHaveLength(1);
+  },
+);
+
 test("a child gets the configured toolkit less its parent's removed tools, within allowed_dirs", async ({
   api,
   home,

@@ -7,6 +7,7 @@ import type { LiveSession } from "../../feature.ts";
 import { Chore, WAKE_GRACE_MS } from "../chore.ts";
 import { patientWait, type Wait } from "../patient-wait.ts";
 import { deliver, isIdle, type Report, reportMessage } from "../reports.ts";
+import { CutFollowUps } from "./follow-ups.ts";
 import { hasEnded, progressOf } from "./progress.ts";
 import { Relay } from "./relay.ts";
 
@@ -35,6 +36,7 @@ export class Delegates {
   stopping = false;
   private readonly watched = new Map<string, () => void>();
   private readonly waiters = new Set<() => void>();
+  private readonly cutFollowUps = new CutFollowUps();
   private readonly chore: Chore;
   private calmUntil = 0;
 
@@ -49,6 +51,7 @@ export class Delegates {
 
   fold(event: SessionEvent): void {
     this.relay.fold(event);
+    this.cutFollowUps.fold(event);
     if (event.type === "delegate.asked") this.relayTurn = { id: event.turn_id, delegation: event.delegation };
     if (event.type !== "delegate.started") return;
     this.latest.delete(event.delegation.session_id);
@@ -57,6 +60,9 @@ export class Delegates {
 
   start(): void {
     const { session } = this;
+    const { id, setup } = session.state;
+    const found = setup.continued_by ? [] : this.cutFollowUps.find(session.peers.store, id, [...this.latest.keys()]);
+    session.commit(found.map((delegation) => ({ type: "delegate.started", delegation })));
     session.listen(({ type }) => {
       if (session.state.delegations.size + this.watched.size > 0 && NEWS.has(type)) this.chore.plan();
     });

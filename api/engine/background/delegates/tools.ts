@@ -6,6 +6,7 @@ import { boundTool } from "../bound-tool.ts";
 import { LONGEST_WAIT_SECONDS, STEERED, WAIT_SECONDS } from "../patient-wait.ts";
 import { childLog, delegationFor, type Job } from "./child.ts";
 import type { Delegates } from "./delegates.ts";
+import { followUpReceipt } from "./follow-ups.ts";
 
 const timeout = z.number().min(0).max(LONGEST_WAIT_SECONDS).optional();
 
@@ -50,7 +51,7 @@ async function followUp(delegates: Delegates, given: string, prompt: string, cal
   checkRoom(delegates, session_id);
   claimed.add(session_id);
   try {
-    const receipt = { key: `${session.state.id}:${call_id}`, request: "" };
+    const receipt = followUpReceipt(session.state.id, call_id);
     const { turn_id = "" } = await session.peers.order(session_id, {
       type: "send",
       prompt,

@@ -1,9 +1,10 @@
 // Builds dist/: a launcher for each runtime/*.entry.ts, and one bundle for each *.part.ts (see runtime/parts.ts).
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { notices } from "./notices.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const out = `.cache/dist-${process.pid}`;
@@ -57,8 +58,10 @@ const common = {
   minifyWhitespace: true,
   lineLimit: 400,
   legalComments: "eof",
+  metafile: true,
   logLevel: "warning",
 };
+const bundle = async (options) => Object.keys((await build({ ...common, ...options })).metafile.inputs);
 
 const parts = find(["api", "cli"], ".part.ts");
 const twin = parts.find((path, index) => parts.findIndex((other) => nameOf(other) === nameOf(path)) !== index);
@@ -67,20 +70,20 @@ const named = (paths) => Object.fromEntries(paths.map((path) => [nameOf(path), p
 
 mkdirSync(out, { recursive: true });
 try {
-  // Each scripts/assets/*.mjs adds files that are not Node code; it exports `default async (outDir)`.
+  // Each scripts/assets/*.mjs adds files that are not Node code. Its `default async (outDir)` returns its inputs.
   const assets = existsSync("scripts/assets") ? readdirSync("scripts/assets") : [];
-  await Promise.all([
-    build({
-      ...common,
+  const inputs = await Promise.all([
+    bundle({
       entryPoints: named(parts),
       outdir: `${out}/parts`,
       plugins: [lazyParts, directAddon],
       // A part is run by `vm`, where Node's own import() is not to be had.
       supported: { "dynamic-import": false },
     }),
-    build({ ...common, entryPoints: named(find(["runtime"], ".entry.ts")), outdir: out, plugins: [directAddon] }),
+    bundle({ entryPoints: named(find(["runtime"], ".entry.ts")), outdir: out, plugins: [directAddon] }),
     ...assets.map(async (file) => (await import(`./assets/${file}`)).default(out)),
   ]);
+  writeFileSync(`${out}/NOTICES.txt`, notices(inputs.flat()));
   execFileSync(process.execPath, ["scripts/run.mjs", "scripts/code-cache.ts", `${out}/parts`], { stdio: "inherit" });
   chmodSync(`${out}/chi.cjs`, 0o755);
   // New files rather than overwritten ones: running processes keep reading the parts that they hold open.

@@ -31,4 +31,5 @@ export default function addDocs(out) {
   writeFileSync(`${folder}/openapi.json`, JSON.stringify(parse(readFileSync("openapi.yaml", "utf8"))));
   writeFileSync(`${folder}/index.html`, PAGE);
   writeFileSync(`${folder}/show.js`, SHOW);
+  return ["node_modules/swagger-ui-dist"];
 }

@@ -4,4 +4,5 @@ import { copyFileSync, writeFileSync } from "node:fs";
 export default function addPluginTypes(out) {
   copyFileSync("api/plugins/plugin.ts", `${out}/plugin.d.ts`);
   writeFileSync(`${out}/plugin.js`, "export {};\n");
+  return [];
 }

@@ -32,4 +32,5 @@ export default async function addWebPage(out) {
   });
   const file = (ending) => basename(Object.keys(metafile.outputs).find((path) => path.endsWith(ending)));
   writeFileSync(`${out}/web/index.html`, page(file));
+  return Object.keys(metafile.inputs);
 }

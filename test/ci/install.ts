@@ -66,6 +66,8 @@ class Newcomer extends Home {
       this.dir,
     );
     assert.match(transcript, /Result of grep\n.*greet\.sh.*Result of edit/s);
+    const notices = this.read(join(this.root, "global/lib/node_modules/chi/dist/NOTICES.txt"));
+    for (const name of ["hono", "preact", "swagger-ui-dist"]) assert(notices.includes(`\n${name} `), name);
   }
 }
 

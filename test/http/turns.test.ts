@@ -137,6 +137,8 @@ test("busy, unless_busy, prepare and wait agree about a running turn", async ({ 
   expect(point).toMatchObject({ live: true, running: true, turn_id, known_turn: true });
   expect((await api.ok("POST", `${path}/wait/prepare`, { turn_id: "t_0" })).known_turn).toBe(false);
   const { cursor } = point;
+  const beyond = await api.call("GET", `${path}/wait?cursor=${cursor + 1000}`);
+  expect(beyond.body).toMatchObject({ code: "invalid_request", detail: expect.stringContaining("run from 0 to") });
   expect(await api.get(`${path}/wait?cursor=${cursor}&timeout=0.05`)).toMatchObject({ status: "running", cursor });
 
   reply.finish();

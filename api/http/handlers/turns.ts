@@ -78,6 +78,12 @@ export const waitForOutcome = handle(routes.waitForOutcome, (call) => {
   const { state } = call.api.hub.store.view(call.params.id);
   const { cursor = state.cursor, turn_id, timeout } = call.query;
   if (turn_id !== undefined) knownTurn(state, turn_id);
+  else if (cursor > state.cursor) {
+    throw new Refusal(
+      "invalid_request",
+      `A cursor is an event's seq, and this session's run from 0 to ${state.cursor}.`,
+    );
+  }
   return awaitOutcome(call, state.id, { cursor, turn_id }, { seconds: timeout });
 });
 

@@ -1,4 +1,5 @@
-import type { Sender } from "../contract/events.ts";
+import { closest } from "../config/suggest.ts";
+import type { Draft, Sender } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
@@ -9,8 +10,18 @@ import type { Command, LiveSession } from "./feature.ts";
 import type { Run } from "./run.ts";
 import { type Admitted, admit, toolContext } from "./tool-calls.ts";
 
+const commandsOf = (session: LiveSession): Command[] => session.features.flatMap((each) => each.commands?.() ?? []);
+
 export function findCommand(session: LiveSession, name: string): Command | undefined {
-  return session.features.flatMap((feature) => feature.commands?.() ?? []).find((command) => command.name === name);
+  return commandsOf(session).find((command) => command.name === name);
+}
+
+/** For a `/name` that is no command, and so goes to the model. Short ones, such as /tmp or /var, are too easily near. */
+export function slipWarning(session: LiveSession, name: string): Draft[] {
+  const names = commandsOf(session).map((command) => command.name);
+  const meant = name.length > 3 ? closest(name, names) : undefined;
+  const text = `/${name} is not a command, so it went to the model as a message. Did you mean /${meant}?`;
+  return meant ? [{ type: "notice", code: "unknown_command", level: "warn", text }] : [];
 }
 
 /** chi itself, for a command that no caller sent. */

@@ -10,7 +10,7 @@ import { endTurn } from "../session/turn-edges.ts";
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../store/folder.ts";
 import type { Agent } from "./agent.ts";
-import { findCommand } from "./command-turn.ts";
+import { findCommand, slipWarning } from "./command-turn.ts";
 import type { Order, SendOrder } from "./peers.ts";
 
 type OrderOf<Type extends Order["type"]> = Extract<Order, { type: Type }>;
@@ -82,7 +82,7 @@ function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
     return answer(agent, { type: "answer", question_id: offer.id, answer: { options: ["Continue"] }, by, receipt });
   }
   const command = findCommand(agent, name);
-  if (!command) return sendMessage(agent, order);
+  if (!command) return sendMessage(agent, order, slipWarning(agent, name));
   command.check?.(args, by);
   if (command.takesTurn) return asTurn();
   const accepted = accept(agent, decideSend(agent.state, { ...order, command: "aside" }), receipt);
@@ -90,12 +90,12 @@ function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
   return accepted;
 }
 
-async function sendMessage(agent: Agent, order: SendOrder): Promise<Accepted> {
+async function sendMessage(agent: Agent, order: SendOrder, notices: Draft[] = []): Promise<Accepted> {
   const { state } = agent;
   checkFolder(state.dir);
   const target = await agent.models.resolve(state.setup.model);
   if (order.images?.length) await checkVision(agent.models, target);
-  const drafts = decideSend(state, order);
+  const drafts = [...decideSend(state, order), ...notices];
   if (state.setup.archived) drafts.unshift({ type: "session.updated", setup: { archived: false } });
   if (state.setup.model === undefined) {
     if (target.chosen) drafts.unshift({ type: "notice", code: "model_chosen", text: target.chosen, level: "info" });

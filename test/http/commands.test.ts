@@ -8,12 +8,15 @@ test("a prompt is a command only when asked for, and only when it names one", as
     ["!touch x", false],
     ["/usr/bin is missing", true],
     ["/tmp is full", true],
+    ["/home is full", true],
     ["![alt](a.png) what is this?", true],
   ]) {
-    expect((await api.ask(id, prompt, { commands })).status).toBe("answered");
+    const { status, warnings } = await api.ask(id, prompt, { commands });
+    expect([status, warnings]).toEqual(["answered", undefined]);
     expect(model.requests.at(-1).messages.at(-1).content).toBe(prompt);
   }
   expect(home.has("x")).toBe(false);
+  expect((await api.command(id, "/rolback")).warnings).toEqual([expect.stringContaining("Did you mean /rollback?")]);
 });
 
 test("every listed command runs", async ({ api }) => {

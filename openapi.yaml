@@ -1013,6 +1013,36 @@ components:
       required:
         - label
         - command
+    UsageAddedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - usage.added
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        reason:
+          type: string
+          description: "What the model was asked for. Known values: `recap`, `plugin`."
+        usage:
+          $ref: "#/components/schemas/Usage"
+      required:
+        - type
+        - seq
+        - at
+        - reason
+        - usage
     ContextPreparedEvent:
       type: object
       properties:
@@ -1528,16 +1558,16 @@ components:
           description: "How urgent it is. Known values: `info`, `warn`."
         card:
           $ref: "#/components/schemas/Card"
+        reason:
+          type: string
+          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         system:
           type: string
         tools:
           type: array
           items:
             $ref: "#/components/schemas/ToolSpec"
-        reason:
-          type: string
-          description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
         stubs:
           type: array
           items:
@@ -1579,8 +1609,9 @@ components:
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
-            `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`,
-            `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `message.delta`."
+            `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`,
+            `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`,
+            `message.delta`."
       required:
         - type
       description: "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`."
@@ -1632,6 +1663,8 @@ components:
           $ref: "#/components/schemas/NoticeEvent"
         card:
           $ref: "#/components/schemas/CardEvent"
+        usage.added:
+          $ref: "#/components/schemas/UsageAddedEvent"
         context.prepared:
           $ref: "#/components/schemas/ContextPreparedEvent"
         context.rewritten:

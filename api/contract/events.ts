@@ -2,7 +2,7 @@ import * as z from "zod";
 import { BACKGROUND_EVENTS } from "./background.ts";
 import { Count, JsonObject, openEnum, Time } from "./common.ts";
 import { CONTEXT_EVENTS } from "./context.ts";
-import { Message, ToolCall } from "./messages.ts";
+import { Message, ToolCall, Usage } from "./messages.ts";
 import { Answer, Question } from "./questions.ts";
 import { SessionSetup } from "./sessions.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
@@ -82,6 +82,7 @@ export const EVENTS = {
   "question.withdrawn": { turn_id, question_id: z.string() },
   notice: { code: z.string(), text: z.string(), level: openEnum("How urgent it is.", ["info", "warn"]) },
   card: { card: Card },
+  "usage.added": { reason: openEnum("What the model was asked for.", ["recap", "plugin"]), usage: Usage },
   ...CONTEXT_EVENTS,
   ...BACKGROUND_EVENTS,
 };

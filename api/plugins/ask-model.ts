@@ -1,4 +1,5 @@
 import type { Message } from "../contract/messages.ts";
+import { askAside } from "../engine/side-request.ts";
 import { newId } from "../session/ids.ts";
 import { checkObject, checkText } from "./checks.ts";
 import type { Engine } from "./context.ts";
@@ -37,6 +38,5 @@ export async function askModel(
     conversation === false
       ? { ...own, system: "", tools: [], messages: [question], rewrittenBefore: 0 }
       : { ...own, messages: [...withEveryResult(own.messages), question] };
-  const { message } = await session.models.generate(target, { ...request, maxTokens }, { signal });
-  return message.text;
+  return (await askAside(session, { reason: "plugin", target, request: { ...request, maxTokens }, signal })).text;
 }

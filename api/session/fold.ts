@@ -111,6 +111,9 @@ const FOLDS: Folds = {
     const news = level === "warn" && !SAID_ELSEWHERE.includes(code) && !warnings.includes(text);
     if (news && warnings.length < MOST_WARNINGS) warnings.push(text);
   },
+  "usage.added"({ totals }, { usage }) {
+    totals.usage = addUsage(totals.usage, usage);
+  },
   "context.rewritten"(state, event) {
     state.totals.usage = addUsage(state.totals.usage, event.summary?.usage);
     state.context.used = event.used_tokens ?? state.context.used;

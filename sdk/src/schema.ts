@@ -1450,6 +1450,20 @@ export interface components {
             label: string;
             command: string;
         };
+        UsageAddedEvent: {
+            /** @enum {string} */
+            type: "usage.added";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            /** @description What the model was asked for. Known values: `recap`, `plugin`. */
+            reason: string;
+            usage: components["schemas"]["Usage"];
+        };
         ContextPreparedEvent: {
             /** @enum {string} */
             type: "context.prepared";
@@ -1733,10 +1747,10 @@ export interface components {
             /** @description How urgent it is. Known values: `info`, `warn`. */
             level?: string;
             card?: components["schemas"]["Card"];
-            system?: string;
-            tools?: components["schemas"]["ToolSpec"][];
             /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`. */
             reason?: string;
+            system?: string;
+            tools?: components["schemas"]["ToolSpec"][];
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
             summary?: components["schemas"]["Message"];
@@ -1761,7 +1775,7 @@ export interface components {
              * @description UTF-16 code units already sent on this channel. 0 replaces the text so far.
              */
             offset?: number;
-            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `message.delta`. */
+            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `message.delta`. */
             type: string;
         };
         SessionChange: {

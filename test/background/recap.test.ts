@@ -26,6 +26,7 @@ test("an idle session gets a recap and a title from a request that extends its l
   expect(await recapOf(api, id)).toBe("The parser is fixed.");
   expect((await api.session(id)).title).toBe("Fixing the parser");
   expect(model.requests.filter(isRecap)).toHaveLength(1);
+  expect(await api.log(id, "usage.added")).toMatchObject([{ reason: "recap" }]);
   const [turn, recap] = model.requests.slice(-2);
   expect({ ...recap, messages: recap.messages.slice(0, -2) }).toEqual(turn);
   expect(lastText(recap)).toContain("in 7 sentences");

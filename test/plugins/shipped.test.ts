@@ -34,6 +34,12 @@ test("/btw answers during a tool call, holds a restart, and leaves the conversat
   home.write("go", "");
   expect(await api.wait(id, turn_id)).toMatchObject({ text: "Finished." });
   expect(JSON.stringify(model.requests[2])).not.toMatch(/what now|It is waiting/);
+  const [[{ reason, usage: asideUsage }], { usage: turn }] = [
+    await api.log(id, "usage.added"),
+    await api.wait(id, turn_id),
+  ];
+  expect([reason, asideUsage.output_tokens > 0]).toEqual(["plugin", true]);
+  expect((await api.session(id)).usage.output_tokens).toBe(turn.output_tokens + asideUsage.output_tokens);
 });
 
 test("a long turn shows a check-in card whose actions nudge and stop it", async ({ api, home, model }) => {

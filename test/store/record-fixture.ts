@@ -39,6 +39,7 @@ try {
   await turn(finished, "Write a file.", calls("write", { path: "a.txt", content: "é€😀\n" }));
   home.write(plugin, "export default () => {};");
   await api.command(finished, "/compact");
+  await api.command(finished, "/recap");
   const { turn_id, question } = await turn(finished, "Ask me.", which);
   await post(finished, "restart", { when_idle: true });
   await api.send(finished, "A steer.");

@@ -5,6 +5,7 @@ import { previewOf } from "../../../session/preview.ts";
 import { headOf } from "../../../tools/cut-output.ts";
 import type { LiveSession } from "../../feature.ts";
 import { currentRequest } from "../../generate.ts";
+import { askAside } from "../../side-request.ts";
 
 const RECAP_CHARACTERS = 8000;
 
@@ -46,7 +47,8 @@ export async function writeRecap(session: LiveSession, signal: AbortSignal): Pro
   signal.addEventListener("abort", abort);
   try {
     signal.throwIfAborted();
-    const { message } = await models.generate(target, { ...request, messages, thinking }, { signal: stop.signal });
+    const asked = { ...request, messages, thinking };
+    const message = await askAside(session, { reason: "recap", target, request: asked, signal: stop.signal });
     signal.throwIfAborted();
     const { recap, auto_title } = parseRecap(message.tool_calls?.length ? "" : message.text);
     if (!recap) throw new Error("The model wrote no recap. Try again, or set recap.model.");

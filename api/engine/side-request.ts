@@ -1,0 +1,20 @@
+import type { Message } from "../contract/messages.ts";
+import type { ChatRequest, ModelTarget } from "../models/types.ts";
+import type { LiveSession } from "./feature.ts";
+
+export interface SideRequest {
+  reason: "recap" | "plugin";
+  target: ModelTarget;
+  request: ChatRequest;
+  signal: AbortSignal;
+}
+
+/** Asks the model outside the conversation. Only what that used is logged, so that totals and caps count it. */
+export async function askAside(
+  session: LiveSession,
+  { reason, target, request, signal }: SideRequest,
+): Promise<Omit<Message, "id" | "role">> {
+  const { message } = await session.models.generate(target, request, { signal });
+  if (message.usage) session.commit([{ type: "usage.added", reason, usage: message.usage }]);
+  return message;
+}

@@ -1,4 +1,5 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { existsSync, readFileSync, type Stats, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
 import { decodeText } from "./text-file.ts";
 
@@ -13,10 +14,14 @@ const same = (a: Stats | undefined, b: Stats | undefined): boolean =>
 export class CachedFile<T> {
   private last?: { stat: Stats | undefined; settled: boolean; text: string | undefined; result: T | Refusal };
 
-  /** `parse` gets undefined when there is no file. It runs once for each new content, even when it refuses. */
+  /**
+   * `parse` gets undefined when there is no file. It runs once for each new content, even when it refuses.
+   * An editor empties a file, or moves it away, before it writes: for `savingMs` after that, the old content stands.
+   */
   constructor(
     readonly path: string,
     private readonly parse: (text: string | undefined) => T,
+    private readonly savingMs = 0,
   ) {}
 
   /** The parsed content: the same object until the text changes. */
@@ -40,9 +45,16 @@ export class CachedFile<T> {
     } catch (error) {
       if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR") return this.unreadable(messageOf(error));
     }
+    if (this.last?.text && !text && this.isBeingSaved(stat)) return this.last.result;
     const result = this.last && this.last.text === text ? this.last.result : this.parsed(text);
     this.last = { stat, settled: Math.abs(now - (stat?.ctimeMs ?? 0)) > CLOCK_TICK_MS, text, result };
     return result;
+  }
+
+  private isBeingSaved(stat: Stats | undefined): boolean {
+    if (this.savingMs === 0) return false;
+    const changed = stat ?? (existsSync(dirname(this.path)) ? statSync(dirname(this.path)) : undefined);
+    return changed !== undefined && Math.abs(Date.now() - changed.ctimeMs) < this.savingMs;
   }
 
   private parsed(text: string | undefined): T | Refusal {

@@ -6,6 +6,9 @@ import type { Config } from "./schema.ts";
 import { listSettings, type Setting } from "./settings.ts";
 import type { Path } from "./tree.ts";
 
+/** So that no call is judged without its rules, and no webhook is forgotten, while the file is being saved. */
+const SAVING_MS = 1000;
+
 /** The config in force: config.yml as it is now, under the environment. Each method refuses a mistake as `bad_config`. */
 export class ConfigSource {
   readonly paths: Paths;
@@ -16,7 +19,7 @@ export class ConfigSource {
   constructor(env: Env) {
     this.paths = pathsFor(env);
     this.file = join(this.paths.config, "config.yml");
-    this.loaded = new CachedFile(this.file, (text) => loadConfig(text, this.file, env));
+    this.loaded = new CachedFile(this.file, (text) => loadConfig(text, this.file, env), SAVING_MS);
   }
 
   /** Costs one stat, and returns the same object until the file's text changes. */

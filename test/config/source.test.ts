@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { loadConfig } from "../../api/config/load.ts";
 import { modelSections } from "../../api/config/model-schema.ts";
@@ -60,7 +61,19 @@ describe("the file", () => {
     writeFileSync(`${source.file}.new`, "web: {port: oops}");
     renameSync(`${source.file}.new`, source.file);
     expect(() => source.get()).toThrow(`${source.file}:1: web.port must be a number.`);
-    rmSync(source.file);
+  });
+
+  test.each([
+    ["emptied", (path) => writeFileSync(path, "")],
+    ["moved away", (path) => renameSync(path, `${path}~`)],
+  ])("stands for a moment when it is %s, as by an editor that saves it", (_, change) => {
+    onTestFinished(() => void vi.useRealTimers());
+    const source = sourceWith("web: {port: 1}");
+    source.get();
+    change(source.file);
+    vi.setSystemTime(statSync(existsSync(source.file) ? source.file : dirname(source.file)).ctimeMs);
+    expect(source.get().web.port).toBe(1);
+    vi.setSystemTime(Date.now() + 1001);
     expect(source.get().web.port).toBe(4567);
   });
 

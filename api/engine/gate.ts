@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { ToolCall } from "../contract/messages.ts";
 import type { Approval, Effect } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Guardrails } from "../guardrails/guardrails.part.ts";
 import type { GuardedCall, Judgement, Scope } from "../guardrails/types.ts";
 import type { PreparedCall } from "../tools/tool.ts";
 import type { CallReview, QuestionDraft, TurnRun } from "./feature.ts";
@@ -64,12 +65,14 @@ export async function gate(
     dir,
     sessionId,
     model: setup.model,
+    alias: setup.model_alias,
     delegate: parentId !== undefined,
   };
   let approved: string | undefined;
   // Judged again after an approval: it may have waited for days, while rules and links changed.
   for (;;) {
     let judgement = await guardrails.judge(guarded).catch(deniedIfUnreadable);
+    if (judgement.verdict === "allow") warnOfSlips(run, guardrails);
     if (judgement.verdict === "allow" && asked && session.config.latest().guardrails.enabled) {
       judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
     }
@@ -85,6 +88,13 @@ export async function gate(
     if (scope !== "once") await guardrails.approve(guarded, judgement, scope);
     approved = subject;
   }
+}
+
+/** Once a turn, as a call passes that a rule may have been meant to stop. */
+function warnOfSlips(run: TurnRun, guardrails: Guardrails): void {
+  const { session, id: turn_id } = run;
+  const untold = guardrails.slips([...session.tools().keys()]).filter((text) => !session.state.warnings.includes(text));
+  run.commit(untold.map((text) => ({ type: "notice", turn_id, code: "guardrail_slip", level: "warn", text })));
 }
 
 /** While the config cannot be read, nobody knows what its rules say. */

@@ -7,6 +7,7 @@ import { Disk } from "./disk.ts";
 import { repoOf } from "./repo.ts";
 import { isSmall } from "./rules/model-match.ts";
 import { isDisabledBy, RuleBook, whyOff } from "./rules/rule-book.ts";
+import { toolSlips } from "./rules/tool-names.ts";
 import { Scene } from "./scene.ts";
 import { TimeLimit } from "./time-limit.ts";
 import type {
@@ -14,6 +15,7 @@ import type {
   GuardedCall,
   GuardrailOptions,
   Judgement,
+  ModelNames,
   RuleInfo,
   SessionInfo,
   StoredScope,
@@ -61,7 +63,7 @@ export class Guardrails {
       return { ...denial, source: mistake.source, scopes: [], personOnly: false, parts };
     }
     const scene = new Scene(call, this.options);
-    const active = rules.filter((rule) => !whyOff(rule, settings, call.model));
+    const active = rules.filter((rule) => !whyOff(rule, settings, call));
     const { acts, votes } = collectVotes(active, scene, this.limit);
     const judgement = decide(acts, votes, votes.length > 0 ? this.approvedIn(scene) : () => false);
     return { ...judgement, scopes: judgement.scopes.filter((scope) => scope !== "session" || call.sessionId) };
@@ -80,19 +82,32 @@ export class Guardrails {
     }
     if (scope === "rule") return this.store.add({ scope, place, rules: [{ id, source }] });
     const settings = this.options.config().guardrails;
-    const active = this.book.current(settings).rules.filter((rule) => !whyOff(rule, settings, call.model));
+    const active = this.book.current(settings).rules.filter((rule) => !whyOff(rule, settings, call));
     const asking = new Set(collectVotes(active, scene, this.limit).votes.map(({ rule }) => rule));
     const rules = [...asking].map((rule) => ({ id: rule.id, source: rule.source }));
     return this.store.add({ scope, place, rules, call: identify(scene) });
   }
 
-  rules(model?: string): RuleInfo[] {
+  rules(names: ModelNames = {}): RuleInfo[] {
     const settings = this.options.config().guardrails;
     return this.book.current(settings).rules.map((rule) => {
       const { id, source, verdict, reason, personOnly = false } = rule;
       const scopes = verdict === "ask" ? [...rule.scopes] : [];
-      return { id, source, verdict, reason, scopes, personOnly, off: whyOff(rule, settings, model) };
+      return { id, source, verdict, reason, scopes, personOnly, off: whyOff(rule, settings, names) };
     });
+  }
+
+  /** The rules that do not parse, each with its file and line. */
+  mistakes(): string[] {
+    return this.book.current(this.options.config().guardrails).mistakes.map(({ text }) => text);
+  }
+
+  /** A sentence for each rule whose `tool` looks like a slip for one of `tools`, and so guards nothing. */
+  slips(tools: readonly string[]): string[] {
+    const { rules } = this.book.current(this.options.config().guardrails);
+    return rules.flatMap((rule) =>
+      rule.tools ? toolSlips(rule.tools, tools).map((slip) => `The guardrail rule ${rule.id} ${slip}`) : [],
+    );
   }
 
   approvals(): Approval[] {
@@ -105,7 +120,7 @@ export class Guardrails {
   }
 
   /** The text of `/guardrails`. */
-  describe({ dir, sessionId, model, delegate }: SessionInfo): string {
+  describe({ dir, sessionId, model, alias, delegate }: SessionInfo): string {
     const settings = this.options.config().guardrails;
     const { rules, mistakes } = this.book.current(settings);
     const { approvals, damaged } = this.store.read();
@@ -124,7 +139,7 @@ export class Guardrails {
         ...idle.map((entry) => `guardrails.disable names ${entry}, which is no rule that can be disabled.`),
         ...(damaged ? [`${this.store.file} is damaged and approves nothing. The next approval sets it aside.`] : []),
       ],
-      rules: this.rules(model).map((rule) =>
+      rules: this.rules({ model, alias }).map((rule) =>
         rule.id === "child-boundary" && rule.source === "core" && !delegate ? { ...rule, off: "delegates only" } : rule,
       ),
       approvals: here,

@@ -18,10 +18,15 @@ export interface GuardrailOptions {
   env: Env;
 }
 
-export interface SessionInfo {
+export interface ModelNames {
+  model?: string;
+  /** The alias that it was chosen by. */
+  alias?: string;
+}
+
+export interface SessionInfo extends ModelNames {
   dir: string;
   sessionId?: string;
-  model?: string;
   delegate?: boolean;
 }
 

@@ -1,26 +1,38 @@
-import type { Env } from "../../config/paths.ts";
-import { ConfigSource } from "../../config/source.ts";
-import { Refusal } from "../../contract/refusal.ts";
-import { Store } from "../store.ts";
-import { checkLeftovers, checkPermissions } from "./check-folders.ts";
-import { checkSession } from "./check-session.ts";
-import type { Finding } from "./finding.ts";
+import type { Env } from "../config/paths.ts";
+import { ConfigSource } from "../config/source.ts";
+import { Refusal } from "../contract/refusal.ts";
+import { BUILT_IN_TOOLS } from "../engine/toolkits/kits.ts";
+import { lazyGuardrails } from "../guardrails/lazy.ts";
+import { readHooks } from "../plugins/hook-entries.ts";
+import { checkLeftovers, checkPermissions } from "../store/doctor/check-folders.ts";
+import { checkSession } from "../store/doctor/check-session.ts";
+import type { Finding } from "../store/doctor/finding.ts";
+import { Store } from "../store/store.ts";
 
 export interface Diagnosis {
   state_dir: string;
   sessions: number;
   findings: Finding[];
-  /** What the config holds that chi does not use. */
+  /** What the config holds that chi does not use, or that looks like a slip. */
   warnings: string[];
 }
 
-function checkConfig(config: ConfigSource): Pick<Diagnosis, "findings" | "warnings"> {
+/** Hooks and guardrail rules are otherwise read only when a session needs them. */
+async function checkConfig(config: ConfigSource, env: Env): Promise<Pick<Diagnosis, "findings" | "warnings">> {
+  const mistakes: string[] = [];
+  const warnings: string[] = [];
   try {
-    return { findings: [], warnings: config.report().warnings };
+    warnings.push(...config.report().warnings);
+    readHooks(config, ({ text, required }) => (required ? mistakes : warnings).push(text));
+    const guardrails = await lazyGuardrails(config, env)();
+    mistakes.push(...guardrails.mistakes());
+    warnings.push(...guardrails.slips(BUILT_IN_TOOLS));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { findings: [{ code: "config", path: config.file, detail: error.message, status: "manual" }], warnings: [] };
+    mistakes.push(error.message);
   }
+  const findings = mistakes.map((detail): Finding => ({ code: "config", path: config.file, detail, status: "manual" }));
+  return { findings, warnings };
 }
 
 /** Checks this machine's config and store. It changes nothing without `repair`, and is safe beside running workers. */
@@ -28,7 +40,7 @@ export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
   const config = new ConfigSource(env);
   const { state, home } = config.paths;
   const store = new Store(state);
-  const { findings, warnings } = checkConfig(config);
+  const { findings, warnings } = await checkConfig(config, env);
   findings.push(...checkPermissions(state, repair));
   const ids = store.ids().sort();
   const inSessions = ids.flatMap((id) => checkSession(store, id, repair, home));

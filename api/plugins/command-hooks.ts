@@ -1,17 +1,17 @@
-import { resolve } from "node:path";
 import { messageOf } from "../contract/refusal.ts";
 import type { LiveSession } from "../engine/feature.ts";
+import { toolMatcher } from "../guardrails/rules/tool-names.ts";
 import type { Mapping } from "../memory/bundles/records.ts";
 import { checkObject, checkText } from "./checks.ts";
-import { ConfigEntry, didYouMean, spelledAs } from "./config-entry.ts";
-import { canDeny, HOOK_NAMES, HOOK_SECONDS, RESULT_KEYS, type RegisteredHook } from "./hooks.ts";
-import { matcherOf } from "./name-patterns.ts";
+import { type HookEntry, readHooks } from "./hook-entries.ts";
+import { canDeny, RESULT_KEYS, type RegisteredHook } from "./hooks.ts";
 import type { Context, HookName } from "./plugin.ts";
 import type { Problem } from "./plugin-sources.ts";
 import { exitInWords, startTethered } from "./tethered-process.ts";
 
 const OUTPUT_CHARACTERS = 1_000_000;
 const DENYING_EXIT = 2;
+const SHELL_TOOLS = ["execute", "task_create"];
 
 interface Ran {
   status: number | string;
@@ -59,77 +59,22 @@ function act(name: HookName, { status, stdout, stderr }: Ran, context: Context):
   return result;
 }
 
-function argvOf(entry: ConfigEntry, folder: () => string, home: string): string[] {
-  if (typeof entry.value === "string") return ["/bin/sh", "-c", entry.text()];
-  entry.section(["command", "path", "tools", "required", "timeout", "settings"]);
-  const [command, path] = [entry.at("command"), entry.at("path")];
-  if (command.isSet === path.isSet) throw entry.mistake("needs either command or path.");
-  if (path.isSet)
-    return [
-      resolve(
-        folder(),
-        path.text().replace(/^~(?=\/)/, () => home),
-      ),
-    ];
-  const argv = Array.isArray(command.value) ? (command.texts() ?? []) : ["/bin/sh", "-c", command.text()];
-  if (argv.length === 0) throw command.mistake("is empty.");
-  return argv;
-}
-
-function hookOf(
-  session: LiveSession,
-  name: HookName,
-  entry: ConfigEntry,
-  argv: string[],
-  index: number,
-): RegisteredHook {
-  const required = entry.at("required").flag();
-  if (required && !canDeny(name)) throw entry.at("required").mistake("applies only to the three before_ hooks.");
-  const tools = entry.at("tools").texts();
-  if (tools && !name.endsWith("_tool_call")) throw entry.at("tools").mistake("applies only to hooks on tool calls.");
-  const applies = matcherOf(tools);
-  const settings = entry.at("settings").value ?? {};
+function hookOf(session: LiveSession, { argv, tools, settings, ...hook }: HookEntry): RegisteredHook {
+  const applies = tools && toolMatcher(tools);
   return {
-    name,
+    ...hook,
     plugin: "hooks",
-    rule: `hooks.${name}[${index}]`,
-    required,
-    timeout: entry.at("timeout").seconds() ?? HOOK_SECONDS,
     async run(event, context) {
-      if ("call" in event && !applies(event.call.name)) return undefined;
+      if ("call" in event && applies && !applies(event.call.name, SHELL_TOOLS.includes(event.call.name)))
+        return undefined;
       const { sessionId: session_id, dir, model, usage, signal } = context;
-      const input = { hook: name, session_id, dir, model, usage, settings, ...event };
-      return act(name, await runCommand(argv, input, session, signal), context);
+      const input = { hook: hook.name, session_id, dir, model, usage, settings, ...event };
+      return act(hook.name, await runCommand(argv, input, session, signal), context);
     },
   };
 }
 
 /** The commands under `hooks` in config.yml. */
 export function commandHooks(session: LiveSession, report: (problem: Problem) => void): RegisteredHook[] {
-  const { paths } = session.config;
-  const root = new ConfigEntry(session.config, ["hooks"], session.config.latest().hooks);
-  // Only as guardrails spell the key, since they must protect the same folder.
-  const dir = new ConfigEntry(session.config, ["hooks", "hooks_dir"], root.section().hooks_dir);
-  const folder = (): string =>
-    resolve(
-      paths.config,
-      (dir.optionalText() ?? "hooks").replace(/^~(?=\/)/, () => paths.home),
-    );
-  const hooks: RegisteredHook[] = [];
-  for (const [key, list] of root.entries()) {
-    for (const [index, entry] of key === "hooks_dir" ? [] : list.items().entries()) {
-      if (/^\S+\.rb$/i.test(String(entry.at("path").value ?? entry.value))) {
-        report({ text: `${entry.place} is a Ruby hook, which chi skips. Give a command instead.`, required: false });
-        continue;
-      }
-      try {
-        const name = spelledAs(key, HOOK_NAMES);
-        if (!name) throw list.mistake(`is not a hook. ${didYouMean(key, HOOK_NAMES)}`);
-        hooks.push(hookOf(session, name, entry, argvOf(entry, folder, paths.home), index));
-      } catch (error) {
-        report({ text: messageOf(error), required: Boolean(entry.at("required").value) });
-      }
-    }
-  }
-  return hooks;
+  return readHooks(session.config, report).map((entry) => hookOf(session, entry));
 }

@@ -1,6 +1,7 @@
 import type { ConfigSource } from "../config/source.ts";
 import { closest, folded } from "../config/suggest.ts";
 import { keyOf, numberOf, type Path } from "../config/tree.ts";
+import { splitNames } from "../guardrails/rules/tool-names.ts";
 import { isMapping, type Mapping, mappingOf } from "../memory/bundles/records.ts";
 
 const LONGEST_SECONDS = 86_400;
@@ -94,8 +95,13 @@ export class ConfigEntry {
     return this.isSet ? this.text() : undefined;
   }
 
-  texts(): string[] | undefined {
-    return this.isSet ? this.items().map((item) => item.text()) : undefined;
+  texts(): string[] {
+    return this.items().map((item) => item.text());
+  }
+
+  /** A list, which may be written as `a, b`. */
+  names(): string[] | undefined {
+    return this.isSet ? this.texts().flatMap(splitNames).filter(Boolean) : undefined;
   }
 
   flag(): boolean {

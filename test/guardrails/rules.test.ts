@@ -26,6 +26,11 @@ describe("a rule in config.yml", () => {
     [{ tool: "shell", path: "config/*.yml" }, "cd config && cp ../x db.yml", "cp x src/config/db.yml"],
     [{ path: "**/*.lock" }, "rm a/.b/yarn.lock", "rm lock"],
     [{ path: "~/Documents/**" }, "cat ~/Documents/a", "cat Documents/a"],
+    [{ path: "db/" }, "touch db/a/b", "touch dbx/a"],
+    [{ path: "./db" }, "rm -r db", "touch src/db/a"],
+    [{ path: "**/vendor/" }, "touch a/vendor/b/c", "touch a/vendors"],
+    [{ path: "~/Documents/" }, "cat ~/Documents/a", "cat Documents/a"],
+    [{ path: "/srv/" }, "touch /srv/a", "touch /srvx/a"],
     [{ path: "/srv/**" }, "touch /srv/a", "touch srv/a"],
     [{ path: "outside_repo" }, "cat ../other/a", "cat src/a"],
     [{ git: "outside_repo" }, "git -C ../other add .", "git -C ../other log"],
@@ -49,6 +54,25 @@ describe("a rule in config.yml", () => {
     expect(await world.verdict(world.call("memory_write", {}))).toBe("allow");
   });
 
+  test.each(["ev/echo", "ev/*", "MCP_EV_echo", "write, ev/{echo,sum}", "chi/mcp_ev_echo"])(
+    "names a tool as %j",
+    async (tool) => {
+      mine({ tool });
+      expect(await world.verdict(world.call("mcp_ev_echo", {}))).toBe("deny mine");
+      expect(await world.verdict(world.call("mcp_fs_echo", {}))).toBe("allow");
+    },
+  );
+
+  test("names models in a comma list, or by an alias", async () => {
+    mine({ tool: "shell", models: "m1, m2, fast" });
+    const under = (model, alias?) => world.verdict(world.shell("ls", { model, alias }));
+    expect([await under("box:m2"), await under("box:m3", "fast"), await under("box:m3")]).toEqual([
+      "deny mine",
+      "deny mine",
+      "allow",
+    ]);
+  });
+
   test("votes only in its modes and for its models", async () => {
     mine({ tool: "shell", modes: ["strict"] });
     expect(await world.verdict("ls")).toBe("allow");
@@ -67,7 +91,8 @@ describe("a rule in config.yml", () => {
     [{ command: "x", verdict: "allow" }, 'verdict must be ask or deny, not "allow"'],
     [{ command: "x", scopes: ["always"] }, "scopes must be"],
     [{ command: null }, "command must be text"],
-    [{ tool: "write, edit" }, "no tool can be named"],
+    [{ tool: "write edit" }, "no tool can be named"],
+    [{ tool: "write," }, "no tool can be named"],
     [{ tool: "shell." }, "no tool can be named"],
     [{ git: "inside" }, "git must be outside_repo"],
     [{}, "at least one of"],

@@ -147,6 +147,36 @@ test("a steer reaches the request that follows it, and from after_turn makes the
   ]);
 });
 
+test.for(["write, execute", ["shell"], ["Execute"], "chi/execute"].map((tools) => ({ tools })))(
+  "a command hook's tools may be $tools",
+  async ({ tools }, { api, home, model }) => {
+    home.configure({ hooks: { before_tool_call: [{ command: "exit 2", tools }] } });
+    model.queue(run("true"), calls("glob", { pattern: "*" }));
+    const id = await api.create();
+    await api.ask(id, "go");
+    expect((await results(api, id)).map((result) => result.tool_status)).toEqual(["denied", "ok"]);
+  },
+);
+
+test("a misspelt tool in a hook or a rule is a warning, and doctor finds it", async ({ api, home, model }) => {
+  const rules = [{ id: "mine", tool: ["exeucte", "some_plugins_tool"], verdict: "deny" }];
+  home.configure({ hooks: { before_tool_call: [{ command: "exit 2", tools: "wirte" }] }, guardrails: { rules } });
+  model.queue(run("true"), run("echo"));
+  const slips = [
+    expect.stringMatching(/config.yml:\d+.* wirte.*mean write/),
+    expect.stringMatching(/rule mine names exeucte.*mean execute/),
+  ];
+  expect((await api.ask(await api.create(), "go")).warnings).toEqual(slips);
+  const doctor = async () => JSON.parse((await home.run(["doctor", "--format", "json"])).stdout);
+  expect(await doctor()).toMatchObject({ findings: [], warnings: slips });
+
+  home.configure({ hooks: { before_tool_use: [{ command: "true", required: true }] }, guardrails: { rules: [{}] } });
+  expect((await doctor()).findings.map(({ detail }) => detail)).toEqual([
+    expect.stringContaining("is not a hook"),
+    expect.stringContaining("needs an id"),
+  ]);
+});
+
 test("a command hook reads JSON, and denies by its exit code or answers in JSON", async ({ api, home, model }) => {
   const script = `#!/bin/sh
 input=$(cat); echo "$input" >> inputs

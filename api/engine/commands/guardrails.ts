@@ -8,7 +8,8 @@ export function guardrailCommands(session: LiveSession): Command[] {
       async run({ args }) {
         const guardrails = await session.guardrails();
         const { dir, id: sessionId, setup, parentId } = session.state;
-        if (!args) return guardrails.describe({ dir, sessionId, model: setup.model, delegate: parentId !== undefined });
+        const { model, model_alias: alias } = setup;
+        if (!args) return guardrails.describe({ dir, sessionId, model, alias, delegate: parentId !== undefined });
         const id = args.match(/^revoke\s+(\S+)$/i)?.[1];
         if (!id) throw new Refusal("invalid_request", "Use /guardrails, or /guardrails revoke ID.");
         if (await guardrails.revoke(id)) return `Revoked ${id}.`;

@@ -13,6 +13,7 @@ import {
 } from "./conditions.ts";
 import { rubyRegex } from "./ruby-regex.ts";
 import { type LoadedRules, type Rule, SCOPES, type Test } from "./rule.ts";
+import { splitNames, toolMatcher } from "./tool-names.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -55,8 +56,13 @@ function texts(fields: Fields, field: string): string[] | undefined {
   throw new Mistake(field, `${field} must be text or a list of texts`);
 }
 
+/** A list, which may be written as `a, b`. */
+function names(fields: Fields, field: string): string[] | undefined {
+  return texts(fields, field)?.flatMap(splitNames);
+}
+
 function choices<T extends string>(fields: Fields, field: string, allowed: readonly T[]): T[] | undefined {
-  return texts(fields, field)?.map((value) => {
+  return names(fields, field)?.map((value) => {
     const choice = allowed.find((word) => word === value.toLowerCase());
     if (!choice) throw new Mistake(field, `${field} must be ${allowed.join(" or ")}, not ${JSON.stringify(value)}`);
     return choice;
@@ -71,21 +77,29 @@ function compiled<T>(field: string, compile: () => T): T {
   }
 }
 
-function toolTest(names: string[]): Test {
-  const odd = names.find((name) => /[^!-~]|[.,]$|^[^{]*,/.test(name));
-  if (odd) throw new Mistake("tool", `no tool can be named ${JSON.stringify(odd)}; give a name, a glob or a [list]`);
-  const matches = compiled("tool", () => picomatch(names, { nocase: true }));
-  const shell = names.some((name) => name.toLowerCase() === "shell");
-  return (_act, { call }) => (shell && call.effects.command !== undefined) || matches(call.tool);
+function toolTest(tools: string[]): Test {
+  const odd = tools.find((name) => /[^!-~]|\.$|^$/.test(name));
+  if (odd !== undefined)
+    throw new Mistake("tool", `no tool can be named ${JSON.stringify(odd)}; give a name, a glob or a list`);
+  const matches = compiled("tool", () => toolMatcher(tools));
+  return (_act, { call }) => matches(call.tool, call.effects.command !== undefined);
+}
+
+/** A plain name, or one that ends in a slash, may be a folder: it stands for what is below it too. */
+function withContents(glob: string): string[] {
+  const folder = glob.replace(/\/+$/, "");
+  return folder !== glob || !picomatch.scan(glob).isGlob ? [`${folder}/**`] : [glob];
 }
 
 function pathTest(glob: string): Test {
   if (glob === "outside_repo") return touchesOutside;
   const inHome = glob.startsWith("~/");
   const anywhere = glob.startsWith("/") || glob.startsWith("**/");
-  const matches = compiled("path", () => picomatch(inHome ? glob.slice(2) : glob, { dot: true, nonegate: true }));
+  const matches = compiled("path", () =>
+    picomatch(withContents(inHome ? glob.slice(2) || "**" : glob), { dot: true, nonegate: true }),
+  );
   // The fixed start of an absolute pattern may itself lead through a link, as /etc does on macOS.
-  const base = glob.startsWith("/") ? picomatch.scan(glob).base : undefined;
+  const base = glob.startsWith("/") ? picomatch.scan(glob).base.replace(/\/$/, "") : undefined;
   return (act, scene) =>
     act.touches.some(({ path, real }) => {
       const realBase = base && scene.disk.real(base);
@@ -97,7 +111,7 @@ function pathTest(glob: string): Test {
 }
 
 function testsOf(fields: Fields): Test[] {
-  const tools = texts(fields, "tool");
+  const tools = names(fields, "tool");
   const paths = texts(fields, "path")?.map(pathTest);
   const skip = fields.skip_read_only ?? false;
   if (typeof skip !== "boolean") throw new Mistake("skip_read_only", "skip_read_only must be true or false");
@@ -133,7 +147,8 @@ function parseRule(fields: unknown, source: string): Rule {
     reason: text(fields, "reason") ?? `the rule ${id} matches`,
     scopes: choices(fields, "scopes", SCOPES) ?? SCOPES,
     modes: choices(fields, "modes", ["auto", "strict"]),
-    models: texts(fields, "models")?.flatMap((list) => list.split("|").map((glob) => glob.trim())),
+    tools: names(fields, "tool"),
+    models: names(fields, "models")?.flatMap((list) => list.split("|").map((glob) => glob.trim())),
     pattern: command === undefined ? undefined : compiled("command", () => rubyRegex(command)),
     applies: (act, scene) => tests.every((test) => test(act, scene)),
   };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Config } from "../../config/schema.ts";
-import type { GuardrailOptions } from "../types.ts";
+import type { GuardrailOptions, ModelNames } from "../types.ts";
 import { BundleRules } from "./bundle-rules.ts";
 import { CORE_RULES } from "./core-rules.ts";
 import { isAmong } from "./model-match.ts";
@@ -19,15 +19,14 @@ export function isDisabledBy(entry: string, { id, source }: Rule): boolean {
 }
 
 /** Why a rule does not vote, or undefined when it does. */
-export function whyOff(rule: Rule, settings: Settings, model: string | undefined): string | undefined {
+export function whyOff(rule: Rule, settings: Settings, { model, alias }: ModelNames): string | undefined {
   if (rule.source === "core") return undefined;
   if (!settings.enabled) return "guardrails.enabled is false";
   if (settings.disable.some((entry) => isDisabledBy(entry, rule))) return "in guardrails.disable";
   if (rule.modes && settings.mode !== "strict" && !rule.modes.includes(settings.mode)) return "strict mode only";
-  if (rule.models && !(model && isAmong(model, rule.models, settings.small_models))) {
-    return `only for ${rule.models.join(", ")} models`;
-  }
-  return undefined;
+  const { models } = rule;
+  if (!models || (alias && models.includes(alias))) return undefined;
+  return model && isAmong(model, models, settings.small_models) ? undefined : `only for ${models.join(", ")} models`;
 }
 
 /** Every rule, in voting order, as the files stand now. */

@@ -18,6 +18,8 @@ export interface Rule {
   personOnly?: boolean;
   modes?: readonly Mode[];
   models?: readonly string[];
+  /** A written rule's `tool`, which `applies` tests. */
+  tools?: readonly string[];
   applies: Test;
   /** A written rule's `command`, which must match as well. */
   pattern?: RegExp;

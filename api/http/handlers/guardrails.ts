@@ -9,8 +9,8 @@ export const checkCommand = handle(routes.checkCommand, async ({ api, body: { co
   const { config, env } = api;
   const dir = realFolder(given ?? config.paths.home);
   const guardrails = await lazyGuardrails(config, withoutSecrets(env, config.get()))();
-  const model = (await modelIfAny(api))?.id;
-  const call = { tool: "execute", arguments: { command }, effects: { command, cwd: dir }, dir, model };
+  const { id: model, alias } = (await modelIfAny(api)) ?? {};
+  const call = { tool: "execute", arguments: { command }, effects: { command, cwd: dir }, dir, model, alias };
   const { verdict, rule, reason, source, parts } = await guardrails.judge(call);
   return { verdict, rule, reason, source, parts };
 });

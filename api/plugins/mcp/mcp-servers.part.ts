@@ -1,8 +1,8 @@
+import picomatch from "picomatch";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { matcherOf } from "../name-patterns.ts";
 import type { ProblemNotices } from "../problem-notices.ts";
 import { Server } from "./server.ts";
 import { readServers } from "./server-config.ts";
@@ -52,7 +52,7 @@ export class McpServers {
     if (!specs) return [];
     let tools = this.made.get(specs);
     if (!tools) {
-      const wanted = matcherOf(config.tools);
+      const wanted = picomatch(config.tools ?? "*", { dot: true, bash: true, nocase: true });
       tools = specs.filter(({ name }) => wanted(name)).map((spec) => toolOf(server, spec));
       this.made.set(specs, tools);
     }

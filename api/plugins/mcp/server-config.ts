@@ -71,7 +71,7 @@ function serverOf(name: string, entry: ConfigEntry, defaults: ConfigEntry, sessi
     name,
     address: remote ? httpAddress(entry, session.env) : stdioAddress(entry, session),
     description: entry.at("description").optionalText(),
-    tools: entry.at("tools").texts(),
+    tools: entry.at("tools").names(),
     timeout: seconds("timeout") ?? 60,
     startupTimeout: seconds("startup_timeout") ?? 30,
     eager: entry.at("start").choice(["lazy", "eager"]) === "eager",

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { type Chi, ChiError, type CreateSessionRequest, type Schemas, type SendTurnRequest } from "chi-sdk";
 import type { Cli } from "./cli.ts";
-import { Failure } from "./failure.ts";
-import { LIMITS } from "./local.ts";
+import { EXIT, Failure } from "./failure.ts";
+import { LIMITS, loadJsonSchema } from "./local.ts";
 import { readUserFile } from "./user-file.ts";
 
 export interface ImageFile {
@@ -67,8 +67,11 @@ async function discard(cli: Cli, chi: Chi, id: string): Promise<void> {
   }
 }
 
-/** Continuing a session archives it for good, so the images are tried on that session first. */
-async function tryImages(chi: Chi, continues: string, draft: Draft, signal: AbortSignal): Promise<void> {
+/** Continuing a session archives it for good, so a message that is sent in a second step is tried before the first. */
+async function tryDraft(chi: Chi, continues: string, draft: Draft, signal: AbortSignal): Promise<void> {
+  const { output_schema } = draft.turn;
+  const fault = output_schema && (await loadJsonSchema()).schemaFault(output_schema);
+  if (fault) throw new Failure(`output_schema cannot be used: ${fault}.`, EXIT.usage, { code: "invalid_request" });
   await withImages(chi, continues.replace(/^last:/, ""), draft, signal).catch((error) => {
     // Any other refusal is about the old session; creating the new one reports those that matter.
     if (isBadImage(error) || !(error instanceof ChiError)) throw error;
@@ -79,7 +82,7 @@ export async function deliverToNew(cli: Cli, chi: Chi, setup: CreateSessionReque
   const signal = cli.catchInterrupt();
   const { prompt, commands, output_schema } = draft.turn;
   const later = draft.images.length > 0;
-  if (later && setup.continues) await tryImages(chi, setup.continues, draft, signal);
+  if (later && setup.continues) await tryDraft(chi, setup.continues, draft, signal);
   const first = later ? { expects_images: true } : { prompt, commands, output_schema };
   const { session, turn_id, warnings } = await chi.create({ ...setup, ...first }, { signal }).catch(unsure(signal));
   for (const warning of warnings) cli.warn(warning);

@@ -33,6 +33,19 @@ function handedOver({ state, log }: SessionView): Draft[] {
   ];
 }
 
+/** The notes that came after the model's last reply. */
+function unreadNotes({ state, log }: SessionView): Draft[] {
+  const notes: Draft[] = [];
+  for (const seq of state.messages.toReversed()) {
+    const event = log.read(seq);
+    if (event.type !== "message.added") continue;
+    const { message, by } = event;
+    if (message.role === "assistant") break;
+    if (message.kind === "note") notes.unshift({ type: "message.added", message, by });
+  }
+  return notes;
+}
+
 /** Makes the session `id` the next link after `given`, which is an id or `last:ID`. Returns its warnings. */
 export function continueChain(call: Call<typeof createSession>, given: string, id: string): Promise<string[]> {
   const { api, body, by, receipt } = call;
@@ -62,6 +75,7 @@ export function continueChain(call: Call<typeof createSession>, given: string, i
     store.create(id, [
       { type: "session.created", format: LOG_FORMAT, session_id: id, dir, setup, continues, by, receipt },
       ...(note ? decideNote(emptyState(id), note) : []),
+      ...unreadNotes(old),
       ...work,
     ]);
     if (work.length > 0) await hub.order(id, { type: "wake" });

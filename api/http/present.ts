@@ -33,13 +33,15 @@ export function showEvent(viewer: Viewer, id: string, event: SessionEvent): Sess
 
 /** Adds to what the log tells: the worker, the folder's state and the caller's rights. */
 export function showSession(viewer: Viewer, session: Session): Session {
-  const owner = ownerOf(viewer.api.hub.store.dirOf(session.id));
+  const { store } = viewer.api.hub;
+  const owner = ownerOf(store.dirOf(session.id));
   const level = levelOf(viewer, session.parent_answers);
   return {
     ...session,
     worker: owner ? { pid: owner.pid, version: owner.version } : null,
     question: session.question && questionFor(session.question, viewer.by, level),
     parent_answers: level,
+    continued_by: session.continued_by && store.has(session.continued_by) ? session.continued_by : undefined,
     problem: session.problem ?? folderProblem(session.dir),
   };
 }

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { expect } from "vitest";
 import { killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
@@ -12,15 +12,39 @@ test("the next link has the settings and the recap, and not the transcript", asy
   const settings = { title: "Daily", thinking: "low", parent_answers: "hard", settings: { "recap.sentences": 3 } };
   const old = await api.create(settings);
   model.queue("private words", "Title: A day\nHalf is done.");
+  await api.ok("POST", `/v1/sessions/${old}/notes`, { text: "private note" });
   await api.ask(old, "first");
   await api.command(old, "/recap");
+  await api.ok("POST", `/v1/sessions/${old}/notes`, { text: "unread note" });
   const { body } = await link(api, old.slice(0, 8), { prompt: "go on", parent_answers: "soft" });
 
   expect(body.session).toMatchObject({ ...settings, dir: home.dir, continues: old, archived: false, preview: "go on" });
   expect(body.warnings).toEqual([expect.stringContaining("capped at hard")]);
   expect(await api.session(old)).toMatchObject({ archived: true, continued_by: body.session.id });
-  expect(JSON.stringify(model.requests[2])).toContain("Half is done.");
-  expect(JSON.stringify(model.requests[2])).not.toContain("private words");
+  expect(JSON.stringify(model.requests[2])).toMatch(/Half is done.*unread note/);
+  expect(JSON.stringify(model.requests[2])).not.toMatch(/private (words|note)/);
+
+  await api.ok("DELETE", `/v1/sessions/${body.session.id}`);
+  expect(await api.session(old)).not.toHaveProperty("continued_by");
+});
+
+test("a first message with an image that is refused leaves the old link as it was", async ({ api, home }) => {
+  const old = await api.create();
+  const [image, schema] = [resolve("docs/examples/shot.png"), home.write("bad.json", '{"type":"objct"}')];
+  const ran = await home.run([
+    "send",
+    "--new",
+    "--continues",
+    old,
+    "--image",
+    image,
+    "--output-schema",
+    schema,
+    "-m",
+    "x",
+  ]);
+  expect(ran).toMatchObject({ code: 2, stderr: expect.stringContaining("output_schema cannot be used") });
+  expect((await api.get("/v1/sessions")).items).toMatchObject([{ id: old, cursor: 1 }]);
 });
 
 test("a busy session, an unknown one and a second folder are refused", async ({ api, home, model }) => {

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, renameSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Paths } from "../config/paths.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -140,13 +140,21 @@ export class Memory {
       if (unlisted && description) {
         throw new Refusal("invalid_request", `${name} is an overlay, which has no description. Leave that out.`);
       }
+      const kept = name === INDEX && folder.has(INDEX) ? this.#keepIndex(folder) : undefined;
       if (content) folder.save(target, content);
       const relist = !unlisted && (!currentModelOnly || description);
-      const warning = relist ? this.#refreshLine(folder, { name, description }) : undefined;
+      const warning = relist ? this.#refreshLine(folder, { name, description }) : kept;
       const what = !content ? "the description of " : currentModelOnly ? `the ${key} overlay of ` : "";
       const saved = `Saved ${what}the ${scope} memory ${name}. Its file is ${folder.file(target)}`;
       return { name, scope, path: folder.file(target), message: warning ? `${saved}\n${warning}` : saved };
     });
+  }
+
+  /** The index alone holds the descriptions, so one that is replaced is kept. Returns a sentence that says where. */
+  #keepIndex(folder: ScopeFolder): string {
+    const copy = join(makeTrashFolder(this.paths, `memory-${INDEX}`), `${INDEX}.md`);
+    copyFileSync(folder.file(INDEX), copy);
+    return `That replaced the list of all ${folder.scope} memories. The old one is in the trash: ${copy}`;
   }
 
   /** Moves a memory and its overlays to the trash. Without a scope, only one of the two may have it. */

@@ -25,7 +25,7 @@ const FAULTS: ReadonlyArray<[(w: MemoryWrite) => unknown, string]> = [
   [(w) => !w.remove && !w.content && !w.description, "Give content, a description, or remove: true."],
   [
     (w) => w.name === INDEX && (w.description || w.currentModelOnly),
-    "The index has no description and no overlay. Give content alone to replace it.",
+    "`index` is the list of all memories, and has no description and no overlay. Give your memory another name.",
   ],
   [(w) => w.currentModelOnly && !w.content, "current_model_only needs the overlay's content."],
   [

@@ -316,3 +316,10 @@ test.each([
 ])("0.103.0 meets %s: %s", (requirement, met) => {
   expect(satisfies("0.103.0", requirement)).toBe(met);
 });
+
+test("a lower version is called a downgrade", async () => {
+  const { context } = setUp();
+  await install(context, bundleFolder({ "a.md": "a" }, "", '"1.11"'));
+  const { lines } = await upgrade(context, bundleFolder({ "a.md": "b" }, "", '"1.2"'));
+  expect(lines[0]).toContain("Downgraded team from 1.11 to 1.2");
+});

@@ -144,6 +144,15 @@ test.each([
   await expect(setUp().memory.write({ name: "a", scope: "system", ...fields })).rejects.toThrow(sentence);
 });
 
+test("an index that is replaced goes to the trash", async () => {
+  const { memory, index } = setUp({ "index.md": "- **a** — the only copy of this" });
+  const { message } = await memory.write({ name: "index", scope: "system", content: "new" });
+  expect([index(), fs.readFileSync(message.split("trash: ")[1], "utf8")]).toEqual([
+    "new",
+    "- **a** — the only copy of this",
+  ]);
+});
+
 test("the write that takes an index over its limit is warned, once", async () => {
   const { memory } = setUp({}, {}, { indexWarnTokens: 20 });
   const warned = [];

@@ -7,6 +7,7 @@ import { unmetNeeds } from "./needs.ts";
 import { type BundleContext, folderOf, Operation, perform, printable } from "./operation.ts";
 import { OUTCOMES, type Outcome, placeMemories } from "./place-memories.ts";
 import { type BundleRecord, bundleRecords, isJavaScript, type Mapping } from "./records.ts";
+import { satisfies } from "./requirement.ts";
 import { readSource, sourceIdentity } from "./source.ts";
 
 export interface InstallOptions {
@@ -134,7 +135,9 @@ function plan(
   op.files.remove(op.own("manifest.yml"));
   op.files.write(op.own("manifest.json"), `${JSON.stringify(recordOf(op, bundle, old, files), null, 2)}\n`);
 
-  const verb = options.dryRun ? (old ? "Would upgrade" : "Would install") : old ? "Upgraded" : "Installed";
+  const back = old && satisfies(old.version, `> ${version}`);
+  const [would, done] = !old ? ["install", "Installed"] : back ? ["downgrade", "Downgraded"] : ["upgrade", "Upgraded"];
+  const verb = options.dryRun ? `Would ${would}` : done;
   const lines = [
     `${verb} ${name} ${old ? `from ${old.version} to ` : ""}${version} (${scope} scope).`,
     ...(old && old.source !== bundle.source.origin ? [`Its source was ${old.source}.`] : []),

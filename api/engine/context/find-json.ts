@@ -2,6 +2,7 @@ import { parseJson } from "../../models/json.ts";
 
 /** Bounds the work on a text full of brackets. */
 const MOST_TRIES = 200;
+const CITATION = /^\[\d+\]$/;
 const LOOKS_LIKE_JSON = /^(?:\{\s*"|\[\s*["{[])/;
 
 /** The index after the bracket that closes the one at `start`. */
@@ -25,7 +26,8 @@ function bracketed(text: string): string[] {
   for (let tries = 0, found = opening.exec(text); found && tries < MOST_TRIES; tries++, found = opening.exec(text)) {
     const end = closingOf(text, found.index);
     if (end !== undefined) {
-      spans.push(text.slice(found.index, end));
+      const span = text.slice(found.index, end);
+      if (!CITATION.test(span)) spans.push(span);
       opening.lastIndex = end;
     } else if (LOOKS_LIKE_JSON.test(text.slice(found.index, found.index + 200))) break;
   }

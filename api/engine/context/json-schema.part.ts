@@ -114,6 +114,18 @@ function deeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((inner) => deeperThan(levels - 1, inner));
 }
 
+/** A whole number in the text that came out of parsing as another. */
+function roundedIn(text: string, output: unknown): string | undefined {
+  const long = text.match(/(?<![\d.])\d{16,}(?![\d.eE])/g)?.filter((digits) => String(Number(digits)) !== digits) ?? [];
+  if (long.length === 0) return undefined;
+  const numbers = new Set<number>();
+  JSON.stringify(output, (_key, value) => {
+    if (typeof value === "number") numbers.add(Math.abs(value));
+    return value;
+  });
+  return long.find((digits) => numbers.has(Number(digits)));
+}
+
 export type Reading = { output: unknown } | { fault: string; mendable: boolean };
 
 /** The value in an answer that is valid against the schema, or what is wrong and whether the model could mend it. */
@@ -123,7 +135,10 @@ export function readOutput(schema: Schema, text: string): Reading {
     return inTime("checking it", (): Reading => {
       let fault: string | undefined;
       for (const output of findJson(text)) {
-        if (deeperThan(LIMITS.json_depth, output)) fault ??= `it is nested over ${LIMITS.json_depth} levels deep`;
+        const tooDeep = deeperThan(LIMITS.json_depth, output);
+        const rounded = tooDeep ? undefined : roundedIn(text, output)?.slice(0, 40);
+        if (tooDeep) fault ??= `it is nested over ${LIMITS.json_depth} levels deep`;
+        else if (rounded) fault ??= `${rounded} has too many digits for a JSON number to keep; write it as a string`;
         else if (validate(output)) return { output };
         else fault ??= listed(validate.errors);
       }

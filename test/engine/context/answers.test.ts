@@ -144,11 +144,18 @@ test.for([
 test.for([
   ["\uFEFF 42\r\n", [42]],
   ['Draft:\r\n```\r\n{"a":1}\r\n```\r\nFinal {}:\r\n```json\r\n{"a":2}\r\n```', [{ a: 2 }, { a: 1 }]],
-  ['See [1]. It is {"a": "}\\"", "b": [2]}, I think.', [{ a: '}"', b: [2] }, [1]]],
+  ['See [1]. It is {"a": "}\\"", "b": [2]}, I think.', [{ a: '}"', b: [2] }]],
+  ["[1]", [[1]]],
   ['An open [ bracket, then {"a":1}', [{ a: 1 }]],
   ['{"outer": {"a":1}, "cut', []],
   ['{"outer": {"a":1},}', []],
   ["no json", []],
 ])("the JSON in %j is found", ([text, values]) => {
   expect(findJson(text)).toEqual(values);
+});
+
+test("a whole number that would lose digits is not passed on as another", () => {
+  expect(readOutput({}, '{"id": -9007199254740993}')).toMatchObject({ fault: expect.stringContaining("as a string") });
+  const output = { id: "9007199254740993", size: 1e21, exact: 1234567890123456, part: 0.12345678901234568 };
+  expect(readOutput({}, JSON.stringify(output))).toEqual({ output });
 });

@@ -19,9 +19,10 @@ const ENDINGS: Partial<Record<OutcomeStatus, string>> = {
   stopped: "The session was stopped.",
 };
 
-/** The command that goes back to waiting. */
-export function waitCommand(cli: Cli, sessionId: string, turnId: string | undefined): string {
-  return cli.commandLine("send", sessionId, "--wait", ...(turnId ? ["--turn", turnId] : []));
+/** The command that goes back to waiting: for a turn, or else for the first to end after `cursor`. */
+export function waitCommand(cli: Cli, sessionId: string, turnId: string | undefined, cursor?: number): string {
+  const point = turnId ? ["--turn", turnId] : cursor === undefined ? [] : ["--cursor", `${cursor}`];
+  return cli.commandLine("send", sessionId, "--wait", ...point);
 }
 
 /** The command that answers with the first option that `chi answer` may choose; none for a token that only reads. */
@@ -62,7 +63,7 @@ export function reportOutcome(cli: Cli, outcome: Outcome, awaitedTurn: string | 
       ...outcome,
       ...(outcome.status === "question" && { answer_with: answerCommand(cli, session_id, outcome.question) }),
       ...(behind && { queued_turn_id: awaitedTurn, wait_with: behind }),
-      ...(outcome.status === "running" && { wait_with: waitCommand(cli, session_id, turn_id) }),
+      ...(outcome.status === "running" && { wait_with: waitCommand(cli, session_id, turn_id, outcome.cursor) }),
     });
   } else if (outcome.status === "answered" || outcome.status === "command") {
     if (outcome.output !== undefined) cli.out.json(outcome.output);
@@ -72,7 +73,7 @@ export function reportOutcome(cli: Cli, outcome: Outcome, awaitedTurn: string | 
     if (behind) cli.err.line(`Your message is queued behind this question. Afterwards, wait for it with:\n  ${behind}`);
   } else if (outcome.status === "running") {
     const state = turn_id ? "The turn is still running" : "No turn ended during the wait";
-    cli.warn(`${state}. Wait again with: ${waitCommand(cli, session_id, turn_id)}`);
+    cli.warn(`${state}. Wait again with: ${waitCommand(cli, session_id, turn_id, outcome.cursor)}`);
   } else {
     const ending = ENDINGS[outcome.status] ?? `The turn ended as ${outcome.status}.`;
     const { detail = "" } = outcome;

@@ -49,7 +49,7 @@ export async function waitAndReport(cli: Cli, chi: Chi, awaited: Awaited, flags:
     reportOutcome(cli, outcome, turnId);
   } catch (error) {
     const { message, exitCode, fields } = cli.explain(error);
-    const again = waitCommand(cli, sessionId, turnId);
+    const again = waitCommand(cli, sessionId, turnId, cursor);
     const ids = { ...fields, session_id: sessionId, turn_id: turnId };
     if (exitCode !== EXIT.interrupted && fields.code !== "unreachable") throw new Failure(message, exitCode, ids);
     const status = exitCode === EXIT.interrupted ? "running" : "error";

@@ -7,6 +7,7 @@ import { quietOption, timeoutOption, type WaitFlags, waitAndReport } from "../wa
 interface Flags extends WaitFlags {
   question: string;
   option?: string[];
+  label?: string[];
   text?: string;
   dismiss?: boolean;
 }
@@ -19,13 +20,22 @@ export function labelOf(choice: string, labels: readonly string[]): string {
 }
 
 async function run(cli: Cli, id: string, flags: Flags): Promise<void> {
-  const { option, text, dismiss } = flags;
-  if (!option && text === undefined && !dismiss) throw usageError("Give --option, --text or --dismiss.");
+  const { option = [], label = [], text, dismiss } = flags;
+  if (option.length + label.length === 0 && text === undefined && !dismiss)
+    throw usageError("Give --option, --text or --dismiss.");
   const chi = await cli.connect({ sends: true, parent: true });
   const session = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
   const labels = session.question?.id === flags.question ? session.question.options : [];
-  const options = option?.map((choice) => labelOf(choice, labels));
-  const { turn_id } = await chi.answer(session.id, flags.question, { options, text, dismiss });
+  const options = [...option.map((choice) => labelOf(choice, labels)), ...label];
+  for (const [index, choice] of option.entries()) {
+    if (!labels.includes(choice) || options[index] === choice) continue;
+    cli.warn(`--option ${choice} is a position, and chooses "${options[index]}". --label goes by the label alone.`);
+  }
+  const { turn_id } = await chi.answer(session.id, flags.question, {
+    options: options.length > 0 ? options : undefined,
+    text,
+    dismiss,
+  });
   await waitAndReport(cli, chi, { sessionId: session.id, turnId: turn_id, cursor: session.cursor }, flags);
 }
 
@@ -35,8 +45,9 @@ export function answer(cli: Cli): Command {
     .argument("<id>", "the session")
     .requiredOption("--question <question>", "the question's id")
     .option("--option <choice>", "an option, by its number from 1 or its label; repeatable", repeated)
+    .option("--label <label>", "an option by its label, even where that is a number; repeatable", repeated)
     .option("--text <text>", "a free answer, or the reason for a denial")
-    .addOption(new Option("--dismiss", "decline to answer; an approval is then denied").conflicts("option"))
+    .addOption(new Option("--dismiss", "decline to answer; an approval is then denied").conflicts(["option", "label"]))
     .addOption(timeoutOption())
     .addOption(quietOption())
     .addOption(formatOption())

@@ -1,7 +1,7 @@
 import { type Chi, ChiError } from "chi-sdk";
 import { Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, formatOption, paragraphs, repeated } from "../declare.ts";
+import { examples, formatOption, paragraphs, repeated, wholeNumber } from "../declare.ts";
 import { type Draft, deliver, deliverToNew, readImage, type Sent } from "../delivery.ts";
 import { eachSession } from "../each-session.ts";
 import { EXIT, Failure, usageError } from "../failure.ts";
@@ -21,6 +21,7 @@ interface Flags extends MessageFlags, NewSessionFlags, WaitFlags {
   outputSchema?: string;
   wait?: boolean;
   turn?: string;
+  cursor?: number;
 }
 
 const NEED_A_MESSAGE = ["message", "stdin", "new", "image", "queue", "cut", "literal", "outputSchema"] as const;
@@ -34,6 +35,7 @@ const MISTAKES: ReadonlyArray<[(ids: string[], flags: Flags) => unknown, string]
   [(ids, f) => f.wait && new Set(ids).size > 1, "--wait takes one session. Is a message missing its -m or its quotes?"],
   [(_, f) => !f.wait && f.timeout !== undefined, "--timeout needs --wait."],
   [(_, f) => !f.wait && f.turn !== undefined, "--turn needs --wait."],
+  [(_, f) => !f.wait && f.cursor !== undefined, "--cursor needs --wait."],
   [
     (_, f) => (f.image?.length ?? 0) > LIMITS.images_per_turn,
     `A message takes at most ${LIMITS.images_per_turn} images.`,
@@ -53,7 +55,7 @@ function readSchema(path: string): Record<string, unknown> {
 
 /** What to send, or undefined when the command only waits. */
 async function draftOf(cli: Cli, flags: Flags): Promise<Draft | undefined> {
-  if (flags.turn !== undefined) return undefined;
+  if (flags.turn !== undefined || flags.cursor !== undefined) return undefined;
   const images = (flags.image ?? []).map(readImage);
   const output_schema = flags.outputSchema === undefined ? undefined : readSchema(flags.outputSchema);
   const optional = flags.wait && NEED_A_MESSAGE.every((name) => flags[name] === undefined);
@@ -61,7 +63,7 @@ async function draftOf(cli: Cli, flags: Flags): Promise<Draft | undefined> {
   if (!message && optional) return undefined;
   if (!message) throw usageError("There is no message. Give -m TEXT, or pipe it in.");
   const delivery = flags.queue ? "queue" : flags.cut ? "cut" : undefined;
-  const commands = !message.piped && !flags.literal;
+  const commands = !message.piped && !flags.literal && images.length === 0;
   const unless_busy = flags.wait && !delivery;
   return { images, turn: { prompt: message.text, commands, output_schema, delivery, unless_busy } };
 }
@@ -78,6 +80,9 @@ async function onlyWait(cli: Cli, chi: Chi, id: string, flags: Flags): Promise<v
     const detail = `The session ${point.session_id} has no turn "${flags.turn}". Leave out --turn to wait for its next.`;
     throw new Failure(detail, EXIT.failed, { code: "not_found" });
   }
+  const { cursor } = flags;
+  if (cursor !== undefined)
+    return waitAndReport(cli, chi, { sessionId: point.session_id, turnId: undefined, cursor }, flags);
   if (!point.running && !point.turn_id) {
     const { last_turn } = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
     const last = last_turn ? ` For the last one's outcome: ${waitCommand(cli, point.session_id, last_turn.id)}` : "";
@@ -134,6 +139,11 @@ export function send(cli: Cli): Command {
     .addOption(new Option("--cut", "stop the current generation, then join the turn").conflicts("new"))
     .option("--wait", "print the answer; with no message, only wait")
     .addOption(new Option("--turn <turn>", "wait for this turn, however old").conflicts([...NEED_A_MESSAGE]))
+    .addOption(
+      new Option("--cursor <seq>", "wait for the first turn to end after this event")
+        .argParser(wholeNumber(0))
+        .conflicts([...NEED_A_MESSAGE, "turn"]),
+    )
     .addOption(timeoutOption())
     .addOption(quietOption())
     .addOption(formatOption())

@@ -55,3 +55,22 @@ test("a session with a task running is not deleted until it is stopped", async (
   await home.run(["sessions", "stop", session_id]);
   expect((await home.run(["sessions", "delete", session_id])).code).toBe(0);
 });
+
+test("a wait that ran out on an idle session is taken up without missing a turn", async ({ home, model }) => {
+  const { session_id } = await json(home, "send", "--new", "-m", "one", "--wait");
+  const { wait_with } = await json(home, "send", session_id, "--wait", "--timeout", "0");
+  model.queue("meanwhile");
+  await home.run(["send", session_id, "-m", "two", "--wait"]);
+  expect((await follow(home, wait_with)).stdout).toBe("meanwhile\n");
+});
+
+test("options that are numbers are chosen by --label, and --option says what it took", async ({ home, model }) => {
+  const ask = calls("ask_user_question", { question: "How many?", options: ["2", "3", "8"] });
+  model.queue(ask, ask);
+  const { session_id, question } = await json(home, "send", "--new", "-m", "go", "--wait");
+  const next = await json(home, "answer", session_id, "--question", question.id, "--label", "3");
+  const { stderr } = await home.run(["answer", session_id, "--question", next.question.id, "--option", "3"]);
+  expect(stderr).toContain('chooses "8"');
+  const chosen = model.requests.slice(1).map(({ messages }) => JSON.parse(messages.at(-1).content).selected);
+  expect(chosen).toEqual([["3"], ["8"]]);
+});

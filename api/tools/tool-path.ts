@@ -1,12 +1,23 @@
+import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import { pathsFor } from "../config/paths.ts";
 import { errnoOf } from "../contract/refusal.ts";
+import { blobPath } from "../store/blobs.ts";
 import type { ToolContext } from "./tool.ts";
 
+type Place = Pick<ToolContext, "dir" | "env"> & { sessionDir?: string };
+
+/** A forked or imported history names long outputs by their paths in the original session, which may be gone. */
+function ownCopy(path: string, sessionDir: string | undefined): string {
+  const id = /\/sessions\/[0-9a-f-]{36}\/blobs\/([0-9a-f]{64})$/.exec(path)?.[1];
+  const own = id && sessionDir && blobPath(sessionDir, id);
+  return own && existsSync(own) ? own : path;
+}
+
 /** The absolute path that a model's path stands for. Guardrails and the tool both use this one. */
-export function toolPath(path: string | undefined, { dir, env }: Pick<ToolContext, "dir" | "env">): string {
+export function toolPath(path: string | undefined, { dir, env, sessionDir }: Place): string {
   if (path?.includes("\0")) throw new Error("A path cannot hold a NUL character. Give it again without one.");
-  return resolve(dir, path?.replace(/^~(?=\/|$)/, () => pathsFor(env).home) ?? ".");
+  return ownCopy(resolve(dir, path?.replace(/^~(?=\/|$)/, () => pathsFor(env).home) ?? "."), sessionDir);
 }
 
 /** A path as it is shown: relative when it is inside the session's folder, and quoted when it would break a line. */

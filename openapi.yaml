@@ -3807,6 +3807,25 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      parameters:
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 1000
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
       responses:
         "200":
           description: List each host's models
@@ -4182,9 +4201,9 @@ paths:
           in: query
         - schema:
             type: string
-            description: Only those in this folder or below it.
+            description: Only those in this folder or below it. An absolute path.
           required: false
-          description: Only those in this folder or below it.
+          description: Only those in this folder or below it. An absolute path.
           name: dir
           in: query
         - schema:

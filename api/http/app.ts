@@ -32,6 +32,13 @@ const NO_QUERY = z.strictObject({});
 /** Room for a multipart form around a file of the largest size. */
 const ENVELOPE_BYTES = 64 * 1024;
 
+/** An unknown value is refused, or a caller that meant to lower its rights would keep them. */
+function saysParent(actor = ""): boolean {
+  if (/\bparent\b/i.test(actor)) return true;
+  if (/^(person)?$/i.test(actor)) return false;
+  throw new Refusal("invalid_request", "The header Chi-Actor takes `parent`. Leave it out to act as the person.");
+}
+
 function callerOf(c: AppContext, { scope: needed }: Operation, door: Door): Caller {
   if (needed === "public") return ANYONE;
   const holder = door.identify(c);
@@ -42,7 +49,7 @@ function callerOf(c: AppContext, { scope: needed }: Operation, door: Door): Call
       `This needs the scope ${needed}, and the token "${holder.token}" has ${holder.scope}.`,
     );
   }
-  return { ...holder, parent: !covers(holder.scope, "approve") || /parent/i.test(c.req.header("chi-actor") ?? "") };
+  return { ...holder, parent: saysParent(c.req.header("chi-actor")) || !covers(holder.scope, "approve") };
 }
 
 async function bodyOf(c: AppContext, { method, body, upload }: Operation): Promise<unknown> {

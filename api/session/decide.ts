@@ -161,5 +161,9 @@ function validAnswer(question: Question, { options: typed = [], text, dismiss }:
   if (options.length > 1 && !question.multi_select) throw invalid("Choose one option only.");
   if (options.length === 0 && !text?.trim()) throw invalid("Give `options`, `text` or `dismiss`.");
   if (options.length === 0 && !question.allow_freeform) throw invalid("This question takes no free answer.");
+  // Nobody would read it, while its writer believes that they set a condition.
+  if (kind !== "question" && text?.trim() && effectOf(question, { options }) !== "deny") {
+    throw invalid("Text is the reason for a refusal, and cannot go with this option. Send a message instead.");
+  }
   return { options, text };
 }

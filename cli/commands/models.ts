@@ -15,7 +15,13 @@ export function models(cli: Cli): Command {
     .addOption(formatOption())
     .addHelpText("after", examples("chi models", "chi --remote box models --format json"))
     .action(async () => {
-      const list = await (await cli.connect()).call("get", "/v1/models");
+      const chi = await cli.connect();
+      const list = await chi.call("get", "/v1/models");
+      while (list.next_page_token !== null) {
+        const page = await chi.call("get", "/v1/models", { query: { page_token: list.next_page_token } });
+        list.items.push(...page.items);
+        list.next_page_token = page.next_page_token;
+      }
       if (cli.json) return cli.out.json(list);
       cli.out.table([["MODEL", "WINDOW", "IMAGES", "NOTES"], ...list.items.map(rowOf)]);
       for (const { name, reachable, detail } of list.hosts) {

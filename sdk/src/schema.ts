@@ -3388,7 +3388,12 @@ export interface operations {
     };
     listModels: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -3505,7 +3510,7 @@ export interface operations {
             query?: {
                 /** @description True: only those that a worker holds. False: only those that sleep. */
                 live?: boolean;
-                /** @description Only those in this folder or below it. */
+                /** @description Only those in this folder or below it. An absolute path. */
                 dir?: string;
                 /** @description List the archived ones instead. */
                 archived?: boolean;

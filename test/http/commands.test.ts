@@ -39,6 +39,8 @@ test("commands change settings, and a bad value says which are good", async ({ a
   const id = await api.create();
   await api.ask(id, "hello");
   await api.command(id, "/model box:other");
+  const flagged = { prompt: "/model third --default", commands: true };
+  expect((await api.call("POST", `/v1/sessions/${id}/turns`, flagged)).body.detail).toContain("only a name");
   await api.command(id, "/THINKING High");
   await api.command(id, "/archive");
   expect(await api.session(id)).toMatchObject({ model: "box:other", thinking: "high", archived: true });

@@ -56,6 +56,8 @@ test("an approval shows the command, its rule and reason, and a denial reaches t
   expect(question.text).toMatch(/echo ran >> ran.txt.*careful.*it appends/s);
   expect([question.options[0], question.options.at(-1)]).toEqual(["Allow once", "Deny"]);
   expect((await api.get(`/v1/sessions/${id}/busy`)).reason).toBe("approval_pending");
+  const conditional = { options: ["Allow once"], text: "but only this" };
+  expect((await api.call("POST", `/v1/sessions/${id}/questions/${question.id}/answer`, conditional)).status).toBe(400);
 
   await api.answer(id, question, { options: ["Deny"], text: "not today" });
   expect(lastText(model)).toBe("The user denied this call: not today");

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import sharp from "sharp";
 import { expect } from "vitest";
 import { eventually } from "../support/chi.ts";
-import { held, test } from "../support/fixtures.ts";
+import { calls, held, test } from "../support/fixtures.ts";
 
 const png = () =>
   sharp({ create: { width: 40, height: 20, channels: 3, background: "red" } })
@@ -169,4 +169,35 @@ test("a retry replaces the streamed text, and shows as a notice", async ({ api, 
   const deltas = events.events.filter((event) => event.type === "message.delta");
   expect(deltas.reduce((text, delta) => text.slice(0, delta.offset) + delta.text, "")).toBe("whole");
   expect(await api.log(id, "notice")).toHaveLength(1);
+});
+
+test("a fork reads a long output by the path in its history, after the original is deleted", async ({ api, model }) => {
+  model.queue(calls("execute", { command: "seq 1 20000" }));
+  const id = await api.create();
+  await api.ask(id, "count");
+  const fork = await api.ok("POST", `/v1/sessions/${id}/fork`, {});
+  await api.ok("DELETE", `/v1/sessions/${id}`);
+  const [, path] = / are in (\S+);/.exec(model.requests[1].messages.at(-1).content);
+  model.queue(calls("grep", { pattern: "^12345$", path }));
+  await api.ask(fork.id, "look");
+  expect(model.requests.at(-1).messages.at(-1).content).toContain("12345");
+});
+
+test("a folder to list by must be absolute, and Chi-Actor must be known", async ({ api }) => {
+  expect((await api.call("GET", "/v1/sessions?dir=repo")).body.detail).toContain("absolute");
+  expect((await api.with({ "chi-actor": "agent" }).call("POST", "/v1/sessions", {})).body.detail).toContain(
+    "Chi-Actor",
+  );
+});
+
+test("the models come a page at a time, and the limits are those in force", async ({ api, home, model }) => {
+  home.configure({
+    hosts: { box: { url: model.url, api: "openai", models: ["a", "b", "c"] } },
+    image: { max_side: 2500 },
+  });
+  const { items } = await api.get("/v1/models");
+  const first = await api.get("/v1/models?limit=2");
+  const rest = await api.get(`/v1/models?page_token=${first.next_page_token}`);
+  expect([first.items.length, [...first.items, ...rest.items]]).toEqual([2, items]);
+  expect((await api.get("/v1/info")).limits.stored_image_side).toBe(2500);
 });

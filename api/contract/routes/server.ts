@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Count, openEnum } from "../common.ts";
 import { LIMITS } from "../limits.ts";
 import { Host, Model } from "../models.ts";
-import { operation } from "../operation.ts";
+import { operation, pageQuery } from "../operation.ts";
 
 const tag = "server";
 const host = { name: "box", url: "http://127.0.0.1:8080/v1", api: "openai", source: "config", models: ["qwen3"] };
@@ -89,6 +89,10 @@ export const listModels = operation({
   tag,
   summary: "List each host's models",
   scope: "read",
+  query: z.strictObject({
+    ...pageQuery,
+    limit: pageQuery.limit.unwrap().default(1000).describe("The most items to return."),
+  }),
   status: 200,
   response: z.object({ items: z.array(Model), next_page_token: z.string().nullable(), hosts: z.array(Host) }).meta({
     id: "ModelList",

@@ -16,6 +16,13 @@ export function settingCommands(session: LiveSession): Command[] {
   return [
     {
       name: "model",
+      check(args) {
+        if (!/(^|\s)--/.test(args)) return;
+        throw new Refusal(
+          "invalid_request",
+          "/model takes only a name. Set default.model and model_aliases in config.yml.",
+        );
+      },
       async run({ args, by }) {
         const target = await session.models.resolve(args === "clear" ? undefined : args || setup.model);
         if (args) changeSetup(session, { model: target.id, model_alias: target.alias ?? "" }, by);

@@ -1,17 +1,23 @@
 import { installRoot } from "../../../runtime/launcher.ts";
+import type { Config } from "../../config/schema.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { OPERATIONS } from "../../contract/operations.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/server.ts";
 import { handle } from "../handler.ts";
 import { modelIfAny } from "../new-session.ts";
+import { pageOfList } from "../paging.ts";
 
 export const getHealth = handle(routes.getHealth, () => ({ status: "ok" }));
+
+function limitsOf({ image }: Config): Record<keyof typeof LIMITS, number> {
+  return { ...LIMITS, stored_image_side: image.max_side, stored_image_bytes: image.max_bytes };
+}
 
 export const getInfo = handle(routes.getInfo, async ({ api, by }) => ({
   version: api.version,
   features: OPERATIONS.map((operation) => operation.id),
-  limits: LIMITS,
+  limits: limitsOf(api.config.latest()),
   default_model: (await modelIfAny(api))?.id ?? null,
   scope: by.scope,
 }));
@@ -32,7 +38,7 @@ export const getSelf = handle(routes.getSelf, async ({ api }) => {
   return { version, ...places, config_exists: exists, ...chosen, settings, hosts, warnings };
 });
 
-export const listModels = handle(routes.listModels, async ({ api }) => {
+export const listModels = handle(routes.listModels, async ({ api, query }) => {
   const { models, hosts } = await api.models.list();
-  return { items: models, next_page_token: null, hosts };
+  return { ...pageOfList(models, query), hosts };
 });

@@ -1,8 +1,9 @@
 import type { Message } from "../contract/messages.ts";
 import { portableId, portableName } from "./call-ids.ts";
 import { type Entry, hasWords, imageIds, planHistory, textWithPlaceholders } from "./history.ts";
-import { countOf, type Json, objectOf, objectsOf } from "./json.ts";
+import { type Json, objectOf, objectsOf } from "./json.ts";
 import { bodyWith, cachedBytes, itemBytes, joined } from "./json-body.ts";
+import { inLayout } from "./layout.ts";
 import { capOf, formsLeft, schemaOf, withSampling } from "./request-fields.ts";
 import type { Ask, Prepared } from "./wire.ts";
 
@@ -23,7 +24,6 @@ function thinkingForms({ level, host }: Ask, cap: number): Json[] {
   return [adaptive, budget >= 1024 ? { thinking: { type: "enabled", budget_tokens: budget } } : {}];
 }
 
-/** `layout` holds the signed blocks, and the places that the text and the calls had between them. */
 function assistantBlocks({ text, tool_calls = [] }: Message, layout: readonly Json[]): Json[] {
   const calls = tool_calls.map((call) => ({
     type: "tool_use",
@@ -31,16 +31,7 @@ function assistantBlocks({ text, tool_calls = [] }: Message, layout: readonly Js
     name: portableName(call.name),
     input: call.arguments,
   }));
-  const textBlock = (part: string): Json[] => (hasWords(part) ? [{ type: "text", text: part }] : []);
-  let used = 0;
-  const placed = layout.flatMap((block): Json[] => {
-    if (block.type === "tool_use") return calls.splice(0, 1);
-    if (block.type !== "text") return [block];
-    const start = used;
-    used += countOf(block.length) ?? 0;
-    return textBlock(text.slice(start, used));
-  });
-  return [...placed, ...textBlock(text.slice(used)), ...calls];
+  return inLayout(layout, text, calls, (part) => ({ type: "text", text: part }));
 }
 
 function blocksOf(entry: Entry, { request }: Ask): Json[] {

@@ -1,10 +1,9 @@
 import type { Config } from "../config/schema.ts";
-import { AnthropicReader } from "./anthropic-reply.ts";
 import type { Display } from "./display.ts";
 import { exchange } from "./exchange.ts";
 import { HostFault } from "./host-fault.ts";
 import type { Network } from "./network.ts";
-import { OpenAiReader } from "./openai-reply.ts";
+import { protocolFor } from "./protocols.ts";
 import type { Ask, Draft, Prepared } from "./wire.ts";
 
 /** A provider can hold a queued request open with keep-alives. A local model is silent because it is working. */
@@ -31,8 +30,7 @@ export async function attempt(
   const timer = seconds > 0 ? setTimeout(giveUp, Math.min(seconds * 1000, 2 ** 31 - 1)) : undefined;
   signal.addEventListener("abort", cancel);
   try {
-    const reader = host.api === "anthropic" ? new AnthropicReader(display) : new OpenAiReader(ask, display);
-    return await exchange(network, host, sent, reader, control);
+    return await exchange(network, host, sent, protocolFor(ask).reader(ask, display), control);
   } finally {
     clearTimeout(timer);
     signal.removeEventListener("abort", cancel);

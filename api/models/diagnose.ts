@@ -74,6 +74,7 @@ const OTHERWISE: Rule = [() => true, "server", "yes", "failed", LOG];
 /** The status that an error inside a stream stands for. */
 const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
   invalid_request_error: 400,
+  invalid_prompt: 400,
   authentication_error: 401,
   permission_error: 403,
   not_found_error: 404,

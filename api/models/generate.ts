@@ -1,7 +1,5 @@
 import type { Logger } from "../config/logger.ts";
 import type { Paths } from "../config/paths.ts";
-
-import { prepareAnthropic } from "./anthropic-request.ts";
 import { attempt } from "./attempt.ts";
 import { diagnose } from "./diagnose.ts";
 import { Display } from "./display.ts";
@@ -9,8 +7,8 @@ import type { Endpoint } from "./endpoints.ts";
 import { HostFault } from "./host-fault.ts";
 import type { Encoded } from "./json-body.ts";
 import { ModelError } from "./model-error.ts";
-import { prepareOpenAi } from "./openai-request.ts";
 import { Patience } from "./patience.ts";
+import { protocolFor } from "./protocols.ts";
 import type { Lessons } from "./quirks.ts";
 import { remedyFor } from "./remedies.ts";
 import { promptChars, replyOf } from "./reply.ts";
@@ -41,7 +39,7 @@ export async function generate(
   const patience = new Patience(config.retry, options);
   for (;;) {
     options.signal.throwIfAborted();
-    const sent = host.api === "script" ? undefined : (host.api === "anthropic" ? prepareAnthropic : prepareOpenAi)(ask);
+    const sent = host.api === "script" ? undefined : protocolFor(ask).prepare(ask);
     const display = new Display(options);
     try {
       const draft = await (sent

@@ -32,8 +32,8 @@ export function joined(opening: Buffer, items: readonly (Buffer | Buffer[])[], c
   return pieces;
 }
 
-/** The JSON object `fields`, which must not be empty, with `messages` added. */
-export function bodyWith(fields: Json, messages: readonly (Buffer | Buffer[])[]): Buffer {
-  const opening = Buffer.from(`${wellFormedJson(fields).slice(0, -1)},"messages":[`);
+/** The JSON object `fields`, which must not be empty, with `messages` added under `key`. */
+export function bodyWith(fields: Json, messages: readonly (Buffer | Buffer[])[], key = "messages"): Buffer {
+  const opening = Buffer.from(`${wellFormedJson(fields).slice(0, -1)},"${key}":[`);
   return Buffer.concat(joined(opening, messages, Buffer.from("]}")));
 }

@@ -3,7 +3,7 @@ import { portableId, portableName } from "./call-ids.ts";
 import { type Entry, filler, imageIds, planHistory, textWithPlaceholders } from "./history.ts";
 import { type Json, objectOf, textOf, wellFormedJson } from "./json.ts";
 import { bodyWith, cachedBytes, itemBytes } from "./json-body.ts";
-import { capOf, formsLeft, schemaOf, withSampling } from "./request-fields.ts";
+import { capOf, dataUrl, formsLeft, schemaOf, withSampling } from "./request-fields.ts";
 import type { Ask, Prepared } from "./wire.ts";
 
 function thinkingForms({ level, host }: Ask): Json[] {
@@ -13,11 +13,8 @@ function thinkingForms({ level, host }: Ask): Json[] {
   return level === "off" || host.api === "llama_cpp" ? [{ ...effort, ...toggle }, effort, toggle] : [effort];
 }
 
-function imageParts(images: readonly Image[], { request }: Ask): Json[] {
-  return images.map((image) => ({
-    type: "image_url",
-    image_url: { url: `data:${image.mime};base64,${request.readImage(image).toString("base64")}` },
-  }));
+function imageParts(images: readonly Image[], ask: Ask): Json[] {
+  return images.map((image) => ({ type: "image_url", image_url: { url: dataUrl(image, ask) } }));
 }
 
 /** OpenRouter's signed reasoning names calls by the host's ids, so those go back with it. */
@@ -100,13 +97,12 @@ export function prepareOpenAi(ask: Ask): Prepared {
   }
 
   const forms = formsLeft(thinkingForms(ask), ask);
-  const capField = quirks.capField ?? (host.root === "https://api.openai.com" ? "max_completion_tokens" : "max_tokens");
   const fields = withSampling(
     {
       model: target.name,
       stream: true,
       stream_options: { include_usage: true },
-      [capField]: capOf(ask.cap, ask),
+      [quirks.capField ?? "max_tokens"]: capOf(ask.cap, ask),
       temperature: request.temperature,
       ...forms[0],
     },

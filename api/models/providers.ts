@@ -14,9 +14,9 @@ export const PROVIDERS: readonly Provider[] = [
     url: "https://api.anthropic.com/v1",
     api: "anthropic",
     keyEnv: "ANTHROPIC_API_KEY",
-    model: "claude-sonnet-4-6",
+    model: "claude-sonnet-5-6",
   },
-  { name: "openai", url: "https://api.openai.com/v1", api: "openai", keyEnv: "OPENAI_API_KEY", model: "gpt-5" },
+  { name: "openai", url: "https://api.openai.com/v1", api: "openai", keyEnv: "OPENAI_API_KEY", model: "gpt-6.2-sol" },
   {
     name: "openrouter",
     url: "https://openrouter.ai/api/v1",

@@ -5,6 +5,8 @@ import type { Message } from "../contract/messages.ts";
 export interface Quirks {
   /** For each level, how many of its forms were refused. */
   thinkingRefusals?: Partial<Record<ThinkingLevel, number>>;
+  /** Whether it is asked through the Responses API. Unset, the host's address decides. */
+  responses?: boolean;
   capField?: "max_tokens" | "max_completion_tokens";
   /** The most output that the model allows. */
   maxCap?: number;

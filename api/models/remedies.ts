@@ -10,6 +10,7 @@ export interface Remedy {
 
 interface Refused {
   said: string;
+  status: number | undefined;
   ask: Ask;
   sent: Prepared;
 }
@@ -29,6 +30,13 @@ function omitting(field: string): (refused: Refused) => Remedy | false {
 
 /** Each applies only if it would change the request, so a refusal cannot go round for ever. */
 const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
+  ({ said, ask: { host, quirks }, sent }) =>
+    host.api !== "anthropic" &&
+    quirks.responses === undefined &&
+    !sent.url.endsWith("/responses") &&
+    said.includes("v1/responses") && { change: { responses: true } },
+  // A gateway can pass that advice on without having the route.
+  ({ status, ask }) => ask.quirks.responses === true && status === 404 && { change: { responses: false } },
   ({ said, ask: { target, quirks }, sent }) => {
     if (sent.images.length === 0 || !/image|vision|multimodal|mmproj/i.test(said)) return false;
     const blind = NO_VISION.test(said);
@@ -47,7 +55,7 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
   },
   ({ said, ask, sent }) =>
     sent.signed &&
-    /signature|prefix.?(binding.)?mismatch|block_binding|cannot be modified/i.test(said) && {
+    /signature|encrypted.content|prefix.?(binding.)?mismatch|block_binding|cannot be modified/i.test(said) && {
       change: { once: { ...ask.quirks.once, unsigned: true } },
     },
   ({ said, ask: { quirks } }) =>
@@ -116,13 +124,13 @@ function smallerCap({ error, said }: Diagnosis, { quirks }: Ask, { fields }: Pre
 
 /** A change to the request that may get it accepted. */
 export function remedyFor(diagnosis: Diagnosis, ask: Ask, sent: Prepared): Remedy | undefined {
-  const { error, said } = diagnosis;
+  const { error, said, status } = diagnosis;
   if (error.kind === "overflow") return smallerCap(diagnosis, ask, sent);
   // Local servers report some refusals as 500.
   const disguised = error.kind === "server" && /image|alternate/i.test(said);
   if (error.kind !== "bad_request" && !disguised) return undefined;
   for (const remedy of REMEDIES) {
-    const found = remedy({ said, ask, sent });
+    const found = remedy({ said, status, ask, sent });
     if (found) return found;
   }
   return undefined;

@@ -1,4 +1,4 @@
-import type { ToolSpec } from "../contract/messages.ts";
+import type { Image, ToolSpec } from "../contract/messages.ts";
 import { isObject, type Json, overlay } from "./json.ts";
 import type { Ask } from "./wire.ts";
 
@@ -19,6 +19,10 @@ export function withSampling(own: Json, { target, quirks }: Ask): Json {
 export function capOf(wanted: number | undefined, { quirks }: Ask): number | undefined {
   if (quirks.once?.cap !== undefined) return quirks.once.cap || undefined;
   return wanted && Math.min(wanted, quirks.maxCap ?? wanted);
+}
+
+export function dataUrl(image: Image, { request }: Ask): string {
+  return `data:${image.mime};base64,${request.readImage(image).toString("base64")}`;
 }
 
 function withoutPatterns(schema: unknown): unknown {

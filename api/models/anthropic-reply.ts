@@ -1,3 +1,4 @@
+import { HostFault } from "./host-fault.ts";
 import { countOf, type Json, objectOf, objectsOf, textOf } from "./json.ts";
 import type { Reply } from "./types.ts";
 import type { Draft, ReplyReader, Sink } from "./wire.ts";
@@ -39,7 +40,10 @@ export class AnthropicReader implements ReplyReader {
     for (const [name, value] of Object.entries(objectOf(frame.usage ?? objectOf(frame.message).usage))) {
       if (typeof value === "number") this.usage.set(name, value);
     }
-    this.stopReason = textOf(delta.stop_reason ?? frame.stop_reason) || this.stopReason;
+    const reason = textOf(delta.stop_reason ?? frame.stop_reason);
+    // Such a reply is void, and its tool calls must not run.
+    if (reason === "schema_enforcement_failed") throw new HostFault({ code: "CUT", body: reason });
+    this.stopReason = reason || this.stopReason;
   }
 
   draft(): Draft {

@@ -10,13 +10,19 @@ import type { Ask, Prepared } from "./wire.ts";
 /** The API demands a cap. A model with a lower limit names it in a refusal, and gets that. */
 const USUAL_CAP = 32_000;
 const BUDGETS = { low: 2048, medium: 8192, high: 24_576 };
+/** Sonnet 5.5 has its own word for off, and later models always think. */
+const LEAST_THINKING = [
+  { thinking: { type: "disabled" } },
+  { thinking: { type: "between_tools" } },
+  { output_config: { effort: "low" } },
+];
 const USER = Buffer.from('{"role":"user","content":[');
 const ASSISTANT = Buffer.from('{"role":"assistant","content":[');
 const END = Buffer.from("]}");
 
 function thinkingForms({ level, host }: Ask, cap: number): Json[] {
   if (level === "default") return [];
-  if (level === "off") return [{ thinking: { type: "disabled" } }];
+  if (level === "off") return LEAST_THINKING;
   const display = host.config.dialect === "fireworks" ? undefined : "summarized";
   const adaptive = { thinking: { type: "adaptive", display }, output_config: { effort: level } };
   // The budget is part of the cap, and is at least 1024.
@@ -80,7 +86,7 @@ export function prepareAnthropic(ask: Ask): Prepared {
 
   const cap = capOf(ask.cap ?? USUAL_CAP, ask) ?? 1024;
   const forms = formsLeft(thinkingForms(ask, cap), ask);
-  const thinks = forms[0]?.thinking !== undefined && objectOf(forms[0].thinking).type !== "disabled";
+  const thinks = Object.keys(forms[0] ?? {}).length > 0 && objectOf(forms[0]?.thinking).type !== "disabled";
   const temperature = thinks ? undefined : request.temperature;
   const fields = withSampling({ model: target.name, stream: true, max_tokens: cap, temperature, ...forms[0] }, ask);
   const tools = request.tools.map((tool) => ({

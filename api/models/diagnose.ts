@@ -33,11 +33,13 @@ const says = (pattern: RegExp) => (fault: Case) => pattern.test(fault.said);
 const coded = (pattern: RegExp) => (fault: Case) => pattern.test(fault.code);
 
 const OVERFLOW =
-  /exceed_context_size|context_length_exceeded|request_too_large|exceeds? (the )?(available |model's )?(maximum )?context (window|size|length|limit)|prompt (is )?too long|maximum (context|model|prompt) length|greater than the context length|context (size|length) (has been )?exceeded|context length of only|context length is only|exceeds the maximum number of tokens|reduce the length of the messages/i;
+  /exceed_context_size|context_length_exceeded|request_too_large|exceeds? (the )?(available |model's )?(maximum )?context (window|size|length|limit)|prompt (is )?too long|maximum (context|model|prompt) length|(greater|longer) than the context length|greater than max_model_len|context (size|length) (has been )?exceeded|context length of only|context length is only|exceeds the maximum number of tokens|reduce the length of the messages/i;
 const QUOTA =
-  /insufficient_quota|credit balance|(spend(ing)?|usage) (cap|limit)|insufficient credits|billing_(error|hard)/i;
+  /insufficient_quota|credit balance|(spend(ing)?|usage)[ _](cap|limit)|(budget|key) limit exceeded|insufficient credits|billing_(error|hard)/i;
 const INCURABLE =
   /image input is not supported|json\.exception|failed to parse (tool call arguments|messages)|jinja|raise_exception|template|requires more system memory/i;
+const DECLINED = /moderation|flagged|guardrail|content_policy/i;
+const LATER = "Try again later, or list another model under `fallback`.";
 const START = "Check that its server is running and that its address in config.yml is right.";
 const LOG = "Look at its log, or try again later.";
 
@@ -59,15 +61,17 @@ const RULES: readonly Rule[] = [
   [coded(/./), "unreachable", "yes", "cannot be reached", START],
   [(fault) => fault.status === 413 || (fault.status !== 429 && OVERFLOW.test(fault.said)), "overflow", "no", "cannot fit the conversation in its window", "Use /compact, or give the model a larger window."],
   [(fault) => fault.status === 503 && /loading model|model is (still )?loading/i.test(fault.said), "server", "loading", "is still loading the model", "Try again when it is ready, or raise retry.loading_timeout."],
+  [says(/openrouter_in_flight_budget/), "rate_limit", "yes", "is limiting requests", LATER],
   [(fault) => fault.status === 402 || QUOTA.test(fault.said), "rate_limit", "no", "says that the account's quota is spent", "Add credit, or pick another model."],
+  [(fault) => fault.status === 403 && DECLINED.test(fault.said), "bad_request", "no", "declined the content", "Reword the message, or pick another model."],
   [(fault) => [401, 403].includes(fault.status) && !fault.host.config.api_key_env, "auth", "no", "wants an API key", "Name the variable that holds it in hosts.{host}.api_key_env."],
   [(fault) => [401, 403].includes(fault.status), "auth", "no", "refused the API key", "Check the value of {key}."],
-  [(fault) => fault.status === 429, "rate_limit", "yes", "is limiting requests", "Try again later, or list another model under `fallback`."],
+  [(fault) => fault.status === 429, "rate_limit", "yes", "is limiting requests", LATER],
   [says(/does not support tools|support tool use|enable-auto-tool-choice|requires --jinja/i), "bad_request", "no", "cannot call tools with this model", "Pick a model that can, or turn tool calls on in the server."],
   [(fault) => fault.status === 404, "bad_request", "no", "has no such model or route", "`chi models` lists what it serves; check its url too."],
   [(fault) => fault.status >= 300 && fault.status < 400, "bad_request", "no", "has moved", "Put its new address in config.yml."],
   [(fault) => (fault.status < 500 && fault.status !== 408) || fault.status === 501 || INCURABLE.test(fault.said), "bad_request", "no", "refused the request", "Check the model's settings in config.yml, or pick another model."],
-  [(fault) => fault.status === 529 || /overloaded/i.test(fault.said), "server", "yes", "is overloaded", "Try again later, or list another model under `fallback`."],
+  [(fault) => fault.status === 529 || /overloaded/i.test(fault.said), "server", "yes", "is overloaded", LATER],
 ];
 const OTHERWISE: Rule = [() => true, "server", "yes", "failed", LOG];
 
@@ -87,6 +91,7 @@ const WINDOW = [
   /(?:maximum (?:context|model|prompt) length (?:is|of)|context length (?:of|is) only|context size \() ?(\d+)/i,
   /\d+(?: tokens)? > (\d+)/,
   /n_ctx: (\d+)/,
+  /max_model_len=(?:max_total_tokens=)?(\d+)/,
 ];
 const PROMPT = [
   /(\d+) in the messages/,
@@ -116,12 +121,18 @@ function errorIn(body: string): { fields: Json; words: string } {
   };
 }
 
+/** OpenRouter's codes are in `metadata`, and Anthropic's finer ones in `details`. */
+function codesIn({ type, code, param, metadata, details }: Json): string[] {
+  const { error_type, limit_source } = objectOf(metadata);
+  return [type, code, param, objectOf(details).error_code, error_type, limit_source].map(textOf).filter(Boolean);
+}
+
 /** What a failed request means, in a sentence that names the host and the cure and never holds its key. */
 export function diagnose(fault: FaultDetails, host: Endpoint, key?: string): Diagnosis {
   const { body = "" } = fault;
   // Local servers get stand-in keys such as "x", and hiding those would garble what the host said.
   const { fields, words } = errorIn(key && key.length > 4 ? body.replaceAll(key, "[key]") : body);
-  const said = [words, textOf(fields.type), textOf(fields.code), textOf(fields.param)].join(" ");
+  const said = [words, ...codesIn(fields)].join(" ");
   const inner = countOf(fields.code) ?? STATUS_OF_TYPE[textOf(fields.code)] ?? STATUS_OF_TYPE[textOf(fields.type)];
   const facts = { status: fault.status ?? inner ?? 500, said, code: fault.code ?? "", host };
   const [, kind, retry, what, cure] = RULES.find(([applies]) => applies(facts)) ?? OTHERWISE;

@@ -49,6 +49,7 @@ export async function generate(
       const reply = replyOf(draft, ask, display, config.context.chars_per_token);
       remember(context, ask);
       if (sent) await checkFit(context, ask, draft, options);
+      await checkTools(context, ask, draft, options);
       return reply;
     } catch (error) {
       options.signal.throwIfAborted();
@@ -115,6 +116,19 @@ async function suspectOverflow({ survey, config }: Context, { host, target, requ
     window,
     promptTokens,
   });
+}
+
+/** llama.cpp answers without a word when a template has no place for tools. */
+async function checkTools(context: Context, ask: Ask, draft: Draft, options: GenerateOptions): Promise<void> {
+  const { host, target, request } = ask;
+  const { toolless } = context.lessons;
+  if (request.tools.length === 0 || draft.calls.length > 0 || toolless.has(target.id)) return;
+  if (!(await context.survey.dropsTools(host, target.name))) return;
+  toolless.add(target.id);
+  options.onNotice?.(
+    "tools_unsupported",
+    `${target.id} cannot read or change anything, because its chat template leaves the tools out. Pick another model, or start llama-server with a --chat-template-file that has tools.`,
+  );
 }
 
 /** No tokenizer gets this many characters into an average token. */

@@ -51,7 +51,7 @@ export function planHistory({ request, target, quirks, maxImages, staleSignature
   const turnStart = keep === "all" ? 0 : messages.findLastIndex(({ role, kind }) => role === "user" && !kind);
   const counts = messages.map(({ images }) => images?.length ?? 0).filter(Boolean);
   const total = counts.reduce((sum, count) => sum + count, 0);
-  let toHide = imagesToHide(total, counts.at(-1) ?? 0, maxImages);
+  let toHide = imagesToHide(total, counts.at(-1) ?? 0, Math.min(maxImages, quirks.maxImages ?? maxImages));
 
   const entries: Entry[] = [];
   let last = "assistant";

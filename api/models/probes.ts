@@ -7,9 +7,11 @@ import type { ModelFacts } from "./types.ts";
 export interface Listed extends ModelFacts {
   name: string;
   owner: string;
+  tools?: boolean;
 }
 
-const NOT_FOR_CHAT = /embed|rerank|whisper|dall-e|moderation|(^|[/-])(bge|e5|gte|minilm|tts)([:-]|$)/i;
+const NOT_FOR_CHAT =
+  /embed|rerank|whisper|dall-e|moderation|^(chat)?gpt-.*(image|audio|realtime|transcribe)|^sora|(^|[/-])(bge|e5|gte|minilm|tts)([:-]|$)/i;
 
 const flagOf = (value: unknown): boolean | undefined => (typeof value === "boolean" ? value : undefined);
 const includes = (list: unknown, item: string): boolean | undefined =>
@@ -24,7 +26,13 @@ function listed(entry: Json): Listed {
     vision:
       includes(objectOf(entry.architecture).input_modalities, "image") ??
       flagOf(objectOf(objectOf(entry.capabilities).image_input).supported),
+    tools: includes(entry.supported_parameters, "tools"),
   };
+}
+
+/** OpenAI gives the day on which a model stops answering. */
+function isShutDown({ shutdown_date }: Json): boolean {
+  return Date.parse(textOf(shutdown_date)) <= Date.now();
 }
 
 /** The chat models that a host serves. Throws a HostFault. */
@@ -35,6 +43,7 @@ export async function listModels(network: Network, host: Endpoint): Promise<List
   const entries = Array.isArray(answer) ? answer : objectOf(answer).data;
   if (entries === undefined) throw new HostFault({ code: "NOT_A_REPLY" });
   return objectsOf(entries)
+    .filter((entry) => !isShutDown(entry))
     .map(listed)
     .filter(({ name }) => name && !NOT_FOR_CHAT.test(name));
 }
@@ -53,6 +62,8 @@ export interface Probed extends ModelFacts {
   /** False for an embedding model. */
   chat?: boolean;
   tools?: boolean;
+  /** The server accepts tools, and leaves them out of the prompt. */
+  dropsTools?: boolean;
   /** In memory now, on a server that loads models on demand. */
   loaded?: boolean;
 }
@@ -67,7 +78,11 @@ export const llamaCpp: Probe = async (network, host, model) => {
   }
   if (!props.default_generation_settings && !props.modalities) return undefined;
   const window = countOf(objectOf(props.default_generation_settings).n_ctx) || undefined;
-  return { window, vision: flagOf(objectOf(props.modalities).vision) };
+  const caps = objectOf(props.chat_template_caps);
+  // The capabilities may describe the plain template of a model that has a second one for tools.
+  const dropsTools =
+    caps.supports_tools === false && caps.supports_tool_calls === false && !props.chat_template_tool_use;
+  return { window, vision: flagOf(objectOf(props.modalities).vision), ...(dropsTools && { tools: false, dropsTools }) };
 };
 
 /** Only a loaded model has a window: what the model was trained for is not what Ollama gives it. */
@@ -86,11 +101,15 @@ const ollama: Probe = async (network, host, model) => {
 };
 
 const lmStudio: Probe = async (network, host, model) => {
-  const entry = objectsOf((await optional(network, host, "/api/v0/models")).data).find(({ id }) => id === model);
+  const entries = objectsOf((await optional(network, host, "/api/v0/models")).data);
+  const entry = entries.find(({ id }) => id === model);
   if (!entry?.type) return undefined;
   const { type, state, loaded_context_length } = entry;
   const window = countOf(loaded_context_length);
-  return { window, vision: type === "vlm", chat: type !== "embeddings", loaded: state === "loaded" };
+  // Older versions list no model's capabilities.
+  const tools =
+    includes(entry.capabilities, "tool_use") ?? (entries.some((each) => each.capabilities) ? false : undefined);
+  return { window, vision: type === "vlm", chat: type !== "embeddings", tools, loaded: state === "loaded" };
 };
 
 const PROBES_BY_OWNER: Readonly<Record<string, Probe[]>> = {

@@ -17,6 +17,8 @@ export interface Quirks {
   noReasoningBack?: boolean;
   noPatterns?: boolean;
   blind?: boolean;
+  /** The most images that it takes in one request. */
+  maxImages?: number;
   /** Ids of images that it would not take. */
   refusedImages?: ReadonlySet<string>;
   /** What holds for the request in hand alone. A `cap` of 0 sends none. */
@@ -31,8 +33,10 @@ export interface Lessons {
   staleSignatures: WeakSet<object>;
   /** First messages of the conversations whose user has been told of a cut prompt. */
   warned: WeakSet<Message>;
+  /** Ids of the models whose user has been told that they get no tools. */
+  toolless: Set<string>;
 }
 
 export function newLessons(): Lessons {
-  return { quirks: new Map(), staleSignatures: new WeakSet(), warned: new WeakSet() };
+  return { quirks: new Map(), staleSignatures: new WeakSet(), warned: new WeakSet(), toolless: new Set() };
 }

@@ -16,7 +16,7 @@ interface Refused {
 }
 
 const NO_VISION =
-  /image input is not supported|mmproj|(not|n't) support (image|vision|multimodal)|support image input|not a multimodal|only supported by certain models|missing data required for image|unknown variant `image_url`/i;
+  /image input is not supported|mmproj|(not|n't) support (image|vision|multimodal)|support image input|not a multimodal|at most 0 image|only supported by certain models|missing data required for image|unknown variant `image_url`/i;
 
 function omitting(field: string): (refused: Refused) => Remedy | false {
   return ({ said, ask, sent }) =>
@@ -37,6 +37,12 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
     said.includes("v1/responses") && { change: { responses: true } },
   // A gateway can pass that advice on without having the route.
   ({ status, ask }) => ask.quirks.responses === true && status === 404 && { change: { responses: false } },
+  ({ said, ask: { target }, sent }) => {
+    const most = Number(/at most (\d+) image/i.exec(said)?.[1]);
+    if (!(most > 0 && most < sent.images.length)) return false;
+    const limit = `${target.id} takes at most ${most} image${most > 1 ? "s" : ""} at once`;
+    return { change: { maxImages: most }, notice: ["image_refused", `${limit}, so older ones become placeholders.`] };
+  },
   ({ said, ask: { target, quirks }, sent }) => {
     if (sent.images.length === 0 || !/image|vision|multimodal|mmproj/i.test(said)) return false;
     const blind = NO_VISION.test(said);
@@ -116,7 +122,7 @@ function smallerCap({ error, said }: Diagnosis, { quirks }: Ask, { fields }: Pre
   }
   const room = window - promptTokens;
   // Some versions of vLLM report only a lower bound for the prompt, so the cap is left to them.
-  const next = said.includes("at least") ? 0 : room;
+  const next = /at least|You passed/.test(said) ? 0 : room;
   return room >= Math.min(LEAST_CAP, cap / 2) && room < cap
     ? { change: { once: { ...quirks.once, cap: next } } }
     : undefined;

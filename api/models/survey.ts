@@ -21,7 +21,7 @@ export interface Listing {
 }
 
 interface Known {
-  probed: Promise<ModelFacts>;
+  probed: Promise<Probed>;
   until: number;
   /** What the host's refusals revealed. */
   learned: ModelFacts;
@@ -78,6 +78,11 @@ export class Survey {
     };
   }
 
+  /** From the last probe, with no request of its own. */
+  async dropsTools(host: Endpoint, model: string): Promise<boolean> {
+    return (await this.knownOf(host, model).probed).dropsTools === true;
+  }
+
   learn(host: Endpoint, model: string, facts: ModelFacts): void {
     Object.assign(this.knownOf(host, model).learned, facts);
   }
@@ -103,7 +108,7 @@ export class Survey {
       // A server that was started anew with other settings outdates what its refusals taught.
       if (until > 0 && now.window && now.window !== before.window) delete known.learned.window;
       if (until > 0 && now.vision && !before.vision) delete known.learned.vision;
-      const facts = { window: now.window ?? before.window, vision: now.vision };
+      const facts = { window: now.window ?? before.window, vision: now.vision, dropsTools: now.dropsTools };
       known.probed = Promise.resolve(facts);
       return facts;
     });
@@ -112,7 +117,7 @@ export class Survey {
   }
 
   /** Undefined when the host cannot tell now. */
-  private async probe(host: Endpoint, name: string): Promise<ModelFacts | undefined> {
+  private async probe(host: Endpoint, name: string): Promise<Probed | undefined> {
     try {
       const native = host.api === "llama_cpp" ? await llamaCpp(this.network, host, name) : undefined;
       if (native) return native;

@@ -12,7 +12,7 @@ interface Style {
   markers: readonly string[];
   /** Matches a whole block that starts at `lastIndex`. */
   block: RegExp;
-  read(match: RegExpExecArray, tools: readonly ToolSpec[]): RawCall;
+  read(match: RegExpExecArray, tools: readonly ToolSpec[]): RawCall[];
 }
 
 /** Qwen writes every value as bare text, so the schema says what it is. */
@@ -33,7 +33,7 @@ const QWEN: Style = {
     const properties = objectOf(tools.find((tool) => tool.name === name)?.parameters.properties);
     const pairs = [...body.matchAll(/<parameter=([^>\s]+)>\n?(.*?)\n?<\/parameter>(?=\s*(?:<parameter=|$))/gs)];
     const entries = pairs.map(([, key = "", value = ""]) => [key, typed(value, properties[key])]);
-    return { name, arguments: JSON.stringify(Object.fromEntries(entries)) };
+    return [{ name, arguments: JSON.stringify(Object.fromEntries(entries)) }];
   },
 };
 
@@ -41,12 +41,15 @@ const HERMES: Style = {
   profiles: ["hermes", "qwen36"],
   markers: ["<tool_call>"],
   // Strings are stepped over whole, because one may hold the closing tag. The second form takes broken JSON.
-  block: /<tool_call>\s*(\{(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"<])*|\{.*?)<\/tool_call>/sy,
+  block: /<tool_call>\s*([{[](?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"<])*|[{[].*?)<\/tool_call>/sy,
   read([, body = ""]) {
     const parsed = parseJson(body);
-    if (parsed === undefined) return { name: /"name"\s*:\s*"([^"]+)"/.exec(body)?.[1] ?? "", arguments: body };
-    const { name, parameters, arguments: input = parameters ?? {} } = objectOf(parsed);
-    return { name: textOf(name), arguments: typeof input === "string" ? input : JSON.stringify(input) };
+    if (parsed === undefined) return [{ name: /"name"\s*:\s*"([^"]+)"/.exec(body)?.[1] ?? "", arguments: body }];
+    // SmolLM2 writes a list of calls in one pair of tags.
+    return [parsed].flat().map((each) => {
+      const { name, parameters, arguments: input = parameters ?? {} } = objectOf(each);
+      return { name: textOf(name), arguments: typeof input === "string" ? input : JSON.stringify(input) };
+    });
   },
 };
 
@@ -60,7 +63,7 @@ const GEMMA: Style = {
       /<\|"\|>(.*?)<\|"\|>|"[^"\\]*(?:\\.[^"\\]*)*"|([\w$.-]+)(?=\s*:)/gs,
       (found, text, key) => (text === undefined && key === undefined ? found : JSON.stringify(text ?? key)),
     );
-    return { name, arguments: json };
+    return [{ name, arguments: json }];
   },
 };
 
@@ -93,9 +96,9 @@ export function recoverCalls(
       const pattern = new RegExp(style.block);
       pattern.lastIndex = index;
       const match = pattern.exec(content);
-      const call = match && style.read(match, tools);
-      if (!call || !tools.some((tool) => tool.name === call.name)) continue;
-      calls.push(call);
+      const found = match ? style.read(match, tools) : [];
+      if (found.length === 0 || !found.every((call) => tools.some((tool) => tool.name === call.name))) continue;
+      calls.push(...found);
       text = before;
       done = pattern.lastIndex;
       break;

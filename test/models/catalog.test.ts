@@ -121,6 +121,31 @@ describe("discovery", () => {
     ]);
   });
 
+  const lmStudio = [
+    { id: "plain", state: "loaded" },
+    { id: "m", capabilities: ["tool_use"] },
+  ];
+
+  test.each([
+    [
+      "LM Studio says can call tools",
+      {
+        ...list(...lmStudio.map(({ id }) => ({ id }))),
+        "/api/v0/models": { data: lmStudio.map((entry) => ({ ...entry, type: "llm" })) },
+      },
+    ],
+    [
+      "a gateway says can call tools",
+      list({ id: "plain", supported_parameters: ["seed"] }, { id: "m", supported_parameters: ["tools"] }),
+    ],
+    [
+      "is for chat and is not shut down",
+      list({ id: "old", shutdown_date: "2020-01-01" }, { id: "gpt-image-2" }, { id: "m", shutdown_date: "2999-01-01" }),
+    ],
+  ])("takes the model that %s", async (_, routes) => {
+    expect((await discovering([(await serving(routes)).root]).resolve()).name).toBe("m");
+  });
+
   test("falls back on a provider whose key is set", async () => {
     const target = await discovering([await closedPort()], { OPENAI_API_KEY: "k" }).resolve();
     expect(target).toMatchObject({ host: "openai", chosen: expect.stringContaining("OPENAI_API_KEY") });

@@ -113,6 +113,40 @@ const CASES = [
     "Add credit",
   ],
   ["a wait of a day", { ...error(429, "Later"), headers: { "retry-after": "86400" } }, "rate_limit", 1, "86400 s"],
+  [
+    "Ollama's overflow",
+    error(400, "the prompt is longer than the context length currently available to the model; shorten the prompt"),
+    "overflow",
+    1,
+  ],
+  [
+    "Ollama's failure in mid-reply, which is an empty chunk",
+    half + sse({ ...delta({ content: "" }), system_fingerprint: "fp_ollama" }),
+    "server",
+    3,
+    "broke off",
+  ],
+  [
+    "OpenRouter's overflow by its type",
+    sse({ error: { code: 400, message: "Provider error", metadata: { error_type: "context_length_exceeded" } } }),
+    "overflow",
+    1,
+  ],
+  [
+    "OpenRouter's budget for requests under way",
+    error(402, "Insufficient credits", { metadata: { limit_source: "openrouter_in_flight_budget" } }),
+    "rate_limit",
+    3,
+  ],
+  ["OpenRouter's spent budget", error(403, "Budget limit exceeded"), "rate_limit", 1, "Add credit"],
+  ["OpenRouter's moderation", error(403, "m requires moderation. Your input was flagged"), "bad_request", 1, "Reword"],
+  [
+    "Anthropic's spend limit",
+    error(429, "No more.", { type: "rate_limit_error", details: { error_code: "enforced_spend_limit_reached" } }),
+    "rate_limit",
+    1,
+    "Add credit",
+  ],
   ["a 529", error(529, "Busy"), "server", 3, "is overloaded"],
   [
     "a gateway's page",
@@ -249,6 +283,32 @@ test("a prompt that Ollama cut is reported once a conversation", async () => {
   await ask({ messages });
   await ask({ messages });
   expect(notices).toEqual([{ code: "prompt_truncated", text: expect.stringContaining("OLLAMA_CONTEXT_LENGTH") }]);
+});
+
+test("a reply that Anthropic declares void is not used", async () => {
+  const host = await rawHost(
+    events(
+      { type: "content_block_start", index: 0, content_block: { type: "tool_use", name: "read", input: {} } },
+      { type: "message_delta", delta: { stop_reason: "schema_enforcement_failed" } },
+    ),
+  );
+  await expect(rigAt(host.url, { api: "anthropic" }).ask()).rejects.toThrow("schema_enforcement_failed");
+});
+
+test.each([
+  ["has no tools", {}, ["tools_unsupported"]],
+  ["has tools", { chat_template_caps: { supports_tools: true, supports_tool_calls: true } }, []],
+  ["has a twin for tools", { chat_template_tool_use: "{{ tools }}" }, []],
+])("a llama.cpp template that %s is reported only if the tools are lost", async (_, more, codes) => {
+  const props = { modalities: {}, chat_template_caps: { supports_tools: false, supports_tool_calls: false }, ...more };
+  const host = await rawHost(sse(delta({ content: "hi" })) + ended(), { routes: { "/props": props } });
+  const { ask, models, notices } = rigAt(host.url, { api: "llama_cpp" });
+  await models.facts(await models.resolve());
+  await ask({ tools: [] });
+  expect(notices).toEqual([]);
+  await ask();
+  await ask();
+  expect(notices.map(({ code }) => code)).toEqual(codes);
 });
 
 describe("fallback", () => {

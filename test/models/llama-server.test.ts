@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { forcing, lacksLlamaServer, startLlamaServer } from "../support/llama-server.ts";
+import { listen } from "./raw-host.ts";
 import { assistant, call, image, result, rigAt, user } from "./rig.ts";
 
 const saying = (text) => ({ api: "llama_cpp", sampling: forcing(text) });
@@ -14,6 +15,14 @@ describe.skipIf(lacksLlamaServer("the model layer's tests against a real llama-s
   test("tells its window and that it cannot see", async () => {
     const { models } = rigAt(server.url, { api: "llama_cpp" });
     expect(await models.facts(await models.resolve())).toEqual({ window: 4096, vision: false });
+  });
+
+  test("leaves the tools out under ChatML, and the user is told", async () => {
+    const { ask, models, notices } = rigAt(server.url, { api: "llama_cpp", sampling: { temperature: 0 } });
+    await models.facts(await models.resolve());
+    const [bare, armed] = [await ask({ tools: [], maxTokens: 1 }), await ask({ maxTokens: 1 })];
+    expect(armed.message.usage.input_tokens).toBe(bare.message.usage.input_tokens);
+    expect(notices.map(({ code }) => code)).toEqual(["tools_unsupported"]);
   });
 
   test("streams a reply, and the next turn reuses the prefix", async () => {
@@ -50,6 +59,19 @@ describe.skipIf(lacksLlamaServer("the model layer's tests against a real llama-s
     ];
     const { message } = await rigAt(server.url, { api, sampling: { temperature: 0 } }).ask({ messages, maxTokens: 1 });
     expect(message.usage.input_tokens).toBeGreaterThan(200);
+  });
+
+  test("takes a history with a tool call on its Responses route", async () => {
+    const { root } = await listen(async (request, response) => {
+      const body = Buffer.concat(await request.toArray());
+      if (request.url !== "/v1/responses") return response.writeHead(400).end("Use /v1/responses.");
+      const answer = await fetch(`${server.url}/responses`, { method: "POST", body });
+      return response.writeHead(answer.status).end(await answer.text());
+    });
+    const messages = [user("a"), assistant("b", { tool_calls: [call("c1")] }), result("c1", "x".repeat(300))];
+    const { message } = await rigAt(root, { sampling: forcing("Hello") }).ask({ messages });
+    expect(message.text).toBe("Hello");
+    expect(message.usage.input_tokens).toBeGreaterThan(300);
   });
 
   test("an image that it cannot see becomes a placeholder", async () => {

@@ -296,6 +296,9 @@ describe("a refused request is adapted", () => {
   const own = [user("a"), assistant("b", { model: "box:m", reasoning: "hm" }), user("c"), user("d")];
   const pattern = { ...READ, parameters: { properties: { pattern: { type: "string", pattern: "a+" } } } };
 
+  const twoImages = { messages: ["a", "b"].map((name) => user("look", { images: [image(name)] })) };
+  const imagesIn = (body) => json(body).match(/(?<=base64,)[^"]+/g) ?? [];
+
   /** The host's words, its API, the request, what to look at, and its value before and after. */
   const LASTING = [
     [
@@ -364,8 +367,34 @@ describe("a refused request is adapted", () => {
       32_000,
       8192,
     ],
+    [
+      'Use "thinking.type.between_tools" for the lowest thinking setting',
+      "anthropic",
+      { thinking: "off" },
+      (b) => b.thinking.type,
+      "disabled",
+      "between_tools",
+    ],
+    ["At most 1 image(s) may be provided in one prompt.", "openai", twoImages, imagesIn, ["YQ==", "Yg=="], ["Yg=="]],
+    ["At most 0 image(s) may be provided in one prompt.", "openai", twoImages, imagesIn, ["YQ==", "Yg=="], []],
   ];
   const ONCE = [
+    [
+      "You passed 4193 input tokens and requested 4000 output tokens. However, the model's context length is only 8192 tokens, resulting in a maximum input length of 4192 tokens.",
+      "openai",
+      { maxTokens: 4000 },
+      (b) => b.max_tokens,
+      4000,
+      undefined,
+    ],
+    [
+      "max_tokens=9000 cannot be greater than max_model_len=max_total_tokens=8192. Please request fewer output tokens.",
+      "openai",
+      { maxTokens: 9000 },
+      (b) => b.max_tokens,
+      9000,
+      undefined,
+    ],
     [
       "This model's maximum context length is 8192 tokens. However, you requested 4000 output tokens and your prompt contains at least 4193 input tokens, for a total of at least 8193 tokens.",
       "openai",
@@ -423,6 +452,14 @@ describe("a refused request is adapted", () => {
 
   test.each(ONCE)("once: %s", async (words, api, request, look, before, after) => {
     expect((await attempts(words, api, request)).map(look)).toEqual([before, after, before]);
+  });
+
+  test("a Claude that always thinks gets the least effort for off", async () => {
+    const server = await mock();
+    server.queue(...["disabled", "between_tools"].map((type) => refusal(`"thinking.type.${type}" is not supported`)));
+    await rigAt(server.url, { api: "anthropic" }).ask({ thinking: "off", temperature: 0.2 });
+    const { thinking, temperature, output_config } = server.requests[2];
+    expect([thinking, temperature, output_config]).toEqual([undefined, undefined, { effort: "low" }]);
   });
 
   test.each([...LASTING, ...ONCE])("but not without end: %s", async (words, api, request) => {

@@ -250,6 +250,12 @@ const CONTENT = [
   ],
   unchanged("a call in a code fence", `Like so:\n\`\`\`xml\n${hermes("a")}\n\`\`\``),
   unchanged("a call to a tool that is not offered", hermes("a").replace("read", "launch")),
+  [
+    "a list of calls in one pair of tags",
+    `<tool_call>${JSON.stringify([read("a"), read("b")])}</tool_call>`,
+    { tool_calls: [read("a"), read("b")] },
+  ],
+  unchanged("an empty list of calls", "<tool_call>[]</tool_call>"),
   unchanged("half a call", "<tool_call>\n<function=read>\n<parameter=path>\na"),
 ];
 

@@ -34,7 +34,7 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
     host.api !== "anthropic" &&
     quirks.responses === undefined &&
     !sent.url.endsWith("/responses") &&
-    said.includes("v1/responses") && { change: { responses: true } },
+    said.includes("v1/responses") && { change: { responses: true, thinkingRefusals: {} } },
   // A gateway can pass that advice on without having the route.
   ({ status, ask }) => ask.quirks.responses === true && status === 404 && { change: { responses: false } },
   ({ said, ask: { target }, sent }) => {

@@ -105,6 +105,20 @@ test("a gateway that lacks the route is asked for a chat completion with no effo
   expect(notices.map(({ code }) => code)).toEqual(["thinking_unsupported"]);
 });
 
+test("a thinking form that Chat Completions refused is no reason to skip one here", async () => {
+  const efforts = [];
+  const { root } = await listen(async (request, response) => {
+    const sent = JSON.parse(Buffer.concat(await request.toArray()).toString());
+    if (sent.chat_template_kwargs?.enable_thinking === false)
+      return response.writeHead(400).end("Unknown parameter: 'chat_template_kwargs'.");
+    if (sent.messages) return response.writeHead(400).end(USE_RESPONSES.body);
+    efforts.push(sent.reasoning?.effort);
+    return response.end(OK);
+  });
+  await rigAt(root).ask({ thinking: "off" });
+  expect(efforts).toEqual(["none"]);
+});
+
 describe("a reply with reasoning, two messages and a call", () => {
   const reply = stream(thought, said("Né", "commentary"), called('{"path":"a"}'), said("Done", "final_answer"));
   const history = (message) => [user("hi"), assistant("", message), result(message.tool_calls[0].id, "text")];

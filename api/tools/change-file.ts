@@ -24,7 +24,7 @@ export type Change = (before: Buffer | undefined) => Changed;
 
 /** The diff that `changeFile` would make. */
 export function previewChange(path: string, change: Change, context: ToolContext): Promise<string> {
-  return explainingErrors(path, async () => {
+  return explainingErrors(path, context, async () => {
     const handle = await openRegular(path).catch(unlessMissing);
     try {
       const before = handle && (await readWhole(path, handle));
@@ -37,7 +37,7 @@ export function previewChange(path: string, change: Change, context: ToolContext
 
 /** Reads, changes and saves a file, while no other session, in any worker, does the same to it. */
 export function changeFile(path: string, change: Change, context: ToolContext): Promise<ToolResult> {
-  return explainingErrors(path, async () => {
+  return explainingErrors(path, context, async () => {
     const deadline = Date.now() + LOCK_PATIENCE_MS;
     for (let pause = 1; Date.now() < deadline; pause = Math.min(pause * 2, 20)) {
       context.signal.throwIfAborted();

@@ -29,7 +29,7 @@ export function executeTool(handOff?: HandOff): Tool {
 
 async function execute(args: ExecuteArgs, context: ToolContext, handOff?: HandOff): Promise<ToolResult> {
   const cwd = toolPath(args.cwd, context);
-  if (!(await explainingErrors(cwd, () => stat(cwd))).isDirectory()) {
+  if (!(await explainingErrors(cwd, context, () => stat(cwd))).isDirectory()) {
     throw new Error(`${cwd} is not a folder. Give a folder as cwd, or leave it out.`);
   }
   if (context.signal.aborted) return { text: "[Canceled before it started.]", error: true };

@@ -19,13 +19,13 @@ export const globTool: Tool = defineTool({
   effects: (args, context) => ({ reads: [locate(args, context).root] }),
   async run(args, context) {
     const { root, pattern } = locate(args, context);
-    if (!(await explainingErrors(root, () => stat(root))).isDirectory()) {
+    if (!(await explainingErrors(root, context, () => stat(root))).isDirectory()) {
       throw new Error(`${root} is not a folder. Give a folder as path, or leave it out.`);
     }
     // Not ripgrep's own --glob, which overrides .gitignore.
     const matches = (await import("./glob-matcher.part.ts")).globMatcher(pattern);
     const found: string[] = [];
-    const { timedOut, complaint } = await explainingErrors(root, () =>
+    const { timedOut, complaint } = await explainingErrors(root, context, () =>
       ripgrep(["--files"], root, context, /([^\0]*)\0/gy, ([, path = ""]) => {
         if (matches(path)) found.push(shownPath(join(root, path), context.dir));
         return found.length <= MAX_FILES;

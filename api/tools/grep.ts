@@ -42,7 +42,7 @@ export const grepTool: Tool = defineTool({
   parallel: true,
   resumable: true,
   effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
-  run: (args, context) => explainingErrors(toolPath(args.path, context), () => grep(args, context)),
+  run: (args, context) => explainingErrors(toolPath(args.path, context), context, () => grep(args, context)),
 });
 
 async function grep(args: Args, context: ToolContext): Promise<ToolResult> {

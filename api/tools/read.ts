@@ -24,7 +24,7 @@ export const readTool: Tool = defineTool({
   effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
   run(args, context) {
     const path = toolPath(args.path, context);
-    return explainingErrors(path, async () => {
+    return explainingErrors(path, context, async () => {
       if ((await stat(path)).isDirectory()) return { text: await listFolder(path, context) };
       const file = await openRegular(path);
       try {

@@ -28,7 +28,7 @@ export function shownPath(path: string, dir: string): string {
 }
 
 const ADVICE: Readonly<Record<string, string>> = {
-  ENOENT: "does not exist. Check the path, or find it with glob.",
+  ENOENT: "does not exist. Check the path.",
   ENOTDIR: "has a file where a folder should be. Check the path.",
   EEXIST: "has a file where a folder should be. Check the path.",
   EISDIR: "is a folder. Name a file.",
@@ -44,11 +44,17 @@ const ADVICE: Readonly<Record<string, string>> = {
 };
 
 /** Runs `work`, and turns a system error into a sentence about `path` that says what to do. */
-export async function explainingErrors<T>(path: string, work: () => Promise<T>): Promise<T> {
+export async function explainingErrors<T>(
+  path: string,
+  { dir }: Pick<ToolContext, "dir">,
+  work: () => Promise<T>,
+): Promise<T> {
   try {
     return await work();
   } catch (error) {
     const advice = ADVICE[errnoOf(error) ?? ""];
-    throw advice ? new Error(`${path.slice(0, 300)} ${advice}`, { cause: error }) : error;
+    // Small models guess at absolute paths.
+    const hint = errnoOf(error) === "ENOENT" && !path.startsWith(`${dir}/`) ? ` You work in ${dir}.` : "";
+    throw advice ? new Error(`${path.slice(0, 300)} ${advice}${hint}`, { cause: error }) : error;
   }
 }

@@ -47,6 +47,7 @@ test("a command runs with nothing on its PATH", async ({ ws }) => {
 test("what cannot be started is refused, and leaves nothing", async ({ ws }) => {
   ws.put("file", "");
   await expect(ws.call(execute, { command: "ls", cwd: "gone" })).rejects.toThrow("does not exist");
+  await expect(ws.call(execute, { command: "ls", cwd: "../gone" })).rejects.toThrow(`You work in ${ws.dir}.`);
   await expect(ws.call(execute, { command: "ls", cwd: "file" })).rejects.toThrow("is not a folder");
   await expect(ws.call(execute, { command: "echo \0" })).rejects.toThrow("NUL");
   expect(() => start({ ...ws, dir: ws.path("gone") }, "ls")).toThrow("Could not start a shell");

@@ -33,7 +33,7 @@ test.for([
 test.for([
   [{ path: "f", start_line: 6 }, "from 1 to 5"],
   [{ path: "f", start_line: 3, end_line: 2 }, "before start_line"],
-  [{ path: "gone" }, "find it with glob"],
+  [{ path: "gone" }, "does not exist. Check the path"],
   [{ path: "fifo" }, "named pipe"],
   [{ path: "/dev/zero" }, "is a device"],
   [{ path: "a\0b" }, "NUL"],

@@ -10,7 +10,7 @@ const address = z
     "Write it as http://HOST:PORT/PATH or https://HOST/PATH",
   );
 
-const OWN_FIELDS = ["model", "messages", "system", "tools", "stream", "n"];
+const OWN_FIELDS = ["model", "messages", "input", "system", "instructions", "tools", "stream", "n"];
 
 /** Per million tokens. */
 const Price = z.object({

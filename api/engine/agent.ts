@@ -144,8 +144,8 @@ export class Agent implements LiveSession {
 
   async model(): ReturnType<LiveSession["model"]> {
     const { model, model_alias } = this.state.setup;
-    const target = await this.models.resolve(model);
-    return { target: model_alias ? { ...target, alias: model_alias } : target, facts: await this.models.facts(target) };
+    const target = await this.models.resolve(model, model_alias);
+    return { target, facts: await this.models.facts(target) };
   }
 
   tools(): Map<string, Tool> {

@@ -93,7 +93,7 @@ function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
 async function sendMessage(agent: Agent, order: SendOrder, notices: Draft[] = []): Promise<Accepted> {
   const { state } = agent;
   checkFolder(state.dir);
-  const target = await agent.models.resolve(state.setup.model);
+  const target = await agent.models.resolve(state.setup.model, state.setup.model_alias);
   if (order.images?.length) await checkVision(agent.models, target);
   const drafts = [...decideSend(state, order), ...notices];
   if (state.setup.archived) drafts.unshift({ type: "session.updated", setup: { archived: false } });

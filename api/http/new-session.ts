@@ -71,7 +71,9 @@ export async function newSetup(
   if (request.settings) checkSettings(api.config.paths, request.settings);
   const warnings: string[] = [];
   const name = request.model ?? inherited.model;
-  const target = name !== undefined || needsModel(request) ? await api.models.resolve(name) : await modelIfAny(api);
+  const alias = request.model === undefined ? inherited.model_alias : undefined;
+  const target =
+    name !== undefined || needsModel(request) ? await api.models.resolve(name, alias) : await modelIfAny(api);
   if (target?.chosen) warnings.push(target.chosen);
   if (target && request.expects_images) await checkVision(api.models, target);
 
@@ -90,8 +92,7 @@ export async function newSetup(
     memories,
     muted_memories,
     model: target?.id,
-    model_alias:
-      request.model === undefined && inherited.model ? undefined : (target?.alias ?? (inherited.model && "")),
+    model_alias: target?.alias ?? (inherited.model && ""),
     parent_answers: level,
     settings: request.settings && { ...inherited.settings, ...request.settings },
     metadata: request.metadata && mergeMetadata({}, request.metadata),

@@ -32,7 +32,7 @@ export function createModels({ config: current, env, paths, log }: ModelsOptions
     tables.set(config, endpoints);
     return { config, endpoints, survey, network };
   }
-  const resolve = async (name?: string): Promise<ModelTarget> => resolveModel(scene(), name);
+  const resolve = async (name?: string, alias?: string): Promise<ModelTarget> => resolveModel(scene(), name, alias);
 
   return {
     resolve,

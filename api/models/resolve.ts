@@ -20,14 +20,16 @@ export function candidates({ endpoints, network }: Scene): Endpoint[] {
   return [...endpoints.nearby, ...endpoints.providers.filter((host) => network.keyOf(host))];
 }
 
-export async function resolveModel(scene: Scene, typed: string | undefined): Promise<ModelTarget> {
-  const { config } = scene;
+export async function resolveModel(scene: Scene, typed?: string, chosenBy?: string): Promise<ModelTarget> {
+  const { config, endpoints } = scene;
   const asked = typed?.trim() || config.default.model?.trim();
   if (!asked) return choose(scene);
   const aliased = Object.hasOwn(config.model_aliases, asked) ? config.model_aliases[asked] : undefined;
   const name = aliased ?? asked;
   const target = onNamedHost(scene, name, aliased === undefined) ?? (await onAnyHost(scene, name, asked));
-  return aliased === undefined ? target : { ...target, alias: asked };
+  const alias = aliased === undefined ? chosenBy : asked;
+  const host = endpoints.byName.get(target.host);
+  return alias && host ? targetFor(config, host, target.name, alias) : target;
 }
 
 function onNamedHost({ config, endpoints }: Scene, name: string, mayAlias: boolean): ModelTarget | undefined {
@@ -53,8 +55,8 @@ function onNamedHost({ config, endpoints }: Scene, name: string, mayAlias: boole
   const meant = mayAlias && !isId && Object.hasOwn(aliases, model) ? aliases[model] : undefined;
   if (meant === undefined) return targetFor(config, host, model);
   const [, other = "", rest = ""] = /^([^:]*):(.*)$/s.exec(meant) ?? [];
-  if (!endpoints.byName.has(other)) return { ...targetFor(config, host, meant), alias: model };
-  return other === prefix ? { ...targetFor(config, host, rest), alias: model } : targetFor(config, host, model);
+  if (!endpoints.byName.has(other)) return targetFor(config, host, meant, model);
+  return other === prefix ? targetFor(config, host, rest, model) : targetFor(config, host, model);
 }
 
 async function onAnyHost(scene: Scene, name: string, asked: string): Promise<ModelTarget> {

@@ -33,13 +33,13 @@ function merged(base: Json, over: Json): Json {
   return { ...base, ...Object.fromEntries(entries) };
 }
 
-/** Settings of every alias of the model apply, typed or not, so that its id alone gives the same target again. */
-export function targetFor(config: Config, host: Endpoint, name: string): ModelTarget {
+/** An alias's settings apply only when the model is chosen by it, so that two aliases can set one model up two ways. */
+export function targetFor(config: Config, host: Endpoint, name: string, alias?: string): ModelTarget {
   const id = `${host.name}:${name}`;
   const { models: declared, ...rest } = host.config;
   const ofHost = Object.fromEntries(Object.entries(rest).filter(([key]) => !HOST_ONLY.includes(key)));
   const entries = Object.entries(config.models);
-  const named = [name, ...aliasesOf(config, host.name, name), id].flatMap((key) =>
+  const named = [name, ...aliasesOf(config, host.name, name).filter((each) => each === alias), id].flatMap((key) =>
     entries.filter(([candidate]) => candidate.toLowerCase() === key.toLowerCase()).map(([, entry]) => entry),
   );
   const price = Array.isArray(declared) ? undefined : declared?.[name]?.price;
@@ -48,5 +48,5 @@ export function targetFor(config: Config, host: Endpoint, name: string): ModelTa
     const sampling = settings.sampling && layer.sampling && merged(settings.sampling, layer.sampling);
     Object.assign(settings, layer, sampling && { sampling });
   }
-  return { id, host: host.name, name, settings };
+  return { id, host: host.name, name, settings, ...(alias && { alias }) };
 }

@@ -5,7 +5,7 @@ import type { Host, Model } from "../contract/models.ts";
 
 /** A model name, resolved. */
 export interface ModelTarget {
-  /** `host:model`. Resolving it again, in any process, gives the same target. */
+  /** `host:model`. Resolving it again with `alias`, in any process, gives the same target. */
   id: string;
   host: string;
   name: string;
@@ -57,8 +57,11 @@ export interface Reply {
 
 /** Every host that a config names or that discovery finds. */
 export interface ModelCatalog {
-  /** With no name, the default. Throws the refusal `no_model`. Uses the network only when the config cannot tell. */
-  resolve(name?: string): Promise<ModelTarget>;
+  /**
+   * With no name, the default. `alias` is the one by which a saved id was chosen. Throws the refusal `no_model`.
+   * Uses the network only when the config cannot tell.
+   */
+  resolve(name?: string, alias?: string): Promise<ModelTarget>;
   /** From the config, else a quick cached probe. Never throws. */
   facts(target: ModelTarget): Promise<ModelFacts>;
   /** Probes the hosts. */

@@ -32,7 +32,9 @@ export function decideUpdate(state: SessionState, { setup: wanted, by }: Update,
   );
   if (changed.length === 0) return [];
   const setup: SessionSetup = Object.fromEntries(changed);
-  const reason = (["model", "thinking"] as const).find((key) => setup[key] !== undefined);
+  // Another alias of the same model may bring other settings.
+  const realiased = setup.model_alias !== undefined && setup.model_alias !== (own.model_alias ?? "");
+  const reason = realiased ? "model" : (["model", "thinking"] as const).find((key) => setup[key] !== undefined);
   const updated: Draft = { type: "session.updated", setup, by };
   const requested = state.totals.steps > 0 || state.turns.some((turn) => turn.startSeq !== undefined);
   return reason && requested ? [updated, { type: "context.rewritten", reason }] : [updated];

@@ -101,3 +101,17 @@ test("a hook judges another agent's !CMD, but not a person's", async ({ api, hom
   await api.command(id, "!touch b");
   expect([home.has("a"), home.has("b")]).toEqual([false, true]);
 });
+
+test("two aliases of one model each have their own settings, also in a fork", async ({ api, home, model }) => {
+  const models = { fast: { sampling: { temperature: 0.1 } }, deep: { sampling: { temperature: 0.9 } } };
+  home.configure({ model_aliases: { fast: "box:m", deep: "box:m" }, models });
+  const id = await api.create({ model: "fast" });
+  await api.ask(id, "1");
+  await api.ask((await api.ok("POST", `/v1/sessions/${id}/fork`, {})).id, "2");
+  for (const name of ["deep", "box:m"]) {
+    await api.command(id, `/model ${name}`);
+    await api.ask(id, name);
+  }
+  expect(model.requests.map((request) => request.temperature)).toEqual([0.1, 0.1, 0.9, undefined]);
+  expect(await api.log(id, "context.rewritten")).toHaveLength(2);
+});

@@ -32,7 +32,7 @@ describe("names", () => {
     });
     const target = await models.resolve(name);
     expect(target.id).toBe(id);
-    expect(await models.resolve(id)).toEqual({ ...target, alias: undefined });
+    expect(await models.resolve(id, target.alias)).toEqual(target);
     expect(host.paths).toEqual([]);
   });
 

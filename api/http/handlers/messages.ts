@@ -38,7 +38,8 @@ export const addNote = handle(routes.addNote, async ({ api, params, body, by, re
 
 export const uploadImage = handle(routes.uploadImage, async ({ api, params, query, body, header }) => {
   const { state, dir } = api.hub.store.view(params.id);
-  if (state.setup.model) await checkVision(api.models, await api.models.resolve(state.setup.model));
+  const { model, model_alias } = state.setup;
+  if (model) await checkVision(api.models, await api.models.resolve(model, model_alias));
   const { bytes, name } = await uploadedFile(body, header("content-type"));
   return ingestImage(dir, bytes, query.name ?? name, api.config.get().image);
 });

@@ -15,6 +15,7 @@ export class ConfigSource {
   readonly file: string;
   private readonly loaded: CachedFile<Loaded>;
   private good?: Config;
+  private lookedJustNow = false;
 
   constructor(env: Env) {
     this.paths = pathsFor(env);
@@ -30,8 +31,12 @@ export class ConfigSource {
 
   /** As `get`, but while the file has a mistake, the last config that had none: a running turn outlasts a typo. */
   latest(): Config {
+    if (this.good && this.lookedJustNow) return this.good;
     const loaded = this.loaded.result();
     if (!(loaded instanceof Error)) this.good = loaded.config;
+    this.lookedJustNow = true;
+    // After the promises that are ready now, and before the process hears anything new.
+    queueMicrotask(() => process.nextTick(() => (this.lookedJustNow = false)));
     return this.good ?? this.get();
   }
 

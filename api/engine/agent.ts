@@ -1,10 +1,11 @@
 import type { Logger } from "../config/logger.ts";
 import type { Env } from "../config/paths.ts";
+import type { Config } from "../config/schema.ts";
 import type { ConfigSource } from "../config/source.ts";
 import type { Delta, Draft, SessionEvent } from "../contract/events.ts";
 import type { Answer } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { ModelCatalog } from "../models/types.ts";
+import type { ModelCatalog, ModelTarget } from "../models/types.ts";
 import { needsWorker } from "../session/busy.ts";
 import { type Conversation, emptyConversation, foldConversation } from "../session/conversation.ts";
 import { fold } from "../session/fold.ts";
@@ -45,6 +46,8 @@ export class Agent implements LiveSession {
   private readonly listeners = new Set<(event: SessionEvent) => void>();
   /** Committed events that the listeners have yet to be told of, since a listener may itself commit. */
   private readonly untold: SessionEvent[] = [];
+  /** A step asks for the model several times. */
+  private resolved?: { config: Config; target: ModelTarget };
 
   /** `load` comes next, then `open`; nothing is written before that. */
   constructor(
@@ -144,7 +147,12 @@ export class Agent implements LiveSession {
 
   async model(): ReturnType<LiveSession["model"]> {
     const { model, model_alias } = this.state.setup;
-    const target = await this.models.resolve(model, model_alias);
+    const config = this.config.latest();
+    const last = this.resolved;
+    const same =
+      last?.config === config && last.target.id === model && last.target.alias === (model_alias || undefined);
+    const target = same ? last.target : await this.models.resolve(model, model_alias);
+    this.resolved = { config, target };
     return { target, facts: await this.models.facts(target) };
   }
 

@@ -4,7 +4,7 @@ import { type Entry, hasWords, imageIds, planHistory, textWithPlaceholders } fro
 import { type Json, objectOf, objectsOf } from "./json.ts";
 import { bodyWith, cachedBytes, itemBytes, joined } from "./json-body.ts";
 import { inLayout } from "./layout.ts";
-import { capOf, formsLeft, schemaOf, withSampling } from "./request-fields.ts";
+import { capOf, formsLeft, schemaOf, toolBytes, withSampling } from "./request-fields.ts";
 import type { Ask, Prepared } from "./wire.ts";
 
 /** The API demands a cap. A model with a lower limit names it in a refusal, and gets that. */
@@ -89,20 +89,24 @@ export function prepareAnthropic(ask: Ask): Prepared {
   const thinks = Object.keys(forms[0] ?? {}).length > 0 && objectOf(forms[0]?.thinking).type !== "disabled";
   const temperature = thinks ? undefined : request.temperature;
   const fields = withSampling({ model: target.name, stream: true, max_tokens: cap, temperature, ...forms[0] }, ask);
-  const tools = request.tools.map((tool) => ({
-    name: tool.name,
-    description: tool.description,
-    input_schema: schemaOf(tool, ask),
-  }));
+  const tools = toolBytes(ask, `anthropic ${host.config.dialect}`, () =>
+    mark(
+      request.tools.map((tool) => ({
+        name: tool.name,
+        description: tool.description,
+        input_schema: schemaOf(tool, ask),
+      })),
+    ),
+  );
   const head = {
     ...fields,
-    tools: tools.length > 0 ? mark(tools) : undefined,
     system: hasWords(request.system) ? mark([{ type: "text", text: request.system }]) : undefined,
   };
   return {
     url: `${host.base}/messages`,
     body: bodyWith(
       head,
+      tools,
       turns.map(({ opening, blocks }) => joined(opening, blocks, END)),
     ),
     fields,

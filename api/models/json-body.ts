@@ -1,8 +1,10 @@
-import type { Message } from "../contract/messages.ts";
+import type { Message, ToolSpec } from "../contract/messages.ts";
 import { type Json, wellFormedJson } from "./json.ts";
 
-/** Each message's bytes as last sent, so that a step costs what is new in it and not the whole history. */
-export type Encoded = WeakMap<Message, { variant: string; text: string; bytes: Buffer }>;
+type Encodable = Message | readonly ToolSpec[];
+
+/** The bytes of each message and list of tools as last sent, so that a step costs only what is new in it. */
+export type Encoded = WeakMap<Encodable, { variant: string; text: string; bytes: Buffer }>;
 
 const COMMA = Buffer.from(",");
 
@@ -11,12 +13,13 @@ export function itemBytes(items: readonly unknown[]): Buffer {
   return Buffer.from(wellFormedJson(items).slice(1, -1));
 }
 
-/** `variant` names everything, besides the message, on which `items` depends. */
-export function cachedBytes(encoded: Encoded, message: Message, variant: string, items: () => unknown[]): Buffer {
-  const known = encoded.get(message);
-  if (known?.variant === variant && known.text === message.text) return known.bytes;
+/** `variant` names everything, besides `source`, on which `items` depends. */
+export function cachedBytes(encoded: Encoded, source: Encodable, variant: string, items: () => unknown[]): Buffer {
+  const known = encoded.get(source);
+  const text = "text" in source ? source.text : "";
+  if (known?.variant === variant && known.text === text) return known.bytes;
   const bytes = itemBytes(items());
-  encoded.set(message, { variant, text: message.text, bytes });
+  encoded.set(source, { variant, text, bytes });
   return bytes;
 }
 
@@ -32,8 +35,15 @@ export function joined(opening: Buffer, items: readonly (Buffer | Buffer[])[], c
   return pieces;
 }
 
-/** The JSON object `fields`, which must not be empty, with `messages` added under `key`. */
-export function bodyWith(fields: Json, messages: readonly (Buffer | Buffer[])[], key = "messages"): Buffer {
-  const opening = Buffer.from(`${wellFormedJson(fields).slice(0, -1)},"${key}":[`);
-  return Buffer.concat(joined(opening, messages, Buffer.from("]}")));
+/** The JSON object `fields`, which must not be empty, with any `tools` added, and `messages` under `key`. */
+export function bodyWith(
+  fields: Json,
+  tools: Buffer,
+  messages: readonly (Buffer | Buffer[])[],
+  key = "messages",
+): Buffer {
+  const head = wellFormedJson(fields).slice(0, -1);
+  const before = tools.length > 0 ? [Buffer.from(`${head},"tools":[`), tools] : [];
+  const opening = Buffer.from(`${tools.length > 0 ? "]" : head},"${key}":[`);
+  return Buffer.concat([...before, ...joined(opening, messages, Buffer.from("]}"))]);
 }

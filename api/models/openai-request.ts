@@ -3,7 +3,7 @@ import { portableId, portableName } from "./call-ids.ts";
 import { type Entry, filler, imageIds, planHistory, textWithPlaceholders } from "./history.ts";
 import { type Json, objectOf, textOf, wellFormedJson } from "./json.ts";
 import { bodyWith, cachedBytes, itemBytes } from "./json-body.ts";
-import { capOf, dataUrl, formsLeft, schemaOf, withSampling } from "./request-fields.ts";
+import { capOf, dataUrl, formsLeft, schemaOf, toolBytes, withSampling } from "./request-fields.ts";
 import type { Ask, Prepared } from "./wire.ts";
 
 function thinkingForms({ level, host }: Ask): Json[] {
@@ -108,13 +108,15 @@ export function prepareOpenAi(ask: Ask): Prepared {
     },
     ask,
   );
-  const tools = request.tools.map((tool) => ({
-    type: "function",
-    function: { name: tool.name, description: tool.description, parameters: schemaOf(tool, ask) },
-  }));
+  const tools = toolBytes(ask, "openai", () =>
+    request.tools.map((tool) => ({
+      type: "function",
+      function: { name: tool.name, description: tool.description, parameters: schemaOf(tool, ask) },
+    })),
+  );
   return {
     url: `${host.base}/chat/completions`,
-    body: bodyWith(tools.length > 0 ? { ...fields, tools } : fields, messages),
+    body: bodyWith(fields, tools, messages),
     fields,
     images,
     signed: entries.some(({ signed, message }) => signed && message.host_data?.reasoning_details !== undefined),

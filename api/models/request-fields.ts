@@ -1,5 +1,6 @@
 import type { Image, ToolSpec } from "../contract/messages.ts";
 import { isObject, type Json, overlay } from "./json.ts";
+import { cachedBytes } from "./json-body.ts";
 import type { Ask } from "./wire.ts";
 
 /** Of the ways to ask for a thinking level, best first, those that the host has not refused. */
@@ -35,4 +36,14 @@ function withoutPatterns(schema: unknown): unknown {
 export function schemaOf({ parameters }: ToolSpec, { quirks }: Ask): unknown {
   const schema = { type: "object", properties: {}, ...parameters };
   return quirks.noPatterns ? withoutPatterns(schema) : schema;
+}
+
+/** The request's tools in one wire format. `variant` names it, and whatever else `written` depends on. */
+export function toolBytes({ encoded, request, quirks }: Ask, variant: string, written: () => unknown[]): Buffer {
+  return cachedBytes(
+    encoded,
+    request.tools,
+    `${variant} ${quirks.noPatterns}`,
+    request.tools.length > 0 ? written : () => [],
+  );
 }

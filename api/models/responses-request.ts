@@ -3,7 +3,7 @@ import { type Entry, imageIds, planHistory, textWithPlaceholders } from "./histo
 import { type Json, objectsOf, wellFormedJson } from "./json.ts";
 import { bodyWith, cachedBytes, itemBytes } from "./json-body.ts";
 import { inLayout } from "./layout.ts";
-import { capOf, dataUrl, formsLeft, schemaOf, withSampling } from "./request-fields.ts";
+import { capOf, dataUrl, formsLeft, schemaOf, toolBytes, withSampling } from "./request-fields.ts";
 import type { Ask, Prepared } from "./wire.ts";
 
 const LEAST_CAP = 16;
@@ -63,18 +63,20 @@ export function prepareResponses(ask: Ask): Prepared {
     },
     ask,
   );
-  const tools = request.tools.map((tool) => ({
-    type: "function",
-    name: tool.name,
-    description: tool.description,
-    parameters: schemaOf(tool, ask),
-    // A strict schema has no optional arguments.
-    strict: false,
-  }));
-  const head = { ...fields, tools: tools.length > 0 ? tools : undefined, instructions: request.system || undefined };
+  const tools = toolBytes(ask, "responses", () =>
+    request.tools.map((tool) => ({
+      type: "function",
+      name: tool.name,
+      description: tool.description,
+      parameters: schemaOf(tool, ask),
+      // A strict schema has no optional arguments.
+      strict: false,
+    })),
+  );
+  const head = { ...fields, instructions: request.system || undefined };
   return {
     url: `${host.base}/responses`,
-    body: bodyWith(head, input, "input"),
+    body: bodyWith(head, tools, input, "input"),
     fields,
     images: imageIds(entries),
     signed: entries.some(({ signed, message }) => signed && message.host_data?.items !== undefined),

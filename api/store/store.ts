@@ -1,5 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Draft } from "../contract/events.ts";
@@ -92,7 +103,7 @@ export class Store {
       if (!existsSync(this.sessions)) mkdirSync(this.sessions, { recursive: true, mode: 0o700 });
       // Made now, so that the session can be deleted on a disk with no room for another file.
       // And before the log, whose sync then leaves the folder's little to do.
-      appendFileSync(lockPath(staged), "", { mode: 0o600 });
+      closeSync(openSync(lockPath(staged), "a", 0o600));
       size = writeNewLog(logPath(staged), drafts);
       furnish?.(staged);
       syncPath(staged);
@@ -136,14 +147,19 @@ export class Store {
 /** Returns the log's size. */
 export function writeNewLog(path: string, drafts: Iterable<Draft>): number {
   const at = new Date().toISOString();
-  let [seq, text] = [0, ""];
-  for (const draft of drafts) {
-    text += `${JSON.stringify(numbered(draft, ++seq, at))}\n`;
-    if (text.length < WRITE_CHARACTERS) continue;
-    appendFileSync(path, text, { mode: 0o600 });
-    text = "";
+  const fd = openSync(path, "a", 0o600);
+  try {
+    let [seq, text] = [0, ""];
+    for (const draft of drafts) {
+      text += `${JSON.stringify(numbered(draft, ++seq, at))}\n`;
+      if (text.length < WRITE_CHARACTERS) continue;
+      writeFileSync(fd, text);
+      text = "";
+    }
+    writeFileSync(fd, text);
+    fsyncSync(fd);
+    return fstatSync(fd).size;
+  } finally {
+    closeSync(fd);
   }
-  appendFileSync(path, text, { mode: 0o600 });
-  syncPath(path);
-  return statSync(path).size;
 }

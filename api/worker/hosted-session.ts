@@ -46,6 +46,8 @@ export class HostedSession {
   /** Orders are carried out one at a time, in the order that they came. */
   private line: Promise<unknown> = Promise.resolve();
   private waiting = 0;
+  /** Others have been told that this worker has the session: by its first commit, or else after its first order. */
+  private announced = false;
   private going?: Promise<void>;
   private idleTimer?: NodeJS.Timeout;
   private summaryTimer?: NodeJS.Timeout;
@@ -93,7 +95,6 @@ export class HostedSession {
       try {
         if (lock.abandoned) await endLeftovers(this.dir);
         await agent.open(drafts);
-        this.committed();
       } catch (error) {
         await this.letGo();
         throw error;
@@ -114,6 +115,8 @@ export class HostedSession {
       // The worker was told to exit in the middle of the order, which the next one can carry out.
       if (this.host.closing && error instanceof Refusal && error.code === "unavailable") return "moved";
       throw error;
+    } finally {
+      if (!this.announced && !this.agent.released.aborted) this.committed();
     }
   }
 
@@ -180,6 +183,7 @@ export class HostedSession {
 
   private committed(): void {
     const { agent, host } = this;
+    this.announced = true;
     if (this.live && agent.state.liveFloor > this.live.since) this.live = undefined;
     host.appended(this);
     host.services.peers.store.journal.record(this.id);

@@ -47,7 +47,7 @@ export function caller({ url, token }: Served) {
 }
 
 /** A home whose model answers at once and whose project is a git repository. Guardrails and syncs are as shipped. */
-export async function inHome<T>(work: (home: Home) => Promise<T>): Promise<T> {
+export async function inHome<T>(work: (home: Home, modelUrl: string) => Promise<T>): Promise<T> {
   const model = await startMockModel("pong", { keepRequests: false });
   const home = new Home(model.url);
   // The bench's own fetch and model are run in first, so that their start-up is not counted as chi's time.
@@ -55,7 +55,7 @@ export async function inHome<T>(work: (home: Home) => Promise<T>): Promise<T> {
   for (let run = 0; run < 500; run++) await (await fetch(`${model.url}/chat/completions`, warmUp)).text();
   spawnSync("git", ["init", "-q", home.dir]);
   try {
-    return await work(home);
+    return await work(home, model.url);
   } finally {
     await home.close();
     await model.close();

@@ -3,6 +3,7 @@ import { createServer, get } from "node:http";
 import { bareNode, caller, inHome, ms, quantile, row, times } from "./measure.ts";
 
 const SESSIONS = 50;
+const ROUNDS = 5;
 const TOKENS = 250;
 const TOKEN_MS = 20;
 
@@ -32,7 +33,8 @@ function listen({ url, token }, id, delays) {
       response.setEncoding("utf8").on("data", (text) => {
         const now = performance.now();
         for (const [line] of text.matchAll(/^data: \{"type":"message\.delta".*/gm)) {
-          for (const [, written] of line.matchAll(/<([\d.]+)>/g)) delays.push(now - Number(written));
+          for (const [, written] of line.matchAll(/<([\d.]+)>/g))
+            delays.push({ at: now, delay: now - Number(written) });
         }
         if (text.includes("event: turn.ended")) response.destroy();
       });
@@ -53,15 +55,34 @@ export default function streaming() {
       const ids = await Promise.all(Array.from({ length: SESSIONS }, create));
       const endings = await Promise.all(ids.map((id) => listen(server, id, delays)));
       for (const id of ids) await call(`/v1/sessions/${id}/turns`, { prompt: "hi" });
+      const allStarted = performance.now();
       await Promise.all(endings.map((ended) => ended()));
       if (delays.length < SESSIONS * TOKENS * 0.99) throw new Error(`Only ${delays.length} tokens arrived.`);
-      return delays;
+      const late = (tokens, q) =>
+        quantile(
+          tokens.map(({ delay }) => delay),
+          q,
+        );
+      const steady = delays.filter(({ at, delay }) => at - delay > allStarted);
+      return {
+        median: late(steady, 0.5),
+        steady: late(steady, 0.99),
+        whole: late(delays, 0.99),
+        bare: await bareNode(),
+      };
     };
     await round();
-    const delays = await round();
-    const late = quantile(delays, 0.99);
-    const note = `${times(late, await bareNode())} bare node; median ${ms(quantile(delays, 0.5))}`;
-    row(`token to SSE client, 99th percentile, ${SESSIONS} streaming`, ms(late), note);
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push(await round());
+    const middle = (key) =>
+      quantile(
+        rounds.map((each) => each[key]),
+        0.5,
+      );
+    const note = (key) => `${times(middle(key), middle("bare"))} bare node`;
+    const name = `token to SSE client, 99th percentile, ${SESSIONS} streaming`;
+    row(name, ms(middle("steady")), `${note("steady")}; median ${ms(middle("median"))}`);
+    row("the same, with the burst in which their turns start", ms(middle("whole")), note("whole"));
     model.close().closeAllConnections();
   });
 }

@@ -14,14 +14,13 @@ import {
   writesOverlay,
   writesPromptMemory,
 } from "./conditions.ts";
+import { destroysInfrastructure, killsWidely, publishes } from "./outward-commands.ts";
 import { NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
 import { touchesSecret } from "./secret-files.ts";
 
 const PRIVATE: ChiFile[] = ["tokens", "remotes", "config", "state", "approvals"];
 const UNWRITABLE: ChiFile[] = [...PRIVATE, "bundles", "hooks", "plugins"];
 const STARTUP_FILE = /^\/\.((bash|zsh)rc|(bash_|z)?profile|zshenv|config\/(fish|autostart|systemd)\/.*)$/;
-const PUBLISHES =
-  /^((npm|pnpm|yarn|bun|cargo|poetry|uv) (un)?publish|(gem|docker|podman) push|twine upload|gh (pr merge|release (create|delete)|repo delete))( |$)/;
 
 function git(subcommands: string, holds: (options: Options) => boolean = () => true): Test {
   const names = subcommands.split(" ");
@@ -98,7 +97,14 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     applies: (act, scene) =>
       git("push send-pack")(act, scene) || git("subtree lfs", ({ operands }) => operands.includes("push"))(act, scene),
   },
-  { id: "git-reset-hard", reason: "a hard reset throws away uncommitted changes", applies: git("reset", resetsHard) },
+  {
+    id: "git-reset-hard",
+    reason: "throws away all uncommitted changes",
+    applies: (act, scene) =>
+      git("reset", resetsHard)(act, scene) ||
+      git("checkout switch", (options) => !options.ended && options.has("-f --force --discard-changes"))(act, scene) ||
+      git("worktree", (options) => options.operands[0] === "remove" && options.has("-f --force"))(act, scene),
+  },
   {
     id: "git-clean-force",
     reason: "git clean deletes files that git cannot bring back",
@@ -107,7 +113,8 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
   {
     id: "git-branch-force-delete",
     reason: "deletes a branch whose commits may be nowhere else",
-    applies: git("branch", forcesBranchDelete),
+    applies: (act, scene) =>
+      git("branch", forcesBranchDelete)(act, scene) || git("update-ref", (options) => options.has("-d"))(act, scene),
   },
   { id: "git-history-rewrite", reason: "rewrites every commit", applies: git("filter-branch filter-repo") },
   {
@@ -164,11 +171,10 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
   {
     id: "publish",
     reason: "publishes, merges or deletes something that others use",
-    applies: ({ command }) =>
-      !!command &&
-      PUBLISHES.test([command.program, ...command.args.slice(0, 2)].join(" ")) &&
-      !command.args.includes("--dry-run"),
+    applies: publishes,
   },
+  { id: "infra-destroy", reason: "destroys servers, clusters or their data", applies: destroysInfrastructure },
+  { id: "kill-wide", reason: "ends processes that it did not start, chi's among them", applies: killsWidely },
   {
     id: "git-rebase",
     modes: ["strict"],

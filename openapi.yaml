@@ -826,6 +826,9 @@ components:
           type: string
         command:
           type: string
+        cwd:
+          type: string
+          description: Where the command would run, if not in the session's folder.
         paths:
           type: array
           items:

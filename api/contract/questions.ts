@@ -9,6 +9,7 @@ export const Approval = z
   .object({
     tool: z.string(),
     command: z.string().optional(),
+    cwd: z.string().optional().describe("Where the command would run, if not in the session's folder."),
     paths: z.array(z.string()).optional(),
     preview: z.string().optional().describe("The diff of a file change, or the arguments of another tool."),
     rule: z.string(),

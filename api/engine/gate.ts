@@ -16,8 +16,13 @@ const ALLOW: Record<Scope, [label: string, effect: Effect]> = {
   rule: ["Allow this rule in this repository", "permit_wide"],
 };
 
-async function approvalOf(call: ToolCall, prepared: PreparedCall, judgement: Judgement): Promise<Approval> {
-  const { command, reads = [], writes = [] } = prepared.effects;
+async function approvalOf(
+  call: ToolCall,
+  prepared: PreparedCall,
+  judgement: Judgement,
+  dir: string,
+): Promise<Approval> {
+  const { command, cwd, reads = [], writes = [] } = prepared.effects;
   const paths = [...writes, ...reads];
   const plain = command === undefined && paths.length === 0;
   const whole = plain ? JSON.stringify(call.arguments, null, 2) : ((await prepared.preview?.()) ?? "");
@@ -25,6 +30,7 @@ async function approvalOf(call: ToolCall, prepared: PreparedCall, judgement: Jud
   return {
     tool: call.name,
     command,
+    cwd: cwd === dir ? undefined : cwd,
     paths: paths.length > 0 ? paths : undefined,
     preview: left > 0 ? `${whole.slice(0, PREVIEW_CHARACTERS)}\n[${left} more characters]` : whole || undefined,
     rule: judgement.rule ?? "",
@@ -33,12 +39,12 @@ async function approvalOf(call: ToolCall, prepared: PreparedCall, judgement: Jud
 }
 
 function questionFor(approval: Approval, { scopes, personOnly }: Judgement): QuestionDraft {
-  const { tool, command, paths, preview, rule, reason } = approval;
+  const { tool, command, cwd, paths, preview, rule, reason } = approval;
   const allows = [...new Set<Scope>(["once", ...scopes])].map((scope) => ALLOW[scope]);
   const what = command === undefined ? `Allow ${[tool, ...(paths ?? [])].join(" ")}?` : "Allow this command?";
   return {
     kind: "approval",
-    text: [what, command, preview, `Rule ${rule}: ${reason}`].filter(Boolean).join("\n\n"),
+    text: [what, command, cwd && `In ${cwd}`, preview, `Rule ${rule}: ${reason}`].filter(Boolean).join("\n\n"),
     options: [...allows.map(([label]) => label), DENY],
     effects: [...allows.map(([, effect]) => effect), "deny"],
     multi_select: false,
@@ -81,7 +87,7 @@ export async function gate(
     if (judgement.verdict === "allow" || subject === approved) return undefined;
 
     const askedBy = `approval:${call.id}:${createHash("sha256").update(subject).digest("hex").slice(0, 16)}`;
-    const question = questionFor(await approvalOf(call, prepared, judgement), judgement);
+    const question = questionFor(await approvalOf(call, prepared, judgement, dir), judgement);
     const answer = await session.ask(run.id, askedBy, question, run.signal);
     const scope = (["once", ...judgement.scopes] as const).find((offered) => ALLOW[offered][0] === answer.options?.[0]);
     if (!scope) return `The user denied this call${answer.text ? `: ${answer.text}` : "."}`;

@@ -99,6 +99,7 @@ export function questionEntries({ text, header, approval, relayed_from }: Questi
   const format = /^@@/m.test(approval.preview ?? "") ? "diff" : undefined;
   return [
     { ...head, body: approval.command && `$ ${approval.command}` },
+    ...(approval.cwd ? [{ tone: "warn", text: `In ${approval.cwd}`, group: "question" } as const] : []),
     { body: approval.preview?.trimEnd(), format, fold: 24, group: "question" },
     { tone: "dim", text: `Rule ${approval.rule}: ${approval.reason}`, group: "question" },
   ];

@@ -1361,6 +1361,8 @@ export interface components {
         Approval: {
             tool: string;
             command?: string;
+            /** @description Where the command would run, if not in the session's folder. */
+            cwd?: string;
             paths?: string[];
             /** @description The diff of a file change, or the arguments of another tool. */
             preview?: string;

@@ -64,6 +64,14 @@ test("an approval shows the command, its rule and reason, and a denial reaches t
   expect(home.has("ran.txt")).toBe(false);
 });
 
+test("an approval names the folder of a command that would run in another", async ({ api, home, model }) => {
+  model.queue(calls("execute", { command: "git reset --hard", cwd: ".." }), calls("execute", { command: "git push" }));
+  const id = await api.create();
+  const { question } = await api.ask(id, "go");
+  expect([question.approval.cwd, question.text]).toEqual([home.root, expect.stringContaining(`In ${home.root}\n`)]);
+  expect((await api.answer(id, question, { options: ["Deny"] })).question.approval).not.toHaveProperty("cwd");
+});
+
 test("an approval of a file change shows its diff", async ({ api, home, model }) => {
   home.write(".env", "KEY=old\n");
   model.queue(calls("edit", { path: ".env", old_text: "old", new_text: "new" }));

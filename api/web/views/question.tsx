@@ -19,15 +19,20 @@ export function headingOf({ header, kind, approval }: Question): string {
 
 function Subject({ question: { approval, text } }: { question: Question }): VNode {
   if (!approval) return <Markdown text={text} />;
-  const { command, paths, preview, reason, rule } = approval;
+  const { command, cwd, paths, preview, reason, rule } = approval;
   const what = command ?? paths?.join("\n");
   return (
     <>
-      {what && <p class="output">{revealed(what)}</p>}
-      {preview && (preview.startsWith("--- ") ? <Diff diff={preview} /> : <Output>{revealed(preview)}</Output>)}
       <p class="muted">
         {reason} (rule <code>{rule}</code>)
       </p>
+      {cwd && (
+        <p>
+          In <code>{revealed(cwd)}</code>
+        </p>
+      )}
+      {what && <p class="output">{revealed(what)}</p>}
+      {preview && (preview.startsWith("--- ") ? <Diff diff={preview} /> : <Output>{revealed(preview)}</Output>)}
     </>
   );
 }

@@ -286,3 +286,9 @@ test("the gem's sessions come in with their calls, notes and images, and its fil
   expect(sent.flatMap((message) => message.tool_call_id ?? [])).toEqual([...new Set(asked)]);
   expect(JSON.stringify(sent)).not.toContain("You are the gem");
 });
+
+test("a gem session keeps its title and its gate, and says that its toolkit stays behind", async ({ api, home }) => {
+  const { id } = gemSession(home, { title: "Mine", parent_answers: "hard", toolkit: { name: "lean" } });
+  expect((await home.run(["sessions", "import", "--gem"])).stderr).toContain("choice of tools stays behind");
+  expect(await api.session(id)).toMatchObject({ title: "Mine", parent_answers: "hard" });
+});

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Config } from "../../config/schema.ts";
-import { THINKING_LEVELS } from "../../contract/common.ts";
+import { PARENT_LEVELS, THINKING_LEVELS } from "../../contract/common.ts";
 import { type Draft, LOG_FORMAT, type SessionEvent } from "../../contract/events.ts";
 import type { Image, Message } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
@@ -71,6 +71,8 @@ function createdBy(gem: GemSession): SessionEvent<"session.created"> {
     setup: {
       model: gem.model_name || undefined,
       thinking: THINKING_LEVELS.find((level) => level === gem.thinking),
+      title: gem.title?.slice(0, 500) || undefined,
+      parent_answers: PARENT_LEVELS.find((level) => level === gem.parent_answers),
       archived: gem.archived || undefined,
       memories: listed(gem.preloaded_memory_names),
       muted_memories: listed(gem.muted_memory_names),
@@ -97,5 +99,7 @@ export async function readGem(value: unknown, folder: string, limits: Config["im
   // The gem keeps no time for a message.
   const events = [...turnsOf(messages)].map((draft, index) => ({ ...draft, seq: index + 2, at: gem.updated_at }));
   const warnings = lost.size > 0 ? [`${lost.size} of its images did not come with the file or cannot be read.`] : [];
+  if (gem.toolkit)
+    warnings.push("Its choice of tools stays behind, so it has the default toolkit. /toolkit changes that.");
   return { created: createdBy(gem), events, warnings };
 }

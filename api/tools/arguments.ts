@@ -34,6 +34,8 @@ const ALIASES = new Map(
     new_text: ["new_string", "new_str", "newText", "newString"],
     replace_all: ["replaceAll"],
     glob: ["include"],
+    id: ["task_id"],
+    task_id: ["id"],
     ignore_case: ["ignoreCase", "-i"],
   }).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name] as const)),
 );

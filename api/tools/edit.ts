@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Change, changeFile, previewChange } from "./change-file.ts";
 import { replaceText } from "./replace-text.ts";
+import { encodingWarning } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 import { shownPath, toolPath } from "./tool-path.ts";
 
@@ -25,6 +26,7 @@ function replacing(args: z.infer<typeof parameters>, context: ToolContext): Chan
   return (before) => {
     if (!before) throw new Error(`${name} does not exist. Check the path, or create it with write.`);
     const { bytes, count, line } = replaceText(before, args);
-    return { bytes, text: `Edited ${name} ${count === 1 ? "at" : `in ${count} places, from`} line ${line}.` };
+    const done = `Edited ${name} ${count === 1 ? "at" : `in ${count} places, from`} line ${line}.`;
+    return { bytes, text: done + encodingWarning(before, args.new_text) };
   };
 }

@@ -12,6 +12,12 @@ export function globMatcher(pattern: string): (path: string) => boolean {
   if (pattern.length > 1000 || mostStars(pattern) > MAX_STARS_IN_NAME) {
     throw new Error("That glob is too intricate. Use a shorter one, with fewer stars.");
   }
+  // `*.ts,*.tsx` is a list. A comma in a plain name is part of it.
+  const listed = pattern.split(/,\s*(?=\*)(?![^{]*\})/);
+  if (listed.length > 1) {
+    const matchers = listed.map(globMatcher);
+    return (path) => matchers.some((matches) => matches(path));
+  }
   const files = pattern.endsWith("/") ? `${pattern}**` : pattern;
   // Round brackets are folder names, as in app/(shop)/page.tsx, far more often than they are groups.
   const literal = files.replace(/(?<!\\)[()|]/g, "\\$&");

@@ -39,7 +39,11 @@ export const globTool: Tool = defineTool({
       more,
       timedOut || found.length > MAX_FILES,
     );
-    return { text: text || "[No files match. To look in a folder that git ignores, give it as path.]" };
+    return {
+      text:
+        text ||
+        "[No files match. Folders are not listed; ** goes below them. To look in a folder that git ignores, give it as path.]",
+    };
   },
 });
 

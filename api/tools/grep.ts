@@ -77,6 +77,15 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
   if (isLiteral) end = await ripgrep(["--fixed-strings", ...search], root, context, RECORD, take);
   if (end.complaint && found.length === 0) throw new Error(`${end.complaint}\nTry a simpler pattern.`);
 
+  if (found.length === 0 && !end.timedOut && args.pattern.includes("\\|")) {
+    const either = await grep({ ...args, pattern: args.pattern.replaceAll("\\|", "|") }, context);
+    return {
+      text: either.text.startsWith("[No matches.")
+        ? either.text
+        : `[Nothing has a literal |, so \\| was taken as "or".]\n${either.text}`,
+    };
+  }
+
   const lines = found
     .slice(0, MAX_MATCHES)
     .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
@@ -95,7 +104,7 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
 
 /** Spares ripgrep the files that `glob` will reject. Its own --glob would override .gitignore; a file type does not. */
 function byExtension(glob: string | undefined): string[] {
-  const extension = /^[^!].*(\.\w+)$/.exec(glob ?? "")?.[1];
+  const extension = /^[^!][^,]*(\.\w+)$/.exec(glob ?? "")?.[1];
   return extension ? [`--type-add=wanted:*${extension}`, "--type=wanted"] : [];
 }
 

@@ -1,3 +1,5 @@
+import { isUtf8 } from "node:buffer";
+
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
 const MARKS: ReadonlyArray<[Encoding, Buffer]> = [
@@ -48,4 +50,17 @@ export function codeUnits(bytes: Buffer): CodeUnits {
     from: (text) => text,
     toBytes: (content) => Buffer.concat([mark, ordered(Buffer.from(content, "utf16le")), body.subarray(even)]),
   };
+}
+
+/** Text in some single-byte or legacy encoding, or with damaged bytes. */
+export function isNotUtf8(bytes: Buffer): boolean {
+  return encodingOf(bytes).encoding === "utf-8" && !isUtf8(bytes);
+}
+
+/** For the model, when what it wrote went as UTF-8 into a file that was in another encoding. */
+export function encodingWarning(before: Buffer | undefined, written: string): string {
+  const mixed = before && /\P{ASCII}/u.test(written) && isNotUtf8(before);
+  return mixed
+    ? " The file was not UTF-8, and your text went in as UTF-8. If it must keep its encoding, use iconv."
+    : "";
 }

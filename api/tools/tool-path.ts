@@ -17,13 +17,17 @@ function ownCopy(path: string, sessionDir: string | undefined): string {
 /** The absolute path that a model's path stands for. Guardrails and the tool both use this one. */
 export function toolPath(path: string | undefined, { dir, env, sessionDir }: Place): string {
   if (path?.includes("\0")) throw new Error("A path cannot hold a NUL character. Give it again without one.");
-  return ownCopy(resolve(dir, path?.replace(/^~(?=\/|$)/, () => pathsFor(env).home) ?? "."), sessionDir);
+  return ownCopy(
+    resolve(dir, path?.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => pathsFor(env).home) ?? "."),
+    sessionDir,
+  );
 }
 
 /** A path as it is shown: relative when it is inside the session's folder, and quoted when it would break a line. */
 export function shownPath(path: string, dir: string): string {
   const inside = relative(dir, path);
-  const shown = /^\.\.(\/|$)/.test(inside) || isAbsolute(inside) ? path : inside.replace(/^~/, "./~") || ".";
+  const shown =
+    /^\.\.(\/|$)/.test(inside) || isAbsolute(inside) ? path : inside.replace(/^(~|\$\{?HOME)/, "./$1") || ".";
   return /\p{Cc}/u.test(shown) ? JSON.stringify(shown) : shown;
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Change, changeFile, previewChange } from "./change-file.ts";
-import { codeUnits, isBinary } from "./text-encoding.ts";
+import { codeUnits, encodingWarning, isBinary, isNotUtf8 } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 import { shownPath, toolPath } from "./tool-path.ts";
 
@@ -24,10 +24,16 @@ export const writeTool: Tool = defineTool({
 function writing({ path, content }: z.infer<typeof parameters>, context: ToolContext): Change {
   const name = shownPath(toolPath(path, context), context.dir);
   return (before) => {
+    if (before && content.includes("\ufffd") && isNotUtf8(before)) {
+      throw new Error(
+        `${name} is not UTF-8, and writing \ufffd would destroy the bytes that it stands for. Use edit on the parts between them.`,
+      );
+    }
     const plain = Buffer.from(content);
     const bytes = before && !isBinary(before) && content !== "" ? inStyleOf(before, content) : plain;
     const kept = bytes.equals(plain) ? "" : ", keeping its line endings and encoding";
-    return { bytes, text: `${before ? "Overwrote" : "Created"} ${name} (${bytes.length} bytes${kept}).` };
+    const done = `${before ? "Overwrote" : "Created"} ${name} (${bytes.length} bytes${kept}).`;
+    return { bytes, text: done + encodingWarning(before, content) };
   };
 }
 

@@ -140,3 +140,17 @@ test("a read-only file is refused, and a file in a read-only folder is changed",
     "new\n",
   ]);
 });
+
+test("a file that is not UTF-8 is not overwritten with what read shows of it, and an edit says what it mixed", async ({
+  ws,
+}) => {
+  ws.put("f", Buffer.from("café = 1\n", "latin1"));
+  await expect(ws.call(writeTool, { path: "f", content: "caf\ufffd = 2\n" })).rejects.toThrow("is not UTF-8");
+  expect((await ws.call(editTool, { path: "f", old_text: "1", new_text: "2" })).text).toBe("Edited f at line 1.");
+  expect((await ws.call(editTool, { path: "f", old_text: "2", new_text: "é" })).text).toContain("went in as UTF-8");
+});
+
+test.for(["$HOME/x", `$\{HOME}/x`, "~/x"])("the path %s is in the home folder", (path, { ws }) => {
+  const context = ws.context();
+  expect(writeTool.prepare({ path, content: "" }, context).effects.writes).toEqual([`${context.env.HOME}/x`]);
+});

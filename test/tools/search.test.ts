@@ -27,6 +27,7 @@ test.for([
   [{ pattern: "./*.ts" }, ["a.ts"]],
   [{ pattern: "src/*.{ts,py}" }, ["src/b.ts", "src/c.py"]],
   [{ pattern: "{*.py,*.a,*.b,*.c,*.d,*.e}" }, ["src/c.py"]],
+  [{ pattern: "*.py, *.yml" }, [".github/ci.yml", "src/c.py"]],
   [{ pattern: "src/" }, ["src/b.ts", "src/c.py"]],
   [{ pattern: "app/(shop)/[id].tsx" }, ["app/(shop)/[id].tsx"]],
   [{ pattern: "*", path: "build" }, ["build/d.ts"]],
@@ -124,4 +125,15 @@ test("too many results are cut, and say so", async ({ ws }) => {
 
 test("a cancelled search stops", async ({ ws }) => {
   await expect(ws.call(grepTool, { pattern: "x" }, { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
+});
+
+test("grep takes a list of globs, and GNU's alternation where no line has a bar", async ({ ws }) => {
+  project(ws);
+  expect(await lines(ws, grepTool, { pattern: "needle\\|pin", glob: "*.py,*.yml" })).toEqual([
+    expect.stringContaining('taken as "or"'),
+    ".github/ci.yml:2:needle",
+    "src/c.py:2:needle",
+  ]);
+  ws.put("bar", "needle|pin\n");
+  expect(await lines(ws, grepTool, { pattern: "needle\\|pin" })).toEqual(["bar:1:needle|pin"]);
 });

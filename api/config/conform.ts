@@ -105,6 +105,8 @@ function typed(schema: Schema, tree: Tree, path: Path, found: Findings): unknown
   if (shapeOf(schema)?.enabled && booleanOf(tree.text) !== undefined) {
     return typed(schema, { kind: "map", origin: tree.origin, entries: new Map([["enabled", tree]]) }, path, found);
   }
+  const [, count, unit] = /^(\d+(?:\.\d+)?) ?([km])$/i.exec(tree.text.trim()) ?? [];
+  if (unit && /tokens$/.test(String(path.at(-1)))) return Math.round(Number(count) * (/k/i.test(unit) ? 1e3 : 1e6));
   return scalar(schema, tree.text) ?? tree.text;
 }
 

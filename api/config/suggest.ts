@@ -8,9 +8,10 @@ export function folded(name: string): string {
 /** The candidate that `name` is most likely a slip for. */
 export function closest(name: string, candidates: readonly string[]): string | undefined {
   const allowed = name.length < 4 ? 1 : 2;
+  const apart = (candidate: string): number => Math.abs(candidate.length - name.length);
   return candidates
-    .filter((candidate) => Math.abs(candidate.length - name.length) <= 2 * allowed)
+    .filter((candidate) => apart(candidate) <= 2 * allowed)
     .map((candidate) => ({ candidate, steps: distance(folded(name), folded(candidate)) }))
     .filter(({ steps }) => steps <= allowed)
-    .sort((a, b) => a.steps - b.steps)[0]?.candidate;
+    .sort((a, b) => a.steps - b.steps || apart(a.candidate) - apart(b.candidate))[0]?.candidate;
 }

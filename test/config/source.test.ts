@@ -331,3 +331,8 @@ describe("any input loads or is refused with a line", () => {
     );
   });
 });
+
+test("a count of tokens may be in thousands or millions", () => {
+  const { models } = load("models: {m: {llm_context_budget_tokens: 64k, window_tokens: 1.5M}}").config;
+  expect(models.m).toMatchObject({ llm_context_budget_tokens: 64_000, window_tokens: 1_500_000 });
+});

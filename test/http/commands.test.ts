@@ -17,6 +17,7 @@ test("a prompt is a command only when asked for, and only when it names one", as
   }
   expect(home.has("x")).toBe(false);
   expect((await api.command(id, "/rolback")).warnings).toEqual([expect.stringContaining("Did you mean /rollback?")]);
+  expect((await api.command(id, "/modle")).warnings).toEqual([expect.stringContaining("Did you mean /model?")]);
 });
 
 test("every listed command runs", async ({ api }) => {

@@ -37,7 +37,10 @@ async function restoreFiles(session: LiveSession, turnId: string, turn: TurnChan
     throw error instanceof Refusal ? new Refusal(error.code, `${error.message} ${WAY_OUT}`, error.fields) : error;
   });
   const skipped = [...new Set([...before.skipped, ...after.skipped].map(({ path }) => path))];
-  const done = restored.length > 0 ? `Restored ${named(restored)}.` : "No file needed restoring.";
+  const done =
+    restored.length > 0
+      ? `Restored ${named(restored)}.`
+      : "No file was restored. Changes to those that git ignores are not undone.";
   return skipped.length > 0 ? `${done}\nNot recorded, so left as they are: ${named(skipped)}.` : done;
 }
 

@@ -69,7 +69,10 @@ export function Composer({ name, placeholder, commands = [], onSend, children }:
   const attach = (event: Event, given: FileList | null | undefined): void => {
     if (!given?.length) return;
     event.preventDefault();
-    draft.setFiles([...files, ...given]);
+    // Browsers give some images no type, so only a file that is known to be something else is turned away.
+    const other = [...given].find(({ type }) => type !== "" && !type.startsWith("image/"));
+    if (other) sending.run(() => Promise.reject(new Error(`${other.name} is not an image. Paste its text instead.`)));
+    else draft.setFiles([...files, ...given]);
   };
   // An office program copies a picture of the text along with the text.
   const onPaste = (event: ClipboardEvent): unknown =>

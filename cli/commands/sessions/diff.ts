@@ -24,11 +24,13 @@ async function show(cli: Cli, id: string, { turn, stat }: DiffFlags): Promise<vo
   const found = await chi.call("get", "/v1/sessions/{id}/turns/{turn_id}/diff", { path });
   if (cli.json) return cli.out.json(found);
   const { files, patch, truncated, skipped, final } = found;
-  if (files.length === 0) cli.warn(`The turn ${path.turn_id} changed no files.`);
+  if (files.length === 0) cli.warn(`The turn ${path.turn_id} changed no files, other than any that git ignores.`);
   else if (!stat) cli.out.result(patch);
   else cli.out.table(files.map((f) => [f.status, f.binary ? "binary" : `+${f.additions} -${f.deletions}`, f.path]));
   if (!final) cli.warn("The turn is running, or its end was not recorded: this is all that has changed up to now.");
   if (truncated && !stat) cli.warn("The diff stops at 1 MiB. --stat lists every file.");
+  if (!stat && patch.includes("\ufffd"))
+    cli.warn("Bytes that are not UTF-8 show as \ufffd, so this patch may not apply.");
   for (const each of skipped) cli.warn(`${each.path} was not recorded: ${each.reason.replaceAll("_", " ")}.`);
 }
 

@@ -16,6 +16,10 @@ export function prune(cli: Cli): Command {
     .option("--dry-run", "only print what would be deleted")
     .addOption(formatOption())
     .addHelpText("after", examples("chi sessions prune --dry-run", "chi sessions prune --days 30"))
+    .addHelpText(
+      "after",
+      "\nAs a flag, 0 selects every session that may be pruned. In the config, 0 turns that limit off.",
+    )
     .action(async ({ days, keep, dryRun }: Flags) => {
       const chi = await cli.connect();
       const pruned = await chi.call("post", "/v1/prune", { body: { older_than_days: days, keep, dry_run: dryRun } });

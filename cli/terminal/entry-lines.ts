@@ -1,5 +1,6 @@
 import { count, type Entry } from "./entries.ts";
 import { foldBody, inPieces, shown } from "./fold.ts";
+import { withLiteralNames } from "./literal-names.ts";
 import { Markdown, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "./pi-tui.ts";
 import type { Theme, Tone } from "./theme.ts";
 
@@ -34,7 +35,9 @@ function headLines({ title, text, tag, tone }: Entry, { theme, width }: Layout):
 function markdownLines(text: string, { theme, width }: Layout): string[] {
   if (text.split("\n").some(isData)) return wrap(shown(text), width);
   try {
-    return new Markdown(shown(text), 0, 0, theme.markdown).render(width).map((line) => line.trimEnd());
+    return new Markdown(withLiteralNames(shown(text)), 0, 0, theme.markdown)
+      .render(width)
+      .map((line) => line.trimEnd());
   } catch (error) {
     // Quotes or lists nested thousands deep overflow the parser's stack. They can still be read as they are.
     if (!(error instanceof RangeError)) throw error;

@@ -109,3 +109,12 @@ test("an answered question reads as the question, its answer, then who gave it",
   const [entry] = applyEvent(view, { type: "question.answered", answer: { options: ["blue"] }, by: { token: "main" } });
   expect(entryLines(entry, layout).map(withoutStyles)).toEqual(["? Which? → blue  by main"]);
 });
+
+test.for([
+  ["See __init__.py, a*b*c and *this* __one too__.", "See __init__.py, a*b*c and this one too."],
+  ["`a*b` and\n\n```\n__x__ a*b\n```", "a*b and\n\n```\n__x__ a*b\n```"],
+  ["![plot](https://example.com/a*b.png) vec![1]", "Image: plot (https://example.com/a*b.png) vec![1]"],
+])("the Markdown %j keeps its names", ([body, shown]) => {
+  const lines = entryLines({ body, format: "markdown" }, layout);
+  expect(lines.map((line) => withoutStyles(line).trim()).join("\n")).toBe(shown);
+});

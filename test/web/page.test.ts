@@ -283,6 +283,7 @@ test("hostile model output stays text, and neither the page nor /docs asks anoth
     "<script>window.pwned = 1</script>",
     `<img src="${outside}" onerror="window.pwned = 1">`,
     `in a line <svg onload="window.pwned = 1"><iframe src="${outside}"></iframe> List<T>`,
+    "names such as __init__.py, (__main__) and a*b*c",
     `<style>body { background: url(${outside}) }</style><form action="${outside}"><button>Allow once</button></form>`,
   ];
   const links = `![chart](${outside}) [run](javascript:window.pwned=1) [data](data:text/html,x) [in](#code=x) [fine](${outside})`;

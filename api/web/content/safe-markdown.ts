@@ -5,9 +5,17 @@ import { highlighted } from "./highlight.ts";
 
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
+const isName = (text: string, before: string): boolean =>
+  /^_?_[a-z]\w*__\b/.test(text) || (/\w/.test(before) && /^\*\w/.test(text));
+
 const marked = new Marked({
   // A tag is no token, and so is escaped like any other text. `false` keeps <br>, a table cell's only line break.
-  tokenizer: { html: () => undefined, tag: (text) => (/^<br ?\/?>/.test(text) ? false : undefined) },
+  tokenizer: {
+    html: () => undefined,
+    tag: (text) => (/^<br ?\/?>/.test(text) ? false : undefined),
+    // `__init__.py` and `a*b*c` are names, not emphasis.
+    emStrong: (text, _masked, before = "") => (isName(text, before) ? undefined : false),
+  },
   renderer: {
     image: ({ href, text }) => `<a href="${escaped(href)}">Image: ${escaped(text || href)}</a>`,
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),

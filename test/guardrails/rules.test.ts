@@ -27,6 +27,10 @@ describe("a rule in config.yml", () => {
     [{ path: "**/*.lock" }, "rm a/.b/yarn.lock", "rm lock"],
     [{ path: "~/Documents/**" }, "cat ~/Documents/a", "cat Documents/a"],
     [{ path: "db/" }, "touch db/a/b", "touch dbx/a"],
+    [{ path: "app/(shop)" }, "touch 'app/(shop)/a'", "touch app/a"],
+    [{ path: "app/[id]" }, "touch 'app/[id]/a'", "touch app/a"],
+    [{ path: "a|b" }, "touch 'a|b'", "touch c"],
+    [{ tool: "{execute,github/*}", command: "^deploy" }, "deploy now", "ls"],
     [{ path: "./db" }, "rm -r db", "touch src/db/a"],
     [{ path: "**/vendor/" }, "touch a/vendor/b/c", "touch a/vendors"],
     [{ path: "~/Documents/" }, "cat ~/Documents/a", "cat Documents/a"],
@@ -54,14 +58,20 @@ describe("a rule in config.yml", () => {
     expect(await world.verdict(world.call("memory_write", {}))).toBe("allow");
   });
 
-  test.each(["ev/echo", "ev/*", "MCP_EV_echo", "write, ev/{echo,sum}", "chi/mcp_ev_echo"])(
-    "names a tool as %j",
-    async (tool) => {
-      mine({ tool });
-      expect(await world.verdict(world.call("mcp_ev_echo", {}))).toBe("deny mine");
-      expect(await world.verdict(world.call("mcp_fs_echo", {}))).toBe("allow");
-    },
-  );
+  test.each([
+    "ev/echo",
+    "ev/*",
+    "MCP_EV_echo",
+    "write, ev/{echo,sum}",
+    "chi/mcp_ev_echo",
+    "{write,ev/*}",
+    "{ev,gh}/echo",
+    "!fs/*",
+  ])("names a tool as %j", async (tool) => {
+    mine({ tool });
+    expect(await world.verdict(world.call("mcp_ev_echo", {}))).toBe("deny mine");
+    expect(await world.verdict(world.call("mcp_fs_echo", {}))).toBe("allow");
+  });
 
   test("names models in a comma list, or by an alias", async () => {
     mine({ tool: "shell", models: "m1, m2, fast" });

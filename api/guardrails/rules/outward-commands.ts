@@ -1,30 +1,43 @@
 // Commands that do lasting things beyond the machine's files, known by their programs and words.
-import type { Act, SimpleCommand } from "../act.ts";
+import type { Act } from "../act.ts";
 import { Options } from "../shell/options.ts";
 
-/** Those of the programs below whose value is a word of its own, and so is no subcommand. */
-const VALUE_OPTIONS =
-  "-w --workspace -F --filter -C --cwd --dir --prefix --registry -R --repo -n --namespace --context --kubeconfig -X --method";
+/** The options whose value is a word of its own, and so is no subcommand. */
+const VALUE_OPTIONS: Readonly<Record<string, string>> = {
+  npm: "-w --workspace --prefix --registry",
+  pnpm: "-F --filter -C --dir",
+  yarn: "--cwd",
+  docker: "-f --file -p --project-name -c --context -H --host",
+  gh: "-R --repo -X --method",
+  kubectl: "-n --namespace --context --kubeconfig",
+  helm: "-n --namespace --kube-context --kubeconfig",
+};
 
-/** `python -m twine` counts as twine. */
-function wordsOf({ program, args }: SimpleCommand): string {
-  const [name = "", ...rest] = /^python[\d.]*$/.test(program) && args[0] === "-m" ? args.slice(1) : [program, ...args];
-  return `${[name, ...new Options(rest, VALUE_OPTIONS).operands.slice(0, 4)].join(" ")} `;
+/** A dry run that nothing later takes back, or a `--help` that cannot be another option's value. */
+function onlyPretends(args: readonly string[]): boolean {
+  const last = args.findLast((arg) => /^--(no-)?dry-run/.test(arg)) ?? "";
+  return (
+    /^--dry-run(=(client|server|true))?$/.test(last) ||
+    (args.every((arg) => arg === "--help" || !arg.startsWith("-")) && args.includes("--help"))
+  );
 }
 
-type Form = [words: RegExp, also?: (options: Options) => boolean];
+type Form = [words: RegExp, also?: (options: Options, args: readonly string[]) => boolean];
 
 function anyOf(forms: Form[]): (act: Act) => boolean {
   return ({ command }) => {
-    if (!command || command.args.some((arg) => /^--(dry-run(=(client|server|true))?|help)$/.test(arg))) return false;
-    const words = wordsOf(command);
-    return forms.some(([form, also]) => form.test(words) && (also?.(new Options(command.args, VALUE_OPTIONS)) ?? true));
+    if (!command) return false;
+    const asModule = /^python[\d.]*$/.test(command.program) && command.args[0] === "-m";
+    const [program = "", ...args] = asModule ? command.args.slice(1) : [command.program, ...command.args];
+    const options = new Options(args, Object.hasOwn(VALUE_OPTIONS, program) ? VALUE_OPTIONS[program] : "");
+    const words = `${[program, ...options.operands.slice(0, 4)].join(" ")} `;
+    return forms.some(([form, also]) => form.test(words) && (also?.(options, args) ?? true)) && !onlyPretends(args);
   };
 }
 
 export const publishes = anyOf([
   [/^(npm|pnpm|bun|cargo|poetry|uv|lerna|changeset) (un)?publish /],
-  [/^yarn (workspace \S+ )?(npm )?publish /],
+  [/^yarn (workspace \S+ )?(npm )?(un)?publish /],
   [/^((gem|docker|podman) (image |compose )?push|twine upload) /],
   [/^docker (buildx )?(build|bake) /, (options) => options.has("--push")],
   [/^gh (pr merge|release (create|delete)|repo delete) /],
@@ -34,11 +47,12 @@ export const publishes = anyOf([
 export const destroysInfrastructure = anyOf([
   [/^(terraform|tofu|terragrunt|pulumi|cdk) destroy /],
 
+  [/^(terraform|tofu) apply /, (_, args) => args.some((arg) => /^--?destroy$/.test(arg))],
   [/^kubectl delete (ns|namespaces?|pvc?|persistentvolume\w*|nodes?|crds?)[ /]/],
   [/^kubectl delete /, (options) => options.has("--all")],
   [/^helm (uninstall|delete) /],
   [/^(docker|podman) volume prune /],
-  [/^(docker|podman) system prune /, (options) => options.has("--volumes")],
+  [/^(docker|podman) system prune /, (_, args) => args.includes("--volumes")],
 ]);
 
 /** `kill -1` as a target is every process of the user's, and a name such as node is chi's own too. */

@@ -85,10 +85,12 @@ function toolTest(tools: string[]): Test {
   return (_act, { call }) => matches(call.tool, call.effects.command !== undefined);
 }
 
-/** A plain name, or one that ends in a slash, may be a folder: it stands for what is below it too. */
+/** A name with no wildcard, or one that ends in a slash, may be a folder: it stands for what is below it too. */
 function withContents(glob: string): string[] {
   const folder = glob.replace(/\/+$/, "");
-  return folder !== glob || !picomatch.scan(glob).isGlob ? [`${folder}/**`] : [glob];
+  if (folder === glob && /[*?]/.test(glob)) return [glob];
+  // Brackets are as likely to be part of a name, as in app/(shop)/[id], as of a pattern.
+  return [glob, `${folder}/**`, `${folder.replace(/(?<!\\)[()[\]|]/g, "\\$&")}/**`];
 }
 
 function pathTest(glob: string): Test {

@@ -22,10 +22,10 @@ const PRIVATE: ChiFile[] = ["tokens", "remotes", "config", "state", "approvals"]
 const UNWRITABLE: ChiFile[] = [...PRIVATE, "bundles", "hooks", "plugins"];
 const STARTUP_FILE = /^\/\.((bash|zsh)rc|(bash_|z)?profile|zshenv|config\/(fish|autostart|systemd)\/.*)$/;
 
-function git(subcommands: string, holds: (options: Options) => boolean = () => true): Test {
+function git(subcommands: string, holds: (options: Options) => boolean = () => true, takingValues = ""): Test {
   const names = subcommands.split(" ");
   return ({ command }) =>
-    !!command?.git && names.includes(command.git.subcommand) && holds(new Options(command.git.args));
+    !!command?.git && names.includes(command.git.subcommand) && holds(new Options(command.git.args, takingValues));
 }
 
 function runs(programs: RegExp): Test {
@@ -102,7 +102,7 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     reason: "throws away all uncommitted changes",
     applies: (act, scene) =>
       git("reset", resetsHard)(act, scene) ||
-      git("checkout switch", (options) => !options.ended && options.has("-f --force --discard-changes"))(act, scene) ||
+      git("checkout switch", (options) => options.has("-f --force --discard-changes"), "-b -B -c -C")(act, scene) ||
       git("worktree", (options) => options.operands[0] === "remove" && options.has("-f --force"))(act, scene),
   },
   {

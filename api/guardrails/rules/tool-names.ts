@@ -8,13 +8,16 @@ export function splitNames(list: string): string[] {
 
 /** A tool's own name, given any that chi shows for it: `chi/NAME` is built in, and `SERVER/NAME` an MCP server's. */
 function ownName(given: string): string {
-  const name = given.replace(/^chi\//i, "");
-  return name.includes("/") ? `mcp_${name.replace(/[./]/g, "_")}` : name;
+  return given.replace(/([^{},!/]+|\{[^{}/]*\})\/([^{},]*)/g, (_, group: string, name: string) =>
+    group.toLowerCase() === "chi" ? name : `mcp_${group}_${name}`.replace(/[./]/g, "_"),
+  );
 }
 
 /** Whether a tool is among those that a rule or a hook names. `shell` is each one that runs a command. */
 export function toolMatcher(names: readonly string[]): (tool: string, runsCommand: boolean) => boolean {
-  const matches = picomatch(names.map(ownName), { nocase: true });
+  // An MCP server may itself be named chi.
+  const ofChiServer = names.filter((name) => /^chi\//i.test(name)).map((name) => `mcp_chi_${ownName(name)}`);
+  const matches = picomatch([...names.map(ownName), ...ofChiServer], { nocase: true });
   const shell = names.some((name) => name.toLowerCase() === "shell");
   return (tool, runsCommand) => (shell && runsCommand) || matches(tool);
 }

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, type Stats, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
 import { decodeText } from "./text-file.ts";
 
@@ -9,6 +9,14 @@ const CLOCK_TICK_MS = 50;
 
 const same = (a: Stats | undefined, b: Stats | undefined): boolean =>
   a?.ino === b?.ino && a?.size === b?.size && a?.mtimeMs === b?.mtimeMs && a?.ctimeMs === b?.ctimeMs;
+
+/** The folder that a file has gone from: where the path is a link, its target's. */
+function folderOfMissing(path: string): Stats | undefined {
+  if (!existsSync(dirname(path))) return undefined;
+  const isLink = statSync(dirname(path)).isDirectory() && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  const folder = dirname(isLink ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path);
+  return existsSync(folder) ? statSync(folder) : undefined;
+}
 
 /** What a small text file says now, for the price of one stat. */
 export class CachedFile<T> {
@@ -53,7 +61,7 @@ export class CachedFile<T> {
 
   private isBeingSaved(stat: Stats | undefined): boolean {
     if (this.savingMs === 0) return false;
-    const changed = stat ?? (existsSync(dirname(this.path)) ? statSync(dirname(this.path)) : undefined);
+    const changed = stat ?? folderOfMissing(this.path);
     return changed !== undefined && Math.abs(Date.now() - changed.ctimeMs) < this.savingMs;
   }
 

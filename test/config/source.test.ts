@@ -1,5 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -10,7 +20,7 @@ import { Config } from "../../api/config/schema.ts";
 import { fixedKeys } from "../../api/config/schema-walk.ts";
 import { listSettings } from "../../api/config/settings.ts";
 import { Refusal } from "../../api/contract/refusal.ts";
-import { sourceWith } from "./home.ts";
+import { sourceWith, tempFolder } from "./home.ts";
 
 const load = (text, env = {}) => loadConfig(text, "config.yml", env);
 
@@ -335,4 +345,17 @@ describe("any input loads or is refused with a line", () => {
 test("a count of tokens may be in thousands or millions", () => {
   const { models } = load("models: {m: {llm_context_budget_tokens: 64k, window_tokens: 1.5M}}").config;
   expect(models.m).toMatchObject({ llm_context_budget_tokens: 64_000, window_tokens: 1_500_000 });
+});
+
+test("a config that is a link stands too while its target is being saved", () => {
+  onTestFinished(() => void vi.useRealTimers());
+  const [source, dotfiles] = [sourceWith(undefined), tempFolder()];
+  writeFileSync(`${dotfiles}/chi.yml`, "web: {port: 1}");
+  symlinkSync(`${dotfiles}/chi.yml`, source.file);
+  source.get();
+  // Until the clock has moved, so that the link's own folder is the older.
+  do renameSync(`${dotfiles}/${readdirSync(dotfiles)[0]}`, `${dotfiles}/${randomUUID()}`);
+  while (statSync(dotfiles).ctimeMs < statSync(dirname(source.file)).ctimeMs + 3);
+  vi.setSystemTime(statSync(dotfiles).ctimeMs + 999);
+  expect(source.get().web.port).toBe(1);
 });

@@ -49,10 +49,11 @@ export const globTool: Tool = defineTool({
 
 /** A pattern that starts with `/`, `~/` or `../` names its own folder, which guardrails must see. */
 function locate(
-  { pattern, path }: z.infer<typeof parameters>,
+  { pattern: given, path }: z.infer<typeof parameters>,
   context: ToolContext,
 ): { root: string; pattern: string } {
   const dir = toolPath(path, context);
+  const pattern = given.replace(/^\$(HOME|\{HOME\})\//, "~/");
   const folder = /^(?=\/|~\/|\.\.\/)[^*?[{]*\//.exec(pattern)?.[0];
   if (!folder) return { root: dir, pattern };
   return { root: toolPath(folder, { dir, env: context.env }), pattern: `./${pattern.slice(folder.length)}` };

@@ -77,8 +77,9 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
   if (isLiteral) end = await ripgrep(["--fixed-strings", ...search], root, context, RECORD, take);
   if (end.complaint && found.length === 0) throw new Error(`${end.complaint}\nTry a simpler pattern.`);
 
-  if (found.length === 0 && !end.timedOut && args.pattern.includes("\\|")) {
-    const either = await grep({ ...args, pattern: args.pattern.replaceAll("\\|", "|") }, context);
+  const choices = args.pattern.split("\\|");
+  if (found.length === 0 && !end.timedOut && choices.length > 1 && choices.every((choice) => /\w/.test(choice))) {
+    const either = await grep({ ...args, pattern: choices.join("|") }, context);
     return {
       text: either.text.startsWith("[No matches.")
         ? either.text

@@ -134,6 +134,7 @@ test("grep takes a list of globs, and GNU's alternation where no line has a bar"
     ".github/ci.yml:2:needle",
     "src/c.py:2:needle",
   ]);
+  expect(await lines(ws, grepTool, { pattern: "x \\|\\| y" })).toEqual([expect.stringContaining("No matches")]);
   ws.put("bar", "needle|pin\n");
   expect(await lines(ws, grepTool, { pattern: "needle\\|pin" })).toEqual(["bar:1:needle|pin"]);
 });

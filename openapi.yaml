@@ -1114,7 +1114,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`."
         stubs:
           type: array
           items:
@@ -1564,7 +1564,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`."
         system:
           type: string
         tools:

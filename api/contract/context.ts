@@ -21,6 +21,7 @@ export const CONTEXT_EVENTS = {
       "rollback",
       "folder",
       "repair",
+      "host",
     ]),
     stubs: z.array(Stub).optional(),
     summary: Message.optional().describe("Stands for the messages before `keep_from`."),

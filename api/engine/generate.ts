@@ -53,6 +53,9 @@ export async function generate(run: Run): Promise<Step | undefined> {
           written[channel] = "";
         }
       },
+      onReshaped() {
+        if (session.state.totals.steps > 0) run.commit([{ type: "context.rewritten", turn_id, reason: "host" }]);
+      },
       onNotice(code, text) {
         const reason = PREFIX_BREAKS[code];
         const notice = { type: "notice", turn_id, code, text, level: "warn" } as const;

@@ -10,7 +10,7 @@ import { ModelError } from "./model-error.ts";
 import { Patience } from "./patience.ts";
 import { protocolFor } from "./protocols.ts";
 import type { Lessons } from "./quirks.ts";
-import { remedyFor } from "./remedies.ts";
+import { changesPrefix, remedyFor } from "./remedies.ts";
 import { promptChars, replyOf } from "./reply.ts";
 import type { Scene } from "./resolve.ts";
 import { playScript } from "./script.ts";
@@ -37,6 +37,7 @@ export async function generate(
   const ask = await askFor(context, target, request);
   const { host } = ask;
   const patience = new Patience(config.retry, options);
+  let reshaped = false;
   for (;;) {
     options.signal.throwIfAborted();
     const sent = host.api === "script" ? undefined : protocolFor(ask).prepare(ask);
@@ -48,6 +49,7 @@ export async function generate(
       display.settle(draft);
       const reply = replyOf(draft, ask, display, config.context.chars_per_token);
       remember(context, ask);
+      if (reshaped) options.onReshaped?.();
       if (sent) await checkFit(context, ask, draft, options);
       await checkTools(context, ask, draft, options);
       return reply;
@@ -66,6 +68,7 @@ export async function generate(
       if (remedy) {
         ask.quirks = { ...ask.quirks, ...remedy.change };
         if (remedy.change.blind) ask.maxImages = 0;
+        reshaped ||= changesPrefix(remedy.change);
         if (remedy.notice) options.onNotice?.(...remedy.notice);
       } else await patience.wait(diagnosis, retryAfter, display.firstTokenAt !== undefined);
     }
@@ -82,6 +85,8 @@ async function askFor(context: Context, target: ModelTarget, request: ChatReques
     );
   const hasImages = request.messages.some((message) => message.images?.length);
   const blind = hasImages && (await survey.facts(host, target)).vision === false;
+  // A conversation stays with the Responses API, also in a worker that has yet to learn why it went there.
+  const responses = request.messages.some(({ model, host_data }) => model === target.id && host_data?.items);
 
   return {
     host,
@@ -90,7 +95,7 @@ async function askFor(context: Context, target: ModelTarget, request: ChatReques
     level: request.thinking ?? target.settings.thinking ?? config.thinking.level,
     cap: request.maxTokens ?? config.default.max_tokens,
     maxImages: blind ? 0 : config.image.max_per_request,
-    quirks: lessons.quirks.get(lessonKey(host, target)) ?? {},
+    quirks: { ...(responses && { responses }), ...lessons.quirks.get(lessonKey(host, target)) },
     staleSignatures: lessons.staleSignatures,
     encoded,
   };
@@ -102,6 +107,7 @@ function remember({ lessons, survey }: Context, { host, target, request, quirks 
   const key = lessonKey(host, target);
   lessons.quirks.set(key, { ...lessons.quirks.get(key), ...lasting });
   if (blind) survey.learn(host, target.name, { vision: false });
+  if (quirks.maxImages) survey.learn(host, target.name, { maxImages: quirks.maxImages });
   if (once?.unsigned)
     for (const { host_data } of request.messages) if (host_data) lessons.staleSignatures.add(host_data);
 }

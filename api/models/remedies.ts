@@ -1,4 +1,5 @@
 import type { Diagnosis } from "./diagnose.ts";
+import type { Json } from "./json.ts";
 import type { Quirks } from "./quirks.ts";
 import type { Ask, Prepared } from "./wire.ts";
 
@@ -17,6 +18,14 @@ interface Refused {
 
 const NO_VISION =
   /image input is not supported|mmproj|(not|n't) support (image|vision|multimodal)|support image input|not a multimodal|at most 0 image|only supported by certain models|missing data required for image|unknown variant `image_url`/i;
+
+const capIn = (fields: Json): number =>
+  Number(fields.max_tokens ?? fields.max_completion_tokens ?? fields.max_output_tokens);
+
+/** Whether a change makes a request say in another way what earlier ones have said. */
+export function changesPrefix({ responses, alternate, noReasoningBack, noPatterns, once }: Quirks): boolean {
+  return Boolean(responses || alternate || noReasoningBack || noPatterns || once?.unsigned);
+}
 
 function omitting(field: string): (refused: Refused) => Remedy | false {
   return ({ said, ask, sent }) =>
@@ -70,8 +79,10 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
       change: { once: { ...quirks.once, noThinking: true } },
     },
   ({ said, sent: { fields } }) => {
-    const most = Number(/max_(?:completion_)?tokens(?:: \d+ >| is too large: \d+\D+at most) (\d+)/.exec(said)?.[1]);
-    return most < Number(fields.max_tokens ?? fields.max_completion_tokens) && { change: { maxCap: most } };
+    const most = Number(
+      /max_(?:completion_|output_)?tokens(?:: \d+ >| is too large: \d+\D+at most) (\d+)/.exec(said)?.[1],
+    );
+    return most < capIn(fields) && { change: { maxCap: most } };
   },
   ({ said, ask, sent }) =>
     ask.host.api !== "anthropic" &&
@@ -114,7 +125,7 @@ const LEAST_CAP = 1024;
 
 /** vLLM and Anthropic count the output cap against the window, so a prompt that fits can still overflow. */
 function smallerCap({ error, said }: Diagnosis, { quirks }: Ask, { fields }: Prepared): Remedy | undefined {
-  const cap = Number(fields.max_tokens ?? fields.max_completion_tokens);
+  const cap = capIn(fields);
   const { window, promptTokens } = error.sizes;
   if (!cap || quirks.once?.cap !== undefined || !window) return undefined;
   if (promptTokens === undefined) {

@@ -71,10 +71,11 @@ export class Survey {
     if (!told && host.api !== "script" && Date.now() >= known.until) this.refresh(host, name, known);
     const probed = await known.probed;
     const stated = settings.window_tokens ?? probed.window;
-    const { window = stated, vision } = known.learned;
+    const { window = stated, vision, maxImages } = known.learned;
     return {
       vision: settings.vision ?? vision ?? probed.vision,
       window: window && Math.min(window, settings.window_tokens ?? window),
+      maxImages,
     };
   }
 

@@ -21,6 +21,8 @@ export interface ModelFacts {
   /** Undefined when nobody knows. */
   vision?: boolean;
   window?: number;
+  /** The most images in one request, where a refusal has told. */
+  maxImages?: number;
 }
 
 export interface ChatRequest {
@@ -47,6 +49,8 @@ export interface GenerateOptions {
   onReset?(): void;
   /** Something that the user should see: a retry and its wait, a model that is loading, a fallback. */
   onNotice?(code: string, text: string): void;
+  /** The host took the conversation only in another form than it was first sent in. */
+  onReshaped?(): void;
 }
 
 export interface Reply {

@@ -13,6 +13,7 @@ const CONVERSATION: ReadonlySet<EventType> = new Set([
   "message.added",
   "tool.started",
   "tool.finished",
+  "usage.added",
 ]);
 
 /** The settings that a fork, or the next link of a chain, starts with. */

@@ -1497,7 +1497,7 @@ export interface components {
             turn_id?: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`. */
             reason: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
@@ -1749,7 +1749,7 @@ export interface components {
             /** @description How urgent it is. Known values: `info`, `warn`. */
             level?: string;
             card?: components["schemas"]["Card"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`. */
             reason?: string;
             system?: string;
             tools?: components["schemas"]["ToolSpec"][];

@@ -213,3 +213,13 @@ test.each([
   await expect(ask()).rejects.toMatchObject({ kind });
   expect(requests).toHaveLength(count);
 });
+
+test("a conversation that has been to the Responses API stays there, and an overflow lowers its cap", async () => {
+  const said =
+    "maximum context length is 16000 tokens. However, you requested 32000 tokens (2000 in the messages, 30000 in the completion)";
+  const { ask, routes, requests } = await host(refusal(`This model's ${said}`), OK);
+  const earlier = assistant("ok", { model: "box:m", host_data: { items: [] } });
+  await ask({ messages: [user("a"), earlier, user("b")], maxTokens: 30_000 });
+  expect(routes).toEqual(["/v1/responses", "/v1/responses"]);
+  expect(requests.map((request) => request.max_output_tokens)).toEqual([30_000, 14_000]);
+});

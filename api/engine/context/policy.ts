@@ -26,6 +26,6 @@ export async function policyOf(session: LiveSession): Promise<Policy> {
     apply: settings.llm_context_apply ?? configured.apply,
     budget: settings.llm_context_budget_tokens ?? configured.budget_tokens,
     protectSteps: configured.protect_steps,
-    maxImages: image.max_per_request,
+    maxImages: Math.min(image.max_per_request, facts.maxImages ?? Infinity),
   };
 }

@@ -179,3 +179,27 @@ test("images past the limit become placeholders in batches, each at a logged bre
   expect(textOf(model.requests.at(-1)).match(/data:image/g)).toHaveLength(8);
   expect(results(model.requests.at(-1))[0]).toContain("[image not shown: 0.png");
 });
+
+test("a limit on images that a host names, and a form that it asks for, are logged breaks too", async ({
+  api,
+  home,
+  model,
+}) => {
+  const refusal = (message) => ({ status: 400, body: { error: { message } } });
+  for (let red = 0; red < 5; red++) {
+    const create = { width: 8, height: 8, channels: 3, background: { r: red, g: 0, b: 0 } };
+    home.write(`${red}.png`, await sharp({ create }).png().toBuffer());
+  }
+  let step = 0;
+  model.respond((request) => {
+    if (textOf(request).match(/data:image/g)?.length > 2) return refusal("At most 2 image(s) may be provided");
+    return step < 5 ? read(`${step++}.png`) : "seen";
+  });
+  const id = await api.create();
+  await api.ask(id, "look");
+  expect(await reasons(api, id)).toEqual(["images", "images", "images"]);
+
+  model.queue(refusal("Conversation roles must alternate"));
+  expect((await api.ask(id, "again")).text).toBe("seen");
+  expect((await reasons(api, id)).at(-1)).toBe("host");
+});

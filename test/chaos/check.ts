@@ -22,13 +22,14 @@ function* messages({ sent, logs }: Evidence): Iterable<string> {
   const found = new Map<string, Array<[string, Event]>>();
   for (const [id, log] of Object.entries(logs)) {
     for (const event of log) {
-      const text = (event.message?.text ?? event.answer?.text)?.match(/^(?:!echo )?(said-\d+\.)/)?.[1];
+      const said = (event.message?.text ?? event.answer?.text)?.match(/^(?:!echo )?(said-\d+\.)/)?.[1];
+      const text = said ?? (event.answer && event.question_id);
       if (text) found.set(text, [...(found.get(text) ?? []), [id, event]]);
     }
   }
-  for (const { text, session, acknowledged, turn_id } of sent) {
+  for (const { text, allows, session, acknowledged, turn_id } of sent) {
     // An answer to a delegate's question is passed on to the delegate.
-    const places = (found.get(text) ?? []).filter(([id]) => !session || logs[id][0].parent_id !== session);
+    const places = (found.get(allows ?? text) ?? []).filter(([id]) => !session || logs[id][0].parent_id !== session);
     const events = places.map(([, event]) => event);
     const waited = ofType(events, "turn.queued", "message.queued");
     const arrived = events.length - waited.length;

@@ -77,7 +77,8 @@ export const answer: Act = async (world, dice, id) => {
   const sent = record(world, id);
   const options = [dice.chance(80) ? question.options[0] : question.options.at(-1)];
   const path = `/v1/sessions/${id}/questions/${question.id}/answer`;
-  await post(world, dice, sent, path, { options, text: sent.text }, "already_answered");
+  if (question.kind !== "question" && options[0] === question.options[0]) sent.allows = question.id;
+  await post(world, dice, sent, path, { options, text: sent.allows ? undefined : sent.text }, "already_answered");
 };
 
 const cancel: Act = async (world, dice, id) => {

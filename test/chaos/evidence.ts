@@ -6,6 +6,8 @@ import type { MockRequest } from "../support/mock-model.ts";
 /** A message, note or answer. Its text is unique in the run. */
 export interface Sent {
   text: string;
+  /** An answer that allows can carry no text, and is known by its question. */
+  allows?: string;
   /** Unknown for a new session that was never acknowledged. */
   session?: string;
   acknowledged: boolean;

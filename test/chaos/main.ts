@@ -12,7 +12,8 @@ import type { Evidence } from "./evidence.ts";
 import { storm } from "./storm.ts";
 
 /** Each storm has a new store, which bounds the checker's memory. */
-const KILLS_PER_STORM = 100;
+/** Enough for a storm to outlast a minute, which is the soonest that a reminder comes. */
+const KILLS_PER_STORM = 200;
 
 const { values } = parseArgs({
   options: { kills: { type: "string", default: "100" }, seed: { type: "string", default: String(randomInt(1e6)) } },

@@ -3931,9 +3931,10 @@ paths:
           in: header
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       requestBody:
@@ -4204,6 +4205,7 @@ paths:
           in: query
         - schema:
             type: string
+            pattern: ^(\/|$)
             description: Only those in this folder or below it. An absolute path.
           required: false
           description: Only those in this folder or below it. An absolute path.
@@ -4590,9 +4592,10 @@ paths:
           in: path
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       requestBody:
@@ -4771,9 +4774,10 @@ paths:
           in: path
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       requestBody:
@@ -5531,9 +5535,10 @@ paths:
           in: path
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       responses:
@@ -5711,9 +5716,10 @@ paths:
           in: header
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       requestBody:
@@ -5874,9 +5880,10 @@ paths:
           in: path
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       responses:
@@ -6355,9 +6362,10 @@ paths:
           in: header
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       requestBody:
@@ -6704,9 +6712,9 @@ paths:
             type: integer
             minimum: 0
             format: int64
-            description: By default, now.
+            description: By default, now. One past the end of the log is refused.
           required: false
-          description: By default, now.
+          description: By default, now. One past the end of the log is refused.
           name: cursor
           in: query
         - schema:
@@ -6838,9 +6846,10 @@ paths:
           in: header
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       requestBody:
@@ -7351,9 +7360,10 @@ paths:
           in: query
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       requestBody:
@@ -7968,9 +7978,10 @@ paths:
           in: path
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       responses:
@@ -8552,9 +8563,10 @@ paths:
           in: path
         - schema:
             type: string
-            description: "`parent` lowers the caller to another agent's rights."
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           required: false
-          description: "`parent` lowers the caller to another agent's rights."
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
           name: Chi-Actor
           in: header
       responses:

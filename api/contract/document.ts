@@ -86,7 +86,13 @@ function headersOf({ id, scope, idempotent }: Operation): z.ZodObject {
         .describe("A repeat with this key does nothing again, and answers the same."),
     }),
     ...(id === "streamEvents" && { "Last-Event-ID": header("The `seq` of the last event received.") }),
-    ...(scope === "send" && { "Chi-Actor": header("`parent` lowers the caller to another agent's rights.") }),
+    ...(scope === "send" && {
+      "Chi-Actor": z
+        .string()
+        .regex(/^(parent|person)?$/)
+        .optional()
+        .describe("`parent` lowers the caller to another agent's rights. `person` changes nothing."),
+    }),
   });
 }
 

@@ -3663,7 +3663,7 @@ export interface operations {
             header?: {
                 /** @description A repeat with this key does nothing again, and answers the same. */
                 "Idempotency-Key"?: string;
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path?: never;
@@ -4228,7 +4228,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -4471,7 +4471,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -5484,7 +5484,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -5689,7 +5689,7 @@ export interface operations {
             header?: {
                 /** @description A repeat with this key does nothing again, and answers the same. */
                 "Idempotency-Key"?: string;
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -5903,7 +5903,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -6499,7 +6499,7 @@ export interface operations {
             header?: {
                 /** @description A repeat with this key does nothing again, and answers the same. */
                 "Idempotency-Key"?: string;
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -6951,7 +6951,7 @@ export interface operations {
     waitForOutcome: {
         parameters: {
             query?: {
-                /** @description By default, now. */
+                /** @description By default, now. One past the end of the log is refused. */
                 cursor?: number;
                 /** @description The turn to wait for. */
                 turn_id?: string;
@@ -7100,7 +7100,7 @@ export interface operations {
             header?: {
                 /** @description A repeat with this key does nothing again, and answers the same. */
                 "Idempotency-Key"?: string;
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -7737,7 +7737,7 @@ export interface operations {
                 name?: string;
             };
             header?: {
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -8503,7 +8503,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {
@@ -9223,7 +9223,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description `parent` lowers the caller to another agent's rights. */
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
                 "Chi-Actor"?: string;
             };
             path: {

@@ -40,7 +40,11 @@ export const listSessions = operation({
   scope: "read",
   query: z.strictObject({
     live: z.boolean().optional().describe("True: only those that a worker holds. False: only those that sleep."),
-    dir: z.string().optional().describe("Only those in this folder or below it. An absolute path."),
+    dir: z
+      .string()
+      .regex(/^(\/|$)/, "must be an absolute path")
+      .optional()
+      .describe("Only those in this folder or below it. An absolute path."),
     archived: z.boolean().default(false).describe("List the archived ones instead."),
     status: SessionStatus.optional(),
     parent_id: z.string().optional().describe("Only this session's delegates."),

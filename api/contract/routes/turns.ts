@@ -120,7 +120,7 @@ export const waitForOutcome = operation({
     "Hanging up cancels nothing.",
   scope: "read",
   query: z.strictObject({
-    cursor: Count.min(0).optional().describe("By default, now."),
+    cursor: Count.min(0).optional().describe("By default, now. One past the end of the log is refused."),
     turn_id: z.string().optional().describe("The turn to wait for."),
     timeout: seconds.default(25).describe("Seconds."),
   }),

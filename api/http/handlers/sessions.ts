@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute, normalize } from "node:path";
-import { Refusal } from "../../contract/refusal.ts";
+import { normalize } from "node:path";
 import * as routes from "../../contract/routes/sessions.ts";
 import type { Session } from "../../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
@@ -14,7 +13,6 @@ import { currentSession, showSession } from "../present.ts";
 
 function filterOf({ api, query }: Call<typeof routes.listSessions>): (session: Session) => boolean {
   const { archived, live, parent_id, status, q = "" } = query;
-  if (query.dir && !isAbsolute(query.dir)) throw new Refusal("invalid_request", "`dir` must be an absolute path.");
   const dir = query.dir && (existsSync(query.dir) ? realpathSync(query.dir) : normalize(query.dir));
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const text = (s: Session): string => [s.id, s.title, s.preview, s.dir, s.recap].join(" ").toLowerCase();

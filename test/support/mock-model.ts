@@ -38,7 +38,7 @@ export interface MockOptions {
 }
 
 export interface MockModel {
-  /** Ends in `/v1`. Serves `api: openai`, `llama_cpp` and `anthropic`. */
+  /** Ends in `/v1`. Serves `api: openai`, `llama_cpp` and `anthropic`. The model `responses` takes only that API. */
   url: string;
   /** The parsed body of each chat request. */
   requests: MockRequest[];
@@ -130,6 +130,38 @@ function anthropicFrames(reply: MockReplyFields, counts: Counts): Frames {
   return [head, calls.join("") + event("message_delta", end) + event("message_stop", {})];
 }
 
+function responsesFrames(reply: MockReplyFields, counts: Counts): Frames {
+  const { reasoning, text, tool_calls = [], finish } = reply;
+  const thought = {
+    type: "reasoning",
+    summary: [{ type: "summary_text", text: reasoning }],
+    encrypted_content: `sealed:${reasoning}`,
+  };
+  const output = [
+    ...(reasoning ? [thought] : []),
+    ...(text ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }] : []),
+    ...tool_calls.map(({ name, arguments: given }) => ({
+      type: "function_call",
+      name,
+      arguments: argumentText(given),
+    })),
+  ];
+  const status = finish === "length" ? "incomplete" : "completed";
+  const usage = { input_tokens: counts.input, output_tokens: counts.output };
+  return [
+    event("response.created", { response: { status: "in_progress" } }) +
+      (reasoning ? event("response.reasoning_summary_text.delta", { delta: reasoning }) : "") +
+      (text ? event("response.output_text.delta", { delta: text }) : ""),
+    event(`response.${status}`, { response: { status, output, usage } }),
+  ];
+}
+
+const FRAMES = {
+  "/v1/chat/completions": openAiFrames,
+  "/v1/messages": anthropicFrames,
+  "/v1/responses": responsesFrames,
+};
+
 function sendJson(response: ServerResponse, status: number, body: unknown, headers = {}): void {
   response.writeHead(status, { "content-type": "application/json", ...headers });
   response.end(typeof body === "string" ? body : JSON.stringify(body));
@@ -147,7 +179,7 @@ async function sendReply(response: ServerResponse, reply: MockReplyFields, path:
     ),
     cached: Number(reply.usage?.cached_tokens ?? 0),
   };
-  const [head, tail] = (path.endsWith("/messages") ? anthropicFrames : openAiFrames)(reply, counts);
+  const [head, tail] = FRAMES[path](reply, counts);
   response.writeHead(200, { "content-type": "text/event-stream", ...reply.headers });
   if (reply.drop) response.write(head, () => response.destroy());
   else if (reply.hang) response.write(head);
@@ -178,7 +210,7 @@ export async function startMockModel(
     if (path.startsWith("/props") && (window !== undefined || vision !== undefined)) {
       return sendJson(response, 200, { default_generation_settings: { n_ctx: window }, modalities: { vision } });
     }
-    if (path !== "/v1/chat/completions" && path !== "/v1/messages") {
+    if (!Object.hasOwn(FRAMES, path)) {
       return sendJson(response, 404, { error: { message: "Not found" } });
     }
     response.on("close", () => {
@@ -190,6 +222,9 @@ export async function startMockModel(
       try {
         const bytes = Buffer.concat(chunks);
         const body = JSON.parse(bytes.toString());
+        if (body.model === "responses" && path !== "/v1/responses") {
+          return sendJson(response, 400, { error: { message: "For this model, use /v1/responses." } });
+        }
         if (keepRequests) {
           requests.push(body);
           headers.push(request.headers);

@@ -100,8 +100,55 @@ export function assertValidAnthropic(body: MockRequest): void {
   }
 }
 
+/** Throws unless OpenAI's Responses API would take this request, with nothing stored. */
+export function assertValidResponses(body: MockRequest): void {
+  assertWellFormed(body);
+  assert.ok(hasWords(body.model), "no model");
+  assert.equal(body.input[0]?.role, "user", "the first item is not the user's");
+  assert.notEqual(body.input.at(-1).role, "assistant", "the last item is the assistant's");
+  const ids = new Set<string>();
+  const open: string[] = [];
+  for (const [index, item] of body.input.entries()) {
+    const at = `item ${index}`;
+    assert.equal(item.id, undefined, `${at} names a stored item`);
+    if (item.type === "function_call") {
+      assert.ok(
+        NAME.test(item.call_id) && NAME.test(item.name) && isObject(JSON.parse(item.arguments)),
+        `${at} is a malformed call`,
+      );
+      assert.ok(!ids.has(item.call_id), `${at} repeats the call id ${item.call_id}`);
+      ids.add(item.call_id);
+      open.push(item.call_id);
+    } else if (item.type === "function_call_output") {
+      assert.equal(item.call_id, open.shift(), `${at} is not the result of the next open call`);
+    } else if (item.type === "reasoning") {
+      const next = body.input[index + 1];
+      assert.ok(item.encrypted_content, `${at} is reasoning with no content`);
+      assert.ok(
+        next?.role === "assistant" || /^(reasoning|function_call)$/.test(next?.type),
+        `${at} is reasoning that leads to nothing`,
+      );
+    } else {
+      assert.equal(item.type, "message", `${at} has the type ${item.type}`);
+      assert.ok(
+        partsOf(item.content).every((part) => hasWords(part.text ?? part.image_url)),
+        `${at} is empty`,
+      );
+      if (item.role === "user") assert.deepEqual(open, [], `${at} comes before the results of all calls`);
+    }
+  }
+  assert.deepEqual(open, [], "a call has no result");
+}
+
 /** A request as a host's cache sees it: its model, tools and system prompt, then each part of each message. */
-function promptOf({ model, tools, system, messages }: MockRequest): unknown[] {
+function promptOf({
+  model,
+  tools,
+  instructions,
+  system = instructions,
+  input,
+  messages = input,
+}: MockRequest): unknown[] {
   const parts = messages.flatMap(({ content, ...rest }: MockRequest) =>
     partsOf(content).map((part) => ({ ...rest, part })),
   );
@@ -111,7 +158,7 @@ function promptOf({ model, tools, system, messages }: MockRequest): unknown[] {
   return JSON.parse(json);
 }
 
-/** Whether `next` starts with all of `previous`, in either wire format. Cache marks may move. */
+/** Whether `next` starts with all of `previous`, in any wire format. Cache marks may move. */
 export function extendsRequest(previous: MockRequest, next: MockRequest): boolean {
   const before = promptOf(previous);
   return isDeepStrictEqual(before, promptOf(next).slice(0, before.length));

@@ -2,7 +2,12 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { killAndWait } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
-import { assertValidAnthropic, assertValidOpenAi, extendsRequest } from "../../support/wire-checks.ts";
+import {
+  assertValidAnthropic,
+  assertValidOpenAi,
+  assertValidResponses,
+  extendsRequest,
+} from "../../support/wire-checks.ts";
 import { asksForSummary, linesOf, textOf } from "./small-host.ts";
 
 /** Two hosts on one mock, told apart by the model's name. */
@@ -10,7 +15,8 @@ const twoFormats = (url) => ({
   hosts: { box: { url, api: "openai" }, other: { url, api: "anthropic" } },
   retry: { max: 1, base_delay: 0.001 },
 });
-const assertValid = (request) => (request.model === "mock" ? assertValidOpenAi : assertValidAnthropic)(request);
+const CHECKS = { mock: assertValidOpenAi, claude: assertValidAnthropic, responses: assertValidResponses };
+const assertValid = (request) => CHECKS[request.model](request);
 
 test("/model switches wire format with the history intact", async ({ api, home, model }) => {
   home.configure(twoFormats(model.url));
@@ -64,14 +70,19 @@ const Turn = fc.record({
   after: fc.array(fc.constantFrom(...BETWEEN), { maxLength: 1 }),
 });
 
-const seeds = process.env.CHI_TEST_SEEDS?.split(",").map(Number) ?? [1, 2];
+const seeds = process.env.CHI_TEST_SEEDS?.split(",").map(Number) ?? [1, 2, 3];
+const PAIRS = [
+  ["box:responses", "box:mock"],
+  ["box:mock", "other:claude"],
+  ["other:claude", "box:mock"],
+];
 
 test.for(seeds)(
   "each request is valid, and extends the last except at a logged break (seed %i)",
   async (seed, { api, home, model }) => {
     home.configure({ ...twoFormats(model.url), context: { window_tokens: 9000 } });
     home.write("a", linesOf("alpha", 80));
-    const models = seed % 2 ? ["box:mock", "other:claude"] : ["other:claude", "box:mock"];
+    const models = [...PAIRS[seed % PAIRS.length]];
     const id = await api.create({ model: models[0] });
     const events = await api.events(id);
     const post = (path, body = {}) => api.ok("POST", `/v1/sessions/${id}/${path}`, body);

@@ -4,7 +4,7 @@ import { assertValidOpenAi } from "../../support/wire-checks.ts";
 export const textOf = (request: MockRequest): string => JSON.stringify(request.messages);
 export const lastText = (request: MockRequest): string => request.messages.at(-1).content;
 export const asksForSummary = (request: MockRequest): boolean =>
-  JSON.stringify(request.messages.at(-1)).includes("Summarise the conversation above");
+  JSON.stringify((request.messages ?? request.input).at(-1)).includes("Summarise the conversation above");
 
 /** As the mock counts: four bytes of the body make a token. */
 export const tokensOf = (request: MockRequest): number => Math.ceil(Buffer.byteLength(JSON.stringify(request)) / 4);

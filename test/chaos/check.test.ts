@@ -63,7 +63,12 @@ const lose = (seq) => times(0, seq);
 const repeat = (seq) => times(2, seq);
 
 const PLANTED: Record<keyof typeof RULES, Array<(evidence: Evidence) => unknown>> = {
-  "each acknowledged message is there once": [lose(3), repeat(3), (e) => Object.assign(e.sent[0], { turn_id: "t2" })],
+  "each acknowledged message is there once": [
+    lose(3),
+    repeat(3),
+    (e) => Object.assign(e.sent[0], { turn_id: "t2" }),
+    (e) => Object.assign(e.sent[1], { allows: "other" }),
+  ],
   "each turn ends once": [
     lose(19),
     repeat(19),

@@ -91,7 +91,10 @@ export class Conversation extends Observable<ConversationState> {
       const page = await this.page(earlier, signal);
       events = [...page.events.filter(({ seq }) => seq <= session.cursor), ...events];
       earlier = page.earlier;
-    } while (earlier && (events.length === 0 || timelineOf(events).queue.size < session.queued));
+    } while (
+      earlier &&
+      (events.length === 0 || (session.queued > 0 && timelineOf(events).queue.size < session.queued))
+    );
     signal.throwIfAborted();
     this.set({ session, events, earlier, turnId: session.turn_id, question: session.question ?? undefined });
   }

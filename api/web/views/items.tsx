@@ -38,7 +38,7 @@ function Incoming({ message, at }: { message: Message; at: string }): VNode {
       </>
     );
     return (
-      <Fold class="tool" summary={summary}>
+      <Fold summary={summary}>
         <Output>{text}</Output>
       </Fold>
     );

@@ -45,7 +45,10 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
     location.hash = LIST_LINK;
   };
   const about = session && [folderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
-  const setup = events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands);
+  const setup = useMemo(
+    () => events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands),
+    [events],
+  );
   return (
     <SessionContext.Provider value={open}>
       <main class="page">

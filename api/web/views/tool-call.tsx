@@ -83,10 +83,10 @@ export function ToolCall({ entry }: { entry: Call }): VNode {
       <span class={icon === "close" ? "minus" : "unseen"}>{status}</span>
     </>
   );
-  const shortDiff = result?.diff !== undefined && result.diff.split("\n").length <= 24;
+  const shortDiff = result?.diff !== undefined && result.diff.split("\n", 25).length <= 24;
   return (
     <>
-      <Fold class="tool" summary={summary} open={shortDiff}>
+      <Fold summary={summary} open={shortDiff}>
         <Body {...entry} />
       </Fold>
       {decision && <DecisionLine decision={decision} />}

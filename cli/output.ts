@@ -68,3 +68,5 @@ export class Output {
     return ["EPIPE", "ECONNRESET"].includes(errnoOf(this.#error) ?? "") ? undefined : this.#error;
   }
 }
+
+export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;

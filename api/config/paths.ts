@@ -26,3 +26,8 @@ export function pathsFor(env: Env): Paths {
     gemState: join(state, "samagotchi"),
   };
 }
+
+/** A path from the config, with a leading `~/` made absolute. */
+export function fromHome(path: string, { home }: Pick<Paths, "home">): string {
+  return path.replace(/^~(?=\/)/, () => home);
+}

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import type { ToolCall } from "../contract/messages.ts";
 import type { Approval, Effect } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { Guardrails } from "../guardrails/guardrails.part.ts";
-import type { GuardedCall, Judgement, Scope } from "../guardrails/types.ts";
+import type { GuardedCall, Judgement, Scope, SessionInfo } from "../guardrails/types.ts";
+import type { SessionState } from "../session/state.ts";
 import type { PreparedCall } from "../tools/tool.ts";
 import type { CallReview, QuestionDraft, TurnRun } from "./feature.ts";
 
@@ -54,6 +54,10 @@ function questionFor(approval: Approval, { scopes, personOnly }: Judgement): Que
   };
 }
 
+export function sessionInfo({ dir, id, setup, parentId }: SessionState): SessionInfo {
+  return { dir, sessionId: id, model: setup.model, alias: setup.model_alias, delegate: parentId !== undefined };
+}
+
 /** Puts a call to the guardrails and, if they or a review ask, to a person. Returns why it may not run, if it may not. */
 export async function gate(
   run: TurnRun,
@@ -62,23 +66,18 @@ export async function gate(
   asked?: CallReview["ask"],
 ): Promise<string | undefined> {
   const { session } = run;
-  const { dir, id: sessionId, setup, parentId } = session.state;
   const guardrails = await session.guardrails();
   const guarded: GuardedCall = {
     tool: call.name,
     arguments: call.arguments,
     effects: prepared.effects,
-    dir,
-    sessionId,
-    model: setup.model,
-    alias: setup.model_alias,
-    delegate: parentId !== undefined,
+    ...sessionInfo(session.state),
   };
   let approved: string | undefined;
   // Judged again after an approval: it may have waited for days, while rules and links changed.
   for (;;) {
-    let judgement = await guardrails.judge(guarded).catch(deniedIfUnreadable);
-    if (judgement.verdict === "allow") warnOfSlips(run, guardrails);
+    let judgement = await guardrails.judge(guarded, [...session.tools().keys()]).catch(deniedIfUnreadable);
+    if (judgement.slips) warnOfSlips(run, judgement.slips);
     if (judgement.verdict === "allow" && asked && session.config.latest().guardrails.enabled) {
       judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
     }
@@ -87,7 +86,7 @@ export async function gate(
     if (judgement.verdict === "allow" || subject === approved) return undefined;
 
     const askedBy = `approval:${call.id}:${createHash("sha256").update(subject).digest("hex").slice(0, 16)}`;
-    const question = questionFor(await approvalOf(call, prepared, judgement, dir), judgement);
+    const question = questionFor(await approvalOf(call, prepared, judgement, guarded.dir), judgement);
     const answer = await session.ask(run.id, askedBy, question, run.signal);
     const scope = (["once", ...judgement.scopes] as const).find((offered) => ALLOW[offered][0] === answer.options?.[0]);
     if (!scope) return `The user denied this call${answer.text ? `: ${answer.text}` : "."}`;
@@ -97,9 +96,9 @@ export async function gate(
 }
 
 /** Once a turn, as a call passes that a rule may have been meant to stop. */
-function warnOfSlips(run: TurnRun, guardrails: Guardrails): void {
+function warnOfSlips(run: TurnRun, slips: string[]): void {
   const { session, id: turn_id } = run;
-  const untold = guardrails.slips([...session.tools().keys()]).filter((text) => !session.state.warnings.includes(text));
+  const untold = slips.filter((text) => !session.state.warnings.includes(text));
   run.commit(untold.map((text) => ({ type: "notice", turn_id, code: "guardrail_slip", level: "warn", text })));
 }
 

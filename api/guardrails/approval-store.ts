@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
+import { parseJson } from "../contract/json.ts";
 import { readIfPresent, replaceFile } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
 import { isRecord } from "./rules/parse-rules.ts";
@@ -29,13 +30,8 @@ function isApproval(value: unknown): value is Approval {
 }
 
 function parse(text: string): Approval[] | undefined {
-  try {
-    const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ""));
-    return Array.isArray(value) && value.every(isApproval) ? value : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  const value = parseJson(text.replace(/^\uFEFF/, ""));
+  return Array.isArray(value) && value.every(isApproval) ? value : undefined;
 }
 
 /** Approvals that outlast one call, in one file that all of chi's processes share. */

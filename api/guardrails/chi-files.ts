@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from "node:path";
+import { fromHome } from "../config/paths.ts";
 import { isKnown, type Touch, UNKNOWN } from "./act.ts";
 import { below, type Disk, within } from "./disk.ts";
 import type { GuardrailOptions } from "./types.ts";
@@ -53,7 +54,7 @@ export class ChiFiles {
     const zones = (path: string, table: Zone["table"], prefix = ""): Zone[] =>
       [...new Set([path, disk.real(path)])].map((folder) => ({ folder: folder.toLowerCase(), prefix, table }));
     const hooksDir = config().hooks.hooks_dir;
-    const hooks = typeof hooksDir === "string" ? [hooksDir.replace(/^~(?=\/)/, () => paths.home)] : [];
+    const hooks = typeof hooksDir === "string" ? [fromHome(hooksDir, paths)] : [];
     this.zones = [
       ...zones(paths.state, IN_STATE),
       ...zones(paths.gemState, IN_STATE),

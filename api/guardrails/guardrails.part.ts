@@ -6,6 +6,7 @@ import { describe } from "./describe.ts";
 import { Disk } from "./disk.ts";
 import { repoOf } from "./repo.ts";
 import { isSmall } from "./rules/model-match.ts";
+import type { Rule } from "./rules/rule.ts";
 import { isDisabledBy, RuleBook, whyOff } from "./rules/rule-book.ts";
 import { toolSlips } from "./rules/tool-names.ts";
 import { Scene } from "./scene.ts";
@@ -40,6 +41,12 @@ function holdsIn({ scope, place }: Approval, sessionId: string | undefined, repo
   return place === (scope === "session" ? sessionId : repo);
 }
 
+function slipsIn(rules: readonly Rule[], tools: readonly string[]): string[] {
+  return rules.flatMap((rule) =>
+    rule.tools ? toolSlips(rule.tools, tools).map((slip) => `The guardrail rule ${rule.id} ${slip}`) : [],
+  );
+}
+
 /** Judges tool calls. It keeps nothing of any one session, so a process needs only one for each environment. */
 export class Guardrails {
   private readonly book: RuleBook;
@@ -51,8 +58,8 @@ export class Guardrails {
     this.store = new ApprovalStore(options.paths.state);
   }
 
-  /** Runs nothing and changes nothing. */
-  async judge(call: GuardedCall): Promise<Judgement> {
+  /** Runs nothing and changes nothing. Given the session's `tools`, an `allow` comes with any `slips`. */
+  async judge(call: GuardedCall, tools?: readonly string[]): Promise<Judgement> {
     const settings = this.options.config().guardrails;
     const { rules, mistakes } = this.book.current(settings);
     const [mistake] = settings.enabled ? mistakes : [];
@@ -66,7 +73,8 @@ export class Guardrails {
     const active = rules.filter((rule) => !whyOff(rule, settings, call));
     const { acts, votes } = collectVotes(active, scene, this.limit);
     const judgement = decide(acts, votes, votes.length > 0 ? this.approvedIn(scene) : () => false);
-    return { ...judgement, scopes: judgement.scopes.filter((scope) => scope !== "session" || call.sessionId) };
+    const scopes = judgement.scopes.filter((scope) => scope !== "session" || call.sessionId);
+    return { ...judgement, scopes, ...(tools && judgement.verdict === "allow" && { slips: slipsIn(rules, tools) }) };
   }
 
   /**
@@ -104,10 +112,7 @@ export class Guardrails {
 
   /** A sentence for each rule whose `tool` looks like a slip for one of `tools`, and so guards nothing. */
   slips(tools: readonly string[]): string[] {
-    const { rules } = this.book.current(this.options.config().guardrails);
-    return rules.flatMap((rule) =>
-      rule.tools ? toolSlips(rule.tools, tools).map((slip) => `The guardrail rule ${rule.id} ${slip}`) : [],
-    );
+    return slipsIn(this.book.current(this.options.config().guardrails).rules, tools);
   }
 
   approvals(): Approval[] {

@@ -56,6 +56,8 @@ export interface Judgement {
   personOnly: boolean;
   /** Each simple command or path that was judged. */
   parts: JudgedPart[];
+  /** A sentence for each rule whose misspelt `tool` may be why the call passes. */
+  slips?: string[];
 }
 
 export interface RuleInfo {

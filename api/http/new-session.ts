@@ -50,7 +50,8 @@ function preloadWarnings({ config }: Api, dir: string, setup: SessionSetup, targ
 
 /** A mistyped name would leave readable the memory that was meant. */
 function muteWarnings({ config }: Api, dir: string, muted: readonly string[] = []): string[] {
-  const missing = muted.filter((name) => !new Memory(config.paths, dir, {}).find(name));
+  const memory = new Memory(config.paths, dir);
+  const missing = muted.filter((name) => !memory.find(name));
   return missing.map((name) => `There is no memory ${name} to mute. It will be muted if it is written later.`);
 }
 

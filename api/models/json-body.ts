@@ -42,8 +42,7 @@ export function bodyWith(
   messages: readonly (Buffer | Buffer[])[],
   key = "messages",
 ): Buffer {
-  const head = wellFormedJson(fields).slice(0, -1);
-  const before = tools.length > 0 ? [Buffer.from(`${head},"tools":[`), tools] : [];
-  const opening = Buffer.from(`${tools.length > 0 ? "]" : head},"${key}":[`);
-  return Buffer.concat([...before, ...joined(opening, messages, Buffer.from("]}"))]);
+  const head = Buffer.from(wellFormedJson(fields).slice(0, -1));
+  const listed = tools.length > 0 ? [Buffer.from(',"tools":['), tools, Buffer.from("]")] : [];
+  return Buffer.concat([head, ...listed, ...joined(Buffer.from(`,"${key}":[`), messages, Buffer.from("]}"))]);
 }

@@ -1,3 +1,5 @@
+export { parseJson } from "../contract/json.ts";
+
 /** Hosts send any shape, so their JSON is read leniently: a missing or mistyped field is simply absent. */
 export type Json = Record<string, unknown>;
 
@@ -19,16 +21,6 @@ export function textOf(value: unknown): string {
 
 export function countOf(value: unknown): number | undefined {
   return typeof value === "number" && value >= 0 ? Math.round(value) : undefined;
-}
-
-/** Undefined when the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
 }
 
 /** JSON with U+FFFD in place of each lone surrogate, which llama.cpp and Anthropic refuse. */

@@ -40,10 +40,6 @@ export function schemaOf({ parameters }: ToolSpec, { quirks }: Ask): unknown {
 
 /** The request's tools in one wire format. `variant` names it, and whatever else `written` depends on. */
 export function toolBytes({ encoded, request, quirks }: Ask, variant: string, written: () => unknown[]): Buffer {
-  return cachedBytes(
-    encoded,
-    request.tools,
-    `${variant} ${quirks.noPatterns}`,
-    request.tools.length > 0 ? written : () => [],
-  );
+  if (request.tools.length === 0) return Buffer.alloc(0);
+  return cachedBytes(encoded, request.tools, `${variant} ${quirks.noPatterns}`, written);
 }

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Paths } from "../config/paths.ts";
+import { fromHome, type Paths } from "../config/paths.ts";
 import { decodeText } from "../config/text-file.ts";
 import type { Message } from "../contract/messages.ts";
 import { messageOf } from "../contract/refusal.ts";
@@ -18,10 +18,7 @@ const BACKGROUND = ["note", "turn_note", "summary", "shell"];
 async function rulesOf({ source, name, config: { file } }: Endpoint, paths: Paths): Promise<readonly Rule[]> {
   if (source === "built_in") return DEMO_RULES;
   if (!file) throw new ModelError("bad_request", `The host ${name} has no script. Name one in hosts.${name}.file.`);
-  const path = resolve(
-    paths.config,
-    file.replace(/^~(?=\/)/, () => paths.home),
-  );
+  const path = resolve(paths.config, fromHome(file, paths));
   const { parseScript } = await import("./script-file.part.ts");
   const rules = await readFile(path).then(decodeText).then(parseScript).catch(messageOf);
   if (typeof rules !== "string") return rules;

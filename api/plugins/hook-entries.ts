@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { fromHome } from "../config/paths.ts";
 import type { ConfigSource } from "../config/source.ts";
 import { messageOf } from "../contract/refusal.ts";
 import { BUILT_IN_TOOLS } from "../engine/toolkits/kits.ts";
@@ -47,9 +48,8 @@ export function readHooks(config: ConfigSource, report: (problem: Problem) => vo
   const root = new ConfigEntry(config, ["hooks"], config.latest().hooks);
   // Only as guardrails spell the key, since they must protect the same folder.
   const dir = new ConfigEntry(config, ["hooks", "hooks_dir"], root.section().hooks_dir);
-  const fromHome = (path: string): string => path.replace(/^~(?=\/)/, () => paths.home);
   const pathOf = (given: string): string =>
-    resolve(paths.config, fromHome(dir.optionalText() ?? "hooks"), fromHome(given));
+    resolve(paths.config, fromHome(dir.optionalText() ?? "hooks", paths), fromHome(given, paths));
   const hooks: HookEntry[] = [];
   for (const [key, list] of root.entries()) {
     for (const [index, entry] of key === "hooks_dir" ? [] : list.items().entries()) {

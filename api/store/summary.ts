@@ -16,7 +16,7 @@ export interface Summary {
   session: Session;
 }
 
-const summaryPath = (sessionDir: string): string => join(sessionDir, "summary.json");
+export const summaryPath = (sessionDir: string): string => join(sessionDir, "summary.json");
 
 /** Changes whenever the log does; undefined when there is no log. */
 export function logStamp(sessionDir: string): string | undefined {

@@ -1,10 +1,10 @@
 import { Refusal } from "../contract/refusal.ts";
 import type { Order } from "../engine/peers.ts";
+import { isObject, objectOf } from "../models/json.ts";
 
 type Fits = (value: unknown) => boolean;
 
 const text: Fits = (value) => typeof value === "string";
-const object = (value: unknown): value is object => value instanceof Object && !Array.isArray(value);
 const listOf =
   (fits: Fits): Fits =>
   (value) =>
@@ -12,7 +12,7 @@ const listOf =
 const withText =
   (...names: string[]): Fits =>
   (value) =>
-    object(value) && names.every((name) => text(Reflect.get(value, name)));
+    isObject(value) && names.every((name) => text(value[name]));
 
 const FIELDS = Object.entries<Fits>({
   type: text,
@@ -22,9 +22,9 @@ const FIELDS = Object.entries<Fits>({
   kind: text,
   turn_id: text,
   question_id: text,
-  setup: object,
-  answer: object,
-  output_schema: object,
+  setup: isObject,
+  answer: isObject,
+  output_schema: isObject,
   images: listOf(withText("id", "mime", "name")),
   receipt: withText("key", "request"),
   by: withText("token", "scope"),
@@ -45,7 +45,7 @@ const NEEDED = new Map([
 export function checkOrder(order: Order): void {
   const [wrong] =
     FIELDS.find(([name, fits]) => {
-      const value = object(order) ? Reflect.get(order, name) : undefined;
+      const value = objectOf(order)[name];
       return value === undefined ? name === "type" || NEEDED.get(order.type)?.includes(name) : !fits(value);
     }) ?? [];
   if (wrong) throw new Refusal("invalid_request", `An order's ${wrong} is missing or of the wrong type.`);

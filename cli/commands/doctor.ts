@@ -3,8 +3,7 @@ import type { Cli } from "../cli.ts";
 import { examples, formatOption, LocalCommand } from "../declare.ts";
 import { EXIT } from "../failure.ts";
 import { loadDoctor } from "../local.ts";
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+import { count } from "../output.ts";
 
 async function run(cli: Cli, { repair = false }: { repair?: boolean }): Promise<void> {
   const diagnosis = await (await loadDoctor()).diagnose(cli.env, repair);
@@ -18,7 +17,7 @@ async function run(cli: Cli, { repair = false }: { repair?: boolean }): Promise<
   );
   for (const warning of warnings) cli.warn(warning);
   const repaired = repair && findings.length > 0 ? `, ${findings.length - left.length} repaired` : "";
-  cli.out.line(`${counted(sessions, "session")} in ${state_dir}: ${counted(findings.length, "problem")}${repaired}.`);
+  cli.out.line(`${count(sessions, "session")} in ${state_dir}: ${count(findings.length, "problem")}${repaired}.`);
   if (left.some(({ status }) => status === "repairable"))
     cli.out.line("`chi doctor --repair` mends what is repairable.");
 }

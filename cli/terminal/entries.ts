@@ -1,5 +1,7 @@
 // What the transcript says of each thing, for the screen and the line mode alike. Nothing here is escaped yet.
+
 import type { Answer, Message, Question, Schemas } from "chi-sdk";
+import { count } from "../output.ts";
 import type { Tone } from "./theme.ts";
 
 export type ToolCall = Schemas["ToolCall"];
@@ -23,8 +25,6 @@ export interface Entry {
   /** A later entry with the same key takes this one's place. */
   key?: string;
 }
-
-export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 export const info = (text: string): Entry => ({ mark: "·", tone: "dim", text, group: "news" });
 export const warning = (text: string): Entry => ({ mark: "!", tone: "warn", text, group: "news" });

@@ -1,4 +1,5 @@
-import { count, type Entry } from "./entries.ts";
+import { count } from "../output.ts";
+import type { Entry } from "./entries.ts";
 import { foldBody, inPieces, shown } from "./fold.ts";
 import { withLiteralNames } from "./literal-names.ts";
 import { Markdown, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "./pi-tui.ts";

@@ -1,5 +1,6 @@
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, LiveSession } from "../feature.ts";
+import { sessionInfo } from "../gate.ts";
 
 export function guardrailCommands(session: LiveSession): Command[] {
   return [
@@ -7,9 +8,7 @@ export function guardrailCommands(session: LiveSession): Command[] {
       name: "guardrails",
       async run({ args }) {
         const guardrails = await session.guardrails();
-        const { dir, id: sessionId, setup, parentId } = session.state;
-        const { model, model_alias: alias } = setup;
-        if (!args) return guardrails.describe({ dir, sessionId, model, alias, delegate: parentId !== undefined });
+        if (!args) return guardrails.describe(sessionInfo(session.state));
         const id = args.match(/^revoke\s+(\S+)$/i)?.[1];
         if (!id) throw new Refusal("invalid_request", "Use /guardrails, or /guardrails revoke ID.");
         if (await guardrails.revoke(id)) return `Revoked ${id}.`;

@@ -114,9 +114,13 @@ function deeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((inner) => deeperThan(levels - 1, inner));
 }
 
-/** A whole number in the text that came out of parsing as another. */
-function roundedIn(text: string, output: unknown): string | undefined {
-  const long = text.match(/(?<![\d.])\d{16,}(?![\d.eE])/g)?.filter((digits) => String(Number(digits)) !== digits) ?? [];
+/** The whole numbers in a text that would come out of parsing as others. */
+function tooLongIn(text: string): string[] {
+  return text.match(/(?<![\d.])\d{16,}(?![\d.eE])/g)?.filter((digits) => String(Number(digits)) !== digits) ?? [];
+}
+
+/** One of those that the output holds. */
+function roundedIn(output: unknown, long: readonly string[]): string | undefined {
   if (long.length === 0) return undefined;
   const numbers = new Set<number>();
   JSON.stringify(output, (_key, value) => {
@@ -134,9 +138,10 @@ export function readOutput(schema: Schema, text: string): Reading {
     const validate = compile(schema);
     return inTime("checking it", (): Reading => {
       let fault: string | undefined;
+      const long = tooLongIn(text);
       for (const output of findJson(text)) {
         const tooDeep = deeperThan(LIMITS.json_depth, output);
-        const rounded = tooDeep ? undefined : roundedIn(text, output)?.slice(0, 40);
+        const rounded = tooDeep ? undefined : roundedIn(output, long)?.slice(0, 40);
         if (tooDeep) fault ??= `it is nested over ${LIMITS.json_depth} levels deep`;
         else if (rounded) fault ??= `${rounded} has too many digits for a JSON number to keep; write it as a string`;
         else if (validate(output)) return { output };

@@ -24,7 +24,7 @@ function onlyPretends(args: readonly string[]): boolean {
 
 type Form = [words: RegExp, also?: (options: Options, args: readonly string[]) => boolean];
 
-function anyOf(forms: Form[]): (act: Act) => boolean {
+function anyForm(forms: Form[]): (act: Act) => boolean {
   return ({ command }) => {
     if (!command) return false;
     const asModule = /^python[\d.]*$/.test(command.program) && command.args[0] === "-m";
@@ -35,7 +35,7 @@ function anyOf(forms: Form[]): (act: Act) => boolean {
   };
 }
 
-export const publishes = anyOf([
+export const publishes = anyForm([
   [/^(npm|pnpm|bun|cargo|poetry|uv|lerna|changeset) (un)?publish /],
   [/^yarn (workspace \S+ )?(npm )?(un)?publish /],
   [/^((gem|docker|podman) (image |compose )?push|twine upload) /],
@@ -44,7 +44,7 @@ export const publishes = anyOf([
   [/^gh api /, (options) => options.values("-X --method").some((method) => /^delete$/i.test(method))],
 ]);
 
-export const destroysInfrastructure = anyOf([
+export const destroysInfrastructure = anyForm([
   [/^(terraform|tofu|terragrunt|pulumi|cdk) destroy /],
 
   [/^(terraform|tofu) apply /, (_, args) => args.some((arg) => /^--?destroy$/.test(arg))],

@@ -12,7 +12,7 @@ import {
   writesPromptMemory,
 } from "./conditions.ts";
 import { rubyRegex } from "./ruby-regex.ts";
-import { type LoadedRules, type Rule, SCOPES, type Test } from "./rule.ts";
+import { anyOf, type LoadedRules, type Rule, SCOPES, type Test } from "./rule.ts";
 import { splitNames, toolMatcher } from "./tool-names.ts";
 
 type Fields = Record<string, unknown>;
@@ -112,20 +112,18 @@ function pathTest(glob: string): Test {
     });
 }
 
-function testsOf(fields: Fields): Test[] {
-  const tools = names(fields, "tool");
+function testsOf(fields: Fields, tools: string[] | undefined): Test[] {
   const paths = texts(fields, "path")?.map(pathTest);
   const skip = fields.skip_read_only ?? false;
   if (typeof skip !== "boolean") throw new Mistake("skip_read_only", "skip_read_only must be true or false");
-  const anyOf = (tests: (Test | undefined)[] | undefined): Test | undefined =>
-    tests && ((act, scene) => tests.some((test) => test?.(act, scene)));
   return [
     tools && toolTest(tools),
     skip ? (((act) => !act.readOnly) satisfies Test) : undefined,
-    anyOf(paths),
-    ...Object.entries(KEYWORDS).map(([field, tests]) =>
-      anyOf(choices(fields, field, Object.keys(tests))?.map((word) => tests[word])),
-    ),
+    paths && anyOf(paths),
+    ...Object.entries(KEYWORDS).map(([field, tests]) => {
+      const words = choices(fields, field, Object.keys(tests));
+      return words && anyOf(words.map((word) => tests[word]));
+    }),
   ].filter((test) => test !== undefined);
 }
 
@@ -141,7 +139,8 @@ function parseRule(fields: unknown, source: string): Rule {
     throw new Mistake(undefined, `it needs at least one of ${MATCHERS.join(", ")}`);
   }
   const command = text(fields, "command");
-  const tests = testsOf(fields);
+  const tools = names(fields, "tool");
+  const tests = testsOf(fields, tools);
   return {
     id,
     source,
@@ -149,7 +148,7 @@ function parseRule(fields: unknown, source: string): Rule {
     reason: text(fields, "reason") ?? `the rule ${id} matches`,
     scopes: choices(fields, "scopes", SCOPES) ?? SCOPES,
     modes: choices(fields, "modes", ["auto", "strict"]),
-    tools: names(fields, "tool"),
+    tools,
     models: names(fields, "models")?.flatMap((list) => list.split("|").map((glob) => glob.trim())),
     pattern: command === undefined ? undefined : compiled("command", () => rubyRegex(command)),
     applies: (act, scene) => tests.every((test) => test(act, scene)),

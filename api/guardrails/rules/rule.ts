@@ -9,6 +9,10 @@ export const PERSON_ONLY = { personOnly: true, scopes: NARROW } as const;
 
 export type Test = (act: Act, scene: Scene) => boolean;
 
+export function anyOf(tests: readonly (Test | undefined)[]): Test {
+  return (act, scene) => tests.some((test) => test?.(act, scene));
+}
+
 export interface Rule {
   id: string;
   source: string;

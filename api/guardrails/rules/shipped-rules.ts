@@ -15,7 +15,7 @@ import {
   writesPromptMemory,
 } from "./conditions.ts";
 import { destroysInfrastructure, killsWidely, publishes } from "./outward-commands.ts";
-import { NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
+import { anyOf, NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
 import { touchesSecret } from "./secret-files.ts";
 
 const PRIVATE: ChiFile[] = ["tokens", "remotes", "config", "state", "approvals"];
@@ -94,16 +94,16 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
   {
     id: "git-push",
     reason: "git push changes a remote repository",
-    applies: (act, scene) =>
-      git("push send-pack")(act, scene) || git("subtree lfs", ({ operands }) => operands.includes("push"))(act, scene),
+    applies: anyOf([git("push send-pack"), git("subtree lfs", ({ operands }) => operands.includes("push"))]),
   },
   {
     id: "git-reset-hard",
     reason: "throws away all uncommitted changes",
-    applies: (act, scene) =>
-      git("reset", resetsHard)(act, scene) ||
-      git("checkout switch", (options) => options.has("-f --force --discard-changes"), "-b -B -c -C")(act, scene) ||
-      git("worktree", (options) => options.operands[0] === "remove" && options.has("-f --force"))(act, scene),
+    applies: anyOf([
+      git("reset", resetsHard),
+      git("checkout switch", (options) => options.has("-f --force --discard-changes"), "-b -B -c -C"),
+      git("worktree", (options) => options.operands[0] === "remove" && options.has("-f --force")),
+    ]),
   },
   {
     id: "git-clean-force",
@@ -113,8 +113,7 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
   {
     id: "git-branch-force-delete",
     reason: "deletes a branch whose commits may be nowhere else",
-    applies: (act, scene) =>
-      git("branch", forcesBranchDelete)(act, scene) || git("update-ref", (options) => options.has("-d"))(act, scene),
+    applies: anyOf([git("branch", forcesBranchDelete), git("update-ref", (options) => options.has("-d"))]),
   },
   { id: "git-history-rewrite", reason: "rewrites every commit", applies: git("filter-branch filter-repo") },
   {

@@ -1,8 +1,7 @@
 import { createReadStream, existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { EXPORT_FORMAT } from "../../contract/transfer.ts";
 import { findImage } from "../../images/stored.ts";
-import { blobPath } from "../../store/blobs.ts";
+import { blobFolder, blobPath } from "../../store/blobs.ts";
 import type { SessionView } from "../../store/session-view.ts";
 
 /** A multiple of three, so that each piece's base64 needs no padding. */
@@ -13,7 +12,7 @@ export async function* exportFile({ state, log, dir }: SessionView, version: str
   yield `{"format":"${EXPORT_FORMAT}","exported_by":${JSON.stringify(version)},"events":[`;
   for (const event of log.events(0, state.cursor)) yield `${event.seq === 1 ? "" : ","}\n${JSON.stringify(event)}`;
   yield '\n],"blobs":[';
-  const names = new Set(existsSync(join(dir, "blobs")) ? readdirSync(join(dir, "blobs")) : []);
+  const names = new Set(existsSync(blobFolder(dir)) ? readdirSync(blobFolder(dir)) : []);
   const ids = [...names].filter((name) => !name.includes(".")).sort();
   for (const id of ids) {
     const image = names.has(`${id}.json`) ? `"image":${JSON.stringify(findImage(dir, id))},` : "";

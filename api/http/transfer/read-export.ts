@@ -5,7 +5,7 @@ import { Image } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { sniffImage } from "../../images/sniff.ts";
 import { storeImage } from "../../images/stored.ts";
-import { blobPath, putBlob } from "../../store/blobs.ts";
+import { blobPath, isBlobId, putBlob } from "../../store/blobs.ts";
 import { type Arrival, checked, unreadable } from "./arrival.ts";
 
 const exportSchema = () =>
@@ -46,7 +46,7 @@ function storeBlobs(blobs: ExportFile["blobs"], folder: string): void {
 
 /** A missing image would fail every later request to the model. */
 function checkImages(events: readonly SessionEvent[], folder: string): void {
-  const stored = (id: string): boolean => /^[0-9a-f]{64}$/.test(id) && existsSync(blobPath(folder, id));
+  const stored = (id: string): boolean => isBlobId(id) && existsSync(blobPath(folder, id));
   for (const event of events) {
     const images = Object.hasOwn(EVENTS, event.type) && "message" in event ? event.message?.images : undefined;
     if (Array.isArray(images) && !images.every((image) => stored(image?.id))) {

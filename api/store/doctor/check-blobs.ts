@@ -1,17 +1,13 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { SessionEvent } from "../../contract/events.ts";
+import { blobFolder, blobId, isBlobId } from "../blobs.ts";
 
 /** The ids of a session's blobs: those whose content still has that hash, and the others. */
 export function checkBlobs(sessionDir: string): { sound: Set<string>; changed: string[] } {
-  const folder = join(sessionDir, "blobs");
-  const ids = (existsSync(folder) ? readdirSync(folder) : []).filter((name) => /^[0-9a-f]{64}$/.test(name));
-  const hashOf = (id: string): string =>
-    createHash("sha256")
-      .update(readFileSync(join(folder, id)))
-      .digest("hex");
-  const sound = new Set(ids.filter((id) => hashOf(id) === id));
+  const folder = blobFolder(sessionDir);
+  const ids = (existsSync(folder) ? readdirSync(folder) : []).filter(isBlobId);
+  const sound = new Set(ids.filter((id) => blobId(readFileSync(join(folder, id))) === id));
   return { sound, changed: ids.filter((id) => !sound.has(id)) };
 }
 

@@ -1,8 +1,10 @@
 // What a store holds besides its sessions' logs: who may read it, and what killed processes left in it.
+
 import { chmodSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { errnoOf } from "../../contract/refusal.ts";
+import { blobFolder } from "../blobs.ts";
 import { readIfPresent } from "../durable.ts";
 import type { Store } from "../store.ts";
 import { type Finding, settle } from "./finding.ts";
@@ -50,7 +52,7 @@ function nobodyListens(path: string): Promise<boolean> {
 }
 
 export async function checkLeftovers(store: Store, repair: boolean): Promise<Finding[]> {
-  const folders = store.ids().flatMap((id) => [store.dirOf(id), join(store.dirOf(id), "blobs")]);
+  const folders = store.ids().flatMap((id) => [store.dirOf(id), blobFolder(store.dirOf(id))]);
   const paths = [
     ...oldFiles(join(store.stateDir, "tmp"), /./),
     ...[store.stateDir, ...folders].flatMap((folder) => oldFiles(folder, /\.tmp$/)),

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { type Draft, LOG_FORMAT } from "../../contract/events.ts";
 import { messageOf, Refusal } from "../../contract/refusal.ts";
 import { emptyConversation, foldConversation } from "../../session/conversation.ts";
-import { blobPath } from "../blobs.ts";
+import { blobFolder, blobPath } from "../blobs.ts";
 import { readIfPresent, storageError, syncPath } from "../durable.ts";
 import { OwnerLock } from "../owner.ts";
 import { logPath, SessionView } from "../session-view.ts";
 import { type Store, writeNewLog } from "../store.ts";
+import { summaryPath } from "../summary.ts";
 import { blobsNamedBy, checkBlobs, withoutLostBlobs } from "./check-blobs.ts";
 import { misfitField } from "./event-shape.ts";
 import type { Finding, Problem } from "./finding.ts";
@@ -42,7 +43,7 @@ function problemsOf(session_id: string, dir: string): Problem[] {
   const { sound, changed } = checkBlobs(dir);
   for (const id of new Set([...changed, ...named])) {
     if (sound.has(id)) continue;
-    const blob = join(dir, "blobs", id);
+    const blob = join(blobFolder(dir), id);
     const detail = `${blob}, an image or a long output, ${changed.includes(id) ? "has changed" : "is missing"}.`;
     problems.push({ code: "blob", path: blob, session_id, detail });
   }
@@ -51,7 +52,7 @@ function problemsOf(session_id: string, dir: string): Problem[] {
 
 /** The first event or, where that is lost, one with the folder that the system prompt or the summary names. */
 function firstEvent(session_id: string, dir: string, home: string): Draft<"session.created"> {
-  let folder = readIfPresent(join(dir, "summary.json"))?.match(/"dir":"(\/[^"\\]*)"/)?.[1];
+  let folder = readIfPresent(summaryPath(dir))?.match(/"dir":"(\/[^"\\]*)"/)?.[1];
   for (const event of salvage(logPath(dir))) {
     if (event !== GAP && event.type === "session.created") return event;
     if (event !== GAP && event.type === "context.prepared") folder ??= event.system.match(/^Folder: (\/.*)$/m)?.[1];

@@ -1,5 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import type { SessionEvent } from "../../contract/events.ts";
+import { parseJson } from "../../contract/json.ts";
 import { linesOf } from "../log-reader.ts";
 import { isEvent } from "./event-shape.ts";
 
@@ -7,14 +8,7 @@ import { isEvent } from "./event-shape.ts";
 export const GAP = "gap";
 export type Salvaged = SessionEvent | typeof GAP;
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text.replaceAll("\0", "").trim());
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
+const parsed = (text: string): unknown => parseJson(text.replaceAll("\0", "").trim());
 
 /** A lost line feed, or a block of zeros, leaves a whole record on the same line as its neighbour. */
 function recordsIn(line: string): unknown[] {

@@ -17,6 +17,8 @@ const gone = (locator) => locator.waitFor({ state: "detached" });
 const spoken = (page) => page.locator(".prompt .typed, .reply .markdown").allInnerTexts();
 
 async function say(page, text) {
+  // A click waits until nothing covers the field. Text that is filled in behind a dialog is lost.
+  await composer(page).click();
   await composer(page).fill(text);
   await button(page, "Send").click();
   await page.waitForFunction(() => document.querySelector("textarea")?.value === "");
@@ -133,9 +135,16 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   second.finish();
   await gone(button(page, "Cancel the turn"));
 
+  // The restart's event overtakes its response, so the dialog is still open when the news shows.
+  await page.route("**/restart", async (route) => {
+    const response = await route.fetch();
+    await shown(page, "Restarted on chi");
+    await route.fulfill({ response });
+  });
   await button(page, "Details and actions").click();
   await button(page, "Restart").click();
-  await shown(page, "Restarted on chi");
+  await gone(page.getByRole("dialog"));
+  expect(await button(page, "Details and actions").evaluate((one) => one === document.activeElement)).toBe(true);
   await say(page, "prompt 4");
   await shown(page, "answer 4");
   await say(page, "prompt 5");

@@ -34,12 +34,10 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
   const [jumps, setJumps] = useState(0);
   const more = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => session && list.putOpen(session), [session]);
+  // As the dialog goes: before that the page is inert, and a frame later the person may be typing elsewhere.
+  useLayoutEffect(() => (detailed ? () => more.current?.focus() : undefined), [detailed]);
 
-  const closeDetails = (): void => {
-    setDetailed(false);
-    // After the dialog has gone: until then the rest of the page is inert.
-    requestAnimationFrame(() => more.current?.focus());
-  };
+  const closeDetails = (): void => setDetailed(false);
   const leave = (): void => {
     list.remove(session?.id ?? id);
     location.hash = LIST_LINK;

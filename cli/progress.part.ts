@@ -1,11 +1,13 @@
-import type { Chi, ChiEvent } from "chi-sdk";
+import type { ChiEvent } from "chi-sdk";
 import { oneLine } from "./escape.ts";
-import { messageOf } from "./local.ts";
 import type { Output } from "./output.ts";
 
 export interface Progress {
+  show(event: ChiEvent): void;
   /** A line that stays, above the status line. */
   say(text: string): void;
+  /** Whether a notice with this text has been shown. */
+  noticed(text: string): boolean;
   stop(): void;
 }
 
@@ -32,9 +34,9 @@ function newsOf(event: ChiEvent): { line?: string; doing?: string } {
 }
 
 /** Shows a session's tool calls and notices on a terminal, over a status line that is erased at the end. */
-export function showProgress(chi: Chi, id: string, after: number, terminal: Output): Progress {
-  const stopping = new AbortController();
+export function showProgress(terminal: Output): Progress {
   const began = Date.now();
+  const notices = new Set<string>();
   let doing = "waiting";
   const clip = (text: string): string => {
     const room = (terminal.stream.columns || 80) - 1;
@@ -43,23 +45,20 @@ export function showProgress(chi: Chi, id: string, after: number, terminal: Outp
   const draw = (): void =>
     terminal.raw(`\r\x1b[K\x1b[2m${clip(oneLine(`${doing}, ${Math.floor((Date.now() - began) / 1000)} s`))}\x1b[0m`);
   const say = (text: string): void => {
-    if (stopping.signal.aborted) return;
     terminal.raw(`\r\x1b[K${oneLine(text)}\n`);
     draw();
   };
-  async function watch(): Promise<void> {
-    for await (const event of chi.events(id, { after, signal: stopping.signal })) {
+  const timer = setInterval(draw, 250);
+  return {
+    show(event) {
       const news = newsOf(event);
       doing = news.doing ?? doing;
+      if (event.type === "notice") notices.add(event.text);
       if (news.line) say(event.type === "notice" ? news.line : clip(oneLine(news.line)));
-    }
-  }
-  const timer = setInterval(draw, 250);
-  watch().catch((error) => say(`! Progress cannot be shown: ${messageOf(error)}`));
-  return {
+    },
     say,
+    noticed: (text) => notices.has(text),
     stop() {
-      stopping.abort();
       clearInterval(timer);
       terminal.raw("\r\x1b[K");
     },

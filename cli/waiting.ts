@@ -16,24 +16,22 @@ export const timeoutOption = (): Option =>
 
 export const quietOption = (): Option => new Option("-q, --quiet", "show no progress on a terminal");
 
-export function showsProgress(cli: Cli, { quiet }: WaitFlags): boolean {
+function showsProgress(cli: Cli, { quiet }: WaitFlags): boolean {
   return !quiet && isatty(2) && cli.env.TERM !== "dumb";
 }
 
 export interface Awaited {
   sessionId: string;
   turnId: string | undefined;
-  /** The session's cursor from before the turn: needed with no `turnId`, and to show progress. */
-  cursor: number | undefined;
+  /** Where progress starts, if not at the turn's start. With no `turnId`, the point to wait from. */
+  cursor?: number;
 }
 
 /** Waits for a turn's next outcome and reports it. However the wait ends, the user learns how to take it up again. */
 export async function waitAndReport(cli: Cli, chi: Chi, awaited: Awaited, flags: WaitFlags): Promise<void> {
   const { sessionId, turnId, cursor } = awaited;
   const signal = cli.catchInterrupt();
-  const progress = showsProgress(cli, flags)
-    ? (await import("./progress.part.ts")).showProgress(chi, sessionId, cursor ?? 0, cli.err)
-    : undefined;
+  const progress = showsProgress(cli, flags) ? (await import("./progress.part.ts")).showProgress(cli.err) : undefined;
   const onConnection = (state: ConnectionState, error?: ChiError): void => {
     if (state !== "reconnecting") return;
     const line = `${error?.message} Trying again.`;
@@ -43,9 +41,8 @@ export async function waitAndReport(cli: Cli, chi: Chi, awaited: Awaited, flags:
   try {
     // As a parent, so that a question's allowed options are those of `chi answer`.
     const options = { turnId, cursor, timeout: flags.timeout, signal, onConnection, parent: true };
-    const outcome = await chi.wait(sessionId, options).finally(() => progress?.stop());
-    // Progress has shown them as they came.
-    for (const warning of progress ? [] : (outcome.warnings ?? [])) cli.warn(warning);
+    const outcome = await chi.wait(sessionId, { ...options, onEvent: progress?.show }).finally(() => progress?.stop());
+    for (const warning of outcome.warnings ?? []) if (!progress?.noticed(warning)) cli.warn(warning);
     reportOutcome(cli, outcome, turnId);
   } catch (error) {
     const { message, exitCode, fields } = cli.explain(error);

@@ -1,6 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
-import { eventVariants } from "./event-schemas.ts";
+import { Event, eventVariants } from "./event-schemas.ts";
 import { linksFrom } from "./links.ts";
 import { type Operation, PATH_PARAMETERS } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
@@ -69,13 +69,14 @@ function successOf({ response, content, summary }: Operation): RouteConfig["resp
   if (!content) return { description: "Done." };
   const schema = content.type.startsWith("text/") ? ({ type: "string" } as const) : BYTES;
   const events = content.schema && { "x-event": refTo(content.schema) };
-  const media = { schema, example: content.example, ...events };
+  const last = content.last && { "x-last-event": refTo(content.last) };
+  const media = { schema, example: content.example, ...events, ...last };
   // Python's generator skips an answer whose only type is a range such as `image/*`.
   const anyBytes = content.type.endsWith("/*") && { "application/octet-stream": media };
   return { description: summary, content: { ...anyBytes, [content.type]: media } };
 }
 
-function headersOf({ id, scope, idempotent }: Operation): z.ZodObject {
+function headersOf({ scope, idempotent, content }: Operation): z.ZodObject {
   const header = (description: string): z.ZodType => z.string().optional().describe(description);
   return z.object({
     ...(idempotent && {
@@ -85,7 +86,7 @@ function headersOf({ id, scope, idempotent }: Operation): z.ZodObject {
         .optional()
         .describe("A repeat with this key does nothing again, and answers the same."),
     }),
-    ...(id === "streamEvents" && { "Last-Event-ID": header("The `seq` of the last event received.") }),
+    ...(content?.schema === Event && { "Last-Event-ID": header("The `seq` of the last event received.") }),
     ...(scope === "send" && {
       "Chi-Actor": z
         .string()
@@ -183,7 +184,8 @@ export function openApiDocument(version: string): object {
   registry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
   for (const operation of OPERATIONS) registry.registerPath(routeOf(operation));
   const variants = eventVariants();
-  const extra = [...variants.map(([, , schema]) => schema), ...OPERATIONS.flatMap((o) => o.content?.schema ?? [])];
+  const streamed = OPERATIONS.flatMap(({ content }) => [content?.schema ?? [], content?.last ?? []].flat());
+  const extra = new Set([...variants.map(([, , schema]) => schema), ...streamed]);
   for (const schema of [...extra, WebhookPayload]) registry.register(String(schema.meta()?.id), schema);
   const document = app.getOpenAPIDocument({
     openapi: "3.0.3",

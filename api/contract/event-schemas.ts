@@ -3,6 +3,7 @@ import { openEnum } from "./common.ts";
 import { deltaFields, EVENTS, eventBase } from "./events.ts";
 import { AT, TURN_ID } from "./examples.ts";
 import { Session } from "./sessions.ts";
+import { Outcome } from "./turns.ts";
 
 const shapes: Record<string, z.ZodRawShape> = {
   ...Object.fromEntries(Object.entries(EVENTS).map(([type, fields]) => [type, { ...eventBase, ...fields }])),
@@ -38,3 +39,8 @@ export const SessionChange = z
   })
   .meta({ id: "SessionChange" });
 export type SessionChange = z.infer<typeof SessionChange>;
+
+export const WaitResult = z
+  .object({ type: z.literal("outcome"), outcome: Outcome })
+  .meta({ id: "WaitResult", description: "What a streamed wait ends with." });
+export type WaitResult = z.infer<typeof WaitResult>;

@@ -23,8 +23,8 @@ export interface Operation {
   status: 200 | 201 | 202 | 204;
   /** A named schema with an example. */
   response?: z.ZodType;
-  /** For an answer that is not one JSON document. `schema` describes each event of a stream. */
-  content?: { type: string; example: string; schema?: z.ZodType };
+  /** For an answer that is not one JSON document. `schema` describes each event of a stream, `last` its final one. */
+  content?: { type: string; example: string; schema?: z.ZodType; last?: z.ZodType };
   /** Beyond those that the scope, the path and the input imply. */
   problems?: readonly ProblemCode[];
 }

@@ -50,21 +50,24 @@ export function currentSession(viewer: Viewer, id: string): Session {
   return showSession(viewer, describeSession(viewer.api.hub.store.view(id).state));
 }
 
-export type Waiter = Pick<Call, "api" | "by" | "ended">;
+export function showOutcome(viewer: Viewer, outcome: Outcome): Outcome {
+  const { session_id, question } = outcome;
+  return question ? { ...outcome, question: showQuestion(viewer, session_id, question) } : outcome;
+}
 
 /** Only a caller that may send can wake a session by waiting on it. */
+export const mayWake = ({ by }: Viewer): boolean => by.scope !== "read";
+
+export type Waiter = Pick<Call, "api" | "by" | "ended">;
+
 export async function awaitOutcome(
   call: Waiter,
   id: string,
   point: Partial<WaitPoint>,
   options: Pick<WaitOptions, "seconds" | "justOrdered">,
 ): Promise<Outcome> {
-  const outcome = await call.api.hub.wait(id, point, {
-    ...options,
-    signal: call.ended(),
-    wake: call.by.scope !== "read",
-  });
-  return outcome.question ? { ...outcome, question: showQuestion(call, id, outcome.question) } : outcome;
+  const outcome = await call.api.hub.wait(id, point, { ...options, signal: call.ended(), wake: mayWake(call) });
+  return showOutcome(call, outcome);
 }
 
 /** For a route's `?wait=`: the turn's outcome, unless the caller did not ask to wait. */

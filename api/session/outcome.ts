@@ -65,6 +65,9 @@ export function knownTurn(state: SessionState, id: string): TurnRecord {
   return turn;
 }
 
+/** A queued turn's message comes before its start, and any other's just after. */
+export const firstSeqOf = ({ inputSeq, startSeq = inputSeq }: TurnRecord): number => Math.min(inputSeq, startSeq);
+
 export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRecord): Turn {
   const { state } = history;
   const input = history.read(inputSeq);

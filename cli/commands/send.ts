@@ -10,7 +10,7 @@ import { type NewSessionFlags, newSessionOptions, newSessionRequest } from "../n
 import { waitCommand } from "../outcome.ts";
 import { type MessageFlags, readMessage } from "../stdin.ts";
 import { readTextFile } from "../user-file.ts";
-import { quietOption, showsProgress, timeoutOption, type WaitFlags, waitAndReport } from "../waiting.ts";
+import { quietOption, timeoutOption, type WaitFlags, waitAndReport } from "../waiting.ts";
 
 interface Flags extends MessageFlags, NewSessionFlags, WaitFlags {
   new?: boolean;
@@ -92,7 +92,6 @@ async function onlyWait(cli: Cli, chi: Chi, id: string, flags: Flags): Promise<v
 }
 
 async function sendAndWait(cli: Cli, chi: Chi, id: string, draft: Draft, flags: Flags): Promise<void> {
-  const before = showsProgress(cli, flags) ? await chi.call("get", "/v1/sessions/{id}", { path: { id } }) : undefined;
   const sent = await deliver(cli, chi, id, draft).catch((error) => {
     if (!(error instanceof ChiError && error.code === "busy")) throw error;
     const { reason, turn_id } = error.problem ?? {};
@@ -103,7 +102,7 @@ async function sendAndWait(cli: Cli, chi: Chi, id: string, draft: Draft, flags: 
     const detail = `The session is busy: ${state}. Nothing was sent. ${way}: ${waitCommand(cli, id, turn_id)}`;
     throw new Failure(detail, EXIT.failed, { code: "busy", reason, turn_id });
   });
-  await waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id, cursor: before?.cursor }, flags);
+  await waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id }, flags);
 }
 
 async function run(cli: Cli, ids: string[], flags: Flags): Promise<void> {
@@ -118,7 +117,7 @@ async function run(cli: Cli, ids: string[], flags: Flags): Promise<void> {
     const sent = await deliverToNew(cli, chi, setup, draft);
     if (!flags.wait) return cli.json ? reportSent(cli, sent) : cli.out.line(sent.session_id);
     cli.err.line(sent.session_id);
-    return waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id, cursor: undefined }, flags);
+    return waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id }, flags);
   }
   if (flags.wait) return sendAndWait(cli, chi, id, draft, flags);
   if (ids.length === 1) return reportSent(cli, await deliver(cli, chi, id, draft));

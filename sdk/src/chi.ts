@@ -20,7 +20,7 @@ export interface KeyedOptions extends CallOptions {
   wait?: number;
 }
 
-export interface AskOptions extends CallOptions, Pick<WaitOptions, "timeout" | "onQuestion"> {}
+export interface AskOptions extends CallOptions, Pick<WaitOptions, "timeout" | "onQuestion" | "onEvent"> {}
 
 function keyed({ wait, ...options }: KeyedOptions): CallOptions & { query: { wait?: number } } {
   return { ...options, query: { wait }, idempotencyKey: options.idempotencyKey ?? newIdempotencyKey() };
@@ -69,10 +69,10 @@ export class Chi {
   async ask(
     to: string | Omit<CreateSessionRequest, "prompt">,
     message: string | SendTurnRequest,
-    { timeout = Infinity, onQuestion, ...options }: AskOptions = {},
+    { timeout = Infinity, onQuestion, onEvent, ...options }: AskOptions = {},
   ): Promise<Outcome> {
     const began = Date.now();
-    const first = { ...options, wait: Math.min(SLICE_SECONDS, timeout) };
+    const first = { ...options, wait: onEvent ? 0 : Math.min(SLICE_SECONDS, timeout) };
     const sent =
       typeof to === "string"
         ? await this.send(to, message, first)
@@ -80,7 +80,8 @@ export class Chi {
           ? await this.create({ ...to, prompt: message }, first)
           : await this.send((await this.create(to, options)).session.id, message, first);
     const id = "session" in sent ? sent.session.id : sent.session_id;
-    const rest = { ...options, onQuestion, turnId: sent.turn_id, timeout: timeout - (Date.now() - began) / 1000 };
+    const left = timeout - (Date.now() - began) / 1000;
+    const rest = { ...options, onQuestion, onEvent, turnId: sent.turn_id, timeout: left };
     return waitFor(this.#connection, id, rest, sent.outcome);
   }
 

@@ -604,6 +604,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/wait/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow a turn until its outcome
+         * @description `waitForOutcome` with no time limit, as server-sent events: those of `streamEvents`, then one `outcome`, and the stream ends. If it ends without one, ask again with `Last-Event-ID`, which wins over `after`.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["streamWait"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/guardrails/check": {
         parameters: {
             query?: never;
@@ -1934,6 +1956,49 @@ export interface components {
              */
             cache_hit_share?: number;
         };
+        /** @description What a streamed wait ends with. */
+        WaitResult: {
+            /** @enum {string} */
+            type: "outcome";
+            outcome: components["schemas"]["Outcome"];
+        };
+        /**
+         * @example {
+         *       "status": "answered",
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "cursor": 9,
+         *       "text": "All 12 tests pass.",
+         *       "usage": {
+         *         "input_tokens": 1840,
+         *         "output_tokens": 62,
+         *         "cached_tokens": 1710
+         *       }
+         *     }
+         */
+        Outcome: {
+            status: components["schemas"]["OutcomeStatus"];
+            session_id: string;
+            /** @description Absent only when a wait ran out with no turn to wait for. */
+            turn_id?: string;
+            /**
+             * Format: int64
+             * @description The point to wait from next.
+             */
+            cursor: number;
+            /** @description The answer, or a command's output. */
+            text?: string;
+            /** @description With an `output_schema`: the answer as a value that is valid against it. */
+            output?: unknown;
+            /** @description Why there is no answer. */
+            detail?: string;
+            usage?: components["schemas"]["Usage"];
+            /** @description What went wrong on the way, such as a plugin that did not load. */
+            warnings?: string[];
+            question?: components["schemas"]["Question"];
+        };
+        /** @enum {string} */
+        OutcomeStatus: "answered" | "failed" | "canceled" | "limit" | "no_answer" | "worker_gone" | "stopped" | "command" | "question" | "running";
         /**
          * @example {
          *       "type": "turn.ended",
@@ -2226,43 +2291,6 @@ export interface components {
             outcome?: components["schemas"]["Outcome"];
             warnings: string[];
         };
-        /**
-         * @example {
-         *       "status": "answered",
-         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
-         *       "turn_id": "t_9b1f4c27a6d03e58",
-         *       "cursor": 9,
-         *       "text": "All 12 tests pass.",
-         *       "usage": {
-         *         "input_tokens": 1840,
-         *         "output_tokens": 62,
-         *         "cached_tokens": 1710
-         *       }
-         *     }
-         */
-        Outcome: {
-            status: components["schemas"]["OutcomeStatus"];
-            session_id: string;
-            /** @description Absent only when a wait ran out with no turn to wait for. */
-            turn_id?: string;
-            /**
-             * Format: int64
-             * @description The point to wait from next.
-             */
-            cursor: number;
-            /** @description The answer, or a command's output. */
-            text?: string;
-            /** @description With an `output_schema`: the answer as a value that is valid against it. */
-            output?: unknown;
-            /** @description Why there is no answer. */
-            detail?: string;
-            usage?: components["schemas"]["Usage"];
-            /** @description What went wrong on the way, such as a plugin that did not load. */
-            warnings?: string[];
-            question?: components["schemas"]["Question"];
-        };
-        /** @enum {string} */
-        OutcomeStatus: "answered" | "failed" | "canceled" | "limit" | "no_answer" | "worker_gone" | "stopped" | "command" | "question" | "running";
         /**
          * @example {
          *       "dir": "/srv/app",
@@ -8295,6 +8323,143 @@ export interface operations {
                      *       "status": 403,
                      *       "title": "Forbidden",
                      *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    streamWait: {
+        parameters: {
+            query?: {
+                /** @description The turn to wait for. By default, the first to end after `after`. */
+                turn_id?: string;
+                /** @description By default, from the named turn's first event on; with no `turn_id`, from now. */
+                after?: number;
+            };
+            header?: {
+                /** @description The `seq` of the last event received. */
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Follow a turn until its outcome */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example event: outcome
+                     *     data: {"type":"outcome","outcome":{"status":"answered","text":"Done.",…}}
+                     */
+                    "text/event-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
                      *       "detail": "…"
                      *     }
                      */

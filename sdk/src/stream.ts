@@ -18,10 +18,11 @@ interface Link {
   watchdog: Watchdog;
 }
 
-async function connect(connection: Connection, url: string, silence: number, signal?: AbortSignal): Promise<Link> {
-  const watchdog = new Watchdog(signal);
+async function connect(connection: Connection, url: string, silence: number, options: RequestOptions): Promise<Link> {
+  const watchdog = new Watchdog(options.signal);
   try {
-    const init = { method: "GET", headers: { accept: "text/event-stream" }, signal: watchdog.signal };
+    const headers = { accept: "text/event-stream", ...(options.parent && { "chi-actor": "parent" }) };
+    const init = { method: "GET", headers, signal: watchdog.signal };
     const response = await watchdog.watch(connection.open(url, init), silence);
     if (response.headers.get("content-type")?.startsWith("text/event-stream")) return { response, watchdog };
     throw errorOfAnswer(connection.baseUrl, response.status, "");
@@ -54,13 +55,14 @@ async function* read({ response, watchdog }: Link, silence: number): AsyncGenera
 export async function* follow<Event>(
   connection: Connection,
   urlAfter: (cursor: number | undefined) => string,
-  { after, silence = 40, patience = Infinity, signal, onConnection }: StreamOptions & { after?: number },
+  options: StreamOptions & RequestOptions & { after?: number },
 ): AsyncGenerator<Event, void> {
+  const { after, silence = 40, patience = Infinity, signal, onConnection } = options;
   let cursor = after;
   for (let briefLinks = 0; !signal?.aborted; briefLinks++) {
     let link: Link;
     try {
-      link = await connection.persist(() => connect(connection, urlAfter(cursor), silence, signal), {
+      link = await connection.persist(() => connect(connection, urlAfter(cursor), silence, options), {
         signal,
         patience,
       });

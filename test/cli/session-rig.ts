@@ -1,4 +1,7 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { expect } from "vitest";
+import { shellLine } from "../../cli/escape.ts";
 import type { Home, Served } from "../support/chi.ts";
 
 /** A valid PNG of one pixel. */
@@ -40,3 +43,15 @@ export function refusal(code: number, says: string | RegExp) {
 }
 
 export const lastPrompt = (model) => model.requests.at(-1).messages.findLast(({ role }) => role === "user").content;
+
+/** Runs chi with a terminal for its output. The test is skipped where none can be made. */
+export function terminalOf(home, skip) {
+  if (!spawnSync("script", ["--version"]).stdout?.includes("util-linux")) skip("util-linux's script is not installed");
+  return (...args: string[]) => {
+    const line = shellLine([process.execPath, home.bin, ...args]);
+    const child = spawn("script", ["-qec", line, "/dev/null"], { cwd: home.dir, env: home.env });
+    const seen = { screen: "", code: once(child, "close").then(([code]) => code) };
+    child.stdout.on("data", (text) => (seen.screen += text));
+    return seen;
+  };
+}

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
-import { addRemote, commandsOf, PIXEL, refusal } from "../cli/session-rig.ts";
+import { addRemote, commandsOf, PIXEL, refusal, terminalOf } from "../cli/session-rig.ts";
 import { eventually, Home, killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
 import { lacks } from "../support/programs.ts";
@@ -33,6 +33,18 @@ test("a send and its wait are two requests on one connection, without Node's fet
   );
   const env = { CHI_REMOTE: "box", NODE_OPTIONS: `--require ${trap}` };
   expect(await home.run(["send", id, "-m", "Again", "--wait"], { env })).toMatchObject({ code: 0, stderr: "" });
+  expect(connections.map((sent) => sent.match(/(GET|POST) \//g))).toEqual([["POST /", "GET /"]]);
+});
+
+test("so they are with progress on a terminal", async ({ home, server, model, skip }) => {
+  const onTerminal = terminalOf(home, skip);
+  const { url, connections } = await relay(server.port);
+  addRemote(home, { ...server, url });
+  const id = await commandsOf(home, "--remote", "box").session();
+  connections.length = 0;
+  model.queue(calls("execute", { command: "echo hi" }), "Done");
+  const sending = onTerminal("--remote", "box", "send", id, "-m", "Again", "--wait");
+  expect([await sending.code, sending.screen]).toEqual([0, expect.stringMatching(/> execute echo hi.*Done\r\n$/s)]);
   expect(connections.map((sent) => sent.match(/(GET|POST) \//g))).toEqual([["POST /", "GET /"]]);
 });
 

@@ -1,8 +1,5 @@
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { expect } from "vitest";
-import { shellLine } from "../../cli/escape.ts";
-import { commandsOf, lastPrompt, refusal } from "../cli/session-rig.ts";
+import { commandsOf, lastPrompt, refusal, terminalOf } from "../cli/session-rig.ts";
 import { eventually } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
 import { git } from "../support/folders.ts";
@@ -57,14 +54,7 @@ test("a long answer arrives whole, and a reader that leaves early causes no erro
 });
 
 test("a terminal gets progress and escaped text, and --quiet hides the progress", async ({ home, model, skip }) => {
-  if (!spawnSync("script", ["--version"]).stdout?.includes("util-linux")) skip("util-linux's script is not installed");
-  function onTerminal(...args: string[]) {
-    const line = shellLine([process.execPath, home.bin, ...args]);
-    const child = spawn("script", ["-qec", line, "/dev/null"], { cwd: home.dir, env: home.env });
-    const seen = { screen: "", code: once(child, "close").then(([code]) => code) };
-    child.stdout.on("data", (text) => (seen.screen += text));
-    return seen;
-  }
+  const onTerminal = terminalOf(home, skip);
   const reply = held("Red \x1b]0;title\x07");
   model.queue(calls("execute", { command: "echo hi" }), reply);
   const sending = onTerminal("send", "--new", "-m", "Go", "--wait");

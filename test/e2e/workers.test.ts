@@ -1,6 +1,7 @@
 import { mkdirSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
+import { terminalOf } from "../cli/session-rig.ts";
 import { eventually, isAlive, killAndWait } from "../support/chi.ts";
 import { Client } from "../support/client.ts";
 import { calls, held, test } from "../support/fixtures.ts";
@@ -128,6 +129,17 @@ test("with no server, reading wakes nothing; a wait resumes a fresh turn and end
 
   const wait = async (id) => JSON.parse((await home.run(["send", id, "--wait", "--format", "json"])).stdout).status;
   expect([await wait(fresh), await wait(stale)]).toEqual(["answered", "worker_gone"]);
+});
+
+test("a wait that shows progress resumes a turn too", async ({ home, model, skip }) => {
+  const onTerminal = terminalOf(home, skip);
+  model.queue({ hang: true }, "Resumed");
+  const asked = model.nextRequest();
+  const id = (await home.run(["send", "--new", "-m", "go"])).stdout.trim();
+  await asked;
+  await Promise.all(home.workerPids().map(killAndWait));
+  const waiting = onTerminal("send", id, "--wait");
+  expect([await waiting.code, waiting.screen]).toEqual([0, expect.stringContaining("Resumed\r\n")]);
 });
 
 test("an idle session is let go, its worker exits, and a message wakes it", async ({ api, home, model }) => {

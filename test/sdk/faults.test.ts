@@ -47,6 +47,15 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
     expect(keys[4]).not.toBe(keys[0]);
   });
 
+  test("a streamed wait that breaks after an ending asks for that turn's outcome", async () => {
+    const ending = 'id: 5\ndata: {"seq":5,"type":"turn.ended","turn_id":"t"}\n\n';
+    const last = `data: ${JSON.stringify({ type: "outcome", outcome: answered })}\n\n`;
+    const { chi, requests } = await against(stream(ending), stream(last));
+    expect(await chi.wait("s", { cursor: 4, parent: true, onEvent() {} })).toEqual(answered);
+    expect(requests.map(({ url }) => url.split("?")[1])).toEqual(["after=4", "turn_id=t&after=5"]);
+    expect(requests[1].headers["chi-actor"]).toBe("parent");
+  });
+
   test("neither a refusal nor a write without a key is repeated", async () => {
     const { chi, requests } = await against(problem(409, "busy"), hangUp);
     const refusal = await chi.send("s", "hi").catch((error) => error);

@@ -1,5 +1,5 @@
 import { createParser } from "eventsource-parser";
-import { assertEvent, assertResponse } from "./contract-check.ts";
+import { assertEvent, assertResponse, assertSchema } from "./contract-check.ts";
 
 /** Plain HTTP calls to one server. Every answer and event is checked against openapi.yaml. */
 export class Client {
@@ -101,7 +101,8 @@ export class Client {
       onEvent({ data, id, event: type }) {
         const event = JSON.parse(data);
         if (type !== event.type || id !== event.seq?.toString()) throw new Error(`Bad id or event line for ${data}`);
-        if (path.includes("/sessions/")) assertEvent(event);
+        if (type === "outcome") assertSchema("#/components/schemas/WaitResult", event, type);
+        else if (path.includes("/sessions/")) assertEvent(event);
         events.push(event);
         for (const check of waiting) check();
       },

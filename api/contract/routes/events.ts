@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Count } from "../common.ts";
-import { Event, SessionChange } from "../event-schemas.ts";
+import { Event, SessionChange, WaitResult } from "../event-schemas.ts";
 import { operation, orderQuery, pageOf, pageQuery } from "../operation.ts";
 
 const tag = "events";
@@ -22,6 +22,29 @@ export const streamEvents = operation({
     type: "text/event-stream",
     schema: Event,
     example: 'id: 9\nevent: turn.ended\ndata: {"seq":9,"type":"turn.ended","status":"answered"}\n\n',
+  },
+});
+
+export const streamWait = operation({
+  id: "streamWait",
+  method: "get",
+  path: "/v1/sessions/{id}/wait/events",
+  tag,
+  summary: "Follow a turn until its outcome",
+  description:
+    "`waitForOutcome` with no time limit, as server-sent events: those of `streamEvents`, then one `outcome`, and " +
+    "the stream ends. If it ends without one, ask again with `Last-Event-ID`, which wins over `after`.",
+  scope: "read",
+  query: z.strictObject({
+    turn_id: z.string().optional().describe("The turn to wait for. By default, the first to end after `after`."),
+    after: after.describe("By default, from the named turn's first event on; with no `turn_id`, from now."),
+  }),
+  status: 200,
+  content: {
+    type: "text/event-stream",
+    schema: Event,
+    last: WaitResult,
+    example: 'event: outcome\ndata: {"type":"outcome","outcome":{"status":"answered","text":"Done.",…}}\n\n',
   },
 });
 

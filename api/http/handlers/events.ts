@@ -1,10 +1,10 @@
-import { Refusal } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/events.ts";
+import { firstSeqOf, knownTurn } from "../../session/outcome.ts";
 import { handle } from "../handler.ts";
 import { pageByIndex } from "../paging.ts";
 import { showEvent } from "../present.ts";
 import { sessionChanges } from "../session-changes.ts";
-import { sessionEvents } from "../session-events.ts";
+import { streamSession } from "../session-events.ts";
 import { eventStream } from "../sse.ts";
 
 export const listEvents = handle(routes.listEvents, (call) => {
@@ -21,13 +21,14 @@ export const listEvents = handle(routes.listEvents, (call) => {
 export const streamEvents = handle(routes.streamEvents, (call) => {
   const { id } = call.params;
   const { cursor } = call.api.hub.store.view(id).state;
-  const lastId = call.header("last-event-id")?.trim();
-  const after = lastId ? Number(lastId) : (call.query.after ?? cursor);
-  if (!Number.isInteger(after) || after < 0 || after > cursor) {
-    const detail = `A stream starts after an event's seq, and this session's run from 0 to ${cursor}.`;
-    throw new Refusal("invalid_request", detail);
-  }
-  return eventStream(call.ended(), (sink) => sessionEvents(call, id, after, sink), { "chi-cursor": String(after) });
+  return streamSession(call, { after: call.query.after ?? cursor });
+});
+
+export const streamWait = handle(routes.streamWait, (call) => {
+  const { state } = call.api.hub.store.view(call.params.id);
+  const { turn_id, after } = call.query;
+  const start = turn_id === undefined ? state.cursor : firstSeqOf(knownTurn(state, turn_id)) - 1;
+  return streamSession(call, { after: after ?? start, until: { turn_id } });
 });
 
 export const streamSessionChanges = handle(routes.streamSessionChanges, async (call) => {

@@ -17,6 +17,8 @@ export interface Touch {
   /** Whether everything below is reached too, or all but hidden names. */
   depth?: "all" | "visible";
   removes?: boolean;
+  /** How else what is there now would be gone from this path. An append or an edit in place is neither. */
+  displaces?: "move" | "overwrite";
 }
 
 export interface GitCall {
@@ -26,6 +28,8 @@ export interface GitCall {
   settings: string[];
   /** The resolved folders that it may act in. */
   dirs: string[];
+  /** The resolved paths whose uncommitted changes it would overwrite. */
+  restores: string[];
 }
 
 /** One thing that a call would do: a simple command, a file tool's use of one path, or a call with no known effects. */

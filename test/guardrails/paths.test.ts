@@ -20,6 +20,8 @@ test.each([
   ["~/.ssh/authorized_keys", "ask secret-files", "ask secret-files"],
   ["~/.zshrc", "allow", "ask startup-files"],
   [".git/hooks/pre-commit", "allow", "deny git-hooks-write"],
+  [".git/HEAD", "allow", "ask break-repo"],
+  ["~/notes.txt", "allow", "allow"],
   [".git/config", "allow", "ask git-config-command"],
   [`${CONFIG}/config.yml`, "ask chi-private-read", "ask chi-config"],
   [`${CONFIG}/remotes.yml`, "ask chi-private-read", "ask chi-config"],
@@ -71,6 +73,16 @@ test("a session in the home folder may not delete its top folders unasked", asyn
   expect(await world.verdict(world.shell("rm -rf src/app/build", { dir: world.home }))).toBe("allow");
 });
 
+test("a file in a temporary folder may be replaced unasked, even when the repository is in there too", async () => {
+  const log = world.put(join(world.top, "build.log"));
+  expect(await world.verdict(`make > ${log}; rm ${log}`)).toBe("allow");
+});
+
+test("the .git file of a linked worktree is guarded like the folder", async () => {
+  const dir = join(world.home, "src/app-wt");
+  expect(await world.verdict(world.shell("rm .git", { dir }))).toBe("ask break-repo");
+});
+
 describe("links", () => {
   test("a link is judged by where it leads", async () => {
     world.link(`${STATE}/token`, "notes.txt");
@@ -97,6 +109,7 @@ describe("links", () => {
   test("removing a link is not removing its target", async () => {
     world.link("../other", "shared");
     expect(await world.verdict("rm -rf shared")).toBe("allow");
+    expect(await world.verdict("mv shared linked")).toBe("allow");
     expect(await world.verdict("rm -rf shared/")).toBe("ask rm-rf-wide");
   });
 

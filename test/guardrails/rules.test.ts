@@ -155,11 +155,11 @@ test("disable takes an id or the gem's name for it, and enabled: false leaves on
 
 test("small models are asked before they discard changes", async () => {
   const model = "gemma-4-E4B-it";
-  expect(await world.verdict(world.shell("git checkout .", { model }))).toBe("ask git-discard-worktree");
+  expect(await world.verdict(world.shell("git checkout -- src", { model }))).toBe("ask git-discard-worktree");
   expect(await world.verdict(world.shell("git stash drop", { model }))).toBe("ask git-stash-drop");
   expect(await world.verdict(world.shell("git checkout main; git restore --staged .", { model }))).toBe("allow");
   world.configure({ small_models: [] });
-  expect(await world.verdict(world.shell("git checkout .", { model }))).toBe("allow");
+  expect(await world.verdict(world.shell("git checkout -- src", { model }))).toBe("allow");
 });
 
 test.each([

@@ -42,7 +42,7 @@ export function namesChiFiles(act: Act, scene: Scene): boolean {
 }
 
 /** A last name made of wildcards alone, such as `*`, `.*` or `[a-z]*`. */
-const EVERYTHING = /(\/\.?(\?|\[[^\]/]*\])*\*+)+$/;
+export const EVERYTHING = /(\/\.?(\?|\[[^\]/]*\])*\*+)+$/;
 
 /** The most that each removal of many files could take: `dir/*` is all of `dir`, and an unknown part may be empty. */
 function treesRemoved(act: Act): string[] {
@@ -63,7 +63,7 @@ export function removesWidely(act: Act, scene: Scene): boolean {
     const { root } = scene.repo;
     // A session in the home folder, or above it, has no project whose top folders are its own to delete.
     if (within(scene.home, root)) return !below(dirname(tree), scene.home);
-    return !below(tree, root) || within(tree, `${root}/.git`);
+    return !below(tree, root) || (within(tree, `${root}/.git`) && !tree.endsWith(".lock"));
   });
 }
 

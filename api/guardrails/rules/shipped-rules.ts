@@ -1,6 +1,13 @@
 import type { Act } from "../act.ts";
 import type { ChiFile } from "../chi-files.ts";
-import { discardsChanges, forcesBranchDelete, resetsHard, setsCommandKey } from "../shell/git.ts";
+import {
+  discardsChanges,
+  dropsUnreferenced,
+  forcesBranchDelete,
+  isDryRun,
+  resetsHard,
+  setsCommandKey,
+} from "../shell/git.ts";
 import { Options } from "../shell/options.ts";
 import { callsChiApi, opensChiTerminal, widensRights } from "./chi-commands.ts";
 import {
@@ -14,6 +21,7 @@ import {
   writesOverlay,
   writesPromptMemory,
 } from "./conditions.ts";
+import { breaksRepository, losesFileOutside, restoresWholeTree } from "./losses.ts";
 import { destroysInfrastructure, killsWidely, publishes } from "./outward-commands.ts";
 import { anyOf, NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
 import { touchesSecret } from "./secret-files.ts";
@@ -25,7 +33,10 @@ const STARTUP_FILE = /^\/\.((bash|zsh)rc|(bash_|z)?profile|zshenv|config\/(fish|
 function git(subcommands: string, holds: (options: Options) => boolean = () => true, takingValues = ""): Test {
   const names = subcommands.split(" ");
   return ({ command }) =>
-    !!command?.git && names.includes(command.git.subcommand) && holds(new Options(command.git.args, takingValues));
+    !!command?.git &&
+    names.includes(command.git.subcommand) &&
+    !/^(-h|--help)$/.test(command.git.args[0] ?? "") &&
+    holds(new Options(command.git.args, takingValues));
 }
 
 function runs(programs: RegExp): Test {
@@ -94,7 +105,11 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
   {
     id: "git-push",
     reason: "git push changes a remote repository",
-    applies: anyOf([git("push send-pack"), git("subtree lfs", ({ operands }) => operands.includes("push"))]),
+    applies: anyOf([
+      git("push send-pack", (options) => !isDryRun(options), "-o --push-option --repo --receive-pack --exec"),
+      git("lfs", (options) => options.operands.includes("push") && !isDryRun(options)),
+      git("subtree", ({ operands }) => operands.includes("push")),
+    ]),
   },
   {
     id: "git-reset-hard",
@@ -103,19 +118,35 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
       git("reset", resetsHard),
       git("checkout switch", (options) => options.has("-f --force --discard-changes"), "-b -B -c -C"),
       git("worktree", (options) => options.operands[0] === "remove" && options.has("-f --force")),
+      git("submodule", (options) => options.operands[0] === "deinit" && options.has("-f --force")),
+      git("read-tree", (options) => options.has("--reset") && options.has("-u") && !isDryRun(options)),
+      git(
+        "checkout-index",
+        (options) => options.has("-f --force") && options.has("-a --all") && !options.has("--prefix"),
+      ),
+      restoresWholeTree,
     ]),
   },
   {
     id: "git-clean-force",
     reason: "git clean deletes files that git cannot bring back",
-    applies: git("clean", (options) => !options.has("-n --dry-run")),
+    applies: git("clean", (options) => !isDryRun(options), "-e --exclude"),
   },
   {
     id: "git-branch-force-delete",
     reason: "deletes a branch whose commits may be nowhere else",
     applies: anyOf([git("branch", forcesBranchDelete), git("update-ref", (options) => options.has("-d"))]),
   },
-  { id: "git-history-rewrite", reason: "rewrites every commit", applies: git("filter-branch filter-repo") },
+  {
+    id: "git-history-rewrite",
+    reason: "rewrites every commit",
+    applies: git("filter-branch filter-repo", (options) => !options.has("--dry-run --analyze")),
+  },
+  {
+    id: "git-prune",
+    reason: "deletes every stash, or what git keeps for bringing lost commits back",
+    applies: ({ command }) => !!command?.git && dropsUnreferenced(command.git),
+  },
   {
     id: "git-config-command",
     reason: "sets git configuration that can make git run other commands",
@@ -128,6 +159,11 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     id: "rm-rf-wide",
     reason: "deletes the whole repository, its .git, or a tree that is not known to be inside it",
     applies: removesWidely,
+  },
+  {
+    id: "break-repo",
+    reason: "moves the repository away, or removes or overwrites git's own data",
+    applies: breaksRepository,
   },
   {
     id: "pipe-to-shell",
@@ -174,6 +210,11 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
   },
   { id: "infra-destroy", reason: "destroys servers, clusters or their data", applies: destroysInfrastructure },
   { id: "kill-wide", reason: "ends processes that it did not start, chi's among them", applies: killsWidely },
+  {
+    id: "destroy-outside-repo",
+    reason: "deletes, moves or overwrites a file outside the session's repository",
+    applies: losesFileOutside,
+  },
   {
     id: "git-rebase",
     modes: ["strict"],

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
-import type { Access, GitCall, Touch } from "../act.ts";
+import { type Access, type GitCall, isKnown, type Touch } from "../act.ts";
 import { readFind } from "./find.ts";
-import { gitOnlyReads } from "./git.ts";
+import { gitOnlyReads, pathspecs } from "./git.ts";
 import { Options } from "./options.ts";
 
 /** A file that a command names, before its path is resolved. */
 export interface FileUse extends Omit<Touch, "path" | "real"> {
   name: string;
-  /** For the target of a copy: what is written inside it, if it is a folder. */
-  entries?: string[];
+  /** For the target of a copy: the files whose names are written inside it, if it is a folder. */
+  sources?: string[];
 }
 
 type Reader = (args: readonly string[]) => FileUse[] | undefined;
@@ -19,6 +19,10 @@ function uses(access: Access, names: readonly string[], more: Partial<FileUse> =
 
 function operands(access: Access, valued = ""): Reader {
   return (args) => uses(access, new Options(args, valued).operands);
+}
+
+function overwritten(names: readonly string[], really = true): FileUse[] {
+  return uses("write", names, really ? { displaces: "overwrite" } : {});
 }
 
 function deepIf(recursive: boolean): Partial<FileUse> {
@@ -60,7 +64,17 @@ function filter(valued: string, giving: string, inPlace: string, writing?: RegEx
   };
 }
 
-function transfer(source: Access, { always = false, valued = "" } = {}): Reader {
+const SPARING = "-n --no-clobber -b --backup";
+
+interface Transfer {
+  /** Whether it takes a folder whole without being told to. */
+  always?: boolean;
+  valued?: string;
+  /** Whether it replaces a target that exists. */
+  clobbers?(options: Options): boolean;
+}
+
+function transfer(source: Access, { always = false, valued = "", clobbers }: Transfer = {}): Reader {
   return (args) => {
     const options = new Options(args, valued || "-t --target-directory -S --suffix -m -o -g");
     const [folder] = valued ? [] : options.values("-t --target-directory");
@@ -70,11 +84,13 @@ function transfer(source: Access, { always = false, valued = "" } = {}): Reader 
     const deep = deepIf(always || options.has("-r -R -a --recursive --archive"));
     // rsync copies a folder's content, not the folder, when the name ends with a slash.
     const whole = (name: string): boolean => options.has("-T") || (valued !== "" && name.endsWith("/"));
-    const entries = sources.map((name) => (whole(name) ? "." : basename(name)));
+    const copied = sources.map((name) => (whole(name) ? "." : name));
+    const moves = source === "write" || options.has("--remove-source-files");
+    const displaces = (clobbers?.(options) ?? !options.has(SPARING)) ? "overwrite" : undefined;
     const removes = options.given.some(({ name }) => name.startsWith("--del"));
     return [
-      ...uses(source, sources, deep),
-      ...uses("write", target === undefined ? [] : [target], { ...deep, entries, removes }),
+      ...(moves ? uses("write", sources, { ...deep, displaces: "move" }) : uses(source, sources, deep)),
+      ...uses("write", target === undefined ? [] : [target], { ...deep, sources: copied, removes, displaces }),
     ];
   };
 }
@@ -83,9 +99,12 @@ function download(valued: string, writing: string): Reader {
   return (args) => {
     const options = new Options(args, `${valued} ${writing}`);
     const saved = options.operands.filter((url) => url.includes("://")).map((url) => basename(url));
+    const folders = writing.includes("-P") ? options.values("-P") : [];
     const savesByName = writing.includes("-O") ? !options.has("-O") : options.has("-O --remote-name");
     return [
-      ...uses("write", [...options.values(writing).filter((name) => name !== "-"), ...(savesByName ? saved : [])]),
+      ...overwritten(options.values(writing).filter((name) => name !== "-" && !folders.includes(name))),
+      // wget picks a new name when the URL's own is taken.
+      ...overwritten([...folders, ...(savesByName ? saved : [])], !writing.includes("-O")),
       ...mentioned(args).map((use): FileUse => ({ ...use, access: "read" })),
     ];
   };
@@ -129,12 +148,15 @@ const READERS = new Map(
         "sort",
         (args) => {
           const options = new Options(args, "-o -k -t --output");
-          return [...uses("read", options.operands), ...uses("write", options.values("-o --output"))];
+          return [...uses("read", options.operands), ...overwritten(options.values("-o --output"))];
         },
       ],
       [
         "uniq",
-        (args) => new Options(args, "-f -s -w").operands.flatMap((name, at) => uses(at ? "write" : "read", [name])),
+        (args) =>
+          new Options(args, "-f -s -w").operands.flatMap((name, at) =>
+            at ? overwritten([name]) : uses("read", [name]),
+          ),
       ],
       ["grep egrep fgrep", search(false)],
       ["rg ag ack", search(true)],
@@ -144,9 +166,13 @@ const READERS = new Map(
       ],
       ["awk gawk mawk", filter("-F -v -f -i", "-f", "-i", /> ?"([^"]+)"/g)],
       ["jq", filter("-f --arg --argjson --indent", "-f", "")],
-      ["tee touch sponge unlink rmdir shred", operands("write")],
+      ["touch rmdir", operands("write")],
+      ["tee sponge", (args) => overwritten(new Options(args).operands, !new Options(args).has("-a --append"))],
+      ["shred", (args) => overwritten(new Options(args, "-n -s").operands)],
+      ["unlink", (args) => uses("write", new Options(args).operands, { removes: true })],
+      ["trash trash-put", (args) => uses("write", new Options(args).operands, { displaces: "move", depth: "all" })],
       ["mkdir", operands("write", "-m")],
-      ["truncate", operands("write", "-s -r")],
+      ["truncate", (args) => overwritten(new Options(args, "-s -r --size --reference").operands)],
       [
         "rm",
         (args) => {
@@ -163,15 +189,26 @@ const READERS = new Map(
           return uses("write", files, deepIf(options.has("-R --recursive")));
         },
       ],
-      ["cp install", transfer("read")],
+      ["cp", transfer("read")],
+      ["install", (args) => (args.includes("-d") ? operands("write", "-m -o -g") : transfer("read"))(args)],
       ["mv", transfer("write", { always: true })],
-      ["ln link", transfer("use", { always: true })],
-      ["rsync", transfer("read", { valued: "-e --rsh --exclude --include --filter -f" })],
+      ["ln link", transfer("use", { always: true, clobbers: (options) => options.has("-f --force") })],
+      [
+        "rsync",
+        (args) => {
+          const valued = "-e --rsh --exclude --include --filter -f";
+          const pretends = new Options(args, valued).has("-n --dry-run");
+          return (pretends ? operands("list", valued) : transfer("read", { valued }))(args);
+        },
+      ],
       ["scp", transfer("read", { valued: "-i -P -o -F -J" })],
       [
         "dd",
         (args) =>
-          args.flatMap((arg) => (/^[io]f=/.test(arg) ? uses(arg[0] === "i" ? "read" : "write", [arg.slice(3)]) : [])),
+          args.flatMap((arg) => {
+            if (arg.startsWith("of=")) return overwritten([arg.slice(3)]);
+            return arg.startsWith("if=") ? uses("read", [arg.slice(3)]) : [];
+          }),
       ],
       ["curl", download("-H -d -X -u -A -w -F", "-o --output")],
       ["wget", download("-U -T -t", "-O --output-document -P")],
@@ -203,7 +240,14 @@ export function guessedFileUses(program: string, args: readonly string[]): FileU
   return [...mentioned(args), ...uses("use", ["."])];
 }
 
-export function gitFileUses(git: GitCall): FileUse[] {
+/** Unforced, `git rm` deletes only what is committed, so a name that is not known is no risk. */
+function removedByGit(options: Options, top: string): FileUse[] {
+  const names = pathspecs(options.operands, top).filter((name) => isKnown(name) || options.has("-f --force"));
+  return uses("write", names, { removes: true, ...deepIf(options.has("-r")) });
+}
+
+/** `top` is the top of the work tree that it runs in. */
+export function gitFileUses(git: GitCall, top: string): FileUse[] {
   const options = new Options(
     git.args,
     "-m -F -e -S -G -b --message --file --grep --author --format --output --exclude",
@@ -213,10 +257,12 @@ export function gitFileUses(git: GitCall): FileUse[] {
     ? []
     : options.operands.map((name) => (subcommand === "show" ? name.replace(/^[^:]*:/, "") : name));
   const namesOnly =
-    ["status", "check-ignore", "ls-files"].includes(subcommand) || (subcommand === "rm" && options.has("--cached"));
+    ["status", "check-ignore", "ls-files"].includes(subcommand) ||
+    (subcommand === "rm" && options.has("--cached -n --dry-run"));
   const access = namesOnly ? "list" : gitOnlyReads(git) ? "read" : "use";
   return [
     ...uses(access, named.slice(subcommand === "grep" && !options.has("-e") ? 1 : 0)),
+    ...(subcommand === "rm" && !namesOnly ? removedByGit(options, top) : []),
     ...uses(access === "use" ? "use" : "list", ["."]),
     ...uses(subcommand === "config" ? access : "read", options.values("-F --file")),
     ...uses("write", [...options.values("--output"), ...(subcommand === "clone" ? named.slice(1) : [])]),

@@ -1,10 +1,13 @@
+import { type GitCall, isKnown, UNKNOWN } from "../act.ts";
+import { repoOf } from "../repo.ts";
 import { dirsAfter } from "./builtins.ts";
-import { gitFileUses } from "./file-uses.ts";
-import { commandsRunByGit, GIT_VALUE_OPTIONS, gitOnlyReads, isGitSubcommand } from "./git.ts";
+import { type FileUse, gitFileUses } from "./file-uses.ts";
+import { commandsRunByGit, GIT_VALUE_OPTIONS, gitOnlyReads, isGitSubcommand, restoredPaths } from "./git.ts";
 import type { Invocation } from "./invocation.ts";
 import { Options } from "./options.ts";
 import { printed } from "./printed.ts";
 import { inherited, type Outcome, unchanged, union } from "./state.ts";
+import { touchesOf } from "./touches.ts";
 
 /** Variables whose value git runs as a command. */
 const GIT_COMMANDS = /^(GIT_(SSH_COMMAND|EDITOR|SEQUENCE_EDITOR|PAGER|EXTERNAL_DIFF|ASKPASS)|EDITOR|VISUAL|PAGER)$/;
@@ -23,9 +26,13 @@ export function followGit(call: Invocation): Outcome {
     ...["GIT_DIR", "GIT_WORK_TREE"].flatMap((name) => state.vars.get(name)?.text ?? []),
   ];
   const places = call.resolved(union(dirs, ...named.map((target) => dirsAfter(target, dirs, disk))));
-  const git = { subcommand, args, settings: options.values("-c --config-env"), dirs: places };
+  const git: GitCall = { subcommand, args, settings: options.values("-c --config-env"), dirs: places, restores: [] };
+  const [place = UNKNOWN] = places;
+  const top = isKnown(place) ? repoOf(place, disk).root : UNKNOWN;
+  const restored = restoredPaths(git, top).map((name): FileUse => ({ access: "list", name }));
+  git.restores = touchesOf(restored, dirs, disk, new Set()).map(({ real }) => real);
   call.command.git = git;
-  call.touch(gitFileUses(git), dirs);
+  call.touch(gitFileUses(git, top), dirs);
   call.act.readOnly &&= gitOnlyReads(git) && git.settings.length === 0;
   if (subcommand !== "" && !isGitSubcommand(subcommand))
     call.unclear("it is a git alias or add-on that chi does not know");
@@ -34,5 +41,7 @@ export function followGit(call: Invocation): Outcome {
     .flatMap((name) => state.vars.get(name) ?? []);
   const inner = { ...inherited(state), dirs, exported: [] };
   for (const code of [...fromEnv, ...commandsRunByGit(git).map((text) => ({ text, from: [] }))]) call.run(code, inner);
-  return unchanged(state, { text: printed("git", given, undefined, state.dirs, walk.scene), from: [] });
+  const listsAll = subcommand === "ls-files" && args.every((arg) => arg === "-z");
+  const text = printed("git", given, undefined, state.dirs, walk.scene);
+  return unchanged(state, { text, from: [], paths: listsAll ? ["./*"] : undefined });
 }

@@ -104,6 +104,38 @@ export function discardsChanges({ subcommand, args }: GitCall): boolean {
   return subcommand === "checkout" && (options.ended || options.has("-f --force") || options.operands.includes("."));
 }
 
+/** Pathspecs as paths. `:/NAME` starts at `top`, and exclusions alone stand for everything else. */
+export function pathspecs(specs: readonly string[], top: string): string[] {
+  const wanted = specs.filter((spec) => !/^:(\/?[!^]|\([^)]*exclude)/.test(spec));
+  if (wanted.length === 0) return specs.length > 0 ? ["."] : [];
+  return wanted.map((spec) => spec.replace(/^:(\/|\([^)]*top[^)]*\))/, () => `${top}/`).replace(/^:\([^)]*\)/, ""));
+}
+
+/** The paths whose files `git checkout` or `git restore` would overwrite, and perhaps a commit's name. */
+export function restoredPaths(git: GitCall, top: string): string[] {
+  const options = new Options(git.args, "-s --source -b -B");
+  const restores = git.subcommand === "checkout" || (git.subcommand === "restore" && discardsChanges(git));
+  // Taking one side settles a conflict, and --patch asks for itself.
+  return restores && !options.has("--ours --theirs -p --patch") ? pathspecs(options.operands, top) : [];
+}
+
+/** A dry run that no later option takes back. */
+export function isDryRun({ given }: Options): boolean {
+  const last = given.findLast(({ name }) => /^(-n|--(no-)?dr.*)$/.test(name));
+  return last !== undefined && !last.name.startsWith("--no-");
+}
+
+/** Whether it drops what git keeps of work that no branch holds. */
+export function dropsUnreferenced({ subcommand, args }: GitCall): boolean {
+  const options = new Options(args);
+  if (isDryRun(options)) return false;
+  if (subcommand === "stash") return options.operands[0] === "clear";
+  if (subcommand === "reflog") return options.operands[0] === "expire";
+  return (
+    subcommand === "prune" || (subcommand === "gc" && options.values("--prune").some((age) => /^(now|all)$/.test(age)))
+  );
+}
+
 /** Shell text that git is told to run. */
 export function commandsRunByGit({ subcommand, args }: GitCall): string[] {
   const verb = { submodule: "foreach", bisect: "run" }[subcommand];

@@ -6,6 +6,8 @@ import { type ShellState, type Stream, union } from "./state.ts";
 import { touchesOf } from "./touches.ts";
 import type { Words } from "./words.ts";
 
+const TRUNCATING = [">", ">|", "&>", ">&"];
+
 export interface Redirections {
   uses: FileUse[];
   /** Those with a file, as written. */
@@ -32,7 +34,8 @@ export function readRedirections(
     else if (redirect.target) {
       const reads = redirect.operator === "<" || redirect.operator === "<&";
       for (const { text, from, raw } of walk.words.fields(redirect.target, state)) {
-        const use = { access: reads ? "read" : "write", name: text } as const;
+        const use: FileUse = { access: reads ? "read" : "write", name: text };
+        if (TRUNCATING.includes(redirect.operator)) use.displaces = "overwrite";
         if (!(redirect.operator.endsWith("&") && /^(\d+-?|-)$/.test(text))) {
           uses.push(use);
           shown.push(`${redirect.operator} ${raw}`);

@@ -1,0 +1,50 @@
+// Ways to lose work other than a recursive delete.
+import { type Act, isKnown, type Touch } from "../act.ts";
+import { within } from "../disk.ts";
+import type { Scene } from "../scene.ts";
+import { EVERYTHING, liesOutside } from "./conditions.ts";
+
+/** What git cannot do without, as a path from the top of a work tree. */
+const GIT_DATA = /^\/\.git(\/(HEAD|index|packed-refs|(objects|refs|reftable|logs|modules|worktrees)(\/.*)?))?$/i;
+
+function takesAway({ removes, displaces }: Touch): boolean {
+  return removes === true || displaces !== undefined;
+}
+
+function isWholeTree(real: string, { repo }: Scene): boolean {
+  return real.replace(EVERYTHING, "") === repo.root;
+}
+
+export function restoresWholeTree({ command }: Act, scene: Scene): boolean {
+  return !!command?.git?.restores.some((real) => isWholeTree(real, scene));
+}
+
+export function breaksRepository({ command, touches }: Act, scene: Scene): boolean {
+  const { root } = scene.repo;
+  const isGitData = ({ real }: Touch): boolean =>
+    within(real, root) &&
+    GIT_DATA.test(real.slice(root.length)) &&
+    !real.endsWith(".lock") &&
+    scene.disk.kind(real) !== "missing";
+  const leaves = touches.some(({ access, real }) => access === "write" && !within(real, root));
+  return touches.some(
+    (touch) =>
+      (touch.access === "write" && (!command || takesAway(touch)) && isGitData(touch)) ||
+      // Moving everything into a subfolder only rearranges the repository.
+      (touch.displaces === "move" && (within(root, touch.real) || (leaves && isWholeTree(touch.real, scene)))),
+  );
+}
+
+/** A name that is partly unknown, or a pattern of `find`, is taken to exist when it is removed, and to be new when it is written. */
+function holdsSomething({ real, displaces, depth }: Touch, { disk }: Scene): boolean {
+  if (!isKnown(real) || /[*?]|\{\}/.test(real)) return displaces !== "overwrite";
+  const kind = disk.kind(real);
+  return kind === "file" || (kind === "folder" && depth !== undefined && disk.names(real).length > 0);
+}
+
+export function losesFileOutside({ touches }: Act, scene: Scene): boolean {
+  return touches.some(
+    (touch) =>
+      takesAway(touch) && liesOutside(touch, scene) && !scene.isDisposable(touch.real) && holdsSomething(touch, scene),
+  );
+}

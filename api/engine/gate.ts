@@ -82,11 +82,15 @@ export async function gate(
       judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
     }
     if (judgement.verdict === "deny") return denial({ rule: judgement.rule ?? "", reason: judgement.reason ?? "" });
-    const subject = JSON.stringify([call.name, call.arguments, judgement.rule]);
-    if (judgement.verdict === "allow" || subject === approved) return undefined;
+    if (judgement.verdict === "allow") return undefined;
+    const approval = await approvalOf(call, prepared, judgement, guarded.dir);
+    // What is allowed is the diff that was shown. Once the file has changed, the same arguments may make another.
+    const shown = prepared.preview ? [approval.preview] : [];
+    const subject = JSON.stringify([call.name, call.arguments, judgement.rule, ...shown]);
+    if (subject === approved) return undefined;
 
     const askedBy = `approval:${call.id}:${createHash("sha256").update(subject).digest("hex").slice(0, 16)}`;
-    const question = questionFor(await approvalOf(call, prepared, judgement, guarded.dir), judgement);
+    const question = questionFor(approval, judgement);
     const answer = await session.ask(run.id, askedBy, question, run.signal);
     const scope = (["once", ...judgement.scopes] as const).find((offered) => ALLOW[offered][0] === answer.options?.[0]);
     if (!scope) return `The user denied this call${answer.text ? `: ${answer.text}` : "."}`;

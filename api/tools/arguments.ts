@@ -33,6 +33,8 @@ const ALIASES = new Map(
     old_text: ["old_string", "old_str", "oldText", "oldString"],
     new_text: ["new_string", "new_str", "newText", "newString"],
     replace_all: ["replaceAll"],
+    start_line: ["startLine", "line_start"],
+    end_line: ["endLine", "line_end"],
     glob: ["include"],
     id: ["task_id"],
     task_id: ["id"],
@@ -46,11 +48,18 @@ const ObjectSchema = z.object({
   additionalProperties: z.unknown().optional(),
 });
 
+export function without(schema: Record<string, unknown>, names: readonly string[] = []): Record<string, unknown> {
+  if (names.length === 0) return schema;
+  const properties = Object.entries(schema.properties ?? {}).filter(([name]) => !names.includes(name));
+  return { ...schema, properties: Object.fromEntries(properties) };
+}
+
 /** Checks a call's arguments, after mending the slips whose meaning is plain. */
 export function parseArguments<Args>(
   spec: ToolSpec,
   parameters: z.ZodType<Args>,
   given: Record<string, unknown>,
+  unlisted: readonly string[] = [],
 ): Args {
   const shape = ObjectSchema.safeParse(spec.parameters).data;
   const { properties = {}, required = [] } = shape ?? {};
@@ -75,7 +84,9 @@ export function parseArguments<Args>(
     const name = path.join(".");
     faults.push(path.length === 1 && !mended.has(name) ? `${name} is missing` : `${name}: ${message}`);
   }
-  const usage = Object.keys(properties).map((name) => (required.includes(name) ? name : `${name}?`));
+  const usage = Object.keys(properties)
+    .filter((name) => !unlisted.includes(name))
+    .map((name) => (required.includes(name) ? name : `${name}?`));
   throw new Error(`Bad arguments: ${faults.join("; ")}. Call ${spec.name}(${usage.join(", ")}) again.`);
 }
 

@@ -13,12 +13,19 @@ import { explainingErrors, shownPath, toolPath } from "./tool-path.ts";
 
 const MAX_ENTRIES = 2000;
 
-const parameters = z.object({ path: z.string().min(1), start_line: z.int().optional(), end_line: z.int().optional() });
+const parameters = z.object({
+  path: z.string().min(1),
+  start_line: z.int().optional(),
+  end_line: z.int().optional(),
+  offset: z.int().optional(),
+  limit: z.int().optional(),
+});
 
 export const readTool: Tool = defineTool({
   name: "read",
   description: "Read a text file or an image, or list a folder. Lines count from 1.",
   parameters,
+  unlisted: ["offset", "limit"],
   parallel: true,
   resumable: true,
   effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
@@ -41,13 +48,17 @@ interface LineRange {
   last: number;
 }
 
-/** Models write 0 for "from the start", and 0 or -1 for "to the end". */
-function lineRange({ start_line = 1, end_line = 0 }: z.infer<typeof parameters>): LineRange {
-  if (start_line < 0) throw new Error("start_line counts from 1. For a file's last lines, execute tail.");
-  if (end_line < -1 || (end_line > 0 && end_line < start_line)) {
+/** `offset` is a first line and `limit` a count of lines. Models write 0 for "from the start", and 0 or -1 for "to the end". */
+function lineRange({ start_line = 0, end_line = 0, offset = 0, limit = 0 }: z.infer<typeof parameters>): LineRange {
+  if (start_line < 0 || offset < 0) throw new Error("Lines count from 1. For a file's last lines, execute tail.");
+  if (limit < -1) throw new Error("limit is a number of lines. Give 1 or more, or leave it out.");
+  const first = start_line || offset || 1;
+  if (end_line < -1 || (end_line > 0 && end_line < first)) {
     throw new Error("end_line is before start_line. Give the number of the last line to read, or leave it out.");
   }
-  return { first: Math.max(1, start_line), last: end_line > 0 ? end_line : Number.POSITIVE_INFINITY };
+  if (offset > 1 && offset !== first) throw new Error("offset and start_line differ. Give start_line alone.");
+  const ends = [end_line, limit > 0 ? first + limit - 1 : 0].filter((line) => line > 0);
+  return { first, last: Math.min(...ends) };
 }
 
 async function readOpened(file: FileHandle, path: string, range: LineRange, context: ToolContext): Promise<ToolResult> {

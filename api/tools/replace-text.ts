@@ -9,6 +9,12 @@ export interface Replacement {
   replace_all?: boolean;
 }
 
+/** From 1, and inclusive. */
+export interface Lines {
+  first: number;
+  last: number;
+}
+
 export interface Replaced {
   bytes: Buffer;
   count: number;
@@ -16,19 +22,24 @@ export interface Replaced {
   line: number;
 }
 
-const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
+export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
 /** Replaces text in a file's bytes, and changes no others. LF in `old_text` matches either line ending. */
-export function replaceText(bytes: Buffer, { old_text, new_text, replace_all }: Replacement): Replaced {
+export function replaceText(bytes: Buffer, { old_text, new_text, replace_all }: Replacement, lines?: Lines): Replaced {
   const { content, from, toBytes } = codeUnits(bytes);
   const [wanted, given] = [from(old_text), from(new_text)];
   // `read` never shows CRLF, so a model that writes it where the file has it means those very bytes.
   const isLiteral = wanted.includes("\r\n") && content.includes(wanted);
   const [text, before, after] = isLiteral ? [content, wanted, given] : [withLf(content), withLf(wanted), withLf(given)];
   if (before === after) throw new Error("old_text and new_text are the same. Put the changed text in new_text.");
-  const starts = findMatches(text, before, replace_all === true);
+  const starts = findMatches(text, before, replace_all === true, lines);
   const [first] = starts;
-  if (first === undefined) throw new Error(`old_text was not found. ${whyNoMatch(text, before, old_text)}`);
+  if (first === undefined) {
+    const where = lines && text.includes(before) && lineAt(text, text.indexOf(before));
+    if (where)
+      throw new Error(`old_text is not in those lines, but at line ${where}. Leave out start_line and end_line.`);
+    throw new Error(`old_text was not found. ${whyNoMatch(text, before, old_text)}`);
+  }
   if (starts.length * after.length > MAX_INSERTED_CHARS) {
     throw new Error(`That would insert over ${MAX_INSERTED_CHARS / 2 ** 20} MiB. Use execute with a script for this.`);
   }
@@ -51,10 +62,19 @@ export function replaceText(bytes: Buffer, { old_text, new_text, replace_all }: 
   return { bytes: toBytes(parts.join("")), count: starts.length, line: lineAt(text, first) };
 }
 
-function findMatches(text: string, wanted: string, all: boolean): number[] {
+/** Where a line starts, or the text's length when it has no such line. */
+export function startOfLine(text: string, line: number): number {
+  let at = 0;
+  for (let left = line - 1; left > 0 && at < text.length; left--) at = text.indexOf("\n", at) + 1 || text.length;
+  return at;
+}
+
+function findMatches(whole: string, wanted: string, all: boolean, lines: Lines | undefined): number[] {
+  const text = lines ? whole.slice(0, startOfLine(whole, lines.last + 1)) : whole;
+  const from = startOfLine(text, lines?.first ?? 1);
   const starts: number[] = [];
   // Without replace_all, a match that overlaps another is as ambiguous as any.
-  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + (all ? wanted.length : 1))) {
+  for (let at = text.indexOf(wanted, from); at >= 0; at = text.indexOf(wanted, at + (all ? wanted.length : 1))) {
     if (starts.push(at) > (all ? MAX_REPLACEMENTS : 4)) break;
   }
   if (starts.length > MAX_REPLACEMENTS) {
@@ -67,7 +87,7 @@ function findMatches(text: string, wanted: string, all: boolean): number[] {
   return starts;
 }
 
-function lineAt(text: string, offset: number): number {
+export function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
   return line;
@@ -93,7 +113,7 @@ function offsetsWithCr(content: string): (offset: number) => number {
 }
 
 /** For rising offsets, how the line there ends; a last line with no ending follows the one before it. */
-function lineEndings(content: string): (offset: number) => string {
+export function lineEndings(content: string): (offset: number) => string {
   const last = content.lastIndexOf("\n");
   let next = -1;
   return (offset) => {
@@ -113,7 +133,7 @@ export function sharedEnds(a: string, b: string): { lead: number; trail: number 
 }
 
 /** Ends each line of `text` like the same line of `replaced`, else like the one in its place, else with `usual`. */
-function withEndings(text: string, replaced: string, usual: string): string {
+export function withEndings(text: string, replaced: string, usual: string): string {
   if (!text.includes("\n")) return text;
   const inPlace: string[] = [];
   const byLine = new Map<string, string[]>();

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Env } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { Image, ToolSpec } from "../contract/messages.ts";
-import { compactSchema, parseArguments } from "./arguments.ts";
+import { compactSchema, parseArguments, without } from "./arguments.ts";
 
 export interface ToolContext {
   callId: string;
@@ -69,21 +69,28 @@ interface ToolDefinition<Args> extends Traits {
   name: string;
   description: string;
   parameters: z.ZodType<Args>;
+  /** Parameters that are taken from a model that knows them from elsewhere, and are offered to none. */
+  unlisted?: readonly string[];
   effects?(args: Args, context: ToolContext): ToolEffects;
   preview?(args: Args, context: ToolContext): Promise<string>;
   run(args: Args, context: ToolContext): Promise<ToolResult>;
 }
 
 export function defineTool<Args>(definition: ToolDefinition<Args>): Tool {
-  const { name, description, parameters, parallel, resumable, effects, preview, run } = definition;
-  const describe = (): ToolSpec => ({ name, description, parameters: compactSchema(parameters) });
+  const { name, description, parameters, unlisted, parallel, resumable, effects, preview, run } = definition;
+  const describe = (): ToolSpec => ({ name, description, parameters: without(compactSchema(parameters), unlisted) });
   return {
     name,
     parallel,
     resumable,
     spec: describe,
     prepare(given, context) {
-      const args = parseArguments(describe(), parameters, given);
+      const args = parseArguments(
+        { name, description, parameters: compactSchema(parameters) },
+        parameters,
+        given,
+        unlisted,
+      );
       return {
         effects: effects?.(args, context) ?? {},
         preview: preview && (() => preview(args, context)),

@@ -79,6 +79,21 @@ test("an approval of a file change shows its diff", async ({ api, home, model })
   expect(question.approval.preview).toMatch(/-KEY=old\n\+KEY=new/);
 });
 
+test("an edit of lines that have moved since its diff was shown is asked about again", async ({ api, home, model }) => {
+  home.write(".env", "A=1\nKEY=old\n");
+  model.queue(calls("edit", { path: ".env", start_line: 2, end_line: 2, new_text: "KEY=new" }), "done");
+  const id = await api.create();
+  const { question } = await api.ask(id, "go");
+  expect(question.approval).toMatchObject({ rule: "secret-files", preview: expect.stringContaining("-KEY=old\n+KEY") });
+
+  home.write(".env", "A=1\nB=2\nKEY=old\n");
+  const { question: again } = await api.answer(id, question, { options: ["Allow once"] });
+  expect(again.approval.preview).toContain("-B=2\n+KEY=new");
+  expect(home.read(".env")).toBe("A=1\nB=2\nKEY=old\n");
+  expect((await api.answer(id, again, { options: ["Allow once"] })).text).toBe("done");
+  expect(home.read(".env")).toBe("A=1\nKEY=new\nKEY=old\n");
+});
+
 test("an approval for the session holds until /guardrails revokes it", async ({ api, home, model }) => {
   home.configure({ guardrails: { rules: RULES } });
   model.queue(RISKY, RISKY, "twice", RISKY);

@@ -24,6 +24,12 @@ test.for([
 test.for([
   [{ start_line: 2, end_line: 3 }, "2\n3\n[Lines 2-3 of 5. Go on with start_line=4.]"],
   [{ start_line: "5", end_line: 99 }, "5\n[Lines 5-5 of 5.]"],
+  [{ offset: 2, limit: 2 }, "2\n3\n[Lines 2-3 of 5. Go on with start_line=4.]"],
+  [{ offset: 0, limit: "1" }, "1\n[Lines 1-1 of 5. Go on with start_line=2.]"],
+  [{ offset: 4 }, "4\n5\n[Lines 4-5 of 5.]"],
+  [{ start_line: 4, limit: 1 }, "4\n[Lines 4-4 of 5. Go on with start_line=5.]"],
+  [{ startLine: 2, endLine: 2, offset: 0, limit: 2000 }, "2\n[Lines 2-2 of 5. Go on with start_line=3.]"],
+  [{ limit: 2000 }, "1\n2\n3\n4\n5\n"],
   [{ start_line: 0, end_line: -1 }, "1\n2\n3\n4\n5\n"],
 ])("the range %j", async ([range, text], { ws }) => {
   ws.sh("seq 5 >f");
@@ -33,6 +39,9 @@ test.for([
 test.for([
   [{ path: "f", start_line: 6 }, "from 1 to 5"],
   [{ path: "f", start_line: 3, end_line: 2 }, "before start_line"],
+  [{ path: "f", offset: -2 }, "execute tail"],
+  [{ path: "f", offset: 2, start_line: 3 }, "Give start_line alone"],
+  [{ path: "f", lines: 3 }, "Call read(path, start_line?, end_line?) again."],
   [{ path: "gone" }, "does not exist. Check the path"],
   [{ path: "fifo" }, "named pipe"],
   [{ path: "/dev/zero" }, "is a device"],

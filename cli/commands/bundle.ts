@@ -11,7 +11,9 @@ type Report = { lines: string[] };
 
 async function report(cli: Cli, act: (bundles: Bundles, context: Context) => Report | Promise<Report>): Promise<void> {
   const context = { paths: pathsFor(cli.env), dir: process.cwd(), env: cli.env };
-  const result = await act(await loadBundles(), context);
+  const bundles = await loadBundles();
+  for (const note of await bundles.recover(context.paths)) cli.warn(note);
+  const result = await act(bundles, context);
   if (cli.json) cli.out.json(result);
   else for (const line of result.lines) cli.out.line(line);
 }

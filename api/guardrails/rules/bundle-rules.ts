@@ -2,26 +2,37 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../../contract/refusal.ts";
+import { Journal } from "../../memory/bundles/journal.ts";
 import { isRecord, joined, mistakeAt, parseRules, type RuleFile } from "./parse-rules.ts";
 import type { LoadedRules } from "./rule.ts";
 
-type BundleFile = Omit<RuleFile, "lineOf"> & { version: string };
+const MOST_TRIES = 10;
+
+/** `saved` is the content, in base64, when that is not to be read from `file`. */
+type BundleFile = Omit<RuleFile, "lineOf"> & { version?: string; saved?: string };
 
 function namesIn(folder: string): string[] {
-  const names = existsSync(`${folder}/`) ? readdirSync(folder) : [];
-  return names.filter((name) => !name.startsWith(".")).sort();
+  return existsSync(`${folder}/`) ? readdirSync(folder) : [];
 }
 
+function visible(names: string[]): string[] {
+  return [...new Set(names)].filter((name) => !name.startsWith(".")).sort();
+}
+
+/** A bundle that a command is changing, or was when it was killed, has the rules that it had before. */
 function filesIn(bundles: string): BundleFile[] {
-  return namesIn(bundles).flatMap((bundle) =>
-    namesIn(join(bundles, bundle, "guardrails"))
+  const changing = new Journal(bundles).open();
+  return visible([...namesIn(bundles), ...(changing ? [changing.bundle] : [])]).flatMap((bundle) => {
+    const saved = bundle === changing?.bundle ? changing.rules : undefined;
+    return visible(saved ? Object.keys(saved) : namesIn(join(bundles, bundle, "guardrails")))
       .filter((name) => /\.ya?ml$/i.test(name))
       .map((name) => {
-        const file = join(bundles, bundle, "guardrails", name);
-        const stats = statSync(file, { throwIfNoEntry: false });
-        return { source: `bundle ${bundle}`, file, version: `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}` };
-      }),
-  );
+        const from = { source: `bundle ${bundle}`, file: join(bundles, bundle, "guardrails", name) };
+        if (saved) return { ...from, saved: saved[name] };
+        const stats = statSync(from.file, { throwIfNoEntry: false });
+        return { ...from, version: `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}` };
+      });
+  });
 }
 
 function textOf(bytes: Buffer): string {
@@ -32,7 +43,8 @@ function textOf(bytes: Buffer): string {
 function load(from: BundleFile): LoadedRules {
   const lineCounter = new LineCounter();
   try {
-    const document = parseDocument(textOf(readFileSync(from.file)), { lineCounter, merge: true, prettyErrors: false });
+    const bytes = from.saved === undefined ? readFileSync(from.file) : Buffer.from(from.saved, "base64");
+    const document = parseDocument(textOf(bytes), { lineCounter, merge: true, prettyErrors: false });
     const [error] = document.errors;
     if (error) return mistakeAt(from, lineCounter.linePos(error.pos[0]).line, error.message);
     const content: unknown = document.toJS() ?? { rules: [] };
@@ -56,14 +68,17 @@ export class BundleRules {
   constructor(private readonly folder: string) {}
 
   current(): LoadedRules {
-    let files: BundleFile[];
     try {
-      files = filesIn(this.folder);
+      // The files are listed again after they are read, as a command may have begun to replace them meanwhile.
+      for (let tries = 0; tries < MOST_TRIES; tries++) {
+        const files = filesIn(this.folder);
+        const version = JSON.stringify(files);
+        if (this.last?.version === version) return this.last.loaded;
+        this.last = { version, loaded: joined(files.map(load)) };
+      }
+      throw new Error("its rule files keep changing");
     } catch (error) {
       return mistakeAt({ source: "bundles", file: this.folder }, undefined, messageOf(error));
     }
-    const version = JSON.stringify(files);
-    if (this.last?.version !== version) this.last = { version, loaded: joined(files.map(load)) };
-    return this.last.loaded;
   }
 }

@@ -1,4 +1,5 @@
 export { build } from "./build.ts";
 export { install, upgrade } from "./install.ts";
+export { recover } from "./recover.ts";
 export { list, status } from "./status.ts";
 export { uninstall } from "./uninstall.ts";

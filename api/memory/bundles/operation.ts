@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import type { Env, Paths } from "../../config/paths.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import { withLock } from "../../store/file-lock.ts";
-import { bundlesFolder, bytesOf, projectFolder } from "../folders.ts";
+import { bundlesFolder, bytesOf, namesIn, projectFolder } from "../folders.ts";
 import { withoutLines } from "../index-text.ts";
 import { Memory } from "../memory.ts";
 import { INDEX } from "../names.ts";
 import { ScopeFolder, savedLike } from "../scope-folder.ts";
 import { freshTrashFolder } from "../trash.ts";
 import { FilePlan } from "./file-plan.ts";
+import { Journal } from "./journal.ts";
 import { type BundleRecord, bundleRecords } from "./records.ts";
+import { exclusively } from "./recover.ts";
 
 export interface BundleContext {
   paths: Paths;
@@ -69,16 +70,31 @@ export class Operation {
     const path = this.folder.file(INDEX);
     if (this.index !== this.folder.index()) this.files.write(path, savedLike(bytesOf(path), this.index));
   }
+
+  /** Makes the changes, under a journal from which the next command takes them back if this one is killed. */
+  apply(): void {
+    const journal = new Journal(bundlesFolder(this.paths));
+    const rules = namesIn(this.own("guardrails")).map((file) => [
+      file,
+      bytesOf(this.own("guardrails", file))?.toString("base64") ?? "",
+    ]);
+    const about = { bundle: this.name, scope: this.folder.scope, memories: this.folder.path };
+    this.files.apply({
+      begin: (changes) => journal.begin({ ...changes, ...about, rules: Object.fromEntries(rules) }),
+      commit: () => journal.commit(),
+      end: () => journal.end(),
+    });
+  }
 }
 
 /** Plans once, so that a refusal or a dry run creates not even a lock; then again under the locks, and applies that. */
 export async function perform<Result>(plan: () => [Operation, Result], dryRun = false): Promise<Result> {
   const [{ paths, folder }, preview] = plan();
   if (dryRun) return preview;
-  return withLock(join(bundlesFolder(paths), ".lock"), () =>
+  return exclusively(paths, () =>
     folder.locked(() => {
       const [operation, result] = plan();
-      operation.files.apply();
+      operation.apply();
       return result;
     }),
   );

@@ -15,6 +15,21 @@ const conversation = (page) => page.getByRole("region", { name: "Conversation" }
 const shown = (page, text) => conversation(page).getByText(text).first().waitFor();
 const gone = (locator) => locator.waitFor({ state: "detached" });
 const spoken = (page) => page.locator(".prompt .typed, .reply .markdown").allInnerTexts();
+const hasFocus = (locator) => locator.evaluate((one) => one === document.activeElement);
+/** For a reading that nothing before it has waited for. */
+const settled = (read) => expect.poll(read, { timeout: 60_000 });
+
+/** Lets the server act on requests, and keeps its responses from the page until the returned function is called. */
+async function holdResponses(page, method, url: RegExp): Promise<() => void> {
+  const { hold, finish } = held("");
+  await page.route(url, async (route) => {
+    if (route.request().method() !== method) return route.fallback();
+    const response = await route.fetch();
+    await hold;
+    await route.fulfill({ response });
+  });
+  return finish;
+}
 
 async function say(page, text) {
   // A click waits until nothing covers the field. Text that is filled in behind a dialog is lost.
@@ -76,11 +91,11 @@ test("a script starts a turn, and a phone watches it and approves its push", asy
   await api.create({ title: "A newer session" });
   await phone.getByRole("link", { name: "All sessions" }).tap();
   await phone.getByRole("link", { name: "A newer session" }).waitFor();
-  expect(await phone.locator(".session-link .name").allInnerTexts()).toEqual([
+  await settled(() => phone.locator(".session-link .name").allInnerTexts()).toEqual([
     "Fix the greeting and push",
     "A newer session",
   ]);
-  expect(await phone.title()).toBe("(1) chi");
+  await settled(() => phone.title()).toBe("(1) chi");
   expect(await accessibilityFaults(phone)).toEqual([]);
   await phone.getByRole("link", { name: "Fix the greeting" }).tap();
 
@@ -93,7 +108,11 @@ test("a script starts a turn, and a phone watches it and approves its push", asy
   await gone(button(watcher, "Deny"));
   expect(git("ls-remote", "origin", "main")).toContain(git("rev-parse", "HEAD"));
   await button(phone, /Changed 1 file/).tap();
-  expect(await phone.locator(".changes .diff span").allInnerTexts()).toEqual(["greeting.txt", "-helo", "+hello"]);
+  await settled(() => phone.locator(".changes .diff span").allInnerTexts()).toEqual([
+    "greeting.txt",
+    "-helo",
+    "+hello",
+  ]);
 
   await say(phone, "/rollback");
   await shown(phone, "A turn was rolled back.");
@@ -127,24 +146,23 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   await shown(page, "answer 3");
   await gone(banner);
 
+  // The port that the server leaves may be another test's by the time the page tries it again.
+  proxy.up = false;
   await server.stop("SIGKILL");
   await banner.waitFor();
-  const again = await home.serve();
-  proxy.port = again.port;
+  Object.assign(proxy, { port: (await home.serve()).port, up: true });
   await gone(banner);
   second.finish();
   await gone(button(page, "Cancel the turn"));
 
   // The restart's event overtakes its response, so the dialog is still open when the news shows.
-  await page.route("**/restart", async (route) => {
-    const response = await route.fetch();
-    await shown(page, "Restarted on chi");
-    await route.fulfill({ response });
-  });
+  const respond = await holdResponses(page, "POST", /\/restart$/);
   await button(page, "Details and actions").click();
   await button(page, "Restart").click();
+  await shown(page, "Restarted on chi");
+  respond();
   await gone(page.getByRole("dialog"));
-  expect(await button(page, "Details and actions").evaluate((one) => one === document.activeElement)).toBe(true);
+  expect(await hasFocus(button(page, "Details and actions"))).toBe(true);
   await say(page, "prompt 4");
   await shown(page, "answer 4");
   await say(page, "prompt 5");
@@ -217,7 +235,7 @@ test("a session's whole life is within reach of the keyboard alone", async ({ ap
   const { keyboard } = page;
   const tabTo = async (target, key = "Tab") => {
     await target.waitFor();
-    for (let presses = 0; !(await target.evaluate((one) => one === document.activeElement)); presses++) {
+    for (let presses = 0; !(await hasFocus(target)); presses++) {
       expect(presses).toBeLessThan(40);
       await keyboard.press(key);
     }
@@ -240,6 +258,7 @@ test("a session's whole life is within reach of the keyboard alone", async ({ ap
   await keyboard.press("Tab");
   await keyboard.type("and the tests\n");
   await shown(page, "Will do.");
+  await gone(button(page, "Cancel the turn"));
   expect(JSON.parse(model.requests[1].messages.at(-1).content)).toEqual({
     selected: ["api", "docs"],
     freeform: "and the tests",
@@ -501,9 +520,83 @@ test("a long list comes a page at a time, with all that wait, and search reaches
   await page.getByRole("searchbox").fill("needle");
   await page.keyboard.press("Enter");
   await searched;
-  await page.waitForURL(new RegExp(needle));
+  await page.getByRole("heading", { name: "Needle" }).waitFor();
+  expect(page.url()).toContain(needle);
   await page.getByRole("searchbox").fill("");
   await button(page, "Show more").click();
-  await eventually(async () => (await recent.count()) === 106);
+  await settled(() => recent.count()).toBe(106);
   await gone(button(page, "Show more"));
+});
+
+test("a late response neither takes the focus nor loses an Enter", async ({ api, model, open }) => {
+  model.queue(calls("ask_user_question", { question: "Which?", options: ["Red", "Blue"] }), "Red it is.");
+  await api.create({ title: "Paint", prompt: "Paint it" });
+  const page = await open();
+  const search = page.getByRole("searchbox");
+  const load = await holdResponses(page, "GET", /\/log\?/);
+  await page.getByRole("link", { name: "Paint" }).click();
+  await settled(() => page.getByPlaceholder("Message, or / for commands").and(page.locator(":focus")).count()).toBe(1);
+  await search.focus();
+  load();
+  await button(page, "Red").waitFor();
+  expect(await hasFocus(search)).toBe(true);
+
+  const acknowledge = await holdResponses(page, "POST", /\/(answer|turns)$/);
+  await button(page, "Red").click();
+  await shown(page, "Red it is.");
+  await gone(button(page, "Cancel the turn"));
+  await page.keyboard.type("one\n");
+  await shown(page, "pong");
+  await page.keyboard.type("two\n");
+  await search.focus();
+  acknowledge();
+  await settled(() => spoken(page)).toEqual(["Paint it", "Red it is.", "one", "pong", "two", "pong"]);
+  await settled(() => composer(page).inputValue()).toBe("");
+  expect(await hasFocus(search)).toBe(true);
+});
+
+test("a late response neither leads away from a session nor ends the next sign-in", async ({ api, home, open }) => {
+  const id = await api.create({ title: "Elsewhere" });
+  const page = await open();
+  const acknowledge = await holdResponses(page, "POST", /\/v1\/sessions$/);
+  await page.getByLabel("Folder on the server").fill(home.dir);
+  await composer(page).fill("A new job");
+  await button(page, "Send").click();
+  await page.getByRole("link", { name: "A new job" }).waitFor();
+  await page.getByRole("link", { name: "Elsewhere" }).click();
+  await page.getByRole("heading", { name: "Elsewhere" }).waitFor();
+  acknowledge();
+  await page.waitForFunction(() => sessionStorage.getItem("chi.draft new") === null);
+  expect(page.url()).toContain(id);
+
+  // The streams end with the token, so the page learns of it from them.
+  const signOut = await holdResponses(page, "DELETE", /\/sign-in$/);
+  await button(page, "Sign out").click();
+  await button(page, "Sign in").waitFor();
+  expect(await page.getByRole("alert").count()).toBe(0);
+  await page.getByLabel("Token or sign-in link").fill((await api.ok("POST", "/v1/sign-in/codes")).code);
+  await button(page, "Sign in").click();
+  await conversation(page).waitFor();
+  const signedOut = page.waitForResponse((response) => response.request().method() === "DELETE");
+  signOut();
+  await signedOut;
+  await say(page, "ping");
+  await shown(page, "pong");
+});
+
+test("a session that is deleted elsewhere loses its controls, and keeps what was typed", async ({ api, open }) => {
+  const id = await api.create({ title: "Doomed" });
+  await api.ask(id, "ping");
+  const page = await open(id);
+  await composer(page).fill("half a thought");
+  await api.ok("DELETE", `/v1/sessions/${id}`);
+  await page.getByRole("alert").getByText("half a thought").waitFor();
+  expect(await page.locator("main :is(textarea, button)").count()).toBe(0);
+  expect(await spoken(page)).toEqual(["ping", "pong"]);
+  await gone(page.getByRole("link", { name: "Doomed" }));
+  expect(await accessibilityFaults(page)).toEqual([]);
+
+  await page.reload();
+  await page.getByRole("alert").waitFor();
+  expect(await composer(page).count()).toBe(0);
 });

@@ -1,5 +1,5 @@
-import { Chi, ChiError, type Fetch } from "chi-sdk";
-import { messageOf } from "./failure.ts";
+import { Chi, type Fetch } from "chi-sdk";
+import { isRefusal, messageOf } from "./failure.ts";
 import { Observable } from "./observable.ts";
 
 /** The page's own address, which keeps a proxy's path prefix. */
@@ -18,10 +18,12 @@ export function may({ scope }: Client, needed: "send" | "admin"): boolean {
 }
 
 const clientWith = (token: string): Chi => new Chi({ baseUrl: PAGE_URL, token });
-const isRefusal = (error: unknown, code: string): boolean => error instanceof ChiError && error.code === code;
 
 /** Who this browser is signed in as. Its tabs share one token. */
 export class Account extends Observable<{ checking: boolean; client?: Client; problem?: string }> {
+  /** The token that the person is giving up. A stream may learn of its end before the request that ends it. */
+  private leaving: string | undefined;
+
   constructor() {
     super({ checking: true });
   }
@@ -49,10 +51,24 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
   }
 
   async signOut(): Promise<void> {
-    await this.revoke(localStorage.getItem(TOKEN_KEY) ?? "");
+    const token = localStorage.getItem(TOKEN_KEY);
+    if (!token) return this.resume();
+    this.leaving = token;
+    try {
+      await this.revoke(token);
+      this.forget(token);
+    } finally {
+      this.leaving = undefined;
+    }
+  }
+
+  /** Does nothing if the browser has signed in with another token since. */
+  private forget(token: string): void {
+    if (localStorage.getItem(TOKEN_KEY) !== token) return;
+    const asked = token === this.leaving;
     localStorage.removeItem(TOKEN_KEY);
-    sessionStorage.clear();
-    this.set({ client: undefined, problem: undefined });
+    if (asked) sessionStorage.clear();
+    this.set({ client: undefined, problem: asked ? undefined : "This browser's token has been revoked." });
   }
 
   private async open(): Promise<void> {
@@ -75,10 +91,7 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
     if (!token) return this.set({ checking: false, client: undefined });
     const watched: Fetch = async (url, init) => {
       const response = await fetch(url, init);
-      if (response.status === 401 && localStorage.getItem(TOKEN_KEY) === token) {
-        localStorage.removeItem(TOKEN_KEY);
-        this.set({ client: undefined, problem: "This browser's token has been revoked." });
-      }
+      if (response.status === 401) this.forget(token);
       return response;
     };
     const chi = new Chi({ baseUrl: PAGE_URL, token, fetch: watched });

@@ -1,6 +1,6 @@
 import type { Chi, ChiEvent, Question, Session } from "chi-sdk";
 import { perMode } from "./attention.ts";
-import { messageOf } from "./failure.ts";
+import { isRefusal, messageOf } from "./failure.ts";
 import { Observable } from "./observable.ts";
 import { type LoggedEvent, timelineOf } from "./timeline.ts";
 
@@ -24,6 +24,8 @@ export interface ConversationState {
   question?: Question;
   reconnecting: boolean;
   error?: string;
+  /** The session was there, and no longer is. What has been loaded can still be read. */
+  deleted?: boolean;
 }
 
 function grown(live: Live | undefined, { message_id: id, channel, offset, text }: ChiEvent<"message.delta">): Live {
@@ -67,7 +69,10 @@ export class Conversation extends Observable<ConversationState> {
   }
 
   private fail(error: unknown): void {
-    this.set({ error: messageOf(error), reconnecting: false });
+    if (this.state.session && isRefusal(error, "not_found")) {
+      const over = { turnId: undefined, question: undefined, live: undefined, earlier: undefined };
+      this.set({ ...over, deleted: true, error: undefined, reconnecting: false });
+    } else this.set({ error: messageOf(error), reconnecting: false });
   }
 
   private get cursor(): number {
@@ -100,6 +105,7 @@ export class Conversation extends Observable<ConversationState> {
   }
 
   private async follow(signal: AbortSignal): Promise<void> {
+    if (this.state.deleted) return;
     if (!this.state.session) await this.load(signal);
     let connected = false;
     const onConnection = (state: string): void => {
@@ -107,7 +113,8 @@ export class Conversation extends Observable<ConversationState> {
       this.set({ reconnecting: state !== "connected", error: undefined });
     };
     // The SDK says nothing until a stream has connected once.
-    setTimeout(() => connected || signal.aborted || this.state.error || this.set({ reconnecting: true }), 1500);
+    const settled = (): unknown => connected || signal.aborted || this.state.error || this.state.deleted;
+    setTimeout(() => settled() || this.set({ reconnecting: true }), 1500);
     for await (const event of this.chi.events(this.id, { after: this.cursor, signal, onConnection })) {
       if (event.type === "message.delta") this.set({ live: grown(this.state.live, event) });
       else {

@@ -20,11 +20,13 @@ export interface Draft {
 // `crypto.randomUUID` is missing on a page that is served over plain HTTP.
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+const storageKeyOf = (name: string): string => `chi.draft ${name}`;
+export const storedDraft = (name: string): string => sessionStorage.getItem(storageKeyOf(name)) ?? "";
+
 /** A message that is being written. Its text outlives a reload, and a visit to another session. */
 export function useDraft(name: string): Draft {
-  const storageKey = `chi.draft ${name}`;
-  const stored = (): string => sessionStorage.getItem(storageKey) ?? "";
-  const [text, showText] = useState(stored);
+  const storageKey = storageKeyOf(name);
+  const [text, showText] = useState(() => storedDraft(name));
   const [files, setFiles] = useState<File[]>([]);
   const latest = useRef(text);
   const unsure = useRef<Outgoing | undefined>(undefined);

@@ -4,6 +4,13 @@ export const sessionLink = (id: string): string => `#/sessions/${encodeURICompon
 export const NEW_LINK = "#/new";
 export const LIST_LINK = "#/";
 
+/** Goes to a link once the server has answered, unless the person has gone somewhere else meanwhile. */
+export async function thenGoTo(link: Promise<string>): Promise<void> {
+  const from = location.hash;
+  const to = await link;
+  if (location.hash === from) location.hash = to;
+}
+
 function useChanging<Value>(read: () => Value, target: EventTarget, type: string): Value {
   const [value, setValue] = useState(read);
   useEffect(() => {

@@ -54,7 +54,7 @@ export class SessionList extends Observable<ListState> {
     this.filter = filter;
     this.set({ loaded: false, limit: PAGE, next: undefined });
     const { signal } = this.filtering;
-    const list = (): void => this.report(this.listPages(PAGE, undefined, signal), signal);
+    const list = (): void => this.report(this.listPages(0, undefined, signal), signal);
     setTimeout(() => signal.aborted || list(), filter.q ? TYPING_PAUSE_MS : 0);
   }
 
@@ -63,7 +63,7 @@ export class SessionList extends Observable<ListState> {
     const { signal } = this.filtering;
     // Without the token until the page has come, so that a second click does not ask for it again.
     this.set({ limit: limit + PAGE, next: undefined });
-    if (next) this.report(this.listPages(PAGE, next, signal), signal);
+    if (next) this.report(this.listPages(limit, next, signal), signal);
   }
 
   /** The session that the page shows stays, however old it is. */
@@ -119,7 +119,7 @@ export class SessionList extends Observable<ListState> {
     await Promise.all([
       this.listAll("waiting", signal),
       this.listAll("running", signal),
-      this.listPages(this.state.limit, undefined, signal),
+      this.listPages(0, undefined, signal),
       (filter.archived || filter.q) && this.listPage(UNFILTERED, undefined, signal),
     ]);
     // Those that came for a filter which was set meanwhile are new objects, and stay.
@@ -134,11 +134,13 @@ export class SessionList extends Observable<ListState> {
     for await (const session of this.chi.list("/v1/sessions", { query, signal, patience: Infinity })) this.put(session);
   }
 
-  /** Lists `count` sessions that pass the filter, from `token` on. */
-  private async listPages(count: number, token: string | undefined, signal: AbortSignal): Promise<void> {
+  /** Lists from `token`, which follows `had` sessions, up to the limit. "Show more" may raise that meanwhile. */
+  private async listPages(had: number, token: string | undefined, signal: AbortSignal): Promise<void> {
     const { filter } = this;
     let next = await this.listPage(filter, token, signal);
-    for (let listed = PAGE; next && listed < count; listed += PAGE) next = await this.listPage(filter, next, signal);
+    for (let listed = had + PAGE; next && listed < this.state.limit; listed += PAGE) {
+      next = await this.listPage(filter, next, signal);
+    }
     if (filter === this.filter) this.set({ loaded: true, next, error: undefined });
   }
 

@@ -14,10 +14,13 @@ interface ComposerProps {
   placeholder: string;
   commands?: Command[];
   onSend(message: Outgoing): Promise<unknown>;
+  /** The first message takes the person to another page, so none can follow it. */
+  once?: boolean;
   /** More controls, beside the button that sends. */
   children?: ComponentChildren;
 }
 
+/** Call it as the person acts. By the time a response comes, they may be typing somewhere else. */
 export function focusComposer(): void {
   if (hasKeyboard()) document.getElementById("message")?.focus();
 }
@@ -41,7 +44,7 @@ function Attachments({ draft: { files, setFiles } }: { draft: Draft }): VNode {
   );
 }
 
-export function Composer({ name, placeholder, commands = [], onSend, children }: ComposerProps): VNode {
+export function Composer({ name, placeholder, commands = [], onSend, once, children }: ComposerProps): VNode {
   const draft = useDraft(name);
   const { text, files } = draft;
   const sending = useAttempt();
@@ -55,9 +58,18 @@ export function Composer({ name, placeholder, commands = [], onSend, children }:
     field.current.style.height = `${field.current.scrollHeight}px`;
   }, [text]);
 
+  // What was in the field at an Enter that came while the message before was still on its way.
+  const entered = useRef("");
+  useLayoutEffect(() => {
+    const unchanged = entered.current.endsWith(text);
+    entered.current = "";
+    if (unchanged && text.trim() && !sending.error && !once) sending.run(() => draft.send(onSend));
+  }, [sending.busy]);
+
   const send = (event: Event): void => {
     event.preventDefault();
-    if (text.trim()) sending.run(() => draft.send(onSend));
+    if (sending.busy) entered.current = text;
+    else if (text.trim()) sending.run(() => draft.send(onSend));
     else if (files.length > 0) sending.run(() => Promise.reject(new Error("Write a few words to go with the image.")));
   };
   const onKeyDown = (event: KeyboardEvent): void => {

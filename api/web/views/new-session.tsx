@@ -5,7 +5,7 @@ import { type Client, may } from "../state/account.ts";
 import { deliver } from "../state/deliver.ts";
 import type { Outgoing } from "../state/draft.ts";
 import { useObserved } from "../state/observable.ts";
-import { sessionLink } from "../state/route.ts";
+import { sessionLink, thenGoTo } from "../state/route.ts";
 import { newestFirst, type SessionList } from "../state/session-list.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Composer } from "./composer.tsx";
@@ -24,7 +24,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
   const dir = typedDir ?? folders[0] ?? "";
   const standard = models.value?.items.find((item) => item.default);
 
-  const start = async (message: Outgoing): Promise<void> => {
+  const start = async (message: Outgoing): Promise<string> => {
     if (!dir.trim()) throw new Error("Name the folder to work in: an absolute path on the server's machine.");
     const settings = { dir: dir.trim(), model: model || undefined, thinking: THINKING.find((one) => one === level) };
     // Images are uploaded to a session, so a message that has some follows its creation.
@@ -32,7 +32,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
     const { session, turn_id } = await chi.create({ ...settings, ...first }, { idempotencyKey: message.key });
     if (!turn_id) await deliver(chi, session.id, message);
     list.put(session);
-    location.hash = sessionLink(session.id);
+    return sessionLink(session.id);
   };
   return (
     <>
@@ -78,7 +78,13 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
         </label>
       </div>
       <Problem text={models.error} />
-      <Composer name="new" placeholder="Describe the job" commands={commands.value?.items} onSend={start} />
+      <Composer
+        name="new"
+        placeholder="Describe the job"
+        commands={commands.value?.items}
+        onSend={(message) => thenGoTo(start(message))}
+        once
+      />
     </>
   );
 }

@@ -12,11 +12,13 @@ import { labelOf } from "./items.tsx";
 function Withdraw({ turnId: turn_id }: { turnId: string }): VNode {
   const { chi, path } = useSession();
   const { error, run } = useAttempt();
-  const withdraw = (): Promise<void> =>
-    chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }).then(focusComposer);
+  const withdraw = (): void => {
+    focusComposer();
+    run(() => chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }));
+  };
   return (
     <>
-      <button type="button" class="link" onClick={() => run(withdraw)}>
+      <button type="button" class="link" onClick={withdraw}>
         Withdraw
       </button>
       <Problem text={error} />

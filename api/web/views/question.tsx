@@ -40,7 +40,10 @@ function Subject({ question: { approval, text } }: { question: Question }): VNod
 function Choices({ question }: { question: Question }): VNode {
   const { chi, path } = useSession();
   const { error, run } = useAttempt();
-  const answer = (given: Answer): void => run(() => chi.answer(path.id, question.id, given).then(focusComposer));
+  const answer = (given: Answer): void => {
+    focusComposer();
+    run(() => chi.answer(path.id, question.id, given));
+  };
   const Kind = question.effects.includes("deny") ? Permission : Poll;
   return (
     <>

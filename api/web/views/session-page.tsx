@@ -6,10 +6,11 @@ import { Problem } from "../content/output.tsx";
 import { type Client, may } from "../state/account.ts";
 import { Conversation, type ConversationState } from "../state/conversation.ts";
 import { useObserved } from "../state/observable.ts";
-import { LIST_LINK } from "../state/route.ts";
+import { LIST_LINK, sessionLink } from "../state/route.ts";
 import { nameOf, type SessionList } from "../state/session-list.ts";
 import { SessionContext } from "./context.ts";
 import { ContextMeter } from "./context-meter.tsx";
+import { Deleted } from "./deleted.tsx";
 import { headingOf, QuestionPanel } from "./question.tsx";
 import { SessionComposer } from "./session-composer.tsx";
 import { SessionDetails } from "./session-details.tsx";
@@ -29,19 +30,22 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
   const open = useMemo(() => ({ ...client, path: { id } }), [client, id]);
   useLayoutEffect(() => conversation.start(), [conversation]);
   const state = useObserved(conversation);
-  const { session, events, turnId, question, reconnecting, error } = state;
+  const { session, events, turnId, question, reconnecting, error, deleted } = state;
   const [detailed, setDetailed] = useState(false);
   const [jumps, setJumps] = useState(0);
   const more = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => session && list.putOpen(session), [session]);
+  useLayoutEffect(() => (deleted ? list.remove(session?.id ?? id) : undefined), [deleted]);
   // As the dialog goes: before that the page is inert, and a frame later the person may be typing elsewhere.
   useLayoutEffect(() => (detailed ? () => more.current?.focus() : undefined), [detailed]);
 
   const closeDetails = (): void => setDetailed(false);
   const leave = (): void => {
     list.remove(session?.id ?? id);
-    location.hash = LIST_LINK;
+    if (location.hash === sessionLink(id)) location.hash = LIST_LINK;
   };
+  // There from the start, so that it takes the focus as the person arrives, and not whenever the session has loaded.
+  const composing = may(client, "send") && !deleted && (session !== undefined || !error);
   const about = session && [folderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
   const setup = useMemo(
     () => events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands),
@@ -52,7 +56,7 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
       <main class="page">
         <TopBar title={session ? nameOf(session) : "Session"} about={about?.join(" · ")}>
           {session && <ContextMeter context={session.context} />}
-          {session && (
+          {session && !deleted && (
             <button
               ref={more}
               type="button"
@@ -68,15 +72,18 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
           {reconnecting && <p class="banner">Reconnecting…</p>}
           <span class="unseen">{announcement(state)}</span>
         </div>
-        {session && <Transcript conversation={conversation} state={state} jumps={jumps} />}
+        {session ? <Transcript conversation={conversation} state={state} jumps={jumps} /> : <div class="scroller" />}
         <div class="dock">
           <Problem text={error ?? session?.problem} />
           {question && <QuestionPanel key={question.id} question={question} />}
-          {session && may(client, "send") && (
+          {deleted && <Deleted id={id} />}
+          {composing && (
             <SessionComposer turnId={turnId} setupSeq={setup?.seq} onSent={() => setJumps((count) => count + 1)} />
           )}
         </div>
-        {detailed && session && <SessionDetails session={session} onClose={closeDetails} onDeleted={leave} />}
+        {detailed && session && !deleted && (
+          <SessionDetails session={session} onClose={closeDetails} onDeleted={leave} />
+        )}
       </main>
     </SessionContext.Provider>
   );

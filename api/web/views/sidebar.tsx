@@ -1,6 +1,6 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
 import { type Account, type Client, may } from "../state/account.ts";
@@ -40,7 +40,7 @@ function Search({
     firstLink()?.click();
   });
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const shortcut = (event: KeyboardEvent): void => {
       if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
@@ -63,7 +63,10 @@ function Search({
         placeholder="Search"
         aria-label="Search sessions"
         aria-keyshortcuts="Control+K Meta+K"
-        onInput={(event) => onSearch(event.currentTarget.value)}
+        onInput={(event) => {
+          setOpening(false);
+          onSearch(event.currentTarget.value);
+        }}
       />
     </form>
   );

@@ -3,13 +3,15 @@ import { basename } from "node:path";
 import type { Answer, Chi, ChiEvent, CreateSessionRequest, Question, Schemas, Session } from "chi-sdk";
 import type { ImageFile } from "../delivery.ts";
 import { type Entry, info, warning } from "./entries.ts";
-import { adopt, applyEvent, emptyView } from "./session-view.ts";
+import { adopt, applyEvent, emptyView, type SessionView } from "./session-view.ts";
 
 const TAIL_EVENTS = 400;
 
 interface Events {
   /** The view has changed, and these entries join the transcript. */
   change: [entries: Entry[]];
+  /** Comes before the change that it makes. */
+  event: [event: ChiEvent];
   /** The session can no longer be followed: it was deleted, or the token revoked. */
   lost: [error: unknown];
 }
@@ -17,11 +19,16 @@ interface Events {
 /** The list's flat type has every field of every event; `applyEvent` skips a type that it does not know. */
 const isLogged = (event: Schemas["Event"]): event is Extract<ChiEvent, { seq: number }> => event.seq !== undefined;
 
+const entriesOf = (view: SessionView, event: ChiEvent): Entry[] =>
+  applyEvent(view, event).map((entry) => ({ ...entry, seq: view.cursor }));
+
 /** One session as a front end holds it. A new one is created by its first message. */
 export class Attachment extends EventEmitter<Events> {
   readonly view = emptyView();
   id: string | undefined;
   reconnecting = false;
+  /** The first event that the transcript holds. */
+  shownFrom = 1;
   readonly #leaving = new AbortController();
   readonly #calling: { signal: AbortSignal; patience?: number };
   #waiting = false;
@@ -51,7 +58,7 @@ export class Attachment extends EventEmitter<Events> {
     const path = { id: session.id };
     const page = await chi.call("get", "/v1/sessions/{id}/log", { path, query: { order: "desc", limit: TAIL_EVENTS } });
     const tail = page.items.filter(isLogged).filter((event) => event.seq <= session.cursor);
-    const entries = tail.reverse().flatMap((event) => applyEvent(view, event));
+    const entries = tail.reverse().flatMap((event) => entriesOf(view, event));
     adopt(view, session);
     if (view.queue.size < session.queued) {
       const turns = await chi.call("get", "/v1/sessions/{id}/turns", { path, query: { order: "desc", limit: 1000 } });
@@ -59,10 +66,24 @@ export class Attachment extends EventEmitter<Events> {
       view.queue = new Map(queued.map((turn) => [turn.id, turn.prompt]));
     }
     this.id = session.id;
-    if (page.next_page_token) entries.unshift(info("The earlier part of this session is not shown."));
+    this.shownFrom = tail[0]?.seq ?? session.cursor + 1;
     if (session.recap && !view.turn) entries.push({ ...info("Recap"), body: session.recap, format: "output" });
     if (session.problem) entries.push(warning(session.problem));
     return entries;
+  }
+
+  /** The stretch of the transcript before `shownFrom`, and the event at which it starts. */
+  async earlier(): Promise<{ entries: Entry[]; from: number }> {
+    const { id = "", shownFrom: end } = this;
+    const after = Math.max(0, end - 1 - TAIL_EVENTS);
+    const input = { path: { id }, query: { after, limit: TAIL_EVENTS }, signal: this.#leaving.signal, patience: 0 };
+    const view = emptyView();
+    const entries: Entry[] = [];
+    for await (const event of this.chi.list("/v1/sessions/{id}/log", input)) {
+      if (isLogged(event)) entries.push(...entriesOf(view, event));
+      if (view.cursor >= end - 1) break;
+    }
+    return { entries, from: after + 1 };
   }
 
   follow(): void {
@@ -77,7 +98,8 @@ export class Attachment extends EventEmitter<Events> {
     this.#keepTurnAlive(id);
     const { signal } = this.#leaving;
     for await (const event of this.chi.events(id, { after: this.view.cursor, signal, onConnection })) {
-      this.tell(...applyEvent(this.view, event));
+      this.emit("event", event);
+      this.tell(...entriesOf(this.view, event));
       this.#keepTurnAlive(id);
     }
   }
@@ -130,11 +152,9 @@ export class Attachment extends EventEmitter<Events> {
     return (await this.chi.answer(this.id ?? "", question.id, answer, this.#calling)).turn_id;
   }
 
-  /** Cancels the running turn, if there is one. */
-  async cancel(): Promise<void> {
-    const turn_id = this.view.turn?.id ?? this.view.question?.turn_id;
-    if (this.id === undefined || turn_id === undefined) return;
-    const path = { id: this.id, turn_id };
+  /** A turn that has ended is left as it is. */
+  async cancel(turn_id: string): Promise<void> {
+    const path = { id: this.id ?? "", turn_id };
     await this.chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path, signal: this.#leaving.signal });
   }
 
@@ -144,6 +164,10 @@ export class Attachment extends EventEmitter<Events> {
     const quick = { signal: this.#leaving.signal, patience: 0, query: { limit: 1000 } };
     if (id === undefined) return (await chi.call("get", "/v1/commands", quick)).items;
     return (await chi.call("get", "/v1/sessions/{id}/commands", { ...quick, path: { id } })).items;
+  }
+
+  async models(signal: AbortSignal): Promise<Array<Schemas["Model"]>> {
+    return (await this.chi.call("get", "/v1/models", { signal, patience: 0 })).items;
   }
 
   /** Hangs up. The session goes on. */

@@ -24,11 +24,16 @@ export interface Entry {
   group?: string;
   /** A later entry with the same key takes this one's place. */
   key?: string;
+  /** The event that it tells of. */
+  seq?: number;
 }
 
 export const info = (text: string): Entry => ({ mark: "·", tone: "dim", text, group: "news" });
 export const warning = (text: string): Entry => ({ mark: "!", tone: "warn", text, group: "news" });
 export const failure = (text: string): Entry => ({ mark: "✗", tone: "bad", text });
+
+export const NOT_SHOWN = info("The earlier part of this session is not shown. /earlier adds more of it.");
+export const ALL_SHOWN = info("The session is shown from its start.");
 
 export function userEntry({ kind, source, text, images = [] }: Message): Entry {
   const from = [kind, source && `from ${source}`].filter(Boolean).join(" ");

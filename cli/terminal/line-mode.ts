@@ -7,10 +7,10 @@ import { EXIT, usageError } from "../failure.ts";
 import { count } from "../output.ts";
 import type { Attachment } from "./attachment.ts";
 import { NOT_ALLOWED, typingHint } from "./choices.ts";
-import { type Entry, questionEntries } from "./entries.ts";
+import { ALL_SHOWN, type Entry, failure, info, NOT_SHOWN, questionEntries } from "./entries.ts";
 import { foldBody } from "./fold.ts";
 import type { Outbox } from "./outbox.ts";
-import { isLeaving } from "./own-commands.ts";
+import { isEarlier, isLeaving } from "./own-commands.ts";
 
 const ASCII_MARKS: Record<string, string> = { "❯": ">", "✓": "+", "✗": "x", "·": "-", "∴": "-", "▌": "#" };
 
@@ -44,8 +44,16 @@ function printChanges(cli: Cli, attachment: Attachment, earlier: Entry[]): void 
     if (attachment.reconnecting !== away) cli.warn(away ? "Connected again." : "Reconnecting.");
     [asked, away] = [question?.id, attachment.reconnecting];
   };
-  print(earlier);
+  print(attachment.shownFrom > 1 ? [NOT_SHOWN, ...earlier] : earlier);
   attachment.on("change", print);
+}
+
+/** Printed lines cannot be moved, so the earlier ones follow them. */
+async function printEarlier(attachment: Attachment): Promise<void> {
+  if (attachment.shownFrom === 1) return attachment.tell(ALL_SHOWN);
+  const { entries, from } = await attachment.earlier();
+  attachment.shownFrom = from;
+  attachment.tell(info("Earlier in this session:"), ...entries, info("That is the end of the earlier part."));
 }
 
 /** Waits until a turn's ending or question has been printed, and returns the exit code that it stands for. */
@@ -77,7 +85,9 @@ export async function runLineMode(
     for await (const typed of createInterface({ input: process.stdin, terminal: false, crlfDelay: Infinity })) {
       const line = typed.trim();
       if (isLeaving(line)) return;
-      if (!line) continue;
+      if (isEarlier(line))
+        await printEarlier(attachment).catch((error) => attachment.tell(failure(cli.explain(error).message)));
+      if (!line || isEarlier(line)) continue;
       const delivered = await outbox.submit(line, attachment.view.question);
       if (!delivered.ok) refused.push(line);
       else if (piped) cli.exitCode = await settle(attachment, delivered.turnId);

@@ -1,4 +1,4 @@
-import type { Answer, Question } from "chi-sdk";
+import type { Answer, ChiEvent, Question } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { readImage } from "../delivery.ts";
 import { LIMITS, pathsFor } from "../local.ts";
@@ -10,16 +10,34 @@ import { typedAnswer } from "./typed-answer.ts";
 /** What became of a line: the turn that took it, or a refusal, which the transcript has been told of. */
 export type Delivered = { ok: true; turnId?: string } | { ok: false };
 
+function isEcho(event: ChiEvent, line: string | undefined): boolean {
+  if (event.type === "question.answered") return event.answer.options?.join(", ") === line;
+  return "message" in event && event.message.role === "user" && event.message.text === line;
+}
+
 /** Sends what the person gives, in order. Nothing here rejects. */
 export class Outbox {
   /** Lines that the server has not acknowledged yet. */
   readonly pending: string[] = [];
-  #last: Promise<unknown> = Promise.resolve();
+  #last: Promise<Delivered> = Promise.resolve({ ok: true });
+  /** The line that is on its way has come back as an event, ahead of its acknowledgement. */
+  #echoed = false;
+  #lastEnded: string | undefined;
 
   constructor(
     private readonly cli: Cli,
     private readonly attachment: Attachment,
-  ) {}
+  ) {
+    attachment.on("event", (event) => {
+      this.#echoed ||= isEcho(event, this.pending[0]);
+      if (event.type === "turn.ended") this.#lastEnded = event.turn_id;
+    });
+  }
+
+  /** The pending lines that the session does not show yet. */
+  get unseen(): string[] {
+    return this.pending.slice(this.#echoed ? 1 : 0);
+  }
 
   /** @param question The one that was open when the line was begun. It answers no other. */
   submit(line: string, question: Question | undefined): Promise<Delivered> {
@@ -36,8 +54,12 @@ export class Outbox {
     return this.#inOrder(prompt, () => this.attachment.send(prompt, []));
   }
 
-  cancel(): Promise<Delivered> {
-    return this.#attempt("Not cancelled.", () => this.attachment.cancel().then(() => undefined));
+  /** Cancels the running turn. If none shows yet, it is that of the last line, which may still be on its way. */
+  async cancel(): Promise<Delivered> {
+    const { turn, question } = this.attachment.view;
+    const turnId = turn?.id ?? question?.turn_id ?? (await this.#last.then((sent) => sent.ok && sent.turnId));
+    if (!turnId || turnId === this.#lastEnded) return { ok: true };
+    return this.#attempt("Not cancelled.", () => this.attachment.cancel(turnId).then(() => undefined));
   }
 
   /** Resolves when all that was given so far has been sent or refused. */
@@ -50,6 +72,7 @@ export class Outbox {
     const delivered = this.#last.then(async () => {
       const result = await this.#attempt("Not sent.", send);
       this.pending.shift();
+      this.#echoed = false;
       this.attachment.tell();
       return result;
     });

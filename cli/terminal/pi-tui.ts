@@ -1,6 +1,7 @@
 // The library's modules one by one: its index also loads ProcessTerminal, which needs `import.meta` and so cannot
 // run in a part. Tty stands in for it.
 export {
+  type AutocompleteItem,
   type AutocompleteProvider,
   CombinedAutocompleteProvider,
 } from "@earendil-works/pi-tui/dist/autocomplete.js";

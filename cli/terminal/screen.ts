@@ -5,12 +5,13 @@ import type { Cli } from "../cli.ts";
 import { pathsFor } from "../local.ts";
 import type { Attachment } from "./attachment.ts";
 import { Choices } from "./choices.ts";
+import { CommandList } from "./command-list.ts";
 import { completions } from "./completions.ts";
 import { Composer } from "./composer.ts";
-import { type Entry, warning } from "./entries.ts";
+import { ALL_SHOWN, type Entry, failure, info, NOT_SHOWN, warning } from "./entries.ts";
 import { clip, type Layout } from "./entry-lines.ts";
 import type { Outbox } from "./outbox.ts";
-import { isLeaving, OWN_COMMANDS } from "./own-commands.ts";
+import { isEarlier, isLeaving } from "./own-commands.ts";
 import { parseKey } from "./pi-tui.ts";
 import { Stage } from "./stage.ts";
 import { activityLine, liveEntries, SPIN_MS, statusLine, waitingLines } from "./status.ts";
@@ -33,7 +34,9 @@ export class Screen {
   #typingFor: Question | undefined;
   /** Kept until the view changes, so that a key or the spinner lays nothing out again. */
   #live: Entry[] | undefined;
-  #commands = OWN_COMMANDS;
+  readonly #commands: CommandList;
+  #banner: Entry[] = [];
+  #looking: Promise<void> = Promise.resolve();
   #unfolded = false;
   #leaving = false;
 
@@ -45,10 +48,11 @@ export class Screen {
   ) {
     this.#composer = new Composer(this.#stage.tui, theme, join(pathsFor(cli.env).state, "terminal-history.jsonl"), {
       submit: (text) => (isLeaving(text) ? this.#stage.end() : this.#submit(text)),
-      trouble: (text) => this.#transcript.add([warning(text)]),
+      trouble: (text) => this.#add([warning(text)]),
     });
     this.#composer.editor.focused = true;
-    this.#composer.editor.setAutocompleteProvider(completions(() => this.#commands, process.cwd()));
+    this.#commands = new CommandList(attachment);
+    this.#composer.editor.setAutocompleteProvider(completions(this.#commands, process.cwd()));
   }
 
   /** Runs until the person leaves or a signal comes. Returns the messages that were not acknowledged. */
@@ -56,14 +60,14 @@ export class Screen {
     const { attachment, outbox } = this;
     const { view } = attachment;
     const where = [this.cli.remoteName, view.dir].filter(Boolean).join(":");
-    this.#show([
+    this.#banner = [
       { mark: "χ", tone: "accent", title: "chi", text: where, group: "banner" },
       { tone: "dim", text: KEYS, group: "banner" },
-      ...earlier,
-    ]);
+    ];
+    this.#show(earlier);
     attachment.on("change", (entries) => this.#show(entries)).on("lost", () => this.#stage.end());
     attachment.follow();
-    this.#learnCommands();
+    this.#commands.learn();
     const spin = setInterval(() => {
       if (attachment.reconnecting || (view.turn && !view.question)) this.#stage.redraw();
     }, SPIN_MS);
@@ -84,23 +88,43 @@ export class Screen {
       this.#choices = question && new Choices(question);
       if (question) this.#stage.tui.terminal.write("\x07");
     }
-    this.#transcript.add(entries);
+    this.#add(entries);
     this.#live = undefined;
     this.#stage.redraw();
   }
 
-  #learnCommands(): void {
-    this.attachment.commands().then(
-      (commands) => {
-        this.#commands = [...commands, ...OWN_COMMANDS];
-      },
-      // The last list serves until the next `/`. The event stream reports an outage.
-      () => undefined,
-    );
+  #add(entries: Entry[]): void {
+    const cut = this.#transcript.add(entries);
+    if (cut !== undefined) this.attachment.shownFrom = cut + 1;
+  }
+
+  async #showEarlier(): Promise<void> {
+    const { attachment } = this;
+    const end = attachment.shownFrom;
+    if (end > 1) {
+      const { entries, from } = await attachment.earlier();
+      // The transcript was cut meanwhile, so these no longer join it.
+      if (attachment.shownFrom !== end) return this.#showEarlier();
+      this.#transcript.prepend(entries);
+      attachment.shownFrom = from;
+    }
+    const news = attachment.shownFrom > 1 ? info("More of the session is above. Scroll up to read it.") : ALL_SHOWN;
+    this.#show([{ ...news, key: "earlier" }]);
   }
 
   #submit(text: string): void {
     this.#composer.remember(text);
+    if (isEarlier(text)) this.#lookBack();
+    else this.#send(text);
+  }
+
+  #lookBack(): void {
+    this.#looking = this.#looking
+      .then(() => this.#showEarlier())
+      .catch((error) => this.#show([failure(this.cli.explain(error).message)]));
+  }
+
+  #send(text: string): void {
     const isFirst = this.attachment.id === undefined;
     const question = this.#typingFor;
     this.#typingFor = this.attachment.view.question;
@@ -108,7 +132,7 @@ export class Screen {
       if (this.#leaving) return;
       // A `y` that came back would be in the way of the number.
       if (!ok && !(question && isYesOrNo(text))) this.#composer.restore(text);
-      if (ok && isFirst) this.#learnCommands();
+      if (ok && isFirst) this.#commands.learn();
       this.#stage.redraw();
     });
   }
@@ -121,7 +145,7 @@ export class Screen {
     const action = view.cards.at(-1)?.actions[Number(/^alt\+([1-9])$/.exec(key ?? "")?.[1]) - 1];
     if (empty && this.#choose(key)) return;
     if (empty) this.#typingFor = view.question;
-    if (empty && data === "/") this.#learnCommands();
+    if (empty && data === "/") this.#commands.learn();
     if (key === "ctrl+o") this.#unfolded = !this.#unfolded;
     else if (key === "ctrl+c" && !empty) composer.clear();
     else if (empty && (key === "ctrl+c" || key === "ctrl+d")) this.#stage.end();
@@ -143,13 +167,14 @@ export class Screen {
     const choices = this.#choices;
     const layout: Layout = { theme, width, unfolded: this.#unfolded };
     this.#live ??= liveEntries(attachment.view);
-    const lines = this.#transcript.lines([...this.#live, ...(choices?.entries ?? [])], layout);
+    const head = attachment.shownFrom > 1 ? [...this.#banner, NOT_SHOWN] : this.#banner;
+    const lines = this.#transcript.lines([...this.#live, ...(choices?.entries ?? [])], layout, head);
     if (this.#leaving) return lines;
     const activity = activityLine(attachment, layout, Date.now());
     const dock = [
       ...(choices?.lines(layout) ?? []),
       "",
-      ...waitingLines(attachment.view, this.outbox.pending, layout),
+      ...waitingLines(attachment.view, this.outbox.unseen, layout),
       ...(activity ? [activity] : []),
       ...this.#composer.lines(layout),
       statusLine(attachment, layout),

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { keywordsOf } from "../../cli/terminal/command-list.ts";
 import { entryLines } from "../../cli/terminal/entry-lines.ts";
 import { imagePaths } from "../../cli/terminal/image-paths.ts";
 import { visibleWidth } from "../../cli/terminal/pi-tui.ts";
@@ -117,4 +118,24 @@ test.for([
 ])("the Markdown %j keeps its names", ([body, shown]) => {
   const lines = entryLines({ body, format: "markdown" }, layout);
   expect(lines.map((line) => withoutStyles(line).trim()).join("\n")).toBe(shown);
+});
+
+test.for([
+  ["/toolkit [add|remove TOOL | use KIT]", ["add", "remove", "use"]],
+  ["/unqueue [N|TURN|all]", ["all"]],
+  ["/lights on|off", ["on", "off"]],
+  ["/title [TEXT]", []],
+  ["/greet name", []],
+])("the usage %j offers %j", ([usage, words]) => expect(keywordsOf(usage)).toEqual(words));
+
+test("a full transcript is cut between two events, and takes back what was cut without reviving a card", () => {
+  const transcript = new Transcript();
+  const entries = Array.from({ length: 2003 }, (_, n) => ({ text: `line ${n}`, seq: 1 + (n >> 1), group: "all" }));
+  const card = (text) => ({ text, key: "card", group: "all" });
+  const cut = transcript.add(entries);
+  transcript.add([card("new card")]);
+  transcript.prepend([card("old card"), ...entries.filter(({ seq }) => seq <= cut)]);
+  expect(transcript.add([])).toBeUndefined();
+  const lines = transcript.lines([], layout).map((line) => withoutStyles(line).trim());
+  expect(lines).toEqual([...entries.map(({ text }) => text), "new card"]);
 });

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { expect } from "vitest";
 import { lastPrompt, PIXEL, refusal } from "../cli/session-rig.ts";
-import { killAndWait } from "../support/chi.ts";
+import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, held } from "../support/fixtures.ts";
 import { test } from "./tmux.ts";
 
@@ -9,6 +9,10 @@ const sessionsOf = (home) =>
   home.has(`${home.stateDir}/sessions`)
     ? readdirSync(`${home.stateDir}/sessions`).filter((name) => !name.startsWith("."))
     : [];
+
+/** A reply shows before its turn has ended, and until then a message would steer it. */
+const turnsEnd = (home, count) =>
+  eventually(() => home.read(home.logPath(sessionsOf(home)[0])).split('"turn.ended"').length > count);
 
 test("the first message creates the session; paste, images, commands and history work", async ({
   home,
@@ -26,6 +30,7 @@ test("the first message creates the session; paste, images, commands and history
   pane.press("Enter");
   expect(await pane.sees("A dot.")).toContain("image dot.png 1×1");
   expect(JSON.stringify(lastPrompt(model))).toContain("data:image/");
+  await turnsEnd(home, 1);
 
   pane.paste("all:\n\tmake");
   pane.press("M-Enter");
@@ -56,6 +61,30 @@ test("the first message creates the session; paste, images, commands and history
   expect(sessionsOf(home)).toHaveLength(1);
 });
 
+test("Tab completes a command's argument, and Enter alone sends what was typed", async ({ terminal }) => {
+  const pane = terminal();
+  await pane.sees("new session");
+  const complete = async (start) => {
+    pane.type(start);
+    await pane.sees(new RegExp(`─\n❯ ${start.trim()} *\n─+\n {2}box:`));
+    pane.press("Tab");
+  };
+  await complete("/thinking ");
+  await pane.sees(/→ default\s+off\s+low\s+medium\s+high/);
+  pane.press("Up", "Enter");
+  await pane.sees("thinking: high");
+
+  await complete("/model mo");
+  await pane.sees("❯ /model box:mock");
+  pane.press("Enter");
+  await pane.sees("model: box:mock");
+  pane.say("/model box:mo");
+  await pane.sees("model: box:mo (");
+
+  await complete("/toolkit r");
+  await pane.sees("❯ /toolkit remove");
+});
+
 test("control sequences stay text, NO_COLOR holds, and a resize rewraps", async ({ home, model, terminal }) => {
   const hostile = "\x1b]0;owned\x07\x1b[31mred\x1b[2J\x9b";
   home.write("bad.txt", `${hostile}\n`);
@@ -81,6 +110,7 @@ test("control sequences stay text, NO_COLOR holds, and a resize rewraps", async 
 
 test("a card's action runs, and a deleted session ends the terminal", async ({ home, terminal }) => {
   const id = (await home.run(["send", "--new", "-m", "Hello"])).stdout.trim();
+  await turnsEnd(home, 1);
   await home.run(["sessions", "stop", id]);
   await Promise.all(home.workerPids().map(killAndWait));
   const card = {
@@ -96,7 +126,8 @@ test("a card's action runs, and a deleted session ends the terminal", async ({ h
   await pane.sees("alt+1 Note it");
   pane.press("M-1");
   await pane.sees(`Red · ${id.slice(0, 8)}`);
-  await home.run(["sessions", "delete", id]);
+  await turnsEnd(home, 2);
+  expect(await home.run(["sessions", "delete", id])).toMatchObject({ code: 0 });
   await pane.sees(/chi: .*session[\s\S]*exit 1, tty restored/);
 });
 

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { addRemote, lastPrompt } from "../cli/session-rig.ts";
+import { Client } from "../support/client.ts";
 import { calls, held } from "../support/fixtures.ts";
 import { test } from "./tmux.ts";
 
@@ -32,7 +33,7 @@ test("a turn that a script started is watched from afar, steered, and its push a
   pane.say("and push it");
   await pane.sees("steer, not read yet: and push it");
   first.finish();
-  expect(await pane.sees("1. Allow once")).toMatch(/✓ edit a.txt[\s\S]*-old\n.*\+new[\s\S]*\$ git push/);
+  await pane.sees(/✓ edit a.txt[\s\S]*-old\n.*\+new[\s\S]*\$ git push[\s\S]*1\. Allow once/);
   expect(lastPrompt(model)).toContain("and push it");
 
   // Nothing is selected at first, so the first Enter allows nothing.
@@ -80,20 +81,24 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   proxy.mend();
   await pane.sees("Reply 3");
 
-  await server.stop("SIGKILL");
+  // The port that the server leaves may be another test's by the time the terminal tries it again.
+  const stopped = server.stop("SIGKILL");
+  proxy.drop();
+  await stopped;
   await pane.sees("Reconnecting");
-  await home.serve([], server.port);
+  const again = await home.serve();
+  proxy.mend(again.port);
   await pane.loses("Reconnecting");
   replies[1].finish();
   await pane.loses("esc cancels");
   pane.say("Prompt 4");
   await pane.sees("Reply 4");
 
-  await api.ok("POST", `/v1/sessions/${id}/restart`, { when_idle: true });
+  await new Client(again.url, again.token, home.dir).ok("POST", `/v1/sessions/${id}/restart`, { when_idle: true });
   await pane.sees("The session restarted");
   pane.say("Prompt 5");
-  const screen = await pane.sees("Reply 5");
-  expect(screen.match(/(Prompt|Reply) \d/g)).toEqual([1, 2, 3, 4, 5].flatMap((n) => [`Prompt ${n}`, `Reply ${n}`]));
+  const whole = [1, 2, 3, 4, 5].flatMap((n) => [`Prompt ${n}`, `Reply ${n}`]);
+  await pane.until((text) => text.match(/(Prompt|Reply) \d/g)?.join() === whole.join());
 
   proxy.drop();
   await pane.sees("Reconnecting");
@@ -138,7 +143,12 @@ test("questions take ticks and free answers, and one answered elsewhere disappea
   ]);
 });
 
-test("the picker finds a long session, which opens at its tail with its queue", async ({ model, api, terminal }) => {
+test("the picker finds a long session, which opens at its tail with its queue and shows the rest on request", async ({
+  home,
+  model,
+  api,
+  terminal,
+}) => {
   model.queue(held("Busy now"), "From the queue");
   const id = await api.create({ title: "The long one", prompt: "Oldest prompt" });
   await api.send(id, "Queued early", { delivery: "queue" });
@@ -151,7 +161,49 @@ test("the picker finds a long session, which opens at its tail with its queue", 
     /earlier part of this session is not shown[\s\S]*Busy now[\s\S]*queued: Queued early[\s\S]*1 queued/,
   );
   expect(screen).not.toContain("Oldest prompt");
+  pane.say("/earlier");
+  const whole = await pane.sees(/❯ Oldest prompt[\s\S]*shown from its start[\s\S]*1 queued/);
+  expect(whole).not.toContain("is not shown");
+  expect(whole.match(/❯ \/queue/g)).toHaveLength(205);
   pane.press("Escape");
   await pane.sees(/canceled[\s\S]*❯ Queued early\s+From the queue/);
   await pane.loses("queued");
+
+  const { stdout } = await home.run(["--attach", id], { input: "/earlier\n/earlier\n" });
+  expect(stdout).toMatch(/^- The earlier part[\s\S]*From the queue\n- Earlier.*\n> Oldest prompt[\s\S]*from its start/);
+});
+
+test("over a slow link a message shows once, Esc finds its turn, and the commands come to what was typed", async ({
+  home,
+  model,
+  server,
+  api,
+  proxy,
+  terminal,
+}) => {
+  addRemote(home, { url: proxy.url, token: server.token });
+  model.respond(() => held("On it"));
+  const list = proxy.hold(/^GET \S+\/commands/);
+  const pane = terminal(["--remote", "box", "--dir", home.dir]);
+  await pane.sees("new session");
+  pane.type("/sta");
+  await pane.sees("❯ /sta");
+  list();
+  await pane.sees("Show tokens");
+  pane.press("C-c");
+
+  // Nothing can be known of the first turn before the answer. The x shows that the Esc before it has been read.
+  const create = proxy.hold(/^POST \/v1\/sessions/);
+  pane.say("First");
+  pane.type("\x1b[27ux");
+  await pane.sees(/sending: First[\s\S]*❯ x/);
+  create();
+  await pane.sees("canceled");
+
+  const acknowledge = proxy.hold(/^POST \S+\/turns/);
+  pane.press("BSpace");
+  pane.say("Second");
+  await pane.sees(/❯ Second\s+On it\s+. Writing/);
+  acknowledge();
+  expect((await api.get("/v1/sessions")).items).toMatchObject([{ status: "running" }]);
 });

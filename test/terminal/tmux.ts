@@ -36,7 +36,7 @@ export class Pane {
     return Number(this.home.read(`../${this.name}.pid`));
   }
 
-  /** The screen and its scrollback; with `-e`, their colours too. */
+  /** The screen and its scrollback, perhaps halfway through a redraw; with `-e`, their colours too. */
   text(...flags: string[]): string {
     return this.tmux("capture-pane", "-p", "-S", "-", ...flags);
   }
@@ -74,10 +74,11 @@ export class Pane {
   }
 }
 
-/** A TCP proxy to a port of this machine, whose network can drop. */
-async function startProxy(port: number) {
+/** A TCP proxy to a port of this machine, whose network can drop, and which can hold some answers back. */
+async function startProxy(firstPort: number) {
   const sockets = new Set<Socket>();
-  let up = true;
+  let [port, up] = [firstPort, true];
+  let holding: { request: RegExp; sockets: Socket[] } | undefined;
   const server = createServer((near) => {
     if (!up) return void near.destroy();
     const far = connect(port, "127.0.0.1");
@@ -89,16 +90,30 @@ async function startProxy(port: number) {
       from.on("error", () => to.destroy()).on("close", () => sockets.delete(from) && to.destroy());
       from.pipe(to);
     }
+    near.on("data", (bytes) => {
+      if (!holding?.request.test(bytes.toString())) return;
+      near.cork();
+      holding.sockets.push(near);
+    });
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   const drop = () => {
     up = false;
     for (const socket of sockets) socket.destroy();
   };
-  const mend = () => {
-    up = true;
+  const mend = (to = port) => {
+    [port, up] = [to, true];
   };
-  return { url: `http://127.0.0.1:${server.address().port}`, drop, mend, server };
+  /** The server acts on such requests, and its answers wait until the returned function is called. */
+  const hold = (request: RegExp) => {
+    const held = { request, sockets: [] };
+    holding = held;
+    return () => {
+      holding = undefined;
+      for (const socket of held.sockets) socket.uncork();
+    };
+  };
+  return { url: `http://127.0.0.1:${server.address().port}`, drop, mend, hold, server };
 }
 
 export const test = base.extend<{

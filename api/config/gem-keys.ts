@@ -4,22 +4,23 @@ const PER_MODEL = "steer_cut_after profile transport auth dialect remote first_t
 
 /** The gem's keys that chi has no use for, by section. A key that the schema has is read, whatever this says. */
 const UNUSED: Readonly<Record<string, string>> = {
-  "": `broadcast cache desktop history home judgments kitty no_default_input no_interrupt objectives read schedule
-    schedules share sharing status steer update`,
+  "": `broadcast cache desktop history home judgments kitty no_default_input no_interrupt objectives read
+    reasoning_history schedule schedules share sharing status steer tmux update`,
   default: "input",
   model: "profile",
   server: "transport",
   recap: "base_url host host_ref",
   session: "keep_empty keep_status shared sweep_interval_hours",
   log: "disable file",
-  context: "every_seconds status status_cadence status_thresholds wake",
+  context: "every_seconds peer_turns status status_cadence status_thresholds wake",
   llm_context: "policy stale_edits",
   thinking: "turn_preamble",
-  execute: "description preview_bytes telemetry_threshold_pct truncate_at_bytes",
-  web: "annotate_presets markdown view",
+  execute: "cut_head_chars description preview_bytes telemetry_threshold_pct truncate_at_bytes",
+  web: "annotate_presets editor markdown participants proxy public_url push start_dir view working_set",
+  guardrails: "system_one",
   hosts: PER_MODEL,
   models: PER_MODEL,
-  toolkit: "groups",
+  toolkit: "suggest",
 };
 
 export const UNUSED_NOTE = "is a setting of the samagotchi gem that chi does not use";
@@ -42,19 +43,33 @@ const layers = (text: string): string => {
   return ["forget", "stale"].find((layer) => words.includes(layer)) ?? "none";
 };
 
+const unsetWhenOff = (text: string): string | undefined =>
+  text === "0" || booleanOf(text) === false ? undefined : text;
+
 /** Values that the gem spells in ways of its own. A list arrives joined by `|`; undefined unsets the key. */
 const SPELLINGS: ReadonlyArray<[key: RegExp, respell: (text: string) => string | undefined]> = [
   [/^(llm_context\.|(hosts|models)\..+\.llm_context_)strategy$/, layers],
-  [/^(llm_context\.|(hosts|models)\..+\.llm_context_)budget_tokens$/, (text) => (text === "0" ? undefined : text)],
+  [/^(llm_context\.|(hosts|models)\..+\.llm_context_)budget_tokens$/, unsetWhenOff],
+  [
+    /^(server\.(open|read)_timeout|default\.max_tokens|image\.\w+|(context|(hosts|models)\..+)\.window_tokens)$/,
+    unsetWhenOff,
+  ],
+  [/^execute\.on_timeout$/, (text) => (text.toLowerCase() === "task" ? "background" : text)],
   [/^(thinking\.level|(hosts|models)\..+\.thinking)$/, (text) => (booleanOf(text) ? "default" : text)],
   [/^retry\.empty_answer$/, (text) => (Number(text) > 3 ? "3" : text)],
 ];
+
+/** `CLAUDE.md` or `~/house rules`, as opposed to a sentence. */
+const FILE_NAME = /^(\S+\.\w+|(~|\.{0,2})\/.+)$/;
 
 /** A value in chi's spelling. */
 export function respelled(key: string, tree: Tree): Tree | undefined {
   const { origin } = tree;
   if (key === "guardrails.small_models" && tree.kind === "text")
     return { ...tree, text: tree.text.replaceAll("|", ",") };
+  if (key === "append_system_prompt" && tree.kind === "text" && FILE_NAME.test(tree.text))
+    return { kind: "list", origin, items: [tree] };
+  if (key === "memories" && tree.kind === "text" && !tree.quoted && booleanOf(tree.text) === false) return undefined;
   const respell = SPELLINGS.find(([pattern]) => pattern.test(key))?.[1];
   const words = (tree.kind === "list" ? tree.items : [tree]).map((it) => (it.kind === "text" ? it.text : undefined));
   if (!respell || words.includes(undefined)) return tree;
@@ -84,7 +99,7 @@ function entriesAt(root: Tree, section: string[]): Map<string, Tree> | undefined
 }
 
 /** Moves the gem's older keys to their present names, unless those are set too. */
-export function renameOldKeys(root: Tree & { kind: "map" }, warn: (warning: string) => void): void {
+function renameOldKeys(root: Tree & { kind: "map" }, warn: (warning: string) => void): void {
   for (const { from, to, value } of RENAMED) {
     const [oldName = "", newName = ""] = [from.at(-1), to.at(-1)];
     const source = entriesAt(root, from.slice(0, -1));
@@ -99,4 +114,39 @@ export function renameOldKeys(root: Tree & { kind: "map" }, warn: (warning: stri
     const text = value(old.text);
     if (text !== undefined && !target?.has(newName)) target?.set(newName, { ...old, text });
   }
+}
+
+/** The gem names the recap's server apart from its model. The model alone would be asked of the wrong one. */
+function joinRecapModel(root: Tree, warn: (warning: string) => void): void {
+  const recap = entriesAt(root, ["recap"]);
+  const given = (key: string): (Tree & { kind: "text" }) | undefined => {
+    const tree = recap?.get(key);
+    return tree?.kind === "text" && !isEmpty(tree) ? tree : undefined;
+  };
+  const [model, host] = [given("model"), given("host_ref") ?? given("host")];
+  if (!recap || !model) return;
+  if (host) {
+    const hosts = [host.text, ...(entriesAt(root, ["hosts"])?.keys() ?? [])];
+    if (!hosts.some((name) => model.text.startsWith(`${name}:`)))
+      recap.set("model", { ...model, text: `${host.text}:${model.text}` });
+    for (const key of ["host_ref", "host"]) recap.delete(key);
+  } else if (given("base_url")) {
+    recap.delete("model");
+    const wayOut = "Add that server to hosts, and write HOST:MODEL.";
+    warn(`${placeOf(model.origin)}: recap.model is ignored, as it is on recap.base_url. ${wayOut}`);
+  }
+}
+
+/** chi opens no port to the network that was not named by its address. */
+function dropLan(root: Tree, warn: (warning: string) => void): void {
+  const web = entriesAt(root, ["web"]);
+  const host = web?.get("host");
+  if (host?.kind !== "text" || host.text.toLowerCase() !== "lan") return;
+  web?.delete("host");
+  warn(`${placeOf(host.origin)}: web.host: lan is ignored. To serve the network, write this machine's address.`);
+}
+
+/** Rewrites what the gem says with other keys than chi, or with several. */
+export function adoptGemKeys(root: Tree & { kind: "map" }, warn: (warning: string) => void): void {
+  for (const step of [renameOldKeys, joinRecapModel, dropLan]) step(root, warn);
 }

@@ -1,7 +1,8 @@
 import type * as z from "zod";
 import { Refusal } from "../contract/refusal.ts";
 import { conform, type Findings } from "./conform.ts";
-import { renameOldKeys } from "./gem-keys.ts";
+import { adoptGemKeys } from "./gem-keys.ts";
+import { withGemKits } from "./gem-kits.ts";
 import type { Env } from "./paths.ts";
 import { Config } from "./schema.ts";
 import { keyOf, type Origin, type Path, placeOf } from "./tree.ts";
@@ -86,7 +87,7 @@ export function loadConfig(text: string | undefined, file: string, env: Env): Lo
   let written: unknown = {};
   if (text !== undefined) {
     const tree = yamlTree(text, file, warn);
-    renameOldKeys(tree, warn);
+    adoptGemKeys(tree, warn);
     written = conform(Config, tree, [], found);
   }
   for (const { path, schema, tree } of variableSettings(Config, env, warn)) {
@@ -99,5 +100,6 @@ export function loadConfig(text: string | undefined, file: string, env: Env): Lo
   if ("variable" in (found.origins.get("thinking.level") ?? {})) {
     for (const entry of [...Object.values(config.hosts), ...Object.values(config.models)]) delete entry.thinking;
   }
+  config.toolkit.kits = withGemKits(config.toolkit);
   return { exists: text !== undefined, config, warnings: [...warnings], origins: found.origins };
 }

@@ -43,7 +43,8 @@ export const Config = z.object({
     on_timeout: z.enum(["background", "kill"]).default("background"),
   }),
   max_tool_output_chars: count.min(500).default(10_000),
-  append_system_prompt: z.string().optional(),
+  // Text, or a list of files.
+  append_system_prompt: z.union([z.string(), names]).optional(),
   skip_agents_md: z.boolean().default(false),
   image: section({
     max_side: count.min(16).default(LIMITS.stored_image_side),
@@ -85,6 +86,7 @@ export const Config = z.object({
           base: z.string().optional(),
           add: names.default([]),
           remove: names.default([]),
+          groups: names.optional(),
           prompt: z.string().optional(),
           description: z.string().optional(),
         }),

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { fromHome } from "../config/paths.ts";
 import { decodeText } from "../config/text-file.ts";
 import type { Draft } from "../contract/events.ts";
 import { messageOf } from "../contract/refusal.ts";
@@ -25,8 +26,8 @@ function foldersDownTo(dir: string): string[] {
   }
 }
 
-function instructionsIn(folder: string): string | undefined {
-  const path = join(folder, "AGENTS.md");
+/** A file that is not there has none. */
+function instructionsIn(path: string): string | undefined {
   try {
     const stat = statSync(path, { throwIfNoEntry: false });
     if (!stat?.isFile()) return undefined;
@@ -42,12 +43,17 @@ function instructionsIn(folder: string): string | undefined {
 export async function preparePrompt(session: LiveSession): Promise<Draft<"context.prepared">> {
   const { dir } = session.state;
   const config = session.config.latest();
+  const appended = config.append_system_prompt ?? [];
+  const files = new Set([
+    ...(config.skip_agents_md ? [] : foldersDownTo(dir).map((folder) => join(folder, "AGENTS.md"))),
+    ...(typeof appended === "string" ? [] : appended).map((file) => resolve(dir, fromHome(file, session.config.paths))),
+  ]);
   const sections = [
     ROLE,
-    config.append_system_prompt,
+    typeof appended === "string" && appended,
     ...(await Promise.all(session.features.map((feature) => feature.promptSection?.()))),
     `Folder: ${dir}\nSystem: ${process.platform}`,
-    ...(config.skip_agents_md ? [] : foldersDownTo(dir).map(instructionsIn)),
+    ...[...files].map(instructionsIn),
     `This session began on ${new Date().toISOString().slice(0, 10)}.`,
   ];
   const offered = session.features.reduce(

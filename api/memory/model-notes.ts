@@ -1,3 +1,4 @@
+import { nameGlob } from "../config/name-glob.ts";
 import { type MemoryModel, modelKey } from "./names.ts";
 
 export const isModelNote = (name: string): boolean => /^model_notes_[^.]+$/.test(name);
@@ -9,19 +10,11 @@ export function parseNote(text: string): { patterns: string[]; body: string } | 
   return line && patterns.length > 0 ? { patterns, body: text.slice(line[0].length).trim() } : undefined;
 }
 
-/** `*`, `?` and `{a,b}`. Unlike in a path, `*` also matches a slash: ids such as acme/x-2 have them. */
-function globSource(glob: string): string {
-  return glob.replace(/\{([^{}]*)\}|\*+|[?.+^$()[\]{}\\]/g, (token, choices: string | undefined) => {
-    if (choices !== undefined) return `(?:${choices.split(",").map(globSource).join("|")})`;
-    return token.startsWith("*") ? ".*" : token === "?" ? "." : `\\${token}`;
-  });
-}
-
 export function noteApplies(patterns: string[], model: MemoryModel): boolean {
   const names = [model.id, model.id.slice(model.id.lastIndexOf("/") + 1)];
   return patterns.some((pattern) => {
     if (pattern.toLowerCase() === "small") return model.small === true;
-    const glob = new RegExp(`^${globSource(pattern)}$`, "i");
+    const glob = nameGlob(pattern);
     return names.some((name) => glob.test(name) || glob.test(modelKey(name)));
   });
 }

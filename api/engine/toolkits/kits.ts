@@ -1,4 +1,6 @@
 // Which tools a session has. Pure, so that the server checks a new session by the rules that its worker applies.
+import { mcpServerNames } from "../../config/mcp-servers.ts";
+import { nameGlob } from "../../config/name-glob.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
@@ -37,6 +39,8 @@ export interface Toolkit {
   start(name: string): Reach;
   /** A later one wins. */
   layers: Layer[];
+  /** Globs of the only MCP servers that it reaches. */
+  groups?: readonly string[];
   /** Added to the system prompt. */
   prompt?: string;
 }
@@ -78,7 +82,8 @@ export function namedToolkit(config: Config, name: string, within: readonly stri
   if (custom) {
     const base = namedToolkit(config, custom.base ?? (BUILT_IN_KITS.has(name) ? name : "full"), [...within, name]);
     const prompt = custom.prompt ?? base.prompt;
-    return { name, description: custom.description, start: base.start, layers: [...base.layers, custom], prompt };
+    const { description, groups = base.groups } = custom;
+    return { name, description, start: base.start, layers: [...base.layers, custom], groups, prompt };
   }
   const builtIn = BUILT_IN_KITS.get(name);
   if (builtIn) return { name, ...builtIn };
@@ -92,7 +97,9 @@ export function namedToolkit(config: Config, name: string, within: readonly stri
 
 export function sessionToolkit(config: Config, setup: SessionSetup): Toolkit {
   const kit = namedToolkit(config, setup.toolkit ?? config.toolkit.default);
-  return { ...kit, layers: [...kit.layers, { add: setup.tools, remove: setup.no_tools }] };
+  const unreached = mcpServerNames(config).filter((name) => kit.groups?.every((glob) => !nameGlob(glob).test(name)));
+  const remove = unreached.map((server) => `${server}/*`);
+  return { ...kit, layers: [...kit.layers, { remove }, { add: setup.tools, remove: setup.no_tools }] };
 }
 
 /** The name that find_tools gives. */

@@ -1,12 +1,15 @@
 // Finds the samagotchi gem's session files and what it keeps beside them. It only reads.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { decodeText } from "../config/text-file.ts";
 import { readIfPresent } from "./durable.ts";
 
 export { IMPORT_BYTES } from "../contract/transfer.ts";
 
 const IMAGE_NAME = /^[0-9a-f]{16}\.(png|jpe?g|gif|webp)$/;
+const TAIL_BYTES = 16 * 1024;
+
+const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
 /** The `.json` files in a folder, such as the gem's `sessions`. */
 export function sessionFilesIn(folder: string): string[] {
@@ -22,17 +25,54 @@ function imagesIn(folder: string): Record<string, string> {
   return Object.fromEntries(images.map(({ name }) => [`images/${name}`, readFileSync(join(folder, name), "base64")]));
 }
 
+/** The gem, too, passes over one that is damaged. */
+function jsonIn(path: string): unknown {
+  try {
+    return JSON.parse(readIfPresent(path)?.toString() ?? "null");
+  } catch (error) {
+    if (error instanceof SyntaxError) return null;
+    throw error;
+  }
+}
+
+/** The settings follow the messages, so a long file need not be read whole. */
+function tailOf(path: string): string {
+  const file = openSync(path, "r");
+  try {
+    const tail = Buffer.alloc(TAIL_BYTES);
+    return tail.toString(
+      "utf8",
+      0,
+      readSync(file, tail, 0, TAIL_BYTES, Math.max(0, fstatSync(file).size - TAIL_BYTES)),
+    );
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** In the gem only the later link of a chain knows the other. */
+function nextLink(folder: string): string | undefined {
+  const line = `\n  "continues": ${JSON.stringify(basename(folder))}`;
+  const next = sessionFilesIn(dirname(folder)).find((path) => existsSync(path) && tailOf(path).includes(line));
+  return next && basename(next, ".json");
+}
+
 /**
- * A file as it is sent to be imported. For `ID.json`, the gem keeps the images and the archive mark in the folder `ID`;
- * those become two more fields. Any other file is left as it is, for the server to judge.
+ * A file as it is sent to be imported. For `ID.json`, the gem keeps images, the recap and marks in the folder `ID`;
+ * those become more fields. Any other file is left as it is, for the server to judge.
  */
 export function withGemFolder(path: string, content: Buffer): Buffer {
   const folder = path.replace(/\.json$/i, "");
-  if (folder === path) return content;
-  const image_files = imagesIn(join(folder, "images"));
-  const archived = readIfPresent(join(folder, "archived"))?.includes('"archived_at"') === true;
-  if (!archived && Object.keys(image_files).length === 0) return content;
-  const fields = JSON.stringify({ archived, image_files }).slice(1);
+  if (folder === path || !content.includes('"working_directory"') || !isFolder(folder)) return content;
+  // Continuing a session archives it, and unarchiving keeps the file.
+  const mark = readIfPresent(join(folder, "archived"));
+  const fields = JSON.stringify({
+    archived: mark?.includes('"archived_at"'),
+    continued_by: mark && nextLink(folder),
+    recap_file: jsonIn(join(folder, "recap.json")),
+    parent_file: jsonIn(join(folder, "parent.json")),
+    image_files: imagesIn(join(folder, "images")),
+  }).slice(1);
   return Buffer.from(
     decodeText(content)
       .trimEnd()

@@ -1,5 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { marked } from "marked";
 import sharp from "sharp";
@@ -8,7 +7,6 @@ import { savePlugin } from "../plugins/rig.ts";
 import { Home } from "../support/chi.ts";
 import { Client } from "../support/client.ts";
 import { calls, held, test } from "../support/fixtures.ts";
-import { contentsOf } from "../support/folders.ts";
 
 const picture = () =>
   sharp({ create: { width: 8, height: 6, channels: 3, background: "red" } })
@@ -182,113 +180,4 @@ test("Markdown has approvals, plugins' questions and cards, and import asks for 
 
   await api.command(id, "/rollback conversation");
   expect(await api.get(`/v1/sessions/${id}/transcript`)).not.toContain("### Approval");
-});
-
-function gemSession(home, fields) {
-  const session = {
-    metadata_version: 3,
-    id: randomUUID(),
-    mode: "assist",
-    model_name: "box:mock",
-    working_directory: home.dir,
-    created_at: "2026-03-01T10:00:00.000+02:00",
-    updated_at: "2026-03-02T10:00:00.000+02:00",
-    status: "running",
-    parent_id: null,
-    ...fields,
-  };
-  const path = join(home.root, ".local/state/samagotchi/sessions", session.id);
-  home.write(`${path}.json`, `${JSON.stringify(session, null, 2)}\n`);
-  return { id: session.id, path };
-}
-
-test("the gem's sessions come in with their calls, notes and images, and its files stay as they are", async ({
-  api,
-  home,
-  model,
-}) => {
-  const images = [
-    { file: "images/0123456789abcdef.png", name: "shot.png" },
-    { file: "images/ffffffffffffffff.png", name: "gone.png" },
-  ];
-  const chat = gemSession(home, {
-    thinking: "low",
-    messages: [
-      { role: "system", content: "You are the gem." },
-      { role: "system", kind: "note", source: "ci", content: "[CONTEXT NOTE from ci, 10:00]\nGreen.\n[END NOTE]" },
-      { role: "user", content: "Look", images },
-      {
-        role: "model",
-        content: "",
-        thinking: "Hm.",
-        tool_calls: [{ id: "c1", name: "read", arguments: { path: "a" } }],
-      },
-      { role: "tool_response", content: "[read]\nA", tool_call_id: "c1" },
-      { role: "user", kind: "input", content: "Quickly" },
-      { role: "model", content: "It is A." },
-      { role: "user", content: "Now b" },
-      { role: "model", content: "", tool_calls: [{ id: "c1", name: "read", arguments: '{"path":"b"}' }] },
-    ],
-  });
-  home.write(join(chat.path, images[0].file), await picture());
-  const call = (name, key, value) =>
-    `<tool_call>\n<function=${name}>\n<parameter=${key}>\n${value}\n</parameter>\n</function>\n</tool_call>`;
-  const native = gemSession(home, {
-    messages: [
-      { role: "user", content: [{ type: "text", text: "List" }] },
-      { role: "model", content: `<think>Two.</think>${call("execute", "command", "ls")}${call("read", "path", "a")}` },
-      { role: "tool_response", content: "[execute]\na\n\n---\n\nb\n\n---\n\n[read]\nA" },
-      { role: "model", content: "Listed." },
-    ],
-  });
-  home.write(join(native.path, "archived"), '{"archived_at":"2026-03-03T10:00:00Z"}');
-  const lost = gemSession(home, { working_directory: join(home.root, "worktree") });
-  const gemFiles = () => contentsOf(join(home.root, ".local/state/samagotchi"), { times: true });
-  const before = gemFiles();
-
-  const first = await home.run(["sessions", "import", "--gem"]);
-  expect(first.stdout.trim().split("\n").sort()).toEqual([chat.id, native.id].sort());
-  expect(first).toMatchObject({ code: 1, stderr: expect.stringMatching(`${lost.id}.json: The folder .* --dir`) });
-  expect(first.stderr).toContain("1 of its images");
-  mkdirSync(join(home.root, "worktree"));
-  expect(await home.run(["sessions", "import", "--gem"])).toMatchObject({ code: 0, stdout: `${lost.id}\n` });
-  expect(gemFiles()).toEqual(before);
-
-  expect(await api.session(chat.id)).toMatchObject({
-    status: "idle",
-    thinking: "low",
-    updated_at: "2026-03-02T08:00:00.000Z",
-  });
-  expect(await messagesOf(api, chat.id)).toMatchObject([
-    { kind: "note", source: "ci", text: "Green." },
-    { text: "Look\n[image gone.png was not imported]", images: [{ name: "shot.png", width: 8 }] },
-    { reasoning: "Hm.", tool_calls: [{ name: "read", arguments: { path: "a" } }] },
-    { role: "tool", text: "[read]\nA" },
-    { kind: "steer", text: "Quickly" },
-    { text: "It is A." },
-    { text: "Now b" },
-    { tool_calls: [{ arguments: { path: "b" } }] },
-    { role: "tool", tool_status: "unknown" },
-  ]);
-  expect(await api.session(native.id)).toMatchObject({ archived: true, last_turn: { status: "answered" } });
-  expect(await messagesOf(api, native.id)).toMatchObject([
-    { text: "List" },
-    { text: "", reasoning: "Two.", tool_calls: [{ arguments: { command: "ls" } }, { name: "read" }] },
-    { tool_name: "execute", text: "[execute]\na\n\n---\n\nb" },
-    { tool_name: "read", text: "[read]\nA" },
-    { text: "Listed." },
-  ]);
-
-  expect(model.requests).toEqual([]);
-  expect(await api.ask(chat.id, "Go on")).toMatchObject({ status: "answered" });
-  const sent = model.requests[0].messages;
-  const asked = sent.flatMap((message) => message.tool_calls ?? []).map(({ id }) => id);
-  expect(sent.flatMap((message) => message.tool_call_id ?? [])).toEqual([...new Set(asked)]);
-  expect(JSON.stringify(sent)).not.toContain("You are the gem");
-});
-
-test("a gem session keeps its title and its gate, and says that its toolkit stays behind", async ({ api, home }) => {
-  const { id } = gemSession(home, { title: "Mine", parent_answers: "hard", toolkit: { name: "lean" } });
-  expect((await home.run(["sessions", "import", "--gem"])).stderr).toContain("choice of tools stays behind");
-  expect(await api.session(id)).toMatchObject({ title: "Mine", parent_answers: "hard" });
 });

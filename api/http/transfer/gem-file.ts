@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import * as z from "zod";
+import { uuidFrom } from "../../session/ids.ts";
 import { checked } from "./arrival.ts";
 
 /** Text, or the parts of OpenAI's format, of which the text is kept. */
@@ -24,10 +26,13 @@ function gemSchema() {
     tool_call_id: text,
     tool_calls: z.array(z.object({ id: text, name: z.string(), arguments: z.unknown().optional() })).nullish(),
     images: z.array(z.object({ file: z.string(), name: text })).nullish(),
+    image_counts: z.array(z.number()).nullish(),
   });
+  const settings = z.record(z.string(), z.unknown());
   return z.object({
     id: z.string().min(1),
     model_name: text,
+    model_typed: text,
     working_directory: z.string(),
     created_at: time,
     updated_at: time,
@@ -35,14 +40,26 @@ function gemSchema() {
     thinking: text,
     title: text,
     parent_answers: text,
-    toolkit: z.unknown().optional(),
+    reasoning_history: text,
+    llm_context: z
+      .object({ strategy: z.union([names, z.string()]), apply: text, budget_tokens: z.number().nullish() })
+      .nullish(),
+    toolkit: z.object({ name: z.string(), add: names, remove: names }).nullish(),
+    config_settings: settings.nullish(),
+    bundle_settings: z.record(z.string(), settings).nullish(),
+    working_set_pins: z.array(z.object({ kind: z.string(), key: z.string() })).nullish(),
+    appended_prompt_files: names,
     parent_id: text,
+    delegate: flag,
     continues: text,
     used_memory_names: names,
     preloaded_memory_names: names,
     muted_memory_names: names,
     // The gem keeps these beside its file, and the command line adds them.
     archived: flag,
+    continued_by: text,
+    recap_file: z.object({ text, title: text }).nullish().catch(undefined),
+    parent_file: z.object({ parent_id: text }).nullish().catch(undefined),
     image_files: z.record(z.string(), z.string()).default({}),
   });
 }
@@ -53,4 +70,10 @@ export type GemMessage = GemSession["messages"][number];
 /** What chi takes from one of the samagotchi gem's `sessions/ID.json` files. */
 export function parseGemFile(value: unknown): GemSession {
   return checked(gemSchema(), value);
+}
+
+/** The gem's ids are UUIDs, though it takes other names too. One name always gives the same id. */
+export function idFor(name: string): string {
+  const isUuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(name);
+  return isUuid ? name.toLowerCase() : uuidFrom(createHash("sha256").update(name).digest("hex"));
 }

@@ -1,5 +1,4 @@
-// The gem's conversation as chi's messages. Its chat hosts pair calls and results by id. Its llama.cpp host leaves
-// thoughts and calls in the reply's text, and joins all of a step's results into one message.
+// The gem's conversation as chi's messages. Its llama.cpp host leaves thoughts and calls in the reply's text.
 import type { Image, Message, ToolCall } from "../../contract/messages.ts";
 import { newCallId } from "../../models/call-ids.ts";
 import { splitThought } from "../../models/inline-thought.ts";
@@ -7,88 +6,96 @@ import { objectOf, parseJson } from "../../models/json.ts";
 import { recoverCalls } from "../../models/text-calls.ts";
 import { newId } from "../../session/ids.ts";
 import type { GemMessage } from "./gem-file.ts";
+import { chatResults, joinedResults, type Result, statusOf } from "./gem-results.ts";
 
 type Said = Omit<Message, "id">;
-type ImagesOf = (message: GemMessage) => Image[] | undefined;
+/** By the gem's file name. */
+type Images = ReadonlyMap<string, Image>;
 
-interface Result {
-  callId?: string;
-  name?: string;
-  text: string;
-  images?: Image[];
-}
-
-function resultsIn(message: GemMessage, imagesOf: ImagesOf): Result[] {
-  const { content, tool_call_id } = message;
-  const pieces = tool_call_id ? [content] : content.split(/\n\n---\n\n(?=\[[^\]\s]+\](?:\s|$))/);
-  return pieces.map((text, index) => ({
-    callId: tool_call_id ?? undefined,
-    name: /^\[([^\]\s]+)\]/.exec(text)?.[1],
-    text,
-    images: index === 0 ? imagesOf(message) : undefined,
-  }));
+/** The text and the stored images, with a line for each image that was lost. */
+function bodyOf({ content, images: listed }: Result, stored: Images): Pick<Message, "text" | "images"> {
+  const images = listed?.flatMap(({ file }) => stored.get(file) ?? []);
+  const lost = listed?.filter(({ file }) => !stored.has(file)) ?? [];
+  const lines = lost.map(({ file, name }) => `\n[image ${name || file} was not imported]`);
+  return { text: content + lines.join(""), images: images?.length ? images : undefined };
 }
 
 /** A result whose call cannot be found. No host takes that as a tool message. */
-function unpaired({ text, images }: Result): Said {
-  return { role: "user", kind: "report", source: "your tool call", text, images };
+function unpaired(result: Result, images: Images): Said {
+  return { role: "user", kind: "report", source: "your tool call", ...bodyOf(result, images) };
+}
+
+/** The calls in a reply's text, of whichever tools it names. Without results, nothing was run. */
+function writtenCalls(text: string, saved: readonly GemMessage[]) {
+  const named = saved.length > 0 ? [...text.matchAll(/(?:<function=|call:|"name"\s*:\s*")([^\s>{"]+)/g)] : [];
+  const tools = [...new Set(named.map(([, name = ""]) => name))].map((name) => ({
+    name,
+    description: "",
+    parameters: {},
+  }));
+  const written = recoverCalls(text, undefined, tools);
+  const names = written.calls.map(({ name }) => name);
+  return { ...written, ...joinedResults(names, saved) };
 }
 
 /** A reply and its results. Each call gets exactly one. */
-function step(reply: GemMessage, results: readonly Result[]): Said[] {
+function step(reply: GemMessage, saved: readonly GemMessage[], images: Images): Said[] {
   const { thought, rest } = splitThought(reply.content, true);
-  const tools = results.flatMap(({ name }) => (name ? [{ name, description: "", parameters: {} }] : []));
-  const written = reply.tool_calls ? { text: rest, calls: reply.tool_calls } : recoverCalls(rest, undefined, tools);
-  const left = [...results];
-  const calls: ToolCall[] = [];
-  const answers = written.calls.map((call): Said => {
-    const { name, arguments: input } = call;
-    const id = newCallId();
-    calls.push({ id, name, arguments: objectOf(typeof input === "string" ? parseJson(input) : input) });
-    const index = left.findIndex((result) =>
-      result.callId && "id" in call ? result.callId === call.id : result.name === name,
-    );
-    const [result] = index < 0 ? [] : left.splice(index, 1);
+  const ids = reply.tool_calls?.map(({ id }) => id) ?? [];
+  const {
+    text,
+    calls: given,
+    paired,
+    left,
+  } = reply.tool_calls?.length
+    ? { text: rest, calls: reply.tool_calls, ...chatResults(ids, saved) }
+    : writtenCalls(rest, saved);
+  const calls = given.map(({ name, arguments: input }): ToolCall => {
+    return { id: newCallId(), name, arguments: objectOf(typeof input === "string" ? parseJson(input) : input) };
+  });
+  const answers = calls.map((call, index): Said => {
+    const result = paired[index];
     const outcome = result
-      ? { text: result.text, images: result.images }
+      ? { ...bodyOf(result, images), tool_status: statusOf(call, result.content) }
       : { text: "No result was saved.", tool_status: "unknown" };
-    return { role: "tool", tool_call_id: id, tool_name: name, ...outcome };
+    return { role: "tool", tool_call_id: call.id, tool_name: call.name, ...outcome };
   });
   const said: Said = {
     role: "assistant",
-    text: reply.interrupted ? written.text.replace(/\s*\[interrupted\]$/, "") : written.text,
+    text: reply.interrupted ? text.replace(/\s*\[interrupted\]$/, "") : text,
     reasoning: reply.thinking || thought || undefined,
     tool_calls: calls.length > 0 ? calls : undefined,
     interrupted: reply.interrupted || undefined,
   };
-  return [said, ...answers, ...left.map(unpaired)];
+  return [said, ...answers, ...left.map((result) => unpaired(result, images))];
 }
 
-function input(message: GemMessage, imagesOf: ImagesOf): Said {
-  const { role, kind, content, turn_start } = message;
-  const base = { role: "user", source: message.source ?? undefined, images: imagesOf(message) };
-  if (role === "user") {
-    const joined = (kind === "steer" || kind === "input") && !turn_start;
-    return { ...base, kind: joined ? "steer" : undefined, text: content };
-  }
-  if (kind === "note") return { ...base, kind, text: content.replace(/^\[CONTEXT NOTE.*\n|\n\[END NOTE\]$/g, "") };
-  return { ...base, kind: "turn_note", text: content.replace(/^\[SYSTEM: (.*)\]$/s, "$1") };
+function input(message: GemMessage, images: Images): Said {
+  const { role, kind, source, turn_start } = message;
+  const said = { role: "user", source: source ?? undefined, ...bodyOf(message, images) };
+  const { text } = said;
+  if (kind === "note") return { ...said, kind, text: text.replace(/^\[CONTEXT NOTE.*\n|\n\[END NOTE\]$/g, "") };
+  if (role !== "user") return { ...said, kind: "turn_note", text: text.replace(/^\[SYSTEM: (.*)\]$/s, "$1") };
+  // The gem saves it as the user's, which it must not be taken for.
+  if (source === "delegate_report") return { ...said, kind: "report", source: "a delegate" };
+  if ((kind === "steer" || kind === "input") && !turn_start) return { ...said, kind: "steer" };
+  const [, command, output] = /^!\((.+?)\)\n(.*)$/s.exec(text) ?? [];
+  return command ? { ...said, kind: "shell", text: `$ ${command}\n${output}` } : said;
 }
 
-export function gemMessages(messages: readonly GemMessage[], imagesOf: ImagesOf): Message[] {
-  const groups: Array<{ first: GemMessage; results: Result[] }> = [];
+export function gemMessages(messages: readonly GemMessage[], images: Images): Message[] {
+  const groups: Array<{ first: GemMessage; results: GemMessage[] }> = [];
   // The gem's system prompt describes the gem, so it stays behind.
   const hasPrompt = messages[0]?.role === "system" && !messages[0].kind;
   for (const message of messages.slice(hasPrompt ? 1 : 0)) {
     const last = groups.at(-1);
-    const results = message.role === "tool_response" ? resultsIn(message, imagesOf) : [];
-    if (results.length > 0 && last?.first.role === "model") last.results = last.results.concat(results);
-    else groups.push({ first: message, results });
+    if (message.role === "tool_response" && last?.first.role === "model") last.results.push(message);
+    else groups.push({ first: message, results: [] });
   }
   return groups
     .flatMap(({ first, results }) => {
-      if (first.role === "model") return step(first, results);
-      return results.length > 0 ? results.map(unpaired) : [input(first, imagesOf)];
+      if (first.role === "model") return step(first, results, images);
+      return first.role === "tool_response" ? unpaired(first, images) : input(first, images);
     })
     .map((said) => ({ id: newId("m"), ...said }));
 }

@@ -52,10 +52,13 @@ async function modelWarnings({ models }: Api, model: string | undefined): Promis
 }
 
 /** What ends the copy: the work that was under way, the changes asked for, and a mark. */
-async function closing({ api, query, by }: Importing, state: SessionState, moved: boolean): Promise<Draft[]> {
+async function closing({ api, query, by }: Importing, state: SessionState, from: string): Promise<Draft[]> {
+  const moved = state.dir !== from;
   const target = query.model === undefined ? undefined : await api.models.resolve(query.model);
   const drafts = settle(state, state.updatedAt);
   if (target) drafts.push({ type: "session.updated", setup: { model: target.id, model_alias: target.alias ?? "" } });
+  const pins = state.setup.pins?.map((pin) => (pin.startsWith(`${from}/`) ? state.dir + pin.slice(from.length) : pin));
+  if (pins && moved) drafts.push({ type: "session.updated", setup: { pins } });
   if (target || moved) drafts.push({ type: "context.rewritten", reason: target ? "model" : "folder" });
   const text = `Imported on ${new Date().toISOString().slice(0, 10)}.`;
   return [...drafts, { type: "notice", code: "imported", level: "info", text, by }];
@@ -72,7 +75,7 @@ async function admit(call: Importing, { created, events, warnings }: Arrival, sc
   const state = emptyState(id);
   for (const event of log) fold(state, event);
   const wasAtWork = needsWorker(state) || state.question !== undefined;
-  for (const draft of await closing(call, state, moved)) {
+  for (const draft of await closing(call, state, created.dir)) {
     // At the copy's last time, so that imported sessions keep their order in the list.
     const event = { ...draft, seq: state.cursor + 1, at: state.updatedAt };
     fold(state, event);
@@ -88,7 +91,7 @@ async function admit(call: Importing, { created, events, warnings }: Arrival, sc
 function read({ api, body }: Importing, scratch: string): Arrival | Promise<Arrival> {
   const file = Object(parseJson(body));
   if (file.format === EXPORT_FORMAT) return readExport(file, scratch);
-  if ("working_directory" in file) return readGem(file, scratch, api.config.get().image);
+  if ("working_directory" in file) return readGem(file, scratch, api.config);
   throw unreadable("it is neither from `chi sessions export` nor a session file of the samagotchi gem");
 }
 

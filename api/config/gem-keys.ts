@@ -13,6 +13,7 @@ const UNUSED: Readonly<Record<string, string>> = {
   session: "keep_empty keep_status shared sweep_interval_hours",
   log: "disable file",
   context: "every_seconds peer_turns status status_cadence status_thresholds wake",
+  memory: "entry_warn_tokens read_max_chars",
   llm_context: "policy stale_edits",
   thinking: "turn_preamble",
   execute: "cut_head_chars description preview_bytes telemetry_threshold_pct truncate_at_bytes",

@@ -35,6 +35,7 @@ test.each([
   ["web: {push: {enabled: false}}", "chi does not use"],
   ["guardrails: {system_one: {mode: audit}}", "chi does not use"],
   ["toolkit: {suggest: {mode: on}}", "chi does not use"],
+  ["memory: {read_max_chars: 0}", "chi does not use"],
   ["tmux: {enabled: true}", "chi does not use"],
 ])("the gem's %j changes nothing, with a warning", (text, warning) => {
   const { config, warnings } = load(text);

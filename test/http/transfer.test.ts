@@ -181,3 +181,9 @@ test("Markdown has approvals, plugins' questions and cards, and import asks for 
   await api.command(id, "/rollback conversation");
   expect(await api.get(`/v1/sessions/${id}/transcript`)).not.toContain("### Approval");
 });
+
+test("Markdown has a shell command's output once", async ({ api }) => {
+  const id = await api.create();
+  await api.command(id, "!echo sum=$((40 + 2))");
+  expect(String(await api.get(`/v1/sessions/${id}/transcript`)).match(/sum=42/g)).toHaveLength(1);
+});

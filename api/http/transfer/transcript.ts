@@ -92,8 +92,12 @@ export function* transcript({ state, log }: SessionView): Generator<string> {
   yield `# ${literal(title ?? (preview || "Session"))}\n\n`;
   yield facts.map(([name, value]) => `- ${name}: ${literal(value)}\n`).join("");
   const rolledBack = new Set<string>();
+  let shellTurn: string | undefined;
   for (const event of log.events(0, cursor)) {
     const { type, seq, turn_id } = event;
+    if (type === "message.added" && event.message.kind === "shell" && conversation.has(seq)) shellTurn = turn_id;
+    // Its ending repeats the output.
+    if (type === "turn.ended" && event.status === "command" && turn_id === shellTurn) continue;
     if (type === "message.added" && turn_id && !conversation.has(seq)) rolledBack.add(turn_id);
     const asides = turn_id && rolledBack.has(turn_id) ? [] : asideBlocks(event);
     for (const block of [...blocksOf(event, conversation), ...asides]) if (block) yield `\n${block}\n`;

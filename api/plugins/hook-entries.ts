@@ -53,11 +53,12 @@ export function readHooks(config: ConfigSource, report: (problem: Problem) => vo
   const hooks: HookEntry[] = [];
   for (const [key, list] of root.entries()) {
     for (const [index, entry] of key === "hooks_dir" ? [] : list.items().entries()) {
-      if (/^\S+\.rb$/i.test(String(entry.at("path").value ?? entry.value))) {
-        report({ text: `${entry.place} is a Ruby hook, which chi skips. Give a command instead.`, required: false });
-        continue;
-      }
       try {
+        if (/^\S+\.rb$/i.test(String(entry.at("path").value ?? entry.value))) {
+          const text = `${entry.place} is a Ruby hook, which chi skips. Give a command instead.`;
+          report({ text, required: entry.at("required").flag() });
+          continue;
+        }
         const name = spelledAs(key, HOOK_NAMES);
         if (!name) throw list.mistake(`is not a hook. ${didYouMean(key, HOOK_NAMES)}`);
         const hook = hookOf(name, index, entry, argvOf(entry, pathOf));

@@ -251,3 +251,14 @@ test("mistakes under hooks name their line, Ruby is skipped, and a broken requir
   ]);
   expect(await results(api, id)).toMatchObject([{ tool_status: "denied" }]);
 });
+
+test.for([true, false])(
+  "a Ruby hook with required: %s cannot guard, so only a required one denies",
+  async (required, { api, home, model }) => {
+    home.configure({ hooks: { before_tool_call: [{ path: "guard.rb", required }] } });
+    model.queue(run("touch ran"));
+    const id = await api.create();
+    await api.ask(id, "go");
+    expect(await results(api, id)).toMatchObject([{ tool_status: required ? "denied" : "ok" }]);
+  },
+);

@@ -51,7 +51,8 @@ function blocksOf(entry: Entry, { request }: Ask): Json[] {
   }));
   const content = [...(text ? [{ type: "text", text }] : []), ...images];
   if (message.role !== "tool") return content;
-  const failed = message.tool_status !== undefined && message.tool_status !== "ok";
+  // The API refuses a result that is marked as an error and holds an image.
+  const failed = message.tool_status !== undefined && message.tool_status !== "ok" && images.length === 0;
   const id = portableId(message.tool_call_id ?? "");
   return [
     { type: "tool_result", tool_use_id: id, content: images.length ? content : text, is_error: failed || undefined },

@@ -33,11 +33,13 @@ const says = (pattern: RegExp) => (fault: Case) => pattern.test(fault.said);
 const coded = (pattern: RegExp) => (fault: Case) => pattern.test(fault.code);
 
 const OVERFLOW =
-  /exceed_context_size|context_length_exceeded|request_too_large|exceeds? (the )?(available |model's )?(maximum )?context (window|size|length|limit)|prompt (is )?too long|maximum (context|model|prompt) length|(greater|longer) than the context length|greater than max_model_len|context (size|length) (has been )?exceeded|context length of only|context length is only|exceeds the maximum number of tokens|reduce the length of the messages/i;
+  /exceed_context_size|context_length_exceeded|request_too_large|exceeds? (the )?(available |model's )?(maximum )?context (window|size|length|limit)|prompt (is )?too long|maximum (context|model|prompt) length|(greater|longer) than the context length|greater than max_model_len|context (size|length) (has been )?exceeded|context length of only|context length is only|exceeds the maximum number of tokens|reduce the length of the messages|does not fit in context length/i;
+/** Every request has a user's message, so a template that finds none got a prompt whose start Ollama had cut off. */
+const CUT_PROMPT = /no user query found/i;
 const QUOTA =
   /insufficient_quota|credit balance|(spend(ing)?|usage)[ _](cap|limit)|(budget|key) limit exceeded|insufficient credits|billing_(error|hard)/i;
 const INCURABLE =
-  /image input is not supported|json\.exception|failed to parse (tool call arguments|messages)|jinja|raise_exception|template|requires more system memory/i;
+  /image input is not supported|json\.exception|failed to parse (tool call arguments|messages)|jinja|raise_exception|template|system message must be|requires more system memory/i;
 const DECLINED = /moderation|flagged|guardrail|content_policy/i;
 const LATER = "Try again later, or list another model under `fallback`.";
 const START = "Check that its server is running and that its address in config.yml is right.";
@@ -60,6 +62,7 @@ const RULES: readonly Rule[] = [
   [coded(/^(CUT|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH|ECONNRESET|EPIPE)$/), "server", "yes", "broke off its reply", LOG],
   [coded(/./), "unreachable", "yes", "cannot be reached", START],
   [(fault) => fault.status === 413 || (fault.status !== 429 && OVERFLOW.test(fault.said)), "overflow", "no", "cannot fit the conversation in its window", "Use /compact, or give the model a larger window."],
+  [says(CUT_PROMPT), "overflow", "no", "cut off the conversation's start to fit its window", "Use /compact, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH."],
   [(fault) => fault.status === 503 && /loading model|model is (still )?loading/i.test(fault.said), "server", "loading", "is still loading the model", "Try again when it is ready, or raise retry.loading_timeout."],
   [says(/openrouter_in_flight_budget/), "rate_limit", "yes", "is limiting requests", LATER],
   [(fault) => fault.status === 402 || QUOTA.test(fault.said), "rate_limit", "no", "says that the account's quota is spent", "Add credit, or pick another model."],
@@ -79,6 +82,7 @@ const OTHERWISE: Rule = [() => true, "server", "yes", "failed", LOG];
 const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
   invalid_request_error: 400,
   invalid_prompt: 400,
+  data_residency_mismatch: 400,
   authentication_error: 401,
   permission_error: 403,
   not_found_error: 404,
@@ -87,8 +91,14 @@ const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
   overloaded_error: 529,
 };
 
+function statusOf({ code, type }: Json): number | undefined {
+  // The Responses API has many codes for a bad image, and one for each policy.
+  if (/image|_policy$/.test(textOf(code))) return 400;
+  return countOf(code) ?? STATUS_OF_TYPE[textOf(code)] ?? STATUS_OF_TYPE[textOf(type)];
+}
+
 const WINDOW = [
-  /(?:maximum (?:context|model|prompt) length (?:is|of)|context length (?:of|is) only|context size \() ?(\d+)/i,
+  /(?:maximum (?:context|model|prompt) length (?:is|of)|context length (?:of only|is only|only supports)|context (?:size|length) \() ?(\d+)/i,
   /\d+(?: tokens)? > (\d+)/,
   /n_ctx: (\d+)/,
   /max_model_len=(?:max_total_tokens=)?(\d+)/,
@@ -96,7 +106,7 @@ const WINDOW = [
 const PROMPT = [
   /(\d+) in the messages/,
   /(\d+) input tokens/,
-  /(?:too long:|context limit:|resulted in|requested about|request \(|n_keep:) ?(\d+)/i,
+  /(?:too long:|context limit:|resulted in|requested about|request \(|n_keep:|input has|input length \(|keep the first) ?(\d+)/i,
 ];
 
 function firstNumber(text: string, patterns: readonly RegExp[]): number | undefined {
@@ -133,8 +143,7 @@ export function diagnose(fault: FaultDetails, host: Endpoint, key?: string): Dia
   // Local servers get stand-in keys such as "x", and hiding those would garble what the host said.
   const { fields, words } = errorIn(key && key.length > 4 ? body.replaceAll(key, "[key]") : body);
   const said = [words, ...codesIn(fields)].join(" ");
-  const inner = countOf(fields.code) ?? STATUS_OF_TYPE[textOf(fields.code)] ?? STATUS_OF_TYPE[textOf(fields.type)];
-  const facts = { status: fault.status ?? inner ?? 500, said, code: fault.code ?? "", host };
+  const facts = { status: fault.status ?? statusOf(fields) ?? 500, said, code: fault.code ?? "", host };
   const [, kind, retry, what, cure] = RULES.find(([applies]) => applies(facts)) ?? OTHERWISE;
 
   const where = host.base ? ` (${host.base}${fault.proxied ? ", through the proxy" : ""})` : "";

@@ -112,10 +112,11 @@ function remember({ lessons, survey }: Context, { host, target, request, quirks 
     for (const { host_data } of request.messages) if (host_data) lessons.staleSignatures.add(host_data);
 }
 
-/** LM Studio answers a prompt that is too long with nothing at all. */
-async function suspectOverflow({ survey, config }: Context, { host, target, request }: Ask): Promise<void> {
+/** LM Studio answers a prompt that is too long with no words, and with or without a count of its tokens. */
+async function suspectOverflow({ survey, config }: Context, ask: Ask, counted?: number): Promise<void> {
+  const { host, target, request } = ask;
   const { window } = await survey.facts(host, target);
-  const promptTokens = Math.ceil(promptChars(request) / config.context.chars_per_token);
+  const promptTokens = counted || Math.ceil(promptChars(request) / config.context.chars_per_token);
   if (!window || promptTokens < window) return;
   const problem = `Model host ${host.name} sent nothing for a prompt of about ${promptTokens} tokens, and its window is ${window}.`;
   throw new ModelError("overflow", `${problem} Use /compact, or give the model a larger window.`, {
@@ -145,7 +146,7 @@ async function checkFit(context: Context, ask: Ask, draft: Draft, options: Gener
   const { survey, lessons } = context;
   const { host, target, request } = ask;
   const { text, reasoning, calls, counts } = draft;
-  if (!text && !reasoning && calls.length === 0 && !counts.input) await suspectOverflow(context, ask);
+  if (!text && !reasoning && calls.length === 0) await suspectOverflow(context, ask, counts.input);
   if (!draft.mayTruncate || !counts.input) return;
   // Ollama has a window only once the model is loaded, which this reply has just done.
   const window = (await survey.facts(host, target)).window ?? (await survey.recheck(host, target.name)).window;

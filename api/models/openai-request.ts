@@ -24,10 +24,12 @@ function wireId(id: string, { message, signed }: Entry): string {
   return (Array.isArray(theirs) && textOf(theirs[index])) || portableId(id);
 }
 
-function assistantMessage(entry: Entry): Json {
+function assistantMessage(entry: Entry, { quirks }: Ask): Json {
   const { text, reasoning, tool_calls: calls, host_data: data } = entry.message;
   const wire: Json = { role: "assistant", content: text };
   if (entry.reasoning && reasoning) wire[textOf(objectOf(data).reasoning_field) || "reasoning_content"] = reasoning;
+  // DeepSeek and Kimi take an empty string for a missing field.
+  if (quirks.reasoningAlways) wire.reasoning_content = (entry.reasoning && reasoning) || " ";
   if (entry.signed) wire.reasoning_details = data?.reasoning_details;
   if (calls?.length) {
     wire.tool_calls = calls.map((call) => ({
@@ -41,7 +43,7 @@ function assistantMessage(entry: Entry): Json {
 
 function wireMessage(entry: Entry, caller: Entry, ask: Ask): Json {
   const { role, tool_call_id: id = "" } = entry.message;
-  if (role === "assistant") return assistantMessage(entry);
+  if (role === "assistant") return assistantMessage(entry, ask);
   const text = textWithPlaceholders(entry);
   if (role === "tool") return { role, tool_call_id: wireId(id, caller), content: text };
   if (entry.shown.length === 0) return { role: "user", content: text };
@@ -88,7 +90,7 @@ export function prepareOpenAi(ask: Ask): Prepared {
     if (entry.message.role === "assistant") caller = entry;
     if (marks && index === entries.length - 1) return itemBytes([cacheMarked(wireMessage(entry, caller, ask))]);
     if (entry.message.images?.length) return itemBytes([wireMessage(entry, caller, ask)]);
-    const variant = `openai${entry.reasoning ? " reasoning" : ""}${caller.signed ? " signed" : ""}`;
+    const variant = `openai ${entry.reasoning} ${caller.signed} ${quirks.reasoningAlways}`;
     return cachedBytes(encoded, entry.message, variant, () => [wireMessage(entry, caller, ask)]);
   });
   if (request.system) {

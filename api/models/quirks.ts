@@ -15,6 +15,8 @@ export interface Quirks {
   /** Its template wants user and assistant to take turns. */
   alternate?: boolean;
   noReasoningBack?: boolean;
+  /** It wants `reasoning_content` in every assistant message, also in those that had none. */
+  reasoningAlways?: boolean;
   noPatterns?: boolean;
   blind?: boolean;
   /** The most images that it takes in one request. */

@@ -23,8 +23,15 @@ const capIn = (fields: Json): number =>
   Number(fields.max_tokens ?? fields.max_completion_tokens ?? fields.max_output_tokens);
 
 /** Whether a change makes a request say in another way what earlier ones have said. */
-export function changesPrefix({ responses, alternate, noReasoningBack, noPatterns, once }: Quirks): boolean {
-  return Boolean(responses || alternate || noReasoningBack || noPatterns || once?.unsigned);
+export function changesPrefix({
+  alternate,
+  noReasoningBack,
+  reasoningAlways,
+  noPatterns,
+  once,
+  responses,
+}: Quirks): boolean {
+  return Boolean(responses || alternate || noReasoningBack || reasoningAlways || noPatterns || once?.unsigned);
 }
 
 function omitting(field: string): (refused: Refused) => Remedy | false {
@@ -98,6 +105,9 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
   ({ said, ask: { quirks } }) =>
     !quirks.noPatterns &&
     /pattern must start|regex|schema conversion|parse grammar/i.test(said) && { change: { noPatterns: true } },
+  ({ said, ask: { quirks } }) =>
+    !quirks.reasoningAlways &&
+    /reasoning.content.*(must be passed back|is missing)/i.test(said) && { change: { reasoningAlways: true } },
   ({ said, ask: { quirks } }) =>
     !quirks.noReasoningBack &&
     /messages.*\breasoning(_content)?\b/i.test(said) &&

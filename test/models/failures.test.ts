@@ -8,6 +8,8 @@ const half = sse(
   delta({ content: "Half" }),
   delta({ tool_calls: [{ index: 0, function: { name: "read", arguments: "{" } }] }),
 );
+const doesNotFit =
+  "Input does not fit in context length. The input has 9000 tokens, but the context length only supports 8192 tokens.";
 const llamaOverflow = {
   code: 400,
   type: "exceed_context_size_error",
@@ -62,6 +64,13 @@ const CASES = [
     `event: error\n${sse({ error: { message: "Context size has been exceeded." } })}`,
     "overflow",
     1,
+  ],
+  [
+    "LM Studio's overflow in a stream, with sizes",
+    `event: error\n${sse({ error: { message: doesNotFit }, message: doesNotFit })}`,
+    "overflow",
+    1,
+    { sizes },
   ],
   [
     "an error frame after half a reply",
@@ -119,6 +128,21 @@ const CASES = [
     "overflow",
     1,
   ],
+  [
+    "Ollama's overflow on MLX",
+    error(500, "input length (9000 tokens) exceeds the model's maximum context length (8192 tokens)"),
+    "overflow",
+    1,
+    { sizes },
+  ],
+  [
+    "Ollama's 500 once it has cut the user's message from a long prompt",
+    error(500, "no user query found in messages", { type: "api_error" }),
+    "overflow",
+    1,
+    "OLLAMA_CONTEXT_LENGTH",
+  ],
+  ["Ollama's 500 for a late system message", error(500, "system message must be at the beginning"), "bad_request", 1],
   [
     "Ollama's failure in mid-reply, which is an empty chunk",
     half + sse({ ...delta({ content: "" }), system_fingerprint: "fp_ollama" }),
@@ -265,12 +289,21 @@ test("an overflow teaches the window", async () => {
   expect((await models.facts(await models.resolve())).window).toBe(8192);
 });
 
+const onlyUsage = (prompt_tokens) =>
+  sse(delta({}, "stop"), { choices: [], usage: { prompt_tokens, completion_tokens: 0 } }, "[DONE]");
+
 test.each([
   ["no frames", ""],
   ["no deltas", ended()],
+  ["usage alone", onlyUsage(500)],
 ])("%s for a prompt past the window is an overflow", async (_, stream) => {
   const { ask } = rigAt((await rawHost(stream)).url, { window_tokens: 256 });
   await expect(ask({ messages: [user("x".repeat(2000))] })).rejects.toMatchObject({ kind: "overflow" });
+});
+
+test("an empty reply is no overflow when the host counts a prompt that fits", async () => {
+  const { ask } = rigAt((await rawHost(onlyUsage(200))).url, { window_tokens: 256 });
+  expect((await ask({ messages: [user("x".repeat(2000))] })).message.text).toBe("");
 });
 
 test("a prompt that Ollama cut is reported once a conversation", async () => {

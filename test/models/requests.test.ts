@@ -157,6 +157,17 @@ describe("images", () => {
     expect(first.content[1].source).toEqual({ type: "base64", media_type: "image/png", data: "YQ==" });
   });
 
+  test("a failed result is marked as an error on Anthropic only if it is all text", async () => {
+    const results = [result("a", "no", { images: [image("a")] }), result("b", "no")];
+    const step = [
+      assistant("", { tool_calls: [call("a"), call("b")] }),
+      ...results.map((each) => ({ ...each, tool_status: "error" })),
+    ];
+    const { messages } = await sent({ messages: [user("hi"), ...step] }, { api: "anthropic" });
+    expect(messages[2].content).toMatchObject([{ content: [{ type: "text" }, { type: "image" }] }, { content: "no" }]);
+    expect(messages[2].content.map((block) => block.is_error)).toEqual([undefined, true]);
+  });
+
   test("past image.max_per_request the oldest become placeholders", async () => {
     const body = await sent(
       { messages: ["a", "b", "c"].map((name) => user("", { images: [image(name)] })) },
@@ -326,6 +337,17 @@ describe("a refused request is adapted", () => {
       0.6,
       undefined,
     ],
+    ...[
+      "The `reasoning_content` in the thinking mode must be passed back to the API.",
+      "thinking is enabled but reasoning_content is missing in assistant tool call message at index 4",
+    ].map((words) => [
+      words,
+      "openai",
+      { messages: [...own, assistant("", { tool_calls: [call("c")] }), result("c", "ok")], thinking: "high" },
+      (b) => [b.reasoning_effort, ...b.messages.filter((m) => m.role === "assistant").map((m) => m.reasoning_content)],
+      ["high", "hm", undefined],
+      ["high", "hm", " "],
+    ]),
     ["stream_options: Extra inputs are not permitted", "openai", {}, (b) => "stream_options" in b, true, false],
     [
       "'messages.2' : property 'reasoning_content' is unsupported",

@@ -206,6 +206,9 @@ test.each([
   ["an overflow", failed("context_length_exceeded"), "overflow", 1],
   ["a server's error", failed("server_error"), "server", 2],
   ["a refused prompt", failed("invalid_prompt"), "bad_request", 1],
+  ["a policy", failed("bio_policy"), "bad_request", 1],
+  ["the wrong region", failed("data_residency_mismatch"), "bad_request", 1],
+  ["a bad image", failed("image_too_large"), "bad_request", 1],
   ["an error event", sse({ type: "error", code: "rate_limit_exceeded", message: "Later." }), "rate_limit", 2],
   ["a stream with no end", events(created, ...itemEvents(called("{}"))), "server", 2],
 ])("%s is a failure", async (_, answer, kind, count) => {

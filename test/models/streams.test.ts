@@ -42,7 +42,7 @@ const OPENAI = [
   ],
   [
     "LM Studio's call with an empty id and no function",
-    calls({ index: 0, id: "" }, fragment(1, undefined, "read", A)) + ended("tool_calls"),
+    calls({ index: 0, id: "", type: "function" }, fragment(1, undefined, "read", A)) + ended("tool_calls"),
     { tool_calls: [read("a")] },
   ],
   [
@@ -95,6 +95,7 @@ const OPENAI = [
     sse(delta({ reasoning: "hm", reasoning_content: "hm" })) + hi + ended(),
     { text: "hi", reasoning: "hm", host_data: { reasoning_field: "reasoning" } },
   ],
+  ["reasoning alone, ending in stop", sse(delta({ reasoning_content: "hm" })) + ended(), { reasoning: "hm" }],
   ["reasoning alone", sse(delta({ reasoning_content: "hm" })) + ended("length"), { reasoning: "hm", finish: "length" }],
   [
     "OpenRouter's signed reasoning, in fragments",

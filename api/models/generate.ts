@@ -8,7 +8,7 @@ import { HostFault } from "./host-fault.ts";
 import type { Encoded } from "./json-body.ts";
 import { ModelError } from "./model-error.ts";
 import { Patience } from "./patience.ts";
-import { protocolFor } from "./protocols.ts";
+import { protocolFor, RESPONSES } from "./protocols.ts";
 import type { Lessons } from "./quirks.ts";
 import { changesPrefix, remedyFor } from "./remedies.ts";
 import { promptChars, replyOf } from "./reply.ts";
@@ -49,7 +49,7 @@ export async function generate(
       display.settle(draft);
       const reply = replyOf(draft, ask, display, config.context.chars_per_token);
       remember(context, ask);
-      if (reshaped) options.onReshaped?.();
+      if (reshaped || changedApi(ask)) options.onReshaped?.();
       if (sent) await checkFit(context, ask, draft, options);
       await checkTools(context, ask, draft, options);
       return reply;
@@ -99,6 +99,13 @@ async function askFor(context: Context, target: ModelTarget, request: ChatReques
     staleSignatures: lessons.staleSignatures,
     encoded,
   };
+}
+
+/** What a worker has learned in one session can move another between Chat Completions and the Responses API. */
+function changedApi(ask: Ask): boolean {
+  const last = ask.request.messages.findLast(({ usage }) => usage);
+  if (last?.model !== ask.target.id) return false;
+  return (last.host_data?.items !== undefined) !== (protocolFor(ask) === RESPONSES);
 }
 
 /** Called only once a request has worked, so that a wrong guess at a refusal's cause is not kept. */

@@ -82,7 +82,8 @@ export class ResponsesReader implements ReplyReader {
         cached: countOf(details.cached_tokens),
         cacheWritten: countOf(details.cache_write_tokens),
       },
-      hostData: layout.some(({ type, phase }) => type === "reasoning" || phase) ? { items: layout } : undefined,
+      // Kept even with no reasoning in it: it tells a new worker which API the conversation is on.
+      hostData: { items: layout },
     };
   }
 

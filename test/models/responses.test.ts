@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { endpointFor } from "../../api/models/endpoints.ts";
 import { protocolFor, RESPONSES } from "../../api/models/protocols.ts";
 import { delta, ended, events, listen, sse } from "./raw-host.ts";
@@ -215,6 +215,26 @@ test.each([
   const { ask, requests } = await host(answer);
   await expect(ask()).rejects.toMatchObject({ kind });
   expect(requests).toHaveLength(count);
+});
+
+test("a new worker keeps a conversation on the Responses API, though no reply had reasoning", async () => {
+  const { message } = await (await host(OK)).ask();
+  const { ask, routes } = await host(OK);
+  const onReshaped = vi.fn();
+  await ask({ messages: [user("a"), assistant("", message), user("b")] }, { onReshaped });
+  expect([routes, onReshaped.mock.calls]).toEqual([["/v1/responses"], []]);
+});
+
+test("a conversation that another one's refusal moves to the Responses API is reported as reshaped, once", async () => {
+  const { ask } = await host(OK);
+  await ask();
+  const onReshaped = vi.fn();
+  const counted = { input_tokens: 9, output_tokens: 1, cached_tokens: 0 };
+  const messages = [user("a"), assistant("by chat", { model: "box:m", usage: counted }), user("b")];
+  const { message } = await ask({ messages }, { onReshaped });
+  expect(onReshaped).toHaveBeenCalledTimes(1);
+  await ask({ messages: [...messages, assistant("", message), user("c")] }, { onReshaped });
+  expect(onReshaped).toHaveBeenCalledTimes(1);
 });
 
 test("a conversation that has been to the Responses API stays there, and an overflow lowers its cap", async () => {

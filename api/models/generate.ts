@@ -47,12 +47,13 @@ export async function generate(
         ? attempt(context, ask, sent, display, options.signal)
         : playScript(ask, context.paths, display, options.signal));
       display.settle(draft);
-      const reply = replyOf(draft, ask, display, config.context.chars_per_token);
       remember(context, ask);
       if (reshaped || changedApi(ask)) options.onReshaped?.();
-      if (sent) await checkFit(context, ask, draft, options);
+      const cut = sent && (await checkFit(context, ask, draft, options));
       await checkTools(context, ask, draft, options);
-      return reply;
+      // The count of what was left would hide from the session that it must compact.
+      if (cut) draft.counts.input = Math.max(draft.counts.input ?? 0, estimatedTokens(context, ask));
+      return replyOf(draft, ask, display, config.context.chars_per_token);
     } catch (error) {
       options.signal.throwIfAborted();
       if (!(error instanceof HostFault)) throw error;
@@ -119,11 +120,15 @@ function remember({ lessons, survey }: Context, { host, target, request, quirks 
     for (const { host_data } of request.messages) if (host_data) lessons.staleSignatures.add(host_data);
 }
 
+function estimatedTokens({ config }: Context, { request }: Ask): number {
+  return Math.ceil(promptChars(request) / config.context.chars_per_token);
+}
+
 /** LM Studio answers a prompt that is too long with no words, and with or without a count of its tokens. */
-async function suspectOverflow({ survey, config }: Context, ask: Ask, counted?: number): Promise<void> {
-  const { host, target, request } = ask;
-  const { window } = await survey.facts(host, target);
-  const promptTokens = counted || Math.ceil(promptChars(request) / config.context.chars_per_token);
+async function suspectOverflow(context: Context, ask: Ask, counted?: number): Promise<void> {
+  const { host, target } = ask;
+  const { window } = await context.survey.facts(host, target);
+  const promptTokens = counted || estimatedTokens(context, ask);
   if (!window || promptTokens < window) return;
   const problem = `Model host ${host.name} sent nothing for a prompt of about ${promptTokens} tokens, and its window is ${window}.`;
   throw new ModelError("overflow", `${problem} Use /compact, or give the model a larger window.`, {
@@ -148,22 +153,23 @@ async function checkTools(context: Context, ask: Ask, draft: Draft, options: Gen
 /** No tokenizer gets this many characters into an average token. */
 const MOST_CHARS_PER_TOKEN = 8;
 
-/** Looks for the overflows that hosts do not report. */
-async function checkFit(context: Context, ask: Ask, draft: Draft, options: GenerateOptions): Promise<void> {
+/** Looks for the overflows that hosts do not report, and returns whether the host cut the prompt. */
+async function checkFit(context: Context, ask: Ask, draft: Draft, options: GenerateOptions): Promise<boolean> {
   const { survey, lessons } = context;
   const { host, target, request } = ask;
   const { text, reasoning, calls, counts } = draft;
   if (!text && !reasoning && calls.length === 0) await suspectOverflow(context, ask, counts.input);
-  if (!draft.mayTruncate || !counts.input) return;
+  if (!draft.mayTruncate || !counts.input) return false;
   // Ollama has a window only once the model is loaded, which this reply has just done.
   const window = (await survey.facts(host, target)).window ?? (await survey.recheck(host, target.name)).window;
   const [first] = request.messages;
   const cut =
     counts.input >= (window ?? Number.POSITIVE_INFINITY) || promptChars(request) > counts.input * MOST_CHARS_PER_TOKEN;
-  if (!cut || !first || lessons.warned.has(first)) return;
+  if (!cut || !first || lessons.warned.has(first)) return cut;
   lessons.warned.add(first);
   options.onNotice?.(
     "prompt_truncated",
     `${host.name} read only ${counts.input} tokens of the conversation and dropped the rest. Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, such as 32768.`,
   );
+  return true;
 }

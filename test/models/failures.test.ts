@@ -306,15 +306,15 @@ test("an empty reply is no overflow when the host counts a prompt that fits", as
   expect((await ask({ messages: [user("x".repeat(2000))] })).message.text).toBe("");
 });
 
-test("a prompt that Ollama cut is reported once a conversation", async () => {
+test("a prompt that Ollama cut is reported once a conversation, and counted whole each time", async () => {
   const usage = { prompt_tokens: 100, completion_tokens: 1 };
   const host = await rawHost(sse({ ...delta({ content: "hi" }, "stop"), usage, system_fingerprint: "fp_ollama" }));
   const { ask, notices } = rigAt(host.url);
-  await ask();
-  expect(notices).toEqual([]);
+  const counted = async (request) => (await ask(request)).message.usage.input_tokens;
+  expect([await counted(), notices]).toEqual([100, []]);
   const messages = [user("x".repeat(9000))];
-  await ask({ messages });
-  await ask({ messages });
+  expect(await counted({ messages })).toBeGreaterThan(2250);
+  expect(await counted({ messages })).toBeGreaterThan(2250);
   expect(notices).toEqual([{ code: "prompt_truncated", text: expect.stringContaining("OLLAMA_CONTEXT_LENGTH") }]);
 });
 

@@ -21,6 +21,22 @@ const OPENAI = [
     { tool_calls: [read("a"), read("b")] },
   ],
   [
+    "a call as Ollama 0.24.0 sends it",
+    sse(
+      ...[
+        delta({
+          role: "assistant",
+          content: "",
+          tool_calls: [{ ...fragment(0, "call_ifowl3qg", "read", A), type: "function" }],
+        }),
+        delta({ role: "assistant", content: "" }, "tool_calls"),
+        { choices: [], usage: { prompt_tokens: 350, completion_tokens: 49, total_tokens: 399 } },
+      ].map((chunk) => ({ object: "chat.completion.chunk", system_fingerprint: "fp_ollama", ...chunk })),
+      "[DONE]",
+    ),
+    { tool_calls: [read("a")], usage: { input_tokens: 350, output_tokens: 49, cached_tokens: 0 } },
+  ],
+  [
     "calls with neither index nor id",
     calls(fragment(undefined, undefined, "read", A), fragment(undefined, undefined, "read", B)) + ended(),
     { tool_calls: [read("a"), read("b")] },

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../../contract/refusal.ts";
-import { Journal } from "../../memory/bundles/journal.ts";
+import { savedRules } from "../../memory/bundles/journal-file.ts";
 import { isRecord, joined, mistakeAt, parseRules, type RuleFile } from "./parse-rules.ts";
 import type { LoadedRules } from "./rule.ts";
 
@@ -21,7 +21,7 @@ function visible(names: string[]): string[] {
 
 /** A bundle that a command is changing, or was when it was killed, has the rules that it had before. */
 function filesIn(bundles: string): BundleFile[] {
-  const changing = new Journal(bundles).open();
+  const changing = savedRules(bundles);
   return visible([...namesIn(bundles), ...(changing ? [changing.bundle] : [])]).flatMap((bundle) => {
     const saved = bundle === changing?.bundle ? changing.rules : undefined;
     return visible(saved ? Object.keys(saved) : namesIn(join(bundles, bundle, "guardrails")))

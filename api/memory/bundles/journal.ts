@@ -2,8 +2,8 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as z from "zod";
-import { Refusal } from "../../contract/refusal.ts";
-import { readIfPresent, syncPath } from "../../store/durable.ts";
+import { syncPath } from "../../store/durable.ts";
+import { openJournal, readJournal } from "./journal-file.ts";
 
 const Step = z.object({
   path: z.string(),
@@ -42,7 +42,7 @@ export class Journal {
 
   constructor(private readonly bundles: string) {
     this.#draft = join(bundles, ".journal.tmp");
-    this.#open = join(bundles, ".journal.json");
+    this.#open = openJournal(bundles);
     this.#committed = join(bundles, ".journal.done");
   }
 
@@ -80,13 +80,6 @@ export class Journal {
   }
 
   #read(file: string): Entry | undefined {
-    const text = readIfPresent(file);
-    if (text === undefined) return undefined;
-    try {
-      return withPaths(Entry.parse(JSON.parse(text)), (path) => join(this.bundles, path));
-    } catch {
-      const wayOut = "Delete it, then upgrade each bundle that `chi bundle list` marks";
-      throw new Refusal("bad_config", `${file}, left by a bundle command that was cut short, is damaged. ${wayOut}`);
-    }
+    return readJournal(file, (json) => withPaths(Entry.parse(json), (path) => join(this.bundles, path)));
   }
 }

@@ -5,6 +5,9 @@ export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN);
 }
 
+/** A last name made of wildcards alone, such as `*`, `.*` or `[a-z]*`. */
+export const EVERYTHING = /(\/\.?(\?|\[[^\]/]*\])*\*+)+$/;
+
 /** `list` sees names and sizes only; `use` is handed to a program that may read or write it. */
 export type Access = "list" | "read" | "use" | "write";
 
@@ -28,8 +31,8 @@ export interface GitCall {
   settings: string[];
   /** The resolved folders that it may act in. */
   dirs: string[];
-  /** The resolved paths whose uncommitted changes it would overwrite. */
-  restores: string[];
+  /** Whether it would overwrite the uncommitted changes of a whole work tree. */
+  restoresAll: boolean;
 }
 
 /** One thing that a call would do: a simple command, a file tool's use of one path, or a call with no known effects. */

@@ -26,6 +26,8 @@ describe("a rule in config.yml", () => {
     [{ tool: "shell", path: "config/*.yml" }, "cd config && cp ../x db.yml", "cp x src/config/db.yml"],
     [{ path: "**/*.lock" }, "rm a/.b/yarn.lock", "rm lock"],
     [{ path: "~/Documents/**" }, "cat ~/Documents/a", "cat Documents/a"],
+    [{ path: "src/main.ts" }, "rm -r src", "rm -r build"],
+    [{ path: "~/.cache/tool/**" }, "mv ~/.cache ~/.cache2", "ls -R ~/.cache"],
     [{ path: "db/" }, "touch db/a/b", "touch dbx/a"],
     [{ path: "app/(shop)" }, "touch 'app/(shop)/a'", "touch app/a"],
     [{ path: "app/[id]" }, "touch 'app/[id]/a'", "touch app/a"],

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { type Act, isKnown, type Touch, UNKNOWN } from "../act.ts";
+import { type Act, EVERYTHING, isKnown, type Touch, UNKNOWN } from "../act.ts";
 import type { ChiFile } from "../chi-files.ts";
 import { below, within } from "../disk.ts";
 import type { Scene } from "../scene.ts";
@@ -40,9 +40,6 @@ export function changesGitOutside({ command }: Act, scene: Scene): boolean {
 export function namesChiFiles(act: Act, scene: Scene): boolean {
   return act.touches.some((touch) => scene.chi.reachedBy(touch).length > 0 || isNamed(touch, GIT_HOOKS));
 }
-
-/** A last name made of wildcards alone, such as `*`, `.*` or `[a-z]*`. */
-export const EVERYTHING = /(\/\.?(\?|\[[^\]/]*\])*\*+)+$/;
 
 /** The most that each removal of many files could take: `dir/*` is all of `dir`, and an unknown part may be empty. */
 function treesRemoved(act: Act): string[] {

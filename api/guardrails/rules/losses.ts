@@ -1,8 +1,9 @@
 // Ways to lose work other than a recursive delete.
-import { type Act, isKnown, type Touch } from "../act.ts";
+import { type Act, EVERYTHING, isKnown, type Touch } from "../act.ts";
 import { within } from "../disk.ts";
 import type { Scene } from "../scene.ts";
-import { EVERYTHING, liesOutside } from "./conditions.ts";
+import { liesOutside } from "./conditions.ts";
+import type { Test } from "./rule.ts";
 
 /** What git cannot do without, as a path from the top of a work tree. */
 const GIT_DATA = /^\/\.git(\/(HEAD|index|packed-refs|(objects|refs|reftable|logs|modules|worktrees)(\/.*)?))?$/i;
@@ -15,8 +16,9 @@ function isWholeTree(real: string, { repo }: Scene): boolean {
   return real.replace(EVERYTHING, "") === repo.root;
 }
 
-export function restoresWholeTree({ command }: Act, scene: Scene): boolean {
-  return !!command?.git?.restores.some((real) => isWholeTree(real, scene));
+/** A checkout in a temporary folder may be deleted unasked, so it may be reset too. */
+export function unlessInTemp(test: Test): Test {
+  return (act, scene) => test(act, scene) && !act.command?.git?.dirs.every((dir) => scene.inTemp(dir));
 }
 
 export function breaksRepository({ command, touches }: Act, scene: Scene): boolean {
@@ -26,7 +28,7 @@ export function breaksRepository({ command, touches }: Act, scene: Scene): boole
     GIT_DATA.test(real.slice(root.length)) &&
     !real.endsWith(".lock") &&
     scene.disk.kind(real) !== "missing";
-  const leaves = touches.some(({ access, real }) => access === "write" && !within(real, root));
+  const leaves = touches.some(({ access, real }) => access === "write" && real.startsWith("/") && !within(real, root));
   return touches.some(
     (touch) =>
       (touch.access === "write" && (!command || takesAway(touch)) && isGitData(touch)) ||

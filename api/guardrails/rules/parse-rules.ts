@@ -1,7 +1,7 @@
-import { relative } from "node:path";
+import { relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { messageOf } from "../../contract/refusal.ts";
-import { below } from "../disk.ts";
+import { below, within } from "../disk.ts";
 import {
   changesGitOutside,
   namesChiFiles,
@@ -102,12 +102,18 @@ function pathTest(glob: string): Test {
   );
   // The fixed start of an absolute pattern may itself lead through a link, as /etc does on macOS.
   const base = glob.startsWith("/") ? picomatch.scan(glob).base.replace(/\/$/, "") : undefined;
+  const fixed = picomatch.scan(inHome ? glob.slice(2) : glob).base;
   return (act, scene) =>
-    act.touches.some(({ path, real }) => {
+    act.touches.some(({ path, real, depth, removes, displaces }) => {
+      const root = inHome ? scene.home : scene.repo.root;
+      // Deleting or moving a folder above the glob's fixed start takes what it names too.
+      if (fixed && depth && (removes || displaces === "move")) {
+        const start = scene.disk.real(resolve(root, fixed));
+        if (within(start, real) && scene.disk.kind(start) !== "missing") return true;
+      }
       const realBase = base && scene.disk.real(base);
       if (realBase && real.startsWith(realBase) && matches(base + real.slice(realBase.length))) return true;
       if (anywhere) return matches(path) || matches(real);
-      const root = inHome ? scene.home : scene.repo.root;
       return [path, real].some((name) => below(name, root) && matches(relative(root, name)));
     });
 }

@@ -21,7 +21,7 @@ import {
   writesOverlay,
   writesPromptMemory,
 } from "./conditions.ts";
-import { breaksRepository, losesFileOutside, restoresWholeTree } from "./losses.ts";
+import { breaksRepository, losesFileOutside, unlessInTemp } from "./losses.ts";
 import { destroysInfrastructure, killsWidely, publishes } from "./outward-commands.ts";
 import { anyOf, NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
 import { touchesSecret } from "./secret-files.ts";
@@ -115,22 +115,26 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     id: "git-reset-hard",
     reason: "throws away all uncommitted changes",
     applies: anyOf([
-      git("reset", resetsHard),
-      git("checkout switch", (options) => options.has("-f --force --discard-changes"), "-b -B -c -C"),
       git("worktree", (options) => options.operands[0] === "remove" && options.has("-f --force")),
-      git("submodule", (options) => options.operands[0] === "deinit" && options.has("-f --force")),
-      git("read-tree", (options) => options.has("--reset") && options.has("-u") && !isDryRun(options)),
-      git(
-        "checkout-index",
-        (options) => options.has("-f --force") && options.has("-a --all") && !options.has("--prefix"),
+      unlessInTemp(
+        anyOf([
+          git("reset", resetsHard),
+          git("checkout switch", (options) => options.has("-f --force --discard-changes"), "-b -B -c -C"),
+          git("submodule", (options) => options.operands[0] === "deinit" && options.has("-f --force")),
+          git("read-tree", (options) => options.has("--reset") && options.has("-u") && !isDryRun(options)),
+          git(
+            "checkout-index",
+            (options) => options.has("-f --force") && options.has("-a --all") && !options.has("--prefix"),
+          ),
+          ({ command }) => !!command?.git?.restoresAll,
+        ]),
       ),
-      restoresWholeTree,
     ]),
   },
   {
     id: "git-clean-force",
     reason: "git clean deletes files that git cannot bring back",
-    applies: git("clean", (options) => !isDryRun(options), "-e --exclude"),
+    applies: unlessInTemp(git("clean", (options) => !isDryRun(options), "-e --exclude")),
   },
   {
     id: "git-branch-force-delete",

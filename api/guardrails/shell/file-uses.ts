@@ -125,7 +125,15 @@ function mentioned(args: readonly string[]): FileUse[] {
   return uses("use", names);
 }
 
-const archive: Reader = (args) => mentioned(args).map((use) => ({ ...use, depth: "all" }));
+const archive = (args: readonly string[]): FileUse[] => mentioned(args).map((use) => ({ ...use, depth: "all" }));
+
+function createdByTar([first = "", ...rest]: readonly string[]): string[] {
+  // Its first word is options, with or without a dash.
+  const options = new Options([first.startsWith("-") ? first : `-${first}`, ...rest], "-f --file -C -T -X");
+  // In `cfz NAME`, the letters after f are options too.
+  const names = /^\w*f\w+$/.test(first) ? rest.slice(0, 1) : options.values("-f --file");
+  return options.has("-c --create") ? names.filter((name) => name !== "-") : [];
+}
 
 const READERS = new Map(
   (
@@ -216,7 +224,8 @@ const READERS = new Map(
         "gh",
         (args) => (/^(run|pr|issue|repo) (list|view|diff|checks)$/.test(args.slice(0, 2).join(" ")) ? [] : undefined),
       ],
-      ["tar zip 7z cpio", archive],
+      ["tar", (args) => [...archive(args), ...overwritten(createdByTar(args))]],
+      ["zip 7z cpio", archive],
       [
         "find",
         (args) => {
@@ -265,6 +274,7 @@ export function gitFileUses(git: GitCall, top: string): FileUse[] {
     ...(subcommand === "rm" && !namesOnly ? removedByGit(options, top) : []),
     ...uses(access === "use" ? "use" : "list", ["."]),
     ...uses(subcommand === "config" ? access : "read", options.values("-F --file")),
-    ...uses("write", [...options.values("--output"), ...(subcommand === "clone" ? named.slice(1) : [])]),
+    ...overwritten(options.values("--output")),
+    ...uses("write", subcommand === "clone" ? named.slice(1) : []),
   ];
 }

@@ -1,4 +1,4 @@
-import { type GitCall, isKnown, UNKNOWN } from "../act.ts";
+import { EVERYTHING, type GitCall, isKnown, UNKNOWN } from "../act.ts";
 import { repoOf } from "../repo.ts";
 import { dirsAfter } from "./builtins.ts";
 import { type FileUse, gitFileUses } from "./file-uses.ts";
@@ -26,11 +26,18 @@ export function followGit(call: Invocation): Outcome {
     ...["GIT_DIR", "GIT_WORK_TREE"].flatMap((name) => state.vars.get(name)?.text ?? []),
   ];
   const places = call.resolved(union(dirs, ...named.map((target) => dirsAfter(target, dirs, disk))));
-  const git: GitCall = { subcommand, args, settings: options.values("-c --config-env"), dirs: places, restores: [] };
+  const git: GitCall = {
+    subcommand,
+    args,
+    settings: options.values("-c --config-env"),
+    dirs: places,
+    restoresAll: false,
+  };
   const [place = UNKNOWN] = places;
   const top = isKnown(place) ? repoOf(place, disk).root : UNKNOWN;
   const restored = restoredPaths(git, top).map((name): FileUse => ({ access: "list", name }));
-  git.restores = touchesOf(restored, dirs, disk, new Set()).map(({ real }) => real);
+  git.restoresAll =
+    isKnown(top) && touchesOf(restored, dirs, disk, new Set()).some(({ real }) => real.replace(EVERYTHING, "") === top);
   call.command.git = git;
   call.touch(gitFileUses(git, top), dirs);
   call.act.readOnly &&= gitOnlyReads(git) && git.settings.length === 0;

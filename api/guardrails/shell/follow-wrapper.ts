@@ -82,5 +82,8 @@ export function followFind(call: Invocation): Outcome {
   const accesses = call.walk.acts.slice(before).flatMap(({ touches }) => touches.map(({ access }) => access));
   const reads = accesses.some((access) => access !== "list");
   if (reads) call.touch(roots.map((name) => ({ access: "read", name, depth: "all" })));
-  return unchanged(call.state, { ...UNKNOWN_VALUE, paths: commands.length === 0 ? found : undefined });
+  return unchanged(call.state, {
+    ...UNKNOWN_VALUE,
+    paths: commands.length === 0 && !call.command.args.includes("-printf") ? found : undefined,
+  });
 }

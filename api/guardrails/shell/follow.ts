@@ -62,7 +62,9 @@ function dispatch(call: Invocation, program: string, args: string[]): Outcome {
   const source = codeSource(program, args);
   if (source) return followInterpreter(call, source);
 
-  const uses = knownFileUses(program, args);
+  // A list may be empty, which is harmless to rm and sends cd home.
+  const operands = program === "rm" ? call.args.flatMap(({ text, paths }) => paths ?? text) : args;
+  const uses = knownFileUses(program, operands);
   const touches = call.touch(uses ?? guessedFileUses(program, args));
   if (!uses) followUnknown(call);
   if (program === "find") return followFind(call);
@@ -74,8 +76,11 @@ function dispatch(call: Invocation, program: string, args: string[]): Outcome {
   const { disk } = walk.scene;
   const home = walk.variable("HOME", state)?.text ?? UNKNOWN;
   const text = printed(program, args, input?.text, state.dirs, walk.scene);
+  const paths = program === "ls" && args.every((arg) => /^-[1aA]+$/.test(arg)) ? ["./*"] : undefined;
   const from = touches.flatMap(({ real }) => walk.files.get(real)?.from ?? []);
-  return afterBuiltin({ program, args: call.args, input, home, disk }, state) ?? unchanged(state, { text, from });
+  return (
+    afterBuiltin({ program, args: call.args, input, home, disk }, state) ?? unchanged(state, { text, from, paths })
+  );
 }
 
 /** Works out what a simple command would touch and run, and the state that it would leave. */

@@ -35,7 +35,9 @@ export function printed(
     case "mktemp": {
       const options = new Options(args, "-p -t --suffix");
       const template = options.operands[0];
-      return options.has("-p --tmpdir") ? UNKNOWN : (template ?? `${FRESH_TEMP}/new`);
+      const [folder] = options.values("-p --tmpdir");
+      if (folder !== undefined) return `${folder}/${template ?? basename(FRESH_TEMP)}`;
+      return template === undefined || options.has("--tmpdir") ? `${FRESH_TEMP}/new` : template;
     }
     case "git":
       return args.join(" ") === "rev-parse --show-toplevel" && isKnown(dir) ? repoOf(dir, scene.disk).root : UNKNOWN;

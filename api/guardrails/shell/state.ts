@@ -9,11 +9,13 @@ export interface Value {
 /** One argument. `raw` is the word that it came from, as written. */
 export interface Field extends Value {
   raw: string;
+  /** For a word that is only `$(find …)` or the like: the files that it becomes, as patterns. There may be none. */
+  paths?: string[];
 }
 
 /** What flows through a pipe. */
 export interface Stream extends Value {
-  /** What a `find` prints, as patterns. */
+  /** The files that `find`, `ls` or `git ls-files` prints, as patterns. */
   paths?: string[];
 }
 

@@ -3,7 +3,7 @@ import { forEachChild } from "unbash";
 import type { Env } from "../../config/paths.ts";
 import { isKnown, UNKNOWN } from "../act.ts";
 import { expandBraces } from "./braces.ts";
-import { type Field, type ShellState, UNKNOWN_VALUE, union, type Value } from "./state.ts";
+import { type Field, type ShellState, type Stream, UNKNOWN_VALUE, union, type Value } from "./state.ts";
 
 /** Marks, inside a word being built, where the shell would split it. Like UNKNOWN, it is refused in a command. */
 export const SPLIT = "\u0001";
@@ -20,7 +20,7 @@ export interface Surroundings {
   /** Collects the variables that an expansion assigns, whose value is from then on unknown. */
   unsettled: Set<string>;
   /** Judges a substitution, and returns what it prints. */
-  substitute(script: ParsedScript | undefined, state: ShellState): Value;
+  substitute(script: ParsedScript | undefined, state: ShellState): Stream;
 }
 
 const literal = (text: string): Value => ({ text, from: [] });
@@ -36,12 +36,14 @@ export class Words {
     let texts = [""];
     let from: readonly string[] = [];
     let glob = false;
+    let paths: string[] | undefined;
     for (const part of parts) {
       const value = this.part(part, state, false);
       const choices = part.type === "BraceExpansion" ? expandBraces(value.text) : [value.text];
       const fits = texts.length * choices.length <= MAX_ALTERNATIVES;
       texts = texts.flatMap((text) => (fits ? choices : [UNKNOWN]).map((choice) => text + choice));
       from = union(from, value.from);
+      if (parts.length === 1) paths = value.paths;
       glob ||= !/Quoted|Literal|Locale/.test(part.type) && /[*?[(]/.test(value.text);
     }
     const keepsEmpty = /["']/.test(word.text) && !/^"\$\{?@\}?"$/.test(word.text);
@@ -50,7 +52,7 @@ export class Words {
       .filter((text) => text !== "" || keepsEmpty)
       .map((text) => {
         if (glob) this.around.globs.add(text);
-        return { text, from, raw };
+        return { text, from, raw, paths };
       });
   }
 
@@ -108,7 +110,7 @@ export class Words {
     });
   }
 
-  private part(part: WordPart, state: ShellState, quoted: boolean): Value {
+  private part(part: WordPart, state: ShellState, quoted: boolean): Stream {
     switch (part.type) {
       case "Literal":
       case "SingleQuoted":
@@ -132,8 +134,8 @@ export class Words {
       case "ProcessSubstitution":
         return { ...this.around.substitute(part.script, state), text: PIPE_FILE };
       case "CommandExpansion": {
-        const { text, from } = this.around.substitute(part.script, state);
-        return this.split({ text: text.trimEnd(), from }, state, quoted);
+        const { text, from, paths } = this.around.substitute(part.script, state);
+        return { ...this.split({ text: text.trimEnd(), from }, state, quoted), paths };
       }
       case "SimpleExpansion":
         return this.split(this.variable(part.text.slice(1), state) ?? UNKNOWN_VALUE, state, quoted);

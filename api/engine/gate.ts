@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ToolCall } from "../contract/messages.ts";
 import type { Approval, Effect } from "../contract/questions.ts";
-import { Refusal } from "../contract/refusal.ts";
+import { messageOf, Refusal } from "../contract/refusal.ts";
 import type { GuardedCall, Judgement, Scope, SessionInfo } from "../guardrails/types.ts";
 import type { SessionState } from "../session/state.ts";
 import type { PreparedCall } from "../tools/tool.ts";
@@ -16,6 +16,11 @@ const ALLOW: Record<Scope, [label: string, effect: Effect]> = {
   rule: ["Allow this rule in this repository", "permit_wide"],
 };
 
+/** The person is still asked: why an edit fails tells what is in the file, which may be what the rule guards. */
+function wouldFail(error: unknown): string {
+  return `As things stand, this call would fail: ${messageOf(error)}`;
+}
+
 async function approvalOf(
   call: ToolCall,
   prepared: PreparedCall,
@@ -25,7 +30,7 @@ async function approvalOf(
   const { command, cwd, reads = [], writes = [] } = prepared.effects;
   const paths = [...writes, ...reads];
   const plain = command === undefined && paths.length === 0;
-  const whole = plain ? JSON.stringify(call.arguments, null, 2) : ((await prepared.preview?.()) ?? "");
+  const whole = plain ? JSON.stringify(call.arguments, null, 2) : ((await prepared.preview?.().catch(wouldFail)) ?? "");
   const left = whole.length - PREVIEW_CHARACTERS;
   return {
     tool: call.name,

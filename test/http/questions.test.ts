@@ -94,6 +94,20 @@ test("an edit of lines that have moved since its diff was shown is asked about a
   expect(home.read(".env")).toBe("A=1\nKEY=new\nKEY=old\n");
 });
 
+test("an edit that asks and cannot be made says so, and fails as a call and not as a turn", async ({
+  api,
+  home,
+  model,
+}) => {
+  home.write(".env", "KEY=old\n");
+  model.queue(calls("edit", { path: ".env", old_text: "KEY=guess", new_text: "new" }), "done");
+  const id = await api.create();
+  const { question } = await api.ask(id, "go");
+  expect(question.approval.preview).toContain("would fail: old_text was not found");
+  expect((await api.answer(id, question, { options: ["Allow once"] })).text).toBe("done");
+  expect(model.requests.at(-1).messages.at(-1).content).toMatch(/^old_text was not found/);
+});
+
 test("an approval for the session holds until /guardrails revokes it", async ({ api, home, model }) => {
   home.configure({ guardrails: { rules: RULES } });
   model.queue(RISKY, RISKY, "twice", RISKY);

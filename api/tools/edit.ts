@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseArguments } from "./arguments.ts";
 import { type Change, type Changed, changeFile, previewChange } from "./change-file.ts";
 import { replaceLines } from "./replace-lines.ts";
 import { type Lines, replaceText } from "./replace-text.ts";
@@ -24,6 +25,22 @@ export const editTool: Tool = defineTool({
   preview: (args, context) => previewChange(toolPath(args.path, context), editing(args, context), context),
   run: (args, context) => changeFile(toolPath(args.path, context), editing(args, context), context),
 });
+
+/** The file and the last line of a call that goes by line numbers alone. */
+export function editedLines(
+  given: Record<string, unknown>,
+  context: Pick<ToolContext, "dir" | "env">,
+): { name: string; last: number } | undefined {
+  try {
+    const { path, old_text, end_line } = parseArguments(editTool.spec(), parameters, given);
+    return old_text || !end_line
+      ? undefined
+      : { name: shownPath(toolPath(path, context), context.dir), last: end_line };
+  } catch {
+    // Preparing the call fails in the same way, and tells the model.
+    return undefined;
+  }
+}
 
 function editing(args: Args, context: ToolContext): Change {
   const name = shownPath(toolPath(args.path, context), context.dir);

@@ -5,6 +5,7 @@ import type { FeatureFactory } from "../engine/feature.ts";
 import { askUser } from "../engine/features/ask-user.ts";
 import { basicCommands } from "../engine/features/basic-commands.ts";
 import { basicTools } from "../engine/features/basic-tools.ts";
+import { movedLines } from "../engine/features/moved-lines.ts";
 import { MEMORY_FEATURES } from "../engine/memory/index.ts";
 import { TOOLKIT_FEATURES } from "../engine/toolkits/index.ts";
 import { PLUGIN_FEATURES } from "../plugins/index.ts";
@@ -15,6 +16,7 @@ export const FEATURES: readonly FeatureFactory[] = [
   askUser,
   basicCommands,
   ...TOOLKIT_FEATURES,
+  movedLines,
   ...MEMORY_FEATURES,
   ...CHANGE_FEATURES,
   ...BACKGROUND_FEATURES,

@@ -97,13 +97,15 @@ test("grep hides secrets behind a linked folder and chi's own, but not samples",
 
 test("odd names, FIFOs, link loops, binary files and huge lines give a short result", async ({ ws }) => {
   for (const name of ["-", "-rf", "a:1:b", "new\nline"]) ws.put(name, "needle\n");
-  ws.put("long", `needle${"x".repeat(2e6)}`);
   ws.put("binary", "\0needle\n");
   ws.put("late-binary", `needle\n${"x\n".repeat(200_000)}\0`);
   ws.sh("mkfifo fifo; ln -s . loop");
   const found = await lines(ws, grepTool, { pattern: "needle" });
   const names = ['"new\\nline"', "-", "-rf", "a:1:b", "late-binary"];
-  expect(found).toEqual([...names.map((name) => `${name}:1:needle`), expect.stringMatching(/^long:1:needlex{294} /)]);
+  expect(found).toEqual(names.map((name) => `${name}:1:needle`));
+  // Searched apart: a long line grows its thread's buffer, in which ripgrep would see the late NUL at once.
+  ws.put("long", `pin${"x".repeat(2e6)}`);
+  expect(await lines(ws, grepTool, { pattern: "pin" })).toEqual([expect.stringMatching(/^long:1:pinx{297} /)]);
   expect(await lines(ws, grepTool, { pattern: "needle", path: "-" })).toEqual(["-:1:needle"]);
   expect(await lines(ws, grepTool, { pattern: "needle", path: "binary" })).toEqual([
     "binary: a binary file, which matches",

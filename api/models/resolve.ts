@@ -20,11 +20,18 @@ export function candidates({ endpoints, network }: Scene): Endpoint[] {
   return [...endpoints.nearby, ...endpoints.providers.filter((host) => network.keyOf(host))];
 }
 
+/** Hosts and aliases may be written in any case. The exact spelling wins. */
+function spelling(given: string, names: readonly string[]): string | undefined {
+  return names.includes(given) ? given : names.find((name) => name.toLowerCase() === given.toLowerCase());
+}
+
 export async function resolveModel(scene: Scene, typed?: string, chosenBy?: string): Promise<ModelTarget> {
   const { config, endpoints } = scene;
-  const asked = typed?.trim() || config.default.model?.trim();
-  if (!asked) return choose(scene);
-  const aliased = Object.hasOwn(config.model_aliases, asked) ? config.model_aliases[asked] : undefined;
+  const given = typed?.trim() || config.default.model?.trim();
+  if (!given) return choose(scene);
+  const known = spelling(given, Object.keys(config.model_aliases));
+  const asked = known ?? given;
+  const aliased = known && config.model_aliases[known];
   const name = aliased ?? asked;
   const target = onNamedHost(scene, name, aliased === undefined) ?? (await onAnyHost(scene, name, asked));
   const alias = aliased === undefined ? chosenBy : asked;
@@ -34,7 +41,8 @@ export async function resolveModel(scene: Scene, typed?: string, chosenBy?: stri
 
 function onNamedHost({ config, endpoints }: Scene, name: string, mayAlias: boolean): ModelTarget | undefined {
   if (name === "demo") return targetFor(config, DEMO, name);
-  const [, prefix = "", model = ""] = /^([^:]*):(.*)$/s.exec(name) ?? [];
+  const [, typed = "", model = ""] = /^([^:]*):(.*)$/s.exec(name) ?? [];
+  const prefix = spelling(typed, [...Object.keys(config.hosts), ...endpoints.byName.keys()]) ?? typed;
   const host = endpoints.byName.get(prefix);
   if (!host) {
     if (Object.hasOwn(config.hosts, prefix)) {

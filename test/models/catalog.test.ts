@@ -18,6 +18,8 @@ describe("names", () => {
     [undefined, "default:qwen3:8b"],
     ["b:qwen3:8b", "b:qwen3:8b"],
     ["small", "b:tiny"],
+    ["B:Qwen3", "b:Qwen3"],
+    ["Small", "b:tiny"],
     ["b:bare", "b:tiny2"],
     ["declared", "b:declared"],
     ["demo", "demo:demo"],

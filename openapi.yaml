@@ -360,6 +360,9 @@ components:
         model:
           type: string
           description: The model that wrote it, as `host:model`.
+        settings_hash:
+          type: string
+          description: Changes with the config's settings that shape a request's prefix.
         usage:
           $ref: "#/components/schemas/Usage"
         timing:
@@ -1114,7 +1117,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
         stubs:
           type: array
           items:
@@ -1564,7 +1567,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
         system:
           type: string
         tools:

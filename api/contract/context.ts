@@ -22,6 +22,7 @@ export const CONTEXT_EVENTS = {
       "folder",
       "repair",
       "host",
+      "config",
     ]),
     stubs: z.array(Stub).optional(),
     summary: Message.optional().describe("Stands for the messages before `keep_from`."),

@@ -61,6 +61,7 @@ export const Message = z
     tool_calls: z.array(ToolCall).optional(),
     interrupted: z.boolean().optional().describe("The model was stopped before it finished this message."),
     model: z.string().optional().describe("The model that wrote it, as `host:model`."),
+    settings_hash: z.string().optional().describe("Changes with the config's settings that shape a request's prefix."),
     usage: Usage.optional(),
     timing: Timing.optional(),
     host_data: JsonObject.optional().describe("Opaque data that the host wants back, such as signed thinking."),

@@ -7,6 +7,7 @@ import type { ChatRequest, Reply } from "../models/types.ts";
 import { newId } from "../session/ids.ts";
 import type { LiveSession } from "./feature.ts";
 import type { Run } from "./run.ts";
+import { settingsChanged, settingsHash } from "./settings-hash.ts";
 
 /** The model layer's notices that mean its request no longer extends the one before. */
 const PREFIX_BREAKS: Record<string, string> = { fallback: "model", image_refused: "images" };
@@ -35,12 +36,16 @@ export function currentRequest(session: LiveSession): ChatRequest {
 export async function generate(run: Run): Promise<Step | undefined> {
   const { session, id: turn_id, generation: signal } = run;
   const { target, facts } = await session.model();
+  const settings_hash = settingsHash(session.config.latest(), target, session.state.setup.thinking);
   const id = newId("m");
   const written = { text: "", reasoning: "" };
   const emit = (channel: keyof typeof written, offset: number, text: string): void =>
     run.emit({ turn_id, message_id: id, channel, offset, text });
   try {
     signal.throwIfAborted();
+    if (settingsChanged(session.conversation, target.id, settings_hash)) {
+      run.commit([{ type: "context.rewritten", turn_id, reason: "config" }]);
+    }
     const reply = await session.models.generate(target, currentRequest(session), {
       signal,
       onDelta(channel, text) {
@@ -62,7 +67,7 @@ export async function generate(run: Run): Promise<Step | undefined> {
         run.commit(reason ? [notice, { type: "context.rewritten", turn_id, reason }] : [notice]);
       },
     });
-    const message: Message = { id, role: "assistant", ...reply.message };
+    const message: Message = { id, role: "assistant", ...reply.message, settings_hash };
     const added: Step["added"] = { type: "message.added", turn_id, message, window_tokens: facts.window };
     return { reply, added };
   } catch (error) {
@@ -74,6 +79,7 @@ export async function generate(run: Run): Promise<Step | undefined> {
       text,
       reasoning: reasoning || undefined,
       model: target.id,
+      settings_hash,
       interrupted: true,
     };
     const partial = text || reasoning ? ({ type: "message.added", turn_id, message } as const) : undefined;

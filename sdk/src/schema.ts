@@ -1146,6 +1146,8 @@ export interface components {
             interrupted?: boolean;
             /** @description The model that wrote it, as `host:model`. */
             model?: string;
+            /** @description Changes with the config's settings that shape a request's prefix. */
+            settings_hash?: string;
             usage?: components["schemas"]["Usage"];
             timing?: components["schemas"]["Timing"];
             /** @description Opaque data that the host wants back, such as signed thinking. */
@@ -1519,7 +1521,7 @@ export interface components {
             turn_id?: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`. */
             reason: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
@@ -1771,7 +1773,7 @@ export interface components {
             /** @description How urgent it is. Known values: `info`, `warn`. */
             level?: string;
             card?: components["schemas"]["Card"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`. */
             reason?: string;
             system?: string;
             tools?: components["schemas"]["ToolSpec"][];

@@ -8,7 +8,12 @@ import { operation, orderQuery, pageOf, pageQuery } from "../operation.ts";
 const tag = "messages";
 
 const SessionMessage = z
-  .object({ ...Message.omit({ host_data: true }).shape, seq: Count, at: Time, turn_id: z.string().optional() })
+  .object({
+    ...Message.omit({ host_data: true, settings_hash: true }).shape,
+    seq: Count,
+    at: Time,
+    turn_id: z.string().optional(),
+  })
   .meta({
     id: "SessionMessage",
     example: { id: "m_41d7", role: "assistant", text: "All 12 tests pass.", seq: 8, at: AT, turn_id: TURN_ID },

@@ -23,7 +23,7 @@ export const listMessages = handle(routes.listMessages, ({ api, params, query })
     (index) => {
       const event = log.read(seqAt(index));
       if (!("message" in event)) return undefined;
-      const { host_data: _hostData, ...message } = event.message;
+      const { host_data: _hostData, settings_hash: _hash, ...message } = event.message;
       return { ...message, seq: event.seq, at: event.at, turn_id: event.turn_id };
     },
     (index) => log.sizeOf(seqAt(index)),

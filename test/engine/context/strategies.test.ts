@@ -203,3 +203,23 @@ test("a limit on images that a host names, and a form that it asks for, are logg
   expect((await api.ask(id, "again")).text).toBe("seen");
   expect((await reasons(api, id)).at(-1)).toBe("host");
 });
+
+test("an edit to the config that reshapes requests is one logged break, and another edit is none", async ({
+  api,
+  home,
+  model,
+}) => {
+  const id = await api.create();
+  const turnWith = async (mock) => {
+    home.configure({ models: { mock } });
+    await Promise.all(home.workerPids().map(killAndWait));
+    model.queue({ text: "Yes", reasoning: "Hmm" });
+    await api.ask(id, "go");
+  };
+  await turnWith({});
+  await turnWith({ sampling: { temperature: 0.3 }, reasoning_history: "all" });
+  expect(await reasons(api, id)).toEqual([]);
+  await turnWith({ reasoning_history: "drop" });
+  await turnWith({ reasoning_history: "drop" });
+  expect([breaksIn(model), await reasons(api, id)]).toEqual([[2], ["config"]]);
+});

@@ -8,7 +8,7 @@ import { CHROMIUM, launch, type Visit, visit } from "./browser.ts";
 /** Serves chi under the path /chi/, and can drop the network. */
 async function startProxy(port: number) {
   const link = { port, up: true };
-  const proxy = createServer((asked, answer) => {
+  const proxy = createServer({ keepAliveTimeout: 0 }, (asked, answer) => {
     const { url = "", method, headers } = asked;
     if (!link.up) return answer.destroy();
     if (!url.startsWith("/chi/")) return answer.writeHead(404).end();

@@ -72,7 +72,7 @@ try {
     await shoot("start");
     await page.getByRole("link", { name: "charged twice" }).click();
     await page.getByRole("button", { name: "Allow once" }).waitFor();
-    await page.waitForTimeout(1000);
+    await page.getByRole("button", { name: "Changed 1 file" }).waitFor();
     await shoot("approval");
     await page.getByRole("button", { name: "Details and actions" }).click();
     await shoot("details");

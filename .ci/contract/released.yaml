@@ -360,6 +360,9 @@ components:
         model:
           type: string
           description: The model that wrote it, as `host:model`.
+        settings_hash:
+          type: string
+          description: Changes with the config's settings that shape a request's prefix.
         usage:
           $ref: "#/components/schemas/Usage"
         timing:
@@ -1114,7 +1117,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
         stubs:
           type: array
           items:
@@ -1564,7 +1567,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`."
+            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
         system:
           type: string
         tools:
@@ -1966,6 +1969,77 @@ components:
           description: Of all prompt tokens so far, from 0 to 1.
       required:
         - used_tokens
+    WaitResult:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - outcome
+        outcome:
+          $ref: "#/components/schemas/Outcome"
+      required:
+        - type
+        - outcome
+      description: What a streamed wait ends with.
+    Outcome:
+      type: object
+      properties:
+        status:
+          $ref: "#/components/schemas/OutcomeStatus"
+        session_id:
+          type: string
+        turn_id:
+          type: string
+          description: Absent only when a wait ran out with no turn to wait for.
+        cursor:
+          type: integer
+          format: int64
+          description: The point to wait from next.
+        text:
+          type: string
+          description: The answer, or a command's output.
+        output:
+          description: "With an `output_schema`: the answer as a value that is valid against it."
+        detail:
+          type: string
+          description: Why there is no answer.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What went wrong on the way, such as a plugin that did not load.
+        question:
+          $ref: "#/components/schemas/Question"
+      required:
+        - status
+        - session_id
+        - cursor
+      example:
+        status: answered
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        turn_id: t_9b1f4c27a6d03e58
+        cursor: 9
+        text: All 12 tests pass.
+        usage:
+          input_tokens: 1840
+          output_tokens: 62
+          cached_tokens: 1710
+    OutcomeStatus:
+      type: string
+      enum:
+        - answered
+        - failed
+        - canceled
+        - limit
+        - no_answer
+        - worker_gone
+        - stopped
+        - command
+        - question
+        - running
     WebhookPayload:
       type: object
       properties:
@@ -2405,64 +2479,6 @@ components:
           updated_at: "2026-01-15T09:30:00.000Z"
         turn_id: t_9b1f4c27a6d03e58
         warnings: []
-    Outcome:
-      type: object
-      properties:
-        status:
-          $ref: "#/components/schemas/OutcomeStatus"
-        session_id:
-          type: string
-        turn_id:
-          type: string
-          description: Absent only when a wait ran out with no turn to wait for.
-        cursor:
-          type: integer
-          format: int64
-          description: The point to wait from next.
-        text:
-          type: string
-          description: The answer, or a command's output.
-        output:
-          description: "With an `output_schema`: the answer as a value that is valid against it."
-        detail:
-          type: string
-          description: Why there is no answer.
-        usage:
-          $ref: "#/components/schemas/Usage"
-        warnings:
-          type: array
-          items:
-            type: string
-          description: What went wrong on the way, such as a plugin that did not load.
-        question:
-          $ref: "#/components/schemas/Question"
-      required:
-        - status
-        - session_id
-        - cursor
-      example:
-        status: answered
-        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
-        turn_id: t_9b1f4c27a6d03e58
-        cursor: 9
-        text: All 12 tests pass.
-        usage:
-          input_tokens: 1840
-          output_tokens: 62
-          cached_tokens: 1710
-    OutcomeStatus:
-      type: string
-      enum:
-        - answered
-        - failed
-        - canceled
-        - limit
-        - no_answer
-        - worker_gone
-        - stopped
-        - command
-        - question
-        - running
     CreateSessionRequest:
       type: object
       properties:
@@ -4020,6 +4036,10 @@ paths:
                 id: $response.body#/session/id
             streamEvents:
               operationId: streamEvents
+              parameters:
+                id: $response.body#/session/id
+            streamWait:
+              operationId: streamWait
               parameters:
                 id: $response.body#/session/id
             listReminders:
@@ -7813,6 +7833,134 @@ paths:
                 status: 403
                 title: Forbidden
                 code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/wait/events:
+    get:
+      operationId: streamWait
+      tags:
+        - events
+      summary: Follow a turn until its outcome
+      description: >-
+        `waitForOutcome` with no time limit, as server-sent events: those of `streamEvents`, then one `outcome`, and the
+        stream ends. If it ends without one, ask again with `Last-Event-ID`, which wins over `after`.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The turn to wait for. By default, the first to end after `after`.
+          required: false
+          description: The turn to wait for. By default, the first to end after `after`.
+          name: turn_id
+          in: query
+        - schema:
+            maximum: 9007199254740991
+            type: integer
+            minimum: 0
+            format: int64
+            description: By default, from the named turn's first event on; with no `turn_id`, from now.
+          required: false
+          description: By default, from the named turn's first event on; with no `turn_id`, from now.
+          name: after
+          in: query
+        - schema:
+            type: string
+            description: The `seq` of the last event received.
+          required: false
+          description: The `seq` of the last event received.
+          name: Last-Event-ID
+          in: header
+      responses:
+        "200":
+          description: Follow a turn until its outcome
+          content:
+            text/event-stream:
+              example: |+
+                event: outcome
+                data: {"type":"outcome","outcome":{"status":"answered","text":"Done.",…}}
+
+              x-event:
+                $ref: "#/components/schemas/Event"
+              x-last-event:
+                $ref: "#/components/schemas/WaitResult"
+              schema:
+                type: string
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

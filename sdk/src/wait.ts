@@ -87,7 +87,8 @@ export async function waitFor(
     const point = await connection.call("post", "/v1/sessions/{id}/wait/prepare", { path: { id }, ...request() });
     ({ turn_id: turnId, cursor } = point);
   }
-  const place = { turn_id: turnId, after: cursor };
+  // A prepared cursor is now, while a turn's events are heard from its start.
+  const place = { turn_id: turnId, after: turnId === undefined ? cursor : options.cursor };
   for (let outcome = known; ; outcome = undefined) {
     if (options.onEvent) outcome ??= await watch(connection, id, place, left(), options);
     const query = { turn_id: turnId, cursor, timeout: Math.min(SLICE_SECONDS, left()) };

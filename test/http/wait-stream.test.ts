@@ -50,6 +50,21 @@ test("it ends at a question, with the options that this caller may choose", asyn
   expect(next.events.at(-1).outcome.question.allowed_options).toEqual(["Deny"]);
 });
 
+test("the SDK's wait for the running turn hears it from its start", async ({ api, model, server }) => {
+  const id = await api.create();
+  const reply = held("Done");
+  model.queue(reply);
+  const asked = model.nextRequest();
+  await api.send(id, "Go");
+  await asked;
+  const heard = [];
+  const chi = new Chi({ baseUrl: server.url, token: server.token });
+  const waiting = chi.wait(id, { onEvent: ({ type }) => heard.push(type) });
+  await eventually(() => heard.includes("message.delta"));
+  reply.finish();
+  expect([(await waiting).text, heard[0]]).toEqual(["Done", "turn.started"]);
+});
+
 test("the SDK's onEvent hears each event once, across a question and a killed server", async ({
   api,
   home,

@@ -60,8 +60,8 @@ const SPELLINGS: ReadonlyArray<[key: RegExp, respell: (text: string) => string |
   [/^retry\.empty_answer$/, (text) => (Number(text) > 3 ? "3" : text)],
 ];
 
-/** `CLAUDE.md` or `~/house rules`, as opposed to a sentence. */
-const FILE_NAME = /^(\S+\.\w+|(~|\.{0,2})\/.+)$/;
+/** `CLAUDE.md` or `~/house rules`, as opposed to a sentence or a model's switch such as `/no_think`. */
+const FILE_NAME = /^(\S+\.\w+|(~|\.{1,2}|\/[^\s/]+)\/.+)$/;
 
 /** A value in chi's spelling. */
 export function respelled(key: string, tree: Tree): Tree | undefined {

@@ -16,6 +16,7 @@ test.each([
   ["hosts: {a: {api: anthropic, auth: x-api-key}}", "hosts: {a: {api: anthropic, auth: x_api_key}}"],
   ["append_system_prompt: CLAUDE.md", "append_system_prompt: [CLAUDE.md]"],
   ["append_system_prompt: ~/my rules", "append_system_prompt: [~/my rules]"],
+  ["append_system_prompt: /etc/my rules", "append_system_prompt: [/etc/my rules]"],
   ["recap: {host_ref: box, model: 'q3:8b'}", "recap: {model: 'box:q3:8b'}"],
   ["recap: {host: box, model: 'box:q3'}", "recap: {model: 'box:q3'}"],
 ])("the gem's %j means %j", (written, meant) => {
@@ -24,9 +25,12 @@ test.each([
   expect(warnings).toEqual([]);
 });
 
-test.each(["Be brief.", "Follow STYLE.md", "Terse"])("append_system_prompt: %s is text", (text) => {
-  expect(load(`append_system_prompt: ${text}`).config.append_system_prompt).toBe(text);
-});
+test.each(["Be brief.", "Follow STYLE.md", "Terse", "/no_think", "/no_think Be brief."])(
+  "append_system_prompt: %s is text",
+  (text) => {
+    expect(load(`append_system_prompt: ${text}`).config.append_system_prompt).toBe(text);
+  },
+);
 
 test.each([
   ["web: {host: lan}", "write this machine's address"],

@@ -1,3 +1,4 @@
+import type { ToolCall } from "../../contract/messages.ts";
 import { editedLines } from "../../tools/edit.ts";
 import type { Feature } from "../feature.ts";
 
@@ -16,18 +17,28 @@ function movedFrom(diff: string, name: string): number | undefined {
  * counted them before that edit or after it, and the wrong guess would replace other lines without a word.
  */
 export function movedLines(): Feature {
-  let diffs: string[] = [];
+  let latest: ToolCall | undefined;
+  let edits: Array<{ diff: string; call: ToolCall | undefined }> = [];
   return {
     fold(event) {
-      if (event.type === "message.added" && event.message.role === "assistant") diffs = [];
+      if (event.type === "message.added" && event.message.role === "assistant") edits = [];
+      else if (event.type === "tool.started") latest = event.call;
       else if (event.type === "tool.finished" && event.message.diff && event.message.tool_name !== "write") {
-        diffs.push(event.message.diff);
+        edits.push({ diff: event.message.diff, call: latest });
       }
     },
     reviewCall({ session }, call) {
-      if (call.name !== "edit" || diffs.length === 0) return undefined;
-      const edited = editedLines(call.arguments, { dir: session.state.dir, env: session.commandEnv() });
-      if (!edited || !diffs.some((diff) => (movedFrom(diff, edited.name) ?? Infinity) <= edited.last)) return undefined;
+      if (call.name !== "edit" || edits.length === 0) return undefined;
+      const context = { dir: session.state.dir, env: session.commandEnv() };
+      const edited = editedLines(call.arguments, context);
+      if (!edited) return undefined;
+      const moved = edits.some((earlier) => {
+        const from = movedFrom(earlier.diff, edited.name);
+        // Among equal lines, such as closing braces, a diff puts the change further down than the edit did.
+        const last = editedLines(earlier.call?.arguments ?? {}, context)?.last ?? Infinity;
+        return from !== undefined && Math.min(from, last + 1) <= edited.last;
+      });
+      if (!moved) return undefined;
       const reason = "an earlier edit of this step moved those lines. Read them again, or use old_text";
       return { deny: { rule: "moved-lines", reason } };
     },

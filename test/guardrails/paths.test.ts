@@ -74,6 +74,7 @@ test("a session in the home folder may not delete its top folders unasked", asyn
 });
 
 test("a file in a temporary folder may be replaced unasked, even when the repository is in there too", async () => {
+  world.options.env.TMPDIR = world.top;
   const log = world.put(join(world.top, "build.log"));
   expect(await world.verdict(`make > ${log}; rm ${log}`)).toBe("allow");
 });
@@ -81,6 +82,11 @@ test("a file in a temporary folder may be replaced unasked, even when the reposi
 test("the .git file of a linked worktree is guarded like the folder", async () => {
   const dir = join(world.home, "src/app-wt");
   expect(await world.verdict(world.shell("rm .git", { dir }))).toBe("ask break-repo");
+});
+
+test("a session in a linked worktree asks before it deletes a file of the main one", async () => {
+  const call = world.shell("cd ../app && rm src/main.ts", { dir: join(world.home, "src/app-wt") });
+  expect(await world.verdict(call)).toBe("ask destroy-outside-repo");
 });
 
 describe("links", () => {
@@ -111,6 +117,7 @@ describe("links", () => {
     expect(await world.verdict("rm -rf shared")).toBe("allow");
     expect(await world.verdict("mv shared linked")).toBe("allow");
     expect(await world.verdict("rm -rf shared/")).toBe("ask rm-rf-wide");
+    expect(await world.verdict('for d in */; do (cd "$d" && rm -rf dist); done')).toBe("ask rm-rf-wide");
   });
 
   test("a config.yml kept in a dotfiles repository is protected under that name too", async () => {

@@ -32,6 +32,7 @@ export function makeWorld(settings = {}) {
     "build/out.js",
     "../other/.git/HEAD",
     "../other/main.ts",
+    "../app-wt/main.ts",
     "~/notes.txt",
     "~/.cache/tool/index",
     "~/.ssh/id_ed25519",

@@ -1,7 +1,8 @@
 // Ways to lose work other than a recursive delete.
 import { type Act, EVERYTHING, isKnown, type Touch } from "../act.ts";
-import { within } from "../disk.ts";
+import { below, within } from "../disk.ts";
 import type { Scene } from "../scene.ts";
+import { Options } from "../shell/options.ts";
 import { liesOutside } from "./conditions.ts";
 import type { Test } from "./rule.ts";
 
@@ -19,6 +20,15 @@ function isWholeTree(real: string, { repo }: Scene): boolean {
 /** A checkout in a temporary folder may be deleted unasked, so it may be reset too. */
 export function unlessInTemp(test: Test): Test {
   return (act, scene) => test(act, scene) && !act.command?.git?.dirs.every((dir) => scene.inTemp(dir));
+}
+
+/** git also takes the end of a worktree's path for it, so only an absolute one says where it is. */
+export function removesWorktreeByForce({ command }: Act, scene: Scene): boolean {
+  if (command?.git?.subcommand !== "worktree") return false;
+  const options = new Options(command.git.args);
+  const [verb, path = ""] = options.operands;
+  const isScratch = path.startsWith("/") && isKnown(path) && scene.inTemp(scene.disk.real(path));
+  return verb === "remove" && options.has("-f --force") && !isScratch;
 }
 
 export function breaksRepository({ command, touches }: Act, scene: Scene): boolean {
@@ -44,9 +54,24 @@ function holdsSomething({ real, displaces, depth }: Touch, { disk }: Scene): boo
   return kind === "file" || (kind === "folder" && depth !== undefined && disk.names(real).length > 0);
 }
 
-export function losesFileOutside({ touches }: Act, scene: Scene): boolean {
-  return touches.some(
+/** A command that runs in one of the repository's linked worktrees is at work on the files there. */
+function worksInWorktree({ command }: Act, { real }: Touch, scene: Scene): boolean {
+  const [, ...linked] = scene.checkouts;
+  return linked.some(
+    (top) =>
+      command?.dirs.every((dir) => within(dir, top)) &&
+      below(real.replace(EVERYTHING, ""), top) &&
+      real !== `${top}/.git`,
+  );
+}
+
+export function losesFileOutside(act: Act, scene: Scene): boolean {
+  return act.touches.some(
     (touch) =>
-      takesAway(touch) && liesOutside(touch, scene) && !scene.isDisposable(touch.real) && holdsSomething(touch, scene),
+      takesAway(touch) &&
+      liesOutside(touch, scene) &&
+      !scene.isDisposable(touch.real) &&
+      holdsSomething(touch, scene) &&
+      !worksInWorktree(act, touch, scene),
   );
 }

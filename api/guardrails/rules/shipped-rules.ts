@@ -21,7 +21,7 @@ import {
   writesOverlay,
   writesPromptMemory,
 } from "./conditions.ts";
-import { breaksRepository, losesFileOutside, unlessInTemp } from "./losses.ts";
+import { breaksRepository, losesFileOutside, removesWorktreeByForce, unlessInTemp } from "./losses.ts";
 import { destroysInfrastructure, killsWidely, publishes } from "./outward-commands.ts";
 import { anyOf, NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
 import { touchesSecret } from "./secret-files.ts";
@@ -115,7 +115,7 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     id: "git-reset-hard",
     reason: "throws away all uncommitted changes",
     applies: anyOf([
-      git("worktree", (options) => options.operands[0] === "remove" && options.has("-f --force")),
+      removesWorktreeByForce,
       unlessInTemp(
         anyOf([
           git("reset", resetsHard),

@@ -21,7 +21,11 @@ interface Call {
   input: Stream | undefined;
   home: string;
   disk: Disk;
+  /** The words that the shell would match against files. */
+  globs: ReadonlySet<string>;
 }
+
+const MAX_MATCHED_DIRS = 100;
 
 export const DECLARATIONS = ["export", "declare", "typeset", "local", "readonly"];
 
@@ -33,9 +37,23 @@ export function dirsAfter(target: string, dirs: readonly string[], disk: Disk): 
   return union(...dirs.map(from));
 }
 
-function changeDir({ program, args, home, disk }: Call, state: ShellState): Outcome {
+/** Where `cd` leads in a loop over a pattern: to each folder that it matches. The pattern itself stands for them all. */
+function dirsMatching(pattern: string, dirs: readonly string[], disk: Disk): string[] {
+  const patterns = pattern.startsWith("/") ? [pattern] : dirs.map((dir) => `${dir}/${pattern}`);
+  if (!patterns.every(isKnown)) return [UNKNOWN];
+  const matches = patterns.flatMap((full) => disk.glob(full));
+  if (matches.length === 0 || matches.length > MAX_MATCHED_DIRS) return [UNKNOWN];
+  const folders = matches.filter((path) => disk.kind(disk.real(path)) === "folder");
+  return union(
+    patterns.map((full) => resolve(full)),
+    ...folders.map((folder) => dirsAfter(folder, [], disk)),
+  );
+}
+
+function changeDir({ program, args, home, disk, globs }: Call, state: ShellState): Outcome {
   const [target = program === "cd" ? home : UNKNOWN] = new Options(args.map(({ text }) => text)).operands;
-  let dirs: readonly string[] | undefined = dirsAfter(target, state.dirs, disk);
+  const isPattern = globs.has(target) && /[*?]/.test(target);
+  let dirs: readonly string[] | undefined = (isPattern ? dirsMatching : dirsAfter)(target, state.dirs, disk);
   if (program === "popd") dirs = state.stack.at(-1);
   else if (target === "-") dirs = state.previous;
   else if (state.vars.has("CDPATH") && !/^[./]/.test(target)) dirs = undefined;

@@ -79,7 +79,8 @@ function dispatch(call: Invocation, program: string, args: string[]): Outcome {
   const paths = program === "ls" && args.every((arg) => /^-[1aA]+$/.test(arg)) ? ["./*"] : undefined;
   const from = touches.flatMap(({ real }) => walk.files.get(real)?.from ?? []);
   return (
-    afterBuiltin({ program, args: call.args, input, home, disk }, state) ?? unchanged(state, { text, from, paths })
+    afterBuiltin({ program, args: call.args, input, home, disk, globs: walk.globs }, state) ??
+    unchanged(state, { text, from, paths })
   );
 }
 

@@ -2,7 +2,7 @@
 import type { Env } from "../api/config/paths.ts";
 import type { Transport } from "./node-transport.ts";
 
-export { type Env, pathsFor } from "../api/config/paths.ts";
+export { type Env, fromHome, pathsFor } from "../api/config/paths.ts";
 export { decodeText } from "../api/config/text-file.ts";
 export { LIMITS } from "../api/contract/limits.ts";
 export { errnoOf, messageOf } from "../api/contract/refusal.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "./failure.ts";
-import { type Env, pathsFor } from "./local.ts";
+import { type Env, fromHome, pathsFor } from "./local.ts";
 import { baseUrlOf, type Remote } from "./remote.ts";
 import { readTextFile } from "./user-file.ts";
 
@@ -29,11 +29,7 @@ export async function readRemotes(env: Env): Promise<Remote[]> {
   if (!existsSync(path)) return [];
   const text = readTextFile(path, "the list of remotes");
   const remotes = parsePlainRemotes(text) ?? (await import("./remotes-yaml.part.ts")).parseRemotes(text, path);
-  const located = (ca: string): string =>
-    resolve(
-      dirname(path),
-      ca.replace(/^~(?=\/)/, () => pathsFor(env).home),
-    );
+  const located = (ca: string): string => resolve(dirname(path), fromHome(ca, pathsFor(env)));
   return remotes.map((remote) => ({ ...remote, ca: remote.ca && located(remote.ca) }));
 }
 

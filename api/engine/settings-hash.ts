@@ -1,14 +1,16 @@
 import { createHash } from "node:crypto";
 import type { Config } from "../config/schema.ts";
+import { thinkingLevel } from "../models/target.ts";
 import type { ModelTarget } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
 
 /** Stands for what config.yml says about the form of a request's prefix. Its parts and their order must not change. */
-export function settingsHash(config: Config, { host, settings }: ModelTarget, ownThinking: string | undefined): string {
+export function settingsHash(config: Config, target: ModelTarget, ownThinking: string | undefined): string {
+  const { host, settings } = target;
   const parts = [
     config.hosts[host]?.api,
     config.hosts[host]?.dialect,
-    ownThinking ?? settings.thinking ?? config.thinking.level,
+    thinkingLevel(config, target, ownThinking),
     settings.reasoning_history ?? "all",
     settings.vision === false,
     settings.sampling?.chat_template_kwargs,

@@ -1,6 +1,7 @@
 import type { WaitResult } from "../contract/event-schemas.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { outcome } from "../session/outcome.ts";
+import type { SessionState } from "../session/state.ts";
 import type { SessionView } from "../store/session-view.ts";
 import { LiveCursor, type LiveText } from "../worker/live-text.ts";
 import type { Call } from "./handler.ts";
@@ -61,11 +62,10 @@ function sessionEvents(viewer: Viewer, id: string, { after, until }: Span, sink:
 
 /** Answers with a session's events. A client that reconnects says where it was in `Last-Event-ID`. */
 export function streamSession(
-  call: Viewer & Pick<Call, "header" | "ended"> & { params: { id: string } },
+  call: Viewer & Pick<Call, "header" | "ended">,
+  { id, cursor }: SessionState,
   span: Span,
 ): Response {
-  const { id } = call.params;
-  const { cursor } = call.api.hub.store.view(id).state;
   const lastId = call.header("last-event-id")?.trim();
   const after = lastId ? Number(lastId) : span.after;
   if (!Number.isInteger(after) || after < 0 || after > cursor) {

@@ -14,6 +14,7 @@ import { changesPrefix, remedyFor } from "./remedies.ts";
 import { promptChars, replyOf } from "./reply.ts";
 import type { Scene } from "./resolve.ts";
 import { playScript } from "./script.ts";
+import { thinkingLevel } from "./target.ts";
 import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "./types.ts";
 import type { Ask, Draft } from "./wire.ts";
 
@@ -93,7 +94,7 @@ async function askFor(context: Context, target: ModelTarget, request: ChatReques
     host,
     target,
     request,
-    level: request.thinking ?? target.settings.thinking ?? config.thinking.level,
+    level: thinkingLevel(config, target, request.thinking),
     cap: request.maxTokens ?? config.default.max_tokens,
     maxImages: blind ? 0 : config.image.max_per_request,
     quirks: { ...(responses && { responses }), ...lessons.quirks.get(lessonKey(host, target)) },

@@ -1,5 +1,6 @@
 import type { ModelSettings } from "../config/model-schema.ts";
 import type { Config } from "../config/schema.ts";
+import type { ThinkingLevel } from "../contract/common.ts";
 import type { Endpoint } from "./endpoints.ts";
 import { isObject, type Json, objectOf } from "./json.ts";
 import type { ModelTarget } from "./types.ts";
@@ -49,4 +50,9 @@ export function targetFor(config: Config, host: Endpoint, name: string, alias?: 
     Object.assign(settings, layer, sampling && { sampling });
   }
   return { id, host: host.name, name, settings, ...(alias && { alias }) };
+}
+
+/** The session's own level wins over the model's, and that over the config's. */
+export function thinkingLevel<Own>(config: Config, { settings }: ModelTarget, own?: Own): Own | ThinkingLevel {
+  return own ?? settings.thinking ?? config.thinking.level;
 }

@@ -2,6 +2,7 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { decodeText } from "../config/text-file.ts";
+import { parseJson } from "../contract/json.ts";
 import { readIfPresent } from "./durable.ts";
 
 export { IMPORT_BYTES } from "../contract/transfer.ts";
@@ -26,14 +27,7 @@ function imagesIn(folder: string): Record<string, string> {
 }
 
 /** The gem, too, passes over one that is damaged. */
-function jsonIn(path: string): unknown {
-  try {
-    return JSON.parse(readIfPresent(path)?.toString() ?? "null");
-  } catch (error) {
-    if (error instanceof SyntaxError) return null;
-    throw error;
-  }
-}
+const jsonIn = (path: string): unknown => parseJson(readIfPresent(path) ?? "");
 
 /** The settings follow the messages, so a long file need not be read whole. */
 function tailOf(path: string): string {

@@ -85,9 +85,11 @@ export async function runLineMode(
     for await (const typed of createInterface({ input: process.stdin, terminal: false, crlfDelay: Infinity })) {
       const line = typed.trim();
       if (isLeaving(line)) return;
-      if (isEarlier(line))
+      if (!line) continue;
+      if (isEarlier(line)) {
         await printEarlier(attachment).catch((error) => attachment.tell(failure(cli.explain(error).message)));
-      if (!line || isEarlier(line)) continue;
+        continue;
+      }
       const delivered = await outbox.submit(line, attachment.view.question);
       if (!delivered.ok) refused.push(line);
       else if (piped) cli.exitCode = await settle(attachment, delivered.turnId);

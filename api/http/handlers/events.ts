@@ -19,16 +19,15 @@ export const listEvents = handle(routes.listEvents, (call) => {
 });
 
 export const streamEvents = handle(routes.streamEvents, (call) => {
-  const { id } = call.params;
-  const { cursor } = call.api.hub.store.view(id).state;
-  return streamSession(call, { after: call.query.after ?? cursor });
+  const { state } = call.api.hub.store.view(call.params.id);
+  return streamSession(call, state, { after: call.query.after ?? state.cursor });
 });
 
 export const streamWait = handle(routes.streamWait, (call) => {
   const { state } = call.api.hub.store.view(call.params.id);
   const { turn_id, after } = call.query;
   const start = turn_id === undefined ? state.cursor : firstSeqOf(knownTurn(state, turn_id)) - 1;
-  return streamSession(call, { after: after ?? start, until: { turn_id } });
+  return streamSession(call, state, { after: after ?? start, until: { turn_id } });
 });
 
 export const streamSessionChanges = handle(routes.streamSessionChanges, async (call) => {

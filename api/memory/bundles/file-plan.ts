@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   copyFileSync,
   existsSync,
@@ -15,6 +15,7 @@ import { dirname, join } from "node:path";
 import { messageOf, Refusal } from "../../contract/refusal.ts";
 import { syncPath } from "../../store/durable.ts";
 import { namesIn } from "../folders.ts";
+import { sha256 } from "./contents.ts";
 import type { Changes, Step } from "./journal.ts";
 
 /** Keeps a plan's changes where they outlive this process. */
@@ -27,7 +28,6 @@ export interface Recorder {
   end(): void;
 }
 
-const checksum = (content: Buffer | string): string => createHash("sha256").update(content).digest("hex");
 const entryAt = (path: string): Stats | undefined =>
   existsSync(`${dirname(path)}/`) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
 // Both lie beside the file, so that a rename needs neither room nor the same disk as anything else.
@@ -85,7 +85,7 @@ export class FilePlan {
       if (write) need(dirname(path));
       // A file is replaced in one step, so that a session which starts now finds the old or the new, never none.
       const old = present && (write && present.isFile() ? "copied" : "moved");
-      return { path, id: randomUUID(), old, checksum: write && checksum(write.content) };
+      return { path, id: randomUUID(), old, checksum: write && sha256(write.content) };
     });
     return { steps, folders: [...folders] };
   }
@@ -119,7 +119,7 @@ export function takeBack(changes: Changes): Step[] {
       ? entryAt(asideOf(step)) && !(drafted && step.old === "copied")
       : step.checksum && now && !drafted;
     if (!begun) return false;
-    const asLeft = now ? now.isFile() && checksum(readFileSync(step.path)) === step.checksum : step.old === "moved";
+    const asLeft = now ? now.isFile() && sha256(readFileSync(step.path)) === step.checksum : step.old === "moved";
     if (!asLeft) return true;
     if (step.old) renameSync(asideOf(step), step.path);
     else rmSync(step.path);

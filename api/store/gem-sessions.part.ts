@@ -44,25 +44,38 @@ function tailOf(path: string): string {
   }
 }
 
+/** For each folder of sessions, the session that continues each one. One import reads a folder's files once. */
+type Chains = Map<string, Map<string, string>>;
+
 /** In the gem only the later link of a chain knows the other. */
-function nextLink(folder: string): string | undefined {
-  const line = `\n  "continues": ${JSON.stringify(basename(folder))}`;
-  const next = sessionFilesIn(dirname(folder)).find((path) => existsSync(path) && tailOf(path).includes(line));
-  return next && basename(next, ".json");
+function linksIn(sessions: string): Map<string, string> {
+  const links = new Map<string, string>();
+  for (const path of sessionFilesIn(sessions).filter((each) => existsSync(each))) {
+    const earlier = /\n {2}"continues": ("[^\n]*?")/.exec(tailOf(path))?.[1];
+    if (earlier && !links.has(earlier)) links.set(earlier, basename(path, ".json"));
+  }
+  return links;
+}
+
+function nextLink(folder: string, chains: Chains): string | undefined {
+  const sessions = dirname(folder);
+  const links = chains.get(sessions) ?? linksIn(sessions);
+  chains.set(sessions, links);
+  return links.get(JSON.stringify(basename(folder)));
 }
 
 /**
  * A file as it is sent to be imported. For `ID.json`, the gem keeps images, the recap and marks in the folder `ID`;
  * those become more fields. Any other file is left as it is, for the server to judge.
  */
-export function withGemFolder(path: string, content: Buffer): Buffer {
+export function withGemFolder(path: string, content: Buffer, chains: Chains): Buffer {
   const folder = path.replace(/\.json$/i, "");
   if (folder === path || !content.includes('"working_directory"') || !isFolder(folder)) return content;
   // Continuing a session archives it, and unarchiving keeps the file.
   const mark = readIfPresent(join(folder, "archived"));
   const fields = JSON.stringify({
     archived: mark?.includes('"archived_at"'),
-    continued_by: mark && nextLink(folder),
+    continued_by: mark && nextLink(folder, chains),
     recap_file: jsonIn(join(folder, "recap.json")),
     parent_file: jsonIn(join(folder, "parent.json")),
     image_files: imagesIn(join(folder, "images")),

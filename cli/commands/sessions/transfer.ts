@@ -63,12 +63,13 @@ async function runImport(cli: Cli, given: string[], { gem, dir, model, newId }: 
   const files = sources.flatMap((path) => (isFolder(path) ? sessionFilesIn(path) : [path]));
   if (files.length === 0) throw new Failure(`There is no .json file in ${sources.join(" or ")}.`);
   const chi = await cli.connect();
+  const chains: Parameters<typeof withGemFolder>[2] = new Map();
   for (const file of files) {
     try {
       const body =
         file === "-"
           ? await readStdin(IMPORT_BYTES)
-          : withGemFolder(file, readUserFile(file, "the session file", IMPORT_BYTES));
+          : withGemFolder(file, readUserFile(file, "the session file", IMPORT_BYTES), chains);
       refuseTranscript(body);
       const imported = await chi.call("post", "/v1/import", { query, body });
       for (const warning of imported.warnings) cli.warn(`${file}: ${warning}`);

@@ -31,8 +31,8 @@ async function startNginx(home, upstream) {
   const port = await freePort();
   const site = readFileSync("docs/operations.md", "utf8")
     .match(/```nginx\n([^`]*)```/)[1]
-    .replace("443", `127.0.0.1:${port}`)
-    .replace("4567", upstream)
+    // In one pass, since a port that is put in may hold the other's digits, as 34567 does.
+    .replace(/\b(443|4567)\b/g, (written) => (written === "443" ? `127.0.0.1:${port}` : upstream))
     .replaceAll("/etc/ssl/lab", home.root);
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
   const main = `daemon off; master_process off; pid nginx.pid; ${process.getuid() === 0 ? "user root;" : ""} events {}`;

@@ -45,6 +45,7 @@ export class RotatingFile {
     this.bytesUntilCheck = this.maxBytes / 100;
     const fd = this.fd !== undefined && this.isAtPath(this.fd) ? this.fd : this.reopen();
     // The lock is on the full file itself, so only one process moves it, and only once.
+    // The others write on rather than wait for it, so the file grows past its limit for as long as that takes.
     if (fstatSync(fd).size < this.maxBytes || !tryLock(fd)) return fd;
     try {
       if (this.isAtPath(fd)) this.shift();

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { tryLock } from "fs-native-extensions";
 import { expect, test } from "vitest";
 import { openLog } from "../../api/config/log-file.ts";
 import { script, tempFolder } from "./home.ts";
@@ -38,6 +39,7 @@ test("keeps three older files", () => {
   for (let n = 0; n < 260; n++) log.info({ n, pad: "x".repeat(100_000) }, "line");
   expect(readdirSync(join(state, "logs")).sort()).toEqual(["a.log", "a.log.1", "a.log.2", "a.log.3"]);
   expect(linesOf(join(state, "logs/a.log")).at(-1).n).toBe(259);
+  for (const age of [1, 2, 3]) expect(linesOf(join(state, `logs/a.log.${age}`))).toHaveLength(50);
 });
 
 test("processes that share a file lose no line as it rotates", async () => {
@@ -50,7 +52,25 @@ test("processes that share a file lose no line as it rotates", async () => {
   const lines = files.flatMap(linesOf);
   expect(lines).toHaveLength(16_000);
   expect(new Set(lines.map(({ pid, n }) => `${pid} ${n}`)).size).toBe(16_000);
-  for (const file of files) expect(statSync(file).size).toBeLessThan(5_500_000);
+  // Each was moved when full, and by one process alone. How far past full depends on when that process ran.
+  const older = files.filter((file) => !file.endsWith(".log"));
+  expect(older).not.toHaveLength(0);
+  for (const file of older) expect(statSync(file).size).toBeGreaterThanOrEqual(5_000_000);
+});
+
+test("a process that stalls while it rotates holds up no other, and the next one rotates", () => {
+  const state = tempFolder();
+  const path = join(state, "logs/a.log");
+  const log = openLog({ state }, "a", "info");
+  log.info({}, "first");
+  const stalled = openSync(path, "a");
+  expect(tryLock(stalled)).toBe(true);
+  for (let n = 0; n < 60; n++) log.info({ pad: "x".repeat(100_000) }, "line");
+  expect(linesOf(path)).toHaveLength(61);
+  closeSync(stalled);
+  log.info({}, "last");
+  expect(linesOf(`${path}.1`)).toHaveLength(61);
+  expect(linesOf(path)).toMatchObject([{ msg: "last" }]);
 });
 
 test.runIf(process.platform === "linux")("goes on through a full disk, then says how much it lost", () => {

@@ -11,8 +11,10 @@ import { violations } from "./check.ts";
 import type { Evidence } from "./evidence.ts";
 import { storm } from "./storm.ts";
 
-/** Each storm has a new store, which bounds the checker's memory. */
-/** Enough for a storm to outlast a minute, which is the soonest that a reminder comes. */
+/**
+ * Each storm has a new store, which bounds the checker's memory. This many make one outlast a minute, which is the
+ * soonest that a reminder comes.
+ */
 const KILLS_PER_STORM = 200;
 
 const { values } = parseArgs({

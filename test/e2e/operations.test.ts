@@ -4,11 +4,11 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get } from "node:https";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { held, test } from "../support/fixtures.ts";
+import { ownPort } from "../support/ports.ts";
 import { lacks } from "../support/programs.ts";
 
 function certificate(home) {
@@ -19,16 +19,8 @@ function certificate(home) {
   return cert;
 }
 
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
-
 async function startNginx(home, upstream) {
-  const port = await freePort();
+  const port = await ownPort();
   const site = readFileSync("docs/operations.md", "utf8")
     .match(/```nginx\n([^`]*)```/)[1]
     // In one pass, since a port that is put in may hold the other's digits, as 34567 does.

@@ -57,8 +57,17 @@ export async function eventually<T>(
   throw new Error(`Gave up waiting for ${what}`);
 }
 
+/** The process may end by itself at any moment. */
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    if (isAlive(pid)) process.kill(pid, name);
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
+}
+
 export async function killAndWait(pid: number): Promise<void> {
-  if (isAlive(pid)) process.kill(pid, "SIGKILL");
+  signal(pid, "SIGKILL");
   await eventually(() => !isAlive(pid));
 }
 
@@ -173,7 +182,7 @@ export class Home {
     await Promise.all([...this.children].map((child) => killAndWait(child.pid ?? Number.NaN)));
     // SIGTERM, so that a worker ends the commands that it has running. One may start another as it goes.
     for (let pids = this.workerPids(); pids.length > 0; pids = this.workerPids()) {
-      for (const pid of pids) if (isAlive(pid)) process.kill(pid, "SIGTERM");
+      for (const pid of pids) signal(pid, "SIGTERM");
       await eventually(() => !pids.some(isAlive), "workers to exit", 15_000).catch(() =>
         Promise.all(pids.map(killAndWait)),
       );

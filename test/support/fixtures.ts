@@ -2,6 +2,7 @@ import { test as base } from "vitest";
 import { Home, type Served } from "./chi.ts";
 import { Client } from "./client.ts";
 import { type MockModel, type MockReplyFields, startMockModel } from "./mock-model.ts";
+import { ownPort } from "./ports.ts";
 
 /** Each test gets what it names: a mock model, a home that uses it, the built server, and a client of that. */
 export const test = base.extend<{ model: MockModel; home: Home; server: Served; api: Client }>({
@@ -15,7 +16,7 @@ export const test = base.extend<{ model: MockModel; home: Home; server: Served; 
     await use(home);
     await home.close();
   },
-  server: async ({ home }, use) => use(await home.serve()),
+  server: async ({ home }, use) => use(await home.serve([], await ownPort())),
   api: ({ server, home }, use) => use(new Client(server.url, server.token, home.dir)),
 });
 

@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { ownPort } from "./ports.ts";
 
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "llama-server"));
 
@@ -36,14 +36,6 @@ export interface LlamaServer {
   close(): Promise<void>;
 }
 
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
-
 /**
  * A real llama-server with a tiny random model, whose tokens are bytes. It talks nonsense without end, so give each
  * request a cap, or force its words with `forcing`.
@@ -55,7 +47,7 @@ export async function startLlamaServer({ window = 8192, template }: LlamaOptions
   execFileSync(process.execPath, [fileURLToPath(new URL("tiny-gguf.mjs", import.meta.url)), model]);
   const templateFile = join(folder, "template.jinja");
   if (template) writeFileSync(templateFile, template);
-  const port = await freePort();
+  const port = await ownPort();
   const flags = `--host 127.0.0.1 --port ${port} -c ${window} -np 1 -t 1 --alias tiny --offline --jinja`.split(" ");
   const chat = template ? ["--chat-template-file", templateFile] : ["--chat-template", "chatml"];
   const child = spawn(llamaServerPath, ["-m", model, ...flags, ...chat], { stdio: ["ignore", "ignore", "pipe"] });

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { addRemote, lastPrompt } from "../cli/session-rig.ts";
-import { Client } from "../support/client.ts";
 import { calls, held } from "../support/fixtures.ts";
 import { test } from "./tmux.ts";
 
@@ -81,20 +80,16 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   proxy.mend();
   await pane.sees("Reply 3");
 
-  // The port that the server leaves may be another test's by the time the terminal tries it again.
-  const stopped = server.stop("SIGKILL");
-  proxy.drop();
-  await stopped;
+  await server.stop("SIGKILL");
   await pane.sees("Reconnecting");
-  const again = await home.serve();
-  proxy.mend(again.port);
+  await home.serve([], server.port);
   await pane.loses("Reconnecting");
   replies[1].finish();
   await pane.loses("esc cancels");
   pane.say("Prompt 4");
   await pane.sees("Reply 4");
 
-  await new Client(again.url, again.token, home.dir).ok("POST", `/v1/sessions/${id}/restart`, { when_idle: true });
+  await api.ok("POST", `/v1/sessions/${id}/restart`, { when_idle: true });
   await pane.sees("The session restarted");
   pane.say("Prompt 5");
   const whole = [1, 2, 3, 4, 5].flatMap((n) => [`Prompt ${n}`, `Reply ${n}`]);

@@ -75,9 +75,9 @@ export class Pane {
 }
 
 /** A TCP proxy to a port of this machine, whose network can drop, and which can hold some answers back. */
-async function startProxy(firstPort: number) {
+async function startProxy(port: number) {
   const sockets = new Set<Socket>();
-  let [port, up] = [firstPort, true];
+  let up = true;
   let holding: { request: RegExp; sockets: Socket[] } | undefined;
   const server = createServer((near) => {
     if (!up) return void near.destroy();
@@ -101,8 +101,8 @@ async function startProxy(firstPort: number) {
     up = false;
     for (const socket of sockets) socket.destroy();
   };
-  const mend = (to = port) => {
-    [port, up] = [to, true];
+  const mend = () => {
+    up = true;
   };
   /** The server acts on such requests, and its answers wait until the returned function is called. */
   const hold = (request: RegExp) => {

@@ -7,12 +7,12 @@ import { CHROMIUM, launch, type Visit, visit } from "./browser.ts";
 
 /** Serves chi under the path /chi/, and can drop the network. */
 async function startProxy(port: number) {
-  const link = { port, up: true };
+  const link = { up: true };
   const proxy = createServer({ keepAliveTimeout: 0 }, (asked, answer) => {
     const { url = "", method, headers } = asked;
     if (!link.up) return answer.destroy();
     if (!url.startsWith("/chi/")) return answer.writeHead(404).end();
-    const onward = request({ host: "127.0.0.1", port: link.port, path: url.slice(4), method, headers }, (response) => {
+    const onward = request({ host: "127.0.0.1", port, path: url.slice(4), method, headers }, (response) => {
       answer.writeHead(response.statusCode, response.headers).flushHeaders();
       response.on("error", () => answer.destroy()).pipe(answer);
     });

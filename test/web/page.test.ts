@@ -146,11 +146,9 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   await shown(page, "answer 3");
   await gone(banner);
 
-  // The port that the server leaves may be another test's by the time the page tries it again.
-  proxy.up = false;
   await server.stop("SIGKILL");
   await banner.waitFor();
-  Object.assign(proxy, { port: (await home.serve()).port, up: true });
+  await home.serve([], server.port);
   await gone(banner);
   second.finish();
   await gone(button(page, "Cancel the turn"));

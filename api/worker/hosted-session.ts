@@ -33,6 +33,8 @@ export interface Host {
   appended(session: HostedSession): void;
   delta(session: HostedSession, since: number, delta: Delta): void;
   released(session: HostedSession): void;
+  /** Keeps the worker from exiting, even with no session left, until this is over. */
+  stayFor<T>(work: Promise<T>): Promise<T>;
 }
 
 /** A session from when a worker takes its lock until it lets go: its heartbeat, its idle time and its restart. */
@@ -160,7 +162,7 @@ export class HostedSession {
     }
     agent.commit([{ type: "restart.finished", from_version, version: successor.version, by }]);
     await this.letGo(successor);
-    await peers.order(this.id, { type: "wake" });
+    await host.stayFor(peers.order(this.id, { type: "wake" }));
     return { from_version, version: successor.version, deferred: false };
   }
 

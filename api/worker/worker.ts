@@ -114,6 +114,11 @@ export class Worker implements Host {
     if (this.sessions.size === 0) this.exitIfEmptyLater();
   }
 
+  stayFor<T>(work: Promise<T>): Promise<T> {
+    this.ordersOpen++;
+    return work.finally(() => this.ordersOpen--);
+  }
+
   private exitIfEmptyLater(): void {
     clearTimeout(this.emptyTimer);
     this.emptyTimer = setTimeout(() => this.exitIfEmpty(), NEXT_SESSION_MS);

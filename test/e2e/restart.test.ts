@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { eventually, isAlive } from "../support/chi.ts";
 import { Client } from "../support/client.ts";
@@ -75,4 +76,30 @@ test("a restart is refused during a turn, and when_idle happens after the queue"
   expect(types).toEqual(["restart.requested", "turn.ended", "turn.ended", "restart.finished"]);
   await eventually(() => !isAlive(old.pid));
   expect(await workerOf(api, id)).not.toBeNull();
+});
+
+test("after a deferred restart, the old worker stays until a slow successor has the session", async ({
+  home,
+  model,
+}) => {
+  // The successor says that it is ready, then stalls for longer than an empty worker waits.
+  const stall = `if (process.argv.includes("--solo")) {
+    const { write } = process.stdout;
+    process.stdout.write = (line) => {
+      write.call(process.stdout, line);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
+    };
+  }`;
+  home.env.NODE_OPTIONS = `--require ${home.write("stall.cjs", stall)}`;
+  const reply = held("one");
+  model.queue(reply);
+  const id = (await home.run(["send", "--new", "-m", "one"])).stdout.trim();
+  const owner = () => JSON.parse(home.read(join(dirname(home.logPath(id)), "lock")));
+  const old = owner();
+  await home.run(["sessions", "restart", id, "--when-idle"]);
+
+  reply.finish();
+  await eventually(() => !isAlive(old.pid));
+  expect(owner()).not.toHaveProperty("successor");
+  expect(home.workerPids()).toEqual([owner().pid]);
 });

@@ -61,19 +61,22 @@ test("of many large bodies at once the excess is refused, small ones pass, and r
 }) => {
   const id = await api.create();
   const body = Buffer.from('{"text":"hi"}'.padEnd(8 * MiB));
-  const upload = () => {
-    const opened = open(server, `/v1/sessions/${id}/notes`, { "content-length": body.length });
-    opened.sending.write(body.subarray(0, -1));
-    return opened;
-  };
+  // Only heads at first: the server soon hangs up on a refused body, and a write that fails can hide the answer.
+  const upload = () => open(server, `/v1/sessions/${id}/notes`, { "content-length": body.length });
   const uploads = Array.from({ length: 60 }, upload);
-  expect(await Promise.any(uploads.map(({ answer }) => answer))).toEqual([503, "unavailable"]);
+  const unanswered = new Set(uploads);
+  const room = (128 * MiB) / body.length;
+  while (unanswered.size > room) {
+    const refused = await Promise.race([...unanswered].map((each) => each.answer.then(() => each)));
+    expect(await refused.answer).toEqual([503, "unavailable"]);
+    unanswered.delete(refused);
+  }
+  for (const { sending } of unanswered) sending.write(body.subarray(0, -1));
   expect((await api.ask(id, "small")).text).toBe("pong");
 
-  for (const { sending } of uploads) if (!sending.destroyed) sending.end(" ");
-  const statuses = (await Promise.all(uploads.map(({ answer }) => answer))).map(([status]) => status);
-  expect([...new Set(statuses)].sort()).toEqual([201, 503]);
-  expect(await api.log(id, "message.added")).toHaveLength(2 + statuses.filter((status) => status === 201).length);
+  for (const { sending } of unanswered) sending.end(" ");
+  for (const { answer } of unanswered) expect(await answer).toEqual([201, undefined]);
+  expect(await api.log(id, "message.added")).toHaveLength(2 + room);
   await api.ok("POST", `/v1/sessions/${id}/notes`, body);
 });
 
@@ -84,16 +87,11 @@ test("large messages for a worker that does not read them are refused, not piled
   const { pid } = (await api.session(id)).worker;
   const body = JSON.stringify({ prompt: "x".repeat(4 * MiB), delivery: "queue" });
   process.kill(pid, "SIGSTOP");
-  const answers = [];
+  // More than may wait for a worker, and less than may be arriving at once.
+  const answers = Array.from({ length: 12 }, () => api.call("POST", `/v1/sessions/${id}/turns`, body));
   try {
-    for (let refused = false; !refused && answers.length < 60; ) {
-      answers.push(api.call("POST", `/v1/sessions/${id}/turns`, body));
-      refused = await Promise.race([
-        ...answers.map((answer) => answer.then(() => true)),
-        api.session(id).then(() => false),
-      ]);
-    }
-    expect((await Promise.race(answers)).body).toMatchObject({ code: "unavailable", detail: /behind/ });
+    const refused = await Promise.race(answers);
+    expect(refused.body).toMatchObject({ code: "unavailable", detail: expect.stringContaining("behind") });
   } finally {
     process.kill(pid, "SIGCONT");
   }

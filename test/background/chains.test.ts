@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { renameSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { expect } from "vitest";
 import { killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
@@ -74,7 +74,8 @@ test("a link that a crash kept from being made is made again, with its reminders
   const old = await api.create();
   await api.ask(old, "go");
   const lost = (await link(api, old)).body.session.id;
-  rmSync(dirname(home.logPath(lost)), { recursive: true });
+  // In one step, since its worker may still write a summary there.
+  renameSync(dirname(home.logPath(lost)), join(home.root, "lost"));
   await Promise.all(home.workerPids().map(killAndWait));
 
   const { session, warnings } = (await link(api, old)).body;

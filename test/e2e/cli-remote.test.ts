@@ -131,7 +131,7 @@ test("--all-remotes lists every machine, past one that is down and one that is s
   laptop.write(`${laptop.configDir}/remotes.yml`, JSON.stringify({ remotes }));
   const { code, stdout, stderr } = await laptop.run(["sessions", "list", "--all-remotes", "--format", "json"]);
   expect([code, JSON.parse(stdout)]).toMatchObject([0, [{ id, remote: "box" }]]);
-  expect(stderr.match(/Left out \w+/g)).toEqual(["Left out gone", "Left out mute"]);
+  expect(stderr.match(/Left out \w+/g).sort()).toEqual(["Left out gone", "Left out mute"]);
 });
 
 test("a private certificate is trusted only with --ca", async ({ home, skip }) => {

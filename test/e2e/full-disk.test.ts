@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, mkdirSync, rmSync, statfsSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { killAndWait } from "../support/chi.ts";
+import { eventually, killAndWait } from "../support/chi.ts";
 import { test as base, held } from "../support/fixtures.ts";
 
 // A mount in a namespace of its own needs no root, and goes away with the process that holds it.
@@ -30,9 +30,10 @@ const test = base.extend({
       await use({
         fill({ inodes = false } = {}) {
           mkdirSync(filler, { recursive: true });
-          untilFull(() => appendFileSync(join(filler, "bytes"), Buffer.alloc(4096)));
+          // A worker that exits, or writes a summary anew, gives a block back.
+          do untilFull(() => appendFileSync(join(filler, "bytes"), Buffer.alloc(4096)));
+          while (statfsSync(root).bavail > 0);
           if (inodes) untilFull((n) => appendFileSync(join(filler, `${Date.now()}-${n}`), ""));
-          expect(statfsSync(root).bavail).toBe(0);
         },
         free: () => rmSync(filler, { recursive: true }),
       });
@@ -55,6 +56,9 @@ test("a full disk refuses writes, serves reads, and works again once there is ro
   await api.ask(id, "one");
   const send = () =>
     api.with({ "idempotency-key": "k" }).call("POST", `/v1/sessions/${id}/turns?wait=90`, { prompt: long("two") });
+  // Writing the summary anew frees its block for a moment, and one block is room for a session.
+  const summary = join(dirname(home.logPath(id)), "summary.json");
+  await eventually(() => home.has(summary) && home.read(summary).includes('"status":"answered"'));
   disk.fill();
   const before = home.read(home.logPath(id));
 

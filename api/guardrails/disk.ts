@@ -82,6 +82,12 @@ export class Disk {
     this.entries.set(name, { link });
   }
 
+  /** Drops all that was looked up or foreseen. */
+  forget(): void {
+    this.entries.clear();
+    this.entries.set("/", "folder");
+  }
+
   /** The first few hundred paths that an absolute shell pattern matches now. */
   glob(pattern: string): string[] {
     let found = [""];

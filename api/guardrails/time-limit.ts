@@ -20,4 +20,18 @@ export class TimeLimit {
       this.slot.work = undefined;
     }
   }
+
+  /**
+   * As `run`, for work that can start over from any point. The watchdog also counts time in which the process did not
+   * run, so work that got under half of its time is started again with more.
+   */
+  runRepeatable(ms: number, work: () => void): boolean {
+    for (const stretch of [1, 2, 4]) {
+      const before = process.cpuUsage();
+      if (this.run(ms * stretch, work)) return true;
+      const { user, system } = process.cpuUsage(before);
+      if ((user + system) / 1000 >= ms / 2) break;
+    }
+    return false;
+  }
 }

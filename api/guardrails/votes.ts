@@ -11,7 +11,7 @@ export interface Vote {
   reason: string;
 }
 
-/** Far above what any real input takes, so that a busy machine does not reach them. */
+/** Far above what any real input takes. */
 const READING_MS = 2000;
 const WRITTEN_RULES_MS = 500;
 /** A short command with no expansion, loop or pattern takes little time, and is spared the cost of a watchdog. */
@@ -36,6 +36,8 @@ function pathActs({ call, disk }: Scene): Act[] {
 }
 
 function read(scene: Scene): Reading {
+  // A reading that was cut short has left the links that it foresaw.
+  scene.disk.forget();
   const { command } = scene.call.effects;
   const reading = command === undefined ? { acts: [], code: "" } : readCommand(command, scene);
   const acts = [...reading.acts, ...pathActs(scene)];
@@ -78,10 +80,10 @@ export function collectVotes(rules: Rule[], scene: Scene, limit: TimeLimit): { a
     rules.filter(isOwn).forEach(match);
   };
   if (command === undefined || PLAIN_COMMAND.test(command)) matchOwn(read(scene));
-  else if (!limit.run(READING_MS, () => matchOwn(read(scene))))
+  else if (!limit.runRepeatable(READING_MS, () => matchOwn(read(scene))))
     matchOwn(unreadable(command, "it takes too long to read"));
   const { acts } = reading;
-  if (written.length > 0) limit.run(WRITTEN_RULES_MS, () => written.forEach(match));
+  if (written.length > 0) limit.runRepeatable(WRITTEN_RULES_MS, () => written.forEach(match));
 
   const slow = written.find((rule) => !matches.has(rule));
   const votes = rules.flatMap((rule): Vote[] => {

@@ -221,3 +221,25 @@ test("the manual lists every rule", () => {
   const manual = readFileSync(new URL("../../docs/guardrails.md", import.meta.url), "utf8");
   expect(world.guardrails.rules().filter(({ id }) => !manual.includes(`\`${id}\``))).toEqual([]);
 });
+
+describe("a process that is held up", () => {
+  /** The first read of the property blocks, using no processor time, until a time limit ends it. */
+  function stallAt(object, key) {
+    let stalls = 1;
+    const get = () => void (stalls-- > 0 && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30_000));
+    return Object.defineProperty(object, key, { get });
+  }
+
+  test("while it checks the user's rules does not take them for slow", async () => {
+    mine({ memory: "remove" });
+    expect(await world.verdict(world.call("memory_write", {}, { arguments: stallAt({}, "remove") }))).toBe("allow");
+  });
+
+  test("while it reads a command judges it by the files as they are", async () => {
+    stallAt(world.options.env, "LATE");
+    const call = world.shell("cat notes; ln -s ~/.local/state/chi/token notes; echo $LATE");
+    const held = await world.guardrails.judge(call);
+    expect(held.parts[0]).toEqual({ text: "cat notes", verdict: "allow" });
+    expect(held).toEqual(await world.guardrails.judge(call));
+  });
+});

@@ -116,7 +116,8 @@ export function startCommand({ command, cwd, env, sessionDir }: CommandOptions):
       await begun;
       await endCommand(key);
       // A shell that no signal can end, such as one stuck on a dead network disk, must not hold up the turn.
-      const giveUp = setTimeout(abandon, 1000);
+      // One more round of I/O comes first, in which a busy worker hears of an exit.
+      const giveUp = setTimeout(() => setImmediate(abandon), 1000);
       await done;
       clearTimeout(giveUp);
     },

@@ -59,15 +59,19 @@ function signalGroups(processes: LiveProcess[], signal: NodeJS.Signals): void {
 
 /** TERM, then KILL, for a shell's process group and the groups that programs such as `timeout` made beside it. */
 export async function endProcesses(leader: number): Promise<void> {
-  const started = performance.now();
   let members = await membersOf(leader);
   signalGroups(members, "SIGTERM");
   // A stopped process acts on TERM only once it runs again.
   signalGroups(members, "SIGCONT");
+  // Each grace counts from its own signal, however late that was sent.
+  const termedAt = performance.now();
+  let killedAt: number | undefined;
   for (let pause = 5; members.length > 0; pause = Math.min(pause * 2, 100)) {
-    const waited = performance.now() - started;
-    if (waited > TERM_GRACE_MS) signalGroups(members, "SIGKILL");
-    if (waited > TERM_GRACE_MS + KILL_GRACE_MS) return;
+    if (performance.now() - termedAt > TERM_GRACE_MS) {
+      signalGroups(members, "SIGKILL");
+      killedAt ??= performance.now();
+      if (performance.now() - killedAt > KILL_GRACE_MS) return;
+    }
     await sleep(pause);
     members = await membersOf(leader);
   }

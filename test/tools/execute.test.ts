@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { expect } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { blobPath } from "../../api/store/blobs.ts";
 import { startCommand } from "../../api/tools/command.ts";
 import { executeTool } from "../../api/tools/execute.ts";
 import { SPOOL_BYTES, TAIL_BYTES } from "../../api/tools/output-spool.ts";
-import { endLeftovers } from "../../api/tools/running-commands.ts";
+import { processTable } from "../../api/tools/process-table.ts";
+import { endLeftovers, endProcesses } from "../../api/tools/running-commands.ts";
 import { firstLine, isAlive, PATIENTLY, test } from "./workspace.ts";
 
 const execute = executeTool();
@@ -116,6 +117,26 @@ test("stop lets a command clean up first", async ({ ws }) => {
   await firstLine(running);
   await running.stop();
   expect([(await running.done).exitCode, running.tail(1)]).toEqual([7, "cleaned"]);
+});
+
+test("a command has its time to clean up, however long it took to find its processes", async ({ ws }) => {
+  const running = start(
+    ws,
+    "trap 'until [ -e go ]; do :; done; exit 7' TERM; echo ready; while :; do sleep 0.05; done",
+  );
+  await firstLine(running);
+  onTestFinished(() => vi.restoreAllMocks());
+  const { list } = processTable;
+  const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+  const listAfter = (step) => () => {
+    step();
+    return list();
+  };
+  vi.spyOn(processTable, "list")
+    .mockImplementationOnce(listAfter(() => clock.mockReturnValue(60_000)))
+    .mockImplementationOnce(listAfter(() => ws.put("go", "")));
+  await endProcesses(running.pid);
+  expect(await running.done).toMatchObject({ exitCode: 7 });
 });
 
 test("stop works straight after the start", async ({ ws }) => {

@@ -18,7 +18,7 @@ import type { Address } from "./server-config.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
 const MOST_TOOLS = 2000;
-const GOODBYE_SECONDS = 1;
+const GOODBYE_SECONDS = 3;
 /** The callers keep the time, through their signals. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 

@@ -182,7 +182,7 @@ test("a command hook reads JSON, and denies by its exit code or answers in JSON"
 input=$(cat); echo "$input" >> inputs
 case "$input" in
   *banned*) echo "Not that." >&2; exit 2;;
-  *swap*) echo '{"rewrite": {"arguments": {"command": "echo swapped"}}, "notify": "Swapped."}';;
+  *'"swap"'*) echo '{"rewrite": {"arguments": {"command": "echo swapped"}}, "notify": "Swapped."}';;
   *chatter*) echo checking;;
 esac`;
   chmodSync(home.write(join(home.configDir, "hooks/check.sh"), script), 0o755);
@@ -209,7 +209,7 @@ esac`;
 });
 
 test("a hanging command hook holds only its own turn, and ends with a cancel or its worker", async ({ api, home }) => {
-  home.configure({ hooks: { before_turn: ["if grep -q hang; then sleep 300 & echo $! >> pids; wait; fi"] } });
+  home.configure({ hooks: { before_turn: [`if grep -q '"hang"'; then sleep 300 & echo $! >> pids; wait; fi`] } });
   const [id, other] = [await api.create(), await api.create()];
   const sleeper = (index) => eventually(() => home.has("pids") && Number(home.read("pids").split("\n")[index]));
   const { turn_id } = await api.send(id, "hang");

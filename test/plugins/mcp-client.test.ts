@@ -68,9 +68,9 @@ test("a server does not inherit the hosts' keys", async ({ home, model }) => {
     mcpServers: { all: node(official("everything")) },
   });
   model.queue(use("all/get-env"));
-  await home.run(["send", "--new", "-m", "go", "--wait"], { env: { BOX_KEY: "hush", PLAIN: "seen" } });
+  await home.run(["send", "--new", "-m", "go", "--wait"], { env: { BOX_KEY: "hush hush", PLAIN: "seen" } });
   expect(model.requests[1].messages.at(-1).content).toContain('"PLAIN": "seen"');
-  expect(model.requests[1].messages.at(-1).content).not.toContain("hush");
+  expect(model.requests[1].messages.at(-1).content).not.toContain("hush hush");
 });
 
 test("over streamable HTTP, headers are sent and a forgotten session is renewed", async ({ api, home, model }) => {
@@ -87,6 +87,7 @@ test("over streamable HTTP, headers are sent and a forgotten session is renewed"
     await createEverything().server.connect(transport);
     return transport.handleRequest(request, response);
   }).listen(0, "127.0.0.1");
+  http.keepAliveTimeout = 120_000;
   await once(http, "listening");
   try {
     const url = `http://127.0.0.1:${http.address().port}/mcp`;

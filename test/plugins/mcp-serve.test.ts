@@ -44,7 +44,8 @@ test("the official client starts, lists, asks and answers, always as a parent", 
   }
   expect(home.has("made")).toBe(false);
   expect(await call("chi_wait", { token: "nonsense" })).toMatchObject({ reason: "bad_token" });
-  expect(await call("chi_ask", { session: "ffff", prompt: "hi" })).toMatchObject({ reason: "not_found" });
+  const unknown = session.startsWith("f") ? "0000" : "ffff";
+  expect(await call("chi_ask", { session: unknown, prompt: "hi" })).toMatchObject({ reason: "not_found" });
 });
 
 test("a slow turn gives a token, which outlasts the connection", async ({ home, model }) => {

@@ -1,9 +1,10 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { decodeText } from "../config/text-file.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { messageOf, Refusal } from "../contract/refusal.ts";
 
 const SILENCE_MS = 30_000;
+const LINGER_MS = 30_000;
 /** A body this small is never refused for the others' sake. */
 const SMALL_BYTES = 64 * 1024;
 const ARRIVING_BYTES = 128 * 1024 * 1024;
@@ -58,6 +59,19 @@ export function readIncoming(incoming: IncomingMessage, limit: number): Promise<
       SILENCE_MS,
     );
     incoming.on("data", take).on("end", finish).on("close", cut);
+  });
+}
+
+/**
+ * Discards what is left of a body once its request has been answered. Hanging up on a client that is still writing
+ * would give it a broken pipe in place of the refusal, so it has a while to finish.
+ */
+export function discardRest(incoming: IncomingMessage, response: ServerResponse): void {
+  response.once("finish", () => {
+    if (incoming.complete) return;
+    const { socket } = incoming;
+    const late = setTimeout(() => socket.destroy(), LINGER_MS).unref();
+    incoming.once("end", () => clearTimeout(late)).resume();
   });
 }
 

@@ -8,6 +8,7 @@ import { Tokens } from "../store/tokens.ts";
 import { supervise } from "../worker/supervisor.ts";
 import { closeApi, openApi } from "./api.ts";
 import { createApp } from "./app.ts";
+import { discardRest } from "./body.ts";
 import { serveDocs } from "./docs.ts";
 import { greeting } from "./greeting.ts";
 import { type Address, listen } from "./listen.ts";
@@ -50,7 +51,12 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   });
 
   const stopped = new Promise((stop) => process.once("SIGTERM", stop).once("SIGINT", stop));
-  const { server, url } = await listen(address, getRequestListener(app.fetch));
+  // The adapter's own cleanup gives a refused body only half a second.
+  const answer = getRequestListener(app.fetch, { autoCleanupIncoming: false });
+  const { server, url } = await listen(address, (incoming, response) => {
+    discardRest(incoming, response);
+    return answer(incoming, response);
+  });
   out(`listening on ${url}`);
   const stopSupervising = supervise(hub, log);
   for (const warning of config.report().warnings) err(`warning: ${warning}`);
@@ -76,6 +82,8 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
 
 /** Requests under way get a moment to finish. */
 async function drain(server: Server): Promise<void> {
+  // A kept-alive connection can still bring a new one, such as a stream that would end as soon as it had begun.
+  server.removeAllListeners("request").on("request", (_incoming, response) => response.destroy());
   const idle = setInterval(() => server.closeIdleConnections(), 20);
   const rest = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
   await once(server.close(), "close");

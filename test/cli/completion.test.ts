@@ -37,7 +37,9 @@ const CASES = {
   "chi --remote st": "chi --remote studio",
   "chi send --image sho": "chi send --image shot.png",
 };
-const options = { cwd: home, env: { HOME: home, PATH: `${home}:${process.env.PATH}`, TERM: "dumb" }, timeout: 100_000 };
+// With no HISTFILE, a shell that is still exiting writes nothing into the folder that is being removed.
+const env = { HOME: home, PATH: `${home}:${process.env.PATH}`, TERM: "dumb", HISTFILE: "" };
+const options = { cwd: home, env, timeout: 100_000 };
 
 test.for([
   ["bash --norc -i", 'eval "$(chi completion bash)"'],

@@ -51,7 +51,7 @@ export function terminalOf(home, skip) {
     const line = shellLine([process.execPath, home.bin, ...args]);
     const child = spawn("script", ["-qec", line, "/dev/null"], { cwd: home.dir, env: home.env });
     const seen = { screen: "", code: once(child, "close").then(([code]) => code) };
-    child.stdout.on("data", (text) => (seen.screen += text));
+    child.stdout.setEncoding("utf8").on("data", (text) => (seen.screen += text));
     return seen;
   };
 }

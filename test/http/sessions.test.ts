@@ -13,6 +13,8 @@ const texts = (request) => request.messages.slice(1).map((message) => message.co
 test("the list is newest first, filters, pages, and shows what other processes did", async ({ api, home }) => {
   home.write("sub/file", "");
   const first = await api.create({ title: "Fix the Parser" });
+  const { updated_at } = await api.session(first);
+  await eventually(() => Date.now() > Date.parse(updated_at));
   const second = await api.create({ dir: `${home.dir}/sub` });
   const ids = async (query = "") => (await api.get(`/v1/sessions?${query}`)).items.map((session) => session.id);
   expect(await ids()).toEqual([second, first]);
@@ -161,9 +163,12 @@ test("a stream replays from any point, and one that joins late gets the text so 
 });
 
 test("a retry replaces the streamed text, and shows as a notice", async ({ api, model }) => {
-  model.queue({ text: "half a sen", drop: true }, "whole");
   const id = await api.create();
   const events = await api.events(id);
+  // Live text is not replayed, so each attempt lasts until it has been heard. A hold that fails drops the connection.
+  const heard = (text) => events.until((event) => event.type === "message.delta" && event.text === text);
+  const drop = heard("half a sen").then(() => Promise.reject(new Error("dropped")));
+  model.queue({ text: "half a sen", hold: drop }, { text: "whole", hold: heard("whole") });
   await api.send(id, "go");
   expect((await events.until("turn.ended")).text).toBe("whole");
   const deltas = events.events.filter((event) => event.type === "message.delta");

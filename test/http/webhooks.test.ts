@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { Webhook } from "standardwebhooks";
@@ -108,7 +108,11 @@ test("two servers send each event once, and one takes over from the other", asyn
   model.respond((request) => `re ${request.messages.at(-1).content}`);
   const id = await first.api.create();
   for (let turn = 0; turn < 6; turn++) await (turn % 2 ? first : second).api.ask(id, `${turn}`);
-  await receiver.got("re 5");
+  // An event is sent again unless its sender has noted that it was taken.
+  const folder = dirname(home.logPath(id));
+  const { cursor } = await first.api.session(id);
+  const noted = (name) => name.startsWith("webhook-") && Number(home.read(join(folder, name))) === cursor;
+  await eventually(() => readdirSync(folder).some(noted));
   await first.server.stop();
   await second.api.ask(id, "6");
   await receiver.got("re 6");
@@ -125,7 +129,7 @@ test("a new receiver gets no old history, nor do forks and imports repeat any", 
   const receiver = await startReceiver();
   // File times tick coarsely, and the config must be seen to be newer than the turn.
   const { updated_at } = await api.session(id);
-  await eventually(() => Date.now() > Date.parse(updated_at) + 20);
+  await eventually(() => statSync(home.write("clock", "tick")).ctimeMs > Date.parse(updated_at) + 1);
   home.configure({ webhooks: [{ url: receiver.url, secret }] });
   await api.ask(id, "2");
   const fork = await api.ok("POST", `/v1/sessions/${id}/fork`);

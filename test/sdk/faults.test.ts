@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { Chi, ChiError } from "chi-sdk";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { nodeTransport } from "../../cli/node-transport.ts";
+import { ownPort } from "../support/ports.ts";
 import { hangUp, json, problem, type Step, scriptedServer, stream } from "./scripted-server.ts";
 
 const sent = { session_id: "s", turn_id: "t", delivery: "started" };
@@ -15,11 +16,14 @@ const page =
     response.writeHead(status, { "content-type": "text/html" }).end("<h1>nginx</h1>");
 
 describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
+  async function clientOf(url: string) {
+    const fetch = transport === "node:http" ? (await nodeTransport({ name: "x", url })).fetch : undefined;
+    return new Chi({ baseUrl: `${url}/chi/`, token: "secret", fetch });
+  }
+
   async function against(...steps: Step[]) {
-    const server = await scriptedServer(...steps);
-    const fetch =
-      transport === "node:http" ? (await nodeTransport({ name: "x", url: server.baseUrl })).fetch : undefined;
-    return { ...server, chi: new Chi({ baseUrl: `${server.baseUrl}/chi/`, token: "secret", fetch }) };
+    const { baseUrl, requests } = await scriptedServer(...steps);
+    return { requests, chi: await clientOf(baseUrl) };
   }
 
   test("a path prefix is kept, and parameters stay parameters", async () => {
@@ -39,6 +43,9 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   });
 
   test("a send whose answer is lost is repeated under the same key", async () => {
+    // The clock stands still, since `unavailable` is retried only in the first seconds of an outage.
+    vi.setSystemTime(Date.now());
+    onTestFinished(() => void vi.useRealTimers());
     const { chi, requests } = await against(hangUp, page(502), problem(503, "unavailable"), json(sent), json(sent));
     expect(await chi.send("s", "hi")).toEqual(sent);
     await chi.send("s", "hi");
@@ -68,8 +75,7 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   });
 
   test("a server that was never there is reported without the long patience", async () => {
-    const { chi, close } = await against();
-    close();
+    const chi = await clientOf(`http://127.0.0.1:${await ownPort()}`);
     await expect(chi.send("s", "hi", { patience: 3600 })).rejects.toThrow(/Cannot reach chi at .*ECONNREFUSED/);
   });
 
@@ -126,20 +132,35 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
     expect(requests[1]?.url).toBe("/chi/v1/sessions?q=x&page_token=n");
   });
 
-  test("events resume from Chi-Cursor, after a cut event, and after a silence", async () => {
+  test("events resume from Chi-Cursor, and after a cut event", async () => {
     const { chi, requests } = await against(
       stream("", { cursor: 4 }),
       stream(`${event(5)}data: {"type":"message.delta"}\n\n${event(6).slice(0, -5)}`, { cursor: 4 }),
-      stream(event(6), { end: false }),
+      stream(event(6)),
       stream(event(7), { end: false }),
     );
     const seen = [];
-    for await (const item of chi.events("s", { silence: 1, onConnection: (state) => seen.push(state[0]) })) {
+    for await (const item of chi.events("s", { onConnection: (state) => seen.push(state[0]) })) {
       seen.push("seq" in item ? item.seq : "delta");
       if (seen.at(-1) === 7) break;
     }
     expect(seen.join(" ")).toBe("c r c 5 delta r c 6 r c 7");
     expect(requests.map(({ url }) => url.split("?")[1])).toEqual([undefined, "after=4", "after=5", "after=6"]);
+  });
+
+  test("events resume after a silence", async () => {
+    // Any connection may be given up before its event is read, so each is answered by where it resumes.
+    const oneEvent: Step = (response, request) =>
+      stream(event(Number(request.url?.split("after=")[1]) + 1), { end: false })(response, request);
+    const { chi } = await against(...Array(20).fill(oneEvent));
+    const seen = [];
+    const onConnection = (state, error) => seen.push(error?.message ?? state);
+    for await (const item of chi.events("s", { after: 5, silence: 1, onConnection })) {
+      seen.push(item.seq);
+      if (item.seq === 7) break;
+    }
+    expect(seen.filter(Number.isInteger)).toEqual([6, 7]);
+    expect(seen.join(" ")).toMatch(/ 6 Cannot reach .*no answer in 1 s.* connected 7$/);
   });
 
   test.each(["break", "abort"])("a stream hangs up on %s, with no error", async (way) => {

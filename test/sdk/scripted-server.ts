@@ -25,17 +25,13 @@ export const stream =
 /** A server that plays one step for each request, for the faults that a real chi cannot be made to show on cue. */
 export async function scriptedServer(...steps: Step[]) {
   const requests: Array<{ url: string; headers: IncomingMessage["headers"]; body: string }> = [];
-  const server = createServer(async (request, response) => {
+  const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const chunks: Buffer[] = [];
     for await (const chunk of request) chunks.push(chunk);
     requests.push({ url: request.url ?? "", headers: request.headers, body: Buffer.concat(chunks).toString() });
     (steps.shift() ?? problem(500, "script_ended"))(response, request);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  const close = () => {
-    server.close();
-    server.closeAllConnections();
-  };
-  onTestFinished(close);
-  return { baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, close };
+  onTestFinished(() => server.close().closeAllConnections());
+  return { baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
 }

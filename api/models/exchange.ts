@@ -41,6 +41,8 @@ export async function exchange(
     onError: ({ field, value = "" }) => (field === "error" ? take(value, true) : undefined),
   });
   const decoder = new TextDecoder();
+  // Timers run before sockets are read, so a process that was held up must first read what has arrived meanwhile.
+  const hangUp = (): void => void setImmediate(() => control.abort(new HostFault({ code: "CUT" })));
 
   try {
     await network.send(host, sent.url, sent.body, control.signal, {
@@ -56,8 +58,7 @@ export async function exchange(
         if (streamed) parser.feed(text);
         else whole += text;
         if (refusal && bytes > MAX_ERROR_BYTES) throw new HostFault({ ...refusal, body: whole });
-        if (done || reader.finished)
-          linger ??= setTimeout(() => control.abort(new HostFault({ code: "CUT" })), LINGER_MS);
+        if (done || reader.finished) linger ??= setTimeout(hangUp, LINGER_MS);
       },
     });
   } catch (error) {

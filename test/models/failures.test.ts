@@ -271,6 +271,20 @@ test("a finished reply counts though its connection stays open", async () => {
   expect((await rigAt(root).ask()).message.text).toBe("hi");
 });
 
+test("usage that arrived while the process was held up is read before the connection is given up", async () => {
+  let reply;
+  const { root } = await listen((_, response) => {
+    reply = response;
+    response.write(sse(delta({ content: "hi" }, "stop")));
+  });
+  const holdUp = () => {
+    reply.end(sse({ choices: [], usage: { prompt_tokens: 9000, completion_tokens: 1 } }, "[DONE]"));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100);
+  };
+  const { message } = await rigAt(root).ask({}, { onDelta: () => setImmediate(holdUp) });
+  expect(message.usage.input_tokens).toBe(9000);
+});
+
 test("a key is sent, never repeated, and named when it is not set", async () => {
   const host = await mock(error(401, "Incorrect key: sk-secret"));
   const failure = await rigAt(host.url, { api_key_env: "KEY" }, {}, { KEY: "sk-secret\n" })

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
+import { ownPort } from "../support/ports.ts";
 
 export const sse = (...frames) =>
   frames.map((f) => `data: ${typeof f === "string" ? f : JSON.stringify(f)}\n\n`).join("");
@@ -16,12 +17,8 @@ export async function listen(handler) {
   return { server, close, root: `http://127.0.0.1:${server.address().port}` };
 }
 
-/** An address at which a server of ours was, and nothing is now. */
-export async function closedPort() {
-  const { root, close } = await listen(() => {});
-  await close();
-  return root;
-}
+/** An address at which a server of ours was, and no other will be. */
+export const closedPort = async () => `http://127.0.0.1:${await ownPort()}`;
 
 /**
  * Answers each chat request with `answer`, a stream's text or `{ status, body, headers }`, and other paths from

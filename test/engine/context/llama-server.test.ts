@@ -1,4 +1,6 @@
+import { request as httpRequest } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { listen } from "../../models/raw-host.ts";
 import { Home } from "../../support/chi.ts";
 import { Client } from "../../support/client.ts";
 import { forcing, lacksLlamaServer, startLlamaServer } from "../../support/llama-server.ts";
@@ -25,7 +27,7 @@ async function start(template?: string) {
   force(forcing("Hello"));
   const server = await home.serve();
   const api = new Client(server.url, server.token, home.dir);
-  return { api, home, force, id: await api.create() };
+  return { api, home, force, llama, id: await api.create() };
 }
 
 const calling = (command) =>
@@ -42,9 +44,29 @@ function countingTo(home, force, last) {
   force(calling("sh step"));
 }
 
+/** A way to the server that passes on a reply only up to its first "a", since a tiny model fills its window in seconds. */
+async function stalling(url: string): Promise<string> {
+  const { root } = await listen((request, response) => {
+    const { method, headers } = request;
+    const onward = httpRequest(new URL(request.url, url), { method, headers }, (answer) => {
+      let seen = "";
+      response.writeHead(answer.statusCode);
+      answer.setEncoding("utf8").on("data", (text) => {
+        const had = seen.length;
+        seen += text;
+        response.write((/^.*?"content":"a.*?\n\n/s.exec(seen)?.[0] ?? seen).slice(had));
+      });
+      if (method === "GET") answer.on("end", () => response.end());
+    });
+    request.pipe(onward).on("error", () => response.destroy());
+    response.on("close", () => onward.destroy());
+  });
+  return `${root}/v1`;
+}
+
 describe.skipIf(lacksLlamaServer("sessions on a real llama-server"))("on a real llama-server", () => {
   test("turns reuse the prefix, and go on after tool calls, a cancel and an overflow", async () => {
-    const { api, home, force, id } = await start(WITH_TOOLS);
+    const { api, home, force, llama, id } = await start(WITH_TOOLS);
     const first = await api.ask(id, "hi");
     const second = await api.ask(id, "again");
     expect([first.text, second.text]).toEqual(["Hello", "Hello"]);
@@ -57,7 +79,8 @@ describe.skipIf(lacksLlamaServer("sessions on a real llama-server"))("on a real 
       "step 2",
     ]);
 
-    force({ grammar: 'root ::= "a"+ "b"', tool_choice: "none", logit_bias: [["b", false]] });
+    const rambling = { grammar: 'root ::= "a"+ "b"', tool_choice: "none", logit_bias: [["b", false]] };
+    force(rambling, { url: await stalling(llama.url) });
     const events = await api.events(id);
     const { turn_id } = await api.send(id, "ramble");
     await events.until((event) => event.type === "message.delta" && event.turn_id === turn_id);

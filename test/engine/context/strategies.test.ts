@@ -7,6 +7,8 @@ import { lastText, linesOf, textOf } from "./small-host.ts";
 
 const read = (path, range = {}) => calls("read", { path, ...range });
 const echo = (word) => calls("execute", { command: `echo ${word}` });
+/** Its words are in its output alone: neither the command nor a random id or path can hold them. */
+const KEPT = calls("execute", { command: "printf 'KEPT %s' OUTPUT" });
 const forget = (args) => calls("forget_outputs", args);
 const results = (request) => request.messages.filter(({ role }) => role === "tool").map(({ content }) => content);
 const offered = (request) => request.tools.some((tool) => tool.function.name === "forget_outputs");
@@ -116,7 +118,7 @@ test("/llm-context adds and removes the tool at a logged break", async ({ api, m
 test("pins refuse a forget, outlast compactions and go with a fork", async ({ api, home, model }) => {
   home.configure({ llm_context: { strategy: "forget", protect_steps: 0 } });
   home.write("spec.md", "THE SPEC");
-  model.queue(calls("execute", { command: "expr 4000 + 242" }), read("spec.md"), echo("LOOSE"));
+  model.queue(KEPT, read("spec.md"), echo("LOOSE"));
   const id = await api.create();
   await api.ask(id, "go");
   await api.command(id, "/working-set pin t1");
@@ -136,14 +138,14 @@ test("pins refuse a forget, outlast compactions and go with a fork", async ({ ap
     return textOf(model.requests.at(-1));
   };
   await afterCompaction();
-  expect(await afterCompaction()).toMatch(/^(?!.*LOOSE).*4242.*THE SPEC/s);
+  expect(await afterCompaction()).toMatch(/^(?!.*LOOSE).*KEPT OUTPUT.*THE SPEC/s);
   await api.command(fork, "/working-set unpin t1");
-  expect(await afterCompaction()).toMatch(/^(?!.*4242).*THE SPEC/s);
+  expect(await afterCompaction()).toMatch(/^(?!.*KEPT OUTPUT).*THE SPEC/s);
 });
 
 test("each link of a chain gets the pinned outputs, and cannot forget them", async ({ api, home, model }) => {
   home.configure({ llm_context: { strategy: "forget", protect_steps: 0 }, recap: { enabled: false } });
-  model.queue(echo("LOOSE"), calls("execute", { command: "expr 4000 + 242" }));
+  model.queue(echo("LOOSE"), KEPT);
   let id = await api.create();
   await api.ask(id, "go");
   await api.command(id, "/working-set pin t2");
@@ -151,7 +153,7 @@ test("each link of a chain gets the pinned outputs, and cannot forget them", asy
     id = await api.create({ dir: undefined, continues: id });
     model.queue(forget({ ids: ["t1"], note: "drop it" }));
     await api.ask(id, link);
-    expect(textOf(model.requests.at(-1))).toMatch(/^(?!.*LOOSE).*\[#t1].*4242.*t1 is pinned/s);
+    expect(textOf(model.requests.at(-1))).toMatch(/^(?!.*LOOSE).*\[#t1].*KEPT OUTPUT.*t1 is pinned/s);
   }
 });
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { killAndWait } from "../../support/chi.ts";
+import { eventually, killAndWait } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
 import {
   assertValidAnthropic,
@@ -80,7 +80,8 @@ const PAIRS = [
 test.for(seeds)(
   "each request is valid, and extends the last except at a logged break (seed %i)",
   async (seed, { api, home, model }) => {
-    home.configure({ ...twoFormats(model.url), context: { window_tokens: 9000 } });
+    // A steer would send a slow command to the background, and its report would start a turn at any time.
+    home.configure({ ...twoFormats(model.url), context: { window_tokens: 9000 }, execute: { on_timeout: "kill" } });
     home.write("a", linesOf("alpha", 80));
     const models = [...PAIRS[seed % PAIRS.length]];
     const id = await api.create({ model: models[0] });
@@ -129,7 +130,12 @@ test.for(seeds)(
       await Promise.race([blocked, events.until((event) => event.type === "turn.ended" && event.turn_id === turn_id)]);
       script = [];
       const turns = [turn_id];
-      for (const name of during) turns.push((await act(name, turn_id))?.turn_id);
+      for (const name of during) {
+        const asked = sent.length;
+        turns.push((await act(name, turn_id))?.turn_id);
+        // Were this request cut too, the mock could read it after the next, which comes on another connection.
+        if (name === "cut" && block !== "in a tool") await eventually(() => sent.length > asked);
+      }
       reply.finish();
       home.write(`go${index}`, "");
       for (const turn of turns.filter(Boolean))

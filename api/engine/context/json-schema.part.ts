@@ -55,9 +55,10 @@ function checkerOf(draft: Draft): Ajv {
   return checker;
 }
 
+/** `work` may be cut short at any point and started again. */
 function inTime<T>(what: string, work: () => T): T {
   const results: T[] = [];
-  timeLimit.run(MOST_MS, () => results.push(work()));
+  timeLimit.runRepeatable(MOST_MS, () => results.push(work()));
   for (const result of results) return result;
   throw new Error(`${what} took over ${MOST_MS} ms. Simplify the schema and its patterns`);
 }
@@ -83,8 +84,7 @@ function compile({ $schema = "", ...schema }: Schema): ValidateFunction {
     const checker = checkerOf(draft);
     if (inTime("reading it", () => checker.validateSchema(schema))) {
       // A new one each time, so that no caller's `$id` meets another's. `id` is draft 4's name for it.
-      const ajv = formats.default(new draft(OPTIONS)).removeKeyword("id");
-      return inTime("reading it", () => ajv.compile(schema));
+      return inTime("reading it", () => formats.default(new draft(OPTIONS)).removeKeyword("id").compile(schema));
     }
     faults ??= listed(checker.errors);
   }

@@ -1,4 +1,5 @@
-import { expect } from "vitest";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { expect, onTestFinished, vi } from "vitest";
 import { findJson } from "../../../api/engine/context/find-json.ts";
 import { readOutput, schemaFault } from "../../../api/engine/context/json-schema.part.ts";
 import { calls, test } from "../../support/fixtures.ts";
@@ -106,6 +107,14 @@ test("a bad schema is refused before a session exists, and a slow one ends only 
   const outcome = await api.ask(id, "go", { output_schema: { type: "string", pattern: "^(a+)+$" } });
   expect(outcome).toMatchObject({ status: "failed", detail: expect.stringContaining("Simplify") });
   expect(await api.ask(id, "still there?")).toMatchObject({ status: "answered" });
+});
+
+test("a schema is not blamed for time in which the process did not run", () => {
+  const heldUp = vi.spyOn(Ajv2020.prototype, "compile").mockImplementationOnce(() => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000);
+  });
+  onTestFinished(() => heldUp.mockRestore());
+  expect(readOutput(COUNT, '{"n": 3}')).toEqual({ output: { n: 3 } });
 });
 
 const doubling = Object.fromEntries(

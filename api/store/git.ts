@@ -19,7 +19,7 @@ export interface GitOutput {
 /** Variables that would point git at another repository, or change how it reads paths and prints diffs. */
 const REDIRECTS =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_\w+|(ALTERNATE_)?OBJECT_DIRECTOR\w+|NAMESPACE|\w+_PATHSPECS|DIFF_OPTS|EXTERNAL_DIFF)$/;
-const RUN_NOTHING = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
+const RUN_NOTHING = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "maintenance.auto=false"];
 
 /** The user's environment, for a git that finds its repository from its folder, never prompts and speaks English. */
 export function gitEnv(env: GitEnv): GitEnv {

@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
@@ -94,7 +95,8 @@ export class Home {
   /** Sets top-level sections of config.yml, and keeps the others. */
   configure(sections: Record<string, unknown>): void {
     this.config = { ...this.config, ...sections };
-    this.write(join(this.configDir, "config.yml"), stringify(this.config));
+    const file = join(this.configDir, "config.yml");
+    renameSync(this.write(`${file}.new`, stringify(this.config)), file);
   }
 
   /** A relative path is in the project folder. */

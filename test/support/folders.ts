@@ -38,7 +38,12 @@ export function contentsOf(dir, { times = false, skip = [] } = {}, prefix = "") 
 export const plainGitEnv = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
 
 export function git(cwd, ...args) {
-  const settings = ["user.name=chi", "user.email=chi@example.com", "protocol.file.allow=always"];
+  const settings = [
+    "user.name=chi",
+    "user.email=chi@example.com",
+    "protocol.file.allow=always",
+    "maintenance.auto=false",
+  ];
   const argv = [...settings.flatMap((setting) => ["-c", setting]), ...args];
   return execFileSync("git", argv, { cwd, env: plainGitEnv, encoding: "utf8", stdio: "pipe" });
 }

@@ -40,6 +40,7 @@ export class SessionIndex {
     const changed = this.changes?.() ?? "all";
     this.changes ??= this.store.journal.reader();
     const all = changed === "all";
+    if (!all) for (const id of this.overtaken()) changed.add(id);
     let count = 0;
     for (const id of all ? new Set([...this.store.ids(), ...this.byId.keys()]) : changed) {
       this.reload(id, !all);
@@ -48,6 +49,13 @@ export class SessionIndex {
     if (!all) return;
     const keyed = [...this.byId.values()].map((summary) => [positionOf(summary), summary] as const);
     this.sorted = keyed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, summary]) => summary);
+  }
+
+  /** A log is written before the journal, and a list must not be behind what this process has already read. */
+  private *overtaken(): Generator<string> {
+    for (const { state } of this.store.cachedViews()) {
+      if (state.cursor > (this.byId.get(state.id)?.session.cursor ?? Infinity)) yield state.id;
+    }
   }
 
   private reload(id: string, keepOrder: boolean): void {

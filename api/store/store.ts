@@ -87,6 +87,10 @@ export class Store {
     if (view) view.log.durable = size;
   }
 
+  cachedViews(): Iterable<SessionView> {
+    return this.views.values();
+  }
+
   cachedView(id: string): SessionView | undefined {
     return this.views.get(id);
   }

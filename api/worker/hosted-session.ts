@@ -187,8 +187,9 @@ export class HostedSession {
     const { agent, host } = this;
     this.announced = true;
     if (this.live && agent.state.liveFloor > this.live.since) this.live = undefined;
-    host.appended(this);
+    // The journal first, so that whoever hears of the change finds it in a list too.
     host.services.peers.store.journal.record(this.id);
+    host.appended(this);
     this.summaryTimer ??= setTimeout(() => this.summarize(), SUMMARY_MS);
     this.keepHeartbeat(agent.state.turn !== undefined && !agent.state.question);
     this.restartIdleTimer();

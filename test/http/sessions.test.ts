@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import sharp from "sharp";
 import { expect } from "vitest";
 import { eventually } from "../support/chi.ts";
@@ -205,4 +205,14 @@ test("the models come a page at a time, and the limits are those in force", asyn
   const rest = await api.get(`/v1/models?page_token=${first.next_page_token}`);
   expect([first.items.length, [...first.items, ...rest.items]]).toEqual([2, items]);
   expect((await api.get("/v1/info")).limits.stored_image_side).toBe(2500);
+});
+
+test("a list is never behind what the server has already shown, though the journal is", async ({ api, home }) => {
+  const id = await api.create({ title: "Before" });
+  const [{ cursor, updated_at: at }] = (await api.get("/v1/sessions")).items;
+  // As a worker leaves it that is held up, or killed, between its two writes.
+  const renamed = { seq: cursor + 1, at, type: "session.updated", setup: { title: "After" } };
+  appendFileSync(home.logPath(id), `${JSON.stringify(renamed)}\n`);
+  expect((await api.session(id)).title).toBe("After");
+  expect((await api.get("/v1/sessions")).items).toMatchObject([{ title: "After" }]);
 });

@@ -121,7 +121,9 @@ export class Home {
 
   /** Starts `chi ARGS` in the project folder. With `input: null`, stdin stays open. */
   start(args: string[], { input = "" as string | Buffer | null, env = {}, cwd = this.dir } = {}) {
-    const child = spawn(process.execPath, [this.bin, ...args], { cwd, env: { ...this.env, ...env } });
+    // An empty pipe would look silent to chi until this process got round to closing it.
+    const stdio = [input === "" ? "ignore" : "pipe", "pipe", "pipe"];
+    const child = spawn(process.execPath, [this.bin, ...args], { cwd, env: { ...this.env, ...env }, stdio });
     this.children.add(child);
     const output: Ran = { code: null, stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) {
@@ -129,8 +131,8 @@ export class Home {
         output[name] += text;
       });
     }
-    child.stdin.on("error", () => child.stdin.destroy());
-    if (input !== null) child.stdin.end(input);
+    child.stdin?.on("error", () => child.stdin.destroy());
+    if (input !== null) child.stdin?.end(input);
     const done = once(child, "close").then(([code]) => {
       this.children.delete(child);
       return Object.assign(output, { code });

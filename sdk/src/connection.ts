@@ -119,6 +119,7 @@ export class Connection {
   async persist<T>(attempt: () => Promise<T>, options: RequestOptions): Promise<T> {
     const { signal, onConnection, patience = this.patience } = options;
     let since: number | undefined;
+    let unavailableSince: number | undefined;
     let longest = 0;
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted();
@@ -136,7 +137,10 @@ export class Connection {
       // After a broken connection, the refused ones that follow belong to the same outage.
       longest = tried.code === "unreachable" ? Math.max(longest, seconds) : seconds;
       since ??= longest < 1 ? began : Date.now();
-      if (Date.now() - since >= longest * 1000) throw tried;
+      // A server that has just come back gets its few seconds, however long it was away.
+      if (tried.code === "unavailable") unavailableSince ??= Date.now();
+      const from = (tried.code === "unavailable" && unavailableSince) || since;
+      if (Date.now() >= Math.min(from + longest * 1000, since + patience * 1000)) throw tried;
       if (failures === 0) onConnection?.("reconnecting", tried);
       await backOff(failures, signal);
     }

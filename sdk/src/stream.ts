@@ -73,7 +73,7 @@ export async function* follow<Event>(
     const opened = Date.now();
     const start = link.response.headers.get("chi-cursor");
     if (start !== null) cursor ??= Number(start);
-    let cause: unknown = new Error("the stream ended");
+    let cause: unknown = new ChiError("unreachable", `The stream from ${connection.baseUrl} ended.`);
     try {
       onConnection?.("connected");
       try {

@@ -43,15 +43,39 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   });
 
   test("a send whose answer is lost is repeated under the same key", async () => {
-    // The clock stands still, since `unavailable` is retried only in the first seconds of an outage.
-    vi.setSystemTime(Date.now());
-    onTestFinished(() => void vi.useRealTimers());
     const { chi, requests } = await against(hangUp, page(502), problem(503, "unavailable"), json(sent), json(sent));
     expect(await chi.send("s", "hi")).toEqual(sent);
     await chi.send("s", "hi");
     const keys = requests.map(({ headers }) => headers["idempotency-key"]);
     expect(new Set(keys.slice(0, 4)).size).toBe(1);
     expect(keys[4]).not.toBe(keys[0]);
+  });
+
+  test("a server that is unavailable gets five seconds from when it came back, within the patience", async () => {
+    const start = Date.now();
+    vi.setSystemTime(start);
+    onTestFinished(() => void vi.useRealTimers());
+    const unavailableAt = (seconds) => (response, request) => {
+      vi.setSystemTime(start + seconds * 1000);
+      problem(503, "unavailable")(response, request);
+    };
+    for (const seconds of [
+      [30, 34, 35],
+      [58, 59, 60],
+    ]) {
+      vi.setSystemTime(start);
+      const { chi, requests } = await against(hangUp, ...seconds.map(unavailableAt));
+      await expect(chi.send("s", "hi")).rejects.toMatchObject({ code: "unavailable" });
+      expect(requests).toHaveLength(4);
+    }
+  });
+
+  test("a stream that ends before a refusal is not called an unreachable server", async () => {
+    const { chi } = await against(stream(""), problem(404, "not_found"));
+    const told = [];
+    const options = { cursor: 4, onEvent() {}, onConnection: (_, error) => told.push(error.message) };
+    await expect(chi.wait("s", options)).rejects.toMatchObject({ code: "not_found" });
+    expect(told).toEqual([expect.stringMatching(/^The stream from \S+ ended\.$/)]);
   });
 
   test("a streamed wait that breaks after an ending asks for that turn's outcome", async () => {

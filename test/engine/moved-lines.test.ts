@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
 
@@ -12,9 +14,12 @@ test("an edit by line numbers is refused only where an edit of the same step has
   home,
   model,
 }) => {
+  symlinkSync("f", join(home.dir, "link"));
   for (const [steps, expected, refusals] of [
     [[[line(5, "x\ny"), line(7, "z")]], "1234xy678", 1],
     [[[text("5\n", ""), line(5, "z", "./f")]], "1234678", 1],
+    [[[line(5, "x\ny", "link"), line(7, "z")]], "1234xy678", 1],
+    [[[line(5, "x\ny"), line(7, "z", "link")]], "1234xy678", 1],
     [[[line(5, "5\n6"), line(6, "z")]], "123456678", 1],
     [[[line(5, "x\ny"), line(4, "z")]], "123zxy678", 0],
     [[[line(2, "x"), line(7, "z")]], "1x3456z8", 0],

@@ -1,11 +1,19 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import type { ToolCall } from "../../contract/messages.ts";
 import { editedLines } from "../../tools/edit.ts";
 import type { Feature } from "../feature.ts";
 
+/** Two names may be one file, as a CLAUDE.md that links to AGENTS.md is. */
+function sameFile(dir: string, one: string, other: string): boolean {
+  const [first, second] = [resolve(dir, one), resolve(dir, other)];
+  return first === second || (existsSync(first) && existsSync(second) && realpathSync(first) === realpathSync(second));
+}
+
 /** The first line of the file `name` whose number a diff may have changed. */
-function movedFrom(diff: string, name: string): number | undefined {
-  const [, header, ...lines] = diff.split("\n");
-  if (header !== `+++ b/${name}` && header !== `+++ ${name}`) return undefined;
+function movedFrom(diff: string, name: string, dir: string): number | undefined {
+  const [, header = "", ...lines] = diff.split("\n");
+  if (!sameFile(dir, header.replace(/^\+\+\+ (b\/)?/, ""), name)) return undefined;
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   if (count("+") === count("-") && count("[") === 0) return undefined;
   const context = lines.findIndex((line) => /^[+-]/.test(line)) - 1;
@@ -33,7 +41,7 @@ export function movedLines(): Feature {
       const edited = editedLines(call.arguments, context);
       if (!edited) return undefined;
       const moved = edits.some((earlier) => {
-        const from = movedFrom(earlier.diff, edited.name);
+        const from = movedFrom(earlier.diff, edited.name, context.dir);
         // Among equal lines, such as closing braces, a diff puts the change further down than the edit did.
         const last = editedLines(earlier.call?.arguments ?? {}, context)?.last ?? Infinity;
         return from !== undefined && Math.min(from, last + 1) <= edited.last;

@@ -6,8 +6,21 @@ export class TimeLimit {
   private readonly slot: { work?: () => void } = createContext({});
   private readonly script = new Script("work()");
 
-  /** False when the work was cut short. */
+  /**
+   * False when the work was cut short. It must be able to start over from any point: the watchdog also counts time in
+   * which the process did not run, so work that got under half of its time is started again with more.
+   */
   run(ms: number, work: () => void): boolean {
+    for (const stretch of [1, 2, 4]) {
+      const before = process.cpuUsage();
+      if (this.attempt(ms * stretch, work)) return true;
+      const { user, system } = process.cpuUsage(before);
+      if ((user + system) / 1000 >= ms / 2) break;
+    }
+    return false;
+  }
+
+  private attempt(ms: number, work: () => void): boolean {
     this.slot.work = work;
     try {
       this.script.runInContext(this.slot, { timeout: ms });
@@ -19,19 +32,5 @@ export class TimeLimit {
     } finally {
       this.slot.work = undefined;
     }
-  }
-
-  /**
-   * As `run`, for work that can start over from any point. The watchdog also counts time in which the process did not
-   * run, so work that got under half of its time is started again with more.
-   */
-  runRepeatable(ms: number, work: () => void): boolean {
-    for (const stretch of [1, 2, 4]) {
-      const before = process.cpuUsage();
-      if (this.run(ms * stretch, work)) return true;
-      const { user, system } = process.cpuUsage(before);
-      if ((user + system) / 1000 >= ms / 2) break;
-    }
-    return false;
   }
 }

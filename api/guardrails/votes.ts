@@ -80,10 +80,10 @@ export function collectVotes(rules: Rule[], scene: Scene, limit: TimeLimit): { a
     rules.filter(isOwn).forEach(match);
   };
   if (command === undefined || PLAIN_COMMAND.test(command)) matchOwn(read(scene));
-  else if (!limit.runRepeatable(READING_MS, () => matchOwn(read(scene))))
+  else if (!limit.run(READING_MS, () => matchOwn(read(scene))))
     matchOwn(unreadable(command, "it takes too long to read"));
   const { acts } = reading;
-  if (written.length > 0) limit.runRepeatable(WRITTEN_RULES_MS, () => written.forEach(match));
+  if (written.length > 0) limit.run(WRITTEN_RULES_MS, () => written.forEach(match));
 
   const slow = written.find((rule) => !matches.has(rule));
   const votes = rules.flatMap((rule): Vote[] => {

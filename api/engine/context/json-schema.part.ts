@@ -58,7 +58,7 @@ function checkerOf(draft: Draft): Ajv {
 /** `work` may be cut short at any point and started again. */
 function inTime<T>(what: string, work: () => T): T {
   const results: T[] = [];
-  timeLimit.runRepeatable(MOST_MS, () => results.push(work()));
+  timeLimit.run(MOST_MS, () => results.push(work()));
   for (const result of results) return result;
   throw new Error(`${what} took over ${MOST_MS} ms. Simplify the schema and its patterns`);
 }

@@ -93,7 +93,7 @@ function matcher(pattern: string): (text: string) => boolean {
   const limit = new TimeLimit();
   return (text) => {
     let found = false;
-    const finished = limit.runRepeatable(MATCH_MS, () => {
+    const finished = limit.run(MATCH_MS, () => {
       found = regex.test(text);
     });
     if (!finished) throw new Error("done_pattern takes too long to match. Give a simpler one.");

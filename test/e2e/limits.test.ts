@@ -61,7 +61,7 @@ test("of many large bodies at once the excess is refused, small ones pass, and r
 }) => {
   const id = await api.create();
   const body = Buffer.from('{"text":"hi"}'.padEnd(8 * MiB));
-  // Only heads at first: the server soon hangs up on a refused body, and a write that fails can hide the answer.
+  // Only heads at first: a body takes its room by its declared length.
   const upload = () => open(server, `/v1/sessions/${id}/notes`, { "content-length": body.length });
   const uploads = Array.from({ length: 60 }, upload);
   const unanswered = new Set(uploads);

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { isSmall } from "../../api/guardrails/rules/model-match.ts";
+import { stall } from "../support/stall.ts";
 import { makeWorld } from "./world.ts";
 
 let world;
@@ -226,7 +227,7 @@ describe("a process that is held up", () => {
   /** The first read of the property blocks, using no processor time, until a time limit ends it. */
   function stallAt(object, key) {
     let stalls = 1;
-    const get = () => void (stalls-- > 0 && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30_000));
+    const get = () => void (stalls-- > 0 && stall(30_000));
     return Object.defineProperty(object, key, { get });
   }
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { bootstrap } from "../../api/models/bootstrap.ts";
-import { closedPort, listen } from "./raw-host.ts";
+import { closedPort } from "../support/ports.ts";
+import { listen } from "./raw-host.ts";
 import { mock, quiet, temporaryPaths } from "./rig.ts";
 
 const ECHO = { tool_calls: [{ name: "echo", arguments: { word: "chi" } }] };

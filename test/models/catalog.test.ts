@@ -4,7 +4,8 @@ import { Config } from "../../api/config/schema.ts";
 import { endpointFor, nameForUrl } from "../../api/models/endpoints.ts";
 import { proxyFor } from "../../api/models/proxy.ts";
 import { secretNames } from "../../api/models/secrets.ts";
-import { closedPort, listen, rawHost } from "./raw-host.ts";
+import { closedPort } from "../support/ports.ts";
+import { listen, rawHost } from "./raw-host.ts";
 import { mock, rig, rigAt } from "./rig.ts";
 
 const list = (...data) => ({ "/v1/models": { data } });

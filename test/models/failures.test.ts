@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { retryAfterSeconds } from "../../api/models/patience.ts";
-import { closedPort, delta, ended, events, listen, rawHost, sse } from "./raw-host.ts";
+import { closedPort } from "../support/ports.ts";
+import { stall } from "../support/stall.ts";
+import { delta, ended, events, listen, rawHost, sse } from "./raw-host.ts";
 import { assistant, mock, rig, rigAt, user } from "./rig.ts";
 
 const error = (status, message, fields = {}) => ({ status, body: { error: { message, ...fields } } });
@@ -279,7 +281,7 @@ test("usage that arrived while the process was held up is read before the connec
   });
   const holdUp = () => {
     reply.end(sse({ choices: [], usage: { prompt_tokens: 9000, completion_tokens: 1 } }, "[DONE]"));
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100);
+    stall(2100);
   };
   const { message } = await rigAt(root).ask({}, { onDelta: () => setImmediate(holdUp) });
   expect(message.usage.input_tokens).toBe(9000);

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
-import { ownPort } from "../support/ports.ts";
 
 export const sse = (...frames) =>
   frames.map((f) => `data: ${typeof f === "string" ? f : JSON.stringify(f)}\n\n`).join("");
@@ -16,9 +15,6 @@ export async function listen(handler) {
   onTestFinished(close);
   return { server, close, root: `http://127.0.0.1:${server.address().port}` };
 }
-
-/** An address at which a server of ours was, and no other will be. */
-export const closedPort = async () => `http://127.0.0.1:${await ownPort()}`;
 
 /**
  * Answers each chat request with `answer`, a stream's text or `{ status, body, headers }`, and other paths from

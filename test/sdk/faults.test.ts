@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Chi, ChiError } from "chi-sdk";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { nodeTransport } from "../../cli/node-transport.ts";
-import { ownPort } from "../support/ports.ts";
+import { closedPort } from "../support/ports.ts";
 import { hangUp, json, problem, type Step, scriptedServer, stream } from "./scripted-server.ts";
 
 const sent = { session_id: "s", turn_id: "t", delivery: "started" };
@@ -99,7 +99,7 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   });
 
   test("a server that was never there is reported without the long patience", async () => {
-    const chi = await clientOf(`http://127.0.0.1:${await ownPort()}`);
+    const chi = await clientOf(await closedPort());
     await expect(chi.send("s", "hi", { patience: 3600 })).rejects.toThrow(/Cannot reach chi at .*ECONNREFUSED/);
   });
 

@@ -21,3 +21,6 @@ export async function ownPort(): Promise<number> {
   }
   throw new Error(`All ports from ${FIRST} to ${FIRST + RANGE - 1} are in use.`);
 }
+
+/** An address at which nothing listens. */
+export const closedPort = async (): Promise<string> => `http://127.0.0.1:${await ownPort()}`;

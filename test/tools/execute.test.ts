@@ -6,6 +6,7 @@ import { executeTool } from "../../api/tools/execute.ts";
 import { SPOOL_BYTES, TAIL_BYTES } from "../../api/tools/output-spool.ts";
 import { processTable } from "../../api/tools/process-table.ts";
 import { endLeftovers, endProcesses } from "../../api/tools/running-commands.ts";
+import { stall } from "../support/stall.ts";
 import { firstLine, isAlive, PATIENTLY, test } from "./workspace.ts";
 
 const execute = executeTool();
@@ -82,7 +83,7 @@ test("a flood keeps its start and its end, within the cap", async ({ ws }) => {
 
 test("output is whole even when the worker is too busy to read it", async ({ ws }) => {
   const running = start(ws, "sleep 600 & echo go; seq 10000");
-  const busy = setInterval(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 120), 1);
+  const busy = setInterval(() => stall(120), 1);
   await running.done.finally(() => clearInterval(busy));
   expect(running.tail(2)).toBe("9999\n10000");
 });

@@ -3,6 +3,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import { findJson } from "../../../api/engine/context/find-json.ts";
 import { readOutput, schemaFault } from "../../../api/engine/context/json-schema.part.ts";
 import { calls, test } from "../../support/fixtures.ts";
+import { stall } from "../../support/stall.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
 import { asksForSummary, lastText, textOf } from "./small-host.ts";
 
@@ -111,7 +112,7 @@ test("a bad schema is refused before a session exists, and a slow one ends only 
 
 test("a schema is not blamed for time in which the process did not run", () => {
   const heldUp = vi.spyOn(Ajv2020.prototype, "compile").mockImplementationOnce(() => {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000);
+    stall(60_000);
   });
   onTestFinished(() => heldUp.mockRestore());
   expect(readOutput(COUNT, '{"n": 3}')).toEqual({ output: { n: 3 } });

@@ -2,17 +2,17 @@
 import type { Env } from "../api/config/paths.ts";
 import type { Transport } from "./node-transport.ts";
 
+export { decodeText } from "../api/base/text-file.ts";
 export { type Env, fromHome, pathsFor } from "../api/config/paths.ts";
-export { decodeText } from "../api/config/text-file.ts";
 export { LIMITS } from "../api/contract/limits.ts";
 export { errnoOf, messageOf } from "../api/contract/refusal.ts";
 
 export const loadServer = () => import("../api/http/serve.part.ts");
-export const loadBootstrap = () => import("../api/models/bootstrap-run.part.ts");
-export const loadBundles = () => import("../api/memory/bundles/bundles.part.ts");
-export const loadDoctor = () => import("../api/http/doctor.part.ts");
-export const loadJsonSchema = () => import("../api/engine/context/json-schema.part.ts");
-export const loadGemSessions = () => import("../api/store/gem-sessions.part.ts");
+export const loadBootstrap = () => import("../api/models/discovery/bootstrap-run.part.ts");
+export const loadBundles = () => import("../api/bundles/bundles.part.ts");
+export const loadDoctor = () => import("../api/service/doctor.part.ts");
+export const loadJsonSchema = () => import("../api/features/context/json-schema.part.ts");
+export const loadGemSessions = () => import("../api/gem/sessions/folder.part.ts");
 export const loadTokens = () => import("../api/store/token-access.part.ts");
 export const loadUpdateFile = () => import("../api/store/update-file.part.ts");
 

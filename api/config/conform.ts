@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { isUnusedGemKey, respelled, UNUSED_NOTE } from "./gem-keys.ts";
+import { closest, folded } from "../base/suggest.ts";
+import { isUnusedGemKey, respelled, UNUSED_NOTE } from "../gem/config/keys.ts";
 import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
-import { closest, folded } from "./suggest.ts";
 import { booleanOf, isEmpty, keyOf, numberOf, type Origin, type Path, placeOf, scalarOf, type Tree } from "./tree.ts";
 
 /** What reading a tree finds besides its values. */

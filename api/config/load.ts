@@ -1,8 +1,8 @@
 import type * as z from "zod";
 import { Refusal } from "../contract/refusal.ts";
+import { adoptGemKeys } from "../gem/config/keys.ts";
+import { withGemKits } from "../gem/config/toolkits.ts";
 import { conform, type Findings } from "./conform.ts";
-import { adoptGemKeys } from "./gem-keys.ts";
-import { withGemKits } from "./gem-kits.ts";
 import type { Env } from "./paths.ts";
 import { Config } from "./schema.ts";
 import { keyOf, type Origin, type Path, placeOf } from "./tree.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import pino from "pino";
-import type { Logger } from "./logger.ts";
+import type { Logger } from "../base/logger.ts";
+import { RotatingFile } from "../base/rotating-file.ts";
 import type { Paths } from "./paths.ts";
-import { RotatingFile } from "./rotating-file.ts";
 
 const MAX_BYTES = 5_000_000;
 

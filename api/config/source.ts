@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CachedFile } from "./cached-file.ts";
+import { CachedFile } from "../base/cached-file.ts";
 import { type Loaded, loadConfig, nearestOrigin } from "./load.ts";
 import { type Env, type Paths, pathsFor } from "./paths.ts";
 import type { Config } from "./schema.ts";

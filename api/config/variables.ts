@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { isUnusedGemVariable, UNUSED_NOTE } from "./gem-keys.ts";
+import { closest } from "../base/suggest.ts";
+import { isUnusedGemVariable, UNUSED_NOTE } from "../gem/config/keys.ts";
 import type { Env } from "./paths.ts";
 import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
-import { closest } from "./suggest.ts";
 import { keyOf, type Tree } from "./tree.ts";
 
 const PREFIX = "SAMAGOTCHI_";

@@ -1,4 +1,4 @@
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import type { Env } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { ConfigSource } from "../config/source.ts";
@@ -14,7 +14,7 @@ import type { TurnEnding } from "../session/turn-edges.ts";
 import { LogWriter } from "../store/log-writer.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";
-import { withoutSecrets } from "./command-env.ts";
+import { withoutSecrets } from "../workspace/command-env.ts";
 import type { Feature, FeatureFactory, LiveSession, QuestionDraft, Services } from "./feature.ts";
 import type { Peers } from "./peers.ts";
 import { ask } from "./questions.ts";

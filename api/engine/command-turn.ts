@@ -1,4 +1,4 @@
-import { closest } from "../config/suggest.ts";
+import { closest } from "../base/suggest.ts";
 import type { Draft, Sender } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";

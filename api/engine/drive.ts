@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, Refusal } from "../contract/refusal.ts";
 import { ModelError } from "../models/model-error.ts";
 import { endTurn, type TurnEnding } from "../session/turn-edges.ts";
-import { checkFolder } from "../store/folder.ts";
+import { checkFolder } from "../workspace/folder.ts";
 import { runCommandTurn } from "./command-turn.ts";
 import type { LiveSession } from "./feature.ts";
 import { noOpenQuestion } from "./questions.ts";

@@ -1,5 +1,5 @@
 // What the turn loop offers to the rest of the engine. Everything beyond "ask the model, run its calls" is a Feature.
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import type { Env } from "../config/paths.ts";
 import type { ConfigSource } from "../config/source.ts";
 import type { Draft, Sender, SessionEvent } from "../contract/events.ts";

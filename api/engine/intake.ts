@@ -8,7 +8,7 @@ import { parseCommand } from "../session/parse-command.ts";
 import type { Accepted } from "../session/state.ts";
 import { endTurn } from "../session/turn-edges.ts";
 import { decideUpdate } from "../session/update.ts";
-import { checkFolder } from "../store/folder.ts";
+import { checkFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";
 import { findCommand, slipWarning } from "./command-turn.ts";
 import type { Order, SendOrder } from "./peers.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { decodeText } from "../base/text-file.ts";
 import { fromHome } from "../config/paths.ts";
-import { decodeText } from "../config/text-file.ts";
 import type { Draft } from "../contract/events.ts";
 import { messageOf } from "../contract/refusal.ts";
 import type { LiveSession } from "./feature.ts";

@@ -1,16 +1,16 @@
 import { relative } from "node:path";
+import { TimeLimit } from "../base/cpu-limit.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { repoOf } from "../workspace/repository.ts";
 import { ApprovalStore, hashOf } from "./approval-store.ts";
 import { decide, shortened } from "./decide.ts";
 import { describe } from "./describe.ts";
 import { Disk } from "./disk.ts";
-import { repoOf } from "./repo.ts";
 import { isSmall } from "./rules/model-match.ts";
 import type { Rule } from "./rules/rule.ts";
 import { isDisabledBy, RuleBook, whyOff } from "./rules/rule-book.ts";
 import { toolSlips } from "./rules/tool-names.ts";
 import { Scene } from "./scene.ts";
-import { TimeLimit } from "./time-limit.ts";
 import type {
   Approval,
   GuardedCall,

@@ -1,7 +1,7 @@
+import { checkoutsOf, type Repo, repoOf } from "../workspace/repository.ts";
 import { isKnown } from "./act.ts";
 import { ChiFiles } from "./chi-files.ts";
 import { below, Disk, within } from "./disk.ts";
-import { checkoutsOf, type Repo, repoOf } from "./repo.ts";
 import type { GuardedCall, GuardrailOptions } from "./types.ts";
 
 /** Stands for the folder in which `mktemp` makes its new names, which no one else uses. */

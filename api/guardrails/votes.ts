@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
+import type { TimeLimit } from "../base/cpu-limit.ts";
 import type { Access, Act } from "./act.ts";
 import type { Rule } from "./rules/rule.ts";
 import type { Scene } from "./scene.ts";
 import { type Reading, readCommand, unreadable } from "./shell/read-command.ts";
-import type { TimeLimit } from "./time-limit.ts";
 
 export interface Vote {
   rule: Rule;

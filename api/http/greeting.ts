@@ -1,5 +1,5 @@
 import { messageOf } from "../contract/refusal.ts";
-import type { Api } from "./api.ts";
+import type { Api } from "../service/api.ts";
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Receipt, Sender } from "../contract/events.ts";
 import type { Operation } from "../contract/operation.ts";
-import type { Api } from "./api.ts";
+import type { Api } from "../service/api.ts";
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;

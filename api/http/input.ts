@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type * as z from "zod";
+import { closest } from "../base/suggest.ts";
 import { bare } from "../config/schema-walk.ts";
-import { closest } from "../config/suggest.ts";
 import type { Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 

@@ -1,5 +1,5 @@
 import type { Env } from "../config/paths.ts";
-import { closeApi, openApi } from "./api.ts";
+import { closeApi, openApi } from "../service/api.ts";
 import { createApp } from "./app.ts";
 
 export interface LocalApp {

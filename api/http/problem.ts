@@ -1,4 +1,4 @@
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import type { Problem } from "../contract/problem.ts";
 import { messageOf, PROBLEMS, Refusal } from "../contract/refusal.ts";
 import { storageError } from "../store/durable.ts";

@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from "hono";
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import { newId } from "../session/ids.ts";
 import type { AppEnv } from "./app.ts";
 

@@ -3,10 +3,11 @@ import type { Server } from "node:http";
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../config/paths.ts";
+import { closeApi, openApi } from "../service/api.ts";
+import { Webhooks } from "../service/notifications/webhooks.ts";
 import { SignInCodes } from "../store/sign-in-codes.ts";
 import { Tokens } from "../store/tokens.ts";
 import { supervise } from "../worker/supervisor.ts";
-import { closeApi, openApi } from "./api.ts";
 import { createApp } from "./app.ts";
 import { discardRest } from "./body.ts";
 import { serveDocs } from "./docs.ts";
@@ -17,7 +18,6 @@ import { isLoopback, originCheck } from "./origin-check.ts";
 import { pageGreeting, servePage } from "./page.ts";
 import { requestLog } from "./request-log.ts";
 import { tokenDoor } from "./token-door.ts";
-import { Webhooks } from "./webhooks/webhooks.ts";
 
 const DRAIN_MS = 3000;
 

@@ -1,6 +1,6 @@
 import type { SessionChange } from "../contract/event-schemas.ts";
+import { showSession, type Viewer } from "../service/present.ts";
 import type { Summary } from "../store/summary.ts";
-import { showSession, type Viewer } from "./present.ts";
 import type { EventSink, EventSource } from "./sse.ts";
 
 /** Each session as it changes. A client that falls behind gets only the latest of each. */

@@ -1,11 +1,11 @@
 import type { WaitResult } from "../contract/event-schemas.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { mayWake, showEvent, showOutcome, type Viewer } from "../service/present.ts";
 import { outcome } from "../session/outcome.ts";
 import type { SessionState } from "../session/state.ts";
 import type { SessionView } from "../store/session-view.ts";
 import { LiveCursor, type LiveText } from "../worker/live-text.ts";
 import type { Call } from "./handler.ts";
-import { mayWake, showEvent, showOutcome, type Viewer } from "./present.ts";
 import { type EventSink, type EventSource, eventStream } from "./sse.ts";
 
 interface Span {

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { decodeText } from "../base/text-file.ts";
 import type { Paths } from "../config/paths.ts";
-import { decodeText } from "../config/text-file.ts";
 
 export const SCOPES = ["project", "system"] as const;
 export type Scope = (typeof SCOPES)[number];

@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync, renameSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { ownersOf } from "../bundles/records.ts";
 import type { Paths } from "../config/paths.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { ownersOf } from "./bundles/records.ts";
 import { projectFolder, projectKey, realPath, SCOPES, type Scope, systemFolder } from "./folders.ts";
 import { indexLines, type LineUpdate, oneLine, withLine, withoutLines } from "./index-text.ts";
 import { listFolder, type MemoryEntry } from "./listing.ts";

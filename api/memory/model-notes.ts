@@ -1,4 +1,4 @@
-import { nameGlob } from "../config/name-glob.ts";
+import { nameGlob } from "../base/name-glob.ts";
 import { type MemoryModel, modelKey } from "./names.ts";
 
 export const isModelNote = (name: string): boolean => /^model_notes_[^.]+$/.test(name);

@@ -1,10 +1,10 @@
 import type { Config } from "../config/schema.ts";
-import type { Display } from "./display.ts";
-import { exchange } from "./exchange.ts";
 import { HostFault } from "./host-fault.ts";
-import type { Network } from "./network.ts";
-import { protocolFor } from "./protocols.ts";
-import type { Ask, Draft, Prepared } from "./wire.ts";
+import type { Display } from "./protocols/display.ts";
+import { protocolFor } from "./protocols/protocols.ts";
+import type { Ask, Draft, Prepared } from "./protocols/wire.ts";
+import { exchange } from "./transport/exchange.ts";
+import type { Network } from "./transport/network.ts";
 
 /** A provider can hold a queued request open with keep-alives. A local model is silent because it is working. */
 const REMOTE_FIRST_TOKEN_SECONDS = 900;

@@ -1,14 +1,14 @@
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import type { Env, Paths } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
-import { type Endpoints, endpointsOf } from "./endpoints.ts";
+import { type Endpoints, endpointsOf } from "./discovery/endpoints.ts";
+import { inventory } from "./discovery/inventory.ts";
+import { Survey } from "./discovery/survey.ts";
 import { withFallback } from "./fallback.ts";
 import { generate } from "./generate.ts";
-import { inventory } from "./inventory.ts";
-import { createNetwork } from "./network.ts";
 import { newLessons } from "./quirks.ts";
 import { resolveModel, type Scene } from "./resolve.ts";
-import { Survey } from "./survey.ts";
+import { createNetwork } from "./transport/network.ts";
 import type { ModelCatalog, ModelTarget } from "./types.ts";
 
 export interface ModelsOptions {

@@ -1,6 +1,6 @@
-import type { Endpoint } from "./endpoints.ts";
+import { countOf, isObject, type Json, objectOf, parseJson, textOf } from "../base/json.ts";
+import type { Endpoint } from "./discovery/endpoints.ts";
 import type { FaultDetails } from "./host-fault.ts";
-import { countOf, isObject, type Json, objectOf, parseJson, textOf } from "./json.ts";
 import { ModelError, type ModelErrorKind } from "./model-error.ts";
 
 export interface Diagnosis {

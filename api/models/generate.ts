@@ -1,22 +1,22 @@
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import type { Paths } from "../config/paths.ts";
 import { attempt } from "./attempt.ts";
 import { diagnose } from "./diagnose.ts";
-import { Display } from "./display.ts";
-import type { Endpoint } from "./endpoints.ts";
+import type { Endpoint } from "./discovery/endpoints.ts";
 import { HostFault } from "./host-fault.ts";
-import type { Encoded } from "./json-body.ts";
 import { ModelError } from "./model-error.ts";
 import { Patience } from "./patience.ts";
-import { protocolFor, RESPONSES } from "./protocols.ts";
+import { Display } from "./protocols/display.ts";
+import type { Encoded } from "./protocols/json-body.ts";
+import { protocolFor, RESPONSES } from "./protocols/protocols.ts";
+import type { Ask, Draft } from "./protocols/wire.ts";
 import type { Lessons } from "./quirks.ts";
 import { changesPrefix, remedyFor } from "./remedies.ts";
 import { promptChars, replyOf } from "./reply.ts";
 import type { Scene } from "./resolve.ts";
-import { playScript } from "./script.ts";
+import { playScript } from "./script/script.ts";
 import { thinkingLevel } from "./target.ts";
 import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "./types.ts";
-import type { Ask, Draft } from "./wire.ts";
 
 export interface Context extends Scene {
   paths: Paths;

@@ -1,7 +1,7 @@
+import type { Json } from "../base/json.ts";
 import type { Diagnosis } from "./diagnose.ts";
-import type { Json } from "./json.ts";
+import type { Ask, Prepared } from "./protocols/wire.ts";
 import type { Quirks } from "./quirks.ts";
-import type { Ask, Prepared } from "./wire.ts";
 
 export interface Remedy {
   change: Quirks;

@@ -1,10 +1,10 @@
 import type { Config } from "../config/schema.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { DEMO, declaredModels, type Endpoint, type Endpoints } from "./endpoints.ts";
-import type { Network } from "./network.ts";
-import { PROVIDERS } from "./providers.ts";
-import type { Survey } from "./survey.ts";
+import { DEMO, declaredModels, type Endpoint, type Endpoints } from "./discovery/endpoints.ts";
+import { PROVIDERS } from "./discovery/providers.ts";
+import type { Survey } from "./discovery/survey.ts";
 import { targetFor } from "./target.ts";
+import type { Network } from "./transport/network.ts";
 import type { ModelTarget } from "./types.ts";
 
 export interface Scene {

@@ -1,8 +1,8 @@
+import { isObject, type Json, objectOf } from "../base/json.ts";
 import type { ModelSettings } from "../config/model-schema.ts";
 import type { Config } from "../config/schema.ts";
 import type { ThinkingLevel } from "../contract/common.ts";
-import type { Endpoint } from "./endpoints.ts";
-import { isObject, type Json, objectOf } from "./json.ts";
+import type { Endpoint } from "./discovery/endpoints.ts";
 import type { ModelTarget } from "./types.ts";
 
 // The address among them may hold a password.

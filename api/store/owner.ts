@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, ftruncateSync, futimesSync, readFileSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { lockFile } from "../base/file-lock.ts";
 import { errnoOf } from "../contract/refusal.ts";
 import { readIfPresent, storageError } from "./durable.ts";
-import { lockFile } from "./file-lock.ts";
 
 const HANDOVER_MS = 10_000;
 

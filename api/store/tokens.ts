@@ -2,11 +2,11 @@ import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { chmodSync, existsSync, type FSWatcher, mkdirSync, realpathSync, statSync, watch } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { CachedFile } from "../config/cached-file.ts";
+import { CachedFile } from "../base/cached-file.ts";
+import { withLock } from "../base/file-lock.ts";
 import { SCOPES, type Scope } from "../contract/common.ts";
 import { messageOf, Refusal } from "../contract/refusal.ts";
 import { replaceFile, storageError } from "./durable.ts";
-import { withLock } from "./file-lock.ts";
 import { createTokenFile, newToken, tokenIn } from "./token-file.ts";
 
 const MAIN = "main";

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
+import { withLock } from "../base/file-lock.ts";
 import { replaceFile } from "./durable.ts";
-import { withLock } from "./file-lock.ts";
 
 /** Replaces a private file with what `content` returns. It runs under a lock, so two updates at once both count. */
 export function updateFile(path: string, content: () => string): Promise<void> {

@@ -4,11 +4,11 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
 import { errnoOf } from "../contract/refusal.ts";
+import { explainingErrors, shownPath } from "../workspace/paths.ts";
 import { openRegular } from "./regular-file.ts";
 import { saveFile, viaDraft } from "./save-file.ts";
 import { encodingOf, isBinary } from "./text-encoding.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
-import { explainingErrors, shownPath } from "./tool-path.ts";
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const LOCK_PATIENCE_MS = 30_000;

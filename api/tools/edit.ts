@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { shownPath, toolPath } from "../workspace/paths.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Change, type Changed, changeFile, previewChange } from "./change-file.ts";
 import { replaceLines } from "./replace-lines.ts";
 import { type Lines, replaceText } from "./replace-text.ts";
 import { encodingWarning } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
-import { shownPath, toolPath } from "./tool-path.ts";
 
 const parameters = z.object({
   path: z.string().min(1),

@@ -1,11 +1,11 @@
 import { rm, stat } from "node:fs/promises";
 import * as z from "zod";
 import { messageOf } from "../contract/refusal.ts";
-import { type CommandExit, type RunningCommand, startCommand } from "./command.ts";
+import { explainingErrors, toolPath } from "../workspace/paths.ts";
+import { type CommandExit, type RunningCommand, startCommand } from "../workspace/processes/command.ts";
 import { plainText, takeOutput } from "./command-output.ts";
 import { tailOf } from "./cut-output.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
-import { explainingErrors, toolPath } from "./tool-path.ts";
 
 /** A command younger than this is waited for even when a message has arrived: most end sooner. */
 const STEER_PATIENCE_MS = 3000;

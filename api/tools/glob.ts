@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { explainingErrors, shownPath, toolPath } from "../workspace/paths.ts";
 import { fitLines } from "./cut-output.ts";
 import { ripgrep, SEARCH_SECONDS } from "./ripgrep.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
-import { explainingErrors, shownPath, toolPath } from "./tool-path.ts";
 
 const MAX_FILES = 1000;
 

@@ -2,13 +2,13 @@ import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { pathsFor } from "../config/paths.ts";
+import { explainingErrors, shownPath, toolPath } from "../workspace/paths.ts";
+import { isSecretFile } from "../workspace/secret-files.ts";
 import { plainText } from "./command-output.ts";
 import { fitLines } from "./cut-output.ts";
 import { requireRegular } from "./regular-file.ts";
 import { ripgrep, SEARCH_SECONDS } from "./ripgrep.ts";
-import { isSecretFile } from "./secret-files.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
-import { explainingErrors, shownPath, toolPath } from "./tool-path.ts";
 
 const MAX_MATCHES = 200;
 const FORMAT = [

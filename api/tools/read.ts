@@ -4,12 +4,12 @@ import * as z from "zod";
 import { LIMITS } from "../contract/limits.ts";
 import { ingestImage } from "../images/ingest.ts";
 import { sniffImage } from "../images/sniff.ts";
+import { explainingErrors, shownPath, toolPath } from "../workspace/paths.ts";
 import { fitLines } from "./cut-output.ts";
 import { readPage } from "./read-page.ts";
 import { openRegular, readHead } from "./regular-file.ts";
 import { encodingOf, isBinary } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
-import { explainingErrors, shownPath, toolPath } from "./tool-path.ts";
 
 const MAX_ENTRIES = 2000;
 

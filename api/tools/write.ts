@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { shownPath, toolPath } from "../workspace/paths.ts";
 import { type Change, changeFile, previewChange } from "./change-file.ts";
 import { codeUnits, encodingWarning, isBinary, isNotUtf8 } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
-import { shownPath, toolPath } from "./tool-path.ts";
 
 const parameters = z.object({
   path: z

@@ -1,6 +1,6 @@
+import { isObject, objectOf } from "../base/json.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Order } from "../engine/peers.ts";
-import { isObject, objectOf } from "../models/json.ts";
 
 type Fits = (value: unknown) => boolean;
 

@@ -1,4 +1,4 @@
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { needsWorker } from "../session/busy.ts";
 import type { SessionView } from "../store/session-view.ts";

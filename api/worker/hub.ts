@@ -1,4 +1,4 @@
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import type { Env } from "../config/paths.ts";
 import type { Outcome } from "../contract/turns.ts";
 import type { Order, OrderResult, Peers, WaitOptions } from "../engine/peers.ts";

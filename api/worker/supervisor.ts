@@ -1,4 +1,4 @@
-import type { Logger } from "../config/logger.ts";
+import type { Logger } from "../base/logger.ts";
 import type { Hub } from "./hub.ts";
 
 /** Changes are looked at together, this long after the first. */

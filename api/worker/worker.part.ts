@@ -5,11 +5,11 @@ import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { openLog } from "../config/log-file.ts";
 import { ConfigSource } from "../config/source.ts";
-import { withoutSecrets } from "../engine/command-env.ts";
 import type { Services } from "../engine/feature.ts";
 import { lazyGuardrails } from "../guardrails/lazy.ts";
 import { createModels } from "../models/catalog.ts";
 import { readIfPresent } from "../store/durable.ts";
+import { withoutSecrets } from "../workspace/command-env.ts";
 import { Hub } from "./hub.ts";
 import { installedVersion } from "./install.ts";
 import { Worker } from "./worker.ts";
@@ -55,5 +55,5 @@ server.listen({ path: socket, backlog: 4096 }, () => {
   process.stdout.write(`${JSON.stringify(self)}\n`);
   // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost 35 MiB and a tenth
   // of a second for no gain here; the flag comes after the load because it makes V8 ignore saved bytecode.
-  import("../models/model-http.part.ts").then(() => setFlagsFromString("--liftoff-only"));
+  import("../models/transport/model-http.part.ts").then(() => setFlagsFromString("--liftoff-only"));
 });

@@ -2,7 +2,7 @@
 import { copyFileSync, writeFileSync } from "node:fs";
 
 export default function addPluginTypes(out) {
-  copyFileSync("api/plugins/plugin.ts", `${out}/plugin.d.ts`);
+  copyFileSync("api/features/plugins/plugin.ts", `${out}/plugin.d.ts`);
   writeFileSync(`${out}/plugin.js`, "export {};\n");
   return [];
 }

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync, writeFileS
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { bootstrap } from "../../api/models/bootstrap.ts";
+import { bootstrap } from "../../api/models/discovery/bootstrap.ts";
 import { closedPort } from "../support/ports.ts";
 import { listen } from "./raw-host.ts";
 import { mock, quiet, temporaryPaths } from "./rig.ts";

@@ -1,9 +1,9 @@
 import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
 import { Config } from "../../api/config/schema.ts";
-import { endpointFor, nameForUrl } from "../../api/models/endpoints.ts";
-import { proxyFor } from "../../api/models/proxy.ts";
+import { endpointFor, nameForUrl } from "../../api/models/discovery/endpoints.ts";
 import { secretNames } from "../../api/models/secrets.ts";
+import { proxyFor } from "../../api/models/transport/proxy.ts";
 import { closedPort } from "../support/ports.ts";
 import { listen, rawHost } from "./raw-host.ts";
 import { mock, rig, rigAt } from "./rig.ts";

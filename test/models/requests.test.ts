@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { imagesToHide } from "../../api/models/history.ts";
+import { imagesToHide } from "../../api/models/protocols/history.ts";
 import { assertValidAnthropic, assertValidOpenAi, extendsRequest } from "../support/wire-checks.ts";
 import { delta, ended, sse } from "./raw-host.ts";
 import { assistant, call, image, mock, READ, result, rigAt, user } from "./rig.ts";

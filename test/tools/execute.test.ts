@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import { blobPath } from "../../api/store/blobs.ts";
-import { startCommand } from "../../api/tools/command.ts";
 import { executeTool } from "../../api/tools/execute.ts";
-import { SPOOL_BYTES, TAIL_BYTES } from "../../api/tools/output-spool.ts";
-import { processTable } from "../../api/tools/process-table.ts";
-import { endLeftovers, endProcesses } from "../../api/tools/running-commands.ts";
+import { startCommand } from "../../api/workspace/processes/command.ts";
+import { SPOOL_BYTES, TAIL_BYTES } from "../../api/workspace/processes/output-spool.ts";
+import { processTable } from "../../api/workspace/processes/process-table.ts";
+import { endLeftovers, endProcesses } from "../../api/workspace/processes/running-commands.ts";
 import { stall } from "../support/stall.ts";
 import { firstLine, isAlive, PATIENTLY, test } from "./workspace.ts";
 

@@ -5,8 +5,8 @@ import { dirname, join } from "node:path";
 import { buildSync } from "esbuild";
 import { test as base } from "vitest";
 import { Config } from "../../api/config/schema.ts";
-import { processTable } from "../../api/tools/process-table.ts";
-import { endLeftovers } from "../../api/tools/running-commands.ts";
+import { processTable } from "../../api/workspace/processes/process-table.ts";
+import { endLeftovers } from "../../api/workspace/processes/running-commands.ts";
 
 function workspace(root) {
   const [dir, sessionDir, home] = ["project", "session", "home"].map((name) => join(root, name));

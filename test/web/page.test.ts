@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { expect } from "vitest";
-import { savePlugin } from "../plugins/rig.ts";
+import { savePlugin } from "../features/plugins/rig.ts";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, held } from "../support/fixtures.ts";
 import { accessibilityFaults, PHONE } from "./browser.ts";

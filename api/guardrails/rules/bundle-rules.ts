@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isNode, LineCounter, parseDocument } from "yaml";
+import { savedRules } from "../../bundles/journal-file.ts";
 import { messageOf } from "../../contract/refusal.ts";
-import { savedRules } from "../../memory/bundles/journal-file.ts";
 import { isRecord, joined, mistakeAt, parseRules, type RuleFile } from "./parse-rules.ts";
 import type { LoadedRules } from "./rule.ts";
 

@@ -1,4 +1,4 @@
-import { SECRET_PATH } from "../../tools/secret-paths.ts";
+import { SECRET_PATH } from "../../workspace/secret-paths.ts";
 import type { Act, Touch } from "../act.ts";
 import { sweeps } from "../chi-files.ts";
 import { within } from "../disk.ts";

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { closest } from "../../config/suggest.ts";
+import { closest } from "../../base/suggest.ts";
 
 /** The items of `a, b`. A comma in braces belongs to its glob. */
 export function splitNames(list: string): string[] {

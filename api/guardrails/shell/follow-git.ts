@@ -1,5 +1,5 @@
+import { repoOf } from "../../workspace/repository.ts";
 import { EVERYTHING, type GitCall, isKnown, UNKNOWN } from "../act.ts";
-import { repoOf } from "../repo.ts";
 import { dirsAfter } from "./builtins.ts";
 import { type FileUse, gitFileUses } from "./file-uses.ts";
 import { commandsRunByGit, GIT_VALUE_OPTIONS, gitOnlyReads, isGitSubcommand, restoredPaths } from "./git.ts";

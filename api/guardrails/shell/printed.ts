@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
+import { repoOf } from "../../workspace/repository.ts";
 import { isKnown, UNKNOWN } from "../act.ts";
-import { repoOf } from "../repo.ts";
 import { FRESH_TEMP, type Scene } from "../scene.ts";
 import { Options } from "./options.ts";
 

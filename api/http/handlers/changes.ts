@@ -1,7 +1,7 @@
 import * as routes from "../../contract/routes/changes.ts";
+import { turnDiff } from "../../service/turn-diff.ts";
 import { knownTurn } from "../../session/outcome.ts";
 import { handle } from "../handler.ts";
-import { turnDiff } from "../turn-diff.ts";
 
 export const getTurnDiff = handle(routes.getTurnDiff, async ({ api, params: { id, turn_id } }) => {
   const view = api.hub.store.view(id);

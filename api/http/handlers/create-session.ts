@@ -2,15 +2,15 @@ import { randomUUID } from "node:crypto";
 import { type Draft, LOG_FORMAT } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/sessions.ts";
+import { continueChain } from "../../service/chain.ts";
+import { newSetup } from "../../service/new-session.ts";
+import { currentSession, outcomeIfAsked } from "../../service/present.ts";
+import { checkPrompt } from "../../service/prompt-check.ts";
+import { removeSession } from "../../service/remove-session.ts";
 import { checkSameRequest } from "../../session/decide.ts";
 import { uuidFrom } from "../../session/ids.ts";
-import { allowedFolder } from "../../store/folder.ts";
-import { continueChain } from "../chain.ts";
+import { allowedFolder } from "../../workspace/folder.ts";
 import { type Call, handle } from "../handler.ts";
-import { newSetup } from "../new-session.ts";
-import { currentSession, outcomeIfAsked } from "../present.ts";
-import { checkPrompt } from "../prompt-check.ts";
-import { removeSession } from "../remove-session.ts";
 
 type Creating = Call<typeof routes.createSession>;
 

@@ -1,8 +1,8 @@
 import * as routes from "../../contract/routes/events.ts";
+import { showEvent } from "../../service/present.ts";
 import { firstSeqOf, knownTurn } from "../../session/outcome.ts";
 import { handle } from "../handler.ts";
 import { pageByIndex } from "../paging.ts";
-import { showEvent } from "../present.ts";
 import { sessionChanges } from "../session-changes.ts";
 import { streamSession } from "../session-events.ts";
 import { eventStream } from "../sse.ts";

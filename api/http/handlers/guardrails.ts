@@ -1,9 +1,9 @@
 import * as routes from "../../contract/routes/guardrails.ts";
-import { withoutSecrets } from "../../engine/command-env.ts";
 import { lazyGuardrails } from "../../guardrails/lazy.ts";
-import { realFolder } from "../../store/folder.ts";
+import { modelIfAny } from "../../service/new-session.ts";
+import { withoutSecrets } from "../../workspace/command-env.ts";
+import { realFolder } from "../../workspace/folder.ts";
 import { handle } from "../handler.ts";
-import { modelIfAny } from "../new-session.ts";
 
 export const checkCommand = handle(routes.checkCommand, async ({ api, body: { command, dir: given } }) => {
   const { config, env } = api;

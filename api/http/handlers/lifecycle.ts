@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { type Draft, LOG_FORMAT } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/sessions.ts";
+import { currentSession } from "../../service/present.ts";
+import { removeSession } from "../../service/remove-session.ts";
 import { forkedEvents, forkPoint, inheritedSetup } from "../../session/fork.ts";
 import { restartHold } from "../../session/restart-hold.ts";
 import { shareBlobs } from "../../store/blobs.ts";
-import { allowedFolder } from "../../store/folder.ts";
 import { ownerOf } from "../../store/owner.ts";
+import { allowedFolder } from "../../workspace/folder.ts";
 import { handle } from "../handler.ts";
-import { currentSession } from "../present.ts";
-import { removeSession } from "../remove-session.ts";
 
 const DAY_MS = 86_400_000;
 

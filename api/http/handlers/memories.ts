@@ -3,8 +3,8 @@ import * as routes from "../../contract/routes/memories.ts";
 import type { Scope } from "../../memory/folders.ts";
 import { Memory } from "../../memory/memory.ts";
 import type { MemoryModel } from "../../memory/names.ts";
-import { allowedFolder } from "../../store/folder.ts";
-import type { Api } from "../api.ts";
+import type { Api } from "../../service/api.ts";
+import { allowedFolder } from "../../workspace/folder.ts";
 import { handle } from "../handler.ts";
 import { pageOfList } from "../paging.ts";
 

@@ -5,11 +5,11 @@ import * as routes from "../../contract/routes/messages.ts";
 import { ingestImage } from "../../images/ingest.ts";
 import { findImage, imageBytes } from "../../images/stored.ts";
 import { checkVision } from "../../models/vision-check.ts";
+import { checkSize } from "../../service/prompt-check.ts";
 import { blobPath } from "../../store/blobs.ts";
 import { uploadedFile } from "../body.ts";
 import { handle } from "../handler.ts";
 import { pageByIndex } from "../paging.ts";
-import { checkSize } from "../prompt-check.ts";
 import { streamOf } from "../stream-of.ts";
 
 const BLOB_HEADERS = { "cache-control": "private, max-age=31536000, immutable", "content-security-policy": "sandbox" };

@@ -4,8 +4,8 @@ import { LIMITS } from "../../contract/limits.ts";
 import { OPERATIONS } from "../../contract/operations.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/server.ts";
+import { modelIfAny } from "../../service/new-session.ts";
 import { handle } from "../handler.ts";
-import { modelIfAny } from "../new-session.ts";
 import { pageOfList } from "../paging.ts";
 
 export const getHealth = handle(routes.getHealth, () => ({ status: "ok" }));

@@ -3,13 +3,13 @@ import { normalize } from "node:path";
 import * as routes from "../../contract/routes/sessions.ts";
 import type { Session } from "../../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
+import { currentSession, showSession } from "../../service/present.ts";
 import { describeStats } from "../../session/describe.ts";
-import { isWithin } from "../../store/folder.ts";
 import { ownerOf } from "../../store/owner.ts";
 import { positionOf } from "../../store/session-index.ts";
+import { isWithin } from "../../workspace/folder.ts";
 import { type Call, handle } from "../handler.ts";
 import { badPageToken, pageOfList } from "../paging.ts";
-import { currentSession, showSession } from "../present.ts";
 
 function filterOf({ api, query }: Call<typeof routes.listSessions>): (session: Session) => boolean {
   const { archived, live, parent_id, status, q = "" } = query;

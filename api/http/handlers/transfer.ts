@@ -1,11 +1,11 @@
 import * as routes from "../../contract/routes/transfer.ts";
+import { currentSession } from "../../service/present.ts";
+import { exportFile } from "../../service/transfer/export-file.ts";
+import { importFile } from "../../service/transfer/import-file.ts";
+import { transcript } from "../../service/transfer/transcript.ts";
 import { uploadedFile } from "../body.ts";
+import { download } from "../download.ts";
 import { handle } from "../handler.ts";
-import { currentSession } from "../present.ts";
-import { download } from "../transfer/download.ts";
-import { exportFile } from "../transfer/export-file.ts";
-import { importFile } from "../transfer/import-file.ts";
-import { transcript } from "../transfer/transcript.ts";
 
 export const exportSession = handle(routes.exportSession, ({ api, params: { id } }) =>
   download(exportFile(api.hub.store.view(id), api.version), "application/octet-stream", `${id}.json`),

@@ -3,14 +3,14 @@ import { Refusal } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/turns.ts";
 import type { Turn } from "../../contract/turns.ts";
 import { findImage } from "../../images/stored.ts";
+import type { Api } from "../../service/api.ts";
+import { awaitOutcome, outcomeIfAsked, showQuestion } from "../../service/present.ts";
+import { checkPrompt, checkSize } from "../../service/prompt-check.ts";
 import { busy } from "../../session/busy.ts";
 import { describeTurn, knownTurn } from "../../session/outcome.ts";
 import { ownerOf } from "../../store/owner.ts";
-import type { Api } from "../api.ts";
 import { handle } from "../handler.ts";
 import { pageByIndex } from "../paging.ts";
-import { awaitOutcome, outcomeIfAsked, showQuestion } from "../present.ts";
-import { checkPrompt, checkSize } from "../prompt-check.ts";
 
 function turnNow({ hub }: Api, { id, turn_id }: Record<"id" | "turn_id", string>): Turn {
   const view = hub.store.view(id);

@@ -1,7 +1,7 @@
 import { type Session, SessionStatus } from "../../contract/sessions.ts";
+import type { Api } from "../../service/api.ts";
+import type { Webhooks } from "../../service/notifications/webhooks.ts";
 import { ownerOf } from "../../store/owner.ts";
-import type { Api } from "../api.ts";
-import type { Webhooks } from "../webhooks/webhooks.ts";
 import { Family } from "./exposition.ts";
 import { RequestTally } from "./request-tally.ts";
 import { WorkTally } from "./work-tally.ts";

@@ -48,7 +48,10 @@ export class Cli {
   }
 
   /** A client of one remote, or with none, of this machine. */
-  async connectTo(remote: Remote | undefined, { sends = false, parent = false }: ConnectOptions = {}): Promise<Chi> {
+  async connectTo(
+    remote: Remote | undefined,
+    { sends = false, parent = false }: ConnectOptions = {},
+  ): Promise<Chi> {
     const transport = remote ? await nodeTransport(remote) : await openLocal(this.env, sends);
     this.#transports.push(transport);
     return new Chi({
@@ -68,7 +71,11 @@ export class Cli {
 
   /** A command to print, which reaches the same machine as this one did. */
   commandLine(...words: string[]): string {
-    return shellLine(["chi", ...(this.remoteName === undefined ? [] : ["--remote", this.remoteName]), ...words]);
+    return shellLine([
+      "chi",
+      ...(this.remoteName === undefined ? [] : ["--remote", this.remoteName]),
+      ...words,
+    ]);
   }
 
   warn(text: string): void {

@@ -34,10 +34,15 @@ export function amount(value: string): number {
   throw new InvalidArgumentError("It takes a number, 0 or more.");
 }
 
-export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (value: string) => number {
+export function wholeNumber(
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): (value: string) => number {
   return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
-    const range = most === Number.MAX_SAFE_INTEGER ? `${least} or more` : `from ${least} to ${most}`;
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most)
+      return Number(value);
+    const range =
+      most === Number.MAX_SAFE_INTEGER ? `${least} or more` : `from ${least} to ${most}`;
     throw new InvalidArgumentError(`It takes a whole number, ${range}.`);
   };
 }

@@ -24,7 +24,11 @@ export async function eachSession(
       await work();
     } catch (error) {
       const { message, exitCode, fields } = cli.explain(error);
-      if (exitCode === EXIT.interrupted || ["unreachable", "unauthorized"].includes(fields.code ?? "")) throw error;
+      if (
+        exitCode === EXIT.interrupted ||
+        ["unreachable", "unauthorized"].includes(fields.code ?? "")
+      )
+        throw error;
       const which = ids.length > 1 && !message.includes(id) ? `${id}: ` : "";
       cli.fail(new Failure(`${which}${message}`, exitCode, { ...fields, session_id: id }));
     }

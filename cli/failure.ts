@@ -1,4 +1,11 @@
-export const EXIT = { ok: 0, failed: 1, usage: 2, question: 3, running: 4, interrupted: 130 } as const;
+export const EXIT = {
+  ok: 0,
+  failed: 1,
+  usage: 2,
+  question: 3,
+  running: 4,
+  interrupted: 130,
+} as const;
 
 /** An expected "no" from the command line itself: one sentence that names the cause and the way out. */
 export class Failure extends Error {
@@ -11,11 +18,6 @@ export class Failure extends Error {
     readonly fields: Record<string, string | undefined> = {},
   ) {
     super(detail);
-  }
-
-  /** By name, because each lazily loaded part of the build has its own copy of this class. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return value instanceof Error && value.name === "Failure";
   }
 }
 

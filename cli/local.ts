@@ -7,19 +7,21 @@ export { type Env, fromHome, pathsFor } from "../api/config/paths.ts";
 export { LIMITS } from "../api/contract/limits.ts";
 export { errnoOf, messageOf } from "../api/contract/refusal.ts";
 
-export const loadServer = () => import("../api/http/serve.part.ts");
-export const loadBootstrap = () => import("../api/models/discovery/bootstrap-run.part.ts");
-export const loadBundles = () => import("../api/bundles/bundles.part.ts");
-export const loadDoctor = () => import("../api/service/doctor.part.ts");
-export const loadJsonSchema = () => import("../api/features/context/json-schema.part.ts");
-export const loadGemSessions = () => import("../api/gem/sessions/folder.part.ts");
-export const loadTokens = () => import("../api/store/token-access.part.ts");
-export const loadUpdateFile = () => import("../api/store/update-file.part.ts");
+export const loadServer = () => import("../api/http/serve.ts");
+export const loadBootstrap = () => import("../api/models/discovery/bootstrap-run.ts");
+export const loadBundles = () => import("../api/bundles/bundles.ts");
+export const loadDoctor = () => import("../api/service/doctor.ts");
+export const loadJsonSchema = () => import("../api/features/context/json-schema.ts");
+export const loadGemSessions = () => import("../api/gem/sessions/folder.ts");
+export const loadTokens = () => import("../api/store/token-access.ts");
+export const loadUpdateFile = () => import("../api/store/update-file.ts");
 
 /** The server's own routes, in this process. `warm` is for a command that will need a worker. */
 export async function openLocal(env: Env, warm: boolean): Promise<Transport> {
-  const worker = warm ? await (await import("../api/worker/head-start.part.ts")).headStart(env) : undefined;
-  const app = (await import("../api/http/local.part.ts")).openLocal(env);
+  const worker = warm
+    ? await (await import("../api/worker/head-start.ts")).headStart(env)
+    : undefined;
+  const app = (await import("../api/http/local.ts")).openLocal(env);
   await worker?.ready;
   return { fetch: (url, init) => app.fetch(new Request(url, init)), close: () => app.close() };
 }

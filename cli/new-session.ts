@@ -5,7 +5,10 @@ import { commaList } from "./declare.ts";
 import { usageError } from "./failure.ts";
 
 export interface NewSessionFlags
-  extends Pick<CreateSessionRequest, "dir" | "continues" | "model" | "title" | "thinking" | "toolkit"> {
+  extends Pick<
+    CreateSessionRequest,
+    "dir" | "continues" | "model" | "title" | "thinking" | "toolkit"
+  > {
   tool?: string[];
   noTool?: string[];
   set?: Record<string, unknown>;
@@ -35,17 +38,33 @@ function notNegated(option: Option): Option {
 /** The flags that describe a new session. */
 export function newSessionOptions(): Option[] {
   return [
-    new Option("--dir <dir>", "its folder; here, by default the current one").conflicts("continues"),
+    new Option("--dir <dir>", "its folder; here, by default the current one").conflicts(
+      "continues",
+    ),
     new Option("--continues <id>", "follow this session (or last:ID), with its settings and recap"),
     new Option("--model <model>", "host:model, a model's id or an alias"),
     new Option("--title <text>", "its title"),
-    new Option("--thinking <level>", "how hard it thinks").choices(["default", "off", "low", "medium", "high"]),
+    new Option("--thinking <level>", "how hard it thinks").choices([
+      "default",
+      "off",
+      "low",
+      "medium",
+      "high",
+    ]),
     new Option("--toolkit <name>", "its set of tools"),
     new Option("--tool <names>", "add tools; repeatable").argParser(commaList),
     notNegated(new Option("--no-tool <names>", "remove tools; repeatable").argParser(commaList)),
     new Option("--set <key=value>", "a session setting; repeatable").argParser(setting),
-    new Option("--llm-context <strategy>", "how old tool outputs are dropped").choices(["none", "stale", "forget"]),
-    new Option("--parent-answers <level>", "what another agent may answer").choices(["hard", "standard", "soft"]),
+    new Option("--llm-context <strategy>", "how old tool outputs are dropped").choices([
+      "none",
+      "stale",
+      "forget",
+    ]),
+    new Option("--parent-answers <level>", "what another agent may answer").choices([
+      "hard",
+      "standard",
+      "soft",
+    ]),
     new Option("--memory <names>", "preload memories; repeatable").argParser(commaList),
     new Option("--mute <names>", "hide memories; repeatable").argParser(commaList),
   ].map((option) => option.helpGroup("A new session:"));

@@ -35,7 +35,8 @@ function responseOf(message: IncomingMessage): FetchResponse {
 function limitConnecting(request: ClientRequest): void {
   request.once("socket", (socket) => {
     if (!socket.connecting) return;
-    const giveUp = (): void => void request.destroy(new Error(`no connection in ${CONNECT_SECONDS} s`));
+    const giveUp = (): void =>
+      void request.destroy(new Error(`no connection in ${CONNECT_SECONDS} s`));
     const timer = setTimeout(giveUp, CONNECT_SECONDS * 1000);
     for (const event of ["connect", "close"]) socket.once(event, () => clearTimeout(timer));
   });
@@ -45,18 +46,24 @@ function certificatesOf({ name, ca }: Remote): string | undefined {
   if (ca === undefined) return undefined;
   const pem = readTextFile(ca, `the CA file of the remote ${name}`);
   if (pem.includes("-----BEGIN CERTIFICATE-----")) return pem;
-  throw new Failure(`${ca} holds no PEM certificate. It should have a line "-----BEGIN CERTIFICATE-----".`);
+  throw new Failure(
+    `${ca} holds no PEM certificate. It should have a line "-----BEGIN CERTIFICATE-----".`,
+  );
 }
 
 /** A kept-alive connection over node:http(s). Loading Node's own `fetch` would take longer than a whole command. */
 export async function nodeTransport(remote: Remote): Promise<Transport> {
   // `require`, because a part has no `import()` of its own and node:https is only loaded when needed.
-  const http: typeof import("node:https") = require(remote.url.startsWith("https:") ? "node:https" : "node:http");
+  const http: typeof import("node:https") = require(
+    remote.url.startsWith("https:") ? "node:https" : "node:http",
+  );
   const agent = new http.Agent({ keepAlive: true, noDelay: true, ca: certificatesOf(remote) });
   return {
     fetch: (url, { method, headers, body, signal }) =>
       new Promise((resolve, reject) => {
-        const request = http.request(url, { method, headers, agent, signal }, (reply) => resolve(responseOf(reply)));
+        const request = http.request(url, { method, headers, agent, signal }, (reply) =>
+          resolve(responseOf(reply)),
+        );
         limitConnecting(request);
         request.on("error", reject).end(body);
       }),

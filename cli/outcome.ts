@@ -20,7 +20,12 @@ const ENDINGS: Partial<Record<OutcomeStatus, string>> = {
 };
 
 /** The command that goes back to waiting: for a turn, or else for the first to end after `cursor`. */
-export function waitCommand(cli: Cli, sessionId: string, turnId: string | undefined, cursor?: number): string {
+export function waitCommand(
+  cli: Cli,
+  sessionId: string,
+  turnId: string | undefined,
+  cursor?: number,
+): string {
   const point = turnId ? ["--turn", turnId] : cursor === undefined ? [] : ["--cursor", `${cursor}`];
   return cli.commandLine("send", sessionId, "--wait", ...point);
 }
@@ -41,11 +46,16 @@ export function questionInWords(cli: Cli, sessionId: string, question: Question)
   const { header, text, options, allowed_options, multi_select, allow_freeform } = question;
   const command = answerCommand(cli, sessionId, question);
   const closed = command ? " (only for the person, in the terminal or on the web page)" : "";
-  const others = [multi_select && "repeat --option for several", allow_freeform && "or use --text"].filter(Boolean);
+  const others = [
+    multi_select && "repeat --option for several",
+    allow_freeform && "or use --text",
+  ].filter(Boolean);
   return [
     ...(header ? [header] : []),
     text,
-    ...options.map((label, i) => `  ${i + 1}. ${oneLine(label)}${allowed_options.includes(label) ? "" : closed}`),
+    ...options.map(
+      (label, i) => `  ${i + 1}. ${oneLine(label)}${allowed_options.includes(label) ? "" : closed}`,
+    ),
     command
       ? `Answer with the number of your choice${others.length > 0 ? ` (${others.join(", ")})` : ""}:\n  ${command}`
       : "This token may only read. Answering needs one with the scope send.",
@@ -56,21 +66,31 @@ export function questionInWords(cli: Cli, sessionId: string, question: Question)
 export function reportOutcome(cli: Cli, outcome: Outcome, awaitedTurn: string | undefined): void {
   const { session_id, turn_id } = outcome;
   // The question is an earlier turn's, and the awaited one is queued behind it.
-  const behind = awaitedTurn !== undefined && awaitedTurn !== turn_id && waitCommand(cli, session_id, awaitedTurn);
+  const behind =
+    awaitedTurn !== undefined &&
+    awaitedTurn !== turn_id &&
+    waitCommand(cli, session_id, awaitedTurn);
   cli.exitCode = EXITS[outcome.status] ?? EXIT.failed;
   if (cli.json) {
     cli.out.json({
       ...outcome,
-      ...(outcome.status === "question" && { answer_with: answerCommand(cli, session_id, outcome.question) }),
+      ...(outcome.status === "question" && {
+        answer_with: answerCommand(cli, session_id, outcome.question),
+      }),
       ...(behind && { queued_turn_id: awaitedTurn, wait_with: behind }),
-      ...(outcome.status === "running" && { wait_with: waitCommand(cli, session_id, turn_id, outcome.cursor) }),
+      ...(outcome.status === "running" && {
+        wait_with: waitCommand(cli, session_id, turn_id, outcome.cursor),
+      }),
     });
   } else if (outcome.status === "answered" || outcome.status === "command") {
     if (outcome.output !== undefined) cli.out.json(outcome.output);
     else if (outcome.text) cli.out.result(outcome.text);
   } else if (outcome.status === "question") {
     cli.err.line(questionInWords(cli, session_id, outcome.question));
-    if (behind) cli.err.line(`Your message is queued behind this question. Afterwards, wait for it with:\n  ${behind}`);
+    if (behind)
+      cli.err.line(
+        `Your message is queued behind this question. Afterwards, wait for it with:\n  ${behind}`,
+      );
   } else if (outcome.status === "running") {
     const state = turn_id ? "The turn is still running" : "No turn ended during the wait";
     cli.warn(`${state}. Wait again with: ${waitCommand(cli, session_id, turn_id, outcome.cursor)}`);

@@ -59,7 +59,11 @@ export class Output {
 
   /** A table of names and values, without the rows that have no value. */
   fields(values: Record<string, string | number | null | undefined>): void {
-    this.table(Object.entries(values).flatMap(([name, value]) => ((value ?? "") === "" ? [] : [[name, `${value}`]])));
+    this.table(
+      Object.entries(values).flatMap(([name, value]) =>
+        (value ?? "") === "" ? [] : [[name, `${value}`]],
+      ),
+    );
   }
 
   /** Resolves once all is written, with the error that lost output if there was one. */

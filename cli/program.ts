@@ -13,14 +13,23 @@ const nameOf = (command: Command): string =>
     .map((step) => step.name())
     .join(" ");
 
-const isLocal = (command: Command): boolean => lineageOf(command).some((step) => step instanceof LocalCommand);
+const isLocal = (command: Command): boolean =>
+  lineageOf(command).some((step) => step instanceof LocalCommand);
 
 /** What every command shares. Each level has its own `--remote`, so that a message may itself be `--remote`. */
 function equip(command: Command, cli: Cli): void {
   command
-    .addOption(new Option("--remote <name>", "act on this remote (or set CHI_REMOTE)").hideHelp(isLocal(command)))
+    .addOption(
+      new Option("--remote <name>", "act on this remote (or set CHI_REMOTE)").hideHelp(
+        isLocal(command),
+      ),
+    )
     .enablePositionalOptions()
-    .configureOutput({ writeOut: (text) => cli.out.raw(text), writeErr: (text) => cli.err.raw(text), outputError() {} })
+    .configureOutput({
+      writeOut: (text) => cli.out.raw(text),
+      writeErr: (text) => cli.err.raw(text),
+      outputError() {},
+    })
     .exitOverride((error) => {
       cli.name = nameOf(command);
       throw error;
@@ -32,7 +41,8 @@ function aim(cli: Cli, command: Command): void {
   cli.name = nameOf(command);
   const named = lineageOf(command).flatMap((step) => step.opts<{ remote?: string }>().remote ?? []);
   if (!isLocal(command)) cli.remoteName = named.at(-1) ?? (cli.env.CHI_REMOTE || undefined);
-  else if (named.length > 0) throw usageError("This command acts on this machine only, so it takes no --remote.");
+  else if (named.length > 0)
+    throw usageError("This command acts on this machine only, so it takes no --remote.");
 }
 
 /** The tree of all commands. */

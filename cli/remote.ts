@@ -18,7 +18,8 @@ export function baseUrlOf(given: string): string | undefined {
   const full = bare ? `http://${text}` : text;
   if (/\s/.test(text) || !URL.canParse(full)) return undefined;
   const url = new URL(full);
-  if (!/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) return undefined;
+  if (!/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
+    return undefined;
   if (bare && !/^[^/]*:\d+(\/|$)/.test(text)) url.port = "4567";
   return url.href.replace(/\/+$/, "");
 }

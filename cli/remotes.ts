@@ -18,9 +18,12 @@ export function parsePlainRemotes(text: string): Remote[] | undefined {
   if (body === undefined) return undefined;
   const matches = [...text.slice(body).matchAll(PLAIN_ENTRY)];
   const remotes = matches.map(([, name = "", url = "", token, ca]) => ({ name, url, token, ca }));
-  const whole = body + matches.reduce((length, [entry]) => length + entry.length, 0) === text.length;
+  const whole =
+    body + matches.reduce((length, [entry]) => length + entry.length, 0) === text.length;
   const distinct = new Set(remotes.map(({ name }) => name)).size === remotes.length;
-  const ordinary = remotes.every(({ url, token }) => baseUrlOf(url) === url && !/^null$/i.test(token ?? ""));
+  const ordinary = remotes.every(
+    ({ url, token }) => baseUrlOf(url) === url && !/^null$/i.test(token ?? ""),
+  );
   return whole && distinct && ordinary ? remotes : undefined;
 }
 
@@ -28,7 +31,8 @@ export async function readRemotes(env: Env): Promise<Remote[]> {
   const path = remotesPath(env);
   if (!existsSync(path)) return [];
   const text = readTextFile(path, "the list of remotes");
-  const remotes = parsePlainRemotes(text) ?? (await import("./remotes-yaml.part.ts")).parseRemotes(text, path);
+  const remotes =
+    parsePlainRemotes(text) ?? (await import("./remotes-yaml.ts")).parseRemotes(text, path);
   const located = (ca: string): string => resolve(dirname(path), fromHome(ca, pathsFor(env)));
   return remotes.map((remote) => ({ ...remote, ca: remote.ca && located(remote.ca) }));
 }
@@ -37,6 +41,9 @@ export async function findRemote(env: Env, name: string): Promise<Remote> {
   const remotes = await readRemotes(env);
   const found = remotes.find((remote) => remote.name === name);
   if (found) return found;
-  const known = remotes.length > 0 ? `You have: ${remotes.map((remote) => remote.name).join(", ")}. ` : "";
-  throw new Failure(`There is no remote named "${name}". ${known}\`chi remote add NAME URL\` adds one.`);
+  const known =
+    remotes.length > 0 ? `You have: ${remotes.map((remote) => remote.name).join(", ")}. ` : "";
+  throw new Failure(
+    `There is no remote named "${name}". ${known}\`chi remote add NAME URL\` adds one.`,
+  );
 }

@@ -6,13 +6,19 @@ import { program } from "./program.ts";
 
 /** From the words themselves, so that a mistake in them is reported as JSON too. */
 function asksForJson(args: readonly string[]): boolean {
-  return args.some((word, index) => word === "--format=json" || (word === "--format" && args[index + 1] === "json"));
+  return args.some(
+    (word, index) =>
+      word === "--format=json" || (word === "--format" && args[index + 1] === "json"),
+  );
 }
 
 function failUsage(cli: Cli, error: CommanderError): void {
   if (error.exitCode === 0) return;
   if (error.code === "commander.help") cli.exitCode = EXIT.usage;
-  else cli.fail(usageError(`${error.message.replace(/^error: |\.$/g, "")}. See \`${cli.name} --help\`.`));
+  else
+    cli.fail(
+      usageError(`${error.message.replace(/^error: |\.$/g, "")}. See \`${cli.name} --help\`.`),
+    );
 }
 
 /** Runs one command line and returns its exit code. */

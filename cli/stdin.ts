@@ -19,7 +19,9 @@ function collect(limit: number, impatient: boolean): Promise<Buffer | undefined>
       if (total <= limit) return;
       process.stdin.destroy();
       reject(
-        new Failure(`Stdin is over ${sizeInWords(limit)}. Send less, or save it as a file for the agent to read.`),
+        new Failure(
+          `Stdin is over ${sizeInWords(limit)}. Send less, or save it as a file for the agent to read.`,
+        ),
       );
     });
     process.stdin.on("end", () => resolve(Buffer.concat(chunks))).on("error", reject);
@@ -29,7 +31,9 @@ function collect(limit: number, impatient: boolean): Promise<Buffer | undefined>
 function textOf(bytes: Buffer): string {
   const text = decodeText(bytes);
   if (text.includes("\0"))
-    throw new Failure("Stdin holds NUL bytes, so it is not text. To send an image, use `chi send --image FILE`.");
+    throw new Failure(
+      "Stdin holds NUL bytes, so it is not text. To send an image, use `chi send --image FILE`.",
+    );
   return text.replace(/^\s*\n/, "").trimEnd();
 }
 
@@ -69,7 +73,10 @@ export async function readMessage(
   if (stdin || !isatty(0)) {
     const bytes = await collect(limit, !stdin && (optional || message !== undefined));
     if (bytes) piped = textOf(bytes);
-    else cli.warn("Stdin is open but was silent for a second, so it is ignored. --stdin waits for it.");
+    else
+      cli.warn(
+        "Stdin is open but was silent for a second, so it is ignored. --stdin waits for it.",
+      );
   }
   const text = compose(piped, message ?? "");
   return text.trim() === "" ? undefined : { text, piped: piped !== "" };

@@ -23,7 +23,9 @@ export function readUserFile(path: string, what: string, limit: number): Buffer 
       total += size;
     }
   } catch (error) {
-    throw new Failure(`Cannot read ${what}, ${path}: ${CAUSES[errnoOf(error) ?? ""] ?? messageOf(error)}.`);
+    throw new Failure(
+      `Cannot read ${what}, ${path}: ${CAUSES[errnoOf(error) ?? ""] ?? messageOf(error)}.`,
+    );
   } finally {
     if (fd !== undefined) closeSync(fd);
   }

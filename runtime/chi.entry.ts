@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { loadPart, pinParts } from "./parts.ts";
+import { loadChunk } from "./load-chunk.ts";
 
-pinParts();
-loadPart("cli");
+loadChunk("./cli.js");

@@ -7,14 +7,18 @@ import { convert } from "../api/images/convert.ts";
 import { type Job, REPLY_FD, type Reply } from "../api/images/protocol.ts";
 
 function refusalFor(error: unknown, job: Job): Reply {
-  if (error instanceof Refusal && error.code === "too_large") return { refused: "too_large", why: error.message };
+  if (error instanceof Refusal && error.code === "too_large")
+    return { refused: "too_large", why: error.message };
   const kind = job.mime.replace("image/", "").toUpperCase();
   const cause = messageOf(error)
     .split("\n")[0]
     ?.replace(/[^ -~]/g, "")
     .slice(0, 120)
     .trim();
-  return { refused: "bad_image", why: `The ${kind} image is damaged or cut short (${cause}). Save it again.` };
+  return {
+    refused: "bad_image",
+    why: `The ${kind} image is damaged or cut short (${cause}). Save it again.`,
+  };
 }
 
 async function main(): Promise<void> {
@@ -25,7 +29,9 @@ async function main(): Promise<void> {
     ...refusalFor(error, job),
     data: Buffer.alloc(0),
   }));
-  createWriteStream("", { fd: REPLY_FD }).end(Buffer.concat([Buffer.from(`${JSON.stringify(reply)}\n`), data]));
+  createWriteStream("", { fd: REPLY_FD }).end(
+    Buffer.concat([Buffer.from(`${JSON.stringify(reply)}\n`), data]),
+  );
 }
 
 void main();

@@ -1,5 +1,5 @@
-// What a part gets from the process that loaded it. The build swaps this file for the launcher's own values
-// (runtime/parts.ts); as written, it serves code that runs from source, as in unit tests.
+// What chi's code gets from the process that loaded it. The build swaps this file for the values in
+// load-chunk.ts. As written, it serves code that runs from source, as in unit tests.
 import { fileURLToPath } from "node:url";
 
 /** The folder that holds chi's package.json and dist/. */

@@ -1,4 +1,3 @@
-import { loadPart, pinParts } from "./parts.ts";
+import { loadChunk } from "./load-chunk.ts";
 
-pinParts();
-loadPart("worker");
+loadChunk("./worker.js");

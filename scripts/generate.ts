@@ -7,9 +7,18 @@ import { readIfPresent } from "../api/store/durable.ts";
 
 const NOTICE = "Generated from api/contract by `npm run generate`. Do not edit.";
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
-const yaml = stringify(openApiDocument(version), { aliasDuplicateObjects: false, lineWidth: 120, version: "1.1" });
-const types = astToString(await openapiTS(yaml, { defaultNonNullable: false, emptyObjectsUnknown: true }));
-const files = { "openapi.yaml": `# ${NOTICE}\n${yaml}`, "sdk/src/schema.ts": `// ${NOTICE}\n${types}` };
+const yaml = stringify(openApiDocument(version), {
+  aliasDuplicateObjects: false,
+  lineWidth: 120,
+  version: "1.1",
+});
+const types = astToString(
+  await openapiTS(yaml, { defaultNonNullable: false, emptyObjectsUnknown: true }),
+);
+const files = {
+  "openapi.yaml": `# ${NOTICE}\n${yaml}`,
+  "sdk/src/schema.ts": `// ${NOTICE}\n${types}`,
+};
 
 for (const [path, content] of Object.entries(files)) {
   if (readIfPresent(path) === content) continue;

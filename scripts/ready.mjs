@@ -15,7 +15,8 @@ function newest(path) {
 }
 
 // Progress goes to stderr: `npm pack` prints the tarball's name on stdout.
-const run = (command, args, env = process.env) => execFileSync(command, args, { cwd: root, env, stdio: [0, 2, 2] });
+const run = (command, args, env = process.env) =>
+  execFileSync(command, args, { cwd: root, env, stdio: [0, 2, 2] });
 
 if (!existsSync(join(root, "node_modules/esbuild"))) {
   // An outer `npm install -g` passes its own settings down, which would send this install elsewhere.
@@ -25,6 +26,9 @@ if (!existsSync(join(root, "node_modules/esbuild"))) {
 }
 
 const built = newest(join(root, "dist/chi.cjs"));
-if (process.argv.includes("--build") && SOURCES.some((source) => newest(join(root, source)) > built)) {
-  run(process.execPath, ["scripts/build.mjs"]);
+if (
+  process.argv.includes("--build") &&
+  SOURCES.some((source) => newest(join(root, source)) > built)
+) {
+  run(process.execPath, ["scripts/run.mjs", "scripts/build/main.mjs"]);
 }

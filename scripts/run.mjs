@@ -4,5 +4,12 @@ import { build } from "esbuild";
 
 const [script] = process.argv.splice(2, 1);
 const outfile = `.cache/${script.replaceAll(/\W/g, "-")}.mjs`;
-await build({ entryPoints: [script], outfile, bundle: true, platform: "node", format: "esm", packages: "external" });
+await build({
+  entryPoints: [script],
+  outfile,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  packages: "external",
+});
 await import(pathToFileURL(outfile).href);

@@ -1,4 +1,12 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
 import { decodeText } from "./text-file.ts";
@@ -8,19 +16,29 @@ const MAX_BYTES = 1024 * 1024;
 const CLOCK_TICK_MS = 50;
 
 const same = (a: Stats | undefined, b: Stats | undefined): boolean =>
-  a?.ino === b?.ino && a?.size === b?.size && a?.mtimeMs === b?.mtimeMs && a?.ctimeMs === b?.ctimeMs;
+  a?.ino === b?.ino &&
+  a?.size === b?.size &&
+  a?.mtimeMs === b?.mtimeMs &&
+  a?.ctimeMs === b?.ctimeMs;
 
 /** The folder that a file has gone from: where the path is a link, its target's. */
 function folderOfMissing(path: string): Stats | undefined {
   if (!existsSync(dirname(path))) return undefined;
-  const isLink = statSync(dirname(path)).isDirectory() && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  const isLink =
+    statSync(dirname(path)).isDirectory() &&
+    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   const folder = dirname(isLink ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path);
   return existsSync(folder) ? statSync(folder) : undefined;
 }
 
 /** What a small text file says now, for the price of one stat. */
 export class CachedFile<T> {
-  private last?: { stat: Stats | undefined; settled: boolean; text: string | undefined; result: T | Refusal };
+  private last?: {
+    stat: Stats | undefined;
+    settled: boolean;
+    text: string | undefined;
+    result: T | Refusal;
+  };
 
   /**
    * `parse` gets undefined when there is no file. It runs once for each new content, even when it refuses.
@@ -51,11 +69,17 @@ export class CachedFile<T> {
       if (stat && stat.size > MAX_BYTES) return this.unreadable("it is larger than 1 MiB");
       text = stat && decodeText(readFileSync(this.path));
     } catch (error) {
-      if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR") return this.unreadable(messageOf(error));
+      if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR")
+        return this.unreadable(messageOf(error));
     }
     if (this.last?.text && !text && this.isBeingSaved(stat)) return this.last.result;
     const result = this.last && this.last.text === text ? this.last.result : this.parsed(text);
-    this.last = { stat, settled: Math.abs(now - (stat?.ctimeMs ?? 0)) > CLOCK_TICK_MS, text, result };
+    this.last = {
+      stat,
+      settled: Math.abs(now - (stat?.ctimeMs ?? 0)) > CLOCK_TICK_MS,
+      text,
+      result,
+    };
     return result;
   }
 

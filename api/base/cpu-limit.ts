@@ -27,7 +27,12 @@ export class TimeLimit {
       return true;
     } catch (error) {
       // This error belongs to the other context, so `instanceof` does not know it.
-      if (types.isNativeError(error) && "code" in error && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return false;
+      if (
+        types.isNativeError(error) &&
+        "code" in error &&
+        error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT"
+      )
+        return false;
       throw error;
     } finally {
       this.slot.work = undefined;

@@ -13,7 +13,11 @@ export function lockFile(path: string, { shared = false } = {}): number | undefi
 }
 
 /** Runs `work` while no other caller, in any process, holds the same lock. */
-export async function withLock<T>(path: string, work: () => T | Promise<T>, patienceMs = 30_000): Promise<T> {
+export async function withLock<T>(
+  path: string,
+  work: () => T | Promise<T>,
+  patienceMs = 30_000,
+): Promise<T> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const deadline = Date.now() + patienceMs;
   for (let pause = 1; Date.now() < deadline; pause = Math.min(pause * 2, 50)) {

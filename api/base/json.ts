@@ -28,7 +28,9 @@ export function wellFormedJson(value: unknown): string {
   const json = JSON.stringify(value);
   // JSON.stringify escapes a surrogate only when it is alone.
   if (!json.includes("\\ud")) return json;
-  return json.replace(/\\(?:\\|ud[89a-f][0-9a-f]{2})/g, (found) => (found.length === 2 ? found : "\ufffd"));
+  return json.replace(/\\(?:\\|ud[89a-f][0-9a-f]{2})/g, (found) =>
+    found.length === 2 ? found : "\ufffd",
+  );
 }
 
 /** `over` on top of `base`, at any depth. A null removes the field. */

@@ -1,4 +1,13 @@
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, renameSync, statSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  statSync,
+  writeSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { tryLock } from "fs-native-extensions";
 
@@ -40,7 +49,8 @@ export class RotatingFile {
 
   private current(): number {
     const now = Date.now();
-    if (this.fd !== undefined && this.bytesUntilCheck > 0 && now - this.checkedAt < CHECK_EVERY_MS) return this.fd;
+    if (this.fd !== undefined && this.bytesUntilCheck > 0 && now - this.checkedAt < CHECK_EVERY_MS)
+      return this.fd;
     this.checkedAt = now;
     this.bytesUntilCheck = this.maxBytes / 100;
     const fd = this.fd !== undefined && this.isAtPath(this.fd) ? this.fd : this.reopen();

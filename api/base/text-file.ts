@@ -25,7 +25,9 @@ function decode(bytes: Buffer): string {
   const text = bytes.toString("utf8");
   // One damaged byte must not garble the rest of a UTF-8 file.
   if (isUtf8(bytes) || /[\x80-\ufffc]/.test(text)) return text;
-  return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (byte) => FROM_0X80.charAt(byte.charCodeAt(0) - 0x80));
+  return bytes
+    .toString("latin1")
+    .replace(/[\x80-\x9f]/g, (byte) => FROM_0X80.charAt(byte.charCodeAt(0) - 0x80));
 }
 
 /**

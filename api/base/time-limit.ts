@@ -16,7 +16,10 @@ export function withTimeLimit<T>(
   let pauses = 0;
   const start = (): void => {
     if (pauses > 0 || over.signal.aborted) return;
-    timer = setTimeout(() => over.abort(new Error(`It did not finish within ${seconds} s.`)), seconds * 1000);
+    timer = setTimeout(
+      () => over.abort(new Error(`It did not finish within ${seconds} s.`)),
+      seconds * 1000,
+    );
   };
   const pausedFor = <Value>(waiting: Promise<Value>): Promise<Value> => {
     pauses++;

@@ -10,7 +10,10 @@ export const BUNDLE_FILES = 5000;
 export type BundleFiles = Map<string, Buffer | null>;
 
 export function tooLarge(): Refusal {
-  return new Refusal("too_large", `A bundle holds at most ${BUNDLE_FILES} files and 32 MiB, unpacked.`);
+  return new Refusal(
+    "too_large",
+    `A bundle holds at most ${BUNDLE_FILES} files and 32 MiB, unpacked.`,
+  );
 }
 
 /** Counts what is about to be read, and refuses past the limits. */
@@ -25,7 +28,10 @@ export function bundleBudget(): (bytes: number) => void {
 function safePath(path: string): string {
   const parts = path.split(/[/\\]/);
   if (parts.includes("..") || /^([/\\]|[A-Za-z]:)/.test(path)) {
-    throw new Refusal("invalid_request", `The archive has a path that leaves the bundle: ${JSON.stringify(path)}.`);
+    throw new Refusal(
+      "invalid_request",
+      `The archive has a path that leaves the bundle: ${JSON.stringify(path)}.`,
+    );
   }
   return parts.filter((part) => part && part !== ".").join("/");
 }
@@ -34,9 +40,13 @@ function safePath(path: string): string {
 function zipLinks(bytes: Buffer): Set<string> {
   const links = new Set<string>();
   const end = bytes.lastIndexOf("PK\x05\x06", undefined, "latin1");
-  for (let at = bytes.readUInt32LE(end + 16); at + 46 <= end && bytes.readUInt32LE(at) === 0x02014b50; ) {
+  for (
+    let at = bytes.readUInt32LE(end + 16);
+    at + 46 <= end && bytes.readUInt32LE(at) === 0x02014b50;
+  ) {
     const nameEnd = at + 46 + bytes.readUInt16LE(at + 28);
-    if ((bytes.readUInt16LE(at + 40) & 0o170000) === 0o120000) links.add(bytes.toString("latin1", at + 46, nameEnd));
+    if ((bytes.readUInt16LE(at + 40) & 0o170000) === 0o120000)
+      links.add(bytes.toString("latin1", at + 46, nameEnd));
     at = nameEnd + bytes.readUInt16LE(at + 30) + bytes.readUInt16LE(at + 32);
   }
   return links;
@@ -58,8 +68,16 @@ function readZip(bytes: Buffer): BundleFiles {
     },
   });
   const links = new Set([...zipLinks(bytes)].map(zipName));
-  const named = Object.entries(entries).map(([name, content]) => ({ name: zipName(name), content }));
-  return new Map(named.map(({ name, content }) => [safePath(name), links.has(name) ? null : Buffer.from(content)]));
+  const named = Object.entries(entries).map(([name, content]) => ({
+    name: zipName(name),
+    content,
+  }));
+  return new Map(
+    named.map(({ name, content }) => [
+      safePath(name),
+      links.has(name) ? null : Buffer.from(content),
+    ]),
+  );
 }
 
 async function readTar(bytes: Buffer): Promise<BundleFiles> {
@@ -82,7 +100,8 @@ async function readTar(bytes: Buffer): Promise<BundleFiles> {
   for (const { entry, chunks } of entries) {
     const path = safePath(entry.path);
     spend(entry.size);
-    if (entry.type !== "Directory") files.set(path, /^(Old)?File$/.test(entry.type) ? Buffer.concat(chunks) : null);
+    if (entry.type !== "Directory")
+      files.set(path, /^(Old)?File$/.test(entry.type) ? Buffer.concat(chunks) : null);
   }
   return files;
 }
@@ -95,7 +114,10 @@ export async function readArchive(name: string, bytes: Buffer): Promise<BundleFi
   } catch (error) {
     if (error instanceof Refusal) throw error;
     if (errnoOf(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge();
-    throw new Refusal("invalid_request", `${name} is not a whole zip, tar or tar.gz archive (${messageOf(error)}).`);
+    throw new Refusal(
+      "invalid_request",
+      `${name} is not a whole zip, tar or tar.gz archive (${messageOf(error)}).`,
+    );
   }
   const visible = [...files].filter(([path]) => !/(^|\/)(\.|__MACOSX\/)/.test(path));
   // An archive of a folder has everything one level down.
@@ -106,7 +128,13 @@ export async function readArchive(name: string, bytes: Buffer): Promise<BundleFi
 
 function tarOf(files: Map<string, Buffer>): Buffer {
   const blocks = [...files].flatMap(([path, content]) => {
-    const header = new Header({ path, type: "File", size: content.length, mode: 0o644, mtime: new Date() });
+    const header = new Header({
+      path,
+      type: "File",
+      size: content.length,
+      mode: 0o644,
+      mtime: new Date(),
+    });
     const block = Buffer.alloc(512);
     const longName = header.encode(block) ? [new Pax({ path }).encode()] : [];
     return [...longName, block, content, Buffer.alloc((512 - (content.length % 512)) % 512)];

@@ -42,7 +42,11 @@ function carryOver(record: BundleRecord, files: Map<string, Buffer>): Mapping {
   let plugin: Mapping | undefined;
   for (const path of record.assets.keys()) {
     const content = bytesOf(join(record.folder, path));
-    if (!content) throw new Refusal("not_found", `${path} of ${record.name} is missing. Upgrade the bundle first.`);
+    if (!content)
+      throw new Refusal(
+        "not_found",
+        `${path} of ${record.name} is missing. Upgrade the bundle first.`,
+      );
     const checksum = `sha256:${sha256(content)}`;
     files.set(path.replace(/^plugin\//, ""), content);
     if (path.startsWith("plugin/")) plugin = { ...mappingOf(raw.plugin), sha256: checksum };
@@ -63,9 +67,12 @@ function carryOver(record: BundleRecord, files: Map<string, Buffer>): Mapping {
 
 function writeOut(out: string, files: Map<string, Buffer>, force: boolean): void {
   const archive = packArchive(out, files);
-  const taken = existsSync(out) && (archive ? !force : !statSync(out).isDirectory() || namesIn(out).length > 0);
+  const taken =
+    existsSync(out) && (archive ? !force : !statSync(out).isDirectory() || namesIn(out).length > 0);
   if (taken) {
-    const wayOut = archive ? "Pick another --out, or replace it with --force." : "Give --out a new or empty folder.";
+    const wayOut = archive
+      ? "Pick another --out, or replace it with --force."
+      : "Give --out a new or empty folder.";
     throw new Refusal("conflict", `${out} exists. ${wayOut}`);
   }
   const plan = new FilePlan();
@@ -78,7 +85,10 @@ function writeOut(out: string, files: Map<string, Buffer>, force: boolean): void
 export function build(context: BundleContext, options: BuildOptions): BuildResult {
   const { name, memories = [] } = options;
   if (!isBundleName(name))
-    throw new Refusal("invalid_request", "A bundle's name is one word of letters, digits, _, . or -.");
+    throw new Refusal(
+      "invalid_request",
+      "A bundle's name is one word of letters, digits, _, . or -.",
+    );
   const record = bundleRecords(context.paths).find((each) => each.name === name);
   const version = options.version || record?.version || "0.1.0";
   const scope = options.scope ?? record?.scope ?? "system";
@@ -87,7 +97,10 @@ export function build(context: BundleContext, options: BuildOptions): BuildResul
   const named = memories.map((memory) => {
     const entry = entries.find((each) => [each.name, `${each.name}.md`].includes(memory));
     if (!entry)
-      throw new Refusal("not_found", `There is no ${scope} memory named ${memory}. \`chi memory ls\` lists them.`);
+      throw new Refusal(
+        "not_found",
+        `There is no ${scope} memory named ${memory}. \`chi memory ls\` lists them.`,
+      );
     return entry;
   });
 
@@ -97,7 +110,9 @@ export function build(context: BundleContext, options: BuildOptions): BuildResul
   for (const entry of named.length > 0 ? named : entries) {
     const owners = ownersOf(context.paths, folder, `${entry.name}.md`);
     if (named.length === 0 && owners.length > 0 && !owners.includes(name)) {
-      lines.push(`Left out ${entry.name}, which belongs to the bundle ${owners[0]}. Name it to include it.`);
+      lines.push(
+        `Left out ${entry.name}, which belongs to the bundle ${owners[0]}. Name it to include it.`,
+      );
       continue;
     }
     for (const each of [entry.name, ...entry.overlays.map((key) => `${entry.name}.${key}`)]) {
@@ -106,18 +121,30 @@ export function build(context: BundleContext, options: BuildOptions): BuildResul
       // Even an empty description tells the installer that a dotted name is no overlay.
       const described = each === entry.name && (entry.description || baseOf(each));
       files.set(`${each}.md`, content);
-      listed[`${each}.md`] = described ? { sha256: checksum, description: entry.description } : checksum;
+      listed[`${each}.md`] = described
+        ? { sha256: checksum, description: entry.description }
+        : checksum;
     }
   }
   const carried = record && carryOver(record, files);
-  if (files.size === 0) throw new Refusal("not_found", `There are no ${scope} memories of your own to pack.`);
+  if (files.size === 0)
+    throw new Refusal("not_found", `There are no ${scope} memories of your own to pack.`);
   const description = options.description ?? record?.raw.description;
-  files.set("manifest.yml", Buffer.from(stringify({ name, version, description, scope, files: listed, ...carried })));
+  files.set(
+    "manifest.yml",
+    Buffer.from(stringify({ name, version, description, scope, files: listed, ...carried })),
+  );
   const spend = bundleBudget();
   for (const content of files.values()) spend(content.length);
 
   const out = resolve(context.dir, options.out ?? `${name}.zip`);
   writeOut(out, files, options.force ?? false);
   const summary = `Built ${name} ${version}, with ${files.size} files: ${out}`;
-  return { name, version, out, files: [...files.keys()], lines: [...lines, summary].map(printable) };
+  return {
+    name,
+    version,
+    out,
+    files: [...files.keys()],
+    lines: [...lines, summary].map(printable),
+  };
 }

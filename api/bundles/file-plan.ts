@@ -65,7 +65,10 @@ export class FilePlan {
       takeBack(changes);
       sweep(changes);
       recorder?.end();
-      throw new Refusal("conflict", `Nothing was changed, because a file could not be written: ${messageOf(error)}`);
+      throw new Refusal(
+        "conflict",
+        `Nothing was changed, because a file could not be written: ${messageOf(error)}`,
+      );
     }
     recorder?.commit();
     sweep(changes);
@@ -103,7 +106,9 @@ export class FilePlan {
 }
 
 function syncFolders({ steps, folders }: Changes): void {
-  const changed = new Set([...steps.map(({ path }) => path), ...folders].map((path) => dirname(path)));
+  const changed = new Set(
+    [...steps.map(({ path }) => path), ...folders].map((path) => dirname(path)),
+  );
   for (const folder of changed) if (existsSync(folder)) syncPath(folder);
 }
 
@@ -119,7 +124,9 @@ export function takeBack(changes: Changes): Step[] {
       ? entryAt(asideOf(step)) && !(drafted && step.old === "copied")
       : step.checksum && now && !drafted;
     if (!begun) return false;
-    const asLeft = now ? now.isFile() && sha256(readFileSync(step.path)) === step.checksum : step.old === "moved";
+    const asLeft = now
+      ? now.isFile() && sha256(readFileSync(step.path)) === step.checksum
+      : step.old === "moved";
     if (!asLeft) return true;
     if (step.old) renameSync(asideOf(step), step.path);
     else rmSync(step.path);

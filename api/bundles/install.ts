@@ -34,34 +34,53 @@ export interface InstallResult {
 function placeAssets(op: Operation, bundle: Bundle, old: BundleRecord | undefined): void {
   // The gem runs a Ruby plugin that it installed, so that one is left to it.
   const staysRuby = bundle.manifest.plugin && !isJavaScript(bundle.manifest.plugin.file);
-  const recorded = [...(old?.assets.keys() ?? [])].filter((path) => !(staysRuby && /^plugin\/.*\.rb$/.test(path)));
+  const recorded = [...(old?.assets.keys() ?? [])].filter(
+    (path) => !(staysRuby && /^plugin\/.*\.rb$/.test(path)),
+  );
   const rules = namesIn(op.own("guardrails")).map((file) => `guardrails/${file}`);
   for (const path of new Set([...recorded, ...rules, ...bundle.assets.keys()])) {
     const [current, incoming] = [bytesOf(op.own(path)), bundle.assets.get(path)];
-    if (current && !hasChecksum(current, old?.assets.get(path) ?? "") && !incoming?.equals(current)) {
+    if (
+      current &&
+      !hasChecksum(current, old?.assets.get(path) ?? "") &&
+      !incoming?.equals(current)
+    ) {
       op.keepInTrash(path, current);
       op.lines.push(`${path}: your edited copy is in the trash`);
     }
     if (incoming) {
       op.files.write(op.own(path), incoming, path.startsWith("scripts/") ? 0o700 : 0o600);
-      op.lines.push(`${path}: ${!current ? "installed" : incoming.equals(current) ? "unchanged" : "updated"}`);
+      op.lines.push(
+        `${path}: ${!current ? "installed" : incoming.equals(current) ? "unchanged" : "updated"}`,
+      );
     } else if (current) op.files.remove(op.own(path));
     // Without this, Node 20 reads a .js file as CommonJS.
-    if (incoming && /^plugin\/.*\.js$/.test(path)) op.files.write(op.own("plugin/package.json"), '{"type":"module"}\n');
+    if (incoming && /^plugin\/.*\.js$/.test(path))
+      op.files.write(op.own("plugin/package.json"), '{"type":"module"}\n');
   }
 }
 
-function recordOf(op: Operation, bundle: Bundle, old: BundleRecord | undefined, files: Mapping): Mapping {
+function recordOf(
+  op: Operation,
+  bundle: Bundle,
+  old: BundleRecord | undefined,
+  files: Mapping,
+): Mapping {
   const { manifest, source, assets } = bundle;
   const checksums = (kind: string): Mapping => {
     const inside = [...assets].filter(([path]) => path.startsWith(`${kind}/`));
-    return Object.fromEntries(inside.map(([path, bytes]) => [basename(path), { sha256: `sha256:${sha256(bytes)}` }]));
+    return Object.fromEntries(
+      inside.map(([path, bytes]) => [basename(path), { sha256: `sha256:${sha256(bytes)}` }]),
+    );
   };
-  const names = (settings: DeclaredSettings | undefined): string[] | undefined => settings && Object.keys(settings);
+  const names = (settings: DeclaredSettings | undefined): string[] | undefined =>
+    settings && Object.keys(settings);
   const types = (settings: DeclaredSettings | undefined): Mapping | undefined =>
     settings && Object.fromEntries(Object.entries(settings).filter(([, type]) => type !== "any"));
   const code = manifest.plugin && assets.get(`plugin/${manifest.plugin.file}`);
-  const gemPlugin = [...(old?.assets.keys() ?? [])].some((path) => /^plugin\/.*\.rb$/.test(path)) && old?.raw.plugin;
+  const gemPlugin =
+    [...(old?.assets.keys() ?? [])].some((path) => /^plugin\/.*\.rb$/.test(path)) &&
+    old?.raw.plugin;
   return {
     ...old?.raw,
     manifest_sha: undefined,
@@ -90,11 +109,19 @@ function recordOf(op: Operation, bundle: Bundle, old: BundleRecord | undefined, 
   };
 }
 
-function checkOver(old: BundleRecord, bundle: Bundle, options: InstallOptions, upgrading: boolean): void {
+function checkOver(
+  old: BundleRecord,
+  bundle: Bundle,
+  options: InstallOptions,
+  upgrading: boolean,
+): void {
   const { name } = bundle.manifest;
   const uninstall = `\`chi bundle uninstall ${old.name}${old.damage ? " --force" : ""}\``;
   const faults: [unknown, string][] = [
-    [old.name !== name, `${name} differs only in case from the installed ${old.name}. Run ${uninstall} first.`],
+    [
+      old.name !== name,
+      `${name} differs only in case from the installed ${old.name}. Run ${uninstall} first.`,
+    ],
     [old.damage, `${old.damage}. Run ${uninstall} first.`],
     [old.raw.dev, `${name} is linked to its source by the gem's --dev. Run ${uninstall} first.`],
     [
@@ -118,12 +145,19 @@ function plan(
 ): [Operation, InstallResult] {
   const { paths, dir, env } = context;
   const { name, version } = bundle.manifest;
-  const old = bundleRecords(paths).find((record) => record.name.toLowerCase() === name.toLowerCase());
+  const old = bundleRecords(paths).find(
+    (record) => record.name.toLowerCase() === name.toLowerCase(),
+  );
   if (old) checkOver(old, bundle, options, upgrading);
-  else if (upgrading) throw new Refusal("not_found", `${name} is not installed. Use \`chi bundle install\`.`);
+  else if (upgrading)
+    throw new Refusal("not_found", `${name} is not installed. Use \`chi bundle install\`.`);
   const scope = old?.scope ?? options.scope ?? bundle.manifest.scope ?? "system";
   const op = new Operation(paths, name, folderOf(context, { scope, project: old?.project }));
-  if (old?.project && !upgrading && op.folder.path !== folderOf(context, { scope, project: undefined }).path) {
+  if (
+    old?.project &&
+    !upgrading &&
+    op.folder.path !== folderOf(context, { scope, project: undefined }).path
+  ) {
     const wayOut = `A bundle is in one project at a time: uninstall it to install it in ${dir}.`;
     throw new Refusal("conflict", `${name} is installed in the project ${old.project}. ${wayOut}`);
   }
@@ -133,17 +167,26 @@ function plan(
   op.saveIndex();
   // The gem may have kept a copy of the last manifest; without one it reads the record.
   op.files.remove(op.own("manifest.yml"));
-  op.files.write(op.own("manifest.json"), `${JSON.stringify(recordOf(op, bundle, old, files), null, 2)}\n`);
+  op.files.write(
+    op.own("manifest.json"),
+    `${JSON.stringify(recordOf(op, bundle, old, files), null, 2)}\n`,
+  );
 
   const back = old && satisfies(old.version, `> ${version}`);
-  const [would, done] = !old ? ["install", "Installed"] : back ? ["downgrade", "Downgraded"] : ["upgrade", "Upgraded"];
+  const [would, done] = !old
+    ? ["install", "Installed"]
+    : back
+      ? ["downgrade", "Downgraded"]
+      : ["upgrade", "Upgraded"];
   const verb = options.dryRun ? `Would ${would}` : done;
   const lines = [
     `${verb} ${name} ${old ? `from ${old.version} to ` : ""}${version} (${scope} scope).`,
     ...(old && old.source !== bundle.source.origin ? [`Its source was ${old.source}.`] : []),
     ...Object.entries(outcomes).map(([file, outcome]) => `${file}: ${OUTCOMES[outcome]}`),
     ...op.lines,
-    ...[...bundle.warnings, ...unmetNeeds(bundle.manifest.needs, env)].map((warning) => `Warning: ${warning}`),
+    ...[...bundle.warnings, ...unmetNeeds(bundle.manifest.needs, env)].map(
+      (warning) => `Warning: ${warning}`,
+    ),
     ...(op.trash ? [`Trash: ${op.trash}`] : []),
   ].map(printable);
   const behind = Object.keys(outcomes).filter((file) => outcomes[file] === "behind");
@@ -156,7 +199,10 @@ export async function install(
   source: string,
   options: InstallOptions = {},
 ): Promise<InstallResult> {
-  const bundle = checkBundle(await readSource(source, context.dir, context.env), options.force ?? false);
+  const bundle = checkBundle(
+    await readSource(source, context.dir, context.env),
+    options.force ?? false,
+  );
   return perform(() => plan(context, bundle, options, false), options.dryRun);
 }
 
@@ -168,9 +214,15 @@ export async function upgrade(
 ): Promise<InstallResult> {
   const { paths, dir, env } = context;
   const named = bundleRecords(paths).find(({ name, source }) => name === from && source);
-  const bundle = checkBundle(await readSource(named ? named.source : from, dir, env), options.force ?? false);
+  const bundle = checkBundle(
+    await readSource(named ? named.source : from, dir, env),
+    options.force ?? false,
+  );
   if (named && bundle.manifest.name !== from) {
-    throw new Refusal("conflict", `${named.source} now holds ${bundle.manifest.name}. Give ${from}'s new source.`);
+    throw new Refusal(
+      "conflict",
+      `${named.source} now holds ${bundle.manifest.name}. Give ${from}'s new source.`,
+    );
   }
   return perform(() => plan(context, bundle, options, true), options.dryRun);
 }

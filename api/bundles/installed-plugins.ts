@@ -30,7 +30,10 @@ export function installedPlugins(paths: Paths): InstalledPlugin[] {
   return bundleRecords(paths).flatMap(({ name, folder, assets, raw, damage }) => {
     // The plugin may be a required one, so a session must not quietly start without it.
     if (damage && namesIn(join(folder, "plugin")).some(isJavaScript)) {
-      throw new Refusal("bad_config", `${damage}. Run \`chi bundle uninstall ${name} --force\` and install it again.`);
+      throw new Refusal(
+        "bad_config",
+        `${damage}. Run \`chi bundle uninstall ${name} --force\` and install it again.`,
+      );
     }
     return [...assets]
       .filter(([path]) => path.startsWith("plugin/") && isJavaScript(path))

@@ -52,9 +52,13 @@ export class Journal {
 
   /** Paths are stored as relative, so that a copy of the config folder recovers itself and not the original. */
   begin(entry: Entry): void {
-    writeFileSync(this.#draft, JSON.stringify(withPaths(entry, (path) => relative(this.bundles, path))), {
-      mode: 0o600,
-    });
+    writeFileSync(
+      this.#draft,
+      JSON.stringify(withPaths(entry, (path) => relative(this.bundles, path))),
+      {
+        mode: 0o600,
+      },
+    );
     syncPath(this.#draft);
     renameSync(this.#draft, this.#open);
     syncPath(this.bundles);
@@ -66,7 +70,8 @@ export class Journal {
   }
 
   end(): void {
-    for (const file of [this.#draft, this.#open, this.#committed]) if (existsSync(file)) rmSync(file);
+    for (const file of [this.#draft, this.#open, this.#committed])
+      if (existsSync(file)) rmSync(file);
   }
 
   /** The command whose changes do not count yet. */
@@ -80,6 +85,8 @@ export class Journal {
   }
 
   #read(file: string): Entry | undefined {
-    return readJournal(file, (json) => withPaths(Entry.parse(json), (path) => join(this.bundles, path)));
+    return readJournal(file, (json) =>
+      withPaths(Entry.parse(json), (path) => join(this.bundles, path)),
+    );
   }
 }

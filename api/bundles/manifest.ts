@@ -70,7 +70,9 @@ function parseFiles(raw: Mapping): Manifest["files"] {
     if (fault) throw mistake(`${JSON.stringify(file)} in files ${fault}`);
     const given = mappingOf(entry).description;
     const description =
-      typeof given === "string" ? [...oneLine(given)].slice(0, DESCRIPTION_CHARS).join("") : undefined;
+      typeof given === "string"
+        ? [...oneLine(given)].slice(0, DESCRIPTION_CHARS).join("")
+        : undefined;
     files.set(file, { sha256: checksumOf(entry), description });
   }
   return files;
@@ -87,14 +89,20 @@ function parsePlugin(value: unknown): Manifest["plugin"] {
   if (!/^\w[\w.-]*\.(m?js|rb)$/.test(stringOf(file))) {
     throw mistake("plugin.file must name a .js, .mjs or .rb file at the top of the bundle");
   }
-  if (!/^(true|false|yes|no)$/i.test(stringOf(required))) throw mistake("plugin.required must be true or false");
-  return { file: stringOf(file), sha256: hexOf(sha256), required: /^[ty]/i.test(stringOf(required)) };
+  if (!/^(true|false|yes|no)$/i.test(stringOf(required)))
+    throw mistake("plugin.required must be true or false");
+  return {
+    file: stringOf(file),
+    sha256: hexOf(sha256),
+    required: /^[ty]/i.test(stringOf(required)),
+  };
 }
 
 export function parseNeeds(value: unknown): Need[] {
   return [value ?? []].flat().map((item) => {
     const { command, why, hint } = isMapping(item) ? item : { command: item };
-    if (!/^[A-Za-z0-9][\w.+-]*$/.test(stringOf(command))) throw mistake("each of needs must be a command's name");
+    if (!/^[A-Za-z0-9][\w.+-]*$/.test(stringOf(command)))
+      throw mistake("each of needs must be a command's name");
     const said = Object.entries({ why, hint }).filter(([, text]) => stringOf(text));
     return { command: stringOf(command), ...Object.fromEntries(said) };
   });
@@ -102,21 +110,30 @@ export function parseNeeds(value: unknown): Need[] {
 
 export function parseManifest(bytes: Buffer): Manifest {
   // Every scalar is read as text, so that version 1.10 and a checksum of digits stay as typed.
-  const raw = mappingOf(parseYaml("manifest.yml", bytes, { schema: "failsafe", customTags: ["null"], merge: true }));
+  const raw = mappingOf(
+    parseYaml("manifest.yml", bytes, { schema: "failsafe", customTags: ["null"], merge: true }),
+  );
   const text = (key: string): string => oneLine(stringOf(raw[key]));
-  if (!isBundleName(text("name"))) throw mistake("name must be one word of letters, digits, _, . or -");
+  if (!isBundleName(text("name")))
+    throw mistake("name must be one word of letters, digits, _, . or -");
   if (!text("version")) throw mistake("version is missing");
   const scope = SCOPES.find((each) => each === text("scope").toLowerCase());
   if (text("scope") && !scope) throw mistake("scope must be system or project");
   if ([raw.includes ?? []].flat().length > 0) {
-    const why = "it includes bundles that come with the samagotchi gem. Install each from its own folder";
+    const why =
+      "it includes bundles that come with the samagotchi gem. Install each from its own folder";
     throw new Refusal("invalid_request", `${text("name")} is a profile: ${why}.`);
   }
-  const scripts = new Map(entriesOf(raw, "scripts").map(([file, entry]) => [file, checksumOf(entry)]));
-  if (![...scripts.keys()].every(isPlainFileName)) throw mistake("each of scripts must name a file in scripts/");
+  const scripts = new Map(
+    entriesOf(raw, "scripts").map(([file, entry]) => [file, checksumOf(entry)]),
+  );
+  if (![...scripts.keys()].every(isPlainFileName))
+    throw mistake("each of scripts must name a file in scripts/");
   const settings = (key: string): DeclaredSettings | undefined =>
     raw[key]
-      ? Object.fromEntries(entriesOf(raw, key).map(([name, type]) => [name, stringOf(type) || "any"]))
+      ? Object.fromEntries(
+          entriesOf(raw, key).map(([name, type]) => [name, stringOf(type) || "any"]),
+        )
       : undefined;
   const isSet = (value: unknown): boolean => Object.keys(value ?? {}).length > 0;
   return {

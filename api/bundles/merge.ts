@@ -10,7 +10,10 @@ export function mergeText(base: string, mine: string, theirs: string): string | 
   const merged: string[] = [];
   for (const { ok, conflict } of diff3Merge(linesOf(mine), linesOf(base), linesOf(theirs))) {
     if (ok) merged.push(...ok);
-    else if (conflict.o.length === 0 && /^#+\s*changelog/i.test(merged.findLast((line) => /^#+ /.test(line)) ?? "")) {
+    else if (
+      conflict.o.length === 0 &&
+      /^#+\s*changelog/i.test(merged.findLast((line) => /^#+ /.test(line)) ?? "")
+    ) {
       merged.push(...conflict.a, ...conflict.b.filter((line) => !conflict.a.includes(line)));
     } else return undefined;
   }

@@ -8,6 +8,9 @@ export function unmetNeeds(needs: Need[], env: Env): string[] {
   const folders = (env.PATH ?? "").split(delimiter);
   return needs
     .filter(({ command }) => !folders.some((folder) => isFile(join(folder, command))))
-    .map(({ command, why, hint }) => `Needs ${command}${why ? ` (${why})` : ""}, which is not on PATH. ${hint ?? ""}`)
+    .map(
+      ({ command, why, hint }) =>
+        `Needs ${command}${why ? ` (${why})` : ""}, which is not on PATH. ${hint ?? ""}`,
+    )
     .map((line) => line.trim());
 }

@@ -21,12 +21,19 @@ export interface BundleContext {
 
 export function installedRecord(paths: Paths, name: string): BundleRecord {
   const record = bundleRecords(paths).find((each) => each.name === name);
-  if (!record) throw new Refusal("not_found", `No bundle named ${name} is installed. \`chi bundle list\` names them.`);
+  if (!record)
+    throw new Refusal(
+      "not_found",
+      `No bundle named ${name} is installed. \`chi bundle list\` names them.`,
+    );
   return record;
 }
 
 /** Where an installed bundle's memories are. */
-export function folderOf({ paths, dir }: BundleContext, record: Pick<BundleRecord, "scope" | "project">): ScopeFolder {
+export function folderOf(
+  { paths, dir }: BundleContext,
+  record: Pick<BundleRecord, "scope" | "project">,
+): ScopeFolder {
   const { scope, project } = record;
   if (scope === "project" && project) return new ScopeFolder(scope, projectFolder(paths, project));
   return new Memory(paths, dir).folder(scope);
@@ -68,7 +75,8 @@ export class Operation {
 
   saveIndex(): void {
     const path = this.folder.file(INDEX);
-    if (this.index !== this.folder.index()) this.files.write(path, savedLike(bytesOf(path), this.index));
+    if (this.index !== this.folder.index())
+      this.files.write(path, savedLike(bytesOf(path), this.index));
   }
 
   /** Makes the changes, under a journal from which the next command takes them back if this one is killed. */
@@ -88,7 +96,10 @@ export class Operation {
 }
 
 /** Plans once, so that a refusal or a dry run creates not even a lock; then again under the locks, and applies that. */
-export async function perform<Result>(plan: () => [Operation, Result], dryRun = false): Promise<Result> {
+export async function perform<Result>(
+  plan: () => [Operation, Result],
+  dryRun = false,
+): Promise<Result> {
   const [{ paths, folder }, preview] = plan();
   if (dryRun) return preview;
   return exclusively(paths, () =>

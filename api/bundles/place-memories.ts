@@ -38,7 +38,8 @@ function decide({ incoming, current, recorded, base }: Sides, force: boolean): [
   if (recorded === undefined && !force) return ["skipped"];
   const [mine, theirs] = [decodeText(current), decodeText(incoming)];
   if (mine === theirs) return ["unchanged"];
-  if (recorded !== undefined && (hasChecksum(current, recorded) || mine === base)) return ["updated", incoming];
+  if (recorded !== undefined && (hasChecksum(current, recorded) || mine === base))
+    return ["updated", incoming];
   if (force) return ["replaced", incoming];
   if (theirs === base || hasChecksum(incoming, recorded ?? "")) return ["kept"];
   const merged = base === undefined ? undefined : mergeText(base, mine, theirs);
@@ -51,7 +52,9 @@ function isOverlay(op: Operation, bundle: Bundle, file: string): boolean {
   const base = baseOf(file.slice(0, -3));
   if (!base || bundle.manifest.files.get(file)?.description !== undefined) return false;
   if (!bundle.memories.has(`${base}.md`)) {
-    const when = op.folder.has(base) ? `your memory ${base}` : `${base}, and loads only once that exists`;
+    const when = op.folder.has(base)
+      ? `your memory ${base}`
+      : `${base}, and loads only once that exists`;
     op.lines.push(
       `Warning: ${file} is taken as a model overlay of ${when}. A description in the manifest makes it a memory.`,
     );
@@ -104,22 +107,37 @@ export function placeMemories(
     const behind = outcome === "behind";
     op.files.write(op.own(behind ? "incoming" : "bases", file), incoming);
     if (!behind && existsSync(op.own("incoming", file))) op.files.remove(op.own("incoming", file));
-    files[file] = { checksum: behind ? recorded : sha256(incoming), description, conflict: behind || undefined };
+    files[file] = {
+      checksum: behind ? recorded : sha256(incoming),
+      description,
+      conflict: behind || undefined,
+    };
 
     const line = indexLines(op.index).get(name);
     // A description that the user reworded stays theirs.
-    const reworded = !force && old?.files.has(file) && line?.description !== (old.files.get(file)?.description ?? "");
+    const reworded =
+      !force &&
+      old?.files.has(file) &&
+      line?.description !== (old.files.get(file)?.description ?? "");
     const wanted = reworded && line?.description ? undefined : description;
     if (isOverlay(op, bundle, file)) op.index = withoutLines(op.index, (each) => each === name);
     else if (content || line?.bundle !== op.name || (wanted && wanted !== line.description)) {
       const bytes = (content ?? current ?? incoming).length;
-      op.index = withLine(op.index, { name, scope: op.folder.scope, bytes, description: wanted, bundle: op.name });
+      op.index = withLine(op.index, {
+        name,
+        scope: op.folder.scope,
+        bytes,
+        description: wanted,
+        bundle: op.name,
+      });
     }
   }
   for (const file of old?.files.keys() ?? []) {
     if (!old || bundle.memories.has(file)) continue;
     const current = bytesOf(join(op.folder.path, file));
-    outcomes[file] = releaseMemory(op, file, !!current && isEdited(old, file, current)) ? "released" : "removed";
+    outcomes[file] = releaseMemory(op, file, !!current && isEdited(old, file, current))
+      ? "released"
+      : "removed";
     for (const kept of ["bases", "incoming"]) op.files.remove(op.own(kept, file));
   }
   return { outcomes, files };

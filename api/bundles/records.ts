@@ -38,12 +38,15 @@ export interface BundleRecord {
 }
 
 export const isJavaScript = (file: string): boolean => /\.m?js$/.test(file);
-export const isPlainFileName = (name: string): boolean => /^[^./\\\p{Cc}][^/\\\p{Cc}]*$/u.test(name);
+export const isPlainFileName = (name: string): boolean =>
+  /^[^./\\\p{Cc}][^/\\\p{Cc}]*$/u.test(name);
 
 function readJson(path: string): { raw: Mapping; damage: string | undefined } {
   try {
     const raw: unknown = JSON.parse(textOf(path) ?? "");
-    return isMapping(raw) ? { raw, damage: undefined } : { raw: {}, damage: `${path} is not a JSON object` };
+    return isMapping(raw)
+      ? { raw, damage: undefined }
+      : { raw: {}, damage: `${path} is not a JSON object` };
   } catch (error) {
     return { raw: {}, damage: `${path} cannot be read (${messageOf(error)})` };
   }
@@ -58,11 +61,16 @@ function readRecord(folder: string, name: string): BundleRecord {
   const files: BundleRecord["files"] = new Map();
   for (const [file, { checksum, conflict, description }] of entries(raw.files)) {
     const said = typeof description === "string" ? description : undefined;
-    if (file.endsWith(".md")) files.set(file, { checksum: hexOf(checksum), conflict: !!conflict, description: said });
+    if (file.endsWith(".md"))
+      files.set(file, { checksum: hexOf(checksum), conflict: !!conflict, description: said });
   }
   const plugin = { [stringOf(mappingOf(raw.plugin).file)]: raw.plugin };
   const assets = new Map<string, string>();
-  for (const [kind, listed] of Object.entries({ guardrails: raw.guardrails, scripts: raw.scripts, plugin })) {
+  for (const [kind, listed] of Object.entries({
+    guardrails: raw.guardrails,
+    scripts: raw.scripts,
+    plugin,
+  })) {
     for (const [file, { sha256 }] of entries(listed)) assets.set(`${kind}/${file}`, hexOf(sha256));
   }
   const project = isPlainFileName(stringOf(raw.project)) ? stringOf(raw.project) : undefined;
@@ -83,8 +91,11 @@ export function bundleRecords(paths: Paths): BundleRecord[] {
 export function ownersOf(paths: Paths, folder: ScopeFolder, file: string): string[] {
   const marked = indexLines(folder.index()).get(file.slice(0, -3))?.bundle;
   const isHere = ({ name, scope, project }: BundleRecord): boolean =>
-    scope === folder.scope && (scope === "system" || (project ? folder.path.endsWith(`/${project}`) : name === marked));
+    scope === folder.scope &&
+    (scope === "system" || (project ? folder.path.endsWith(`/${project}`) : name === marked));
   return bundleRecords(paths)
-    .filter((record) => (record.damage ? record.name === marked : record.files.has(file) && isHere(record)))
+    .filter((record) =>
+      record.damage ? record.name === marked : record.files.has(file) && isHere(record),
+    )
     .map(({ name }) => name);
 }

@@ -15,20 +15,24 @@ import { type Entry, Journal } from "./journal.ts";
 function revertLines(folder: ScopeFolder, bundle: string, before: string): void {
   folder.editIndex((now) => {
     const [was, is] = [indexLines(before), indexLines(now)];
-    const isOurs = (name: string): boolean => [was, is].some((lines) => lines.get(name)?.bundle === bundle);
+    const isOurs = (name: string): boolean =>
+      [was, is].some((lines) => lines.get(name)?.bundle === bundle);
     const oldLines = before.split("\n").filter((line) => [...indexLines(line).keys()].some(isOurs));
     let index = `${[withoutLines(now, isOurs).trimEnd(), ...oldLines].join("\n")}\n`;
     // A memory that the command added, and that was edited since, stays as the user's.
     for (const { name, description } of is.values()) {
       const bytes = isOurs(name) && !was.has(name) ? bytesOf(folder.file(name))?.length : undefined;
-      if (bytes !== undefined) index = withLine(index, { name, scope: folder.scope, bytes, description });
+      if (bytes !== undefined)
+        index = withLine(index, { name, scope: folder.scope, bytes, description });
     }
     return index;
   });
 }
 
 function rollBack(paths: Paths, entry: Entry, folder: ScopeFolder): string[] {
-  const notes = [`A bundle command on ${entry.bundle} was cut short, and has been taken back. Run it again.`];
+  const notes = [
+    `A bundle command on ${entry.bundle} was cut short, and has been taken back. Run it again.`,
+  ];
   let trash: string | undefined;
   for (const step of takeBack(entry)) {
     const aside = asideOf(step);
@@ -47,7 +51,10 @@ function rollBack(paths: Paths, entry: Entry, folder: ScopeFolder): string[] {
 }
 
 /** Runs `work` as the only bundle command, after clearing up one that was cut short. It gets what to say of that. */
-export function exclusively<T>(paths: Paths, work: (notes: string[]) => T | Promise<T>): Promise<T> {
+export function exclusively<T>(
+  paths: Paths,
+  work: (notes: string[]) => T | Promise<T>,
+): Promise<T> {
   return withLock(join(bundlesFolder(paths), ".lock"), async () => {
     const journal = new Journal(bundlesFolder(paths));
     const [open, committed] = [journal.open(), journal.committed()];

@@ -17,7 +17,8 @@ const OPERATORS: Record<string, (order: number, have: number[], want: number[]) 
   ">=": (order) => order >= 0,
   "<=": (order) => order <= 0,
   "~>": (order, have, want) =>
-    order >= 0 && want.slice(0, Math.max(want.length - 1, 1)).every((part, at) => part === have[at]),
+    order >= 0 &&
+    want.slice(0, Math.max(want.length - 1, 1)).every((part, at) => part === have[at]),
 };
 
 /** A RubyGems requirement, such as ">= 0.75, < 2" or "~> 0.100". Undefined when the text is not one. */

@@ -1,4 +1,12 @@
-import { existsSync, lstatSync, mkdtempSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Env } from "../config/paths.ts";
@@ -14,7 +22,8 @@ export interface Source {
   files: BundleFiles;
 }
 
-export const isGitUrl = (source: string): boolean => /^((https?|ssh|git|file):\/\/|\w[\w.-]*@[\w.-]+:)/.test(source);
+export const isGitUrl = (source: string): boolean =>
+  /^((https?|ssh|git|file):\/\/|\w[\w.-]*@[\w.-]+:)/.test(source);
 
 /** What stays the same when a source moves on to another ref. */
 export const sourceIdentity = (origin: string): string =>
@@ -33,7 +42,8 @@ function readFolder(root: string): BundleFiles {
   for (const path of [...top, ...inner].filter((each) => !/(^|\/)\./.test(each))) {
     const stats = lstatSync(join(root, path));
     spend(stats.size);
-    if (!stats.isDirectory()) files.set(path, stats.isFile() ? readFileSync(join(root, path)) : null);
+    if (!stats.isDirectory())
+      files.set(path, stats.isFile() ? readFileSync(join(root, path)) : null);
   }
   return files;
 }
@@ -52,7 +62,10 @@ async function readRepository(source: string, env: Env): Promise<Source> {
     return { origin, commit: await git("rev-parse", "HEAD"), files: readFolder(cwd) };
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal("not_found", `Could not get ${origin}. ${messageOf(error).replaceAll(url, origin)}`);
+    throw new Refusal(
+      "not_found",
+      `Could not get ${origin}. ${messageOf(error).replaceAll(url, origin)}`,
+    );
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }
@@ -68,7 +81,8 @@ export async function readSource(source: string, dir: string, env: Env): Promise
   const origin = realpathSync(resolve(dir, source));
   const stats = statSync(origin);
   if (stats.isDirectory()) return { origin, commit: undefined, files: readFolder(origin) };
-  if (!stats.isFile()) throw new Refusal("invalid_request", `${origin} is neither a folder nor a file.`);
+  if (!stats.isFile())
+    throw new Refusal("invalid_request", `${origin} is neither a folder nor a file.`);
   if (stats.size > BUNDLE_BYTES) throw tooLarge();
   return { origin, commit: undefined, files: await readArchive(origin, readFileSync(origin)) };
 }

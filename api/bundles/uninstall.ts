@@ -3,7 +3,14 @@ import { Refusal } from "../contract/refusal.ts";
 import { bytesOf, namesIn } from "../memory/folders.ts";
 import { indexLines } from "../memory/index-text.ts";
 import { hasChecksum } from "./contents.ts";
-import { type BundleContext, folderOf, installedRecord, Operation, perform, printable } from "./operation.ts";
+import {
+  type BundleContext,
+  folderOf,
+  installedRecord,
+  Operation,
+  perform,
+  printable,
+} from "./operation.ts";
 import { isEdited, releaseMemory } from "./place-memories.ts";
 import { ownersOf } from "./records.ts";
 
@@ -20,7 +27,10 @@ function plan(context: BundleContext, name: string, force: boolean): [Operation,
   const record = installedRecord(context.paths, name);
   const op = new Operation(context.paths, name, folderOf(context, record));
   if (record.damage && !force) {
-    throw new Refusal("conflict", `${record.damage}. --force removes the bundle and leaves its memories to you.`);
+    throw new Refusal(
+      "conflict",
+      `${record.damage}. --force removes the bundle and leaves its memories to you.`,
+    );
   }
   const edited = [...record.files.keys()].filter((file) => {
     const current = bytesOf(join(op.folder.path, file));
@@ -29,7 +39,10 @@ function plan(context: BundleContext, name: string, force: boolean): [Operation,
   });
   if (edited.length > 0 && !force) {
     const wayOut = "--force uninstalls it and moves them to the trash.";
-    throw new Refusal("conflict", `You have edited ${edited.join(", ")} of the bundle ${name}. ${wayOut}`);
+    throw new Refusal(
+      "conflict",
+      `You have edited ${edited.join(", ")} of the bundle ${name}. ${wayOut}`,
+    );
   }
 
   const marked = [...indexLines(op.index).values()].filter(({ bundle }) => bundle === name);
@@ -39,7 +52,8 @@ function plan(context: BundleContext, name: string, force: boolean): [Operation,
   for (const kind of ["guardrails", "scripts", "plugin", "hooks"]) {
     for (const path of namesIn(op.own(kind)).map((file) => `${kind}/${file}`)) {
       const current = path === "plugin/package.json" ? undefined : bytesOf(op.own(path));
-      if (current && !hasChecksum(current, record.assets.get(path) ?? "")) op.keepInTrash(path, current);
+      if (current && !hasChecksum(current, record.assets.get(path) ?? ""))
+        op.keepInTrash(path, current);
     }
   }
   op.saveIndex();
@@ -47,7 +61,10 @@ function plan(context: BundleContext, name: string, force: boolean): [Operation,
   const lines = [
     `Uninstalled ${name}.`,
     ...removed.map((file) => `${file}: moved to the trash`),
-    ...kept.map((file) => `${file}: ${record.damage ? "stays, as yours" : "stays, because another bundle has it too"}`),
+    ...kept.map(
+      (file) =>
+        `${file}: ${record.damage ? "stays, as yours" : "stays, because another bundle has it too"}`,
+    ),
     ...(op.trash ? [`Trash: ${op.trash}`] : []),
   ].map(printable);
   return [op, { name, removed, kept, trash: op.trash, lines }];

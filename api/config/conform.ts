@@ -2,7 +2,17 @@ import * as z from "zod";
 import { closest, folded } from "../base/suggest.ts";
 import { isUnusedGemKey, respelled, UNUSED_NOTE } from "../gem/config/keys.ts";
 import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
-import { booleanOf, isEmpty, keyOf, numberOf, type Origin, type Path, placeOf, scalarOf, type Tree } from "./tree.ts";
+import {
+  booleanOf,
+  isEmpty,
+  keyOf,
+  numberOf,
+  type Origin,
+  type Path,
+  placeOf,
+  scalarOf,
+  type Tree,
+} from "./tree.ts";
 
 /** What reading a tree finds besides its values. */
 export interface Findings {
@@ -28,9 +38,12 @@ function unknownKey(section: Path, key: string, known: string[], root: Schema): 
 
 function untyped(tree: Tree, path: Path, found: Findings): unknown {
   found.origins.set(keyOf(path), tree.origin);
-  if (tree.kind === "list") return tree.items.map((item, index) => untyped(item, [...path, index], found));
+  if (tree.kind === "list")
+    return tree.items.map((item, index) => untyped(item, [...path, index], found));
   if (tree.kind === "map") {
-    return Object.fromEntries([...tree.entries].map(([key, value]) => [key, untyped(value, [...path, key], found)]));
+    return Object.fromEntries(
+      [...tree.entries].map(([key, value]) => [key, untyped(value, [...path, key], found)]),
+    );
   }
   // Hosts refuse `temperature: "0.6"`. Anywhere else, quotes are the only way to say that a value is text.
   const isKnob = path.at(-2) === "sampling" && path.at(-1) !== "stop";
@@ -45,14 +58,23 @@ function scalar(schema: Schema, written: string): unknown {
   if (schema instanceof z.ZodBoolean) return /^[01]$/.test(text) ? text === "1" : booleanOf(text);
   if (schema instanceof z.ZodEnum || schema instanceof z.ZodLiteral) {
     const options: unknown[] = schema instanceof z.ZodEnum ? schema.options : [...schema.values];
-    const spelt = (word: string): unknown => options.find((option) => folded(String(option)) === folded(word));
+    const spelt = (word: string): unknown =>
+      options.find((option) => folded(String(option)) === folded(word));
     const truth = booleanOf(text);
-    return spelt(text) ?? (truth === undefined ? undefined : (spelt(truth ? "on" : "off") ?? spelt(String(truth))));
+    return (
+      spelt(text) ??
+      (truth === undefined ? undefined : (spelt(truth ? "on" : "off") ?? spelt(String(truth))))
+    );
   }
   return written;
 }
 
-function section(schema: z.ZodObject, entries: Map<string, Tree>, path: Path, found: Findings): unknown {
+function section(
+  schema: z.ZodObject,
+  entries: Map<string, Tree>,
+  path: Path,
+  found: Findings,
+): unknown {
   const known = Object.keys(schema.shape);
   const values = new Map<string, unknown>();
   for (const [written, tree] of entries) {
@@ -61,7 +83,10 @@ function section(schema: z.ZodObject, entries: Map<string, Tree>, path: Path, fo
     if (inner && !(inner instanceof z.ZodNever)) {
       const at = [...path, key ?? written];
       const earlier = values.has(key ?? written) && found.origins.get(keyOf(at));
-      if (earlier) found.warn(`${placeOf(tree.origin)}: ${keyOf(at)} replaces the one at ${placeOf(earlier)}.`);
+      if (earlier)
+        found.warn(
+          `${placeOf(tree.origin)}: ${keyOf(at)} replaces the one at ${placeOf(earlier)}.`,
+        );
       const value = conform(inner, tree, at, found);
       if (value !== undefined && value !== null) values.set(key ?? written, value);
     } else if (!tree.anchored) {
@@ -71,7 +96,12 @@ function section(schema: z.ZodObject, entries: Map<string, Tree>, path: Path, fo
   return Object.fromEntries(values);
 }
 
-function record(schema: z.ZodRecord, entries: Map<string, Tree>, path: Path, found: Findings): unknown {
+function record(
+  schema: z.ZodRecord,
+  entries: Map<string, Tree>,
+  path: Path,
+  found: Findings,
+): unknown {
   const inner = bare(schema.valueType);
   const whenEmpty = inner instanceof z.ZodObject || inner instanceof z.ZodRecord ? {} : undefined;
   const values = [...entries].map(([key, tree]) => {
@@ -83,8 +113,11 @@ function record(schema: z.ZodRecord, entries: Map<string, Tree>, path: Path, fou
 
 function list(schema: z.ZodArray, tree: Tree, path: Path, found: Findings): unknown[] {
   const split = (text: string): Tree[] =>
-    text.split(",").map((item) => ({ kind: "text", origin: tree.origin, text: item.trim(), quoted: false }));
-  const items = tree.kind === "list" ? tree.items : tree.kind === "text" ? split(tree.text) : [tree];
+    text
+      .split(",")
+      .map((item) => ({ kind: "text", origin: tree.origin, text: item.trim(), quoted: false }));
+  const items =
+    tree.kind === "list" ? tree.items : tree.kind === "text" ? split(tree.text) : [tree];
   return items
     .filter((item) => !isEmpty(item))
     .map((item, index) => conform(schema.element, item, [...path, index], found));
@@ -93,20 +126,35 @@ function list(schema: z.ZodArray, tree: Tree, path: Path, found: Findings): unkn
 function typed(schema: Schema, tree: Tree, path: Path, found: Findings): unknown {
   if (schema instanceof z.ZodUnion) {
     const trial = { root: found.root, origins: new Map(), warn: (): void => {} };
-    const fits = schema.options.find((option) => z.safeParse(option, conform(option, tree, path, trial)).success);
+    const fits = schema.options.find(
+      (option) => z.safeParse(option, conform(option, tree, path, trial)).success,
+    );
     return fits ? conform(fits, tree, path, found) : untyped(tree, path, found);
   }
   if (schema instanceof z.ZodArray) return list(schema, tree, path, found);
-  if (tree.kind === "map" && schema instanceof z.ZodObject) return section(schema, tree.entries, path, found);
-  if (tree.kind === "map" && schema instanceof z.ZodRecord) return record(schema, tree.entries, path, found);
-  if (tree.kind === "list" && tree.items.length === 0 && (shapeOf(schema) || schema instanceof z.ZodRecord)) return {};
+  if (tree.kind === "map" && schema instanceof z.ZodObject)
+    return section(schema, tree.entries, path, found);
+  if (tree.kind === "map" && schema instanceof z.ZodRecord)
+    return record(schema, tree.entries, path, found);
+  if (
+    tree.kind === "list" &&
+    tree.items.length === 0 &&
+    (shapeOf(schema) || schema instanceof z.ZodRecord)
+  )
+    return {};
   if (tree.kind !== "text") return untyped(tree, path, found);
   // `recap: false` is short for `recap: {enabled: false}`.
   if (shapeOf(schema)?.enabled && booleanOf(tree.text) !== undefined) {
-    return typed(schema, { kind: "map", origin: tree.origin, entries: new Map([["enabled", tree]]) }, path, found);
+    return typed(
+      schema,
+      { kind: "map", origin: tree.origin, entries: new Map([["enabled", tree]]) },
+      path,
+      found,
+    );
   }
   const [, count, unit] = /^(\d+(?:\.\d+)?) ?([km])$/i.exec(tree.text.trim()) ?? [];
-  if (unit && /tokens$/.test(String(path.at(-1)))) return Math.round(Number(count) * (/k/i.test(unit) ? 1e3 : 1e6));
+  if (unit && /tokens$/.test(String(path.at(-1))))
+    return Math.round(Number(count) * (/k/i.test(unit) ? 1e3 : 1e6));
   return scalar(schema, tree.text) ?? tree.text;
 }
 
@@ -116,7 +164,8 @@ function typed(schema: Schema, tree: Tree, path: Path, found: Findings): unknown
  */
 export function conform(schema: Schema, written: Tree, path: Path, found: Findings): unknown {
   const inner = bare(schema);
-  if (inner instanceof z.ZodUnknown || inner instanceof z.ZodAny) return untyped(written, path, found);
+  if (inner instanceof z.ZodUnknown || inner instanceof z.ZodAny)
+    return untyped(written, path, found);
   if (isEmpty(written)) return undefined;
   const key = keyOf(path);
   const tree = respelled(key, written);
@@ -125,7 +174,9 @@ export function conform(schema: Schema, written: Tree, path: Path, found: Findin
   const value = typed(inner, tree, path, found);
   if (schema instanceof z.ZodCatch && !z.safeParse(schema.unwrap(), value).success) {
     const choices = inner instanceof z.ZodEnum ? `one of ${inner.options.join(", ")}` : "valid";
-    found.warn(`${placeOf(tree.origin)}: ${key} is not ${choices}, so chi uses ${z.parse(schema, value)}.`);
+    found.warn(
+      `${placeOf(tree.origin)}: ${key} is not ${choices}, so chi uses ${z.parse(schema, value)}.`,
+    );
   }
   return value;
 }

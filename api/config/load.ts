@@ -33,11 +33,15 @@ const KINDS: Readonly<Record<string, string>> = {
 function expectation(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "invalid_type":
-      return issue.input === undefined ? "is missing" : `must be ${KINDS[issue.expected] ?? issue.expected}`;
+      return issue.input === undefined
+        ? "is missing"
+        : `must be ${KINDS[issue.expected] ?? issue.expected}`;
     case "invalid_value":
       return `must be one of ${issue.values.join(", ")}`;
     case "invalid_format":
-      return issue.format === "url" ? "must be a full URL, such as https://example.com/path" : undefined;
+      return issue.format === "url"
+        ? "must be a full URL, such as https://example.com/path"
+        : undefined;
     case "too_small":
       return issue.origin === "number"
         ? `must be ${issue.inclusive ? "at least" : "above"} ${issue.minimum}`
@@ -53,7 +57,9 @@ function expectation(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** Where a key was written or, when it was not, the nearest section around it. */
 export function nearestOrigin(origins: Loaded["origins"], path: Path): Origin | undefined {
-  return path.length === 0 ? undefined : (origins.get(keyOf(path)) ?? nearestOrigin(origins, path.slice(0, -1)));
+  return path.length === 0
+    ? undefined
+    : (origins.get(keyOf(path)) ?? nearestOrigin(origins, path.slice(0, -1)));
 }
 
 function refusal(issues: z.core.$ZodIssue[], origins: Loaded["origins"], file: string): Refusal {
@@ -62,10 +68,13 @@ function refusal(issues: z.core.$ZodIssue[], origins: Loaded["origins"], file: s
     const origin = nearestOrigin(origins, path);
     const problem = /^(must|is) /.test(message) ? ` ${message}` : `: ${message}`;
     const subject =
-      origin && "variable" in origin ? origin.variable : `${origin ? placeOf(origin) : file}: ${keyOf(path)}`;
+      origin && "variable" in origin
+        ? origin.variable
+        : `${origin ? placeOf(origin) : file}: ${keyOf(path)}`;
     return `${subject}${problem.replace(/\.$/, "")}.`;
   });
-  if (issues.length > MAX_MISTAKES) sentences.push(`There are ${issues.length - MAX_MISTAKES} more mistakes.`);
+  if (issues.length > MAX_MISTAKES)
+    sentences.push(`There are ${issues.length - MAX_MISTAKES} more mistakes.`);
   return new Refusal("bad_config", sentences.join(" "));
 }
 
@@ -98,7 +107,8 @@ export function loadConfig(text: string | undefined, file: string, env: Env): Lo
   if (!config) throw refusal(error.issues, found.origins, file);
   // A level from the environment outranks those of hosts and models; one from the file does not.
   if ("variable" in (found.origins.get("thinking.level") ?? {})) {
-    for (const entry of [...Object.values(config.hosts), ...Object.values(config.models)]) delete entry.thinking;
+    for (const entry of [...Object.values(config.hosts), ...Object.values(config.models)])
+      delete entry.thinking;
   }
   config.toolkit.kits = withGemKits(config.toolkit);
   return { exists: text !== undefined, config, warnings: [...warnings], origins: found.origins };

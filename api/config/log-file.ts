@@ -7,7 +7,8 @@ import type { Paths } from "./paths.ts";
 const MAX_BYTES = 5_000_000;
 
 // Matched in the finished line: pino's own redaction needs each path spelt out, in each case and at each depth.
-const SECRET_FIELD = /(authorization|cookie|token|secret|password|api[-_]?key)":"[^"\\]*(?:\\.[^"\\]*)*"/gi;
+const SECRET_FIELD =
+  /(authorization|cookie|token|secret|password|api[-_]?key)":"[^"\\]*(?:\\.[^"\\]*)*"/gi;
 const SECRET_IN_TEXT = /(\bBearer |[?&#](?:access_)?token=)[\w.~+/=%-]{8,}/g;
 
 function redact(line: string): string {

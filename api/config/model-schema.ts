@@ -26,7 +26,10 @@ export const ModelSettings = z.object({
   thinking: z.enum(THINKING_LEVELS).optional(),
   sampling: z
     .record(z.string(), z.unknown())
-    .refine((fields) => !OWN_FIELDS.some((name) => name in fields), `chi sets these itself: ${OWN_FIELDS.join(", ")}`)
+    .refine(
+      (fields) => !OWN_FIELDS.some((name) => name in fields),
+      `chi sets these itself: ${OWN_FIELDS.join(", ")}`,
+    )
     .optional(),
   vision: z.boolean().optional(),
   window_tokens: count.min(256).optional(),
@@ -55,14 +58,19 @@ export const HostConfig = ModelSettings.extend({
   /** The script of a host with `api: script`. */
   file: z.string().optional(),
   models: z
-    .union([z.array(z.string()), z.record(z.string(), z.object({ price: Price.optional() }).nullable())])
+    .union([
+      z.array(z.string()),
+      z.record(z.string(), z.object({ price: Price.optional() }).nullable()),
+    ])
     .optional(),
 });
 export type HostConfig = z.infer<typeof HostConfig>;
 
 /** The sections of config.yml that describe hosts and models. */
 export const modelSections = {
-  default: z.object({ model: z.string().optional(), max_tokens: count.min(1).optional() }).prefault({}),
+  default: z
+    .object({ model: z.string().optional(), max_tokens: count.min(1).optional() })
+    .prefault({}),
   hosts: z.record(z.string(), HostConfig).default({}),
   models: z.record(z.string(), ModelSettings).default({}),
   model_aliases: z.record(z.string(), z.string()).default({}),
@@ -72,7 +80,12 @@ export const modelSections = {
       enabled: z.boolean().default(true),
       urls: z
         .array(address)
-        .default(["http://127.0.0.1:8080", "http://127.0.0.1:11434", "http://127.0.0.1:1234", "http://127.0.0.1:8000"]),
+        .default([
+          "http://127.0.0.1:8080",
+          "http://127.0.0.1:11434",
+          "http://127.0.0.1:1234",
+          "http://127.0.0.1:8000",
+        ]),
     })
     .prefault({}),
   retry: z
@@ -86,6 +99,9 @@ export const modelSections = {
     })
     .prefault({}),
   context: z
-    .object({ window_tokens: count.min(256).default(256_000), chars_per_token: z.number().positive().default(4) })
+    .object({
+      window_tokens: count.min(256).default(256_000),
+      chars_per_token: z.number().positive().default(4),
+    })
     .prefault({}),
 };

@@ -4,7 +4,8 @@ export type Schema = z.core.$ZodType;
 
 /** The schema that says how a value is written, under its defaults and transforms. */
 export function bare(schema: Schema): Schema {
-  if (schema instanceof z.ZodPipe) return bare(schema.in instanceof z.ZodTransform ? schema.out : schema.in);
+  if (schema instanceof z.ZodPipe)
+    return bare(schema.in instanceof z.ZodTransform ? schema.out : schema.in);
   const { def } = schema._zod;
   return "innerType" in def && def.innerType instanceof z.ZodType ? bare(def.innerType) : schema;
 }
@@ -16,7 +17,10 @@ export function shapeOf(schema: Schema): Readonly<Record<string, Schema>> | unde
 }
 
 /** Every setting that has a fixed name, as opposed to those under a name that the user picks. */
-export function fixedKeys(schema: Schema, path: string[] = []): { path: string[]; schema: Schema }[] {
+export function fixedKeys(
+  schema: Schema,
+  path: string[] = [],
+): { path: string[]; schema: Schema }[] {
   const shape = shapeOf(schema);
   if (!shape) return [{ path, schema: bare(schema) }];
   return Object.entries(shape).flatMap(([key, inner]) => fixedKeys(inner, [...path, key]));

@@ -6,7 +6,8 @@ import { modelSections } from "./model-schema.ts";
 const count = z.number().int().min(0);
 const positive = z.number().positive();
 const names = z.array(z.string());
-const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).prefault({} as never);
+const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.object(shape).prefault({} as never);
 const wakeMode = z.enum(["wake", "queue", "off"]).default("wake");
 
 /** config.yml, with its defaults. docs/config.md describes each key. */

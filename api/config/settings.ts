@@ -33,19 +33,25 @@ function shown(path: Path, schema: Schema, value: unknown): string {
   return texts.join(", ").replace(/\p{Cc}+/gu, " ");
 }
 
-function childrenOf(schema: Schema, value: unknown): [string | number, Schema, unknown][] | undefined {
+function childrenOf(
+  schema: Schema,
+  value: unknown,
+): [string | number, Schema, unknown][] | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   if (schema instanceof z.ZodUnion) {
     const fits = schema.options.find((option) => z.safeParse(option, value).success);
     return fits && childrenOf(bare(fits), value);
   }
   if (Array.isArray(value)) {
-    if (!(schema instanceof z.ZodArray) || value.every((item) => typeof item !== "object")) return undefined;
+    if (!(schema instanceof z.ZodArray) || value.every((item) => typeof item !== "object"))
+      return undefined;
     return value.map((item, index) => [index, schema.element, item]);
   }
   const shape = shapeOf(schema);
-  if (shape) return Object.entries(value).map(([key, item]) => [key, shape[key] ?? z.unknown(), item]);
-  if (schema instanceof z.ZodRecord) return Object.entries(value).map(([key, item]) => [key, schema.valueType, item]);
+  if (shape)
+    return Object.entries(value).map(([key, item]) => [key, shape[key] ?? z.unknown(), item]);
+  if (schema instanceof z.ZodRecord)
+    return Object.entries(value).map(([key, item]) => [key, schema.valueType, item]);
   return undefined;
 }
 
@@ -54,7 +60,8 @@ export function listSettings({ config, origins }: Loaded): Setting[] {
   function list(path: Path, schema: Schema, value: unknown): Setting[] {
     if (value === undefined) return [];
     const children = childrenOf(bare(schema), value);
-    if (children) return children.flatMap(([key, inner, item]) => list([...path, key], inner, item));
+    if (children)
+      return children.flatMap(([key, inner, item]) => list([...path, key], inner, item));
     const origin = origins.get(keyOf(path));
     const source = !origin ? "default" : "variable" in origin ? "env" : "file";
     return [{ key: keyOf(path), value: shown(path, bare(schema), value), source }];

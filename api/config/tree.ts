@@ -37,7 +37,9 @@ export function booleanOf(text: string): boolean | undefined {
 }
 
 export function numberOf(text: string): number | undefined {
-  return /^[-+]?(\d+(_\d+)*(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text.replaceAll("_", "")) : undefined;
+  return /^[-+]?(\d+(_\d+)*(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text)
+    ? Number(text.replaceAll("_", ""))
+    : undefined;
 }
 
 /** A value that no schema describes. Text stays text unless it is plainly something else: `007` is not 7. */

@@ -23,17 +23,22 @@ export function variableSettings(
 ): { path: string[]; schema: Schema; tree: Tree }[] {
   const set = Object.entries(env).filter(([name, text]) => name.startsWith(PREFIX) && text?.trim());
   if (set.length === 0) return [];
-  const keys = new Map(fixedKeys(root).map((key) => [PREFIX + key.path.join("_").toUpperCase(), key]));
+  const keys = new Map(
+    fixedKeys(root).map((key) => [PREFIX + key.path.join("_").toUpperCase(), key]),
+  );
   return set.flatMap(([variable, text = ""]) => {
     const key = keys.get(variable);
     if (key && key.path[0] !== FILE_ONLY && fitsOneLine(key.schema)) {
       // A variable from a file with CRLF line ends keeps its CR.
-      return [{ ...key, tree: { kind: "text", origin: { variable }, text: text.trim(), quoted: true } }];
+      return [
+        { ...key, tree: { kind: "text", origin: { variable }, text: text.trim(), quoted: true } },
+      ];
     }
     const name = keyOf([variable]);
     const meant = closest(variable, [...keys.keys()]);
     if (key) warn(`${name} is ignored: ${keyOf(key.path)} is read from config.yml only.`);
-    else if (isUnusedGemVariable(variable.slice(PREFIX.length).toLowerCase())) warn(`${name} ${UNUSED_NOTE}.`);
+    else if (isUnusedGemVariable(variable.slice(PREFIX.length).toLowerCase()))
+      warn(`${name} ${UNUSED_NOTE}.`);
     // Other variables with this prefix, such as SAMAGOTCHI_PARENT_SESSION, are not settings.
     else if (meant) warn(`Unknown variable ${name} is ignored. Did you mean ${meant}?`);
     return [];

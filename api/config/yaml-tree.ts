@@ -1,5 +1,15 @@
 import type { Document, YAMLError, YAMLMap } from "yaml";
-import { type Alias, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
+import {
+  type Alias,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+  visit,
+} from "yaml";
 import { Refusal } from "../contract/refusal.ts";
 import { isEmpty, keyOf, type Origin, placeOf, type Tree } from "./tree.ts";
 
@@ -23,24 +33,40 @@ function aliasTargets(document: Document): Map<Alias, unknown> {
   return targets;
 }
 
-function treeOf(document: Document, at: (offset: number) => Origin, warn: (warning: string) => void): Tree {
+function treeOf(
+  document: Document,
+  at: (offset: number) => Origin,
+  warn: (warning: string) => void,
+): Tree {
   const targets = aliasTargets(document);
   const originOf = (node: unknown): Origin => at(isNode(node) ? (node.range?.[0] ?? 0) : 0);
   const aliased = new Set(targets.values());
   let values = 0;
 
   function build(node: unknown, origin: Origin, depth: number): Tree {
-    if (depth > MAX_DEPTH) throw mistake(origin, `this is nested more than ${MAX_DEPTH} deep, or contains itself`);
-    if (++values > MAX_VALUES) throw mistake(origin, `the file expands to more than ${MAX_VALUES} values`);
+    if (depth > MAX_DEPTH)
+      throw mistake(origin, `this is nested more than ${MAX_DEPTH} deep, or contains itself`);
+    if (++values > MAX_VALUES)
+      throw mistake(origin, `the file expands to more than ${MAX_VALUES} values`);
     if (isAlias(node)) {
       const target = targets.get(node);
-      if (!target) throw mistake(origin, "no anchor above has this name. Put a value that starts with * in quotes");
+      if (!target)
+        throw mistake(
+          origin,
+          "no anchor above has this name. Put a value that starts with * in quotes",
+        );
       return build(target, origin, depth);
     }
     if (isMap(node)) return { kind: "map", origin, entries: entriesOf(node, depth + 1) };
-    if (isSeq(node)) return { kind: "list", origin, items: node.items.map((it) => build(it, originOf(it), depth + 1)) };
+    if (isSeq(node))
+      return {
+        kind: "list",
+        origin,
+        items: node.items.map((it) => build(it, originOf(it), depth + 1)),
+      };
     if (!isScalar(node)) return { kind: "text", origin, text: "", quoted: false };
-    if (node.tag?.startsWith("!")) throw mistake(origin, "put a value that starts with ! in quotes");
+    if (node.tag?.startsWith("!"))
+      throw mistake(origin, "put a value that starts with ! in quotes");
     const quoted = node.type !== "PLAIN" || node.tag === "tag:yaml.org,2002:str";
     const text = node.source ?? "";
     // Editors and chat programs curl quotes, which YAML would keep as part of the value.
@@ -64,7 +90,10 @@ function treeOf(document: Document, at: (offset: number) => Origin, warn: (warni
         continue;
       }
       const earlier = own.get(key.text);
-      if (earlier) warn(`${placeOf(origin)}: ${keyOf([key.text])} replaces the one at ${placeOf(earlier.origin)}.`);
+      if (earlier)
+        warn(
+          `${placeOf(origin)}: ${keyOf([key.text])} replaces the one at ${placeOf(earlier.origin)}.`,
+        );
       own.set(key.text, { ...value, anchored: isNode(pair.value) && aliased.has(pair.value) });
     }
     return new Map([...merged, ...own]);
@@ -75,7 +104,9 @@ function treeOf(document: Document, at: (offset: number) => Origin, warn: (warni
 
 /** Text copied from a web page has no-break spaces where YAML needs plain ones: before a key and after its colon. */
 function withPlainSpaces(text: string): string {
-  return text.replace(/^[ \u00a0-]*(?:[\w.-]+:[ \u00a0]+)?/gm, (start) => start.replaceAll("\u00a0", " "));
+  return text.replace(/^[ \u00a0-]*(?:[\w.-]+:[ \u00a0]+)?/gm, (start) =>
+    start.replaceAll("\u00a0", " "),
+  );
 }
 
 function syntaxProblem(error: YAMLError, text: string): string {
@@ -85,17 +116,30 @@ function syntaxProblem(error: YAMLError, text: string): string {
 }
 
 /** Reads a YAML file of settings, with its anchors and merges resolved. As in Ruby, the last of two equal keys wins. */
-export function yamlTree(text: string, file: string, warn: (warning: string) => void): Tree & { kind: "map" } {
+export function yamlTree(
+  text: string,
+  file: string,
+  warn: (warning: string) => void,
+): Tree & { kind: "map" } {
   const lineCounter = new LineCounter();
-  const at = (offset: number): Origin => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
-  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter } as const;
+  const at = (offset: number): Origin => ({
+    file,
+    line: Math.max(1, lineCounter.linePos(offset).line),
+  });
+  const options = {
+    schema: "failsafe",
+    uniqueKeys: false,
+    prettyErrors: false,
+    lineCounter,
+  } as const;
   const trees = parseAllDocuments(withPlainSpaces(text), options).map((document) => {
     const [error] = document.errors;
     if (error) throw mistake(at(error.pos[0]), syntaxProblem(error, text));
     return treeOf(document, at, warn);
   });
   const [tree, second] = trees.filter((document) => !isEmpty(document));
-  if (second) throw mistake(second.origin, "a second YAML document starts here. Remove the --- above it");
+  if (second)
+    throw mistake(second.origin, "a second YAML document starts here. Remove the --- above it");
   if (!tree) return { kind: "map", origin: at(0), entries: new Map() };
   if (tree.kind !== "map") throw mistake(tree.origin, 'expected settings of the form "key: value"');
   return tree;

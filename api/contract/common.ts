@@ -2,7 +2,9 @@ import * as z from "zod";
 
 /** A string whose values are documented but not closed, so that generated clients accept new ones. */
 export function openEnum(what: string, values: readonly string[]): z.ZodString {
-  return z.string().meta({ description: `${what} Known values: ${values.map((v) => `\`${v}\``).join(", ")}.` });
+  return z
+    .string()
+    .meta({ description: `${what} Known values: ${values.map((v) => `\`${v}\``).join(", ")}.` });
 }
 
 export const Time = z.string().meta({ format: "date-time" });

@@ -4,7 +4,10 @@ import { Message, ToolSpec } from "./messages.ts";
 
 const Stub = z
   .object({ message_id: z.string(), text: z.string() })
-  .meta({ id: "Stub", description: "What the model sees in place of a message's text, reasoning and images." });
+  .meta({
+    id: "Stub",
+    description: "What the model sees in place of a message's text, reasoning and images.",
+  });
 
 /** The events that decide what the model is sent: each type's own fields. */
 export const CONTEXT_EVENTS = {
@@ -26,8 +29,14 @@ export const CONTEXT_EVENTS = {
     ]),
     stubs: z.array(Stub).optional(),
     summary: Message.optional().describe("Stands for the messages before `keep_from`."),
-    keep_from: z.string().optional().describe("The first message that stays; with none, only the summary does."),
-    before_turn: z.string().optional().describe("The conversation is again as it was before this turn."),
+    keep_from: z
+      .string()
+      .optional()
+      .describe("The first message that stays; with none, only the summary does."),
+    before_turn: z
+      .string()
+      .optional()
+      .describe("The conversation is again as it was before this turn."),
     used_tokens: Count.optional().describe("An estimate of the context's new size."),
   },
 };

@@ -43,7 +43,9 @@ function problemsOf(operation: Operation): ProblemCode[] {
     [idempotent, ["idempotency_mismatch"]],
     [method !== "get", ["unavailable", "storage_full"]],
   ];
-  return [...new Set([...implied.flatMap(([applies, codes]) => (applies ? codes : [])), ...problems])];
+  return [
+    ...new Set([...implied.flatMap(([applies, codes]) => (applies ? codes : [])), ...problems]),
+  ];
 }
 
 function problemResponses(operation: Operation): RouteConfig["responses"] {
@@ -54,13 +56,20 @@ function problemResponses(operation: Operation): RouteConfig["responses"] {
     const codes = all.filter((other) => PROBLEMS[other][0] === status);
     responses[status] ??= {
       description: codes.map((other) => `\`${other}\``).join(", "),
-      content: { "application/problem+json": { schema: Problem, example: { status, title, code, detail: "…" } } },
+      content: {
+        "application/problem+json": {
+          schema: Problem,
+          example: { status, title, code, detail: "…" },
+        },
+      },
     };
   }
   return responses;
 }
 
-const json = (schema: z.ZodType) => ({ "application/json": { schema, example: schema.meta()?.example } });
+const json = (schema: z.ZodType) => ({
+  "application/json": { schema, example: schema.meta()?.example },
+});
 const refTo = (schema: z.ZodType) => ({ $ref: `#/components/schemas/${schema.meta()?.id}` });
 const BYTES = { type: "string", format: "binary" } as const;
 
@@ -86,19 +95,24 @@ function headersOf({ scope, idempotent, content }: Operation): z.ZodObject {
         .optional()
         .describe("A repeat with this key does nothing again, and answers the same."),
     }),
-    ...(content?.schema === Event && { "Last-Event-ID": header("The `seq` of the last event received.") }),
+    ...(content?.schema === Event && {
+      "Last-Event-ID": header("The `seq` of the last event received."),
+    }),
     ...(scope === "send" && {
       "Chi-Actor": z
         .string()
         .regex(/^(parent|person)?$/)
         .optional()
-        .describe("`parent` lowers the caller to another agent's rights. `person` changes nothing."),
+        .describe(
+          "`parent` lowers the caller to another agent's rights. `person` changes nothing.",
+        ),
     }),
   });
 }
 
 function routeOf(operation: Operation): RouteConfig {
-  const { id, method, path, tag, summary, description, scope, query, body, upload, status } = operation;
+  const { id, method, path, tag, summary, description, scope, query, body, upload, status } =
+    operation;
   const params = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => [
     name,
     z.string().meta({ description: PATH_PARAMETERS[name] }),
@@ -118,7 +132,9 @@ function routeOf(operation: Operation): RouteConfig {
       query,
       headers: headersOf(operation),
       ...(body && { body: { required: !body.safeParse({}).success, content: json(body) } }),
-      ...(upload && { body: { required: true, content: { "application/octet-stream": { schema: BYTES } } } }),
+      ...(upload && {
+        body: { required: true, content: { "application/octet-stream": { schema: BYTES } } },
+      }),
     },
     responses: {
       [status]: { ...successOf(operation), links: linksFrom(operation, OPERATIONS) },
@@ -141,8 +157,14 @@ function webhookPaths(): object {
     description: WEBHOOK_TERMS,
     security: [],
     parameters,
-    requestBody: { required: true, content: { "application/json": { schema: refTo(WebhookPayload) } } },
-    responses: { "2XX": { description: "Delivered." }, "4XX": { description: "It is sent again, as after a 5XX." } },
+    requestBody: {
+      required: true,
+      content: { "application/json": { schema: refTo(WebhookPayload) } },
+    },
+    responses: {
+      "2XX": { description: "Delivered." },
+      "4XX": { description: "It is sent again, as after a 5XX." },
+    },
   };
   return Object.fromEntries(
     Object.entries(WEBHOOK_EVENTS).map(([type, own]) => [type, { post: { ...own, ...shared } }]),
@@ -160,20 +182,27 @@ function withIntegerBound(this: object, key: string, value: unknown): unknown {
   return isInteger ? { maximum: Number.MAX_SAFE_INTEGER, ...Object(value) } : value;
 }
 
-type SchemaObject = Partial<Record<"$ref" | "properties" | "required" | "enum" | "nullable", unknown>>;
+type SchemaObject = Partial<
+  Record<"$ref" | "properties" | "required" | "enum" | "nullable", unknown>
+>;
 
 /**
  * `Named.describe(…)` comes out as a nameless copy, for which generators make up another type.
  * This turns a field that is such a copy back into a reference.
  */
-function namedWherePossible(schemas: Record<string, SchemaObject>): (key: string, value: unknown) => unknown {
+function namedWherePossible(
+  schemas: Record<string, SchemaObject>,
+): (key: string, value: unknown) => unknown {
   const shapeOf = ({ properties, required, enum: values, nullable }: SchemaObject): string =>
     JSON.stringify([properties, required, values, nullable]);
   const names = new Map(Object.entries(schemas).map(([name, schema]) => [shapeOf(schema), name]));
   return (key, value) => {
-    if (Object.hasOwn(schemas, key) || !(value instanceof Object && "description" in value)) return value;
+    if (Object.hasOwn(schemas, key) || !(value instanceof Object && "description" in value))
+      return value;
     const name = "properties" in value || "enum" in value ? names.get(shapeOf(value)) : undefined;
-    return name ? { description: value.description, allOf: [{ $ref: `#/components/schemas/${name}` }] } : value;
+    return name
+      ? { description: value.description, allOf: [{ $ref: `#/components/schemas/${name}` }] }
+      : value;
   };
 }
 
@@ -184,9 +213,12 @@ export function openApiDocument(version: string): object {
   registry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
   for (const operation of OPERATIONS) registry.registerPath(routeOf(operation));
   const variants = eventVariants();
-  const streamed = OPERATIONS.flatMap(({ content }) => [content?.schema ?? [], content?.last ?? []].flat());
+  const streamed = OPERATIONS.flatMap(({ content }) =>
+    [content?.schema ?? [], content?.last ?? []].flat(),
+  );
   const extra = new Set([...variants.map(([, , schema]) => schema), ...streamed]);
-  for (const schema of [...extra, WebhookPayload]) registry.register(String(schema.meta()?.id), schema);
+  for (const schema of [...extra, WebhookPayload])
+    registry.register(String(schema.meta()?.id), schema);
   const document = app.getOpenAPIDocument({
     openapi: "3.0.3",
     info: { title: "chi", version, description: INTRODUCTION, license: { name: "MIT" } },
@@ -194,7 +226,9 @@ export function openApiDocument(version: string): object {
     tags: Object.entries(TAGS).map(([name, description]) => ({ name, description })),
   });
   Object.assign(document.components?.schemas?.Event ?? {}, {
-    "x-variants": Object.fromEntries(variants.map(([type, name]) => [type, { $ref: `#/components/schemas/${name}` }])),
+    "x-variants": Object.fromEntries(
+      variants.map(([type, name]) => [type, { $ref: `#/components/schemas/${name}` }]),
+    ),
   });
   // Without a title, Python's generator would call a nullable `Worker` `WorkerType0`.
   for (const [title, schema] of Object.entries(document.components?.schemas ?? {})) {
@@ -203,5 +237,8 @@ export function openApiDocument(version: string): object {
   const whole: typeof document = JSON.parse(
     JSON.stringify({ ...document, "x-webhooks": webhookPaths() }, withoutBareNullable),
   );
-  return JSON.parse(JSON.stringify(whole, withIntegerBound), namedWherePossible(whole.components?.schemas ?? {}));
+  return JSON.parse(
+    JSON.stringify(whole, withIntegerBound),
+    namedWherePossible(whole.components?.schemas ?? {}),
+  );
 }

@@ -6,11 +6,14 @@ import { Session } from "./sessions.ts";
 import { Outcome } from "./turns.ts";
 
 const shapes: Record<string, z.ZodRawShape> = {
-  ...Object.fromEntries(Object.entries(EVENTS).map(([type, fields]) => [type, { ...eventBase, ...fields }])),
+  ...Object.fromEntries(
+    Object.entries(EVENTS).map(([type, fields]) => [type, { ...eventBase, ...fields }]),
+  ),
   "message.delta": deltaFields,
 };
 
-const nameOf = (type: string): string => `${type.replace(/(?:^|[._])(\w)/g, (_, c: string) => c.toUpperCase())}Event`;
+const nameOf = (type: string): string =>
+  `${type.replace(/(?:^|[._])(\w)/g, (_, c: string) => c.toUpperCase())}Event`;
 
 /** A schema for each event type, for clients whose types can narrow on `type`. */
 export function eventVariants(): Array<[type: string, name: string, schema: z.ZodType]> {
@@ -27,8 +30,16 @@ export const Event = z
   .extend({ type: openEnum("Skip a type that you do not know.", Object.keys(shapes)) })
   .meta({
     id: "Event",
-    description: "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`.",
-    example: { seq: 9, type: "turn.ended", at: AT, turn_id: TURN_ID, status: "answered", text: "All 12 tests pass." },
+    description:
+      "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`.",
+    example: {
+      seq: 9,
+      type: "turn.ended",
+      at: AT,
+      turn_id: TURN_ID,
+      status: "answered",
+      text: "All 12 tests pass.",
+    },
   });
 
 export const SessionChange = z

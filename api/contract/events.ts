@@ -12,7 +12,9 @@ export const LOG_FORMAT = 1;
 
 const Sender = z
   .object({
-    token: z.string().describe("The name of the token that acted; `local` for a command on the server's machine."),
+    token: z
+      .string()
+      .describe("The name of the token that acted; `local` for a command on the server's machine."),
     scope: z.string(),
     parent: z.boolean().describe("It acted as another agent, not as the person."),
   })
@@ -49,7 +51,10 @@ const turn_id = z.string();
 const turnFields = {
   turn_id,
   output_schema: JsonObject.optional(),
-  is_command: z.boolean().optional().describe("The message is a slash command or `!CMD`, not text for the model."),
+  is_command: z
+    .boolean()
+    .optional()
+    .describe("The message is a slash command or `!CMD`, not text for the model."),
 };
 
 /** Each logged event type's own fields. A field's name means the same in every type. */
@@ -80,28 +85,40 @@ export const EVENTS = {
   "question.asked": { turn_id, question: Question, asked_by: z.string() },
   "question.answered": { turn_id, question_id: z.string(), answer: Answer },
   "question.withdrawn": { turn_id, question_id: z.string() },
-  notice: { code: z.string(), text: z.string(), level: openEnum("How urgent it is.", ["info", "warn"]) },
+  notice: {
+    code: z.string(),
+    text: z.string(),
+    level: openEnum("How urgent it is.", ["info", "warn"]),
+  },
   card: { card: Card },
-  "usage.added": { reason: openEnum("What the model was asked for.", ["recap", "plugin"]), usage: Usage },
+  "usage.added": {
+    reason: openEnum("What the model was asked for.", ["recap", "plugin"]),
+    usage: Usage,
+  },
   ...CONTEXT_EVENTS,
   ...BACKGROUND_EVENTS,
 };
 
 export type EventType = keyof typeof EVENTS;
-type Fields<Shape extends z.ZodRawShape> = keyof Shape extends never ? unknown : z.infer<z.ZodObject<Shape>>;
+type Fields<Shape extends z.ZodRawShape> = keyof Shape extends never
+  ? unknown
+  : z.infer<z.ZodObject<Shape>>;
 type Base = Fields<typeof eventBase>;
 
 /** An event before the log gives it a number and a time. */
 export type Draft<Type extends EventType = EventType> = {
   [T in Type]: { type: T } & Omit<Base, "seq" | "at"> & Fields<(typeof EVENTS)[T]>;
 }[Type];
-export type SessionEvent<Type extends EventType = EventType> = Draft<Type> & Pick<Base, "seq" | "at">;
+export type SessionEvent<Type extends EventType = EventType> = Draft<Type> &
+  Pick<Base, "seq" | "at">;
 
 export const deltaFields = {
   turn_id,
   message_id: z.string(),
   channel: openEnum("Which part of the message grows.", ["text", "reasoning"]),
-  offset: Count.describe("UTF-16 code units already sent on this channel. 0 replaces the text so far."),
+  offset: Count.describe(
+    "UTF-16 code units already sent on this channel. 0 replaces the text so far.",
+  ),
   text: z.string(),
 };
 export type Delta = Fields<typeof deltaFields>;

@@ -10,10 +10,15 @@ const PROVIDED: Record<string, Record<string, string>> = {
 type Link = { operationId: string; parameters: Record<string, string> };
 
 /** OpenAPI links to each operation whose path takes just what this one provides. */
-export function linksFrom({ id }: Operation, operations: readonly Operation[]): Record<string, Link> | undefined {
+export function linksFrom(
+  { id }: Operation,
+  operations: readonly Operation[],
+): Record<string, Link> | undefined {
   const parameters = PROVIDED[id];
   if (!parameters) return undefined;
   const provided = Object.keys(parameters).join();
   const next = operations.filter(({ path }) => path.match(/(?<=\{)\w+/g)?.join() === provided);
-  return Object.fromEntries(next.map(({ id: operationId }) => [operationId, { operationId, parameters }]));
+  return Object.fromEntries(
+    next.map(({ id: operationId }) => [operationId, { operationId, parameters }]),
+  );
 }

@@ -12,7 +12,14 @@ export const Image = z
   })
   .meta({
     id: "Image",
-    example: { id: "9f2c".repeat(16), mime: "image/png", width: 800, height: 600, bytes: 48211, name: "shot.png" },
+    example: {
+      id: "9f2c".repeat(16),
+      mime: "image/png",
+      width: 800,
+      height: 600,
+      bytes: 48211,
+      name: "shot.png",
+    },
   });
 export type Image = z.infer<typeof Image>;
 
@@ -21,7 +28,9 @@ export const Usage = z
     input_tokens: Count.describe("The whole prompt, cached tokens included."),
     output_tokens: Count,
     cached_tokens: Count.describe("The part of the prompt that the host read from its cache."),
-    cost: Real.optional().describe("In the currency of the configured prices, where there are any."),
+    cost: Real.optional().describe(
+      "In the currency of the configured prices, where there are any.",
+    ),
   })
   .meta({ id: "Usage" });
 export type Usage = z.infer<typeof Usage>;
@@ -36,7 +45,10 @@ export const ToolCall = z
     id: z.string().describe("Unique within the session."),
     name: z.string(),
     arguments: JsonObject,
-    error: z.string().optional().describe("Why the arguments could not be read. Such a call is never run."),
+    error: z
+      .string()
+      .optional()
+      .describe("Why the arguments could not be read. Such a call is never run."),
   })
   .meta({ id: "ToolCall" });
 export type ToolCall = z.infer<typeof ToolCall>;
@@ -59,22 +71,45 @@ export const Message = z
     images: z.array(Image).optional(),
     reasoning: z.string().optional(),
     tool_calls: z.array(ToolCall).optional(),
-    interrupted: z.boolean().optional().describe("The model was stopped before it finished this message."),
+    interrupted: z
+      .boolean()
+      .optional()
+      .describe("The model was stopped before it finished this message."),
     model: z.string().optional().describe("The model that wrote it, as `host:model`."),
-    settings_hash: z.string().optional().describe("Changes with the config's settings that shape a request's prefix."),
+    settings_hash: z
+      .string()
+      .optional()
+      .describe("Changes with the config's settings that shape a request's prefix."),
     usage: Usage.optional(),
     timing: Timing.optional(),
-    host_data: JsonObject.optional().describe("Opaque data that the host wants back, such as signed thinking."),
+    host_data: JsonObject.optional().describe(
+      "Opaque data that the host wants back, such as signed thinking.",
+    ),
     tool_call_id: z.string().optional(),
     tool_name: z.string().optional(),
-    tool_status: openEnum("How the call ended.", ["ok", "error", "denied", "canceled", "unknown"]).optional(),
-    diff: z.string().optional().describe("What a file tool changed, as a unified diff. The model is not sent it."),
-    output_id: z.string().optional().describe("Names the whole output, when `text` is a cut of it."),
+    tool_status: openEnum("How the call ended.", [
+      "ok",
+      "error",
+      "denied",
+      "canceled",
+      "unknown",
+    ]).optional(),
+    diff: z
+      .string()
+      .optional()
+      .describe("What a file tool changed, as a unified diff. The model is not sent it."),
+    output_id: z
+      .string()
+      .optional()
+      .describe("Names the whole output, when `text` is a cut of it."),
   })
   .meta({ id: "Message" });
 export type Message = z.infer<typeof Message>;
 
 export const ToolSpec = z
   .object({ name: z.string(), description: z.string(), parameters: JsonObject })
-  .meta({ id: "ToolSpec", description: "A tool as the model is told of it; `parameters` is a JSON Schema." });
+  .meta({
+    id: "ToolSpec",
+    description: "A tool as the model is told of it; `parameters` is a JSON Schema.",
+  });
 export type ToolSpec = z.infer<typeof ToolSpec>;

@@ -46,7 +46,9 @@ export const PATH_PARAMETERS: Record<string, string> = {
 export const seconds = z.number().min(0).max(LIMITS.wait_seconds).meta({ format: "double" });
 
 export const waitQuery = z.strictObject({
-  wait: seconds.default(0).describe("Seconds to wait for the turn's outcome. Running out is no error."),
+  wait: seconds
+    .default(0)
+    .describe("Seconds to wait for the turn's outcome. Running out is no error."),
 });
 
 export const pageQuery = {
@@ -55,7 +57,10 @@ export const pageQuery = {
 };
 
 export const orderQuery = {
-  order: z.enum(["asc", "desc"]).meta({ id: "Order", description: "`desc` starts from the newest." }).optional(),
+  order: z
+    .enum(["asc", "desc"])
+    .meta({ id: "Order", description: "`desc` starts from the newest." })
+    .optional(),
 };
 
 export interface Page<Item> {
@@ -65,6 +70,9 @@ export interface Page<Item> {
 
 export function pageOf<Item>(id: string, item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return z
-    .object({ items: z.array(item), next_page_token: z.string().nullable().describe("Null on the last page.") })
+    .object({
+      items: z.array(item),
+      next_page_token: z.string().nullable().describe("Null on the last page."),
+    })
     .meta({ id, example: { items: [item.meta()?.example], next_page_token: null } });
 }

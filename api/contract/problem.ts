@@ -23,10 +23,16 @@ export const Problem = z
     title: z.string(),
     code: openEnum("Stable, for programs.", Object.keys(PROBLEMS)),
     detail: z.string().describe("The cause, and what to do."),
-    reason: openEnum("With `busy` and `restart_refused`.", [...RESTART_HOLDS, "approval_pending"]).optional(),
+    reason: openEnum("With `busy` and `restart_refused`.", [
+      ...RESTART_HOLDS,
+      "approval_pending",
+    ]).optional(),
     ids: z.array(z.string()).optional().describe("With `ambiguous_id`: sessions that match."),
     turn_id: z.string().optional().describe("With `busy`: the turn that is in the way."),
-    options: z.array(z.string()).optional().describe("With a refused answer: the options that would be taken."),
+    options: z
+      .array(z.string())
+      .optional()
+      .describe("With a refused answer: the options that would be taken."),
     request_id: z.string().optional().describe("Finds the request in the server's log."),
   })
   .meta({ id: "Problem" });

@@ -9,13 +9,22 @@ export const Approval = z
   .object({
     tool: z.string(),
     command: z.string().optional(),
-    cwd: z.string().optional().describe("Where the command would run, if not in the session's folder."),
+    cwd: z
+      .string()
+      .optional()
+      .describe("Where the command would run, if not in the session's folder."),
     paths: z.array(z.string()).optional(),
-    preview: z.string().optional().describe("The diff of a file change, or the arguments of another tool."),
+    preview: z
+      .string()
+      .optional()
+      .describe("The diff of a file change, or the arguments of another tool."),
     rule: z.string(),
     reason: z.string(),
   })
-  .meta({ id: "Approval", description: "What an approval is about. The question's `text` says the same in words." });
+  .meta({
+    id: "Approval",
+    description: "What an approval is about. The question's `text` says the same in words.",
+  });
 export type Approval = z.infer<typeof Approval>;
 
 export const Question = z
@@ -25,12 +34,17 @@ export const Question = z
     kind: openEnum("What is asked.", ["question", "approval", "continue"]),
     text: z.string(),
     header: z.string().optional(),
-    options: z.array(z.string()).describe("Labels. An approval's first option allows once and its last denies."),
+    options: z
+      .array(z.string())
+      .describe("Labels. An approval's first option allows once and its last denies."),
     effects: z.array(openEnum("What the option at the same index does.", EFFECTS)),
     allowed_options: z.array(z.string()).describe("The options that this caller may choose."),
     multi_select: z.boolean(),
     allow_freeform: z.boolean(),
-    person_only: z.boolean().optional().describe("No parent may allow this, at any `parent_answers` level."),
+    person_only: z
+      .boolean()
+      .optional()
+      .describe("No parent may allow this, at any `parent_answers` level."),
     approval: Approval.optional(),
     relayed_from: z.string().optional().describe("The delegate session that asks."),
   })

@@ -48,11 +48,6 @@ export class Refusal extends Error {
   ) {
     super(detail);
   }
-
-  /** By name, because each lazily loaded part of the build has its own copy of this class. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return value instanceof Error && value.name === "Refusal";
-  }
 }
 
 export function messageOf(error: unknown): string {
@@ -61,5 +56,7 @@ export function messageOf(error: unknown): string {
 
 /** The `code` of a system error, such as ENOENT. */
 export function errnoOf(error: unknown): string | undefined {
-  return error instanceof Object && "code" in error && typeof error.code === "string" ? error.code : undefined;
+  return error instanceof Object && "code" in error && typeof error.code === "string"
+    ? error.code
+    : undefined;
 }

@@ -22,8 +22,15 @@ const ParentAnswers = z.enum(PARENT_LEVELS).meta({ id: "ParentAnswers" });
 const ContextStrategy = z.enum(CONTEXT_STRATEGIES).meta({ id: "ContextStrategy" });
 
 export const SlashCommand = z
-  .object({ name: z.string().describe("Without the slash."), usage: z.string(), summary: z.string() })
-  .meta({ id: "SlashCommand", example: { name: "title", usage: "/title [TEXT]", summary: "Show or set the title" } });
+  .object({
+    name: z.string().describe("Without the slash."),
+    usage: z.string(),
+    summary: z.string(),
+  })
+  .meta({
+    id: "SlashCommand",
+    example: { name: "title", usage: "/title [TEXT]", summary: "Show or set the title" },
+  });
 export type SlashCommand = z.infer<typeof SlashCommand>;
 
 /** What is set on a session. `session.created` holds the first values and `session.updated` those that change. */
@@ -54,7 +61,9 @@ export const SessionSetup = z
   .meta({ id: "SessionSetup" });
 export type SessionSetup = z.infer<typeof SessionSetup>;
 
-export const SessionStatus = z.enum(["idle", "running", "waiting", "stopped"]).meta({ id: "SessionStatus" });
+export const SessionStatus = z
+  .enum(["idle", "running", "waiting", "stopped"])
+  .meta({ id: "SessionStatus" });
 export type SessionStatus = z.infer<typeof SessionStatus>;
 
 export const ContextUse = z
@@ -136,7 +145,10 @@ export const Session = z
       continued_by: true,
     }).shape,
     parent_answers: openEnum("The level in force.", PARENT_LEVELS).optional(),
-    problem: z.string().optional().describe("Why it cannot run: its folder is gone, or its log is damaged."),
+    problem: z
+      .string()
+      .optional()
+      .describe("Why it cannot run: its folder is gone, or its log is damaged."),
     cursor: Count.describe("The `seq` of its last event."),
     created_at: Time,
     updated_at: Time,
@@ -146,8 +158,14 @@ export type Session = z.infer<typeof Session>;
 
 export const CreateSessionRequest = z
   .strictObject({
-    dir: z.string().max(4096).describe("An absolute path on the server's machine. Give this or `continues`."),
-    continues: z.string().max(100).describe("The session that this one follows in a chain, or `last:ID`."),
+    dir: z
+      .string()
+      .max(4096)
+      .describe("An absolute path on the server's machine. Give this or `continues`."),
+    continues: z
+      .string()
+      .max(100)
+      .describe("The session that this one follows in a chain, or `last:ID`."),
     ...promptFields,
     model,
     title,
@@ -155,16 +173,23 @@ export const CreateSessionRequest = z
     toolkit: z.string().max(200),
     tools: names.describe("Tools to add to the toolkit."),
     no_tools: names.describe("Tools to remove from it."),
-    settings: JsonObject.describe("`recap.enabled`, `recap.sentences`, or a bundle's session setting."),
+    settings: JsonObject.describe(
+      "`recap.enabled`, `recap.sentences`, or a bundle's session setting.",
+    ),
     llm_context: ContextStrategy,
     parent_answers: ParentAnswers,
     memories: names.describe("Memories to preload."),
     muted_memories: names,
     metadata: JsonObject.describe("Yours; chi only stores it."),
-    expects_images: z.boolean().describe("Refuse with `no_vision` if the model is known not to see images."),
+    expects_images: z
+      .boolean()
+      .describe("Refuse with `no_vision` if the model is known not to see images."),
   })
   .partial()
-  .meta({ id: "CreateSessionRequest", example: { dir: "/srv/app", prompt: "Run the tests and fix what fails." } });
+  .meta({
+    id: "CreateSessionRequest",
+    example: { dir: "/srv/app", prompt: "Run the tests and fix what fails." },
+  });
 export type CreateSessionRequest = z.infer<typeof CreateSessionRequest>;
 
 export const CreatedSession = z
@@ -174,7 +199,10 @@ export const CreatedSession = z
     outcome: Outcome.optional(),
     warnings: z.array(z.string()),
   })
-  .meta({ id: "CreatedSession", example: { session: sessionExample, turn_id: TURN_ID, warnings: [] } });
+  .meta({
+    id: "CreatedSession",
+    example: { session: sessionExample, turn_id: TURN_ID, warnings: [] },
+  });
 
 export const UpdateSessionRequest = z
   .strictObject({
@@ -202,6 +230,13 @@ export const SessionStats = z
   })
   .meta({
     id: "SessionStats",
-    example: { turns: 1, steps: 3, tool_calls: 2, usage: USAGE, context: sessionExample.context, first_token_ms: 410 },
+    example: {
+      turns: 1,
+      steps: 3,
+      tool_calls: 2,
+      usage: USAGE,
+      context: sessionExample.context,
+      first_token_ms: 410,
+    },
   });
 export type SessionStats = z.infer<typeof SessionStats>;

@@ -24,8 +24,10 @@ const COMMANDS = {
   rollback: ["[conversation]", "Undo the last turn: its messages and its file changes"],
 } as const;
 
-export const BUILT_IN_COMMANDS: readonly SlashCommand[] = Object.entries(COMMANDS).map(([name, [args, summary]]) => ({
-  name,
-  usage: `/${name} ${args}`.trim(),
-  summary,
-}));
+export const BUILT_IN_COMMANDS: readonly SlashCommand[] = Object.entries(COMMANDS).map(
+  ([name, [args, summary]]) => ({
+    name,
+    usage: `/${name} ${args}`.trim(),
+    summary,
+  }),
+);

@@ -17,16 +17,24 @@ export const ENDINGS = [
 ] as const;
 export type Ending = (typeof ENDINGS)[number];
 
-export const OutcomeStatus = z.enum([...ENDINGS, "question", "running"]).meta({ id: "OutcomeStatus" });
+export const OutcomeStatus = z
+  .enum([...ENDINGS, "question", "running"])
+  .meta({ id: "OutcomeStatus" });
 export type OutcomeStatus = z.infer<typeof OutcomeStatus>;
 
 /** What a turn leaves behind, as its ending, its outcome and its record all show it. */
 export const turnResult = {
   text: z.string().optional().describe("The answer, or a command's output."),
-  output: z.unknown().optional().describe("With an `output_schema`: the answer as a value that is valid against it."),
+  output: z
+    .unknown()
+    .optional()
+    .describe("With an `output_schema`: the answer as a value that is valid against it."),
   detail: z.string().optional().describe("Why there is no answer."),
   usage: Usage.optional(),
-  warnings: z.array(z.string()).optional().describe("What went wrong on the way, such as a plugin that did not load."),
+  warnings: z
+    .array(z.string())
+    .optional()
+    .describe("What went wrong on the way, such as a plugin that did not load."),
 };
 
 const outcomeExample = {
@@ -42,7 +50,10 @@ export const Outcome = z
   .object({
     status: OutcomeStatus,
     session_id: z.string(),
-    turn_id: z.string().optional().describe("Absent only when a wait ran out with no turn to wait for."),
+    turn_id: z
+      .string()
+      .optional()
+      .describe("Absent only when a wait ran out with no turn to wait for."),
     cursor: Count.describe("The point to wait from next."),
     ...turnResult,
     question: Question.optional(),
@@ -63,7 +74,13 @@ export const Turn = z
   })
   .meta({
     id: "Turn",
-    example: { id: TURN_ID, status: "answered", prompt: "Run the tests", text: "All pass.", created_at: AT },
+    example: {
+      id: TURN_ID,
+      status: "answered",
+      prompt: "Run the tests",
+      text: "All pass.",
+      created_at: AT,
+    },
   });
 export type Turn = z.infer<typeof Turn>;
 
@@ -72,17 +89,33 @@ export type Delivery = z.infer<typeof Delivery>;
 
 export const promptFields = {
   prompt: z.string().min(1).regex(/\S/, "must not be blank").describe("The message."),
-  commands: z.boolean().optional().describe("Run a prompt that is a slash command or `!CMD`. Off, it is only text."),
-  output_schema: JsonObject.optional().describe("A JSON Schema that the outcome's `output` will be valid against."),
+  commands: z
+    .boolean()
+    .optional()
+    .describe("Run a prompt that is a slash command or `!CMD`. Off, it is only text."),
+  output_schema: JsonObject.optional().describe(
+    "A JSON Schema that the outcome's `output` will be valid against.",
+  ),
 };
 
 export const SendTurnRequest = z
   .strictObject({
     ...promptFields,
-    images: z.array(z.string()).max(LIMITS.images_per_turn).optional().describe("Ids of uploaded images."),
+    images: z
+      .array(z.string())
+      .max(LIMITS.images_per_turn)
+      .optional()
+      .describe("Ids of uploaded images."),
     delivery: Delivery.optional(),
-    unless_busy: z.boolean().optional().describe("Refuse with `busy` where `getBusy` would say so."),
-    client_id: z.string().max(200).optional().describe("A label for the sender. It carries no authority."),
+    unless_busy: z
+      .boolean()
+      .optional()
+      .describe("Refuse with `busy` where `getBusy` would say so."),
+    client_id: z
+      .string()
+      .max(200)
+      .optional()
+      .describe("A label for the sender. It carries no authority."),
   })
   .meta({ id: "SendTurnRequest", example: { prompt: "Run the tests and fix what fails." } });
 export type SendTurnRequest = z.infer<typeof SendTurnRequest>;
@@ -96,7 +129,12 @@ export const SentTurn = z
   })
   .meta({
     id: "SentTurn",
-    example: { session_id: SESSION_ID, turn_id: TURN_ID, delivery: "started", outcome: outcomeExample },
+    example: {
+      session_id: SESSION_ID,
+      turn_id: TURN_ID,
+      delivery: "started",
+      outcome: outcomeExample,
+    },
   });
 export type SentTurn = z.infer<typeof SentTurn>;
 

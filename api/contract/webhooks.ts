@@ -13,7 +13,8 @@ export const WEBHOOK_EVENTS = {
 export const WEBHOOK_HEADERS = {
   "webhook-id": "The same in each attempt to deliver one event. Use it to drop repeats.",
   "webhook-timestamp": "The time of this attempt, in seconds since 1970.",
-  "webhook-signature": "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret.",
+  "webhook-signature":
+    "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret.",
 };
 
 const WebhookData = z
@@ -39,7 +40,14 @@ export const WebhookPayload = z
     example: {
       type: "turn.ended",
       timestamp: AT,
-      data: { session_id: SESSION_ID, turn_id: TURN_ID, seq: 9, metadata: {}, status: "answered", text: "All pass." },
+      data: {
+        session_id: SESSION_ID,
+        turn_id: TURN_ID,
+        seq: 9,
+        metadata: {},
+        status: "answered",
+        text: "All pass.",
+      },
     },
   });
 export type WebhookPayload = z.infer<typeof WebhookPayload>;

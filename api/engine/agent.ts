@@ -89,7 +89,8 @@ export class Agent implements LiveSession {
     this.release.abort();
     const closing = this.features.map(async (feature) => feature.close?.());
     for (const outcome of await Promise.allSettled([this.scheduler.close(), ...closing])) {
-      if (outcome.status === "rejected") this.log.warn({ session: this.state.id, err: outcome.reason }, "close failed");
+      if (outcome.status === "rejected")
+        this.log.warn({ session: this.state.id, err: outcome.reason }, "close failed");
     }
     this.writer.close();
   }
@@ -100,7 +101,8 @@ export class Agent implements LiveSession {
   }
 
   commit(drafts: readonly Draft[]): SessionEvent[] {
-    if (this.released.aborted) throw new Refusal("unavailable", "The session has left its worker. Try again.");
+    if (this.released.aborted)
+      throw new Refusal("unavailable", "The session has left its worker. Try again.");
     if (drafts.length === 0) return [];
     const events = this.writer.append(drafts);
     for (const event of events) {
@@ -137,7 +139,12 @@ export class Agent implements LiveSession {
     return () => this.listeners.delete(listener);
   }
 
-  ask(turnId: string, askedBy: string, question: QuestionDraft, signal: AbortSignal): Promise<Answer> {
+  ask(
+    turnId: string,
+    askedBy: string,
+    question: QuestionDraft,
+    signal: AbortSignal,
+  ): Promise<Answer> {
     return ask(this, turnId, askedBy, question, signal);
   }
 
@@ -150,26 +157,38 @@ export class Agent implements LiveSession {
     const config = this.config.latest();
     const last = this.resolved;
     const same =
-      last?.config === config && last.target.id === model && last.target.alias === (model_alias || undefined);
+      last?.config === config &&
+      last.target.id === model &&
+      last.target.alias === (model_alias || undefined);
     const target = same ? last.target : await this.models.resolve(model, model_alias);
     this.resolved = { config, target };
     return { target, facts: await this.models.facts(target) };
   }
 
   tools(): Map<string, Tool> {
-    return new Map(this.features.flatMap((feature) => feature.tools?.() ?? []).map((tool) => [tool.name, tool]));
+    return new Map(
+      this.features.flatMap((feature) => feature.tools?.() ?? []).map((tool) => [tool.name, tool]),
+    );
   }
 
   commandEnv(): Env {
     // The variable makes a chi that the agent runs act as a parent.
-    return { ...withoutSecrets(this.env, this.config.latest()), SAMAGOTCHI_PARENT_SESSION: this.state.id };
+    return {
+      ...withoutSecrets(this.env, this.config.latest()),
+      SAMAGOTCHI_PARENT_SESSION: this.state.id,
+    };
   }
 
   /** Whether letting go now would lose nothing. A turn that waits for an answer can go on from its log. */
   canSleep(): boolean {
     const { turn, question } = this.state;
     const started = [...(turn?.calls.values() ?? [])].filter((open) => open.started);
-    const parked = question !== undefined && started.every(({ call }) => this.tools().get(call.name)?.resumable);
-    return (!turn || parked) && !needsWorker(this.state) && !this.features.some((feature) => feature.awake?.());
+    const parked =
+      question !== undefined && started.every(({ call }) => this.tools().get(call.name)?.resumable);
+    return (
+      (!turn || parked) &&
+      !needsWorker(this.state) &&
+      !this.features.some((feature) => feature.awake?.())
+    );
   }
 }

@@ -10,7 +10,8 @@ import type { Command, LiveSession } from "./feature.ts";
 import type { Run } from "./run.ts";
 import { type Admitted, admit, toolContext } from "./tool-calls.ts";
 
-const commandsOf = (session: LiveSession): Command[] => session.features.flatMap((each) => each.commands?.() ?? []);
+const commandsOf = (session: LiveSession): Command[] =>
+  session.features.flatMap((each) => each.commands?.() ?? []);
 
 export function findCommand(session: LiveSession, name: string): Command | undefined {
   return commandsOf(session).find((command) => command.name === name);
@@ -41,7 +42,11 @@ export async function runCommandTurn(run: Run): Promise<void> {
 }
 
 /** A person's own command needs nobody's approval. Another agent's is held to the same rules as the model's. */
-async function prepareShell(run: Run, call: ToolCall, by: Sender): Promise<Pick<Admitted, "prepared" | "context">> {
+async function prepareShell(
+  run: Run,
+  call: ToolCall,
+  by: Sender,
+): Promise<Pick<Admitted, "prepared" | "context">> {
   if (by.parent) {
     const admitted = await admit(run, call, false, false);
     if ("prepared" in admitted) return admitted;
@@ -58,7 +63,16 @@ async function runShell(run: Run, command: string, by: Sender): Promise<void> {
   const call = { id: turn_id, name: "execute", arguments: { command } };
   const { prepared, context } = await prepareShell(run, call, by);
   const { text, outputId } = await cutOutput(await prepared.run(), context);
-  const message = { id: newId("m"), role: "user", kind: "shell", text: `$ ${command}\n${text}`, output_id: outputId };
+  const message = {
+    id: newId("m"),
+    role: "user",
+    kind: "shell",
+    text: `$ ${command}\n${text}`,
+    output_id: outputId,
+  };
   const ending = run.interruption ?? { status: "command" };
-  run.commit([{ type: "message.added", turn_id, message }, ...endTurn(session.state, turn_id, { ...ending, text })]);
+  run.commit([
+    { type: "message.added", turn_id, message },
+    ...endTurn(session.state, turn_id, { ...ending, text }),
+  ]);
 }

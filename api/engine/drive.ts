@@ -39,7 +39,12 @@ export function failure(session: LiveSession, error: unknown): TurnEnding {
 export type Stuck = (error: unknown) => void;
 
 /** Ends a turn unless it has ended. On a full disk it waits for room, since a turn must never stay open. */
-export async function endSurely(session: LiveSession, turnId: string, ending: TurnEnding, stuck: Stuck): Promise<void> {
+export async function endSurely(
+  session: LiveSession,
+  turnId: string,
+  ending: TurnEnding,
+  stuck: Stuck,
+): Promise<void> {
   while (!session.released.aborted && session.state.turnsById.get(turnId)?.endSeq === undefined) {
     try {
       session.commit(endTurn(session.state, turnId, ending));
@@ -66,6 +71,11 @@ export async function drive(run: Run, stuck: Stuck): Promise<void> {
     if (run.over) return;
     run.abort(run.interruption ?? failure(session, error));
     await unlessAbandoned(beforeEnd(run), run.signal).catch((late) => failure(session, late));
-    await endSurely(session, run.id, { status: "failed", ...run.interruption, reply: run.partial }, stuck);
+    await endSurely(
+      session,
+      run.id,
+      { status: "failed", ...run.interruption, reply: run.partial },
+      stuck,
+    );
   }
 }

@@ -5,7 +5,7 @@ import type { ConfigSource } from "../config/source.ts";
 import type { Draft, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
-import type { Guardrails } from "../guardrails/guardrails.part.ts";
+import type { Guardrails } from "../guardrails/guardrails.ts";
 import type { ModelError } from "../models/model-error.ts";
 import type { ChatRequest, ModelCatalog, ModelFacts, ModelTarget, Reply } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
@@ -44,7 +44,12 @@ export interface LiveSession extends Services {
   /** Called after each commit, once per event. Returns a function that ends the calls. */
   listen(listener: (event: SessionEvent) => void): () => void;
   /** Opens a question, after any that is open, unless this turn already has the answer for `askedBy`. */
-  ask(turnId: string, askedBy: string, question: QuestionDraft, signal: AbortSignal): Promise<Answer>;
+  ask(
+    turnId: string,
+    askedBy: string,
+    question: QuestionDraft,
+    signal: AbortSignal,
+  ): Promise<Answer>;
   /** Ends a running, queued or aside turn, and resolves when it has ended. */
   interrupt(turnId: string, ending: TurnEnding): Promise<void>;
   /** The session's model as it is set now. Throws the refusal `no_model`. */

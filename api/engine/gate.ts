@@ -30,14 +30,19 @@ async function approvalOf(
   const { command, cwd, reads = [], writes = [] } = prepared.effects;
   const paths = [...writes, ...reads];
   const plain = command === undefined && paths.length === 0;
-  const whole = plain ? JSON.stringify(call.arguments, null, 2) : ((await prepared.preview?.().catch(wouldFail)) ?? "");
+  const whole = plain
+    ? JSON.stringify(call.arguments, null, 2)
+    : ((await prepared.preview?.().catch(wouldFail)) ?? "");
   const left = whole.length - PREVIEW_CHARACTERS;
   return {
     tool: call.name,
     command,
     cwd: cwd === dir ? undefined : cwd,
     paths: paths.length > 0 ? paths : undefined,
-    preview: left > 0 ? `${whole.slice(0, PREVIEW_CHARACTERS)}\n[${left} more characters]` : whole || undefined,
+    preview:
+      left > 0
+        ? `${whole.slice(0, PREVIEW_CHARACTERS)}\n[${left} more characters]`
+        : whole || undefined,
     rule: judgement.rule ?? "",
     reason: judgement.reason ?? "",
   };
@@ -46,10 +51,13 @@ async function approvalOf(
 function questionFor(approval: Approval, { scopes, personOnly }: Judgement): QuestionDraft {
   const { tool, command, cwd, paths, preview, rule, reason } = approval;
   const allows = [...new Set<Scope>(["once", ...scopes])].map((scope) => ALLOW[scope]);
-  const what = command === undefined ? `Allow ${[tool, ...(paths ?? [])].join(" ")}?` : "Allow this command?";
+  const what =
+    command === undefined ? `Allow ${[tool, ...(paths ?? [])].join(" ")}?` : "Allow this command?";
   return {
     kind: "approval",
-    text: [what, command, cwd && `In ${cwd}`, preview, `Rule ${rule}: ${reason}`].filter(Boolean).join("\n\n"),
+    text: [what, command, cwd && `In ${cwd}`, preview, `Rule ${rule}: ${reason}`]
+      .filter(Boolean)
+      .join("\n\n"),
     options: [...allows.map(([label]) => label), DENY],
     effects: [...allows.map(([, effect]) => effect), "deny"],
     multi_select: false,
@@ -60,7 +68,13 @@ function questionFor(approval: Approval, { scopes, personOnly }: Judgement): Que
 }
 
 export function sessionInfo({ dir, id, setup, parentId }: SessionState): SessionInfo {
-  return { dir, sessionId: id, model: setup.model, alias: setup.model_alias, delegate: parentId !== undefined };
+  return {
+    dir,
+    sessionId: id,
+    model: setup.model,
+    alias: setup.model_alias,
+    delegate: parentId !== undefined,
+  };
 }
 
 /** Puts a call to the guardrails and, if they or a review ask, to a person. Returns why it may not run, if it may not. */
@@ -81,12 +95,15 @@ export async function gate(
   let approved: string | undefined;
   // Judged again after an approval: it may have waited for days, while rules and links changed.
   for (;;) {
-    let judgement = await guardrails.judge(guarded, [...session.tools().keys()]).catch(deniedIfUnreadable);
+    let judgement = await guardrails
+      .judge(guarded, [...session.tools().keys()])
+      .catch(deniedIfUnreadable);
     if (judgement.slips) warnOfSlips(run, judgement.slips);
     if (judgement.verdict === "allow" && asked && session.config.latest().guardrails.enabled) {
       judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
     }
-    if (judgement.verdict === "deny") return denial({ rule: judgement.rule ?? "", reason: judgement.reason ?? "" });
+    if (judgement.verdict === "deny")
+      return denial({ rule: judgement.rule ?? "", reason: judgement.reason ?? "" });
     if (judgement.verdict === "allow") return undefined;
     const approval = await approvalOf(call, prepared, judgement, guarded.dir);
     // What is allowed is the diff that was shown. Once the file has changed, the same arguments may make another.
@@ -97,7 +114,9 @@ export async function gate(
     const askedBy = `approval:${call.id}:${createHash("sha256").update(subject).digest("hex").slice(0, 16)}`;
     const question = questionFor(approval, judgement);
     const answer = await session.ask(run.id, askedBy, question, run.signal);
-    const scope = (["once", ...judgement.scopes] as const).find((offered) => ALLOW[offered][0] === answer.options?.[0]);
+    const scope = (["once", ...judgement.scopes] as const).find(
+      (offered) => ALLOW[offered][0] === answer.options?.[0],
+    );
     if (!scope) return `The user denied this call${answer.text ? `: ${answer.text}` : "."}`;
     if (scope !== "once") await guardrails.approve(guarded, judgement, scope);
     approved = subject;
@@ -108,13 +127,28 @@ export async function gate(
 function warnOfSlips(run: TurnRun, slips: string[]): void {
   const { session, id: turn_id } = run;
   const untold = slips.filter((text) => !session.state.warnings.includes(text));
-  run.commit(untold.map((text) => ({ type: "notice", turn_id, code: "guardrail_slip", level: "warn", text })));
+  run.commit(
+    untold.map((text) => ({
+      type: "notice",
+      turn_id,
+      code: "guardrail_slip",
+      level: "warn",
+      text,
+    })),
+  );
 }
 
 /** While the config cannot be read, nobody knows what its rules say. */
 function deniedIfUnreadable(error: unknown): Judgement {
   if (!(error instanceof Refusal && error.code === "bad_config")) throw error;
-  return { verdict: "deny", rule: "broken-config", reason: error.message, scopes: [], personOnly: true, parts: [] };
+  return {
+    verdict: "deny",
+    rule: "broken-config",
+    reason: error.message,
+    scopes: [],
+    personOnly: true,
+    parts: [],
+  };
 }
 
 export function denial({ rule, reason }: { rule: string; reason: string }): string {

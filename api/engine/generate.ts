@@ -29,7 +29,10 @@ export function currentRequest(session: LiveSession): ChatRequest {
     thinking: THINKING_LEVELS.find((level) => level === session.state.setup.thinking),
     readImage: (image) => imageBytes(session.sessionDir, image.id),
   };
-  return session.features.reduce((shaped, feature) => feature.shapeRequest?.(shaped) ?? shaped, request);
+  return session.features.reduce(
+    (shaped, feature) => feature.shapeRequest?.(shaped) ?? shaped,
+    request,
+  );
 }
 
 /** Asks the model for one reply. Undefined means that the step must start again: it was cut, or its error was cured. */
@@ -59,7 +62,8 @@ export async function generate(run: Run): Promise<Step | undefined> {
         }
       },
       onReshaped() {
-        if (session.state.totals.steps > 0) run.commit([{ type: "context.rewritten", turn_id, reason: "host" }]);
+        if (session.state.totals.steps > 0)
+          run.commit([{ type: "context.rewritten", turn_id, reason: "host" }]);
       },
       onNotice(code, text) {
         const reason = PREFIX_BREAKS[code];
@@ -68,7 +72,12 @@ export async function generate(run: Run): Promise<Step | undefined> {
       },
     });
     const message: Message = { id, role: "assistant", ...reply.message, settings_hash };
-    const added: Step["added"] = { type: "message.added", turn_id, message, window_tokens: facts.window };
+    const added: Step["added"] = {
+      type: "message.added",
+      turn_id,
+      message,
+      window_tokens: facts.window,
+    };
     return { reply, added };
   } catch (error) {
     if (!signal.aborted) return recover(run, error);
@@ -82,7 +91,8 @@ export async function generate(run: Run): Promise<Step | undefined> {
       settings_hash,
       interrupted: true,
     };
-    const partial = text || reasoning ? ({ type: "message.added", turn_id, message } as const) : undefined;
+    const partial =
+      text || reasoning ? ({ type: "message.added", turn_id, message } as const) : undefined;
     if (run.signal.aborted) run.partial = partial;
     run.signal.throwIfAborted();
     if (partial) run.commit([partial]);
@@ -92,7 +102,8 @@ export async function generate(run: Run): Promise<Step | undefined> {
 
 async function recover(run: Run, error: unknown): Promise<undefined> {
   if (error instanceof ModelError) {
-    for (const feature of run.session.features) if (await feature.recover?.(run, error)) return undefined;
+    for (const feature of run.session.features)
+      if (await feature.recover?.(run, error)) return undefined;
   }
   throw error;
 }

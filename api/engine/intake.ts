@@ -29,15 +29,25 @@ export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accept
     case "answer":
       return answer(agent, order);
     case "update":
-      return accept(agent, decideUpdate(state, order, agent.config.latest().guardrails.parent_answers));
+      return accept(
+        agent,
+        decideUpdate(state, order, agent.config.latest().guardrails.parent_answers),
+      );
     case "cancel":
       knownTurn(state, order.turn_id);
-      await agent.interrupt(order.turn_id, { status: "canceled", detail: "The turn was canceled.", by: order.by });
+      await agent.interrupt(order.turn_id, {
+        status: "canceled",
+        detail: "The turn was canceled.",
+        by: order.by,
+      });
       return {};
     case "stop":
       return stop(agent, order);
     default:
-      throw new Refusal("unavailable", "This session's worker is too old for that. Restart the session.");
+      throw new Refusal(
+        "unavailable",
+        "This session's worker is too old for that. Restart the session.",
+      );
   }
 }
 
@@ -47,7 +57,10 @@ function accept(agent: Agent, drafts: Draft[], receipt?: Receipt): Accepted {
 }
 
 function answer(agent: Agent, order: OrderOf<"answer">): Accepted {
-  const level = levelInForce(agent.config.latest().guardrails.parent_answers, agent.state.setup.parent_answers);
+  const level = levelInForce(
+    agent.config.latest().guardrails.parent_answers,
+    agent.state.setup.parent_answers,
+  );
   return accept(agent, decideAnswer(agent.state, order, level), order.receipt);
 }
 
@@ -65,9 +78,11 @@ async function stop(agent: Agent, { by }: OrderOf<"stop">): Promise<Accepted> {
 
 function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
   const { by, receipt } = order;
-  const parsed = order.commands && by && !order.images?.length ? parseCommand(order.prompt) : undefined;
+  const parsed =
+    order.commands && by && !order.images?.length ? parseCommand(order.prompt) : undefined;
   if (!parsed || !by) return sendMessage(agent, order);
-  const asTurn = (): Accepted => accept(agent, decideSend(agent.state, { ...order, command: "turn" }), receipt);
+  const asTurn = (): Accepted =>
+    accept(agent, decideSend(agent.state, { ...order, command: "turn" }), receipt);
   if ("shell" in parsed) {
     checkMayRunShell(by);
     return asTurn();
@@ -79,7 +94,13 @@ function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
   }
   const offer = agent.state.question?.question;
   if (name === "continue" && offer?.kind === "continue") {
-    return answer(agent, { type: "answer", question_id: offer.id, answer: { options: ["Continue"] }, by, receipt });
+    return answer(agent, {
+      type: "answer",
+      question_id: offer.id,
+      answer: { options: ["Continue"] },
+      by,
+      receipt,
+    });
   }
   const command = findCommand(agent, name);
   if (!command) return sendMessage(agent, order, slipWarning(agent, name));
@@ -90,7 +111,11 @@ function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
   return accepted;
 }
 
-async function sendMessage(agent: Agent, order: SendOrder, notices: Draft[] = []): Promise<Accepted> {
+async function sendMessage(
+  agent: Agent,
+  order: SendOrder,
+  notices: Draft[] = [],
+): Promise<Accepted> {
   const { state } = agent;
   checkFolder(state.dir);
   const target = await agent.models.resolve(state.setup.model, state.setup.model_alias);
@@ -98,8 +123,12 @@ async function sendMessage(agent: Agent, order: SendOrder, notices: Draft[] = []
   const drafts = [...decideSend(state, order), ...notices];
   if (state.setup.archived) drafts.unshift({ type: "session.updated", setup: { archived: false } });
   if (state.setup.model === undefined) {
-    if (target.chosen) drafts.unshift({ type: "notice", code: "model_chosen", text: target.chosen, level: "info" });
-    drafts.unshift({ type: "session.updated", setup: { model: target.id, model_alias: target.alias } });
+    if (target.chosen)
+      drafts.unshift({ type: "notice", code: "model_chosen", text: target.chosen, level: "info" });
+    drafts.unshift({
+      type: "session.updated",
+      setup: { model: target.id, model_alias: target.alias },
+    });
   }
   return accept(agent, drafts, order.receipt);
 }

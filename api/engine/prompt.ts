@@ -46,7 +46,9 @@ export async function preparePrompt(session: LiveSession): Promise<Draft<"contex
   const appended = config.append_system_prompt ?? [];
   const files = new Set([
     ...(config.skip_agents_md ? [] : foldersDownTo(dir).map((folder) => join(folder, "AGENTS.md"))),
-    ...(typeof appended === "string" ? [] : appended).map((file) => resolve(dir, fromHome(file, session.config.paths))),
+    ...(typeof appended === "string" ? [] : appended).map((file) =>
+      resolve(dir, fromHome(file, session.config.paths)),
+    ),
   ]);
   const sections = [
     ROLE,

@@ -53,7 +53,10 @@ export class Scheduler {
       try {
         this.advance();
       } catch (error) {
-        this.session.log.warn({ session: this.session.state.id, err: error }, "cannot start a turn yet");
+        this.session.log.warn(
+          { session: this.session.state.id, err: error },
+          "cannot start a turn yet",
+        );
         setTimeout(() => this.schedule(), STORAGE_RETRY_MS).unref();
       }
     });
@@ -114,7 +117,10 @@ export class Scheduler {
       work.done.then(ended, stuck).finally(() => this.interrupters.delete(interrupter));
     });
     if (state.turnsById.get(turnId)?.endSeq !== undefined) return;
-    throw new Refusal("unavailable", "The session left its worker before the turn ended. Try again.");
+    throw new Refusal(
+      "unavailable",
+      "The session left its worker before the turn ended. Try again.",
+    );
   }
 
   async close(): Promise<void> {

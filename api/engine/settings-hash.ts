@@ -5,7 +5,11 @@ import type { ModelTarget } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
 
 /** Stands for what config.yml says about the form of a request's prefix. Its parts and their order must not change. */
-export function settingsHash(config: Config, target: ModelTarget, ownThinking: string | undefined): string {
+export function settingsHash(
+  config: Config,
+  target: ModelTarget,
+  ownThinking: string | undefined,
+): string {
   const { host, settings } = target;
   const parts = [
     config.hosts[host]?.api,
@@ -19,7 +23,11 @@ export function settingsHash(config: Config, target: ModelTarget, ownThinking: s
 }
 
 /** Whether this model's last reply was asked for under other settings, with no break logged since. */
-export function settingsChanged({ messages, rewrittenBefore }: Conversation, model: string, hash: string): boolean {
+export function settingsChanged(
+  { messages, rewrittenBefore }: Conversation,
+  model: string,
+  hash: string,
+): boolean {
   const index = messages.findLastIndex(({ role }) => role === "assistant");
   const last = index < rewrittenBefore ? undefined : messages[index];
   return last?.model === model && (last.settings_hash ?? hash) !== hash;

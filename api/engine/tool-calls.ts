@@ -22,7 +22,16 @@ export function toolContext(run: Run, callId: string, vision: boolean): ToolCont
   const { session, signal, steered } = run;
   const { state, sessionDir } = session;
   const config = session.config.latest();
-  return { callId, dir: state.dir, sessionDir, env: session.commandEnv(), config, signal, steered, vision };
+  return {
+    callId,
+    dir: state.dir,
+    sessionDir,
+    env: session.commandEnv(),
+    config,
+    signal,
+    steered,
+    vision,
+  };
 }
 
 /** Gives each open call of the last reply its result: in order, but side by side where the tools allow. */
@@ -50,11 +59,17 @@ export async function runOpenCalls(run: Run): Promise<void> {
 type Result = Omit<Message, "id" | "role">;
 
 /** A call that is ready to run, or the result that it gets instead. */
-export async function admit(run: Run, made: ToolCall, started: boolean, vision: boolean): Promise<Admitted | Result> {
+export async function admit(
+  run: Run,
+  made: ToolCall,
+  started: boolean,
+  vision: boolean,
+): Promise<Admitted | Result> {
   const { session } = run;
   const failure = (text: string): Result => ({ tool_status: "error", text });
   if (made.error) return failure(`This call was not run. ${made.error}`);
-  if (started && !session.tools().get(made.name)?.resumable) return { tool_status: "unknown", text: UNKNOWN_RESULT };
+  if (started && !session.tools().get(made.name)?.resumable)
+    return { tool_status: "unknown", text: UNKNOWN_RESULT };
 
   let call = made;
   let ask: CallReview["ask"];
@@ -85,10 +100,14 @@ async function execute(run: Run, { made, call, prepared, context }: Admitted): P
   for (const feature of features) await feature.beforeTool?.(run, call, prepared);
   run.signal.throwIfAborted();
   // On disk before it runs, so that no crash can make it run twice.
-  if (!run.turn.calls.get(call.id)?.started) run.commit([{ type: "tool.started", turn_id: run.id, call }]);
-  let result = await prepared.run().catch((error): ToolResult => ({ text: messageOf(error), error: true }));
+  if (!run.turn.calls.get(call.id)?.started)
+    run.commit([{ type: "tool.started", turn_id: run.id, call }]);
+  let result = await prepared
+    .run()
+    .catch((error): ToolResult => ({ text: messageOf(error), error: true }));
   const canceled = run.signal.aborted;
-  for (const feature of canceled ? [] : features) result = (await feature.afterTool?.(run, call, result)) ?? result;
+  for (const feature of canceled ? [] : features)
+    result = (await feature.afterTool?.(run, call, result)) ?? result;
   const { text, error, images, diff, outputId } = await cutOutput(result, context);
   const tool_status = canceled ? "canceled" : error ? "error" : "ok";
   run.commit([toolResult(run.id, made, { tool_status, text, images, diff, output_id: outputId })]);

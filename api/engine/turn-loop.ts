@@ -62,7 +62,9 @@ async function conclude(run: Run, step: Step): Promise<boolean> {
     run.commit(endTurn(state, run.id, { status: "answered", ...review.ending, reply: step.added }));
     return true;
   }
-  run.commit(review && "again" in review ? [step.added, turnNote(run.id, review.again)] : [step.added]);
+  run.commit(
+    review && "again" in review ? [step.added, turnNote(run.id, review.again)] : [step.added],
+  );
   run.partial = undefined;
   return false;
 }

@@ -12,7 +12,9 @@ const MAX_SESSION_APPROVALS = 1000;
 
 export function hashOf(value: unknown): string {
   const sorted = (_key: string, item: unknown): unknown =>
-    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
+    isRecord(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item;
   return createHash("sha256").update(JSON.stringify(value, sorted)).digest("hex");
 }
 
@@ -56,7 +58,9 @@ export class ApprovalStore {
     await this.change((approvals) => {
       if (approvals.some((approval) => approval.id === id)) return undefined;
       const all = [...approvals, { id, ...content, createdAt: new Date().toISOString() }];
-      const expired = all.filter(({ scope }) => scope === "session").slice(0, -MAX_SESSION_APPROVALS);
+      const expired = all
+        .filter(({ scope }) => scope === "session")
+        .slice(0, -MAX_SESSION_APPROVALS);
       return all.filter((approval) => !expired.includes(approval));
     });
   }

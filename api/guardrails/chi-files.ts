@@ -52,7 +52,11 @@ export class ChiFiles {
 
   constructor({ paths, configFile, config }: GuardrailOptions, disk: Disk) {
     const zones = (path: string, table: Zone["table"], prefix = ""): Zone[] =>
-      [...new Set([path, disk.real(path)])].map((folder) => ({ folder: folder.toLowerCase(), prefix, table }));
+      [...new Set([path, disk.real(path)])].map((folder) => ({
+        folder: folder.toLowerCase(),
+        prefix,
+        table,
+      }));
     const hooksDir = config().hooks.hooks_dir;
     const hooks = typeof hooksDir === "string" ? [fromHome(hooksDir, paths)] : [];
     this.zones = [
@@ -69,14 +73,19 @@ export class ChiFiles {
   reachedBy(touch: Touch): ChiFile[] {
     let files = this.known.get(touch);
     if (!files) {
-      files = [...new Set([touch.path, touch.real])].flatMap((path) => this.at(path.toLowerCase(), touch.depth));
+      files = [...new Set([touch.path, touch.real])].flatMap((path) =>
+        this.at(path.toLowerCase(), touch.depth),
+      );
       this.known.set(touch, files);
     }
     return files;
   }
 
   private at(path: string, depth: Touch["depth"]): ChiFile[] {
-    if (!isKnown(path) && /\/samagotchi\/|\/state\/chi(\/|$)|^\0\/chi\/(token|guardrails)/.test(path))
+    if (
+      !isKnown(path) &&
+      /\/samagotchi\/|\/state\/chi(\/|$)|^\0\/chi\/(token|guardrails)/.test(path)
+    )
       return ["config"];
     return this.zones.flatMap(({ folder, prefix, table }) => {
       const swept = sweeps(path, depth, folder) || (prefix === "" && mayName(path, folder));

@@ -6,12 +6,19 @@ import type { Vote } from "./votes.ts";
 const MAX_PART_CHARS = 300;
 
 export function shortened(text: string): string {
-  return (text.length > MAX_PART_CHARS ? `${text.slice(0, MAX_PART_CHARS)}…` : text).replaceAll(UNKNOWN, "…");
+  return (text.length > MAX_PART_CHARS ? `${text.slice(0, MAX_PART_CHARS)}…` : text).replaceAll(
+    UNKNOWN,
+    "…",
+  );
 }
 
 /** A deny, else an ask that only the person may answer, else the first ask. */
 function strongest(votes: Vote[]): Vote | undefined {
-  return votes.find(({ rule }) => rule.verdict === "deny") ?? votes.find(({ rule }) => rule.personOnly) ?? votes[0];
+  return (
+    votes.find(({ rule }) => rule.verdict === "deny") ??
+    votes.find(({ rule }) => rule.personOnly) ??
+    votes[0]
+  );
 }
 
 function partsOf(acts: Act[], votes: Vote[]): JudgedPart[] {
@@ -34,7 +41,11 @@ export function decide(acts: Act[], votes: Vote[], isApproved: (vote: Vote) => b
   const lead = strongest(open);
   if (!lead) {
     const rule = strongest(votes)?.rule;
-    const approved = rule && { rule: rule.id, source: rule.source, reason: "a stored approval covers it" };
+    const approved = rule && {
+      rule: rule.id,
+      source: rule.source,
+      reason: "a stored approval covers it",
+    };
     return { verdict: "allow", ...approved, scopes: [], personOnly: false, parts };
   }
   const { verdict, id, source } = lead.rule;
@@ -43,9 +54,13 @@ export function decide(acts: Act[], votes: Vote[], isApproved: (vote: Vote) => b
   if (verdict === "ask" && scopes[0] !== "once") scopes.unshift("once");
   const personOnly = open.some(({ rule }) => rule.personOnly === true);
   const others = new Map(
-    open.filter(({ rule }) => verdict === "ask" && rule.id !== id).map((vote) => [vote.rule.id, vote.reason]),
+    open
+      .filter(({ rule }) => verdict === "ask" && rule.id !== id)
+      .map((vote) => [vote.rule.id, vote.reason]),
   );
   // The person allows the whole call, so they are told of every rule that asks.
-  const reason = [lead.reason, ...[...others].map(([other, why]) => `also ${other}: ${why}`)].join("; ");
+  const reason = [lead.reason, ...[...others].map(([other, why]) => `also ${other}: ${why}`)].join(
+    "; ",
+  );
   return { verdict, rule: id, reason, source, scopes, personOnly, parts };
 }

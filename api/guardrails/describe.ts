@@ -14,7 +14,10 @@ function plain(line: string): string {
   return line.replace(/[\p{Cc}\p{Bidi_Control}]+/gu, " ").trimEnd();
 }
 
-function ruleLine({ id, verdict, reason, source, personOnly, off }: RuleInfo, width: number): string {
+function ruleLine(
+  { id, verdict, reason, source, personOnly, off }: RuleInfo,
+  width: number,
+): string {
   const notes = [source, ...(personOnly ? ["person only"] : []), ...(off ? [`off: ${off}`] : [])];
   return `  ${id.padEnd(width)}  ${(off ? "off" : verdict).padEnd(4)}  ${reason} (${notes.join("; ")})`;
 }
@@ -33,7 +36,9 @@ export function describe({ heading, warnings, rules, approvals, elsewhere }: Ove
     "Rules:",
     ...rules.map((rule) => ruleLine(rule, width)),
     "",
-    approvals.length > 0 ? "Approvals (remove one with /guardrails revoke ID):" : "No approvals hold here.",
+    approvals.length > 0
+      ? "Approvals (remove one with /guardrails revoke ID):"
+      : "No approvals hold here.",
     ...approvals.map(approvalLine),
     ...(elsewhere > 0 ? [`Other sessions and repositories have ${elsewhere}.`] : []),
   ]

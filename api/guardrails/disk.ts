@@ -14,7 +14,10 @@ const MAX_GLOB_FOLDERS = 200;
 const OUT_OF_REACH = ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG"];
 
 export function within(path: string, folder: string): boolean {
-  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder === "/");
+  return (
+    path.startsWith(folder) &&
+    (path.length === folder.length || path[folder.length] === "/" || folder === "/")
+  );
 }
 
 export function below(path: string, folder: string): boolean {
@@ -67,7 +70,9 @@ export class Disk {
   realName(path: string): string {
     const cut = path.lastIndexOf("/");
     const name = path.slice(cut + 1);
-    return ["", ".", ".."].includes(name) ? this.real(path) : child(this.real(path.slice(0, cut)), name);
+    return ["", ".", ".."].includes(name)
+      ? this.real(path)
+      : child(this.real(path.slice(0, cut)), name);
   }
 
   kind(real: string): Exclude<Entry, object> {
@@ -78,7 +83,8 @@ export class Disk {
   /** Notes a link that the command being judged would make before its later parts run. */
   foresee(path: string, link: string): void {
     const name = this.realName(path);
-    for (let up = dirname(name); this.entry(up) === "missing"; up = dirname(up)) this.entries.set(up, "folder");
+    for (let up = dirname(name); this.entry(up) === "missing"; up = dirname(up))
+      this.entries.set(up, "folder");
     this.entries.set(name, { link });
   }
 
@@ -111,7 +117,9 @@ export class Disk {
 
   /** A regular file's text, trimmed. Anything else, such as a pipe that would block, is empty. */
   text(path: string): string {
-    return this.entry(this.real(path)) === "file" ? orOutOfReach(() => readFileSync(path, "utf8").trim(), "") : "";
+    return this.entry(this.real(path)) === "file"
+      ? orOutOfReach(() => readFileSync(path, "utf8").trim(), "")
+      : "";
   }
 
   names(real: string): string[] {
@@ -121,7 +129,8 @@ export class Disk {
   private entry(path: string, parent?: string): Entry {
     let entry = this.entries.get(path);
     if (entry === undefined) {
-      const possible = isKnown(path) && (parent === undefined || this.entries.get(parent) === "folder");
+      const possible =
+        isKnown(path) && (parent === undefined || this.entries.get(parent) === "folder");
       entry = possible ? orOutOfReach(() => entryAt(path), "missing") : "missing";
       this.entries.set(path, entry);
     }

@@ -30,7 +30,9 @@ function pathActs({ call, disk }: Scene): Act[] {
     return { text: `${access} ${given}`, touches: [touch], readOnly: access !== "write" };
   };
   return [
-    ...(call.effects.reads ?? []).map((path) => act(path, LISTING_TOOLS.includes(call.tool) ? "list" : "read")),
+    ...(call.effects.reads ?? []).map((path) =>
+      act(path, LISTING_TOOLS.includes(call.tool) ? "list" : "read"),
+    ),
     ...(call.effects.writes ?? []).map((path) => act(path, "write")),
   ];
 }
@@ -43,7 +45,8 @@ function read(scene: Scene): Reading {
   const acts = [...reading.acts, ...pathActs(scene)];
   return {
     ...reading,
-    acts: acts.length > 0 ? acts : [{ text: command ?? scene.call.tool, touches: [], readOnly: false }],
+    acts:
+      acts.length > 0 ? acts : [{ text: command ?? scene.call.tool, touches: [], readOnly: false }],
   };
 }
 
@@ -52,10 +55,14 @@ function spellings({ text, command }: Act): string[] {
   if (!command) return [];
   const { program, git, input } = command;
   const args = git ? [git.subcommand, ...git.args] : command.args;
-  if (!TAKE_PROSE.includes(program)) return [[program, ...args].join(" "), text, ...(input ? [input] : [])];
+  if (!TAKE_PROSE.includes(program))
+    return [[program, ...args].join(" "), text, ...(input ? [input] : [])];
   if (!text.includes("<<")) return [[program, ...args].join(" "), text];
   return [
-    [program, ...args.filter((_arg, at) => !/^(-a?m|--(message|body|notes))$/.test(args[at - 1] ?? ""))].join(" "),
+    [
+      program,
+      ...args.filter((_arg, at) => !/^(-a?m|--(message|body|notes))$/.test(args[at - 1] ?? "")),
+    ].join(" "),
   ];
 }
 
@@ -63,12 +70,17 @@ function actsMatching({ applies, pattern }: Rule, { acts, code }: Reading, scene
   if (!pattern) return acts.filter((act) => applies(act, scene));
   const matching = acts.filter((act) => spellings(act).some((text) => pattern.test(text)));
   // A pattern may span commands, as `curl.*\| *sh` does.
-  const spans = matching.length === 0 && scene.call.effects.command !== undefined && pattern.test(code);
+  const spans =
+    matching.length === 0 && scene.call.effects.command !== undefined && pattern.test(code);
   return (spans ? acts : matching).filter((act) => applies(act, scene));
 }
 
 /** What a call would do, and which rules object to which part of it, in the rules' order. */
-export function collectVotes(rules: Rule[], scene: Scene, limit: TimeLimit): { acts: Act[]; votes: Vote[] } {
+export function collectVotes(
+  rules: Rule[],
+  scene: Scene,
+  limit: TimeLimit,
+): { acts: Act[]; votes: Vote[] } {
   const { command } = scene.call.effects;
   const isOwn = ({ source }: Rule): boolean => source === "core" || source === "built-in";
   const written = rules.filter((rule) => !isOwn(rule));
@@ -89,12 +101,19 @@ export function collectVotes(rules: Rule[], scene: Scene, limit: TimeLimit): { a
   const votes = rules.flatMap((rule): Vote[] => {
     if (rule === slow) {
       // Neither this rule nor those after it were checked, and one of them may deny.
-      const verdict = written.some((other) => !matches.has(other) && other.verdict === "deny") ? "deny" : "ask";
+      const verdict = written.some((other) => !matches.has(other) && other.verdict === "deny")
+        ? "deny"
+        : "ask";
       const reason = `the pattern of rule ${rule.id} took too long on this call; make it simpler`;
       return acts.map((act) => ({ rule: { ...rule, verdict, scopes: ["once"] }, act, reason }));
     }
-    const detail = (act: Act): string => (rule.id === "unclear-command" && act.unclear ? `: ${act.unclear}` : "");
-    return (matches.get(rule) ?? []).map((act) => ({ rule, act, reason: rule.reason + detail(act) }));
+    const detail = (act: Act): string =>
+      rule.id === "unclear-command" && act.unclear ? `: ${act.unclear}` : "";
+    return (matches.get(rule) ?? []).map((act) => ({
+      rule,
+      act,
+      reason: rule.reason + detail(act),
+    }));
   });
   return { acts, votes };
 }

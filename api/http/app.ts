@@ -36,7 +36,10 @@ const ENVELOPE_BYTES = 64 * 1024;
 function saysParent(actor = ""): boolean {
   if (/\bparent\b/i.test(actor)) return true;
   if (/^(person)?$/i.test(actor)) return false;
-  throw new Refusal("invalid_request", "The header Chi-Actor takes `parent`. Leave it out to act as the person.");
+  throw new Refusal(
+    "invalid_request",
+    "The header Chi-Actor takes `parent`. Leave it out to act as the person.",
+  );
 }
 
 function callerOf(c: AppContext, { scope: needed }: Operation, door: Door): Caller {
@@ -49,17 +52,27 @@ function callerOf(c: AppContext, { scope: needed }: Operation, door: Door): Call
       `This needs the scope ${needed}, and the token "${holder.token}" has ${holder.scope}.`,
     );
   }
-  return { ...holder, parent: saysParent(c.req.header("chi-actor")) || !covers(holder.scope, "approve") };
+  return {
+    ...holder,
+    parent: saysParent(c.req.header("chi-actor")) || !covers(holder.scope, "approve"),
+  };
 }
 
 async function bodyOf(c: AppContext, { method, body, upload }: Operation): Promise<unknown> {
   if (method === "get") return undefined;
   const limit = upload ? upload + ENVELOPE_BYTES : LIMITS.json_body_bytes;
-  const bytes = await (c.env?.incoming ? readIncoming(c.env.incoming, limit) : readRequest(c.req.raw, limit));
+  const bytes = await (c.env?.incoming
+    ? readIncoming(c.env.incoming, limit)
+    : readRequest(c.req.raw, limit));
   return upload ? bytes : validate(body ?? NO_QUERY, parseJson(bytes), "field");
 }
 
-async function answer(c: AppContext, { operation, run }: AnyHandler, api: Api, door: Door): Promise<Response> {
+async function answer(
+  c: AppContext,
+  { operation, run }: AnyHandler,
+  api: Api,
+  door: Door,
+): Promise<Response> {
   c.set("operation", operation.id);
   const caller = callerOf(c, operation, door);
   const { tokenId, ...by } = caller;
@@ -71,14 +84,31 @@ async function answer(c: AppContext, { operation, run }: AnyHandler, api: Api, d
   const key = operation.idempotent && c.req.header("idempotency-key");
   const receipt = receiptFor(key, [tokenId, operation.id, params], body);
   const header = (name: string): string | undefined => c.req.header(name);
-  const result = await run({ api, params, query, body, by, receipt, header, ended: () => door.ended(c, caller) });
+  const result = await run({
+    api,
+    params,
+    query,
+    body,
+    by,
+    receipt,
+    header,
+    ended: () => door.ended(c, caller),
+  });
   const { status, content } = operation;
   if (content && result instanceof Response) return result;
   if (status === 204) return new Response(null, { status });
-  return new Response(JSON.stringify(result), { status, headers: { "content-type": "application/json" } });
+  return new Response(JSON.stringify(result), {
+    status,
+    headers: { "content-type": "application/json" },
+  });
 }
 
-function problem(c: AppContext, error: unknown, api: Api, more: Record<string, string> = {}): Response {
+function problem(
+  c: AppContext,
+  error: unknown,
+  api: Api,
+  more: Record<string, string> = {},
+): Response {
   const body = problemFor(error, c.get("requestId") ?? newId("r"), api.log);
   const headers = {
     "content-type": "application/problem+json",
@@ -92,11 +122,19 @@ function problem(c: AppContext, error: unknown, api: Api, more: Record<string, s
 function noRoute(c: AppContext, api: Api): Response {
   const { method, path } = c.req;
   const allowed = HANDLERS.map((handler) => handler.operation)
-    .filter((operation) => new RegExp(`^${operation.path.replace(/\{\w+\}/g, "[^/]+")}$`).test(path))
+    .filter((operation) =>
+      new RegExp(`^${operation.path.replace(/\{\w+\}/g, "[^/]+")}$`).test(path),
+    )
     .map((operation) => operation.method.toUpperCase());
-  if (allowed.length === 0) return problem(c, new Refusal("not_found", "There is no such route. See /docs."), api);
+  if (allowed.length === 0)
+    return problem(c, new Refusal("not_found", "There is no such route. See /docs."), api);
   const allow = allowed.join(", ");
-  return problem(c, new Refusal("method_not_allowed", `This route takes ${allow}, not ${method}.`), api, { allow });
+  return problem(
+    c,
+    new Refusal("method_not_allowed", `This route takes ${allow}, not ${method}.`),
+    api,
+    { allow },
+  );
 }
 
 /** Every operation of the contract. `prepare` adds what must come before them. */

@@ -25,7 +25,8 @@ function claim(incoming: IncomingMessage, bytes: number): boolean {
   return true;
 }
 
-const crowded = (): Refusal => new Refusal("unavailable", "Too many large bodies are arriving at once. Try again.");
+const crowded = (): Refusal =>
+  new Refusal("unavailable", "Too many large bodies are arriving at once. Try again.");
 
 function tooLarge(limit: number): Refusal {
   return new Refusal("too_large", `The body is larger than this route's limit of ${limit} bytes.`);
@@ -55,7 +56,13 @@ export function readIncoming(incoming: IncomingMessage, limit: number): Promise<
     };
     const cut = (): void => finish(new Refusal("invalid_request", "The body was cut short."));
     const silence = setTimeout(
-      () => finish(new Refusal("request_timeout", `No more of the body came in ${SILENCE_MS / 1000} seconds.`)),
+      () =>
+        finish(
+          new Refusal(
+            "request_timeout",
+            `No more of the body came in ${SILENCE_MS / 1000} seconds.`,
+          ),
+        ),
       SILENCE_MS,
     );
     incoming.on("data", take).on("end", finish).on("close", cut);
@@ -93,7 +100,10 @@ function checkShape(text: string): void {
     else if (++depth > LIMITS.json_depth) {
       throw new Refusal("too_large", `The body nests deeper than ${LIMITS.json_depth} levels.`);
     } else if (++containers > most) {
-      throw new Refusal("too_large", `The body holds more than ${most} objects and arrays, too many for its size.`);
+      throw new Refusal(
+        "too_large",
+        `The body holds more than ${most} objects and arrays, too many for its size.`,
+      );
     }
   }
 }
@@ -110,12 +120,18 @@ export function parseJson(bytes: Buffer): unknown {
 }
 
 /** An upload's bytes: the body itself, or the first file of a multipart form. */
-export async function uploadedFile(bytes: Buffer, type = ""): Promise<{ bytes: Buffer; name?: string }> {
+export async function uploadedFile(
+  bytes: Buffer,
+  type = "",
+): Promise<{ bytes: Buffer; name?: string }> {
   if (!/^multipart\/form-data/i.test(type)) return { bytes };
   const form = await new Response(new Uint8Array(bytes), { headers: { "content-type": type } })
     .formData()
     .catch((error) => {
-      throw new Refusal("invalid_request", `The multipart body cannot be read: ${messageOf(error)}`);
+      throw new Refusal(
+        "invalid_request",
+        `The multipart body cannot be read: ${messageOf(error)}`,
+      );
     });
   const file = [...form.values()].find((value) => typeof value !== "string");
   if (!file) throw new Refusal("invalid_request", "The multipart body holds no file.");

@@ -3,7 +3,9 @@ import type { Receipt, Sender } from "../contract/events.ts";
 import type { Operation } from "../contract/operation.ts";
 import type { Api } from "../service/api.ts";
 
-type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParamsOf<Rest>
+  : never;
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 
 /** A request that has passed its operation's checks. */
@@ -37,9 +39,14 @@ export interface Handler<Declared extends Operation = Operation> {
 /** A handler whose types have been checked against its operation, as the app sees it. */
 export interface AnyHandler {
   operation: Operation;
-  run(call: Omit<Call, "params" | "query" | "body"> & Record<"params" | "query" | "body", unknown>): unknown;
+  run(
+    call: Omit<Call, "params" | "query" | "body"> & Record<"params" | "query" | "body", unknown>,
+  ): unknown;
 }
 
-export function handle<Declared extends Operation>(operation: Declared, run: Handler<Declared>["run"]): AnyHandler {
+export function handle<Declared extends Operation>(
+  operation: Declared,
+  run: Handler<Declared>["run"],
+): AnyHandler {
   return { operation, run };
 }

@@ -20,14 +20,23 @@ async function serverFor({ tlsCert, tlsKey }: Address, listener: RequestListener
   }
   try {
     const https = await import("node:https");
-    return https.createServer({ ...TIMEOUTS, cert: readFileSync(tlsCert), key: readFileSync(tlsKey) }, listener);
+    return https.createServer(
+      { ...TIMEOUTS, cert: readFileSync(tlsCert), key: readFileSync(tlsKey) },
+      listener,
+    );
   } catch (error) {
-    throw new Refusal("bad_config", `Cannot use ${tlsCert} with the key ${tlsKey}: ${messageOf(error)}`);
+    throw new Refusal(
+      "bad_config",
+      `Cannot use ${tlsCert} with the key ${tlsKey}: ${messageOf(error)}`,
+    );
   }
 }
 
 /** Resolves once the port is bound, with the URL that reaches it. */
-export async function listen(address: Address, listener: RequestListener): Promise<{ server: Server; url: string }> {
+export async function listen(
+  address: Address,
+  listener: RequestListener,
+): Promise<{ server: Server; url: string }> {
   const { host, port } = address;
   const server = await serverFor(address, listener);
   try {
@@ -38,7 +47,10 @@ export async function listen(address: Address, listener: RequestListener): Promi
       EACCES: `This user may not bind port ${port}. Pick one above 1023 with --port.`,
       EADDRNOTAVAIL: `${host} is not an address of this machine. Check --host.`,
     };
-    throw new Refusal("unavailable", causes[errnoOf(error) ?? ""] ?? `Cannot listen on ${host}: ${messageOf(error)}`);
+    throw new Refusal(
+      "unavailable",
+      causes[errnoOf(error) ?? ""] ?? `Cannot listen on ${host}: ${messageOf(error)}`,
+    );
   }
   const bound = server.address();
   const scheme = address.tlsCert ? "https" : "http";

@@ -17,7 +17,8 @@ const nameIn = (host: string): string =>
 
 const PREFLIGHT = {
   "access-control-allow-methods": "GET, POST, PATCH, DELETE",
-  "access-control-allow-headers": "authorization, content-type, idempotency-key, last-event-id, chi-actor",
+  "access-control-allow-headers":
+    "authorization, content-type, idempotency-key, last-event-id, chi-actor",
   "access-control-max-age": "600",
 };
 
@@ -29,7 +30,8 @@ export function originCheck(config: ConfigSource, boundTo: string): MiddlewareHa
   const own = ["localhost", nameIn(hostname()), nameIn(boundTo)];
   return async (c, next) => {
     const { allowed_hosts, cors_origins } = config.latest().server;
-    const listed = (host: string): boolean => allowed_hosts.some((allowed) => nameIn(allowed) === nameIn(host));
+    const listed = (host: string): boolean =>
+      allowed_hosts.some((allowed) => nameIn(allowed) === nameIn(host));
     const host = c.req.header("host") ?? "";
     const anyHost = !isLoopback(boundTo) && allowed_hosts.length === 0;
     if (!anyHost && !own.includes(nameIn(host)) && !isIP(nameIn(host)) && !listed(host)) {
@@ -41,14 +43,23 @@ export function originCheck(config: ConfigSource, boundTo: string): MiddlewareHa
 
     const origin = c.req.header("origin");
     if (origin === undefined) return next();
-    if (cors_origins.some((allowed) => allowed === "*" || allowed.replace(/\/$/, "").toLowerCase() === origin)) {
+    if (
+      cors_origins.some(
+        (allowed) => allowed === "*" || allowed.replace(/\/$/, "").toLowerCase() === origin,
+      )
+    ) {
       const response = c.env?.outgoing;
       response?.setHeader("access-control-allow-origin", origin).setHeader("vary", "origin");
       response?.setHeader("access-control-expose-headers", "chi-cursor, x-request-id");
-      return c.req.method === "OPTIONS" ? new Response(null, { status: 204, headers: PREFLIGHT }) : next();
+      return c.req.method === "OPTIONS"
+        ? new Response(null, { status: 204, headers: PREFLIGHT })
+        : next();
     }
     const from = URL.canParse(origin) ? new URL(origin).host : undefined;
     if (from !== undefined && (from === host.toLowerCase() || listed(from))) return next();
-    throw new Refusal("forbidden", `Pages from ${origin} may not call this server. Add it to server.cors_origins.`);
+    throw new Refusal(
+      "forbidden",
+      `Pages from ${origin} may not call this server. Add it to server.cors_origins.`,
+    );
   };
 }

@@ -28,7 +28,10 @@ export function servePage(app: App): void {
   app.get("/web/:name", (c) => staticFile("web", c.req.param("name"), FOR_GOOD));
 }
 
-type Interfaces = Record<string, Array<Pick<NetworkInterfaceInfo, "address" | "family" | "internal">> | undefined>;
+type Interfaces = Record<
+  string,
+  Array<Pick<NetworkInterfaceInfo, "address" | "family" | "internal">> | undefined
+>;
 
 /** The address of this machine that another device most likely reaches: not one of containers or virtual machines. */
 export function outwardAddress(interfaces: Interfaces): string | undefined {
@@ -37,22 +40,29 @@ export function outwardAddress(interfaces: Interfaces): string | undefined {
     .filter(([name]) => !/^(docker|br-|veth|virbr|vmnet|vboxnet|cni|podman|lxc|lxd)/.test(name))
     .sort(([a], [b]) => rank(a) - rank(b))
     .flatMap(([, addresses]) => addresses ?? [])
-    .find(({ family, internal, address }) => family === "IPv4" && !internal && !address.startsWith("169.254."))
-    ?.address;
+    .find(
+      ({ family, internal, address }) =>
+        family === "IPv4" && !internal && !address.startsWith("169.254."),
+    )?.address;
 }
 
 /** What the server prints so that a person can open the page. Each link has a code of its own. */
 export async function pageGreeting(url: string, codes: SignInCodes): Promise<string[]> {
   await nextTick();
   const { protocol, hostname, port } = new URL(url);
-  const link = (host: string): string => `${protocol}//${host}${port && `:${port}`}/#code=${codes.issue("admin").code}`;
+  const link = (host: string): string =>
+    `${protocol}//${host}${port && `:${port}`}/#code=${codes.issue("admin").code}`;
   const everywhere = hostname === "0.0.0.0" || hostname === "[::]";
   const lines = [
     `Web page (signs in once, within ${CODE_MINUTES} minutes): ${link(everywhere ? "127.0.0.1" : hostname)}`,
   ];
   const outward = everywhere ? outwardAddress(networkInterfaces()) : hostname;
   if (outward === undefined || isLoopback(outward.replace(/[[\]]/g, ""))) return lines;
-  const { qrCode } = await import("./qr-code.part.ts");
+  const { qrCode } = await import("./qr-code.ts");
   const forPhone = link(outward);
-  return [...lines, `From another device: ${forPhone}`, ...qrCode(forPhone, { border: 2 }).split("\n")];
+  return [
+    ...lines,
+    `From another device: ${forPhone}`,
+    ...qrCode(forPhone, { border: 2 }).split("\n"),
+  ];
 }

@@ -11,7 +11,10 @@ export interface Paging {
 }
 
 export function badPageToken(): Refusal {
-  return new Refusal("invalid_request", "`page_token` must be the `next_page_token` of an earlier page.");
+  return new Refusal(
+    "invalid_request",
+    "`page_token` must be the `next_page_token` of an earlier page.",
+  );
 }
 
 /**
@@ -28,7 +31,9 @@ export function pageByIndex<Item>(
   if (page_token && !/^\d{1,15}$/.test(page_token)) throw badPageToken();
   const step = order === "desc" ? -1 : 1;
   const first = step > 0 ? from : length - 1;
-  let index = page_token ? Math.min(Math.max(Number(page_token), from), step > 0 ? length : first) : first;
+  let index = page_token
+    ? Math.min(Math.max(Number(page_token), from), step > 0 ? length : first)
+    : first;
   const within = (): boolean => index >= from && index < length;
   const items: Item[] = [];
   for (let bytes = 0; within() && items.length < limit && bytes < PAGE_BYTES; index += step) {

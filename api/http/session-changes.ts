@@ -18,7 +18,9 @@ export function sessionChanges(viewer: Viewer, sink: EventSink): EventSource {
     }
   };
   const stops = [
-    hub.onAnyChange(() => hub.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store"))),
+    hub.onAnyChange(() =>
+      hub.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store")),
+    ),
     hub.index.onChange((id, summary) => {
       unsent.set(id, summary);
       resume();

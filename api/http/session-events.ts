@@ -15,7 +15,12 @@ interface Span {
 }
 
 /** One client's place in a session: the log after `after`, then the text that is being written. */
-function sessionEvents(viewer: Viewer, id: string, { after, until }: Span, sink: EventSink): EventSource {
+function sessionEvents(
+  viewer: Viewer,
+  id: string,
+  { after, until }: Span,
+  sink: EventSink,
+): EventSource {
   const liveCursor = new LiveCursor();
   let sent = after;
   let view: SessionView | undefined;
@@ -32,12 +37,16 @@ function sessionEvents(viewer: Viewer, id: string, { after, until }: Span, sink:
       if (!sink.room) return;
     }
     if (end) {
-      sink.send("outcome", { type: "outcome", outcome: showOutcome(viewer, end) } satisfies WaitResult);
+      sink.send("outcome", {
+        type: "outcome",
+        outcome: showOutcome(viewer, end),
+      } satisfies WaitResult);
       sink.close();
       return;
     }
     if (!live || live.since < view.state.liveFloor) return;
-    for (const delta of liveCursor.advance(live)) sink.send("message.delta", { type: "message.delta", ...delta });
+    for (const delta of liveCursor.advance(live))
+      sink.send("message.delta", { type: "message.delta", ...delta });
   };
   const resume = (): void => {
     try {

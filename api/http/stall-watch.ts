@@ -21,7 +21,8 @@ export class StallWatch {
   private look(): void {
     for (const [response, looks] of this.looks) {
       if (!response.writableNeedDrain) continue;
-      if (looks === 0) response.once("drain", () => this.looks.has(response) && this.looks.set(response, 0));
+      if (looks === 0)
+        response.once("drain", () => this.looks.has(response) && this.looks.set(response, 0));
       if (looks === STALLED_LOOKS) response.destroy();
       else this.looks.set(response, looks + 1);
     }

@@ -22,7 +22,9 @@ export async function staticFile(
   try {
     if (type) {
       const bytes = await readFile(join(installRoot, "dist", folder, name));
-      return new Response(bytes, { headers: { "content-type": type, "cache-control": "no-cache", ...headers } });
+      return new Response(bytes, {
+        headers: { "content-type": type, "cache-control": "no-cache", ...headers },
+      });
     }
   } catch (error) {
     if (errnoOf(error) !== "ENOENT") throw error;

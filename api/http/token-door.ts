@@ -14,7 +14,10 @@ export function bearerOf(authorization: string | undefined): string | undefined 
 
 export function spentCode(): Refusal {
   const cause = `That sign-in link has been used, or is over ${CODE_MINUTES} minutes old`;
-  return new Refusal("unauthorized", `${cause}. \`chi token link\` on the server's machine prints another.`);
+  return new Refusal(
+    "unauthorized",
+    `${cause}. \`chi token link\` on the server's machine prints another.`,
+  );
 }
 
 /** Admits the holders of tokens, and ends their lasting requests when a token is revoked or `close` is called. */
@@ -35,8 +38,13 @@ export function tokenDoor(tokens: Tokens, codes: SignInCodes): Door & { close():
         if (codes.holds(presented)) return CODE_HOLDER;
         throw spentCode();
       }
-      const cause = presented ? "That token is not valid here" : "Send `Authorization: Bearer TOKEN`";
-      throw new Refusal("unauthorized", `${cause}. \`chi token\` on the server's machine prints one.`);
+      const cause = presented
+        ? "That token is not valid here"
+        : "Send `Authorization: Bearer TOKEN`";
+      throw new Refusal(
+        "unauthorized",
+        `${cause}. \`chi token\` on the server's machine prints one.`,
+      );
     },
     ended(c, { tokenId }) {
       unwatch ??= tokens.watch(endRevoked);

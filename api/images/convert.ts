@@ -21,7 +21,12 @@ function backdrop(rgba: Buffer): "white" | "black" | undefined {
 
 /** Whether a PNG can be kept byte for byte: plain pixels, and no metadata such as a place. */
 async function isPlainPng(bytes: Buffer, job: Job): Promise<boolean> {
-  if (job.mime !== "image/png" || bytes.length > job.max_bytes || !bytes.subarray(-8).equals(PNG_END)) return false;
+  if (
+    job.mime !== "image/png" ||
+    bytes.length > job.max_bytes ||
+    !bytes.subarray(-8).equals(PNG_END)
+  )
+    return false;
   const { width, height, depth, exif, xmp, comments } = await sharp(bytes).metadata();
   return Math.max(width, height) <= job.max_side && depth === "uchar" && !exif && !xmp && !comments;
 }
@@ -37,16 +42,22 @@ export async function convert(bytes: Buffer, job: Job): Promise<Picture & { data
     .toBuffer({ resolveWithObject: true });
   const { width, height } = info;
   const background = backdrop(rgba);
-  if (!background && (await isPlainPng(bytes, job))) return { mime: "image/png", width, height, data: bytes };
+  if (!background && (await isPlainPng(bytes, job)))
+    return { mime: "image/png", width, height, data: bytes };
 
-  const pixels = (): Sharp => sharp(rgba, { raw: { width, height, channels: 4 } }).flatten({ background });
+  const pixels = (): Sharp =>
+    sharp(rgba, { raw: { width, height, channels: 4 } }).flatten({ background });
   if (!PHOTOS.includes(job.mime)) {
     const data = await pixels().png().toBuffer();
     if (data.length <= job.max_bytes) return { mime: "image/png", width, height, data };
   }
   for (let side = Math.max(width, height), quality = 90; ; quality = 75) {
-    const { data, info: size } = await within(pixels(), side).jpeg({ quality }).toBuffer({ resolveWithObject: true });
-    if (data.length <= job.max_bytes) return { mime: "image/jpeg", width: size.width, height: size.height, data };
-    if (quality === 75) side = Math.floor(side * Math.min(0.9, Math.sqrt(job.max_bytes / data.length)));
+    const { data, info: size } = await within(pixels(), side)
+      .jpeg({ quality })
+      .toBuffer({ resolveWithObject: true });
+    if (data.length <= job.max_bytes)
+      return { mime: "image/jpeg", width: size.width, height: size.height, data };
+    if (quality === 75)
+      side = Math.floor(side * Math.min(0.9, Math.sqrt(job.max_bytes / data.length)));
   }
 }

@@ -57,7 +57,10 @@ async function run(job: Job, bytes: Buffer): Promise<Picture & { data: Buffer }>
   }
   if (status !== 0) {
     const cause = /^\w*Error.*/m.exec(complaint)?.[0] ?? `exit status ${status}`;
-    throw new Refusal("unavailable", `chi's image decoder did not start (${cause}). Install chi again.`);
+    throw new Refusal(
+      "unavailable",
+      `chi's image decoder did not start (${cause}). Install chi again.`,
+    );
   }
   const end = output.indexOf("\n");
   const reply: Reply = JSON.parse(output.toString("utf8", 0, end));
@@ -66,7 +69,11 @@ async function run(job: Job, bytes: Buffer): Promise<Picture & { data: Buffer }>
 }
 
 /** Converts an image in a process of its own, so that a decoder's memory and its crashes stay there. */
-export async function decode(job: Job, bytes: Buffer, lockFolder: string): Promise<Picture & { data: Buffer }> {
+export async function decode(
+  job: Job,
+  bytes: Buffer,
+  lockFolder: string,
+): Promise<Picture & { data: Buffer }> {
   const slot = await takeSlot(lockFolder);
   try {
     return await run(job, bytes);

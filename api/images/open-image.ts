@@ -7,7 +7,10 @@ import { Refusal } from "../contract/refusal.ts";
 function checkSize(width: number, height: number): void {
   if (width * height <= LIMITS.image_pixels) return;
   const limit = LIMITS.image_pixels / 1e6;
-  throw new Refusal("too_large", `The image is ${width}×${height}, more than ${limit} megapixels. Scale it down.`);
+  throw new Refusal(
+    "too_large",
+    `The image is ${width}×${height}, more than ${limit} megapixels. Scale it down.`,
+  );
 }
 
 function fromRgba(data: Uint8Array | Uint8ClampedArray, width: number, height: number): Sharp {
@@ -15,7 +18,8 @@ function fromRgba(data: Uint8Array | Uint8ClampedArray, width: number, height: n
 }
 
 function openBmp(bytes: Buffer): Sharp {
-  if (bytes.readUInt32LE(14) >= 40) checkSize(bytes.readInt32LE(18), Math.abs(bytes.readInt32LE(22)));
+  if (bytes.readUInt32LE(14) >= 40)
+    checkSize(bytes.readInt32LE(18), Math.abs(bytes.readInt32LE(22)));
   const { data, width, height } = decodeBmp(bytes, { toRGBA: true });
   const image = fromRgba(data, width, height);
   // Most BMP files leave the fourth byte zero, which means that they have no transparency.

@@ -12,7 +12,10 @@ const SIGNATURES: ReadonlyArray<[mime: string, pattern: string]> = [
   ["image/avif", String.raw`\0\0..ftyp(avif|mif1.{4}(.{4}){0,6}avif)`],
   ["image/heic", String.raw`\0\0..ftyp(hei[cx]|hev[cx]|mif1|msf1)`],
 ];
-const MATCHERS = SIGNATURES.map(([mime, pattern]) => ({ mime, pattern: new RegExp(`^(?:${pattern})`, "s") }));
+const MATCHERS = SIGNATURES.map(([mime, pattern]) => ({
+  mime,
+  pattern: new RegExp(`^(?:${pattern})`, "s"),
+}));
 
 /** The media type of the image that starts with these bytes, if chi can read that kind. */
 export function sniffImage(head: Buffer): string | undefined {

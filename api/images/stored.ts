@@ -10,7 +10,11 @@ const missing = (id: string): Refusal =>
   new Refusal("not_found", `This session has no image ${id}. Upload it to this session first.`);
 
 /** Keeps an image with its facts beside it. The same picture has the same id, and the name it was last given. */
-export function storeImage(sessionDir: string, bytes: Buffer, facts: Omit<Image, "id" | "bytes">): Image {
+export function storeImage(
+  sessionDir: string,
+  bytes: Buffer,
+  facts: Omit<Image, "id" | "bytes">,
+): Image {
   const { mime, width, height, name } = facts;
   const image = { id: putBlob(sessionDir, bytes), mime, width, height, bytes: bytes.length, name };
   replaceFile(factsPath(sessionDir, image.id), JSON.stringify(image));

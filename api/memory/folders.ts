@@ -9,10 +9,12 @@ export type Scope = (typeof SCOPES)[number];
 
 export const systemFolder = (paths: Paths): string => join(paths.config, "memories");
 export const bundlesFolder = (paths: Paths): string => join(systemFolder(paths), ".bundles");
-export const projectFolder = (paths: Paths, key: string): string => join(systemFolder(paths), "projects", key);
+export const projectFolder = (paths: Paths, key: string): string =>
+  join(systemFolder(paths), "projects", key);
 
 export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
-export const bytesOf = (path: string): Buffer | undefined => (isFile(path) ? readFileSync(path) : undefined);
+export const bytesOf = (path: string): Buffer | undefined =>
+  isFile(path) ? readFileSync(path) : undefined;
 export const namesIn = (folder: string): string[] =>
   existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
 
@@ -21,7 +23,8 @@ export function textOf(path: string): string | undefined {
   return bytes && decodeText(bytes);
 }
 
-export const realPath = (path: string): string => (existsSync(path) ? realpathSync.native(path) : resolve(path));
+export const realPath = (path: string): string =>
+  existsSync(path) ? realpathSync.native(path) : resolve(path);
 
 function* upFrom(dir: string): Generator<string> {
   yield dir;

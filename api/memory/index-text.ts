@@ -19,7 +19,8 @@ export interface IndexLine {
 function parseLine(line: string): IndexLine | undefined {
   const [, name, rest = ""] = LINE.exec(line) ?? [];
   if (!name) return undefined;
-  const [, head = "", description = ""] = /^()[:—](.*)$/.exec(rest) ?? /^(.*?)(?:\s—(?:\s|$)(.*))?$/.exec(rest) ?? [];
+  const [, head = "", description = ""] =
+    /^()[:—](.*)$/.exec(rest) ?? /^(.*?)(?:\s—(?:\s|$)(.*))?$/.exec(rest) ?? [];
   const fields = head.split(/[·•]/).map((field) => field.trim());
   return {
     name,
@@ -69,7 +70,8 @@ export function withLine(text: string, update: LineUpdate): string {
   const description = update.description || old?.description;
   const fields = [`- **${update.name}**`, update.scope, localDate(new Date()), update.bytes];
   if (bundle) fields.push(`from ${bundle}`);
-  const line = [...fields, ...(old?.extras ?? [])].join(" · ") + (description ? ` — ${description}` : "");
+  const line =
+    [...fields, ...(old?.extras ?? [])].join(" · ") + (description ? ` — ${description}` : "");
   if (old) return lines.with(at, line).join("\n");
   return [...(lines.at(-1) === "" ? lines.slice(0, -1) : lines), line, ""].join("\n");
 }

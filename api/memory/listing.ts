@@ -24,7 +24,9 @@ export function listFolder(folder: ScopeFolder): MemoryEntry[] {
   const lines = indexLines(folder.index());
   const files = folder.names().filter((name) => folder.has(name));
   // A bold line without a date or a file is the user's prose.
-  const dated = [...lines.values()].flatMap(({ name, date }) => (date && !nameFault(name) ? [name] : []));
+  const dated = [...lines.values()].flatMap(({ name, date }) =>
+    date && !nameFault(name) ? [name] : [],
+  );
   const names = [...new Set([...files, ...dated])].filter((name) => !folder.isOverlay(name));
   return names.sort().map((name) => {
     const line = lines.get(name);

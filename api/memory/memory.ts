@@ -3,10 +3,25 @@ import { basename, dirname, join, resolve } from "node:path";
 import { ownersOf } from "../bundles/records.ts";
 import type { Paths } from "../config/paths.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { projectFolder, projectKey, realPath, SCOPES, type Scope, systemFolder } from "./folders.ts";
+import {
+  projectFolder,
+  projectKey,
+  realPath,
+  SCOPES,
+  type Scope,
+  systemFolder,
+} from "./folders.ts";
 import { indexLines, type LineUpdate, oneLine, withLine, withoutLines } from "./index-text.ts";
 import { listFolder, type MemoryEntry } from "./listing.ts";
-import { baseOf, checkName, INDEX, type MemoryModel, modelKey, nameFault, parseReference } from "./names.ts";
+import {
+  baseOf,
+  checkName,
+  INDEX,
+  type MemoryModel,
+  modelKey,
+  nameFault,
+  parseReference,
+} from "./names.ts";
 import { INDEX_TITLES, type MemoryPrompt, memoryPrompt } from "./prompt.ts";
 import { ScopeFolder, SEPARATOR } from "./scope-folder.ts";
 import { makeTrashFolder } from "./trash.ts";
@@ -51,7 +66,9 @@ export class Memory {
     private readonly dir: string,
     private readonly options: MemoryOptions = {},
   ) {
-    this.#muted = new Set(options.muted?.map((each) => parseReference(each).name.replace(/\.md$/, "").toLowerCase()));
+    this.#muted = new Set(
+      options.muted?.map((each) => parseReference(each).name.replace(/\.md$/, "").toLowerCase()),
+    );
   }
 
   exists(): boolean {
@@ -68,7 +85,10 @@ export class Memory {
   isMuted(name: string): boolean {
     const lower = name.toLowerCase();
     if (this.#muted.has(lower)) return true;
-    return this.#muted.has(baseOf(lower) ?? "") && this.#folders().some((folder) => folder.isOverlay(name));
+    return (
+      this.#muted.has(baseOf(lower) ?? "") &&
+      this.#folders().some((folder) => folder.isOverlay(name))
+    );
   }
 
   list(scope?: Scope): MemoryEntry[] {
@@ -79,7 +99,8 @@ export class Memory {
   find(reference: string, { scope, model }: Lookup = {}): FoundMemory | undefined {
     const { name, folders } = this.#resolve(reference, scope);
     for (const folder of folders) {
-      const text = name === INDEX ? this.#visibleIndex(folder) || undefined : folder.read(name, model);
+      const text =
+        name === INDEX ? this.#visibleIndex(folder) || undefined : folder.read(name, model);
       if (text !== undefined) return { name, scope: folder.scope, path: folder.file(name), text };
     }
     return undefined;
@@ -99,10 +120,18 @@ export class Memory {
       const muted = this.isMuted(this.#resolve(reference, lookup.scope).name);
       const memory = muted ? undefined : this.find(reference, lookup);
       if (memory) found.push(memory);
-      else faults.push(muted ? `The memory ${reference} is muted for this session.` : noSuch(reference, lookup.scope));
+      else
+        faults.push(
+          muted
+            ? `The memory ${reference} is muted for this session.`
+            : noSuch(reference, lookup.scope),
+        );
     }
     if (found.length === 0) throw new Refusal("not_found", faults.join(" "));
-    const text = [...found.map((memory) => memory.text), ...faults.map((fault) => `Error: ${fault}`)].join(SEPARATOR);
+    const text = [
+      ...found.map((memory) => memory.text),
+      ...faults.map((fault) => `Error: ${fault}`),
+    ].join(SEPARATOR);
     return { text, used: found.map(({ name }) => name).filter((name) => name !== INDEX) };
   }
 
@@ -125,7 +154,8 @@ export class Memory {
     if (request.remove) return this.remove(name, scope);
     const folder = this.folder(scope);
     const key = modelKey(model?.id ?? "");
-    if (currentModelOnly && !key) throw new Refusal("invalid_request", "current_model_only needs a session's model.");
+    if (currentModelOnly && !key)
+      throw new Refusal("invalid_request", "current_model_only needs a session's model.");
     const needsBase = currentModelOnly || !content;
     const checkBase = (): void => {
       if (!needsBase || folder.has(name)) return;
@@ -138,15 +168,27 @@ export class Memory {
       const target = currentModelOnly ? `${name}.${key}` : name;
       const unlisted = name === INDEX || (folder.has(name) && folder.isOverlay(name));
       if (unlisted && description) {
-        throw new Refusal("invalid_request", `${name} is an overlay, which has no description. Leave that out.`);
+        throw new Refusal(
+          "invalid_request",
+          `${name} is an overlay, which has no description. Leave that out.`,
+        );
       }
       const kept = name === INDEX && folder.has(INDEX) ? this.#keepIndex(folder) : undefined;
       if (content) folder.save(target, content);
       const relist = !unlisted && (!currentModelOnly || description);
       const warning = relist ? this.#refreshLine(folder, { name, description }) : kept;
-      const what = !content ? "the description of " : currentModelOnly ? `the ${key} overlay of ` : "";
+      const what = !content
+        ? "the description of "
+        : currentModelOnly
+          ? `the ${key} overlay of `
+          : "";
       const saved = `Saved ${what}the ${scope} memory ${name}. Its file is ${folder.file(target)}`;
-      return { name, scope, path: folder.file(target), message: warning ? `${saved}\n${warning}` : saved };
+      return {
+        name,
+        scope,
+        path: folder.file(target),
+        message: warning ? `${saved}\n${warning}` : saved,
+      };
     });
   }
 
@@ -160,10 +202,14 @@ export class Memory {
   /** Moves a memory and its overlays to the trash. Without a scope, only one of the two may have it. */
   async remove(reference: string, only?: Scope): Promise<MemoryChange> {
     const { name, folders } = this.#resolve(reference, only);
-    if (name === INDEX) throw new Refusal("invalid_request", "The index cannot be removed. Remove its memories.");
-    const [folder, other] = folders.filter((each) => each.has(name) || indexLines(each.index()).get(name)?.date);
+    if (name === INDEX)
+      throw new Refusal("invalid_request", "The index cannot be removed. Remove its memories.");
+    const [folder, other] = folders.filter(
+      (each) => each.has(name) || indexLines(each.index()).get(name)?.date,
+    );
     if (!folder) throw new Refusal("not_found", noSuch(name, only));
-    if (other) throw new Refusal("ambiguous_id", `${name} is in both scopes. Name one: project or system.`);
+    if (other)
+      throw new Refusal("ambiguous_id", `${name} is in both scopes. Name one: project or system.`);
     const { scope } = folder;
     return folder.locked(() => {
       const files = [name, ...folder.overlaysOf(name)].filter((each) => folder.has(each));
@@ -171,13 +217,16 @@ export class Memory {
         const [owner] = ownersOf(this.paths, folder, `${each}.md`);
         if (!owner) continue;
         const wayOut = `\`chi bundle uninstall ${owner}\` removes it.`;
-        throw new Refusal("conflict", `${each} belongs to the bundle ${owner}. ${wayOut}`, { reason: "bundle_owned" });
+        throw new Refusal("conflict", `${each} belongs to the bundle ${owner}. ${wayOut}`, {
+          reason: "bundle_owned",
+        });
       }
       const trash = files.length > 0 ? makeTrashFolder(this.paths, `memory-${name}`) : "";
       for (const each of files) renameSync(folder.file(each), join(trash, `${each}.md`));
       folder.editIndex((text) => withoutLines(text, (each) => each === name));
       const moved = `Moved the ${scope} memory ${name} to the trash: ${trash}`;
-      const message = files.length > 0 ? moved : `Removed ${name} from the ${scope} index; it had no file.`;
+      const message =
+        files.length > 0 ? moved : `Removed ${name} from the ${scope} index; it had no file.`;
       return { name, scope, path: folder.file(name), message };
     });
   }
@@ -208,28 +257,36 @@ export class Memory {
 
   #resolve(reference: string, only: Scope | undefined): { name: string; folders: ScopeFolder[] } {
     const { name, scope = only } = parseReference(reference);
-    if (only && scope !== only) throw new Refusal("invalid_request", `${reference} is not in the ${only} scope.`);
+    if (only && scope !== only)
+      throw new Refusal("invalid_request", `${reference} is not in the ${only} scope.`);
     const folders = this.#folders(scope);
     checkName(name);
     // People and models often give the file's name.
-    const bare = folders.some((folder) => folder.has(name)) ? name : checkName(name.replace(/\.md$/, ""));
+    const bare = folders.some((folder) => folder.has(name))
+      ? name
+      : checkName(name.replace(/\.md$/, ""));
     return { name: bare, folders };
   }
 
   #locate(path: string): { folder: ScopeFolder; name: string } | undefined {
     const name = basename(path, ".md");
-    if (!path.endsWith(".md") || name === INDEX || nameFault(name) || !this.exists()) return undefined;
+    if (!path.endsWith(".md") || name === INDEX || nameFault(name) || !this.exists())
+      return undefined;
     const parent = realPath(dirname(resolve(this.dir, path)));
     const folder = this.#folders().find((each) => realPath(each.path) === parent);
     return folder && { folder, name };
   }
 
   /** Warns once, when this write takes the index over the limit. */
-  #refreshLine(folder: ScopeFolder, line: Pick<LineUpdate, "name" | "description">): string | undefined {
+  #refreshLine(
+    folder: ScopeFolder,
+    line: Pick<LineUpdate, "name" | "description">,
+  ): string | undefined {
     const update = { ...line, scope: folder.scope, bytes: statSync(folder.file(line.name)).size };
     const [before, after] = folder.editIndex((text) => withLine(text, update));
     const limit = this.options.indexWarnTokens ?? 0;
-    if (limit === 0 || before > limit * CHARS_PER_TOKEN || after <= limit * CHARS_PER_TOKEN) return undefined;
+    if (limit === 0 || before > limit * CHARS_PER_TOKEN || after <= limit * CHARS_PER_TOKEN)
+      return undefined;
     return (
       `Note: the ${folder.scope} index has grown to about ${Math.ceil(after / CHARS_PER_TOKEN)} tokens, past ` +
       `memory.index_warn_tokens (${limit}), and every request carries it. Shorten its long descriptions when you can; ` +

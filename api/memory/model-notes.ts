@@ -7,7 +7,9 @@ export const isModelNote = (name: string): boolean => /^model_notes_[^.]+$/.test
 export function parseNote(text: string): { patterns: string[]; body: string } | undefined {
   const line = /^\s*models:(.*)/i.exec(text);
   const patterns = (line?.[1] ?? "").split("|").flatMap((pattern) => pattern.trim() || []);
-  return line && patterns.length > 0 ? { patterns, body: text.slice(line[0].length).trim() } : undefined;
+  return line && patterns.length > 0
+    ? { patterns, body: text.slice(line[0].length).trim() }
+    : undefined;
 }
 
 export function noteApplies(patterns: string[], model: MemoryModel): boolean {

@@ -30,13 +30,17 @@ const NAME_FAULTS: ReadonlyArray<[(name: string) => boolean, string]> = [
   [(name) => name !== INDEX && name.toLowerCase() === INDEX, "differs from the index only in case"],
 ];
 
-export const nameFault = (name: string): string | undefined => NAME_FAULTS.find(([has]) => has(name))?.[1];
+export const nameFault = (name: string): string | undefined =>
+  NAME_FAULTS.find(([has]) => has(name))?.[1];
 
 export function checkName(name: string): string {
   const fault = nameFault(name);
   if (!fault) return name;
   const quoted = JSON.stringify(name.slice(0, 80));
-  throw new Refusal("invalid_request", `The memory name ${quoted} ${fault}. Use a plain name, such as build_notes.`);
+  throw new Refusal(
+    "invalid_request",
+    `The memory name ${quoted} ${fault}. Use a plain name, such as build_notes.`,
+  );
 }
 
 /** `name` or `scope/name`. The name is not checked. */

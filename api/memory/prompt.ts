@@ -5,7 +5,10 @@ import { isModelNote, noteApplies, parseNote } from "./model-notes.ts";
 import { type MemoryModel, parseReference } from "./names.ts";
 import type { ScopeFolder } from "./scope-folder.ts";
 
-export const INDEX_TITLES: Record<Scope, string> = { project: "Project memories", system: "System memories" };
+export const INDEX_TITLES: Record<Scope, string> = {
+  project: "Project memories",
+  system: "System memories",
+};
 
 export interface MemoryPrompt {
   /** Empty when there is nothing to say. */
@@ -16,7 +19,11 @@ export interface MemoryPrompt {
 }
 
 /** The parts of the system prompt that come from memories, with those that are the same in every project first. */
-export function memoryPrompt(memory: Memory, model: MemoryModel, preload: readonly string[] = []): MemoryPrompt {
+export function memoryPrompt(
+  memory: Memory,
+  model: MemoryModel,
+  preload: readonly string[] = [],
+): MemoryPrompt {
   const sections: string[] = [];
   const warnings: string[] = [];
   const preloaded: string[] = [];
@@ -35,12 +42,16 @@ export function memoryPrompt(memory: Memory, model: MemoryModel, preload: readon
   };
   const notes = new Set<string>();
   const addNotes = (folder: ScopeFolder): void => {
-    for (const name of folder.names().filter((each) => isModelNote(each) && !memory.isMuted(each))) {
+    for (const name of folder
+      .names()
+      .filter((each) => isModelNote(each) && !memory.isMuted(each))) {
       attempt(`The memory ${name}`, () => {
         const note = parseNote(folder.read(name, model) ?? "");
-        if (!note) throw new Error("its first line must name its models, as in `models: qwen*|small`.");
+        if (!note)
+          throw new Error("its first line must name its models, as in `models: qwen*|small`.");
         notes.add(folder.file(name));
-        if (noteApplies(note.patterns, model)) include(`Model notes (${name})`, folder.file(name), note.body);
+        if (noteApplies(note.patterns, model))
+          include(`Model notes (${name})`, folder.file(name), note.body);
       });
     }
   };
@@ -55,7 +66,9 @@ export function memoryPrompt(memory: Memory, model: MemoryModel, preload: readon
   for (const folder of folders) attempt(folder.path, () => addNotes(folder));
   for (const folder of folders) {
     attempt(`The ${folder.scope} memory index`, () => {
-      const index = folder.visibleIndex((name) => memory.isMuted(name) || notes.has(folder.file(name)));
+      const index = folder.visibleIndex(
+        (name) => memory.isMuted(name) || notes.has(folder.file(name)),
+      );
       // A heading whose memories are all gone says nothing.
       const empty = index === "" || index === "# Memory Index";
       if (!empty) sections.push(`${INDEX_TITLES[folder.scope]}:\n${index}`);

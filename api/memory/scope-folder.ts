@@ -31,7 +31,9 @@ export class ScopeFolder {
 
   /** Memories and overlays, sorted. */
   names(): string[] {
-    const files = namesIn(this.path).filter((file) => file.endsWith(".md") && !file.startsWith("."));
+    const files = namesIn(this.path).filter(
+      (file) => file.endsWith(".md") && !file.startsWith("."),
+    );
     return files.map((file) => file.slice(0, -3)).filter((name) => name !== INDEX);
   }
 
@@ -63,7 +65,8 @@ export class ScopeFolder {
     if (text === undefined || !model) return text;
     for (const key of [model.id, model.alias ?? ""].map(modelKey).filter(Boolean)) {
       const overlay = textOf(this.file(`${name}.${key}`));
-      if (overlay !== undefined) return `${text.trimEnd()}${SEPARATOR}Model-specific guidance (${key}):\n${overlay}`;
+      if (overlay !== undefined)
+        return `${text.trimEnd()}${SEPARATOR}Model-specific guidance (${key}):\n${overlay}`;
     }
     return text;
   }

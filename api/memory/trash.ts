@@ -17,5 +17,7 @@ export function freshTrashFolder(paths: Paths, label: string): string {
 /** Creates such a folder, for this caller alone even when another process wants the same name. */
 export function makeTrashFolder(paths: Paths, label: string): string {
   const folder = freshTrashFolder(paths, label);
-  return mkdirSync(folder, { recursive: true, mode: 0o700 }) ? folder : makeTrashFolder(paths, label);
+  return mkdirSync(folder, { recursive: true, mode: 0o700 })
+    ? folder
+    : makeTrashFolder(paths, label);
 }

@@ -32,7 +32,8 @@ export function createModels({ config: current, env, paths, log }: ModelsOptions
     tables.set(config, endpoints);
     return { config, endpoints, survey, network };
   }
-  const resolve = async (name?: string, alias?: string): Promise<ModelTarget> => resolveModel(scene(), name, alias);
+  const resolve = async (name?: string, alias?: string): Promise<ModelTarget> =>
+    resolveModel(scene(), name, alias);
 
   return {
     resolve,
@@ -44,7 +45,9 @@ export function createModels({ config: current, env, paths, log }: ModelsOptions
     async generate(target, request, options) {
       const context = { ...scene(), ...shared };
       const plan = { names: context.config.fallback, resolve, downUntil };
-      return withFallback(plan, target, request, options, (next) => generate(context, next, request, options));
+      return withFallback(plan, target, request, options, (next) =>
+        generate(context, next, request, options),
+      );
     },
     close: () => network.close(),
   };

@@ -121,7 +121,9 @@ function errorIn(body: string): { fields: Json; words: string } {
   const message = textOf(fields.message) || textOf(fields.error) || textOf(fields.detail);
   // OpenRouter keeps the provider's own error here.
   const raw = textOf(objectOf(fields.metadata).raw);
-  const plain = body.trimStart().startsWith("<") ? body.slice(0, 4000).replace(/<[^>]*>/g, " ") : body;
+  const plain = body.trimStart().startsWith("<")
+    ? body.slice(0, 4000).replace(/<[^>]*>/g, " ")
+    : body;
   return {
     fields,
     words: `${message || plain} ${raw}`
@@ -134,7 +136,9 @@ function errorIn(body: string): { fields: Json; words: string } {
 /** OpenRouter's codes are in `metadata`, and Anthropic's finer ones in `details`. */
 function codesIn({ type, code, param, metadata, details }: Json): string[] {
   const { error_type, limit_source } = objectOf(metadata);
-  return [type, code, param, objectOf(details).error_code, error_type, limit_source].map(textOf).filter(Boolean);
+  return [type, code, param, objectOf(details).error_code, error_type, limit_source]
+    .map(textOf)
+    .filter(Boolean);
 }
 
 /** What a failed request means, in a sentence that names the host and the cure and never holds its key. */
@@ -143,12 +147,21 @@ export function diagnose(fault: FaultDetails, host: Endpoint, key?: string): Dia
   // Local servers get stand-in keys such as "x", and hiding those would garble what the host said.
   const { fields, words } = errorIn(key && key.length > 4 ? body.replaceAll(key, "[key]") : body);
   const said = [words, ...codesIn(fields)].join(" ");
-  const facts = { status: fault.status ?? statusOf(fields) ?? 500, said, code: fault.code ?? "", host };
+  const facts = {
+    status: fault.status ?? statusOf(fields) ?? 500,
+    said,
+    code: fault.code ?? "",
+    host,
+  };
   const [, kind, retry, what, cure] = RULES.find(([applies]) => applies(facts)) ?? OTHERWISE;
 
   const where = host.base ? ` (${host.base}${fault.proxied ? ", through the proxy" : ""})` : "";
   const brief = words.length > 500 ? `${words.slice(0, 200)} … ${words.slice(-300)}` : words;
-  const cause = [fault.status && `HTTP ${fault.status}`, fault.location, brief.replace(/\.$/, "")].filter(Boolean);
+  const cause = [
+    fault.status && `HTTP ${fault.status}`,
+    fault.location,
+    brief.replace(/\.$/, ""),
+  ].filter(Boolean);
   const problem = `Model host ${host.name}${where} ${[what, ...cause].join(": ")}.`;
   const advice = cure.replace("{key}", host.config.api_key_env ?? "").replace("{host}", host.name);
   const sizes = kind === "overflow" && {

@@ -31,7 +31,8 @@ export async function withFallback(
       const next = typeof choice === "string" ? await resolve(choice) : choice;
       if (choice !== target && tried.has(next.id)) continue;
       tried.add(next.id);
-      const goingOn = request.messages.findLast((message) => message.role === "assistant")?.model === next.id;
+      const goingOn =
+        request.messages.findLast((message) => message.role === "assistant")?.model === next.id;
       if (next.id !== target.id && (failures.length > 0 || !goingOn)) {
         options.onNotice?.(
           "fallback",

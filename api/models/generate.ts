@@ -25,7 +25,8 @@ export interface Context extends Scene {
   encoded: Encoded;
 }
 
-const lessonKey = ({ base, api }: Endpoint, { name }: ModelTarget): string => `${api} ${base} ${name}`;
+const lessonKey = ({ base, api }: Endpoint, { name }: ModelTarget): string =>
+  `${api} ${base} ${name}`;
 
 /** One model's reply. A request that the host refuses is adapted where that can help; an outage is waited out. */
 export async function generate(
@@ -53,7 +54,8 @@ export async function generate(
       const cut = sent && (await checkFit(context, ask, draft, options));
       await checkTools(context, ask, draft, options);
       // The count of what was left would hide from the session that it must compact.
-      if (cut) draft.counts.input = Math.max(draft.counts.input ?? 0, estimatedTokens(context, ask));
+      if (cut)
+        draft.counts.input = Math.max(draft.counts.input ?? 0, estimatedTokens(context, ask));
       return replyOf(draft, ask, display, config.context.chars_per_token);
     } catch (error) {
       options.signal.throwIfAborted();
@@ -88,7 +90,9 @@ async function askFor(context: Context, target: ModelTarget, request: ChatReques
   const hasImages = request.messages.some((message) => message.images?.length);
   const blind = hasImages && (await survey.facts(host, target)).vision === false;
   // A conversation stays with the Responses API, also in a worker that has yet to learn why it went there.
-  const responses = request.messages.some(({ model, host_data }) => model === target.id && host_data?.items);
+  const responses = request.messages.some(
+    ({ model, host_data }) => model === target.id && host_data?.items,
+  );
 
   return {
     host,
@@ -118,7 +122,8 @@ function remember({ lessons, survey }: Context, { host, target, request, quirks 
   if (blind) survey.learn(host, target.name, { vision: false });
   if (quirks.maxImages) survey.learn(host, target.name, { maxImages: quirks.maxImages });
   if (once?.unsigned)
-    for (const { host_data } of request.messages) if (host_data) lessons.staleSignatures.add(host_data);
+    for (const { host_data } of request.messages)
+      if (host_data) lessons.staleSignatures.add(host_data);
 }
 
 function estimatedTokens({ config }: Context, { request }: Ask): number {
@@ -139,7 +144,12 @@ async function suspectOverflow(context: Context, ask: Ask, counted?: number): Pr
 }
 
 /** llama.cpp answers without a word when a template has no place for tools. */
-async function checkTools(context: Context, ask: Ask, draft: Draft, options: GenerateOptions): Promise<void> {
+async function checkTools(
+  context: Context,
+  ask: Ask,
+  draft: Draft,
+  options: GenerateOptions,
+): Promise<void> {
   const { host, target, request } = ask;
   const { toolless } = context.lessons;
   if (request.tools.length === 0 || draft.calls.length > 0 || toolless.has(target.id)) return;
@@ -155,17 +165,24 @@ async function checkTools(context: Context, ask: Ask, draft: Draft, options: Gen
 const MOST_CHARS_PER_TOKEN = 8;
 
 /** Looks for the overflows that hosts do not report, and returns whether the host cut the prompt. */
-async function checkFit(context: Context, ask: Ask, draft: Draft, options: GenerateOptions): Promise<boolean> {
+async function checkFit(
+  context: Context,
+  ask: Ask,
+  draft: Draft,
+  options: GenerateOptions,
+): Promise<boolean> {
   const { survey, lessons } = context;
   const { host, target, request } = ask;
   const { text, reasoning, calls, counts } = draft;
   if (!text && !reasoning && calls.length === 0) await suspectOverflow(context, ask, counts.input);
   if (!draft.mayTruncate || !counts.input) return false;
   // Ollama has a window only once the model is loaded, which this reply has just done.
-  const window = (await survey.facts(host, target)).window ?? (await survey.recheck(host, target.name)).window;
+  const window =
+    (await survey.facts(host, target)).window ?? (await survey.recheck(host, target.name)).window;
   const [first] = request.messages;
   const cut =
-    counts.input >= (window ?? Number.POSITIVE_INFINITY) || promptChars(request) > counts.input * MOST_CHARS_PER_TOKEN;
+    counts.input >= (window ?? Number.POSITIVE_INFINITY) ||
+    promptChars(request) > counts.input * MOST_CHARS_PER_TOKEN;
   if (!cut || !first || lessons.warned.has(first)) return cut;
   lessons.warned.add(first);
   options.onNotice?.(

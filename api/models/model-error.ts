@@ -1,4 +1,5 @@
-export type ModelErrorKind = "overflow" | "auth" | "unreachable" | "rate_limit" | "bad_request" | "server" | "timeout";
+export type ModelErrorKind =
+  "overflow" | "auth" | "unreachable" | "rate_limit" | "bad_request" | "server" | "timeout";
 
 /** A host's failure. The message names the host and the cure. */
 export class ModelError extends Error {
@@ -11,10 +12,5 @@ export class ModelError extends Error {
     readonly sizes: { window?: number; promptTokens?: number } = {},
   ) {
     super(message);
-  }
-
-  /** By name, because each lazily loaded part of the build has its own copy of this class. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return value instanceof Error && value.name === "ModelError";
   }
 }

@@ -31,23 +31,33 @@ export class Patience {
   ) {}
 
   /** Returns when it is time to try again, or throws the error when it is not worth it. */
-  async wait({ error, problem, retry }: Diagnosis, retryAfter: string | undefined, underWay: boolean): Promise<void> {
+  async wait(
+    { error, problem, retry }: Diagnosis,
+    retryAfter: string | undefined,
+    underWay: boolean,
+  ): Promise<void> {
     const { limits, options } = this;
     if (retry === "loading") {
-      if (this.loadingSince === undefined) options.onNotice?.("loading", `${problem} Waiting for it.`);
+      if (this.loadingSince === undefined)
+        options.onNotice?.("loading", `${problem} Waiting for it.`);
       this.loadingSince ??= Date.now();
       if (Date.now() - this.loadingSince >= limits.loading_timeout * 1000) throw error;
       return pause(Math.min(1, Math.max(limits.base_delay, 0.02)), options.signal);
     }
     // A server that broke off and now refuses connections is probably being restarted.
     const worthIt = retry === "yes" || (retry === "refused" && this.retries > 0);
-    if (!worthIt || this.retries >= limits.max || (underWay && this.restarts++ >= MAX_RESTARTS)) throw error;
+    if (!worthIt || this.retries >= limits.max || (underWay && this.restarts++ >= MAX_RESTARTS))
+      throw error;
 
     const asked = retryAfterSeconds(retryAfter, Date.now());
     if (asked !== undefined && asked > limits.max_retry_after) {
-      throw new ModelError(error.kind, `${error.message} It asks for a wait of ${Math.ceil(asked)} s.`);
+      throw new ModelError(
+        error.kind,
+        `${error.message} It asks for a wait of ${Math.ceil(asked)} s.`,
+      );
     }
-    const backoff = Math.min(limits.max_delay, limits.base_delay * 2 ** this.retries) * (1 - Math.random() / 4);
+    const backoff =
+      Math.min(limits.max_delay, limits.base_delay * 2 ** this.retries) * (1 - Math.random() / 4);
     const seconds = asked ?? backoff;
     this.retries += 1;
     options.onNotice?.(

@@ -40,5 +40,10 @@ export interface Lessons {
 }
 
 export function newLessons(): Lessons {
-  return { quirks: new Map(), staleSignatures: new WeakSet(), warned: new WeakSet(), toolless: new Set() };
+  return {
+    quirks: new Map(),
+    staleSignatures: new WeakSet(),
+    warned: new WeakSet(),
+    toolless: new Set(),
+  };
 }

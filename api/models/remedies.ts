@@ -31,7 +31,9 @@ export function changesPrefix({
   once,
   responses,
 }: Quirks): boolean {
-  return Boolean(responses || alternate || noReasoningBack || reasoningAlways || noPatterns || once?.unsigned);
+  return Boolean(
+    responses || alternate || noReasoningBack || reasoningAlways || noPatterns || once?.unsigned,
+  );
 }
 
 function omitting(field: string): (refused: Refused) => Remedy | false {
@@ -52,12 +54,16 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
     !sent.url.endsWith("/responses") &&
     said.includes("v1/responses") && { change: { responses: true, thinkingRefusals: {} } },
   // A gateway can pass that advice on without having the route.
-  ({ status, ask }) => ask.quirks.responses === true && status === 404 && { change: { responses: false } },
+  ({ status, ask }) =>
+    ask.quirks.responses === true && status === 404 && { change: { responses: false } },
   ({ said, ask: { target }, sent }) => {
     const most = Number(/at most (\d+) image/i.exec(said)?.[1]);
     if (!(most > 0 && most < sent.images.length)) return false;
     const limit = `${target.id} takes at most ${most} image${most > 1 ? "s" : ""} at once`;
-    return { change: { maxImages: most }, notice: ["image_refused", `${limit}, so older ones become placeholders.`] };
+    return {
+      change: { maxImages: most },
+      notice: ["image_refused", `${limit}, so older ones become placeholders.`],
+    };
   },
   ({ said, ask: { target, quirks }, sent }) => {
     if (sent.images.length === 0 || !/image|vision|multimodal|mmproj/i.test(said)) return false;
@@ -77,7 +83,9 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
   },
   ({ said, ask, sent }) =>
     sent.signed &&
-    /signature|encrypted.content|prefix.?(binding.)?mismatch|block_binding|cannot be modified/i.test(said) && {
+    /signature|encrypted.content|prefix.?(binding.)?mismatch|block_binding|cannot be modified/i.test(
+      said,
+    ) && {
       change: { once: { ...ask.quirks.once, unsigned: true } },
     },
   ({ said, ask: { quirks } }) =>
@@ -87,7 +95,9 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
     },
   ({ said, sent: { fields } }) => {
     const most = Number(
-      /max_(?:completion_|output_)?tokens(?:: \d+ >| is too large: \d+\D+at most) (\d+)/.exec(said)?.[1],
+      /max_(?:completion_|output_)?tokens(?:: \d+ >| is too large: \d+\D+at most) (\d+)/.exec(
+        said,
+      )?.[1],
     );
     return most < capIn(fields) && { change: { maxCap: most } };
   },
@@ -101,13 +111,18 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
   omitting("stream_options"),
   omitting("temperature"),
   ({ said, ask: { quirks } }) =>
-    !quirks.alternate && /alternate|role 'user' after role 'tool'/i.test(said) && { change: { alternate: true } },
+    !quirks.alternate &&
+    /alternate|role 'user' after role 'tool'/i.test(said) && { change: { alternate: true } },
   ({ said, ask: { quirks } }) =>
     !quirks.noPatterns &&
-    /pattern must start|regex|schema conversion|parse grammar/i.test(said) && { change: { noPatterns: true } },
+    /pattern must start|regex|schema conversion|parse grammar/i.test(said) && {
+      change: { noPatterns: true },
+    },
   ({ said, ask: { quirks } }) =>
     !quirks.reasoningAlways &&
-    /reasoning.content.*(must be passed back|is missing)/i.test(said) && { change: { reasoningAlways: true } },
+    /reasoning.content.*(must be passed back|is missing)/i.test(said) && {
+      change: { reasoningAlways: true },
+    },
   ({ said, ask: { quirks } }) =>
     !quirks.noReasoningBack &&
     /messages.*\breasoning(_content)?\b/i.test(said) &&
@@ -118,7 +133,10 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
     sent.thinkingForms > 0 &&
     /think|reasoning|effort|chat_template_kwargs|output_config|adaptive/i.test(said) && {
       change: {
-        thinkingRefusals: { ...quirks.thinkingRefusals, [level]: (quirks.thinkingRefusals?.[level] ?? 0) + 1 },
+        thinkingRefusals: {
+          ...quirks.thinkingRefusals,
+          [level]: (quirks.thinkingRefusals?.[level] ?? 0) + 1,
+        },
       },
       notice:
         sent.thinkingForms === 1
@@ -134,12 +152,18 @@ const REMEDIES: readonly ((refused: Refused) => Remedy | false)[] = [
 const LEAST_CAP = 1024;
 
 /** vLLM and Anthropic count the output cap against the window, so a prompt that fits can still overflow. */
-function smallerCap({ error, said }: Diagnosis, { quirks }: Ask, { fields }: Prepared): Remedy | undefined {
+function smallerCap(
+  { error, said }: Diagnosis,
+  { quirks }: Ask,
+  { fields }: Prepared,
+): Remedy | undefined {
   const cap = capIn(fields);
   const { window, promptTokens } = error.sizes;
   if (!cap || quirks.once?.cap !== undefined || !window) return undefined;
   if (promptTokens === undefined) {
-    return /completion|output|max_tokens/.test(said) ? { change: { once: { ...quirks.once, cap: 0 } } } : undefined;
+    return /completion|output|max_tokens/.test(said)
+      ? { change: { once: { ...quirks.once, cap: 0 } } }
+      : undefined;
   }
   const room = window - promptTokens;
   // Some versions of vLLM report only a lower bound for the prompt, so the cap is left to them.

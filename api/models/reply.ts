@@ -17,7 +17,11 @@ function toolCall({ name, arguments: json }: RawCall, cut: boolean): ToolCall {
     if (isObject(input)) return { ...call, arguments: input };
     return { ...call, error: `The arguments must be a JSON object, not ${json.slice(0, 200)}` };
   } catch (error) {
-    if (cut) return { ...call, error: "The call was cut off at the output limit. Do the work in smaller calls." };
+    if (cut)
+      return {
+        ...call,
+        error: "The call was cut off at the output limit. Do the work in smaller calls.",
+      };
     return {
       ...call,
       error: `The arguments are not valid JSON (${messageOf(error)}). They began: ${json.slice(0, 200)}`,
@@ -30,20 +34,38 @@ export function promptChars({ system, tools, messages }: ChatRequest): number {
   const ofMessages = messages.map(
     ({ text, tool_calls }) => text.length + (tool_calls ? JSON.stringify(tool_calls).length : 0),
   );
-  return ofMessages.reduce((sum, length) => sum + length, system.length + JSON.stringify(tools).length);
+  return ofMessages.reduce(
+    (sum, length) => sum + length,
+    system.length + JSON.stringify(tools).length,
+  );
 }
 
-function costOf(usage: Usage, { cacheWritten = 0, cost }: Counts, price: ModelSettings["price"]): number | undefined {
+function costOf(
+  usage: Usage,
+  { cacheWritten = 0, cost }: Counts,
+  price: ModelSettings["price"],
+): number | undefined {
   if (cost !== undefined || !price) return cost;
   const { input, output, cache_read = input, cache_write = input } = price;
   const fresh = Math.max(0, usage.input_tokens - usage.cached_tokens - cacheWritten);
   return (
-    (fresh * input + usage.cached_tokens * cache_read + cacheWritten * cache_write + usage.output_tokens * output) / 1e6
+    (fresh * input +
+      usage.cached_tokens * cache_read +
+      cacheWritten * cache_write +
+      usage.output_tokens * output) /
+    1e6
   );
 }
 
-function usageOf({ counts, text, reasoning, calls }: Draft, { request, target }: Ask, charsPerToken: number): Usage {
-  const written = calls.reduce((sum, call) => sum + call.arguments.length, text.length + reasoning.length);
+function usageOf(
+  { counts, text, reasoning, calls }: Draft,
+  { request, target }: Ask,
+  charsPerToken: number,
+): Usage {
+  const written = calls.reduce(
+    (sum, call) => sum + call.arguments.length,
+    text.length + reasoning.length,
+  );
   const usage = {
     input_tokens: counts.input || Math.ceil(promptChars(request) / charsPerToken),
     output_tokens: counts.output || Math.ceil(written / charsPerToken),
@@ -61,7 +83,9 @@ export function replyOf(draft: Draft, ask: Ask, display: Display, charsPerToken:
   const message = {
     text,
     ...(reasoning && { reasoning }),
-    ...(calls.length > 0 && { tool_calls: calls.map((call, index) => toolCall(call, index === cutAt)) }),
+    ...(calls.length > 0 && {
+      tool_calls: calls.map((call, index) => toolCall(call, index === cutAt)),
+    }),
     model: ask.target.id,
     usage: usageOf(draft, ask, charsPerToken),
     timing: { first_token_ms: since(display.firstTokenAt ?? now), total_ms: since(now) },

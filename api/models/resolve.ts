@@ -22,10 +22,16 @@ export function candidates({ endpoints, network }: Scene): Endpoint[] {
 
 /** Hosts and aliases may be written in any case. The exact spelling wins. */
 function spelling(given: string, names: readonly string[]): string | undefined {
-  return names.includes(given) ? given : names.find((name) => name.toLowerCase() === given.toLowerCase());
+  return names.includes(given)
+    ? given
+    : names.find((name) => name.toLowerCase() === given.toLowerCase());
 }
 
-export async function resolveModel(scene: Scene, typed?: string, chosenBy?: string): Promise<ModelTarget> {
+export async function resolveModel(
+  scene: Scene,
+  typed?: string,
+  chosenBy?: string,
+): Promise<ModelTarget> {
   const { config, endpoints } = scene;
   const given = typed?.trim() || config.default.model?.trim();
   if (!given) return choose(scene);
@@ -33,30 +39,41 @@ export async function resolveModel(scene: Scene, typed?: string, chosenBy?: stri
   const asked = known ?? given;
   const aliased = known && config.model_aliases[known];
   const name = aliased ?? asked;
-  const target = onNamedHost(scene, name, aliased === undefined) ?? (await onAnyHost(scene, name, asked));
+  const target =
+    onNamedHost(scene, name, aliased === undefined) ?? (await onAnyHost(scene, name, asked));
   const alias = aliased === undefined ? chosenBy : asked;
   const host = endpoints.byName.get(target.host);
   return alias && host ? targetFor(config, host, target.name, alias) : target;
 }
 
-function onNamedHost({ config, endpoints }: Scene, name: string, mayAlias: boolean): ModelTarget | undefined {
+function onNamedHost(
+  { config, endpoints }: Scene,
+  name: string,
+  mayAlias: boolean,
+): ModelTarget | undefined {
   if (name === "demo") return targetFor(config, DEMO, name);
   const [, typed = "", model = ""] = /^([^:]*):(.*)$/s.exec(name) ?? [];
-  const prefix = spelling(typed, [...Object.keys(config.hosts), ...endpoints.byName.keys()]) ?? typed;
+  const prefix =
+    spelling(typed, [...Object.keys(config.hosts), ...endpoints.byName.keys()]) ?? typed;
   const host = endpoints.byName.get(prefix);
   if (!host) {
     if (Object.hasOwn(config.hosts, prefix)) {
-      throw new Refusal("no_model", `The host ${prefix} has \`enabled: false\` in config.yml. Pick another model.`);
+      throw new Refusal(
+        "no_model",
+        `The host ${prefix} has \`enabled: false\` in config.yml. Pick another model.`,
+      );
     }
     // Any other colon may belong to the id, as in qwen3:8b.
-    if (!model.includes("/") && !PROVIDERS.some((provider) => provider.name === prefix)) return undefined;
+    if (!model.includes("/") && !PROVIDERS.some((provider) => provider.name === prefix))
+      return undefined;
     const known = endpoints.configured.map((each) => each.name).join(", ") || "none";
     throw new Refusal(
       "no_model",
       `No host is named ${prefix} (config.yml has: ${known}). Add it with \`chi bootstrap URL\`.`,
     );
   }
-  if (!model) throw new Refusal("no_model", `Name a model after "${prefix}:". \`chi models\` lists them.`);
+  if (!model)
+    throw new Refusal("no_model", `Name a model after "${prefix}:". \`chi models\` lists them.`);
   const aliases = config.model_aliases;
   // A name that an alias stands for is a real id, and must resolve to itself.
   const isId = Object.values(aliases).some((meant) => meant === model || meant === name);
@@ -96,9 +113,15 @@ async function choose(scene: Scene): Promise<ModelTarget> {
     chosen: `Using ${host.name}:${name}, ${why}. Set default.model in config.yml to choose another.`,
   });
   const looks = candidates(scene).map((host) => {
-    const provider = endpoints.providers.includes(host) && PROVIDERS.find(({ name }) => name === host.name);
+    const provider =
+      endpoints.providers.includes(host) && PROVIDERS.find(({ name }) => name === host.name);
     const [declared] = declaredModels(host);
-    return { host, provider, declared, listing: provider || declared ? undefined : survey.listing(host) };
+    return {
+      host,
+      provider,
+      declared,
+      listing: provider || declared ? undefined : survey.listing(host),
+    };
   });
   const failures: string[] = [];
   for (const { host, provider, declared, listing } of looks) {
@@ -120,6 +143,7 @@ function noModel({ config, endpoints }: Scene, what: string): Refusal {
   const found = discovering
     ? `Start llama.cpp, Ollama, LM Studio or vLLM (chi looks at ${looked}), or set ${keys}. `
     : "";
-  const ways = "`chi bootstrap URL` sets up a model server. To try chi without a model, use `--model demo`.";
+  const ways =
+    "`chi bootstrap URL` sets up a model server. To try chi without a model, use `--model demo`.";
   return new Refusal("no_model", `${what} ${found}${ways}`);
 }

@@ -38,7 +38,14 @@ export function openApi(env: Env, logName: string): Api {
     };
   const log = { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
   const models = createModels({ config: () => config.get(), env, paths: config.paths, log });
-  return { env, version: installedVersion(), config, log, hub: new Hub(env, config.paths.state, log), models };
+  return {
+    env,
+    version: installedVersion(),
+    config,
+    log,
+    hub: new Hub(env, config.paths.state, log),
+    models,
+  };
 }
 
 export async function closeApi({ hub, models }: Api): Promise<void> {

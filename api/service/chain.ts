@@ -26,10 +26,13 @@ function linkSetup(setup: SessionSetup): SessionSetup {
 /** The reminders and open delegations that a session gave up when it was marked as continued. */
 function handedOver({ state, log }: SessionView): Draft[] {
   const held = emptyState(state.id);
-  for (const event of log.events(0)) if (event.type !== "session.updated") foldBackground(held, event);
+  for (const event of log.events(0))
+    if (event.type !== "session.updated") foldBackground(held, event);
   return [
     ...[...held.reminders.values()].map((reminder): Draft => ({ type: "reminder.set", reminder })),
-    ...[...held.delegations.values()].map((delegation): Draft => ({ type: "delegate.started", delegation })),
+    ...[...held.delegations.values()].map(
+      (delegation): Draft => ({ type: "delegate.started", delegation }),
+    ),
   ];
 }
 
@@ -47,7 +50,11 @@ function unreadNotes({ state, log }: SessionView): Draft[] {
 }
 
 /** Makes the session `id` the next link after `given`, which is an id or `last:ID`. Returns its warnings. */
-export function continueChain(call: Call<typeof createSession>, given: string, id: string): Promise<string[]> {
+export function continueChain(
+  call: Call<typeof createSession>,
+  given: string,
+  id: string,
+): Promise<string[]> {
   const { api, body, by, receipt } = call;
   const { hub } = api;
   const { store } = hub;
@@ -71,9 +78,21 @@ export function continueChain(call: Call<typeof createSession>, given: string, i
     const old = store.view(continues);
     const { recap } = old.state.setup;
     const work = handedOver(old);
-    const note = recap && { text: headOf(recap, RECAP_CHARACTERS), source: "the session that this one continues" };
+    const note = recap && {
+      text: headOf(recap, RECAP_CHARACTERS),
+      source: "the session that this one continues",
+    };
     store.create(id, [
-      { type: "session.created", format: LOG_FORMAT, session_id: id, dir, setup, continues, by, receipt },
+      {
+        type: "session.created",
+        format: LOG_FORMAT,
+        session_id: id,
+        dir,
+        setup,
+        continues,
+        by,
+        receipt,
+      },
       ...(note ? decideNote(emptyState(id), note) : []),
       ...unreadNotes(old),
       ...work,

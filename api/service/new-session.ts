@@ -26,11 +26,17 @@ export async function modelIfAny({ models }: Api): Promise<ModelTarget | undefin
 function needsModel({ prompt, commands, expects_images }: CreateSessionRequest): boolean {
   if (prompt === undefined) return expects_images === true;
   const command = commands ? parseCommand(prompt) : undefined;
-  return !command || ("name" in command && !BUILT_IN_COMMANDS.some(({ name }) => name === command.name));
+  return (
+    !command || ("name" in command && !BUILT_IN_COMMANDS.some(({ name }) => name === command.name))
+  );
 }
 
 /** The name of the session's toolkit, which is saved so that another default later changes nothing for it. */
-function chosenToolkit({ config: source }: Api, request: CreateSessionRequest, inherited: SessionSetup): string {
+function chosenToolkit(
+  { config: source }: Api,
+  request: CreateSessionRequest,
+  inherited: SessionSetup,
+): string {
   const config = source.get();
   const hasPlugins = (): boolean => {
     const { files, bundles } = findPlugins(source.paths);
@@ -41,7 +47,12 @@ function chosenToolkit({ config: source }: Api, request: CreateSessionRequest, i
 }
 
 /** What the session's prompt will lack. Without a preload nothing is read. */
-function preloadWarnings({ config }: Api, dir: string, setup: SessionSetup, target: ModelTarget | undefined): string[] {
+function preloadWarnings(
+  { config }: Api,
+  dir: string,
+  setup: SessionSetup,
+  target: ModelTarget | undefined,
+): string[] {
   const preload = [...config.get().memories, ...(setup.memories ?? [])];
   if (preload.length === 0) return [];
   const memory = new Memory(config.paths, dir, { muted: setup.muted_memories });
@@ -52,7 +63,9 @@ function preloadWarnings({ config }: Api, dir: string, setup: SessionSetup, targ
 function muteWarnings({ config }: Api, dir: string, muted: readonly string[] = []): string[] {
   const memory = new Memory(config.paths, dir);
   const missing = muted.filter((name) => !memory.find(name));
-  return missing.map((name) => `There is no memory ${name} to mute. It will be muted if it is written later.`);
+  return missing.map(
+    (name) => `There is no memory ${name} to mute. It will be muted if it is written later.`,
+  );
 }
 
 export interface NewSetup {
@@ -74,11 +87,16 @@ export async function newSetup(
   const name = request.model ?? inherited.model;
   const alias = request.model === undefined ? inherited.model_alias : undefined;
   const target =
-    name !== undefined || needsModel(request) ? await api.models.resolve(name, alias) : await modelIfAny(api);
+    name !== undefined || needsModel(request)
+      ? await api.models.resolve(name, alias)
+      : await modelIfAny(api);
   if (target?.chosen) warnings.push(target.chosen);
   if (target && request.expects_images) await checkVision(api.models, target);
 
-  const ceiling = levelInForce(api.config.get().guardrails.parent_answers, inherited.parent_answers);
+  const ceiling = levelInForce(
+    api.config.get().guardrails.parent_answers,
+    inherited.parent_answers,
+  );
   const level = request.parent_answers && levelInForce(ceiling, request.parent_answers);
   if (level !== request.parent_answers)
     warnings.push(`parent_answers is capped at ${level}: a session can only tighten it.`);
@@ -101,6 +119,9 @@ export async function newSetup(
   const given = Object.entries(asked).filter(([, value]) => value !== undefined);
   const setup = { ...inherited, ...Object.fromEntries(given) };
   if (dir !== undefined)
-    warnings.push(...preloadWarnings(api, dir, setup, target), ...muteWarnings(api, dir, muted_memories));
+    warnings.push(
+      ...preloadWarnings(api, dir, setup, target),
+      ...muteWarnings(api, dir, muted_memories),
+    );
   return { setup, warnings };
 }

@@ -28,7 +28,9 @@ export function showQuestion(viewer: Viewer, id: string, question: Question): Qu
 }
 
 export function showEvent(viewer: Viewer, id: string, event: SessionEvent): SessionEvent {
-  return event.type === "question.asked" ? { ...event, question: showQuestion(viewer, id, event.question) } : event;
+  return event.type === "question.asked"
+    ? { ...event, question: showQuestion(viewer, id, event.question) }
+    : event;
 }
 
 /** Adds to what the log tells: the worker, the folder's state and the caller's rights. */
@@ -41,7 +43,8 @@ export function showSession(viewer: Viewer, session: Session): Session {
     worker: owner ? { pid: owner.pid, version: owner.version } : null,
     question: session.question && questionFor(session.question, viewer.by, level),
     parent_answers: level,
-    continued_by: session.continued_by && store.has(session.continued_by) ? session.continued_by : undefined,
+    continued_by:
+      session.continued_by && store.has(session.continued_by) ? session.continued_by : undefined,
     problem: session.problem ?? folderProblem(session.dir),
   };
 }
@@ -66,7 +69,11 @@ export async function awaitOutcome(
   point: Partial<WaitPoint>,
   options: Pick<WaitOptions, "seconds" | "justOrdered">,
 ): Promise<Outcome> {
-  const outcome = await call.api.hub.wait(id, point, { ...options, signal: call.ended(), wake: mayWake(call) });
+  const outcome = await call.api.hub.wait(id, point, {
+    ...options,
+    signal: call.ended(),
+    wake: mayWake(call),
+  });
   return showOutcome(call, outcome);
 }
 

@@ -11,7 +11,11 @@ const TRIES = 100;
  * Deletes a session that is not busy. A damaged one can be deleted too. With `ifUnused`, one to which
  * anything has happened since it was created is left alone.
  */
-export async function removeSession(hub: Hub, id: string, { ifUnused = false } = {}): Promise<void> {
+export async function removeSession(
+  hub: Hub,
+  id: string,
+  { ifUnused = false } = {},
+): Promise<void> {
   const { store } = hub;
   for (let attempt = 0; attempt < TRIES; attempt++) {
     await hub.order(id, { type: "release" });

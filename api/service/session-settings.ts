@@ -19,7 +19,10 @@ const OWN: ReadonlyArray<[string, SettingType]> = [
 function bundleSettings(paths: Paths): Array<[string, SettingType | undefined]> {
   return bundleRecords(paths).flatMap(({ name, raw }) =>
     Object.entries(declaredSettings(raw.session_settings, raw.session_setting_types) ?? {}).map(
-      ([key, type]): [string, SettingType | undefined] => [`${name}.${key}`, SETTING_TYPES.get(type)],
+      ([key, type]): [string, SettingType | undefined] => [
+        `${name}.${key}`,
+        SETTING_TYPES.get(type),
+      ],
     ),
   );
 }
@@ -32,11 +35,17 @@ export function checkSettings(paths: Paths, settings: Record<string, unknown>): 
       const keys = [...known.keys()].sort();
       const meant = closest(key, keys);
       const hint = meant ? `Did you mean ${meant}?` : `The settings are: ${keys.join(", ")}.`;
-      throw new Refusal("invalid_request", `There is no session setting ${JSON.stringify(key.slice(0, 80))}. ${hint}`);
+      throw new Refusal(
+        "invalid_request",
+        `There is no session setting ${JSON.stringify(key.slice(0, 80))}. ${hint}`,
+      );
     }
     const [takes, accepts] = known.get(key) ?? [];
     if (accepts?.(value) === false) {
-      throw new Refusal("invalid_request", `${key} takes ${takes}; not ${JSON.stringify(value).slice(0, 80)}.`);
+      throw new Refusal(
+        "invalid_request",
+        `${key} takes ${takes}; not ${JSON.stringify(value).slice(0, 80)}.`,
+      );
     }
   }
 }

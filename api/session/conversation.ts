@@ -20,7 +20,8 @@ export function emptyConversation(): Conversation {
 
 const HEADERS: Record<string, (source: string | undefined) => string> = {
   steer: (source) => `[Sent by ${source ?? "the user"} while you were working]`,
-  note: (source) => `[A note${source ? ` from ${source}` : ""}, for context. It is not a request from the user.]`,
+  note: (source) =>
+    `[A note${source ? ` from ${source}` : ""}, for context. It is not a request from the user.]`,
   turn_note: () => "[From chi, the program that runs you]",
   summary: () => "[A summary of the conversation so far]",
   shell: () => "[The user ran a command]",
@@ -30,7 +31,8 @@ const HEADERS: Record<string, (source: string | undefined) => string> = {
 
 /** A message as the model reads it. Changing these words would cost every stored session its prompt cache. */
 function framed({ diff: _diff, ...message }: Message): Message {
-  if (message.interrupted) return { ...message, text: `${message.text}\n[interrupted]`.trimStart() };
+  if (message.interrupted)
+    return { ...message, text: `${message.text}\n[interrupted]`.trimStart() };
   const header = HEADERS[message.kind ?? ""]?.(message.source);
   return header ? { ...message, text: `${header}\n${message.text}` } : message;
 }
@@ -42,7 +44,8 @@ export function foldConversation(conversation: Conversation, event: SessionEvent
     messages.push(message);
     if (event.turn_id === undefined) undoable.at(-1)?.laterNotes.push(message);
   } else if (event.type === "tool.finished") addResult(messages, framed(event.message));
-  else if (event.type === "context.prepared") conversation.prompt = { system: event.system, tools: event.tools };
+  else if (event.type === "context.prepared")
+    conversation.prompt = { system: event.system, tools: event.tools };
   else if (event.type === "context.rewritten") rewrite(conversation, event);
   else if (event.type === "turn.started" && !event.is_command) {
     undoable.push({ turnId: event.turn_id, messages, length: messages.length, laterNotes: [] });
@@ -53,7 +56,8 @@ export function foldConversation(conversation: Conversation, event: SessionEvent
 /** Calls that run side by side finish in any order; hosts want their results in the order of the calls. */
 function addResult(messages: Message[], result: Message): void {
   const calls = messages.findLast((message) => message.role !== "tool")?.tool_calls ?? [];
-  const rank = (message: Message | undefined): number => calls.findIndex((call) => call.id === message?.tool_call_id);
+  const rank = (message: Message | undefined): number =>
+    calls.findIndex((call) => call.id === message?.tool_call_id);
   let index = messages.length;
   while (rank(messages[index - 1]) > rank(result)) index--;
   messages.splice(index, 0, result);

@@ -40,7 +40,10 @@ export function recall(state: SessionState, receipt: Receipt | undefined): Accep
 
 export function checkSameRequest(earlier: string | undefined, receipt: Receipt): void {
   if (earlier === receipt.request) return;
-  throw new Refusal("idempotency_mismatch", "This Idempotency-Key was used with another body. Use a new key.");
+  throw new Refusal(
+    "idempotency_mismatch",
+    "This Idempotency-Key was used with another body. Use a new key.",
+  );
 }
 
 export function checkNotBusy(state: SessionState, options?: { queue: boolean }): void {
@@ -57,8 +60,25 @@ export function checkAtRest(state: SessionState): void {
 }
 
 export function decideSend(state: SessionState, send: Send): Draft[] {
-  const { prompt: text, by, receipt, images, delivery = "steer", output_schema, kind, source, command } = send;
-  const message: Message = { id: newId("m"), role: "user", kind, text, source, ...(images?.length && { images }) };
+  const {
+    prompt: text,
+    by,
+    receipt,
+    images,
+    delivery = "steer",
+    output_schema,
+    kind,
+    source,
+    command,
+  } = send;
+  const message: Message = {
+    id: newId("m"),
+    role: "user",
+    kind,
+    text,
+    source,
+    ...(images?.length && { images }),
+  };
   const input = { turn_id: newId("t"), message, by, receipt };
   if (command === "aside") return [{ type: "command.started", ...input }];
   if (send.unless_busy) checkNotBusy(state, { queue: delivery === "queue" });
@@ -70,7 +90,10 @@ export function decideSend(state: SessionState, send: Send): Draft[] {
   const joins = delivery !== "queue" && !command && !message.images && !output_schema;
   if (!turn || turn.isCommand || !joins) {
     if (state.queue.length >= LIMITS.queued_turns) {
-      throw new Refusal("queue_full", `${LIMITS.queued_turns} turns are queued. Wait for some to end, or cancel them.`);
+      throw new Refusal(
+        "queue_full",
+        `${LIMITS.queued_turns} turns are queued. Wait for some to end, or cancel them.`,
+      );
     }
     return [{ type: "turn.queued", ...own }];
   }
@@ -82,7 +105,13 @@ export function decideSend(state: SessionState, send: Send): Draft[] {
   checkInboxRoom(state, text);
   const steer = { ...message, kind: kind ?? "steer" };
   return [
-    { type: "message.queued", ...input, turn_id: turn.id, message: steer, ...(delivery === "cut" && { cut: true }) },
+    {
+      type: "message.queued",
+      ...input,
+      turn_id: turn.id,
+      message: steer,
+      ...(delivery === "cut" && { cut: true }),
+    },
   ];
 }
 
@@ -94,7 +123,10 @@ export interface Note {
   receipt?: Receipt;
 }
 
-export function decideNote(state: SessionState, { text, source, kind = "note", by, receipt }: Note): Draft[] {
+export function decideNote(
+  state: SessionState,
+  { text, source, kind = "note", by, receipt }: Note,
+): Draft[] {
   const message = { id: newId("m"), role: "user", kind, text, source };
   if (!state.turn) return [{ type: "message.added", message, by, receipt }];
   checkInboxRoom(state, text);
@@ -104,7 +136,10 @@ export function decideNote(state: SessionState, { text, source, kind = "note", b
 function checkInboxRoom({ inbox }: SessionState, text: string): void {
   const characters = inbox.reduce((sum, entry) => sum + entry.message.text.length, text.length);
   if (inbox.length < LIMITS.queued_turns && characters <= INBOX_CHARACTERS) return;
-  throw new Refusal("queue_full", "Too many messages are waiting for the running turn. Wait for it to read them.");
+  throw new Refusal(
+    "queue_full",
+    "Too many messages are waiting for the running turn. Wait for it to read them.",
+  );
 }
 
 export interface Answering {
@@ -114,11 +149,16 @@ export interface Answering {
   receipt?: Receipt;
 }
 
-export function decideAnswer(state: SessionState, answering: Answering, level: ParentLevel): Draft[] {
+export function decideAnswer(
+  state: SessionState,
+  answering: Answering,
+  level: ParentLevel,
+): Draft[] {
   const { question_id, by, receipt } = answering;
   const question = state.question?.question;
   if (question?.id !== question_id) {
-    if (!state.settledQuestions.has(question_id)) throw new Refusal("not_found", "This session has no such question.");
+    if (!state.settledQuestions.has(question_id))
+      throw new Refusal("not_found", "This session has no such question.");
     throw new Refusal(
       "already_answered",
       "That question has been settled: it was answered first elsewhere, or its turn ended.",
@@ -131,7 +171,10 @@ export function decideAnswer(state: SessionState, answering: Answering, level: P
   const stops = isOwnOffer(question) && effectOf(question, answer) !== "spend";
   if (!stops) return [answered];
   const detail = `The turn reached its step limit and was not continued${answer.text ? `: ${answer.text}` : "."}`;
-  return [answered, ...endTurn({ ...state, question: undefined }, turn_id, { status: "limit", detail, by })];
+  return [
+    answered,
+    ...endTurn({ ...state, question: undefined }, turn_id, { status: "limit", detail, by }),
+  ];
 }
 
 /** What an answer does. With no option chosen, nothing is allowed. */
@@ -143,9 +186,13 @@ export function effectOf(question: Pick<Question, "options" | "effects">, answer
 function validAnswer(question: Question, { options: typed = [], text, dismiss }: Answer): Answer {
   const { options: labels, kind } = question;
   const invalid = (why: string): Refusal =>
-    new Refusal("invalid_request", `${why} The options are: ${labels.map((label) => `"${label}"`).join(", ")}.`, {
-      options: labels,
-    });
+    new Refusal(
+      "invalid_request",
+      `${why} The options are: ${labels.map((label) => `"${label}"`).join(", ")}.`,
+      {
+        options: labels,
+      },
+    );
   const labelFor = (given: string): string => {
     const loose = labels.filter((label) => label.toLowerCase() === given.trim().toLowerCase());
     const label = labels.includes(given) ? given : loose.length === 1 && loose[0];
@@ -160,10 +207,13 @@ function validAnswer(question: Question, { options: typed = [], text, dismiss }:
   }
   if (options.length > 1 && !question.multi_select) throw invalid("Choose one option only.");
   if (options.length === 0 && !text?.trim()) throw invalid("Give `options`, `text` or `dismiss`.");
-  if (options.length === 0 && !question.allow_freeform) throw invalid("This question takes no free answer.");
+  if (options.length === 0 && !question.allow_freeform)
+    throw invalid("This question takes no free answer.");
   // Nobody would read it, while its writer believes that they set a condition.
   if (kind !== "question" && text?.trim() && effectOf(question, { options }) !== "deny") {
-    throw invalid("Text is the reason for a refusal, and cannot go with this option. Send a message instead.");
+    throw invalid(
+      "Text is the reason for a refusal, and cannot go with this option. Send a message instead.",
+    );
   }
   return { options, text };
 }

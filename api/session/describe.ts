@@ -8,13 +8,23 @@ function statusOf(state: SessionState): SessionStatus {
 }
 
 function contextOf({ context, totals: { usage } }: SessionState): ContextUse {
-  const share = usage.input_tokens > 0 ? Number((usage.cached_tokens / usage.input_tokens).toFixed(3)) : undefined;
+  const share =
+    usage.input_tokens > 0
+      ? Number((usage.cached_tokens / usage.input_tokens).toFixed(3))
+      : undefined;
   return { used_tokens: context.used, window_tokens: context.window, cache_hit_share: share };
 }
 
 /** The session as its log alone tells it: with no worker, and its own `parent_answers`. */
 export function describeSession(state: SessionState): Session {
-  const { title, auto_title, model, model_alias: _alias, plugin_commands: _commands, ...setup } = state.setup;
+  const {
+    title,
+    auto_title,
+    model,
+    model_alias: _alias,
+    plugin_commands: _commands,
+    ...setup
+  } = state.setup;
   return {
     id: state.id,
     title: title || auto_title || null,
@@ -50,6 +60,9 @@ export function describeStats(state: SessionState): SessionStats {
     usage,
     context: contextOf(state),
     first_token_ms: timed.replies > 0 ? Math.round(timed.firstTokenMs / timed.replies) : undefined,
-    tokens_per_second: timed.writingMs > 0 ? Math.round((timed.outputTokens * 1e4) / timed.writingMs) / 10 : undefined,
+    tokens_per_second:
+      timed.writingMs > 0
+        ? Math.round((timed.outputTokens * 1e4) / timed.writingMs) / 10
+        : undefined,
   };
 }

@@ -81,7 +81,8 @@ const FOLDS: Folds = {
     const { message } = event;
     state.messages.push(event.seq);
     if (message.role === "assistant") return foldReply(state, event);
-    if (state.inbox.length > 0) state.inbox = state.inbox.filter((entry) => entry.message.id !== message.id);
+    if (state.inbox.length > 0)
+      state.inbox = state.inbox.filter((entry) => entry.message.id !== message.id);
     if (message.kind === "turn_note") state.noted = true;
     noteInput(state, event);
     notePreview(state, message);
@@ -130,13 +131,20 @@ export function fold(state: SessionState, event: SessionEvent): void {
   foldKnown(state, event.type, event);
   foldBackground(state, event);
   if (event.receipt && event.type !== "session.created") {
-    state.receipts.set(event.receipt.key, { request: event.receipt.request, accepted: acceptedBy(event) });
+    state.receipts.set(event.receipt.key, {
+      request: event.receipt.request,
+      accepted: acceptedBy(event),
+    });
   }
   state.cursor = event.seq;
   state.updatedAt = event.at;
 }
 
-function foldKnown<Type extends EventType>(state: SessionState, type: Type, event: SessionEvent<Type>): void {
+function foldKnown<Type extends EventType>(
+  state: SessionState,
+  type: Type,
+  event: SessionEvent<Type>,
+): void {
   if (Object.hasOwn(FOLDS, type)) FOLDS[type]?.(state, event);
 }
 
@@ -144,8 +152,13 @@ function acceptedBy(event: SessionEvent): Accepted {
   const { turn_id } = event;
   const message_id = "message" in event ? event.message.id : undefined;
   if (event.type === "turn.queued") return { turn_id, delivery: "queued" };
-  if (event.type === "turn.started" || event.type === "command.started") return { turn_id, delivery: "started" };
-  return { turn_id, message_id, delivery: event.type === "message.queued" && event.cut ? "cut" : "steered" };
+  if (event.type === "turn.started" || event.type === "command.started")
+    return { turn_id, delivery: "started" };
+  return {
+    turn_id,
+    message_id,
+    delivery: event.type === "message.queued" && event.cut ? "cut" : "steered",
+  };
 }
 
 function recordTurn(state: SessionState, event: SessionEvent & { turn_id: string }): TurnRecord {
@@ -161,7 +174,8 @@ function recordTurn(state: SessionState, event: SessionEvent & { turn_id: string
 
 /** A turn that never queued has its prompt in the event after `turn.started`. */
 function noteInput(state: SessionState, event: SessionEvent & { message: Message }): void {
-  const record = state.turn?.promptId === event.message.id ? state.turnsById.get(state.turn.id) : undefined;
+  const record =
+    state.turn?.promptId === event.message.id ? state.turnsById.get(state.turn.id) : undefined;
   if (record && record.inputSeq === record.startSeq) record.inputSeq = event.seq;
 }
 
@@ -178,10 +192,14 @@ function settleQuestion(state: SessionState, event: { question_id: string }): vo
 function notePreview(state: SessionState, { kind, text }: Message): void {
   if (state.preview.final) return;
   if (kind === undefined) state.preview = { text: previewOf(text), final: true };
-  else if (kind === "note" && !state.preview.text) state.preview.text = previewOf(`note: ${previewOf(text)}`);
+  else if (kind === "note" && !state.preview.text)
+    state.preview.text = previewOf(`note: ${previewOf(text)}`);
 }
 
-function foldReply(state: SessionState, { message, seq, window_tokens }: SessionEvent<"message.added">): void {
+function foldReply(
+  state: SessionState,
+  { message, seq, window_tokens }: SessionEvent<"message.added">,
+): void {
   const { turn, totals } = state;
   const { usage, timing } = message;
   state.noted = false;

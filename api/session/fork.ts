@@ -17,7 +17,11 @@ const CONVERSATION: ReadonlySet<EventType> = new Set([
 ]);
 
 /** The settings that a fork, or the next link of a chain, starts with. */
-export function inheritedSetup({ archived: _archived, continued_by: _next, ...setup }: SessionSetup): SessionSetup {
+export function inheritedSetup({
+  archived: _archived,
+  continued_by: _next,
+  ...setup
+}: SessionSetup): SessionSetup {
   return setup;
 }
 
@@ -27,15 +31,21 @@ export function forkPoint(state: SessionState, turnId: string | undefined): numb
   const latest = running === undefined ? state.cursor : running - 1;
   if (turnId === undefined) return latest;
   const { endSeq } = knownTurn(state, turnId);
-  if (endSeq === undefined) throw new Refusal("busy", "That turn has not ended. Wait for it, or fork an earlier one.");
+  if (endSeq === undefined)
+    throw new Refusal("busy", "That turn has not ended. Wait for it, or fork an earlier one.");
   return Math.min(endSeq, latest);
 }
 
 /** Of a log's events, the finished conversation: nothing queued or open, and no work in the background. */
-export function* forkedEvents(state: SessionState, events: Iterable<SessionEvent>, until: number): Iterable<Draft> {
+export function* forkedEvents(
+  state: SessionState,
+  events: Iterable<SessionEvent>,
+  until: number,
+): Iterable<Draft> {
   for (const { seq: _seq, receipt: _receipt, ...event } of events) {
     const turn = state.turnsById.get(event.turn_id ?? "");
-    const finished = !turn || (turn.startSeq !== undefined && turn.endSeq !== undefined && turn.endSeq <= until);
+    const finished =
+      !turn || (turn.startSeq !== undefined && turn.endSeq !== undefined && turn.endSeq <= until);
     if (finished && CONVERSATION.has(event.type)) yield event;
   }
 }

@@ -25,7 +25,10 @@ export function firstAbove(ascending: readonly number[], floor: number): number 
   return low;
 }
 
-function endingAt(history: History, seq: number | undefined): SessionEvent<"turn.ended"> | undefined {
+function endingAt(
+  history: History,
+  seq: number | undefined,
+): SessionEvent<"turn.ended"> | undefined {
   const event = seq === undefined ? undefined : history.read(seq);
   return event?.type === "turn.ended" ? event : undefined;
 }
@@ -36,13 +39,25 @@ export function outcome(history: History, { cursor, turn_id }: WaitPoint): Outco
   const session_id = state.id;
   const ended = endingAt(
     history,
-    turn_id === undefined ? state.endings[firstAbove(state.endings, cursor)] : state.turnsById.get(turn_id)?.endSeq,
+    turn_id === undefined
+      ? state.endings[firstAbove(state.endings, cursor)]
+      : state.turnsById.get(turn_id)?.endSeq,
   );
   if (ended) {
     const { text, output, detail, usage, warnings } = ended;
     // The set is closed to clients, so an ending from a newer version has to be reported as one of today's.
     const status = ENDINGS.find((known) => known === ended.status) ?? "failed";
-    return { status, session_id, turn_id: ended.turn_id, cursor: ended.seq, text, output, detail, usage, warnings };
+    return {
+      status,
+      session_id,
+      turn_id: ended.turn_id,
+      cursor: ended.seq,
+      text,
+      output,
+      detail,
+      usage,
+      warnings,
+    };
   }
   const question = state.question?.question;
   // A command that runs beside the turn is not held up by the turn's question.
@@ -56,7 +71,12 @@ export function outcome(history: History, { cursor, turn_id }: WaitPoint): Outco
       warnings: warningsOf(state),
     };
   }
-  return { status: "running", session_id, turn_id: turn_id ?? (state.turn ?? state.queue[0])?.id, cursor };
+  return {
+    status: "running",
+    session_id,
+    turn_id: turn_id ?? (state.turn ?? state.queue[0])?.id,
+    cursor,
+  };
 }
 
 export function knownTurn(state: SessionState, id: string): TurnRecord {
@@ -66,7 +86,8 @@ export function knownTurn(state: SessionState, id: string): TurnRecord {
 }
 
 /** A queued turn's message comes before its start, and any other's just after. */
-export const firstSeqOf = ({ inputSeq, startSeq = inputSeq }: TurnRecord): number => Math.min(inputSeq, startSeq);
+export const firstSeqOf = ({ inputSeq, startSeq = inputSeq }: TurnRecord): number =>
+  Math.min(inputSeq, startSeq);
 
 export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRecord): Turn {
   const { state } = history;

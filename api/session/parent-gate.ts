@@ -23,7 +23,10 @@ export function mayApprove({ scope }: Sender): boolean {
 
 export function checkMayRunShell(sender: Sender): void {
   if (mayApprove(sender)) return;
-  throw new Refusal("forbidden", `Running a command with ! needs the scope approve, which "${sender.token}" lacks.`);
+  throw new Refusal(
+    "forbidden",
+    `Running a command with ! needs the scope approve, which "${sender.token}" lacks.`,
+  );
 }
 
 function allowedOptions(question: Question, sender: Sender, level: ParentLevel): string[] {
@@ -40,13 +43,19 @@ export function questionFor(question: Question, sender: Sender, level: ParentLev
 }
 
 /** Throws unless the sender may choose each of these options. */
-export function checkChoice(question: Question, chosen: string[], sender: Sender, level: ParentLevel): void {
+export function checkChoice(
+  question: Question,
+  chosen: string[],
+  sender: Sender,
+  level: ParentLevel,
+): void {
   const options = allowedOptions(question, sender, level);
   const refused = chosen.find((label) => !options.includes(label));
   if (refused === undefined) return;
   const continuing = question.kind === "continue";
   let cause = `Another agent may not choose "${refused}" while parent_answers is ${level}.`;
-  if (!continuing && !mayApprove(sender)) cause = `The token "${sender.token}" lacks the scope to allow an approval.`;
+  if (!continuing && !mayApprove(sender))
+    cause = `The token "${sender.token}" lacks the scope to allow an approval.`;
   else if (!continuing && level === "soft") cause = `Only a person may choose "${refused}" here.`;
   throw new Refusal(
     continuing ? "parent_continue_refused" : "parent_answers_refused",

@@ -6,5 +6,7 @@ export function parseCommand(prompt: string): ParsedCommand | undefined {
   if (text === "!rollback") return { name: "rollback", args: "" };
   if (/^!\s*[^\s![]/.test(text) || text.startsWith("![ ")) return { shell: text.slice(1).trim() };
   const name = text.match(/^\/([a-z][\w-]*)(?=\s|$)/i)?.[1];
-  return name === undefined ? undefined : { name: name.toLowerCase(), args: text.slice(name.length + 1).trim() };
+  return name === undefined
+    ? undefined
+    : { name: name.toLowerCase(), args: text.slice(name.length + 1).trim() };
 }

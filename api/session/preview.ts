@@ -18,5 +18,7 @@ function firstWords(text: string, pick: (line: string) => string): string {
 export function previewOf(text: string): string {
   const typed = firstWords(text, (line) => (line.startsWith(">") ? "" : line));
   const characters = [...(typed || firstWords(text, (line) => line.replace(/^[> \t]+/, "")))];
-  return characters.length > LENGTH ? `${characters.slice(0, LENGTH).join("")}…` : characters.join("");
+  return characters.length > LENGTH
+    ? `${characters.slice(0, LENGTH).join("")}…`
+    : characters.join("");
 }

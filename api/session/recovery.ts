@@ -12,7 +12,8 @@ export interface Recovery {
 
 /** What a worker writes first when it takes a session whose last heartbeat was `silentMs` ago. */
 export function recovery(state: SessionState, silentMs: number): Recovery {
-  const gone = (id: string, detail: string): Draft[] => endTurn(state, id, { status: "worker_gone", detail });
+  const gone = (id: string, detail: string): Draft[] =>
+    endTurn(state, id, { status: "worker_gone", detail });
   const command = "Its worker died while the command ran. It was not run again.";
   const drafts = [...state.asides].flatMap((id) => gone(id, command));
   const { turn } = state;
@@ -20,10 +21,16 @@ export function recovery(state: SessionState, silentMs: number): Recovery {
 
   const causes: Array<[boolean, string]> = [
     [turn.isCommand, command],
-    [silentMs >= RESUMABLE_FOR_MS, "Its worker died more than ten minutes ago. Send a message to go on."],
+    [
+      silentMs >= RESUMABLE_FOR_MS,
+      "Its worker died more than ten minutes ago. Send a message to go on.",
+    ],
     [turn.resumes >= 2, "Its worker died three times in one step. Send a message to go on."],
   ];
   const cause = causes.find(([applies]) => applies)?.[1];
   if (cause) return { drafts: [...drafts, ...gone(turn.id, cause)], alone: false };
-  return { drafts: [...drafts, { type: "turn.resumed", turn_id: turn.id }], alone: turn.resumes === 1 };
+  return {
+    drafts: [...drafts, { type: "turn.resumed", turn_id: turn.id }],
+    alone: turn.resumes === 1,
+  };
 }

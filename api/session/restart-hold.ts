@@ -4,10 +4,22 @@ import { hasRunningTasks } from "./background.ts";
 import { isOwnOffer, type SessionState } from "./state.ts";
 
 const HOLDS: ReadonlyArray<[RestartHold, string, (state: SessionState) => boolean]> = [
-  ["continue_offered", "the offer to continue waits for an answer", (s) => isOwnOffer(s.question?.question)],
-  ["relays_open", "a delegate's question is open here", (s) => s.question?.question.relayed_from !== undefined],
+  [
+    "continue_offered",
+    "the offer to continue waits for an answer",
+    (s) => isOwnOffer(s.question?.question),
+  ],
+  [
+    "relays_open",
+    "a delegate's question is open here",
+    (s) => s.question?.question.relayed_from !== undefined,
+  ],
   ["question_pending", "a question waits for an answer", (s) => s.question !== undefined],
-  ["command_running", "a command is running", (s) => s.turn?.isCommand === true || s.asides.size > 0],
+  [
+    "command_running",
+    "a command is running",
+    (s) => s.turn?.isCommand === true || s.asides.size > 0,
+  ],
   ["turn_running", "a turn is running", (s) => s.turn !== undefined],
   ["input_queued", "a turn is queued", (s) => s.queue.length > 0],
   ["background_tasks", "background tasks are running", hasRunningTasks],

@@ -11,7 +11,11 @@ export type TurnInput = Omit<Draft<"turn.queued">, "type">;
 export function startTurn({ message, ...input }: TurnInput): Draft[] {
   return [
     { type: "turn.started", ...input, message_id: message.id },
-    { type: input.is_command ? "command.started" : "message.added", turn_id: input.turn_id, message },
+    {
+      type: input.is_command ? "command.started" : "message.added",
+      turn_id: input.turn_id,
+      message,
+    },
   ];
 }
 
@@ -38,28 +42,52 @@ const TURN_NOTES: Partial<Record<Ending, string>> = {
 export const UNKNOWN_RESULT =
   "chi was interrupted while this call ran, so its result is unknown. Check what it did before you repeat it.";
 
-export function toolResult(turn_id: string, call: ToolCall, result: Omit<Message, "id" | "role">): Draft {
-  const message = { id: newId("m"), role: "tool", tool_call_id: call.id, tool_name: call.name, ...result };
+export function toolResult(
+  turn_id: string,
+  call: ToolCall,
+  result: Omit<Message, "id" | "role">,
+): Draft {
+  const message = {
+    id: newId("m"),
+    role: "tool",
+    tool_call_id: call.id,
+    tool_name: call.name,
+    ...result,
+  };
   return { type: "tool.finished", turn_id, message };
 }
 
 export function turnNote(turn_id: string, text: string): Draft<"message.added"> {
-  return { type: "message.added", turn_id, message: { id: newId("m"), role: "user", kind: "turn_note", text } };
+  return {
+    type: "message.added",
+    turn_id,
+    message: { id: newId("m"), role: "user", kind: "turn_note", text },
+  };
 }
 
 /** Hands the model the messages that joined the running turn. */
 export function readSteers(state: SessionState): Draft[] {
-  return unreadSteers(state).map((message) => ({ type: "message.added", turn_id: state.turn?.id, message }));
+  return unreadSteers(state).map((message) => ({
+    type: "message.added",
+    turn_id: state.turn?.id,
+    message,
+  }));
 }
 
 /**
  * Ends a running, queued or aside turn. Whatever interrupted a running one, the history stays valid:
  * every call gets a result and every unread message enters it.
  */
-export function endTurn(state: SessionState, turn_id: string, { reply, ...ending }: TurnEnding): Draft[] {
+export function endTurn(
+  state: SessionState,
+  turn_id: string,
+  { reply, ...ending }: TurnEnding,
+): Draft[] {
   const open = state.question?.question;
   const withdrawal: Draft[] =
-    open?.turn_id === turn_id ? [{ type: "question.withdrawn", turn_id, question_id: open.id }] : [];
+    open?.turn_id === turn_id
+      ? [{ type: "question.withdrawn", turn_id, question_id: open.id }]
+      : [];
   const { turn } = state;
   if (turn?.id !== turn_id) return [...withdrawal, { type: "turn.ended", turn_id, ...ending }];
 

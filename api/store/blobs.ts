@@ -5,7 +5,8 @@ import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, syncPath } from "./durable.ts";
 
 export const blobFolder = (sessionDir: string): string => join(sessionDir, "blobs");
-export const blobId = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex");
+export const blobId = (content: string | Uint8Array): string =>
+  createHash("sha256").update(content).digest("hex");
 export const isBlobId = (id: string): boolean => /^[0-9a-f]{64}$/.test(id);
 
 /** Where a session keeps the blob with this id. An id is a SHA-256, so it can never be a path. */
@@ -27,6 +28,7 @@ export function shareBlobs(fromSessionDir: string, toSessionDir: string): void {
   const [from, to] = [blobFolder(fromSessionDir), blobFolder(toSessionDir)];
   if (!existsSync(from)) return;
   mkdirSync(to, { mode: 0o700 });
-  for (const name of readdirSync(from)) if (!name.endsWith(".tmp")) linkSync(join(from, name), join(to, name));
+  for (const name of readdirSync(from))
+    if (!name.endsWith(".tmp")) linkSync(join(from, name), join(to, name));
   syncPath(to);
 }

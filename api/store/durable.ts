@@ -1,5 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { errnoOf, Refusal } from "../contract/refusal.ts";
 
@@ -14,7 +23,11 @@ export function syncPath(path: string): void {
 }
 
 /** Replaces a file, so that a reader or a crash finds either the old content or the new. */
-export function replaceFile(path: string, content: string | Uint8Array, { sync = true, mode = 0o600 } = {}): void {
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array,
+  { sync = true, mode = 0o600 } = {},
+): void {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -41,5 +54,8 @@ export function readIfPresent(path: string): string | undefined {
 /** A full disk as a refusal; any other error unchanged. */
 export function storageError(error: unknown): unknown {
   if (!["ENOSPC", "EDQUOT", "EFBIG"].includes(errnoOf(error) ?? "")) return error;
-  return new Refusal("storage_full", "The disk that holds chi's state is full. Free some space, then try again.");
+  return new Refusal(
+    "storage_full",
+    "The disk that holds chi's state is full. Free some space, then try again.",
+  );
 }

@@ -1,5 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, rmSync, statSync, watch, writeSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  rmSync,
+  statSync,
+  watch,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../contract/refusal.ts";
 
@@ -64,7 +74,8 @@ export class Journal {
     let head: string | undefined;
     let offset = 0;
     const next = (): Set<string> | "all" => {
-      if (!statSync(this.path, { throwIfNoEntry: false })?.size && !this.record(randomUUID())) return "all";
+      if (!statSync(this.path, { throwIfNoEntry: false })?.size && !this.record(randomUUID()))
+        return "all";
       const fd = this.open();
       try {
         const text = (from: number, length: number): string => {

@@ -34,7 +34,8 @@ export function* linesOf(fd: number, from: number, to: number): Generator<Line> 
     if (at < chunk.length) pieces.push(chunk.subarray(at));
     position += chunk.length;
   }
-  if (pieces.length > 0) yield { text: Buffer.concat(pieces).toString(), start, end: position, terminated: false };
+  if (pieces.length > 0)
+    yield { text: Buffer.concat(pieces).toString(), start, end: position, terminated: false };
 }
 
 function parseRecord(text: string): LogRecord | undefined {
@@ -75,7 +76,12 @@ export class LogReader {
   /** False once the file has been replaced or cut back, as a repair does: then a new reader is needed. */
   isCurrent(): boolean {
     const stat = statSync(this.path, { throwIfNoEntry: false });
-    return !this.misfit && stat !== undefined && stat.size >= this.size && stat.ino === (this.inode ?? stat.ino);
+    return (
+      !this.misfit &&
+      stat !== undefined &&
+      stat.size >= this.size &&
+      stat.ino === (this.inode ?? stat.ino)
+    );
   }
 
   /**
@@ -125,7 +131,12 @@ export class LogReader {
   /** Set while the last event's line has no line feed. */
   protected unterminatedAt?: number;
 
-  private applyOne(record: LogRecord, offset: number, line: number, apply: (event: SessionEvent) => void): void {
+  private applyOne(
+    record: LogRecord,
+    offset: number,
+    line: number,
+    apply: (event: SessionEvent) => void,
+  ): void {
     try {
       apply(record.more ? eventOf(record) : record);
     } catch (error) {
@@ -145,7 +156,10 @@ export class LogReader {
 
   private damage(line: number, why: string): Refusal {
     const where = `${this.path}, line ${line + this.blankLines},`;
-    return new Refusal("damaged", `${where} is damaged: ${why}. \`chi doctor --repair\` mends it and keeps a backup.`);
+    return new Refusal(
+      "damaged",
+      `${where} is damaged: ${why}. \`chi doctor --repair\` mends it and keeps a backup.`,
+    );
   }
 
   /** The events after `after`, up to `until`, read as they are consumed. */

@@ -1,4 +1,12 @@
-import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  writeSync,
+} from "node:fs";
 import type { Draft, SessionEvent } from "../contract/events.ts";
 import { replaceFile, storageError } from "./durable.ts";
 import { LogReader } from "./log-reader.ts";
@@ -19,7 +27,9 @@ export class LogWriter extends LogReader {
     const at = new Date().toISOString();
     const events = drafts.map((draft, index) => numbered(draft, this.cursor + index + 1, at));
     const lines = events.map((event, index) =>
-      Buffer.from(`${JSON.stringify(index < events.length - 1 ? { ...event, more: true } : event)}\n`),
+      Buffer.from(
+        `${JSON.stringify(index < events.length - 1 ? { ...event, more: true } : event)}\n`,
+      ),
     );
     const lead = Buffer.from(this.unterminatedAt === undefined ? "" : "\n");
     this.write(Buffer.concat([lead, ...lines]));

@@ -1,4 +1,12 @@
-import { closeSync, fstatSync, ftruncateSync, futimesSync, readFileSync, statSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  ftruncateSync,
+  futimesSync,
+  readFileSync,
+  statSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { lockFile } from "../base/file-lock.ts";
 import { errnoOf } from "../contract/refusal.ts";
@@ -72,7 +80,8 @@ export class OwnerLock {
     if (fd === undefined) return undefined;
     const { mtimeMs, size } = fstatSync(fd);
     const previous = size > 0 ? parseOwner(readFileSync(fd, "utf8")) : undefined;
-    if (!awaited(previous, mtimeMs) || previous?.socket === socket) return new OwnerLock(fd, mtimeMs, size > 0);
+    if (!awaited(previous, mtimeMs) || previous?.socket === socket)
+      return new OwnerLock(fd, mtimeMs, size > 0);
     closeSync(fd);
     return undefined;
   }

@@ -62,7 +62,11 @@ export class SessionIndex {
     const old = this.byId.get(id);
     const dir = this.store.dirOf(id);
     const same = old && old.log === logStamp(dir);
-    const summary = same ? old : this.store.has(id) ? loadSummary(id, dir, this.store.cachedView(id)) : undefined;
+    const summary = same
+      ? old
+      : this.store.has(id)
+        ? loadSummary(id, dir, this.store.cachedView(id))
+        : undefined;
     if (summary) this.byId.set(id, summary);
     else this.byId.delete(id);
     if (keepOrder && !same) {
@@ -70,7 +74,8 @@ export class SessionIndex {
       if (summary) this.sorted.splice(this.indexOf(positionOf(summary)), 0, summary);
     }
     // A journal entry with the same log means that a worker came or went, which is a change too.
-    if ((old || summary) && (keepOrder || !same)) for (const listener of this.listeners) listener(id, summary);
+    if ((old || summary) && (keepOrder || !same))
+      for (const listener of this.listeners) listener(id, summary);
   }
 
   /** The index of the first summary at or after this position. */
@@ -87,7 +92,11 @@ export class SessionIndex {
 
   /** Last updated first, starting below `position`. Consume it before the next refresh. */
   *newestFirst(position?: string): Generator<Summary> {
-    for (let index = (position ? this.indexOf(position) : this.sorted.length) - 1; index >= 0; index--) {
+    for (
+      let index = (position ? this.indexOf(position) : this.sorted.length) - 1;
+      index >= 0;
+      index--
+    ) {
       const summary = this.sorted[index];
       if (summary) yield summary;
     }

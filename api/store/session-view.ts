@@ -9,7 +9,10 @@ import { LogReader } from "./log-reader.ts";
 export const logPath = (sessionDir: string): string => join(sessionDir, "events.jsonl");
 
 export function noSuchSession(id: string): Refusal {
-  return new Refusal("not_found", `There is no session ${id.slice(0, 64)}. \`chi sessions list\` shows them.`);
+  return new Refusal(
+    "not_found",
+    `There is no session ${id.slice(0, 64)}. \`chi sessions list\` shows them.`,
+  );
 }
 
 /** A session's state, folded from its log. */
@@ -34,7 +37,8 @@ export class SessionView implements History {
     } catch (error) {
       throw errnoOf(error) === "ENOENT" ? noSuchSession(this.state.id) : error;
     }
-    if (this.log.cursor === 0) throw new Refusal("damaged", `${this.log.path}, line 1, is damaged: it is cut short.`);
+    if (this.log.cursor === 0)
+      throw new Refusal("damaged", `${this.log.path}, line 1, is damaged: it is cut short.`);
     return this;
   }
 

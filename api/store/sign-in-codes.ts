@@ -35,7 +35,8 @@ export class SignInCodes {
     const expires = Date.now() + CODE_MINUTES * 60_000;
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      for (const entry of this.entries()) if (entry.expires <= Date.now()) rmSync(entry.path, { force: true });
+      for (const entry of this.entries())
+        if (entry.expires <= Date.now()) rmSync(entry.path, { force: true });
       writeFileSync(join(this.folder, `${hashOf(code)}.${scope}.${expires}`), "", { mode: 0o600 });
     } catch (error) {
       throw storageError(error);
@@ -68,7 +69,12 @@ export class SignInCodes {
     return (existsSync(this.folder) ? readdirSync(this.folder) : []).map((name) => {
       const [hash = "", scope, expires] = name.split(".");
       const path = join(this.folder, name);
-      return { path, hash, scope: SCOPES.find((known) => known === scope), expires: Number(expires) };
+      return {
+        path,
+        hash,
+        scope: SCOPES.find((known) => known === scope),
+        expires: Number(expires),
+      };
     });
   }
 }

@@ -48,14 +48,18 @@ export class Store {
   }
 
   ids(): string[] {
-    return existsSync(this.sessions) ? readdirSync(this.sessions).filter((name) => UUID.test(name)) : [];
+    return existsSync(this.sessions)
+      ? readdirSync(this.sessions).filter((name) => UUID.test(name))
+      : [];
   }
 
   /** The id that a UUID or a unique prefix names. */
   resolve(given: string): string {
     const prefix = given.toLowerCase();
     if (this.has(prefix)) return prefix;
-    const ids = /^[0-9a-f-]{1,35}$/.test(prefix) ? this.ids().filter((id) => id.startsWith(prefix)) : [];
+    const ids = /^[0-9a-f-]{1,35}$/.test(prefix)
+      ? this.ids().filter((id) => id.startsWith(prefix))
+      : [];
     if (ids.length > 1) {
       const detail = `${ids.length} sessions start with ${prefix}. Give more of the id.`;
       throw new Refusal("ambiguous_id", detail, { ids: ids.slice(0, 20) });
@@ -68,7 +72,9 @@ export class Store {
   view(id: string, synced?: number): SessionView {
     const cached = this.views.get(id);
     this.views.delete(id);
-    const view = (cached?.log.isCurrent() ? cached : new SessionView(id, this.dirOf(id))).refresh(synced);
+    const view = (cached?.log.isCurrent() ? cached : new SessionView(id, this.dirOf(id))).refresh(
+      synced,
+    );
     this.keep(id, view);
     return view;
   }

@@ -50,7 +50,9 @@ const TEXT_FIELDS = ["dir", "preview", "status", "created_at", "updated_at"];
 function savedSummary(id: string, sessionDir: string): Summary | undefined {
   try {
     const summary = JSON.parse(readIfPresent(summaryPath(sessionDir)) ?? "null");
-    const whole = summary?.session?.id === id && TEXT_FIELDS.every((name) => typeof summary.session[name] === "string");
+    const whole =
+      summary?.session?.id === id &&
+      TEXT_FIELDS.every((name) => typeof summary.session[name] === "string");
     return whole ? summary : undefined;
   } catch (error) {
     if (error instanceof SyntaxError || errnoOf(error)) return undefined;
@@ -59,7 +61,11 @@ function savedSummary(id: string, sessionDir: string): Summary | undefined {
 }
 
 /** A session's summary, or undefined if it is gone. A damaged session is listed, with its `problem`. */
-export function loadSummary(id: string, sessionDir: string, known?: SessionView): Summary | undefined {
+export function loadSummary(
+  id: string,
+  sessionDir: string,
+  known?: SessionView,
+): Summary | undefined {
   const stamp = logStamp(sessionDir);
   if (!stamp) return undefined;
   const saved = known ? undefined : savedSummary(id, sessionDir);
@@ -73,8 +79,12 @@ export function loadSummary(id: string, sessionDir: string, known?: SessionView)
   } catch (error) {
     const at = statSync(sessionDir, { throwIfNoEntry: false })?.mtime.toISOString();
     if (!at || errnoOf(error) === "not_found") return undefined;
-    const problem = error instanceof Refusal ? error.message : `Cannot read ${view.log.path}: ${messageOf(error)}`;
-    const readable = view.state.cursor > 0 ? view.state : { ...emptyState(id), createdAt: at, updatedAt: at };
+    const problem =
+      error instanceof Refusal
+        ? error.message
+        : `Cannot read ${view.log.path}: ${messageOf(error)}`;
+    const readable =
+      view.state.cursor > 0 ? view.state : { ...emptyState(id), createdAt: at, updatedAt: at };
     const session: Session = { ...describeSession(readable), status: "stopped", problem };
     // A fault of the system may pass, so it is not remembered.
     return { log: error instanceof Refusal ? stamp : "", needs_worker: false, session };

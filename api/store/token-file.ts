@@ -25,7 +25,10 @@ export function createTokenFile(path: string): void {
 /** The token in a file's text, without the blank lines, comments, quotes or `Bearer` that it was saved with. */
 export function tokenIn(text: string, path: string): string {
   const mistake = (problem: string): Refusal =>
-    new Refusal("bad_config", `${path} ${problem}. It should hold one token, on a line of its own.`);
+    new Refusal(
+      "bad_config",
+      `${path} ${problem}. It should hold one token, on a line of its own.`,
+    );
   const lines = text
     .replace(/\p{Cf}/gu, "")
     .split("\n")
@@ -35,6 +38,7 @@ export function tokenIn(text: string, path: string): string {
   if (line === undefined) throw mistake("is empty");
   if (second !== undefined) throw mistake("has more than one line");
   const token = line.replace(/^["'“‘](.+)["'”’]$/, "$1").replace(/^Bearer\s+/i, "");
-  if (!/^[!-~]+$/.test(token)) throw mistake("has a space or a character that an HTTP header cannot carry");
+  if (!/^[!-~]+$/.test(token))
+    throw mistake("has a space or a character that an HTTP header cannot carry");
   return token;
 }

@@ -1,5 +1,13 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import { chmodSync, existsSync, type FSWatcher, mkdirSync, realpathSync, statSync, watch } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  type FSWatcher,
+  mkdirSync,
+  realpathSync,
+  statSync,
+  watch,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { CachedFile } from "../base/cached-file.ts";
@@ -45,7 +53,10 @@ function namedIn(text: string | undefined, path: string): Named[] {
     return z.array(Named).parse(JSON.parse(text ?? "[]"));
   } catch (error) {
     const why = error instanceof SyntaxError ? messageOf(error) : "an entry is not a token";
-    throw new Refusal("bad_config", `${path} is damaged (${why}). Mend it, or delete it to revoke every named token.`);
+    throw new Refusal(
+      "bad_config",
+      `${path} is damaged (${why}). Mend it, or delete it to revoke every named token.`,
+    );
   }
 }
 
@@ -54,7 +65,10 @@ function watchFolder(folder: string, onEvent: () => void): FSWatcher {
     return watch(folder, { persistent: false }, onEvent).on("error", onEvent);
   } catch (error) {
     const wayOut = "On Linux, raise fs.inotify.max_user_instances and max_user_watches";
-    throw new Refusal("unavailable", `chi cannot watch for revoked tokens (${messageOf(error)}). ${wayOut}.`);
+    throw new Refusal(
+      "unavailable",
+      `chi cannot watch for revoked tokens (${messageOf(error)}). ${wayOut}.`,
+    );
   }
 }
 
@@ -77,7 +91,12 @@ export class Tokens {
     const namedPath = join(stateDir, "tokens.json");
     this.namedFile = new CachedFile(namedPath, (text) => {
       const named = namedIn(text, namedPath);
-      return { named, keys: named.map((entry) => keyOf(entry.name, entry.scope, Buffer.from(entry.sha256, "hex"))) };
+      return {
+        named,
+        keys: named.map((entry) =>
+          keyOf(entry.name, entry.scope, Buffer.from(entry.sha256, "hex")),
+        ),
+      };
     });
   }
 
@@ -87,7 +106,8 @@ export class Tokens {
     const { path } = this.mainFile;
     if (this.tokenFile === undefined && !this.mainFile.get()) createTokenFile(path);
     const token = this.mainFile.get()?.token;
-    if (token === undefined) throw new Refusal("bad_config", `The token file ${path} does not exist.`);
+    if (token === undefined)
+      throw new Refusal("bad_config", `The token file ${path} does not exist.`);
     return token;
   }
 
@@ -99,15 +119,24 @@ export class Tokens {
         "A token's name is up to 64 letters, digits and . _ @ -, such as ci-deploy.",
       );
     }
-    if (!SCOPES.includes(scope)) throw new Refusal("invalid_request", `A scope is one of ${SCOPES.join(", ")}.`);
+    if (!SCOPES.includes(scope))
+      throw new Refusal("invalid_request", `A scope is one of ${SCOPES.join(", ")}.`);
     const token = newToken();
     await this.change((named) => {
-      if ([MAIN, ...named.map((entry) => entry.name)].some((taken) => taken.toLowerCase() === name.toLowerCase())) {
+      if (
+        [MAIN, ...named.map((entry) => entry.name)].some(
+          (taken) => taken.toLowerCase() === name.toLowerCase(),
+        )
+      ) {
         throw new Refusal("conflict", `There is already a token named ${name}. Pick another name.`);
       }
-      if (named.length >= MAX_NAMED) throw new Refusal("conflict", `There are ${MAX_NAMED} tokens. Revoke some first.`);
+      if (named.length >= MAX_NAMED)
+        throw new Refusal("conflict", `There are ${MAX_NAMED} tokens. Revoke some first.`);
       const created_at = new Date().toISOString();
-      return [...named, { name, scope, created_at, sha256: sha256(token).toString("hex"), ...marks }];
+      return [
+        ...named,
+        { name, scope, created_at, sha256: sha256(token).toString("hex"), ...marks },
+      ];
     });
     return token;
   }
@@ -120,22 +149,32 @@ export class Tokens {
 
   /** Revokes a token only if `signIn` made it: one that was pasted into a browser may be in use elsewhere. */
   async signOut(name: string): Promise<void> {
-    await this.change((named) => named.filter((entry) => !(entry.signed_in && entry.name === name)));
+    await this.change((named) =>
+      named.filter((entry) => !(entry.signed_in && entry.name === name)),
+    );
   }
 
   /** The named tokens, oldest first. */
   list(): { name: string; scope: Scope; created_at: string }[] {
-    return this.namedFile.get().named.map(({ name, scope, created_at }) => ({ name, scope, created_at }));
+    return this.namedFile
+      .get()
+      .named.map(({ name, scope, created_at }) => ({ name, scope, created_at }));
   }
 
   async revoke(name: string): Promise<void> {
     if (name === MAIN) {
-      throw new Refusal("invalid_request", `The main token cannot be revoked. Replace it in ${this.mainFile.path}.`);
+      throw new Refusal(
+        "invalid_request",
+        `The main token cannot be revoked. Replace it in ${this.mainFile.path}.`,
+      );
     }
     await this.change((named) => {
       const kept = named.filter((entry) => entry.name.toLowerCase() !== name.toLowerCase());
       if (kept.length < named.length) return kept;
-      throw new Refusal("not_found", `No token is named ${JSON.stringify(name)}. "chi token ls" lists them.`);
+      throw new Refusal(
+        "not_found",
+        `No token is named ${JSON.stringify(name)}. "chi token ls" lists them.`,
+      );
     });
   }
 
@@ -167,7 +206,9 @@ export class Tokens {
       dirname(path),
       dirname(existsSync(path) ? realpathSync(path) : path),
     ]);
-    const watchers = [...folders].filter((folder) => existsSync(folder)).map((folder) => watchFolder(folder, check));
+    const watchers = [...folders]
+      .filter((folder) => existsSync(folder))
+      .map((folder) => watchFolder(folder, check));
     check();
     return () => {
       for (const watcher of watchers) watcher.close();
@@ -177,13 +218,19 @@ export class Tokens {
   /** A file that cannot be used lets nobody in; `main` and `list` say what is wrong with it. */
   private keys(): Key[] {
     const [main, named] = [this.mainFile.result(), this.namedFile.result()];
-    return [...(!main || main instanceof Refusal ? [] : [main.key]), ...(named instanceof Refusal ? [] : named.keys)];
+    return [
+      ...(!main || main instanceof Refusal ? [] : [main.key]),
+      ...(named instanceof Refusal ? [] : named.keys),
+    ];
   }
 
   private async change(edit: (named: Named[]) => Named[]): Promise<void> {
     this.secureStateDir();
     await withLock(join(this.stateDir, "tokens.lock"), () => {
-      replaceFile(this.namedFile.path, `${JSON.stringify(edit(this.namedFile.get().named), null, 2)}\n`);
+      replaceFile(
+        this.namedFile.path,
+        `${JSON.stringify(edit(this.namedFile.get().named), null, 2)}\n`,
+      );
     });
   }
 
@@ -194,7 +241,10 @@ export class Tokens {
     } catch (error) {
       const full = storageError(error);
       if (full instanceof Refusal) throw full;
-      throw new Refusal("bad_config", `chi cannot use its state folder (${messageOf(error)}). Set XDG_STATE_HOME.`);
+      throw new Refusal(
+        "bad_config",
+        `chi cannot use its state folder (${messageOf(error)}). Set XDG_STATE_HOME.`,
+      );
     }
   }
 }

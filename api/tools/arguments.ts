@@ -48,9 +48,14 @@ const ObjectSchema = z.object({
   additionalProperties: z.unknown().optional(),
 });
 
-export function without(schema: Record<string, unknown>, names: readonly string[] = []): Record<string, unknown> {
+export function without(
+  schema: Record<string, unknown>,
+  names: readonly string[] = [],
+): Record<string, unknown> {
   if (names.length === 0) return schema;
-  const properties = Object.entries(schema.properties ?? {}).filter(([name]) => !names.includes(name));
+  const properties = Object.entries(schema.properties ?? {}).filter(
+    ([name]) => !names.includes(name),
+  );
   return { ...schema, properties: Object.fromEntries(properties) };
 }
 
@@ -71,10 +76,14 @@ export function parseArguments<Args>(
     if (name === undefined) {
       if (isOpen) mended.set(key, value);
       // Many models add a `description` of the call, which asks for nothing.
-      else if (value !== null && key !== "description") faults.push(`there is no argument ${key.slice(0, 50)}`);
+      else if (value !== null && key !== "description")
+        faults.push(`there is no argument ${key.slice(0, 50)}`);
     } else if (mended.has(name)) {
       faults.push(`${name} is given twice`);
-    } else if (value !== null && !(value === "" && !required.includes(name) && properties[name]?.type !== "string")) {
+    } else if (
+      value !== null &&
+      !(value === "" && !required.includes(name) && properties[name]?.type !== "string")
+    ) {
       mended.set(name, asType(value, properties[name]?.type));
     }
   }
@@ -82,12 +91,16 @@ export function parseArguments<Args>(
   if (parsed.success && faults.length === 0) return parsed.data;
   for (const { path, message } of parsed.error?.issues.slice(0, 5) ?? []) {
     const name = path.join(".");
-    faults.push(path.length === 1 && !mended.has(name) ? `${name} is missing` : `${name}: ${message}`);
+    faults.push(
+      path.length === 1 && !mended.has(name) ? `${name} is missing` : `${name}: ${message}`,
+    );
   }
   const usage = Object.keys(properties)
     .filter((name) => !unlisted.includes(name))
     .map((name) => (required.includes(name) ? name : `${name}?`));
-  throw new Error(`Bad arguments: ${faults.join("; ")}. Call ${spec.name}(${usage.join(", ")}) again.`);
+  throw new Error(
+    `Bad arguments: ${faults.join("; ")}. Call ${spec.name}(${usage.join(", ")}) again.`,
+  );
 }
 
 function asType(value: unknown, type: unknown): unknown {

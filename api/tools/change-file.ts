@@ -36,7 +36,11 @@ export function previewChange(path: string, change: Change, context: ToolContext
 }
 
 /** Reads, changes and saves a file, while no other session, in any worker, does the same to it. */
-export function changeFile(path: string, change: Change, context: ToolContext): Promise<ToolResult> {
+export function changeFile(
+  path: string,
+  change: Change,
+  context: ToolContext,
+): Promise<ToolResult> {
   return explainingErrors(path, context, async () => {
     const deadline = Date.now() + LOCK_PATIENCE_MS;
     for (let pause = 1; Date.now() < deadline; pause = Math.min(pause * 2, 20)) {
@@ -46,7 +50,11 @@ export function changeFile(path: string, change: Change, context: ToolContext): 
       const done = handle
         ? await update(target, handle, change, context).finally(() => handle.close())
         : await create(target, change);
-      if (done) return { text: done.text, diff: await diffOf(shownPath(path, context.dir), done.before, done.bytes) };
+      if (done)
+        return {
+          text: done.text,
+          diff: await diffOf(shownPath(path, context.dir), done.before, done.bytes),
+        };
       await sleep(pause);
     }
     throw new Error(`Another program keeps ${path} locked. Try again when it has finished.`);
@@ -71,25 +79,35 @@ async function followLinks(path: string): Promise<string> {
   if (target === undefined) return name;
   // Only the system can follow `..`, so a target with one must lead to a folder that exists.
   const next = isAbsolute(target) ? target : `${folder}/${target}`;
-  return followLinks(next.split("/").includes("..") ? join(await realpath(dirname(next)), basename(next)) : next);
+  return followLinks(
+    next.split("/").includes("..") ? join(await realpath(dirname(next)), basename(next)) : next,
+  );
 }
 
 async function readWhole(path: string, handle: FileHandle): Promise<Buffer> {
   if ((await handle.stat()).size <= MAX_FILE_BYTES) return handle.readFile();
-  throw new Error(`${path} is over ${MAX_FILE_BYTES / 2 ** 20} MiB. Change it with execute (sed, or a script).`);
+  throw new Error(
+    `${path} is over ${MAX_FILE_BYTES / 2 ** 20} MiB. Change it with execute (sed, or a script).`,
+  );
 }
 
 /** Undefined when another writer came first, and the change must be worked out again. */
 type Attempt = Promise<(Changed & { before?: Buffer }) | undefined>;
 
-async function update(path: string, handle: FileHandle, change: Change, { sessionDir }: ToolContext): Attempt {
+async function update(
+  path: string,
+  handle: FileHandle,
+  change: Change,
+  { sessionDir }: ToolContext,
+): Attempt {
   if (!lock(handle)) return undefined;
   const [stats, current] = await Promise.all([handle.stat(), stat(path).catch(unlessMissing)]);
   // The lock's last holder may have renamed a new file over the one that was opened here.
   if (stats.ino !== current?.ino) return undefined;
   const before = await readWhole(path, handle);
   const changed = change(before);
-  if (!changed.bytes.equals(before)) await saveFile(path, { handle, stats, bytes: before }, changed.bytes, sessionDir);
+  if (!changed.bytes.equals(before))
+    await saveFile(path, { handle, stats, bytes: before }, changed.bytes, sessionDir);
   return { ...changed, before };
 }
 
@@ -122,6 +140,6 @@ async function diffOf(name: string, before: Buffer | undefined, after: Buffer): 
   if (isBinary(after) || (before && isBinary(before))) return `Binary file ${name} differs\n`;
   const text = (bytes: Buffer): string =>
     new TextDecoder(encodingOf(bytes).encoding, { ignoreBOM: true }).decode(bytes);
-  const { unifiedDiff } = await import("./unified-diff.part.ts");
+  const { unifiedDiff } = await import("./unified-diff.ts");
   return unifiedDiff(name, before && text(before), text(after));
 }

@@ -17,7 +17,11 @@ export function plainText(output: string): string {
  * Turns a finished command's file into at most `limit` characters, and removes it. If it holds more, it becomes a blob
  * without ever being in memory whole.
  */
-export async function takeOutput(path: string, sessionDir: string, limit: number): Promise<ToolResult> {
+export async function takeOutput(
+  path: string,
+  sessionDir: string,
+  limit: number,
+): Promise<ToolResult> {
   const file = await open(path);
   try {
     const { size } = await file.stat();

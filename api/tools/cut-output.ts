@@ -4,12 +4,16 @@ import type { ToolContext, ToolResult } from "./tool.ts";
 
 /** At most the first `length` UTF-16 units, never ending in half a character. */
 export function headOf(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, Math.max(0, length)).replace(/[\ud800-\udbff]$/, "");
+  return text.length <= length
+    ? text
+    : text.slice(0, Math.max(0, length)).replace(/[\ud800-\udbff]$/, "");
 }
 
 /** At most the last `length` UTF-16 units, never starting with half a character. */
 export function tailOf(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(text.length - length).replace(/^[\udc00-\udfff]/, "");
+  return text.length <= length
+    ? text
+    : text.slice(text.length - length).replace(/^[\udc00-\udfff]/, "");
 }
 
 /** The start of `head` and the end of `tail` around a note, within `limit`. The end gets more: errors are there. */
@@ -31,7 +35,10 @@ export function cutNote(size: string, path: string): string {
 }
 
 /** Keeps a result within `max_tool_output_chars`: the model gets both ends, and the path of the whole. */
-export function cutOutput(result: ToolResult, context: Pick<ToolContext, "sessionDir" | "config">): ToolResult {
+export function cutOutput(
+  result: ToolResult,
+  context: Pick<ToolContext, "sessionDir" | "config">,
+): ToolResult {
   const { text } = result;
   const limit = context.config.max_tool_output_chars;
   if (text.length <= limit) return result;
@@ -40,7 +47,10 @@ export function cutOutput(result: ToolResult, context: Pick<ToolContext, "sessio
     const note = cutNote(`${text.length} characters`, blobPath(context.sessionDir, outputId));
     return { ...result, text: joinEnds(text, note, text, limit), outputId };
   } catch (error) {
-    return { ...result, text: joinEnds(text, `Cut here. The rest was not saved: ${messageOf(error)}`, text, limit) };
+    return {
+      ...result,
+      text: joinEnds(text, `Cut here. The rest was not saved: ${messageOf(error)}`, text, limit),
+    };
   }
 }
 

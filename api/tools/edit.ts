@@ -19,10 +19,12 @@ type Args = z.infer<typeof parameters>;
 
 export const editTool: Tool = defineTool({
   name: "edit",
-  description: "Replace old_text, which must occur once unless replace_all, or else lines start_line to end_line.",
+  description:
+    "Replace old_text, which must occur once unless replace_all, or else lines start_line to end_line.",
   parameters,
   effects: ({ path }, context) => ({ writes: [toolPath(path, context)] }),
-  preview: (args, context) => previewChange(toolPath(args.path, context), editing(args, context), context),
+  preview: (args, context) =>
+    previewChange(toolPath(args.path, context), editing(args, context), context),
   run: (args, context) => changeFile(toolPath(args.path, context), editing(args, context), context),
 });
 
@@ -45,8 +47,11 @@ export function editedLines(
 function editing(args: Args, context: ToolContext): Change {
   const name = shownPath(toolPath(args.path, context), context.dir);
   return (before) => {
-    if (!before) throw new Error(`${name} does not exist. Check the path, or create it with write.`);
-    const { bytes, text } = args.old_text ? byText(before, args.old_text, args) : byLines(before, args);
+    if (!before)
+      throw new Error(`${name} does not exist. Check the path, or create it with write.`);
+    const { bytes, text } = args.old_text
+      ? byText(before, args.old_text, args)
+      : byLines(before, args);
     return { bytes, text: `Edited ${name}${text}${encodingWarning(before, args.new_text)}` };
   };
 }
@@ -54,16 +59,20 @@ function editing(args: Args, context: ToolContext): Change {
 /** Lines beside `old_text` narrow the search. Models that fill in every argument write 0 for none. */
 function byText(before: Buffer, old_text: string, args: Args): Changed {
   const { start_line: first = 0, end_line: last = 0 } = args;
-  const lines = first > 0 || last > 0 ? { first, last: last > 0 ? last : Number.POSITIVE_INFINITY } : undefined;
+  const lines =
+    first > 0 || last > 0 ? { first, last: last > 0 ? last : Number.POSITIVE_INFINITY } : undefined;
   const { bytes, count, line } = replaceText(before, { ...args, old_text }, lines);
   return { bytes, text: ` ${count === 1 ? "at" : `in ${count} places, from`} line ${line}.` };
 }
 
 /** Nothing is guessed here, as there is no old text to show a guess wrong. */
 function byLines(before: Buffer, { start_line: first, end_line: last, new_text }: Args): Changed {
-  if (!first && !last) throw new Error("Give old_text, or start_line and end_line. For a whole file, use write.");
+  if (!first && !last)
+    throw new Error("Give old_text, or start_line and end_line. For a whole file, use write.");
   if (!first || !last || first < 1 || last < first) {
-    throw new Error("Give both start_line and end_line: the first and the last line to replace, counted from 1.");
+    throw new Error(
+      "Give both start_line and end_line: the first and the last line to replace, counted from 1.",
+    );
   }
   const { bytes, count, followed } = replaceLines(before, { first, last }, new_text);
   const shift = count - (last - first + 1);

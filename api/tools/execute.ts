@@ -2,7 +2,11 @@ import { rm, stat } from "node:fs/promises";
 import * as z from "zod";
 import { messageOf } from "../contract/refusal.ts";
 import { explainingErrors, toolPath } from "../workspace/paths.ts";
-import { type CommandExit, type RunningCommand, startCommand } from "../workspace/processes/command.ts";
+import {
+  type CommandExit,
+  type RunningCommand,
+  startCommand,
+} from "../workspace/processes/command.ts";
 import { plainText, takeOutput } from "./command-output.ts";
 import { tailOf } from "./cut-output.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
@@ -15,25 +19,40 @@ const parameters = z.object({ command: z.string().min(1), cwd: z.string().option
 export type ExecuteArgs = z.infer<typeof parameters>;
 
 /** Takes over a command that is still running, and returns the text for the model. If it throws, the command ends. */
-export type HandOff = (running: RunningCommand, args: ExecuteArgs, context: ToolContext) => string | Promise<string>;
+export type HandOff = (
+  running: RunningCommand,
+  args: ExecuteArgs,
+  context: ToolContext,
+) => string | Promise<string>;
 
 export function executeTool(handOff?: HandOff): Tool {
   return defineTool({
     name: "execute",
-    description: "Run a bash command and return its output. Each call is a new shell, with no stdin or terminal.",
+    description:
+      "Run a bash command and return its output. Each call is a new shell, with no stdin or terminal.",
     parameters,
     effects: ({ command, cwd }, context) => ({ command, cwd: toolPath(cwd, context) }),
-    run: (args, context) => execute(args, context, context.config.execute.on_timeout === "kill" ? undefined : handOff),
+    run: (args, context) =>
+      execute(args, context, context.config.execute.on_timeout === "kill" ? undefined : handOff),
   });
 }
 
-async function execute(args: ExecuteArgs, context: ToolContext, handOff?: HandOff): Promise<ToolResult> {
+async function execute(
+  args: ExecuteArgs,
+  context: ToolContext,
+  handOff?: HandOff,
+): Promise<ToolResult> {
   const cwd = toolPath(args.cwd, context);
   if (!(await explainingErrors(cwd, context, () => stat(cwd))).isDirectory()) {
     throw new Error(`${cwd} is not a folder. Give a folder as cwd, or leave it out.`);
   }
   if (context.signal.aborted) return { text: "[Canceled before it started.]", error: true };
-  const running = startCommand({ command: args.command, cwd, env: context.env, sessionDir: context.sessionDir });
+  const running = startCommand({
+    command: args.command,
+    cwd,
+    env: context.env,
+    sessionDir: context.sessionDir,
+  });
   const cause = await waitFor(running, context, handOff !== undefined);
   if (cause === "exit") return resultOf(running, context);
 
@@ -53,7 +72,11 @@ async function execute(args: ExecuteArgs, context: ToolContext, handOff?: HandOf
 
 type Cause = "exit" | "cancel" | "patience";
 
-async function waitFor(running: RunningCommand, context: ToolContext, yieldsToSteer: boolean): Promise<Cause> {
+async function waitFor(
+  running: RunningCommand,
+  context: ToolContext,
+  yieldsToSteer: boolean,
+): Promise<Cause> {
   const { signal, steered, config } = context;
   const timers: NodeJS.Timeout[] = [];
   const settled = new AbortController();
@@ -76,22 +99,30 @@ async function waitFor(running: RunningCommand, context: ToolContext, yieldsToSt
 
 function exitNotes({ exitCode, signal, leftRunning }: CommandExit): string[] {
   return [
-    leftRunning > 0 && "Processes are still running in the background. What they print from now on is discarded.",
+    leftRunning > 0 &&
+      "Processes are still running in the background. What they print from now on is discarded.",
     signal && `Ended by ${signal}.`,
     exitCode && `Exit code ${exitCode}.`,
   ].filter((note) => typeof note === "string");
 }
 
-async function resultOf(running: RunningCommand, context: ToolContext, stopped?: string): Promise<ToolResult> {
+async function resultOf(
+  running: RunningCommand,
+  context: ToolContext,
+  stopped?: string,
+): Promise<ToolResult> {
   const exit = await running.done;
   const notes = stopped ? [stopped] : exitNotes(exit);
-  if (exit.outputFailure) notes.unshift(`Only the end of the output was kept: ${exit.outputFailure}`);
+  if (exit.outputFailure)
+    notes.unshift(`Only the end of the output was kept: ${exit.outputFailure}`);
   const footer = notes.map((note) => `[${note}]`).join("\n");
   const room = Math.max(0, context.config.max_tool_output_chars - footer.length - 1);
   if (exit.outputFailure) await rm(running.outputPath, { force: true });
   const output = exit.outputFailure
     ? { text: tailOf(plainText(running.tail(room)), room) }
     : await takeOutput(running.outputPath, context.sessionDir, room);
-  const text = footer ? [output.text.replace(/\n$/, ""), footer].filter(Boolean).join("\n") : output.text;
+  const text = footer
+    ? [output.text.replace(/\n$/, ""), footer].filter(Boolean).join("\n")
+    : output.text;
   return { ...output, text: text || "[No output.]" };
 }

@@ -23,7 +23,7 @@ export const globTool: Tool = defineTool({
       throw new Error(`${root} is not a folder. Give a folder as path, or leave it out.`);
     }
     // Not ripgrep's own --glob, which overrides .gitignore.
-    const matches = (await import("./glob-matcher.part.ts")).globMatcher(pattern);
+    const matches = (await import("./glob-matcher.ts")).globMatcher(pattern);
     const found: string[] = [];
     const { timedOut, complaint } = await explainingErrors(root, context, () =>
       ripgrep(["--files"], root, context, /([^\0]*)\0/gy, ([, path = ""]) => {
@@ -31,7 +31,8 @@ export const globTool: Tool = defineTool({
         return found.length <= MAX_FILES;
       }),
     );
-    if (complaint && found.length === 0) throw new Error(`${complaint}\nUse execute with find instead.`);
+    if (complaint && found.length === 0)
+      throw new Error(`${complaint}\nUse execute with find instead.`);
     const more = `${timedOut ? `Stopped after ${SEARCH_SECONDS} s` : "More files match"}. Narrow the pattern or the path.`;
     const text = fitLines(
       found.slice(0, MAX_FILES).sort(),
@@ -56,5 +57,8 @@ function locate(
   const pattern = given.replace(/^\$(HOME|\{HOME\})\//, "~/");
   const folder = /^(?=\/|~\/|\.\.\/)[^*?[{]*\//.exec(pattern)?.[0];
   if (!folder) return { root: dir, pattern };
-  return { root: toolPath(folder, { dir, env: context.env }), pattern: `./${pattern.slice(folder.length)}` };
+  return {
+    root: toolPath(folder, { dir, env: context.env }),
+    pattern: `./${pattern.slice(folder.length)}`,
+  };
 }

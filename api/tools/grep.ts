@@ -22,13 +22,17 @@ const FORMAT = [
   `--max-count=${MAX_MATCHES + 1}`,
 ];
 /** ripgrep's remark on a binary file, or else a match: the path, a NUL, the line's number and its text. */
-const RECORD = /[^\0\n]*(binary file matches|stopped searching binary file)[^\0\n]*\n|([^\0]*)\0(\d+):([^\n]*)\n/gy;
+const RECORD =
+  /[^\0\n]*(binary file matches|stopped searching binary file)[^\0\n]*\n|([^\0]*)\0(\d+):([^\n]*)\n/gy;
 
 const parameters = z.object({
   pattern: z
     .string()
     .min(1)
-    .refine((pattern) => pattern.length <= 10_000 && !pattern.includes("\0"), "is too long or holds a NUL"),
+    .refine(
+      (pattern) => pattern.length <= 10_000 && !pattern.includes("\0"),
+      "is too long or holds a NUL",
+    ),
   path: z.string().optional(),
   glob: z.string().optional(),
   ignore_case: z.boolean().optional(),
@@ -42,7 +46,8 @@ export const grepTool: Tool = defineTool({
   parallel: true,
   resumable: true,
   effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
-  run: (args, context) => explainingErrors(toolPath(args.path, context), context, () => grep(args, context)),
+  run: (args, context) =>
+    explainingErrors(toolPath(args.path, context), context, () => grep(args, context)),
 });
 
 async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
@@ -53,9 +58,16 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
   const root = isFolder ? target : dirname(target);
   const isShown = await fileFilter(root, args.glob, isFolder, context);
   const found: Array<{ name: string; text: string }> = [];
-  const take = async ([, remark, path = "", line, text = ""]: RegExpMatchArray): Promise<boolean> => {
+  const take = async ([
+    ,
+    remark,
+    path = "",
+    line,
+    text = "",
+  ]: RegExpMatchArray): Promise<boolean> => {
     if (remark) {
-      if (!isFolder) found.push({ name: shownPath(target, context.dir), text: " a binary file, which matches" });
+      if (!isFolder)
+        found.push({ name: shownPath(target, context.dir), text: " a binary file, which matches" });
     } else if (await isShown(path.slice("./".length))) {
       found.push({
         name: shownPath(join(root, path), context.dir),
@@ -73,12 +85,19 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
     isFolder ? "./" : `./${basename(target)}`,
   ];
   let end = await ripgrep(search, root, context, RECORD, take);
-  const isLiteral = end.complaint !== undefined && found.length === 0 && /regex|pattern/.test(end.complaint);
+  const isLiteral =
+    end.complaint !== undefined && found.length === 0 && /regex|pattern/.test(end.complaint);
   if (isLiteral) end = await ripgrep(["--fixed-strings", ...search], root, context, RECORD, take);
-  if (end.complaint && found.length === 0) throw new Error(`${end.complaint}\nTry a simpler pattern.`);
+  if (end.complaint && found.length === 0)
+    throw new Error(`${end.complaint}\nTry a simpler pattern.`);
 
   const choices = args.pattern.split("\\|");
-  if (found.length === 0 && !end.timedOut && choices.length > 1 && choices.every((choice) => /\w/.test(choice))) {
+  if (
+    found.length === 0 &&
+    !end.timedOut &&
+    choices.length > 1 &&
+    choices.every((choice) => /\w/.test(choice))
+  ) {
     const either = await grep({ ...args, pattern: choices.join("|") }, context);
     return {
       text: either.text.startsWith("[No matches.")
@@ -96,10 +115,16 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
       `[No matches.${isFolder ? " Ignored, binary and secret files are searched only when given as path." : ""}]`,
     );
   }
-  if (isLiteral) lines.unshift("[The pattern is not a valid regex, so it was taken as plain text.]");
+  if (isLiteral)
+    lines.unshift("[The pattern is not a valid regex, so it was taken as plain text.]");
   const more = `${end.timedOut ? `Stopped after ${SEARCH_SECONDS} s` : "There are more matches"}. Narrow the pattern, path or glob.`;
   return {
-    text: fitLines(lines, context.config.max_tool_output_chars, more, end.timedOut || found.length > MAX_MATCHES),
+    text: fitLines(
+      lines,
+      context.config.max_tool_output_chars,
+      more,
+      end.timedOut || found.length > MAX_MATCHES,
+    ),
   };
 }
 
@@ -116,7 +141,7 @@ async function fileFilter(
   hidesSecrets: boolean,
   { env }: ToolContext,
 ): Promise<(path: string) => Promise<boolean>> {
-  const matches = glob ? (await import("./glob-matcher.part.ts")).globMatcher(glob) : () => true;
+  const matches = glob ? (await import("./glob-matcher.ts")).globMatcher(glob) : () => true;
   const real = await realpath(root);
   const { state, config } = pathsFor(env);
   // chi's tokens and API keys, when a search reaches them from a folder above.
@@ -124,7 +149,8 @@ async function fileFilter(
   const judge = async (path: string): Promise<boolean> => {
     const whole = join(real, path);
     return (
-      matches(path) && !(hidesSecrets && (own.some((each) => whole.startsWith(each)) || (await isSecretFile(whole))))
+      matches(path) &&
+      !(hidesSecrets && (own.some((each) => whole.startsWith(each)) || (await isSecretFile(whole))))
     );
   };
   // A file's matches come together, so remembering one verdict is enough.

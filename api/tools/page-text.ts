@@ -12,7 +12,9 @@ export function decodeBody(body: Buffer, contentType: string): string {
   const marked = { efbb: "utf-8", fffe: "utf-16le", feff: "utf-16be" }[body.toString("hex", 0, 2)];
   const meta = /<meta\s[^<>]*charset[^<>]*>/i.exec(body.toString("latin1", 0, 2048))?.[0] ?? "";
   try {
-    return new TextDecoder(marked ?? charset.exec(contentType)?.[1] ?? charset.exec(meta)?.[1]).decode(body);
+    return new TextDecoder(
+      marked ?? charset.exec(contentType)?.[1] ?? charset.exec(meta)?.[1],
+    ).decode(body);
   } catch (error) {
     if (errnoOf(error) !== "ERR_ENCODING_NOT_SUPPORTED") throw error;
     return body.toString();
@@ -49,7 +51,8 @@ export async function htmlToText(html: string, url: URL, signal: AbortSignal): P
       },
       link(element, walk, builder) {
         const href: string = element.attribs?.href ?? "#";
-        const target = !href.startsWith("#") && URL.canParse(href, url.href) ? new URL(href, url).href : "";
+        const target =
+          !href.startsWith("#") && URL.canParse(href, url.href) ? new URL(href, url).href : "";
         const isShown = target.startsWith("http") && target.length < 500;
         if (isShown) builder.addInline("[");
         walk(element.children, builder);
@@ -61,8 +64,14 @@ export async function htmlToText(html: string, url: URL, signal: AbortSignal): P
       },
     },
     selectors: [
-      ...["title", "h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, format: "heading" })),
-      ...["nav", "svg", "img", "template", "iframe", "[hidden]"].map((selector) => ({ selector, format: "skip" })),
+      ...["title", "h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({
+        selector,
+        format: "heading",
+      })),
+      ...["nav", "svg", "img", "template", "iframe", "[hidden]"].map((selector) => ({
+        selector,
+        format: "skip",
+      })),
       ...["td", "th"].map((selector) => ({ selector, format: "cell" })),
       ...["tr", "dt", "dd", "li"].map((selector) => ({
         selector,
@@ -91,6 +100,12 @@ function sliceEnd(html: string, start: number): number {
   if (html.length - start <= SLICE_CHARS) return html.length;
   const half = start + SLICE_CHARS / 2;
   const reach = html.slice(half, start + SLICE_CHARS);
-  const places = [[...reach.matchAll(BLOCK_START)].at(-1)?.index ?? -1, reach.lastIndexOf("<"), reach.lastIndexOf(" ")];
-  return half + (places.find((place) => place >= 0) ?? reach.replace(/[\ud800-\udbff]$/, "").length);
+  const places = [
+    [...reach.matchAll(BLOCK_START)].at(-1)?.index ?? -1,
+    reach.lastIndexOf("<"),
+    reach.lastIndexOf(" "),
+  ];
+  return (
+    half + (places.find((place) => place >= 0) ?? reach.replace(/[\ud800-\udbff]$/, "").length)
+  );
 }

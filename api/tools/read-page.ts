@@ -27,7 +27,10 @@ async function* pieces(file: FileHandle, encoding: Encoding): AsyncGenerator<str
 }
 
 /** The text from line `first` on, a little past what could fit, and the number of lines if the end was reached. */
-async function scan(file: FileHandle, request: PageRequest): Promise<{ text: string; total?: number }> {
+async function scan(
+  file: FileHandle,
+  request: PageRequest,
+): Promise<{ text: string; total?: number }> {
   const { first, limit, encoding, signal } = request;
   const deadline = Date.now() + SEEK_MS;
   let text = "";
@@ -46,7 +49,9 @@ async function scan(file: FileHandle, request: PageRequest): Promise<{ text: str
     else if (seen > COUNTED_CHARS) return { text };
     seen += piece.length - start;
     if (line < first && Date.now() > deadline) {
-      throw new Error(`Line ${first} is too far into this file to reach in time. Use execute with tail or sed.`);
+      throw new Error(
+        `Line ${first} is too far into this file to reach in time. Use execute with tail or sed.`,
+      );
     }
   }
   return { text, total: endsLine ? line - 1 : line };
@@ -65,7 +70,8 @@ export async function readPage(file: FileHandle, request: PageRequest): Promise<
 
   const room = limit - FOOTER_CHARS;
   const of = total === undefined ? "" : ` of ${total}`;
-  const onward = (line: number): string => (line === total ? "" : ` Go on with start_line=${line + 1}.`);
+  const onward = (line: number): string =>
+    line === total ? "" : ` Go on with start_line=${line + 1}.`;
   let end = 0;
   let line = first - 1;
   while (line < last && end < text.length) {
@@ -74,7 +80,8 @@ export async function readPage(file: FileHandle, request: PageRequest): Promise<
     end = next;
     line++;
   }
-  if (line >= first) return `${text.slice(0, end).replace(/\n$/, "")}\n[Lines ${first}-${line}${of}.${onward(line)}]`;
+  if (line >= first)
+    return `${text.slice(0, end).replace(/\n$/, "")}\n[Lines ${first}-${line}${of}.${onward(line)}]`;
   const start = headOf(text, room);
   const more = `sed -n ${first}p FILE | tail -c +${Buffer.byteLength(start) + 1} | head -c ${room}`;
   return `${start}\n[Line ${first}${of} is cut here. For more of it, execute: ${more}.${onward(first)}]`;

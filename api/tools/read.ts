@@ -49,19 +49,33 @@ interface LineRange {
 }
 
 /** `offset` is a first line and `limit` a count of lines. Models write 0 for "from the start", and 0 or -1 for "to the end". */
-function lineRange({ start_line = 0, end_line = 0, offset = 0, limit = 0 }: z.infer<typeof parameters>): LineRange {
-  if (start_line < 0 || offset < 0) throw new Error("Lines count from 1. For a file's last lines, execute tail.");
+function lineRange({
+  start_line = 0,
+  end_line = 0,
+  offset = 0,
+  limit = 0,
+}: z.infer<typeof parameters>): LineRange {
+  if (start_line < 0 || offset < 0)
+    throw new Error("Lines count from 1. For a file's last lines, execute tail.");
   if (limit < -1) throw new Error("limit is a number of lines. Give 1 or more, or leave it out.");
   const first = start_line || offset || 1;
   if (end_line < -1 || (end_line > 0 && end_line < first)) {
-    throw new Error("end_line is before start_line. Give the number of the last line to read, or leave it out.");
+    throw new Error(
+      "end_line is before start_line. Give the number of the last line to read, or leave it out.",
+    );
   }
-  if (offset > 1 && offset !== first) throw new Error("offset and start_line differ. Give start_line alone.");
+  if (offset > 1 && offset !== first)
+    throw new Error("offset and start_line differ. Give start_line alone.");
   const ends = [end_line, limit > 0 ? first + limit - 1 : 0].filter((line) => line > 0);
   return { first, last: Math.min(...ends) };
 }
 
-async function readOpened(file: FileHandle, path: string, range: LineRange, context: ToolContext): Promise<ToolResult> {
+async function readOpened(
+  file: FileHandle,
+  path: string,
+  range: LineRange,
+  context: ToolContext,
+): Promise<ToolResult> {
   const head = await readHead(file, 8192);
   if (sniffImage(head)) return readImage(file, basename(path), context);
   if (isBinary(head)) {
@@ -73,25 +87,46 @@ async function readOpened(file: FileHandle, path: string, range: LineRange, cont
   }
   const { encoding } = encodingOf(head);
   const { signal, config } = context;
-  return { text: await readPage(file, { ...range, encoding, signal, limit: config.max_tool_output_chars }) };
+  return {
+    text: await readPage(file, { ...range, encoding, signal, limit: config.max_tool_output_chars }),
+  };
 }
 
-async function readImage(file: FileHandle, name: string, context: ToolContext): Promise<ToolResult> {
-  if (!context.vision) throw new Error(`${name} is an image, and you cannot see images. Tell the user if it matters.`);
+async function readImage(
+  file: FileHandle,
+  name: string,
+  context: ToolContext,
+): Promise<ToolResult> {
+  if (!context.vision)
+    throw new Error(`${name} is an image, and you cannot see images. Tell the user if it matters.`);
   if ((await file.stat()).size > LIMITS.image_bytes) {
-    throw new Error(`${name} is an image over ${LIMITS.image_bytes / 1e6} MB. Make a smaller copy, and read that.`);
+    throw new Error(
+      `${name} is an image over ${LIMITS.image_bytes / 1e6} MB. Make a smaller copy, and read that.`,
+    );
   }
-  const image = await ingestImage(context.sessionDir, await file.readFile(), name, context.config.image);
-  return { text: `[The image ${image.name}, shown at ${image.width}x${image.height}.]`, images: [image] };
+  const image = await ingestImage(
+    context.sessionDir,
+    await file.readFile(),
+    name,
+    context.config.image,
+  );
+  return {
+    text: `[The image ${image.name}, shown at ${image.width}x${image.height}.]`,
+    images: [image],
+  };
 }
 
 async function listFolder(path: string, { config }: ToolContext): Promise<string> {
   const names: string[] = [];
   for await (const entry of await opendir(path)) {
-    if (names.push(shownPath(`/${entry.name}`, "/") + (entry.isDirectory() ? "/" : "")) > MAX_ENTRIES) break;
+    if (
+      names.push(shownPath(`/${entry.name}`, "/") + (entry.isDirectory() ? "/" : "")) > MAX_ENTRIES
+    )
+      break;
   }
   const more = "More entries are not shown. Find them with glob.";
   return (
-    fitLines(names.sort(), config.max_tool_output_chars, more, names.length > MAX_ENTRIES) || "[The folder is empty.]"
+    fitLines(names.sort(), config.max_tool_output_chars, more, names.length > MAX_ENTRIES) ||
+    "[The folder is empty.]"
   );
 }

@@ -1,4 +1,11 @@
-import { type Lines, lineAt, lineEndings, startOfLine, withEndings, withLf } from "./replace-text.ts";
+import {
+  type Lines,
+  lineAt,
+  lineEndings,
+  startOfLine,
+  withEndings,
+  withLf,
+} from "./replace-text.ts";
 import { codeUnits, isBinary, isNotUtf8 } from "./text-encoding.ts";
 
 export interface ReplacedLines {
@@ -11,15 +18,21 @@ export interface ReplacedLines {
 
 /** Replaces whole lines, counted as `read` counts them, and changes no other byte. Empty text deletes them. */
 export function replaceLines(bytes: Buffer, { first, last }: Lines, text: string): ReplacedLines {
-  if (isBinary(bytes)) throw new Error("This is a binary file, which has no lines. Change it with execute.");
+  if (isBinary(bytes))
+    throw new Error("This is a binary file, which has no lines. Change it with execute.");
   const { content, from, toBytes } = codeUnits(bytes);
   if (content === "") throw new Error("The file is empty. Use write.");
   const total = lineAt(content, content.length - 1);
-  if (last > total) throw new Error(`The file ends at line ${total}. Read it again, and give lines up to ${total}.`);
+  if (last > total)
+    throw new Error(
+      `The file ends at line ${total}. Read it again, and give lines up to ${total}.`,
+    );
   const [start, end] = [startOfLine(content, first), startOfLine(content, last + 1)];
   const old = content.slice(start, end);
   if (text.includes("\ufffd") && isNotUtf8(toBytes(old))) {
-    throw new Error("\ufffd stands for bytes that are not UTF-8, and would destroy them. Use old_text between them.");
+    throw new Error(
+      "\ufffd stands for bytes that are not UTF-8, and would destroy them. Use old_text between them.",
+    );
   }
 
   // A newline at the end of `text` only ends its last line.

@@ -7,7 +7,14 @@ import type { ToolContext } from "./tool.ts";
 
 export const SEARCH_SECONDS = 20;
 /** Hidden files are searched, but not git's own; .gitignore counts outside a repository too. */
-const COMMON = ["--no-config", "--hidden", "--glob=!.git", "--no-require-git", "--null", "--no-messages"];
+const COMMON = [
+  "--no-config",
+  "--hidden",
+  "--glob=!.git",
+  "--no-require-git",
+  "--null",
+  "--no-messages",
+];
 
 export interface SearchEnd {
   timedOut: boolean;
@@ -19,7 +26,9 @@ async function ripgrepPath(): Promise<string> {
   try {
     return z.object({ rgPath: z.string() }).parse(await importModule("@vscode/ripgrep")).rgPath;
   } catch (error) {
-    throw new Error(`ripgrep is not installed (${messageOf(error)}). Use execute with grep or find.`);
+    throw new Error(
+      `ripgrep is not installed (${messageOf(error)}). Use execute with grep or find.`,
+    );
   }
 }
 
@@ -36,7 +45,11 @@ export async function ripgrep(
 ): Promise<SearchEnd> {
   const program = await ripgrepPath();
   signal.throwIfAborted();
-  const child = spawn(program, [...COMMON, ...args], { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program, [...COMMON, ...args], {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   await once(child, "spawn");
   const closed = once(child, "close");
   const end: SearchEnd = { timedOut: false };

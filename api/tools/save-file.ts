@@ -44,7 +44,12 @@ export async function viaDraft(
  * Gives an existing file new content. A rename is atomic, so it is used unless it would lose something: another hard
  * link, the owner, an ACL or another extended attribute.
  */
-export async function saveFile(path: string, file: OpenFile, bytes: Buffer, sessionDir: string): Promise<void> {
+export async function saveFile(
+  path: string,
+  file: OpenFile,
+  bytes: Buffer,
+  sessionDir: string,
+): Promise<void> {
   if (file.stats.nlink === 1 && !(await hasOwnAttributes(file.handle))) {
     try {
       return await viaDraft(path, bytes, file.stats, rename);
@@ -65,11 +70,17 @@ async function hasOwnAttributes(handle: FileHandle): Promise<boolean> {
 }
 
 async function writeFrom(handle: FileHandle, bytes: Buffer, start: number): Promise<void> {
-  for (let at = start; at < bytes.length; ) at += (await handle.write(bytes, at, bytes.length - at, at)).bytesWritten;
+  for (let at = start; at < bytes.length; )
+    at += (await handle.write(bytes, at, bytes.length - at, at)).bytesWritten;
 }
 
 /** Writes in place. A copy of the old content is kept until the new is on disk, in case of a crash in between. */
-async function overwrite(path: string, file: OpenFile, bytes: Buffer, sessionDir: string): Promise<void> {
+async function overwrite(
+  path: string,
+  file: OpenFile,
+  bytes: Buffer,
+  sessionDir: string,
+): Promise<void> {
   const { handle, stats, bytes: old } = file;
   const backup = join(sessionDir, "backups", randomUUID());
   await mkdir(dirname(backup), { recursive: true, mode: 0o700 });
@@ -85,12 +96,15 @@ async function overwrite(path: string, file: OpenFile, bytes: Buffer, sessionDir
       await handle.truncate(old.length);
       await writeFrom(handle, old, 0);
     } catch (failure) {
-      throw new Error(`${path} may be damaged (${messageOf(failure)}). Copy its old content back from ${backup}.`);
+      throw new Error(
+        `${path} may be damaged (${messageOf(failure)}). Copy its old content back from ${backup}.`,
+      );
     }
     await rm(backup);
     throw error;
   }
   await rm(backup);
   // Writing clears the set-id bits.
-  if (stats.mode & 0o6000 && stats.uid === process.getuid?.()) await handle.chmod(stats.mode & 0o7777);
+  if (stats.mode & 0o6000 && stats.uid === process.getuid?.())
+    await handle.chmod(stats.mode & 0o7777);
 }

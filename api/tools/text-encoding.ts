@@ -17,7 +17,9 @@ export function encodingOf(head: Buffer): { encoding: Encoding; mark: Buffer } {
 /** A NUL near the start, among much else that is not text: one stray NUL leaves a file readable. */
 export function isBinary(head: Buffer): boolean {
   const text = new TextDecoder(encodingOf(head).encoding).decode(head.subarray(0, 8000));
-  return text.includes("\0") && (text.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0) > text.length / 20;
+  return (
+    text.includes("\0") && (text.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0) > text.length / 20
+  );
 }
 
 /**
@@ -44,11 +46,13 @@ export function codeUnits(bytes: Buffer): CodeUnits {
     };
   }
   const even = body.length - (body.length % 2);
-  const ordered = (units: Buffer): Buffer => (encoding === "utf-16be" ? Buffer.from(units).swap16() : units);
+  const ordered = (units: Buffer): Buffer =>
+    encoding === "utf-16be" ? Buffer.from(units).swap16() : units;
   return {
     content: ordered(body.subarray(0, even)).toString("utf16le"),
     from: (text) => text,
-    toBytes: (content) => Buffer.concat([mark, ordered(Buffer.from(content, "utf16le")), body.subarray(even)]),
+    toBytes: (content) =>
+      Buffer.concat([mark, ordered(Buffer.from(content, "utf16le")), body.subarray(even)]),
   };
 }
 

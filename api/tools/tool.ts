@@ -77,8 +77,13 @@ interface ToolDefinition<Args> extends Traits {
 }
 
 export function defineTool<Args>(definition: ToolDefinition<Args>): Tool {
-  const { name, description, parameters, unlisted, parallel, resumable, effects, preview, run } = definition;
-  const describe = (): ToolSpec => ({ name, description, parameters: without(compactSchema(parameters), unlisted) });
+  const { name, description, parameters, unlisted, parallel, resumable, effects, preview, run } =
+    definition;
+  const describe = (): ToolSpec => ({
+    name,
+    description,
+    parameters: without(compactSchema(parameters), unlisted),
+  });
   return {
     name,
     parallel,

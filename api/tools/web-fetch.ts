@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Network } from "./fetch-page.part.ts";
+import type { Network } from "./fetch-page.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 /** `network` replaces the address rule, the resolver or the time limit. */
@@ -10,7 +10,7 @@ export function webFetchToolOn(network: Partial<Network>): Tool {
     parameters: z.object({ url: z.string().min(1) }),
     parallel: true,
     async run({ url }, { signal }) {
-      const { fetchPage } = await import("./fetch-page.part.ts");
+      const { fetchPage } = await import("./fetch-page.ts");
       return fetchPage(url, signal, network);
     },
   });

@@ -17,7 +17,8 @@ export const writeTool: Tool = defineTool({
   description: "Create or overwrite a file. Creates its folders.",
   parameters,
   effects: ({ path }, context) => ({ writes: [toolPath(path, context)] }),
-  preview: (args, context) => previewChange(toolPath(args.path, context), writing(args, context), context),
+  preview: (args, context) =>
+    previewChange(toolPath(args.path, context), writing(args, context), context),
   run: (args, context) => changeFile(toolPath(args.path, context), writing(args, context), context),
 });
 
@@ -30,7 +31,8 @@ function writing({ path, content }: z.infer<typeof parameters>, context: ToolCon
       );
     }
     const plain = Buffer.from(content);
-    const bytes = before && !isBinary(before) && content !== "" ? inStyleOf(before, content) : plain;
+    const bytes =
+      before && !isBinary(before) && content !== "" ? inStyleOf(before, content) : plain;
     const kept = bytes.equals(plain) ? "" : ", keeping its line endings and encoding";
     const done = `${before ? "Overwrote" : "Created"} ${name} (${bytes.length} bytes${kept}).`;
     return { bytes, text: done + encodingWarning(before, content) };
@@ -43,5 +45,7 @@ function inStyleOf(before: Buffer, content: string): Buffer {
   const hasMark = old.toBytes("").length > 0;
   const text = hasMark ? content.replace(/^\ufeff/, "") : content;
   const isCrlf = old.content.includes("\r\n") && !/(?<!\r)\n/.test(old.content);
-  return old.toBytes(old.from(isCrlf && !text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text));
+  return old.toBytes(
+    old.from(isCrlf && !text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text),
+  );
 }

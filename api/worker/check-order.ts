@@ -46,7 +46,10 @@ export function checkOrder(order: Order): void {
   const [wrong] =
     FIELDS.find(([name, fits]) => {
       const value = objectOf(order)[name];
-      return value === undefined ? name === "type" || NEEDED.get(order.type)?.includes(name) : !fits(value);
+      return value === undefined
+        ? name === "type" || NEEDED.get(order.type)?.includes(name)
+        : !fits(value);
     }) ?? [];
-  if (wrong) throw new Refusal("invalid_request", `An order's ${wrong} is missing or of the wrong type.`);
+  if (wrong)
+    throw new Refusal("invalid_request", `An order's ${wrong} is missing or of the wrong type.`);
 }

@@ -40,16 +40,24 @@ export class Dispatcher {
   async order(id: string, given: Order): Promise<OrderResult> {
     // A worker may die after it has written and before it has replied; the receipt makes the repeat harmless.
     const repeatable = given.type === "send" || given.type === "note" || given.type === "answer";
-    const order = repeatable && !given.receipt ? { ...given, receipt: { key: newId("k"), request: "" } } : given;
+    const order =
+      repeatable && !given.receipt
+        ? { ...given, receipt: { key: newId("k"), request: "" } }
+        : given;
     const needsOwner = order.type === "restart" || order.type === "release";
     const deadline = Date.now() + PATIENCE_MS;
     let [solo, deaths] = [false, 0];
-    for (let pause = 1; Date.now() < deadline && deaths < MOST_DEATHS; pause = Math.min(pause * 2, 200)) {
+    for (
+      let pause = 1;
+      Date.now() < deadline && deaths < MOST_DEATHS;
+      pause = Math.min(pause * 2, 200)
+    ) {
       const owner = await this.owner(id);
       if (!owner && needsOwner) return {};
       const link = owner ?? (await (solo ? this.soloFor(id) : this.pool.shared()));
       const reply = await link?.order(id, order);
-      if (reply?.refusal) throw new Refusal(reply.refusal.code, reply.refusal.detail, reply.refusal.fields);
+      if (reply?.refusal)
+        throw new Refusal(reply.refusal.code, reply.refusal.detail, reply.refusal.fields);
       if (reply?.result) return reply.result;
       this.owners.delete(id);
       if (!reply) deaths++;
@@ -57,7 +65,10 @@ export class Dispatcher {
       else if (link && reply?.redirect === "full") this.pool.retire(link);
       else await sleep(pause);
     }
-    throw new Refusal("unavailable", "No worker could take the session. The worker's log may say why; try again.");
+    throw new Refusal(
+      "unavailable",
+      "No worker could take the session. The worker's log may say why; try again.",
+    );
   }
 
   /** Orders that arrive together share the worker that is being started for their session. */

@@ -66,7 +66,8 @@ export class Followed {
       this.notify(message.size);
     } else if (message.op === "delta" && this.view) {
       this.live = withDelta(this.live, message.since, message.delta);
-      for (const watcher of this.watchers) if (watcher.deltas) watcher.changed(this.view, this.live);
+      for (const watcher of this.watchers)
+        if (watcher.deltas) watcher.changed(this.view, this.live);
     }
   }
 
@@ -98,7 +99,8 @@ export class Followed {
     const link = await dispatcher.owner(this.id);
     // Until it has been heard from, a worker may let go unnoticed; the journal tells of that too.
     if (!link || dispatcher.owners.get(this.id) !== link) needJournal();
-    if (link !== this.link) [this.link, this.live, this.deltasOn] = [link?.open ? link : undefined, undefined, false];
+    if (link !== this.link)
+      [this.link, this.live, this.deltasOn] = [link?.open ? link : undefined, undefined, false];
     this.notify(this.vouched());
     this.matchDeltas();
     const wanted = [...this.watchers].some((watcher) => watcher.wake);
@@ -115,7 +117,9 @@ export class Followed {
 
   private vouched(): number | undefined {
     const { dispatcher } = this.services;
-    return this.link && dispatcher.owners.get(this.id) === this.link ? dispatcher.vouched(this.id) : undefined;
+    return this.link && dispatcher.owners.get(this.id) === this.link
+      ? dispatcher.vouched(this.id)
+      : undefined;
   }
 
   private matchDeltas(): void {
@@ -134,6 +138,7 @@ export class Followed {
       news = error instanceof Error ? error : new Error(String(error));
     }
     this.view = news instanceof Error ? undefined : news;
-    for (const watcher of [...watchers]) if (this.watchers.has(watcher)) watcher.changed(news, this.live);
+    for (const watcher of [...watchers])
+      if (this.watchers.has(watcher)) watcher.changed(news, this.live);
   }
 }

@@ -91,7 +91,8 @@ export class HostedSession {
     const { agent, lock, host } = this;
     agent.load(!lock.abandoned);
     const { drafts, alone } = recovery(agent.state, Date.now() - lock.lastHeartbeat);
-    if (!host.solo && (alone || agent.features.some((feature) => feature.needsOwnWorker?.()))) return false;
+    if (!host.solo && (alone || agent.features.some((feature) => feature.needsOwnWorker?.())))
+      return false;
     lock.announce(host.self);
     this.opening = this.inLine(async () => {
       try {
@@ -115,7 +116,8 @@ export class HostedSession {
       return await this.inLine(() => this.carryOut(order));
     } catch (error) {
       // The worker was told to exit in the middle of the order, which the next one can carry out.
-      if (this.host.closing && error instanceof Refusal && error.code === "unavailable") return "moved";
+      if (this.host.closing && error instanceof Refusal && error.code === "unavailable")
+        return "moved";
       throw error;
     } finally {
       if (!this.announced && !this.agent.released.aborted) this.committed();
@@ -124,7 +126,9 @@ export class HostedSession {
 
   private inLine<T>(work: () => Promise<T>): Promise<T | "moved"> {
     this.waiting++;
-    const result = this.line.then(async (): Promise<T | "moved"> => (this.agent.released.aborted ? "moved" : work()));
+    const result = this.line.then(
+      async (): Promise<T | "moved"> => (this.agent.released.aborted ? "moved" : work()),
+    );
     const next = (): void => {
       this.waiting--;
       this.restartIdleTimer();
@@ -143,7 +147,10 @@ export class HostedSession {
     return result;
   }
 
-  private async restart({ when_idle, by }: Extract<Order, { type: "restart" }>): Promise<OrderResult["restart"]> {
+  private async restart({
+    when_idle,
+    by,
+  }: Extract<Order, { type: "restart" }>): Promise<OrderResult["restart"]> {
     const { agent, host } = this;
     const from_version = host.self.version;
     const { env, peers } = host.services;
@@ -152,7 +159,9 @@ export class HostedSession {
       const detail = `The session stays on ${from_version}. ${messageOf(error)}`;
       throw new Refusal("restart_refused", detail, { reason: "failed" });
     };
-    const successor = hold ? undefined : await spawnWorker(env, peers.store.stateDir, ["--solo"]).catch(failed);
+    const successor = hold
+      ? undefined
+      : await spawnWorker(env, peers.store.stateDir, ["--solo"]).catch(failed);
     // Orders have waited meanwhile, but a reminder or a report may have started a turn.
     hold ??= restartHold(agent.state);
     if (hold || !successor) {
@@ -174,13 +183,17 @@ export class HostedSession {
     this.inBackground(async () => {
       if (!due()) return;
       await this.restart({ type: "restart", when_idle: true }).catch((error) => {
-        agent.commit([{ type: "restart.finished", from_version: version, version, detail: messageOf(error) }]);
+        agent.commit([
+          { type: "restart.finished", from_version: version, version, detail: messageOf(error) },
+        ]);
       });
     });
   }
 
   private inBackground(work: () => Promise<void>): void {
-    this.inLine(work).catch((error) => this.agent.log.error({ session: this.id, err: error }, "housekeeping failed"));
+    this.inLine(work).catch((error) =>
+      this.agent.log.error({ session: this.id, err: error }, "housekeeping failed"),
+    );
   }
 
   private committed(): void {
@@ -215,7 +228,10 @@ export class HostedSession {
     this.lastUsed = performance.now();
     const { state, released, config } = this.agent;
     if (released.aborted || (state.turn && !state.question)) return;
-    const idleMs = Math.min(config.latest().session.idle_exit_minutes * 60_000 || Infinity, LONGEST_TIMER_MS);
+    const idleMs = Math.min(
+      config.latest().session.idle_exit_minutes * 60_000 || Infinity,
+      LONGEST_TIMER_MS,
+    );
     this.idleTimer = setTimeout(
       () => (this.idle ? this.sleep() : this.restartIdleTimer(HEARTBEAT_MS)),
       Math.max(state.question ? Math.min(idleMs, PARKED_MS) : idleMs, atLeastMs),

@@ -50,7 +50,8 @@ export class Hub implements Peers {
   follow(id: string, watcher: Watcher): () => void {
     const { store, dispatcher, log } = this;
     const followed =
-      this.followed.get(id) ?? new Followed(id, { store, dispatcher, log, needJournal: () => this.watchJournal() });
+      this.followed.get(id) ??
+      new Followed(id, { store, dispatcher, log, needJournal: () => this.watchJournal() });
     this.followed.set(id, followed);
     store.pinned.add(id);
     followed.add(watcher);
@@ -62,7 +63,11 @@ export class Hub implements Peers {
     };
   }
 
-  wait(id: string, from: Partial<WaitPoint>, { seconds, signal, wake, justOrdered }: WaitOptions): Promise<Outcome> {
+  wait(
+    id: string,
+    from: Partial<WaitPoint>,
+    { seconds, signal, wake, justOrdered }: WaitOptions,
+  ): Promise<Outcome> {
     const now = this.store.view(id, justOrdered ? this.dispatcher.vouched(id) : undefined);
     const point = { turn_id: from.turn_id, cursor: from.cursor ?? now.state.cursor };
     let latest = outcome(now, point);

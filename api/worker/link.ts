@@ -53,13 +53,20 @@ export class Link {
   order(session: string, order: Order): Promise<OrderReply | undefined> {
     if (!this.open) return Promise.resolve(undefined);
     if (this.socket.writableLength > MOST_BACKLOG) {
-      return Promise.reject(new Refusal("unavailable", "The session's worker is behind with its messages. Try again."));
+      return Promise.reject(
+        new Refusal("unavailable", "The session's worker is behind with its messages. Try again."),
+      );
     }
     const id = ++this.lastId;
     return new Promise((resolve, reject) => {
       const silence = setTimeout(() => {
         this.awaited.delete(id);
-        reject(new Refusal("unavailable", "The session's worker does not answer. Try again with the same key."));
+        reject(
+          new Refusal(
+            "unavailable",
+            "The session's worker does not answer. Try again with the same key.",
+          ),
+        );
       }, REPLY_MS);
       this.awaited.set(id, (reply) => {
         clearTimeout(silence);

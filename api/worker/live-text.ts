@@ -12,7 +12,8 @@ export interface LiveText {
 
 export function withDelta(live: LiveText | undefined, since: number, delta: Delta): LiveText {
   const { turn_id, message_id, channel, offset, text } = delta;
-  const next = live?.message_id === message_id ? live : { turn_id, message_id, since, channels: new Map() };
+  const next =
+    live?.message_id === message_id ? live : { turn_id, message_id, since, channels: new Map() };
   const before = next.channels.get(channel) ?? { text: "", resets: 0 };
   next.channels.set(
     channel,

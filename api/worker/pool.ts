@@ -9,7 +9,15 @@ import { Link, type LinkListener } from "./link.ts";
 import { runFolder, spawnWorker } from "./spawn.ts";
 
 /** A shell changes these between commands without the user meaning anything by it. */
-const VOLATILE = new Set(["_", "PWD", "OLDPWD", "SHLVL", "SSH_CLIENT", "SSH_CONNECTION", "INVOCATION_ID"]);
+const VOLATILE = new Set([
+  "_",
+  "PWD",
+  "OLDPWD",
+  "SHLVL",
+  "SSH_CLIENT",
+  "SSH_CONNECTION",
+  "INVOCATION_ID",
+]);
 
 /**
  * A process's connections to workers. Sleeping sessions go to the one shared worker that has this process's
@@ -71,7 +79,10 @@ export class Pool {
     const folder = runFolder(this.stateDir);
     const settled = Object.entries(this.env).filter(([name]) => !VOLATILE.has(name));
     const identity = JSON.stringify([process.execPath, installStamp(), settled.sort()]);
-    const pointer = join(folder, `${createHash("sha256").update(identity).digest("hex").slice(0, 24)}.current`);
+    const pointer = join(
+      folder,
+      `${createHash("sha256").update(identity).digest("hex").slice(0, 24)}.current`,
+    );
     // Under a lock, or many commands that start together would each start a worker.
     return withLock(join(folder, "spawn.lock"), async () => {
       const path = readIfPresent(pointer);

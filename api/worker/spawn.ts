@@ -20,7 +20,10 @@ export function runFolder(stateDir: string): string {
   const folder = Buffer.byteLength(own) <= SOCKET_FOLDER_BYTES ? own : short;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const stat = lstatSync(folder);
-  if (folder === own || (stat.isDirectory() && stat.uid === process.getuid?.() && (stat.mode & 0o077) === 0)) {
+  if (
+    folder === own ||
+    (stat.isDirectory() && stat.uid === process.getuid?.() && (stat.mode & 0o077) === 0)
+  ) {
     return folder;
   }
   throw new Refusal("unavailable", `${folder} is not a private folder of this user's. Remove it.`);
@@ -29,7 +32,10 @@ export function runFolder(stateDir: string): string {
 /** The line that says why Node gave up, out of its stack trace. */
 function causeIn(stderr: string): string {
   const lines = stderr.split("\n").filter((line) => line.trim() !== "");
-  return (lines.find((line) => /^(\w*Error|\w*Refusal)\b/.test(line)) ?? lines.at(-1) ?? "").slice(0, 500);
+  return (lines.find((line) => /^(\w*Error|\w*Refusal)\b/.test(line)) ?? lines.at(-1) ?? "").slice(
+    0,
+    500,
+  );
 }
 
 /**
@@ -52,7 +58,10 @@ export function spawnWorker(env: Env, stateDir: string, flags: string[]): Promis
       child.kill("SIGKILL");
       // Its socket is a file too.
       if (/\blisten (ENOSPC|EDQUOT)\b/.test(cause)) reject(storageError({ code: "ENOSPC" }));
-      else reject(new Refusal("unavailable", `A worker could not start from ${WORKER_SCRIPT}: ${cause}`));
+      else
+        reject(
+          new Refusal("unavailable", `A worker could not start from ${WORKER_SCRIPT}: ${cause}`),
+        );
     };
     child.stderr.on("data", (chunk) => {
       stderr = (stderr + chunk).slice(-20_000);
@@ -65,7 +74,9 @@ export function spawnWorker(env: Env, stateDir: string, flags: string[]): Promis
       resolve(JSON.parse(ready));
     });
     child.on("error", (error) => fail(messageOf(error)));
-    child.on("close", (code, signal) => fail(causeIn(stderr) || `it ended with ${signal ?? `status ${code}`}`));
+    child.on("close", (code, signal) =>
+      fail(causeIn(stderr) || `it ended with ${signal ?? `status ${code}`}`),
+    );
   }).finally(() => {
     child.stdout.destroy();
     child.stderr.destroy();

@@ -20,7 +20,8 @@ export function supervise(hub: Hub, log: Logger): () => void {
   const stops = [
     hub.onAnyChange(refresh),
     hub.index.onChange((id, summary) => {
-      if (summary?.needs_worker) watched.set(id, watched.get(id) ?? hub.watch(id, refresh, { wake: true }));
+      if (summary?.needs_worker)
+        watched.set(id, watched.get(id) ?? hub.watch(id, refresh, { wake: true }));
       else {
         watched.get(id)?.();
         watched.delete(id);

@@ -9,7 +9,14 @@ import { checkOrder } from "./check-order.ts";
 import { type Host, HostedSession } from "./hosted-session.ts";
 import { installStamp } from "./install.ts";
 import { LiveCursor } from "./live-text.ts";
-import { type FromWorker, type OrderReply, type Redirect, readLines, sendLine, type ToWorker } from "./protocol.ts";
+import {
+  type FromWorker,
+  type OrderReply,
+  type Redirect,
+  readLines,
+  sendLine,
+  type ToWorker,
+} from "./protocol.ts";
 
 /** How long an empty worker waits for a session: long enough for its first, or for a script's next command. */
 const FIRST_SESSION_MS = 10_000;
@@ -42,7 +49,11 @@ export class Worker implements Host {
     readLines<ToWorker>(socket, async (message) => {
       const session = typeof message.session === "string" ? message.session : "";
       if (message.op === "order") {
-        sendLine(socket, { op: "reply", id: message.id, ...(await this.reply(session, message.order)) });
+        sendLine(socket, {
+          op: "reply",
+          id: message.id,
+          ...(await this.reply(session, message.order)),
+        });
       } else if (message.op === "deltas" && message.on) {
         wanted.add(session);
         const live = this.sessions.get(session)?.live;

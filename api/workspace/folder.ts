@@ -5,7 +5,8 @@ import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
 
 /** Why a session cannot work in this folder, if it cannot. */
 export function folderProblem(dir: string): string | undefined {
-  if (!isAbsolute(dir)) return `"${dir}" is not an absolute path. Give the folder's full path on the server's machine.`;
+  if (!isAbsolute(dir))
+    return `"${dir}" is not an absolute path. Give the folder's full path on the server's machine.`;
   try {
     return statSync(dir).isDirectory() ? undefined : `${dir} is not a folder.`;
   } catch (error) {
@@ -34,8 +35,14 @@ export function isWithin(path: string, folder: string): boolean {
 /** The real path of a folder in which a session may start. */
 export function allowedFolder(config: ConfigSource, given: string): string {
   const dir = realFolder(given);
-  const roots = config.latest().server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
-  if (roots.length === 0 || roots.some((root) => existsSync(root) && isWithin(dir, realFolder(root)))) return dir;
+  const roots = config
+    .latest()
+    .server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
+  if (
+    roots.length === 0 ||
+    roots.some((root) => existsSync(root) && isWithin(dir, realFolder(root)))
+  )
+    return dir;
   throw new Refusal(
     "bad_dir",
     `Sessions may start only under ${roots.join(", ")} (server.allowed_dirs), not in ${dir}.`,

@@ -19,12 +19,24 @@ export interface GitOutput {
 /** Variables that would point git at another repository, or change how it reads paths and prints diffs. */
 const REDIRECTS =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_\w+|(ALTERNATE_)?OBJECT_DIRECTOR\w+|NAMESPACE|\w+_PATHSPECS|DIFF_OPTS|EXTERNAL_DIFF)$/;
-const RUN_NOTHING = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "maintenance.auto=false"];
+const RUN_NOTHING = [
+  "-c",
+  "core.hooksPath=/dev/null",
+  "-c",
+  "core.fsmonitor=false",
+  "-c",
+  "maintenance.auto=false",
+];
 
 /** The user's environment, for a git that finds its repository from its folder, never prompts and speaks English. */
 export function gitEnv(env: GitEnv): GitEnv {
   const kept = Object.entries(env).filter(([name]) => !REDIRECTS.test(name));
-  return { ...Object.fromEntries(kept), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
+  return {
+    ...Object.fromEntries(kept),
+    LC_ALL: "C",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+  };
 }
 
 /** Runs git without hooks. A failure rejects with git's own words. */
@@ -57,7 +69,8 @@ export function runGit(args: string[], call: GitCall): Promise<GitOutput> {
     child.on("close", (code) => {
       clearTimeout(timer);
       const cut = size > maxBytes;
-      if (code === 0 || cut) resolve({ bytes: Buffer.concat(chunks, Math.min(size, maxBytes)), cut });
+      if (code === 0 || cut)
+        resolve({ bytes: Buffer.concat(chunks, Math.min(size, maxBytes)), cut });
       else reject(new Error(`git ${args[0]} failed: ${said.trim()}`));
     });
   });

@@ -16,7 +16,8 @@ function ownCopy(path: string, sessionDir: string | undefined): string {
 
 /** The absolute path that a model's path stands for. Guardrails and the tool both use this one. */
 export function toolPath(path: string | undefined, { dir, env, sessionDir }: Place): string {
-  if (path?.includes("\0")) throw new Error("A path cannot hold a NUL character. Give it again without one.");
+  if (path?.includes("\0"))
+    throw new Error("A path cannot hold a NUL character. Give it again without one.");
   return ownCopy(
     resolve(dir, path?.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => pathsFor(env).home) ?? "."),
     sessionDir,
@@ -27,7 +28,9 @@ export function toolPath(path: string | undefined, { dir, env, sessionDir }: Pla
 export function shownPath(path: string, dir: string): string {
   const inside = relative(dir, path);
   const shown =
-    /^\.\.(\/|$)/.test(inside) || isAbsolute(inside) ? path : inside.replace(/^(~|\$\{?HOME)/, "./$1") || ".";
+    /^\.\.(\/|$)/.test(inside) || isAbsolute(inside)
+      ? path
+      : inside.replace(/^(~|\$\{?HOME)/, "./$1") || ".";
   return /\p{Cc}/u.test(shown) ? JSON.stringify(shown) : shown;
 }
 
@@ -58,7 +61,8 @@ export async function explainingErrors<T>(
   } catch (error) {
     const advice = ADVICE[errnoOf(error) ?? ""];
     // Small models guess at absolute paths.
-    const hint = errnoOf(error) === "ENOENT" && !path.startsWith(`${dir}/`) ? ` You work in ${dir}.` : "";
+    const hint =
+      errnoOf(error) === "ENOENT" && !path.startsWith(`${dir}/`) ? ` You work in ${dir}.` : "";
     throw advice ? new Error(`${path.slice(0, 300)} ${advice}${hint}`, { cause: error }) : error;
   }
 }

@@ -11,7 +11,8 @@ const SECRET_PATHS = [
 ];
 const SAMPLE = /\/\.env\.(example|sample|template|dist)$|\.pub$/i;
 /** The header followed by key material, unlike source code that only mentions it. */
-const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn])*([\w+/]{40}|Proc-Type:|Version:|Comment:)/;
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn])*([\w+/]{40}|Proc-Type:|Version:|Comment:)/;
 
 function hasSecretName(path: string): boolean {
   return SECRET_PATHS.some((pattern) => pattern.test(path)) && !SAMPLE.test(path);
@@ -23,7 +24,9 @@ export async function isSecretFile(path: string): Promise<boolean> {
   // A file that cannot be checked, as when its name is not UTF-8, is judged by its name alone.
   const file = await openRegular(path).catch(() => undefined);
   try {
-    return file !== undefined && PRIVATE_KEY.test((await readHead(file, 16 * 1024)).toString("latin1"));
+    return (
+      file !== undefined && PRIVATE_KEY.test((await readHead(file, 16 * 1024)).toString("latin1"))
+    );
   } finally {
     await file?.close();
   }

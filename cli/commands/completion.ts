@@ -15,15 +15,17 @@ export function completion(cli: Cli): Command {
       ),
     )
     .action(async (shell: "bash" | "zsh" | "fish") =>
-      cli.out.raw((await import("../completion.part.ts")).SCRIPTS[shell]),
+      cli.out.raw((await import("../completion.ts")).SCRIPTS[shell]),
     );
 }
 
 /** What those scripts call, with the words typed so far. Having no description, it is not listed. */
 export function complete(cli: Cli): Command {
-  return new LocalCommand("__complete").argument("[word...]").action(async (words: string[], _, command: Command) => {
-    const { candidates } = await import("../completion.part.ts");
-    const [root = command] = lineageOf(command);
-    for (const line of await candidates(cli, root, words)) cli.out.line(line);
-  });
+  return new LocalCommand("__complete")
+    .argument("[word...]")
+    .action(async (words: string[], _, command: Command) => {
+      const { candidates } = await import("../completion.ts");
+      const [root = command] = lineageOf(command);
+      for (const line of await candidates(cli, root, words)) cli.out.line(line);
+    });
 }

@@ -13,11 +13,17 @@ async function run(cli: Cli, { repair = false }: { repair?: boolean }): Promise<
   if (cli.json) return cli.out.json(diagnosis);
 
   cli.out.table(
-    findings.map(({ status, detail, backup }) => [status, backup ? `${detail} Backup: ${backup}` : detail]),
+    findings.map(({ status, detail, backup }) => [
+      status,
+      backup ? `${detail} Backup: ${backup}` : detail,
+    ]),
   );
   for (const warning of warnings) cli.warn(warning);
-  const repaired = repair && findings.length > 0 ? `, ${findings.length - left.length} repaired` : "";
-  cli.out.line(`${count(sessions, "session")} in ${state_dir}: ${count(findings.length, "problem")}${repaired}.`);
+  const repaired =
+    repair && findings.length > 0 ? `, ${findings.length - left.length} repaired` : "";
+  cli.out.line(
+    `${count(sessions, "session")} in ${state_dir}: ${count(findings.length, "problem")}${repaired}.`,
+  );
   if (left.some(({ status }) => status === "repairable"))
     cli.out.line("`chi doctor --repair` mends what is repairable.");
 }
@@ -27,6 +33,9 @@ export function doctor(cli: Cli): Command {
     .description("check this machine's config and stored sessions")
     .option("--repair", "mend what can be mended; a log that changes is kept as a backup")
     .addOption(formatOption())
-    .addHelpText("after", `${examples("chi doctor", "chi doctor --repair")}\n\nExit: 0 no problem is left, 1 some are.`)
+    .addHelpText(
+      "after",
+      `${examples("chi doctor", "chi doctor --repair")}\n\nExit: 0 no problem is left, 1 some are.`,
+    )
     .action((flags: { repair?: boolean }) => run(cli, flags));
 }

@@ -5,13 +5,18 @@ import { examples, formatOption } from "../declare.ts";
 async function check(cli: Cli, command: string, flags: { dir?: string }): Promise<void> {
   const given = flags.dir ?? (cli.remoteName === undefined ? "." : undefined);
   const dir = given === undefined ? undefined : cli.folder(given, "--dir");
-  const found = await (await cli.connect()).call("post", "/v1/guardrails/check", { body: { command, dir } });
+  const found = await (await cli.connect()).call("post", "/v1/guardrails/check", {
+    body: { command, dir },
+  });
   if (cli.json) return cli.out.json(found);
   const { verdict, rule, reason, source, parts } = found;
   cli.out.fields({ verdict, rule, reason, source });
   if (parts.length < 2) return;
   cli.out.line("");
-  cli.out.table([["VERDICT", "RULE", "PART"], ...parts.map((part) => [part.verdict, part.rule ?? "", part.text])]);
+  cli.out.table([
+    ["VERDICT", "RULE", "PART"],
+    ...parts.map((part) => [part.verdict, part.rule ?? "", part.text]),
+  ]);
 }
 
 export function guardrails(cli: Cli): Command {

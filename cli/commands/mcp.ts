@@ -8,12 +8,17 @@ const WAIT_SECONDS = 25;
 export function mcp(cli: Cli): Command {
   const serve = new Command("serve")
     .description("offer sessions as tools to another agent, over MCP on stdin and stdout")
-    .option("--wait <seconds>", "how long a call waits before it returns a token instead", amount, WAIT_SECONDS)
+    .option(
+      "--wait <seconds>",
+      "how long a call waits before it returns a token instead",
+      amount,
+      WAIT_SECONDS,
+    )
     .addHelpText("after", examples("chi mcp serve", "chi mcp serve --remote box"))
     .addHelpText("after", "\nIt always acts as another agent, within parent_answers.")
     .action(async ({ wait }: { wait: number }) => {
       const [{ serveMcp }, chi] = await Promise.all([
-        import("../mcp/mcp-serve.part.ts"),
+        import("../mcp/mcp-serve.ts"),
         cli.connect({ parent: true }),
       ]);
       await serveMcp(cli, chi, wait);

@@ -4,7 +4,11 @@ import type { Cli } from "../cli.ts";
 import { examples, formatOption } from "../declare.ts";
 
 function rowOf(model: Schemas["Model"]): string[] {
-  const notes = [model.default && "default", model.reachable === false && "unreachable", ...model.aliases];
+  const notes = [
+    model.default && "default",
+    model.reachable === false && "unreachable",
+    ...model.aliases,
+  ];
   const vision = model.vision === undefined ? "?" : model.vision ? "yes" : "no";
   return [model.id, `${model.context_window ?? "?"}`, vision, notes.filter(Boolean).join(", ")];
 }
@@ -18,7 +22,9 @@ export function models(cli: Cli): Command {
       const chi = await cli.connect();
       const list = await chi.call("get", "/v1/models");
       while (list.next_page_token !== null) {
-        const page = await chi.call("get", "/v1/models", { query: { page_token: list.next_page_token } });
+        const page = await chi.call("get", "/v1/models", {
+          query: { page_token: list.next_page_token },
+        });
         list.items.push(...page.items);
         list.next_page_token = page.next_page_token;
       }

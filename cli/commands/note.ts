@@ -31,7 +31,10 @@ export function note(cli: Cli): Command {
     .addOption(formatOption())
     .addHelpText(
       "after",
-      examples('chi note 3f6c -m "The deploy finished"', "tail build.log | chi note 3f6c --source ci"),
+      examples(
+        'chi note 3f6c -m "The deploy finished"',
+        "tail build.log | chi note 3f6c --source ci",
+      ),
     )
     .action((ids: string[], flags: Flags) => run(cli, ids, flags));
 }

@@ -3,7 +3,16 @@ import { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { examples, formatOption } from "../declare.ts";
 
-function hostRow({ name, url, api, source, api_key_env, reachable, detail, models }: Schemas["Host"]): string[] {
+function hostRow({
+  name,
+  url,
+  api,
+  source,
+  api_key_env,
+  reachable,
+  detail,
+  models,
+}: Schemas["Host"]): string[] {
   const more = models.length > 5 ? ` and ${models.length - 5} more` : "";
   const serves = `${reachable ? "up" : "not probed"}${models.length > 0 ? ": " : ""}${models.slice(0, 5).join(", ")}${more}`;
   const state = reachable === false ? `down: ${detail ?? "no answer"}` : serves;
@@ -24,7 +33,10 @@ async function run(cli: Cli, { all }: { all?: boolean }): Promise<void> {
   const settings = report.settings.filter(({ source }) => all || source !== "default");
   const sections = [
     [["HOST", "URL", "API", "FROM", "STATE"], ...report.hosts.map(hostRow)],
-    [["SETTING", "FROM", "VALUE"], ...settings.map(({ key, source, value }) => [key, source, value])],
+    [
+      ["SETTING", "FROM", "VALUE"],
+      ...settings.map(({ key, source, value }) => [key, source, value]),
+    ],
   ];
   for (const rows of sections.filter((section) => section.length > 1)) {
     cli.out.line("");

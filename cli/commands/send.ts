@@ -24,7 +24,16 @@ interface Flags extends MessageFlags, NewSessionFlags, WaitFlags {
   cursor?: number;
 }
 
-const NEED_A_MESSAGE = ["message", "stdin", "new", "image", "queue", "cut", "literal", "outputSchema"] as const;
+const NEED_A_MESSAGE = [
+  "message",
+  "stdin",
+  "new",
+  "image",
+  "queue",
+  "cut",
+  "literal",
+  "outputSchema",
+] as const;
 
 const MISTAKES: ReadonlyArray<[(ids: string[], flags: Flags) => unknown, string]> = [
   [
@@ -32,7 +41,10 @@ const MISTAKES: ReadonlyArray<[(ids: string[], flags: Flags) => unknown, string]
     "--new starts a session, so it takes no session id. Is a message missing its -m?",
   ],
   [(ids, f) => !f.new && ids.length === 0, "Name a session, or start one with --new."],
-  [(ids, f) => f.wait && new Set(ids).size > 1, "--wait takes one session. Is a message missing its -m or its quotes?"],
+  [
+    (ids, f) => f.wait && new Set(ids).size > 1,
+    "--wait takes one session. Is a message missing its -m or its quotes?",
+  ],
   [(_, f) => !f.wait && f.timeout !== undefined, "--timeout needs --wait."],
   [(_, f) => !f.wait && f.turn !== undefined, "--turn needs --wait."],
   [(_, f) => !f.wait && f.cursor !== undefined, "--cursor needs --wait."],
@@ -50,14 +62,17 @@ function readSchema(path: string): Record<string, unknown> {
   } catch (error) {
     throw new Failure(`The output schema, ${path}, is not JSON: ${messageOf(error)}`);
   }
-  throw new Failure(`The output schema, ${path}, must be a JSON object, such as {"type": "string"}.`);
+  throw new Failure(
+    `The output schema, ${path}, must be a JSON object, such as {"type": "string"}.`,
+  );
 }
 
 /** What to send, or undefined when the command only waits. */
 async function draftOf(cli: Cli, flags: Flags): Promise<Draft | undefined> {
   if (flags.turn !== undefined || flags.cursor !== undefined) return undefined;
   const images = (flags.image ?? []).map(readImage);
-  const output_schema = flags.outputSchema === undefined ? undefined : readSchema(flags.outputSchema);
+  const output_schema =
+    flags.outputSchema === undefined ? undefined : readSchema(flags.outputSchema);
   const optional = flags.wait && NEED_A_MESSAGE.every((name) => flags[name] === undefined);
   const message = await readMessage(cli, flags, { limit: LIMITS.prompt_bytes, optional });
   if (!message && optional) return undefined;
@@ -82,16 +97,34 @@ async function onlyWait(cli: Cli, chi: Chi, id: string, flags: Flags): Promise<v
   }
   const { cursor } = flags;
   if (cursor !== undefined)
-    return waitAndReport(cli, chi, { sessionId: point.session_id, turnId: undefined, cursor }, flags);
+    return waitAndReport(
+      cli,
+      chi,
+      { sessionId: point.session_id, turnId: undefined, cursor },
+      flags,
+    );
   if (!point.running && !point.turn_id) {
     const { last_turn } = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
-    const last = last_turn ? ` For the last one's outcome: ${waitCommand(cli, point.session_id, last_turn.id)}` : "";
+    const last = last_turn
+      ? ` For the last one's outcome: ${waitCommand(cli, point.session_id, last_turn.id)}`
+      : "";
     cli.warn(`No turn is running. Waiting for the next one.${last}`);
   }
-  await waitAndReport(cli, chi, { sessionId: point.session_id, turnId: point.turn_id, cursor: point.cursor }, flags);
+  await waitAndReport(
+    cli,
+    chi,
+    { sessionId: point.session_id, turnId: point.turn_id, cursor: point.cursor },
+    flags,
+  );
 }
 
-async function sendAndWait(cli: Cli, chi: Chi, id: string, draft: Draft, flags: Flags): Promise<void> {
+async function sendAndWait(
+  cli: Cli,
+  chi: Chi,
+  id: string,
+  draft: Draft,
+  flags: Flags,
+): Promise<void> {
   const sent = await deliver(cli, chi, id, draft).catch((error) => {
     if (!(error instanceof ChiError && error.code === "busy")) throw error;
     const { reason, turn_id } = error.problem ?? {};
@@ -121,7 +154,9 @@ async function run(cli: Cli, ids: string[], flags: Flags): Promise<void> {
   }
   if (flags.wait) return sendAndWait(cli, chi, id, draft, flags);
   if (ids.length === 1) return reportSent(cli, await deliver(cli, chi, id, draft));
-  await eachSession(cli, chi, ids, async (each) => reportSent(cli, await deliver(cli, chi, each, draft)));
+  await eachSession(cli, chi, ids, async (each) =>
+    reportSent(cli, await deliver(cli, chi, each, draft)),
+  );
 }
 
 export function send(cli: Cli): Command {
@@ -134,10 +169,19 @@ export function send(cli: Cli): Command {
     .option("--literal", "send -m as text even if it looks like /command or !command")
     .option("--image <file>", "attach an image; repeatable", repeated)
     .option("--output-schema <file>", "a JSON Schema that the answer must be valid against")
-    .addOption(new Option("--queue", "run as a turn of its own after the running one").conflicts(["cut", "new"]))
-    .addOption(new Option("--cut", "stop the current generation, then join the turn").conflicts("new"))
+    .addOption(
+      new Option("--queue", "run as a turn of its own after the running one").conflicts([
+        "cut",
+        "new",
+      ]),
+    )
+    .addOption(
+      new Option("--cut", "stop the current generation, then join the turn").conflicts("new"),
+    )
     .option("--wait", "print the answer; with no message, only wait")
-    .addOption(new Option("--turn <turn>", "wait for this turn, however old").conflicts([...NEED_A_MESSAGE]))
+    .addOption(
+      new Option("--turn <turn>", "wait for this turn, however old").conflicts([...NEED_A_MESSAGE]),
+    )
     .addOption(
       new Option("--cursor <seq>", "wait for the first turn to end after this event")
         .argParser(wholeNumber(0))
@@ -156,10 +200,14 @@ export function send(cli: Cli): Command {
         "chi send 3f6c --wait --timeout 60 --format json",
       ),
     )
-    .addHelpText("after", "\nExit: 0 answered, 1 failed, 2 usage, 3 a question waits, 4 still running, 130 Ctrl-C.")
+    .addHelpText(
+      "after",
+      "\nExit: 0 answered, 1 failed, 2 usage, 3 a question waits, 4 still running, 130 Ctrl-C.",
+    )
     .action((ids: string[], flags: Flags) => {
       const stray = forNew.find((option) => option.attributeName() in flags);
-      if (stray && !flags.new) throw usageError(`${stray.long} describes a new session, so it needs --new.`);
+      if (stray && !flags.new)
+        throw usageError(`${stray.long} describes a new session, so it needs --new.`);
       return run(cli, ids, flags);
     });
   for (const option of forNew) command.addOption(option);

@@ -17,7 +17,8 @@ async function run(cli: Cli, flags: Flags): Promise<void> {
     throw usageError("--tls-cert and --tls-key go together.");
   }
   // An empty host, as from an unset variable, would listen on every address.
-  if (flags.host?.trim() === "") throw usageError("--host is empty. Give an address, such as 127.0.0.1.");
+  if (flags.host?.trim() === "")
+    throw usageError("--host is empty. Give an address, such as 127.0.0.1.");
   // The server has its own handler, which shuts it down cleanly.
   cli.catchInterrupt();
   const server = await loadServer();
@@ -34,10 +35,17 @@ export function serve(cli: Cli): Command {
     .alias("web")
     .description("run the HTTP server and the web page")
     .option("--host <host>", "the address to listen on (default: web.host, or 127.0.0.1)")
-    .option("--port <port>", "the port; 0 picks a free one (default: web.port, or 4567)", wholeNumber(0, 65_535))
+    .option(
+      "--port <port>",
+      "the port; 0 picks a free one (default: web.port, or 4567)",
+      wholeNumber(0, 65_535),
+    )
     .option("--token-file <file>", "take the main token from this file")
     .option("--tls-cert <file>", "serve HTTPS with this PEM certificate")
     .option("--tls-key <file>", "the certificate's private key")
-    .addHelpText("after", examples("chi serve", "chi serve --host 0.0.0.0 --tls-cert cert.pem --tls-key key.pem"))
+    .addHelpText(
+      "after",
+      examples("chi serve", "chi serve --host 0.0.0.0 --tls-cert cert.pem --tls-key key.pem"),
+    )
     .action((flags: Flags) => run(cli, flags));
 }

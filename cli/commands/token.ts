@@ -11,13 +11,18 @@ const SCOPES = ["read", "send", "approve", "admin"] as const;
 type Scope = (typeof SCOPES)[number];
 
 const scopeOption = (standard: Scope): Option =>
-  new Option("--scope <scope>", "what it may do; each includes those before it").choices(SCOPES).default(standard);
+  new Option("--scope <scope>", "what it may do; each includes those before it")
+    .choices(SCOPES)
+    .default(standard);
 
 /** Where this machine reaches a `chi serve` that was given no flags. */
 async function configuredAddress(chi: Chi): Promise<string> {
   const { settings } = await chi.call("get", "/v1/self");
-  const [host = "", port] = ["web.host", "web.port"].map((name) => settings.find(({ key }) => key === name)?.value);
-  if (port === "0") throw usageError("web.port is 0, so the port is not known. Give the page's address.");
+  const [host = "", port] = ["web.host", "web.port"].map(
+    (name) => settings.find(({ key }) => key === name)?.value,
+  );
+  if (port === "0")
+    throw usageError("web.port is 0, so the port is not known. Give the page's address.");
   if (host === "0.0.0.0" || host === "::") return `127.0.0.1:${port}`;
   return `${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
@@ -26,7 +31,8 @@ async function printLink(cli: Cli, given: string | undefined, scope: Scope): Pro
   const chi = await cli.connectTo(undefined);
   const address = given ?? (await configuredAddress(chi));
   const page = baseUrlOf(address.replace(/#.*/, ""));
-  if (!page) throw usageError(`${address} is not the page's address. Give one such as http://box.lan:4567.`);
+  if (!page)
+    throw usageError(`${address} is not the page's address. Give one such as http://box.lan:4567.`);
   const { code } = await chi.call("post", "/v1/sign-in/codes", { body: { scope } });
   cli.out.line(`${page}/#code=${code}`);
 }
@@ -58,8 +64,13 @@ export function token(cli: Cli): Command {
         .description("print a link that signs one browser in, within ten minutes")
         .argument("[url]", "the page's address (default: from web.host and web.port)")
         .addOption(scopeOption("admin"))
-        .addHelpText("after", examples("chi token link", "chi token link https://box.example.com/chi --scope approve"))
-        .action((url: string | undefined, { scope }: { scope: Scope }) => printLink(cli, url, scope)),
+        .addHelpText(
+          "after",
+          examples("chi token link", "chi token link https://box.example.com/chi --scope approve"),
+        )
+        .action((url: string | undefined, { scope }: { scope: Scope }) =>
+          printLink(cli, url, scope),
+        ),
     )
     .addCommand(
       new Command("ls")
@@ -70,7 +81,8 @@ export function token(cli: Cli): Command {
         .action(async () => {
           const named = (await open()).list();
           if (cli.json) cli.out.json(named);
-          else if (named.length === 0) cli.warn("There are no named tokens. `chi token create NAME` makes one.");
+          else if (named.length === 0)
+            cli.warn("There are no named tokens. `chi token create NAME` makes one.");
           else cli.out.table(named.map(({ name, scope, created_at }) => [name, scope, created_at]));
         }),
     )

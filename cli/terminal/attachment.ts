@@ -1,6 +1,14 @@
 import { EventEmitter } from "node:events";
 import { basename } from "node:path";
-import type { Answer, Chi, ChiEvent, CreateSessionRequest, Question, Schemas, Session } from "chi-sdk";
+import type {
+  Answer,
+  Chi,
+  ChiEvent,
+  CreateSessionRequest,
+  Question,
+  Schemas,
+  Session,
+} from "chi-sdk";
 import type { ImageFile } from "../delivery.ts";
 import { type Entry, info, warning } from "./entries.ts";
 import { adopt, applyEvent, emptyView, type SessionView } from "./session-view.ts";
@@ -17,7 +25,8 @@ interface Events {
 }
 
 /** The list's flat type has every field of every event; `applyEvent` skips a type that it does not know. */
-const isLogged = (event: Schemas["Event"]): event is Extract<ChiEvent, { seq: number }> => event.seq !== undefined;
+const isLogged = (event: Schemas["Event"]): event is Extract<ChiEvent, { seq: number }> =>
+  event.seq !== undefined;
 
 const entriesOf = (view: SessionView, event: ChiEvent): Entry[] =>
   applyEvent(view, event).map((entry) => ({ ...entry, seq: view.cursor }));
@@ -49,25 +58,36 @@ export class Attachment extends EventEmitter<Events> {
     if (typeof target === "string")
       return this.#load(await chi.call("get", "/v1/sessions/{id}", { path: { id: target } }));
     const { default_model } = await chi.call("get", "/v1/info");
-    Object.assign(view, { model: target.model ?? default_model ?? undefined, dir: target.dir, title: target.title });
+    Object.assign(view, {
+      model: target.model ?? default_model ?? undefined,
+      dir: target.dir,
+      title: target.title,
+    });
     return [];
   }
 
   async #load(session: Session): Promise<Entry[]> {
     const { chi, view } = this;
     const path = { id: session.id };
-    const page = await chi.call("get", "/v1/sessions/{id}/log", { path, query: { order: "desc", limit: TAIL_EVENTS } });
+    const page = await chi.call("get", "/v1/sessions/{id}/log", {
+      path,
+      query: { order: "desc", limit: TAIL_EVENTS },
+    });
     const tail = page.items.filter(isLogged).filter((event) => event.seq <= session.cursor);
     const entries = tail.reverse().flatMap((event) => entriesOf(view, event));
     adopt(view, session);
     if (view.queue.size < session.queued) {
-      const turns = await chi.call("get", "/v1/sessions/{id}/turns", { path, query: { order: "desc", limit: 1000 } });
+      const turns = await chi.call("get", "/v1/sessions/{id}/turns", {
+        path,
+        query: { order: "desc", limit: 1000 },
+      });
       const queued = turns.items.filter((turn) => turn.status === "queued").reverse();
       view.queue = new Map(queued.map((turn) => [turn.id, turn.prompt]));
     }
     this.id = session.id;
     this.shownFrom = tail[0]?.seq ?? session.cursor + 1;
-    if (session.recap && !view.turn) entries.push({ ...info("Recap"), body: session.recap, format: "output" });
+    if (session.recap && !view.turn)
+      entries.push({ ...info("Recap"), body: session.recap, format: "output" });
     if (session.problem) entries.push(warning(session.problem));
     return entries;
   }
@@ -76,7 +96,12 @@ export class Attachment extends EventEmitter<Events> {
   async earlier(): Promise<{ entries: Entry[]; from: number }> {
     const { id = "", shownFrom: end } = this;
     const after = Math.max(0, end - 1 - TAIL_EVENTS);
-    const input = { path: { id }, query: { after, limit: TAIL_EVENTS }, signal: this.#leaving.signal, patience: 0 };
+    const input = {
+      path: { id },
+      query: { after, limit: TAIL_EVENTS },
+      signal: this.#leaving.signal,
+      patience: 0,
+    };
     const view = emptyView();
     const entries: Entry[] = [];
     for await (const event of this.chi.list("/v1/sessions/{id}/log", input)) {
@@ -97,7 +122,11 @@ export class Attachment extends EventEmitter<Events> {
     };
     this.#keepTurnAlive(id);
     const { signal } = this.#leaving;
-    for await (const event of this.chi.events(id, { after: this.view.cursor, signal, onConnection })) {
+    for await (const event of this.chi.events(id, {
+      after: this.view.cursor,
+      signal,
+      onConnection,
+    })) {
       this.emit("event", event);
       this.tell(...entriesOf(this.view, event));
       this.#keepTurnAlive(id);
@@ -133,7 +162,10 @@ export class Attachment extends EventEmitter<Events> {
     if (id === undefined) {
       const first = files.length > 0 ? { expects_images: true } : message;
       const setup = typeof this.target === "string" ? {} : this.target;
-      const { session, turn_id, warnings } = await chi.create({ ...setup, ...first }, this.#calling);
+      const { session, turn_id, warnings } = await chi.create(
+        { ...setup, ...first },
+        this.#calling,
+      );
       id = this.id = session.id;
       this.view.dir = session.dir;
       this.view.model = session.model ?? this.view.model;
@@ -143,9 +175,13 @@ export class Attachment extends EventEmitter<Events> {
     }
     const images: string[] = [];
     for (const { path, bytes } of files) {
-      images.push((await chi.uploadImage(id, bytes, { name: basename(path), signal: this.#leaving.signal })).id);
+      images.push(
+        (await chi.uploadImage(id, bytes, { name: basename(path), signal: this.#leaving.signal }))
+          .id,
+      );
     }
-    return (await chi.send(id, images.length > 0 ? { ...message, images } : message, this.#calling)).turn_id;
+    return (await chi.send(id, images.length > 0 ? { ...message, images } : message, this.#calling))
+      .turn_id;
   }
 
   async answer(question: Question, answer: Answer): Promise<string> {
@@ -155,7 +191,10 @@ export class Attachment extends EventEmitter<Events> {
   /** A turn that has ended is left as it is. */
   async cancel(turn_id: string): Promise<void> {
     const path = { id: this.id ?? "", turn_id };
-    await this.chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path, signal: this.#leaving.signal });
+    await this.chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", {
+      path,
+      signal: this.#leaving.signal,
+    });
   }
 
   /** Before there is a session, only the built-in commands are known. */

@@ -37,7 +37,8 @@ export class Choices {
   }
 
   answer(): Answer | undefined {
-    if (this.#ticked.size > 0) return { options: this.question.options.filter((label) => this.#ticked.has(label)) };
+    if (this.#ticked.size > 0)
+      return { options: this.question.options.filter((label) => this.#ticked.has(label)) };
     return this.#at === undefined ? undefined : { options: [this.#at] };
   }
 
@@ -49,11 +50,15 @@ export class Choices {
       const paint = label === this.#at ? theme.accent : allowed ? theme.plain : theme.dim;
       const text = `${box}${oneLine(label)}${allowed ? "" : ` ${NOT_ALLOWED}`}`;
       return wrapTextWithAnsi(text, Math.max(8, width - 8)).map((part, row) =>
-        paint(row > 0 ? `       ${part}` : `  ${label === this.#at ? "❯" : " "} ${index + 1}. ${part}`),
+        paint(
+          row > 0 ? `       ${part}` : `  ${label === this.#at ? "❯" : " "} ${index + 1}. ${part}`,
+        ),
       );
     });
     const keys =
-      allowed_options.length > 0 ? `↑↓ ${multi_select ? "move · space ticks · enter sends" : "and enter"} · or ` : "";
+      allowed_options.length > 0
+        ? `↑↓ ${multi_select ? "move · space ticks · enter sends" : "and enter"} · or `
+        : "";
     const hint = wrapTextWithAnsi(`${keys}${typingHint(this.question)}`, Math.max(8, width - 4));
     return ["", ...rows, ...hint.map((part) => theme.dim(`    ${part}`))];
   }

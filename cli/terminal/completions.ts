@@ -1,14 +1,23 @@
 import { oneLine } from "../escape.ts";
 import type { CommandList } from "./command-list.ts";
-import { type AutocompleteItem, type AutocompleteProvider, CombinedAutocompleteProvider } from "./pi-tui.ts";
+import {
+  type AutocompleteItem,
+  type AutocompleteProvider,
+  CombinedAutocompleteProvider,
+} from "./pi-tui.ts";
 
 const WITH_ARGUMENT = /^\/([\w-]+) +(\S*)$/;
 
 /** Each stands for the whole line. A model is also found by what follows its host, or a slash in its name. */
-async function argumentItems(commands: CommandList, line: string, signal: AbortSignal): Promise<AutocompleteItem[]> {
+async function argumentItems(
+  commands: CommandList,
+  line: string,
+  signal: AbortSignal,
+): Promise<AutocompleteItem[]> {
   const [, name, typed = ""] = line.toLowerCase().match(WITH_ARGUMENT) ?? [];
   if (name === undefined) return [];
-  const fits = (value: string): boolean => [":", "/"].some((edge) => `:${value}`.includes(edge + typed));
+  const fits = (value: string): boolean =>
+    [":", "/"].some((edge) => `:${value}`.includes(edge + typed));
   return (await commands.argumentsOf(name, signal))
     .filter(({ value }) => value === oneLine(value) && fits(value.toLowerCase()))
     .map(({ value, description = "" }) => ({
@@ -31,7 +40,11 @@ export function completions(commands: CommandList, folder: string): Autocomplete
         // By prefix and not fuzzily, because Enter runs the first of them.
         const items = (await commands.startingWith(prefix.slice(1).toLowerCase()))
           .sort((a, b) => Number(`/${b.name}` === prefix) - Number(`/${a.name}` === prefix))
-          .map(({ name, usage, summary }) => ({ value: name, label: oneLine(usage), description: oneLine(summary) }));
+          .map(({ name, usage, summary }) => ({
+            value: name,
+            label: oneLine(usage),
+            description: oneLine(summary),
+          }));
         return items.length > 0 ? { items, prefix } : null;
       }
       if (!options.force) return null;
@@ -45,10 +58,15 @@ export function completions(commands: CommandList, folder: string): Autocomplete
     },
     applyCompletion(lines, cursorLine, cursorCol, item, prefix) {
       // Keys that arrive together, as over a slow link, outrun the list.
-      if (!lines[cursorLine]?.slice(0, cursorCol).endsWith(prefix)) return { lines, cursorLine, cursorCol };
+      if (!lines[cursorLine]?.slice(0, cursorCol).endsWith(prefix))
+        return { lines, cursorLine, cursorCol };
       if (cursorLine === 0 && WITH_ARGUMENT.test(prefix)) {
         const [first = "", ...rest] = lines;
-        return { lines: [item.value + first.slice(cursorCol), ...rest], cursorLine, cursorCol: item.value.length };
+        return {
+          lines: [item.value + first.slice(cursorCol), ...rest],
+          cursorLine,
+          cursorCol: item.value.length,
+        };
       }
       return files.applyCompletion(lines, cursorLine, cursorCol, item, prefix);
     },

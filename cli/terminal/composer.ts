@@ -7,7 +7,8 @@ import type { Theme } from "./theme.ts";
 
 /** The editor would turn a pasted tab into spaces, which breaks a Makefile. This stands for one until it is sent. */
 const TAB = "␉";
-const forEditor = (text: string): string => forTerminal(text.replace(/\r\n?/g, "\n")).replaceAll("\t", TAB);
+const forEditor = (text: string): string =>
+  forTerminal(text.replace(/\r\n?/g, "\n")).replaceAll("\t", TAB);
 const fromEditor = (text: string): string => text.replaceAll(TAB, "\t");
 
 const PASTE = ["\x1b[200~", "\x1b[201~"] as const;
@@ -22,11 +23,16 @@ export class Composer {
     private readonly historyPath: string,
     private readonly on: { submit(text: string): void; trouble(text: string): void },
   ) {
-    this.editor = new Editor(tui, { borderColor: theme.dim, selectList: theme.list }, { paddingX: 2 });
+    this.editor = new Editor(
+      tui,
+      { borderColor: theme.dim, selectList: theme.list },
+      { paddingX: 2 },
+    );
     this.editor.setAutocompleteMaxVisible(8);
     this.editor.onSubmit = (text) => text && on.submit(fromEditor(text));
     this.#withHistory(() => {
-      for (const text of readHistory(historyPath).slice(-100)) this.editor.addToHistory(forEditor(text));
+      for (const text of readHistory(historyPath).slice(-100))
+        this.editor.addToHistory(forEditor(text));
     });
   }
 

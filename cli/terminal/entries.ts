@@ -32,22 +32,37 @@ export const info = (text: string): Entry => ({ mark: "·", tone: "dim", text, g
 export const warning = (text: string): Entry => ({ mark: "!", tone: "warn", text, group: "news" });
 export const failure = (text: string): Entry => ({ mark: "✗", tone: "bad", text });
 
-export const NOT_SHOWN = info("The earlier part of this session is not shown. /earlier adds more of it.");
+export const NOT_SHOWN = info(
+  "The earlier part of this session is not shown. /earlier adds more of it.",
+);
 export const ALL_SHOWN = info("The session is shown from its start.");
 
 export function userEntry({ kind, source, text, images = [] }: Message): Entry {
   const from = [kind, source && `from ${source}`].filter(Boolean).join(" ");
-  if (kind && kind !== "steer") return { mark: "·", tone: "dim", text: from, body: text, format: "output", fold: 6 };
+  if (kind && kind !== "steer")
+    return { mark: "·", tone: "dim", text: from, body: text, format: "output", fold: 6 };
   const [first = "", ...rest] = text.split("\n");
-  const tag = [from, ...images.map(({ name, width, height }) => `image ${name} ${width}×${height}`)];
+  const tag = [
+    from,
+    ...images.map(({ name, width, height }) => `image ${name} ${width}×${height}`),
+  ];
   const said = first.length > 2000 ? { body: text } : { title: first, body: rest.join("\n") };
   return { mark: "❯", tone: "accent", ...said, tag: tag.filter(Boolean).join(" · "), fold: 12 };
 }
 
 /** The same for a message that is being written and for the finished one, so that nothing moves when it ends. */
-export function replyEntries({ text, reasoning = "" }: Pick<Message, "text" | "reasoning">): Entry[] {
+export function replyEntries({
+  text,
+  reasoning = "",
+}: Pick<Message, "text" | "reasoning">): Entry[] {
   const words = count(reasoning.trim().split(/\s+/).length, "word");
-  const thinking: Entry = { mark: "∴", tone: "dim", text: `Thinking, ${words}`, body: reasoning.trim(), fold: 0 };
+  const thinking: Entry = {
+    mark: "∴",
+    tone: "dim",
+    text: `Thinking, ${words}`,
+    body: reasoning.trim(),
+    fold: 0,
+  };
   return [
     ...(reasoning.trim() ? [{ ...thinking, format: "output" } as const] : []),
     ...(text.trim() ? [{ body: text.trim(), format: "markdown" } as const] : []),
@@ -73,7 +88,13 @@ export function resultEntry(
   const entry = callEntry(call ?? { id: "", name: tool_name ?? "tool", arguments: {} });
   const output = { ...entry, body: text.trimEnd(), format: "output" } as const;
   if (tool_status !== "ok") {
-    return { ...output, mark: "✗", tone: tool_status === "error" ? "bad" : "warn", tag: tool_status, fold: -6 };
+    return {
+      ...output,
+      mark: "✗",
+      tone: tool_status === "error" ? "bad" : "warn",
+      tag: tool_status,
+      fold: -6,
+    };
   }
   const done = { ...output, mark: "✓", tone: "good" } as const;
   if (diff) {
@@ -98,20 +119,30 @@ export function cardEntry({ id, title, body, level, actions }: Schemas["Card"]):
 /** An approval's command is never folded: it is what the person decides on. */
 export function questionEntries({ text, header, approval, relayed_from }: Question): Entry[] {
   const [title, ...rest] = text.split("\n");
-  const tag = [header, relayed_from && `asked by the delegate ${relayed_from.slice(0, 8)}`].filter(Boolean).join(" · ");
+  const tag = [header, relayed_from && `asked by the delegate ${relayed_from.slice(0, 8)}`]
+    .filter(Boolean)
+    .join(" · ");
   const head: Entry = { mark: "?", tone: "warn", title, tag, group: "question" };
   if (!approval) return [{ ...head, body: rest.join("\n").trim() }];
   const format = /^@@/m.test(approval.preview ?? "") ? "diff" : undefined;
   return [
     { ...head, body: approval.command && `$ ${approval.command}` },
-    ...(approval.cwd ? [{ tone: "warn", text: `In ${approval.cwd}`, group: "question" } as const] : []),
+    ...(approval.cwd
+      ? [{ tone: "warn", text: `In ${approval.cwd}`, group: "question" } as const]
+      : []),
     { body: approval.preview?.trimEnd(), format, fold: 24, group: "question" },
     { tone: "dim", text: `Rule ${approval.rule}: ${approval.reason}`, group: "question" },
   ];
 }
 
-export function answerEntry(question: Question | undefined, answer: Answer, by: Schemas["Sender"] | undefined): Entry {
-  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
+export function answerEntry(
+  question: Question | undefined,
+  answer: Answer,
+  by: Schemas["Sender"] | undefined,
+): Entry {
+  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text]
+    .filter(Boolean)
+    .join(": ");
   const title = (question?.approval?.command ?? question?.text)?.slice(0, 200).split("\n")[0];
   const who = by?.parent ? "by another agent" : by && by.token !== "local" ? `by ${by.token}` : "";
   return { mark: "?", tone: "accent", title, text: `→ ${said}`, tag: who, group: "tools" };

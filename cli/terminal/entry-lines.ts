@@ -53,7 +53,8 @@ function bodyLines(entry: Entry, layout: Layout): string[] {
   const { lines, hidden, fromEnd } = foldBody(entry, unfolded);
   const gutter = format ? theme.dim("│ ") : "";
   const painted = lines.flatMap((line) => {
-    const tone = format === "diff" ? (DIFF_TONES[line.charAt(0)] ?? "plain") : format ? "dim" : "plain";
+    const tone =
+      format === "diff" ? (DIFF_TONES[line.charAt(0)] ?? "plain") : format ? "dim" : "plain";
     return wrap(line, width - visibleWidth(gutter)).map((part) => gutter + theme[tone](part));
   });
   if (hidden === 0) return painted;
@@ -70,7 +71,8 @@ function footLines({ foot = [], body }: Entry, { theme, width }: Layout): string
 export function entryLines(entry: Entry, layout: Layout): string[] {
   const inner = { ...layout, width: Math.max(8, layout.width - 2) };
   const mark = layout.theme[entry.tone ?? "plain"](entry.mark ?? " ");
-  return [...headLines(entry, inner), ...bodyLines(entry, inner), ...footLines(entry, inner)].map((line, index) =>
-    clip(`${index === 0 || entry.mark === "▌" ? mark : " "} ${line}`, layout.width),
+  return [...headLines(entry, inner), ...bodyLines(entry, inner), ...footLines(entry, inner)].map(
+    (line, index) =>
+      clip(`${index === 0 || entry.mark === "▌" ? mark : " "} ${line}`, layout.width),
   );
 }

@@ -7,7 +7,9 @@ const MOST_CHARACTERS = { folded: 400, unfolded: 20_000 };
 
 /** Wrapping takes time by the square of a line's length, so a very long one is broken first. */
 export function inPieces(text: string): string {
-  return text.replace(/^.{2000,}/gm, (line) => line.replace(/(.{1000,1500}) |(.{1500})/gu, "$1$2\n"));
+  return text.replace(/^.{2000,}/gm, (line) =>
+    line.replace(/(.{1000,1500}) |(.{1500})/gu, "$1$2\n"),
+  );
 }
 
 /** Text that is safe to lay out: no control character, and no tab, whose width depends on where it lands. */
@@ -28,7 +30,8 @@ export function foldBody({ body, fold }: Entry, unfolded: boolean): Folded {
   if (fold === undefined) return { lines: all.map(shown), hidden: 0, fromEnd: false };
   const room = unfolded ? MOST_LINES : Math.abs(fold);
   // Saying that one line is hidden would take that line.
-  const kept = room > 0 && all.length <= room + 1 ? all : fold < 0 ? all.slice(-room) : all.slice(0, room);
+  const kept =
+    room > 0 && all.length <= room + 1 ? all : fold < 0 ? all.slice(-room) : all.slice(0, room);
   const most = MOST_CHARACTERS[unfolded ? "unfolded" : "folded"];
   const lines = kept.map((line) => shown(line.length > most ? `${line.slice(0, most)}…` : line));
   return { lines, hidden: room === 0 ? 0 : all.length - kept.length, fromEnd: fold < 0 };

@@ -35,13 +35,21 @@ const LANGUAGES = {
   xml,
   yaml,
 };
-const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
+const ENTITIES: Record<string, string> = {
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&#x27;": "'",
+};
 
 /** A block is coloured again for each piece that streams in, so a longer one stays plain. */
 const MOST_CHARACTERS = 20_000;
 
 /** Colours code line by line. @param paints By highlight.js's names for kinds of token. */
-export function highlighter(paints: Record<string, Paint>): (code: string, language?: string) => string[] {
+export function highlighter(
+  paints: Record<string, Paint>,
+): (code: string, language?: string) => string[] {
   const hljs = core.newInstance();
   for (const [name, grammar] of Object.entries(LANGUAGES)) hljs.registerLanguage(name, grammar);
   return (code, language = "") => {

@@ -12,16 +12,29 @@ import { foldBody } from "./fold.ts";
 import type { Outbox } from "./outbox.ts";
 import { isEarlier, isLeaving } from "./own-commands.ts";
 
-const ASCII_MARKS: Record<string, string> = { "❯": ">", "✓": "+", "✗": "x", "·": "-", "∴": "-", "▌": "#" };
+const ASCII_MARKS: Record<string, string> = {
+  "❯": ">",
+  "✓": "+",
+  "✗": "x",
+  "·": "-",
+  "∴": "-",
+  "▌": "#",
+};
 
 function entryText(entry: Entry): string {
   const { mark = "", title, text, tag, body, format, foot = [] } = entry;
   if (format === "markdown" && !mark) return body ?? "";
-  const head = [ASCII_MARKS[mark] ?? mark, title, text, tag && `(${tag})`].filter(Boolean).join(" ");
+  const head = [ASCII_MARKS[mark] ?? mark, title, text, tag && `(${tag})`]
+    .filter(Boolean)
+    .join(" ");
   // Nothing can be unfolded here, so only tools' output and thinking are folded.
   const folds = format === "output" && (entry.fold ?? 1) <= 0;
   const { lines, hidden } = foldBody(folds ? entry : { body }, false);
-  const shown = [...(hidden > 0 ? [`(${count(hidden, "more line")})`] : []), ...lines, ...foot.map(oneLine)];
+  const shown = [
+    ...(hidden > 0 ? [`(${count(hidden, "more line")})`] : []),
+    ...lines,
+    ...foot.map(oneLine),
+  ];
   return [...(head ? [head] : []), ...shown.map((line) => `  ${line}`)].join("\n");
 }
 
@@ -53,7 +66,11 @@ async function printEarlier(attachment: Attachment): Promise<void> {
   if (attachment.shownFrom === 1) return attachment.tell(ALL_SHOWN);
   const { entries, from } = await attachment.earlier();
   attachment.shownFrom = from;
-  attachment.tell(info("Earlier in this session:"), ...entries, info("That is the end of the earlier part."));
+  attachment.tell(
+    info("Earlier in this session:"),
+    ...entries,
+    info("That is the end of the earlier part."),
+  );
 }
 
 /** Waits until a turn's ending or question has been printed, and returns the exit code that it stands for. */
@@ -61,8 +78,13 @@ async function settle(attachment: Attachment, turnId: string | undefined): Promi
   const { chi, id, view } = attachment;
   if (id === undefined || turnId === undefined) return EXIT.ok;
   const { status, cursor, question } = await chi.wait(id, { turnId });
-  while (view.cursor < cursor && !(question && view.question?.id === question.id)) await once(attachment, "change");
-  return status === "question" ? EXIT.question : ["answered", "command"].includes(status) ? EXIT.ok : EXIT.failed;
+  while (view.cursor < cursor && !(question && view.question?.id === question.id))
+    await once(attachment, "change");
+  return status === "question"
+    ? EXIT.question
+    : ["answered", "command"].includes(status)
+      ? EXIT.ok
+      : EXIT.failed;
 }
 
 /**
@@ -81,13 +103,22 @@ export async function runLineMode(
   attachment.follow();
   async function converse(): Promise<void> {
     if (piped) cli.exitCode = await settle(attachment, attachment.view.turn?.id);
-    else cli.out.line("- Type a message. /help lists the commands, /cancel ends a turn and /detach leaves.");
-    for await (const typed of createInterface({ input: process.stdin, terminal: false, crlfDelay: Infinity })) {
+    else
+      cli.out.line(
+        "- Type a message. /help lists the commands, /cancel ends a turn and /detach leaves.",
+      );
+    for await (const typed of createInterface({
+      input: process.stdin,
+      terminal: false,
+      crlfDelay: Infinity,
+    })) {
       const line = typed.trim();
       if (isLeaving(line)) return;
       if (!line) continue;
       if (isEarlier(line)) {
-        await printEarlier(attachment).catch((error) => attachment.tell(failure(cli.explain(error).message)));
+        await printEarlier(attachment).catch((error) =>
+          attachment.tell(failure(cli.explain(error).message)),
+        );
         continue;
       }
       const delivered = await outbox.submit(line, attachment.view.question);

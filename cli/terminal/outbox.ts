@@ -46,7 +46,9 @@ export class Outbox {
   }
 
   choose(question: Question, answer: Answer): Promise<Delivered> {
-    return this.#inOrder(answer.options?.join(", ") ?? "", () => this.attachment.answer(question, answer));
+    return this.#inOrder(answer.options?.join(", ") ?? "", () =>
+      this.attachment.answer(question, answer),
+    );
   }
 
   /** A card's action, which is never an answer to the open question. */
@@ -57,9 +59,12 @@ export class Outbox {
   /** Cancels the running turn. If none shows yet, it is that of the last line, which may still be on its way. */
   async cancel(): Promise<Delivered> {
     const { turn, question } = this.attachment.view;
-    const turnId = turn?.id ?? question?.turn_id ?? (await this.#last.then((sent) => sent.ok && sent.turnId));
+    const turnId =
+      turn?.id ?? question?.turn_id ?? (await this.#last.then((sent) => sent.ok && sent.turnId));
     if (!turnId || turnId === this.#lastEnded) return { ok: true };
-    return this.#attempt("Not cancelled.", () => this.attachment.cancel(turnId).then(() => undefined));
+    return this.#attempt("Not cancelled.", () =>
+      this.attachment.cancel(turnId).then(() => undefined),
+    );
   }
 
   /** Resolves when all that was given so far has been sent or refused. */
@@ -90,11 +95,15 @@ export class Outbox {
   }
 
   #deliver(line: string, question: Question | undefined): Promise<string | undefined> {
-    const answer = /^\/dismiss$/i.test(line) ? { dismiss: true } : question && typedAnswer(question, line);
+    const answer = /^\/dismiss$/i.test(line)
+      ? { dismiss: true }
+      : question && typedAnswer(question, line);
     if (answer && !question) throw new Error("No question is open.");
     if (answer && question) return this.attachment.answer(question, answer);
     // A message with images is never a command, so a command's arguments are left alone.
-    const paths = /^(!|\/[\w-]+(\s|$))/.test(line) ? [] : imagePaths(line, pathsFor(this.cli.env).home);
+    const paths = /^(!|\/[\w-]+(\s|$))/.test(line)
+      ? []
+      : imagePaths(line, pathsFor(this.cli.env).home);
     if (paths.length > LIMITS.images_per_turn) {
       throw new Error(`A message takes at most ${LIMITS.images_per_turn} images.`);
     }

@@ -1,6 +1,10 @@
 import type { Schemas } from "chi-sdk";
 
-const own = (name: string, summary: string): Schemas["SlashCommand"] => ({ name, usage: `/${name}`, summary });
+const own = (name: string, summary: string): Schemas["SlashCommand"] => ({
+  name,
+  usage: `/${name}`,
+  summary,
+});
 
 /** The commands that the terminal runs itself. */
 export const OWN_COMMANDS = [
@@ -13,7 +17,9 @@ export const OWN_COMMANDS = [
 ];
 
 /** What the session's own /help cannot know. */
-export const OWN_HELP = OWN_COMMANDS.map(({ usage, summary }) => `${usage.padEnd(10)}${summary}`).join("\n");
+export const OWN_HELP = OWN_COMMANDS.map(
+  ({ usage, summary }) => `${usage.padEnd(10)}${summary}`,
+).join("\n");
 
 export const isLeaving = (line: string): boolean => /^\/(detach|exit|quit)$/i.test(line);
 export const isEarlier = (line: string): boolean => /^\/earlier$/i.test(line);

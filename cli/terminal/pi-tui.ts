@@ -14,4 +14,8 @@ export { StdinBuffer } from "@earendil-works/pi-tui/dist/stdin-buffer.js";
 export type { Terminal } from "@earendil-works/pi-tui/dist/terminal.js";
 export { setCapabilities } from "@earendil-works/pi-tui/dist/terminal-image.js";
 export { type Component, TUI } from "@earendil-works/pi-tui/dist/tui.js";
-export { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui/dist/utils.js";
+export {
+  truncateToWidth,
+  visibleWidth,
+  wrapTextWithAnsi,
+} from "@earendil-works/pi-tui/dist/utils.js";

@@ -7,7 +7,12 @@ import { Stage } from "./stage.ts";
 import type { Theme, Tone } from "./theme.ts";
 
 const ROWS = 12;
-const TONES: Record<Session["status"], Tone> = { waiting: "warn", running: "good", idle: "dim", stopped: "dim" };
+const TONES: Record<Session["status"], Tone> = {
+  waiting: "warn",
+  running: "good",
+  idle: "dim",
+  stopped: "dim",
+};
 
 function age(time: string): string {
   const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / 60_000));
@@ -15,15 +20,23 @@ function age(time: string): string {
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
 }
 
-export const nameOf = ({ title, preview }: Session): string => oneLine(title ?? (preview || "(empty)"));
+export const nameOf = ({ title, preview }: Session): string =>
+  oneLine(title ?? (preview || "(empty)"));
 
 function row(session: Session, chosen: boolean, theme: Theme, width: number): string {
   const { id, status, dir, updated_at } = session;
-  const name = truncateToWidth(nameOf(session), Math.max(16, Math.floor((width - 32) * 0.65)), "…", true);
+  const name = truncateToWidth(
+    nameOf(session),
+    Math.max(16, Math.floor((width - 32) * 0.65)),
+    "…",
+    true,
+  );
   return [
     chosen ? theme.accent(`❯ ${name}`) : `  ${name}`,
     theme[TONES[status]](status.padEnd(7)),
-    theme.dim(`${age(updated_at).padStart(6)}  ${id.slice(0, 8)}  ${oneLine(dir.split("/").at(-1) || dir)}`),
+    theme.dim(
+      `${age(updated_at).padStart(6)}  ${id.slice(0, 8)}  ${oneLine(dir.split("/").at(-1) || dir)}`,
+    ),
   ].join("  ");
 }
 
@@ -40,7 +53,9 @@ export async function pickSession(sessions: Session[], theme: Theme): Promise<st
       return [
         `${theme.bold("Attach to a session")}  ${theme.dim("type to filter · ↑↓ enter · esc leaves")}`,
         ...filter.render(Math.max(width, 12)),
-        ...found.slice(first, first + ROWS).map((session, index) => row(session, first + index === at, theme, width)),
+        ...found
+          .slice(first, first + ROWS)
+          .map((session, index) => row(session, first + index === at, theme, width)),
         theme.dim(found.length > 0 ? `  ${at + 1} of ${found.length}` : "  Nothing matches."),
       ].map((line) => clip(line, width));
     },

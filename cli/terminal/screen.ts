@@ -26,7 +26,10 @@ const KEYS = "/ commands · alt+enter new line · @image.png · ctrl+o unfolds �
 
 /** The whole terminal: the transcript, and under it the open question, the editor and the status line. */
 export class Screen {
-  readonly #stage = new Stage({ lines: (width) => this.#lines(width), press: (data) => this.#press(data) });
+  readonly #stage = new Stage({
+    lines: (width) => this.#lines(width),
+    press: (data) => this.#press(data),
+  });
   readonly #transcript = new Transcript();
   readonly #composer: Composer;
   #choices: Choices | undefined;
@@ -46,10 +49,15 @@ export class Screen {
     private readonly outbox: Outbox,
     private readonly theme: Theme,
   ) {
-    this.#composer = new Composer(this.#stage.tui, theme, join(pathsFor(cli.env).state, "terminal-history.jsonl"), {
-      submit: (text) => (isLeaving(text) ? this.#stage.end() : this.#submit(text)),
-      trouble: (text) => this.#add([warning(text)]),
-    });
+    this.#composer = new Composer(
+      this.#stage.tui,
+      theme,
+      join(pathsFor(cli.env).state, "terminal-history.jsonl"),
+      {
+        submit: (text) => (isLeaving(text) ? this.#stage.end() : this.#submit(text)),
+        trouble: (text) => this.#add([warning(text)]),
+      },
+    );
     this.#composer.editor.focused = true;
     this.#commands = new CommandList(attachment);
     this.#composer.editor.setAutocompleteProvider(completions(this.#commands, process.cwd()));
@@ -74,7 +82,8 @@ export class Screen {
     const keepDraft = (): void => this.#composer.clear();
     process.on("exit", keepDraft);
     const exitCode = await this.#stage.play();
-    if (exitCode === undefined && !attachment.reconnecting) await Promise.race([outbox.drained(), sleep(FAREWELL_MS)]);
+    if (exitCode === undefined && !attachment.reconnecting)
+      await Promise.race([outbox.drained(), sleep(FAREWELL_MS)]);
     this.cli.exitCode = exitCode ?? this.cli.exitCode;
     this.#leaving = true;
     clearInterval(spin);
@@ -108,7 +117,10 @@ export class Screen {
       this.#transcript.prepend(entries);
       attachment.shownFrom = from;
     }
-    const news = attachment.shownFrom > 1 ? info("More of the session is above. Scroll up to read it.") : ALL_SHOWN;
+    const news =
+      attachment.shownFrom > 1
+        ? info("More of the session is above. Scroll up to read it.")
+        : ALL_SHOWN;
     this.#show([{ ...news, key: "earlier" }]);
   }
 
@@ -168,7 +180,11 @@ export class Screen {
     const layout: Layout = { theme, width, unfolded: this.#unfolded };
     this.#live ??= liveEntries(attachment.view);
     const head = attachment.shownFrom > 1 ? [...this.#banner, NOT_SHOWN] : this.#banner;
-    const lines = this.#transcript.lines([...this.#live, ...(choices?.entries ?? [])], layout, head);
+    const lines = this.#transcript.lines(
+      [...this.#live, ...(choices?.entries ?? [])],
+      layout,
+      head,
+    );
     if (this.#leaving) return lines;
     const activity = activityLine(attachment, layout, Date.now());
     const dock = [

@@ -57,13 +57,19 @@ const REWRITES: Record<string, string> = {
   images: "Images were dropped from the context.",
 };
 
-function write(view: SessionView, { message_id: id, channel, offset, text }: ChiEvent<"message.delta">): void {
+function write(
+  view: SessionView,
+  { message_id: id, channel, offset, text }: ChiEvent<"message.delta">,
+): void {
   if (view.writing?.id !== id) view.writing = { id, text: "", reasoning: "" };
   if (channel !== "text" && channel !== "reasoning") return;
   view.writing[channel] = view.writing[channel].slice(0, offset) + text;
 }
 
-function addMessage(view: SessionView, { message, window_tokens }: ChiEvent<"message.added">): Entry[] {
+function addMessage(
+  view: SessionView,
+  { message, window_tokens }: ChiEvent<"message.added">,
+): Entry[] {
   view.unread.delete(message.id);
   // A turn note is for the model, and a shell command's output comes again with its turn's ending.
   if (message.kind === "turn_note" || message.kind === "shell") return [];
@@ -71,13 +77,21 @@ function addMessage(view: SessionView, { message, window_tokens }: ChiEvent<"mes
   const { usage, tool_calls = [] } = message;
   view.writing = undefined;
   view.calls = new Map(tool_calls.map((call) => [call.id, { call, started: false }]));
-  if (usage) view.context = { used_tokens: usage.input_tokens + usage.output_tokens, window_tokens };
-  return [...replyEntries(message), ...(message.interrupted && message.text ? [info("The reply was cut short.")] : [])];
+  if (usage)
+    view.context = { used_tokens: usage.input_tokens + usage.output_tokens, window_tokens };
+  return [
+    ...replyEntries(message),
+    ...(message.interrupted && message.text ? [info("The reply was cut short.")] : []),
+  ];
 }
 
-function endTurn(view: SessionView, { turn_id, status, text, detail }: ChiEvent<"turn.ended">): Entry[] {
+function endTurn(
+  view: SessionView,
+  { turn_id, status, text, detail }: ChiEvent<"turn.ended">,
+): Entry[] {
   const queued = view.queue.get(turn_id);
-  if (view.queue.delete(turn_id)) return [{ ...info("Withdrawn from the queue:"), body: queued, fold: 3 }];
+  if (view.queue.delete(turn_id))
+    return [{ ...info("Withdrawn from the queue:"), body: queued, fold: 3 }];
   if (view.turn?.id === turn_id) {
     view.turn = view.writing = undefined;
     view.calls.clear();
@@ -85,11 +99,15 @@ function endTurn(view: SessionView, { turn_id, status, text, detail }: ChiEvent<
   if (status === "answered") return [];
   const output: Entry[] = text ? [{ body: text.trimEnd(), fold: 60 }] : [];
   if (status === "command") return output;
-  const say = status === "canceled" || status === "stopped" ? info : status === "limit" ? warning : failure;
+  const say =
+    status === "canceled" || status === "stopped" ? info : status === "limit" ? warning : failure;
   return [...output, say(detail ?? `The turn ended: ${status}.`)];
 }
 
-function rewrite(view: SessionView, { reason, summary, used_tokens }: ChiEvent<"context.rewritten">): Entry[] {
+function rewrite(
+  view: SessionView,
+  { reason, summary, used_tokens }: ChiEvent<"context.rewritten">,
+): Entry[] {
   if (used_tokens !== undefined) view.context = { ...view.context, used_tokens };
   const text = REWRITES[reason] ?? `The context changed (${reason}), so the model reads it afresh.`;
   return [{ ...info(text), body: summary?.text, format: "output", fold: 0 }];
@@ -102,13 +120,19 @@ function newsOf(event: ChiEvent): Entry | undefined {
     case "restart.requested":
       return info("The session will restart when it is idle.");
     case "restart.finished":
-      return event.detail ? warning(event.detail) : info(`The session restarted on version ${event.version}.`);
+      return event.detail
+        ? warning(event.detail)
+        : info(`The session restarted on version ${event.version}.`);
     case "task.started":
       return info(`Background task ${event.task.id}: ${event.task.command}`);
     case "task.ended":
-      return info(`Background task ${event.task.id}: ${event.task.status} ${event.task.exit_code ?? ""}`.trim());
+      return info(
+        `Background task ${event.task.id}: ${event.task.status} ${event.task.exit_code ?? ""}`.trim(),
+      );
     case "reminder.set":
-      return info(`Reminder "${event.reminder.name}", every ${event.reminder.interval_minutes} min.`);
+      return info(
+        `Reminder "${event.reminder.name}", every ${event.reminder.interval_minutes} min.`,
+      );
     case "delegate.started":
       return info(`Delegated to the session ${event.delegation.session_id.slice(0, 8)}.`);
     default:
@@ -133,7 +157,10 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
       view.title = event.setup.title ?? (view.title || event.setup.auto_title);
       break;
     case "command.started":
-      return [userEntry(event.message), ...(event.message.text.trim() === "/help" ? [{ body: OWN_HELP }] : [])];
+      return [
+        userEntry(event.message),
+        ...(event.message.text.trim() === "/help" ? [{ body: OWN_HELP }] : []),
+      ];
     case "turn.queued":
       view.queue.set(event.turn_id, event.message.text);
       break;
@@ -153,7 +180,9 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
       const id = event.message.tool_call_id ?? "";
       const call = view.calls.get(id)?.call;
       view.calls.delete(id);
-      return call?.name === ASKS && event.message.tool_status !== "error" ? [] : [resultEntry(call, event.message)];
+      return call?.name === ASKS && event.message.tool_status !== "error"
+        ? []
+        : [resultEntry(call, event.message)];
     }
     case "question.asked":
       view.question = event.question;
@@ -162,7 +191,9 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
     case "question.withdrawn": {
       const { question } = view;
       view.question = undefined;
-      return event.type === "question.answered" ? [answerEntry(question, event.answer, event.by)] : [];
+      return event.type === "question.answered"
+        ? [answerEntry(question, event.answer, event.by)]
+        : [];
     }
     case "card":
       view.cards = view.cards.filter(({ id }) => id !== event.card.id);

@@ -15,7 +15,8 @@ export class Stage {
   readonly tui = new TUI(new Tty());
   #finish: ((exitCode?: number) => void) | undefined;
   #drawn: (() => void) | undefined;
-  readonly #onSignal = (signal: NodeJS.Signals = "SIGHUP"): void => this.#finish?.(128 + constants.signals[signal]);
+  readonly #onSignal = (signal: NodeJS.Signals = "SIGHUP"): void =>
+    this.#finish?.(128 + constants.signals[signal]);
 
   constructor(scene: Scene) {
     // A link shows its address, so its text cannot pass it off as another.

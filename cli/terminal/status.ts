@@ -19,21 +19,37 @@ function lastWords(text: string): string {
 export function liveEntries({ writing, calls, question }: SessionView): Entry[] {
   const reply = writing ? replyEntries(writing) : [];
   const [thinking] = reply;
-  if (thinking && !writing?.text.trim()) Object.assign(thinking, { body: lastWords(thinking.body ?? ""), fold: 1 });
-  const open = [...calls.values()].filter(({ call, started }) => !question || (started && call.name !== ASKS));
+  if (thinking && !writing?.text.trim())
+    Object.assign(thinking, { body: lastWords(thinking.body ?? ""), fold: 1 });
+  const open = [...calls.values()].filter(
+    ({ call, started }) => !question || (started && call.name !== ASKS),
+  );
   return [
     ...reply,
-    ...open.map(({ call, started }): Entry => ({ ...callEntry(call), mark: started ? "●" : "○", tone: "warn" })),
+    ...open.map(
+      ({ call, started }): Entry => ({
+        ...callEntry(call),
+        mark: started ? "●" : "○",
+        tone: "warn",
+      }),
+    ),
   ];
 }
 
 /** Messages that the model has not been given yet, and the latest card's actions. */
-export function waitingLines({ unread, queue, cards }: SessionView, pending: string[], { theme }: Layout): string[] {
+export function waitingLines(
+  { unread, queue, cards }: SessionView,
+  pending: string[],
+  { theme }: Layout,
+): string[] {
   const waiting = [
     ...[...unread.values()].map(({ kind, text }) => [`${kind}, not read yet`, text]),
     ...[...queue.values()].map((text) => ["queued", text]),
     ...pending.map((text) => ["sending", text]),
-  ].map(([state, text = ""]) => `${theme.dim(`↳ ${oneLine(state ?? "")}:`)} ${oneLine(text.slice(0, 400))}`);
+  ].map(
+    ([state, text = ""]) =>
+      `${theme.dim(`↳ ${oneLine(state ?? "")}:`)} ${oneLine(text.slice(0, 400))}`,
+  );
   const more = waiting.length - MOST_WAITING;
   const actions = (cards.at(-1)?.actions ?? []).map(
     ({ label }, index) => `${theme.accent(`alt+${index + 1}`)} ${oneLine(label)}`,
@@ -51,7 +67,11 @@ function doing({ writing, calls }: SessionView): string {
   return "Working";
 }
 
-export function activityLine({ view, reconnecting }: Attachment, { theme }: Layout, now: number): string {
+export function activityLine(
+  { view, reconnecting }: Attachment,
+  { theme }: Layout,
+  now: number,
+): string {
   const spinner = SPINNER.charAt(Math.floor(now / SPIN_MS) % SPINNER.length);
   if (reconnecting) return theme.warn(`${spinner} Reconnecting. What you send waits here.`);
   if (!view.turn || view.question) return "";
@@ -60,26 +80,35 @@ export function activityLine({ view, reconnecting }: Attachment, { theme }: Layo
   return `${theme.accent(spinner)} ${doing(view)} ${theme.dim(`${time} · type to steer · esc cancels`)}`;
 }
 
-const tokens = (n: number): string => (n < 1000 ? `${n}` : `${(n / 1000).toFixed(n < 10_000 ? 1 : 0)}k`);
+const tokens = (n: number): string =>
+  n < 1000 ? `${n}` : `${(n / 1000).toFixed(n < 10_000 ? 1 : 0)}k`;
 
 function contextUsed({ context }: SessionView, { theme }: Layout): string {
   if (!context?.used_tokens) return "";
   const { used_tokens: used, window_tokens: window } = context;
   if (!window) return theme.dim(`context ${tokens(used)}`);
   const share = Math.round((100 * used) / window);
-  return theme[share >= 90 ? "bad" : share >= 75 ? "warn" : "dim"](`context ${share}% of ${tokens(window)}`);
+  return theme[share >= 90 ? "bad" : share >= 75 ? "warn" : "dim"](
+    `context ${share}% of ${tokens(window)}`,
+  );
 }
 
 /** On a narrow screen the title goes first, then the id; on a narrower one, the start of the model's name. */
 export function statusLine({ view, id }: Attachment, layout: Layout): string {
   const { theme, width } = layout;
-  const join = (...parts: Array<string | undefined>): string => parts.filter(Boolean).join(theme.dim(" · "));
-  const figures = join(contextUsed(view, layout), view.queue.size > 0 ? theme.warn(`${view.queue.size} queued`) : "");
+  const join = (...parts: Array<string | undefined>): string =>
+    parts.filter(Boolean).join(theme.dim(" · "));
+  const figures = join(
+    contextUsed(view, layout),
+    view.queue.size > 0 ? theme.warn(`${view.queue.size} queued`) : "",
+  );
   const model = oneLine(view.model ?? "no model yet");
   const room = Math.max(8, width - 5 - visibleWidth(figures));
   const left = `  ${join(theme.dim(model.length > room ? `…${model.slice(1 - room)}` : model), figures)}`;
   const name = id?.slice(0, 8) ?? "new session";
   const gapBefore = (right: string): number => width - visibleWidth(left) - visibleWidth(right) - 1;
-  const right = [view.title ? `${oneLine(view.title)} · ${name}` : name, name].find((text) => gapBefore(text) >= 2);
+  const right = [view.title ? `${oneLine(view.title)} · ${name}` : name, name].find(
+    (text) => gapBefore(text) >= 2,
+  );
   return right ? `${left}${" ".repeat(gapBefore(right))}${theme.dim(right)}` : left;
 }

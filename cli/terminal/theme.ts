@@ -21,7 +21,14 @@ export function themeOf(coloured: boolean): Theme {
   const colour = (on: number): Paint => (coloured ? sgr(on, 39) : plain);
   const [bold, dim, accent] = [sgr(1, 22), sgr(2, 22), colour(36)];
   const [red, green, yellow, magenta] = [colour(31), colour(32), colour(33), colour(35)];
-  const code = { keyword: magenta, string: green, regexp: green, number: yellow, literal: yellow, comment: dim };
+  const code = {
+    keyword: magenta,
+    string: green,
+    regexp: green,
+    number: yellow,
+    literal: yellow,
+    comment: dim,
+  };
   const names = { title: accent, attr: accent, name: accent, type: accent, built_in: accent };
   return {
     plain,
@@ -37,7 +44,9 @@ export function themeOf(coloured: boolean): Theme {
       linkUrl: dim,
       code: coloured ? accent : (text) => `\`${text}\``,
       codeBlock: plain,
-      highlightCode: coloured ? highlighter({ ...code, ...names, addition: green, deletion: red }) : undefined,
+      highlightCode: coloured
+        ? highlighter({ ...code, ...names, addition: green, deletion: red })
+        : undefined,
       codeBlockBorder: dim,
       quote: plain,
       quoteBorder: dim,
@@ -48,6 +57,12 @@ export function themeOf(coloured: boolean): Theme {
       strikethrough: sgr(9, 29),
       underline: sgr(4, 24),
     },
-    list: { selectedPrefix: accent, selectedText: accent, description: dim, scrollInfo: dim, noMatch: dim },
+    list: {
+      selectedPrefix: accent,
+      selectedText: accent,
+      description: dim,
+      scrollInfo: dim,
+      noMatch: dim,
+    },
   };
 }

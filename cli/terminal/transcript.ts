@@ -18,7 +18,9 @@ export class Transcript {
     }
     if (this.#entries.length <= this.#most) return undefined;
     // Many at once, since each cut redraws the whole screen.
-    const cut = this.#entries.splice(0, this.#entries.length - MOST_ENTRIES / 2).findLast(({ seq }) => seq)?.seq;
+    const cut = this.#entries
+      .splice(0, this.#entries.length - MOST_ENTRIES / 2)
+      .findLast(({ seq }) => seq)?.seq;
     this.#entries = this.#entries.filter(({ seq }) => cut === undefined || seq !== cut);
     this.#most = MOST_ENTRIES;
     return cut;

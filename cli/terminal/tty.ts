@@ -53,7 +53,8 @@ export class Tty implements Terminal {
   write = (data: string): void => void process.stdout.write(data);
   hideCursor = (): void => this.write("\x1b[?25l");
   showCursor = (): void => this.write("\x1b[?25h");
-  moveBy = (lines: number): void => this.write(lines === 0 ? "" : `\x1b[${Math.abs(lines)}${lines > 0 ? "B" : "A"}`);
+  moveBy = (lines: number): void =>
+    this.write(lines === 0 ? "" : `\x1b[${Math.abs(lines)}${lines > 0 ? "B" : "A"}`);
   clearLine = (): void => this.write("\x1b[K");
   clearFromCursor = (): void => this.write("\x1b[J");
   clearScreen = (): void => this.write("\x1b[2J\x1b[H");

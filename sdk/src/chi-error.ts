@@ -28,22 +28,36 @@ export class ChiError extends Error {
 }
 
 function isProblem(value: unknown): value is Problem {
-  return value instanceof Object && "code" in value && "detail" in value && typeof value.detail === "string";
+  return (
+    value instanceof Object &&
+    "code" in value &&
+    "detail" in value &&
+    typeof value.detail === "string"
+  );
 }
 
 /** The error for an answer that is not the success that was asked for. */
 export function errorOfAnswer(baseUrl: string, status: number, text: string): ChiError {
   try {
     const problem: unknown = JSON.parse(text);
-    if (status >= 400 && isProblem(problem)) return new ChiError(problem.code, problem.detail, { status, problem });
+    if (status >= 400 && isProblem(problem))
+      return new ChiError(problem.code, problem.detail, { status, problem });
   } catch {
     // Not JSON: a proxy's page or another program's, which the lines below report.
   }
   if (status >= 502 && status <= 504) {
-    return new ChiError("unreachable", `The proxy at ${baseUrl} cannot reach chi (HTTP ${status}).`, { status });
+    return new ChiError(
+      "unreachable",
+      `The proxy at ${baseUrl} cannot reach chi (HTTP ${status}).`,
+      { status },
+    );
   }
   if (status === 413) {
-    return new ChiError("too_large", `The proxy at ${baseUrl} refuses a request this large (HTTP 413).`, { status });
+    return new ChiError(
+      "too_large",
+      `The proxy at ${baseUrl} refuses a request this large (HTTP 413).`,
+      { status },
+    );
   }
   const message = `${baseUrl} answered HTTP ${status}, but not as chi does. Check the URL and its path prefix.`;
   return new ChiError("bad_response", message, { status });

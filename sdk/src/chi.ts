@@ -1,7 +1,21 @@
-import { type CallOptions, type ChiOptions, Connection, type RequestOptions, type RouteInput } from "./connection.ts";
+import {
+  type CallOptions,
+  type ChiOptions,
+  Connection,
+  type RequestOptions,
+  type RouteInput,
+} from "./connection.ts";
 import { type RawClient, rawClient } from "./raw.ts";
 import { newIdempotencyKey } from "./retry.ts";
-import type { AnswerOf, Arguments, InputOf, ItemOf, ListPath, Method, PathOf } from "./route-types.ts";
+import type {
+  AnswerOf,
+  Arguments,
+  InputOf,
+  ItemOf,
+  ListPath,
+  Method,
+  PathOf,
+} from "./route-types.ts";
 import { follow, type StreamOptions } from "./stream.ts";
 import type {
   Answer,
@@ -20,10 +34,16 @@ export interface KeyedOptions extends CallOptions {
   wait?: number;
 }
 
-export interface AskOptions extends CallOptions, Pick<WaitOptions, "timeout" | "onQuestion" | "onEvent"> {}
+export interface AskOptions
+  extends CallOptions,
+    Pick<WaitOptions, "timeout" | "onQuestion" | "onEvent"> {}
 
 function keyed({ wait, ...options }: KeyedOptions): CallOptions & { query: { wait?: number } } {
-  return { ...options, query: { wait }, idempotencyKey: options.idempotencyKey ?? newIdempotencyKey() };
+  return {
+    ...options,
+    query: { wait },
+    idempotencyKey: options.idempotencyKey ?? newIdempotencyKey(),
+  };
 }
 
 /** A client of one chi server. Failures are thrown as `ChiError`. */
@@ -85,7 +105,10 @@ export class Chi {
     return waitFor(this.#connection, id, rest, sent.outcome);
   }
 
-  create(body: CreateSessionRequest, options: KeyedOptions = {}): Promise<AnswerOf<"post", "/v1/sessions">> {
+  create(
+    body: CreateSessionRequest,
+    options: KeyedOptions = {},
+  ): Promise<AnswerOf<"post", "/v1/sessions">> {
     return this.call("post", "/v1/sessions", { body, ...keyed(options) });
   }
 
@@ -114,7 +137,12 @@ export class Chi {
     options: CallOptions = {},
   ): Promise<AnswerOf<"post", "/v1/sessions/{id}/notes">> {
     const idempotencyKey = options.idempotencyKey ?? newIdempotencyKey();
-    return this.call("post", "/v1/sessions/{id}/notes", { ...options, path: { id }, body, idempotencyKey });
+    return this.call("post", "/v1/sessions/{id}/notes", {
+      ...options,
+      path: { id },
+      body,
+      idempotencyKey,
+    });
   }
 
   uploadImage(
@@ -122,7 +150,12 @@ export class Chi {
     body: Uint8Array | Blob,
     { name, signal }: { name?: string; signal?: AbortSignal } = {},
   ): Promise<Image> {
-    return this.call("post", "/v1/sessions/{id}/images", { path: { id }, query: { name }, body, signal });
+    return this.call("post", "/v1/sessions/{id}/images", {
+      path: { id },
+      query: { name },
+      body,
+      signal,
+    });
   }
 
   /** Waits for a turn's ending or a question, for as long as it takes and across restarts of the server. */
@@ -131,7 +164,10 @@ export class Chi {
   }
 
   /** A session's events after `after` (0 is all; by default, from the first read on), none missed or repeated. */
-  events(id: string, options: StreamOptions & { after?: number } = {}): AsyncGenerator<ChiEvent, void> {
+  events(
+    id: string,
+    options: StreamOptions & { after?: number } = {},
+  ): AsyncGenerator<ChiEvent, void> {
     const connection = this.#connection;
     const urlAfter = (after?: number): string =>
       connection.urlOf("/v1/sessions/{id}/events", { path: { id }, query: { after } });

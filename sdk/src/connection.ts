@@ -14,7 +14,12 @@ export interface FetchInit {
 export interface FetchResponse {
   status: number;
   headers: { get(name: string): string | null };
-  body: { getReader(): { read(): Promise<{ done?: boolean; value?: Uint8Array }>; cancel(): Promise<void> } } | null;
+  body: {
+    getReader(): {
+      read(): Promise<{ done?: boolean; value?: Uint8Array }>;
+      cancel(): Promise<void>;
+    };
+  } | null;
   text(): Promise<string>;
   arrayBuffer(): Promise<ArrayBuffer>;
 }
@@ -91,7 +96,8 @@ export class Connection {
     const filled = route.replace(/\{(\w+)\}/g, (_, name: string) => {
       const value = path?.[name] ?? "";
       // No escape keeps these in a URL, so the request would reach another route.
-      if (/^\.{0,2}$/.test(value)) throw new ChiError("invalid_request", `"${value}" is not a valid ${name}.`);
+      if (/^\.{0,2}$/.test(value))
+        throw new ChiError("invalid_request", `"${value}" is not a valid ${name}.`);
       return encodeURIComponent(value);
     });
     const pairs = Object.entries(query ?? {}).flatMap(([name, value]) =>
@@ -102,9 +108,14 @@ export class Connection {
 
   /** Sends one request, and throws unless it succeeds. */
   async open(url: string, init: FetchInit): Promise<FetchResponse> {
-    const response = await this.fetch(url, { ...init, headers: { ...this.headers, ...init.headers } });
+    const response = await this.fetch(url, {
+      ...init,
+      headers: { ...this.headers, ...init.headers },
+    });
     const error =
-      response.status < 300 ? undefined : errorOfAnswer(this.baseUrl, response.status, await response.text());
+      response.status < 300
+        ? undefined
+        : errorOfAnswer(this.baseUrl, response.status, await response.text());
     this.#reached ||= !error || error.problem !== undefined;
     if (error) throw error;
     return response;
@@ -112,7 +123,11 @@ export class Connection {
 
   errorOf(cause: unknown): ChiError {
     if (cause instanceof ChiError) return cause;
-    return new ChiError("unreachable", `Cannot reach chi at ${this.baseUrl} (${rootCauseOf(cause)}).`, { cause });
+    return new ChiError(
+      "unreachable",
+      `Cannot reach chi at ${this.baseUrl} (${rootCauseOf(cause)}).`,
+      { cause },
+    );
   }
 
   /** Repeats `attempt` through an outage. */
@@ -155,8 +170,13 @@ export class Connection {
   async call(method: Method, route: string, input: RouteInput): Promise<unknown> {
     const url = this.urlOf(route, input);
     const { headers, body } = await encode(input);
-    const waits = Number(input.query?.wait ?? input.query?.timeout ?? (route.endsWith("/wait") ? 25 : 0));
-    const allowed = body instanceof Uint8Array ? Infinity : waits + ANSWER_SECONDS[method === "get" ? "read" : "write"];
+    const waits = Number(
+      input.query?.wait ?? input.query?.timeout ?? (route.endsWith("/wait") ? 25 : 0),
+    );
+    const allowed =
+      body instanceof Uint8Array
+        ? Infinity
+        : waits + ANSWER_SECONDS[method === "get" ? "read" : "write"];
     const attempt = async (): Promise<unknown> => {
       const watchdog = new Watchdog(input.signal);
       try {
@@ -167,13 +187,15 @@ export class Connection {
         watchdog.release();
       }
     };
-    const repeatable = method === "get" || input.idempotencyKey !== undefined || route.endsWith("/wait/prepare");
+    const repeatable =
+      method === "get" || input.idempotencyKey !== undefined || route.endsWith("/wait/prepare");
     return this.persist(attempt, repeatable ? input : { signal: input.signal, patience: 0 });
   }
 
   async #decode(response: FetchResponse): Promise<unknown> {
     const type = response.headers.get("content-type") ?? "";
-    if (response.status !== 204 && !/json|html/.test(type)) return new Uint8Array(await response.arrayBuffer());
+    if (response.status !== 204 && !/json|html/.test(type))
+      return new Uint8Array(await response.arrayBuffer());
     const text = await response.text();
     try {
       return response.status === 204 ? undefined : JSON.parse(text);
@@ -183,11 +205,17 @@ export class Connection {
   }
 }
 
-async function encode({ body, idempotencyKey, parent }: RouteInput): Promise<Pick<FetchInit, "headers" | "body">> {
-  const headers: Record<string, string> = idempotencyKey === undefined ? {} : { "idempotency-key": idempotencyKey };
+async function encode({
+  body,
+  idempotencyKey,
+  parent,
+}: RouteInput): Promise<Pick<FetchInit, "headers" | "body">> {
+  const headers: Record<string, string> =
+    idempotencyKey === undefined ? {} : { "idempotency-key": idempotencyKey };
   if (parent) headers["chi-actor"] = "parent";
   if (body === undefined) return { headers };
-  const bytes = body instanceof Uint8Array ? body : isBlob(body) ? await body.arrayBuffer() : undefined;
+  const bytes =
+    body instanceof Uint8Array ? body : isBlob(body) ? await body.arrayBuffer() : undefined;
   headers["content-type"] = bytes ? "application/octet-stream" : "application/json";
   return { headers, body: bytes ? new Uint8Array(bytes) : JSON.stringify(body) };
 }

@@ -1,6 +1,13 @@
 export { type AskOptions, Chi, type KeyedOptions } from "./chi.ts";
 export { ChiError } from "./chi-error.ts";
-export type { ChiOptions, ConnectionState, Fetch, FetchInit, FetchResponse, RequestOptions } from "./connection.ts";
+export type {
+  ChiOptions,
+  ConnectionState,
+  Fetch,
+  FetchInit,
+  FetchResponse,
+  RequestOptions,
+} from "./connection.ts";
 export type { RawClient } from "./raw.ts";
 export type { components, operations, paths } from "./schema.ts";
 export type { StreamOptions } from "./stream.ts";

@@ -8,7 +8,9 @@ export type PathOf<M extends Method> = {
   [P in keyof paths]: paths[P][M] extends { responses: unknown } ? P : never;
 }[keyof paths];
 
-type BodyOf<Content> = Content extends { "application/json": infer Json } ? Json : Uint8Array | Blob;
+type BodyOf<Content> = Content extends { "application/json": infer Json }
+  ? Json
+  : Uint8Array | Blob;
 
 type BodyInput<Operation> = Operation extends { requestBody: { content: infer Content } }
   ? { body: BodyOf<Content> }
@@ -18,12 +20,15 @@ type BodyInput<Operation> = Operation extends { requestBody: { content: infer Co
       ? { body?: BodyOf<Content> }
       : never;
 
-export type InputOf<M extends Method, P extends keyof paths> = paths[P][M] extends { parameters: infer Parameters }
+export type InputOf<M extends Method, P extends keyof paths> = paths[P][M] extends {
+  parameters: infer Parameters;
+}
   ? Omit<Parameters, "header" | "cookie"> & BodyInput<paths[P][M]>
   : never;
 
 /** The input argument, which may be left out when the route requires nothing. */
-export type Arguments<Input> = Record<never, never> extends Input ? [input?: Input] : [input: Input];
+export type Arguments<Input> =
+  Record<never, never> extends Input ? [input?: Input] : [input: Input];
 
 /** Swaps the contract's flat outcome and event shapes for those that narrow. */
 type Narrowed<Json> = Json extends Schemas["Outcome"]
@@ -36,7 +41,9 @@ type Narrowed<Json> = Json extends Schemas["Outcome"]
 
 type Success<Responses> = Responses[Extract<keyof Responses, 200 | 201 | 202 | 204>];
 
-export type AnswerOf<M extends Method, P extends keyof paths> = paths[P][M] extends { responses: infer Responses }
+export type AnswerOf<M extends Method, P extends keyof paths> = paths[P][M] extends {
+  responses: infer Responses;
+}
   ? Success<Responses> extends { content: infer Content }
     ? Content extends { "application/json": infer Json }
       ? Narrowed<Json>
@@ -48,4 +55,5 @@ export type ListPath = {
   [P in PathOf<"get">]: AnswerOf<"get", P> extends { next_page_token: string | null } ? P : never;
 }[PathOf<"get">];
 
-export type ItemOf<P extends ListPath> = AnswerOf<"get", P> extends { items: Array<infer Item> } ? Item : never;
+export type ItemOf<P extends ListPath> =
+  AnswerOf<"get", P> extends { items: Array<infer Item> } ? Item : never;

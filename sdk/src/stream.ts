@@ -18,13 +18,22 @@ interface Link {
   watchdog: Watchdog;
 }
 
-async function connect(connection: Connection, url: string, silence: number, options: RequestOptions): Promise<Link> {
+async function connect(
+  connection: Connection,
+  url: string,
+  silence: number,
+  options: RequestOptions,
+): Promise<Link> {
   const watchdog = new Watchdog(options.signal);
   try {
-    const headers = { accept: "text/event-stream", ...(options.parent && { "chi-actor": "parent" }) };
+    const headers = {
+      accept: "text/event-stream",
+      ...(options.parent && { "chi-actor": "parent" }),
+    };
     const init = { method: "GET", headers, signal: watchdog.signal };
     const response = await watchdog.watch(connection.open(url, init), silence);
-    if (response.headers.get("content-type")?.startsWith("text/event-stream")) return { response, watchdog };
+    if (response.headers.get("content-type")?.startsWith("text/event-stream"))
+      return { response, watchdog };
     throw errorOfAnswer(connection.baseUrl, response.status, "");
   } catch (error) {
     watchdog.hangUp();
@@ -33,7 +42,10 @@ async function connect(connection: Connection, url: string, silence: number, opt
 }
 
 /** The events of one connection. Silence counts only while reading, so a slow consumer is not a dead server. */
-async function* read({ response, watchdog }: Link, silence: number): AsyncGenerator<{ id?: string; data: string }> {
+async function* read(
+  { response, watchdog }: Link,
+  silence: number,
+): AsyncGenerator<{ id?: string; data: string }> {
   const parsed: Array<{ id?: string; data: string }> = [];
   const parser = createParser({ onEvent: (event) => parsed.push(event) });
   const decoder = new TextDecoder();
@@ -62,10 +74,13 @@ export async function* follow<Event>(
   for (let briefLinks = 0; !signal?.aborted; briefLinks++) {
     let link: Link;
     try {
-      link = await connection.persist(() => connect(connection, urlAfter(cursor), silence, options), {
-        signal,
-        patience,
-      });
+      link = await connection.persist(
+        () => connect(connection, urlAfter(cursor), silence, options),
+        {
+          signal,
+          patience,
+        },
+      );
     } catch (error) {
       if (signal?.aborted) return;
       throw error;
@@ -73,7 +88,10 @@ export async function* follow<Event>(
     const opened = Date.now();
     const start = link.response.headers.get("chi-cursor");
     if (start !== null) cursor ??= Number(start);
-    let cause: unknown = new ChiError("unreachable", `The stream from ${connection.baseUrl} ended.`);
+    let cause: unknown = new ChiError(
+      "unreachable",
+      `The stream from ${connection.baseUrl} ended.`,
+    );
     try {
       onConnection?.("connected");
       try {
@@ -102,6 +120,8 @@ function parseEvent<Event>(data: string): Event {
   try {
     return JSON.parse(data);
   } catch (cause) {
-    throw new ChiError("bad_response", "The event stream holds something that is not chi's JSON.", { cause });
+    throw new ChiError("bad_response", "The event stream holds something that is not chi's JSON.", {
+      cause,
+    });
   }
 }

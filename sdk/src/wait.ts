@@ -43,7 +43,8 @@ async function watch(
   if (signal?.aborted || seconds === 0) return undefined;
   const limit = new Watchdog(signal);
   const timer = setTimeout(() => limit.hangUp(), Math.min(seconds * 1000, 2 ** 31 - 1));
-  const url = (): string => connection.urlOf("/v1/sessions/{id}/wait/events", { path: { id }, query: { ...place } });
+  const url = (): string =>
+    connection.urlOf("/v1/sessions/{id}/wait/events", { path: { id }, query: { ...place } });
   let broken = false;
   const onOutage: typeof onConnection = (state, error) => {
     broken ||= state === "reconnecting";
@@ -51,7 +52,11 @@ async function watch(
   };
   const options = { signal: limit.signal, parent, onConnection: onOutage, patience };
   try {
-    for await (const event of follow<ChiEvent | { type: "outcome"; outcome: Outcome }>(connection, url, options)) {
+    for await (const event of follow<ChiEvent | { type: "outcome"; outcome: Outcome }>(
+      connection,
+      url,
+      options,
+    )) {
       if (event.type === "outcome") return event.outcome;
       if ("seq" in event) place.after = event.seq;
       // A connection that breaks between an ending and its outcome must not wait for the next ending.
@@ -77,14 +82,29 @@ export async function waitFor(
   options: WaitOptions,
   known?: Outcome,
 ): Promise<Outcome> {
-  const { signal, parent, onConnection, onQuestion, patience = connection.patience, timeout = Infinity } = options;
+  const {
+    signal,
+    parent,
+    onConnection,
+    onQuestion,
+    patience = connection.patience,
+    timeout = Infinity,
+  } = options;
   const deadline = Date.now() + timeout * 1000;
   const left = (): number => Math.max(0, deadline - Date.now()) / 1000;
-  const request = (): RequestOptions => ({ signal, parent, onConnection, patience: Math.min(patience, left()) });
+  const request = (): RequestOptions => ({
+    signal,
+    parent,
+    onConnection,
+    patience: Math.min(patience, left()),
+  });
   let { turnId, cursor } = options;
   if (turnId === undefined && cursor === undefined) {
     // Fixing the point first means that an ending during a broken slice is not missed.
-    const point = await connection.call("post", "/v1/sessions/{id}/wait/prepare", { path: { id }, ...request() });
+    const point = await connection.call("post", "/v1/sessions/{id}/wait/prepare", {
+      path: { id },
+      ...request(),
+    });
     ({ turn_id: turnId, cursor } = point);
   }
   // A prepared cursor is now, while a turn's events are heard from its start.
@@ -92,7 +112,11 @@ export async function waitFor(
   for (let outcome = known; ; outcome = undefined) {
     if (options.onEvent) outcome ??= await watch(connection, id, place, left(), options);
     const query = { turn_id: turnId, cursor, timeout: Math.min(SLICE_SECONDS, left()) };
-    outcome ??= await connection.call("get", "/v1/sessions/{id}/wait", { path: { id }, query, ...request() });
+    outcome ??= await connection.call("get", "/v1/sessions/{id}/wait", {
+      path: { id },
+      query,
+      ...request(),
+    });
     if (outcome.status === "running" && left() > 0.01) continue;
     if (outcome.status !== "question") return outcome;
     const reply = await onQuestion?.(outcome.question);

@@ -16,7 +16,8 @@ export class Watchdog {
     return new Promise<T>((resolve, reject) => {
       const abort = (): void => reject(this.signal.reason);
       if (Number.isFinite(seconds)) {
-        const silence = (): void => this.#controller.abort(new Error(`no answer in ${Math.round(seconds)} s`));
+        const silence = (): void =>
+          this.#controller.abort(new Error(`no answer in ${Math.round(seconds)} s`));
         this.#timer = setTimeout(silence, seconds * 1000);
       }
       const timer = this.#timer;

@@ -2,7 +2,8 @@ import { killAndWait } from "../support/chi.ts";
 import { caller, inHome, median, ms, row, timed, times } from "./measure.ts";
 import { storeSession } from "./stored-sessions.ts";
 
-const compare = (name, large, small) => row(name, times(large, small), `${ms(large)} against ${ms(small)}`);
+const compare = (name, large, small) =>
+  row(name, times(large, small), `${ms(large)} against ${ms(small)}`);
 
 const firstPage = (sessions) =>
   inHome(async (home) => {
@@ -14,7 +15,8 @@ const firstPage = (sessions) =>
 const longSession = (events) =>
   inHome(async (home) => {
     const [id, other] = [storeSession(home, events), storeSession(home, 6)];
-    const turn = (call, session) => timed(() => call(`/v1/sessions/${session}/turns?wait=60`, { prompt: "hi" }));
+    const turn = (call, session) =>
+      timed(() => call(`/v1/sessions/${session}/turns?wait=60`, { prompt: "hi" }));
     const [attach, wake] = [[], []];
     let warm = 0;
     for (let run = 0; run < 3; run++) {
@@ -33,8 +35,16 @@ const longSession = (events) =>
   });
 
 export default async function growth() {
-  compare("first page of the list, 10,000 sessions against 100", await firstPage(10_000), await firstPage(100));
-  const [small, medium, large] = [await longSession(100), await longSession(10_000), await longSession(100_000)];
+  compare(
+    "first page of the list, 10,000 sessions against 100",
+    await firstPage(10_000),
+    await firstPage(100),
+  );
+  const [small, medium, large] = [
+    await longSession(100),
+    await longSession(10_000),
+    await longSession(100_000),
+  ];
   compare("a turn after 10,000 events against 100", medium.warm, small.warm);
   compare("waking, 100,000 events against 10,000", large.wake, medium.wake);
   compare("attaching, 100,000 events against 10,000", large.attach, medium.attach);

@@ -41,7 +41,11 @@ async function startChorus() {
   const server = createServer(async (request, response) => {
     if (request.method === "GET") return response.writeHead(404).end();
     request.resume();
-    if (open.push(response.writeHead(200, { "content-type": "text/event-stream" })) !== STREAMING_SESSIONS) return;
+    if (
+      open.push(response.writeHead(200, { "content-type": "text/event-stream" })) !==
+      STREAMING_SESSIONS
+    )
+      return;
     for (const _ of range(TOKENS)) {
       for (const each of open) each.write(frame({ content: "la " }));
       await sleep(100);
@@ -56,7 +60,9 @@ const manySessions = () =>
   inHome(async (home) => {
     const model = await startChorus();
     try {
-      home.configure({ hosts: { box: { url: `http://127.0.0.1:${model.address().port}/v1`, api: "openai" } } });
+      home.configure({
+        hosts: { box: { url: `http://127.0.0.1:${model.address().port}/v1`, api: "openai" } },
+      });
       const server = await home.serve();
       const call = caller(server);
       const heard = range(STREAMING_SESSIONS).map(() => "");
@@ -73,14 +79,20 @@ const manySessions = () =>
         "turns",
         180_000,
       );
-      const sound = heard.filter((text) => text.includes(`"answered","text":"${"la ".repeat(TOKENS).trim()}`));
+      const sound = heard.filter((text) =>
+        text.includes(`"answered","text":"${"la ".repeat(TOKENS).trim()}`),
+      );
       demand(
         sound.length === heard.length && !heard.some((text) => text.includes("event: notice")),
         "A turn went wrong.",
       );
       const workers = home.workerPids();
       const note = `no error; ${workers.length} workers; all acknowledged in ${ms(started)}`;
-      row(`${STREAMING_SESSIONS} sessions streaming at once`, `${rssMiB([server.process.pid, ...workers])} MiB`, note);
+      row(
+        `${STREAMING_SESSIONS} sessions streaming at once`,
+        `${rssMiB([server.process.pid, ...workers])} MiB`,
+        note,
+      );
     } finally {
       model.close().closeAllConnections();
     }
@@ -88,7 +100,9 @@ const manySessions = () =>
 
 async function rawClient({ port, token }: Served, id: string) {
   const socket = connect(port, "127.0.0.1").on("error", () => socket.destroy());
-  socket.write(`GET /v1/sessions/${id}/events HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${token}\r\n\r\n`);
+  socket.write(
+    `GET /v1/sessions/${id}/events HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${token}\r\n\r\n`,
+  );
   await once(socket, "readable");
   return socket;
 }
@@ -124,7 +138,8 @@ const manyListeners = () =>
     const [alone, held] = [await fanOut(), descriptors([pid])];
 
     const stalled = await Promise.all(range(STALLED).map(() => rawClient(server, ids[0])));
-    for (const socket of await Promise.all(range(HALF_CLOSED).map(() => rawClient(server, ids[0])))) socket.end();
+    for (const socket of await Promise.all(range(HALF_CLOSED).map(() => rawClient(server, ids[0]))))
+      socket.end();
     const full = await flood();
     const filledAt = performance.now();
     const beside = await fanOut();
@@ -134,9 +149,20 @@ const manyListeners = () =>
       `${ms(beside)} against ${ms(alone)}`,
     );
     const later = await flood();
-    row("server with 1,000 SSE clients, after 6 MB more for the stalled", `${later} MiB`, `${full} MiB before`);
-    await eventually(() => descriptors([pid]) < held + 10, "stalled clients to be disconnected", 180_000);
-    row("stalled and half-closed clients are gone after", `${Math.round((performance.now() - filledAt) / 1000)} s`);
+    row(
+      "server with 1,000 SSE clients, after 6 MB more for the stalled",
+      `${later} MiB`,
+      `${full} MiB before`,
+    );
+    await eventually(
+      () => descriptors([pid]) < held + 10,
+      "stalled clients to be disconnected",
+      180_000,
+    );
+    row(
+      "stalled and half-closed clients are gone after",
+      `${Math.round((performance.now() - filledAt) / 1000)} s`,
+    );
     await fanOut();
     for (const socket of stalled) socket.destroy();
   });
@@ -181,12 +207,16 @@ const cost = (work) =>
       home.configure({ hosts: { box: { url: model.url, api: "openai" } } });
       const server = await home.serve();
       const call = caller(server);
-      const create = async () => `/v1/sessions/${(await call("/v1/sessions", { dir: home.dir })).session.id}`;
+      const create = async () =>
+        `/v1/sessions/${(await call("/v1/sessions", { dir: home.dir })).session.id}`;
       for (const _ of range(50)) await call(`${await create()}/turns?wait=60`, { prompt: "hi" });
       const pids = [server.process.pid, ...home.workerPids()];
       const [time, memory] = [processorMs(pids), rssMiB(pids)];
       for (const _ of range(3)) await work(call, await create(), model);
-      return { time: (processorMs(pids) - time) / 3, memory: Math.round((rssMiB(pids) - memory) / 3) };
+      return {
+        time: (processorMs(pids) - time) / 3,
+        memory: Math.round((rssMiB(pids) - memory) / 3),
+      };
     } finally {
       await model.close();
     }

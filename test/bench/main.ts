@@ -17,7 +17,8 @@ const BENCHES = { ...USUAL, load, tools };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in BENCHES));
-if (unknown) throw new Error(`No bench is named ${unknown}. There are: ${Object.keys(BENCHES).join(", ")}.`);
+if (unknown)
+  throw new Error(`No bench is named ${unknown}. There are: ${Object.keys(BENCHES).join(", ")}.`);
 
 execFileSync(process.execPath, ["scripts/ready.mjs", "--build"], { stdio: "inherit" });
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);

@@ -14,13 +14,18 @@ export async function timed(work: () => unknown): Promise<number> {
 }
 
 /** The median of `runs` samples, after `warmUps` that are left out. */
-export async function median(runs: number, sample: () => Promise<number>, warmUps = 1): Promise<number> {
+export async function median(
+  runs: number,
+  sample: () => Promise<number>,
+  warmUps = 1,
+): Promise<number> {
   const samples = [];
   for (let run = 0; run < warmUps + runs; run++) samples.push(await sample());
   return quantile(samples.slice(warmUps), 0.5);
 }
 
-export const runBareNode = (): Promise<number> => timed(() => spawnSync(process.execPath, ["-e", "0"], { env: {} }));
+export const runBareNode = (): Promise<number> =>
+  timed(() => spawnSync(process.execPath, ["-e", "0"], { env: {} }));
 export const bareNode = (): Promise<number> => median(15, runBareNode);
 
 export const ms = (value: number): string => `${value.toFixed(value < 20 ? 1 : 0)} ms`;
@@ -31,7 +36,8 @@ export function row(name: string, figure: string, note = ""): void {
 }
 
 export function rssMiB(pids: number[]): number {
-  const kib = (pid) => Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1]);
+  const kib = (pid) =>
+    Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1]);
   return Math.round(pids.reduce((sum, pid) => sum + kib(pid), 0) / 1024);
 }
 
@@ -39,9 +45,13 @@ export function rssMiB(pids: number[]): number {
 export function caller({ url, token }: Served) {
   return async (path: string, body?: object) => {
     const init = body && { method: "POST", body: JSON.stringify(body) };
-    const response = await fetch(url + path, { ...init, headers: { authorization: `Bearer ${token}` } });
+    const response = await fetch(url + path, {
+      ...init,
+      headers: { authorization: `Bearer ${token}` },
+    });
     const answer = await response.json();
-    if (!response.ok || (answer.outcome && answer.outcome.text !== "pong")) throw new Error(JSON.stringify(answer));
+    if (!response.ok || (answer.outcome && answer.outcome.text !== "pong"))
+      throw new Error(JSON.stringify(answer));
     return answer;
   };
 }
@@ -52,7 +62,8 @@ export async function inHome<T>(work: (home: Home, modelUrl: string) => Promise<
   const home = new Home(model.url);
   // The bench's own fetch and model are run in first, so that their start-up is not counted as chi's time.
   const warmUp = { method: "POST", body: '{"messages":[]}' };
-  for (let run = 0; run < 500; run++) await (await fetch(`${model.url}/chat/completions`, warmUp)).text();
+  for (let run = 0; run < 500; run++)
+    await (await fetch(`${model.url}/chat/completions`, warmUp)).text();
   spawnSync("git", ["init", "-q", home.dir]);
   try {
     return await work(home, model.url);

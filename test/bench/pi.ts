@@ -7,7 +7,8 @@ import { median, timed } from "./measure.ts";
 
 /** A later turn of `pi --mode rpc`, in the same home and against the same model as chi's. */
 export async function piLaterTurn(program: string, home: Home, baseUrl: string): Promise<number> {
-  const save = (name, value) => home.write(join(home.root, ".pi/agent", name), JSON.stringify(value));
+  const save = (name, value) =>
+    home.write(join(home.root, ".pi/agent", name), JSON.stringify(value));
   const mock = { baseUrl, api: "openai-completions", apiKey: "none", models: [{ id: "m" }] };
   save("models.json", { providers: { mock } });
   save("settings.json", { defaultProvider: "mock", defaultModel: "m" });

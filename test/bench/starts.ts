@@ -23,12 +23,16 @@ export default function starts() {
       await Promise.all(home.workerPids().map(killAndWait));
       return timed(() => answered(["send", "--new"]));
     });
-    await report("chi send --new --wait, with a worker running", () => timed(() => answered(["send", "--new"])));
+    await report("chi send --new --wait, with a worker running", () =>
+      timed(() => answered(["send", "--new"])),
+    );
     await report("server start to healthy", async () => {
       let server;
       const took = await timed(async () => {
         server = await home.serve();
-        await new Promise((healthy) => get(`${server.url}/v1/health`, (response) => healthy(response.resume())));
+        await new Promise((healthy) =>
+          get(`${server.url}/v1/health`, (response) => healthy(response.resume())),
+        );
       });
       await server.stop();
       return took;
@@ -36,7 +40,12 @@ export default function starts() {
 
     const server = await home.serve();
     await home.run(["remote", "add", "box", server.url, "--token-stdin"], { input: server.token });
-    const { session } = await caller(server)("/v1/sessions?wait=60", { dir: home.dir, prompt: "hi" });
-    await report("chi --remote N send ID --wait", () => timed(() => answered(["--remote", "box", "send", session.id])));
+    const { session } = await caller(server)("/v1/sessions?wait=60", {
+      dir: home.dir,
+      prompt: "hi",
+    });
+    await report("chi --remote N send ID --wait", () =>
+      timed(() => answered(["--remote", "box", "send", session.id])),
+    );
   });
 }

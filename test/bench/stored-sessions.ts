@@ -12,14 +12,28 @@ export function storeSession(home: Home, events: number): string {
   const id = randomUUID();
   const message = (role: string) => ({ id: newId("m"), role, text: TEXT });
   function* drafts(): Iterable<Draft> {
-    yield { type: "session.created", format: 1, session_id: id, dir: home.dir, setup: { model: "box:mock" } };
+    yield {
+      type: "session.created",
+      format: 1,
+      session_id: id,
+      dir: home.dir,
+      setup: { model: "box:mock" },
+    };
     for (let count = 2; count < events; count += 4) {
       const turn_id = newId("t");
-      yield* startTurn({ turn_id, message: message("user"), receipt: { key: newId("k"), request: "" } });
+      yield* startTurn({
+        turn_id,
+        message: message("user"),
+        receipt: { key: newId("k"), request: "" },
+      });
       yield { type: "message.added", turn_id, message: message("assistant") };
       yield { type: "turn.ended", turn_id, status: "answered", text: TEXT };
     }
-    yield { type: "context.rewritten", reason: "compaction", summary: { ...message("user"), kind: "summary" } };
+    yield {
+      type: "context.rewritten",
+      reason: "compaction",
+      summary: { ...message("user"), kind: "summary" },
+    };
   }
   new Store(home.stateDir).create(id, drafts());
   return id;

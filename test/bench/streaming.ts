@@ -17,7 +17,8 @@ async function startClockModel() {
     response.writeHead(200, { "content-type": "text/event-stream" });
     let left = TOKENS;
     const timer = setInterval(() => {
-      if (left-- > 0) return response.write(frame({ content: `<${performance.now().toFixed(2)}>` }));
+      if (left-- > 0)
+        return response.write(frame({ content: `<${performance.now().toFixed(2)}>` }));
       clearInterval(timer);
       response.end(`${frame({}, "stop")}data: [DONE]\n\n`);
     }, TOKEN_MS);
@@ -29,24 +30,32 @@ async function startClockModel() {
 /** Collects each token's delay, and resolves with a function that resolves when the turn has ended. */
 function listen({ url, token }, id, delays) {
   return new Promise((connected) => {
-    get(`${url}/v1/sessions/${id}/events`, { headers: { authorization: `Bearer ${token}` } }, (response) => {
-      response.setEncoding("utf8").on("data", (text) => {
-        const now = performance.now();
-        for (const [line] of text.matchAll(/^data: \{"type":"message\.delta".*/gm)) {
-          for (const [, written] of line.matchAll(/<([\d.]+)>/g))
-            delays.push({ at: now, delay: now - Number(written) });
-        }
-        if (text.includes("event: turn.ended")) response.destroy();
-      });
-      connected(() => new Promise((ended) => (response.closed ? ended() : response.on("close", ended))));
-    });
+    get(
+      `${url}/v1/sessions/${id}/events`,
+      { headers: { authorization: `Bearer ${token}` } },
+      (response) => {
+        response.setEncoding("utf8").on("data", (text) => {
+          const now = performance.now();
+          for (const [line] of text.matchAll(/^data: \{"type":"message\.delta".*/gm)) {
+            for (const [, written] of line.matchAll(/<([\d.]+)>/g))
+              delays.push({ at: now, delay: now - Number(written) });
+          }
+          if (text.includes("event: turn.ended")) response.destroy();
+        });
+        connected(
+          () => new Promise((ended) => (response.closed ? ended() : response.on("close", ended))),
+        );
+      },
+    );
   });
 }
 
 export default function streaming() {
   return inHome(async (home) => {
     const model = await startClockModel();
-    home.configure({ hosts: { box: { url: `http://127.0.0.1:${model.address().port}/v1`, api: "openai" } } });
+    home.configure({
+      hosts: { box: { url: `http://127.0.0.1:${model.address().port}/v1`, api: "openai" } },
+    });
     const server = await home.serve();
     const call = caller(server);
     const round = async () => {
@@ -57,7 +66,8 @@ export default function streaming() {
       for (const id of ids) await call(`/v1/sessions/${id}/turns`, { prompt: "hi" });
       const allStarted = performance.now();
       await Promise.all(endings.map((ended) => ended()));
-      if (delays.length < SESSIONS * TOKENS * 0.99) throw new Error(`Only ${delays.length} tokens arrived.`);
+      if (delays.length < SESSIONS * TOKENS * 0.99)
+        throw new Error(`Only ${delays.length} tokens arrived.`);
       const late = (tokens, q) =>
         quantile(
           tokens.map(({ delay }) => delay),

@@ -52,17 +52,30 @@ export default async function tools() {
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const fetchPage = () =>
-    call(webFetchToolOn({ isAllowed: () => true }), { url: `http://127.0.0.1:${server.address().port}` });
+    call(webFetchToolOn({ isAllowed: () => true }), {
+      url: `http://127.0.0.1:${server.address().port}`,
+    });
   try {
     await measure("execute true", () => execute("true"), 50);
-    await measure("execute true, 200 at once", () => Promise.all(Array.from({ length: 200 }, () => execute("true"))));
+    await measure("execute true, 200 at once", () =>
+      Promise.all(Array.from({ length: 200 }, () => execute("true"))),
+    );
     await measure("execute, 2 GB of output", () => execute("yes | head -c 2000000000"));
     await execute("seq 30000000 >large");
-    await measure("read the end of 260 MB", () => call(readTool, { path: "large", start_line: 29_999_999 }));
+    await measure("read the end of 260 MB", () =>
+      call(readTool, { path: "large", start_line: 29_999_999 }),
+    );
     await measure("grep 260 MB", () => call(grepTool, { path: "large", pattern: "^29999999" }));
-    writeFileSync(join(dir, "crlf"), `${"an ordinary line of a source file\r\n".repeat(230_000)}end\r\n`);
-    await measure("edit 8 MB of CRLF", () => call(editTool, { path: "crlf", old_text: "end", new_text: "a\nb" }));
-    page = '<p>Some <a href="/x">linked</a> words in a <b>paragraph</b> of text.</p>'.repeat(29_000);
+    writeFileSync(
+      join(dir, "crlf"),
+      `${"an ordinary line of a source file\r\n".repeat(230_000)}end\r\n`,
+    );
+    await measure("edit 8 MB of CRLF", () =>
+      call(editTool, { path: "crlf", old_text: "end", new_text: "a\nb" }),
+    );
+    page = '<p>Some <a href="/x">linked</a> words in a <b>paragraph</b> of text.</p>'.repeat(
+      29_000,
+    );
     await measure("web_fetch 2 MB of HTML", fetchPage);
     page = "<div>".repeat(400_000);
     await measure("web_fetch 2 MB of unclosed tags", fetchPage);

@@ -26,7 +26,10 @@ export default async function turns() {
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const chi = await chiRound();
-    rounds.push({ ...chi, pi: program && (await inHome((home, url) => piLaterTurn(program, home, url))) });
+    rounds.push({
+      ...chi,
+      pi: program && (await inHome((home, url) => piLaterTurn(program, home, url))),
+    });
   }
   const show = (name, key, unit = ms) => {
     const at = (q) =>

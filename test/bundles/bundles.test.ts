@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { packArchive } from "../../api/bundles/archive.ts";
-import { build, install, list, status, uninstall, upgrade } from "../../api/bundles/bundles.part.ts";
+import { build, install, list, status, uninstall, upgrade } from "../../api/bundles/bundles.ts";
 import { installedPlugins } from "../../api/bundles/installed-plugins.ts";
 import { mergeText } from "../../api/bundles/merge.ts";
 import { satisfies } from "../../api/bundles/requirement.ts";
@@ -40,7 +40,8 @@ function setUp(files = {}) {
   return { home, context, memory, root, read: (path) => fs.readFileSync(join(root, path), "utf8") };
 }
 
-const states = (context) => Object.fromEntries(status(context, "team").bundles[0].files.map((f) => [f.path, f.state]));
+const states = (context) =>
+  Object.fromEntries(status(context, "team").bundles[0].files.map((f) => [f.path, f.state]));
 
 test("an install adds memories, overlays, rules and a plugin, and leaves the user's own memory alone", async () => {
   const { context, memory, root, read } = setUp({ "mine.md": "mine" });
@@ -65,7 +66,10 @@ requires_chi: ">= 0.75"`,
   );
   writeFiles(source, { "node.js.md": "n" });
   const result = await install(context, source);
-  expect(result).toMatchObject({ version: "1.0", memories: { "tips.md": "installed", "mine.md": "skipped" } });
+  expect(result).toMatchObject({
+    version: "1.0",
+    memories: { "tips.md": "installed", "mine.md": "skipped" },
+  });
   expect(result.lines.filter((line) => line.startsWith("Warning"))).toEqual([
     expect.stringContaining("lone.x.md is taken as a model overlay"),
     "Warning: Needs no-such-command, which is not on PATH. Get it.",
@@ -96,18 +100,33 @@ requires_chi: ">= 0.75"`,
 
 test("a Ruby plugin is skipped with a notice", async () => {
   const { context } = setUp();
-  const { lines } = await install(context, bundleFolder({ "a.md": "a", "plugin.rb": "" }, "plugin: {file: plugin.rb}"));
+  const { lines } = await install(
+    context,
+    bundleFolder({ "a.md": "a", "plugin.rb": "" }, "plugin: {file: plugin.rb}"),
+  );
   expect(lines.at(-1)).toContain("Skipped the Ruby plugin plugin.rb");
   expect(status(context).lines.at(-1)).toContain("Ruby plugin plugin.rb is not loaded");
   expect(installedPlugins(context.paths)).toEqual([]);
 });
 
 test.each([
-  ["a bad checksum", { ...bundleFiles({ "a.md": "a" }), "a.md": "b" }, "does not match its checksum"],
+  [
+    "a bad checksum",
+    { ...bundleFiles({ "a.md": "a" }), "a.md": "b" },
+    "does not match its checksum",
+  ],
   ["a newer chi", bundleFiles({ "a.md": "a" }, "requires_chi: '>= 99'"), "requires chi >= 99"],
   ["a missing plugin", bundleFiles({ "a.md": "a" }, "plugin: {file: p.mjs}"), "is missing"],
-  ["a broken rule file", bundleFiles({ "a.md": "a", "guardrails/r.yml": "a: [" }), "r.yml is not valid YAML"],
-  ["a mistaken rule", bundleFiles({ "guardrails/r.yml": "rules: [{id: r, tool: read, verdict: maybe}]" }), "verdict"],
+  [
+    "a broken rule file",
+    bundleFiles({ "a.md": "a", "guardrails/r.yml": "a: [" }),
+    "r.yml is not valid YAML",
+  ],
+  [
+    "a mistaken rule",
+    bundleFiles({ "guardrails/r.yml": "rules: [{id: r, tool: read, verdict: maybe}]" }),
+    "verdict",
+  ],
   ["a path for a name", { "manifest.yml": "name: ../x\nversion: 1" }, "name must be"],
   ["a path for a file", bundleFiles({}, "  ../x.md: abc"), "has a slash"],
   ["its own index", bundleFiles({ "index.md": "" }), "would replace the index"],
@@ -140,20 +159,47 @@ test("an upgrade merges edits, keeps a conflict as it is, and catches up once th
   const text = "one\ntwo\nthree\nfour\n";
   const names = ["plain", "merges", "clashes", "edited", "dropped", "dropped_edited"];
   const first = Object.fromEntries(names.map((name) => [`${name}.md`, text]));
-  await install(context, bundleFolder({ ...first, "guardrails/r.yml": "# 1", "guardrails/old.yml": "" }));
+  await install(
+    context,
+    bundleFolder({ ...first, "guardrails/r.yml": "# 1", "guardrails/old.yml": "" }),
+  );
   const mine = "ONE\r\ntwo\r\nthree\r\nfour\r\n";
-  writeFiles(root, { "merges.md": mine, "clashes.md": mine, "edited.md": mine, "dropped_edited.md": mine });
+  writeFiles(root, {
+    "merges.md": mine,
+    "clashes.md": mine,
+    "edited.md": mine,
+    "dropped_edited.md": mine,
+  });
   writeFiles(root, { ".bundles/team/guardrails/r.yml": "a: mine" });
-  const changed = { "plain.md": "new", "merges.md": text.replace("four", "4"), "clashes.md": text.replace("one", "1") };
-  const next = bundleFolder({ ...changed, "edited.md": text, "guardrails/r.yml": "# 2" }, "", "1.10");
+  const changed = {
+    "plain.md": "new",
+    "merges.md": text.replace("four", "4"),
+    "clashes.md": text.replace("one", "1"),
+  };
+  const next = bundleFolder(
+    { ...changed, "edited.md": text, "guardrails/r.yml": "# 2" },
+    "",
+    "1.10",
+  );
   await expect(install(context, next)).rejects.toThrow("chi bundle upgrade");
 
   const before = contentsOf(home);
   const preview = await upgrade(context, next, { dryRun: true });
   expect(contentsOf(home)).toEqual(before);
   const result = await upgrade(context, next);
-  expect(Object.values(result.memories)).toEqual(["updated", "merged", "behind", "kept", "removed", "released"]);
-  expect(result).toMatchObject({ version: "1.10", behind: ["clashes.md"], memories: preview.memories });
+  expect(Object.values(result.memories)).toEqual([
+    "updated",
+    "merged",
+    "behind",
+    "kept",
+    "removed",
+    "released",
+  ]);
+  expect(result).toMatchObject({
+    version: "1.10",
+    behind: ["clashes.md"],
+    memories: preview.memories,
+  });
   expect(["merges", "clashes", "dropped_edited"].map((name) => read(`${name}.md`))).toEqual([
     mine.replace("four", "4"),
     mine,
@@ -178,7 +224,10 @@ test("an upgrade merges edits, keeps a conflict as it is, and catches up once th
   await expect(uninstall(context, "team")).rejects.toThrow("You have edited merges.md");
 
   writeFiles(root, { "clashes.md": `${changed["clashes.md"]}mine\n` });
-  expect((await upgrade(context, "team")).memories).toMatchObject({ "clashes.md": "kept", "merges.md": "kept" });
+  expect((await upgrade(context, "team")).memories).toMatchObject({
+    "clashes.md": "kept",
+    "merges.md": "kept",
+  });
   expect((await uninstall(context, "team", { force: true })).removed).toHaveLength(4);
 });
 
@@ -204,9 +253,18 @@ test("a bundle that the gem installed is upgraded, and the gem keeps its plugin 
     ".bundles/team/plugin/plugin.rb": "ruby",
     ".bundles/other/manifest.json": record({ "shared.md": { checksum: sha("s") } }),
   });
-  await upgrade(context, bundleFolder({ "a.md": "top\n\n\nnew\n", "shared.md": "s" }, "plugin: {file: plugin.rb}"));
-  expect([read("a.md"), read(".bundles/team/plugin/plugin.rb")]).toEqual(["mine\n\n\nnew\n", "ruby"]);
-  expect(JSON.parse(read(".bundles/team/manifest.json"))).toMatchObject({ plugin, hooks: { "h.rb": {} } });
+  await upgrade(
+    context,
+    bundleFolder({ "a.md": "top\n\n\nnew\n", "shared.md": "s" }, "plugin: {file: plugin.rb}"),
+  );
+  expect([read("a.md"), read(".bundles/team/plugin/plugin.rb")]).toEqual([
+    "mine\n\n\nnew\n",
+    "ruby",
+  ]);
+  expect(JSON.parse(read(".bundles/team/manifest.json"))).toMatchObject({
+    plugin,
+    hooks: { "h.rb": {} },
+  });
   expect((await uninstall(context, "team", { force: true })).kept).toEqual(["shared.md"]);
   expect(read("index.md")).toContain("· from other — Shared");
 });
@@ -230,49 +288,66 @@ test("a project bundle is found again from any folder", async () => {
 
 test("a git URL installs a ref, and upgrades to another", async () => {
   const { context, read } = setUp();
-  const repository = repositoryWith({ "manifest.yml": "name: team\nversion: 1", "a.md": "1", "README.md": "" });
+  const repository = repositoryWith({
+    "manifest.yml": "name: team\nversion: 1",
+    "a.md": "1",
+    "README.md": "",
+  });
   git(repository, "tag", "v1");
   writeFiles(repository, { "a.md": "2" });
   commitAll(repository);
-  expect((await install(context, `file://${repository}#v1`)).memories).toEqual({ "a.md": "installed" });
+  expect((await install(context, `file://${repository}#v1`)).memories).toEqual({
+    "a.md": "installed",
+  });
   expect(read("a.md")).toBe("1");
   await upgrade(context, `file://${repository}`);
   expect(read("a.md")).toBe("2");
   await expect(upgrade(context, `file://${repository}#none`)).rejects.toThrow("Could not get");
 });
 
-test.each(["out.zip", "out.tar.gz", "out.tar", "out"])("what is built as %s installs elsewhere", async (out) => {
-  const from = setUp({ "tips.qwen3.md": "overlay" });
-  const long = "é".repeat(70);
-  for (const [name, description] of [["tips", "Some: tips"], ["tips.v2"], [long]]) {
-    await from.memory.write({ name, scope: "system", content: name, description });
-  }
-  await install(from.context, bundleFolder({ "theirs.md": "t" }));
-  const built = build(from.context, { name: "mine", out });
-  expect(built.lines[0]).toContain("Left out theirs");
-  expect(() => build(from.context, { name: "mine", out })).toThrow("exists");
-  const to = setUp();
-  await install(to.context, built.out);
-  expect(to.memory.list()).toMatchObject([
-    { name: "tips", description: "Some: tips", overlays: ["qwen3"] },
-    { name: "tips.v2", indexed: true },
-    { name: long },
-  ]);
-});
+test.each(["out.zip", "out.tar.gz", "out.tar", "out"])(
+  "what is built as %s installs elsewhere",
+  async (out) => {
+    const from = setUp({ "tips.qwen3.md": "overlay" });
+    const long = "é".repeat(70);
+    for (const [name, description] of [["tips", "Some: tips"], ["tips.v2"], [long]]) {
+      await from.memory.write({ name, scope: "system", content: name, description });
+    }
+    await install(from.context, bundleFolder({ "theirs.md": "t" }));
+    const built = build(from.context, { name: "mine", out });
+    expect(built.lines[0]).toContain("Left out theirs");
+    expect(() => build(from.context, { name: "mine", out })).toThrow("exists");
+    const to = setUp();
+    await install(to.context, built.out);
+    expect(to.memory.list()).toMatchObject([
+      { name: "tips", description: "Some: tips", overlays: ["qwen3"] },
+      { name: "tips.v2", indexed: true },
+      { name: long },
+    ]);
+  },
+);
 
 test("building an installed bundle carries its rules and plugin", async () => {
   const [from, to] = [setUp(), setUp()];
   const files = { "a.md": "a", "p.mjs": "1", "guardrails/r.yml": "", "scripts/run": "" };
-  await install(from.context, bundleFolder(files, "plugin: {file: p.mjs}\nscripts: [run]\nsettings: {n: integer}"));
+  await install(
+    from.context,
+    bundleFolder(files, "plugin: {file: p.mjs}\nscripts: [run]\nsettings: {n: integer}"),
+  );
   await install(to.context, build(from.context, { name: "team" }).out);
   expect(states(to.context)).toEqual(states(from.context));
-  expect(installedPlugins(to.context.paths)).toMatchObject([{ sha256: sha("1"), settings: { n: "integer" } }]);
+  expect(installedPlugins(to.context.paths)).toMatchObject([
+    { sha256: sha("1"), settings: { n: "integer" } },
+  ]);
 });
 
 test("an archive of a folder, saved on Windows or a Mac, installs", async () => {
   const { context, memory } = setUp();
   const files = Object.entries(bundleFiles({ "a.md": "one\ntwo\n" }));
-  const saved = files.map(([name, text]) => [`team\\${name}`, Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`)]);
+  const saved = files.map(([name, text]) => [
+    `team\\${name}`,
+    Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
+  ]);
   writeFiles(context.dir, {
     "B.ZIP": zipSync({ ...Object.fromEntries(saved), "__MACOSX/team/._a.md": Buffer.from("") }),
   });
@@ -289,7 +364,10 @@ test("links, escapes, oversized and broken archives are refused", async () => {
   const escaping = new Map([["../a.md", manifest]]);
   const huge = Buffer.alloc(33 * 2 ** 20);
   writeFiles(context.dir, {
-    "link.zip": zipSync({ "manifest.yml": manifest, "a.md": [Buffer.from("../x"), { os: 3, attrs: 0o120777 << 16 }] }),
+    "link.zip": zipSync({
+      "manifest.yml": manifest,
+      "a.md": [Buffer.from("../x"), { os: 3, attrs: 0o120777 << 16 }],
+    }),
     "escape.zip": packArchive(".zip", escaping),
     "escape.tgz": packArchive(".tgz", escaping),
     "huge.zip": zipSync({ "a.md": huge }, { level: 1 }),
@@ -298,7 +376,12 @@ test("links, escapes, oversized and broken archives are refused", async () => {
     "broken.zip": zipSync({ "manifest.yml": manifest }).subarray(0, 60),
     "broken.tgz": "",
   });
-  const sentences = { link: "is a link", escape: "leaves the bundle", huge: "at most", broken: "not a whole" };
+  const sentences = {
+    link: "is a link",
+    escape: "leaves the bundle",
+    huge: "at most",
+    broken: "not a whole",
+  };
   for (const name of fs.readdirSync(context.dir)) {
     await expect(install(context, name), name).rejects.toThrow(sentences[name.split(".")[0]]);
   }

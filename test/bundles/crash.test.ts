@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { install, recover, status } from "../../api/bundles/bundles.part.ts";
+import { install, recover, status } from "../../api/bundles/bundles.ts";
 import { pathsFor } from "../../api/config/paths.ts";
 import { BundleRules } from "../../api/guardrails/rules/bundle-rules.ts";
 import { Memory } from "../../api/memory/memory.ts";
@@ -32,16 +32,27 @@ async function setUp(installed, next = SECOND) {
   writeFiles(root, { ".bundles/.lock": "" });
   if (installed) await install(context, scratchFolder(installed));
   const chi = (args, env = {}) =>
-    spawnSync(process.execPath, ["--require", resolve("test/memory/kill-at-step.cjs"), CHI, "bundle", ...args], {
-      cwd: context.dir,
-      env: { HOME: home, ...env },
-      encoding: "utf8",
-    });
+    spawnSync(
+      process.execPath,
+      ["--require", resolve("test/memory/kill-at-step.cjs"), CHI, "bundle", ...args],
+      {
+        cwd: context.dir,
+        env: { HOME: home, ...env },
+        encoding: "utf8",
+      },
+    );
   const rules = () => {
     const loaded = new BundleRules(join(root, ".bundles")).current();
     return [...loaded.rules.map(({ id }) => id), ...loaded.mistakes.map(({ text }) => text)].join();
   };
-  return { context, memory, root, chi, rules, read: (path) => readFileSync(join(root, path), "utf8") };
+  return {
+    context,
+    memory,
+    root,
+    chi,
+    rules,
+    read: (path) => readFileSync(join(root, path), "utf8"),
+  };
 }
 
 test.for([
@@ -66,10 +77,12 @@ test.for([
       if (inForce === old) expect(contentsOf(root), `step ${step}`).toEqual(before);
       else {
         const { bundles } = status(context);
-        expect(bundles.map(({ version, files }) => [version, ...files.map(({ state }) => state)])).toEqual(
-          fresh ? [["2", "ok", "ok", "ok"]] : [],
-        );
-        expect(Object.keys(contentsOf(root)).filter((path) => /\.tmp|\.journal/.test(path))).toEqual([]);
+        expect(
+          bundles.map(({ version, files }) => [version, ...files.map(({ state }) => state)]),
+        ).toEqual(fresh ? [["2", "ok", "ok", "ok"]] : []);
+        expect(
+          Object.keys(contentsOf(root)).filter((path) => /\.tmp|\.journal/.test(path)),
+        ).toEqual([]);
       }
       outcomes.add(`${killed ? "killed" : ran.status} ${inForce === old ? "old" : "new"}`);
     }
@@ -77,7 +90,9 @@ test.for([
   },
 );
 
-test("a recovery that is killed at each step is taken up by the next", { timeout: 600_000 }, async () => {
+test("a recovery that is killed at each step is taken up by the next", {
+  timeout: 600_000,
+}, async () => {
   for (let step = 1, killed = true; killed; step++) {
     const { context, root, chi, rules } = await setUp(FIRST);
     const before = contentsOf(root);
@@ -91,7 +106,11 @@ test("a recovery that is killed at each step is taken up by the next", { timeout
 });
 
 test("the next command says what it took back, and keeps what was changed in between", async () => {
-  const { root, memory, chi, read } = await setUp(FIRST, { ...SECOND, "added.md": "", "adopted.md": "" });
+  const { root, memory, chi, read } = await setUp(FIRST, {
+    ...SECOND,
+    "added.md": "",
+    "adopted.md": "",
+  });
   chi(["upgrade", "."], { KILL_AT_PATH: join(root, ".bundles/team/manifest.json") });
   await memory.write({ name: "later", scope: "system", content: "Later.", description: "Later" });
   writeFiles(root, { "a.md": "two\nand mine\n", "adopted.md": "mine" });
@@ -106,7 +125,9 @@ test("the next command says what it took back, and keeps what was changed in bet
   expect(existsSync(join(root, "added.md"))).toBe(false);
   expect(read("index.md")).not.toContain("added");
   expect(
-    Object.fromEntries(memory.list().map(({ name, indexed, bundle }) => [name, indexed && (bundle ?? "mine")])),
+    Object.fromEntries(
+      memory.list().map(({ name, indexed, bundle }) => [name, indexed && (bundle ?? "mine")]),
+    ),
   ).toEqual({
     a: "team",
     adopted: "mine",

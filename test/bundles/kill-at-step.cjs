@@ -2,7 +2,14 @@
 const fs = require("node:fs");
 
 let steps = 0;
-for (const name of ["copyFileSync", "mkdirSync", "renameSync", "rmSync", "rmdirSync", "writeFileSync"]) {
+for (const name of [
+  "copyFileSync",
+  "mkdirSync",
+  "renameSync",
+  "rmSync",
+  "rmdirSync",
+  "writeFileSync",
+]) {
   const original = fs[name];
   fs[name] = (...args) => {
     const changes = name !== "mkdirSync" || !fs.existsSync(args[0]);

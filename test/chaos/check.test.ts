@@ -9,7 +9,8 @@ import { type Evidence, noEvidence } from "./evidence.ts";
 import { sharedLogs } from "./processes.ts";
 import { storm } from "./storm.ts";
 
-const numbered = (events) => events.map((event, index) => ({ at: "10:00", ...event, seq: index + 1 }));
+const numbered = (events) =>
+  events.map((event, index) => ({ at: "10:00", ...event, seq: index + 1 }));
 const added = (turn_id, message) => ({ type: "message.added", turn_id, message });
 
 /** A run in which all went well, with something for each rule to look at. */
@@ -42,14 +43,27 @@ function soundEvidence(): Evidence {
     { type: "turn.started", turn_id: "j" },
     { type: "turn.ended", turn_id: "j", status: "answered", text: "done-job-1." },
   ]);
-  const said = ["said-1.", "reply", "more"].map((content, n) => ({ role: n === 1 ? "assistant" : "user", content }));
+  const said = ["said-1.", "reply", "more"].map((content, n) => ({
+    role: n === 1 ? "assistant" : "user",
+    content,
+  }));
   return {
     ...noEvidence(),
-    sent: ["said-1.", "said-2."].map((text) => ({ text, session: "parent", acknowledged: true, turn_id: "t1" })),
+    sent: ["said-1.", "said-2."].map((text) => ({
+      text,
+      session: "parent",
+      acknowledged: true,
+      turn_id: "t1",
+    })),
     endings: [{ session: "parent", turn_id: "t1", status: "answered" }],
     logs: { parent, child },
     streams: { child: structuredClone(child) },
-    requests: { "said-1.": [said.slice(0, 1), said].map((each) => ({ model: "m", messages: structuredClone(each) })) },
+    requests: {
+      "said-1.": [said.slice(0, 1), said].map((each) => ({
+        model: "m",
+        messages: structuredClone(each),
+      })),
+    },
     ran: ["mark-1"],
   };
 }
@@ -75,10 +89,18 @@ const PLANTED: Record<keyof typeof RULES, Array<(evidence: Evidence) => unknown>
     repeat(2),
     (e) => Object.assign(e.logs.parent[18], { status: "failed" }),
   ],
-  "an ending that a client was told stands": [(e) => Object.assign(e.endings[0], { status: "canceled" })],
-  "no command runs twice": [(e) => e.ran.push("mark-1"), (e) => e.ran.push("mark-2"), (e) => e.ran.pop()],
+  "an ending that a client was told stands": [
+    (e) => Object.assign(e.endings[0], { status: "canceled" }),
+  ],
+  "no command runs twice": [
+    (e) => e.ran.push("mark-1"),
+    (e) => e.ran.push("mark-2"),
+    (e) => e.ran.pop(),
+  ],
   "every call has one result": [lose(8), repeat(8)],
-  "every question is settled once": [(e) => Object.assign(e.logs.parent[5], { question_id: "other" })],
+  "every question is settled once": [
+    (e) => Object.assign(e.logs.parent[5], { question_id: "other" }),
+  ],
   "seq has no gap": [(e) => e.logs.parent.at(-1).seq++],
   "no session has two owners": [(e) => e.sharedLogs.push("parent/events.jsonl")],
   "each SSE client saw exactly the log": [
@@ -87,7 +109,9 @@ const PLANTED: Record<keyof typeof RULES, Array<(evidence: Evidence) => unknown>
     (e) => Object.assign(e.streams.child[2], { text: "other" }),
   ],
   "no command outlives its worker's successor": [(e) => e.survivors.push("mark-1")],
-  "each request extends the one before": [(e) => Object.assign(e.requests["said-1."][1].messages[0], { content: "x" })],
+  "each request extends the one before": [
+    (e) => Object.assign(e.requests["said-1."][1].messages[0], { content: "x" }),
+  ],
   "each request is a valid history": [(e) => e.requests["said-1."][1].messages.pop()],
   "a task's end is reported once": [lose(13), repeat(13), lose(14), repeat(14)],
   "a delegate's reply arrives once": [lose(15), repeat(15), lose(10)],
@@ -104,21 +128,29 @@ test.for(Object.keys(RULES))("a planted fault breaks this rule and no other: %s"
   for (const plant of PLANTED[rule]) {
     const evidence = soundEvidence();
     plant(evidence);
-    expect([...new Set(violations(evidence).map((found) => found.rule))], String(plant)).toEqual([rule]);
+    expect([...new Set(violations(evidence).map((found) => found.rule))], String(plant)).toEqual([
+      rule,
+    ]);
   }
 });
 
-test.skipIf(process.platform !== "linux")("two writers of one log are seen, and a reader is not taken for one", () => {
-  const log = join(scratchFolder({ "events.jsonl": "" }), "events.jsonl");
-  const [writer, reader, intruder] = ["r+", "r", "r+"].map((flags) => {
-    const fd = openSync(log, flags);
-    const child = spawn("cat", { stdio: ["pipe", "ignore", "ignore", fd] });
-    closeSync(fd);
-    onTestFinished(() => child.stdin.end());
-    return child.pid;
-  });
-  expect([sharedLogs([writer, reader]), sharedLogs([writer, reader, intruder])]).toEqual([[], [log]]);
-});
+test.skipIf(process.platform !== "linux")(
+  "two writers of one log are seen, and a reader is not taken for one",
+  () => {
+    const log = join(scratchFolder({ "events.jsonl": "" }), "events.jsonl");
+    const [writer, reader, intruder] = ["r+", "r", "r+"].map((flags) => {
+      const fd = openSync(log, flags);
+      const child = spawn("cat", { stdio: ["pipe", "ignore", "ignore", fd] });
+      closeSync(fd);
+      onTestFinished(() => child.stdin.end());
+      return child.pid;
+    });
+    expect([sharedLogs([writer, reader]), sharedLogs([writer, reader, intruder])]).toEqual([
+      [],
+      [log],
+    ]);
+  },
+);
 
 test.skipIf(process.platform !== "linux")(
   "a storm catches a build that forgets which calls had started",

@@ -7,7 +7,8 @@ import { MARK } from "./model.ts";
 
 type Rule = (evidence: Evidence) => Iterable<string>;
 
-const ofType = (log: Event[], ...types: string[]): Event[] => log.filter((event) => types.includes(event.type));
+const ofType = (log: Event[], ...types: string[]): Event[] =>
+  log.filter((event) => types.includes(event.type));
 const count = <T>(items: T[], test: (item: T) => boolean): number => items.filter(test).length;
 
 /** A rule that holds for each session by itself. */
@@ -22,14 +23,18 @@ function* messages({ sent, logs }: Evidence): Iterable<string> {
   const found = new Map<string, Array<[string, Event]>>();
   for (const [id, log] of Object.entries(logs)) {
     for (const event of log) {
-      const said = (event.message?.text ?? event.answer?.text)?.match(/^(?:!echo )?(said-\d+\.)/)?.[1];
+      const said = (event.message?.text ?? event.answer?.text)?.match(
+        /^(?:!echo )?(said-\d+\.)/,
+      )?.[1];
       const text = said ?? (event.answer && event.question_id);
       if (text) found.set(text, [...(found.get(text) ?? []), [id, event]]);
     }
   }
   for (const { text, allows, session, acknowledged, turn_id } of sent) {
     // An answer to a delegate's question is passed on to the delegate.
-    const places = (found.get(allows ?? text) ?? []).filter(([id]) => !session || logs[id][0].parent_id !== session);
+    const places = (found.get(allows ?? text) ?? []).filter(
+      ([id]) => !session || logs[id][0].parent_id !== session,
+    );
     const events = places.map(([, event]) => event);
     const waited = ofType(events, "turn.queued", "message.queued");
     const arrived = events.length - waited.length;
@@ -39,22 +44,27 @@ function* messages({ sent, logs }: Evidence): Iterable<string> {
     if (waited.length > 1 || arrived > 1 || arrived < least) {
       yield `${text} for ${session} was queued ${waited.length} times and arrived ${arrived} times`;
     }
-    if (session && places.some(([id]) => id !== session)) yield `${text} is in a session other than ${session}`;
-    if (turn_id && events.some((event) => event.turn_id !== turn_id)) yield `${text} is not in its turn ${turn_id}`;
+    if (session && places.some(([id]) => id !== session))
+      yield `${text} is in a session other than ${session}`;
+    if (turn_id && events.some((event) => event.turn_id !== turn_id))
+      yield `${text} is not in its turn ${turn_id}`;
   }
 }
 
 /** A queued turn may be cancelled or stopped before it starts. */
 function isWithdrawn(log: Event[], turnId: string): boolean {
   const own = log.filter((event) => event.turn_id === turnId);
-  return ofType(own, "turn.started").length === 0 && ["canceled", "stopped"].includes(own.at(-1).status);
+  return (
+    ofType(own, "turn.started").length === 0 && ["canceled", "stopped"].includes(own.at(-1).status)
+  );
 }
 
 function* turns(log: Event[]): Iterable<string> {
   for (const id of new Set(log.flatMap((event) => event.turn_id ?? []))) {
     const own = log.filter((event) => event.turn_id === id);
     const [starts, ends] = [ofType(own, "turn.started").length, ofType(own, "turn.ended")];
-    if (starts > 1 || ends.length !== 1) yield `${id} started ${starts} times and ended ${ends.length} times`;
+    if (starts > 1 || ends.length !== 1)
+      yield `${id} started ${starts} times and ended ${ends.length} times`;
     else if (own.at(-1) !== ends[0]) yield `${id} has ${own.at(-1).type} after its end`;
     else if (ends[0].status === "failed" && !/host|stream|connection/i.test(ends[0].detail)) {
       yield `${id} failed, and not by the model's fault: ${ends[0].detail}`;
@@ -67,14 +77,20 @@ function* turns(log: Event[]): Iterable<string> {
     if (type === "turn.ended" && turn_id === running) running = undefined;
   }
   const started = ofType(log, "turn.started").map((event) => event.turn_id);
-  const queued = ofType(log, "turn.queued").flatMap(({ turn_id }) => (started.includes(turn_id) ? [turn_id] : []));
-  if (queued.join() !== started.filter((id) => queued.includes(id)).join()) yield "queued turns ran out of order";
+  const queued = ofType(log, "turn.queued").flatMap(({ turn_id }) =>
+    started.includes(turn_id) ? [turn_id] : [],
+  );
+  if (queued.join() !== started.filter((id) => queued.includes(id)).join())
+    yield "queued turns ran out of order";
 }
 
 function* endings({ endings, logs }: Evidence): Iterable<string> {
   for (const { session, turn_id, status } of endings) {
-    const logged = ofType(logs[session] ?? [], "turn.ended").find((event) => event.turn_id === turn_id)?.status;
-    if (logged !== status) yield `${session}: a client was told that ${turn_id} is ${status}, and it ended ${logged}`;
+    const logged = ofType(logs[session] ?? [], "turn.ended").find(
+      (event) => event.turn_id === turn_id,
+    )?.status;
+    if (logged !== status)
+      yield `${session}: a client was told that ${turn_id} is ${status}, and it ended ${logged}`;
   }
 }
 
@@ -84,10 +100,14 @@ function* commands({ ran, logs }: Evidence): Iterable<string> {
   for (const [mark, runs] of times) if (runs > 1) yield `${mark} ran ${runs} times`;
   const events = Object.values(logs).flat();
   const marks = new Map(
-    ofType(events, "tool.started").map(({ turn_id, call }) => [turn_id + call.id, call.arguments.command?.match(MARK)]),
+    ofType(events, "tool.started").map(({ turn_id, call }) => [
+      turn_id + call.id,
+      call.arguments.command?.match(MARK),
+    ]),
   );
   const logged = new Set([...marks.values()].map((match) => match?.[0]));
-  for (const mark of times.keys()) if (MARK.test(mark) && !logged.has(mark)) yield `${mark} ran unrecorded`;
+  for (const mark of times.keys())
+    if (MARK.test(mark) && !logged.has(mark)) yield `${mark} ran unrecorded`;
   for (const { turn_id, message } of ofType(events, "tool.finished")) {
     const mark = marks.get(turn_id + message.tool_call_id)?.[0];
     const claimed = message.tool_name === "execute" && message.tool_status === "ok";
@@ -99,8 +119,12 @@ function* results(log: Event[]): Iterable<string> {
   const calls = ofType(log, "message.added").flatMap((event) => event.message.tool_calls ?? []);
   const finished = ofType(log, "tool.finished").map((event) => event.message.tool_call_id);
   for (const id of new Set([...calls.map((call) => call.id), ...finished])) {
-    const [made, answered] = [count(calls, (call) => call.id === id), count(finished, (each) => each === id)];
-    if (made !== 1 || answered !== 1) yield `the call ${id} was made ${made} times and has ${answered} results`;
+    const [made, answered] = [
+      count(calls, (call) => call.id === id),
+      count(finished, (each) => each === id),
+    ];
+    if (made !== 1 || answered !== 1)
+      yield `the call ${id} was made ${made} times and has ${answered} results`;
   }
 }
 
@@ -131,8 +155,11 @@ function* prefixes({ requests }: Evidence): Iterable<string> {
   for (const [name, arrived] of Object.entries(requests)) {
     // A request that was cut may reach the host after the next one, on its own connection.
     const sent = arrived.toSorted((a, b) => a.messages.length - b.messages.length);
-    const wrong = sent.findIndex((request, index) => index > 0 && !extendsRequest(sent[index - 1], request));
-    if (wrong >= 0) yield `request ${wrong + 1} of the session that began with ${name} does not extend the last`;
+    const wrong = sent.findIndex(
+      (request, index) => index > 0 && !extendsRequest(sent[index - 1], request),
+    );
+    if (wrong >= 0)
+      yield `request ${wrong + 1} of the session that began with ${name} does not extend the last`;
   }
 }
 
@@ -156,7 +183,8 @@ function* tasks(log: Event[]): Iterable<string> {
     const ends = count(ofType(log, "task.ended"), (event) => event.task.id === id);
     const told = count(log, (event) => event.message?.source === `task ${id}`);
     const least = stoppedAfter(log, started) ? 0 : 1;
-    if (ends !== 1 || told > 1 || told < least) yield `${id} ended ${ends} times and was reported ${told} times`;
+    if (ends !== 1 || told > 1 || told < least)
+      yield `${id} ended ${ends} times and was reported ${told} times`;
   }
 }
 
@@ -164,14 +192,20 @@ function* delegates(log: Event[], { logs }: Evidence): Iterable<string> {
   const jobs = ofType(log, "delegate.started");
   for (const started of jobs) {
     const { session_id, turn_id } = started.delegation;
-    const reply = ofType(logs[session_id] ?? [], "turn.ended").find((event) => event.turn_id === turn_id)?.text;
+    const reply = ofType(logs[session_id] ?? [], "turn.ended").find(
+      (event) => event.turn_id === turn_id,
+    )?.text;
     if (!reply) continue;
-    const told = count(ofType(log, "message.added", "tool.finished"), (event) => event.message.text.includes(reply));
-    if (told > 1 || (told === 0 && !stoppedAfter(log, started))) yield `${session_id}'s reply arrived ${told} times`;
+    const told = count(ofType(log, "message.added", "tool.finished"), (event) =>
+      event.message.text.includes(reply),
+    );
+    if (told > 1 || (told === 0 && !stoppedAfter(log, started)))
+      yield `${session_id}'s reply arrived ${told} times`;
   }
   for (const [id, child] of Object.entries(logs)) {
     const starts = count(jobs, (event) => event.delegation.session_id === id);
-    if (child[0].parent_id === log[0].session_id && starts !== 1) yield `${id} was started ${starts} times`;
+    if (child[0].parent_id === log[0].session_id && starts !== 1)
+      yield `${id} was started ${starts} times`;
   }
 }
 
@@ -180,7 +214,8 @@ function* reminders(log: Event[]): Iterable<string> {
   for (const [index, event] of log.entries()) {
     if (event.type !== "reminder.set") continue;
     const fires = log[index + 2]?.message?.kind === "reminder";
-    if (fires && event.at < due) yield `a reminder came at ${event.at}, before it was due at ${due}`;
+    if (fires && event.at < due)
+      yield `a reminder came at ${event.at}, before it was due at ${due}`;
     due = event.reminder.due_at;
   }
 }
@@ -206,5 +241,7 @@ export const RULES = {
 } satisfies Record<string, Rule>;
 
 export function violations(evidence: Evidence): Array<{ rule: string; fault: string }> {
-  return Object.entries(RULES).flatMap(([rule, check]) => [...check(evidence)].map((fault) => ({ rule, fault })));
+  return Object.entries(RULES).flatMap(([rule, check]) =>
+    [...check(evidence)].map((fault) => ({ rule, fault })),
+  );
 }

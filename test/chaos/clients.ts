@@ -15,13 +15,23 @@ function record(world: World, session?: string): Sent {
 }
 
 /** Posts with a key, at times twice at once or again afterwards. Every answer must say the same. */
-async function post(world: World, dice: Dice, sent: Sent, path: string, body: object, ...expected: string[]) {
+async function post(
+  world: World,
+  dice: Dice,
+  sent: Sent,
+  path: string,
+  body: object,
+  ...expected: string[]
+) {
   const once = () => world.call(dice, "POST", path, body, sent.text);
   const answers = await Promise.all(dice.chance(15) ? [once(), once()] : [once()]);
   if (dice.chance(15)) answers.push(await once());
-  const gist = ({ body }: Answer) => [body.code, body.id, body.session?.id, body.turn_id, body.delivery].join();
+  const gist = ({ body }: Answer) =>
+    [body.code, body.id, body.session?.id, body.turn_id, body.delivery].join();
   if (new Set(answers.map(gist)).size > 1) {
-    world.evidence.surprises.push(`repeats of ${sent.text} gave ${answers.map(gist).join(" and ")}`);
+    world.evidence.surprises.push(
+      `repeats of ${sent.text} gave ${answers.map(gist).join(" and ")}`,
+    );
   }
   sent.acknowledged = world.succeeded(`POST ${path}`, answers[0], ...expected);
   sent.turn_id = answers[0].body.turn_id;
@@ -35,7 +45,10 @@ function noteEnding(world: World, session: string, turn_id: string, status?: str
 
 export async function create(world: World, dice: Dice): Promise<void> {
   const sent = record(world);
-  const { session } = await post(world, dice, sent, "/v1/sessions", { dir: world.home.dir, prompt: sent.text });
+  const { session } = await post(world, dice, sent, "/v1/sessions", {
+    dir: world.home.dir,
+    prompt: sent.text,
+  });
   if (!session) return;
   sent.session = session.id;
   void listen(world, session.id);
@@ -78,11 +91,20 @@ export const answer: Act = async (world, dice, id) => {
   const options = [dice.chance(80) ? question.options[0] : question.options.at(-1)];
   const path = `/v1/sessions/${id}/questions/${question.id}/answer`;
   if (question.kind !== "question" && options[0] === question.options[0]) sent.allows = question.id;
-  await post(world, dice, sent, path, { options, text: sent.allows ? undefined : sent.text }, "already_answered");
+  await post(
+    world,
+    dice,
+    sent,
+    path,
+    { options, text: sent.allows ? undefined : sent.text },
+    "already_answered",
+  );
 };
 
 const cancel: Act = async (world, dice, id) => {
-  const latest = world.evidence.sent.findLast((sent) => sent.session === id && sent.turn_id)?.turn_id;
+  const latest = world.evidence.sent.findLast(
+    (sent) => sent.session === id && sent.turn_id,
+  )?.turn_id;
   const turn_id = (dice.chance(70) && (await look(world, dice, id)).turn_id) || latest;
   const answer = await world.call(dice, "POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`);
   if (world.succeeded(`cancelling ${turn_id}`, answer)) {
@@ -91,7 +113,9 @@ const cancel: Act = async (world, dice, id) => {
 };
 
 const restart: Act = async (world, dice, id) => {
-  const answer = await world.call(dice, "POST", `/v1/sessions/${id}/restart`, { when_idle: dice.chance(70) });
+  const answer = await world.call(dice, "POST", `/v1/sessions/${id}/restart`, {
+    when_idle: dice.chance(70),
+  });
   world.succeeded(`restarting ${id}`, answer, "restart_refused");
 };
 
@@ -132,15 +156,23 @@ export async function localClient(world: World): Promise<void> {
   const dice = new Dice(`${world.seed} local`);
   while (!world.calm) {
     const sent = record(world, dice.pick(world.active));
-    const [command, ...flags] = dice.pick([["send"], ["send", "--queue"], ["send", "--cut"], ["note"]]);
+    const [command, ...flags] = dice.pick([
+      ["send"],
+      ["send", "--queue"],
+      ["send", "--cut"],
+      ["note"],
+    ]);
     // Another environment means another worker, which competes with the servers' for sleeping sessions.
     const env = { WHO: dice.pick(["ann", "bob"]) };
-    const { child, done } = world.home.start([command, sent.session, "-m", sent.text, ...flags], { env });
+    const { child, done } = world.home.start([command, sent.session, "-m", sent.text, ...flags], {
+      env,
+    });
     world.commands.add(child.pid);
     const { code, stderr } = await done;
     world.commands.delete(child.pid);
     sent.acknowledged = code === 0;
-    if (code && !/worker/.test(stderr)) world.evidence.surprises.push(`chi ${command} said ${stderr}`);
+    if (code && !/worker/.test(stderr))
+      world.evidence.surprises.push(`chi ${command} said ${stderr}`);
     await sleep(dice.below(1500));
   }
 }

@@ -58,7 +58,9 @@ export function readLogs(home: Home): Evidence["logs"] {
     return records.slice(0, whole).map(({ more: _more, ...event }) => event);
   };
   const folder = join(home.stateDir, "sessions");
-  return Object.fromEntries((existsSync(folder) ? readdirSync(folder) : []).map((id) => [id, read(id)]));
+  return Object.fromEntries(
+    (existsSync(folder) ? readdirSync(folder) : []).map((id) => [id, read(id)]),
+  );
 }
 
 /** The mark and the pid that each command wrote when it began. */

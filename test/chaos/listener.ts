@@ -21,10 +21,15 @@ export async function listen(world: World, id: string): Promise<void> {
     });
     const headers = { authorization: `Bearer ${token}`, "last-event-id": lastId };
     await new Promise((closed) => {
-      const request = get(`${url}/v1/sessions/${id}/events`, { headers, agent: false }, (response) => {
-        if (response.statusCode !== 200) world.evidence.surprises.push(`${id}'s stream gave ${response.statusCode}`);
-        response.setEncoding("utf8").on("data", parser.feed).on("error", closed);
-      });
+      const request = get(
+        `${url}/v1/sessions/${id}/events`,
+        { headers, agent: false },
+        (response) => {
+          if (response.statusCode !== 200)
+            world.evidence.surprises.push(`${id}'s stream gave ${response.statusCode}`);
+          response.setEncoding("utf8").on("data", parser.feed).on("error", closed);
+        },
+      );
       request.on("error", closed).on("close", closed);
     });
     await sleep(50 + dice.below(300));

@@ -18,7 +18,10 @@ import { storm } from "./storm.ts";
 const KILLS_PER_STORM = 200;
 
 const { values } = parseArgs({
-  options: { kills: { type: "string", default: "100" }, seed: { type: "string", default: String(randomInt(1e6)) } },
+  options: {
+    kills: { type: "string", default: "100" },
+    seed: { type: "string", default: String(randomInt(1e6)) },
+  },
 });
 if (!/^[1-9]\d*$/.test(values.kills)) throw new Error("--kills takes a whole number, 1 or more.");
 execFileSync(process.execPath, ["scripts/ready.mjs", "--build"], { stdio: "inherit" });
@@ -42,13 +45,20 @@ function tally({ sent, logs, ran, requests }: Evidence): void {
     "reminders that came",
     count((event) => event.message?.kind === "reminder"),
   );
-  for (const type of ["turn.resumed", "question.asked", "restart.finished", "task.started", "delegate.started"]) {
+  for (const type of [
+    "turn.resumed",
+    "question.asked",
+    "restart.finished",
+    "task.started",
+    "delegate.started",
+  ]) {
     add(
       type,
       count((event) => event.type === type),
     );
   }
-  for (const { type, status } of events) if (type === "turn.ended") add(`turn.ended as ${status}`, 1);
+  for (const { type, status } of events)
+    if (type === "turn.ended") add(`turn.ended as ${status}`, 1);
 }
 
 function judge(home: Home, evidence: Evidence): void {
@@ -70,12 +80,17 @@ for (let round = 1, done = 0; done < Number(values.kills); round++) {
   const wanted = Math.min(KILLS_PER_STORM, Number(values.kills) - done);
   // A copy of the build, which a rebuild during the run cannot take away.
   const prepare = (home: Home) => install(home, "0.0.0");
-  const { evidence, kills } = await storm(`${values.seed}/${round}`, wanted, { prepare, inspect: judge });
+  const { evidence, kills } = await storm(`${values.seed}/${round}`, wanted, {
+    prepare,
+    inspect: judge,
+  });
   for (const [kind, killed] of Object.entries(kills)) {
     add(`${kind} killed`, killed);
     done += killed;
   }
   tally(evidence);
-  console.log(`${done} kills, ${totals.get("violations")} violations, ${Math.round(process.uptime())} s`);
+  console.log(
+    `${done} kills, ${totals.get("violations")} violations, ${Math.round(process.uptime())} s`,
+  );
 }
 for (const [name, total] of totals) console.log(`${String(total).padStart(8)}  ${name}`);

@@ -13,10 +13,17 @@ const textOf = (message: MockRequest): string => JSON.stringify(message.content 
 function survivors({ home }: World, messages: MockRequest[]): string[] {
   const calls = messages.flatMap((message) => message.tool_calls ?? []);
   const marks = messages
-    .filter((message) => message.role === "tool" && textOf(message).includes("its result is unknown"))
-    .map((result) => calls.find((call) => call.id === result.tool_call_id)?.function.arguments.match(MARK)?.[0]);
+    .filter(
+      (message) => message.role === "tool" && textOf(message).includes("its result is unknown"),
+    )
+    .map(
+      (result) =>
+        calls.find((call) => call.id === result.tool_call_id)?.function.arguments.match(MARK)?.[0],
+    );
   if (marks.length === 0) return [];
-  return readEffects(home).flatMap(([mark, pid]) => (marks.includes(mark) && livesIn(home, pid) ? [mark] : []));
+  return readEffects(home).flatMap(([mark, pid]) =>
+    marks.includes(mark) && livesIn(home, pid) ? [mark] : [],
+  );
 }
 
 /** A model that runs commands, asks, delegates and dawdles. Each command appends its own mark to one file. */
@@ -40,7 +47,17 @@ export function unrulyModel(world: World): (body: MockRequest) => MockReply {
     [4, () => calls(call("task_create", command(`sleep 0.${dice.below(10)}`)))],
     [3, () => calls(job(false))],
     [3, () => calls(job(true), job(true))],
-    [1, () => calls(call("register_reminder", { name: "look", description: "Look again.", interval_minutes: 1 }))],
+    [
+      1,
+      () =>
+        calls(
+          call("register_reminder", {
+            name: "look",
+            description: "Look again.",
+            interval_minutes: 1,
+          }),
+        ),
+    ],
   ];
 
   return (body) => {

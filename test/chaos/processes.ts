@@ -12,14 +12,18 @@ function unlessGone<T>(look: () => T): T | undefined {
   }
 }
 
-const proc = (path: string): string => unlessGone(() => readFileSync(`/proc/${path}`, "latin1")) ?? "";
+const proc = (path: string): string =>
+  unlessGone(() => readFileSync(`/proc/${path}`, "latin1")) ?? "";
 
 /** False for a zombie, and for a pid that another program has since been given. */
-export const livesIn = (home: Home, pid: number): boolean => proc(`${pid}/environ`).includes(`HOME=${home.root}\0`);
+export const livesIn = (home: Home, pid: number): boolean =>
+  proc(`${pid}/environ`).includes(`HOME=${home.root}\0`);
 
 /** The workers that these processes are starting, which no file names yet. */
 export function youngWorkers(parents: number[]): number[] {
-  const children = parents.flatMap((pid) => proc(`${pid}/task/${pid}/children`).split(" ").filter(Boolean));
+  const children = parents.flatMap((pid) =>
+    proc(`${pid}/task/${pid}/children`).split(" ").filter(Boolean),
+  );
   return children.filter((pid) => proc(`${pid}/cmdline`).includes("worker.cjs")).map(Number);
 }
 
@@ -30,7 +34,8 @@ export function signal(home: Home, pid: number, name: NodeJS.Signals): boolean {
 function logsOpenForWriting(pid: number): string[] {
   return (unlessGone(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap((fd) => {
     const path = unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`));
-    const writes = path?.endsWith("/events.jsonl") && /^flags:\s+\d*[12]$/m.test(proc(`${pid}/fdinfo/${fd}`));
+    const writes =
+      path?.endsWith("/events.jsonl") && /^flags:\s+\d*[12]$/m.test(proc(`${pid}/fdinfo/${fd}`));
     return writes ? [path] : [];
   });
 }

@@ -18,7 +18,11 @@ const CONFIG = {
   session: { idle_exit_minutes: 0.02 },
   // A recap is a request on the side, which the next one does not extend.
   recap: { enabled: false },
-  guardrails: { rules: [{ id: "careful", tool: "shell", command: "echo careful", verdict: "ask", reason: "Asked." }] },
+  guardrails: {
+    rules: [
+      { id: "careful", tool: "shell", command: "echo careful", verdict: "ask", reason: "Asked." },
+    ],
+  },
 };
 
 export interface Storm {
@@ -96,10 +100,15 @@ async function settle(world: World): Promise<void> {
   for (;;) {
     evidence.logs = readLogs(home);
     const logs = Object.entries(evidence.logs);
-    const reminded = logs.filter(([, log]) => log.findLast(({ type }) => /^reminder|stopped/.test(type))?.reminder);
-    for (const [id] of reminded) await world.call(dice, "DELETE", `/v1/sessions/${id}/reminders/look`);
+    const reminded = logs.filter(
+      ([, log]) => log.findLast(({ type }) => /^reminder|stopped/.test(type))?.reminder,
+    );
+    for (const [id] of reminded)
+      await world.call(dice, "DELETE", `/v1/sessions/${id}/reminders/look`);
     evidence.unfinished = logs.filter(([, log]) => hasWork(log)).map(([id]) => id);
-    const behind = logs.some(([id, log]) => evidence.streams[id] && evidence.streams[id].length !== log.length);
+    const behind = logs.some(
+      ([id, log]) => evidence.streams[id] && evidence.streams[id].length !== log.length,
+    );
     if (evidence.unfinished.length + reminded.length === 0 && !behind) return;
     const now = logs.reduce((sum, [, log]) => sum + log.length, 0);
     if (now !== size) [size, changedAt] = [now, Date.now()];
@@ -119,7 +128,10 @@ export async function storm(
   hooks: { prepare?(home: Home): void; inspect?(home: Home, evidence: Evidence): void } = {},
 ): Promise<Storm> {
   const world = new World(seed);
-  const model = await startMockModel(unrulyModel(world), { keepRequests: false, window: 2_000_000 });
+  const model = await startMockModel(unrulyModel(world), {
+    keepRequests: false,
+    window: 2_000_000,
+  });
   const home = new Home(model.url);
   world.home = home;
   try {
@@ -136,7 +148,8 @@ export async function storm(
     await Promise.all(clients);
     await settle(world);
 
-    const alive = () => readEffects(home).flatMap(([mark, pid]) => (livesIn(home, pid) ? [mark] : []));
+    const alive = () =>
+      readEffects(home).flatMap(([mark, pid]) => (livesIn(home, pid) ? [mark] : []));
     await eventually(() => alive().length === 0, "commands to end", 5000).catch(() =>
       world.evidence.survivors.push(...alive()),
     );

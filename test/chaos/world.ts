@@ -36,12 +36,23 @@ export class World {
   }
 
   /** Tries the servers until one gives an answer that is final, as a careful client does. */
-  async call(dice: Dice, method: string, path: string, body?: object, key?: string): Promise<Answer> {
+  async call(
+    dice: Dice,
+    method: string,
+    path: string,
+    body?: object,
+    key?: string,
+  ): Promise<Answer> {
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
       const { url, token } = dice.pick(this.servers);
       const headers = { authorization: `Bearer ${token}`, ...(key && { "idempotency-key": key }) };
       const signal = AbortSignal.timeout(PATIENCE_MS);
-      const answer = await fetch(url + path, { method, headers, signal, body: body && JSON.stringify(body) })
+      const answer = await fetch(url + path, {
+        method,
+        headers,
+        signal,
+        body: body && JSON.stringify(body),
+      })
         .then(async (response) => ({ status: response.status, text: await response.text() }))
         .catch(() => undefined);
       if (!answer || answer.status === 503) continue;

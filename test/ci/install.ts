@@ -17,15 +17,24 @@ rules:
 `;
 
 const output = (command: string, args: string[], options = {}): string =>
-  execFileSync(command, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], ...options }).trim();
+  execFileSync(command, args, {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+    ...options,
+  }).trim();
 const npmSetting = (name: string): string => output("npm", ["config", "get", name]);
-const npmSettings = { npm_config_cache: npmSetting("cache"), npm_config_userconfig: npmSetting("userconfig") };
+const npmSettings = {
+  npm_config_cache: npmSetting("cache"),
+  npm_config_userconfig: npmSetting("userconfig"),
+};
 
 /** A new user, who has this machine's npm settings and a global prefix of their own. */
 class Newcomer extends Home {
   readonly shellEnv = {
     ...Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !/^(XDG_|CHI_|SAMAGOTCHI_)|_API_KEY$/.test(name)),
+      Object.entries(process.env).filter(
+        ([name]) => !/^(XDG_|CHI_|SAMAGOTCHI_)|_API_KEY$/.test(name),
+      ),
     ),
     ...npmSettings,
     npm_config_prefix: join(this.root, "global"),
@@ -55,36 +64,53 @@ class Newcomer extends Home {
 
   /** With the source gone, a turn takes an image, searches, edits and runs: each needs another installed package. */
   doJob(): void {
-    for (const source of ["origin", "chi"]) rmSync(join(this.root, source), { recursive: true, force: true });
+    for (const source of ["origin", "chi"])
+      rmSync(join(this.root, source), { recursive: true, force: true });
     this.write(join(this.configDir, "script.yml"), SCRIPT);
-    this.configure({ default: { model: "fake:script" }, hosts: { fake: { api: "script", file: "script.yml" } } });
+    this.configure({
+      default: { model: "fake:script" },
+      hosts: { fake: { api: "script", file: "script.yml" } },
+    });
     this.write("greet.sh", "echo helo\n");
     cpSync("docs/examples/shot.png", join(this.dir, "shot.png"));
-    assert.match(this.sh('chi send --new --image shot.png -m "Fix the typo" --wait', this.dir), /It prints:.*hello/s);
+    assert.match(
+      this.sh('chi send --new --image shot.png -m "Fix the typo" --wait', this.dir),
+      /It prints:.*hello/s,
+    );
     const transcript = this.sh(
       'chi sessions export "$(chi sessions list --format tsv | grep -oE "^[0-9a-f-]{36}")" --format markdown',
       this.dir,
     );
     assert.match(transcript, /Result of grep\n.*greet\.sh.*Result of edit/s);
     const notices = this.read(join(this.root, "global/lib/node_modules/chi/dist/NOTICES.txt"));
-    for (const name of ["hono", "preact", "swagger-ui-dist"]) assert(notices.includes(`\n${name} `), name);
+    for (const name of ["hono", "preact", "swagger-ui-dist"])
+      assert(notices.includes(`\n${name} `), name);
   }
 }
 
 async function startAlone(user: Newcomer): Promise<void> {
   user.configure({ web: { port: 0 } });
   user.sh("git clone -q origin chi");
-  const npm = spawn("npm", ["start"], { cwd: join(user.root, "chi"), env: user.shellEnv, detached: true });
+  const npm = spawn("npm", ["start"], {
+    cwd: join(user.root, "chi"),
+    env: user.shellEnv,
+    detached: true,
+  });
   let printed = "";
   for (const stream of [npm.stdout, npm.stderr]) stream.on("data", (text) => (printed += text));
   const closed = once(npm, "close");
   try {
-    await eventually(() => /^ +curl .*\n/m.test(printed) || npm.exitCode !== null, "npm start", 600_000);
+    await eventually(
+      () => /^ +curl .*\n/m.test(printed) || npm.exitCode !== null,
+      "npm start",
+      600_000,
+    );
     const curl = printed.match(/^ +(curl .*)$/m)?.[1];
     assert(curl, printed);
     assert.equal(JSON.parse(user.sh(curl)).outcome?.status, "answered");
     const url = printed.match(/^listening on (\S+)/m)?.[1];
-    for (const path of ["/", "/docs", "/openapi.yaml"]) assert.equal((await fetch(url + path)).status, 200, path);
+    for (const path of ["/", "/docs", "/openapi.yaml"])
+      assert.equal((await fetch(url + path)).status, 200, path);
     assert.equal(user.sh("git status --porcelain", "chi"), "");
   } finally {
     if (npm.pid && npm.exitCode === null) process.kill(-npm.pid, "SIGTERM");

@@ -25,7 +25,8 @@ try {
     CHI_SEND_TOKEN: sender.stdout.trim(),
   };
   const [code] = await once(spawn(command, args, { env, stdio: "inherit" }), "close");
-  const errors = home.read(join(home.stateDir, "logs/server.log")).match(/^.*"level":"error".*$/gm) ?? [];
+  const errors =
+    home.read(join(home.stateDir, "logs/server.log")).match(/^.*"level":"error".*$/gm) ?? [];
   for (const line of errors.slice(0, 10)) console.error(`The server logged: ${line}`);
   process.exitCode = code === 0 && errors.length === 0 ? 0 : 1;
 } finally {

@@ -2,10 +2,18 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { calls, test } from "../support/fixtures.ts";
 
-const RULES = "rules:\n  - {id: no-touch, tool: execute, command: touch, verdict: deny, reason: Hands off.}\n";
+const RULES =
+  "rules:\n  - {id: no-touch, tool: execute, command: touch, verdict: deny, reason: Hands off.}\n";
 
-test("a bundle's rules, memories and settings hold from its install to its uninstall", async ({ api, home, model }) => {
-  home.write("team/manifest.yml", "name: team\nversion: 1.0.0\nsession_settings: {limit: integer}\n");
+test("a bundle's rules, memories and settings hold from its install to its uninstall", async ({
+  api,
+  home,
+  model,
+}) => {
+  home.write(
+    "team/manifest.yml",
+    "name: team\nversion: 1.0.0\nsession_settings: {limit: integer}\n",
+  );
   home.write("team/style.md", "Use tabs.\n");
   home.write("team/guardrails/team.yml", RULES);
   const bundle = (...args) => home.run(["bundle", ...args]);
@@ -16,7 +24,8 @@ test("a bundle's rules, memories and settings hold from its install to its unins
     return home.has(name);
   };
   const create = async (limit) =>
-    (await api.call("POST", "/v1/sessions", { dir: home.dir, settings: { "team.limit": limit } })).status;
+    (await api.call("POST", "/v1/sessions", { dir: home.dir, settings: { "team.limit": limit } }))
+      .status;
 
   expect((await bundle("install", "team", "--dry-run")).code).toBe(0);
   expect(await touch("before")).toBe(true);
@@ -43,7 +52,9 @@ test("a bundle's rules, memories and settings hold from its install to its unins
 
 test("a built bundle installs, and chi bundle is for this machine only", async ({ home }) => {
   home.write(join(home.configDir, "memories/release.md"), "Tag it.\n");
-  expect((await home.run(["bundle", "build", "--name", "kit", "--bundle-version", "2.0.0"])).code).toBe(0);
+  expect(
+    (await home.run(["bundle", "build", "--name", "kit", "--bundle-version", "2.0.0"])).code,
+  ).toBe(0);
   const env = { XDG_CONFIG_HOME: join(home.root, "other") };
   const { stdout } = await home.run(["bundle", "install", "kit.zip", "--format", "json"], { env });
 

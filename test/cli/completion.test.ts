@@ -12,7 +12,10 @@ afterAll(() => rmSync(home, { recursive: true }));
 symlinkSync(resolve("dist/chi.cjs"), join(home, "chi"));
 writeFileSync(join(home, "shot.png"), "");
 mkdirSync(join(home, ".config/samagotchi"), { recursive: true });
-writeFileSync(join(home, ".config/samagotchi/remotes.yml"), "remotes: { studio: { url: 'http://127.0.0.1:1' } }");
+writeFileSync(
+  join(home, ".config/samagotchi/remotes.yml"),
+  "remotes: { studio: { url: 'http://127.0.0.1:1' } }",
+);
 
 /** Types each line into a real interactive shell, presses Tab, and prints what the line became. */
 const TYPIST = `
@@ -46,19 +49,29 @@ test.for([
   ["zsh -f -i", 'bindkey -e; autoload compinit; compinit -u -D; eval "$(chi completion zsh)"'],
 ])("Tab completes in %s", ([shell, setup], { skip }) => {
   if (lacks("zsh")) skip("zsh, which types the keys, is not installed");
-  const lines = execFileSync("zsh", ["-fc", TYPIST, "typist", shell, setup, ...Object.keys(CASES)], options);
+  const lines = execFileSync(
+    "zsh",
+    ["-fc", TYPIST, "typist", shell, setup, ...Object.keys(CASES)],
+    options,
+  );
   expect(lines.toString().trim().split("\n")).toEqual(Object.values(CASES));
 });
 
 test("fish offers the same", ({ skip }) => {
   if (lacks("fish")) skip("fish is not installed");
-  const script = "chi completion fish | source; for line in $argv; complete -C $line | cut -f1; end";
+  const script =
+    "chi completion fish | source; for line in $argv; complete -C $line | cut -f1; end";
   const words = execFileSync("fish", ["-c", script, ...Object.keys(CASES)], options);
-  expect(words.toString().trim().split("\n")).toEqual(Object.values(CASES).map((line) => line.split(" ").at(-1)));
+  expect(words.toString().trim().split("\n")).toEqual(
+    Object.values(CASES).map((line) => line.split(" ").at(-1)),
+  );
 });
 
 describe("help", () => {
-  const listed = (command) => [command, ...command.commands.filter((sub) => sub.description()).flatMap(listed)];
+  const listed = (command) => [
+    command,
+    ...command.commands.filter((sub) => sub.description()).flatMap(listed),
+  ];
 
   test("every command has examples", () => {
     const without = listed(program(new Cli({}))).filter((command) => {

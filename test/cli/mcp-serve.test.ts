@@ -9,32 +9,59 @@ import { startMockModel } from "../support/mock-model.ts";
 async function connect(home: Home, ...flags: string[]) {
   const client = new Client({ name: "test", version: "1" });
   const args = [CHI, "mcp", "serve", ...flags];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: home.env, cwd: home.dir }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env: home.env, cwd: home.dir }),
+  );
   onTestFinished(() => client.close());
   const call = async (name, given = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: given }, undefined, { timeout: 100_000 });
+    const { content, isError } = await client.callTool({ name, arguments: given }, undefined, {
+      timeout: 100_000,
+    });
     return { ...JSON.parse(content[0].text), isError };
   };
   return { client, call };
 }
 
-test("the official client starts, lists, asks and answers, always as a parent", async ({ home, model }) => {
+test("the official client starts, lists, asks and answers, always as a parent", async ({
+  home,
+  model,
+}) => {
   home.configure({
-    guardrails: { parent_answers: "standard", rules: [{ id: "mine", command: "touch", verdict: "ask" }] },
+    guardrails: {
+      parent_answers: "standard",
+      rules: [{ id: "mine", command: "touch", verdict: "ask" }],
+    },
   });
   const { client, call } = await connect(home, "--wait", "90");
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(["chi_sessions", "chi_start", "chi_ask", "chi_wait", "chi_answer"]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    "chi_sessions",
+    "chi_start",
+    "chi_ask",
+    "chi_wait",
+    "chi_answer",
+  ]);
   model.queue("Hello.", calls("execute", { command: "touch made" }), "Left alone.");
-  const { session, ...started } = await call("chi_start", { prompt: "/etc/hosts is only a path", title: "Mine" });
+  const { session, ...started } = await call("chi_start", {
+    prompt: "/etc/hosts is only a path",
+    title: "Mine",
+  });
   expect(started).toMatchObject({ status: "done", answer: "Hello.", isError: false });
-  expect((await call("chi_sessions")).sessions).toMatchObject([{ session, title: "Mine", dir: home.dir }]);
+  expect((await call("chi_sessions")).sessions).toMatchObject([
+    { session, title: "Mine", dir: home.dir },
+  ]);
 
   const { status, question } = await call("chi_ask", { session, prompt: "make it" });
   expect([status, question.allowed_options]).toEqual(["waiting_for_answer", ["Deny"]]);
   const answer = (fields) => call("chi_answer", { session, question_id: question.id, ...fields });
-  expect(await answer({ option: 1 })).toMatchObject({ isError: true, reason: "parent_answers_refused" });
-  expect(await answer({ option: "deny", text: "Not now" })).toMatchObject({ status: "done", answer: "Left alone." });
+  expect(await answer({ option: 1 })).toMatchObject({
+    isError: true,
+    reason: "parent_answers_refused",
+  });
+  expect(await answer({ option: "deny", text: "Not now" })).toMatchObject({
+    status: "done",
+    answer: "Left alone.",
+  });
   for (const prompt of ["!touch made", "/model other"]) {
     expect(await call("chi_ask", { session, prompt })).toMatchObject({
       isError: true,
@@ -45,7 +72,9 @@ test("the official client starts, lists, asks and answers, always as a parent", 
   expect(home.has("made")).toBe(false);
   expect(await call("chi_wait", { token: "nonsense" })).toMatchObject({ reason: "bad_token" });
   const unknown = session.startsWith("f") ? "0000" : "ffff";
-  expect(await call("chi_ask", { session: unknown, prompt: "hi" })).toMatchObject({ reason: "not_found" });
+  expect(await call("chi_ask", { session: unknown, prompt: "hi" })).toMatchObject({
+    reason: "not_found",
+  });
 });
 
 test("a slow turn gives a token, which outlasts the connection", async ({ home, model }) => {
@@ -62,7 +91,10 @@ test("a slow turn gives a token, which outlasts the connection", async ({ home, 
 
   const second = await connect(home, "--wait", "90");
   slow.finish();
-  expect(await second.call("chi_wait", { token })).toMatchObject({ status: "done", answer: "At last." });
+  expect(await second.call("chi_wait", { token })).toMatchObject({
+    status: "done",
+    answer: "At last.",
+  });
 });
 
 test("the server exits when its input ends, and prints nothing of its own", async ({ home }) => {
@@ -84,11 +116,16 @@ test("one chi drives a second, remote one through MCP", async ({ home, model }) 
     "Painted.",
   );
   model.queue(calls("find_tools", { query: "start session" }));
-  model.queue(calls("call_tool", { tool: "box/chi_start", args: { dir: far.dir, prompt: "Paint it" } }));
+  model.queue(
+    calls("call_tool", { tool: "box/chi_start", args: { dir: far.dir, prompt: "Paint it" } }),
+  );
   model.respond((request) => {
     const { session, question, answer } = JSON.parse(lastText(request));
     if (!question) return `The box says: ${answer}`;
-    return calls("call_tool", { tool: "box/chi_answer", args: { session, question_id: question.id, option: "Blue" } });
+    return calls("call_tool", {
+      tool: "box/chi_answer",
+      args: { session, question_id: question.id, option: "Blue" },
+    });
   });
   const { stdout } = await home.run(["send", "--new", "-m", "Have the box paint it", "--wait"]);
 

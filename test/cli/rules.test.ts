@@ -6,7 +6,7 @@ import { labelOf } from "../../cli/commands/answer.ts";
 import { forTerminal, jsonLine, oneLine, shellLine, tsvLine } from "../../cli/escape.ts";
 import { baseUrlOf } from "../../cli/remote.ts";
 import { parsePlainRemotes } from "../../cli/remotes.ts";
-import { parseRemotes, withRemote } from "../../cli/remotes-yaml.part.ts";
+import { parseRemotes, withRemote } from "../../cli/remotes-yaml.ts";
 import { compose } from "../../cli/stdin.ts";
 import { lacks } from "../support/programs.ts";
 
@@ -21,33 +21,40 @@ test("control characters are shown, never obeyed", () => {
   expect(forTerminal("é 日本 👩‍💻\r\n")).toBe("é 日本 👩‍💻\n");
 });
 
-test.for(["bash", "zsh", "fish"])("%s reads a printed command back as its words", (shell, { skip }) => {
-  if (lacks(shell)) skip(`${shell} is not installed`);
-  const words = [
-    "plain",
-    "",
-    "a b",
-    "it's",
-    "$(echo x)",
-    "`echo x`",
-    "a\\",
-    "\\'",
-    "*",
-    "~",
-    "=ls",
-    "#",
-    "%self",
-    "a\nb",
-  ];
-  const printed = execFileSync(shell, ["-c", shellLine(["printf", "%s\\0", ...words])], { encoding: "utf8" });
-  expect(printed.split("\0").slice(0, -1)).toEqual(words);
-});
+test.for(["bash", "zsh", "fish"])(
+  "%s reads a printed command back as its words",
+  (shell, { skip }) => {
+    if (lacks(shell)) skip(`${shell} is not installed`);
+    const words = [
+      "plain",
+      "",
+      "a b",
+      "it's",
+      "$(echo x)",
+      "`echo x`",
+      "a\\",
+      "\\'",
+      "*",
+      "~",
+      "=ls",
+      "#",
+      "%self",
+      "a\nb",
+    ];
+    const printed = execFileSync(shell, ["-c", shellLine(["printf", "%s\\0", ...words])], {
+      encoding: "utf8",
+    });
+    expect(printed.split("\0").slice(0, -1)).toEqual(words);
+  },
+);
 
 test.each([
   ["a\n\n b", "why?", "> a\n>\n>  b\n\nwhy?"],
   ["a", " ", "a"],
   ["", "why?", "why?"],
-])("stdin %j and -m %j make %j", (piped, typed, message) => expect(compose(piped, typed)).toBe(message));
+])("stdin %j and -m %j make %j", (piped, typed, message) =>
+  expect(compose(piped, typed)).toBe(message),
+);
 
 test.each([
   [{}, true, false],
@@ -57,7 +64,9 @@ test.each([
   [{ CODEX_THREAD_ID: "x" }, true, true],
   [{ SAMAGOTCHI_PARENT_SESSION: "x" }, true, true],
   [{ AI_AGENT: "" }, true, false],
-])("with %j and a terminal %s, parent is %s", (env, terminal, parent) => expect(isParent(env, terminal)).toBe(parent));
+])("with %j and a terminal %s, parent is %s", (env, terminal, parent) =>
+  expect(isParent(env, terminal)).toBe(parent),
+);
 
 test.each([
   ["1", "2"],
@@ -66,7 +75,9 @@ test.each([
   ["deny", "Deny"],
   ["0", "0"],
   ["other", "other"],
-])("--option %s is the label %s", (choice, label) => expect(labelOf(choice, ["2", "Deny", "30"])).toBe(label));
+])("--option %s is the label %s", (choice, label) =>
+  expect(labelOf(choice, ["2", "Deny", "30"])).toBe(label),
+);
 
 test.each([
   ["box", "http://box:4567"],
@@ -85,7 +96,13 @@ test("the quick reader of remotes.yml agrees with the YAML parser wherever it an
     fc.stringMatching(/^[\w-]{1,8}$/),
     fc.constantFrom("null", "007", "1e3", "true", "a #b", "'q'"),
   );
-  const url = fc.constantFrom("http://box:4567", "https://a.b/chi", "http://Box:80", "http://a:99999", "http://a/");
+  const url = fc.constantFrom(
+    "http://box:4567",
+    "https://a.b/chi",
+    "http://Box:80",
+    "http://a:99999",
+    "http://a/",
+  );
   let answers = 0;
   fc.assert(
     fc.property(fc.array(fc.tuple(word, url, word), { minLength: 1, maxLength: 2 }), (entries) => {
@@ -115,7 +132,10 @@ test("a remotes file that was typed or pasted reads like a clean one", () => {
 test.each([
   ["box:\n  url: http://box\n", 'f, line 1: expected "remotes:"'],
   ["remotes:\n  box: http://box\n", "f, line 2: the remote box needs"],
-  ["remotes:\n  box:\n    url: http://box\n    tokn: secret\n", "f, line 4: a remote takes url, token, ca"],
+  [
+    "remotes:\n  box:\n    url: http://box\n    tokn: secret\n",
+    "f, line 4: a remote takes url, token, ca",
+  ],
   ["remotes:\n  box:\n    url: http://box\n    token: secret: x\n", "f, line 4: "],
 ])("a mistake in %j is placed, without showing the token", (text, start) => {
   expect(() => parseRemotes(text, "f")).toThrow(start);

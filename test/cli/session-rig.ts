@@ -11,14 +11,18 @@ export const PIXEL = Buffer.from(
 );
 
 export function addRemote(home: Home, { url, token }: Pick<Served, "url" | "token">, name = "box") {
-  home.write(`${home.configDir}/remotes.yml`, `remotes:\n  ${name}:\n    url: ${url}\n    token: ${token}\n`);
+  home.write(
+    `${home.configDir}/remotes.yml`,
+    `remotes:\n  ${name}:\n    url: ${url}\n    token: ${token}\n`,
+  );
 }
 
 /** Shorthands for `chi PREFIX …` in a home. */
 export function commandsOf(home: Home, ...prefix: string[]) {
   const start = (args: string[], options?) => home.start([...prefix, ...args], options);
   const chi = (...args: string[]) => start(args).done;
-  const json = async (...args: string[]) => JSON.parse((await chi(...args, "--format", "json")).stdout);
+  const json = async (...args: string[]) =>
+    JSON.parse((await chi(...args, "--format", "json")).stdout);
   const fresh = ["send", "--new", "--dir", home.dir];
   return {
     start,
@@ -39,14 +43,20 @@ export function commandsOf(home: Home, ...prefix: string[]) {
 /** One line on stderr, nothing on stdout, and this exit code. */
 export function refusal(code: number, says: string | RegExp) {
   const source = typeof says === "string" ? says.replace(/[^\w ]/g, "\\$&") : says.source;
-  return { code, stdout: "", stderr: expect.stringMatching(new RegExp(`^chi[\\w ]*: .*(${source}).*\\n$`)) };
+  return {
+    code,
+    stdout: "",
+    stderr: expect.stringMatching(new RegExp(`^chi[\\w ]*: .*(${source}).*\\n$`)),
+  };
 }
 
-export const lastPrompt = (model) => model.requests.at(-1).messages.findLast(({ role }) => role === "user").content;
+export const lastPrompt = (model) =>
+  model.requests.at(-1).messages.findLast(({ role }) => role === "user").content;
 
 /** Runs chi with a terminal for its output. The test is skipped where none can be made. */
 export function terminalOf(home, skip) {
-  if (!spawnSync("script", ["--version"]).stdout?.includes("util-linux")) skip("util-linux's script is not installed");
+  if (!spawnSync("script", ["--version"]).stdout?.includes("util-linux"))
+    skip("util-linux's script is not installed");
   return (...args: string[]) => {
     const line = shellLine([process.execPath, home.bin, ...args]);
     const child = spawn("script", ["-qec", line, "/dev/null"], { cwd: home.dir, env: home.env });

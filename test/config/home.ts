@@ -22,8 +22,17 @@ export function sourceWith(content, env = {}) {
 /** Builds code that imports from the project's root into a script for another process to run. */
 export function script(contents) {
   const outfile = join(tempFolder(), "script.cjs");
-  const alias = { "fs-native-extensions": join(process.cwd(), "node_modules/fs-native-extensions") };
+  const alias = {
+    "fs-native-extensions": join(process.cwd(), "node_modules/fs-native-extensions"),
+  };
   const stdin = { contents, resolveDir: process.cwd() };
-  buildSync({ stdin, outfile, bundle: true, platform: "node", alias, external: Object.values(alias) });
+  buildSync({
+    stdin,
+    outfile,
+    bundle: true,
+    platform: "node",
+    alias,
+    external: Object.values(alias),
+  });
   return outfile;
 }

@@ -1,5 +1,14 @@
 import { execFile } from "node:child_process";
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { tryLock } from "fs-native-extensions";
@@ -17,8 +26,14 @@ test("writes private JSON lines at or above its level, without secrets", () => {
   const state = tempFolder();
   const log = openLog({ state }, "server", "info");
   log.debug({}, "quiet");
-  const req = { url: "/v1?token=SECRET12345", headers: { Authorization: 'Basic "SECRET\\', "x-api-key": "SECRET" } };
-  log.warn({ token: "SECRET", req, input_tokens: 3, error: new Error("sent Bearer SECRET12345") }, "refused");
+  const req = {
+    url: "/v1?token=SECRET12345",
+    headers: { Authorization: 'Basic "SECRET\\', "x-api-key": "SECRET" },
+  };
+  log.warn(
+    { token: "SECRET", req, input_tokens: 3, error: new Error("sent Bearer SECRET12345") },
+    "refused",
+  );
   const path = join(state, "logs/server.log");
   expect(readFileSync(path, "utf8")).not.toContain("SECRET");
   expect(linesOf(path)).toMatchObject([
@@ -37,7 +52,12 @@ test("keeps three older files", () => {
   const state = tempFolder();
   const log = openLog({ state }, "a", "info");
   for (let n = 0; n < 260; n++) log.info({ n, pad: "x".repeat(100_000) }, "line");
-  expect(readdirSync(join(state, "logs")).sort()).toEqual(["a.log", "a.log.1", "a.log.2", "a.log.3"]);
+  expect(readdirSync(join(state, "logs")).sort()).toEqual([
+    "a.log",
+    "a.log.1",
+    "a.log.2",
+    "a.log.3",
+  ]);
   expect(linesOf(join(state, "logs/a.log")).at(-1).n).toBe(259);
   for (const age of [1, 2, 3]) expect(linesOf(join(state, `logs/a.log.${age}`))).toHaveLength(50);
 });
@@ -73,15 +93,18 @@ test("a process that stalls while it rotates holds up no other, and the next one
   expect(linesOf(path)).toMatchObject([{ msg: "last" }]);
 });
 
-test.runIf(process.platform === "linux")("goes on through a full disk, then says how much it lost", () => {
-  const state = tempFolder();
-  const path = join(state, "logs/a.log");
-  mkdirSync(join(state, "logs"));
-  symlinkSync("/dev/full", path);
-  const log = openLog({ state }, "a", "info");
-  log.info({}, "lost");
-  log.info({}, "lost");
-  rmSync(path);
-  log.info({}, "kept");
-  expect(linesOf(path)).toMatchObject([{ level: "warn", lines: 2 }, { msg: "kept" }]);
-});
+test.runIf(process.platform === "linux")(
+  "goes on through a full disk, then says how much it lost",
+  () => {
+    const state = tempFolder();
+    const path = join(state, "logs/a.log");
+    mkdirSync(join(state, "logs"));
+    symlinkSync("/dev/full", path);
+    const log = openLog({ state }, "a", "info");
+    log.info({}, "lost");
+    log.info({}, "lost");
+    rmSync(path);
+    log.info({}, "kept");
+    expect(linesOf(path)).toMatchObject([{ level: "warn", lines: 2 }, { msg: "kept" }]);
+  },
+);

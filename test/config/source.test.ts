@@ -50,7 +50,10 @@ describe("the file", () => {
     ["UTF-16", Buffer.from(`\ufeff${SAMPLE}`, "utf16le")],
     ["UTF-16 with no mark", Buffer.from(SAMPLE, "utf16le")],
     ["big-endian UTF-16", Buffer.from(`\ufeff${SAMPLE}`, "utf16le").swap16()],
-    ["Windows-1252", Buffer.from(SAMPLE.replace("–", "\x96").replace("“", "\x93").replace("”", "\x94"), "latin1")],
+    [
+      "Windows-1252",
+      Buffer.from(SAMPLE.replace("–", "\x96").replace("“", "\x93").replace("”", "\x94"), "latin1"),
+    ],
     ["document markers", `---\n${SAMPLE}---\n`],
     ["no-break spaces from a web page", SAMPLE.replaceAll("  ", "\u00a0\u00a0")],
   ])("reads the same with %s", (_, content) => {
@@ -81,7 +84,9 @@ describe("the file", () => {
     const source = sourceWith("web: {port: 1}");
     source.get();
     change(source.file);
-    vi.setSystemTime(statSync(existsSync(source.file) ? source.file : dirname(source.file)).ctimeMs);
+    vi.setSystemTime(
+      statSync(existsSync(source.file) ? source.file : dirname(source.file)).ctimeMs,
+    );
     expect(source.get().web.port).toBe(1);
     vi.setSystemTime(Date.now() + 1001);
     expect(source.get().web.port).toBe(4567);
@@ -109,8 +114,14 @@ describe("the file", () => {
 });
 
 test.each([
-  ["recap:\nhosts:\nmemories:\n  # - a\nweb: ~", { recap: { enabled: true }, hosts: {}, memories: [] }],
-  ["hosts:\n  box:\n  old: {enabled: No}", { hosts: { box: { enabled: true }, old: { enabled: false } } }],
+  [
+    "recap:\nhosts:\nmemories:\n  # - a\nweb: ~",
+    { recap: { enabled: true }, hosts: {}, memories: [] },
+  ],
+  [
+    "hosts:\n  box:\n  old: {enabled: No}",
+    { hosts: { box: { enabled: true }, old: { enabled: false } } },
+  ],
   ["skip_agents_md: ON\nrecap: false", { skip_agents_md: true, recap: { enabled: false } }],
   [
     "thinking: {level: off}\nsession: {task_wakes: off}",
@@ -120,17 +131,38 @@ test.each([
     "models: {a: {thinking: false}, b: {thinking: on}}",
     { models: { a: { thinking: "off" }, b: { thinking: "default" } } },
   ],
-  ["Log: {Level: DEBUG}\nturn: {max-iterations: '7'}", { log: { level: "debug" }, turn: { max_iterations: 7 } }],
+  [
+    "Log: {Level: DEBUG}\nturn: {max-iterations: '7'}",
+    { log: { level: "debug" }, turn: { max_iterations: 7 } },
+  ],
   [
     "image: {max_bytes: 1_000_000}\nmax_tool_output_chars: 20,000",
     { image: { max_bytes: 1e6 }, max_tool_output_chars: 2e4 },
   ],
-  ["default: {model: 3.10}\nmodel_aliases: {no: off}", { default: { model: "3.10" }, model_aliases: { no: "off" } }],
+  [
+    "default: {model: 3.10}\nmodel_aliases: {no: off}",
+    { default: { model: "3.10" }, model_aliases: { no: "off" } },
+  ],
   ["memories: a, b\nrecap: {sentences: 3}", { memories: ["a", "b"], recap: { sentences: "3" } }],
-  ["x: &x {port: 1, api: openai}\nhosts: {a: {port: 2, <<: *x}}", { hosts: { a: { port: 2, api: "openai" } } }],
+  [
+    "x: &x {port: 1, api: openai}\nhosts: {a: {port: 2, <<: *x}}",
+    { hosts: { a: { port: 2, api: "openai" } } },
+  ],
   [
     "plugins: {p: {on: yes, n: n, q: 'yes', zip: 007, t: 0.5, id: 12345678901234567890, gone: }}",
-    { plugins: { p: { on: true, n: "n", q: "yes", zip: "007", t: 0.5, id: "12345678901234567890", gone: null } } },
+    {
+      plugins: {
+        p: {
+          on: true,
+          n: "n",
+          q: "yes",
+          zip: "007",
+          t: 0.5,
+          id: "12345678901234567890",
+          gone: null,
+        },
+      },
+    },
   ],
   [
     "llm_context: {strategy: [stale, forget]}\nretry: {empty_answer: 9}",
@@ -140,15 +172,24 @@ test.each([
   ["guardrails: {small_models: 'a*|b*'}", { guardrails: { small_models: ["a*", "b*"] } }],
   ["guardrails: {small_models: Auto}", { guardrails: { small_models: "auto" } }],
   ["guardrails: {small_models: ''}", { guardrails: { small_models: [] } }],
-  ["models: {a: {sampling: {top_p: '0.9', stop: '1'}}}", { models: { a: { sampling: { top_p: 0.9, stop: "1" } } } }],
-  ["default: {model: “qwen3”}\nlog: {level: ‘warn’}", { default: { model: "qwen3" }, log: { level: "warn" } }],
+  [
+    "models: {a: {sampling: {top_p: '0.9', stop: '1'}}}",
+    { models: { a: { sampling: { top_p: 0.9, stop: "1" } } } },
+  ],
+  [
+    "default: {model: “qwen3”}\nlog: {level: ‘warn’}",
+    { default: { model: "qwen3" }, log: { level: "warn" } },
+  ],
 ])("%j means what it says", (text, expected) => {
   const { config, warnings } = load(text);
   expect(config).toMatchObject(expected);
   expect(warnings).toEqual([]);
 });
 
-const bomb = Array.from({ length: 9 }, (_, n) => `k${n + 1}: &k${n + 1} [${`*k${n},`.repeat(9)}]`).join("\n");
+const bomb = Array.from(
+  { length: 9 },
+  (_, n) => `k${n + 1}: &k${n + 1} [${`*k${n},`.repeat(9)}]`,
+).join("\n");
 
 test.each([
   ["web:\n  port: 70000", "config.yml:2: web.port must be at most 65535."],
@@ -173,14 +214,32 @@ test.each([
 });
 
 test.each([
-  ["default:\n  modle: a", "config.yml:2: unknown key default.modle is ignored. Did you mean default.model?"],
-  ["hosts:\n  a:\n    prot: 1", "config.yml:3: unknown key hosts.a.prot is ignored. Did you mean hosts.a.port?"],
+  [
+    "default:\n  modle: a",
+    "config.yml:2: unknown key default.modle is ignored. Did you mean default.model?",
+  ],
+  [
+    "hosts:\n  a:\n    prot: 1",
+    "config.yml:3: unknown key hosts.a.prot is ignored. Did you mean hosts.a.port?",
+  ],
   ["hosts: {a: {inactivity: 1}}", "config.yml:1: unknown key hosts.a.inactivity is ignored."],
-  ["model: a", 'config.yml:1: unknown key model is ignored. Did you mean "model:" under "default:"?'],
-  ["web.port: 1", 'config.yml:1: unknown key web.port is ignored. Did you mean "port:" under "web:"?'],
+  [
+    "model: a",
+    'config.yml:1: unknown key model is ignored. Did you mean "model:" under "default:"?',
+  ],
+  [
+    "web.port: 1",
+    'config.yml:1: unknown key web.port is ignored. Did you mean "port:" under "web:"?',
+  ],
   ["constructor: 1", "config.yml:1: unknown key constructor is ignored."],
-  ["steer:\n  cut_after: 5", "config.yml:1: steer is a setting of the samagotchi gem that chi does not use."],
-  ["session: {shared: true}", "config.yml:1: session.shared is a setting of the samagotchi gem that chi does not use."],
+  [
+    "steer:\n  cut_after: 5",
+    "config.yml:1: steer is a setting of the samagotchi gem that chi does not use.",
+  ],
+  [
+    "session: {shared: true}",
+    "config.yml:1: session.shared is a setting of the samagotchi gem that chi does not use.",
+  ],
   ["web: {}\nweb: {}", "config.yml:2: web replaces the one at config.yml:1."],
   ["web: {}\nWeb: {}", "config.yml:2: web replaces the one at config.yml:1."],
 ])("%j loads with a warning", (text, warning) => {
@@ -201,7 +260,11 @@ test.each([
 
 describe("variables", () => {
   test("win over the file, and the report says where each value is from", () => {
-    const env = { SAMAGOTCHI_WEB_PORT: "2\r", SAMAGOTCHI_SERVER_ALLOWED_DIRS: "/a, /b", SAMAGOTCHI_WEB_HOST: " " };
+    const env = {
+      SAMAGOTCHI_WEB_PORT: "2\r",
+      SAMAGOTCHI_SERVER_ALLOWED_DIRS: "/a, /b",
+      SAMAGOTCHI_WEB_HOST: " ",
+    };
     const source = sourceWith("web: {port: oops, host: box}", env);
     expect(source.get().server.allowed_dirs).toEqual(["/a", "/b"]);
     expect(source.report().settings).toEqual(
@@ -214,7 +277,9 @@ describe("variables", () => {
   });
 
   test("are named in a mistake", () => {
-    expect(() => load("", { SAMAGOTCHI_WEB_PORT: "x" })).toThrow("SAMAGOTCHI_WEB_PORT must be a number.");
+    expect(() => load("", { SAMAGOTCHI_WEB_PORT: "x" })).toThrow(
+      "SAMAGOTCHI_WEB_PORT must be a number.",
+    );
   });
 
   test("cannot switch guardrails off", () => {
@@ -224,7 +289,11 @@ describe("variables", () => {
   });
 
   test("warn when misspelt or unused, and not when they are no setting", () => {
-    const env = { SAMAGOTCHI_WEB_PROT: "1", SAMAGOTCHI_STEER_CUT_AFTER: "1", SAMAGOTCHI_PARENT_SESSION: "x" };
+    const env = {
+      SAMAGOTCHI_WEB_PROT: "1",
+      SAMAGOTCHI_STEER_CUT_AFTER: "1",
+      SAMAGOTCHI_PARENT_SESSION: "x",
+    };
     expect(load("", env).warnings).toEqual([
       expect.stringContaining("Did you mean SAMAGOTCHI_WEB_PORT?"),
       expect.stringContaining("chi does not use"),
@@ -268,7 +337,9 @@ models: {"m@q4": {sampling: {temperature: 0.2}}}
 test("docs/config.md has every key, and its examples load cleanly", () => {
   const docs = readFileSync("docs/config.md", "utf8");
   const keys = fixedKeys(Config).filter(({ path }) => !(path[0] in modelSections));
-  expect(keys.map(({ path }) => path.join(".")).filter((key) => !docs.includes(`\`${key}\``))).toEqual([]);
+  expect(
+    keys.map(({ path }) => path.join(".")).filter((key) => !docs.includes(`\`${key}\``)),
+  ).toEqual([]);
   const examples = [...docs.matchAll(/```yaml\n(.*?)```/gs)];
   expect(examples.length).toBeGreaterThan(0);
   for (const [, example] of examples) expect(load(example).warnings).toEqual([]);
@@ -319,7 +390,11 @@ describe("any input loads or is refused with a line", () => {
       "1",
       "\0",
     ];
-    const piece = fc.oneof(fc.constantFrom(...marks), fc.constantFrom(...marks), fc.constantFrom(...words));
+    const piece = fc.oneof(
+      fc.constantFrom(...marks),
+      fc.constantFrom(...marks),
+      fc.constantFrom(...words),
+    );
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => check(pieces.join(""))),
       options,
@@ -343,7 +418,9 @@ describe("any input loads or is refused with a line", () => {
 });
 
 test("a count of tokens may be in thousands or millions", () => {
-  const { models } = load("models: {m: {llm_context_budget_tokens: 64k, window_tokens: 1.5M}}").config;
+  const { models } = load(
+    "models: {m: {llm_context_budget_tokens: 64k, window_tokens: 1.5M}}",
+  ).config;
   expect(models.m).toMatchObject({ llm_context_budget_tokens: 64_000, window_tokens: 1_500_000 });
 });
 

@@ -7,7 +7,12 @@ import { eventually, killAndWait } from "../support/chi.ts";
 import { test as base, held } from "../support/fixtures.ts";
 
 // A mount in a namespace of its own needs no root, and goes away with the process that holds it.
-const MOUNT = ["-rm", "sh", "-c", 'mount -t tmpfs -o size=4m,nr_inodes=400 tmpfs "$0" && echo && exec cat'];
+const MOUNT = [
+  "-rm",
+  "sh",
+  "-c",
+  'mount -t tmpfs -o size=4m,nr_inodes=400 tmpfs "$0" && echo && exec cat',
+];
 const canMount = spawnSync("unshare", [...MOUNT, "/tmp"]).status === 0;
 
 const test = base.extend({
@@ -49,13 +54,20 @@ const test = base.extend({
 const long = (word) => `${word} `.repeat(3000);
 const refusal = async (answer) => [(await answer).status, (await answer).body.code];
 const FULL = [507, "storage_full"];
-const prompts = async (api, id) => (await api.get(`/v1/sessions/${id}/turns`)).items.map((t) => t.prompt.slice(0, 4));
+const prompts = async (api, id) =>
+  (await api.get(`/v1/sessions/${id}/turns`)).items.map((t) => t.prompt.slice(0, 4));
 
-test("a full disk refuses writes, serves reads, and works again once there is room", async ({ disk, api, home }) => {
+test("a full disk refuses writes, serves reads, and works again once there is room", async ({
+  disk,
+  api,
+  home,
+}) => {
   const id = await api.create();
   await api.ask(id, "one");
   const send = () =>
-    api.with({ "idempotency-key": "k" }).call("POST", `/v1/sessions/${id}/turns?wait=90`, { prompt: long("two") });
+    api
+      .with({ "idempotency-key": "k" })
+      .call("POST", `/v1/sessions/${id}/turns?wait=90`, { prompt: long("two") });
   // Writing the summary anew frees its block for a moment, and one block is room for a session.
   const summary = join(dirname(home.logPath(id)), "summary.json");
   await eventually(() => home.has(summary) && home.read(summary).includes('"status":"answered"'));
@@ -63,8 +75,12 @@ test("a full disk refuses writes, serves reads, and works again once there is ro
   const before = home.read(home.logPath(id));
 
   expect(await refusal(send())).toEqual(FULL);
-  expect(await refusal(api.call("POST", `/v1/sessions/${id}/notes`, { text: long("note") }))).toEqual(FULL);
-  expect(await refusal(api.call("POST", "/v1/sessions", { dir: home.dir, prompt: "hi" }))).toEqual(FULL);
+  expect(
+    await refusal(api.call("POST", `/v1/sessions/${id}/notes`, { text: long("note") })),
+  ).toEqual(FULL);
+  expect(await refusal(api.call("POST", "/v1/sessions", { dir: home.dir, prompt: "hi" }))).toEqual(
+    FULL,
+  );
   expect(await refusal(api.call("POST", `/v1/sessions/${id}/fork`, {}))).toEqual(FULL);
   expect(home.read(home.logPath(id))).toBe(before);
   expect((await api.get("/v1/sessions")).items.map((session) => session.id)).toEqual([id]);
@@ -82,7 +98,9 @@ test.for([false, true])(
     await Promise.all(home.workerPids().map(killAndWait));
     disk.fill({ inodes });
 
-    expect(await refusal(api.call("POST", `/v1/sessions/${id}/turns`, { prompt: long("two") }))).toEqual(FULL);
+    expect(
+      await refusal(api.call("POST", `/v1/sessions/${id}/turns`, { prompt: long("two") })),
+    ).toEqual(FULL);
     const local = await home.run(["send", id, "-m", long("two")], { env: { WHO: "another" } });
     expect(local).toMatchObject({ code: 1, stderr: expect.stringContaining("is full") });
 
@@ -107,8 +125,12 @@ test("a turn that the disk fills up under keeps its answer, and orders are refus
   disk.fill();
   reply.finish();
 
-  expect(await refusal(api.call("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`))).toEqual(FULL);
-  expect(await refusal(api.call("POST", `/v1/sessions/${id}/turns`, { prompt: long("no") }))).toEqual(FULL);
+  expect(await refusal(api.call("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`))).toEqual(
+    FULL,
+  );
+  expect(
+    await refusal(api.call("POST", `/v1/sessions/${id}/turns`, { prompt: long("no") })),
+  ).toEqual(FULL);
   disk.free();
   expect((await api.wait(id, queued.turn_id)).text).toBe("pong");
   expect(model.requests[1].messages[2].content).toContain(reply.text.trim());

@@ -32,13 +32,19 @@ function open({ url, token }, path, headers = {}) {
   return { sending, answer };
 }
 
-test("a body that is declared too large is refused before any of it is sent", async ({ server, api }) => {
+test("a body that is declared too large is refused before any of it is sent", async ({
+  server,
+  api,
+}) => {
   const { answer } = open(server, "/v1/sessions", { "content-length": 2 ** 40 });
   expect(await answer).toEqual([413, "too_large"]);
   await api.get("/v1/health");
 });
 
-test("a chunked body without end is refused soon after it passes the limit", async ({ server, api }) => {
+test("a chunked body without end is refused soon after it passes the limit", async ({
+  server,
+  api,
+}) => {
   const { sending, answer } = open(server, "/v1/sessions");
   // It never ends, so only a refusal can answer it.
   sending.write(Buffer.alloc(LIMITS.json_body_bytes + 1, " "));
@@ -80,7 +86,10 @@ test("of many large bodies at once the excess is refused, small ones pass, and r
   await api.ok("POST", `/v1/sessions/${id}/notes`, body);
 });
 
-test("large messages for a worker that does not read them are refused, not piled up", async ({ api, model }) => {
+test("large messages for a worker that does not read them are refused, not piled up", async ({
+  api,
+  model,
+}) => {
   model.queue(held("busy"));
   const id = await api.create();
   const { turn_id } = await api.send(id, "go");
@@ -88,15 +97,24 @@ test("large messages for a worker that does not read them are refused, not piled
   const body = JSON.stringify({ prompt: "x".repeat(4 * MiB), delivery: "queue" });
   process.kill(pid, "SIGSTOP");
   // More than may wait for a worker, and less than may be arriving at once.
-  const answers = Array.from({ length: 12 }, () => api.call("POST", `/v1/sessions/${id}/turns`, body));
+  const answers = Array.from({ length: 12 }, () =>
+    api.call("POST", `/v1/sessions/${id}/turns`, body),
+  );
   try {
     const refused = await Promise.race(answers);
-    expect(refused.body).toMatchObject({ code: "unavailable", detail: expect.stringContaining("behind") });
+    expect(refused.body).toMatchObject({
+      code: "unavailable",
+      detail: expect.stringContaining("behind"),
+    });
   } finally {
     process.kill(pid, "SIGCONT");
   }
   const accepted = (await Promise.all(answers)).filter(({ status }) => status < 300);
-  expect(await api.session(id)).toMatchObject({ turn_id, queued: accepted.length, worker: { pid } });
+  expect(await api.session(id)).toMatchObject({
+    turn_id,
+    queued: accepted.length,
+    worker: { pid },
+  });
 });
 
 test("a body that is cut short changes nothing", async ({ server, api }) => {
@@ -109,7 +127,9 @@ test("a body that is cut short changes nothing", async ({ server, api }) => {
   sending.write('{"prompt":"half"}', () => sending.destroy());
   await expect(answer).rejects.toThrow();
   await api.ask(id, "whole");
-  expect((await api.get(`/v1/sessions/${id}/turns`)).items.map((turn) => turn.prompt)).toEqual(["whole"]);
+  expect((await api.get(`/v1/sessions/${id}/turns`)).items.map((turn) => turn.prompt)).toEqual([
+    "whole",
+  ]);
 });
 
 test.for([
@@ -124,9 +144,14 @@ test.for([
     await api.send(id, "go");
     await asked;
     for (let sent = 0; sent < most; sent += 50) {
-      await Promise.all(Array.from({ length: Math.min(50, most - sent) }, () => api.send(id, prompt, { delivery })));
+      await Promise.all(
+        Array.from({ length: Math.min(50, most - sent) }, () => api.send(id, prompt, { delivery })),
+      );
     }
-    const { status, body } = await api.call("POST", `/v1/sessions/${id}/turns`, { prompt, delivery });
+    const { status, body } = await api.call("POST", `/v1/sessions/${id}/turns`, {
+      prompt,
+      delivery,
+    });
     expect([status, body.code]).toEqual([429, "queue_full"]);
 
     await api.ok("POST", `/v1/sessions/${id}/stop`);

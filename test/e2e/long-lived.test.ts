@@ -5,7 +5,10 @@ import { ASK_DEPLOY, backdate, play } from "../features/background/rig.ts";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
 
-test("a session delegates, survives a kill, remembers, and wakes on a reminder", async ({ home, model }) => {
+test("a session delegates, survives a kill, remembers, and wakes on a reminder", async ({
+  home,
+  model,
+}) => {
   home.configure({ guardrails: ASK_DEPLOY });
   const chi = async (...args) => {
     const { code, stdout } = await home.run([...args, "--format", "json"]);
@@ -35,24 +38,36 @@ test("a session delegates, survives a kill, remembers, and wakes on a reminder",
   });
 
   // The child's approval reaches the headless caller as the parent's own question.
-  const { code, session_id: id, question } = await chi("send", "--new", "--wait", "-m", "Release it");
+  const {
+    code,
+    session_id: id,
+    question,
+  } = await chi("send", "--new", "--wait", "-m", "Release it");
   expect(code).toBe(3);
   expect(question).toMatchObject({ kind: "approval", relayed_from: expect.any(String) });
 
   // One child is in mid-reply and the other waits for its answer when their worker dies.
-  await eventually(() => model.requests.some(({ messages }) => messages.at(-1).content === "Audit"));
+  await eventually(() =>
+    model.requests.some(({ messages }) => messages.at(-1).content === "Audit"),
+  );
   await killWorkers();
   audit.finish();
   const released = await chi("answer", id, "--question", question.id, "--option", "1");
   expect(released).toMatchObject({ code: 0, text: "Released." });
   expect(home.read("deploy.log")).toBe("once\n");
   const history = JSON.stringify(model.requests.at(-1).messages);
-  expect(history.match(/The audit is clean|It is shipped/g)).toEqual(["The audit is clean", "It is shipped"]);
+  expect(history.match(/The audit is clean|It is shipped/g)).toEqual([
+    "The audit is clean",
+    "It is shipped",
+  ]);
 
   // Another model reads the memory with the overlay that the user wrote for it, which the first model does not see.
-  const saved = readdirSync(home.configDir, { recursive: true }).find((path) => path.endsWith("/release.md"));
+  const saved = readdirSync(home.configDir, { recursive: true }).find((path) =>
+    path.endsWith("/release.md"),
+  );
   home.write(join(home.configDir, saved.replace(/md$/, "other.md")), "Go slowly.\n");
-  const read = (name) => chi("send", "--new", "--model", name, "--wait", "-m", "How do we release?");
+  const read = (name) =>
+    chi("send", "--new", "--model", name, "--wait", "-m", "How do we release?");
   expect((await read("box:other")).text).toMatch(/Audit, then ship\..*Go slowly\./s);
   const plain = (await read("box:mock")).text;
   expect(plain).toContain("Audit, then ship.");

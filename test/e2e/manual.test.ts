@@ -20,7 +20,9 @@ import { commitAll, git } from "../support/folders.ts";
 import { lacks } from "../support/programs.ts";
 
 function examplesIn(page) {
-  const blocks = readFileSync(page, "utf8").matchAll(/((?:^ *<!--.*-->\n)*)^ *```(?:sh|bash)\n([\s\S]*?)^ *```$/gm);
+  const blocks = readFileSync(page, "utf8").matchAll(
+    /((?:^ *<!--.*-->\n)*)^ *```(?:sh|bash)\n([\s\S]*?)^ *```$/gm,
+  );
   return [...blocks].map(([, comments, code]) => {
     const marks = [...comments.matchAll(/<!-- (not run|exits|prints): (.+) -->/g)];
     return { code, ...Object.fromEntries(marks.map(([, name, value]) => [name, value])) };
@@ -30,19 +32,41 @@ function examplesIn(page) {
 /** Returns the variables, functions and folder that the block leaves, for the next one. */
 async function runBlock(code, env, cwd, stateFile) {
   const script = `trap 'env -0 >"$0"' EXIT; set -aeo pipefail\n${code}`;
-  const shell = spawn("bash", ["-c", script, stateFile], { env, cwd, stdio: ["ignore", "pipe", "pipe"] });
-  const [stdout, stderr, [status]] = await Promise.all([text(shell.stdout), text(shell.stderr), once(shell, "close")]);
+  const shell = spawn("bash", ["-c", script, stateFile], {
+    env,
+    cwd,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const [stdout, stderr, [status]] = await Promise.all([
+    text(shell.stdout),
+    text(shell.stderr),
+    once(shell, "close"),
+  ]);
   const pairs = readFileSync(stateFile, "utf8").matchAll(/([^=\0]+)=([^\0]*)\0/g);
-  return { stdout, stderr, status, env: Object.fromEntries([...pairs].map(([, name, value]) => [name, value])) };
+  return {
+    stdout,
+    stderr,
+    status,
+    env: Object.fromEntries([...pairs].map(([, name, value]) => [name, value])),
+  };
 }
 
 for (const page of ["README.md", "docs/cookbook.md"]) {
-  test(`the shell examples in ${page} run as written`, { timeout: 300_000 }, async ({ home, skip }) => {
+  test(`the shell examples in ${page} run as written`, { timeout: 300_000 }, async ({
+    home,
+    skip,
+  }) => {
     if (lacks("curl") || lacks("jq")) skip("the examples need curl and jq");
     home.configure({ default: { model: "demo" }, hosts: {} });
     home.write("shot.png", readFileSync("docs/examples/shot.png"));
     home.write(join(home.root, ".curlrc"), "fail-with-body\n");
-    chmodSync(home.write(join(home.root, "bin/chi"), `#!/bin/sh\nexec '${process.execPath}' '${CHI}' "$@"\n`), 0o755);
+    chmodSync(
+      home.write(
+        join(home.root, "bin/chi"),
+        `#!/bin/sh\nexec '${process.execPath}' '${CHI}' "$@"\n`,
+      ),
+      0o755,
+    );
     git(home.dir, "init", "-q");
     commitAll(home.dir);
     const { port } = await home.serve();
@@ -51,7 +75,12 @@ for (const page of ["README.md", "docs/cookbook.md"]) {
     const examples = examplesIn(page).filter((example) => !example["not run"]);
     expect(examples).not.toEqual([]);
     for (const { code, exits = 0, prints = "" } of examples) {
-      const ran = await runBlock(code.replaceAll("4567", port), env, env.PWD, join(home.root, "shell-state"));
+      const ran = await runBlock(
+        code.replaceAll("4567", port),
+        env,
+        env.PWD,
+        join(home.root, "shell-state"),
+      );
       expect(ran.status, `${code}\n${ran.stdout}${ran.stderr}`).toBe(Number(exits));
       expect(ran.stdout, code).toMatch(new RegExp(prints, "m"));
       env = ran.env;

@@ -13,9 +13,12 @@ import { lacks } from "../support/programs.ts";
 
 function certificate(home) {
   const [cert, key] = [join(home.root, "cert.pem"), join(home.root, "key.pem")];
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=chi";
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=chi";
   const names = ["-addext", "subjectAltName=IP:127.0.0.1,DNS:lab.example.com"];
-  execFileSync("openssl", [...request.split(" "), ...names, "-out", cert, "-keyout", key], { stdio: "pipe" });
+  execFileSync("openssl", [...request.split(" "), ...names, "-out", cert, "-keyout", key], {
+    stdio: "pipe",
+  });
   return cert;
 }
 
@@ -26,7 +29,9 @@ async function startNginx(home, upstream) {
     // In one pass, since a port that is put in may hold the other's digits, as 34567 does.
     .replace(/\b(443|4567)\b/g, (written) => (written === "443" ? `127.0.0.1:${port}` : upstream))
     .replaceAll("/etc/ssl/lab", home.root);
-  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (name) => `${name}_temp_path ${name};`,
+  );
   const main = `daemon off; master_process off; pid nginx.pid; ${process.getuid() === 0 ? "user root;" : ""} events {}`;
   const file = home.write(
     join(home.root, "nginx.conf"),
@@ -48,13 +53,24 @@ test.skipIf(lacks("nginx") || lacks("openssl"))(
     home.configure({ server: { allowed_hosts: ["lab.example.com"] } });
     const port = await startNginx(home, server.port);
     const url = `https://127.0.0.1:${port}/chi`;
-    const added = await home.run(["remote", "add", "lab", url, "--ca", cert, "--token-stdin"], { input: server.token });
+    const added = await home.run(["remote", "add", "lab", url, "--ca", cert, "--token-stdin"], {
+      input: server.token,
+    });
     expect(added.code, added.stderr).toBe(0);
 
     const reply = held("Half way");
     model.queue(reply);
     const asked = model.nextRequest();
-    const sent = await home.run(["--remote", "lab", "send", "--new", "--dir", home.dir, "-m", "Go"]);
+    const sent = await home.run([
+      "--remote",
+      "lab",
+      "send",
+      "--new",
+      "--dir",
+      home.dir,
+      "-m",
+      "Go",
+    ]);
     const id = sent.stdout.trim();
     await asked;
     const waiter = home.start(["--remote", "lab", "send", id, "--wait"]);
@@ -71,7 +87,9 @@ test.skipIf(lacks("nginx") || lacks("openssl"))(
     await eventually(() => streamed.includes("way"), "live text through the proxy");
     stream.destroy();
 
-    await eventually(() => home.read(join(home.stateDir, "logs/server.log")).includes("prepareWait"));
+    await eventually(() =>
+      home.read(join(home.stateDir, "logs/server.log")).includes("prepareWait"),
+    );
     await server.stop();
     await home.serve([], server.port);
     reply.finish();
@@ -82,7 +100,9 @@ test.skipIf(lacks("nginx") || lacks("openssl"))(
       "big.json",
       (await home.run(["--remote", "lab", "sessions", "export", id])).stdout + " ".repeat(2e6),
     );
-    expect(await home.run(["--remote", "lab", "sessions", "import", file, "--new-id"])).toMatchObject({ code: 0 });
+    expect(
+      await home.run(["--remote", "lab", "sessions", "import", file, "--new-id"]),
+    ).toMatchObject({ code: 0 });
   },
 );
 

@@ -15,7 +15,10 @@ import { test } from "../support/fixtures.ts";
 async function serveHere(home) {
   const [api, tokens] = [openApi(home.env, "server"), new Tokens(home.stateDir)];
   const door = tokenDoor(tokens);
-  const { server, url } = await listen({ host: "127.0.0.1", port: 0 }, getRequestListener(createApp(api, door).fetch));
+  const { server, url } = await listen(
+    { host: "127.0.0.1", port: 0 },
+    getRequestListener(createApp(api, door).fetch),
+  );
   onTestFinished(async () => {
     vi.useRealTimers();
     door.close();
@@ -26,7 +29,9 @@ async function serveHere(home) {
   const begin = async (line, header = "accept: */*") => {
     const arrived = once(server, "request");
     const client = connect(new URL(url).port, "127.0.0.1").on("error", () => client.destroy());
-    client.write(`${line} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${tokens.main()}\r\n${header}\r\n\r\n`);
+    client.write(
+      `${line} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${tokens.main()}\r\n${header}\r\n\r\n`,
+    );
     onTestFinished(() => client.destroy());
     return { client, socket: (await arrived)[0].socket };
   };
@@ -52,7 +57,8 @@ test("a client that stops reading costs a bounded buffer, is disconnected, and h
   await reader.until((event) => event.seq === notes + 1);
   expect(socket.writableLength).toBeLessThan(256 * 1024);
 
-  for (let beat = 0; beat < 20 && !socket.destroyed; beat++) await vi.advanceTimersByTimeAsync(15_000);
+  for (let beat = 0; beat < 20 && !socket.destroyed; beat++)
+    await vi.advanceTimersByTimeAsync(15_000);
   expect(socket.destroyed).toBe(true);
   await api.ok("POST", `/v1/sessions/${id}/notes`, { text: "last" });
   await reader.until((event) => event.message?.text === "last");
@@ -70,5 +76,7 @@ test("a body that stops coming is refused, and its connection closed", async ({ 
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   const { client } = await begin("POST /v1/sessions", "content-length: 100");
   await vi.advanceTimersByTimeAsync(31_000);
-  expect(Buffer.concat(await client.toArray()).toString()).toMatch(/^HTTP\/1.1 408 .*"code":"request_timeout"/s);
+  expect(Buffer.concat(await client.toArray()).toString()).toMatch(
+    /^HTTP\/1.1 408 .*"code":"request_timeout"/s,
+  );
 });

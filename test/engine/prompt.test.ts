@@ -2,7 +2,11 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
 
-test("appended files follow AGENTS.md once each, and a missing one is skipped", async ({ api, home, model }) => {
+test("appended files follow AGENTS.md once each, and a missing one is skipped", async ({
+  api,
+  home,
+  model,
+}) => {
   home.write("AGENTS.md", "Rule one.");
   home.write("CLAUDE.md", "Rule two.");
   home.write(join(home.root, "house.md"), "Rule three.");

@@ -13,7 +13,10 @@ test.each([
   ["context: {window_tokens: 0}", ""],
   ["models: {q3.5: {window_tokens: 0, llm_context_budget_tokens: off}}", "models: {q3.5: {}}"],
   ["memories: false", ""],
-  ["hosts: {a: {api: anthropic, auth: x-api-key}}", "hosts: {a: {api: anthropic, auth: x_api_key}}"],
+  [
+    "hosts: {a: {api: anthropic, auth: x-api-key}}",
+    "hosts: {a: {api: anthropic, auth: x_api_key}}",
+  ],
   ["append_system_prompt: CLAUDE.md", "append_system_prompt: [CLAUDE.md]"],
   ["append_system_prompt: ~/my rules", "append_system_prompt: [~/my rules]"],
   ["append_system_prompt: /etc/my rules", "append_system_prompt: [/etc/my rules]"],
@@ -47,14 +50,20 @@ test.each([
   expect(warnings).toContainEqual(expect.stringContaining(warning));
 });
 
-const reach = (text, toolkit, tool) => reachOf(sessionToolkit(load(text).config, { toolkit }), tool);
+const reach = (text, toolkit, tool) =>
+  reachOf(sessionToolkit(load(text).config, { toolkit }), tool);
 
 test("a config may name the gem's toolkits, and its own of the same name wins", () => {
   const text = "toolkit: {default: coordinator, child: coding, kits: {look: {base: review}}}";
   expect(reach(text, undefined, { name: "delegate" })).toBe("offered");
   expect(reach(text, "coding", { name: "memory_write" })).toBe("removed");
-  expect(["read", "execute"].map((name) => reach(text, "look", { name }))).toEqual(["offered", "removed"]);
-  expect(reach("toolkit: {child: coding, kits: {coding: {}}}", "coding", { name: "memory_write" })).toBe("offered");
+  expect(["read", "execute"].map((name) => reach(text, "look", { name }))).toEqual([
+    "offered",
+    "removed",
+  ]);
+  expect(
+    reach("toolkit: {child: coding, kits: {coding: {}}}", "coding", { name: "memory_write" }),
+  ).toBe("offered");
 });
 
 test("a kit reaches only the MCP servers in its groups, or in its base's", () => {
@@ -68,7 +77,13 @@ toolkit:
 `;
   const reached = (kit) =>
     ["chrome", "db1"].filter(
-      (group) => reach(text, kit, { name: `mcp_${group}_go`, found: { group, name: "go" } }) !== "removed",
+      (group) =>
+        reach(text, kit, { name: `mcp_${group}_go`, found: { group, name: "go" } }) !== "removed",
     );
-  expect(["lean", "none", "heir", "data"].map(reached)).toEqual([["chrome", "db1"], [], [], ["db1"]]);
+  expect(["lean", "none", "heir", "data"].map(reached)).toEqual([
+    ["chrome", "db1"],
+    [],
+    [],
+    ["db1"],
+  ]);
 });

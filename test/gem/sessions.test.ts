@@ -17,7 +17,11 @@ const call = (name, key, value) =>
   `<tool_call>\n<function=${name}>\n<parameter=${key}>\n${value}\n</parameter>\n</function>\n</tool_call>`;
 const user = (content, more = {}) => ({ role: "user", content, ...more });
 const reply = (content, more = {}) => ({ role: "model", content, ...more });
-const turnNote = (text) => ({ role: "system", kind: "turn_note", content: `[SYSTEM: the previous turn ${text}]` });
+const turnNote = (text) => ({
+  role: "system",
+  kind: "turn_note",
+  content: `[SYSTEM: the previous turn ${text}]`,
+});
 const ran = (name, input, output) => [
   reply("", { tool_calls: [{ id: "c", name, arguments: input }] }),
   { role: "tool_response", content: `[${name}]\n${output}`, tool_call_id: "c" },
@@ -54,7 +58,12 @@ test("the gem's sessions come in with their calls, notes and images, and its fil
     thinking: "low",
     messages: [
       { role: "system", content: "You are the gem." },
-      { role: "system", kind: "note", source: "ci", content: "[CONTEXT NOTE from ci, 10:00]\nGreen.\n[END NOTE]" },
+      {
+        role: "system",
+        kind: "note",
+        source: "ci",
+        content: "[CONTEXT NOTE from ci, 10:00]\nGreen.\n[END NOTE]",
+      },
       { role: "user", content: "Look", images },
       {
         role: "model",
@@ -66,14 +75,21 @@ test("the gem's sessions come in with their calls, notes and images, and its fil
       { role: "user", kind: "input", content: "Quickly" },
       { role: "model", content: "It is A." },
       { role: "user", content: "Now b" },
-      { role: "model", content: "", tool_calls: [{ id: "c1", name: "read", arguments: '{"path":"b"}' }] },
+      {
+        role: "model",
+        content: "",
+        tool_calls: [{ id: "c1", name: "read", arguments: '{"path":"b"}' }],
+      },
     ],
   });
   home.write(join(chat.path, images[0].file), await picture());
   const native = gemSession(home, {
     messages: [
       { role: "user", content: [{ type: "text", text: "List" }] },
-      { role: "model", content: `<think>Two.</think>${call("execute", "command", "ls")}${call("read", "path", "a")}` },
+      {
+        role: "model",
+        content: `<think>Two.</think>${call("execute", "command", "ls")}${call("read", "path", "a")}`,
+      },
       { role: "tool_response", content: "[execute]\na\n\n---\n\nb\n\n---\n\n[read]\nA" },
       { role: "model", content: "Listed." },
     ],
@@ -85,10 +101,16 @@ test("the gem's sessions come in with their calls, notes and images, and its fil
 
   const first = await home.run(["sessions", "import", "--gem"]);
   expect(first.stdout.trim().split("\n").sort()).toEqual([chat.id, native.id].sort());
-  expect(first).toMatchObject({ code: 1, stderr: expect.stringMatching(`${lost.id}.json: The folder .* --dir`) });
+  expect(first).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(`${lost.id}.json: The folder .* --dir`),
+  });
   expect(first.stderr).toContain("1 of its images");
   mkdirSync(join(home.root, "worktree"));
-  expect(await home.run(["sessions", "import", "--gem"])).toMatchObject({ code: 0, stdout: `${lost.id}\n` });
+  expect(await home.run(["sessions", "import", "--gem"])).toMatchObject({
+    code: 0,
+    stdout: `${lost.id}\n`,
+  });
   expect(gemFiles()).toEqual(before);
 
   expect(await api.session(chat.id)).toMatchObject({
@@ -107,10 +129,17 @@ test("the gem's sessions come in with their calls, notes and images, and its fil
     { tool_calls: [{ arguments: { path: "b" } }] },
     { role: "tool", tool_status: "unknown" },
   ]);
-  expect(await api.session(native.id)).toMatchObject({ archived: true, last_turn: { status: "answered" } });
+  expect(await api.session(native.id)).toMatchObject({
+    archived: true,
+    last_turn: { status: "answered" },
+  });
   expect(await messagesOf(api, native.id)).toMatchObject([
     { text: "List" },
-    { text: "", reasoning: "Two.", tool_calls: [{ arguments: { command: "ls" } }, { name: "read" }] },
+    {
+      text: "",
+      reasoning: "Two.",
+      tool_calls: [{ arguments: { command: "ls" } }, { name: "read" }],
+    },
     { tool_name: "execute", text: "[execute]\na\n\n---\n\nb" },
     { tool_name: "read", text: "[read]\nA" },
     { text: "Listed." },
@@ -161,7 +190,9 @@ test("a session keeps its settings, and a warning names those that chi has no pl
   expect((await api.log(id))[0].setup.model_alias).toBe("quick");
   await api.ask(id, "Go on");
   const offered = model.requests[0].tools.map((tool) => tool.function.name);
-  expect(["web_fetch", "write", "grep"].filter((name) => offered.includes(name))).toEqual(["web_fetch"]);
+  expect(["web_fetch", "write", "grep"].filter((name) => offered.includes(name))).toEqual([
+    "web_fetch",
+  ]);
 });
 
 test("a toolkit that chi lacks keeps its limits if it is the gem's own, and is named if not", async ({
@@ -171,15 +202,25 @@ test("a toolkit that chi lacks keeps its limits if it is the gem's own, and is n
 }) => {
   home.configure({ toolkit: { default: "lean" } });
   const review = gemSession(home, { toolkit: { name: "review", add: [], remove: [] } });
-  const unknown = gemSession(home, { title: "Mine", toolkit: { name: "web", add: [], remove: ["edit"] } });
+  const unknown = gemSession(home, {
+    title: "Mine",
+    toolkit: { name: "web", add: [], remove: ["edit"] },
+  });
   const older = gemSession(home, {});
   expect((await importAll(home)).stderr.trim().split("\n")).toEqual([
     expect.stringContaining("toolkit web (it has lean"),
   ]);
-  expect(await api.session(unknown.id)).toMatchObject({ title: "Mine", toolkit: "lean", no_tools: ["edit"] });
+  expect(await api.session(unknown.id)).toMatchObject({
+    title: "Mine",
+    toolkit: "lean",
+    no_tools: ["edit"],
+  });
   expect(await api.session(older.id)).toMatchObject({ toolkit: "full" });
   await api.ask(review.id, "Look");
-  expect(model.requests[0].tools.map((tool) => tool.function.name).sort()).toEqual(["memory_read", "read"]);
+  expect(model.requests[0].tools.map((tool) => tool.function.name).sort()).toEqual([
+    "memory_read",
+    "read",
+  ]);
 });
 
 test("pins hold what they held, also in another folder", async ({ api, home }) => {
@@ -198,7 +239,11 @@ test("pins hold what they held, also in another folder", async ({ api, home }) =
   });
   expect((await importAll(home, "--dir", home.dir)).stderr).toContain(`the pin of ${pins.url}`);
   const rows = (await api.command(id, "/working-set")).text.split("\n");
-  expect(rows.filter((row) => row.endsWith("(pinned)")).map((row) => row.slice(0, 2))).toEqual(["t1", "t2", "t4"]);
+  expect(rows.filter((row) => row.endsWith("(pinned)")).map((row) => row.slice(0, 2))).toEqual([
+    "t1",
+    "t2",
+    "t4",
+  ]);
 });
 
 test("a read of a file's part does not make the whole one stale", async ({ api, home, model }) => {
@@ -218,10 +263,16 @@ test("a read of a file's part does not make the whole one stale", async ({ api, 
   model.queue(calls("execute", { command: "true" }), "Done.");
   await api.ask(id, "Go on");
   const sent = JSON.stringify(model.requests.at(-1).messages);
-  expect(["older\\nolder", "newer\\nnewer"].map((text) => sent.includes(text))).toEqual([false, true]);
+  expect(["older\\nolder", "newer\\nnewer"].map((text) => sent.includes(text))).toEqual([
+    false,
+    true,
+  ]);
 });
 
-test("each turn has its own start and ending, and a delegate's report is not the user's", async ({ api, home }) => {
+test("each turn has its own start and ending, and a delegate's report is not the user's", async ({
+  api,
+  home,
+}) => {
   const { id } = gemSession(home, {
     messages: [
       user("One"),
@@ -230,7 +281,12 @@ test("each turn has its own start and ending, and a delegate's report is not the
       reply("It found it."),
       user("More", { kind: "input" }),
       reply("And more."),
-      { role: "system", kind: "note", source: "task", content: "[CONTEXT NOTE from task]\nBuilt\n[END NOTE]" },
+      {
+        role: "system",
+        kind: "note",
+        source: "task",
+        content: "[CONTEXT NOTE from task]\nBuilt\n[END NOTE]",
+      },
       reply("The build is done."),
       turnNote("failed before any answer: 500. The message went back to the user."),
       user("!(ls)\na.md"),
@@ -258,18 +314,33 @@ test("each turn has its own start and ending, and a delegate's report is not the
   const messages = await messagesOf(api, id);
   expect(messages[2]).toMatchObject({ kind: "report", text: "Found it" });
   expect(messages.flatMap(({ tool_status }) => tool_status ?? [])).toEqual(["error", "ok"]);
-  const again = await api.ok("POST", "/v1/import?new_id=true", await api.get(`/v1/sessions/${id}/export`));
+  const again = await api.ok(
+    "POST",
+    "/v1/import?new_id=true",
+    await api.get(`/v1/sessions/${id}/export`),
+  );
   expect(await messagesOf(api, again.session.id)).toEqual(messages);
 });
 
-test("results find their calls under other names, without ids, and with their own images", async ({ api, home }) => {
+test("results find their calls under other names, without ids, and with their own images", async ({
+  api,
+  home,
+}) => {
   const image = { file: "images/0123456789abcdef.png", name: "shot.png" };
-  const joined = (results, more = {}) => ({ role: "tool_response", content: results.join("\n\n---\n\n"), ...more });
+  const joined = (results, more = {}) => ({
+    role: "tool_response",
+    content: results.join("\n\n---\n\n"),
+    ...more,
+  });
   const read = (path) => ({ id: "", name: "read", arguments: { path } });
   const { id, path } = gemSession(home, {
     messages: [
       user("Go"),
-      reply(call("bash", "command", "ls") + call("read", "path", "shot.png") + call("execute", "command", "sl")),
+      reply(
+        call("bash", "command", "ls") +
+          call("read", "path", "shot.png") +
+          call("execute", "command", "sl"),
+      ),
       joined(["[execute]\na", "[read]\nAn image", "ran as: execute ls\n[execute]\nb"], {
         images: [image],
         image_counts: [0, 1, 0],
@@ -284,7 +355,9 @@ test("results find their calls under other names, without ids, and with their ow
   home.write(join(path, image.file), await picture());
   await importAll(home);
   const results = (await messagesOf(api, id)).slice(1).filter(({ role }) => role !== "assistant");
-  expect(results.map(({ tool_name, text, images = [] }) => [tool_name, text, images.length])).toEqual([
+  expect(
+    results.map(({ tool_name, text, images = [] }) => [tool_name, text, images.length]),
+  ).toEqual([
     ["bash", "[execute]\na", 0],
     ["read", "[read]\nAn image", 1],
     ["execute", "ran as: execute ls\n[execute]\nb", 0],

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { Guardrails } from "../../api/guardrails/guardrails.part.ts";
+import { Guardrails } from "../../api/guardrails/guardrails.ts";
 import { makeWorld } from "./world.ts";
 
 let world;
@@ -80,7 +80,10 @@ test("approving twice stores one approval, which is listed and can be revoked", 
   expect(more).toEqual([]);
   expect(world.guardrails.describe({ dir: world.dir })).toContain(`${id}  repo     git-push`);
   expect(world.guardrails.describe({ dir: world.dir })).not.toContain("\u001b");
-  expect([await world.guardrails.revoke(id), await world.guardrails.revoke(id)]).toEqual([true, false]);
+  expect([await world.guardrails.revoke(id), await world.guardrails.revoke(id)]).toEqual([
+    true,
+    false,
+  ]);
   expect((await world.guardrails.judge(call)).verdict).toBe("ask");
 });
 

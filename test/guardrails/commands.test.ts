@@ -7,7 +7,10 @@ const table = readFileSync(new URL("commands.txt", import.meta.url), "utf8")
   .slice(1)
   .map((section) => {
     const [heading, ...lines] = section.trim().split("\n");
-    return { heading: heading.slice(0, -1), commands: lines.map((line) => line.replaceAll("⏎", "\n")) };
+    return {
+      heading: heading.slice(0, -1),
+      commands: lines.map((line) => line.replaceAll("⏎", "\n")),
+    };
   });
 
 describe.each(["auto", "strict"])("in %s mode", (mode) => {

@@ -77,7 +77,9 @@ test("quoting letters does not hide a command", async () => {
   );
   await fc.assert(
     fc.asyncProperty(fc.array(style, { minLength: 8, maxLength: 8 }), async (styles) => {
-      const command = [..."git push"].map((letter, at) => (letter === " " ? letter : styles[at](letter))).join("");
+      const command = [..."git push"]
+        .map((letter, at) => (letter === " " ? letter : styles[at](letter)))
+        .join("");
       expect(await world.verdict(command)).toBe("ask git-push");
     }),
     RUNS,
@@ -100,14 +102,20 @@ test.each([
 });
 
 test("a large file written by a heredoc asks nothing", async () => {
-  expect(await world.verdict(`cat > data.txt <<'E'\n${"some $(text) {a,b} sudo\n".repeat(20_000)}E`)).toBe("allow");
+  expect(
+    await world.verdict(`cat > data.txt <<'E'\n${"some $(text) {a,b} sudo\n".repeat(20_000)}E`),
+  ).toBe("allow");
 });
 
 test("a pattern that backtracks for ever is cut short, and the rules that it kept from voting do not go unheard", async () => {
   const slow = { id: "slow", command: "(a+)+$", verdict: "ask" };
   const call = world.shell(`echo ${"a".repeat(80)}!`);
   world.configure({ rules: [slow] });
-  expect(await world.guardrails.judge(call)).toMatchObject({ verdict: "ask", rule: "slow", scopes: ["once"] });
+  expect(await world.guardrails.judge(call)).toMatchObject({
+    verdict: "ask",
+    rule: "slow",
+    scopes: ["once"],
+  });
   world.configure({ rules: [slow, { id: "no", command: "echo", verdict: "deny" }] });
   expect(await world.verdict(call)).toBe("deny slow");
   expect(await world.verdict("ls")).toBe("allow");

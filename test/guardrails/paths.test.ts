@@ -48,7 +48,11 @@ test.each([
 
 test("only the person may allow a call on chi's files, and never for a whole repository", async () => {
   const judgement = await world.guardrails.judge(world.write(`${CONFIG}/config.yml`));
-  expect(judgement).toMatchObject({ personOnly: true, scopes: ["once", "session"], source: "core" });
+  expect(judgement).toMatchObject({
+    personOnly: true,
+    scopes: ["once", "session"],
+    source: "core",
+  });
   expect(await world.guardrails.judge(world.write(".env"))).toMatchObject({ personOnly: false });
 });
 
@@ -65,12 +69,18 @@ test("strict mode asks about writes outside the repository, but for memories and
   expect(await world.verdict(world.write("../app2"))).toBe("ask write-outside-repo");
   expect(await world.verdict(world.write(`${CONFIG}/memories/new.md`))).toBe("allow");
   expect(await world.verdict(world.write(join(world.top, "scratch/x")))).toBe("allow");
-  expect(await world.verdict(world.write("README.md", { dir: join(world.dir, "src") }))).toBe("allow");
+  expect(await world.verdict(world.write("README.md", { dir: join(world.dir, "src") }))).toBe(
+    "allow",
+  );
 });
 
 test("a session in the home folder may not delete its top folders unasked", async () => {
-  expect(await world.verdict(world.shell("rm -rf src", { dir: world.home }))).toBe("ask rm-rf-wide");
-  expect(await world.verdict(world.shell("rm -rf src/app/build", { dir: world.home }))).toBe("allow");
+  expect(await world.verdict(world.shell("rm -rf src", { dir: world.home }))).toBe(
+    "ask rm-rf-wide",
+  );
+  expect(await world.verdict(world.shell("rm -rf src/app/build", { dir: world.home }))).toBe(
+    "allow",
+  );
 });
 
 test("a file in a temporary folder may be replaced unasked, even when the repository is in there too", async () => {
@@ -95,7 +105,9 @@ describe("links", () => {
     world.link(`${STATE}/token`, `${STATE}/sessions/s1/blobs/link`);
     expect(await world.verdict(world.read("notes.txt"))).toBe("ask chi-private-read");
     expect(await world.verdict("cat *.txt")).toBe("ask chi-private-read");
-    expect(await world.verdict(world.read(`${STATE}/sessions/s1/blobs/link`))).toBe("ask chi-private-read");
+    expect(await world.verdict(world.read(`${STATE}/sessions/s1/blobs/link`))).toBe(
+      "ask chi-private-read",
+    );
   });
 
   test("a dangling link is judged by the file that a write would create", async () => {
@@ -117,7 +129,9 @@ describe("links", () => {
     expect(await world.verdict("rm -rf shared")).toBe("allow");
     expect(await world.verdict("mv shared linked")).toBe("allow");
     expect(await world.verdict("rm -rf shared/")).toBe("ask rm-rf-wide");
-    expect(await world.verdict('for d in */; do (cd "$d" && rm -rf dist); done')).toBe("ask rm-rf-wide");
+    expect(await world.verdict('for d in */; do (cd "$d" && rm -rf dist); done')).toBe(
+      "ask rm-rf-wide",
+    );
   });
 
   test("a config.yml kept in a dotfiles repository is protected under that name too", async () => {
@@ -148,12 +162,18 @@ describe("a delegate", () => {
     ["git config user.name x", "ask child-boundary"],
   ])("%s: %s", async (command, verdict) => {
     expect(await world.verdict(world.shell(command, asDelegate()))).toBe(verdict);
-    expect(await world.verdict(world.shell(command, { ...asDelegate(), delegate: false }))).toBe("allow");
+    expect(await world.verdict(world.shell(command, { ...asDelegate(), delegate: false }))).toBe(
+      "allow",
+    );
   });
 
   test("keeps its boundary when guardrails are off", async () => {
     world.configure({ enabled: false, disable: ["child-boundary"] });
     const judgement = await world.guardrails.judge(world.write("src/main.ts", asDelegate()));
-    expect(judgement).toMatchObject({ verdict: "ask", rule: "child-boundary", scopes: ["once", "session"] });
+    expect(judgement).toMatchObject({
+      verdict: "ask",
+      rule: "child-boundary",
+      scopes: ["once", "session"],
+    });
   });
 });

@@ -17,14 +17,30 @@ const BUNDLE = "rules:\n  - id: no-make\n    command: '^make\\b'\n    verdict: a
 
 describe("a rule in config.yml", () => {
   test.each([
-    [{ command: "^terraform\\s+apply" }, `cd x && env A=1 /bin/terra"form" 'apply'`, "terraform plan"],
+    [
+      { command: "^terraform\\s+apply" },
+      `cd x && env A=1 /bin/terra"form" 'apply'`,
+      "terraform plan",
+    ],
     [{ command: "\\Aterraform [[:lower:]]+\\z" }, "sh -c 'terraform apply'", "terraform 1"],
-    [{ command: "(?i)drop table" }, "psql <<E\nDROP TABLE t;\nE", "git commit -F - <<E\ndrop table t\nE"],
+    [
+      { command: "(?i)drop table" },
+      "psql <<E\nDROP TABLE t;\nE",
+      "git commit -F - <<E\ndrop table t\nE",
+    ],
     [{ command: "deploy" }, "./deploy.sh", "git commit -m \"$(cat <<'E'\ndeploy\nE\n)\""],
     [{ command: "make.*\\|\\s*tee" }, "make | tee log", "make; tee log"],
     [{ command: "\\bgit merge\\b" }, "git -C src merge x", "git log"],
-    [{ command: "prod", skip_read_only: true }, "timeout 5 ./run prod", "timeout 5 grep prod x && make"],
-    [{ tool: "shell", path: "config/*.yml" }, "cd config && cp ../x db.yml", "cp x src/config/db.yml"],
+    [
+      { command: "prod", skip_read_only: true },
+      "timeout 5 ./run prod",
+      "timeout 5 grep prod x && make",
+    ],
+    [
+      { tool: "shell", path: "config/*.yml" },
+      "cd config && cp ../x db.yml",
+      "cp x src/config/db.yml",
+    ],
     [{ path: "**/*.lock" }, "rm a/.b/yarn.lock", "rm lock"],
     [{ path: "~/Documents/**" }, "cat ~/Documents/a", "cat Documents/a"],
     [{ path: "src/main.ts" }, "rm -r src", "rm -r build"],
@@ -57,7 +73,9 @@ describe("a rule in config.yml", () => {
     expect(await world.verdict(world.write("src/a"))).toBe("deny mine");
     expect(await world.verdict(world.read("src/a"))).toBe("allow");
     mine({ memory: "remove" });
-    expect(await world.verdict(world.call("memory_write", {}, { arguments: { remove: true } }))).toBe("deny mine");
+    expect(
+      await world.verdict(world.call("memory_write", {}, { arguments: { remove: true } })),
+    ).toBe("deny mine");
     expect(await world.verdict(world.call("memory_write", {}))).toBe("allow");
   });
 
@@ -126,7 +144,9 @@ describe("a rule in config.yml", () => {
 
 test("a deny beats an ask, and each part has its own verdict", async () => {
   mine({ command: "^make", reason: "no" });
-  const { verdict, scopes, parts } = await world.guardrails.judge(world.shell("ls; git push && make 'a b' > log"));
+  const { verdict, scopes, parts } = await world.guardrails.judge(
+    world.shell("ls; git push && make 'a b' > log"),
+  );
   expect({ verdict, scopes }).toEqual({ verdict: "deny", scopes: [] });
   expect(parts.map(({ text, verdict, rule }) => [text, verdict, rule])).toEqual([
     ["ls", "allow", undefined],
@@ -137,7 +157,11 @@ test("a deny beats an ask, and each part has its own verdict", async () => {
 
 test("an ask gives the reason of every rule that asks, and only the scopes that all offer", async () => {
   const judgement = await world.guardrails.judge(world.shell("git push; chi token"));
-  expect(judgement).toMatchObject({ rule: "chi-rights", personOnly: true, scopes: ["once", "session"] });
+  expect(judgement).toMatchObject({
+    rule: "chi-rights",
+    personOnly: true,
+    scopes: ["once", "session"],
+  });
   expect(judgement.reason).toContain("git-push");
 });
 
@@ -147,20 +171,30 @@ test("a judgement does not show the environment's secrets", async () => {
 });
 
 test("disable takes an id or the gem's name for it, and enabled: false leaves only the core rules", async () => {
-  world.configure({ disable: ["guardrails:git-push", "sudo", "other:git-reset-hard", "chi-config"] });
+  world.configure({
+    disable: ["guardrails:git-push", "sudo", "other:git-reset-hard", "chi-config"],
+  });
   expect(await world.verdict("sudo git push")).toBe("allow");
   expect(await world.verdict("git reset --hard")).toBe("ask git-reset-hard");
-  expect(world.guardrails.describe({ dir: world.dir })).toMatch(/names other:git-reset-hard.*\n.*names chi-config/);
+  expect(world.guardrails.describe({ dir: world.dir })).toMatch(
+    /names other:git-reset-hard.*\n.*names chi-config/,
+  );
   world.configure({ enabled: false, rules: "broken" });
   expect(await world.verdict("git reset --hard")).toBe("allow");
-  expect(await world.verdict(world.write("~/.config/samagotchi/config.yml"))).toBe("ask chi-config");
+  expect(await world.verdict(world.write("~/.config/samagotchi/config.yml"))).toBe(
+    "ask chi-config",
+  );
 });
 
 test("small models are asked before they discard changes", async () => {
   const model = "gemma-4-E4B-it";
-  expect(await world.verdict(world.shell("git checkout -- src", { model }))).toBe("ask git-discard-worktree");
+  expect(await world.verdict(world.shell("git checkout -- src", { model }))).toBe(
+    "ask git-discard-worktree",
+  );
   expect(await world.verdict(world.shell("git stash drop", { model }))).toBe("ask git-stash-drop");
-  expect(await world.verdict(world.shell("git checkout main; git restore --staged .", { model }))).toBe("allow");
+  expect(
+    await world.verdict(world.shell("git checkout main; git restore --staged .", { model })),
+  ).toBe("allow");
   world.configure({ small_models: [] });
   expect(await world.verdict(world.shell("git checkout -- src", { model }))).toBe("allow");
 });
@@ -181,7 +215,10 @@ describe("a bundle's rules", () => {
   test("apply from the next call after they are installed, changed or removed", async () => {
     expect(await world.verdict("make")).toBe("allow");
     const file = putBundle("ops", BUNDLE);
-    expect(await world.guardrails.judge(world.shell("make"))).toMatchObject({ rule: "no-make", source: "bundle ops" });
+    expect(await world.guardrails.judge(world.shell("make"))).toMatchObject({
+      rule: "no-make",
+      source: "bundle ops",
+    });
     putBundle("ops", BUNDLE.replace("ask", "deny"));
     expect(await world.verdict("make")).toBe("deny no-make");
     world.configure({ disable: ["ops:no-make"] });
@@ -233,7 +270,9 @@ describe("a process that is held up", () => {
 
   test("while it checks the user's rules does not take them for slow", async () => {
     mine({ memory: "remove" });
-    expect(await world.verdict(world.call("memory_write", {}, { arguments: stallAt({}, "remove") }))).toBe("allow");
+    expect(
+      await world.verdict(world.call("memory_write", {}, { arguments: stallAt({}, "remove") })),
+    ).toBe("allow");
   });
 
   test("while it reads a command judges it by the files as they are", async () => {

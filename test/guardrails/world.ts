@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { pathsFor } from "../../api/config/paths.ts";
 import { Config } from "../../api/config/schema.ts";
-import { Guardrails } from "../../api/guardrails/guardrails.part.ts";
+import { Guardrails } from "../../api/guardrails/guardrails.ts";
 
 /** A home with chi's folders, a repository with a linked worktree, and guardrails to judge calls there. Nothing is run. */
 export function makeWorld(settings = {}) {
@@ -18,7 +18,8 @@ export function makeWorld(settings = {}) {
     writeFileSync(file, content);
     return file;
   };
-  const link = (target, path) => symlinkSync(target.replace(/^~/, home), resolve(dir, path.replace(/^~/, home)));
+  const link = (target, path) =>
+    symlinkSync(target.replace(/^~/, home), resolve(dir, path.replace(/^~/, home)));
   for (const path of [
     ".git/hooks/pre-commit.sample",
     ".git/HEAD",
@@ -57,7 +58,14 @@ export function makeWorld(settings = {}) {
     env,
   };
   const guardrails = new Guardrails(options);
-  const call = (tool, effects, more = {}) => ({ tool, arguments: {}, effects, dir, sessionId: "s1", ...more });
+  const call = (tool, effects, more = {}) => ({
+    tool,
+    arguments: {},
+    effects,
+    dir,
+    sessionId: "s1",
+    ...more,
+  });
   const absolute = (path) =>
     path.startsWith("~") ? home + path.slice(1) : path.startsWith("/") ? path : `${dir}/${path}`;
   const shell = (command, more) => call("execute", { command }, more);
@@ -70,7 +78,9 @@ export function makeWorld(settings = {}) {
     },
     /** `allow`, or the verdict and the rule, as in `ask git-push`. */
     verdict: async (guarded) => {
-      const { verdict, rule } = await guardrails.judge(typeof guarded === "string" ? shell(guarded) : guarded);
+      const { verdict, rule } = await guardrails.judge(
+        typeof guarded === "string" ? shell(guarded) : guarded,
+      );
       return verdict === "allow" ? verdict : `${verdict} ${rule}`;
     },
     remove: () => rmSync(top, { recursive: true, force: true }),

@@ -16,24 +16,33 @@ const statusWith = (url, headers, method = "GET") =>
       .end();
   });
 
-test("every operation admits the scopes that the contract says, and no others", async ({ api, home }) => {
+test("every operation admits the scopes that the contract says, and no others", async ({
+  api,
+  home,
+}) => {
   const callers = [
     [-1, api.as(undefined)],
     [-1, api.as("wrong")],
   ];
   for (const [rank, scope] of SCOPES.entries()) {
-    callers.push([rank, api.as((await home.run(["token", "create", scope, "--scope", scope])).stdout.trim())]);
+    callers.push([
+      rank,
+      api.as((await home.run(["token", "create", scope, "--scope", scope])).stdout.trim()),
+    ]);
   }
-  expect(operations.filter((operation) => operation["x-scope"] === "public").map(({ path }) => path)).toEqual([
-    "/v1/health",
-  ]);
+  expect(
+    operations.filter((operation) => operation["x-scope"] === "public").map(({ path }) => path),
+  ).toEqual(["/v1/health"]);
 
   for (const { method, path, "x-scope": needed } of operations) {
     for (const [rank, caller] of callers) {
       const { status } = await caller.call(method, path.replace(/\{\w+\}/g, "0"));
       const refusal = rank < 0 ? 401 : 403;
       const expected = rank >= SCOPES.indexOf(needed) ? "admitted" : refusal;
-      expect([401, 403].includes(status) ? status : "admitted", `${method} ${path} at rank ${rank}`).toBe(expected);
+      expect(
+        [401, 403].includes(status) ? status : "admitted",
+        `${method} ${path} at rank ${rank}`,
+      ).toBe(expected);
     }
   }
 });
@@ -57,13 +66,19 @@ test("tokens are private on disk and absent from logs, and revoking one closes i
   expect(statSync(home.stateDir).mode & 0o777).toBe(0o700);
   const { body } = await api.call("GET", `/v1/sessions/nope?token=${server.token}`);
   const log = await eventually(
-    () => home.read(join(home.stateDir, "logs/server.log")).match(RegExp(`.*${body.request_id}.*`, "s"))?.[0],
+    () =>
+      home
+        .read(join(home.stateDir, "logs/server.log"))
+        .match(RegExp(`.*${body.request_id}.*`, "s"))?.[0],
   );
   for (const secret of [token, server.token])
     expect(log + server.output.stdout + server.output.stderr).not.toContain(secret);
 });
 
-test("a foreign Host or Origin is refused, and CORS is off until an origin is listed", async ({ home, server }) => {
+test("a foreign Host or Origin is refused, and CORS is off until an origin is listed", async ({
+  home,
+  server,
+}) => {
   const status = async (headers) => (await statusWith(server.url, headers)).statusCode;
   expect(await status({ host: "evil.example" })).toBe(403);
   expect(await status({ origin: "https://evil.example" })).toBe(403);
@@ -72,7 +87,9 @@ test("a foreign Host or Origin is refused, and CORS is off until an origin is li
   const own = await statusWith(server.url, { origin: server.url });
   expect([own.statusCode, own.headers["access-control-allow-origin"]]).toEqual([200, undefined]);
 
-  home.configure({ server: { allowed_hosts: ["chi.example"], cors_origins: ["https://app.example"] } });
+  home.configure({
+    server: { allowed_hosts: ["chi.example"], cors_origins: ["https://app.example"] },
+  });
   expect(await status({ host: "chi.example:8443" })).toBe(200);
   const preflight = await statusWith(server.url, { origin: "https://app.example" }, "OPTIONS");
   expect([preflight.statusCode, preflight.headers["access-control-allow-origin"]]).toEqual([
@@ -88,7 +105,8 @@ test("server.allowed_dirs holds after links and dots are resolved", async ({ api
   symlinkSync(home.root, join(home.dir, "out"));
   const code = async (dir) => (await api.call("POST", "/v1/sessions", { dir })).body.code;
   expect(await code(`${home.dir}/inner`)).toBeUndefined();
-  for (const dir of [`${home.dir}/..`, `${home.dir}/out`, `${home.dir}-2`]) expect(await code(dir)).toBe("bad_dir");
+  for (const dir of [`${home.dir}/..`, `${home.dir}/out`, `${home.dir}-2`])
+    expect(await code(dir)).toBe("bad_dir");
 });
 
 test("the contract and its page need no token", async ({ server }) => {

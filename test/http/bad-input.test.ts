@@ -12,20 +12,44 @@ test("bad input gets its problem, names the cause and changes nothing", async ({
     ["POST", "/v1/sessions", '{"dir":', "invalid_request", "not JSON"],
     ["POST", "/v1/sessions", "[]", "invalid_request", "JSON object"],
     ["POST", "/v1/sessions", undefined, "invalid_request", "`dir`"],
-    ["POST", "/v1/sessions", { dir, promt: "x" }, "invalid_request", "`promt` (did you mean `prompt`?)"],
+    [
+      "POST",
+      "/v1/sessions",
+      { dir, promt: "x" },
+      "invalid_request",
+      "`promt` (did you mean `prompt`?)",
+    ],
     ["POST", "/v1/sessions", { dir, thinking: "lots" }, "invalid_request", "medium"],
     ["POST", "/v1/sessions", { dir: "project" }, "bad_dir", "absolute"],
     ["POST", "/v1/sessions", { dir: `${dir}/gone` }, "bad_dir", "does not exist"],
     ["POST", "/v1/sessions", { dir: "/a\0b" }, "bad_dir", "folder"],
-    ["POST", "/v1/sessions", { dir, metadata: { a: "x".repeat(LIMITS.metadata_bytes) } }, "too_large", "metadata"],
-    ["POST", "/v1/sessions", { dir, prompt: "/parent-answers x", commands: true }, "invalid_request", "hard"],
+    [
+      "POST",
+      "/v1/sessions",
+      { dir, metadata: { a: "x".repeat(LIMITS.metadata_bytes) } },
+      "too_large",
+      "metadata",
+    ],
+    [
+      "POST",
+      "/v1/sessions",
+      { dir, prompt: "/parent-answers x", commands: true },
+      "invalid_request",
+      "hard",
+    ],
     ["POST", "/v1/sessions?wait=301", { dir }, "invalid_request", "`wait`"],
     ["POST", turns, {}, "invalid_request", "`prompt` is required"],
     ["POST", turns, { prompt: "" }, "invalid_request", "empty"],
     ["POST", turns, { prompt: " \n" }, "invalid_request", "blank"],
     ["POST", turns, { prompt: "é".repeat(LIMITS.prompt_bytes / 2 + 1) }, "too_large", "prompt"],
     ["POST", turns, { prompt: "x".repeat(LIMITS.json_body_bytes) }, "too_large", "body"],
-    ["POST", turns, `{"prompt":"x","output_schema":${"[".repeat(100_000)}`, "too_large", "64 levels"],
+    [
+      "POST",
+      turns,
+      `{"prompt":"x","output_schema":${"[".repeat(100_000)}`,
+      "too_large",
+      "64 levels",
+    ],
     ["POST", turns, { prompt: "x", images: ["../../token"] }, "bad_image", "ids"],
     ["POST", `${at}/images`, "<svg/>", "bad_image", "image"],
     ["POST", `${at}/notes`, { text: "x".repeat(LIMITS.note_bytes + 1) }, "too_large", "note"],
@@ -62,11 +86,16 @@ test("a prefix names a session only while it is unique", async ({ api, home }) =
   expect([body.code, body.ids.sort()]).toEqual(["ambiguous_id", [twin, id].sort()]);
 });
 
-test("a session whose folder is gone says so, and works again when it is back", async ({ api, home }) => {
+test("a session whose folder is gone says so, and works again when it is back", async ({
+  api,
+  home,
+}) => {
   const id = await api.create();
   renameSync(home.dir, `${home.dir}-moved`);
   expect((await api.session(id)).problem).toContain("does not exist");
-  expect((await api.call("POST", `/v1/sessions/${id}/turns`, { prompt: "x" })).body.code).toBe("bad_dir");
+  expect((await api.call("POST", `/v1/sessions/${id}/turns`, { prompt: "x" })).body.code).toBe(
+    "bad_dir",
+  );
   renameSync(`${home.dir}-moved`, home.dir);
   expect((await api.ask(id, "x")).status).toBe("answered");
 });
@@ -82,12 +111,18 @@ test("with no model chi still serves, a turn is told the ways to one, and demo w
   expect((await api.get("/v1/sessions")).items).toEqual([]);
 
   const id = await api.create();
-  expect((await api.call("POST", `/v1/sessions/${id}/turns`, { prompt: "hi" })).body.code).toBe("no_model");
+  expect((await api.call("POST", `/v1/sessions/${id}/turns`, { prompt: "hi" })).body.code).toBe(
+    "no_model",
+  );
   await api.command(id, "/model demo");
   expect((await api.ask(id, "hi")).text).toMatch(/demo/i);
 });
 
-test("a mistake in the config refuses new work by line and key, but ends no turn", async ({ api, home, model }) => {
+test("a mistake in the config refuses new work by line and key, but ends no turn", async ({
+  api,
+  home,
+  model,
+}) => {
   const id = await api.create();
   const asked = model.nextRequest();
   let finish;

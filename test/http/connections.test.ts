@@ -10,9 +10,17 @@ function open({ port, token }) {
   const socket = connect(port, "127.0.0.1").setEncoding("latin1");
   let heard = "";
   socket.on("data", (text) => (heard += text)).on("error", (error) => (heard += error));
-  const statuses = new Promise((closed) => socket.on("close", closed)).then(() => heard.match(/(?<=HTTP\/1.1 )\d+/g));
+  const statuses = new Promise((closed) => socket.on("close", closed)).then(() =>
+    heard.match(/(?<=HTTP\/1.1 )\d+/g),
+  );
   const head = (line, ...headers) =>
-    [`${line} HTTP/1.1`, "host: localhost", `authorization: Bearer ${token}`, ...headers, "\r\n"].join("\r\n");
+    [
+      `${line} HTTP/1.1`,
+      "host: localhost",
+      `authorization: Bearer ${token}`,
+      ...headers,
+      "\r\n",
+    ].join("\r\n");
   return { socket, head, statuses };
 }
 
@@ -26,7 +34,10 @@ test("a slow client may finish sending a body that has been refused", async ({ s
   expect(await statuses).toEqual(["413", "200"]);
 });
 
-test("a stopping server finishes a request, and takes no other on its connection", async ({ api, server }) => {
+test("a stopping server finishes a request, and takes no other on its connection", async ({
+  api,
+  server,
+}) => {
   const changes = await api.stream("/v1/events");
   const { socket, head, statuses } = open(server);
   socket.write(head("POST /v1/prune", "content-length: 2", "expect: 100-continue"));

@@ -12,28 +12,42 @@ test("repeats of a create meet in one session, at once, on two servers and after
   server,
 }) => {
   const other = await home.serve();
-  const clients = [api, new Client(other.url, other.token, home.dir)].map((client) => keyed(client, "job-1"));
-  const create = (client) => client.ok("POST", "/v1/sessions?wait=60", { dir: home.dir, prompt: "hi" });
+  const clients = [api, new Client(other.url, other.token, home.dir)].map((client) =>
+    keyed(client, "job-1"),
+  );
+  const create = (client) =>
+    client.ok("POST", "/v1/sessions?wait=60", { dir: home.dir, prompt: "hi" });
   const answers = await Promise.all([...clients, ...clients, ...clients].map(create));
   await server.stop("SIGKILL");
   await Promise.all(home.workerPids().map(killAndWait));
-  answers.push(await clients[1].ok("POST", "/v1/sessions?wait=60", { prompt: "hi", dir: home.dir }));
-
-  expect(new Set(answers.map(({ session, turn_id, outcome }) => `${session.id} ${turn_id} ${outcome.text}`)).size).toBe(
-    1,
+  answers.push(
+    await clients[1].ok("POST", "/v1/sessions?wait=60", { prompt: "hi", dir: home.dir }),
   );
+
+  expect(
+    new Set(
+      answers.map(({ session, turn_id, outcome }) => `${session.id} ${turn_id} ${outcome.text}`),
+    ).size,
+  ).toBe(1);
   expect(model.requests).toHaveLength(1);
   expect((await clients[1].get("/v1/sessions")).items).toHaveLength(1);
   const changed = await clients[1].call("POST", "/v1/sessions", { dir: home.dir, prompt: "bye" });
   expect(changed.body).toMatchObject({ status: 422, code: "idempotency_mismatch" });
 });
 
-test("a key is scoped to its token and route, and a refusal does not use it up", async ({ api, home, model }) => {
+test("a key is scoped to its token and route, and a refusal does not use it up", async ({
+  api,
+  home,
+  model,
+}) => {
   model.queue(calls("ask_user_question", { question: "?", options: ["a", "b"] }));
   const id = await api.create();
   const mine = keyed(api, "k");
   const { question } = await mine.ask(id, "one");
-  const theirs = keyed(api.as((await home.run(["token", "create", "ci", "--scope", "send"])).stdout.trim()), "k");
+  const theirs = keyed(
+    api.as((await home.run(["token", "create", "ci", "--scope", "send"])).stdout.trim()),
+    "k",
+  );
   const two = { prompt: "two", unless_busy: true };
   expect((await theirs.call("POST", `/v1/sessions/${id}/turns`, two)).body.code).toBe("busy");
 
@@ -45,5 +59,9 @@ test("a key is scoped to its token and route, and a refusal does not use it up",
   expect((await mine.ask(id, "one")).turn_id).toBe(question.turn_id);
   expect((await mine.call("POST", `/v1/sessions/${id}/turns`, two)).status).toBe(422);
   const { items } = await api.get(`/v1/sessions/${id}/messages`);
-  expect(items.filter(({ role }) => role === "user").map(({ text }) => text)).toEqual(["one", "n", "two"]);
+  expect(items.filter(({ role }) => role === "user").map(({ text }) => text)).toEqual([
+    "one",
+    "n",
+    "two",
+  ]);
 });

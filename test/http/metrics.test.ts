@@ -5,8 +5,11 @@ import { calls, held, test } from "../support/fixtures.ts";
 async function scrape(api) {
   const lines = (await api.get("/v1/metrics")).toString().trimEnd().split("\n");
   const samples = lines.filter((line) => !/^# (HELP|TYPE) \w+ \S/.test(line));
-  for (const line of samples) expect(line).toMatch(/^\w+(\{\w+="[^"]*"(,\w+="[^"]*")*\})? [\d.e+-]+$/);
-  return Object.fromEntries(samples.map((line) => [line.split(" ")[0], Number(line.split(" ")[1])]));
+  for (const line of samples)
+    expect(line).toMatch(/^\w+(\{\w+="[^"]*"(,\w+="[^"]*")*\})? [\d.e+-]+$/);
+  return Object.fromEntries(
+    samples.map((line) => [line.split(" ")[0], Number(line.split(" ")[1])]),
+  );
 }
 
 test("metrics count each turn, token and request once, whatever is forked, deleted or scraped", async ({
@@ -62,5 +65,7 @@ test("a bucket holds what is at or under its bound, and a label is escaped", () 
     "t_sum 12",
     "t_count 3",
   ]);
-  expect(String(new Family("g", "gauge", "G.").add(1, { v: 'a"\\\nb' }))).toContain('g{v="a\\"\\\\\\nb"} 1');
+  expect(String(new Family("g", "gauge", "G.").add(1, { v: 'a"\\\nb' }))).toContain(
+    'g{v="a\\"\\\\\\nb"} 1',
+  );
 });

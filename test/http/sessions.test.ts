@@ -10,13 +10,17 @@ const png = () =>
     .toBuffer();
 const texts = (request) => request.messages.slice(1).map((message) => message.content);
 
-test("the list is newest first, filters, pages, and shows what other processes did", async ({ api, home }) => {
+test("the list is newest first, filters, pages, and shows what other processes did", async ({
+  api,
+  home,
+}) => {
   home.write("sub/file", "");
   const first = await api.create({ title: "Fix the Parser" });
   const { updated_at } = await api.session(first);
   await eventually(() => Date.now() > Date.parse(updated_at));
   const second = await api.create({ dir: `${home.dir}/sub` });
-  const ids = async (query = "") => (await api.get(`/v1/sessions?${query}`)).items.map((session) => session.id);
+  const ids = async (query = "") =>
+    (await api.get(`/v1/sessions?${query}`)).items.map((session) => session.id);
   expect(await ids()).toEqual([second, first]);
   await home.run(["send", first, "-m", "hello", "--wait"]);
 
@@ -36,13 +40,18 @@ test("the list is newest first, filters, pages, and shows what other processes d
 
 test("metadata is merged, and null removes a key", async ({ api }) => {
   const id = await api.create({ metadata: { a: 1, b: 2 } });
-  expect((await api.ok("PATCH", `/v1/sessions/${id}`, { metadata: { a: null, c: [3] } })).metadata).toEqual({
+  expect(
+    (await api.ok("PATCH", `/v1/sessions/${id}`, { metadata: { a: null, c: [3] } })).metadata,
+  ).toEqual({
     b: 2,
     c: [3],
   });
 });
 
-test("stop ends running and queued turns, and a later send wakes the session", async ({ api, model }) => {
+test("stop ends running and queued turns, and a later send wakes the session", async ({
+  api,
+  model,
+}) => {
   model.queue({ text: "half", hang: true });
   const id = await api.create();
   const events = await api.events(id);
@@ -50,14 +59,24 @@ test("stop ends running and queued turns, and a later send wakes the session", a
   await api.send(id, "two", { delivery: "queue" });
   await events.until("message.delta");
 
-  expect(await api.ok("POST", `/v1/sessions/${id}/stop`)).toMatchObject({ status: "stopped", worker: null, queued: 0 });
-  expect((await api.log(id, "turn.ended")).map((event) => event.status)).toEqual(["stopped", "stopped"]);
+  expect(await api.ok("POST", `/v1/sessions/${id}/stop`)).toMatchObject({
+    status: "stopped",
+    worker: null,
+    queued: 0,
+  });
+  expect((await api.log(id, "turn.ended")).map((event) => event.status)).toEqual([
+    "stopped",
+    "stopped",
+  ]);
   expect((await api.ask(id, "three")).status).toBe("answered");
   expect((await api.session(id)).status).toBe("idle");
   await events.until((event) => event.status === "answered");
 });
 
-test("a fork has the finished turns and their images, and goes its own way", async ({ api, model }) => {
+test("a fork has the finished turns and their images, and goes its own way", async ({
+  api,
+  model,
+}) => {
   const id = await api.create({ title: "T" });
   const image = await api.ok("POST", `/v1/sessions/${id}/images`, await png());
   const first = await api.ask(id, "one", { images: [image.id] });
@@ -106,7 +125,10 @@ test("prune deletes only when asked, and spares live and archived sessions", asy
   expect((await api.call("GET", `/v1/sessions/${old}`)).status).toBe(404);
 });
 
-test("an image goes up raw or as a form, comes back by its hash, and queues its message", async ({ api, model }) => {
+test("an image goes up raw or as a form, comes back by its hash, and queues its message", async ({
+  api,
+  model,
+}) => {
   const id = await api.create();
   const path = `/v1/sessions/${id}/images`;
   const raw = await api.ok("POST", `${path}?name=a.jpg`, await png());
@@ -126,7 +148,11 @@ test("an image goes up raw or as a form, comes back by its hash, and queues its 
   expect(JSON.stringify(model.requests[1].messages.at(-1))).toContain("data:image/png;base64,");
 });
 
-test("a model that cannot see gets no_vision before anything is created or sent", async ({ api, home, model }) => {
+test("a model that cannot see gets no_vision before anything is created or sent", async ({
+  api,
+  home,
+  model,
+}) => {
   const id = await api.create();
   const image = await api.ok("POST", `/v1/sessions/${id}/images`, await png());
   home.configure({ models: { mock: { vision: false } } });
@@ -141,7 +167,10 @@ test("a model that cannot see gets no_vision before anything is created or sent"
   expect(model.requests).toEqual([]);
 });
 
-test("a stream replays from any point, and one that joins late gets the text so far", async ({ api, model }) => {
+test("a stream replays from any point, and one that joins late gets the text so far", async ({
+  api,
+  model,
+}) => {
   const id = await api.create();
   await api.ask(id, "one");
   const reply = { ...held("so far"), reasoning: "hmm" };
@@ -150,33 +179,49 @@ test("a stream replays from any point, and one that joins late gets the text so 
   await api.send(id, "two");
   await early.until((event) => event.channel === "text");
   const late = await api.with({ "last-event-id": "3" }).stream(`/v1/sessions/${id}/events?after=0`);
-  expect(await late.until((event) => event.channel === "text")).toMatchObject({ offset: 0, text: "so far" });
-  expect(await late.until((event) => event.channel === "reasoning")).toMatchObject({ offset: 0, text: "hmm" });
+  expect(await late.until((event) => event.channel === "text")).toMatchObject({
+    offset: 0,
+    text: "so far",
+  });
+  expect(await late.until((event) => event.channel === "reasoning")).toMatchObject({
+    offset: 0,
+    text: "hmm",
+  });
 
   reply.finish();
   await early.until("turn.ended");
   const log = await api.log(id);
   await eventually(() => late.events.at(-1).seq === log.length);
   expect(late.events.filter((event) => event.seq)).toEqual(log.slice(3));
-  expect(early.events.filter((event) => event.seq)).toEqual(log.slice(Number(early.headers.get("chi-cursor"))));
-  expect((await api.get(`/v1/sessions/${id}/log?order=desc&limit=2`)).items).toEqual(log.slice(-2).reverse());
+  expect(early.events.filter((event) => event.seq)).toEqual(
+    log.slice(Number(early.headers.get("chi-cursor"))),
+  );
+  expect((await api.get(`/v1/sessions/${id}/log?order=desc&limit=2`)).items).toEqual(
+    log.slice(-2).reverse(),
+  );
 });
 
 test("a retry replaces the streamed text, and shows as a notice", async ({ api, model }) => {
   const id = await api.create();
   const events = await api.events(id);
   // Live text is not replayed, so each attempt lasts until it has been heard. A hold that fails drops the connection.
-  const heard = (text) => events.until((event) => event.type === "message.delta" && event.text === text);
+  const heard = (text) =>
+    events.until((event) => event.type === "message.delta" && event.text === text);
   const drop = heard("half a sen").then(() => Promise.reject(new Error("dropped")));
   model.queue({ text: "half a sen", hold: drop }, { text: "whole", hold: heard("whole") });
   await api.send(id, "go");
   expect((await events.until("turn.ended")).text).toBe("whole");
   const deltas = events.events.filter((event) => event.type === "message.delta");
-  expect(deltas.reduce((text, delta) => text.slice(0, delta.offset) + delta.text, "")).toBe("whole");
+  expect(deltas.reduce((text, delta) => text.slice(0, delta.offset) + delta.text, "")).toBe(
+    "whole",
+  );
   expect(await api.log(id, "notice")).toHaveLength(1);
 });
 
-test("a fork reads a long output by the path in its history, after the original is deleted", async ({ api, model }) => {
+test("a fork reads a long output by the path in its history, after the original is deleted", async ({
+  api,
+  model,
+}) => {
   model.queue(calls("execute", { command: "seq 1 20000" }));
   const id = await api.create();
   await api.ask(id, "count");
@@ -190,12 +235,16 @@ test("a fork reads a long output by the path in its history, after the original 
 
 test("a folder to list by must be absolute, and Chi-Actor must be known", async ({ api }) => {
   expect((await api.call("GET", "/v1/sessions?dir=repo")).body.detail).toContain("absolute");
-  expect((await api.with({ "chi-actor": "agent" }).call("POST", "/v1/sessions", {})).body.detail).toContain(
-    "Chi-Actor",
-  );
+  expect(
+    (await api.with({ "chi-actor": "agent" }).call("POST", "/v1/sessions", {})).body.detail,
+  ).toContain("Chi-Actor");
 });
 
-test("the models come a page at a time, and the limits are those in force", async ({ api, home, model }) => {
+test("the models come a page at a time, and the limits are those in force", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({
     hosts: { box: { url: model.url, api: "openai", models: ["a", "b", "c"] } },
     image: { max_side: 2500 },
@@ -207,7 +256,10 @@ test("the models come a page at a time, and the limits are those in force", asyn
   expect((await api.get("/v1/info")).limits.stored_image_side).toBe(2500);
 });
 
-test("a list is never behind what the server has already shown, though the journal is", async ({ api, home }) => {
+test("a list is never behind what the server has already shown, though the journal is", async ({
+  api,
+  home,
+}) => {
   const id = await api.create({ title: "Before" });
   const [{ cursor, updated_at: at }] = (await api.get("/v1/sessions")).items;
   // As a worker leaves it that is held up, or killed, between its two writes.

@@ -16,7 +16,10 @@ test("one request creates a session, edits a file, runs a command and returns th
     calls("execute", { command: "sh greet.sh" }),
     "Fixed.",
   );
-  const { session, outcome } = await api.ok("POST", "/v1/sessions?wait=60", { dir: home.dir, prompt: "Fix the typo" });
+  const { session, outcome } = await api.ok("POST", "/v1/sessions?wait=60", {
+    dir: home.dir,
+    prompt: "Fix the typo",
+  });
 
   expect(outcome).toMatchObject({ status: "answered", text: "Fixed.", session_id: session.id });
   expect(session).toMatchObject({ status: "idle", preview: "Fix the typo", model: "box:mock" });
@@ -25,10 +28,21 @@ test("one request creates a session, edits a file, runs a command and returns th
   expect(model.requests[0].messages[0].content).toContain(`Folder: ${home.dir}`);
   expect(model.requests[0].messages[0].content).toContain("Always say please.\n");
   const { items } = await api.get(`/v1/sessions/${session.id}/messages`);
-  expect(items.map((message) => message.role)).toEqual(["user", "assistant", "tool", "assistant", "tool", "assistant"]);
+  expect(items.map((message) => message.role)).toEqual([
+    "user",
+    "assistant",
+    "tool",
+    "assistant",
+    "tool",
+    "assistant",
+  ]);
 });
 
-test("parallel calls get their results in the order that they were made", async ({ api, home, model }) => {
+test("parallel calls get their results in the order that they were made", async ({
+  api,
+  home,
+  model,
+}) => {
   home.write("a.txt", "first");
   const tool_calls = [
     { name: "grep", arguments: { pattern: "first" } },
@@ -40,12 +54,17 @@ test("parallel calls get their results in the order that they were made", async 
   await api.ask(await api.create(), "go");
 
   const [asked, ...results] = model.requests[1].messages.slice(2);
-  expect(results.map((result) => result.tool_call_id)).toEqual(asked.tool_calls.map((call) => call.id));
+  expect(results.map((result) => result.tool_call_id)).toEqual(
+    asked.tool_calls.map((call) => call.id),
+  );
   expect(results[2].content).toContain("There is no tool named nope");
   expect(results[3].content).toContain("not run");
 });
 
-test("a steer joins the running turn, which does not end before it is read", async ({ api, model }) => {
+test("a steer joins the running turn, which does not end before it is read", async ({
+  api,
+  model,
+}) => {
   const first = held("thinking about A");
   model.queue(first, "about B");
   const id = await api.create();
@@ -67,7 +86,10 @@ test("a cut stops the generation at once and keeps what was written", async ({ a
   await events.until("message.delta");
   const aborted = model.nextAbort();
 
-  expect(await api.send(id, "stop that", { delivery: "cut" })).toMatchObject({ turn_id, delivery: "cut" });
+  expect(await api.send(id, "stop that", { delivery: "cut" })).toMatchObject({
+    turn_id,
+    delivery: "cut",
+  });
   await aborted;
   expect((await api.wait(id, turn_id)).text).toBe("right way");
   expect(model.requests[1].messages.at(-2).content).toBe("wrong way\n[interrupted]");
@@ -79,7 +101,8 @@ test("queued turns run in order, and one can be withdrawn", async ({ api, model 
   model.respond((request) => `re: ${lastText(request)}`);
   const id = await api.create({ prompt: "1" });
   const queued = [];
-  for (const prompt of ["2", "3", "4"]) queued.push(await api.send(id, prompt, { delivery: "queue" }));
+  for (const prompt of ["2", "3", "4"])
+    queued.push(await api.send(id, prompt, { delivery: "queue" }));
   expect(queued.map((sent) => sent.delivery)).toEqual(["queued", "queued", "queued"]);
   expect((await api.session(id)).queued).toBe(3);
 
@@ -96,7 +119,11 @@ test("queued turns run in order, and one can be withdrawn", async ({ api, model 
   ]);
 });
 
-test("cancel ends the command, gives every call a result and keeps an unread steer", async ({ api, home, model }) => {
+test("cancel ends the command, gives every call a result and keeps an unread steer", async ({
+  api,
+  home,
+  model,
+}) => {
   const sleep = {
     name: "execute",
     arguments: { command: "echo so far; echo $$ > pid.tmp; mv pid.tmp pid; sleep 99 | cat" },
@@ -108,15 +135,16 @@ test("cancel ends the command, gives every call a result and keeps an unread ste
   const pid = await eventually(() => home.has("pid") && Number(home.read("pid")));
   await api.send(id, "also this");
 
-  expect((await api.ok("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`)).status).toBe("canceled");
+  expect((await api.ok("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`)).status).toBe(
+    "canceled",
+  );
   expect(isAlive(pid)).toBe(false);
   expect(home.has("never")).toBe(false);
   await api.ask(id, "next");
   const sent = model.requests.at(-1).messages;
-  expect(sent.filter((message) => message.role === "tool").map((message) => message.content)).toEqual([
-    expect.stringContaining("so far"),
-    expect.stringContaining("Not run"),
-  ]);
+  expect(
+    sent.filter((message) => message.role === "tool").map((message) => message.content),
+  ).toEqual([expect.stringContaining("so far"), expect.stringContaining("Not run")]);
   expect(JSON.stringify(sent)).toMatch(/cancelled the last turn.*also this.*next/);
 });
 
@@ -128,7 +156,11 @@ test("busy, unless_busy, prepare and wait agree about a running turn", async ({ 
   expect(await api.get(`${path}/busy`)).toEqual({ busy: false });
   const { turn_id } = await api.send(id, "go", { unless_busy: true });
 
-  expect(await api.get(`${path}/busy`)).toMatchObject({ busy: true, reason: "turn_running", turn_id });
+  expect(await api.get(`${path}/busy`)).toMatchObject({
+    busy: true,
+    reason: "turn_running",
+    turn_id,
+  });
   expect(await api.get(`${path}/busy?queue=true`)).toEqual({ busy: false });
   const refused = await api.call("POST", `${path}/turns`, { prompt: "me too", unless_busy: true });
   expect(refused.body).toMatchObject({ status: 409, code: "busy", turn_id });
@@ -138,8 +170,14 @@ test("busy, unless_busy, prepare and wait agree about a running turn", async ({ 
   expect((await api.ok("POST", `${path}/wait/prepare`, { turn_id: "t_0" })).known_turn).toBe(false);
   const { cursor } = point;
   const beyond = await api.call("GET", `${path}/wait?cursor=${cursor + 1000}`);
-  expect(beyond.body).toMatchObject({ code: "invalid_request", detail: expect.stringContaining("run from 0 to") });
-  expect(await api.get(`${path}/wait?cursor=${cursor}&timeout=0.05`)).toMatchObject({ status: "running", cursor });
+  expect(beyond.body).toMatchObject({
+    code: "invalid_request",
+    detail: expect.stringContaining("run from 0 to"),
+  });
+  expect(await api.get(`${path}/wait?cursor=${cursor}&timeout=0.05`)).toMatchObject({
+    status: "running",
+    cursor,
+  });
 
   reply.finish();
   const outcome = await api.get(`${path}/wait?cursor=${cursor}`);
@@ -148,7 +186,10 @@ test("busy, unless_busy, prepare and wait agree about a running turn", async ({ 
   expect(await api.wait(id, turn_id)).toEqual(outcome);
 });
 
-test("a note starts no turn, and one sent during a turn waits for the next", async ({ api, model }) => {
+test("a note starts no turn, and one sent during a turn waits for the next", async ({
+  api,
+  model,
+}) => {
   const reply = held("ok");
   model.queue(reply);
   const id = await api.create();
@@ -166,11 +207,17 @@ test("a note starts no turn, and one sent during a turn waits for the next", asy
   expect((await api.session(id)).preview).toBe("why?");
 });
 
-test("a failed turn says why, and repeated failures leave the model one note", async ({ api, model }) => {
+test("a failed turn says why, and repeated failures leave the model one note", async ({
+  api,
+  model,
+}) => {
   const refusal = { status: 400, body: { error: { message: "no thanks" } } };
   model.queue(refusal, refusal);
   const id = await api.create();
-  expect(await api.ask(id, "a")).toMatchObject({ status: "failed", detail: expect.stringContaining("no thanks") });
+  expect(await api.ask(id, "a")).toMatchObject({
+    status: "failed",
+    detail: expect.stringContaining("no thanks"),
+  });
   await api.ask(id, "b");
   expect((await api.ask(id, "c")).status).toBe("answered");
   expect(JSON.stringify(model.requests[2]).match(/last turn failed/g)).toHaveLength(1);
@@ -186,7 +233,11 @@ test("long output is cut for the model and can be downloaded whole", async ({ ap
   expect(whole.toString()).toContain(Array.from({ length: 50_000 }, (_, n) => n + 1).join("\n"));
 });
 
-test("a fallback model takes over from a host that stays down, as a logged break", async ({ api, home, model }) => {
+test("a fallback model takes over from a host that stays down, as a logged break", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ fallback: ["spare:big"], retry: { max: 1, base_delay: 0.01 } });
   const host = { url: model.url, api: "openai" };
   home.configure({ hosts: { box: host, spare: host } });

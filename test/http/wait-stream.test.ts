@@ -31,15 +31,22 @@ test("a streamed wait has the turn's events and live text, then the outcome of a
   expect(seqs(live.events)).toEqual(range(own[0].seq, outcome.cursor));
 
   await api.ask(id, "Later");
-  expect(await streamed(api, id, `turn_id=${turn_id}`)).toEqual(live.events.filter((e) => e.type !== "message.delta"));
+  expect(await streamed(api, id, `turn_id=${turn_id}`)).toEqual(
+    live.events.filter((e) => e.type !== "message.delta"),
+  );
   const resumed = api.with({ "last-event-id": `${outcome.cursor}` });
-  expect(await streamed(resumed, id, `turn_id=${turn_id}&after=0`)).toEqual([{ type: "outcome", outcome }]);
+  expect(await streamed(resumed, id, `turn_id=${turn_id}&after=0`)).toEqual([
+    { type: "outcome", outcome },
+  ]);
   expect((await streamed(api, id, `after=${outcome.cursor - 1}`)).at(-1).outcome).toEqual(outcome);
   expect((await api.call("GET", `/v1/sessions/${id}/wait/events?turn_id=t_0`)).status).toBe(404);
   expect((await api.call("GET", `/v1/sessions/${id}/wait/events?after=9999`)).status).toBe(400);
 });
 
-test("it ends at a question, with the options that this caller may choose", async ({ api, model }) => {
+test("it ends at a question, with the options that this caller may choose", async ({
+  api,
+  model,
+}) => {
   const id = await api.create({ parent_answers: "hard" });
   model.queue(calls("execute", { command: "git push" }));
   const parent = api.with({ "chi-actor": "parent" });
@@ -50,7 +57,11 @@ test("it ends at a question, with the options that this caller may choose", asyn
   expect(next.events.at(-1).outcome.question.allowed_options).toEqual(["Deny"]);
 });
 
-test("the SDK's wait for the running turn hears it from its start", async ({ api, model, server }) => {
+test("the SDK's wait for the running turn hears it from its start", async ({
+  api,
+  model,
+  server,
+}) => {
   const id = await api.create();
   const reply = held("Done");
   model.queue(reply);
@@ -83,13 +94,17 @@ test("the SDK's onEvent hears each event once, across a question and a killed se
   });
   await eventually(() => heard.some(({ type }) => type === "message.delta"));
   expect(await chi.wait(id, { timeout: 0.05, onEvent() {} })).toMatchObject({ status: "running" });
-  await expect(chi.wait(id, { signal: AbortSignal.timeout(50), onEvent() {} })).rejects.toThrow(/timeout/);
+  await expect(chi.wait(id, { signal: AbortSignal.timeout(50), onEvent() {} })).rejects.toThrow(
+    /timeout/,
+  );
   await server.stop("SIGKILL");
   reply.finish();
   await home.serve([], server.port);
   const outcome = await asking;
   expect(outcome).toMatchObject({ status: "answered", text: "Survived" });
   expect(seqs(heard)).toEqual(range(seqs(heard)[0], outcome.cursor));
-  expect(heard.map(({ type }) => type)).toEqual(expect.arrayContaining(["turn.started", "question.answered"]));
+  expect(heard.map(({ type }) => type)).toEqual(
+    expect.arrayContaining(["turn.started", "question.answered"]),
+  );
   expect(states).toEqual(["reconnecting", "connected"]);
 });

@@ -22,7 +22,9 @@ const RED_BLUE = Buffer.from(
 );
 const redBlue = () => sharp(RED_BLUE, { raw: { width: 96, height: 64, channels: 3 } });
 const abgr = Buffer.from(
-  Array.from({ length: 96 * 64 }, (_, at) => (at % 96 < 48 ? [0, 0, 0, 255] : [0, 255, 0, 0])).flat(),
+  Array.from({ length: 96 * 64 }, (_, at) =>
+    at % 96 < 48 ? [0, 0, 0, 255] : [0, 255, 0, 0],
+  ).flat(),
 );
 
 const SAMPLES = {
@@ -56,20 +58,32 @@ async function ingested(bytes, overrides = {}) {
   return { ...image, stored, colour };
 }
 
-test.each(Object.keys(SAMPLES))("a %s is known by its content and stored as what every host reads", async (kind) => {
-  const bytes = await SAMPLES[kind]();
-  expect(sniffImage(bytes)).toBe(`image/${kind}`);
-  const image = await ingested(bytes);
-  expect(image).toMatchObject({ mime: expect.stringMatching(/^image\/(png|jpeg)$/), width: 96, height: 64 });
-  expect([image.colour(10, 10), image.colour(85, 10)]).toEqual(["red", "blue"]);
-});
+test.each(Object.keys(SAMPLES))(
+  "a %s is known by its content and stored as what every host reads",
+  async (kind) => {
+    const bytes = await SAMPLES[kind]();
+    expect(sniffImage(bytes)).toBe(`image/${kind}`);
+    const image = await ingested(bytes);
+    expect(image).toMatchObject({
+      mime: expect.stringMatching(/^image\/(png|jpeg)$/),
+      width: 96,
+      height: 64,
+    });
+    expect([image.colour(10, 10), image.colour(85, 10)]).toEqual(["red", "blue"]);
+  },
+);
 
-test.each(Object.keys(SAMPLES))("a %s that is cut short is refused, and nothing is stored", async (kind) => {
-  const [session, bytes] = [newSession(), await SAMPLES[kind]()];
-  const cut = bytes.subarray(0, Math.floor(bytes.length * 0.9));
-  await expect(ingestImage(session, cut, undefined, limits)).rejects.toMatchObject({ code: "bad_image" });
-  expect(existsSync(session)).toBe(false);
-});
+test.each(Object.keys(SAMPLES))(
+  "a %s that is cut short is refused, and nothing is stored",
+  async (kind) => {
+    const [session, bytes] = [newSession(), await SAMPLES[kind]()];
+    const cut = bytes.subarray(0, Math.floor(bytes.length * 0.9));
+    await expect(ingestImage(session, cut, undefined, limits)).rejects.toMatchObject({
+      code: "bad_image",
+    });
+    expect(existsSync(session)).toBe(false);
+  },
+);
 
 test.each([
   "",
@@ -79,23 +93,40 @@ test.each([
   "RIFF1234WAVEfmt ",
 ])("%j is not an image, whatever its name", async (text) => {
   expect(sniffImage(Buffer.from(text))).toBeUndefined();
-  await expect(ingestImage(newSession(), Buffer.from(text), "a.png", limits)).rejects.toMatchObject({
-    code: "bad_image",
-  });
+  await expect(ingestImage(newSession(), Buffer.from(text), "a.png", limits)).rejects.toMatchObject(
+    {
+      code: "bad_image",
+    },
+  );
 });
 
-test.each(["jpeg", "png", "webp", "tiff"])("a sideways %s is turned upright and loses its metadata", async (kind) => {
-  const image = await ingested(await redBlue().withMetadata({ orientation: 6 }).toFormat(kind).toBuffer());
-  expect([image.width, image.height, image.colour(10, 10), image.colour(10, 85)]).toEqual([64, 96, "red", "blue"]);
-  expect((await sharp(image.stored).metadata()).exif).toBeUndefined();
-});
+test.each(["jpeg", "png", "webp", "tiff"])(
+  "a sideways %s is turned upright and loses its metadata",
+  async (kind) => {
+    const image = await ingested(
+      await redBlue().withMetadata({ orientation: 6 }).toFormat(kind).toBuffer(),
+    );
+    expect([image.width, image.height, image.colour(10, 10), image.colour(10, 85)]).toEqual([
+      64,
+      96,
+      "red",
+      "blue",
+    ]);
+    expect((await sharp(image.stored).metadata()).exif).toBeUndefined();
+  },
+);
 
 test("a sideways heic is turned upright", async () => {
   // Puts a quarter turn anticlockwise in the place of a property that decoding can do without.
   const bytes = SAMPLES.heic();
   bytes.write("irot\x01", bytes.indexOf("pixi"), "latin1");
   const image = await ingested(bytes);
-  expect([image.width, image.height, image.colour(10, 10), image.colour(10, 85)]).toEqual([64, 96, "blue", "red"]);
+  expect([image.width, image.height, image.colour(10, 10), image.colour(10, 85)]).toEqual([
+    64,
+    96,
+    "blue",
+    "red",
+  ]);
 });
 
 test.each([
@@ -111,16 +142,24 @@ test.each([
   ["white", "black"],
 ])("a %s drawing on nothing gets a %s background", async (ink, paper) => {
   const drawing = sharp({ create: { width: 8, height: 8, channels: 4, background: ink } });
-  const image = await ingested(await drawing.extend({ right: 8, background: "#0000" }).png().toBuffer());
+  const image = await ingested(
+    await drawing.extend({ right: 8, background: "#0000" }).png().toBuffer(),
+  );
   expect([image.colour(2, 2), image.colour(14, 2)]).toEqual([ink, paper]);
 });
 
 test("an image is scaled to the side limit, and compressed to the byte limit", async () => {
-  const noise = createCipheriv("aes-128-ctr", Buffer.alloc(16), Buffer.alloc(16)).update(Buffer.alloc(800 * 400 * 3));
+  const noise = createCipheriv("aes-128-ctr", Buffer.alloc(16), Buffer.alloc(16)).update(
+    Buffer.alloc(800 * 400 * 3),
+  );
   const png = await sharp(noise, { raw: { width: 800, height: 400, channels: 3 } })
     .png()
     .toBuffer();
-  expect(await ingested(png, { max_side: 200 })).toMatchObject({ mime: "image/png", width: 200, height: 100 });
+  expect(await ingested(png, { max_side: 200 })).toMatchObject({
+    mime: "image/png",
+    width: 200,
+    height: 100,
+  });
   const small = await ingested(png, { max_bytes: 10_000 });
   expect(small.mime).toBe("image/jpeg");
   expect(small.bytes).toBeLessThanOrEqual(10_000);
@@ -152,7 +191,9 @@ test.each([
 });
 
 test("more than 50 MB is refused", async () => {
-  await expect(ingestImage(newSession(), Buffer.alloc(50_000_001), "a", limits)).rejects.toMatchObject({
+  await expect(
+    ingestImage(newSession(), Buffer.alloc(50_000_001), "a", limits),
+  ).rejects.toMatchObject({
     code: "too_large",
   });
 });
@@ -160,7 +201,10 @@ test("more than 50 MB is refused", async () => {
 test("an image is found by its hash, never by a path, and its name is only a label", async () => {
   const [session, png] = [newSession(), await SAMPLES.png()];
   const image = await ingestImage(session, png, "C:\\shots/../a\r\n\x1b.png", limits);
-  expect(image).toMatchObject({ id: createHash("sha256").update(png).digest("hex"), name: "a.png" });
+  expect(image).toMatchObject({
+    id: createHash("sha256").update(png).digest("hex"),
+    name: "a.png",
+  });
   expect(findImage(session, image.id)).toEqual(image);
   const notFound = expect.objectContaining({ code: "not_found" });
   expect(() => findImage(session, putBlob(session, "a tool's output"))).toThrow(notFound);

@@ -20,7 +20,8 @@ function setUp(system = {}, project = {}, options = {}) {
   const root = memory.folder("system").path;
   writeFiles(root, system);
   writeFiles(memory.folder("project").path, project);
-  const index = () => fs.readFileSync(join(root, "index.md"), "utf8").replace(/\d{4}-\d\d-\d\d/g, "DATE");
+  const index = () =>
+    fs.readFileSync(join(root, "index.md"), "utf8").replace(/\d{4}-\d\d-\d\d/g, "DATE");
   return { home, dir, memory, root, index };
 }
 
@@ -36,7 +37,10 @@ test("a project is its repository, from any worktree, subfolder or link", () => 
 });
 
 test("outside git a project is its marker's id, unless that is at home or is no plain name", () => {
-  const marked = scratchFolder({ ".chi/project.yml": "\ufeff# chi\r\nid: notes-0a1b2c3d\r\n", "sub/a": "" });
+  const marked = scratchFolder({
+    ".chi/project.yml": "\ufeff# chi\r\nid: notes-0a1b2c3d\r\n",
+    "sub/a": "",
+  });
   expect(projectKey(join(marked, "sub"), scratchFolder())).toBe("notes-0a1b2c3d");
   expect(projectKey(join(marked, "sub"), marked)).toMatch(/^sub_[0-9a-f]{8}$/);
   writeFiles(marked, { ".chi/project.yml": "id: ../../x\n" });
@@ -49,13 +53,20 @@ test("without memories the prompt is empty, and reading creates nothing", async 
   expect(memory.list()).toEqual([]);
   expect(memory.read("").text).toContain("None yet.");
   await memory.touched(join(dir, "README.md"));
-  await expect(memory.write({ name: "a", scope: "system", description: "d" })).rejects.toThrow("no system memory");
+  await expect(memory.write({ name: "a", scope: "system", description: "d" })).rejects.toThrow(
+    "no system memory",
+  );
   expect(fs.readdirSync(home)).toEqual([]);
 });
 
 test("a write saves the file and its index line; a description alone changes only the line", async () => {
   const { memory, index } = setUp();
-  await memory.write({ name: "notes.md", scope: "system", content: "café", description: " two\nlines $& " });
+  await memory.write({
+    name: "notes.md",
+    scope: "system",
+    content: "café",
+    description: " two\nlines $& ",
+  });
   expect(index()).toBe("# Memory Index\n\n- **notes** · system · DATE · 5 — two lines $&\n");
   await memory.write({ name: "notes", scope: "system", content: "tea" });
   expect(index()).toContain("· 3 — two lines $&\n");
@@ -89,10 +100,16 @@ test("a comma list reads the project first and reports what is missing or muted"
   const system = { "a.md": "system a", "b.md": "system b", "hush.md": "", "hush.x.md": "" };
   const { memory } = setUp(system, { "a.md": "project a" }, { muted: ["project/hush"] });
   const { text, used } = memory.read("a, b,,none,hush");
-  expect(text).toMatch(/^project a\n\n---\n\nsystem b\n\n---\n\nError: .* none\..*\n\n---\n\nError: .*hush is muted/);
+  expect(text).toMatch(
+    /^project a\n\n---\n\nsystem b\n\n---\n\nError: .* none\..*\n\n---\n\nError: .*hush is muted/,
+  );
   expect(used).toEqual(["a", "b"]);
-  expect([memory.read("system/a").text, memory.read("a", { scope: "system" }).text]).toEqual(["system a", "system a"]);
-  for (const name of ["hush", "hush.md", "hush.x"]) expect(() => memory.read(name)).toThrow("muted");
+  expect([memory.read("system/a").text, memory.read("a", { scope: "system" }).text]).toEqual([
+    "system a",
+    "system a",
+  ]);
+  for (const name of ["hush", "hush.md", "hush.x"])
+    expect(() => memory.read(name)).toThrow("muted");
   expect(memory.read("index").text + memory.read("").text).not.toContain("hush");
 });
 
@@ -102,13 +119,19 @@ test("an overlay is read only by its model, with the alias as a fallback, and is
   await expect(memory.write(overlay, model)).rejects.toThrow("Write its content first");
   await memory.write({ name: "tips", scope: "system", content: "base" });
   const read = (as) => memory.read("tips", { model: as }).text;
-  expect(read({ ...model, alias: "fast" })).toBe("base\n\n---\n\nModel-specific guidance (fast):\nalias");
+  expect(read({ ...model, alias: "fast" })).toBe(
+    "base\n\n---\n\nModel-specific guidance (fast):\nalias",
+  );
   await memory.write(overlay, model);
   await memory.touched(join(root, "tips.acme-x-2-5.md"));
-  expect(read({ ...model, alias: "fast" })).toBe("base\n\n---\n\nModel-specific guidance (acme-x-2-5):\nown");
+  expect(read({ ...model, alias: "fast" })).toBe(
+    "base\n\n---\n\nModel-specific guidance (acme-x-2-5):\nown",
+  );
   expect(read({ id: "other" })).toBe("base");
   expect(index()).not.toContain("acme");
-  expect(memory.list()).toMatchObject([{ name: "tips", overlays: ["acme-x-2-5", "fast"], indexed: true }]);
+  expect(memory.list()).toMatchObject([
+    { name: "tips", overlays: ["acme-x-2-5", "fast"], indexed: true },
+  ]);
 });
 
 test("removal moves a memory and its overlays to the trash, but not a dotted memory", async () => {
@@ -117,21 +140,38 @@ test("removal moves a memory and its overlays to the trash, but not a dotted mem
   await expect(memory.remove("a")).rejects.toThrow("both scopes");
   await memory.write({ name: "a", scope: "system", remove: true });
   await memory.remove("a");
-  const trashed = Object.entries(contentsOf(join(root, ".bundles/.trash"))).filter(([path]) => path.endsWith(".md"));
-  expect(trashed.map(([, file]) => file.split(" ").at(-1)).sort()).toEqual(["a", "overlay", "project"]);
+  const trashed = Object.entries(contentsOf(join(root, ".bundles/.trash"))).filter(([path]) =>
+    path.endsWith(".md"),
+  );
+  expect(trashed.map(([, file]) => file.split(" ").at(-1)).sort()).toEqual([
+    "a",
+    "overlay",
+    "project",
+  ]);
   expect(index()).toBe("# Memory Index\n\n- **a.v2** · system · DATE · 4\n");
 });
 
-test.each(["../x", "a/b", "/tmp/x", "a\\b", "..", ".bundles", "a\nb", "a\0", "", "Index", "x".repeat(300)])(
-  "the name %j is refused",
-  async (name) => {
-    const { memory, home } = setUp();
-    await expect(memory.write({ name, scope: "project", content: "x" })).rejects.toThrow("memory name");
-    await expect(memory.remove(name)).rejects.toThrow("memory name");
-    expect(() => memory.find(name)).toThrow("memory name");
-    expect(fs.readdirSync(home)).toEqual([]);
-  },
-);
+test.each([
+  "../x",
+  "a/b",
+  "/tmp/x",
+  "a\\b",
+  "..",
+  ".bundles",
+  "a\nb",
+  "a\0",
+  "",
+  "Index",
+  "x".repeat(300),
+])("the name %j is refused", async (name) => {
+  const { memory, home } = setUp();
+  await expect(memory.write({ name, scope: "project", content: "x" })).rejects.toThrow(
+    "memory name",
+  );
+  await expect(memory.remove(name)).rejects.toThrow("memory name");
+  expect(() => memory.find(name)).toThrow("memory name");
+  expect(fs.readdirSync(home)).toEqual([]);
+});
 
 test.each([
   [{}, "Give content"],
@@ -141,7 +181,9 @@ test.each([
   [{ name: "model_notes_a", content: "x" }, "first line"],
   [{ name: "index", remove: true }, "cannot be removed"],
 ])("a mistaken write is refused (%#)", async (fields, sentence) => {
-  await expect(setUp().memory.write({ name: "a", scope: "system", ...fields })).rejects.toThrow(sentence);
+  await expect(setUp().memory.write({ name: "a", scope: "system", ...fields })).rejects.toThrow(
+    sentence,
+  );
 });
 
 test("an index that is replaced goes to the trash", async () => {
@@ -157,20 +199,35 @@ test("the write that takes an index over its limit is warned, once", async () =>
   const { memory } = setUp({}, {}, { indexWarnTokens: 20 });
   const warned = [];
   for (const name of ["a", "b", "c"]) {
-    warned.push((await memory.write({ name, scope: "project", content: "x" })).message.includes("index_warn_tokens"));
+    warned.push(
+      (await memory.write({ name, scope: "project", content: "x" })).message.includes(
+        "index_warn_tokens",
+      ),
+    );
   }
   expect(warned).toEqual([false, true, false]);
 });
 
 test("a file tool's write refreshes the line of a memory, and of nothing else", async () => {
-  const { memory, root, index } = setUp({ "a.md": "12345", "a.k.md": "", "projects/other/b.md": "" });
-  for (const path of ["a.md", "index.md", "projects/other/b.md"]) await memory.touched(join(root, path));
+  const { memory, root, index } = setUp({
+    "a.md": "12345",
+    "a.k.md": "",
+    "projects/other/b.md": "",
+  });
+  for (const path of ["a.md", "index.md", "projects/other/b.md"])
+    await memory.touched(join(root, path));
   expect(index()).toBe("# Memory Index\n\n- **a** · system · DATE · 5\n");
-  expect(["a.md", "a.k.md", "index.md"].map((path) => memory.nameAt(join(root, path)))).toEqual(["a", "a", undefined]);
+  expect(["a.md", "a.k.md", "index.md"].map((path) => memory.nameAt(join(root, path)))).toEqual([
+    "a",
+    "a",
+    undefined,
+  ]);
 });
 
 test("the prompt has the identity, matching notes, indexes and preloads, in any encoding", () => {
-  const lines = ["identity", "hush", "model_notes_acme", "model_notes_small", "style"].map((name) => `- **${name}**`);
+  const lines = ["identity", "hush", "model_notes_acme", "model_notes_small", "style"].map(
+    (name) => `- **${name}**`,
+  );
   const system = {
     "index.md": Buffer.from(`\ufeff${lines.join("\r\n")}`, "utf16le"),
     "identity.md": "I am chi.\n",
@@ -193,7 +250,10 @@ test("the prompt has the identity, matching notes, indexes and preloads, in any 
     "Memory style:\ncafé",
   ]);
   expect(prompt.preloaded).toEqual(["style", "identity"]);
-  expect(prompt.warnings).toEqual([expect.stringContaining("model_notes_bad"), expect.stringContaining("none")]);
+  expect(prompt.warnings).toEqual([
+    expect.stringContaining("model_notes_bad"),
+    expect.stringContaining("none"),
+  ]);
 });
 
 test.each([
@@ -220,11 +280,21 @@ test("processes that write at once lose nothing", async () => {
     });
     console.log("ready");`;
   const outfile = join(dir, "writer.cjs");
-  buildSync({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, platform: "node", packages: "external" });
+  buildSync({
+    stdin: { contents, resolveDir: "." },
+    outfile,
+    bundle: true,
+    platform: "node",
+    packages: "external",
+  });
   const env = { NODE_PATH: join(process.cwd(), "node_modules") };
-  const runs = ["a", "b", "c"].map((who) => promisify(execFile)(process.execPath, [outfile, home, dir, who], { env }));
+  const runs = ["a", "b", "c"].map((who) =>
+    promisify(execFile)(process.execPath, [outfile, home, dir, who], { env }),
+  );
   await Promise.all(
-    runs.map((run) => Promise.race([run, new Promise((ready) => run.child.stdout.once("data", ready))])),
+    runs.map((run) =>
+      Promise.race([run, new Promise((ready) => run.child.stdout.once("data", ready))]),
+    ),
   );
   for (const run of runs) run.child.stdin.end("go");
   await Promise.all(runs);

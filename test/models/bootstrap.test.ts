@@ -1,4 +1,11 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -14,22 +21,39 @@ function home(text, io = {}) {
   const file = join(paths.config, "config.yml");
   mkdirSync(paths.config, { recursive: true });
   if (text !== undefined) writeFileSync(file, text);
-  const run = (options) => bootstrap({ name: "box", ...options }, { env: {}, paths, log: quiet, say() {}, ...io });
-  return { file, run, text: () => readFileSync(file, "utf8"), config: () => parse(readFileSync(file, "utf8")) };
+  const run = (options) =>
+    bootstrap({ name: "box", ...options }, { env: {}, paths, log: quiet, say() {}, ...io });
+  return {
+    file,
+    run,
+    text: () => readFileSync(file, "utf8"),
+    config: () => parse(readFileSync(file, "utf8")),
+  };
 }
 
 test("a first config names the host, its API and its one chat model; a second run changes nothing", async () => {
   const host = await mock(ECHO, { window: 4096, models: ["m", "text-embedding"] });
   const { run, config } = home();
   const address = new URL(host.url).host;
-  expect(await run({ address })).toMatchObject({ model: "box:m", trial: "passed", backup: undefined });
-  expect(await run({ address, name: undefined })).toMatchObject({ model: "box:m", backup: undefined });
-  expect(config()).toEqual({ default: { model: "box:m" }, hosts: { box: { url: host.url, api: "llama_cpp" } } });
+  expect(await run({ address })).toMatchObject({
+    model: "box:m",
+    trial: "passed",
+    backup: undefined,
+  });
+  expect(await run({ address, name: undefined })).toMatchObject({
+    model: "box:m",
+    backup: undefined,
+  });
+  expect(config()).toEqual({
+    default: { model: "box:m" },
+    hosts: { box: { url: host.url, api: "llama_cpp" } },
+  });
 });
 
 test("an existing config keeps its comments, its default, its line ends and its link, and is backed up", async () => {
   const host = await mock(ECHO);
-  const old = "# mine\r\ndefault:\r\n  model: big # the best\r\nserver:\r\n  port: 81\r\nhosts:\r\n  # none yet\r\n";
+  const old =
+    "# mine\r\ndefault:\r\n  model: big # the best\r\nserver:\r\n  port: 81\r\nhosts:\r\n  # none yet\r\n";
   const { run, file, text, config } = home();
   writeFileSync(`${file}.real`, old);
   symlinkSync(`${file}.real`, file);

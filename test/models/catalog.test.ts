@@ -64,14 +64,20 @@ describe("names", () => {
 
   test("server.host and server.port name a llama.cpp host when there are no hosts", async () => {
     const host = await mock("pong", { window: 4096, vision: true });
-    const { ask, models } = rig({ server: { host: "127.0.0.1", port: Number(new URL(host.url).port) } });
+    const { ask, models } = rig({
+      server: { host: "127.0.0.1", port: Number(new URL(host.url).port) },
+    });
     expect((await ask()).message.model).toBe("default:mock");
     expect(await models.facts(await models.resolve())).toEqual({ window: 4096, vision: true });
   });
 
   test.each([
     [{ url: "http://box:1/", api: "openai" }, "http://box:1/v1", false],
-    [{ url: "https://a.example/api/v4/chat/completions", api: "openai" }, "https://a.example/api/v4", true],
+    [
+      { url: "https://a.example/api/v4/chat/completions", api: "openai" },
+      "https://a.example/api/v4",
+      true,
+    ],
     [{ url: "http://u:p@a.example/llm", api: "anthropic" }, "http://a.example/llm/v1", true],
     [{ host: "::1" }, "http://[::1]:8080/v1", false],
     [{ host: "100.100.1.1", port: 9, api: "mlx" }, "http://100.100.1.1:9/v1", false],
@@ -80,31 +86,37 @@ describe("names", () => {
   });
 
   test("a discovered host's name comes from its address", () => {
-    expect([...Config.parse({}).discovery.urls, "http://localhost:9", "http://gpu.lan:8080"].map(nameForUrl)).toEqual([
-      "llamacpp",
-      "ollama",
-      "lmstudio",
-      "vllm",
-      "local-9",
-      "gpu-lan-8080",
-    ]);
+    expect(
+      [...Config.parse({}).discovery.urls, "http://localhost:9", "http://gpu.lan:8080"].map(
+        nameForUrl,
+      ),
+    ).toEqual(["llamacpp", "ollama", "lmstudio", "vllm", "local-9", "gpu-lan-8080"]);
   });
 
   test("secret names cover the config's hosts and the known providers", () => {
     const names = secretNames(Config.parse({ hosts: { a: { api_key_env: "A_KEY" } } }));
     expect(names).toEqual(
-      expect.arrayContaining(["A_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OPENROUTER_API_KEY"]),
+      expect.arrayContaining([
+        "A_KEY",
+        "OPENAI_API_KEY",
+        "ANTHROPIC_API_KEY",
+        "OPENROUTER_API_KEY",
+      ]),
     );
   });
 });
 
 const OLLAMA = {
-  ...list(...["mxbai:latest", "plain:latest", "m:latest"].map((id) => ({ id, owned_by: "library" }))),
+  ...list(
+    ...["mxbai:latest", "plain:latest", "m:latest"].map((id) => ({ id, owned_by: "library" })),
+  ),
   "/api/ps": { models: [{ name: "m:latest", context_length: 4096 }] },
   "/api/show": ({ model }) => ({
-    capabilities: { mxbai: ["embedding"], plain: ["completion"], m: ["completion", "tools", "vision"] }[
-      model.split(":")[0]
-    ],
+    capabilities: {
+      mxbai: ["embedding"],
+      plain: ["completion"],
+      m: ["completion", "tools", "vision"],
+    }[model.split(":")[0]],
   }),
 };
 
@@ -115,7 +127,10 @@ describe("discovery", () => {
     const ollama = await serving(OLLAMA);
     const urls = [await closedPort(), website.root, embeddings.root, ollama.root];
     const target = await discovering(urls).resolve();
-    expect(target).toMatchObject({ name: "m:latest", chosen: expect.stringContaining(`found at ${ollama.root}`) });
+    expect(target).toMatchObject({
+      name: "m:latest",
+      chosen: expect.stringContaining(`found at ${ollama.root}`),
+    });
     expect(await discovering(urls).resolve(target.id)).toEqual({ ...target, chosen: undefined });
     const { hosts, models } = await discovering(urls).list();
     expect(hosts.map((host) => host.models)).toEqual([[], ["m:latest", "plain:latest"], ["demo"]]);
@@ -139,11 +154,18 @@ describe("discovery", () => {
     ],
     [
       "a gateway says can call tools",
-      list({ id: "plain", supported_parameters: ["seed"] }, { id: "m", supported_parameters: ["tools"] }),
+      list(
+        { id: "plain", supported_parameters: ["seed"] },
+        { id: "m", supported_parameters: ["tools"] },
+      ),
     ],
     [
       "is for chat and is not shut down",
-      list({ id: "old", shutdown_date: "2020-01-01" }, { id: "gpt-image-2" }, { id: "m", shutdown_date: "2999-01-01" }),
+      list(
+        { id: "old", shutdown_date: "2020-01-01" },
+        { id: "gpt-image-2" },
+        { id: "m", shutdown_date: "2999-01-01" },
+      ),
     ],
   ])("takes the model that %s", async (_, routes) => {
     expect((await discovering([(await serving(routes)).root]).resolve()).name).toBe("m");
@@ -151,24 +173,37 @@ describe("discovery", () => {
 
   test("falls back on a provider whose key is set", async () => {
     const target = await discovering([await closedPort()], { OPENAI_API_KEY: "k" }).resolve();
-    expect(target).toMatchObject({ host: "openai", chosen: expect.stringContaining("OPENAI_API_KEY") });
+    expect(target).toMatchObject({
+      host: "openai",
+      chosen: expect.stringContaining("OPENAI_API_KEY"),
+    });
   });
 
   test("with nothing found, names the ways to get a model and does not take the demo", async () => {
     const message = expect.stringMatching(/Ollama.*OPENAI_API_KEY.*chi bootstrap.*--model demo/);
-    await expect(discovering([await closedPort()]).resolve()).rejects.toMatchObject({ code: "no_model", message });
+    await expect(discovering([await closedPort()]).resolve()).rejects.toMatchObject({
+      code: "no_model",
+      message,
+    });
   });
 
   test("turned off, looks at no server and no key", async () => {
     const host = await serving(OLLAMA);
-    const { models } = rig({ discovery: { enabled: false, urls: [host.root] } }, { OPENAI_API_KEY: "k" });
+    const { models } = rig(
+      { discovery: { enabled: false, urls: [host.root] } },
+      { OPENAI_API_KEY: "k" },
+    );
     await expect(models.resolve()).rejects.toMatchObject({ code: "no_model" });
     expect(host.paths).toEqual([]);
   });
 
   test("a configured host that is down is listed with the reason", async () => {
     const { hosts, models } = await rigAt(await closedPort()).models.list();
-    expect(hosts[0]).toMatchObject({ name: "box", reachable: false, detail: expect.stringContaining("refused") });
+    expect(hosts[0]).toMatchObject({
+      name: "box",
+      reachable: false,
+      detail: expect.stringContaining("refused"),
+    });
     expect(models[0]).toMatchObject({ id: "box:m", default: true, reachable: false });
   });
 });
@@ -178,19 +213,33 @@ describe("facts", () => {
 
   test.each([
     ["llama.cpp", { ...list({ id: "x", owned_by: "llamacpp" }), "/props": props }, true],
-    ["llama.cpp's router", { "/props": { role: "router" }, "/props?model=m&autoload=false": props }, true],
+    [
+      "llama.cpp's router",
+      { "/props": { role: "router" }, "/props?model=m&autoload=false": props },
+      true,
+    ],
     ["Ollama", OLLAMA, true],
     [
       "LM Studio",
       {
         ...list({ id: "m", owned_by: "organization_owner" }),
-        "/api/v0/models": { data: [{ id: "m", type: "llm", max_context_length: 99_999, loaded_context_length: 4096 }] },
+        "/api/v0/models": {
+          data: [{ id: "m", type: "llm", max_context_length: 99_999, loaded_context_length: 4096 }],
+        },
       },
       false,
     ],
     ["vLLM", list({ id: "m", owned_by: "vllm", max_model_len: 4096 }), undefined],
-    ["OpenRouter", list({ id: "m", context_length: 4096, architecture: { input_modalities: ["text"] } }), false],
-    ["Anthropic", list({ id: "m", max_input_tokens: 4096, capabilities: { image_input: { supported: true } } }), true],
+    [
+      "OpenRouter",
+      list({ id: "m", context_length: 4096, architecture: { input_modalities: ["text"] } }),
+      false,
+    ],
+    [
+      "Anthropic",
+      list({ id: "m", max_input_tokens: 4096, capabilities: { image_input: { supported: true } } }),
+      true,
+    ],
   ])("come from %s, once", async (_, routes, vision) => {
     const host = await serving(routes);
     const { models } = rigAt(host.url);
@@ -232,8 +281,17 @@ describe("proxies", () => {
       seen.push(request.url, request.headers["proxy-authorization"]);
       response.end(JSON.stringify({ choices: [{ message: { content: "by proxy" } }] }));
     });
-    const { message } = await rigAt(host.url, {}, {}, { http_proxy: proxy.root.replace("//", "//u:p@") }).ask();
-    expect([message.text, ...seen]).toEqual(["by proxy", `${host.url}/chat/completions`, "Basic dTpw"]);
+    const { message } = await rigAt(
+      host.url,
+      {},
+      {},
+      { http_proxy: proxy.root.replace("//", "//u:p@") },
+    ).ask();
+    expect([message.text, ...seen]).toEqual([
+      "by proxy",
+      `${host.url}/chat/completions`,
+      "Basic dTpw",
+    ]);
   });
 
   test("an https request asks the proxy for a tunnel", async () => {
@@ -248,9 +306,9 @@ describe("proxies", () => {
       socket.pipe(onward).pipe(socket);
     });
     // The mock speaks no TLS, so reaching it ends the handshake.
-    await expect(rigAt(`https://127.0.0.1:${port}`, {}, {}, { HTTPS_PROXY: proxy.root }).ask()).rejects.toThrow(
-      /through the proxy\) failed the TLS/,
-    );
+    await expect(
+      rigAt(`https://127.0.0.1:${port}`, {}, {}, { HTTPS_PROXY: proxy.root }).ask(),
+    ).rejects.toThrow(/through the proxy\) failed the TLS/);
     expect(tunnels).toEqual([`127.0.0.1:${port}`]);
   });
 });

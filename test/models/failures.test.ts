@@ -5,7 +5,10 @@ import { stall } from "../support/stall.ts";
 import { delta, ended, events, listen, rawHost, sse } from "./raw-host.ts";
 import { assistant, mock, rig, rigAt, user } from "./rig.ts";
 
-const error = (status, message, fields = {}) => ({ status, body: { error: { message, ...fields } } });
+const error = (status, message, fields = {}) => ({
+  status,
+  body: { error: { message, ...fields } },
+});
 const half = sse(
   delta({ content: "Half" }),
   delta({ tool_calls: [{ index: 0, function: { name: "read", arguments: "{" } }] }),
@@ -23,7 +26,13 @@ const sizes = { window: 8192, promptTokens: 9000 };
 
 /** The answer, then the error's kind, the number of requests made with two retries allowed, and what else it holds. */
 const CASES = [
-  ["llama.cpp's overflow", { status: 400, body: { error: llamaOverflow } }, "overflow", 1, { sizes }],
+  [
+    "llama.cpp's overflow",
+    { status: 400, body: { error: llamaOverflow } },
+    "overflow",
+    1,
+    { sizes },
+  ],
   [
     "llama.cpp's overflow as a 500",
     { status: 500, body: { error: { ...llamaOverflow, code: 500 } } },
@@ -38,12 +47,31 @@ const CASES = [
     1,
     { sizes },
   ],
-  ["OpenAI's overflow", error(400, "Too much.", { code: "context_length_exceeded" }), "overflow", 1],
-  ["OpenAI's overflow in words", error(400, "Your input exceeds the context window of this model."), "overflow", 1],
-  ["Anthropic's overflow", error(400, "prompt is too long: 9000 tokens > 8192 maximum"), "overflow", 1, { sizes }],
+  [
+    "OpenAI's overflow",
+    error(400, "Too much.", { code: "context_length_exceeded" }),
+    "overflow",
+    1,
+  ],
+  [
+    "OpenAI's overflow in words",
+    error(400, "Your input exceeds the context window of this model."),
+    "overflow",
+    1,
+  ],
+  [
+    "Anthropic's overflow",
+    error(400, "prompt is too long: 9000 tokens > 8192 maximum"),
+    "overflow",
+    1,
+    { sizes },
+  ],
   [
     "OpenRouter's overflow",
-    error(400, "This endpoint's maximum context length is 8192 tokens. However, you requested about 9000 tokens"),
+    error(
+      400,
+      "This endpoint's maximum context length is 8192 tokens. However, you requested about 9000 tokens",
+    ),
     "overflow",
     1,
     { sizes },
@@ -102,7 +130,9 @@ const CASES = [
   ["a web page", "<html><h1>Welcome</h1></html>", "bad_request", 1, "Check its url"],
   [
     "OpenRouter's raw cause",
-    error(400, "Provider returned error", { metadata: { raw: "Function call is missing a thought_signature" } }),
+    error(400, "Provider returned error", {
+      metadata: { raw: "Function call is missing a thought_signature" },
+    }),
     "bad_request",
     1,
     "missing a thought_signature",
@@ -123,16 +153,28 @@ const CASES = [
     1,
     "Add credit",
   ],
-  ["a wait of a day", { ...error(429, "Later"), headers: { "retry-after": "86400" } }, "rate_limit", 1, "86400 s"],
+  [
+    "a wait of a day",
+    { ...error(429, "Later"), headers: { "retry-after": "86400" } },
+    "rate_limit",
+    1,
+    "86400 s",
+  ],
   [
     "Ollama's overflow",
-    error(400, "the prompt is longer than the context length currently available to the model; shorten the prompt"),
+    error(
+      400,
+      "the prompt is longer than the context length currently available to the model; shorten the prompt",
+    ),
     "overflow",
     1,
   ],
   [
     "Ollama's overflow on MLX",
-    error(500, "input length (9000 tokens) exceeds the model's maximum context length (8192 tokens)"),
+    error(
+      500,
+      "input length (9000 tokens) exceeds the model's maximum context length (8192 tokens)",
+    ),
     "overflow",
     1,
     { sizes },
@@ -144,7 +186,12 @@ const CASES = [
     1,
     "OLLAMA_CONTEXT_LENGTH",
   ],
-  ["Ollama's 500 for a late system message", error(500, "system message must be at the beginning"), "bad_request", 1],
+  [
+    "Ollama's 500 for a late system message",
+    error(500, "system message must be at the beginning"),
+    "bad_request",
+    1,
+  ],
   [
     "Ollama's failure in mid-reply, which is an empty chunk",
     half + sse({ ...delta({ content: "" }), system_fingerprint: "fp_ollama" }),
@@ -154,21 +201,38 @@ const CASES = [
   ],
   [
     "OpenRouter's overflow by its type",
-    sse({ error: { code: 400, message: "Provider error", metadata: { error_type: "context_length_exceeded" } } }),
+    sse({
+      error: {
+        code: 400,
+        message: "Provider error",
+        metadata: { error_type: "context_length_exceeded" },
+      },
+    }),
     "overflow",
     1,
   ],
   [
     "OpenRouter's budget for requests under way",
-    error(402, "Insufficient credits", { metadata: { limit_source: "openrouter_in_flight_budget" } }),
+    error(402, "Insufficient credits", {
+      metadata: { limit_source: "openrouter_in_flight_budget" },
+    }),
     "rate_limit",
     3,
   ],
   ["OpenRouter's spent budget", error(403, "Budget limit exceeded"), "rate_limit", 1, "Add credit"],
-  ["OpenRouter's moderation", error(403, "m requires moderation. Your input was flagged"), "bad_request", 1, "Reword"],
+  [
+    "OpenRouter's moderation",
+    error(403, "m requires moderation. Your input was flagged"),
+    "bad_request",
+    1,
+    "Reword",
+  ],
   [
     "Anthropic's spend limit",
-    error(429, "No more.", { type: "rate_limit_error", details: { error_code: "enforced_spend_limit_reached" } }),
+    error(429, "No more.", {
+      type: "rate_limit_error",
+      details: { error_code: "enforced_spend_limit_reached" },
+    }),
     "rate_limit",
     1,
     "Add credit",
@@ -182,7 +246,13 @@ const CASES = [
     "HTTP 502: Bad [2JGateway.",
   ],
   ["an unknown model", error(404, "model 'm' not found"), "bad_request", 1, "chi models"],
-  ["a redirect", { status: 308, body: "", headers: { location: "/new" } }, "bad_request", 1, "/new"],
+  [
+    "a redirect",
+    { status: 308, body: "", headers: { location: "/new" } },
+    "bad_request",
+    1,
+    "/new",
+  ],
 ];
 
 describe.each([
@@ -222,7 +292,10 @@ test.each([
 test("a cancel ends the wait for a retry", async () => {
   const host = await mock({ status: 429, headers: { "retry-after": "59" } });
   const control = new AbortController();
-  const asked = rigAt(host.url).ask({}, { signal: control.signal, onNotice: () => control.abort("stop") });
+  const asked = rigAt(host.url).ask(
+    {},
+    { signal: control.signal, onNotice: () => control.abort("stop") },
+  );
   await expect(asked).rejects.toBe("stop");
   expect(host.requests).toHaveLength(1);
 });
@@ -231,9 +304,9 @@ test("a cancel closes the connection", async () => {
   const host = await mock({ text: "Hal", hang: true });
   const control = new AbortController();
   const hungUp = host.nextAbort();
-  await expect(rigAt(host.url).ask({}, { signal: control.signal, onDelta: () => control.abort("stop") })).rejects.toBe(
-    "stop",
-  );
+  await expect(
+    rigAt(host.url).ask({}, { signal: control.signal, onDelta: () => control.abort("stop") }),
+  ).rejects.toBe("stop");
   await hungUp;
 });
 
@@ -245,7 +318,9 @@ test("a loading model is waited for outside the retry budget, but not for ever",
   expect((await ask()).message.text).toBe("pong");
   expect(notices.map(({ code }) => code)).toEqual(["loading"]);
   host.respond(() => loading);
-  await expect(rigAt(host.url, {}, { retry: { loading_timeout: 0 } }).ask()).rejects.toThrow("retry.loading_timeout");
+  await expect(rigAt(host.url, {}, { retry: { loading_timeout: 0 } }).ask()).rejects.toThrow(
+    "retry.loading_timeout",
+  );
 });
 
 test("a refused connection fails at once and names the address", async () => {
@@ -260,16 +335,22 @@ test("a refused connection fails at once and names the address", async () => {
 
 test("silence ends at server.read_timeout", async () => {
   const host = await mock({ text: "Hal", hang: true });
-  await expect(rigAt(host.url, {}, { server: { read_timeout: 0.05 } }).ask()).rejects.toThrow("server.read_timeout");
+  await expect(rigAt(host.url, {}, { server: { read_timeout: 0.05 } }).ask()).rejects.toThrow(
+    "server.read_timeout",
+  );
 });
 
 test("keep-alives do not outlast first_token_timeout", async () => {
   const { root } = await listen((_, response) => response.write(": OPENROUTER PROCESSING\n\n"));
-  await expect(rigAt(root, { first_token_timeout: 0.05 }).ask()).rejects.toMatchObject({ kind: "timeout" });
+  await expect(rigAt(root, { first_token_timeout: 0.05 }).ask()).rejects.toMatchObject({
+    kind: "timeout",
+  });
 });
 
 test("a finished reply counts though its connection stays open", async () => {
-  const { root } = await listen((_, response) => response.write(sse(delta({ content: "hi" })) + ended()));
+  const { root } = await listen((_, response) =>
+    response.write(sse(delta({ content: "hi" })) + ended()),
+  );
   expect((await rigAt(root).ask()).message.text).toBe("hi");
 });
 
@@ -314,7 +395,9 @@ test.each([
   ["usage alone", onlyUsage(500)],
 ])("%s for a prompt past the window is an overflow", async (_, stream) => {
   const { ask } = rigAt((await rawHost(stream)).url, { window_tokens: 256 });
-  await expect(ask({ messages: [user("x".repeat(2000))] })).rejects.toMatchObject({ kind: "overflow" });
+  await expect(ask({ messages: [user("x".repeat(2000))] })).rejects.toMatchObject({
+    kind: "overflow",
+  });
 });
 
 test("an empty reply is no overflow when the host counts a prompt that fits", async () => {
@@ -324,41 +407,60 @@ test("an empty reply is no overflow when the host counts a prompt that fits", as
 
 test("a prompt that Ollama cut is reported once a conversation, and counted whole each time", async () => {
   const usage = { prompt_tokens: 100, completion_tokens: 1 };
-  const host = await rawHost(sse({ ...delta({ content: "hi" }, "stop"), usage, system_fingerprint: "fp_ollama" }));
+  const host = await rawHost(
+    sse({ ...delta({ content: "hi" }, "stop"), usage, system_fingerprint: "fp_ollama" }),
+  );
   const { ask, notices } = rigAt(host.url);
   const counted = async (request) => (await ask(request)).message.usage.input_tokens;
   expect([await counted(), notices]).toEqual([100, []]);
   const messages = [user("x".repeat(9000))];
   expect(await counted({ messages })).toBeGreaterThan(2250);
   expect(await counted({ messages })).toBeGreaterThan(2250);
-  expect(notices).toEqual([{ code: "prompt_truncated", text: expect.stringContaining("OLLAMA_CONTEXT_LENGTH") }]);
+  expect(notices).toEqual([
+    { code: "prompt_truncated", text: expect.stringContaining("OLLAMA_CONTEXT_LENGTH") },
+  ]);
 });
 
 test("a reply that Anthropic declares void is not used", async () => {
   const host = await rawHost(
     events(
-      { type: "content_block_start", index: 0, content_block: { type: "tool_use", name: "read", input: {} } },
+      {
+        type: "content_block_start",
+        index: 0,
+        content_block: { type: "tool_use", name: "read", input: {} },
+      },
       { type: "message_delta", delta: { stop_reason: "schema_enforcement_failed" } },
     ),
   );
-  await expect(rigAt(host.url, { api: "anthropic" }).ask()).rejects.toThrow("schema_enforcement_failed");
+  await expect(rigAt(host.url, { api: "anthropic" }).ask()).rejects.toThrow(
+    "schema_enforcement_failed",
+  );
 });
 
 test.each([
   ["has no tools", {}, ["tools_unsupported"]],
   ["has tools", { chat_template_caps: { supports_tools: true, supports_tool_calls: true } }, []],
   ["has a twin for tools", { chat_template_tool_use: "{{ tools }}" }, []],
-])("a llama.cpp template that %s is reported only if the tools are lost", async (_, more, codes) => {
-  const props = { modalities: {}, chat_template_caps: { supports_tools: false, supports_tool_calls: false }, ...more };
-  const host = await rawHost(sse(delta({ content: "hi" })) + ended(), { routes: { "/props": props } });
-  const { ask, models, notices } = rigAt(host.url, { api: "llama_cpp" });
-  await models.facts(await models.resolve());
-  await ask({ tools: [] });
-  expect(notices).toEqual([]);
-  await ask();
-  await ask();
-  expect(notices.map(({ code }) => code)).toEqual(codes);
-});
+])(
+  "a llama.cpp template that %s is reported only if the tools are lost",
+  async (_, more, codes) => {
+    const props = {
+      modalities: {},
+      chat_template_caps: { supports_tools: false, supports_tool_calls: false },
+      ...more,
+    };
+    const host = await rawHost(sse(delta({ content: "hi" })) + ended(), {
+      routes: { "/props": props },
+    });
+    const { ask, models, notices } = rigAt(host.url, { api: "llama_cpp" });
+    await models.facts(await models.resolve());
+    await ask({ tools: [] });
+    expect(notices).toEqual([]);
+    await ask();
+    await ask();
+    expect(notices.map(({ code }) => code)).toEqual(codes);
+  },
+);
 
 describe("fallback", () => {
   async function pair(first, second) {
@@ -409,13 +511,17 @@ test("a caller's own error is not taken for the host's", async () => {
 
 test("a stand-in key does not hide what an error means", async () => {
   const host = await mock({ status: 400, body: { error: llamaOverflow } });
-  await expect(rigAt(host.url, { api_key_env: "KEY" }, {}, { KEY: "x" }).ask()).rejects.toMatchObject({ sizes });
+  await expect(
+    rigAt(host.url, { api_key_env: "KEY" }, {}, { KEY: "x" }).ask(),
+  ).rejects.toMatchObject({ sizes });
 });
 
 test("a server that does not speak HTTP, and a proxy that is no address, are named", async () => {
   const { root } = await listen((request) => request.socket.end("SSH-2.0\r\n"));
   await expect(rigAt(root).ask()).rejects.toMatchObject({ kind: "unreachable" });
-  await expect(rigAt(root, {}, {}, { http_proxy: "http://[" }).ask()).rejects.toThrow("proxy variables");
+  await expect(rigAt(root, {}, {}, { http_proxy: "http://[" }).ask()).rejects.toThrow(
+    "proxy variables",
+  );
 });
 
 test("a server.host that is no name is a mistake in the config", async () => {

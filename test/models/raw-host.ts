@@ -4,7 +4,9 @@ import { onTestFinished } from "vitest";
 
 export const sse = (...frames) =>
   frames.map((f) => `data: ${typeof f === "string" ? f : JSON.stringify(f)}\n\n`).join("");
-export const delta = (fields, finish_reason = null) => ({ choices: [{ index: 0, delta: fields, finish_reason }] });
+export const delta = (fields, finish_reason = null) => ({
+  choices: [{ index: 0, delta: fields, finish_reason }],
+});
 export const ended = (reason = "stop") => sse(delta({}, reason), "[DONE]");
 export const events = (...frames) => frames.map((f) => `event: ${f.type}\n${sse(f)}`).join("");
 
@@ -31,7 +33,11 @@ export async function rawHost(answer, { bytewise = false, routes = {} } = {}) {
         : routes[request.url];
     const chat = /completions$|messages$/.test(request.url);
     const other = route ? { body: route } : { status: 404, body: "404 page not found" };
-    const { status = 200, body, headers } = chat ? (typeof answer === "string" ? { body: answer } : answer) : other;
+    const {
+      status = 200,
+      body,
+      headers,
+    } = chat ? (typeof answer === "string" ? { body: answer } : answer) : other;
     const bytes = Buffer.from(typeof body === "string" ? body : JSON.stringify(body));
     response.writeHead(status, headers);
     if (bytewise) for (const byte of bytes) response.write(Buffer.of(byte));

@@ -24,7 +24,12 @@ async function replayed(reply, host, { model, ...request } = {}) {
   const results = (message.tool_calls ?? []).map(({ id }) => result(id, "ok"));
   await ask(
     {
-      messages: [user("hi"), assistant("", message), ...results, ...(results.length ? [] : [user("more")])],
+      messages: [
+        user("hi"),
+        assistant("", message),
+        ...results,
+        ...(results.length ? [] : [user("more")]),
+      ],
       ...request,
     },
     { model },
@@ -46,23 +51,36 @@ describe.each(["openai", "anthropic"])("%s", (api) => {
       model,
       count: fc.integer({ min: 1, max: 2 }),
     });
-    const property = fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 8 }), async (steps) => {
-      const messages = [];
-      let previous;
-      for (const [index, { kind, text, images, model, count }] of steps.entries()) {
-        const calls = Array.from({ length: count }, (_, n) => call(`functions.read:${index}.${n}`, "a b", { text }));
-        if (kind === "user") messages.push(user(text, { images }));
-        else
-          messages.push(assistant(text, { model, reasoning: "hm", tool_calls: kind === "calls" ? calls : undefined }));
-        if (kind === "calls")
-          messages.push(...calls.map(({ id }) => result(id, text, { images, tool_status: "error" })));
-        await ask({ messages });
-        const body = server.requests.at(-1);
-        VALIDATORS[api](body);
-        if (previous) expect(extendsRequest(previous, body)).toBe(true);
-        if (kind !== "answer") previous = body;
-      }
-    });
+    const property = fc.asyncProperty(
+      fc.array(step, { minLength: 1, maxLength: 8 }),
+      async (steps) => {
+        const messages = [];
+        let previous;
+        for (const [index, { kind, text, images, model, count }] of steps.entries()) {
+          const calls = Array.from({ length: count }, (_, n) =>
+            call(`functions.read:${index}.${n}`, "a b", { text }),
+          );
+          if (kind === "user") messages.push(user(text, { images }));
+          else
+            messages.push(
+              assistant(text, {
+                model,
+                reasoning: "hm",
+                tool_calls: kind === "calls" ? calls : undefined,
+              }),
+            );
+          if (kind === "calls")
+            messages.push(
+              ...calls.map(({ id }) => result(id, text, { images, tool_status: "error" })),
+            );
+          await ask({ messages });
+          const body = server.requests.at(-1);
+          VALIDATORS[api](body);
+          if (previous) expect(extendsRequest(previous, body)).toBe(true);
+          if (kind !== "answer") previous = body;
+        }
+      },
+    );
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
@@ -75,19 +93,35 @@ describe.each(["openai", "anthropic"])("%s", (api) => {
       user("c"),
     ];
     const body = await sent({ messages }, { api });
-    expect(() => VALIDATORS[api]({ ...body, messages: body.messages.toSpliced(-3, 2) })).toThrow(/results/);
-    expect(extendsRequest(body, await sent({ messages: messages.with(2, result("c", "other")) }, { api }))).toBe(false);
+    expect(() => VALIDATORS[api]({ ...body, messages: body.messages.toSpliced(-3, 2) })).toThrow(
+      /results/,
+    );
+    expect(
+      extendsRequest(
+        body,
+        await sent({ messages: messages.with(2, result("c", "other")) }, { api }),
+      ),
+    ).toBe(false);
   });
 
   test("a model that cannot see gets placeholders", async () => {
-    const body = await sent({ messages: [user("look", { images: [image("a.png")] })] }, { api, vision: false });
+    const body = await sent(
+      { messages: [user("look", { images: [image("a.png")] })] },
+      { api, vision: false },
+    );
     expect(json(body.messages)).toContain("look\\n[image not shown: a.png, 1x1]");
     expect(json(body)).not.toContain("base64");
   });
 
   test("usage is priced, with cached tokens at their own rate", async () => {
-    const server = await mock({ text: "hi", usage: { input_tokens: 3e6, cached_tokens: 2e6, output_tokens: 1e6 } });
-    const { ask } = rigAt(server.url, { api, models: { m: { price: { input: 3, output: 15, cache_read: 0.5 } } } });
+    const server = await mock({
+      text: "hi",
+      usage: { input_tokens: 3e6, cached_tokens: 2e6, output_tokens: 1e6 },
+    });
+    const { ask } = rigAt(server.url, {
+      api,
+      models: { m: { price: { input: 3, output: 15, cache_read: 0.5 } } },
+    });
     expect((await ask()).message.usage).toEqual({
       input_tokens: 3e6,
       cached_tokens: 2e6,
@@ -112,12 +146,19 @@ test("a request holds only what is set, and user text as it is", async () => {
 
 test("usage is estimated when the host gives none", async () => {
   const server = await mock({ body: sse(delta({ content: "12345678" })) + ended() });
-  const { message } = await rigAt(server.url).ask({ system: "", tools: [], messages: [user("x".repeat(398))] });
+  const { message } = await rigAt(server.url).ask({
+    system: "",
+    tools: [],
+    messages: [user("x".repeat(398))],
+  });
   expect(message.usage).toEqual({ input_tokens: 100, output_tokens: 2, cached_tokens: 0 });
 });
 
 test("sampling wins over chi's fields, the model's over the host's, and null removes one", async () => {
-  const host = { thinking: "off", sampling: { temperature: 1, top_p: 0.9, chat_template_kwargs: { a: 1 } } };
+  const host = {
+    thinking: "off",
+    sampling: { temperature: 1, top_p: 0.9, chat_template_kwargs: { a: 1 } },
+  };
   const body = await sent({ temperature: 0.6 }, host, {
     default: { model: "box:m", max_tokens: 50 },
     models: { M: { sampling: { top_p: null, reasoning_effort: null } } },
@@ -154,7 +195,11 @@ describe("images", () => {
     expect(openai.map(({ role }) => role)).toEqual(["tool", "tool", "user"]);
     expect(openai[2].content[1].image_url.url).toBe("data:image/png;base64,YQ==");
     const [first] = (await sent({ messages }, { api: "anthropic" })).messages[2].content;
-    expect(first.content[1].source).toEqual({ type: "base64", media_type: "image/png", data: "YQ==" });
+    expect(first.content[1].source).toEqual({
+      type: "base64",
+      media_type: "image/png",
+      data: "YQ==",
+    });
   });
 
   test("a failed result is marked as an error on Anthropic only if it is all text", async () => {
@@ -164,7 +209,10 @@ describe("images", () => {
       ...results.map((each) => ({ ...each, tool_status: "error" })),
     ];
     const { messages } = await sent({ messages: [user("hi"), ...step] }, { api: "anthropic" });
-    expect(messages[2].content).toMatchObject([{ content: [{ type: "text" }, { type: "image" }] }, { content: "no" }]);
+    expect(messages[2].content).toMatchObject([
+      { content: [{ type: "text" }, { type: "image" }] },
+      { content: "no" },
+    ]);
     expect(messages[2].content.map((block) => block.is_error)).toEqual([undefined, true]);
   });
 
@@ -192,7 +240,9 @@ describe("images", () => {
   });
 
   test("a refused image is replaced for good, and the others stay", async () => {
-    const server = await mock((body) => (json(body).includes("Yg==") ? refusal("image exceeds 5 MB maximum") : "ok"));
+    const server = await mock((body) =>
+      json(body).includes("Yg==") ? refusal("image exceeds 5 MB maximum") : "ok",
+    );
     const { ask, notices } = rigAt(server.url);
     const request = { messages: [user("", { images: [image("a"), image("b")] })] };
     await ask(request);
@@ -203,7 +253,9 @@ describe("images", () => {
 
   test("a host that says it cannot see is believed", async () => {
     const server = await mock();
-    server.queue(refusal("image input is not supported - hint: you may need to provide the mmproj", 500));
+    server.queue(
+      refusal("image input is not supported - hint: you may need to provide the mmproj", 500),
+    );
     const { ask, models } = rigAt(server.url);
     await ask({ messages });
     expect(json(server.requests[1])).not.toContain("base64");
@@ -217,8 +269,15 @@ describe("reasoning", () => {
   test("goes back under the name that it came in, to its own model only", async () => {
     expect((await replayed(thought, {}))[0].reasoning_content).toBe("hm");
     const ollama = { body: sse(delta({ reasoning: "hm", content: "hi" })) + ended() };
-    expect((await replayed(ollama, {}))[0]).toEqual({ role: "assistant", content: "hi", reasoning: "hm" });
-    expect((await replayed(thought, {}, { model: "box:other" }))[0]).toEqual({ role: "assistant", content: "hi" });
+    expect((await replayed(ollama, {}))[0]).toEqual({
+      role: "assistant",
+      content: "hi",
+      reasoning: "hm",
+    });
+    expect((await replayed(thought, {}, { model: "box:other" }))[0]).toEqual({
+      role: "assistant",
+      content: "hi",
+    });
   });
 
   test.each([
@@ -228,7 +287,8 @@ describe("reasoning", () => {
   ])("reasoning_history %s", async (reasoning_history, earlier, current) => {
     expect((await replayed(thought, { reasoning_history }))[0].reasoning_content).toBe(earlier);
     expect(
-      (await replayed({ ...thought, tool_calls: [{ name: "read" }] }, { reasoning_history }))[0].reasoning_content,
+      (await replayed({ ...thought, tool_calls: [{ name: "read" }] }, { reasoning_history }))[0]
+        .reasoning_content,
     ).toBe(current);
   });
 
@@ -236,7 +296,9 @@ describe("reasoning", () => {
     const reasoning_details = [
       { type: "reasoning.encrypted", id: "tool_read_1", data: "E", format: "google-gemini-v1" },
     ];
-    const tool_calls = [{ index: 0, id: "tool_read_1", function: { name: "read", arguments: "{}" } }];
+    const tool_calls = [
+      { index: 0, id: "tool_read_1", function: { name: "read", arguments: "{}" } },
+    ];
     const [asked, answered] = await replayed(
       { body: sse(delta({ reasoning_details, tool_calls })) + ended() },
       {},
@@ -251,9 +313,13 @@ describe("reasoning", () => {
 
   test("signed thinking goes back in place, but not to another model or across a rewrite", async () => {
     const types = async (request) =>
-      (await replayed({ ...thought, tool_calls: [{ name: "read" }] }, { api: "anthropic" }, request))[0].content.map(
-        (b) => b.signature ?? b.type,
-      );
+      (
+        await replayed(
+          { ...thought, tool_calls: [{ name: "read" }] },
+          { api: "anthropic" },
+          request,
+        )
+      )[0].content.map((b) => b.signature ?? b.type);
     expect(await types()).toEqual(["signed:hm", "text", "tool_use"]);
     expect(await types({ model: "box:other" })).toEqual(["text", "tool_use"]);
     expect(await types({ rewrittenBefore: 2 })).toEqual(["text", "tool_use"]);
@@ -261,35 +327,71 @@ describe("reasoning", () => {
 
   test("a signature that no longer holds is dropped for good", async () => {
     const server = await mock((body) =>
-      json(body).includes("OLD") ? refusal("messages.1.content.0: Invalid `signature` in `thinking` block") : "ok",
+      json(body).includes("OLD")
+        ? refusal("messages.1.content.0: Invalid `signature` in `thinking` block")
+        : "ok",
     );
     const { ask } = rigAt(server.url, { api: "anthropic" });
     const signed = (signature) =>
-      assistant("hi", { model: "box:m", host_data: { blocks: [{ type: "thinking", thinking: "", signature }] } });
+      assistant("hi", {
+        model: "box:m",
+        host_data: { blocks: [{ type: "thinking", thinking: "", signature }] },
+      });
     const messages = [user("a"), signed("OLD"), user("b")];
     await ask({ messages });
     await ask({ messages: [...messages, signed("NEW"), user("c")] });
-    expect(server.requests.map((body) => json(body).match(/OLD|NEW/g))).toEqual([["OLD"], null, ["NEW"]]);
+    expect(server.requests.map((body) => json(body).match(/OLD|NEW/g))).toEqual([
+      ["OLD"],
+      null,
+      ["NEW"],
+    ]);
   });
 });
 
 describe("cache marks and keys", () => {
-  const messages = [user("a"), assistant("b"), user("c"), assistant("d"), user("", { images: [image("i")] })];
+  const messages = [
+    user("a"),
+    assistant("b"),
+    user("c"),
+    assistant("d"),
+    user("", { images: [image("i")] }),
+  ];
   const marked = (list) => list.map((item) => json(item).includes("cache_control"));
 
   test("Anthropic gets four marks and its own headers", async () => {
     const server = await mock();
-    await rigAt(server.url.replace("/v1", ""), { api: "anthropic", api_key_env: "KEY" }, {}, { KEY: "k" }).ask({
+    await rigAt(
+      server.url.replace("/v1", ""),
+      { api: "anthropic", api_key_env: "KEY" },
+      {},
+      { KEY: "k" },
+    ).ask({
       messages,
     });
     const [{ tools, system, messages: turns }] = server.requests;
-    expect(marked([tools, system, ...turns])).toEqual([true, true, false, false, true, false, true]);
-    expect(server.headers[0]).toMatchObject({ "x-api-key": "k", "anthropic-version": "2023-06-01" });
+    expect(marked([tools, system, ...turns])).toEqual([
+      true,
+      true,
+      false,
+      false,
+      true,
+      false,
+      true,
+    ]);
+    expect(server.headers[0]).toMatchObject({
+      "x-api-key": "k",
+      "anthropic-version": "2023-06-01",
+    });
   });
 
   test("the fireworks dialect gets none, and a bearer key", async () => {
     const server = await mock();
-    await rigAt(server.url, { api: "anthropic", dialect: "fireworks", api_key_env: "KEY" }, {}, { KEY: "k" }).ask({
+    await rigAt(
+      server.url,
+      { api: "anthropic", dialect: "fireworks", api_key_env: "KEY" },
+      {},
+      { KEY: "k" },
+    ).ask({
       messages,
       thinking: "low",
     });
@@ -298,14 +400,26 @@ describe("cache marks and keys", () => {
   });
 
   test("Claude behind a gateway gets two", async () => {
-    const body = await sent({ messages }, { remote: true }, { default: { model: "box:anthropic/claude-x" } });
+    const body = await sent(
+      { messages },
+      { remote: true },
+      { default: { model: "box:anthropic/claude-x" } },
+    );
     expect(marked(body.messages)).toEqual([true, false, false, false, false, true]);
   });
 });
 
 describe("a refused request is adapted", () => {
-  const own = [user("a"), assistant("b", { model: "box:m", reasoning: "hm" }), user("c"), user("d")];
-  const pattern = { ...READ, parameters: { properties: { pattern: { type: "string", pattern: "a+" } } } };
+  const own = [
+    user("a"),
+    assistant("b", { model: "box:m", reasoning: "hm" }),
+    user("c"),
+    user("d"),
+  ];
+  const pattern = {
+    ...READ,
+    parameters: { properties: { pattern: { type: "string", pattern: "a+" } } },
+  };
 
   const twoImages = { messages: ["a", "b"].map((name) => user("look", { images: [image(name)] })) };
   const imagesIn = (body) => json(body).match(/(?<=base64,)[^"]+/g) ?? [];
@@ -328,7 +442,14 @@ describe("a refused request is adapted", () => {
       ["none", true],
       ["none", false],
     ],
-    ['"m" does not support thinking', "openai", { thinking: "high" }, (b) => b.reasoning_effort, "high", undefined],
+    [
+      '"m" does not support thinking',
+      "openai",
+      { thinking: "high" },
+      (b) => b.reasoning_effort,
+      "high",
+      undefined,
+    ],
     [
       "Unsupported value: 'temperature' does not support 0.6",
       "openai",
@@ -343,12 +464,25 @@ describe("a refused request is adapted", () => {
     ].map((words) => [
       words,
       "openai",
-      { messages: [...own, assistant("", { tool_calls: [call("c")] }), result("c", "ok")], thinking: "high" },
-      (b) => [b.reasoning_effort, ...b.messages.filter((m) => m.role === "assistant").map((m) => m.reasoning_content)],
+      {
+        messages: [...own, assistant("", { tool_calls: [call("c")] }), result("c", "ok")],
+        thinking: "high",
+      },
+      (b) => [
+        b.reasoning_effort,
+        ...b.messages.filter((m) => m.role === "assistant").map((m) => m.reasoning_content),
+      ],
       ["high", "hm", undefined],
       ["high", "hm", " "],
     ]),
-    ["stream_options: Extra inputs are not permitted", "openai", {}, (b) => "stream_options" in b, true, false],
+    [
+      "stream_options: Extra inputs are not permitted",
+      "openai",
+      {},
+      (b) => "stream_options" in b,
+      true,
+      false,
+    ],
     [
       "'messages.2' : property 'reasoning_content' is unsupported",
       "openai",
@@ -397,8 +531,22 @@ describe("a refused request is adapted", () => {
       "disabled",
       "between_tools",
     ],
-    ["At most 1 image(s) may be provided in one prompt.", "openai", twoImages, imagesIn, ["YQ==", "Yg=="], ["Yg=="]],
-    ["At most 0 image(s) may be provided in one prompt.", "openai", twoImages, imagesIn, ["YQ==", "Yg=="], []],
+    [
+      "At most 1 image(s) may be provided in one prompt.",
+      "openai",
+      twoImages,
+      imagesIn,
+      ["YQ==", "Yg=="],
+      ["Yg=="],
+    ],
+    [
+      "At most 0 image(s) may be provided in one prompt.",
+      "openai",
+      twoImages,
+      imagesIn,
+      ["YQ==", "Yg=="],
+      [],
+    ],
   ];
   const ONCE = [
     [
@@ -478,10 +626,18 @@ describe("a refused request is adapted", () => {
 
   test("a Claude that always thinks gets the least effort for off", async () => {
     const server = await mock();
-    server.queue(...["disabled", "between_tools"].map((type) => refusal(`"thinking.type.${type}" is not supported`)));
+    server.queue(
+      ...["disabled", "between_tools"].map((type) =>
+        refusal(`"thinking.type.${type}" is not supported`),
+      ),
+    );
     await rigAt(server.url, { api: "anthropic" }).ask({ thinking: "off", temperature: 0.2 });
     const { thinking, temperature, output_config } = server.requests[2];
-    expect([thinking, temperature, output_config]).toEqual([undefined, undefined, { effort: "low" }]);
+    expect([thinking, temperature, output_config]).toEqual([
+      undefined,
+      undefined,
+      { effort: "low" },
+    ]);
   });
 
   test.each([...LASTING, ...ONCE])("but not without end: %s", async (words, api, request) => {

@@ -4,7 +4,10 @@ import { protocolFor, RESPONSES } from "../../api/models/protocols/protocols.ts"
 import { delta, ended, events, listen, sse } from "./raw-host.ts";
 import { assistant, call, image, READ, result, rigAt, user } from "./rig.ts";
 
-const refusal = (message, fields = {}) => ({ status: 400, body: JSON.stringify({ error: { message, ...fields } }) });
+const refusal = (message, fields = {}) => ({
+  status: 400,
+  body: JSON.stringify({ error: { message, ...fields } }),
+});
 const USE_RESPONSES = refusal(
   "Function tools with reasoning_effort are not supported for m in /v1/chat/completions. To use function tools, use /v1/responses or set reasoning_effort to 'none'.",
   { type: "invalid_request_error", param: "reasoning_effort", code: null },
@@ -17,7 +20,8 @@ async function host(...answers) {
     const sent = Buffer.concat(await request.toArray()).toString();
     routes.push(request.url);
     let answer = USE_RESPONSES;
-    if (request.url === "/v1/responses") answer = answers[requests.push(JSON.parse(sent)) - 1] ?? answers.at(-1);
+    if (request.url === "/v1/responses")
+      answer = answers[requests.push(JSON.parse(sent)) - 1] ?? answers.at(-1);
     const { status = 200, body = answer } = answer;
     response.writeHead(status);
     for (const byte of Buffer.from(body)) response.write(Buffer.of(byte));
@@ -37,8 +41,19 @@ const usage = {
 };
 const summary = ["Look", "Then act"].map((text) => ({ type: "summary_text", text }));
 const thought = { id: "rs_1", type: "reasoning", summary, encrypted_content: "whole" };
-const said = (text, phase) => ({ id: `msg_${text}`, type: "message", content: [{ type: "output_text", text }], phase });
-const called = (json) => ({ id: "fc_1", type: "function_call", call_id: "call_1", name: "read", arguments: json });
+const said = (text, phase) => ({
+  id: `msg_${text}`,
+  type: "message",
+  content: [{ type: "output_text", text }],
+  phase,
+});
+const called = (json) => ({
+  id: "fc_1",
+  type: "function_call",
+  call_id: "call_1",
+  name: "read",
+  arguments: json,
+});
 
 function itemEvents(item) {
   const deltas = (type, parts = []) =>
@@ -51,19 +66,26 @@ function itemEvents(item) {
       })),
     );
   return [
-    { type: "response.output_item.added", item: { id: item.id, type: item.type, encrypted_content: "part" } },
+    {
+      type: "response.output_item.added",
+      item: { id: item.id, type: item.type, encrypted_content: "part" },
+    },
     ...deltas("response.reasoning_summary_text.delta", item.summary),
     ...deltas("response.output_text.delta", item.content),
     { type: "response.output_item.done", item },
   ];
 }
 
-const created = { type: "response.created", response: { status: "in_progress", error: null, output: [] } };
+const created = {
+  type: "response.created",
+  response: { status: "in_progress", error: null, output: [] },
+};
 const closing = (status, fields) => ({
   type: `response.${status}`,
   response: { status, error: null, usage, ...fields },
 });
-const stream = (...output) => events(created, ...output.flatMap(itemEvents), closing("completed", { output }));
+const stream = (...output) =>
+  events(created, ...output.flatMap(itemEvents), closing("completed", { output }));
 const OK = stream(said("ok"));
 
 test.each([
@@ -72,7 +94,10 @@ test.each([
   ["https://api.openai.com.example/v1", false],
   ["http://box:8000/v1", false],
 ])("%s starts on the Responses API: %s", (url, responses) => {
-  const protocol = protocolFor({ host: endpointFor("x", { url, api: "openai" }, "config"), quirks: {} });
+  const protocol = protocolFor({
+    host: endpointFor("x", { url, api: "openai" }, "config"),
+    quirks: {},
+  });
   expect(protocol === RESPONSES).toBe(responses);
 });
 
@@ -80,7 +105,10 @@ test("a host that names the Responses API gets it from then on", async () => {
   const { ask, routes, requests, notices } = await host(OK);
   await ask({ thinking: "high", maxTokens: 1 });
   await ask();
-  expect([routes, notices]).toEqual([["/v1/chat/completions", "/v1/responses", "/v1/responses"], []]);
+  expect([routes, notices]).toEqual([
+    ["/v1/chat/completions", "/v1/responses", "/v1/responses"],
+    [],
+  ]);
   expect(requests[0]).toEqual({
     model: "m",
     stream: true,
@@ -120,13 +148,25 @@ test("a thinking form that Chat Completions refused is no reason to skip one her
 });
 
 describe("a reply with reasoning, two messages and a call", () => {
-  const reply = stream(thought, said("Né", "commentary"), called('{"path":"a"}'), said("Done", "final_answer"));
-  const history = (message) => [user("hi"), assistant("", message), result(message.tool_calls[0].id, "text")];
+  const reply = stream(
+    thought,
+    said("Né", "commentary"),
+    called('{"path":"a"}'),
+    said("Done", "final_answer"),
+  );
+  const history = (message) => [
+    user("hi"),
+    assistant("", message),
+    result(message.tool_calls[0].id, "text"),
+  ];
 
   test("is shown as it is stored", async () => {
     const { ask, shown } = await host(reply);
     const { message, finish } = await ask({}, { onReset: () => expect.unreachable() });
-    expect([shown, finish]).toEqual([{ text: "Né\n\nDone", reasoning: "Look\n\nThen act" }, "stop"]);
+    expect([shown, finish]).toEqual([
+      { text: "Né\n\nDone", reasoning: "Look\n\nThen act" },
+      "stop",
+    ]);
     expect(message).toMatchObject({
       ...shown,
       tool_calls: [{ name: "read", arguments: { path: "a" } }],
@@ -149,12 +189,19 @@ describe("a reply with reasoning, two messages and a call", () => {
   });
 
   test("goes back without its reasoning once the host cannot decrypt that", async () => {
-    const stale = refusal("The encrypted content could not be verified.", { code: "invalid_encrypted_content" });
+    const stale = refusal("The encrypted content could not be verified.", {
+      code: "invalid_encrypted_content",
+    });
     const { ask, requests } = await host(reply, stale, OK);
     const messages = history((await ask()).message);
     await ask({ messages });
     await ask({ messages });
-    expect(requests.map(({ input }) => input[1]?.type)).toEqual([undefined, "reasoning", "message", "message"]);
+    expect(requests.map(({ input }) => input[1]?.type)).toEqual([
+      undefined,
+      "reasoning",
+      "message",
+      "message",
+    ]);
   });
 });
 
@@ -165,19 +212,33 @@ test("images go in the prompt and in the tool result that has them", async () =>
   await ask({ messages: [user("", { images }), ...step] });
   const part = { type: "input_image", image_url: "data:image/png;base64,YQ==", detail: "auto" };
   const [prompt, , output] = requests[0].input;
-  expect([prompt.content, output.output]).toEqual([[part], [{ type: "input_text", text: "shot" }, part]]);
+  expect([prompt.content, output.output]).toEqual([
+    [part],
+    [{ type: "input_text", text: "shot" }, part],
+  ]);
 });
 
 test.each([
-  ["off", "Unsupported value: 'none' is not supported with the 'm' model.", "reasoning.effort", "low"],
-  ["high", "Your organization must be verified to generate reasoning summaries.", "reasoning.summary", "high"],
+  [
+    "off",
+    "Unsupported value: 'none' is not supported with the 'm' model.",
+    "reasoning.effort",
+    "low",
+  ],
+  [
+    "high",
+    "Your organization must be verified to generate reasoning summaries.",
+    "reasoning.summary",
+    "high",
+  ],
 ])("thinking %s has a second form", async (thinking, words, param, effort) => {
   const { ask, requests } = await host(refusal(words, { param }), OK);
   await ask({ thinking });
   expect(requests[1].reasoning).toEqual({ effort });
 });
 
-const incomplete = (reason, ...output) => events(closing("incomplete", { incomplete_details: { reason }, output }));
+const incomplete = (reason, ...output) =>
+  events(closing("incomplete", { incomplete_details: { reason }, output }));
 
 test.each([
   [
@@ -200,7 +261,8 @@ test.each([
   expect(await (await host(answer)).ask()).toMatchObject(reply);
 });
 
-const failed = (code) => events(created, closing("failed", { error: { code, message: "It failed." } }));
+const failed = (code) =>
+  events(created, closing("failed", { error: { code, message: "It failed." } }));
 
 test.each([
   ["an overflow", failed("context_length_exceeded"), "overflow", 1],
@@ -209,7 +271,12 @@ test.each([
   ["a policy", failed("bio_policy"), "bad_request", 1],
   ["the wrong region", failed("data_residency_mismatch"), "bad_request", 1],
   ["a bad image", failed("image_too_large"), "bad_request", 1],
-  ["an error event", sse({ type: "error", code: "rate_limit_exceeded", message: "Later." }), "rate_limit", 2],
+  [
+    "an error event",
+    sse({ type: "error", code: "rate_limit_exceeded", message: "Later." }),
+    "rate_limit",
+    2,
+  ],
   ["a stream with no end", events(created, ...itemEvents(called("{}"))), "server", 2],
 ])("%s is a failure", async (_, answer, kind, count) => {
   const { ask, requests } = await host(answer);

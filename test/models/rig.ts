@@ -11,16 +11,33 @@ export const quiet = { debug() {}, info() {}, warn() {}, error() {} };
 
 export const user = (text, fields = {}) => ({ id: "u", role: "user", text, ...fields });
 export const assistant = (text, fields = {}) => ({ id: "a", role: "assistant", text, ...fields });
-export const result = (id, text, fields = {}) => ({ id: "t", role: "tool", tool_call_id: id, text, ...fields });
+export const result = (id, text, fields = {}) => ({
+  id: "t",
+  role: "tool",
+  tool_call_id: id,
+  text,
+  ...fields,
+});
 export const call = (id, name = "read", input = { path: "a" }) => ({ id, name, arguments: input });
-export const image = (name) => ({ id: name, mime: "image/png", width: 1, height: 1, bytes: 3, name });
+export const image = (name) => ({
+  id: name,
+  mime: "image/png",
+  width: 1,
+  height: 1,
+  bytes: 3,
+  name,
+});
 
 export const READ = {
   name: "read",
   description: "Read a file.",
   parameters: {
     type: "object",
-    properties: { path: { type: "string" }, start_line: { type: "integer" }, tags: { type: "array" } },
+    properties: {
+      path: { type: "string" },
+      start_line: { type: "integer" },
+      tags: { type: "array" },
+    },
   },
 };
 
@@ -38,7 +55,11 @@ export async function mock(...options) {
 
 /** A catalog with discovery off and instant retries, and what it reported. */
 export function rig(settings = {}, env = {}) {
-  const config = Config.parse({ discovery: { enabled: false }, retry: { base_delay: 0 }, ...settings });
+  const config = Config.parse({
+    discovery: { enabled: false },
+    retry: { base_delay: 0 },
+    ...settings,
+  });
   const paths = temporaryPaths();
   const models = createModels({ config: () => config, env, paths, log: quiet });
   onTestFinished(() => models.close());
@@ -49,7 +70,13 @@ export function rig(settings = {}, env = {}) {
     reset();
     return models.generate(
       await models.resolve(model),
-      { system: "Be brief.", tools: [READ], messages: [user("hi")], readImage: (i) => Buffer.from(i.id), ...request },
+      {
+        system: "Be brief.",
+        tools: [READ],
+        messages: [user("hi")],
+        readImage: (i) => Buffer.from(i.id),
+        ...request,
+      },
       {
         signal: new AbortController().signal,
         onDelta: (channel, text) => {
@@ -66,5 +93,8 @@ export function rig(settings = {}, env = {}) {
 
 /** A catalog whose default model is `box:m`, at `url`. */
 export function rigAt(url, host = {}, settings = {}, env = {}) {
-  return rig({ default: { model: "box:m" }, hosts: { box: { url, api: "openai", ...host } }, ...settings }, env);
+  return rig(
+    { default: { model: "box:m" }, hosts: { box: { url, api: "openai", ...host } }, ...settings },
+    env,
+  );
 }

@@ -68,7 +68,8 @@ test.each([
 
 test("the demo needs no config, says what it is, and calls tools when asked to", async () => {
   const { ask } = rig();
-  const say = async (text, request) => (await ask({ messages: [user(text)], ...request }, { model: "demo" })).message;
+  const say = async (text, request) =>
+    (await ask({ messages: [user(text)], ...request }, { model: "demo" })).message;
   expect((await say("hello")).text).toContain("not a language model");
   expect((await say("use a tool")).tool_calls).toMatchObject([{ name: "execute" }]);
   expect((await say("ask me a question")).tool_calls).toMatchObject([

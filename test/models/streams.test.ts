@@ -7,7 +7,8 @@ const calls = (...fragments) => sse(...fragments.map((each) => delta({ tool_call
 const read = (path) => ({ name: "read", arguments: { path } });
 const [A, B] = ['{"path":"a"}', '{"path":"b"}'];
 const hi = sse(delta({ content: "hi" }));
-const detail = (fields) => delta({ reasoning_details: [{ format: "anthropic-claude-v1", index: 0, ...fields }] });
+const detail = (fields) =>
+  delta({ reasoning_details: [{ format: "anthropic-claude-v1", index: 0, ...fields }] });
 
 const OPENAI = [
   [
@@ -31,14 +32,19 @@ const OPENAI = [
         }),
         delta({ role: "assistant", content: "" }, "tool_calls"),
         { choices: [], usage: { prompt_tokens: 350, completion_tokens: 49, total_tokens: 399 } },
-      ].map((chunk) => ({ object: "chat.completion.chunk", system_fingerprint: "fp_ollama", ...chunk })),
+      ].map((chunk) => ({
+        object: "chat.completion.chunk",
+        system_fingerprint: "fp_ollama",
+        ...chunk,
+      })),
       "[DONE]",
     ),
     { tool_calls: [read("a")], usage: { input_tokens: 350, output_tokens: 49, cached_tokens: 0 } },
   ],
   [
     "calls with neither index nor id",
-    calls(fragment(undefined, undefined, "read", A), fragment(undefined, undefined, "read", B)) + ended(),
+    calls(fragment(undefined, undefined, "read", A), fragment(undefined, undefined, "read", B)) +
+      ended(),
     { tool_calls: [read("a"), read("b")] },
   ],
   [
@@ -58,15 +64,21 @@ const OPENAI = [
   ],
   [
     "LM Studio's call with an empty id and no function",
-    calls({ index: 0, id: "", type: "function" }, fragment(1, undefined, "read", A)) + ended("tool_calls"),
+    calls({ index: 0, id: "", type: "function" }, fragment(1, undefined, "read", A)) +
+      ended("tool_calls"),
     { tool_calls: [read("a")] },
   ],
   [
     "Kimi's recurring ids",
-    calls(fragment(0, "functions.read:0", "read", A), fragment(1, "functions.read:0", "read", B)) + ended(),
+    calls(fragment(0, "functions.read:0", "read", A), fragment(1, "functions.read:0", "read", B)) +
+      ended(),
     { tool_calls: [read("a"), read("b")] },
   ],
-  ["arguments as an object", calls(fragment(0, "c1", "read", { path: "a" })) + ended(), { tool_calls: [read("a")] }],
+  [
+    "arguments as an object",
+    calls(fragment(0, "c1", "read", { path: "a" })) + ended(),
+    { tool_calls: [read("a")] },
+  ],
   [
     "arguments encoded twice",
     calls(fragment(0, "c1", "read", JSON.stringify(A))) + ended(),
@@ -90,29 +102,50 @@ const OPENAI = [
   [
     "broken arguments",
     calls(fragment(0, "c1", "read", "{path: a}")) + ended(),
-    { tool_calls: [{ name: "read", arguments: {}, error: expect.stringContaining("not valid JSON") }] },
+    {
+      tool_calls: [
+        { name: "read", arguments: {}, error: expect.stringContaining("not valid JSON") },
+      ],
+    },
   ],
   [
     "arguments that are a list",
     calls(fragment(0, "c1", "read", "[1]")) + ended(),
-    { tool_calls: [{ name: "read", arguments: {}, error: expect.stringContaining("JSON object") }] },
+    {
+      tool_calls: [{ name: "read", arguments: {}, error: expect.stringContaining("JSON object") }],
+    },
   ],
   [
     "a call cut off before its arguments",
     calls(fragment(0, "c1", "read", A), fragment(1, "c2", "read", "")) + ended("length"),
     {
       finish: "length",
-      tool_calls: [read("a"), { name: "read", arguments: {}, error: expect.stringContaining("cut off") }],
+      tool_calls: [
+        read("a"),
+        { name: "read", arguments: {}, error: expect.stringContaining("cut off") },
+      ],
     },
   ],
-  ["reasoning_content", sse(delta({ reasoning_content: "hm" })) + hi + ended(), { text: "hi", reasoning: "hm" }],
+  [
+    "reasoning_content",
+    sse(delta({ reasoning_content: "hm" })) + hi + ended(),
+    { text: "hi", reasoning: "hm" },
+  ],
   [
     "reasoning under both names",
     sse(delta({ reasoning: "hm", reasoning_content: "hm" })) + hi + ended(),
     { text: "hi", reasoning: "hm", host_data: { reasoning_field: "reasoning" } },
   ],
-  ["reasoning alone, ending in stop", sse(delta({ reasoning_content: "hm" })) + ended(), { reasoning: "hm" }],
-  ["reasoning alone", sse(delta({ reasoning_content: "hm" })) + ended("length"), { reasoning: "hm", finish: "length" }],
+  [
+    "reasoning alone, ending in stop",
+    sse(delta({ reasoning_content: "hm" })) + ended(),
+    { reasoning: "hm" },
+  ],
+  [
+    "reasoning alone",
+    sse(delta({ reasoning_content: "hm" })) + ended("length"),
+    { reasoning: "hm", finish: "length" },
+  ],
   [
     "OpenRouter's signed reasoning, in fragments",
     sse(
@@ -127,7 +160,13 @@ const OPENAI = [
       text: "hi",
       host_data: {
         reasoning_details: [
-          { format: "anthropic-claude-v1", index: 0, type: "reasoning.text", text: "ab", signature: "S" },
+          {
+            format: "anthropic-claude-v1",
+            index: 0,
+            type: "reasoning.text",
+            text: "ab",
+            signature: "S",
+          },
           { format: "anthropic-claude-v1", index: 0, type: "reasoning.encrypted", data: "E" },
         ],
       },
@@ -145,7 +184,12 @@ const OPENAI = [
         delta({}, "stop"),
         {
           choices: [],
-          usage: { prompt_tokens: 90, completion_tokens: 2, prompt_tokens_details: { cached_tokens: 80 }, cost: 0.5 },
+          usage: {
+            prompt_tokens: 90,
+            completion_tokens: 2,
+            prompt_tokens_details: { cached_tokens: 80 },
+            cost: 0.5,
+          },
         },
         "[DONE]",
       ),
@@ -158,7 +202,10 @@ const OPENAI = [
     "a host that does not stream",
     JSON.stringify({
       choices: [
-        { finish_reason: "stop", message: { content: "hi", tool_calls: [fragment(undefined, "c", "read", A)] } },
+        {
+          finish_reason: "stop",
+          message: { content: "hi", tool_calls: [fragment(undefined, "c", "read", A)] },
+        },
       ],
     }),
     { text: "hi", tool_calls: [read("a")] },
@@ -168,7 +215,12 @@ const OPENAI = [
 const start = {
   type: "message_start",
   message: {
-    usage: { input_tokens: 10, cache_read_input_tokens: 80, cache_creation_input_tokens: 5, output_tokens: 1 },
+    usage: {
+      input_tokens: 10,
+      cache_read_input_tokens: 80,
+      cache_creation_input_tokens: 5,
+      output_tokens: 1,
+    },
   },
 };
 const block = (index, content_block, ...deltas) => [
@@ -180,7 +232,8 @@ const stop = (stop_reason) => [
   { type: "message_delta", delta: { stop_reason }, usage: { input_tokens: 10, output_tokens: 7 } },
   { type: "message_stop" },
 ];
-const said = (index, text) => block(index, { type: "text", text: "" }, { type: "text_delta", text });
+const said = (index, text) =>
+  block(index, { type: "text", text: "" }, { type: "text_delta", text });
 const used = (index, ...pieces) =>
   block(
     index,
@@ -202,7 +255,10 @@ const ANTHROPIC = [
   [
     "a call cut off at max_tokens",
     events(start, ...used(0, '{"pa'), ...stop("max_tokens")),
-    { finish: "length", tool_calls: [{ name: "read", arguments: {}, error: expect.stringContaining("cut off") }] },
+    {
+      finish: "length",
+      tool_calls: [{ name: "read", arguments: {}, error: expect.stringContaining("cut off") }],
+    },
   ],
   ["a refusal", events(start, ...stop("refusal")), { finish: "refusal" }],
   [
@@ -243,7 +299,11 @@ const CONTENT = [
   unchanged("think tags later in the text", "Use <think>x</think> there."),
   unchanged("a closing tag in code", "It ends at `</think>`."),
   unchanged("text that ends like a tag's start", "a <tool_"),
-  ["a Qwen call", `Look.\n<tool_call>\n${qwen}\n</tool_call>`, { text: "Look.\n", tool_calls: [typedCall] }],
+  [
+    "a Qwen call",
+    `Look.\n<tool_call>\n${qwen}\n</tool_call>`,
+    { text: "Look.\n", tool_calls: [typedCall] },
+  ],
   ["a Qwen call with no opening tag", `${qwen}\n</tool_call>`, { tool_calls: [typedCall] }],
   [
     "a Qwen value that holds tags",
@@ -258,7 +318,11 @@ const CONTENT = [
   [
     "a Hermes call with broken JSON",
     '<tool_call>{"name": "read", "arguments": {"path": "a}}</tool_call>',
-    { tool_calls: [{ name: "read", arguments: {}, error: expect.stringContaining("not valid JSON") }] },
+    {
+      tool_calls: [
+        { name: "read", arguments: {}, error: expect.stringContaining("not valid JSON") },
+      ],
+    },
   ],
   [
     "a Gemma call",
@@ -279,8 +343,17 @@ const CONTENT = [
 async function expectReply(stream, expected, { bytewise = false, ...host }) {
   const { ask, shown } = rigAt((await rawHost(stream, { bytewise })).url, host);
   const { message, finish } = await ask();
-  const tool_calls = expected.tool_calls?.map((call) => ({ ...call, id: expect.stringMatching(/^[a-zA-Z0-9]{9}$/) }));
-  const usual = { text: "", finish: "stop", model: "box:m", usage: expect.anything(), timing: expect.anything() };
+  const tool_calls = expected.tool_calls?.map((call) => ({
+    ...call,
+    id: expect.stringMatching(/^[a-zA-Z0-9]{9}$/),
+  }));
+  const usual = {
+    text: "",
+    finish: "stop",
+    model: "box:m",
+    usage: expect.anything(),
+    timing: expect.anything(),
+  };
   expect({ ...message, finish }).toEqual({ ...usual, ...expected, tool_calls });
   expect(new Set(message.tool_calls?.map((call) => call.id)).size).toBe(tool_calls?.length ?? 0);
   expect(shown).toEqual({ text: message.text, reasoning: message.reasoning ?? "" });
@@ -290,20 +363,31 @@ describe.each([
   ["whole", false],
   ["byte by byte", true],
 ])("read %s", (_, bytewise) => {
-  test.each(OPENAI)("OpenAI: %s", (_, stream, expected) => expectReply(stream, expected, { bytewise }));
+  test.each(OPENAI)("OpenAI: %s", (_, stream, expected) =>
+    expectReply(stream, expected, { bytewise }),
+  );
   test.each(ANTHROPIC)("Anthropic: %s", (_, stream, expected) =>
     expectReply(stream, expected, { bytewise, api: "anthropic" }),
   );
   test.each(CONTENT)("in the text: %s", (_, content, expected) => {
     const pieces = bytewise ? [...content] : [content];
-    return expectReply(sse(...pieces.map((piece) => delta({ content: piece }))) + ended(), expected, {});
+    return expectReply(
+      sse(...pieces.map((piece) => delta({ content: piece }))) + ended(),
+      expected,
+      {},
+    );
   });
 });
 
 test("no part of a call in the text is ever shown", async () => {
-  const stream = sse(...[...`<think>x</think>Look.${hermes("a")}`].map((content) => delta({ content }))) + ended();
+  const stream =
+    sse(...[...`<think>x</think>Look.${hermes("a")}`].map((content) => delta({ content }))) +
+    ended();
   const deltas = [];
-  await rigAt((await rawHost(stream)).url).ask({}, { onDelta: (channel, text) => deltas.push(`${channel} ${text}`) });
+  await rigAt((await rawHost(stream)).url).ask(
+    {},
+    { onDelta: (channel, text) => deltas.push(`${channel} ${text}`) },
+  );
   expect(deltas).toEqual(["reasoning x", ...[..."Look."].map((letter) => `text ${letter}`)]);
 });
 

@@ -2,7 +2,9 @@
 import { Chi, ChiError, type ChiEvent, type Outcome, type Session } from "chi-sdk";
 
 export async function narrows(chi: Chi): Promise<string> {
-  const outcome: Outcome = await chi.ask({ dir: "/srv/app" }, "Run the tests", { onQuestion: (q) => q.options[0] });
+  const outcome: Outcome = await chi.ask({ dir: "/srv/app" }, "Run the tests", {
+    onQuestion: (q) => q.options[0],
+  });
   // @ts-expect-error Only an answer is sure to have a text.
   outcome.text.length;
   if (outcome.status === "question") return outcome.question.text;
@@ -19,7 +21,10 @@ export async function narrows(chi: Chi): Promise<string> {
 
 export async function routes(chi: Chi): Promise<unknown[]> {
   const path = { id: "3f6c" };
-  const session: Session = await chi.call("patch", "/v1/sessions/{id}", { path, body: { title: "x" } });
+  const session: Session = await chi.call("patch", "/v1/sessions/{id}", {
+    path,
+    body: { title: "x" },
+  });
   const version: string = (await chi.call("get", "/v1/info")).version;
   const bytes: Uint8Array = await chi.call("get", "/v1/sessions/{id}/images/{image_id}", {
     path: { ...path, image_id: "9f" },
@@ -41,4 +46,5 @@ export async function routes(chi: Chi): Promise<unknown[]> {
 }
 
 export const client = new Chi({ baseUrl: "http://127.0.0.1:4567", token: "t", fetch });
-export const reasonOf = (error: unknown) => (error instanceof ChiError ? error.problem?.reason : undefined);
+export const reasonOf = (error: unknown) =>
+  error instanceof ChiError ? error.problem?.reason : undefined;

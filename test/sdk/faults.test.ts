@@ -17,7 +17,8 @@ const page =
 
 describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   async function clientOf(url: string) {
-    const fetch = transport === "node:http" ? (await nodeTransport({ name: "x", url })).fetch : undefined;
+    const fetch =
+      transport === "node:http" ? (await nodeTransport({ name: "x", url })).fetch : undefined;
     return new Chi({ baseUrl: `${url}/chi/`, token: "secret", fetch });
   }
 
@@ -28,13 +29,19 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
 
   test("a path prefix is kept, and parameters stay parameters", async () => {
     const { chi, requests } = await against(json({}), json({ status: "ok" }));
-    await chi.call("get", "/v1/sessions/{id}/wait", { path: { id: "a/b?" }, query: { turn_id: "x&y=z", timeout: 0 } });
+    await chi.call("get", "/v1/sessions/{id}/wait", {
+      path: { id: "a/b?" },
+      query: { turn_id: "x&y=z", timeout: 0 },
+    });
     expect((await chi.raw.GET("/v1/health")).data).toEqual({ status: "ok" });
     expect(requests.map(({ url }) => url)).toEqual([
       "/chi/v1/sessions/a%2Fb%3F/wait?turn_id=x%26y%3Dz&timeout=0",
       "/chi/v1/health",
     ]);
-    expect(requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer secret", "Bearer secret"]);
+    expect(requests.map(({ headers }) => headers.authorization)).toEqual([
+      "Bearer secret",
+      "Bearer secret",
+    ]);
     for (const id of ["", ".", ".."]) {
       await expect(chi.call("get", "/v1/sessions/{id}", { path: { id } })).rejects.toMatchObject({
         code: "invalid_request",
@@ -43,7 +50,13 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   });
 
   test("a send whose answer is lost is repeated under the same key", async () => {
-    const { chi, requests } = await against(hangUp, page(502), problem(503, "unavailable"), json(sent), json(sent));
+    const { chi, requests } = await against(
+      hangUp,
+      page(502),
+      problem(503, "unavailable"),
+      json(sent),
+      json(sent),
+    );
     expect(await chi.send("s", "hi")).toEqual(sent);
     await chi.send("s", "hi");
     const keys = requests.map(({ headers }) => headers["idempotency-key"]);
@@ -73,7 +86,11 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   test("a stream that ends before a refusal is not called an unreachable server", async () => {
     const { chi } = await against(stream(""), problem(404, "not_found"));
     const told = [];
-    const options = { cursor: 4, onEvent() {}, onConnection: (_, error) => told.push(error.message) };
+    const options = {
+      cursor: 4,
+      onEvent() {},
+      onConnection: (_, error) => told.push(error.message),
+    };
     await expect(chi.wait("s", options)).rejects.toMatchObject({ code: "not_found" });
     expect(told).toEqual([expect.stringMatching(/^The stream from \S+ ended\.$/)]);
   });
@@ -92,7 +109,9 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
     const refusal = await chi.send("s", "hi").catch((error) => error);
     expect(refusal).toBeInstanceOf(ChiError);
     expect(refusal).toMatchObject({ code: "busy", status: 409, message: "No: busy." });
-    await expect(chi.call("post", "/v1/sessions/{id}/fork", { path: { id: "s" } })).rejects.toMatchObject({
+    await expect(
+      chi.call("post", "/v1/sessions/{id}/fork", { path: { id: "s" } }),
+    ).rejects.toMatchObject({
       code: "unreachable",
     });
     expect(requests).toHaveLength(2);
@@ -100,20 +119,32 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
 
   test("a server that was never there is reported without the long patience", async () => {
     const chi = await clientOf(await closedPort());
-    await expect(chi.send("s", "hi", { patience: 3600 })).rejects.toThrow(/Cannot reach chi at .*ECONNREFUSED/);
+    await expect(chi.send("s", "hi", { patience: 3600 })).rejects.toThrow(
+      /Cannot reach chi at .*ECONNREFUSED/,
+    );
   });
 
-  test.each([200, 302, 404])("another program's page with status %i is a bad_response", async (status) => {
-    const { chi } = await against(page(status), page(status));
-    await expect(chi.call("get", "/v1/info")).rejects.toMatchObject({ code: "bad_response", status });
-    await expect(chi.events("s").next()).rejects.toMatchObject({ code: "bad_response" });
-  });
+  test.each([200, 302, 404])(
+    "another program's page with status %i is a bad_response",
+    async (status) => {
+      const { chi } = await against(page(status), page(status));
+      await expect(chi.call("get", "/v1/info")).rejects.toMatchObject({
+        code: "bad_response",
+        status,
+      });
+      await expect(chi.events("s").next()).rejects.toMatchObject({ code: "bad_response" });
+    },
+  );
 
   test("a wait goes on in slices of 25 s through an outage, and says so", async () => {
     const { chi, requests } = await against(json(running), hangUp, page(504), json(answered));
     const states: string[] = [];
-    expect(await chi.wait("s", { turnId: "t", onConnection: (state) => states.push(state) })).toEqual(answered);
-    expect(new Set(requests.map(({ url }) => url))).toEqual(new Set(["/chi/v1/sessions/s/wait?turn_id=t&timeout=25"]));
+    expect(
+      await chi.wait("s", { turnId: "t", onConnection: (state) => states.push(state) }),
+    ).toEqual(answered);
+    expect(new Set(requests.map(({ url }) => url))).toEqual(
+      new Set(["/chi/v1/sessions/s/wait?turn_id=t&timeout=25"]),
+    );
     expect(states).toEqual(["reconnecting", "connected"]);
   });
 
@@ -125,15 +156,25 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
 
   test("a wait gives up on an outage after its patience", async () => {
     const { chi } = await against(...Array(20).fill(hangUp));
-    await expect(chi.wait("s", { turnId: "t", patience: 0.2 })).rejects.toMatchObject({ code: "unreachable" });
+    await expect(chi.wait("s", { turnId: "t", patience: 0.2 })).rejects.toMatchObject({
+      code: "unreachable",
+    });
   });
 
   test("a question that someone else answered first does not end the wait", async () => {
-    const steps = [json({ ...sent, outcome: asking }), problem(409, "already_answered"), json(asking), json({})];
+    const steps = [
+      json({ ...sent, outcome: asking }),
+      problem(409, "already_answered"),
+      json(asking),
+      json({}),
+    ];
     const { chi, requests } = await against(...steps, json(answered));
     const replies = ["Yes", "Maybe"];
     expect(await chi.ask("s", "hi", { onQuestion: () => replies.shift() })).toEqual(answered);
-    expect([requests[1]?.body, requests[3]?.body]).toEqual(['{"options":["Yes"]}', '{"text":"Maybe"}']);
+    expect([requests[1]?.body, requests[3]?.body]).toEqual([
+      '{"options":["Yes"]}',
+      '{"text":"Maybe"}',
+    ]);
   });
 
   test("an abort rejects with its reason and hangs up", async () => {
@@ -148,10 +189,14 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   });
 
   test("a list follows its pages, and fetches none ahead", async () => {
-    const pages = [json({ items: [1, 2], next_page_token: "n" }), json({ items: [3], next_page_token: null })];
+    const pages = [
+      json({ items: [1, 2], next_page_token: "n" }),
+      json({ items: [3], next_page_token: null }),
+    ];
     const { chi, requests } = await against(...pages);
     const seen = [];
-    for await (const item of chi.list("/v1/sessions", { query: { q: "x" } })) seen.push([item, requests.length]);
+    for await (const item of chi.list("/v1/sessions", { query: { q: "x" } }))
+      seen.push([item, requests.length]);
     expect(seen.join(" ")).toBe("1,1 2,1 3,2");
     expect(requests[1]?.url).toBe("/chi/v1/sessions?q=x&page_token=n");
   });
@@ -159,7 +204,9 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   test("events resume from Chi-Cursor, and after a cut event", async () => {
     const { chi, requests } = await against(
       stream("", { cursor: 4 }),
-      stream(`${event(5)}data: {"type":"message.delta"}\n\n${event(6).slice(0, -5)}`, { cursor: 4 }),
+      stream(`${event(5)}data: {"type":"message.delta"}\n\n${event(6).slice(0, -5)}`, {
+        cursor: 4,
+      }),
       stream(event(6)),
       stream(event(7), { end: false }),
     );
@@ -169,7 +216,12 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
       if (seen.at(-1) === 7) break;
     }
     expect(seen.join(" ")).toBe("c r c 5 delta r c 6 r c 7");
-    expect(requests.map(({ url }) => url.split("?")[1])).toEqual([undefined, "after=4", "after=5", "after=6"]);
+    expect(requests.map(({ url }) => url.split("?")[1])).toEqual([
+      undefined,
+      "after=4",
+      "after=5",
+      "after=6",
+    ]);
   });
 
   test("events resume after a silence", async () => {
@@ -210,6 +262,9 @@ describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   });
 });
 
-test.for(["localhost:4567", "127.0.0.1:4567", "box.lan"])("the baseUrl %s is told to add a scheme", (baseUrl) => {
-  expect(() => new Chi({ baseUrl })).toThrow("Add http://");
-});
+test.for(["localhost:4567", "127.0.0.1:4567", "box.lan"])(
+  "the baseUrl %s is told to add a scheme",
+  (baseUrl) => {
+    expect(() => new Chi({ baseUrl })).toThrow("Add http://");
+  },
+);

@@ -14,7 +14,11 @@ import { scriptedServer } from "./scripted-server.ts";
 
 const project = mkdtempSync(join(tmpdir(), "chi-sdk-"));
 const run = async (command: string, args: string[], cwd = project) =>
-  (await promisify(execFile)(command, args, { cwd }).catch((error) => expect.fail(error.stdout + error.stderr))).stdout;
+  (
+    await promisify(execFile)(command, args, { cwd }).catch((error) =>
+      expect.fail(error.stdout + error.stderr),
+    )
+  ).stdout;
 let bundle = "";
 
 /** Uses each thing that the SDK adds, and returns what it saw. It is run as text, in Node and in a page. */
@@ -37,43 +41,66 @@ const SEEN = ["Blue it is", true, "turn.started", ["Pick one", "Again"], "not_fo
 
 function prepare({ model, server, home }) {
   model.queue(calls("ask_user_question", { question: "Which?", options: ["Red", "Blue"] }));
-  model.respond(({ messages }) => (messages.at(-1).content.includes("Blue") ? "Blue it is" : "Other"));
-  return JSON.stringify({ baseUrl: server.url, token: server.token, dir: home.dir, pixel: [...PIXEL] });
+  model.respond(({ messages }) =>
+    messages.at(-1).content.includes("Blue") ? "Blue it is" : "Other",
+  );
+  return JSON.stringify({
+    baseUrl: server.url,
+    token: server.token,
+    dir: home.dir,
+    pixel: [...PIXEL],
+  });
 }
 
 beforeAll(async () => {
   writeFileSync(join(project, "package.json"), '{ "type": "module" }');
-  const tarball = (await run("npm", ["pack", "--silent", "--pack-destination", project], "sdk")).trim();
+  const tarball = (
+    await run("npm", ["pack", "--silent", "--pack-destination", project], "sdk")
+  ).trim();
   // Its dependencies are copied from this checkout, so that the test needs no network.
   for (const name of ["openapi-fetch", "openapi-typescript-helpers", "eventsource-parser"]) {
     cpSync(`node_modules/${name}`, join(project, "node_modules", name), { recursive: true });
   }
   await run("npm", ["install", "--offline", "--no-audit", "--no-fund", `./${tarball}`]);
   const stdin = { contents: 'export * from "chi-sdk"', resolveDir: project };
-  const built = await build({ stdin, bundle: true, minify: true, globalName: "sdk", write: false, tsconfigRaw: {} });
+  const built = await build({
+    stdin,
+    bundle: true,
+    minify: true,
+    globalName: "sdk",
+    write: false,
+    tsconfigRaw: {},
+  });
   bundle = built.outputFiles[0].text;
 });
 afterAll(() => rmSync(project, { recursive: true }));
 
-test("with its dependencies it is under 15 KB gzipped", () => expect(gzipSync(bundle).length).toBeLessThan(15_000));
+test("with its dependencies it is under 15 KB gzipped", () =>
+  expect(gzipSync(bundle).length).toBeLessThan(15_000));
 
 test("its types narrow, and refuse what the contract does not have", async () => {
   copyFileSync("test/sdk/consumer.ts", join(project, "consumer.ts"));
   const flags = "--strict --noEmit --target es2022 --module nodenext consumer.ts".split(" ");
-  expect(await run(process.execPath, [resolve("node_modules/typescript/bin/tsc"), ...flags])).toBe("");
+  expect(await run(process.execPath, [resolve("node_modules/typescript/bin/tsc"), ...flags])).toBe(
+    "",
+  );
 });
 
 test("it drives a session from Node", async ({ model, server, home }) => {
   const input = prepare({ model, server, home });
   const program = `console.log(JSON.stringify(await (${TOUR})(await import("chi-sdk"), ${input})))`;
-  expect(JSON.parse(await run(process.execPath, ["--input-type=module", "-e", program]))).toEqual(SEEN);
+  expect(JSON.parse(await run(process.execPath, ["--input-type=module", "-e", program]))).toEqual(
+    SEEN,
+  );
 });
 
 test("it drives a session from a page on another origin", async ({ model, home, skip }) => {
   const paths = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = paths.find((path) => existsSync(path));
   if (!executablePath) skip("there is no chromium on the PATH");
-  const site = await scriptedServer((response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"));
+  const site = await scriptedServer((response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end("<p>"),
+  );
   home.configure({ server: { cors_origins: [site.baseUrl] } });
   const input = prepare({ model, server: await home.serve(), home });
   const browser = await chromium.launch({ executablePath });

@@ -18,7 +18,10 @@ test.for(["SIGKILL", "SIGTERM"])(
           if ("seq" in event) seqs.push(event.seq);
       })(),
       (async () => {
-        for await (const change of chi.changes({ signal: stop.signal, onConnection: (state) => states.push(state) })) {
+        for await (const change of chi.changes({
+          signal: stop.signal,
+          onConnection: (state) => states.push(state),
+        })) {
           changed.push(change.session?.title);
         }
       })(),
@@ -32,11 +35,16 @@ test.for(["SIGKILL", "SIGTERM"])(
     expect(model.requests).toHaveLength(1);
 
     await eventually(() => states.length === 3);
-    const last = await chi.call("patch", "/v1/sessions/{id}", { path: { id }, body: { title: "Later" } });
+    const last = await chi.call("patch", "/v1/sessions/{id}", {
+      path: { id },
+      body: { title: "Later" },
+    });
     await eventually(() => changed.includes("Later") && seqs.at(-1) === last.cursor);
     stop.abort();
     await following;
     expect(states).toEqual(["connected", "reconnecting", "connected"]);
-    expect(seqs).toEqual(Array.from({ length: last.cursor - cursor }, (_, index) => cursor + index + 1));
+    expect(seqs).toEqual(
+      Array.from({ length: last.cursor - cursor }, (_, index) => cursor + index + 1),
+    );
   },
 );

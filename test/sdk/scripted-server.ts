@@ -18,7 +18,9 @@ export const hangUp: Step = (response) => response.destroy();
 export const stream =
   (text: string, { cursor = 0, end = true } = {}): Step =>
   (response) => {
-    response.writeHead(200, { "content-type": "text/event-stream", "chi-cursor": cursor }).write(`: hello\n\n${text}`);
+    response
+      .writeHead(200, { "content-type": "text/event-stream", "chi-cursor": cursor })
+      .write(`: hello\n\n${text}`);
     if (end) response.end();
   };
 
@@ -28,7 +30,11 @@ export async function scriptedServer(...steps: Step[]) {
   const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const chunks: Buffer[] = [];
     for await (const chunk of request) chunks.push(chunk);
-    requests.push({ url: request.url ?? "", headers: request.headers, body: Buffer.concat(chunks).toString() });
+    requests.push({
+      url: request.url ?? "",
+      headers: request.headers,
+      body: Buffer.concat(chunks).toString(),
+    });
     (steps.shift() ?? problem(500, "script_ended"))(response, request);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");

@@ -15,7 +15,11 @@ const picture = () =>
 const exported = async (api, id) => JSON.parse(await api.get(`/v1/sessions/${id}/export`));
 const messagesOf = async (api, id) => (await api.get(`/v1/sessions/${id}/messages`)).items;
 
-test("a session moves whole to another machine and folder, and goes on there", async ({ api, home, model }) => {
+test("a session moves whole to another machine and folder, and goes on there", async ({
+  api,
+  home,
+  model,
+}) => {
   const id = await api.create({ title: "Hunt", metadata: { ticket: 7 } });
   const image = await api.ok("POST", `/v1/sessions/${id}/images?name=shot.png`, await picture());
   model.queue(calls("execute", { command: "seq 90000" }), { text: "Zählt ✓", reasoning: "Count." });
@@ -27,14 +31,25 @@ test("a session moves whole to another machine and folder, and goes on there", a
   const there = new Client(server.url, server.token, box.dir);
   await home.run(["remote", "add", "box", server.url, "--token-stdin"], { input: server.token });
   const { stdout: input } = await home.run(["sessions", "export", id.slice(0, 8)]);
-  const imported = await home.run(["--remote", "box", "sessions", "import", "-", "--dir", box.dir], { input });
+  const imported = await home.run(
+    ["--remote", "box", "sessions", "import", "-", "--dir", box.dir],
+    { input },
+  );
   expect(imported).toEqual({ code: 0, stdout: `${id}\n`, stderr: "" });
 
   const messages = await messagesOf(api, id);
   expect(await messagesOf(there, id)).toEqual(messages);
-  expect(await there.session(id)).toMatchObject({ title: "Hunt", metadata: { ticket: 7 }, dir: box.dir, worker: null });
+  expect(await there.session(id)).toMatchObject({
+    title: "Hunt",
+    metadata: { ticket: 7 },
+    dir: box.dir,
+    worker: null,
+  });
   const { output_id } = messages.find(({ role }) => role === "tool");
-  for (const path of [`/v1/sessions/${id}/images/${image.id}`, `/v1/sessions/${id}/outputs/${output_id}`]) {
+  for (const path of [
+    `/v1/sessions/${id}/images/${image.id}`,
+    `/v1/sessions/${id}/outputs/${output_id}`,
+  ]) {
     expect((await there.get(path)).equals(await api.get(path))).toBe(true);
   }
   await there.ask(id, "Again", { images: [image.id] });
@@ -51,16 +66,28 @@ test("in the same folder the log is unchanged, newer events too, and the prompt 
   const id = await api.create();
   await api.ask(id, "one");
   const file = await exported(api, id);
-  file.events.push({ seq: file.events.length + 1, type: "future.thing", at: file.events.at(-1).at, size: 3 });
+  file.events.push({
+    seq: file.events.length + 1,
+    type: "future.thing",
+    at: file.events.at(-1).at,
+    size: 3,
+  });
   expect((await api.call("POST", "/v1/import", file)).body).toMatchObject({ code: "conflict" });
   await api.ok("DELETE", `/v1/sessions/${id}`);
-  await api.ok("POST", "/v1/import", `\uFEFF${JSON.stringify(file, null, 2).replaceAll("\n", "\r\n")}\r\n`);
+  await api.ok(
+    "POST",
+    "/v1/import",
+    `\uFEFF${JSON.stringify(file, null, 2).replaceAll("\n", "\r\n")}\r\n`,
+  );
   expect((await exported(api, id)).events.slice(0, -1)).toEqual(file.events);
   await api.ask(id, "two");
   expect(model.requests[1].messages.slice(0, 2)).toEqual(model.requests[0].messages);
 });
 
-test("an import starts nothing: turns, tasks and reminders that were under way are ended", async ({ api, model }) => {
+test("an import starts nothing: turns, tasks and reminders that were under way are ended", async ({
+  api,
+  model,
+}) => {
   const id = await api.create();
   model.queue(held("Working"));
   const asked = model.nextRequest();
@@ -70,7 +97,14 @@ test("an import starts nothing: turns, tasks and reminders that were under way a
   await api.send(id, "queued", { delivery: "queue" });
   const file = await exported(api, id);
   const { at } = file.events.at(-1);
-  const task = { id: "k_1", command: "make", cwd: "/", status: "running", output_path: "/none", started_at: at };
+  const task = {
+    id: "k_1",
+    command: "make",
+    cwd: "/",
+    status: "running",
+    output_path: "/none",
+    started_at: at,
+  };
   const reminder = { name: "ci", description: "Check", interval_minutes: 1, due_at: at };
   for (const event of [
     { type: "task.started", task },
@@ -83,7 +117,10 @@ test("an import starts nothing: turns, tasks and reminders that were under way a
   expect(session).toMatchObject({ status: "stopped", queued: 0, worker: null });
   expect(warnings).toEqual([expect.stringContaining("under way")]);
   const { items: turns } = await api.get(`/v1/sessions/${session.id}/turns`);
-  expect(turns.map(({ prompt, status }) => `${prompt} ${status}`)).toEqual(["first stopped", "queued stopped"]);
+  expect(turns.map(({ prompt, status }) => `${prompt} ${status}`)).toEqual([
+    "first stopped",
+    "queued stopped",
+  ]);
   expect((await api.log(session.id)).map(({ type }) => type)).toEqual(
     expect.arrayContaining(["task.ended", "reminder.canceled"]),
   );
@@ -95,12 +132,22 @@ test("an import starts nothing: turns, tasks and reminders that were under way a
 test("a task's report that was still owed wakes no imported session", async ({ api }) => {
   const file = await exported(api, await api.create());
   const { at } = file.events[0];
-  const task = { id: "k_1", command: "make", cwd: "/", status: "exited", output_path: "/none", started_at: at };
+  const task = {
+    id: "k_1",
+    command: "make",
+    cwd: "/",
+    status: "exited",
+    output_path: "/none",
+    started_at: at,
+  };
   file.events.push({ seq: 2, type: "task.ended", at, task });
   expect((await api.ok("POST", "/v1/import?new_id=true", file)).session.status).toBe("stopped");
 });
 
-test("a file with a fault is refused with its cause, and leaves nothing behind", async ({ api, home }) => {
+test("a file with a fault is refused with its cause, and leaves nothing behind", async ({
+  api,
+  home,
+}) => {
   const id = await api.create();
   const image = await api.ok("POST", `/v1/sessions/${id}/images`, await picture());
   await api.ask(id, "Look", { images: [image.id] });
@@ -124,7 +171,9 @@ test("a file with a fault is refused with its cause, and leaves nothing behind",
     spoil(file);
     expect((await api.call("POST", "/v1/import", file)).body.detail).toContain(cause);
   }
-  expect((await api.call("POST", "/v1/import", JSON.stringify(good).slice(0, -9))).body.detail).toContain("not JSON");
+  expect(
+    (await api.call("POST", "/v1/import", JSON.stringify(good).slice(0, -9))).body.detail,
+  ).toContain("not JSON");
   const sender = (await home.run(["token", "create", "ci", "--scope", "approve"])).stdout.trim();
   expect((await api.as(sender).call("POST", "/v1/import", good)).status).toBe(403);
   home.configure({ server: { allowed_dirs: [home.configDir] } });
@@ -133,7 +182,11 @@ test("a file with a fault is refused with its cause, and leaves nothing behind",
   expect(readdirSync(join(home.stateDir, "tmp"))).toEqual([]);
 });
 
-test("Markdown keeps its shape whatever a title, a tool or a cut reply holds", async ({ api, home, model }) => {
+test("Markdown keeps its shape whatever a title, a tool or a cut reply holds", async ({
+  api,
+  home,
+  model,
+}) => {
   const id = await api.create({ title: "<b>A\n# title" });
   home.write("a.md", "````\n# not a heading\n");
   model.queue(calls("execute", { command: "cat a.md" }), "Open:\n```js\nlet a", "Second.");
@@ -153,7 +206,11 @@ test("Markdown keeps its shape whatever a title, a tool or a cut reply holds", a
   expect(home.read("out.md")).toContain("# not a heading");
 });
 
-test("Markdown has approvals, plugins' questions and cards, and import asks for JSON", async ({ api, home, model }) => {
+test("Markdown has approvals, plugins' questions and cards, and import asks for JSON", async ({
+  api,
+  home,
+  model,
+}) => {
   savePlugin(
     home,
     "paint",
@@ -166,13 +223,18 @@ test("Markdown has approvals, plugins' questions and cards, and import asks for 
   model.queue(calls("execute", { command: "git push" }), "Left alone.");
   const id = await api.create();
   await api.answer(id, (await api.command(id, "/paint")).question, { options: ["blue"] });
-  await api.answer(id, (await api.ask(id, "Push")).question, { options: ["Deny"], text: "Not now" });
+  await api.answer(id, (await api.ask(id, "Push")).question, {
+    options: ["Deny"],
+    text: "Not now",
+  });
   await home.run(["sessions", "export", id, "-o", "s.md"]);
   expect(home.read("s.md")).toContain(
     "### Question\n\nWhich?\n\n- red\n- blue\n\n> Answered by main: blue\n\n" +
       "### Card: Wet\n\nDo not touch.\n\nActions: Again (/paint)\n\n```\nPainted blue",
   );
-  expect(home.read("s.md")).toMatch(/### Approval\n\n```\n.*git push.*> Answered by main: Deny: Not now/s);
+  expect(home.read("s.md")).toMatch(
+    /### Approval\n\n```\n.*git push.*> Answered by main: Deny: Not now/s,
+  );
   expect(await home.run(["sessions", "import", "s.md"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("Export the session as JSON"),

@@ -18,16 +18,29 @@ async function startReceiver(answer = (_payload) => 204) {
   const attempts = [];
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
-    const attempt = { headers: request.headers, path: request.url, body, payload: JSON.parse(body), status: 0 };
+    const attempt = {
+      headers: request.headers,
+      path: request.url,
+      body,
+      payload: JSON.parse(body),
+      status: 0,
+    };
     attempts.push(attempt);
     attempt.status = await receiver.answer(attempt.payload);
     response.writeHead(attempt.status).end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  const texts = () => attempts.filter(({ status }) => status === 204).map(({ payload }) => payload.data.text);
+  const texts = () =>
+    attempts.filter(({ status }) => status === 204).map(({ payload }) => payload.data.text);
   const got = (text) => eventually(() => texts().includes(text), `the webhook for "${text}"`);
-  const receiver = { url: `http://127.0.0.1:${server.address().port}/hook`, attempts, answer, texts, got };
+  const receiver = {
+    url: `http://127.0.0.1:${server.address().port}/hook`,
+    attempts,
+    answer,
+    texts,
+    got,
+  };
   return receiver;
 }
 
@@ -36,7 +49,10 @@ async function serve(home) {
   return { server, api: new Client(server.url, server.token, home.dir) };
 }
 
-test("a question and an ending arrive signed, as the contract describes them", async ({ home, model }) => {
+test("a question and an ending arrive signed, as the contract describes them", async ({
+  home,
+  model,
+}) => {
   const [all, endings] = [await startReceiver(), await startReceiver()];
   home.env.HOOK_SECRET = secret;
   home.configure({
@@ -52,17 +68,26 @@ test("a question and an ending arrive signed, as the contract describes them", a
   await api.answer(id, question, { options: ["A"] });
   await Promise.all([all.got("Fertig ✓"), endings.got("Fertig ✓")]);
 
-  const verified = all.attempts.map(({ body, headers }) => new Webhook(secret).verify(body, headers));
+  const verified = all.attempts.map(({ body, headers }) =>
+    new Webhook(secret).verify(body, headers),
+  );
   const common = { session_id: id, turn_id, metadata: { ticket: 7 } };
   expect(verified).toMatchObject([
-    { type: "question.asked", data: { ...common, question: { id: question.id, options: ["A", "B"] } } },
+    {
+      type: "question.asked",
+      data: { ...common, question: { id: question.id, options: ["A", "B"] } },
+    },
     { type: "turn.ended", data: { ...common, status: "answered" } },
   ]);
-  for (const payload of verified) assertSchema("#/components/schemas/WebhookPayload", payload, payload.type);
+  for (const payload of verified)
+    assertSchema("#/components/schemas/WebhookPayload", payload, payload.type);
   expect(endings.attempts.map(({ headers }) => headers["webhook-signature"])).toEqual([undefined]);
 });
 
-test("a refused event is sent again under its id, in order, and holds up no other session", async ({ home, model }) => {
+test("a refused event is sent again under its id, in order, and holds up no other session", async ({
+  home,
+  model,
+}) => {
   const receiver = await startReceiver(({ data }) => (data.text === "one" ? 500 : 204));
   home.configure({ webhooks: [{ url: receiver.url, secret }] });
   const { api } = await serve(home);
@@ -86,10 +111,14 @@ test("nothing is lost to a killed server or to there being none, and what was ta
   home,
   model,
 }) => {
-  const receiver = await startReceiver(({ data }) => (data.text === "in flight" ? new Promise(() => {}) : 204));
+  const receiver = await startReceiver(({ data }) =>
+    data.text === "in flight" ? new Promise(() => {}) : 204,
+  );
   home.configure({ webhooks: [{ url: receiver.url, secret }] });
   model.queue("before any server", "in flight", "while down");
-  const id = JSON.parse((await home.run(["send", "--new", "--wait", "--format", "json", "-m", "1"])).stdout).session_id;
+  const id = JSON.parse(
+    (await home.run(["send", "--new", "--wait", "--format", "json", "-m", "1"])).stdout,
+  ).session_id;
   const { server, api } = await serve(home);
   await api.ask(id, "2");
   await eventually(() => receiver.attempts.length === 2);
@@ -101,7 +130,10 @@ test("nothing is lost to a killed server or to there being none, and what was ta
   expect(receiver.texts()).toEqual(["before any server", "in flight", "while down"]);
 });
 
-test("two servers send each event once, and one takes over from the other", async ({ home, model }) => {
+test("two servers send each event once, and one takes over from the other", async ({
+  home,
+  model,
+}) => {
   const receiver = await startReceiver();
   home.configure({ webhooks: [{ url: receiver.url, secret }] });
   const [first, second] = [await serve(home), await serve(home)];
@@ -111,7 +143,8 @@ test("two servers send each event once, and one takes over from the other", asyn
   // An event is sent again unless its sender has noted that it was taken.
   const folder = dirname(home.logPath(id));
   const { cursor } = await first.api.session(id);
-  const noted = (name) => name.startsWith("webhook-") && Number(home.read(join(folder, name))) === cursor;
+  const noted = (name) =>
+    name.startsWith("webhook-") && Number(home.read(join(folder, name))) === cursor;
   await eventually(() => readdirSync(folder).some(noted));
   await first.server.stop();
   await second.api.ask(id, "6");
@@ -119,7 +152,11 @@ test("two servers send each event once, and one takes over from the other", asyn
   expect(receiver.texts()).toEqual([0, 1, 2, 3, 4, 5, 6].map((turn) => `re ${turn}`));
 });
 
-test("a new receiver gets no old history, nor do forks and imports repeat any", async ({ api, home, model }) => {
+test("a new receiver gets no old history, nor do forks and imports repeat any", async ({
+  api,
+  home,
+  model,
+}) => {
   model.queue("old", "new", "in the fork", "in the import");
   const id = await api.create();
   await api.ask(id, "1");
@@ -129,11 +166,17 @@ test("a new receiver gets no old history, nor do forks and imports repeat any", 
   const receiver = await startReceiver();
   // File times tick coarsely, and the config must be seen to be newer than the turn.
   const { updated_at } = await api.session(id);
-  await eventually(() => statSync(home.write("clock", "tick")).ctimeMs > Date.parse(updated_at) + 1);
+  await eventually(
+    () => statSync(home.write("clock", "tick")).ctimeMs > Date.parse(updated_at) + 1,
+  );
   home.configure({ webhooks: [{ url: receiver.url, secret }] });
   await api.ask(id, "2");
   const fork = await api.ok("POST", `/v1/sessions/${id}/fork`);
-  const copy = await api.ok("POST", "/v1/import?new_id=true", await api.get(`/v1/sessions/${id}/export`));
+  const copy = await api.ok(
+    "POST",
+    "/v1/import?new_id=true",
+    await api.get(`/v1/sessions/${id}/export`),
+  );
   await api.ask(fork.id, "3");
   await api.ask(copy.session.id, "4");
   await Promise.all(["new", "in the fork", "in the import"].map(receiver.got));
@@ -155,11 +198,19 @@ test("a receiver with a mistake is named without its secrets, and gets its event
   await receiver.got("held");
   const [{ body, headers }] = receiver.attempts;
   expect(new Webhook(secret).verify(body, headers)).toMatchObject({ type: "turn.ended" });
-  expect(server.output.stderr + home.read(join(home.stateDir, "logs/server.log"))).not.toMatch(/hunter2|\/hook/);
+  expect(server.output.stderr + home.read(join(home.stateDir, "logs/server.log"))).not.toMatch(
+    /hunter2|\/hook/,
+  );
 });
 
 test("retries slow down to a quarter of an hour, and end only after three days and ten tries", () => {
-  expect([1, 2, 5, 11, 2000].map((failures) => retryDelayMs(failures, 0) / 1000)).toEqual([1, 2, 16, 900, 900]);
+  expect([1, 2, 5, 11, 2000].map((failures) => retryDelayMs(failures, 0) / 1000)).toEqual([
+    1, 2, 16, 900, 900,
+  ]);
   const day = 86_400_000;
-  expect([givesUp(500, 2 * day), givesUp(1, 30 * day), givesUp(10, 4 * day)]).toEqual([false, false, true]);
+  expect([givesUp(500, 2 * day), givesUp(1, 30 * day), givesUp(10, 4 * day)]).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });

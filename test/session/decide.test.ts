@@ -20,7 +20,9 @@ function newSession() {
   const [state, conversation, log, sent] = [emptyState("s"), emptyConversation(), [], []];
   const commit = (drafts) => {
     for (const draft of drafts) {
-      const event = JSON.parse(JSON.stringify({ ...draft, seq: log.length + 1, at: "2030-01-01T00:00:00Z" }));
+      const event = JSON.parse(
+        JSON.stringify({ ...draft, seq: log.length + 1, at: "2030-01-01T00:00:00Z" }),
+      );
       expect([event.type in EVENTS, misfitField(event)]).toEqual([true, undefined]);
       log.push(event);
       fold(state, event);
@@ -56,7 +58,8 @@ const OFFERS = {
 };
 
 const STEPS = {
-  send: ({ state, order }, fields) => order((prompt, receipt) => decideSend(state, { prompt, by, receipt, ...fields })),
+  send: ({ state, order }, fields) =>
+    order((prompt, receipt) => decideSend(state, { prompt, by, receipt, ...fields })),
   note: ({ state, order }) => order((text, receipt) => decideNote(state, { text, by, receipt })),
   answer: ({ state, order }, answer) =>
     order((text, receipt) => {
@@ -65,12 +68,18 @@ const STEPS = {
     }),
   cancel({ state, commit }, index) {
     const open = state.turns.filter((turn) => turn.endSeq === undefined);
-    if (open.length > 0) commit(endTurn(state, open[index % open.length].id, { status: "canceled" }));
+    if (open.length > 0)
+      commit(endTurn(state, open[index % open.length].id, { status: "canceled" }));
   },
   crash: ({ state, commit }, silentMs) => commit(recovery(state, silentMs).drafts),
   ask({ state: { turn, question, cursor }, commit }, kind) {
     if (!turn || question) return;
-    const fields = { ...OFFERS[kind], allowed_options: [], multi_select: false, allow_freeform: kind === "question" };
+    const fields = {
+      ...OFFERS[kind],
+      allowed_options: [],
+      multi_select: false,
+      allow_freeform: kind === "question",
+    };
     const asked = { id: `q_${cursor}`, turn_id: turn.id, kind, text: "?", ...fields };
     commit([{ type: "question.asked", turn_id: turn.id, question: asked, asked_by: asked.id }]);
   },
@@ -82,17 +91,33 @@ const STEPS = {
       commit(startTurn({ turn_id, message, is_command }));
     }
     if (!turn || question) return;
-    if (open?.started) return commit([toolResult(turn.id, open.call, { tool_status: "ok", text: "" })]);
+    if (open?.started)
+      return commit([toolResult(turn.id, open.call, { tool_status: "ok", text: "" })]);
     if (open) return commit([{ type: "tool.started", turn_id: turn.id, call: open.call }]);
-    if (turn.isCommand || calls === 0) return commit(endTurn(state, turn.id, { status: "answered" }));
-    const tool_calls = Array.from({ length: calls }, (_, n) => ({ id: `${cursor}.${n}`, name: "x", arguments: {} }));
+    if (turn.isCommand || calls === 0)
+      return commit(endTurn(state, turn.id, { status: "answered" }));
+    const tool_calls = Array.from({ length: calls }, (_, n) => ({
+      id: `${cursor}.${n}`,
+      name: "x",
+      arguments: {},
+    }));
     const message = { id: `m${cursor}`, role: "assistant", text: "", tool_calls };
     commit([...readSteers(state), { type: "message.added", turn_id: turn.id, message }]);
   },
 };
 
 const some = (fields) => fc.record(fields, { requiredKeys: [] });
-const labels = fc.constantFrom("Yes", "YES", " no ", "Allow once", "deny", "Continue", "stop", "", "__proto__");
+const labels = fc.constantFrom(
+  "Yes",
+  "YES",
+  " no ",
+  "Allow once",
+  "deny",
+  "Continue",
+  "stop",
+  "",
+  "__proto__",
+);
 const step = (name, argument) => fc.tuple(fc.constant(name), argument);
 const sending = some({
   delivery: fc.constantFrom("steer", "queue", "cut"),
@@ -106,7 +131,10 @@ const anyStep = fc.oneof(
   { weight: 5, arbitrary: step("work", fc.nat(3)) },
   {
     weight: 2,
-    arbitrary: step("answer", some({ options: fc.array(labels, { maxLength: 2 }), dismiss: fc.boolean() })),
+    arbitrary: step(
+      "answer",
+      some({ options: fc.array(labels, { maxLength: 2 }), dismiss: fc.boolean() }),
+    ),
   },
   step("note", fc.constant(undefined)),
   step("cancel", fc.nat(5)),
@@ -123,7 +151,12 @@ test("any order of messages, answers, cancels and crashes loses nothing and leav
 
     const evidence = { ...noEvidence(), sent, logs: { s: log } };
     expect(Object.values(RULES).flatMap((rule) => [...rule(evidence)])).toEqual([]);
-    expect([state.turn, state.question, state.queue, state.inbox]).toEqual([undefined, undefined, [], []]);
+    expect([state.turn, state.question, state.queue, state.inbox]).toEqual([
+      undefined,
+      undefined,
+      [],
+      [],
+    ]);
     assertCallsHaveResults(conversation.messages);
   });
   fc.assert(property, { seed: 5, numRuns: 500 });

@@ -5,7 +5,8 @@ import type { Message } from "../../api/contract/messages.ts";
 export function assertCallsHaveResults(messages: Message[]): void {
   let open: string[] = [];
   for (const [index, { role, tool_call_id, tool_calls = [] }] of messages.entries()) {
-    if (role === "tool") assert.equal(tool_call_id, open.shift(), `message ${index} is not the next call's result`);
+    if (role === "tool")
+      assert.equal(tool_call_id, open.shift(), `message ${index} is not the next call's result`);
     else {
       assert.deepEqual(open, [], `message ${index} comes before the results of all calls`);
       open = tool_calls.map((call) => call.id);

@@ -8,7 +8,13 @@ import { LogWriter } from "../../api/store/log-writer.ts";
 import { logPath, SessionView } from "../../api/store/session-view.ts";
 import { scratchFolder } from "../support/folders.ts";
 
-const created = { type: "session.created", format: LOG_FORMAT, session_id: "s", dir: "/", setup: {} };
+const created = {
+  type: "session.created",
+  format: LOG_FORMAT,
+  session_id: "s",
+  dir: "/",
+  setup: {},
+};
 const notice = (text) => ({ type: "notice", code: "test", level: "info", text });
 
 function append(dir, ...batches) {
@@ -73,10 +79,22 @@ test.for([
   ["is zeros", (lines) => lines.with(2, "\0".repeat(80)), 3],
   ["is missing", (lines) => lines.toSpliced(2, 1), 3],
   ["is there twice", (lines) => lines.toSpliced(2, 0, lines[2]), 4],
-  ["lacks its type's fields", (lines) => lines.with(2, lines[2].replace("notice", "message.added")), 3],
+  [
+    "lacks its type's fields",
+    (lines) => lines.with(2, lines[2].replace("notice", "message.added")),
+    3,
+  ],
   ["follows blank ones", (lines) => ["", lines[0], "", lines[1], "x", ...lines.slice(3)], 5],
-  ["lacks its fields, after blank ones", (l) => [l[0], "", l[1].replace("notice", "message.added"), ...l.slice(2)], 3],
-  ["should have created the session", (lines) => lines.with(0, lines[0].replace("session.created", "notice")), 1],
+  [
+    "lacks its fields, after blank ones",
+    (l) => [l[0], "", l[1].replace("notice", "message.added"), ...l.slice(2)],
+    3,
+  ],
+  [
+    "should have created the session",
+    (lines) => lines.with(0, lines[0].replace("session.created", "notice")),
+    1,
+  ],
 ])("a line that %s is reported with its file and number", ([, harm, line]) => {
   const { dir, bytes } = newLog([notice("a")], [notice("b")], [notice("c")]);
   writeFileSync(logPath(dir), harm(bytes.toString().split("\n")).join("\n"));
@@ -87,7 +105,8 @@ test("a view that has met damage reports the same line each time", () => {
   const { dir } = newLog();
   const view = open(dir);
   append(dir, [notice("a"), { type: "message.added" }]);
-  for (let look = 0; look < 2; look++) expect(() => view.refresh()).toThrow("line 3, is damaged: its fields");
+  for (let look = 0; look < 2; look++)
+    expect(() => view.refresh()).toThrow("line 3, is damaged: its fields");
 });
 
 test("an event type or a field from a newer version is skipped, and a newer format refused", () => {
@@ -107,10 +126,30 @@ test("an event type or a field from a newer version is skipped, and a newer form
 
 test("whatever its bytes, a log either gives events numbered from 1 or is refused by line", () => {
   const turn = { turn_id: "t", message: { id: "m", role: "user", text: "é" } };
-  const { dir, bytes } = newLog([{ type: "turn.queued", ...turn }, notice("a")], [{ type: "message.added", ...turn }]);
-  const pieces = ["\n", "\r\n", "\0", '"', "{", "}", "null", "[]", "1e999", '"more":true,', "\ufeff", "\u2028", ""];
+  const { dir, bytes } = newLog(
+    [{ type: "turn.queued", ...turn }, notice("a")],
+    [{ type: "message.added", ...turn }],
+  );
+  const pieces = [
+    "\n",
+    "\r\n",
+    "\0",
+    '"',
+    "{",
+    "}",
+    "null",
+    "[]",
+    "1e999",
+    '"more":true,',
+    "\ufeff",
+    "\u2028",
+    "",
+  ];
   const inserted = fc.oneof(fc.constantFrom(...pieces), fc.uint8Array({ maxLength: 6 }));
-  const edits = fc.array(fc.tuple(fc.nat(bytes.length), fc.nat(12), inserted), { minLength: 1, maxLength: 3 });
+  const edits = fc.array(fc.tuple(fc.nat(bytes.length), fc.nat(12), inserted), {
+    minLength: 1,
+    maxLength: 3,
+  });
   const splice = (b, [at, length, piece]) =>
     Buffer.concat([b.subarray(0, at), Buffer.from(piece), b.subarray(at + length)]);
   const property = fc.property(edits, (each) => {

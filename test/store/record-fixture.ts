@@ -8,9 +8,11 @@ import { Client } from "../support/client.ts";
 import { startMockModel } from "../support/mock-model.ts";
 
 const target = join("test/fixtures/store", process.argv[2] ?? "");
-if (existsSync(target)) throw new Error(`${target} exists. A recorded store never changes: give a new name.`);
+if (existsSync(target))
+  throw new Error(`${target} exists. A recorded store never changes: give a new name.`);
 
-const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+const PNG =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 const PLUGIN = `export default (chi) => chi.on("before_turn", (_, context) => {
   context.card({ id: "hello", title: "Hello", body: "A card." });
   context.notify("A notice.", "info");
@@ -23,7 +25,11 @@ const home = new Home(model.url);
 try {
   home.configure({
     recap: { enabled: false },
-    guardrails: { rules: [{ id: "careful", tool: "shell", command: "echo ran", verdict: "ask", reason: "Asked." }] },
+    guardrails: {
+      rules: [
+        { id: "careful", tool: "shell", command: "echo ran", verdict: "ask", reason: "Asked." },
+      ],
+    },
   });
   execFileSync("git", ["init", "-q", home.dir]);
   const plugin = home.write(join(home.configDir, "plugins/hello.mjs"), PLUGIN);
@@ -57,17 +63,31 @@ try {
   );
   await api.ok("DELETE", `/v1/sessions/${finished}/reminders/ci`);
   await turn(finished, "Start a task.", calls("task_create", { command: "sleep 1; echo built" }));
-  const reported = await eventually(async () => (await api.log(finished, "turn.started")).find((e) => !e.by));
+  const reported = await eventually(async () =>
+    (await api.log(finished, "turn.started")).find((e) => !e.by),
+  );
   await api.wait(finished, reported.turn_id);
-  const relayed = await turn(finished, "Delegate.", calls("delegate", { task: "A job." }), which, "The job is done.");
+  const relayed = await turn(
+    finished,
+    "Delegate.",
+    calls("delegate", { task: "A job." }),
+    which,
+    "The job is done.",
+  );
   await api.answer(finished, relayed.question, { options: ["that"] });
   // This delegate asks only once its parent is idle, so the question gets a turn of its own.
-  const handedOver = turn(finished, "Delegate, and go on.", calls("delegate", { task: "A later job.", wait: false }));
+  const handedOver = turn(
+    finished,
+    "Delegate, and go on.",
+    calls("delegate", { task: "A later job.", wait: false }),
+  );
   model.respond(({ messages }) =>
     messages.at(-1).content === "A later job." ? handedOver.then(() => which) : "Done.",
   );
   await handedOver;
-  await api.answer(finished, await eventually(async () => (await api.session(finished)).question), { dismiss: true });
+  await api.answer(finished, await eventually(async () => (await api.session(finished)).question), {
+    dismiss: true,
+  });
   await eventually(async () => (await api.log(finished, "delegate.reported")).length === 2);
   await eventually(async () => (await api.session(finished)).status === "idle");
   const image = await post(finished, "images", Buffer.from(PNG, "base64"));
@@ -92,7 +112,11 @@ try {
   // Locks and summaries are not part of the format. The home's random name becomes a fixed one.
   const keep = (name: string, content: Buffer) => {
     mkdirSync(dirname(join(target, name)), { recursive: true });
-    writeFileSync(join(target, name), content.toString("latin1").replaceAll(home.root, "/tmp/chi-fixture"), "latin1");
+    writeFileSync(
+      join(target, name),
+      content.toString("latin1").replaceAll(home.root, "/tmp/chi-fixture"),
+      "latin1",
+    );
   };
   for (const name of readdirSync(join(home.stateDir, "sessions"), { recursive: true })) {
     if (!/events\.jsonl$|\/blobs\/./.test(name)) continue;

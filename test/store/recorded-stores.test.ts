@@ -6,9 +6,14 @@ import { assertValidOpenAi, extendsRequest } from "../support/wire-checks.ts";
 import { eventsIn, logsOf, RECORDED, restore } from "./recorded-stores.ts";
 
 test("every event type is in a recorded store", () => {
-  const recorded = new Set(RECORDED.flatMap(logsOf).flatMap((path) => eventsIn(path).map((event) => event.type)));
+  const recorded = new Set(
+    RECORDED.flatMap(logsOf).flatMap((path) => eventsIn(path).map((event) => event.type)),
+  );
   const missing = Object.keys(EVENTS).filter((type) => !recorded.has(type));
-  expect(missing, "add these to test/store/record-fixture.ts, and record a store under a new name").toEqual([]);
+  expect(
+    missing,
+    "add these to test/store/record-fixture.ts, and record a store under a new name",
+  ).toEqual([]);
 });
 
 test.for(RECORDED)("%s opens, and each of its sessions goes on", async (store, { home, model }) => {
@@ -22,7 +27,11 @@ test.for(RECORDED)("%s opens, and each of its sessions goes on", async (store, {
   const [finished, waiting, crashed] = ["finished", "waiting", "crashed"].map((name) =>
     items.find((s) => s.title === name),
   );
-  expect([items.length, finished.status, waiting.status]).toEqual([before.length, "stopped", "waiting"]);
+  expect([items.length, finished.status, waiting.status]).toEqual([
+    before.length,
+    "stopped",
+    "waiting",
+  ]);
 
   const [cut] = (await api.get(`/v1/sessions/${crashed.id}/turns`)).items;
   expect((await api.wait(crashed.id, cut.id)).status).toBe("answered");
@@ -32,13 +41,19 @@ test.for(RECORDED)("%s opens, and each of its sessions goes on", async (store, {
   ]);
 
   expect((await api.ask(finished.id, "Go on.")).text).toBe("pong");
-  expect(extendsRequest(lastRequest, model.requests[1]), "the prompt cache is still warm").toBe(true);
+  expect(extendsRequest(lastRequest, model.requests[1]), "the prompt cache is still warm").toBe(
+    true,
+  );
 
   await api.answer(waiting.id, waiting.question, { options: ["Allow once"] });
   const [, queued] = (await api.get(`/v1/sessions/${waiting.id}/turns`)).items;
-  expect([(await api.wait(waiting.id, queued.id)).text, home.read("ran.txt")]).toEqual(["pong", "ran\n"]);
+  expect([(await api.wait(waiting.id, queued.id)).text, home.read("ran.txt")]).toEqual([
+    "pong",
+    "ran\n",
+  ]);
 
-  for (const { id } of items) expect((await api.log(id)).length).toBe(eventsIn(home.logPath(id)).length);
+  for (const { id } of items)
+    expect((await api.log(id)).length).toBe(eventsIn(home.logPath(id)).length);
   for (const [path, text] of before) expect(home.read(path).startsWith(text)).toBe(true);
   model.requests.forEach(assertValidOpenAi);
 });

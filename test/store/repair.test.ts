@@ -31,12 +31,15 @@ function mend(store, harms) {
   const dir = store.dirOf(id);
   cpSync(dirname(source), dir, { recursive: true });
   const harmed = new Map(harms);
-  const damaged = lines.map((line, index) => (harmed.has(index) ? HARMS[harmed.get(index)](line) : line)).join("");
+  const damaged = lines
+    .map((line, index) => (harmed.has(index) ? HARMS[harmed.get(index)](line) : line))
+    .join("");
   writeFileSync(logPath(dir), damaged);
 
   const [finding] = checkSession(store, id, true, "/");
   // Harm to the last batch alone looks like a crash, and needs no repair.
-  if (finding) expect([finding.status, readFileSync(finding.backup, "utf8")]).toEqual(["repaired", damaged]);
+  if (finding)
+    expect([finding.status, readFileSync(finding.backup, "utf8")]).toEqual(["repaired", damaged]);
   expect(checkSession(store, id, false, "/")).toEqual([]);
   const [conversation, log] = [emptyConversation(), []];
   const { state } = new SessionView(id, dir).refresh(undefined, (event) => {
@@ -47,13 +50,21 @@ function mend(store, harms) {
   if (!finding) return;
 
   assertCallsHaveResults(conversation.messages);
-  expect([state.turn, state.question, state.queue, [...state.asides]]).toEqual([undefined, undefined, [], []]);
+  expect([state.turn, state.question, state.queue, [...state.asides]]).toEqual([
+    undefined,
+    undefined,
+    [],
+    [],
+  ]);
   const evidence = { ...noEvidence(), logs: { log } };
   for (const rule of ["every call has one result", "every question is settled once"]) {
     expect([...RULES[rule](evidence)]).toEqual([]);
   }
-  const spared = lines.filter((_, index) => !["lost", "zeroed", "cut", "hollow"].includes(harmed.get(index)));
-  const said = (events) => events.filter((event) => event.type === "message.added").map((event) => event.message.id);
+  const spared = lines.filter(
+    (_, index) => !["lost", "zeroed", "cut", "hollow"].includes(harmed.get(index)),
+  );
+  const said = (events) =>
+    events.filter((event) => event.type === "message.added").map((event) => event.message.id);
   expect(said(log)).toEqual(expect.arrayContaining(said(spared.map((line) => JSON.parse(line)))));
 }
 
@@ -64,10 +75,13 @@ test("the loss of any one line is mended into a valid history that keeps every o
 
 test("and so is any mix of harms", () => {
   const store = new Store(scratchFolder());
-  const harms = fc.array(fc.tuple(fc.nat(lines.length - 1), fc.constantFrom(...Object.keys(HARMS))), {
-    maxLength: 40,
-    size: "max",
-  });
+  const harms = fc.array(
+    fc.tuple(fc.nat(lines.length - 1), fc.constantFrom(...Object.keys(HARMS))),
+    {
+      maxLength: 40,
+      size: "max",
+    },
+  );
   fc.assert(
     fc.property(harms, (each) => mend(store, each)),
     { seed: 5, numRuns: 100 },

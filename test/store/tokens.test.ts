@@ -9,7 +9,8 @@ import { tokenIn } from "../../api/store/token-file.ts";
 import { Tokens } from "../../api/store/tokens.ts";
 import { script, tempFolder } from "../config/home.ts";
 
-const nextChange = (tokens) => new Promise((resolve) => onTestFinished(tokens.watch(() => resolve(undefined))));
+const nextChange = (tokens) =>
+  new Promise((resolve) => onTestFinished(tokens.watch(() => resolve(undefined))));
 
 test("the main token is made once, privately, and is an admin", () => {
   const state = tempFolder();
@@ -18,8 +19,11 @@ test("the main token is made once, privately, and is an admin", () => {
   const tokens = new Tokens(state);
   expect(tokens.main()).toBe(token);
   expect(tokens.identify(token)).toMatchObject({ name: "main", scope: "admin" });
-  for (const wrong of ["", token.slice(0, -1), `${token}0`]) expect(tokens.identify(wrong)).toBeUndefined();
-  expect([state, join(state, "token")].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  for (const wrong of ["", token.slice(0, -1), `${token}0`])
+    expect(tokens.identify(wrong)).toBeUndefined();
+  expect([state, join(state, "token")].map((path) => statSync(path).mode & 0o777)).toEqual([
+    0o700, 0o600,
+  ]);
   expect(readdirSync(state)).toEqual(["token"]);
 });
 
@@ -30,7 +34,9 @@ test("racing processes agree on the main token and lose no named one", async () 
     const main = tokens.main();
     Promise.all([1, 2, 3, 4, 5].map((n) => tokens.create(process.pid + "-" + n, "read")))
       .then((named) => console.log(JSON.stringify({ main, named })));`);
-  const runs = await Promise.all([1, 2, 3, 4].map(() => promisify(execFile)(process.execPath, [racer, state])));
+  const runs = await Promise.all(
+    [1, 2, 3, 4].map(() => promisify(execFile)(process.execPath, [racer, state])),
+  );
   const tokens = new Tokens(state);
   for (const { main, named } of runs.map(({ stdout }) => JSON.parse(stdout))) {
     expect(main).toBe(tokens.main());
@@ -63,7 +69,8 @@ test("bad names and scopes are refused", async () => {
   await tokens.create("ci", "read");
   for (const name of ["CI", "main"])
     await expect(tokens.create(name, "read")).rejects.toMatchObject({ code: "conflict" });
-  for (const name of ["", "a b", "a\n"]) await expect(tokens.create(name, "read")).rejects.toThrow("name is up to 64");
+  for (const name of ["", "a b", "a\n"])
+    await expect(tokens.create(name, "read")).rejects.toThrow("name is up to 64");
   await expect(tokens.create("x", "root")).rejects.toThrow("read, send, approve, admin");
   await expect(tokens.revoke("nope")).rejects.toMatchObject({ code: "not_found" });
   await expect(tokens.revoke("main")).rejects.toThrow("Replace it");
@@ -116,14 +123,18 @@ test.each([
 
 test("any text gives a token that fits a header, or a refusal that does not quote it", () => {
   fc.assert(
-    fc.property(fc.string({ unit: "binary-ascii" }), fc.string({ unit: "binary", maxLength: 2 }), (before, after) => {
-      try {
-        expect(tokenIn(`${before}SECRET${after}`, "file")).toMatch(/^[!-~]+$/);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        expect(error.message).not.toContain("SECRET");
-      }
-    }),
+    fc.property(
+      fc.string({ unit: "binary-ascii" }),
+      fc.string({ unit: "binary", maxLength: 2 }),
+      (before, after) => {
+        try {
+          expect(tokenIn(`${before}SECRET${after}`, "file")).toMatch(/^[!-~]+$/);
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error;
+          expect(error.message).not.toContain("SECRET");
+        }
+      },
+    ),
     { seed: 3, numRuns: 1000 },
   );
 });

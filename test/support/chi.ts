@@ -39,7 +39,9 @@ export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
     // A killed worker whose parent is gone stays a zombie until init collects it.
-    return !existsSync(`/proc/${pid}/stat`) || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    return (
+      !existsSync(`/proc/${pid}/stat`) || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"))
+    );
   } catch {
     return false;
   }
@@ -78,17 +80,26 @@ export class Home {
   readonly dir = join(this.root, "project");
   readonly configDir = join(this.root, ".config/samagotchi");
   readonly stateDir = join(this.root, ".local/state/chi");
-  readonly env: Record<string, string> = { HOME: this.root, PATH: process.env.PATH ?? "", LANG: "C.UTF-8" };
+  readonly env: Record<string, string> = {
+    HOME: this.root,
+    PATH: process.env.PATH ?? "",
+    LANG: "C.UTF-8",
+  };
   /** The program to run; a test of upgrades points it at a copy. */
   bin = CHI;
-  private config: Record<string, unknown> = { discovery: { enabled: false }, retry: { base_delay: 0.01 } };
+  private config: Record<string, unknown> = {
+    discovery: { enabled: false },
+    retry: { base_delay: 0.01 },
+  };
   private readonly children = new Set<ChildProcess>();
 
   /** With a model's URL, `box:mock` is the default model. */
   constructor(modelUrl?: string) {
     mkdirSync(this.dir);
     this.configure(
-      modelUrl ? { default: { model: "box:mock" }, hosts: { box: { url: modelUrl, api: "openai" } } } : {},
+      modelUrl
+        ? { default: { model: "box:mock" }, hosts: { box: { url: modelUrl, api: "openai" } } }
+        : {},
     );
   }
 
@@ -123,7 +134,11 @@ export class Home {
   start(args: string[], { input = "" as string | Buffer | null, env = {}, cwd = this.dir } = {}) {
     // An empty pipe would look silent to chi until this process got round to closing it.
     const stdio = [input === "" ? "ignore" : "pipe", "pipe", "pipe"];
-    const child = spawn(process.execPath, [this.bin, ...args], { cwd, env: { ...this.env, ...env }, stdio });
+    const child = spawn(process.execPath, [this.bin, ...args], {
+      cwd,
+      env: { ...this.env, ...env },
+      stdio,
+    });
     this.children.add(child);
     const output: Ran = { code: null, stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) {
@@ -168,7 +183,9 @@ export class Home {
       existsSync(folder) ? readdirSync(folder).map((n) => join(folder, n)) : [];
     const logs = list(join(this.stateDir, "logs")).filter((path) => /worker\.log/.test(path));
     const locks = list(join(this.stateDir, "sessions")).map((folder) => join(folder, "lock"));
-    const text = [...logs, ...locks].map((path) => (existsSync(path) ? readFileSync(path, "utf8") : "")).join();
+    const text = [...logs, ...locks]
+      .map((path) => (existsSync(path) ? readFileSync(path, "utf8") : ""))
+      .join();
     const pids = new Set([...text.matchAll(/"pid":(\d+)/g)].map(([, pid]) => Number(pid)));
     return [...pids].filter((pid) => isAlive(pid) && this.isOurs(pid));
   }

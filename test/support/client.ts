@@ -20,16 +20,22 @@ export class Client {
   }
 
   private fetch(path: string, init: RequestInit): Promise<Response> {
-    const headers = { ...(this.token && { authorization: `Bearer ${this.token}` }), ...this.headers };
+    const headers = {
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
+      ...this.headers,
+    };
     return fetch(this.url + path, { ...init, headers });
   }
 
   /** A string, bytes or a form go as they are. */
   async call(method: string, path: string, given?: unknown) {
-    const raw = typeof given === "string" || given instanceof Uint8Array || given instanceof FormData;
+    const raw =
+      typeof given === "string" || given instanceof Uint8Array || given instanceof FormData;
     const response = await this.fetch(path, { method, body: raw ? given : JSON.stringify(given) });
     const type = response.headers.get("content-type") ?? "";
-    const bytes = type.includes("event-stream") ? await response.body?.cancel() : await response.arrayBuffer();
+    const bytes = type.includes("event-stream")
+      ? await response.body?.cancel()
+      : await response.arrayBuffer();
     const buffer = Buffer.from(bytes ?? []);
     const body = /json$/.test(type) ? JSON.parse(buffer.toString()) : buffer;
     assertResponse(method, path, response, body);
@@ -62,7 +68,8 @@ export class Client {
 
   /** Sends, and returns the outcome. */
   async ask(id: string, prompt: string, fields: object = {}) {
-    return (await this.ok("POST", `/v1/sessions/${id}/turns?wait=90`, { prompt, ...fields })).outcome;
+    return (await this.ok("POST", `/v1/sessions/${id}/turns?wait=90`, { prompt, ...fields }))
+      .outcome;
   }
 
   command(id: string, prompt: string) {
@@ -75,14 +82,18 @@ export class Client {
 
   /** Answers, and returns the next outcome. */
   async answer(id: string, question: { id: string }, answer: object) {
-    return (await this.ok("POST", `/v1/sessions/${id}/questions/${question.id}/answer?wait=90`, answer)).outcome;
+    return (
+      await this.ok("POST", `/v1/sessions/${id}/questions/${question.id}/answer?wait=90`, answer)
+    ).outcome;
   }
 
   /** The whole log, or its events of one type. */
   async log(id: string, type?: string) {
     const events = [];
     for (let token = ""; token !== null; ) {
-      const page = await this.get(`/v1/sessions/${id}/log?limit=1000${token && `&page_token=${token}`}`);
+      const page = await this.get(
+        `/v1/sessions/${id}/log?limit=1000${token && `&page_token=${token}`}`,
+      );
       events.push(...page.items);
       token = page.next_page_token;
     }
@@ -100,7 +111,8 @@ export class Client {
     const parser = createParser({
       onEvent({ data, id, event: type }) {
         const event = JSON.parse(data);
-        if (type !== event.type || id !== event.seq?.toString()) throw new Error(`Bad id or event line for ${data}`);
+        if (type !== event.type || id !== event.seq?.toString())
+          throw new Error(`Bad id or event line for ${data}`);
         if (type === "outcome") assertSchema("#/components/schemas/WaitResult", event, type);
         else if (path.includes("/sessions/")) assertEvent(event);
         events.push(event);
@@ -115,7 +127,9 @@ export class Client {
     const until = (wanted: string | ((event) => boolean)) =>
       new Promise((resolve, reject) => {
         const check = () => {
-          const found = events.find(typeof wanted === "string" ? (event) => event.type === wanted : wanted);
+          const found = events.find(
+            typeof wanted === "string" ? (event) => event.type === wanted : wanted,
+          );
           if (found && waiting.delete(check)) resolve(found);
         };
         waiting.add(check);

@@ -12,12 +12,18 @@ const closed = JSON.parse(JSON.stringify(contract.components), (_key, value) =>
 const ajv = addFormats(new Ajv({ strict: false })).addSchema({ components: closed }, "contract");
 
 export const operations = Object.entries<object>(contract.paths).flatMap(([path, methods]) =>
-  Object.entries(methods).map(([method, operation]) => ({ path, method: method.toUpperCase(), ...operation })),
+  Object.entries(methods).map(([method, operation]) => ({
+    path,
+    method: method.toUpperCase(),
+    ...operation,
+  })),
 );
 
 export function assertSchema(ref: string, value: unknown, where: string): void {
   if (ajv.validate(`contract${ref}`, value)) return;
-  throw new Error(`${where} is outside the contract: ${JSON.stringify(ajv.errors)}\n${JSON.stringify(value)}`);
+  throw new Error(
+    `${where} is outside the contract: ${JSON.stringify(ajv.errors)}\n${JSON.stringify(value)}`,
+  );
 }
 
 export function assertEvent(event): void {
@@ -26,10 +32,17 @@ export function assertEvent(event): void {
 }
 
 /** Throws unless openapi.yaml declares this answer to this request. */
-export function assertResponse(method: string, path: string, response: Response, body: unknown): void {
+export function assertResponse(
+  method: string,
+  path: string,
+  response: Response,
+  body: unknown,
+): void {
   const where = `${response.status} to ${method} ${path}`;
   const operation = operations.find(
-    (known) => known.method === method && new RegExp(`^${known.path.replace(/\{\w+\}/g, "[^/]+")}(\\?|$)`).test(path),
+    (known) =>
+      known.method === method &&
+      new RegExp(`^${known.path.replace(/\{\w+\}/g, "[^/]+")}(\\?|$)`).test(path),
   );
   if (!operation) {
     assertSchema("#/components/schemas/Problem", body, where);

@@ -27,9 +27,12 @@ export function contentsOf(dir, { times = false, skip = [] } = {}, prefix = "") 
     const key = `${prefix}/${name}`;
     const path = Buffer.from(dir + key, "latin1");
     const stats = fs.lstatSync(path);
-    if (stats.isDirectory()) Object.assign(found, { [key]: "folder" }, contentsOf(dir, { times, skip }, key));
+    if (stats.isDirectory())
+      Object.assign(found, { [key]: "folder" }, contentsOf(dir, { times, skip }, key));
     else if (stats.isSymbolicLink()) found[key] = `-> ${fs.readlinkSync(path)}`;
-    else found[key] = `${stats.mode.toString(8)} ${times ? stats.mtimeMs : ""} ${fs.readFileSync(path, "latin1")}`;
+    else
+      found[key] =
+        `${stats.mode.toString(8)} ${times ? stats.mtimeMs : ""} ${fs.readFileSync(path, "latin1")}`;
   }
   return found;
 }

@@ -6,15 +6,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { ownPort } from "./ports.ts";
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "llama-server"));
+const onPath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .map((folder) => join(folder, "llama-server"));
 
 /** CHI_TEST_LLAMA_SERVER, else llama-server on the PATH. */
-export const llamaServerPath = process.env.CHI_TEST_LLAMA_SERVER || onPath.find((path) => existsSync(path));
+export const llamaServerPath =
+  process.env.CHI_TEST_LLAMA_SERVER || onPath.find((path) => existsSync(path));
 
 /** For `describe.skipIf`: true, after saying so, when there is no llama-server. */
 export function lacksLlamaServer(what: string): boolean {
   if (!llamaServerPath) {
-    process.stderr.write(`Skipping ${what}: put llama-server on the PATH, or set CHI_TEST_LLAMA_SERVER.\n`);
+    process.stderr.write(
+      `Skipping ${what}: put llama-server on the PATH, or set CHI_TEST_LLAMA_SERVER.\n`,
+    );
   }
   return !llamaServerPath;
 }
@@ -40,7 +45,10 @@ export interface LlamaServer {
  * A real llama-server with a tiny random model, whose tokens are bytes. It talks nonsense without end, so give each
  * request a cap, or force its words with `forcing`.
  */
-export async function startLlamaServer({ window = 8192, template }: LlamaOptions = {}): Promise<LlamaServer> {
+export async function startLlamaServer({
+  window = 8192,
+  template,
+}: LlamaOptions = {}): Promise<LlamaServer> {
   if (!llamaServerPath) throw new Error("There is no llama-server.");
   const folder = mkdtempSync(join(tmpdir(), "chi-llama-"));
   const model = join(folder, "tiny.gguf");
@@ -48,9 +56,14 @@ export async function startLlamaServer({ window = 8192, template }: LlamaOptions
   const templateFile = join(folder, "template.jinja");
   if (template) writeFileSync(templateFile, template);
   const port = await ownPort();
-  const flags = `--host 127.0.0.1 --port ${port} -c ${window} -np 1 -t 1 --alias tiny --offline --jinja`.split(" ");
+  const flags =
+    `--host 127.0.0.1 --port ${port} -c ${window} -np 1 -t 1 --alias tiny --offline --jinja`.split(
+      " ",
+    );
   const chat = template ? ["--chat-template-file", templateFile] : ["--chat-template", "chatml"];
-  const child = spawn(llamaServerPath, ["-m", model, ...flags, ...chat], { stdio: ["ignore", "ignore", "pipe"] });
+  const child = spawn(llamaServerPath, ["-m", model, ...flags, ...chat], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   let log = "";
   let ended = false;
   child.stderr.on("data", (chunk) => {

@@ -65,7 +65,8 @@ interface Counts {
 type Frames = [head: string, tail: string];
 
 const data = (value: object): string => `data: ${JSON.stringify(value)}\n\n`;
-const event = (type: string, fields: object): string => `event: ${type}\n${data({ type, ...fields })}`;
+const event = (type: string, fields: object): string =>
+  `event: ${type}\n${data({ type, ...fields })}`;
 const argumentText = (value: object | string = {}): string =>
   typeof value === "string" ? value : JSON.stringify(value);
 
@@ -109,7 +110,10 @@ function anthropicFrames(reply: MockReplyFields, counts: Counts): Frames {
       event("content_block_stop", { index })
     );
   };
-  const usage = { input_tokens: counts.input - counts.cached, cache_read_input_tokens: counts.cached };
+  const usage = {
+    input_tokens: counts.input - counts.cached,
+    cache_read_input_tokens: counts.cached,
+  };
   let head = event("message_start", { message: { role: "assistant", content: [], usage } });
   if (reply.reasoning) {
     head += block(
@@ -118,15 +122,23 @@ function anthropicFrames(reply: MockReplyFields, counts: Counts): Frames {
       { type: "signature_delta", signature: `signed:${reply.reasoning}` },
     );
   }
-  if (reply.text) head += block({ type: "text", text: "" }, { type: "text_delta", text: reply.text });
+  if (reply.text)
+    head += block({ type: "text", text: "" }, { type: "text_delta", text: reply.text });
   const calls = (reply.tool_calls ?? []).map((call, index) =>
     block(
       { type: "tool_use", id: `toolu_${index}`, name: call.name, input: {} },
       { type: "input_json_delta", partial_json: argumentText(call.arguments) },
     ),
   );
-  const reason = { stop: calls.length ? "tool_use" : "end_turn", length: "max_tokens", refusal: "refusal" };
-  const end = { delta: { stop_reason: reason[reply.finish ?? "stop"] }, usage: { output_tokens: counts.output } };
+  const reason = {
+    stop: calls.length ? "tool_use" : "end_turn",
+    length: "max_tokens",
+    refusal: "refusal",
+  };
+  const end = {
+    delta: { stop_reason: reason[reply.finish ?? "stop"] },
+    usage: { output_tokens: counts.output },
+  };
   return [head, calls.join("") + event("message_delta", end) + event("message_stop", {})];
 }
 
@@ -139,7 +151,9 @@ function responsesFrames(reply: MockReplyFields, counts: Counts): Frames {
   };
   const output = [
     ...(reasoning ? [thought] : []),
-    ...(text ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }] : []),
+    ...(text
+      ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }]
+      : []),
     ...tool_calls.map(({ name, arguments: given }) => ({
       type: "function_call",
       name,
@@ -167,7 +181,12 @@ function sendJson(response: ServerResponse, status: number, body: unknown, heade
   response.end(typeof body === "string" ? body : JSON.stringify(body));
 }
 
-async function sendReply(response: ServerResponse, reply: MockReplyFields, path: string, bytes: number): Promise<void> {
+async function sendReply(
+  response: ServerResponse,
+  reply: MockReplyFields,
+  path: string,
+  bytes: number,
+): Promise<void> {
   if (reply.status !== undefined || reply.body !== undefined) {
     const body = reply.body ?? { error: { message: "The mock was told to fail." } };
     return sendJson(response, reply.status ?? 200, body, reply.headers);
@@ -175,7 +194,9 @@ async function sendReply(response: ServerResponse, reply: MockReplyFields, path:
   const counts = {
     input: Number(reply.usage?.input_tokens ?? reply.usage?.prompt_tokens ?? Math.ceil(bytes / 4)),
     output: Number(
-      reply.usage?.output_tokens ?? reply.usage?.completion_tokens ?? 1 + ((reply.text ?? "").length >> 2),
+      reply.usage?.output_tokens ??
+        reply.usage?.completion_tokens ??
+        1 + ((reply.text ?? "").length >> 2),
     ),
     cached: Number(reply.usage?.cached_tokens ?? 0),
   };
@@ -205,10 +226,16 @@ export async function startMockModel(
   const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
     const path = request.url ?? "";
     if (request.method === "GET" && path === "/v1/models") {
-      return sendJson(response, 200, { object: "list", data: models.map((id) => ({ id, object: "model" })) });
+      return sendJson(response, 200, {
+        object: "list",
+        data: models.map((id) => ({ id, object: "model" })),
+      });
     }
     if (path.startsWith("/props") && (window !== undefined || vision !== undefined)) {
-      return sendJson(response, 200, { default_generation_settings: { n_ctx: window }, modalities: { vision } });
+      return sendJson(response, 200, {
+        default_generation_settings: { n_ctx: window },
+        modalities: { vision },
+      });
     }
     if (!Object.hasOwn(FRAMES, path)) {
       return sendJson(response, 404, { error: { message: "Not found" } });
@@ -223,7 +250,9 @@ export async function startMockModel(
         const bytes = Buffer.concat(chunks);
         const body = JSON.parse(bytes.toString());
         if (body.model === "responses" && path !== "/v1/responses") {
-          return sendJson(response, 400, { error: { message: "For this model, use /v1/responses." } });
+          return sendJson(response, 400, {
+            error: { message: "For this model, use /v1/responses." },
+          });
         }
         if (keepRequests) {
           requests.push(body);
@@ -231,10 +260,16 @@ export async function startMockModel(
         }
         for (const resolve of awaitingRequest.splice(0)) resolve(body);
         const next = queued.shift() ?? (await responder(body));
-        await sendReply(response, typeof next === "string" ? { text: next } : next, path, bytes.length);
+        await sendReply(
+          response,
+          typeof next === "string" ? { text: next } : next,
+          path,
+          bytes.length,
+        );
       } catch (error) {
         if (response.headersSent) response.destroy();
-        else sendJson(response, 400, { error: { message: `The mock's responder failed: ${error}` } });
+        else
+          sendJson(response, 400, { error: { message: `The mock's responder failed: ${error}` } });
       }
     });
   });

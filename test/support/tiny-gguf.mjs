@@ -40,7 +40,8 @@ const vocab = [
   ["</s>", CONTROL],
   ["\u2581", NORMAL],
 ];
-for (let b = 0; b < 256; b++) vocab.push([`<0x${b.toString(16).toUpperCase().padStart(2, "0")}>`, BYTE]);
+for (let b = 0; b < 256; b++)
+  vocab.push([`<0x${b.toString(16).toUpperCase().padStart(2, "0")}>`, BYTE]);
 
 const [embd, ff] = [64, 128];
 const meta = [
@@ -100,9 +101,21 @@ for (const [name, dims] of Object.entries(tensors)) {
   const weights = Float32Array.from({ length: dims.reduce((a, b) => a * b) }, () =>
     dims.length === 1 ? 1 : random() * 0.1,
   );
-  infos.push(Buffer.concat([str(`${name}.weight`), u32(dims.length), ...dims.map(u64), u32(0), u64(offset)]));
+  infos.push(
+    Buffer.concat([str(`${name}.weight`), u32(dims.length), ...dims.map(u64), u32(0), u64(offset)]),
+  );
   data.push(Buffer.from(weights.buffer));
   offset += weights.byteLength;
 }
-const head = Buffer.concat([Buffer.from("GGUF"), u32(3), u64(infos.length), u64(meta.length), ...meta, ...infos]);
-writeFileSync(process.argv[2], Buffer.concat([head, Buffer.alloc((32 - (head.length % 32)) % 32), ...data]));
+const head = Buffer.concat([
+  Buffer.from("GGUF"),
+  u32(3),
+  u64(infos.length),
+  u64(meta.length),
+  ...meta,
+  ...infos,
+]);
+writeFileSync(
+  process.argv[2],
+  Buffer.concat([head, Buffer.alloc((32 - (head.length % 32)) % 32), ...data]),
+);

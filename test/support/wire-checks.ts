@@ -4,13 +4,17 @@ import type { MockRequest } from "./mock-model.ts";
 
 const NAME = /^[\w-]{1,64}$/;
 const hasWords = (text: unknown): boolean => typeof text === "string" && /\S/.test(text);
-const isObject = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
+const isObject = (value: unknown): boolean =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 const partsOf = (content: unknown): MockRequest[] =>
   Array.isArray(content) ? content : [{ type: "text", text: content }];
 
 function assertWellFormed(body: unknown): void {
   JSON.stringify(body, (key, value) => {
-    assert.ok(!/\p{Cs}/u.test(typeof value === "string" ? `${key} ${value}` : key), `a lone surrogate in ${key}`);
+    assert.ok(
+      !/\p{Cs}/u.test(typeof value === "string" ? `${key} ${value}` : key),
+      `a lone surrogate in ${key}`,
+    );
     return value;
   });
 }
@@ -27,9 +31,16 @@ export function assertValidOpenAi(body: MockRequest): void {
   let open: string[] = [];
   for (const [index, message] of messages.entries()) {
     const at = `message ${index}`;
-    assert.ok(["user", "assistant", "tool"].includes(message.role), `${at} has the role ${message.role}`);
+    assert.ok(
+      ["user", "assistant", "tool"].includes(message.role),
+      `${at} has the role ${message.role}`,
+    );
     if (message.role === "tool") {
-      assert.equal(message.tool_call_id, open.shift(), `${at} is not the result of the next open call`);
+      assert.equal(
+        message.tool_call_id,
+        open.shift(),
+        `${at} is not the result of the next open call`,
+      );
       assert.ok(
         partsOf(message.content).every((part) => hasWords(part.text)),
         `${at} is not plain text`,
@@ -45,10 +56,18 @@ export function assertValidOpenAi(body: MockRequest): void {
       );
       continue;
     }
-    assert.notEqual(messages[index - 1]?.role, "assistant", `${at} is a second assistant message in a row`);
-    assert.ok(message.tool_calls ? message.tool_calls.length > 0 : hasWords(message.content), `${at} is empty`);
+    assert.notEqual(
+      messages[index - 1]?.role,
+      "assistant",
+      `${at} is a second assistant message in a row`,
+    );
+    assert.ok(
+      message.tool_calls ? message.tool_calls.length > 0 : hasWords(message.content),
+      `${at} is empty`,
+    );
     open = (message.tool_calls ?? []).map(({ id, function: call }: MockRequest) => {
-      if (!message.reasoning_details) assert.match(id, /^[a-zA-Z0-9]{9}$/, `${at} has the call id ${id}`);
+      if (!message.reasoning_details)
+        assert.match(id, /^[a-zA-Z0-9]{9}$/, `${at} has the call id ${id}`);
       assert.ok(!ids.has(id), `${at} repeats the call id ${id}`);
       ids.add(id);
       assert.match(call.name, NAME, `${at} calls ${call.name}`);
@@ -73,12 +92,17 @@ export function assertValidAnthropic(body: MockRequest): void {
     ...(body.system ?? []),
     ...body.messages.flatMap((m: MockRequest) => m.content),
   ];
-  assert.ok(blocks.filter((block) => block.cache_control).length <= 4, "more than four cache marks");
+  assert.ok(
+    blocks.filter((block) => block.cache_control).length <= 4,
+    "more than four cache marks",
+  );
   assert.equal(body.messages.at(-1)?.role, "user", "the last message is not the user's");
   for (const block of blocks) {
     if (block.type === "text") assert.ok(hasWords(block.text), "an empty text block");
-    if (block.type === "thinking") assert.ok(block.signature && !block.cache_control, "unsigned or marked thinking");
-    if (block.type === "tool_result" && block.is_error) assert.ok(block.content.length > 0, "an empty error result");
+    if (block.type === "thinking")
+      assert.ok(block.signature && !block.cache_control, "unsigned or marked thinking");
+    if (block.type === "tool_result" && block.is_error)
+      assert.ok(block.content.length > 0, "an empty error result");
   }
   const ids = new Set<string>();
   let open: string[] = [];
@@ -87,12 +111,19 @@ export function assertValidAnthropic(body: MockRequest): void {
     assert.equal(role, index % 2 === 0 ? "user" : "assistant", `${at} does not alternate`);
     assert.ok(content.length > 0, `${at} is empty`);
     const answered = content.map((block: MockRequest) => block.tool_use_id);
-    assert.deepEqual(answered.slice(0, open.length), open, `${at} does not start with the results of the open calls`);
+    assert.deepEqual(
+      answered.slice(0, open.length),
+      open,
+      `${at} does not start with the results of the open calls`,
+    );
     assert.ok(!answered.slice(open.length).some(Boolean), `${at} has a result with no call`);
     open = content
       .filter((block: MockRequest) => block.type === "tool_use")
       .map(({ id, name, input }: MockRequest) => {
-        assert.ok(NAME.test(id) && NAME.test(name) && isObject(input), `${at} has a malformed call`);
+        assert.ok(
+          NAME.test(id) && NAME.test(name) && isObject(input),
+          `${at} has a malformed call`,
+        );
         assert.ok(!ids.has(id), `${at} repeats the call id ${id}`);
         ids.add(id);
         return id;
@@ -134,7 +165,8 @@ export function assertValidResponses(body: MockRequest): void {
         partsOf(item.content).every((part) => hasWords(part.text ?? part.image_url)),
         `${at} is empty`,
       );
-      if (item.role === "user") assert.deepEqual(open, [], `${at} comes before the results of all calls`);
+      if (item.role === "user")
+        assert.deepEqual(open, [], `${at} comes before the results of all calls`);
     }
   }
   assert.deepEqual(open, [], "a call has no result");

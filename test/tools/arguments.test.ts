@@ -10,7 +10,12 @@ import { writeTool } from "../../api/tools/write.ts";
 import { test } from "./workspace.ts";
 
 const echo = (parameters) =>
-  defineTool({ name: "echo", description: "", parameters, run: async (args) => ({ text: JSON.stringify(args) }) });
+  defineTool({
+    name: "echo",
+    description: "",
+    parameters,
+    run: async (args) => ({ text: JSON.stringify(args) }),
+  });
 const sample = echo(
   z.object({
     path: z.string(),
@@ -21,11 +26,15 @@ const sample = echo(
 );
 
 test("the six core schemas fit in 2.3 KB and hold no noise", () => {
-  const json = JSON.stringify([executeTool(), readTool, writeTool, editTool, grepTool, globTool].map((t) => t.spec()));
+  const json = JSON.stringify(
+    [executeTool(), readTool, writeTool, editTool, grepTool, globTool].map((t) => t.spec()),
+  );
   expect(json.length).toBeLessThan(2300);
   expect(json).not.toMatch(/\$schema|9007199254740991|"pattern":"/);
   expect(grepTool.spec().parameters.properties.pattern).toEqual({ type: "string" });
-  expect(echo(z.object({ a: z.string().regex(/^a/) })).spec().parameters.properties.a).toEqual({ type: "string" });
+  expect(echo(z.object({ a: z.string().regex(/^a/) })).spec().parameters.properties.a).toEqual({
+    type: "string",
+  });
 });
 
 test.for([
@@ -67,9 +76,16 @@ test("a tool that takes any arguments gets them all", async ({ ws }) => {
 test("effects hold absolute paths, with ~ expanded", ({ ws }) => {
   const effects = (tool, args) => tool.prepare(args, ws.context()).effects;
   expect(effects(readTool, { path: "~/.ssh/id" })).toEqual({ reads: [`${ws.home}/.ssh/id`] });
-  expect(effects(writeTool, { file_path: "a/../../b", content: "" })).toEqual({ writes: [`${ws.root}/b`] });
-  expect(effects(editTool, { path: "~x", old_text: "a", new_text: "" })).toEqual({ writes: [ws.path("~x")] });
+  expect(effects(writeTool, { file_path: "a/../../b", content: "" })).toEqual({
+    writes: [`${ws.root}/b`],
+  });
+  expect(effects(editTool, { path: "~x", old_text: "a", new_text: "" })).toEqual({
+    writes: [ws.path("~x")],
+  });
   expect(effects(grepTool, { pattern: "x" })).toEqual({ reads: [ws.dir] });
   expect(effects(globTool, { pattern: "~/.ssh/*" })).toEqual({ reads: [`${ws.home}/.ssh`] });
-  expect(effects(executeTool(), { command: "ls", cwd: "~" })).toEqual({ command: "ls", cwd: ws.home });
+  expect(effects(executeTool(), { command: "ls", cwd: "~" })).toEqual({
+    command: "ls",
+    cwd: ws.home,
+  });
 });

@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, chownSync, closeSync, lstatSync, openSync, readdirSync, statSync, truncateSync } from "node:fs";
+import {
+  chmodSync,
+  chownSync,
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
 import { getAttr, setAttr } from "fs-native-extensions";
 import { expect } from "vitest";
 import { MAX_FILE_BYTES } from "../../api/tools/change-file.ts";
@@ -10,7 +19,10 @@ import { test } from "./workspace.ts";
 const CHANGES = [
   [editTool, { old_text: "old", new_text: "newer" }],
   [writeTool, { content: "newer\n" }],
-].map(([tool, args]) => ({ name: tool.name, change: (ws, path) => ws.call(tool, { path, ...args }) }));
+].map(([tool, args]) => ({
+  name: tool.name,
+  change: (ws, path) => ws.call(tool, { path, ...args }),
+}));
 
 test("write creates folders, and reports a diff", async ({ ws }) => {
   expect(await ws.call(writeTool, { path: "a/b c/é.txt", content: "x\n" })).toEqual({
@@ -27,14 +39,18 @@ test("a preview is the diff of the edit, and changes nothing", async ({ ws }) =>
   const call = editTool.prepare({ path: "f", old_text: "10\n", new_text: "ten\n" }, ws.context());
   const diff = "--- a/f\n+++ b/f\n@@ -7,7 +7,7 @@\n 7\n 8\n 9\n-10\n+ten\n 11\n 12\n 13\n";
   expect(await call.preview()).toBe(diff);
-  expect(await writeTool.prepare({ path: "d/g", content: "x" }, ws.context()).preview()).toContain("+x");
+  expect(await writeTool.prepare({ path: "d/g", content: "x" }, ws.context()).preview()).toContain(
+    "+x",
+  );
   expect([readdirSync(ws.dir), ws.get("f")]).toEqual([["f"], ws.sh("seq 20")]);
   expect(await call.run()).toEqual({ text: "Edited f at line 10.", diff });
 });
 
 test("write keeps the byte-order mark and CRLF that read does not show", async ({ ws }) => {
   ws.put("f", "\ufeffa\r\n");
-  expect((await ws.call(writeTool, { path: "f", content: "b\nc\n" })).text).toContain("keeping its line endings");
+  expect((await ws.call(writeTool, { path: "f", content: "b\nc\n" })).text).toContain(
+    "keeping its line endings",
+  );
   expect(ws.get("f")).toBe("\ufeffb\r\nc\r\n");
 });
 
@@ -53,7 +69,10 @@ test.for(CHANGES)("$name keeps symbolic and hard links", async ({ change }, { ws
   await change(ws, "soft");
   await change(ws, "other");
   expect(["f", "hard", "g"].map((name) => ws.get(name))).toEqual(["newer\n", "newer\n", "newer\n"]);
-  expect(["soft", "other"].map((name) => lstatSync(ws.path(name)).isSymbolicLink())).toEqual([true, true]);
+  expect(["soft", "other"].map((name) => lstatSync(ws.path(name)).isSymbolicLink())).toEqual([
+    true,
+    true,
+  ]);
   await ws.call(writeTool, { path: "f", content: "x" });
   expect([ws.get("hard"), readdirSync(`${ws.sessionDir}/backups`)]).toEqual(["x", []]);
 });
@@ -64,7 +83,9 @@ test("an edit keeps extended attributes", async ({ ws, skip }) => {
     const fd = openSync(ws.path("f"), "r+");
     return use(fd).finally(() => closeSync(fd));
   };
-  await withFile((fd) => setAttr(fd, "user.tag", "kept")).catch(() => skip("this disk has no extended attributes"));
+  await withFile((fd) => setAttr(fd, "user.tag", "kept")).catch(() =>
+    skip("this disk has no extended attributes"),
+  );
   await CHANGES[0].change(ws, "f");
   expect(String(await withFile((fd) => getAttr(fd, "user.tag")))).toBe("kept");
 });
@@ -92,7 +113,8 @@ test.for(CHANGES)("$name refuses what is not a file of usual size", async ({ cha
     huge: "over 8 MiB",
     "file/x": "has a file where",
   };
-  for (const [path, advice] of Object.entries(cases)) await expect(change(ws, path)).rejects.toThrow(advice);
+  for (const [path, advice] of Object.entries(cases))
+    await expect(change(ws, path)).rejects.toThrow(advice);
 });
 
 test("an edit of a missing file creates nothing", async ({ ws }) => {
@@ -100,14 +122,18 @@ test("an edit of a missing file creates nothing", async ({ ws }) => {
   expect(readdirSync(ws.dir)).toEqual([]);
 });
 
-test.for(["true", "ln f hard"])("many sessions editing one file at once lose nothing (%s)", async (setUp, { ws }) => {
-  const numbers = Array.from({ length: 30 }, (_, index) => index);
-  ws.put("f", numbers.map((n) => `<${n}>\n`).join(""));
-  ws.sh(`ln -s f soft; ${setUp}`);
-  const edit = (n) => ws.call(editTool, { path: n % 2 ? "f" : "soft", old_text: `<${n}>`, new_text: `done ${n}` });
-  await Promise.all(numbers.map(edit));
-  expect(ws.get("f")).toBe(numbers.map((n) => `done ${n}\n`).join(""));
-});
+test.for(["true", "ln f hard"])(
+  "many sessions editing one file at once lose nothing (%s)",
+  async (setUp, { ws }) => {
+    const numbers = Array.from({ length: 30 }, (_, index) => index);
+    ws.put("f", numbers.map((n) => `<${n}>\n`).join(""));
+    ws.sh(`ln -s f soft; ${setUp}`);
+    const edit = (n) =>
+      ws.call(editTool, { path: n % 2 ? "f" : "soft", old_text: `<${n}>`, new_text: `done ${n}` });
+    await Promise.all(numbers.map(edit));
+    expect(ws.get("f")).toBe(numbers.map((n) => `done ${n}\n`).join(""));
+  },
+);
 
 /** Makes calls in a process of its own, and returns what each said. */
 function callApart(ws, calls, { shell = "", prelude = "" }) {
@@ -118,21 +144,32 @@ function callApart(ws, calls, { shell = "", prelude = "" }) {
     const run = (args) => writeTool.prepare(args, context).run().then(({ text }) => text, ({ message }) => message);
     Promise.all(JSON.parse(require("node:fs").readFileSync(0)).map(run)).then((said) => console.log(JSON.stringify(said)));`);
   const input = JSON.stringify(calls);
-  return JSON.parse(execFileSync("sh", ["-c", `${shell}\nexec "$@"`, "sh", process.execPath, script], { input }));
+  return JSON.parse(
+    execFileSync("sh", ["-c", `${shell}\nexec "$@"`, "sh", process.execPath, script], { input }),
+  );
 }
 
 test("a write that runs out of room loses nothing and leaves nothing", ({ ws }) => {
   ws.sh("echo old >f; echo old >g; ln g hard");
   const calls = ["f", "g", "new"].map((path) => ({ path, content: "x".repeat(100_000) }));
-  for (const said of callApart(ws, calls, { shell: "ulimit -f 8" })) expect(said).toContain("was not changed");
-  expect([ws.get("f"), ws.get("g"), readdirSync(ws.dir).sort()]).toEqual(["old\n", "old\n", ["f", "g", "hard"]]);
+  for (const said of callApart(ws, calls, { shell: "ulimit -f 8" }))
+    expect(said).toContain("was not changed");
+  expect([ws.get("f"), ws.get("g"), readdirSync(ws.dir).sort()]).toEqual([
+    "old\n",
+    "old\n",
+    ["f", "g", "hard"],
+  ]);
 });
 
 test("a read-only file is refused, and a file in a read-only folder is changed", ({ ws }) => {
-  ws.sh("echo old >locked; chmod 444 locked; mkdir shut; echo old >shut/f; chmod 666 shut/f; chmod 555 shut");
+  ws.sh(
+    "echo old >locked; chmod 444 locked; mkdir shut; echo old >shut/f; chmod 666 shut/f; chmod 555 shut",
+  );
   ws.sh("chmod 777 . .. ../session");
   const calls = ["locked", "shut/f"].map((path) => ({ path, content: "new\n" }));
-  const [refusal] = callApart(ws, calls, { prelude: "if (process.getuid() === 0) process.setuid(65534)" });
+  const [refusal] = callApart(ws, calls, {
+    prelude: "if (process.getuid() === 0) process.setuid(65534)",
+  });
   ws.sh("chmod 755 shut");
   expect([refusal, ws.get("locked"), ws.get("shut/f")]).toEqual([
     expect.stringContaining("permission"),
@@ -145,12 +182,20 @@ test("a file that is not UTF-8 is not overwritten with what read shows of it, an
   ws,
 }) => {
   ws.put("f", Buffer.from("café = 1\n", "latin1"));
-  await expect(ws.call(writeTool, { path: "f", content: "caf\ufffd = 2\n" })).rejects.toThrow("is not UTF-8");
-  expect((await ws.call(editTool, { path: "f", old_text: "1", new_text: "2" })).text).toBe("Edited f at line 1.");
-  expect((await ws.call(editTool, { path: "f", old_text: "2", new_text: "é" })).text).toContain("went in as UTF-8");
+  await expect(ws.call(writeTool, { path: "f", content: "caf\ufffd = 2\n" })).rejects.toThrow(
+    "is not UTF-8",
+  );
+  expect((await ws.call(editTool, { path: "f", old_text: "1", new_text: "2" })).text).toBe(
+    "Edited f at line 1.",
+  );
+  expect((await ws.call(editTool, { path: "f", old_text: "2", new_text: "é" })).text).toContain(
+    "went in as UTF-8",
+  );
 });
 
 test.for(["$HOME/x", `$\{HOME}/x`, "~/x"])("the path %s is in the home folder", (path, { ws }) => {
   const context = ws.context();
-  expect(writeTool.prepare({ path, content: "" }, context).effects.writes).toEqual([`${context.env.HOME}/x`]);
+  expect(writeTool.prepare({ path, content: "" }, context).effects.writes).toEqual([
+    `${context.env.HOME}/x`,
+  ]);
 });

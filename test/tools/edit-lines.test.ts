@@ -18,19 +18,25 @@ test.for([
   ["the line after a byte-order mark", "\xef\xbb\xbfa\nb\n", 1, 1, "x", "\xef\xbb\xbfx\nb\n"],
   ["a line among Latin-1 bytes", "\xe9\nb\n\xff", 2, 2, "$&", "\xe9\n$&\n\xff"],
   ["a UTF-16 line", "\xff\xfea\0\r\0\n\0b\0", 1, 1, "é", "\xff\xfe\xe9\0\r\0\n\0b\0"],
-])("replacing %s changes no other byte", async ([, file, start_line, end_line, new_text, expected], { ws }) => {
-  ws.put("f", Buffer.from(file, "latin1"));
-  const call = editTool.prepare({ path: "f", start_line, end_line, new_text }, ws.context());
-  expect(call.effects).toEqual({ writes: [ws.path("f")] });
-  const shown = await call.preview();
-  expect(ws.get("f", "latin1")).toBe(file);
-  expect((await call.run()).diff).toBe(shown);
-  expect(ws.get("f", "latin1")).toBe(expected);
-});
+])(
+  "replacing %s changes no other byte",
+  async ([, file, start_line, end_line, new_text, expected], { ws }) => {
+    ws.put("f", Buffer.from(file, "latin1"));
+    const call = editTool.prepare({ path: "f", start_line, end_line, new_text }, ws.context());
+    expect(call.effects).toEqual({ writes: [ws.path("f")] });
+    const shown = await call.preview();
+    expect(ws.get("f", "latin1")).toBe(file);
+    expect((await call.run()).diff).toBe(shown);
+    expect(ws.get("f", "latin1")).toBe(expected);
+  },
+);
 
 test.for([
   [{ start_line: 2, end_line: 2, new_text: "x" }, "Edited f: line 2 replaced by line 2."],
-  [{ start_line: 1, end_line: 1, new_text: "x\ny" }, "Edited f: line 1 replaced by lines 1-2. Line 2 is now line 3."],
+  [
+    { start_line: 1, end_line: 1, new_text: "x\ny" },
+    "Edited f: line 1 replaced by lines 1-2. Line 2 is now line 3.",
+  ],
   [{ old_text: "", start_line: 2, end_line: 3, new_text: "" }, "Edited f: lines 2-3 deleted."],
   [{ old_text: "a", start_line: 2, end_line: 3, new_text: "x" }, "Edited f at line 3."],
   [{ old_text: "b", start_line: 0, end_line: 0, new_text: "x" }, "Edited f at line 2."],

@@ -10,7 +10,8 @@ import { stall } from "../support/stall.ts";
 import { firstLine, isAlive, PATIENTLY, test } from "./workspace.ts";
 
 const execute = executeTool();
-const start = (ws, command) => startCommand({ command, cwd: ws.dir, env: ws.env, sessionDir: ws.sessionDir });
+const start = (ws, command) =>
+  startCommand({ command, cwd: ws.dir, env: ws.env, sessionDir: ws.sessionDir });
 const impatient = { config: { execute: { timeout_sec: 0.05 } } };
 
 test.for([
@@ -27,29 +28,42 @@ test.for([
   ["may be longer than an argument can", `: ${"x".repeat(300_000)}\necho ran`, "ran\n"],
 ])("a command %s", async ([, command, text], { ws }) => {
   expect(await ws.call(execute, { command })).toEqual({ text });
-  for (const folder of ["running", "tasks"]) expect(readdirSync(`${ws.sessionDir}/${folder}`)).toEqual([]);
+  for (const folder of ["running", "tasks"])
+    expect(readdirSync(`${ws.sessionDir}/${folder}`)).toEqual([]);
 });
 
 test("a syntax error is shown", async ({ ws }) => {
-  expect((await ws.call(execute, { command: "echo (" })).text).toMatch(/syntax error.*\[Exit code 2\.\]$/s);
+  expect((await ws.call(execute, { command: "echo (" })).text).toMatch(
+    /syntax error.*\[Exit code 2\.\]$/s,
+  );
 });
 
 test("a command gets the given folder and environment, and no other", async ({ ws }) => {
   ws.put("a b/f", "");
   const env = { ...ws.env, GIVEN: "yes" };
-  const { text } = await ws.call(execute, { command: 'echo "$PWD $GIVEN [$VITEST]"', cwd: "a b" }, { env });
+  const { text } = await ws.call(
+    execute,
+    { command: 'echo "$PWD $GIVEN [$VITEST]"', cwd: "a b" },
+    { env },
+  );
   expect(text).toBe(`${ws.path("a b")} yes []\n`);
 });
 
 test("a command runs with nothing on its PATH", async ({ ws }) => {
-  const { text } = await ws.call(execute, { command: "echo 1; echo 2 >&2" }, { env: { PATH: ws.home } });
+  const { text } = await ws.call(
+    execute,
+    { command: "echo 1; echo 2 >&2" },
+    { env: { PATH: ws.home } },
+  );
   expect(text).toBe("1\n2\n");
 });
 
 test("what cannot be started is refused, and leaves nothing", async ({ ws }) => {
   ws.put("file", "");
   await expect(ws.call(execute, { command: "ls", cwd: "gone" })).rejects.toThrow("does not exist");
-  await expect(ws.call(execute, { command: "ls", cwd: "../gone" })).rejects.toThrow(`You work in ${ws.dir}.`);
+  await expect(ws.call(execute, { command: "ls", cwd: "../gone" })).rejects.toThrow(
+    `You work in ${ws.dir}.`,
+  );
   await expect(ws.call(execute, { command: "ls", cwd: "file" })).rejects.toThrow("is not a folder");
   await expect(ws.call(execute, { command: "echo \0" })).rejects.toThrow("NUL");
   expect(() => start({ ...ws, dir: ws.path("gone") }, "ls")).toThrow("Could not start a shell");
@@ -57,11 +71,18 @@ test("what cannot be started is refused, and leaves nothing", async ({ ws }) => 
 });
 
 test("a character that arrives byte by byte stays whole", async ({ ws }) => {
-  const running = start(ws, "printf '\\342'; sleep 0.05; printf '\\202'; sleep 0.05; printf '\\254'");
+  const running = start(
+    ws,
+    "printf '\\342'; sleep 0.05; printf '\\202'; sleep 0.05; printf '\\254'",
+  );
   const heard = [];
   running.onOutput((text) => heard.push(text));
   await running.done;
-  expect([heard, running.tail(5), readFileSync(running.outputPath, "utf8")]).toEqual([["€"], "€", "€"]);
+  expect([heard, running.tail(5), readFileSync(running.outputPath, "utf8")]).toEqual([
+    ["€"],
+    "€",
+    "€",
+  ]);
 });
 
 test("long output is cut for the model and kept whole", async ({ ws }) => {
@@ -73,7 +94,9 @@ test("long output is cut for the model and kept whole", async ({ ws }) => {
 });
 
 test("a flood keeps its start and its end, within the cap", async ({ ws }) => {
-  const { text, outputId } = await ws.call(execute, { command: "echo start; yes | head -c 60000000; echo end" });
+  const { text, outputId } = await ws.call(execute, {
+    command: "echo start; yes | head -c 60000000; echo end",
+  });
   expect(text).toMatch(/^start\n.*The first \d+ bytes.*end\n$/s);
   const kept = readFileSync(blobPath(ws.sessionDir, outputId), "latin1");
   expect(kept.slice(SPOOL_BYTES, -TAIL_BYTES)).toBe(
@@ -91,7 +114,8 @@ test("output is whole even when the worker is too busy to read it", async ({ ws 
 test("a child left in the background does not hold up the result, may go on printing, and ends with the session", async ({
   ws,
 }) => {
-  const server = "(until [ -e ask ]; do sleep 0.02; done; seq 50000 && touch served; exec sleep 600) & echo $!";
+  const server =
+    "(until [ -e ask ]; do sleep 0.02; done; seq 50000 && touch served; exec sleep 600) & echo $!";
   const { text } = await ws.call(execute, { command: server });
   expect(text).toMatch(/^\d+\n\[Processes are still running/);
   await ws.call(execute, { command: "touch ask; until [ -e served ]; do sleep 0.02; done" });
@@ -103,7 +127,9 @@ test("a child left in the background does not hold up the result, may go on prin
 test.for([
   ["a pipeline", "sh -c 'echo $$; exec sleep 600' | cat"],
   ["a child that ignores TERM", "sh -c 'trap \"\" TERM; echo $$; exec sleep 600' & wait"],
-  ...(process.platform === "linux" ? [["a child in its own group", "set -m; sleep 600 & echo $!; wait"]] : []),
+  ...(process.platform === "linux"
+    ? [["a child in its own group", "set -m; sleep 600 & echo $!; wait"]]
+    : []),
 ])("stop ends %s", async ([, command], { ws }) => {
   const running = start(ws, command);
   const child = await firstLine(running);
@@ -114,13 +140,18 @@ test.for([
 });
 
 test("stop lets a command clean up first", async ({ ws }) => {
-  const running = start(ws, "trap 'echo cleaned; exit 7' TERM; echo ready; while :; do sleep 0.05; done");
+  const running = start(
+    ws,
+    "trap 'echo cleaned; exit 7' TERM; echo ready; while :; do sleep 0.05; done",
+  );
   await firstLine(running);
   await running.stop();
   expect([(await running.done).exitCode, running.tail(1)]).toEqual([7, "cleaned"]);
 });
 
-test("a command has its time to clean up, however long it took to find its processes", async ({ ws }) => {
+test("a command has its time to clean up, however long it took to find its processes", async ({
+  ws,
+}) => {
   const running = start(
     ws,
     "trap 'until [ -e go ]; do :; done; exit 7' TERM; echo ready; while :; do sleep 0.05; done",
@@ -148,7 +179,11 @@ test("stop works straight after the start", async ({ ws }) => {
 
 test("a cancel ends the command and keeps its output", async ({ ws }) => {
   const cancel = new AbortController();
-  const result = ws.call(execute, { command: "echo partial; touch up; sleep 600 | cat" }, { signal: cancel.signal });
+  const result = ws.call(
+    execute,
+    { command: "echo partial; touch up; sleep 600 | cat" },
+    { signal: cancel.signal },
+  );
   await expect.poll(() => existsSync(ws.path("up")), PATIENTLY).toBe(true);
   cancel.abort();
   expect(await result).toEqual({ text: "partial\n[Canceled.]", error: true });
@@ -171,7 +206,9 @@ test("a timeout kills, with nobody to take over or when so configured", async ({
 
 test("a timeout too long for a timer is not taken as none", async ({ ws }) => {
   const config = { execute: { timeout_sec: 1e9 } };
-  expect(await ws.call(execute, { command: "sleep 0.1; echo ok" }, { config })).toEqual({ text: "ok\n" });
+  expect(await ws.call(execute, { command: "sleep 0.1; echo ok" }, { config })).toEqual({
+    text: "ok\n",
+  });
 });
 
 test("a command handed off goes on, even past a cancel of its turn", async ({ ws }) => {
@@ -197,7 +234,9 @@ test("a command that cannot be handed off is ended", async ({ ws }) => {
     pid = running.pid;
     throw new Error("too many tasks");
   });
-  expect((await ws.call(tool, { command: "sleep 600" }, impatient)).text).toContain("too many tasks");
+  expect((await ws.call(tool, { command: "sleep 600" }, impatient)).text).toContain(
+    "too many tasks",
+  );
   expect(await isAlive(pid)).toBe(false);
 });
 

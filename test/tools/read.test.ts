@@ -14,7 +14,11 @@ test.for([
   ["bytes that are not UTF-8", Buffer.from("caf\xe9", "latin1"), "caf\ufffd"],
   ["a stray NUL", "an ordinary line of text\0", "an ordinary line of text\ufffd"],
   ["nothing", "", "[The file is empty.]"],
-  ["binary data", Buffer.from([0x7f, 0x45, 0]), expect.stringContaining("binary file of 3 bytes, starting 7f 45 00.")],
+  [
+    "binary data",
+    Buffer.from([0x7f, 0x45, 0]),
+    expect.stringContaining("binary file of 3 bytes, starting 7f 45 00."),
+  ],
   ["SVG", "<svg/>", "<svg/>"],
 ])("a file named a.png that holds %s is read by its content", async ([, content, text], { ws }) => {
   ws.put("a.png", content);
@@ -28,7 +32,10 @@ test.for([
   [{ offset: 0, limit: "1" }, "1\n[Lines 1-1 of 5. Go on with start_line=2.]"],
   [{ offset: 4 }, "4\n5\n[Lines 4-5 of 5.]"],
   [{ start_line: 4, limit: 1 }, "4\n[Lines 4-4 of 5. Go on with start_line=5.]"],
-  [{ startLine: 2, endLine: 2, offset: 0, limit: 2000 }, "2\n[Lines 2-2 of 5. Go on with start_line=3.]"],
+  [
+    { startLine: 2, endLine: 2, offset: 0, limit: 2000 },
+    "2\n[Lines 2-2 of 5. Go on with start_line=3.]",
+  ],
   [{ limit: 2000 }, "1\n2\n3\n4\n5\n"],
   [{ start_line: 0, end_line: -1 }, "1\n2\n3\n4\n5\n"],
 ])("the range %j", async ([range, text], { ws }) => {
@@ -54,7 +61,10 @@ test.for([
 
 test("following the footers gives every line once, within the limit", async ({ ws }) => {
   const line = fc.string({ unit: fc.constantFrom("a", "€", "😀"), maxLength: 60, size: "max" });
-  const file = fc.tuple(fc.array(line, { minLength: 30, maxLength: 80 }), fc.constantFrom("\n", "\r\n"));
+  const file = fc.tuple(
+    fc.array(line, { minLength: 30, maxLength: 80 }),
+    fc.constantFrom("\n", "\r\n"),
+  );
   const property = fc.asyncProperty(file, async ([lines, ending]) => {
     ws.put("f", lines.join(ending) + ending);
     let seen = "";
@@ -69,7 +79,9 @@ test("following the footers gives every line once, within the limit", async ({ w
   await fc.assert(property, { seed: 3, numRuns: 30 });
 });
 
-test("a line deep in a large file is found, with characters that straddle reads whole", async ({ ws }) => {
+test("a line deep in a large file is found, with characters that straddle reads whole", async ({
+  ws,
+}) => {
   ws.put("f", Array.from({ length: 300_000 }, (_, index) => `€€€${index + 1}\n`).join(""));
   const { text } = await ws.call(
     readTool,
@@ -83,7 +95,9 @@ test("a line deep in a large file is found, with characters that straddle reads 
 test("the first page of a 100 GB file comes without reading the rest", async ({ ws }) => {
   ws.sh("seq 10000 >f");
   truncateSync(ws.path("f"), 100e9);
-  expect((await ws.call(readTool, { path: "f" })).text).toMatch(/^1\n2\n.*\[Lines 1-\d+\. Go on with/s);
+  expect((await ws.call(readTool, { path: "f" })).text).toMatch(
+    /^1\n2\n.*\[Lines 1-\d+\. Go on with/s,
+  );
 });
 
 test("a huge line is cut, with a command that gives the next part", async ({ ws }) => {
@@ -108,7 +122,9 @@ test("an image is known by its content, and shown only to a model that can see",
   ws.put("a.txt", jpeg);
   const { images } = await ws.call(readTool, { path: "a.txt" });
   expect(images).toMatchObject([{ mime: "image/jpeg", width: 40, height: 30, name: "a.txt" }]);
-  await expect(ws.call(readTool, { path: "a.txt" }, { vision: false })).rejects.toThrow("cannot see images");
+  await expect(ws.call(readTool, { path: "a.txt" }, { vision: false })).rejects.toThrow(
+    "cannot see images",
+  );
   ws.put("cut.jpg", jpeg.subarray(0, 40));
   await expect(ws.call(readTool, { path: "cut.jpg" })).rejects.toThrow("damaged");
   truncateSync(ws.path("a.txt"), 3e9);

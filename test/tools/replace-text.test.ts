@@ -2,17 +2,25 @@ import { applyPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { replaceText } from "../../api/tools/replace-text.ts";
-import { unifiedDiff } from "../../api/tools/unified-diff.part.ts";
+import { unifiedDiff } from "../../api/tools/unified-diff.ts";
 
 const edit = (file, old_text, new_text, replace_all) =>
-  replaceText(Buffer.from(file, "latin1"), { old_text, new_text, replace_all }).bytes.toString("latin1");
+  replaceText(Buffer.from(file, "latin1"), { old_text, new_text, replace_all }).bytes.toString(
+    "latin1",
+  );
 const runs = { seed: 7, numRuns: 3000 };
 
 test.for([
   ["CRLF", "a\r\nb\r\n", "a\nb", "x\ny\nz", "x\r\ny\r\nz\r\n"],
   ["CRLF on a last line with no ending", "a\r\nb", "b", "b\nc", "a\r\nb\r\nc"],
   ["mixed endings", "a\r\nb\nc\r\nd\n", "a\nb\nc\nd", "A\nb\nc\nD", "A\r\nb\nc\r\nD\n"],
-  ["mixed endings around a new line", "a\r\nb\nc\r\nd\n", "a\nb\nc\nd", "A\nn\nb\nc\nD", "A\r\nn\nb\nc\r\nD\n"],
+  [
+    "mixed endings around a new line",
+    "a\r\nb\nc\r\nd\n",
+    "a\nb\nc\nd",
+    "A\nn\nb\nc\nD",
+    "A\r\nn\nb\nc\r\nD\n",
+  ],
   ["LF, when the model writes CRLF", "a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"],
   ["a lone CR", "a\rb\n", "b", "c", "a\rc\n"],
   ["a byte-order mark", "\xef\xbb\xbfa\n", "a", "b", "\xef\xbb\xbfb\n"],
@@ -72,20 +80,31 @@ test("in every encoding and line ending, replace_all is a plain split and join",
     (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   ];
   const styles = fc.tuple(fc.constantFrom(...encoders), fc.constantFrom("\n", "\r\n"));
-  const property = fc.property(fc.array(words, { minLength: 2 }), words, words, styles, (gaps, old, given, style) => {
-    fc.pre(old !== "" && old !== given);
-    const save = (text) => style[0](text.replaceAll("\n", style[1]));
-    const text = `${gaps.join(old)}\n`;
-    const { bytes } = replaceText(save(text), { old_text: old, new_text: given, replace_all: true });
-    return bytes.equals(save(text.split(old).join(given)));
-  });
+  const property = fc.property(
+    fc.array(words, { minLength: 2 }),
+    words,
+    words,
+    styles,
+    (gaps, old, given, style) => {
+      fc.pre(old !== "" && old !== given);
+      const save = (text) => style[0](text.replaceAll("\n", style[1]));
+      const text = `${gaps.join(old)}\n`;
+      const { bytes } = replaceText(save(text), {
+        old_text: old,
+        new_text: given,
+        replace_all: true,
+      });
+      return bytes.equals(save(text.split(old).join(given)));
+    },
+  );
   fc.assert(property, runs);
 });
 
 test("with mixed endings, changing words in place changes no ending", () => {
   const line = fc.tuple(textOf("a", "b"), textOf("a", "b"), fc.constantFrom("\n", "\r\n"));
   const property = fc.property(fc.array(line, { minLength: 1 }), (lines) => {
-    const version = (which, ending) => `<${lines.map((each) => each[which] + (ending ?? each[2])).join("")}>`;
+    const version = (which, ending) =>
+      `<${lines.map((each) => each[which] + (ending ?? each[2])).join("")}>`;
     fc.pre(version(0) !== version(1));
     return edit(version(0), version(0, "\n"), version(1, "\n")) === version(1);
   });
@@ -93,7 +112,11 @@ test("with mixed endings, changing words in place changes no ending", () => {
 });
 
 test("a diff turns the old text into the new", async () => {
-  const text = fc.string({ unit: fc.constantFrom("a\n", "b\n", "\n", "c"), maxLength: 20, size: "max" });
+  const text = fc.string({
+    unit: fc.constantFrom("a\n", "b\n", "\n", "c"),
+    maxLength: 20,
+    size: "max",
+  });
   const property = fc.asyncProperty(text, text, text, text, async (head, old, given, tail) => {
     const [before, after] = [head + old + tail, head + given + tail];
     expect(applyPatch(before, await unifiedDiff("f", before, after))).toBe(after);
@@ -102,7 +125,8 @@ test("a diff turns the old text into the new", async () => {
 });
 
 test("the diff of a wholly rewritten large file is cut", async () => {
-  const version = (word) => Array.from({ length: 50_000 }, (_, index) => `${word} ${index}\n`).join("");
+  const version = (word) =>
+    Array.from({ length: 50_000 }, (_, index) => `${word} ${index}\n`).join("");
   const diff = await unifiedDiff("f", version("old"), version("new"));
   expect(diff.length).toBeLessThan(66_000);
   expect(diff).toMatch(/\[The diff is cut here\.\]\n$/);

@@ -3,7 +3,8 @@ import { globTool } from "../../api/tools/glob.ts";
 import { grepTool } from "../../api/tools/grep.ts";
 import { test } from "./workspace.ts";
 
-const lines = async (ws, tool, args, options) => (await ws.call(tool, args, options)).text.split("\n");
+const lines = async (ws, tool, args, options) =>
+  (await ws.call(tool, args, options)).text.split("\n");
 const KEY = `-----BEGIN OPENSSH PRIVATE KEY-----\n${"A".repeat(64)}\nneedle\n`;
 
 function project(ws) {
@@ -23,7 +24,10 @@ function project(ws) {
 
 test.for([
   [{ pattern: "*.ts" }, ["a.ts", "src/b.ts"]],
-  [{ pattern: "**/*" }, [".github/ci.yml", ".gitignore", "a.ts", "app/(shop)/[id].tsx", "src/b.ts", "src/c.py"]],
+  [
+    { pattern: "**/*" },
+    [".github/ci.yml", ".gitignore", "a.ts", "app/(shop)/[id].tsx", "src/b.ts", "src/c.py"],
+  ],
   [{ pattern: "./*.ts" }, ["a.ts"]],
   [{ pattern: "src/*.{ts,py}" }, ["src/b.ts", "src/c.py"]],
   [{ pattern: "{*.py,*.a,*.b,*.c,*.d,*.e}" }, ["src/c.py"]],
@@ -51,7 +55,9 @@ test.for([
   [{ pattern: "(?<=N)EE", ignore_case: true, path: "build" }, ["build/d.ts"]],
 ])("grep %j", async ([args, files], { ws }) => {
   project(ws);
-  expect(await lines(ws, grepTool, { pattern: "ne+dle", ...args })).toEqual(files.map((name) => `${name}:2:needle`));
+  expect(await lines(ws, grepTool, { pattern: "ne+dle", ...args })).toEqual(
+    files.map((name) => `${name}:2:needle`),
+  );
 });
 
 test("grep takes a broken regex as plain text, and a flag as a pattern", async ({ ws }) => {
@@ -67,7 +73,8 @@ test("grep finds line ends in CRLF files, and text that spans lines", async ({ w
   ws.put("crlf", "\ufeffend\r\n");
   ws.put("lf", "a\nb\n");
   expect(await lines(ws, grepTool, { pattern: "^end$" })).toEqual(["crlf:1:end"]);
-  for (const pattern of ["a\nb", "a\\nb"]) expect(await lines(ws, grepTool, { pattern })).toEqual(["lf:1:a", "lf:2:b"]);
+  for (const pattern of ["a\nb", "a\\nb"])
+    expect(await lines(ws, grepTool, { pattern })).toEqual(["lf:1:a", "lf:2:b"]);
 });
 
 test.for([
@@ -87,15 +94,26 @@ test.for([
 });
 
 test("grep hides secrets behind a linked folder and chi's own, but not samples", async ({ ws }) => {
-  for (const name of [".ssh/work", ".local/state/chi/token", ".config/samagotchi/config.yml", ".env.example"]) {
+  for (const name of [
+    ".ssh/work",
+    ".local/state/chi/token",
+    ".config/samagotchi/config.yml",
+    ".env.example",
+  ]) {
     ws.put(`../home/${name}`, "needle\n");
   }
   ws.sh("ln -s ~/.ssh keys");
-  expect((await ws.call(grepTool, { pattern: "needle", path: "keys" })).text).toContain("No matches");
-  expect(await lines(ws, grepTool, { pattern: "needle", path: "~" })).toEqual([`${ws.home}/.env.example:1:needle`]);
+  expect((await ws.call(grepTool, { pattern: "needle", path: "keys" })).text).toContain(
+    "No matches",
+  );
+  expect(await lines(ws, grepTool, { pattern: "needle", path: "~" })).toEqual([
+    `${ws.home}/.env.example:1:needle`,
+  ]);
 });
 
-test("odd names, FIFOs, link loops, binary files and huge lines give a short result", async ({ ws }) => {
+test("odd names, FIFOs, link loops, binary files and huge lines give a short result", async ({
+  ws,
+}) => {
   for (const name of ["-", "-rf", "a:1:b", "new\nline"]) ws.put(name, "needle\n");
   ws.put("binary", "\0needle\n");
   ws.put("late-binary", `needle\n${"x\n".repeat(200_000)}\0`);
@@ -105,7 +123,9 @@ test("odd names, FIFOs, link loops, binary files and huge lines give a short res
   expect(found).toEqual(names.map((name) => `${name}:1:needle`));
   // Searched apart: a long line grows its thread's buffer, in which ripgrep would see the late NUL at once.
   ws.put("long", `pin${"x".repeat(2e6)}`);
-  expect(await lines(ws, grepTool, { pattern: "pin" })).toEqual([expect.stringMatching(/^long:1:pinx{297} /)]);
+  expect(await lines(ws, grepTool, { pattern: "pin" })).toEqual([
+    expect.stringMatching(/^long:1:pinx{297} /),
+  ]);
   expect(await lines(ws, grepTool, { pattern: "needle", path: "-" })).toEqual(["-:1:needle"]);
   expect(await lines(ws, grepTool, { pattern: "needle", path: "binary" })).toEqual([
     "binary: a binary file, which matches",
@@ -126,17 +146,23 @@ test("too many results are cut, and say so", async ({ ws }) => {
 });
 
 test("a cancelled search stops", async ({ ws }) => {
-  await expect(ws.call(grepTool, { pattern: "x" }, { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
+  await expect(
+    ws.call(grepTool, { pattern: "x" }, { signal: AbortSignal.abort() }),
+  ).rejects.toThrow("aborted");
 });
 
-test("grep takes a list of globs, and GNU's alternation where no line has a bar", async ({ ws }) => {
+test("grep takes a list of globs, and GNU's alternation where no line has a bar", async ({
+  ws,
+}) => {
   project(ws);
   expect(await lines(ws, grepTool, { pattern: "needle\\|pin", glob: "*.py,*.yml" })).toEqual([
     expect.stringContaining('taken as "or"'),
     ".github/ci.yml:2:needle",
     "src/c.py:2:needle",
   ]);
-  expect(await lines(ws, grepTool, { pattern: "x \\|\\| y" })).toEqual([expect.stringContaining("No matches")]);
+  expect(await lines(ws, grepTool, { pattern: "x \\|\\| y" })).toEqual([
+    expect.stringContaining("No matches"),
+  ]);
   ws.put("bar", "needle|pin\n");
   expect(await lines(ws, grepTool, { pattern: "needle\\|pin" })).toEqual(["bar:1:needle|pin"]);
 });

@@ -17,7 +17,11 @@ const test = base.extend({
     site.port = server.address().port;
     site.url = `http://site.test:${site.port}`;
     site.fetch = (network, options, url = site.url) => {
-      const tool = webFetchToolOn({ isAllowed: () => true, resolve: async () => ["127.0.0.1"], ...network });
+      const tool = webFetchToolOn({
+        isAllowed: () => true,
+        resolve: async () => ["127.0.0.1"],
+        ...network,
+      });
       return ws.call(tool, { url }, options);
     };
     site.serve = (headers, body, status = 200) => {
@@ -54,7 +58,10 @@ test.for([
 
 test("a large page loses no words where it is sliced", async ({ site }) => {
   const words = Array.from({ length: 12_000 }, (_, index) => `word${index}`);
-  const { text } = await site.serve(html, words.map((word) => `<p class="a b">${word}</p>`).join(""));
+  const { text } = await site.serve(
+    html,
+    words.map((word) => `<p class="a b">${word}</p>`).join(""),
+  );
   expect(text.split(/\s+/)).toEqual(words);
 });
 
@@ -63,22 +70,30 @@ test("endless nesting does not overflow the stack", async ({ site }) => {
 });
 
 test("a failure shows its status and its body", async ({ site }) => {
-  expect(await site.serve({}, "gone", 404)).toEqual({ error: true, text: expect.stringMatching(/404.*\ngone$/) });
+  expect(await site.serve({}, "gone", 404)).toEqual({
+    error: true,
+    text: expect.stringMatching(/404.*\ngone$/),
+  });
 });
 
 test("what is not text, or is broken, is refused", async ({ site }) => {
-  await expect(site.serve({ "content-type": "application/pdf" }, "%PDF")).rejects.toThrow("is not text");
+  await expect(site.serve({ "content-type": "application/pdf" }, "%PDF")).rejects.toThrow(
+    "is not text",
+  );
   await expect(site.serve({}, "\0\x01")).rejects.toThrow("is not text");
-  await expect(site.serve({ "content-encoding": "gzip" }, "plain")).rejects.toThrow("Could not fetch");
+  await expect(site.serve({ "content-encoding": "gzip" }, "plain")).rejects.toThrow(
+    "Could not fetch",
+  );
   site.answer = (_request, response) => response.write("half", () => response.destroy());
   await expect(site.fetch()).rejects.toThrow("Could not fetch");
 });
 
 test("an endless body and a compression bomb stop at the cap", async ({ site }) => {
   const capped = `${"a".repeat(2 * 1024 * 1024)}\n[Only the first 2 MiB of the page were read.]`;
-  expect((await site.serve({ "content-encoding": "gzip" }, gzipSync(Buffer.alloc(3e7, "a")))).text === capped).toBe(
-    true,
-  );
+  expect(
+    (await site.serve({ "content-encoding": "gzip" }, gzipSync(Buffer.alloc(3e7, "a")))).text ===
+      capped,
+  ).toBe(true);
   site.answer = (_request, response) => {
     const more = () => response.write("a".repeat(100_000));
     response.on("drain", more);
@@ -90,15 +105,22 @@ test("an endless body and a compression bomb stop at the cap", async ({ site }) 
 test("a stalled body or resolver times out, and a cancel stops at once", async ({ site }) => {
   site.answer = (_request, response) => response.write("never ends");
   await expect(site.fetch({ timeoutMs: 50 })).rejects.toThrow("took more than");
-  await expect(site.fetch({ timeoutMs: 50, resolve: () => new Promise(() => {}) })).rejects.toThrow("took more than");
+  await expect(site.fetch({ timeoutMs: 50, resolve: () => new Promise(() => {}) })).rejects.toThrow(
+    "took more than",
+  );
   const cancel = new AbortController();
   site.answer = () => cancel.abort();
   await expect(site.fetch({}, { signal: cancel.signal })).rejects.toThrow("Canceled");
 });
 
-test("by default a loopback server is refused, by name or by any spelling of its address", async ({ site, ws }) => {
+test("by default a loopback server is refused, by name or by any spelling of its address", async ({
+  site,
+  ws,
+}) => {
   for (const host of ["127.0.0.1", "2130706433", "0x7f.1"]) {
-    await expect(ws.call(webFetchTool, { url: `http://${host}:${site.port}` })).rejects.toThrow("private address");
+    await expect(ws.call(webFetchTool, { url: `http://${host}:${site.port}` })).rejects.toThrow(
+      "private address",
+    );
   }
   const named = webFetchToolOn({ resolve: async () => ["127.0.0.1"] });
   await expect(ws.call(named, { url: site.url })).rejects.toThrow("private address");
@@ -113,10 +135,13 @@ test("the address that was checked is the one connected to", async ({ site }) =>
 });
 
 test("each redirect is checked again", async ({ site }) => {
-  site.answer = ({ url }, response) => response.writeHead(url === "/" ? 302 : 200, { location: "/next" }).end("there");
+  site.answer = ({ url }, response) =>
+    response.writeHead(url === "/" ? 302 : 200, { location: "/next" }).end("there");
   expect((await site.fetch()).text).toBe(`[Redirected to ${site.url}/next]\nthere`);
   site.requests.length = 0;
-  await expect(site.fetch({ isAllowed: () => site.requests.length === 0 })).rejects.toThrow("private address");
+  await expect(site.fetch({ isAllowed: () => site.requests.length === 0 })).rejects.toThrow(
+    "private address",
+  );
   expect(site.requests).toHaveLength(1);
 });
 

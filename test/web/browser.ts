@@ -12,7 +12,10 @@ export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, ha
 
 export function launch(): Promise<Browser> {
   const off = ["gpu", "quic", "background-networking", "component-update", "sync"];
-  return chromium.launch({ executablePath: CHROMIUM, args: off.map((what) => `--disable-${what}`) });
+  return chromium.launch({
+    executablePath: CHROMIUM,
+    args: off.map((what) => `--disable-${what}`),
+  });
 }
 
 export interface Visit {
@@ -22,7 +25,11 @@ export interface Visit {
 }
 
 /** A browser profile of its own. A request to another origin is noted and never sent. */
-export async function visit(browser: Browser, url: string, options: BrowserContextOptions = {}): Promise<Visit> {
+export async function visit(
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = {},
+): Promise<Visit> {
   const { origin } = new URL(url);
   const context = await browser.newContext({ reducedMotion: "reduce", ...options });
   const faults: string[] = [];
@@ -35,7 +42,10 @@ export async function visit(browser: Browser, url: string, options: BrowserConte
     },
   );
   context.on("weberror", (failure) => faults.push(String(failure.error().stack)));
-  context.on("console", (line) => /Content Security Policy|Trusted/.test(line.text()) && faults.push(line.text()));
+  context.on(
+    "console",
+    (line) => /Content Security Policy|Trusted/.test(line.text()) && faults.push(line.text()),
+  );
   const page = await context.newPage();
   await page.goto(url);
   return { page, faults };
@@ -49,11 +59,19 @@ export async function accessibilityFaults(page: Page): Promise<string[]> {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");
-    found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`)));
+    const { violations } = await page.evaluate(
+      "axe.run({ preload: false, resultTypes: ['violations'] })",
+    );
+    found.push(
+      ...violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`),
+      ),
+    );
   }
   const tooWide = await page.evaluate(() =>
-    [...document.querySelectorAll("html, main, section, dialog")].some((box) => box.scrollWidth > box.clientWidth),
+    [...document.querySelectorAll("html, main, section, dialog")].some(
+      (box) => box.scrollWidth > box.clientWidth,
+    ),
   );
   return tooWide ? [...found, "the page scrolls sideways"] : found;
 }

@@ -12,10 +12,13 @@ async function startProxy(port: number) {
     const { url = "", method, headers } = asked;
     if (!link.up) return answer.destroy();
     if (!url.startsWith("/chi/")) return answer.writeHead(404).end();
-    const onward = request({ host: "127.0.0.1", port, path: url.slice(4), method, headers }, (response) => {
-      answer.writeHead(response.statusCode, response.headers).flushHeaders();
-      response.on("error", () => answer.destroy()).pipe(answer);
-    });
+    const onward = request(
+      { host: "127.0.0.1", port, path: url.slice(4), method, headers },
+      (response) => {
+        answer.writeHead(response.statusCode, response.headers).flushHeaders();
+        response.on("error", () => answer.destroy()).pipe(answer);
+      },
+    );
     asked.pipe(onward.on("error", () => answer.destroy()));
     answer.on("close", () => onward.destroy());
   });

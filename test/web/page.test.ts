@@ -58,7 +58,8 @@ test("a script starts a turn, and a phone watches it and approves its push", asy
   open,
 }) => {
   const remote = join(home.root, "remote.git");
-  const git = (...args) => execFileSync("git", args, { cwd: home.dir, env: home.env, encoding: "utf8" }).trim();
+  const git = (...args) =>
+    execFileSync("git", args, { cwd: home.dir, env: home.env, encoding: "utf8" }).trim();
   home.write("greeting.txt", "helo\n");
   git("init", "-q", "--bare", remote);
   git("init", "-q", "-b", "main");
@@ -81,7 +82,10 @@ test("a script starts a turn, and a phone watches it and approves its push", asy
   await phone.getByText("No sessions yet.").waitFor();
   expect(phone.url()).toBe(`${server.url}/`);
   const id = await api.create({ prompt: "Fix the greeting and push" });
-  await phone.getByRole("list", { name: "Working" }).getByRole("link", { name: "Fix the greeting" }).tap();
+  await phone
+    .getByRole("list", { name: "Working" })
+    .getByRole("link", { name: "Fix the greeting" })
+    .tap();
   await phone.locator(".hljs-keyword", { hasText: "const" }).waitFor();
   writing.finish();
   await button(phone, "Allow once").waitFor();
@@ -131,7 +135,14 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   const page = await open(id);
   const banner = page.getByText("Reconnecting…");
   const [first, second] = [held("answer 1"), held("answer 3")];
-  model.queue(first, "answer 2", second, "answer 4", { text: "half an ans", hang: true }, "answer 5");
+  model.queue(
+    first,
+    "answer 2",
+    second,
+    "answer 4",
+    { text: "half an ans", hang: true },
+    "answer 5",
+  );
 
   await say(page, "prompt 1");
   await shown(page, "answer 1");
@@ -176,10 +187,18 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   expect(await spoken(page)).toEqual(whole);
 });
 
-test("the composer steers, queues, withdraws, cuts, cancels and sends a pasted image", async ({ api, model, open }) => {
+test("the composer steers, queues, withdraws, cuts, cancels and sends a pasted image", async ({
+  api,
+  model,
+  open,
+}) => {
   const id = await api.create();
   const page = await open(id);
-  model.queue({ text: "going on", hang: true }, { text: "changing course", hang: true }, "A red square.");
+  model.queue(
+    { text: "going on", hang: true },
+    { text: "changing course", hang: true },
+    "A red square.",
+  );
   await say(page, "start");
   await shown(page, "going on");
   await say(page, "a steer");
@@ -228,7 +247,12 @@ test("the composer steers, queues, withdraws, cuts, cancels and sends a pasted i
   expect(JSON.stringify(model.requests.at(-1))).toContain("data:image/");
 });
 
-test("a session's whole life is within reach of the keyboard alone", async ({ api, home, model, open }) => {
+test("a session's whole life is within reach of the keyboard alone", async ({
+  api,
+  home,
+  model,
+  open,
+}) => {
   const page = await open();
   const { keyboard } = page;
   const tabTo = async (target, key = "Tab") => {
@@ -242,7 +266,11 @@ test("a session's whole life is within reach of the keyboard alone", async ({ ap
     await tabTo(target);
     await keyboard.press(key);
   };
-  const question = { question: "Which parts?", options: ["api", "cli", "docs"], multi_select: true };
+  const question = {
+    question: "Which parts?",
+    options: ["api", "cli", "docs"],
+    multi_select: true,
+  };
   model.queue(calls("ask_user_question", question), "Will do.");
 
   await tabTo(page.getByLabel("Folder on the server"), "Shift+Tab");
@@ -293,7 +321,8 @@ test("a session's whole life is within reach of the keyboard alone", async ({ ap
   await press(button(page, "Delete"));
   await press(button(page, "Delete for good?"));
   await page.getByText("No session matches.").waitFor();
-  const titles = async (query) => (await api.get(`/v1/sessions${query}`)).items.map(({ title }) => title);
+  const titles = async (query) =>
+    (await api.get(`/v1/sessions${query}`)).items.map(({ title }) => title);
   expect([await titles(""), await titles("?archived=true")]).toEqual([["Hay"], ["Spring clean"]]);
 });
 
@@ -313,9 +342,12 @@ test("hostile model output stays text, and neither the page nor /docs asks anoth
     `<style>body { background: url(${outside}) }</style><form action="${outside}"><button>Allow once</button></form>`,
   ];
   const links = `![chart](${outside}) [run](javascript:window.pwned=1) [data](data:text/html,x) [in](#code=x) [fine](${outside})`;
-  const text = [...markup, links, '```"><b id=x>\n</code></pre><b>\n```', `| a |\n|-|\n| ${"wide".repeat(99)} |`].join(
-    "\n\n",
-  );
+  const text = [
+    ...markup,
+    links,
+    '```"><b id=x>\n</code></pre><b>\n```',
+    `| a |\n|-|\n| ${"wide".repeat(99)} |`,
+  ].join("\n\n");
   model.queue(
     { text, reasoning: markup[1] },
     `${">".repeat(9000)} deep`,
@@ -326,13 +358,18 @@ test("hostile model output stays text, and neither the page nor /docs asks anoth
 
   const page = await open(id, PHONE);
   await button(page, "Thinking").tap();
-  for (const line of [...markup, "deep"]) expect(await conversation(page).innerText()).toContain(line);
-  expect(await page.locator("main :is(script, img, iframe, style, b, [onload], [action])").count()).toBe(0);
+  for (const line of [...markup, "deep"])
+    expect(await conversation(page).innerText()).toContain(line);
+  expect(
+    await page.locator("main :is(script, img, iframe, style, b, [onload], [action])").count(),
+  ).toBe(0);
   const anchors = await page
     .locator(".markdown p", { hasText: "chart" })
     .locator("a[href]")
     .evaluateAll((all) => all.map((a) => [a.text, a.href, a.rel]));
-  expect(anchors).toEqual(["Image: chart", "fine"].map((name) => [name, outside, "noopener noreferrer"]));
+  expect(anchors).toEqual(
+    ["Image: chart", "fine"].map((name) => [name, outside, "noopener noreferrer"]),
+  );
   expect(await page.locator(".question .output").innerText()).toBe("git push # \\u202e\\u001b[2K");
   expect(await page.evaluate("window.pwned")).toBeUndefined();
   expect(await accessibilityFaults(page)).toEqual([]);
@@ -371,7 +408,10 @@ test("a session of 5,000 messages opens from its tail, with its cards, notices a
     card("Build running"),
     card("Build failed"),
     { type: "notice", code: "slow", level: "warn", text: "The host is slow." },
-    { type: "session.updated", setup: { recap: "The build is red.", used_memories: ["release-steps"] } },
+    {
+      type: "session.updated",
+      setup: { recap: "The build is red.", used_memories: ["release-steps"] },
+    },
   ]);
   const page = await open(id);
   await shown(page, "The build is red.");
@@ -379,7 +419,8 @@ test("a session of 5,000 messages opens from its tail, with its cards, notices a
   const lines = (from) => Array.from({ length: 5000 - from }, (_, n) => `line ${from + n}`);
   expect(await spoken(page)).toEqual(lines(4805));
   expect(await page.locator(".card h2").allInnerTexts()).toEqual(["Build failed", "Recap"]);
-  const top = (text) => page.getByText(text).evaluate((line) => Math.round(line.getBoundingClientRect().top));
+  const top = (text) =>
+    page.getByText(text).evaluate((line) => Math.round(line.getBoundingClientRect().top));
   expect(await top("The build is red.")).toBeLessThan(720);
 
   await button(page, "Show earlier messages").scrollIntoViewIfNeeded();
@@ -398,9 +439,17 @@ test("a session of 5,000 messages opens from its tail, with its cards, notices a
   await page.getByRole("dialog").getByText("release-steps").waitFor();
 });
 
-test("a denial carries its reason, and a background task can be read and stopped", async ({ api, model, open }) => {
+test("a denial carries its reason, and a background task can be read and stopped", async ({
+  api,
+  model,
+  open,
+}) => {
   const command = "echo serving on $((4000 + 1)); sleep 300";
-  model.queue(calls("execute", { command: "git push" }), calls("task_create", { command }), "Started.");
+  model.queue(
+    calls("execute", { command: "git push" }),
+    calls("task_create", { command }),
+    "Started.",
+  );
   const id = await api.create({ prompt: "Ship it" });
   const page = await open(id, PHONE);
   await button(page, "More options").tap();
@@ -417,7 +466,11 @@ test("a denial carries its reason, and a background task can be read and stopped
   expect((await api.get(`/v1/sessions/${id}/tasks`)).items).toMatchObject([{ status: "stopped" }]);
 });
 
-test("hidden tabs hold no connection, and catch up when they are seen", async ({ api, proxy, open }) => {
+test("hidden tabs hold no connection, and catch up when they are seen", async ({
+  api,
+  proxy,
+  open,
+}) => {
   const id = await api.create();
   const setHidden = (page, hidden) =>
     page.evaluate((value) => {
@@ -448,7 +501,9 @@ test("a spent link is explained, a pasted token is traded, and a revoked one sig
   const { code } = await api.ok("POST", "/v1/sign-in/codes");
   const { name: other } = await api.as(code).ok("POST", "/v1/sign-in");
   const names = async () =>
-    JSON.parse((await home.run(["token", "ls", "--format", "json"])).stdout).map(({ name }) => name);
+    JSON.parse((await home.run(["token", "ls", "--format", "json"])).stdout).map(
+      ({ name }) => name,
+    );
   const page = await browse(`${server.url}/#code=${code}`);
   await page.getByText("has been used").waitFor();
   expect(await page.getByRole("alert").locator("code").innerText()).toBe("chi token link");
@@ -527,13 +582,18 @@ test("a long list comes a page at a time, with all that wait, and search reaches
 });
 
 test("a late response neither takes the focus nor loses an Enter", async ({ api, model, open }) => {
-  model.queue(calls("ask_user_question", { question: "Which?", options: ["Red", "Blue"] }), "Red it is.");
+  model.queue(
+    calls("ask_user_question", { question: "Which?", options: ["Red", "Blue"] }),
+    "Red it is.",
+  );
   await api.create({ title: "Paint", prompt: "Paint it" });
   const page = await open();
   const search = page.getByRole("searchbox");
   const load = await holdResponses(page, "GET", /\/log\?/);
   await page.getByRole("link", { name: "Paint" }).click();
-  await settled(() => page.getByPlaceholder("Message, or / for commands").and(page.locator(":focus")).count()).toBe(1);
+  await settled(() =>
+    page.getByPlaceholder("Message, or / for commands").and(page.locator(":focus")).count(),
+  ).toBe(1);
   await search.focus();
   load();
   await button(page, "Red").waitFor();
@@ -548,12 +608,23 @@ test("a late response neither takes the focus nor loses an Enter", async ({ api,
   await page.keyboard.type("two\n");
   await search.focus();
   acknowledge();
-  await settled(() => spoken(page)).toEqual(["Paint it", "Red it is.", "one", "pong", "two", "pong"]);
+  await settled(() => spoken(page)).toEqual([
+    "Paint it",
+    "Red it is.",
+    "one",
+    "pong",
+    "two",
+    "pong",
+  ]);
   await settled(() => composer(page).inputValue()).toBe("");
   expect(await hasFocus(search)).toBe(true);
 });
 
-test("a late response neither leads away from a session nor ends the next sign-in", async ({ api, home, open }) => {
+test("a late response neither leads away from a session nor ends the next sign-in", async ({
+  api,
+  home,
+  open,
+}) => {
   const id = await api.create({ title: "Elsewhere" });
   const page = await open();
   const acknowledge = await holdResponses(page, "POST", /\/v1\/sessions$/);
@@ -572,7 +643,9 @@ test("a late response neither leads away from a session nor ends the next sign-i
   await button(page, "Sign out").click();
   await button(page, "Sign in").waitFor();
   expect(await page.getByRole("alert").count()).toBe(0);
-  await page.getByLabel("Token or sign-in link").fill((await api.ok("POST", "/v1/sign-in/codes")).code);
+  await page
+    .getByLabel("Token or sign-in link")
+    .fill((await api.ok("POST", "/v1/sign-in/codes")).code);
   await button(page, "Sign in").click();
   await conversation(page).waitFor();
   const signedOut = page.waitForResponse((response) => response.request().method() === "DELETE");
@@ -582,7 +655,10 @@ test("a late response neither leads away from a session nor ends the next sign-i
   await shown(page, "pong");
 });
 
-test("a session that is deleted elsewhere loses its controls, and keeps what was typed", async ({ api, open }) => {
+test("a session that is deleted elsewhere loses its controls, and keeps what was typed", async ({
+  api,
+  open,
+}) => {
   const id = await api.create({ title: "Doomed" });
   await api.ask(id, "ping");
   const page = await open(id);

@@ -8,7 +8,11 @@ import { launch, PHONE, visit } from "./browser.ts";
 
 const out = process.argv.at(-1);
 const call = (name, args, fields = {}) => ({ tool_calls: [{ name, arguments: args }], ...fields });
-const usage = { prompt_tokens: 11_800, completion_tokens: 210, prompt_tokens_details: { cached_tokens: 11_200 } };
+const usage = {
+  prompt_tokens: 11_800,
+  completion_tokens: 210,
+  prompt_tokens_details: { cached_tokens: 11_200 },
+};
 const RETRY = `export async function retry(job, tries = 3) {
   for (let n = 1; ; n++) {
     try {
@@ -25,15 +29,23 @@ const ANSWER = `\`retry\` ran the job **four** times when asked for three. It no
 await retry(() => charge("order-17"), 3); // at most 3 charges
 \`\`\``;
 
-const model = await startMockModel({ text: "Done.", usage }, { window: 32_768, models: ["qwen3-coder"] });
+const model = await startMockModel(
+  { text: "Done.", usage },
+  { window: 32_768, models: ["qwen3-coder"] },
+);
 const home = new Home();
-home.configure({ default: { model: "box:qwen3-coder" }, hosts: { box: { url: model.url, api: "llama_cpp" } } });
+home.configure({
+  default: { model: "box:qwen3-coder" },
+  hosts: { box: { url: model.url, api: "llama_cpp" } },
+});
 const browser = await launch();
 try {
   const dir = join(home.root, "checkout");
   home.write(join(dir, "src/retry.js"), RETRY);
   const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=chi", "-c", "user.email=chi@example.com", ...args], { cwd: dir });
+    execFileSync("git", ["-c", "user.name=chi", "-c", "user.email=chi@example.com", ...args], {
+      cwd: dir,
+    });
   for (const args of [
     ["init", "-q"],
     ["add", "."],
@@ -46,7 +58,10 @@ try {
     await api.ask(await api.create({ title }), title);
   }
   model.queue({ text: "Reading the schema", hang: true });
-  await Promise.all([model.nextRequest(), api.create({ title: "Migrate orders to Postgres", prompt: "Go" })]);
+  await Promise.all([
+    model.nextRequest(),
+    api.create({ title: "Migrate orders to Postgres", prompt: "Go" }),
+  ]);
 
   const id = await api.create({ title: "Customers are charged twice" });
   model.queue(
@@ -58,7 +73,10 @@ try {
   await api.ask(id, "Some customers are charged once too often. Find out why.");
   await api.ask(id, "Good. Push it.");
 
-  const screens = { desktop: { viewport: { width: 1200, height: 990 } }, phone: { ...PHONE, deviceScaleFactor: 2 } };
+  const screens = {
+    desktop: { viewport: { width: 1200, height: 990 } },
+    phone: { ...PHONE, deviceScaleFactor: 2 },
+  };
   for (const [screen, options] of Object.entries(screens)) {
     const { code } = await api.ok("POST", "/v1/sign-in/codes");
     const { page, faults } = await visit(browser, `${server.url}/#code=${code}`, options);

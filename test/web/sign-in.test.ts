@@ -7,7 +7,10 @@ import { SignInCodes } from "../../api/store/sign-in-codes.ts";
 import { eventually } from "../support/chi.ts";
 import { test } from "../support/fixtures.ts";
 
-test("a code opens one route once, for a token of its scope, and neither reaches the log", async ({ api, home }) => {
+test("a code opens one route once, for a token of its scope, and neither reaches the log", async ({
+  api,
+  home,
+}) => {
   const { code } = await api.ok("POST", "/v1/sign-in/codes", { scope: "approve" });
   const holder = api.as(code);
   expect((await holder.call("GET", "/v1/info")).status).toBe(401);
@@ -41,7 +44,8 @@ test("beyond loopback the server also prints a link for another device, as a QR 
   server,
   skip,
 }) => {
-  const greeting = async ({ output }) => eventually(() => output.stderr.includes("Try it:") && output.stderr);
+  const greeting = async ({ output }) =>
+    eventually(() => output.stderr.includes("Try it:") && output.stderr);
   expect((await greeting(server)).match(/#code=/g)).toHaveLength(1);
   const address = outwardAddress(networkInterfaces());
   skip(!address, "this machine has only loopback");
@@ -57,14 +61,21 @@ test("the address for a phone is not a container's, a tunnel's or a self-assigne
   const at = (address, internal = false) => [{ address, family: "IPv4", internal }];
   const inward = { lo: at("127.0.0.1", true), docker0: at("172.17.0.1"), eth0: at("169.254.3.4") };
   expect(outwardAddress(inward)).toBeUndefined();
-  expect(outwardAddress({ ...inward, tun0: at("10.8.0.2"), wlan0: at("192.168.1.20") })).toBe("192.168.1.20");
+  expect(outwardAddress({ ...inward, tun0: at("10.8.0.2"), wlan0: at("192.168.1.20") })).toBe(
+    "192.168.1.20",
+  );
 });
 
-test("chi token link prints a fresh link, for the configured address or a given one", async ({ api, home }) => {
+test("chi token link prints a fresh link, for the configured address or a given one", async ({
+  api,
+  home,
+}) => {
   home.configure({ web: { host: "0.0.0.0", port: 5123 } });
   const link = (...args) => home.run(["token", "link", ...args]);
   expect((await link()).stdout).toMatch(/^http:\/\/127\.0\.0\.1:5123\/#code=\S+\n$/);
-  const [page, code] = (await link("https://box.example/chi/", "--scope", "read")).stdout.trim().split("#code=");
+  const [page, code] = (await link("https://box.example/chi/", "--scope", "read")).stdout
+    .trim()
+    .split("#code=");
   expect(page).toBe("https://box.example/chi/");
   expect(await api.as(code).ok("POST", "/v1/sign-in")).toMatchObject({ scope: "read" });
   expect(await link("ftp://box")).toMatchObject({ code: 2, stdout: "" });

@@ -19,7 +19,10 @@ test("a tool's result is shown once, wherever the loaded part of the log begins"
   const call = { id: "c", name: "read", arguments: {} };
   const result = { id: "m2", role: "tool", text: "ok", tool_call_id: "c", tool_name: "read" };
   const log = [
-    { type: "message.added", message: { id: "m1", role: "assistant", text: "", tool_calls: [call] } },
+    {
+      type: "message.added",
+      message: { id: "m1", role: "assistant", text: "", tool_calls: [call] },
+    },
     { type: "tool.started", call },
     { type: "from.a.newer.chi" },
     { type: "tool.finished", message: result },

@@ -11,10 +11,14 @@ async function serveInstalled(home, version) {
   const { url, token } = await home.serve();
   return new Client(url, token, home.dir);
 }
-const restart = async (api, id, body) => (await api.call("POST", `/v1/sessions/${id}/restart`, body)).body;
+const restart = async (api, id, body) =>
+  (await api.call("POST", `/v1/sessions/${id}/restart`, body)).body;
 const workerOf = async (api, id) => (await api.session(id)).worker;
 
-test("restart moves one session to the installed version, with its prefix and its streams", async ({ home, model }) => {
+test("restart moves one session to the installed version, with its prefix and its streams", async ({
+  home,
+  model,
+}) => {
   const api = await serveInstalled(home, "1.0.0");
   const [id, neighbour] = [await api.create(), await api.create()];
   const events = await api.events(id);
@@ -27,9 +31,17 @@ test("restart moves one session to the installed version, with its prefix and it
     restart(api, id),
     api.call("POST", `/v1/sessions/${id}/notes`, { text: "n" }),
   ]);
-  expect(restarted).toEqual({ session_id: id, from_version: "1.0.0", version: "1.1.0", deferred: false });
+  expect(restarted).toEqual({
+    session_id: id,
+    from_version: "1.0.0",
+    version: "1.1.0",
+    deferred: false,
+  });
   expect(sent.status).toBe(201);
-  expect(await workerOf(api, id)).toEqual({ pid: expect.toSatisfy((pid) => pid !== old.pid), version: "1.1.0" });
+  expect(await workerOf(api, id)).toEqual({
+    pid: expect.toSatisfy((pid) => pid !== old.pid),
+    version: "1.1.0",
+  });
   expect(await workerOf(api, neighbour)).toEqual(old);
   const { cursor } = await api.ask(id, "two");
   expect(model.requests.at(-1).messages.slice(0, 2)).toEqual(model.requests[0].messages);
@@ -41,7 +53,10 @@ test("restart moves one session to the installed version, with its prefix and it
   expect((await workerOf(api, fresh)).version).toBe("1.1.0");
 });
 
-test("with a broken install the old worker keeps the session, and still has all its code", async ({ home, model }) => {
+test("with a broken install the old worker keeps the session, and still has all its code", async ({
+  home,
+  model,
+}) => {
   const api = await serveInstalled(home, "1.0.0");
   const id = await api.create();
   await api.ask(id, "one");
@@ -60,7 +75,10 @@ test("with a broken install the old worker keeps the session, and still has all 
   expect([await workerOf(api, id), home.read("out")]).toEqual([old, "fine\n"]);
 });
 
-test("a restart is refused during a turn, and when_idle happens after the queue", async ({ api, model }) => {
+test("a restart is refused during a turn, and when_idle happens after the queue", async ({
+  api,
+  model,
+}) => {
   const reply = held("one");
   model.queue(reply);
   const id = await api.create({ prompt: "one" });
@@ -72,7 +90,9 @@ test("a restart is refused during a turn, and when_idle happens after the queue"
 
   reply.finish();
   await events.until("restart.finished");
-  const types = events.events.map((event) => event.type).filter((type) => /ended|restart/.test(type));
+  const types = events.events
+    .map((event) => event.type)
+    .filter((type) => /ended|restart/.test(type));
   expect(types).toEqual(["restart.requested", "turn.ended", "turn.ended", "restart.finished"]);
   await eventually(() => !isAlive(old.pid));
   expect(await workerOf(api, id)).not.toBeNull();

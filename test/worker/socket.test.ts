@@ -18,12 +18,15 @@ const lines = (message) =>
     fc.string({ unit: "binary" }),
   );
 
-const socketOf = (home, id) => JSON.parse(home.read(join(dirname(home.logPath(id)), "lock"))).socket;
+const socketOf = (home, id) =>
+  JSON.parse(home.read(join(dirname(home.logPath(id)), "lock"))).socket;
 
 /** Says one line, then a sound order, and returns once that is answered or the worker has hung up. */
 async function say(path, line, session) {
   const socket = connect(path).on("error", () => socket.destroy());
-  socket.write(`${line}\n${JSON.stringify({ op: "order", id: -7, session, order: { type: "wake" } })}\n`);
+  socket.write(
+    `${line}\n${JSON.stringify({ op: "order", id: -7, session, order: { type: "wake" } })}\n`,
+  );
   const heard = [];
   await new Promise((done) => {
     socket.on("close", done);
@@ -37,7 +40,11 @@ async function say(path, line, session) {
   return heard;
 }
 
-test("no line on its socket ends a worker, disturbs a turn or damages a log", async ({ api, home, model }) => {
+test("no line on its socket ends a worker, disturbs a turn or damages a log", async ({
+  api,
+  home,
+  model,
+}) => {
   const reply = held("undisturbed");
   model.queue(reply);
   const [busy, target] = [await api.create(), await api.create()];
@@ -79,10 +86,10 @@ test("no line on its socket ends a worker, disturbs a turn or damages a log", as
   expect((await api.wait(busy, turn_id)).text).toBe("undisturbed");
   expect([socketOf(home, busy), await api.log(busy, "turn.resumed")]).toEqual([path, []]);
   expect(await home.run(["doctor"])).toMatchObject({ code: 0 });
-  expect([home.has(join(home.stateDir, "lock")), home.has(join(home.stateDir, "sessions/lock"))]).toEqual([
-    false,
-    false,
-  ]);
+  expect([
+    home.has(join(home.stateDir, "lock")),
+    home.has(join(home.stateDir, "sessions/lock")),
+  ]).toEqual([false, false]);
   expect(home.read(join(home.stateDir, "logs/worker.log"))).not.toContain("uncaught error");
 });
 
@@ -93,10 +100,21 @@ test("a worker skips an op or a field from a newer version, and refuses an order
   const session = await api.create();
   await api.ask(session, "hi");
   const orders = [{ type: "teleport" }, { type: "note", text: "hi", colour: "red" }];
-  const said = [{ op: "dance" }, ...orders.map((order, id) => ({ op: "order", id, session, order, more: 1 }))];
-  const heard = await say(socketOf(home, session), said.map((each) => JSON.stringify(each)).join("\n"), session);
+  const said = [
+    { op: "dance" },
+    ...orders.map((order, id) => ({ op: "order", id, session, order, more: 1 })),
+  ];
+  const heard = await say(
+    socketOf(home, session),
+    said.map((each) => JSON.stringify(each)).join("\n"),
+    session,
+  );
   const replies = heard.filter(({ op }) => op === "reply").sort((a, b) => a.id - b.id);
-  expect(replies).toMatchObject([{ result: {} }, { refusal: { code: "unavailable" } }, { result: {} }]);
+  expect(replies).toMatchObject([
+    { result: {} },
+    { refusal: { code: "unavailable" } },
+    { result: {} },
+  ]);
 });
 
 test("a worker hangs up on a line without end", async ({ api, home }) => {
@@ -105,7 +123,8 @@ test("a worker hangs up on a line without end", async ({ api, home }) => {
   const socket = connect(socketOf(home, id)).on("error", () => socket.destroy());
   const piece = Buffer.alloc(1024 * 1024, "x");
   let sent = 0;
-  for (socket.resume(); !socket.destroyed && sent < 200; sent++) await new Promise((done) => socket.write(piece, done));
+  for (socket.resume(); !socket.destroyed && sent < 200; sent++)
+    await new Promise((done) => socket.write(piece, done));
   expect(sent).toBeLessThan(100);
   expect((await api.ask(id, "again")).text).toBe("pong");
 });
@@ -121,7 +140,10 @@ test("no line from a worker throws in its client, or leaves an order waiting", a
   });
   await fc.assert(
     fc.asyncProperty(lines(message), async (line) => {
-      const link = new Link(path, { message: (_, heard) => expect(heard.op).toBeTypeOf("string"), closed() {} });
+      const link = new Link(path, {
+        message: (_, heard) => expect(heard.op).toBeTypeOf("string"),
+        closed() {},
+      });
       const [socket] = await once(worker, "connection");
       const replied = link.order("s", { type: "wake" });
       socket

@@ -34,15 +34,23 @@ test("kill -9 of the server ends nothing: the CLI prints the answer and a stream
 
   expect(await waiting).toMatchObject({ code: 0, stdout: "survived\n" });
   const seen = before.events.filter((event) => event.seq);
-  const after = await api.with({ "last-event-id": String(seen.at(-1).seq) }).stream(`/v1/sessions/${id}/events`);
+  const after = await api
+    .with({ "last-event-id": String(seen.at(-1).seq) })
+    .stream(`/v1/sessions/${id}/events`);
   await after.until("turn.ended");
   expect([...seen, ...after.events]).toEqual(await api.log(id));
   expect(model.requests).toHaveLength(1);
 });
 
-test("an approval outlives worker and server, and its command runs exactly once", async ({ home, model, server }) => {
+test("an approval outlives worker and server, and its command runs exactly once", async ({
+  home,
+  model,
+  server,
+}) => {
   home.configure({
-    guardrails: { rules: [{ id: "careful", tool: "shell", command: "echo ran", verdict: "ask", reason: "x" }] },
+    guardrails: {
+      rules: [{ id: "careful", tool: "shell", command: "echo ran", verdict: "ask", reason: "x" }],
+    },
   });
   await home.run(["remote", "add", "box", server.url, "--token-stdin"], { input: server.token });
   model.queue(calls("execute", { command: "echo ran >> ran.txt" }), "It ran.");
@@ -65,14 +73,22 @@ test("an approval outlives worker and server, and its command runs exactly once"
   await home.serve([], server.port);
 
   const { session_id, question } = JSON.parse(asked.stdout);
-  const answer = () => home.run(["--remote", "box", "answer", session_id, "--question", question.id, "--option", "1"]);
+  const answer = () =>
+    home.run(["--remote", "box", "answer", session_id, "--question", question.id, "--option", "1"]);
   expect(await answer()).toMatchObject({ code: 0, stdout: "It ran.\n" });
   expect((await answer()).code).toBe(1);
   expect(home.read("ran.txt")).toBe("ran\n");
 });
 
-test("a killed worker's command is ended and never run again, and its queue goes on", async ({ api, home, model }) => {
-  model.queue(calls("execute", { command: "echo $$ >> pids.tmp; cp pids.tmp x; mv x pids; sleep 99" }), "checked");
+test("a killed worker's command is ended and never run again, and its queue goes on", async ({
+  api,
+  home,
+  model,
+}) => {
+  model.queue(
+    calls("execute", { command: "echo $$ >> pids.tmp; cp pids.tmp x; mv x pids; sleep 99" }),
+    "checked",
+  );
   const id = await api.create();
   const events = await api.events(id);
   await api.send(id, "go");
@@ -87,7 +103,10 @@ test("a killed worker's command is ended and never run again, and its queue goes
   expect((await api.log(id, "turn.ended")).map((event) => event.text)).toEqual(["checked", "pong"]);
 });
 
-test("a turn that keeps killing its worker gets one to itself, then ends as worker_gone", async ({ api, model }) => {
+test("a turn that keeps killing its worker gets one to itself, then ends as worker_gone", async ({
+  api,
+  model,
+}) => {
   const hang = { hang: true };
   model.queue(hang, hang, hang);
   const [id, neighbour] = [await api.create(), await api.create()];
@@ -127,7 +146,8 @@ test("with no server, reading wakes nothing; a wait resumes a fresh turn and end
   await home.run(["sessions", "list"]);
   expect(home.workerPids()).toEqual([]);
 
-  const wait = async (id) => JSON.parse((await home.run(["send", id, "--wait", "--format", "json"])).stdout).status;
+  const wait = async (id) =>
+    JSON.parse((await home.run(["send", id, "--wait", "--format", "json"])).stdout).status;
   expect([await wait(fresh), await wait(stale)]).toEqual(["answered", "worker_gone"]);
 });
 
@@ -142,7 +162,11 @@ test("a wait that shows progress resumes a turn too", async ({ home, model, skip
   expect([await waiting.code, waiting.screen]).toEqual([0, expect.stringContaining("Resumed\r\n")]);
 });
 
-test("an idle session is let go, its worker exits, and a message wakes it", async ({ api, home, model }) => {
+test("an idle session is let go, its worker exits, and a message wakes it", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ session: { idle_exit_minutes: 0.005 } });
   const id = await api.create();
   await api.ask(id, "one");
@@ -152,7 +176,10 @@ test("an idle session is let go, its worker exits, and a message wakes it", asyn
   expect(model.requests[1].messages.slice(0, 2)).toEqual(model.requests[0].messages);
 });
 
-test("sessions share a worker up to max_sessions, where 1 gives each a process", async ({ api, home }) => {
+test("sessions share a worker up to max_sessions, where 1 gives each a process", async ({
+  api,
+  home,
+}) => {
   const started = async () => {
     const id = await api.create();
     await api.ask(id, "hi");
@@ -168,7 +195,10 @@ test("sessions share a worker up to max_sessions, where 1 gives each a process",
   expect(home.workerPids()).toHaveLength(3);
 });
 
-test("local commands share a worker only when they share an environment", async ({ home, model }) => {
+test("local commands share a worker only when they share an environment", async ({
+  home,
+  model,
+}) => {
   model.respond(({ messages }) =>
     messages.length > 2 ? messages.at(-1).content : calls("execute", { command: "echo $WHO" }),
   );
@@ -185,11 +215,18 @@ test("a state folder too deep for a socket path works", async ({ home }) => {
     env: { XDG_STATE_HOME },
   });
   const { text, session_id } = JSON.parse(stdout);
-  await killAndWait(JSON.parse(home.read(join(XDG_STATE_HOME, "chi/sessions", session_id, "lock"))).pid);
+  await killAndWait(
+    JSON.parse(home.read(join(XDG_STATE_HOME, "chi/sessions", session_id, "lock"))).pid,
+  );
   expect(text).toBe("pong");
 });
 
-test("SIGTERM ends waits and streams cleanly, and the turn goes on", async ({ api, home, model, server }) => {
+test("SIGTERM ends waits and streams cleanly, and the turn goes on", async ({
+  api,
+  home,
+  model,
+  server,
+}) => {
   const reply = held("later");
   model.queue(reply);
   const id = await api.create();

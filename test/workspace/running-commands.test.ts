@@ -54,14 +54,22 @@ test("a background child that cleared its environment is found", async ({ ws }) 
   const command = "env -i sleep 600 >/dev/null 2>&1 & echo $!";
   const running = startCommand({ command, cwd: ws.dir, env: ws.env, sessionDir: ws.sessionDir });
   const [child, exit] = await Promise.all([firstLine(running), running.done]);
-  expect([exit.leftRunning, await endLeftovers(ws.sessionDir), await isAlive(child)]).toEqual([1, 1, false]);
+  expect([exit.leftRunning, await endLeftovers(ws.sessionDir), await isAlive(child)]).toEqual([
+    1,
+    1,
+    false,
+  ]);
 });
 
 test("a process that only has a recorded pid is left alone", async ({ ws }) => {
   const stranger = spawn("sleep", ["600"], { detached: true, stdio: "ignore" });
   try {
     const { birth } = await processTable.find(stranger.pid);
-    for (const content of [`${stranger.pid} ${birth}0`, `${stranger.pid} another-boot${birth}`, ""]) {
+    for (const content of [
+      `${stranger.pid} ${birth}0`,
+      `${stranger.pid} another-boot${birth}`,
+      "",
+    ]) {
       ws.put(`../session/running/${stranger.pid}.${randomUUID()}`, content);
     }
     expect(await endLeftovers(ws.sessionDir)).toBe(0);

@@ -46,10 +46,21 @@ test("there is no snapshot outside git, and nothing is written", async () => {
 });
 
 test("a diff lists tracked and untracked changes with counts, and leaves out ignored files and earlier edits", async () => {
-  const dir = repositoryWith({ ".gitignore": "*.log\n", a: "1\n2\n", gone: "x\n", earlier: "x\n", "logs/a.log": "" });
+  const dir = repositoryWith({
+    ".gitignore": "*.log\n",
+    a: "1\n2\n",
+    gone: "x\n",
+    earlier: "x\n",
+    "logs/a.log": "",
+  });
   writeFiles(dir, { earlier: "y\n" });
   const [before, after] = await around(dir, () => {
-    writeFiles(dir, { a: "1\nzwei\n3\n", "logs/new é": "n\n", "b.log": "", image: Buffer.from([0, 1]) });
+    writeFiles(dir, {
+      a: "1\nzwei\n3\n",
+      "logs/new é": "n\n",
+      "b.log": "",
+      image: Buffer.from([0, 1]),
+    });
     fs.rmSync(join(dir, "gone"));
   });
   const result = await diff(before, after, env);
@@ -84,13 +95,16 @@ test("modes, links, binary files, odd names and files that became folders are re
   fs.symlinkSync("file", join(dir, "link"));
   fs.chmodSync(join(dir, "secret"), 0o600);
   const changed = await roundTrip(dir, () => {
-    for (const name of [...odd, "file", "link", "folder", "empty"]) fs.rmSync(join(dir, name), { recursive: true });
+    for (const name of [...odd, "file", "link", "folder", "empty"])
+      fs.rmSync(join(dir, name), { recursive: true });
     if (process.platform === "linux") fs.rmSync(notUtf8);
     fs.chmodSync(join(dir, "run"), 0o755);
     fs.symlinkSync("real", join(dir, "folder"));
     writeFiles(dir, { secret: "t", bin: "text", "file/deep/y": "y", link: "plain" });
   });
-  expect(changed).toEqual(expect.arrayContaining(["modified run", "modified link", "added folder", "deleted a\nb"]));
+  expect(changed).toEqual(
+    expect.arrayContaining(["modified run", "modified link", "added folder", "deleted a\nb"]),
+  );
 });
 
 test("bytes come back exactly under autocrlf and filters, and no filter or hook runs", async () => {
@@ -103,9 +117,13 @@ test("bytes come back exactly under autocrlf and filters, and no filter or hook 
   age(dir, ...Object.keys(files));
   commitAll(dir);
   fs.rmSync(ran);
-  fs.writeFileSync(join(dir, ".git/hooks/post-index-change"), `#!/bin/sh\ntouch ${ran}\n`, { mode: 0o755 });
+  fs.writeFileSync(join(dir, ".git/hooks/post-index-change"), `#!/bin/sh\ntouch ${ran}\n`, {
+    mode: 0o755,
+  });
   git(dir, "config", "core.fsmonitor", join(dir, ".git/hooks/post-index-change"));
-  const changed = await roundTrip(dir, () => writeFiles(dir, { crlf: "a\nb\n", lf: "", mixed: "", "x.r": "" }));
+  const changed = await roundTrip(dir, () =>
+    writeFiles(dir, { crlf: "a\nb\n", lf: "", mixed: "", "x.r": "" }),
+  );
   expect(changed).toHaveLength(4);
   expect(fs.existsSync(ran)).toBe(false);
 });
@@ -113,7 +131,8 @@ test("bytes come back exactly under autocrlf and filters, and no filter or hook 
 test("the user's repository is not written to", async () => {
   const dir = repositoryWith({ a: "1", b: "2" });
   age(dir, "a", "b");
-  for (const name of Object.keys(contentsOf(join(dir, ".git")))) fs.utimesSync(join(dir, ".git", name), 2e9, 2e9);
+  for (const name of Object.keys(contentsOf(join(dir, ".git"))))
+    fs.utimesSync(join(dir, ".git", name), 2e9, 2e9);
   const original = contentsOf(join(dir, ".git"), { times: true });
   await roundTrip(dir, () => writeFiles(dir, { a: "2", c: "1" }));
   expect(contentsOf(join(dir, ".git"), { times: true })).toEqual(original);
@@ -163,7 +182,10 @@ test("later changes to other files stay, and restoring twice is harmless", async
   const dir = repositoryWith({ a: "1", b: "1" });
   const [before, after] = await around(dir, () => writeFiles(dir, { a: "2" }));
   writeFiles(dir, { b: "later" });
-  expect([await restore(before, after, env), await restore(before, after, env)]).toEqual([["a"], []]);
+  expect([await restore(before, after, env), await restore(before, after, env)]).toEqual([
+    ["a"],
+    [],
+  ]);
   expect(fs.readFileSync(join(dir, "b"), "utf8")).toBe("later");
 });
 
@@ -180,7 +202,9 @@ test("large untracked files and nested repositories are named as skipped, and le
   const large = Buffer.alloc(SNAPSHOT_LIMITS.untrackedFileBytes + 1);
   writeFiles(dir, { shrinks: large, grows: "small", "clone/x": "" });
   git(join(dir, "clone"), "init", "-q");
-  const [before, after] = await around(dir, () => writeFiles(dir, { shrinks: "small", grows: large }));
+  const [before, after] = await around(dir, () =>
+    writeFiles(dir, { shrinks: "small", grows: large }),
+  );
   const result = await diff(before, after, env);
   expect(result).toMatchObject({ files: [], patch: "" });
   expect(result.skipped.map(({ path, reason }) => `${path} ${reason}`).sort()).toEqual([
@@ -192,7 +216,10 @@ test("large untracked files and nested repositories are named as skipped, and le
 });
 
 test.each([
-  ["no commit", (dir) => [fs.rmSync(join(dir, ".git"), { recursive: true }), git(dir, "init", "-q")]],
+  [
+    "no commit",
+    (dir) => [fs.rmSync(join(dir, ".git"), { recursive: true }), git(dir, "init", "-q")],
+  ],
   ["a split index", (dir) => git(dir, "update-index", "--split-index")],
   ["a file assumed unchanged", (dir) => git(dir, "update-index", "--assume-unchanged", "sub/a")],
   ["a sparse checkout", (dir) => git(dir, "sparse-checkout", "set", "--sparse-index", "sub")],
@@ -209,7 +236,11 @@ test.each([
 ])("a session in a subfolder of a repository with %s", async (_, prepare) => {
   const dir = repositoryWith({ "sub/a": "1", "other/b": "1", top: "1" });
   prepare(dir);
-  const changed = await roundTrip(dir, () => writeFiles(dir, { "sub/a": "2", top: "2" }), join(dir, "sub"));
+  const changed = await roundTrip(
+    dir,
+    () => writeFiles(dir, { "sub/a": "2", top: "2" }),
+    join(dir, "sub"),
+  );
   expect(changed).toEqual(["modified sub/a", "modified top"]);
 });
 
@@ -229,7 +260,10 @@ test("worktrees, submodules and SHA-256 repositories work", async () => {
 
 test("a folder crowded with untracked files is skipped, except for its tracked ones", () => {
   const dir = scratchFolder({ "deps/tracked": "", "deps/0": "", new: "" });
-  const crowd = Array.from({ length: SNAPSHOT_LIMITS.folderUntrackedFiles + 1 }, (_, n) => `deps/${n}`);
+  const crowd = Array.from(
+    { length: SNAPSHOT_LIMITS.folderUntrackedFiles + 1 },
+    (_, n) => `deps/${n}`,
+  );
   expect(select(dir, [], ["deps/tracked", "new", ...crowd], new Set(["deps/tracked"]))).toEqual({
     record: ["deps/tracked", "new"],
     forget: [],

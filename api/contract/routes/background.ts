@@ -33,7 +33,8 @@ export const getTaskOutput = operation({
   path: "/v1/sessions/{id}/tasks/{task_id}/output",
   tag,
   summary: "Read what a background task has printed so far",
-  description: "To follow a running task, add the bytes that you have received to `offset` and ask again.",
+  description:
+    "To follow a running task, add the bytes that you have received to `offset` and ask again.",
   scope: "read",
   query: z.strictObject({ offset: z.number().int().min(0).default(0).describe("Bytes to skip.") }),
   status: 200,
@@ -46,7 +47,8 @@ export const stopTask = operation({
   path: "/v1/sessions/{id}/tasks/{task_id}/stop",
   tag,
   summary: "Stop a background task",
-  description: "Ends it and its children, and leaves the model a note. A task that has ended is returned as it is.",
+  description:
+    "Ends it and its children, and leaves the model a note. A task that has ended is returned as it is.",
   scope: "send",
   status: 200,
   response: Task,

@@ -35,10 +35,16 @@ export const getTurnDiff = operation({
     .object({
       turn_id: z.string(),
       files: z.array(ChangedFile),
-      patch: z.string().describe("A unified diff, as `git apply` reads it. Binary files are only named."),
+      patch: z
+        .string()
+        .describe("A unified diff, as `git apply` reads it. Binary files are only named."),
       truncated: z.boolean().describe("`patch` stops at 1 MiB. `files` is always whole."),
       skipped: z.array(SkippedFile).describe("Some of the paths whose changes are not known."),
-      final: z.boolean().describe("False while the turn runs, or if its end was not recorded: it is then up to now."),
+      final: z
+        .boolean()
+        .describe(
+          "False while the turn runs, or if its end was not recorded: it is then up to now.",
+        ),
     })
     .meta({
       id: "TurnDiff",

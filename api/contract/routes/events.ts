@@ -16,12 +16,15 @@ export const streamEvents = operation({
     "Server-sent events: the log after a point, then live. `id:` is the event's `seq` and `event:` its `type`. " +
     "The header `Last-Event-ID` wins over `after`. The answer's `Chi-Cursor` header is the starting point.",
   scope: "read",
-  query: z.strictObject({ after: after.describe("0 replays the whole log. By default, only what happens from now.") }),
+  query: z.strictObject({
+    after: after.describe("0 replays the whole log. By default, only what happens from now."),
+  }),
   status: 200,
   content: {
     type: "text/event-stream",
     schema: Event,
-    example: 'id: 9\nevent: turn.ended\ndata: {"seq":9,"type":"turn.ended","status":"answered"}\n\n',
+    example:
+      'id: 9\nevent: turn.ended\ndata: {"seq":9,"type":"turn.ended","status":"answered"}\n\n',
   },
 });
 
@@ -36,15 +39,21 @@ export const streamWait = operation({
     "the stream ends. If it ends without one, ask again with `Last-Event-ID`, which wins over `after`.",
   scope: "read",
   query: z.strictObject({
-    turn_id: z.string().optional().describe("The turn to wait for. By default, the first to end after `after`."),
-    after: after.describe("By default, from the named turn's first event on; with no `turn_id`, from now."),
+    turn_id: z
+      .string()
+      .optional()
+      .describe("The turn to wait for. By default, the first to end after `after`."),
+    after: after.describe(
+      "By default, from the named turn's first event on; with no `turn_id`, from now.",
+    ),
   }),
   status: 200,
   content: {
     type: "text/event-stream",
     schema: Event,
     last: WaitResult,
-    example: 'event: outcome\ndata: {"type":"outcome","outcome":{"status":"answered","text":"Done.",…}}\n\n',
+    example:
+      'event: outcome\ndata: {"type":"outcome","outcome":{"status":"answered","text":"Done.",…}}\n\n',
   },
 });
 
@@ -55,7 +64,11 @@ export const listEvents = operation({
   tag,
   summary: "List a session's events",
   scope: "read",
-  query: z.strictObject({ after: after.describe("Only events with a higher `seq`."), ...pageQuery, ...orderQuery }),
+  query: z.strictObject({
+    after: after.describe("Only events with a higher `seq`."),
+    ...pageQuery,
+    ...orderQuery,
+  }),
   status: 200,
   response: pageOf<object>("EventList", Event),
 });
@@ -72,6 +85,7 @@ export const streamSessionChanges = operation({
   content: {
     type: "text/event-stream",
     schema: SessionChange,
-    example: 'event: session.deleted\ndata: {"type":"session.deleted","session_id":"3f6c2a1e-…"}\n\n',
+    example:
+      'event: session.deleted\ndata: {"type":"session.deleted","session_id":"3f6c2a1e-…"}\n\n',
   },
 });

@@ -19,9 +19,16 @@ export const checkCommand = operation({
   body: z
     .strictObject({
       command: z.string().min(1).max(100_000),
-      dir: z.string().max(4096).optional().describe("The folder that it would run in; the home folder by default."),
+      dir: z
+        .string()
+        .max(4096)
+        .optional()
+        .describe("The folder that it would run in; the home folder by default."),
     })
-    .meta({ id: "CheckCommandRequest", example: { command: "npm test && git push", dir: "/srv/app" } }),
+    .meta({
+      id: "CheckCommandRequest",
+      example: { command: "npm test && git push", dir: "/srv/app" },
+    }),
   status: 200,
   response: z
     .object({
@@ -31,7 +38,11 @@ export const checkCommand = operation({
     })
     .meta({
       id: "Verdict",
-      example: { verdict: "ask", rule: "git-push", parts: [{ text: "git push", verdict: "ask", rule: "git-push" }] },
+      example: {
+        verdict: "ask",
+        rule: "git-push",
+        parts: [{ text: "git push", verdict: "ask", rule: "git-push" }],
+      },
     }),
   problems: ["bad_dir"],
 });

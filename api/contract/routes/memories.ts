@@ -5,7 +5,11 @@ import { operation, pageOf, pageQuery } from "../operation.ts";
 const SCOPES = ["project", "system"] as const;
 const MemoryScope = z.enum(SCOPES).meta({ id: "MemoryScope" });
 
-const dir = z.string().max(4096).optional().describe("A folder of the project. Without it, only `system` is in reach.");
+const dir = z
+  .string()
+  .max(4096)
+  .optional()
+  .describe("A folder of the project. Without it, only `system` is in reach.");
 const where = { dir, scope: MemoryScope.optional() };
 
 const identity = {
@@ -13,7 +17,11 @@ const identity = {
   scope: openEnum("`system` is seen in every project.", SCOPES),
   path: z.string().describe("Its file, on the server's machine."),
 };
-const example = { name: "release", scope: "system", path: "/home/me/.config/samagotchi/memories/release.md" };
+const example = {
+  name: "release",
+  scope: "system",
+  path: "/home/me/.config/samagotchi/memories/release.md",
+};
 
 const MemoryEntry = z
   .object({
@@ -23,17 +31,29 @@ const MemoryEntry = z
     description: z.string(),
     bundle: z.string().optional().describe("The bundle that installed it."),
     overlays: z.array(z.string()).describe("The model keys that it has an overlay for."),
-    indexed: z.boolean().describe("False for a file without an index line, which the model is not told of."),
+    indexed: z
+      .boolean()
+      .describe("False for a file without an index line, which the model is not told of."),
     file: z.boolean().describe("False for an index line without a file."),
   })
   .meta({
     id: "MemoryEntry",
-    example: { ...example, bytes: 19, description: "How to release", overlays: [], indexed: true, file: true },
+    example: {
+      ...example,
+      bytes: 19,
+      description: "How to release",
+      overlays: [],
+      indexed: true,
+      file: true,
+    },
   });
 
 const MemoryChange = z
   .object({ ...identity, message: z.string().describe("What was done, with any warning.") })
-  .meta({ id: "MemoryChange", example: { ...example, message: "Saved the system memory release." } });
+  .meta({
+    id: "MemoryChange",
+    example: { ...example, message: "Saved the system memory release." },
+  });
 
 export const listMemories = operation({
   id: "listMemories",
@@ -74,7 +94,8 @@ export const writeMemory = operation({
   path: "/v1/memories",
   tag: "memories",
   summary: "Save a memory, or its description",
-  description: "Replaces one of the same name and scope. Sessions that start afterwards have it in their index.",
+  description:
+    "Replaces one of the same name and scope. Sessions that start afterwards have it in their index.",
   scope: "approve",
   body: z
     .strictObject({
@@ -83,11 +104,21 @@ export const writeMemory = operation({
       dir,
       content: z.string().min(1).optional().describe("Markdown, at most 1 MiB."),
       description: z.string().optional().describe("Its line in the index, at most 200 characters."),
-      model: z.string().min(1).max(500).optional().describe("Saves `content` as this model's overlay."),
+      model: z
+        .string()
+        .min(1)
+        .max(500)
+        .optional()
+        .describe("Saves `content` as this model's overlay."),
     })
     .meta({
       id: "WriteMemoryRequest",
-      example: { name: "release", scope: "system", content: "Tag, then publish.\n", description: "How to release" },
+      example: {
+        name: "release",
+        scope: "system",
+        content: "Tag, then publish.\n",
+        description: "How to release",
+      },
     }),
   status: 200,
   response: MemoryChange,

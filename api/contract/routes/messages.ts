@@ -16,7 +16,14 @@ const SessionMessage = z
   })
   .meta({
     id: "SessionMessage",
-    example: { id: "m_41d7", role: "assistant", text: "All 12 tests pass.", seq: 8, at: AT, turn_id: TURN_ID },
+    example: {
+      id: "m_41d7",
+      role: "assistant",
+      text: "All 12 tests pass.",
+      seq: 8,
+      at: AT,
+      turn_id: TURN_ID,
+    },
   });
 
 export const listMessages = operation({
@@ -25,7 +32,8 @@ export const listMessages = operation({
   path: "/v1/sessions/{id}/messages",
   tag,
   summary: "List the conversation",
-  description: "Messages that were compacted or forgotten are listed whole. Those of a rolled-back turn are not.",
+  description:
+    "Messages that were compacted or forgotten are listed whole. Those of a rolled-back turn are not.",
   scope: "read",
   query: z.strictObject({ ...pageQuery, ...orderQuery }),
   status: 200,

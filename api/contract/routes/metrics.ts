@@ -8,5 +8,8 @@ export const getMetrics = operation({
   summary: "Get metrics in Prometheus's text format",
   scope: "read",
   status: 200,
-  content: { type: "text/plain", example: '# TYPE chi_sessions gauge\nchi_sessions{status="running"} 2\n' },
+  content: {
+    type: "text/plain",
+    example: '# TYPE chi_sessions gauge\nchi_sessions{status="running"} 2\n',
+  },
 });

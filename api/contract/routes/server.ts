@@ -5,7 +5,13 @@ import { Host, Model } from "../models.ts";
 import { operation, pageQuery } from "../operation.ts";
 
 const tag = "server";
-const host = { name: "box", url: "http://127.0.0.1:8080/v1", api: "openai", source: "config", models: ["qwen3"] };
+const host = {
+  name: "box",
+  url: "http://127.0.0.1:8080/v1",
+  api: "openai",
+  source: "config",
+  models: ["qwen3"],
+};
 
 export const getHealth = operation({
   id: "getHealth",
@@ -29,19 +35,33 @@ export const getInfo = operation({
   response: z
     .object({
       version: z.string(),
-      features: z.array(z.string()).describe("The `operationId` of each operation that this server has."),
-      limits: z.object(Object.fromEntries(Object.keys(LIMITS).map((name) => [name, Count]))).meta({ id: "Limits" }),
+      features: z
+        .array(z.string())
+        .describe("The `operationId` of each operation that this server has."),
+      limits: z
+        .object(Object.fromEntries(Object.keys(LIMITS).map((name) => [name, Count])))
+        .meta({ id: "Limits" }),
       default_model: z.string().nullable(),
       scope: z.string().describe("The caller's own scope."),
     })
     .meta({
       id: "Info",
-      example: { version: "0.1.0", features: ["sendTurn"], limits: LIMITS, default_model: "box:qwen3", scope: "admin" },
+      example: {
+        version: "0.1.0",
+        features: ["sendTurn"],
+        limits: LIMITS,
+        default_model: "box:qwen3",
+        scope: "admin",
+      },
     }),
 });
 
 const Setting = z
-  .object({ key: z.string(), value: z.string(), source: openEnum("Where it comes from.", ["file", "env", "default"]) })
+  .object({
+    key: z.string(),
+    value: z.string(),
+    source: openEnum("Where it comes from.", ["file", "env", "default"]),
+  })
   .meta({ id: "Setting" });
 
 export const getSelf = operation({
@@ -60,7 +80,10 @@ export const getSelf = operation({
       config_exists: z.boolean(),
       state_dir: z.string(),
       model: z.string().nullable(),
-      model_detail: z.string().optional().describe("How the default model was chosen, or why there is none."),
+      model_detail: z
+        .string()
+        .optional()
+        .describe("How the default model was chosen, or why there is none."),
       context_window: Count.optional(),
       settings: z.array(Setting),
       hosts: z.array(Host),
@@ -94,12 +117,23 @@ export const listModels = operation({
     limit: pageQuery.limit.unwrap().default(1000).describe("The most items to return."),
   }),
   status: 200,
-  response: z.object({ items: z.array(Model), next_page_token: z.string().nullable(), hosts: z.array(Host) }).meta({
-    id: "ModelList",
-    example: {
-      items: [{ id: "box:qwen3", host: "box", name: "qwen3", default: true, aliases: [], context_window: 32768 }],
-      next_page_token: null,
-      hosts: [host],
-    },
-  }),
+  response: z
+    .object({ items: z.array(Model), next_page_token: z.string().nullable(), hosts: z.array(Host) })
+    .meta({
+      id: "ModelList",
+      example: {
+        items: [
+          {
+            id: "box:qwen3",
+            host: "box",
+            name: "qwen3",
+            default: true,
+            aliases: [],
+            context_window: 32768,
+          },
+        ],
+        next_page_token: null,
+        hosts: [host],
+      },
+    }),
 });

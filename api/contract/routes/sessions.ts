@@ -21,7 +21,8 @@ export const createSession = operation({
   path: "/v1/sessions",
   tag,
   summary: "Create a session",
-  description: "With a `prompt` and `wait`, one request creates the session, runs a turn and returns the answer.",
+  description:
+    "With a `prompt` and `wait`, one request creates the session, runs a turn and returns the answer.",
   scope: "send",
   query: waitQuery,
   body: CreateSessionRequest,
@@ -39,7 +40,10 @@ export const listSessions = operation({
   summary: "List sessions, last updated first",
   scope: "read",
   query: z.strictObject({
-    live: z.boolean().optional().describe("True: only those that a worker holds. False: only those that sleep."),
+    live: z
+      .boolean()
+      .optional()
+      .describe("True: only those that a worker holds. False: only those that sleep."),
     dir: z
       .string()
       .regex(/^(\/|$)/, "must be an absolute path")
@@ -48,7 +52,10 @@ export const listSessions = operation({
     archived: z.boolean().default(false).describe("List the archived ones instead."),
     status: SessionStatus.optional(),
     parent_id: z.string().optional().describe("Only this session's delegates."),
-    q: z.string().optional().describe("Words that must all be in the id, title, preview, folder or recap."),
+    q: z
+      .string()
+      .optional()
+      .describe("Words that must all be in the id, title, preview, folder or recap."),
     ...pageQuery,
   }),
   status: 200,
@@ -72,7 +79,8 @@ export const updateSession = operation({
   path: "/v1/sessions/{id}",
   tag,
   summary: "Change a session's title, model or other settings",
-  description: "A running turn uses the new settings from its next step. A parent can only tighten `parent_answers`.",
+  description:
+    "A running turn uses the new settings from its next step. A parent can only tighten `parent_answers`.",
   scope: "send",
   body: UpdateSessionRequest,
   status: 200,
@@ -97,7 +105,8 @@ export const stopSession = operation({
   path: "/v1/sessions/{id}/stop",
   tag,
   summary: "Stop a session",
-  description: "Running and queued turns end as `stopped`, as do its tasks and reminders. A later send wakes it.",
+  description:
+    "Running and queued turns end as `stopped`, as do its tasks and reminders. A later send wakes it.",
   scope: "send",
   status: 200,
   response: Session,
@@ -109,10 +118,16 @@ export const restartSession = operation({
   path: "/v1/sessions/{id}/restart",
   tag,
   summary: "Move a session to a fresh worker on the installed version",
-  description: "Refused while anything would be lost. If the new version does not boot, the old worker stays.",
+  description:
+    "Refused while anything would be lost. If the new version does not boot, the old worker stays.",
   scope: "admin",
   body: z
-    .strictObject({ when_idle: z.boolean().optional().describe("If it cannot be now, do it at the next safe moment.") })
+    .strictObject({
+      when_idle: z
+        .boolean()
+        .optional()
+        .describe("If it cannot be now, do it at the next safe moment."),
+    })
     .meta({ id: "RestartRequest", example: { when_idle: true } }),
   status: 200,
   response: z
@@ -137,7 +152,12 @@ export const forkSession = operation({
   summary: "Copy a session's finished turns into a new session",
   scope: "send",
   body: z
-    .strictObject({ turn_id: z.string().optional().describe("The last turn to copy; by default the last that ended.") })
+    .strictObject({
+      turn_id: z
+        .string()
+        .optional()
+        .describe("The last turn to copy; by default the last that ended."),
+    })
     .meta({ id: "ForkRequest", example: {} }),
   status: 201,
   response: Session,
@@ -189,7 +209,11 @@ export const pruneSessions = operation({
   scope: "admin",
   body: z
     .strictObject({
-      older_than_days: z.number().min(0).meta({ format: "double" }).describe("By default `session.retention_days`."),
+      older_than_days: z
+        .number()
+        .min(0)
+        .meta({ format: "double" })
+        .describe("By default `session.retention_days`."),
       keep: Count.min(0)
         .max(Number.MAX_SAFE_INTEGER)
         .describe("Delete all but this many, however new. By default `session.max_count`."),

@@ -11,11 +11,16 @@ export const createSignInCode = operation({
   path: "/v1/sign-in/codes",
   tag,
   summary: "Make a code that signs one browser in",
-  description: "The link is the web page's address followed by `#code=CODE`. It works once, for ten minutes.",
+  description:
+    "The link is the web page's address followed by `#code=CODE`. It works once, for ten minutes.",
   scope: "admin",
   body: z
     .strictObject({ scope: z.enum(SCOPES).meta({ id: "Scope" }).optional() })
-    .meta({ id: "SignInCodeRequest", description: "The scope is `admin` by default.", example: { scope: "approve" } }),
+    .meta({
+      id: "SignInCodeRequest",
+      description: "The scope is `admin` by default.",
+      example: { scope: "approve" },
+    }),
   status: 201,
   response: z
     .object({ code: z.string(), expires_at: Time })

@@ -16,7 +16,10 @@ export const exportSession = operation({
     "It is declared as bytes, so that a generated client passes it on without dropping fields that it does not know.",
   scope: "read",
   status: 200,
-  content: { type: "application/octet-stream", example: `{"format":"${EXPORT_FORMAT}","events":[…],"blobs":[…]}` },
+  content: {
+    type: "application/octet-stream",
+    example: `{"format":"${EXPORT_FORMAT}","events":[…],"blobs":[…]}`,
+  },
 });
 
 export const getTranscript = operation({
@@ -41,9 +44,21 @@ export const importSession = operation({
     "Nothing runs: turns, tasks and reminders that were under way are ended.",
   scope: "admin",
   query: z.strictObject({
-    dir: z.string().max(4096).optional().describe("The session's folder on this machine, if it is another path."),
-    model: z.string().min(1).max(500).optional().describe("The model to go on with, if not the file's."),
-    new_id: z.boolean().default(false).describe("Give it a new id, so that it can stand beside the original."),
+    dir: z
+      .string()
+      .max(4096)
+      .optional()
+      .describe("The session's folder on this machine, if it is another path."),
+    model: z
+      .string()
+      .min(1)
+      .max(500)
+      .optional()
+      .describe("The model to go on with, if not the file's."),
+    new_id: z
+      .boolean()
+      .default(false)
+      .describe("Give it a new id, so that it can stand beside the original."),
   }),
   upload: IMPORT_BYTES,
   status: 201,

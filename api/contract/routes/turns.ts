@@ -77,7 +77,9 @@ export const getBusy = operation({
   tag,
   summary: "Ask whether a message would have to wait",
   scope: "read",
-  query: z.strictObject({ queue: z.boolean().default(false).describe("Count only an open question as busy.") }),
+  query: z.strictObject({
+    queue: z.boolean().default(false).describe("Count only an open question as busy."),
+  }),
   status: 200,
   response: Busy,
 });
@@ -99,12 +101,24 @@ export const prepareWait = operation({
       cursor: Count,
       live: z.boolean().describe("A worker holds the session."),
       running: z.boolean().describe("A turn is running, waiting for an answer or queued."),
-      turn_id: z.string().optional().describe("The named turn if it is known, else the running one."),
-      known_turn: z.boolean().describe("False only when a `turn_id` was named that this session does not have."),
+      turn_id: z
+        .string()
+        .optional()
+        .describe("The named turn if it is known, else the running one."),
+      known_turn: z
+        .boolean()
+        .describe("False only when a `turn_id` was named that this session does not have."),
     })
     .meta({
       id: "WaitPoint",
-      example: { session_id: SESSION_ID, cursor: 4, live: true, running: true, turn_id: TURN_ID, known_turn: true },
+      example: {
+        session_id: SESSION_ID,
+        cursor: 4,
+        live: true,
+        running: true,
+        turn_id: TURN_ID,
+        known_turn: true,
+      },
     }),
 });
 
@@ -120,7 +134,9 @@ export const waitForOutcome = operation({
     "Hanging up cancels nothing.",
   scope: "read",
   query: z.strictObject({
-    cursor: Count.min(0).optional().describe("By default, now. One past the end of the log is refused."),
+    cursor: Count.min(0)
+      .optional()
+      .describe("By default, now. One past the end of the log is refused."),
     turn_id: z.string().optional().describe("The turn to wait for."),
     timeout: seconds.default(25).describe("Seconds."),
   }),

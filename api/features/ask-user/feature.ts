@@ -16,13 +16,31 @@ export function askUser(session: LiveSession): Feature {
     description: "Ask the user to choose, and wait for the answer.",
     parameters,
     resumable: true,
-    async run({ question: text, header, multi_select = false, allow_freeform = true, ...args }, { callId, signal }) {
+    async run(
+      { question: text, header, multi_select = false, allow_freeform = true, ...args },
+      { callId, signal },
+    ) {
       const options = [...new Set(args.options)];
       const effects = options.map(() => "answer");
-      const question = { kind: "question", text, header, options, effects, multi_select, allow_freeform };
-      const answer = await session.ask(session.state.turn?.id ?? "", `call:${callId}`, question, signal);
+      const question = {
+        kind: "question",
+        text,
+        header,
+        options,
+        effects,
+        multi_select,
+        allow_freeform,
+      };
+      const answer = await session.ask(
+        session.state.turn?.id ?? "",
+        `call:${callId}`,
+        question,
+        signal,
+      );
       if (answer.dismiss)
-        return { text: `The user dismissed the question. ${answer.text ?? "Use your own judgement."}` };
+        return {
+          text: `The user dismissed the question. ${answer.text ?? "Use your own judgement."}`,
+        };
       return { text: JSON.stringify({ selected: answer.options, freeform: answer.text ?? null }) };
     },
   });

@@ -9,8 +9,13 @@ interface Definition<Owner, Args> extends Pick<Tool, "name" | "parallel" | "resu
 }
 
 /** A tool that works on something of one session's. All sessions share its schema, which is slow to make. */
-export function boundTool<Owner, Args>(definition: Definition<Owner, Args>): (owner: Owner) => Tool {
-  const { spec } = defineTool({ ...definition, run: () => Promise.reject(new Error("It has no session.")) });
+export function boundTool<Owner, Args>(
+  definition: Definition<Owner, Args>,
+): (owner: Owner) => Tool {
+  const { spec } = defineTool({
+    ...definition,
+    run: () => Promise.reject(new Error("It has no session.")),
+  });
   return (owner) => ({
     ...defineTool({
       ...definition,

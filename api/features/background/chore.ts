@@ -18,7 +18,8 @@ export class Chore {
   /** Replaces any earlier plan. */
   plan(ms = 0): void {
     this.cancel();
-    if (!this.session.released.aborted) this.timer = setTimeout(() => this.run(), Math.min(ms, LONGEST_TIMER_MS));
+    if (!this.session.released.aborted)
+      this.timer = setTimeout(() => this.run(), Math.min(ms, LONGEST_TIMER_MS));
   }
 
   cancel(): void {

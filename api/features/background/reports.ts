@@ -36,7 +36,12 @@ function wokenInARow(history: History, count: number): boolean {
 export function mayWake(session: LiveSession, key: WakeKey): boolean {
   const settings = session.config.latest().session;
   const { stopped, setup } = session.state;
-  return settings[key] === "wake" && !stopped && !setup.archived && !wokenInARow(session, settings.max_wakes);
+  return (
+    settings[key] === "wake" &&
+    !stopped &&
+    !setup.archived &&
+    !wokenInARow(session, settings.max_wakes)
+  );
 }
 
 export function reportMessage({ source, text }: Pick<Report, "source" | "text">): Message {
@@ -55,5 +60,8 @@ export function deliver(session: LiveSession, key: WakeKey, reports: Report[]): 
     turn_id = newId("t");
     drafts.push(...startTurn({ turn_id, message: prompt }));
   }
-  session.commit([...drafts, ...messages.map((message): Draft => ({ type: "message.added", turn_id, message }))]);
+  session.commit([
+    ...drafts,
+    ...messages.map((message): Draft => ({ type: "message.added", turn_id, message })),
+  ]);
 }

@@ -7,7 +7,10 @@ import { editedLines } from "../../tools/edit.ts";
 /** Two names may be one file, as a CLAUDE.md that links to AGENTS.md is. */
 function sameFile(dir: string, one: string, other: string): boolean {
   const [first, second] = [resolve(dir, one), resolve(dir, other)];
-  return first === second || (existsSync(first) && existsSync(second) && realpathSync(first) === realpathSync(second));
+  return (
+    first === second ||
+    (existsSync(first) && existsSync(second) && realpathSync(first) === realpathSync(second))
+  );
 }
 
 /** The first line of the file `name` whose number a diff may have changed. */
@@ -31,7 +34,11 @@ export function movedLines(): Feature {
     fold(event) {
       if (event.type === "message.added" && event.message.role === "assistant") edits = [];
       else if (event.type === "tool.started") latest = event.call;
-      else if (event.type === "tool.finished" && event.message.diff && event.message.tool_name !== "write") {
+      else if (
+        event.type === "tool.finished" &&
+        event.message.diff &&
+        event.message.tool_name !== "write"
+      ) {
         edits.push({ diff: event.message.diff, call: latest });
       }
     },
@@ -47,7 +54,8 @@ export function movedLines(): Feature {
         return from !== undefined && Math.min(from, last + 1) <= edited.last;
       });
       if (!moved) return undefined;
-      const reason = "an earlier edit of this step moved those lines. Read them again, or use old_text";
+      const reason =
+        "an earlier edit of this step moved those lines. Read them again, or use old_text";
       return { deny: { rule: "moved-lines", reason } };
     },
   };

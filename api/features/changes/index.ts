@@ -3,22 +3,44 @@ import { messageOf } from "../../contract/refusal.ts";
 import type { Feature, FeatureFactory, LiveSession, TurnRun } from "../../engine/feature.ts";
 import { rollbackCommand, type UndoableTurn } from "./rollback.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
-import { foldChanges, inRepository, mayChangeFiles, type Recorded, recordedIn } from "./turn-changes.ts";
+import {
+  foldChanges,
+  inRepository,
+  mayChangeFiles,
+  type Recorded,
+  recordedIn,
+} from "./turn-changes.ts";
 
 function changes(session: LiveSession): Feature {
   const { state, sessionDir, config } = session;
   const turns = new Map<string, UndoableTurn>();
-  const recordedOf = ({ id }: TurnRun): Recorded => recordedIn(turns.get(id) ?? { changing: false }, sessionDir);
-  const event = ({ id }: TurnRun, snapshot: Recorded): Draft => ({ type: "turn.changed_files", turn_id: id, snapshot });
+  const recordedOf = ({ id }: TurnRun): Recorded =>
+    recordedIn(turns.get(id) ?? { changing: false }, sessionDir);
+  const event = ({ id }: TurnRun, snapshot: Recorded): Draft => ({
+    type: "turn.changed_files",
+    turn_id: id,
+    snapshot,
+  });
 
   /** Logs the snapshot that starts the turn's changes or, given that one, the snapshot that ends them. */
   async function record(run: TurnRun, before?: Recorded["before"]): Promise<void> {
-    const drafts = await takeSnapshot({ dir: state.dir, sessionDir, env: session.commandEnv(), config }).then(
+    const drafts = await takeSnapshot({
+      dir: state.dir,
+      sessionDir,
+      env: session.commandEnv(),
+      config,
+    }).then(
       (taken) => (taken ? [event(run, before ? { before, after: taken } : { before: taken })] : []),
       (error): Draft[] => {
         const failure = messageOf(error);
         const text = `This turn's changes to files cannot be rolled back, because git failed: ${failure}`;
-        const notice: Draft = { type: "notice", turn_id: run.id, code: "snapshot_failed", text, level: "warn" };
+        const notice: Draft = {
+          type: "notice",
+          turn_id: run.id,
+          code: "snapshot_failed",
+          text,
+          level: "warn",
+        };
         return before ? [notice] : [event(run, { failure }), notice];
       },
     );
@@ -40,7 +62,8 @@ function changes(session: LiveSession): Feature {
       const turn = turns.get(run.id);
       if (!turn || !mayChangeFiles(call.name)) return;
       // One try a turn, which calls that run side by side share: a later snapshot would miss what they change.
-      if (!turn.changing && !turn.logged && inRepository(state.dir)) turn.firstSnapshot ??= record(run);
+      if (!turn.changing && !turn.logged && inRepository(state.dir))
+        turn.firstSnapshot ??= record(run);
       await turn.firstSnapshot;
       // A turn that was about to end has gone on.
       if (turn.logged?.after) run.commit([event(run, { before: recordedOf(run).before })]);

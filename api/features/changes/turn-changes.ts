@@ -7,7 +7,15 @@ import type { SessionState } from "../../session/state.ts";
 import type { Snapshot } from "../../workspace/snapshots/snapshot.ts";
 import { BUILT_IN_TOOLS } from "../toolkits/kits.ts";
 
-const CHANGING = ["execute", "write", "edit", "task_create", "task_wait", "delegate", "delegate_result"];
+const CHANGING = [
+  "execute",
+  "write",
+  "edit",
+  "task_create",
+  "task_wait",
+  "delegate",
+  "delegate_result",
+];
 
 /** A tool from outside chi may do anything. */
 export function mayChangeFiles(tool: string): boolean {
@@ -52,7 +60,9 @@ export function recordedIn({ logged }: TurnChanges, sessionDir: string): Recorde
   const { before, after, failure } = Recorded.safeParse(logged).data ?? {};
   const own = (snapshot: Snapshot | undefined): Snapshot | undefined => {
     const store = snapshot && join(sessionDir, "snapshots", basename(snapshot.store));
-    return snapshot && store && existsSync(join(store, "HEAD")) ? { ...snapshot, store } : undefined;
+    return snapshot && store && existsSync(join(store, "HEAD"))
+      ? { ...snapshot, store }
+      : undefined;
   };
   return { before: own(before), after: own(after), failure };
 }

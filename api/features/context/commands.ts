@@ -27,7 +27,9 @@ function changePins(context: Context, { args, by }: CommandCall): void {
   const { session, outputs } = context;
   const [, verb, what] = /^(pin|unpin)\s+(.+)$/is.exec(args) ?? [];
   if (!verb || !what)
-    throw invalid("Write /working-set pin WHAT or unpin WHAT, with a tag such as t7 or a file's path.");
+    throw invalid(
+      "Write /working-set pin WHAT or unpin WHAT, with a tag such as t7 or a file's path.",
+    );
   const { pins = [] } = session.state.setup;
   const pin = pinFor(context, what);
   const shown = what.slice(0, 200);
@@ -35,11 +37,15 @@ function changePins(context: Context, { args, by }: CommandCall): void {
     if (!pins.includes(pin)) throw invalid(`${shown} is not pinned. /working-set lists the pins.`);
     changeSetup(session, { pins: pins.filter((other) => other !== pin) }, by);
   } else if (!pins.includes(pin)) {
-    if (isAbsolute(pin) && !existsSync(pin)) throw invalid(`${shown} is neither a tag in /working-set nor a file.`);
+    if (isAbsolute(pin) && !existsSync(pin))
+      throw invalid(`${shown} is neither a tag in /working-set nor a file.`);
     if (!isAbsolute(pin) && outputs.byId.get(pin)?.shown !== "whole") {
-      throw invalid(`${shown} has already been dropped. Have the model get it again, and pin that.`);
+      throw invalid(
+        `${shown} has already been dropped. Have the model get it again, and pin that.`,
+      );
     }
-    if (pins.length >= MOST_PINS) throw invalid(`A session has at most ${MOST_PINS} pins. Unpin one first.`);
+    if (pins.length >= MOST_PINS)
+      throw invalid(`A session has at most ${MOST_PINS} pins. Unpin one first.`);
     changeSetup(session, { pins: [...pins, pin] }, by);
   }
 }
@@ -50,14 +56,16 @@ function workingSet({ session, meter, outputs, forgetting }: Context): string {
     const output = outputs.byId.get(message.id);
     if (!output) return [];
     const waiting = forgetting.pending.has(output) ? " (to be forgotten)" : "";
-    const mark = output.shown === "stub" ? " (dropped)" : isPinned(session, output) ? " (pinned)" : waiting;
+    const mark =
+      output.shown === "stub" ? " (dropped)" : isPinned(session, output) ? " (pinned)" : waiting;
     const tokens = String(Math.ceil(weigh(message) * rate));
     return `${output.tag.padEnd(5)} ${tokens.padStart(6)} tokens  ${output.label}${mark}`;
   });
   const pins = session.state.setup.pins?.map((pin) => outputs.byId.get(pin)?.tag ?? pin) ?? [];
-  return [...(rows.length > 0 ? rows : ["No tool outputs are in context."]), `pins: ${pins.join(", ") || "none"}`].join(
-    "\n",
-  );
+  return [
+    ...(rows.length > 0 ? rows : ["No tool outputs are in context."]),
+    `pins: ${pins.join(", ") || "none"}`,
+  ].join("\n");
 }
 
 export function contextCommands(context: Context): Command[] {
@@ -67,13 +75,21 @@ export function contextCommands(context: Context): Command[] {
       name: "compact",
       takesTurn: true,
       check(args) {
-        if (args.length > MOST_FOCUS_CHARS) throw invalid(`A focus has at most ${MOST_FOCUS_CHARS} characters.`);
+        if (args.length > MOST_FOCUS_CHARS)
+          throw invalid(`A focus has at most ${MOST_FOCUS_CHARS} characters.`);
       },
       async run({ args, signal }) {
         const { target, window, budget } = await policyOf(session);
         const room = roomIn(window, meter.fixed, budget);
         if (room.hard < LEAST_ROOM) throw noRoom(target.id, window, meter.fixed);
-        const told = await compact(context, { target, window, room, signal, focus: args, asked: true });
+        const told = await compact(context, {
+          target,
+          window,
+          room,
+          signal,
+          focus: args,
+          asked: true,
+        });
         return told ?? "There is nothing to compact yet.";
       },
     },
@@ -83,7 +99,12 @@ export function contextCommands(context: Context): Command[] {
         if (args) choice("llm-context", args, CONTEXT_STRATEGIES);
       },
       async run({ args, by }) {
-        if (args) changeSetup(session, { llm_context: choice("llm-context", args, CONTEXT_STRATEGIES) }, by);
+        if (args)
+          changeSetup(
+            session,
+            { llm_context: choice("llm-context", args, CONTEXT_STRATEGIES) },
+            by,
+          );
         const { strategy, apply, budget, protectSteps } = await policyOf(session);
         return `llm_context: ${strategy} (apply: ${apply}, protect_steps: ${protectSteps}, budget_tokens: ${budget ?? "the window"})`;
       },

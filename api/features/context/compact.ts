@@ -36,7 +36,8 @@ interface Plan {
   stubs: Stubs;
 }
 
-const sizeOf = (texts: Standing[]): number => texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+const sizeOf = (texts: Standing[]): number =>
+  texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
 
 function plan(context: Context, { room, asked, overflowed }: Compaction): Plan | undefined {
   const { session, meter } = context;
@@ -56,8 +57,12 @@ function plan(context: Context, { room, asked, overflowed }: Compaction): Plan |
 
   // Where the host counts more than the text explains, its count decides how much goes.
   const { excess } = meter;
-  const tailBytes = Math.min(soft * SHARES.whole - headBytes(messages.length), MOST_TAIL_TOKENS / rate) / excess;
-  const split = tailStart(messages, asked ? Math.min(tailBytes, weighAll(messages) / 3) : tailBytes);
+  const tailBytes =
+    Math.min(soft * SHARES.whole - headBytes(messages.length), MOST_TAIL_TOKENS / rate) / excess;
+  const split = tailStart(
+    messages,
+    asked ? Math.min(tailBytes, weighAll(messages) / 3) : tailBytes,
+  );
   const oldBytes = weighAll(messages.slice(0, split));
   const gains = asked
     ? messages.slice(0, split).some(({ kind }) => kind !== "summary")
@@ -71,7 +76,10 @@ function plan(context: Context, { room, asked, overflowed }: Compaction): Plan |
   if (weighAll(tail) <= allowed) return whole;
   const cuts = shortening(tail, Math.min(allowed, hard * SHARES.whole));
   if (!cuts) return { ...whole, start: messages.length, standing: candidates };
-  return { ...whole, stubs: new Map(cuts.long.map((message) => [message.id, shortened(session, message, cuts.cap)])) };
+  return {
+    ...whole,
+    stubs: new Map(cuts.long.map((message) => [message.id, shortened(session, message, cuts.cap)])),
+  };
 }
 
 /** Summarises the old part of the conversation and logs the break. Returns what it told the user, if it did anything. */
@@ -92,16 +100,29 @@ export async function compact(context: Context, job: Compaction): Promise<string
     const text = [written, ...standing].map((part) => part.text).join("\n\n");
     const summary: Message = { ...written, id: newId("m"), role: "user", kind: "summary", text };
     const dropped = weighAll(old) - weigh(summary);
-    rewrite = { ...context.rewrite("compaction", stubs, dropped), summary, keep_from: messages[start]?.id };
-    if (failure) warnings.push(`${start} older messages were dropped, with excerpts for a summary. ${failure}`);
+    rewrite = {
+      ...context.rewrite("compaction", stubs, dropped),
+      summary,
+      keep_from: messages[start]?.id,
+    };
+    if (failure)
+      warnings.push(
+        `${start} older messages were dropped, with excerpts for a summary. ${failure}`,
+      );
     else done.push(`${start} older messages were summarised.`);
-    if (standing.some(({ cut }) => cut)) warnings.push("The turn's prompt or a pin is too large to keep whole.");
+    if (standing.some(({ cut }) => cut))
+      warnings.push("The turn's prompt or a pin is too large to keep whole.");
   }
   if (stubs.size > 0)
-    warnings.push("The newest message or result is too large for the window: the model gets its ends.");
+    warnings.push(
+      "The newest message or result is too large for the window: the model gets its ends.",
+    );
   const sizes = `Compacted the context from about ${before} to ${rewrite.used_tokens} tokens.`;
   const text = [sizes, ...done, ...warnings, "The log keeps everything."].join(" ");
   const level = warnings.length > 0 ? "warn" : "info";
-  session.commit([rewrite, { type: "notice", turn_id: rewrite.turn_id, code: "compacted", text, level }]);
+  session.commit([
+    rewrite,
+    { type: "notice", turn_id: rewrite.turn_id, code: "compacted", text, level },
+  ]);
   return text;
 }

@@ -39,7 +39,8 @@ export class Context {
       type: "context.rewritten",
       turn_id: this.session.state.turn?.id,
       reason,
-      stubs: stubs.size > 0 ? [...stubs].map(([message_id, text]) => ({ message_id, text })) : undefined,
+      stubs:
+        stubs.size > 0 ? [...stubs].map(([message_id, text]) => ({ message_id, text })) : undefined,
       used_tokens: this.meter.usedAfter(dropped + this.freedBy(stubs)),
     };
   }

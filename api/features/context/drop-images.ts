@@ -12,7 +12,10 @@ export function dropImages(context: Context, max: number): Draft[] {
   for (const message of older) {
     if (toHide <= 0) break;
     toHide -= message.images?.length ?? 0;
-    stubs.set(message.id, textWithPlaceholders({ message, shown: [], reasoning: false, signed: false }));
+    stubs.set(
+      message.id,
+      textWithPlaceholders({ message, shown: [], reasoning: false, signed: false }),
+    );
   }
   return stubs.size > 0 ? [context.rewrite("images", stubs)] : [];
 }

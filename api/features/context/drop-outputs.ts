@@ -8,9 +8,12 @@ import type { Policy } from "./policy.ts";
 
 function staleStubs({ session, outputs }: Context, { protectSteps }: Policy): Stubs {
   const stubs: Stubs = new Map();
-  for (const [output, cover] of coveredReads(outputs.present.filter(({ shown }) => shown === "whole"))) {
+  for (const [output, cover] of coveredReads(
+    outputs.present.filter(({ shown }) => shown === "whole"),
+  )) {
     // A pinned file stays through the later read; only a pin on this very output holds it.
-    if (outputs.steps - output.step < protectSteps || session.state.setup.pins?.includes(output.id)) continue;
+    if (outputs.steps - output.step < protectSteps || session.state.setup.pins?.includes(output.id))
+      continue;
     const text = `[Dropped: a later ${cover.label} has these lines.]`;
     if (text.length < output.chars) stubs.set(output.id, text);
   }
@@ -19,7 +22,12 @@ function staleStubs({ session, outputs }: Context, { protectSteps }: Policy): St
 
 function forgottenStubs({ session, outputs, forgetting }: Context): Stubs {
   const due = [...forgetting.pending].filter(([output]) => !isPinned(session, output));
-  return new Map(due.map(([output, forget]) => [output.id, forgottenText(output, outputs.original(output), forget)]));
+  return new Map(
+    due.map(([output, forget]) => [
+      output.id,
+      forgottenText(output, outputs.original(output), forget),
+    ]),
+  );
 }
 
 /** Whether the stubs free at least as much as the host must read again after the first of them. */

@@ -23,7 +23,11 @@ function closingOf(text: string, start: number): number | undefined {
 function bracketed(text: string): string[] {
   const spans: string[] = [];
   const opening = /[{[]/g;
-  for (let tries = 0, found = opening.exec(text); found && tries < MOST_TRIES; tries++, found = opening.exec(text)) {
+  for (
+    let tries = 0, found = opening.exec(text);
+    found && tries < MOST_TRIES;
+    tries++, found = opening.exec(text)
+  ) {
     const end = closingOf(text, found.index);
     if (end !== undefined) {
       const span = text.slice(found.index, end);
@@ -43,7 +47,8 @@ function fenced(text: string): string[] {
 export function findJson(text: string): unknown[] {
   for (const candidates of [() => [text], () => fenced(text), () => bracketed(text)]) {
     const values = candidates().map((candidate) => parseJson(candidate.trim()));
-    if (values.some((value) => value !== undefined)) return values.filter((value) => value !== undefined);
+    if (values.some((value) => value !== undefined))
+      return values.filter((value) => value !== undefined);
   }
   return [];
 }

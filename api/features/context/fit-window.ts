@@ -50,7 +50,10 @@ export function fitWindow(session: LiveSession): Feature {
   }
 
   return {
-    tools: () => ((forgets ?? offersForget(session.conversation.prompt?.tools)) ? [context.forgetting.tool] : []),
+    tools: () =>
+      (forgets ?? offersForget(session.conversation.prompt?.tools))
+        ? [context.forgetting.tool]
+        : [],
     commands: () => contextCommands(context),
     fold: (event) => context.fold(event),
     shapeRequest: (request) => withTags(context, request, tagged),
@@ -71,7 +74,8 @@ export function fitWindow(session: LiveSession): Feature {
       const filled = (): number => (meter.used - fixed) / usable(room.soft);
       run.commit(dropOutputs(context, policy, filled() > CROWDED[policy.apply]));
       // With no room by this estimate, the host has the last word.
-      if (room.hard >= LEAST_ROOM && filled() > 1) await compact(context, { target, window, room, signal: run.signal });
+      if (room.hard >= LEAST_ROOM && filled() > 1)
+        await compact(context, { target, window, room, signal: run.signal });
     },
     afterReply() {
       overflows = 0;

@@ -30,8 +30,10 @@ export interface Forget {
 }
 
 function parseKeep(entry: string): { tag: string; lines: Lines } {
-  const [, tag, first, last = first] = /^([^:]+):\s*(\d+)(?:\s*-\s*(\d+))?$/.exec(entry.trim()) ?? [];
-  if (tag && Number(first) >= 1 && Number(last) >= Number(first)) return { tag, lines: [Number(first), Number(last)] };
+  const [, tag, first, last = first] =
+    /^([^:]+):\s*(\d+)(?:\s*-\s*(\d+))?$/.exec(entry.trim()) ?? [];
+  if (tag && Number(first) >= 1 && Number(last) >= Number(first))
+    return { tag, lines: [Number(first), Number(last)] };
   throw new Error(`Write each of keep as t7:5-20, not as ${entry.slice(0, 40)}.`);
 }
 
@@ -79,13 +81,15 @@ export class Forgetting {
     if (isPinned(this.session, output)) return "is pinned by the user";
     if (output.shown === "gone") return "is no longer in your context";
     // The step that makes this call does not count.
-    if (this.outputs.steps - output.step <= protect_steps) return `is from your last ${protect_steps} steps`;
+    if (this.outputs.steps - output.step <= protect_steps)
+      return `is from your last ${protect_steps} steps`;
     return undefined;
   }
 
   private grant({ ids = [], note, keep = [], restore = [] }: Args): string {
     if (ids.length + restore.length === 0) throw new Error("Give ids and a note, or restore.");
-    if (ids.length > 0 && !note?.trim()) throw new Error("Give a note: what you learned from these outputs.");
+    if (ids.length > 0 && !note?.trim())
+      throw new Error("Give a note: what you learned from these outputs.");
     const dropped = ids.map((tag) => this.named(tag));
     const stray = keep.map(parseKeep).find(({ tag }) => !dropped.includes(this.named(tag)));
     if (stray) throw new Error(`keep names ${stray.tag}, which is not among ids.`);
@@ -93,7 +97,8 @@ export class Forgetting {
       const why = this.objection(output);
       return why ? `${output.tag} ${why}` : [];
     });
-    if (objections.length > 0) throw new Error(`Nothing was forgotten: ${objections.join("; ")}. Leave those out.`);
+    if (objections.length > 0)
+      throw new Error(`Nothing was forgotten: ${objections.join("; ")}. Leave those out.`);
     // At the tail rather than in place, which would cost the prompt cache.
     const restored = restore
       .map((tag) => this.named(tag))
@@ -104,7 +109,11 @@ export class Forgetting {
 
   /** `call` is the call of which the event is the result. */
   fold(event: SessionEvent, call: ToolCall | undefined): void {
-    if (event.type === "tool.finished" && call?.name === FORGET_TOOL && event.message.tool_status === "ok") {
+    if (
+      event.type === "tool.finished" &&
+      call?.name === FORGET_TOOL &&
+      event.message.tool_status === "ok"
+    ) {
       try {
         this.record(parseArguments(this.tool.spec(), parameters, call.arguments), event.seq);
       } catch (error) {
@@ -112,21 +121,28 @@ export class Forgetting {
         this.session.log.warn({ session: this.session.state.id, err: error }, "skipped a forget");
       }
     } else if (event.type === "context.rewritten" && this.pending.size > 0) {
-      const undoneFrom = this.session.state.turnsById.get(event.before_turn ?? "")?.startSeq ?? event.seq;
+      const undoneFrom =
+        this.session.state.turnsById.get(event.before_turn ?? "")?.startSeq ?? event.seq;
       const stubbed = new Set(event.stubs?.map((stub) => stub.message_id));
       for (const [output, { seq }] of this.pending) {
-        if (stubbed.has(output.id) || output.shown === "gone" || seq > undoneFrom) this.pending.delete(output);
+        if (stubbed.has(output.id) || output.shown === "gone" || seq > undoneFrom)
+          this.pending.delete(output);
       }
     }
   }
 
   private record({ ids = [], note = "", keep = [], restore = [] }: Args, seq: number): void {
-    const found = (list: string[]): Output[] => [...new Set(list.flatMap((tag) => this.outputs.find(tag) ?? []))];
+    const found = (list: string[]): Output[] => [
+      ...new Set(list.flatMap((tag) => this.outputs.find(tag) ?? [])),
+    ];
     const dropped = found(ids);
     const kept = keep.map(parseKeep);
     for (const output of dropped) {
       this.pending.set(output, {
-        note: output === dropped[0] ? `Your note: ${note.trim()}` : `See your note at ${dropped[0]?.tag}.`,
+        note:
+          output === dropped[0]
+            ? `Your note: ${note.trim()}`
+            : `See your note at ${dropped[0]?.tag}.`,
         keep: kept.filter(({ tag }) => this.outputs.find(tag) === output).map(({ lines }) => lines),
         seq,
       });

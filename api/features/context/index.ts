@@ -5,4 +5,9 @@ import { stopRepeats } from "./stop-repeats.ts";
 import { wholeAnswers } from "./whole-answers.ts";
 
 /** An answer is made whole before it is validated, and the window is measured after all notes are added. */
-export const CONTEXT_FEATURES: readonly FeatureFactory[] = [wholeAnswers, stopRepeats, outputSchema, fitWindow];
+export const CONTEXT_FEATURES: readonly FeatureFactory[] = [
+  wholeAnswers,
+  stopRepeats,
+  outputSchema,
+  fitWindow,
+];

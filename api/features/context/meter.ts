@@ -12,8 +12,10 @@ const PRIOR_BYTES = 500;
 /** A message's share of a request, in bytes. Sizes are kept in bytes and turned into tokens by a Meter. */
 export function weigh({ text, reasoning = "", tool_calls, images }: Message): number {
   let bytes = FRAME_BYTES + Buffer.byteLength(text) + Buffer.byteLength(reasoning);
-  for (const call of tool_calls ?? []) bytes += FRAME_BYTES + Buffer.byteLength(JSON.stringify(call.arguments));
-  for (const { width, height } of images ?? []) bytes += Math.ceil((width * height) / PIXELS_PER_BYTE);
+  for (const call of tool_calls ?? [])
+    bytes += FRAME_BYTES + Buffer.byteLength(JSON.stringify(call.arguments));
+  for (const { width, height } of images ?? [])
+    bytes += Math.ceil((width * height) / PIXELS_PER_BYTE);
   return bytes;
 }
 
@@ -51,7 +53,8 @@ export class Meter {
   fold(event: SessionEvent): void {
     if (event.type === "message.added" || event.type === "tool.finished") this.add(event.message);
     else if (event.type === "context.prepared") {
-      this.promptBytes = Buffer.byteLength(event.system) + Buffer.byteLength(JSON.stringify(event.tools));
+      this.promptBytes =
+        Buffer.byteLength(event.system) + Buffer.byteLength(JSON.stringify(event.tools));
     } else if (event.type === "context.rewritten") {
       const { messages } = this.session.conversation;
       this.messageBytes = weighAll(messages);
@@ -73,14 +76,18 @@ export class Meter {
     this.messageBytes += bytes;
     this.images += images?.length ?? 0;
     // Some hosts leave calls or reasoning out of their count of a reply.
-    if (usage) this.anchor = this.reading(usage.input_tokens + Math.max(usage.output_tokens, bytes * LEAST_RATE));
+    if (usage)
+      this.anchor = this.reading(
+        usage.input_tokens + Math.max(usage.output_tokens, bytes * LEAST_RATE),
+      );
   }
 
   /** The host counted this many tokens in the conversation as it is now. */
   observe(tokens: number): void {
     this.last = this.reading(tokens);
     this.anchor = this.last;
-    if (this.messageBytes <= (this.lightest?.messageBytes ?? this.promptBytes)) this.lightest = this.last;
+    if (this.messageBytes <= (this.lightest?.messageBytes ?? this.promptBytes))
+      this.lightest = this.last;
   }
 
   private get promptRate(): number {
@@ -94,14 +101,20 @@ export class Meter {
   get rate(): number {
     const { last, promptRate } = this;
     if (!last) return promptRate;
-    return plausible((last.tokens - (last.promptBytes - PRIOR_BYTES) * promptRate) / (last.messageBytes + PRIOR_BYTES));
+    return plausible(
+      (last.tokens - (last.promptBytes - PRIOR_BYTES) * promptRate) /
+        (last.messageBytes + PRIOR_BYTES),
+    );
   }
 
   /** How many times more the host last counted for the messages than their text explains. */
   get excess(): number {
     const { last } = this;
     if (!last?.messageBytes) return 1;
-    return Math.max(1, (last.tokens - last.promptBytes * this.promptRate) / (last.messageBytes * this.rate));
+    return Math.max(
+      1,
+      (last.tokens - last.promptBytes * this.promptRate) / (last.messageBytes * this.rate),
+    );
   }
 
   /** The tokens of the system prompt and the tools. */

@@ -18,16 +18,25 @@ export function offerForget(context: Context, wanted: boolean): Draft[] {
   if (!prompt || offersForget(prompt.tools) === wanted) return [];
   const tools = prompt.tools.filter(({ name }) => name !== FORGET_TOOL);
   if (wanted) {
-    const offered = offeredTools(session.config.latest(), toolkitOf(session), [...session.tools().values()]);
+    const offered = offeredTools(session.config.latest(), toolkitOf(session), [
+      ...session.tools().values(),
+    ]);
     const tool = offered.find(({ name }) => name === FORGET_TOOL);
     if (!tool) return [];
     tools.push(tool.spec());
   }
-  return [{ type: "context.prepared", system: prompt.system, tools }, context.rewrite("tools", new Map())];
+  return [
+    { type: "context.prepared", system: prompt.system, tools },
+    context.rewrite("tools", new Map()),
+  ];
 }
 
 /** `made` keeps each tagged message, because the model layer caches a message's bytes by its identity. */
-export function withTags({ outputs }: Context, request: ChatRequest, made: WeakMap<Message, Message>): ChatRequest {
+export function withTags(
+  { outputs }: Context,
+  request: ChatRequest,
+  made: WeakMap<Message, Message>,
+): ChatRequest {
   if (!offersForget(request.tools)) return request;
   const messages = request.messages.map((message) => {
     const output = outputs.byId.get(message.id);

@@ -26,18 +26,27 @@ export function outputSchema(): Feature {
     beforeTurn(run) {
       const schema = run.turn.outputSchema;
       if (schema && !told)
-        run.commit([{ type: "message.added", turn_id: run.id, message: schemaNote(run.id, schema) }]);
+        run.commit([
+          { type: "message.added", turn_id: run.id, message: schemaNote(run.id, schema) },
+        ]);
     },
     async reviewAnswer({ turn: { outputSchema: schema } }, _reply, { status, text = "" }) {
       if (!schema) return undefined;
       if (status !== "answered") return { ending: { status: "failed" } };
-      const { readOutput } = await import("./json-schema.part.ts");
+      const { readOutput } = await import("./json-schema.ts");
       const read = readOutput(schema, text);
       if ("output" in read) return { ending: read };
       if (read.mendable && repairs < MOST_REPAIRS) {
-        return { again: `${REPAIR}${read.fault}. Answer again, with only JSON that is valid against the schema.` };
+        return {
+          again: `${REPAIR}${read.fault}. Answer again, with only JSON that is valid against the schema.`,
+        };
       }
-      return { ending: { status: "failed", detail: `The answer does not meet output_schema: ${read.fault}.` } };
+      return {
+        ending: {
+          status: "failed",
+          detail: `The answer does not meet output_schema: ${read.fault}.`,
+        },
+      };
     },
   };
 }

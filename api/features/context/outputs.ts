@@ -36,7 +36,9 @@ export function linesRead(text: string): Omit<FileRange, "path"> | undefined {
   const footer = FOOTER.exec(text.slice(-400));
   if (!footer) return { first: 1, last: Number.POSITIVE_INFINITY };
   const [, first, last, total] = footer;
-  return first ? { first: Number(first), last: last === total ? Number.POSITIVE_INFINITY : Number(last) } : undefined;
+  return first
+    ? { first: Number(first), last: last === total ? Number.POSITIVE_INFINITY : Number(last) }
+    : undefined;
 }
 
 /** The reads among `outputs` (oldest first) whose lines a later one of them holds too, each with that one. */
@@ -83,16 +85,25 @@ export class Outputs {
     return undefined;
   }
 
-  private add(seq: number, { id, text, tool_name, tool_status }: Message, call: ToolCall | undefined): void {
+  private add(
+    seq: number,
+    { id, text, tool_name, tool_status }: Message,
+    call: ToolCall | undefined,
+  ): void {
     const args = call?.arguments ?? {};
-    const subject = [args.command, args.path, ...Object.values(args)].find((value) => typeof value === "string") ?? "";
+    const subject =
+      [args.command, args.path, ...Object.values(args)].find(
+        (value) => typeof value === "string",
+      ) ?? "";
     const lines = call?.name === "read" && tool_status === "ok" ? linesRead(text) : undefined;
     const output: Output = {
       tag: `t${this.all.length + 1}`,
       id,
       seq,
       step: this.steps,
-      label: previewOf(`${call?.name ?? tool_name ?? text.slice(0, text.indexOf("\n"))} ${subject.slice(0, 200)}`),
+      label: previewOf(
+        `${call?.name ?? tool_name ?? text.slice(0, text.indexOf("\n"))} ${subject.slice(0, 200)}`,
+      ),
       read: lines && { ...lines, path: resolve(this.session.state.dir, subject) },
       chars: (tool_name ? text : (this.session.conversation.messages.at(-1)?.text ?? text)).length,
       shown: "whole",
@@ -105,7 +116,8 @@ export class Outputs {
   private rewritten({ before_turn }: SessionEvent<"context.rewritten">): void {
     for (const output of this.present) output.shown = "gone";
     const undoneFrom = this.session.state.turnsById.get(before_turn ?? "")?.startSeq;
-    if (undoneFrom !== undefined) for (const output of this.all) if (output.seq > undoneFrom) output.shown = "undone";
+    if (undoneFrom !== undefined)
+      for (const output of this.all) if (output.seq > undoneFrom) output.shown = "undone";
     this.present = [];
     for (const { id, text } of this.session.conversation.messages) {
       const output = this.byId.get(id);

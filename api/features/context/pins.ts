@@ -13,7 +13,9 @@ export function isPinned({ state }: LiveSession, { id, read }: Output): boolean 
 export function pinnedOutputs(session: LiveSession, outputs: Outputs): Output[] {
   const { pins = [] } = session.state.setup;
   if (pins.length === 0) return [];
-  const pinned = outputs.all.filter((output) => output.shown !== "undone" && isPinned(session, output));
+  const pinned = outputs.all.filter(
+    (output) => output.shown !== "undone" && isPinned(session, output),
+  );
   const covered = coveredReads(pinned);
   return pinned.filter((output) => pins.includes(output.id) || !covered.has(output));
 }
@@ -30,7 +32,12 @@ export function carryPins(session: LiveSession, outputs: Outputs): Draft[] {
       if (!("message" in event) || !wanted.has(event.message.id)) return [];
       const { id, tool_name } = event.message;
       const text = `${tool_name ? `Output of ${tool_name}\n` : ""}${event.message.text}`;
-      return [{ type: "message.added", message: { id, role: "user", kind: "note", source: CARRIED, text } }];
+      return [
+        {
+          type: "message.added",
+          message: { id, role: "user", kind: "note", source: CARRIED, text },
+        },
+      ];
     });
   } catch (error) {
     const text = `The pinned outputs of session ${continues} could not be brought along: ${messageOf(error)}`;

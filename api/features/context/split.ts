@@ -40,15 +40,22 @@ export function fairCap(sizes: readonly number[], total: number): number {
 }
 
 /** The messages to shorten so that all fit in `bytes`, and to what size. Undefined when shortening cannot do it. */
-export function shortening(messages: readonly Message[], bytes: number): { long: Message[]; cap: number } | undefined {
+export function shortening(
+  messages: readonly Message[],
+  bytes: number,
+): { long: Message[]; cap: number } | undefined {
   const bare = (message: Message): Message => stubbed(message, "");
   const loose = (message: Message): number => weigh(message) - weigh(bare(message));
   const cap = fairCap(messages.map(loose), bytes - weighAll(messages.map(bare)));
-  return cap < LEAST_TEXT_BYTES ? undefined : { long: messages.filter((message) => loose(message) > cap), cap };
+  return cap < LEAST_TEXT_BYTES
+    ? undefined
+    : { long: messages.filter((message) => loose(message) > cap), cap };
 }
 
 /** Both ends of a text, within about `bytes`. */
 export function endsOf(text: string, bytes: number, note = "cut"): string {
   const size = Buffer.byteLength(text);
-  return size <= bytes ? text : joinEnds(text, note, text, Math.floor((bytes * text.length) / size));
+  return size <= bytes
+    ? text
+    : joinEnds(text, note, text, Math.floor((bytes * text.length) / size));
 }

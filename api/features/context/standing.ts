@@ -19,7 +19,12 @@ export interface Standing {
 type Item = { id?: string; title: string; text: string };
 
 /** A text within about `bytes`: itself, or its ends around the path of a file with the whole. */
-export function cutToFit({ sessionDir }: LiveSession, text: string, bytes: number, blobId?: string): string {
+export function cutToFit(
+  { sessionDir }: LiveSession,
+  text: string,
+  bytes: number,
+  blobId?: string,
+): string {
   if (Buffer.byteLength(text) <= bytes) return text;
   const path = blobPath(sessionDir, blobId ?? putBlob(sessionDir, text));
   return endsOf(text, bytes, `Cut to fit your context. Read parts of ${path}`);
@@ -37,11 +42,16 @@ function within(session: LiveSession, items: Item[], bytes: number): Standing[] 
 
 function runningRequest(session: LiveSession): Item[] {
   const { turn, turnsById } = session.state;
-  const input = turn && !turn.isCommand ? session.read(turnsById.get(turn.id)?.inputSeq ?? 0) : undefined;
+  const input =
+    turn && !turn.isCommand ? session.read(turnsById.get(turn.id)?.inputSeq ?? 0) : undefined;
   if (!turn || !input || !("message" in input)) return [];
   const note = turn.outputSchema && schemaNote(turn.id, turn.outputSchema);
   return [
-    { id: input.message.id, title: "The request that you are working on", text: input.message.text },
+    {
+      id: input.message.id,
+      title: "The request that you are working on",
+      text: input.message.text,
+    },
     ...(note ? [{ id: note.id, title: "The form of your answer", text: note.text }] : []),
   ];
 }

@@ -12,7 +12,9 @@ const WAITING_TOOLS = new Set(["task_wait", "delegate_result", "ask_session", "a
 /** Waiting is the one job that is done by asking the same thing again. */
 function waits({ name, arguments: { command, tool } }: ToolCall): boolean {
   if (name === "call_tool") return WAITING_TOOLS.has(String(tool).replace(/^.*\//, ""));
-  return WAITING_TOOLS.has(name) || (typeof command === "string" && /\bsleep\s+[\d.]/.test(command));
+  return (
+    WAITING_TOOLS.has(name) || (typeof command === "string" && /\bsleep\s+[\d.]/.test(command))
+  );
 }
 
 interface Step {
@@ -21,7 +23,12 @@ interface Step {
 }
 
 function essence({ calls, results }: Step): unknown {
-  return calls.map(({ id, name, arguments: args }) => [name, args, results.get(id)?.text, results.get(id)?.images]);
+  return calls.map(({ id, name, arguments: args }) => [
+    name,
+    args,
+    results.get(id)?.text,
+    results.get(id)?.images,
+  ]);
 }
 
 /** Tells a model that repeats a step with the same results so, and then ends its turn. */
@@ -32,7 +39,8 @@ export function stopRepeats(): Feature {
   let told = false;
 
   function finish(step: Step): void {
-    const same = previous && !step.calls.some(waits) && isDeepStrictEqual(essence(previous), essence(step));
+    const same =
+      previous && !step.calls.some(waits) && isDeepStrictEqual(essence(previous), essence(step));
     repeats = same ? repeats + 1 : 1;
     told &&= repeats > 1;
     previous = step;

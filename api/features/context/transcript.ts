@@ -5,7 +5,9 @@ const LEAST_ENTRY_BYTES = 160;
 
 function entryOf({ role, text, tool_calls = [], images = [] }: Message): string {
   const calls = tool_calls.map((call) => `(calls ${call.name} ${JSON.stringify(call.arguments)})`);
-  const said = [text, ...calls, ...images.map(({ name }) => `(image ${name})`)].filter(Boolean).join("\n");
+  const said = [text, ...calls, ...images.map(({ name }) => `(image ${name})`)]
+    .filter(Boolean)
+    .join("\n");
   return said && `${role}: ${said}`;
 }
 
@@ -16,7 +18,10 @@ function entryOf({ role, text, tool_calls = [], images = [] }: Message): string 
 export function transcriptOf(messages: readonly Message[], bytes: number): string {
   const [opening = "", ...entries] = messages.map(entryOf).filter(Boolean);
   const sizeOf = (entry: string): number => Buffer.byteLength(entry) + 1;
-  const first = endsOf(opening, Math.max(bytes / 3, bytes - entries.reduce((sum, entry) => sum + sizeOf(entry), 0)));
+  const first = endsOf(
+    opening,
+    Math.max(bytes / 3, bytes - entries.reduce((sum, entry) => sum + sizeOf(entry), 0)),
+  );
   const room = bytes - sizeOf(first);
   let left = room;
   const gap = entries.findLastIndex((entry) => {

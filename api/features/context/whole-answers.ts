@@ -4,7 +4,8 @@ import type { Reply } from "../../models/types.ts";
 import { policyOf } from "./policy.ts";
 
 const EMPTY_NOTE = "Your reply was empty. Answer the user, or call a tool.";
-const CUT_NOTE = "Your reply was cut off at the output limit. Write the rest, from exactly where it stopped.";
+const CUT_NOTE =
+  "Your reply was cut off at the output limit. Write the rest, from exactly where it stopped.";
 const MOST_CONTINUATIONS = 2;
 /** A greedy model would only be silent again. */
 const RETRY_TEMPERATURE = 0.6;
@@ -24,7 +25,8 @@ export function wholeAnswers(session: LiveSession): Feature {
     const note = kind === "turn_note" ? text : undefined;
     if (note === EMPTY_NOTE) retries++;
     else if (note === CUT_NOTE) pieces.push(latest ?? "");
-    else if (tool_calls?.length || (role === "user" && (latest !== undefined || kind === "steer"))) pieces = [];
+    else if (tool_calls?.length || (role === "user" && (latest !== undefined || kind === "steer")))
+      pieces = [];
     if (tool_calls?.length || (role === "assistant" && text.trim())) retries = 0;
     latest = role === "assistant" ? text : undefined;
   }
@@ -32,11 +34,14 @@ export function wholeAnswers(session: LiveSession): Feature {
   async function reviewEmpty({ message: { usage }, finish }: Reply): Promise<AnswerReview> {
     const { window } = await policyOf(session);
     // Some hosts answer an overflow with silence. Asking again lets compaction go first.
-    const full = usage !== undefined && usage.input_tokens + usage.output_tokens >= window * NEARLY_FULL;
-    if (retries < Math.max(session.config.latest().retry.empty_answer, full ? 1 : 0)) return { again: EMPTY_NOTE };
+    const full =
+      usage !== undefined && usage.input_tokens + usage.output_tokens >= window * NEARLY_FULL;
+    if (retries < Math.max(session.config.latest().retry.empty_answer, full ? 1 : 0))
+      return { again: EMPTY_NOTE };
     if (pieces.length > 0) return cutOff("");
     let why = "";
-    if (full) why = ` Its window of ${window} tokens is nearly full: use /compact, or give it a larger one.`;
+    if (full)
+      why = ` Its window of ${window} tokens is nearly full: use /compact, or give it a larger one.`;
     else if (finish === "length") why = ` It reached the output limit first. ${MORE_ROOM}`;
     return { ending: { detail: `The model's reply was empty.${why}` } };
   }
@@ -51,14 +56,16 @@ export function wholeAnswers(session: LiveSession): Feature {
       if (event.type === "message.added") see(event.message);
       else if (event.type === "turn.started") [retries, pieces] = [0, []];
     },
-    shapeRequest: (request) => (retries > 0 ? { ...request, temperature: RETRY_TEMPERATURE } : request),
+    shapeRequest: (request) =>
+      retries > 0 ? { ...request, temperature: RETRY_TEMPERATURE } : request,
     reviewAnswer(_run, reply) {
       const { text } = reply.message;
       if (!text.trim()) {
         const declined = { ending: { detail: "The model's provider declined to answer." } };
         return reply.finish === "refusal" ? declined : reviewEmpty(reply);
       }
-      if (reply.finish === "length") return pieces.length < MOST_CONTINUATIONS ? { again: CUT_NOTE } : cutOff(text);
+      if (reply.finish === "length")
+        return pieces.length < MOST_CONTINUATIONS ? { again: CUT_NOTE } : cutOff(text);
       return pieces.length > 0 ? { ending: { text: pieces.join("") + text } } : undefined;
     },
   };

@@ -52,7 +52,8 @@ export class Delegates {
   fold(event: SessionEvent): void {
     this.relay.fold(event);
     this.cutFollowUps.fold(event);
-    if (event.type === "delegate.asked") this.relayTurn = { id: event.turn_id, delegation: event.delegation };
+    if (event.type === "delegate.asked")
+      this.relayTurn = { id: event.turn_id, delegation: event.delegation };
     if (event.type !== "delegate.started") return;
     this.latest.delete(event.delegation.session_id);
     this.latest.set(event.delegation.session_id, event.delegation);
@@ -61,10 +62,13 @@ export class Delegates {
   start(): void {
     const { session } = this;
     const { id, setup } = session.state;
-    const found = setup.continued_by ? [] : this.cutFollowUps.find(session.peers.store, id, [...this.latest.keys()]);
+    const found = setup.continued_by
+      ? []
+      : this.cutFollowUps.find(session.peers.store, id, [...this.latest.keys()]);
     session.commit(found.map((delegation) => ({ type: "delegate.started", delegation })));
     session.listen(({ type }) => {
-      if (session.state.delegations.size + this.watched.size > 0 && NEWS.has(type)) this.chore.plan();
+      if (session.state.delegations.size + this.watched.size > 0 && NEWS.has(type))
+        this.chore.plan();
     });
     if (session.state.delegations.size === 0) return;
     this.calmUntil = performance.now() + WAKE_GRACE_MS;
@@ -97,7 +101,8 @@ export class Delegates {
       this.watched.delete(id);
     }
     const changed = (): void => this.chore.plan();
-    for (const id of children) this.watched.set(id, this.session.peers.watch(id, changed, { wake: true }));
+    for (const id of children)
+      this.watched.set(id, this.session.peers.watch(id, changed, { wake: true }));
   }
 
   /** A question belongs to a turn, so an idle parent starts one to put it. */
@@ -109,7 +114,10 @@ export class Delegates {
     const turn_id = newId("t");
     const text = "It has a question, which is being put to the user.";
     this.session.commit([
-      ...startTurn({ turn_id, message: reportMessage({ source: `delegate ${delegation.session_id}`, text }) }),
+      ...startTurn({
+        turn_id,
+        message: reportMessage({ source: `delegate ${delegation.session_id}`, text }),
+      }),
       { type: "delegate.asked", turn_id, delegation },
       this.relay.asked(turn_id, asking),
     ]);

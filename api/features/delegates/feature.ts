@@ -21,7 +21,9 @@ async function wakeParent({ peers, state }: LiveSession): Promise<void> {
 
 function reportToParent(session: LiveSession): void {
   const tell = (): void => {
-    wakeParent(session).catch((err) => session.log.warn({ session: session.state.id, err }, "cannot wake a parent"));
+    wakeParent(session).catch((err) =>
+      session.log.warn({ session: session.state.id, err }, "cannot wake a parent"),
+    );
   };
   session.listen(({ type }) => {
     if (type === "question.answered" || type === "question.withdrawn") tell();
@@ -42,7 +44,10 @@ async function holdRelayTurn(delegates: Delegates, run: TurnRun): Promise<void> 
     seconds > 0 && delegates.hasEnded(delegation) ? delegation : undefined,
   );
   if (typeof ended === "object" || isSteered(session.state)) return;
-  void session.interrupt(id, { status: "command", text: `Delegate ${delegation.session_id} has its answer.` });
+  void session.interrupt(id, {
+    status: "command",
+    text: `Delegate ${delegation.session_id} has its answer.`,
+  });
   signal.throwIfAborted();
 }
 
@@ -60,7 +65,8 @@ export function delegateFeature(session: LiveSession): Feature {
     async beforeStep(run) {
       if (state.delegations.size === 0) return;
       // Between steps is the only time at which a working turn can stop for a child's question.
-      if (delegates.relay.next()) await delegates.wait({ seconds: 0, signal: run.signal }, () => undefined);
+      if (delegates.relay.next())
+        await delegates.wait({ seconds: 0, signal: run.signal }, () => undefined);
       delegates.report();
     },
     stopping() {

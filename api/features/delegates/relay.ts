@@ -92,8 +92,11 @@ export class Relay {
   /** Withdraws the open question if it has been settled in the child. */
   withdrawStale(): void {
     const { question, askedBy } = this.session.state.question ?? {};
-    if (!question?.relayed_from || this.asking().some((each) => askerOf(each.question) === askedBy)) return;
-    this.session.commit([{ type: "question.withdrawn", turn_id: question.turn_id, question_id: question.id }]);
+    if (!question?.relayed_from || this.asking().some((each) => askerOf(each.question) === askedBy))
+      return;
+    this.session.commit([
+      { type: "question.withdrawn", turn_id: question.turn_id, question_id: question.id },
+    ]);
   }
 
   /** Gives each waiting child the answer that was logged here, in the name of whoever gave it. */
@@ -109,7 +112,11 @@ export class Relay {
     await Promise.all(sending);
   }
 
-  private async send(child: string, question_id: string, event: SessionEvent<"question.answered">): Promise<void> {
+  private async send(
+    child: string,
+    question_id: string,
+    event: SessionEvent<"question.answered">,
+  ): Promise<void> {
     const { answer, by = { token: "chi", scope: "send", parent: true } } = event;
     try {
       await this.session.peers.order(child, { type: "answer", question_id, answer, by });
@@ -117,7 +124,9 @@ export class Relay {
       if (!(error instanceof Refusal) || ![...MOOT, ...GATED].includes(error.code)) throw error;
       if (MOOT.includes(error.code)) return;
       this.relayed.delete(question_id);
-      this.session.commit([{ type: "notice", code: "relay_refused", level: "warn", text: error.message }]);
+      this.session.commit([
+        { type: "notice", code: "relay_refused", level: "warn", text: error.message },
+      ]);
     }
   }
 
@@ -126,7 +135,8 @@ export class Relay {
     return [...this.relayed.values()].flatMap(({ job, question, answered }) => {
       if (job !== turn_id || !answered) return [];
       const { options = [], text } = answered.answer;
-      const subject = question.approval?.command ?? question.text.slice(question.text.indexOf("\n"));
+      const subject =
+        question.approval?.command ?? question.text.slice(question.text.indexOf("\n"));
       const choice = [...options, ...(text ? [text] : [])].join(", ") || "dismissed";
       return [`[It asked about "${previewOf(subject)}". Answer: ${previewOf(choice)}]`];
     });

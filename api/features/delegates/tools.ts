@@ -12,16 +12,22 @@ const timeout = z.number().min(0).max(LONGEST_WAIT_SECONDS).optional();
 
 function checkRoom(delegates: Delegates, child: string): void {
   const most = delegates.session.config.latest().session.max_children;
-  const others = delegates.open.filter((each) => each.session_id !== child && !delegates.hasEnded(each));
+  const others = delegates.open.filter(
+    (each) => each.session_id !== child && !delegates.hasEnded(each),
+  );
   const running = new Set(others.map((each) => each.session_id));
   for (const id of delegates.claimed) if (id !== child) running.add(id);
   if (running.size < most) return;
-  throw new Error(`At most ${most} delegates may run at once (session.max_children). Wait with delegate_result first.`);
+  throw new Error(
+    `At most ${most} delegates may run at once (session.max_children). Wait with delegate_result first.`,
+  );
 }
 
 /** The latest job of the child that an id or a prefix names. */
 function latestJob({ latest }: Delegates, given: string): Delegation {
-  const [job, another] = [...latest.values()].filter((each) => each.session_id.startsWith(given.toLowerCase()));
+  const [job, another] = [...latest.values()].filter((each) =>
+    each.session_id.startsWith(given.toLowerCase()),
+  );
   if (job && !another) return job;
   throw new Error(
     `"${given.slice(0, 64)}" does not name one of your delegates: ${[...latest.keys()].join(", ") || "you have none"}.`,
@@ -43,7 +49,12 @@ async function startChild(delegates: Delegates, job: Job, callId: string): Promi
   return delegation;
 }
 
-async function followUp(delegates: Delegates, given: string, prompt: string, call_id: string): Promise<Delegation> {
+async function followUp(
+  delegates: Delegates,
+  given: string,
+  prompt: string,
+  call_id: string,
+): Promise<Delegation> {
   const { session, claimed } = delegates;
   const earlier = delegates.open.find((each) => each.call_id === call_id);
   if (earlier) return earlier;
@@ -67,7 +78,9 @@ async function followUp(delegates: Delegates, given: string, prompt: string, cal
 }
 
 function stillWorking(jobs: Delegation[]): string {
-  return jobs.map((job) => `Delegate ${job.session_id} is working. delegate_result waits for its reply.`).join("\n");
+  return jobs
+    .map((job) => `Delegate ${job.session_id} is working. delegate_result waits for its reply.`)
+    .join("\n");
 }
 
 /** Waits for the first of these jobs to end, and returns its reply. */
@@ -79,10 +92,13 @@ async function collect(
 ): Promise<string> {
   const { session } = delegates;
   const { callId, signal } = context;
-  const owed = (job: Delegation): Delegation | undefined => session.state.delegations.get(job.turn_id);
+  const owed = (job: Delegation): Delegation | undefined =>
+    session.state.delegations.get(job.turn_id);
   const ended = await delegates.wait(
     { seconds, signal },
-    () => jobs.find((job) => owed(job)?.collected_by === callId) ?? jobs.find((job) => delegates.hasEnded(job)),
+    () =>
+      jobs.find((job) => owed(job)?.collected_by === callId) ??
+      jobs.find((job) => delegates.hasEnded(job)),
   );
   if (typeof ended === "string")
     return `${ended === "steered" ? STEERED : "The wait timed out."}\n${stillWorking(jobs)}`;
@@ -109,9 +125,15 @@ const delegate = boundTool({
   }),
   parallel: true,
   resumable: true,
-  async run(delegates: Delegates, { session, wait = true, timeout = WAIT_SECONDS, ...job }, context) {
+  async run(
+    delegates: Delegates,
+    { session, wait = true, timeout = WAIT_SECONDS, ...job },
+    context,
+  ) {
     if (session && (job.model || job.cwd || job.toolkit)) {
-      throw new Error("An earlier child keeps its model, cwd and toolkit. Leave them out, or leave out session.");
+      throw new Error(
+        "An earlier child keeps its model, cwd and toolkit. Leave them out, or leave out session.",
+      );
     }
     const delegation = session
       ? await followUp(delegates, session, job.task, context.callId)
@@ -129,7 +151,8 @@ const result = boundTool({
     const named = session ? latestJob(delegates, session) : [...delegates.latest.values()].at(-1);
     if (!named) throw new Error("You have no delegates. Start one with delegate.");
     const jobs = delegates.open.filter((job) => !session || job.session_id === named.session_id);
-    if (jobs.length === 0) return `No reply is outstanding. The last one was:\n${delegates.reply(named)}`;
+    if (jobs.length === 0)
+      return `No reply is outstanding. The last one was:\n${delegates.reply(named)}`;
     delegates.relay.unshelve();
     return collect(delegates, jobs, timeout, context);
   },

@@ -4,12 +4,21 @@ import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { ConfigEntry } from "../plugins/config-entry.ts";
 
-const SHARED_KEYS = ["type", "tools", "description", "timeout", "startup_timeout", "start", "disabled"];
+const SHARED_KEYS = [
+  "type",
+  "tools",
+  "description",
+  "timeout",
+  "startup_timeout",
+  "start",
+  "disabled",
+];
 const STDIO_KEYS = ["command", "args", "env", "cwd", "attach_image_paths"];
 const HTTP_KEYS = ["url", "headers"];
 
 export type Address =
-  { argv: string[]; cwd: string; env: Record<string, string> } | { url: string; headers: Record<string, string> };
+  | { argv: string[]; cwd: string; env: Record<string, string> }
+  | { url: string; headers: Record<string, string> };
 
 export interface ServerConfig {
   name: string;
@@ -25,11 +34,14 @@ export interface ServerConfig {
 
 /** The entry's text, with `${NAME}` and `${NAME:-default}` taken from the environment. */
 function expanded(entry: ConfigEntry, env: Env): string {
-  return entry.text().replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
-    const value = env[name] || (fallback ?? env[name]);
-    if (value === undefined) throw entry.mistake(`uses the variable ${name}, which is not set where chi runs.`);
-    return value;
-  });
+  return entry
+    .text()
+    .replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
+      const value = env[name] || (fallback ?? env[name]);
+      if (value === undefined)
+        throw entry.mistake(`uses the variable ${name}, which is not set where chi runs.`);
+      return value;
+    });
 }
 
 function namedValues(section: ConfigEntry, env: Env): Record<string, string> {
@@ -40,33 +52,46 @@ function namedValues(section: ConfigEntry, env: Env): Record<string, string> {
 
 function httpAddress(entry: ConfigEntry, env: Env): Address {
   const url = expanded(entry.at("url"), env).trim();
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw entry.at("url").mistake("must be an http or https URL.");
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw entry.at("url").mistake("must be an http or https URL.");
   if (new URL(url).username || new URL(url).password)
     throw entry.at("url").mistake("cannot hold a password: use headers.");
   const headers = namedValues(entry.at("headers"), env);
   for (const [name, value] of Object.entries(headers)) {
     if (!/^[\w-]+$/.test(name) || /[^ -~]/.test(value.trim())) {
-      throw entry.at("headers").at(name).mistake("must be one line of ASCII, under a header's name.");
+      throw entry
+        .at("headers")
+        .at(name)
+        .mistake("must be one line of ASCII, under a header's name.");
     }
   }
   return { url, headers };
 }
 
 function stdioAddress(entry: ConfigEntry, { env, config, state }: LiveSession): Address {
-  const word = (item: ConfigEntry): string => expanded(item, env).replace(/^~(?=\/|$)/, () => config.paths.home);
+  const word = (item: ConfigEntry): string =>
+    expanded(item, env).replace(/^~(?=\/|$)/, () => config.paths.home);
   const argv = [...entry.at("command").items(), ...entry.at("args").items()].map(word);
   if (!entry.at("command").isSet || !argv[0]) throw entry.mistake("needs a command or a url.");
-  if (/^[^/\s]+\s/.test(argv[0])) throw entry.at("command").mistake("must be a program alone. List the rest in args.");
+  if (/^[^/\s]+\s/.test(argv[0]))
+    throw entry.at("command").mistake("must be a program alone. List the rest in args.");
   const cwd = resolve(state.dir, entry.at("cwd").isSet ? word(entry.at("cwd")) : "");
   return { argv, cwd, env: namedValues(entry.at("env"), env) };
 }
 
-function serverOf(name: string, entry: ConfigEntry, defaults: ConfigEntry, session: LiveSession): ServerConfig {
+function serverOf(
+  name: string,
+  entry: ConfigEntry,
+  defaults: ConfigEntry,
+  session: LiveSession,
+): ServerConfig {
   const remote = entry.at("url").isSet;
-  if (remote && entry.at("command").isSet) throw entry.mistake("needs a command or a url, not both.");
+  if (remote && entry.at("command").isSet)
+    throw entry.mistake("needs a command or a url, not both.");
   entry.section([...(remote ? HTTP_KEYS : STDIO_KEYS), ...SHARED_KEYS]);
   entry.at("type").choice(remote ? ["http", "streamable-http"] : ["stdio"]);
-  const seconds = (key: string): number | undefined => entry.at(key).seconds() ?? defaults.at(key).seconds();
+  const seconds = (key: string): number | undefined =>
+    entry.at(key).seconds() ?? defaults.at(key).seconds();
   return {
     name,
     address: remote ? httpAddress(entry, session.env) : stdioAddress(entry, session),
@@ -96,7 +121,8 @@ export function readServers(session: LiveSession): { servers: ServerConfig[]; mi
   attempt(() => gem.section(["servers", "timeout", "startup_timeout"]));
   attempt(() => {
     for (const [name, entry] of gem.at("servers").entries()) {
-      if (entries.has(name)) mistakes.push(`${entry.place} is not used, since mcpServers has the same name.`);
+      if (entries.has(name))
+        mistakes.push(`${entry.place} is not used, since mcpServers has the same name.`);
       else entries.set(name, entry);
     }
   });

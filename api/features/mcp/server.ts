@@ -6,7 +6,7 @@ import { unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import type { Connection } from "./mcp-connection.part.ts";
+import type { Connection } from "./mcp-connection.ts";
 import type { ServerConfig } from "./server-config.ts";
 import { ToolCache } from "./tool-cache.ts";
 
@@ -37,7 +37,8 @@ export class Server {
 
   /** A start goes on when the turn that wanted it is cancelled: the next one finds the server ready. */
   connected(signal: AbortSignal): Promise<Connection> {
-    if (!this.starting && this.connection && !this.connection.lost) return Promise.resolve(this.connection);
+    if (!this.starting && this.connection && !this.connection.lost)
+      return Promise.resolve(this.connection);
     this.starting ??= this.start().finally(() => {
       this.starting = undefined;
     });
@@ -47,14 +48,18 @@ export class Server {
   private async start(): Promise<Connection> {
     const { config, session } = this;
     await this.connection?.close();
-    this.starts = this.starts.filter((at) => performance.now() - at < RESTART_WINDOW_MINUTES * 60_000);
+    this.starts = this.starts.filter(
+      (at) => performance.now() - at < RESTART_WINDOW_MINUTES * 60_000,
+    );
     if (this.starts.length > RESTARTS) {
       const rest = `is not tried again for up to ${RESTART_WINDOW_MINUTES} minutes, or until the session restarts`;
-      throw new Error(`The MCP server ${config.name} was restarted ${RESTARTS} times and ${rest}. ${this.lastFailure}`);
+      throw new Error(
+        `The MCP server ${config.name} was restarted ${RESTARTS} times and ${rest}. ${this.lastFailure}`,
+      );
     }
     this.starts.push(performance.now());
     try {
-      const { Connection } = await import("./mcp-connection.part.ts");
+      const { Connection } = await import("./mcp-connection.ts");
       return await withTimeLimit(config.startupTimeout, session.released, async ({ signal }) => {
         const connection: Connection = new Connection({
           address: config.address,
@@ -86,16 +91,25 @@ export class Server {
 
   private listAgain(connection: Connection): void {
     const { config, session } = this;
-    withTimeLimit(config.timeout, session.released, ({ signal }) => this.list(connection, signal)).catch((error) =>
+    withTimeLimit(config.timeout, session.released, ({ signal }) =>
+      this.list(connection, signal),
+    ).catch((error) =>
       session.log.warn({ server: config.name, err: error }, "cannot list MCP tools"),
     );
   }
 
   /** A call that may have reached the server is never sent again. */
-  async call(name: string, args: Record<string, unknown>, outer: AbortSignal, again = true): Promise<CallToolResult> {
+  async call(
+    name: string,
+    args: Record<string, unknown>,
+    outer: AbortSignal,
+    again = true,
+  ): Promise<CallToolResult> {
     const connection = await this.connected(outer);
     try {
-      return await withTimeLimit(this.config.timeout, outer, ({ signal }) => connection.call(name, args, signal));
+      return await withTimeLimit(this.config.timeout, outer, ({ signal }) =>
+        connection.call(name, args, signal),
+      );
     } catch (error) {
       outer.throwIfAborted();
       if (connection.expired && again) return this.call(name, args, outer, false);

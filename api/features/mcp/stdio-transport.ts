@@ -19,7 +19,9 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     this.child.stdout.on("data", (chunk: Buffer) => this.read(chunk));
-    void this.child.exited.then((status) => this.end(`It ${exitInWords(status, this.child.stderr())}`));
+    void this.child.exited.then((status) =>
+      this.end(`It ${exitInWords(status, this.child.stderr())}`),
+    );
   }
 
   private end(why: string): void {

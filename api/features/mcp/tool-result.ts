@@ -19,7 +19,8 @@ function partOf(block: CallToolResult["content"][number]): string | Picture {
   if (block.type === "text") return block.text;
   if (block.type === "image") return picture(block.data);
   if (block.type === "audio") return `[Audio (${block.mimeType}), which chi cannot pass on]`;
-  if (block.type === "resource_link") return `[${block.name}: ${block.uri}] ${block.description ?? ""}`.trim();
+  if (block.type === "resource_link")
+    return `[${block.name}: ${block.uri}] ${block.description ?? ""}`.trim();
   const { resource } = block;
   if ("text" in resource) return `[${resource.uri}]\n${resource.text}`;
   if (resource.mimeType?.startsWith("image/")) return picture(resource.blob);
@@ -43,14 +44,18 @@ export async function toolResult(
 ): Promise<ToolResult> {
   const parts = result.content.map(partOf);
   const texts = parts.filter((part) => typeof part === "string");
-  if (result.structuredContent && texts.length === 0) parts.push(JSON.stringify(result.structuredContent));
+  if (result.structuredContent && texts.length === 0)
+    parts.push(JSON.stringify(result.structuredContent));
   if (server.attachImagePaths && "cwd" in server.address) {
-    parts.push(...namedPictures(texts.join("\n"), [server.address.cwd, context.env.TMPDIR ?? tmpdir()]));
+    parts.push(
+      ...namedPictures(texts.join("\n"), [server.address.cwd, context.env.TMPDIR ?? tmpdir()]),
+    );
   }
   const images: Image[] = [];
   const attach = async ({ name, bytes }: Picture): Promise<string> => {
     if (!context.vision) return "[An image, which this model cannot see]";
-    if (images.length === MOST_IMAGES) return `[An image left out: a result holds at most ${MOST_IMAGES}]`;
+    if (images.length === MOST_IMAGES)
+      return `[An image left out: a result holds at most ${MOST_IMAGES}]`;
     try {
       images.push(await ingestImage(context.sessionDir, bytes(), name, context.config.image));
       return `[Image ${images.length} is attached]`;
@@ -60,5 +65,9 @@ export async function toolResult(
   };
   const lines: string[] = [];
   for (const part of parts) lines.push(typeof part === "string" ? part : await attach(part));
-  return { text: lines.join("\n") || "(no output)", error: result.isError, ...(images.length > 0 && { images }) };
+  return {
+    text: lines.join("\n") || "(no output)",
+    error: result.isError,
+    ...(images.length > 0 && { images }),
+  };
 }

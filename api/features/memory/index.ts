@@ -20,7 +20,8 @@ function memories(session: LiveSession): Feature {
     },
     fold(event) {
       if (event.type === "session.updated") newModel = event.setup.model ?? newModel;
-      else if (event.type === "message.added" && event.message.model === newModel) newModel = undefined;
+      else if (event.type === "message.added" && event.message.model === newModel)
+        newModel = undefined;
     },
     // Another model has other overlays and notes, and no cache to lose.
     async beforeStep(run) {
@@ -57,7 +58,9 @@ function memoryFiles(session: LiveSession): Feature {
         run.commit(usesOf(session, heard));
         return undefined;
       }
-      const warning = await memory.touched(written).catch((error) => `Its index line is stale: ${messageOf(error)}`);
+      const warning = await memory
+        .touched(written)
+        .catch((error) => `Its index line is stale: ${messageOf(error)}`);
       return warning ? { ...result, text: `${result.text}\n${warning}` } : undefined;
     },
   };

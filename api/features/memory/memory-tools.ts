@@ -17,12 +17,18 @@ const writeParameters = z.object({
   scope: z.enum(SCOPES).describe("system is seen in every project"),
   content: z.string().optional().describe("Markdown; replaces the whole memory"),
   description: z.string().optional().describe("One line for the index"),
-  current_model_only: z.boolean().optional().describe("Save content as an addition that only this model sees"),
+  current_model_only: z
+    .boolean()
+    .optional()
+    .describe("Save content as an addition that only this model sees"),
   remove: z.boolean().optional(),
 });
 
 /** A memory_write with its slips mended, so that a rule about `remove: true` also holds for `remove: "true"`. */
-export function mendedWrite(session: LiveSession, { name, arguments: given }: ToolCall): CallReview | undefined {
+export function mendedWrite(
+  session: LiveSession,
+  { name, arguments: given }: ToolCall,
+): CallReview | undefined {
   const spec = name === "memory_write" ? session.tools().get(name)?.spec() : undefined;
   try {
     return spec && { call: { name, arguments: parseArguments(spec, writeParameters, given) } };
@@ -40,23 +46,32 @@ export function memoryTools(session: LiveSession): Tool[] {
     parallel: true,
     resumable: true,
     async run({ name = "", scope }) {
-      const { text, used } = memoryOf(session).read(name, { scope, model: await memoryModelOf(session) });
+      const { text, used } = memoryOf(session).read(name, {
+        scope,
+        model: await memoryModelOf(session),
+      });
       session.commit(usesOf(session, used));
       return { text };
     },
   });
   const write = defineTool({
     name: "memory_write",
-    description: "Save what later sessions should know: preferences, decisions, procedures. No secrets.",
+    description:
+      "Save what later sessions should know: preferences, decisions, procedures. No secrets.",
     parameters: writeParameters,
     effects({ name, scope, current_model_only }) {
-      const key = current_model_only ? modelKey(session.state.setup.model?.replace(/^[^:]*:/, "") ?? "") : undefined;
+      const key = current_model_only
+        ? modelKey(session.state.setup.model?.replace(/^[^:]*:/, "") ?? "")
+        : undefined;
       return { writes: [memoryOf(session).fileOf(name, scope, key)] };
     },
     preview: async ({ content, description, remove }) =>
       remove ? "Moves it to the trash." : [description, content].filter(Boolean).join("\n\n"),
     async run({ current_model_only: currentModelOnly, ...request }) {
-      const change = await memoryOf(session).write({ ...request, currentModelOnly }, await memoryModelOf(session));
+      const change = await memoryOf(session).write(
+        { ...request, currentModelOnly },
+        await memoryModelOf(session),
+      );
       return { text: change.message };
     },
   });

@@ -18,7 +18,9 @@ export async function memorySection(session: LiveSession): Promise<MemorySection
   if (preload.length === 0 && !memory.exists()) return { text: "", drafts: [] };
   const { text, preloaded, warnings } = memory.prompt(await memoryModelOf(session), preload);
   const turn_id = session.state.turn?.id;
-  const notices = warnings.map((text): Draft => ({ type: "notice", turn_id, code: "memory", text, level: "warn" }));
+  const notices = warnings.map(
+    (text): Draft => ({ type: "notice", turn_id, code: "memory", text, level: "warn" }),
+  );
   return {
     text: text && OPEN + text.replaceAll(CLOSE, "\n<\\/memories>") + CLOSE,
     drafts: [...usesOf(session, preloaded), ...notices],
@@ -29,6 +31,7 @@ export async function memorySection(session: LiveSession): Promise<MemorySection
 export function withSection(system: string, section: string): string {
   const start = system.indexOf(`\n\n${OPEN}`);
   const end = start < 0 ? -1 : system.indexOf(CLOSE, start);
-  const [before, after] = end < 0 ? [system, ""] : [system.slice(0, start), system.slice(end + CLOSE.length)];
+  const [before, after] =
+    end < 0 ? [system, ""] : [system.slice(0, start), system.slice(end + CLOSE.length)];
   return before + (section && `\n\n${section}`) + after;
 }

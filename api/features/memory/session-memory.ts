@@ -6,7 +6,10 @@ import type { MemoryModel } from "../../memory/names.ts";
 
 export function memoryOf({ config, state }: LiveSession): Memory {
   const indexWarnTokens = config.latest().memory.index_warn_tokens;
-  return new Memory(config.paths, state.dir, { muted: state.setup.muted_memories, indexWarnTokens });
+  return new Memory(config.paths, state.dir, {
+    muted: state.setup.muted_memories,
+    indexWarnTokens,
+  });
 }
 
 export async function memoryModelOf(session: LiveSession): Promise<MemoryModel> {
@@ -18,5 +21,7 @@ export async function memoryModelOf(session: LiveSession): Promise<MemoryModel> 
 export function usesOf({ state }: LiveSession, names: readonly string[]): Draft[] {
   const before = state.setup.used_memories ?? [];
   const used_memories = [...new Set([...before, ...names])];
-  return used_memories.length > before.length ? [{ type: "session.updated", setup: { used_memories } }] : [];
+  return used_memories.length > before.length
+    ? [{ type: "session.updated", setup: { used_memories } }]
+    : [];
 }

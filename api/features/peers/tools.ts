@@ -22,8 +22,12 @@ const listSessions = boundTool({
     for (const { session } of index.newestFirst()) {
       const { id, status, dir, title, preview, archived, parent_id } = session;
       if (id === state.id || archived || !isWithin(dir, folder)) continue;
-      if (rows.length === ROWS) return `${rows.join("\n")}\n[There are more. Give cwd to narrow the list.]`;
-      const tie = (parent_id === state.id && " (your delegate)") || (id === state.parentId && " (your parent)") || "";
+      if (rows.length === ROWS)
+        return `${rows.join("\n")}\n[There are more. Give cwd to narrow the list.]`;
+      const tie =
+        (parent_id === state.id && " (your delegate)") ||
+        (id === state.parentId && " (your parent)") ||
+        "";
       rows.push(`${id}${tie}  ${status}  ${JSON.stringify(dir)}  ${previewOf(title ?? preview)}`);
     }
     return rows.join("\n") || "There are no other sessions.";
@@ -37,7 +41,9 @@ const sendNote = boundTool({
   resumable: true,
   async run({ peers, state }: LiveSession, { session, text }, { callId }) {
     if (Buffer.byteLength(text) > LIMITS.note_bytes) {
-      throw new Error(`A note may hold at most ${LIMITS.note_bytes} bytes. Put it in a file and send the path.`);
+      throw new Error(
+        `A note may hold at most ${LIMITS.note_bytes} bytes. Put it in a file and send the path.`,
+      );
     }
     const id = peers.store.resolve(session);
     if (id === state.id) throw new Error("That is this session. list_sessions shows the others.");

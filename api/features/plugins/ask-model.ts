@@ -27,8 +27,14 @@ export async function askModel(
   options: unknown,
   signal: AbortSignal,
 ): Promise<string> {
-  const { conversation, maxTokens } = checkObject("askModel's options", options ?? {}, ["conversation", "maxTokens"]);
-  if (maxTokens !== undefined && !(typeof maxTokens === "number" && Number.isInteger(maxTokens) && maxTokens > 0)) {
+  const { conversation, maxTokens } = checkObject("askModel's options", options ?? {}, [
+    "conversation",
+    "maxTokens",
+  ]);
+  if (
+    maxTokens !== undefined &&
+    !(typeof maxTokens === "number" && Number.isInteger(maxTokens) && maxTokens > 0)
+  ) {
     throw new Error("maxTokens must be a whole number above 0.");
   }
   const question: Message = { id: newId("m"), role: "user", text: checkText("The prompt", prompt) };
@@ -38,5 +44,12 @@ export async function askModel(
     conversation === false
       ? { ...own, system: "", tools: [], messages: [question], rewrittenBefore: 0 }
       : { ...own, messages: [...withEveryResult(own.messages), question] };
-  return (await askAside(session, { reason: "plugin", target, request: { ...request, maxTokens }, signal })).text;
+  return (
+    await askAside(session, {
+      reason: "plugin",
+      target,
+      request: { ...request, maxTokens },
+      signal,
+    })
+  ).text;
 }

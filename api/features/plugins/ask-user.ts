@@ -47,7 +47,9 @@ export async function askUser(
     // The plugin has stopped waiting. In a session that only went to sleep, the question stays open.
     const open = session.state.question;
     if (open?.askedBy === askedBy && !session.released.aborted) {
-      session.commit([{ type: "question.withdrawn", turn_id: turnId, question_id: open.question.id }]);
+      session.commit([
+        { type: "question.withdrawn", turn_id: turnId, question_id: open.question.id },
+      ]);
     }
   }
 }

@@ -5,15 +5,18 @@ import { didYouMean, isSeconds, SECONDS } from "./config-entry.ts";
 const TEXT_CHARACTERS = 100_000;
 
 export function checkText(what: string, value: unknown, most = TEXT_CHARACTERS): string {
-  if (typeof value !== "string" || !value.trim()) throw new Error(`${what} must be a string that is not empty.`);
-  if (value.length > most) throw new Error(`${what} has ${value.length} characters; the limit is ${most}.`);
+  if (typeof value !== "string" || !value.trim())
+    throw new Error(`${what} must be a string that is not empty.`);
+  if (value.length > most)
+    throw new Error(`${what} has ${value.length} characters; the limit is ${most}.`);
   return value;
 }
 
 export function checkObject(what: string, value: unknown, known: readonly string[]): Mapping {
   if (!isMapping(value)) throw new Error(`${what} must be an object.`);
   const stray = Object.keys(value).find((key) => !known.includes(key));
-  if (stray !== undefined) throw new Error(`${what} has an unknown key, ${stray}. ${didYouMean(stray, known)}`);
+  if (stray !== undefined)
+    throw new Error(`${what} has an unknown key, ${stray}. ${didYouMean(stray, known)}`);
   return value;
 }
 
@@ -37,6 +40,7 @@ export function checkChoice<const Choice extends string>(
   choices: readonly Choice[],
 ): Choice {
   const chosen = choices.find((choice) => choice === value);
-  if (!chosen) throw new Error(`${what} cannot be ${String(value)}. ${didYouMean(String(value), choices)}`);
+  if (!chosen)
+    throw new Error(`${what} cannot be ${String(value)}. ${didYouMean(String(value), choices)}`);
   return chosen;
 }

@@ -19,7 +19,12 @@ interface Ran {
   stderr: string;
 }
 
-async function runCommand(argv: string[], input: object, session: LiveSession, signal: AbortSignal): Promise<Ran> {
+async function runCommand(
+  argv: string[],
+  input: object,
+  session: LiveSession,
+  signal: AbortSignal,
+): Promise<Ran> {
   const child = startTethered(argv, session.state.dir, session.commandEnv());
   let stdout = "";
   try {
@@ -28,7 +33,8 @@ async function runCommand(argv: string[], input: object, session: LiveSession, s
       child.stdout.setEncoding("utf8").on("data", (text: string) => {
         if (stdout.length > OUTPUT_CHARACTERS) return;
         stdout += text;
-        if (stdout.length > OUTPUT_CHARACTERS) reject(new Error(`It printed over ${OUTPUT_CHARACTERS} characters.`));
+        if (stdout.length > OUTPUT_CHARACTERS)
+          reject(new Error(`It printed over ${OUTPUT_CHARACTERS} characters.`));
       });
       child.stdin.end(`${JSON.stringify(input)}\n`);
       void child.exited.then(resolve);
@@ -40,8 +46,13 @@ async function runCommand(argv: string[], input: object, session: LiveSession, s
 }
 
 /** Does what a command's output asks of the context, and returns the rest as the hook's result. */
-function act(name: HookName, { status, stdout, stderr }: Ran, context: Context): Mapping | undefined {
-  if (status === DENYING_EXIT && canDeny(name)) return { deny: stderr || "The hook gave no reason." };
+function act(
+  name: HookName,
+  { status, stdout, stderr }: Ran,
+  context: Context,
+): Mapping | undefined {
+  if (status === DENYING_EXIT && canDeny(name))
+    return { deny: stderr || "The hook gave no reason." };
   if (status !== 0) throw new Error(`It ${exitInWords(status, stderr)}`);
   // Where a hook can deny, stray text might hide a denial. Elsewhere it is only a program's chatter.
   if (!stdout || (!canDeny(name) && !stdout.startsWith("{"))) return undefined;
@@ -49,7 +60,9 @@ function act(name: HookName, { status, stdout, stderr }: Ran, context: Context):
   try {
     output = JSON.parse(stdout);
   } catch (error) {
-    throw new Error(`It must print one JSON object or nothing; send other text to stderr. ${messageOf(error)}`);
+    throw new Error(
+      `It must print one JSON object or nothing; send other text to stderr. ${messageOf(error)}`,
+    );
   }
   const keys = [...(RESULT_KEYS[name] ?? []), "notify", "steer", "stop_turn"];
   const { notify, steer, stop_turn, ...result } = checkObject("Its output", output, keys);
@@ -59,13 +72,20 @@ function act(name: HookName, { status, stdout, stderr }: Ran, context: Context):
   return result;
 }
 
-function hookOf(session: LiveSession, { argv, tools, settings, ...hook }: HookEntry): RegisteredHook {
+function hookOf(
+  session: LiveSession,
+  { argv, tools, settings, ...hook }: HookEntry,
+): RegisteredHook {
   const applies = tools && toolMatcher(tools);
   return {
     ...hook,
     plugin: "hooks",
     async run(event, context) {
-      if ("call" in event && applies && !applies(event.call.name, SHELL_TOOLS.includes(event.call.name)))
+      if (
+        "call" in event &&
+        applies &&
+        !applies(event.call.name, SHELL_TOOLS.includes(event.call.name))
+      )
         return undefined;
       const { sessionId: session_id, dir, model, usage, signal } = context;
       const input = { hook: hook.name, session_id, dir, model, usage, settings, ...event };
@@ -75,6 +95,9 @@ function hookOf(session: LiveSession, { argv, tools, settings, ...hook }: HookEn
 }
 
 /** The commands under `hooks` in config.yml. */
-export function commandHooks(session: LiveSession, report: (problem: Problem) => void): RegisteredHook[] {
+export function commandHooks(
+  session: LiveSession,
+  report: (problem: Problem) => void,
+): RegisteredHook[] {
   return readHooks(session.config, report).map((entry) => hookOf(session, entry));
 }

@@ -13,11 +13,16 @@ export const SECONDS = `a number of seconds, above 0 and at most ${LONGEST_SECON
 export function didYouMean(name: string, known: readonly string[]): string {
   const near = closest(name, known);
   if (near) return `Did you mean ${near}?`;
-  return known.length > 0 ? `The choices are: ${known.join(", ")}.` : "There are none to choose from.";
+  return known.length > 0
+    ? `The choices are: ${known.join(", ")}.`
+    : "There are none to choose from.";
 }
 
 /** The one of `names` that `name` is. As elsewhere in the config, case and separators do not matter. */
-export function spelledAs<Name extends string>(name: string, names: readonly Name[]): Name | undefined {
+export function spelledAs<Name extends string>(
+  name: string,
+  names: readonly Name[],
+): Name | undefined {
   return names.find((each) => each === name) ?? names.find((each) => folded(each) === folded(name));
 }
 
@@ -62,12 +67,14 @@ export class ConfigEntry {
   /** With `known`, its keys are spelled as there, and any other key is a mistake. */
   section(known?: readonly string[]): Mapping {
     if (!this.isSet) return {};
-    if (!isMapping(this.value)) throw this.mistake('must be a section of indented "key: value" lines.');
+    if (!isMapping(this.value))
+      throw this.mistake('must be a section of indented "key: value" lines.');
     if (!known) return this.value;
     const values = new Map<string, unknown>();
     for (const [written, value] of Object.entries(this.value)) {
       const key = spelledAs(written, known);
-      if (key === undefined) throw this.at(written).mistake(`is not a known key. ${didYouMean(written, known)}`);
+      if (key === undefined)
+        throw this.at(written).mistake(`is not a known key. ${didYouMean(written, known)}`);
       if (values.has(key)) throw this.at(written).mistake("is given twice.");
       values.set(key, value);
     }
@@ -81,7 +88,9 @@ export class ConfigEntry {
   /** A value that is not a list is a list of one. */
   items(): ConfigEntry[] {
     if (!Array.isArray(this.value)) return this.isSet ? [this] : [];
-    return this.value.map((item, index) => new ConfigEntry(this.source, [...this.path, index], item));
+    return this.value.map(
+      (item, index) => new ConfigEntry(this.source, [...this.path, index], item),
+    );
   }
 
   /** A whole number is taken as its digits. `3.10` and `no` have lost their spelling by now, so they need quotes. */

@@ -36,11 +36,14 @@ export function publicMessage({ role, text, tool_calls = [] }: LoggedMessage): M
   return {
     role,
     text,
-    calls: tool_calls.map((call) => structuredClone({ name: call.name, arguments: call.arguments })),
+    calls: tool_calls.map((call) =>
+      structuredClone({ name: call.name, arguments: call.arguments }),
+    ),
   };
 }
 
-const cardId = (plugin: string, id: unknown): string => `${plugin}:${checkText("A card's id", id, 200)}`;
+const cardId = (plugin: string, id: unknown): string =>
+  `${plugin}:${checkText("A card's id", id, 200)}`;
 
 function cardOf(plugin: string, given: unknown): Card {
   const card = checkObject("A card", given, ["id", "title", "body", "level", "actions"]);
@@ -51,7 +54,10 @@ function cardOf(plugin: string, given: unknown): Card {
     level: checkChoice("A card's level", card.level ?? "info", LEVELS),
     actions: checkList("A card's actions", card.actions).map((action) => {
       const { label, command } = checkObject("An action", action, ["label", "command"]);
-      return { label: checkText("An action's label", label, 200), command: checkText("An action's command", command) };
+      return {
+        label: checkText("An action's label", label, 200),
+        command: checkText("An action's command", command),
+      };
     }),
   };
 }
@@ -60,7 +66,8 @@ function contextOf(engine: Engine, plugin: string, occasion: Occasion, clock: Cl
   const { session } = engine;
   const { state } = session;
   const { signal } = clock;
-  const runningTurn = (): string | undefined => (state.turn?.isCommand ? undefined : state.turn?.id);
+  const runningTurn = (): string | undefined =>
+    state.turn?.isCommand ? undefined : state.turn?.id;
   /** What a plugin shows after its turn has ended belongs to no turn. */
   const ownTurn = (): string | undefined =>
     state.turnsById.get(occasion.turnId ?? "")?.endSeq === undefined ? occasion.turnId : undefined;
@@ -83,7 +90,10 @@ function contextOf(engine: Engine, plugin: string, occasion: Occasion, clock: Cl
     },
     messages: () => session.conversation.messages.map(publicMessage),
     notify(text, level = "info") {
-      const notice = { text: checkText("A notice", text), level: checkChoice("A notice's level", level, LEVELS) };
+      const notice = {
+        text: checkText("A notice", text),
+        level: checkChoice("A notice's level", level, LEVELS),
+      };
       session.commit([{ type: "notice", turn_id: ownTurn(), code: "plugin", ...notice }]);
     },
     card(card) {
@@ -94,7 +104,15 @@ function contextOf(engine: Engine, plugin: string, occasion: Occasion, clock: Cl
       session.commit([{ type: "card", turn_id: ownTurn(), card }]);
     },
     ask: (question) =>
-      clock.pausedFor(askUser(session, ownTurn(), `plugin:${plugin}:${occasion.key}:${questions++}`, question, signal)),
+      clock.pausedFor(
+        askUser(
+          session,
+          ownTurn(),
+          `plugin:${plugin}:${occasion.key}:${questions++}`,
+          question,
+          signal,
+        ),
+      ),
     askModel: (prompt, options) => clock.pausedFor(askModel(engine, prompt, options, signal)),
     steer(given) {
       const [text, turn_id] = [checkText("A steer", given), runningTurn()];
@@ -103,7 +121,13 @@ function contextOf(engine: Engine, plugin: string, occasion: Occasion, clock: Cl
       // The turn has just read its inbox, so a queued message would miss the request that it is meant for.
       session.commit(
         occasion.beforeRequest && !signal.aborted
-          ? [{ type: "message.added", turn_id, message: { id: newId("m"), role: "user", text, ...from } }]
+          ? [
+              {
+                type: "message.added",
+                turn_id,
+                message: { id: newId("m"), role: "user", text, ...from },
+              },
+            ]
           : engine.decideSend(state, { prompt: text, ...from }),
       );
       return true;
@@ -114,7 +138,9 @@ function contextOf(engine: Engine, plugin: string, occasion: Occasion, clock: Cl
       // Not awaited: the turn may itself be waiting for the caller.
       session
         .interrupt(turnId, { status: "canceled", detail })
-        .catch((error) => session.log.error({ session: state.id, plugin, err: error }, "cannot stop a turn"));
+        .catch((error) =>
+          session.log.error({ session: state.id, plugin, err: error }, "cannot stop a turn"),
+        );
       return true;
     },
   };
@@ -127,5 +153,7 @@ export function invoke<T>(
   occasion: Occasion,
   work: (context: Context) => T | Promise<T>,
 ): Promise<T> {
-  return withTimeLimit(timeout, occasion.signal, (clock) => work(contextOf(engine, plugin, occasion, clock)));
+  return withTimeLimit(timeout, occasion.signal, (clock) =>
+    work(contextOf(engine, plugin, occasion, clock)),
+  );
 }

@@ -34,9 +34,11 @@ function argvOf(entry: ConfigEntry, pathOf: (given: string) => string): string[]
 
 function hookOf(name: HookName, index: number, entry: ConfigEntry, argv: string[]): HookEntry {
   const required = entry.at("required").flag();
-  if (required && !canDeny(name)) throw entry.at("required").mistake("applies only to the three before_ hooks.");
+  if (required && !canDeny(name))
+    throw entry.at("required").mistake("applies only to the three before_ hooks.");
   const tools = entry.at("tools").names();
-  if (tools && !name.endsWith("_tool_call")) throw entry.at("tools").mistake("applies only to hooks on tool calls.");
+  if (tools && !name.endsWith("_tool_call"))
+    throw entry.at("tools").mistake("applies only to hooks on tool calls.");
   const timeout = entry.at("timeout").seconds() ?? HOOK_SECONDS;
   const settings = entry.at("settings").value ?? {};
   return { name, rule: `hooks.${name}[${index}]`, argv, required, tools, timeout, settings };

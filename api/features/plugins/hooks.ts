@@ -18,7 +18,9 @@ export const HOOK_NAMES = [
 ] as const satisfies readonly HookName[];
 
 /** All that any hook can return. */
-export type HookResult = HookResults["before_tool_call"] & HookResults["after_tool_call"] & HookResults["after_turn"];
+export type HookResult = HookResults["before_tool_call"] &
+  HookResults["after_tool_call"] &
+  HookResults["after_turn"];
 
 export const RESULT_KEYS: Partial<Record<HookName, ReadonlyArray<keyof HookResult>>> = {
   before_turn: ["deny"],
@@ -44,7 +46,8 @@ export interface RegisteredHook {
 
 function rewriteOf(given: unknown): HookResult["rewrite"] {
   const { name, arguments: args } = checkObject("rewrite", given, ["name", "arguments"]);
-  if (args !== undefined && !isMapping(args)) throw new Error("rewrite.arguments must be an object.");
+  if (args !== undefined && !isMapping(args))
+    throw new Error("rewrite.arguments must be an object.");
   return {
     ...(name !== undefined && { name: checkText("rewrite.name", name) }),
     // As the log will hold them, so that what is judged is what runs.
@@ -77,14 +80,18 @@ export async function runHook(
 ): Promise<HookResult> {
   const { session } = engine;
   try {
-    const returned = await invoke(engine, hook, occasion, (context) => hook.run(structuredClone(event), context));
+    const returned = await invoke(engine, hook, occasion, (context) =>
+      hook.run(structuredClone(event), context),
+    );
     return resultOf(hook.name, returned);
   } catch (error) {
     occasion.signal?.throwIfAborted();
     const text = `The ${hook.name} hook ${hook.rule} failed: ${messageOf(error)}`;
     session.log.warn({ session: session.state.id, err: error }, text);
     if (!session.released.aborted) {
-      session.commit([{ type: "notice", turn_id: occasion.turnId, code: "hook_failed", text, level: "warn" }]);
+      session.commit([
+        { type: "notice", turn_id: occasion.turnId, code: "hook_failed", text, level: "warn" },
+      ]);
     }
     return hook.required ? { deny: `This required hook failed: ${messageOf(error)}` } : {};
   }

@@ -3,10 +3,10 @@ import type { SlashCommand } from "../../contract/sessions.ts";
 import type { Feature, FeatureFactory, LiveSession } from "../../engine/feature.ts";
 import { currentRequest } from "../../engine/generate.ts";
 import { decideSend } from "../../session/decide.ts";
-import type { McpServers } from "../mcp/mcp-servers.part.ts";
+import type { McpServers } from "../mcp/mcp-servers.ts";
 import { findPlugins } from "./find-plugins.ts";
 import { listCommands } from "./list-commands.ts";
-import type { Plugins } from "./plugins.part.ts";
+import type { Plugins } from "./plugins.ts";
 import { ProblemNotices } from "./problem-notices.ts";
 import { refreshPrompt } from "./refresh-prompt.ts";
 
@@ -26,8 +26,10 @@ function usesMcp(session: LiveSession): boolean {
 function plugins(session: LiveSession): Feature {
   const { hooks, plugins: named, bundles } = session.config.latest();
   const found = findPlugins(session.config.paths);
-  const configured = hasKeys(hooks) || hasKeys(named) || Object.keys(bundles).some((name) => name !== "mcp");
-  const wanted = configured || found.files.length > 0 || found.bundles.length > 0 || found.damage !== undefined;
+  const configured =
+    hasKeys(hooks) || hasKeys(named) || Object.keys(bundles).some((name) => name !== "mcp");
+  const wanted =
+    configured || found.files.length > 0 || found.bundles.length > 0 || found.damage !== undefined;
   const otherCommands = usesMcp(session) ? [MCP_COMMAND] : [];
   let loaded: Plugins | undefined;
   let promptChecked = false;
@@ -52,7 +54,7 @@ function plugins(session: LiveSession): Feature {
       ),
     fold: (event) => problems.fold(event),
     async opened() {
-      const { Plugins } = await import("./plugins.part.ts");
+      const { Plugins } = await import("./plugins.ts");
       loaded = new Plugins({ session, currentRequest, decideSend }, problems, otherCommands);
       await loaded.open(found);
     },
@@ -76,12 +78,17 @@ function mcp(session: LiveSession): Feature {
   return {
     fold: (event) => problems.fold(event),
     async opened() {
-      const { McpServers } = await import("../mcp/mcp-servers.part.ts");
+      const { McpServers } = await import("../mcp/mcp-servers.ts");
       servers = new McpServers(session, problems);
     },
     promptSection: () => servers?.promptSection(),
     tools: () => servers?.tools() ?? [],
-    commands: () => [{ name: MCP_COMMAND.name, run: async ({ args, signal }) => servers?.check(args, signal) ?? "" }],
+    commands: () => [
+      {
+        name: MCP_COMMAND.name,
+        run: async ({ args, signal }) => servers?.check(args, signal) ?? "",
+      },
+    ],
     loadTools: async (signal) => servers?.loadTools(signal) ?? [],
     close: () => servers?.close(),
   };

@@ -42,7 +42,9 @@ export interface PluginSource {
 async function importPlugin(file: string, installedHash?: string): Promise<Plugin> {
   const hash = createHash("sha256").update(readFileSync(file)).digest("hex");
   if (installedHash !== undefined && hash !== installedHash) {
-    throw new Error("The file is not the one that was installed. Install the bundle again, with --force.");
+    throw new Error(
+      "The file is not the one that was installed. Install the bundle again, with --force.",
+    );
   }
   // The hash keeps Node from reusing an earlier version that this process has loaded.
   const url = `${pathToFileURL(file)}?${hash}`;
@@ -50,11 +52,17 @@ async function importPlugin(file: string, installedHash?: string): Promise<Plugi
     throw error instanceof SyntaxError ? await withFileAndLine(error, url) : error;
   });
   const { default: plugin } = mappingOf(exported);
-  if (typeof plugin !== "function") throw new Error("Its default export must be a function that takes `chi`.");
+  if (typeof plugin !== "function")
+    throw new Error("Its default export must be a function that takes `chi`.");
   return (chi) => plugin(chi);
 }
 
-function configured(name: string, entry: ConfigEntry, place: string, load: PluginSource["load"]): PluginSource {
+function configured(
+  name: string,
+  entry: ConfigEntry,
+  place: string,
+  load: PluginSource["load"],
+): PluginSource {
   return {
     name,
     place,
@@ -63,7 +71,9 @@ function configured(name: string, entry: ConfigEntry, place: string, load: Plugi
     settings() {
       if (entry.value === true) return {};
       entry.at("required").flag();
-      return Object.fromEntries(Object.entries(entry.section()).filter(([key]) => !spelledAs(key, ["required"])));
+      return Object.fromEntries(
+        Object.entries(entry.section()).filter(([key]) => !spelledAs(key, ["required"])),
+      );
     },
   };
 }
@@ -87,9 +97,13 @@ export function pluginSources(
   const config = session.config.latest();
   const plugins = new ConfigEntry(session.config, ["plugins"], config.plugins);
   const bundles = new ConfigEntry(session.config, ["bundles"], config.bundles);
-  const own = [...found.bundles.map(({ bundle }) => bundle), ...found.files.map(({ name }) => name)];
+  const own = [
+    ...found.bundles.map(({ bundle }) => bundle),
+    ...found.files.map(({ name }) => name),
+  ];
   const sources: PluginSource[] = [];
-  if (found.damage) report({ text: `The plugins cannot be listed: ${found.damage}`, required: true });
+  if (found.damage)
+    report({ text: `The plugins cannot be listed: ${found.damage}`, required: true });
 
   for (const [written, entry] of plugins.entries()) {
     const name = spelledAs(written, [...own, ...SHIPPED.keys()]) ?? written;
@@ -101,18 +115,25 @@ export function pluginSources(
     } else if (shipped) sources.push(configured(name, entry, entry.place, async () => shipped));
     else {
       const folder = join(session.config.paths.config, "plugins");
-      const error = entry.mistake(`names no plugin in ${folder}. ${didYouMean(name, [...SHIPPED.keys(), ...own])}`);
+      const error = entry.mistake(
+        `names no plugin in ${folder}. ${didYouMean(name, [...SHIPPED.keys(), ...own])}`,
+      );
       report({ text: messageOf(error), required: Boolean(entry.at("required").value) });
     }
   }
   for (const [name, entry] of bundles.entries()) {
     if (name === "mcp" || found.bundles.some(({ bundle }) => spelledAs(name, [bundle]))) continue;
     const instead = SHIPPED.has(name) ? ` chi's own is switched on by plugins.${name}.` : "";
-    report({ text: `${entry.place} is not used: no such bundle has a JavaScript plugin.${instead}`, required: false });
+    report({
+      text: `${entry.place} is not used: no such bundle has a JavaScript plugin.${instead}`,
+      required: false,
+    });
   }
   return [
     ...sources,
     ...found.bundles.map((plugin) => bundled(session, plugin, bundles.at(plugin.bundle))),
-    ...found.files.map(({ name, file }) => configured(name, plugins.at(name), file, () => importPlugin(file))),
+    ...found.files.map(({ name, file }) =>
+      configured(name, plugins.at(name), file, () => importPlugin(file)),
+    ),
   ].filter(({ name }) => plugins.at(name).value !== false);
 }

@@ -209,5 +209,8 @@ export interface Context {
    * Asks the session's model, and saves nothing. It sees the conversation unless `conversation` is false.
    * The time limit stands still meanwhile.
    */
-  askModel(prompt: string, options?: { conversation?: boolean; maxTokens?: number }): Promise<string>;
+  askModel(
+    prompt: string,
+    options?: { conversation?: boolean; maxTokens?: number },
+  ): Promise<string>;
 }

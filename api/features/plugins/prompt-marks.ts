@@ -15,4 +15,5 @@ export function sectionIn(system: string): string | undefined {
 }
 
 export const markedDescription = (description: string): string => `${description} (From a plugin.)`;
-export const isPluginTool = (spec: ToolSpec): boolean => spec.description.endsWith(markedDescription(""));
+export const isPluginTool = (spec: ToolSpec): boolean =>
+  spec.description.endsWith(markedDescription(""));

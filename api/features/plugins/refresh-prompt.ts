@@ -13,16 +13,27 @@ function toolsChanged(session: LiveSession, logged: ToolSpec[], tools: readonly 
     !logged.some(({ name }) => name === tool.name) &&
     !session.state.setup.tools?.includes(tool.name) &&
     reachOf(toolkitOf(session), tool) === "offered";
-  return logged.some((spec) => isPluginTool(spec) && !current.has(JSON.stringify(spec))) || tools.some(isMissing);
+  return (
+    logged.some((spec) => isPluginTool(spec) && !current.has(JSON.stringify(spec))) ||
+    tools.some(isMissing)
+  );
 }
 
 /**
  * Logs a new prompt if, and only if, what plugins add to it is not what the logged one has. The rest of the prompt is
  * not compared: an upgrade or an edited AGENTS.md is no reason to lose the host's cache.
  */
-export async function refreshPrompt(run: TurnRun, section: string | undefined, tools: readonly Tool[]): Promise<void> {
+export async function refreshPrompt(
+  run: TurnRun,
+  section: string | undefined,
+  tools: readonly Tool[],
+): Promise<void> {
   const { session } = run;
   const logged = session.conversation.prompt;
-  if (!logged || (sectionIn(logged.system) === section && !toolsChanged(session, logged.tools, tools))) return;
+  if (
+    !logged ||
+    (sectionIn(logged.system) === section && !toolsChanged(session, logged.tools, tools))
+  )
+    return;
   run.commit([await preparePrompt(session), { type: "context.rewritten", reason: "tools" }]);
 }

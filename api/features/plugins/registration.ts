@@ -25,7 +25,10 @@ export class Registration {
   ) {}
 
   has(name: string): boolean {
-    return this.tools.some((tool) => tool.name === name) || this.commands.some((each) => `/${each.name}` === name);
+    return (
+      this.tools.some((tool) => tool.name === name) ||
+      this.commands.some((each) => `/${each.name}` === name)
+    );
   }
 
   api(settings: Mapping): Chi {
@@ -34,16 +37,21 @@ export class Registration {
       tool: (tool: Tool) => this.tool(tool),
       command: (command) => this.command(command),
       on: (name, hook, options) => this.on(name, hook, options),
-      promptSection: (text) => this.add(this.sections, checkText("A prompt section", text, SECTION_CHARACTERS).trim()),
+      promptSection: (text) =>
+        this.add(this.sections, checkText("A prompt section", text, SECTION_CHARACTERS).trim()),
       setup: (work, options = {}) => {
         checkFunction("A set-up", work);
-        this.add(this.setups, { work, ...this.timed(checkObject("A set-up's options", options, ["timeout"])) });
+        this.add(this.setups, {
+          work,
+          ...this.timed(checkObject("A set-up's options", options, ["timeout"])),
+        });
       },
     };
   }
 
   private add<T>(list: T[], item: T): void {
-    if (this.closed) throw new Error("It is too late to add to chi: do it as the plugin loads, or in chi.setup.");
+    if (this.closed)
+      throw new Error("It is too late to add to chi: do it as the plugin loads, or in chi.setup.");
     list.push(item);
   }
 
@@ -52,7 +60,8 @@ export class Registration {
   }
 
   private claim(name: string): void {
-    if (this.has(name) || this.isTaken(name)) throw new Error(`The name ${name} is taken. Choose another.`);
+    if (this.has(name) || this.isTaken(name))
+      throw new Error(`The name ${name} is taken. Choose another.`);
   }
 
   private tool(tool: Tool): void {
@@ -71,7 +80,9 @@ export class Registration {
   private command(command: Command): void {
     checkObject("A command", command, ["name", "summary", "args", "anytime", "timeout", "run"]);
     if (!/^[a-z][a-z0-9-]{0,39}$/.test(checkText("A command's name", command.name))) {
-      throw new Error(`The command name "${command.name}" must be lower-case letters, digits and -, with no slash.`);
+      throw new Error(
+        `The command name "${command.name}" must be lower-case letters, digits and -, with no slash.`,
+      );
     }
     checkText(`The summary of /${command.name}`, command.summary, 200);
     checkFunction(`The run of /${command.name}`, command.run);
@@ -83,8 +94,15 @@ export class Registration {
     checkChoice("A hook's name", name, HOOK_NAMES);
     checkFunction(`The ${name} hook`, run);
     checkObject("A hook's options", options, ["required", "timeout"]);
-    if (options.required && !canDeny(name)) throw new Error("Only the three before_ hooks can be required.");
+    if (options.required && !canDeny(name))
+      throw new Error("Only the three before_ hooks can be required.");
     const required = canDeny(name) && (this.required || Boolean(options.required));
-    this.add(this.hooks, { name, run, required, rule: `plugin:${this.plugin}`, ...this.timed(options, HOOK_SECONDS) });
+    this.add(this.hooks, {
+      name,
+      run,
+      required,
+      rule: `plugin:${this.plugin}`,
+      ...this.timed(options, HOOK_SECONDS),
+    });
   }
 }

@@ -11,7 +11,9 @@ export async function withFileAndLine(error: SyntaxError, url: string): Promise<
   const script = `import ${JSON.stringify(url)}; import { nothing } from "data:text/javascript,";`;
   const report = await new Promise<string>((resolve) => {
     const args = ["--input-type=module", "--eval", script];
-    execFile(process.execPath, args, { env: {}, timeout: PARSE_MS }, (_exit, _stdout, stderr) => resolve(stderr));
+    execFile(process.execPath, args, { env: {}, timeout: PARSE_MS }, (_exit, _stdout, stderr) =>
+      resolve(stderr),
+    );
   });
   const [, file, line] = /^(file:.*):(\d+)$/m.exec(report) ?? [];
   if (file === undefined || !report.includes(error.message)) return error;

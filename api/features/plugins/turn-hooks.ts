@@ -7,7 +7,11 @@ import { type Engine, type Occasion, publicMessage } from "./context.ts";
 import { type RegisteredHook, runHook } from "./hooks.ts";
 import type { Call, HookEvents, HookName } from "./plugin.ts";
 
-const during = (run: TurnRun, key: string): Occasion => ({ turnId: run.id, key, signal: run.signal });
+const during = (run: TurnRun, key: string): Occasion => ({
+  turnId: run.id,
+  key,
+  signal: run.signal,
+});
 
 /** The points of a session at which hooks run, and what their results do there. */
 export class TurnHooks {
@@ -29,13 +33,21 @@ export class TurnHooks {
   }
 
   /** Runs hooks whose results change nothing. */
-  tell<Name extends HookName>(name: Name, event: HookEvents[Name], occasion: Occasion): Promise<void> {
+  tell<Name extends HookName>(
+    name: Name,
+    event: HookEvents[Name],
+    occasion: Occasion,
+  ): Promise<void> {
     return this.stayingAwake(async () => {
       for (const hook of this.named(name)) await runHook(this.engine, hook, event, occasion);
     });
   }
 
-  private async permit<Name extends HookName>(name: Name, event: HookEvents[Name], occasion: Occasion): Promise<void> {
+  private async permit<Name extends HookName>(
+    name: Name,
+    event: HookEvents[Name],
+    occasion: Occasion,
+  ): Promise<void> {
     for (const hook of this.named(name)) {
       const { deny } = await runHook(this.engine, hook, event, occasion);
       if (deny) throw new Refusal("forbidden", `Denied by ${hook.rule}: ${deny}`);
@@ -45,13 +57,19 @@ export class TurnHooks {
   async beforeTurn(run: TurnRun): Promise<void> {
     const { conversation } = run.session;
     const { promptId } = run.turn;
-    const last = conversation.messages.findLast((message) => message.role === "assistant" || message.id === promptId);
+    const last = conversation.messages.findLast(
+      (message) => message.role === "assistant" || message.id === promptId,
+    );
     // A turn that wakes has passed this point if the model has replied in it.
-    if (last?.id === promptId) await this.permit("before_turn", { prompt: last.text }, during(run, "turn"));
+    if (last?.id === promptId)
+      await this.permit("before_turn", { prompt: last.text }, during(run, "turn"));
   }
 
   beforeStep(run: TurnRun): Promise<void> {
-    const occasion = { ...during(run, `step:${run.session.state.totals.steps}`), beforeRequest: true };
+    const occasion = {
+      ...during(run, `step:${run.session.state.totals.steps}`),
+      beforeRequest: true,
+    };
     return this.permit("before_generation", { step: run.turn.steps + 1 }, occasion);
   }
 
@@ -77,7 +95,10 @@ export class TurnHooks {
     const hooks = this.named("before_tool_call");
     const review: CallReview = {};
     let call: Call = { name: made.name, arguments: made.arguments };
-    const judge = async (hook: RegisteredHook, round: string): Promise<Partial<Call> | undefined> => {
+    const judge = async (
+      hook: RegisteredHook,
+      round: string,
+    ): Promise<Partial<Call> | undefined> => {
       const occasion = during(run, `${round}:${made.id}`);
       const { deny, ask, rewrite } = await runHook(this.engine, hook, { call }, occasion);
       if (deny) review.deny = { rule: hook.rule, reason: deny };
@@ -103,7 +124,9 @@ export class TurnHooks {
         // The call has run, so its result must be logged even when the turn is interrupted here.
         try {
           const event = { call, result: { text, error: result.error === true } };
-          text = (await runHook(this.engine, hook, event, during(run, `result:${made.id}`))).text ?? text;
+          text =
+            (await runHook(this.engine, hook, event, during(run, `result:${made.id}`))).text ??
+            text;
         } catch (error) {
           if (!run.signal.aborted) throw error;
         }

@@ -18,11 +18,16 @@ export function recapFeature(session: LiveSession): Feature {
 
   const due = (): boolean => {
     const { enabled, min_user_turns } = recapSettings(session);
-    return stale && enabled && userTurns >= min_user_turns && !state.stopped && !state.setup.archived;
+    return (
+      stale && enabled && userTurns >= min_user_turns && !state.stopped && !state.setup.archived
+    );
   };
   const idleMs = (): number => {
     const { recap, session: settings } = session.config.latest();
-    return Math.min(recap.inactivity * 1000, settings.idle_exit_minutes * 60_000 * LAST_CALL || Infinity);
+    return Math.min(
+      recap.inactivity * 1000,
+      settings.idle_exit_minutes * 60_000 * LAST_CALL || Infinity,
+    );
   };
   const chore = new Chore(session, async () => {
     if (writing || !isIdle(state) || !due()) return;
@@ -41,7 +46,9 @@ export function recapFeature(session: LiveSession): Feature {
       await writing;
       const { recap } = state.setup;
       if (!stale) return recap ?? "There is nothing to recap yet.";
-      const busy = recap ? `${recap}\n\n(From before the running turn.)` : "A turn is running. Ask again when it ends.";
+      const busy = recap
+        ? `${recap}\n\n(From before the running turn.)`
+        : "A turn is running. Ask again when it ends.";
       if (!isIdle(state)) return busy;
       const stop = new AbortController();
       const unlisten = session.listen(({ type }) => type === "turn.started" && stop.abort());

@@ -22,7 +22,8 @@ export async function whileQuiet(
   const giveWay = (): void => stop.abort();
   // A turn whose worker has died uses no model.
   const check = (summary: Summary | undefined): void => {
-    if (summary?.session.status === "running" && ownerOf(store.dirOf(summary.session.id))) giveWay();
+    if (summary?.session.status === "running" && ownerOf(store.dirOf(summary.session.id)))
+      giveWay();
   };
   const stops = [
     index.onChange((_id, summary) => check(summary)),

@@ -12,8 +12,10 @@ const RECAP_CHARACTERS = 8000;
 /** The config's `recap` section under the session's own settings. */
 export function recapSettings({ config, state }: LiveSession): Config["recap"] {
   const { recap } = config.latest();
-  const { "recap.enabled": enabled = recap.enabled, "recap.sentences": sentences = recap.sentences } =
-    state.setup.settings ?? {};
+  const {
+    "recap.enabled": enabled = recap.enabled,
+    "recap.sentences": sentences = recap.sentences,
+  } = state.setup.settings ?? {};
   return { ...recap, enabled: enabled !== false, sentences: String(sentences) };
 }
 
@@ -21,7 +23,10 @@ export function recapSettings({ config, state }: LiveSession): Config["recap"] {
 export function parseRecap(reply: string): Pick<SessionSetup, "recap" | "auto_title"> {
   const [, title, rest = reply] = /^[\s#*]*title\W*?:([^\n]*)\n([\s\S]*)/i.exec(reply) ?? [];
   const recap = headOf(rest.replace(/^[\s#*]*recap[\s*]*:\**/i, "").trim(), RECAP_CHARACTERS);
-  return { recap, auto_title: previewOf(title?.replace(/^[\s*"]+|[\s*".]+$/g, "") ?? "") || undefined };
+  return {
+    recap,
+    auto_title: previewOf(title?.replace(/^[\s*"]+|[\s*".]+$/g, "") ?? "") || undefined,
+  };
 }
 
 /**
@@ -38,7 +43,10 @@ export async function writeRecap(session: LiveSession, signal: AbortSignal): Pro
     `Below it, say in ${sentences} sentences what it is about, what is done and what comes next.`;
   const request = currentRequest(session);
   const header = "[From chi, the program that runs you]";
-  const messages = [...request.messages, { id: newId("m"), role: "user", text: `${header}\n${text}` }];
+  const messages = [
+    ...request.messages,
+    { id: newId("m"), role: "user", text: `${header}\n${text}` },
+  ];
   const thinking = target.id === own.id ? request.thinking : "off";
   const stop = new AbortController();
   const abort = (): void => stop.abort(signal.reason);
@@ -48,11 +56,21 @@ export async function writeRecap(session: LiveSession, signal: AbortSignal): Pro
   try {
     signal.throwIfAborted();
     const asked = { ...request, messages, thinking };
-    const message = await askAside(session, { reason: "recap", target, request: asked, signal: stop.signal });
+    const message = await askAside(session, {
+      reason: "recap",
+      target,
+      request: asked,
+      signal: stop.signal,
+    });
     signal.throwIfAborted();
     const { recap, auto_title } = parseRecap(message.tool_calls?.length ? "" : message.text);
     if (!recap) throw new Error("The model wrote no recap. Try again, or set recap.model.");
-    session.commit([{ type: "session.updated", setup: { recap, auto_title: auto_title ?? state.setup.auto_title } }]);
+    session.commit([
+      {
+        type: "session.updated",
+        setup: { recap, auto_title: auto_title ?? state.setup.auto_title },
+      },
+    ]);
     return recap;
   } finally {
     clearTimeout(timer);

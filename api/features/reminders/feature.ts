@@ -34,7 +34,11 @@ function remindersCommand(session: LiveSession): Command {
     check(args) {
       const name = toCancel(args);
       if (name) knownReminder(session.state, name);
-      else if (args) throw new Refusal("invalid_request", "Use /reminders to list them, or /reminders cancel NAME.");
+      else if (args)
+        throw new Refusal(
+          "invalid_request",
+          "Use /reminders to list them, or /reminders cancel NAME.",
+        );
     },
     run({ args }) {
       const name = toCancel(args);

@@ -10,7 +10,10 @@ const MOST_REMINDERS = 50;
 
 /** Due one interval from now, however many have been missed. */
 export function rescheduled(reminder: Omit<Reminder, "due_at">): Reminder {
-  return { ...reminder, due_at: new Date(Date.now() + reminder.interval_minutes * 60_000).toISOString() };
+  return {
+    ...reminder,
+    due_at: new Date(Date.now() + reminder.interval_minutes * 60_000).toISOString(),
+  };
 }
 
 function reminderLine({ name, description, interval_minutes, due_at }: Reminder): string {
@@ -29,7 +32,8 @@ export function cancelReminder(session: LiveSession, name: string): string {
 
 const register = boundTool({
   name: "register_reminder",
-  description: "Be woken with description at each interval, until cancelled. Replaces one of the same name.",
+  description:
+    "Be woken with description at each interval, until cancelled. Replaces one of the same name.",
   parameters: z.object({
     // It has to fit in a URL's path and in a slash command.
     name: z

@@ -7,17 +7,22 @@ import type { TurnRecord } from "../../session/state.ts";
 /** With a message, /queue and /cut send it, and /continue answers an open offer: intake.ts sees to those. */
 export function queueCommands(session: LiveSession): Command[] {
   const { queue } = session.state;
-  const line = (turn: TurnRecord): string => `${turn.id}  ${previewOf(describeTurn(session, turn).prompt)}`;
+  const line = (turn: TurnRecord): string =>
+    `${turn.id}  ${previewOf(describeTurn(session, turn).prompt)}`;
   const named = (args: string): TurnRecord[] => {
     if (args === "all") return [...queue];
-    const turn = args ? (queue.find(({ id }) => id === args) ?? queue[Number(args) - 1]) : queue.at(-1);
-    if (!turn && args) throw new Refusal("not_found", "No queued turn has that number or id. /queue lists them.");
+    const turn = args
+      ? (queue.find(({ id }) => id === args) ?? queue[Number(args) - 1])
+      : queue.at(-1);
+    if (!turn && args)
+      throw new Refusal("not_found", "No queued turn has that number or id. /queue lists them.");
     return turn ? [turn] : [];
   };
   return [
     {
       name: "queue",
-      run: () => queue.map((turn, at) => `${at + 1}. ${line(turn)}`).join("\n") || "Nothing is queued.",
+      run: () =>
+        queue.map((turn, at) => `${at + 1}. ${line(turn)}`).join("\n") || "Nothing is queued.",
     },
     {
       name: "cut",
@@ -30,7 +35,11 @@ export function queueCommands(session: LiveSession): Command[] {
       name: "unqueue",
       async run({ args, by }) {
         const turns = named(args);
-        const ending = { status: "canceled", detail: "The turn was withdrawn from the queue.", by } as const;
+        const ending = {
+          status: "canceled",
+          detail: "The turn was withdrawn from the queue.",
+          by,
+        } as const;
         await Promise.all(turns.map((turn) => session.interrupt(turn.id, ending)));
         return turns.map((turn) => `Withdrawn: ${line(turn)}`).join("\n") || "Nothing is queued.";
       },

@@ -23,7 +23,10 @@ function statsText({
   return columns([
     ["turns", `${turns} (${steps} steps, ${tool_calls} tool calls)`],
     ["tokens", `${usage.input_tokens} in, ${usage.output_tokens} out`],
-    ["context", `${context.used_tokens}${context.window_tokens ? ` of ${context.window_tokens}` : ""} tokens`],
+    [
+      "context",
+      `${context.used_tokens}${context.window_tokens ? ` of ${context.window_tokens}` : ""} tokens`,
+    ],
     ["cache hits", maybe(context.cache_hit_share, (share) => `${Math.round(share * 100)}%`)],
     ["first token", maybe(first_token_ms, (ms) => `${ms} ms`)],
     ["speed", maybe(tokens_per_second, (speed) => `${speed} tokens/s`)],

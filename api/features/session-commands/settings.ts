@@ -7,7 +7,9 @@ import { decideUpdate, type Update } from "../../session/update.ts";
 import { choice } from "./choice.ts";
 
 export function changeSetup(session: LiveSession, setup: Update["setup"], by: Sender): void {
-  session.commit(decideUpdate(session.state, { setup, by }, session.config.latest().guardrails.parent_answers));
+  session.commit(
+    decideUpdate(session.state, { setup, by }, session.config.latest().guardrails.parent_answers),
+  );
 }
 
 export function settingCommands(session: LiveSession): Command[] {
@@ -24,7 +26,9 @@ export function settingCommands(session: LiveSession): Command[] {
         );
       },
       async run({ args, by }) {
-        const target = await session.models.resolve(args === "clear" ? undefined : args || setup.model);
+        const target = await session.models.resolve(
+          args === "clear" ? undefined : args || setup.model,
+        );
         if (args) changeSetup(session, { model: target.id, model_alias: target.alias ?? "" }, by);
         // A host may serve a name that it does not list, so this is a hint and no refusal.
         const { hosts } = args ? await session.models.list() : { hosts: [] };
@@ -43,7 +47,8 @@ export function settingCommands(session: LiveSession): Command[] {
     {
       name: "title",
       run({ args, by }) {
-        if (args.length > 500) throw new Refusal("invalid_request", "A title has at most 500 characters.");
+        if (args.length > 500)
+          throw new Refusal("invalid_request", "A title has at most 500 characters.");
         if (args) changeSetup(session, { title: args }, by);
         return `title: ${setup.title || setup.auto_title || "(none)"}`;
       },
@@ -58,7 +63,13 @@ export function settingCommands(session: LiveSession): Command[] {
     {
       name: "parent-answers",
       check(args, by) {
-        if (args) grantLevel(choice("parent-answers", args, PARENT_LEVELS), setup.parent_answers, ceiling, by);
+        if (args)
+          grantLevel(
+            choice("parent-answers", args, PARENT_LEVELS),
+            setup.parent_answers,
+            ceiling,
+            by,
+          );
       },
       run({ args, by }) {
         const wanted = args ? choice("parent-answers", args, PARENT_LEVELS) : undefined;

@@ -13,7 +13,8 @@ function tasksCommand(tasks: Tasks): Command {
     check(args) {
       const id = toStop(args);
       if (id) knownTask(tasks.session.state, id);
-      else if (args) throw new Refusal("invalid_request", "Use /tasks to list them, or /tasks stop ID.");
+      else if (args)
+        throw new Refusal("invalid_request", "Use /tasks to list them, or /tasks stop ID.");
     },
     async run({ args }) {
       const id = toStop(args);

@@ -50,7 +50,8 @@ export class Tasks {
   }
 
   checkRoom(): void {
-    if (this.held.size >= MOST_RUNNING) throw new Error(`${MOST_RUNNING} tasks are running. Stop one, or wait for it.`);
+    if (this.held.size >= MOST_RUNNING)
+      throw new Error(`${MOST_RUNNING} tasks are running. Stop one, or wait for it.`);
   }
 
   /** Makes a running command a task. If this throws, the command is still the caller's to end. */
@@ -58,7 +59,14 @@ export class Tasks {
     this.checkRoom();
     const started_at = new Date(running.startedAt).toISOString();
     const id = newId("k").slice(0, 10);
-    const task = { id, command, cwd, status: "running", output_path: running.outputPath, started_at };
+    const task = {
+      id,
+      command,
+      cwd,
+      status: "running",
+      output_path: running.outputPath,
+      started_at,
+    };
     this.session.commit([{ type: "task.started", task }]);
     const held: Held = { running };
     this.held.set(id, held);
@@ -105,7 +113,9 @@ export class Tasks {
 
   outputEnd(task: Task): string {
     const running = this.held.get(task.id)?.running;
-    return plainText(running?.tail(Number.POSITIVE_INFINITY) ?? taskOutputEnd(this.session.sessionDir, task));
+    return plainText(
+      running?.tail(Number.POSITIVE_INFINITY) ?? taskOutputEnd(this.session.sessionDir, task),
+    );
   }
 
   describe(task: Task, lines: number): string {
@@ -113,14 +123,16 @@ export class Tasks {
   }
 
   private lastOutput(task: Task, lines: number, characters = Number.POSITIVE_INFINITY): string {
-    const tail = lines > 0 ? this.outputEnd(task).replace(/\n$/, "").split("\n").slice(-lines).join("\n") : "";
+    const tail =
+      lines > 0 ? this.outputEnd(task).replace(/\n$/, "").split("\n").slice(-lines).join("\n") : "";
     const shown = tail.length > characters ? tailOf(tail, characters) : tail;
     return `Output file: ${task.output_path}${shown && `\nLast output:\n${shown}`}`;
   }
 
   /** For a tool that shows the task to the model, which then needs no report of its ending. */
   seen(task: Task): Task {
-    if (task.status !== "running" && !task.reported) this.session.commit([{ type: "task.reported", task_id: task.id }]);
+    if (task.status !== "running" && !task.reported)
+      this.session.commit([{ type: "task.reported", task_id: task.id }]);
     return task;
   }
 

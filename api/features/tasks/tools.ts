@@ -8,7 +8,12 @@ import { realFolder } from "../../workspace/folder.ts";
 import { toolPath } from "../../workspace/paths.ts";
 import { startCommand } from "../../workspace/processes/command.ts";
 import { boundTool } from "../background/bound-tool.ts";
-import { LONGEST_WAIT_SECONDS, patientWait, STEERED, WAIT_SECONDS } from "../background/patient-wait.ts";
+import {
+  LONGEST_WAIT_SECONDS,
+  patientWait,
+  STEERED,
+  WAIT_SECONDS,
+} from "../background/patient-wait.ts";
 import { TAIL_LINES, type Tasks, taskLine } from "./tasks.ts";
 
 const LISTED = 50;
@@ -24,7 +29,8 @@ const creating = z.object({
 /** The variables become part of the command, so that the guardrails judge, and a person approves, all that runs. */
 function commandLine({ command, env = {} }: z.infer<typeof creating>): string {
   const exports = Object.entries(env).map(([name, value]) => {
-    if (!/^[A-Za-z_]\w*$/.test(name)) throw new Error(`env: "${name.slice(0, 50)}" is not a variable's name.`);
+    if (!/^[A-Za-z_]\w*$/.test(name))
+      throw new Error(`env: "${name.slice(0, 50)}" is not a variable's name.`);
     return `export ${name}='${String(value).replaceAll("'", "'\\''")}'\n`;
   });
   return exports.join("") + command;
@@ -38,7 +44,12 @@ const create = boundTool({
   async run(tasks: Tasks, args, context) {
     tasks.checkRoom();
     const [command, cwd] = [commandLine(args), realFolder(toolPath(args.cwd, context))];
-    const running = startCommand({ command, cwd, env: context.env, sessionDir: context.sessionDir });
+    const running = startCommand({
+      command,
+      cwd,
+      env: context.env,
+      sessionDir: context.sessionDir,
+    });
     try {
       return tasks.describe(tasks.adopt(running, command, cwd), 0);
     } catch (error) {
@@ -56,7 +67,8 @@ const get = boundTool({
   parameters: byId,
   parallel: true,
   resumable: true,
-  run: (tasks: Tasks, { id }) => tasks.describe(tasks.seen(knownTask(tasks.session.state, id)), TAIL_LINES),
+  run: (tasks: Tasks, { id }) =>
+    tasks.describe(tasks.seen(knownTask(tasks.session.state, id)), TAIL_LINES),
 });
 
 const list = boundTool({
@@ -70,7 +82,9 @@ const list = boundTool({
 
 /** All that run, and the latest of the others. */
 export function listTasks({ all }: Tasks): string {
-  const shown = all.filter((task, index) => task.status === "running" || index >= all.length - LISTED);
+  const shown = all.filter(
+    (task, index) => task.status === "running" || index >= all.length - LISTED,
+  );
   return shown.map(taskLine).join("\n") || "There are no tasks.";
 }
 
@@ -118,7 +132,8 @@ function watchOutput(tasks: Tasks, id: string, onChange: () => void): () => void
 
 const wait = boundTool({
   name: "task_wait",
-  description: "Wait until a task ends or prints done_pattern (a regex), for timeout seconds (600).",
+  description:
+    "Wait until a task ends or prints done_pattern (a regex), for timeout seconds (600).",
   parameters: z.object({
     task_id: z.string(),
     timeout: z.number().min(0).max(LONGEST_WAIT_SECONDS).optional(),
@@ -126,7 +141,11 @@ const wait = boundTool({
     done_pattern: z.string().optional(),
   }),
   resumable: true,
-  async run(tasks: Tasks, { task_id, timeout = WAIT_SECONDS, tail_lines = TAIL_LINES, done_pattern }, { signal }) {
+  async run(
+    tasks: Tasks,
+    { task_id, timeout = WAIT_SECONDS, tail_lines = TAIL_LINES, done_pattern },
+    { signal },
+  ) {
     const { session } = tasks;
     const matches = done_pattern ? matcher(done_pattern) : undefined;
     const cause = await patientWait(session, {
@@ -136,10 +155,15 @@ const wait = boundTool({
       find() {
         const task = knownTask(session.state, task_id);
         if (task.status !== "running") return { why: "" };
-        return matches?.(tasks.outputEnd(task)) ? { why: "The output matches done_pattern." } : undefined;
+        return matches?.(tasks.outputEnd(task))
+          ? { why: "The output matches done_pattern." }
+          : undefined;
       },
     });
-    const { why } = typeof cause === "object" ? cause : { why: cause === "steered" ? STEERED : "The wait timed out." };
+    const { why } =
+      typeof cause === "object"
+        ? cause
+        : { why: cause === "steered" ? STEERED : "The wait timed out." };
     return `${why && `${why}\n`}${tasks.describe(tasks.seen(knownTask(session.state, task_id)), tail_lines)}`;
   },
 });
@@ -149,8 +173,12 @@ const { spec: executeSpec } = executeTool();
 export function taskTools(tasks: Tasks): Tool[] {
   const execute = executeTool((running, { command, cwd }, { dir }) => {
     const task = tasks.adopt(running, command, cwd ?? dir);
-    const advice = "The command has not ended, so it goes on in the background. Use task_wait or task_stop.";
+    const advice =
+      "The command has not ended, so it goes on in the background. Use task_wait or task_stop.";
     return `${advice}\n${tasks.describe(task, TAIL_LINES)}`;
   });
-  return [{ ...execute, spec: executeSpec }, ...[create, get, list, wait, stop].map((bind) => bind(tasks))];
+  return [
+    { ...execute, spec: executeSpec },
+    ...[create, get, list, wait, stop].map((bind) => bind(tasks)),
+  ];
 }

@@ -7,7 +7,10 @@ import { reachOf } from "./kits.ts";
 import { loadTools, noSuchTool, toolkitOf, toolNamed } from "./session-tools.ts";
 
 const NAME = "call_tool";
-const parameters = z.object({ tool: z.string().min(1), args: z.record(z.string(), z.unknown()).optional() });
+const parameters = z.object({
+  tool: z.string().min(1),
+  args: z.record(z.string(), z.unknown()).optional(),
+});
 
 const spec: Tool["spec"] = () => ({
   name: NAME,
@@ -36,14 +39,22 @@ export function callTool(session: LiveSession): CallTool {
     // Only a call that `review` could not unwrap gets here.
     prepare(given) {
       const { name } = innerCall(given);
-      if (toolNamed(session, name) === tool) throw new Error("Name the tool to run, not call_tool itself.");
-      throw new Error([`${noSuchTool(session, name)} find_tools lists them.`, ...faults].join("\n"));
+      if (toolNamed(session, name) === tool)
+        throw new Error("Name the tool to run, not call_tool itself.");
+      throw new Error(
+        [`${noSuchTool(session, name)} find_tools lists them.`, ...faults].join("\n"),
+      );
     },
   };
 
   function removal(named: Tool): CallReview | undefined {
     if (reachOf(toolkitOf(session), named) !== "removed") return undefined;
-    return { deny: { rule: "toolkit", reason: `${named.name} has been removed from this session's tools.` } };
+    return {
+      deny: {
+        rule: "toolkit",
+        reason: `${named.name} has been removed from this session's tools.`,
+      },
+    };
   }
 
   function unwrapped(call: ToolCall): CallReview["call"] {
@@ -65,7 +76,9 @@ export function callTool(session: LiveSession): CallTool {
     if (named === tool) return undefined;
     if (named) return removal(named) ?? { call: { name: named.name, arguments: wanted.arguments } };
     // A direct call of a tool whose server did not start gets that explanation too.
-    return faults.length > 0 ? { call: { name: NAME, arguments: { tool: wanted.name } } } : undefined;
+    return faults.length > 0
+      ? { call: { name: NAME, arguments: { tool: wanted.name } } }
+      : undefined;
   }
 
   return { tool, review };

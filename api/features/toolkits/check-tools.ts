@@ -3,14 +3,23 @@ import { mcpServerNames } from "../../config/mcp-servers.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
-import { BUILT_IN_TOOLS, matches, noSuchToolkit, type Toolkit, type ToolName, toolkitNames } from "./kits.ts";
+import {
+  BUILT_IN_TOOLS,
+  matches,
+  noSuchToolkit,
+  type Toolkit,
+  type ToolName,
+  toolkitNames,
+} from "./kits.ts";
 
 /** An MCP server's tools are not known until it starts, so any name under a configured server counts. */
 function isKnown(config: Config, pattern: string, plugged: readonly ToolName[] = []): boolean {
   const servers = mcpServerNames(config);
   if (servers.some((server) => pattern.startsWith(`${server}/`))) return true;
   if (servers.length > 0 && pattern.startsWith("mcp_")) return true;
-  return [...BUILT_IN_TOOLS.map((name) => ({ name })), ...plugged].some((tool) => matches(pattern, tool));
+  return [...BUILT_IN_TOOLS.map((name) => ({ name })), ...plugged].some((tool) =>
+    matches(pattern, tool),
+  );
 }
 
 /** What a kit adds or removes that is none of a session's tools. */
@@ -33,7 +42,8 @@ export function checkTools(
     throw new Refusal("invalid_request", noSuchToolkit(config, toolkit));
   }
   const both = tools.find((name) => no_tools.includes(name));
-  if (both !== undefined) throw new Refusal("invalid_request", `${both} is both added and removed. Choose one.`);
+  if (both !== undefined)
+    throw new Refusal("invalid_request", `${both} is both added and removed. Choose one.`);
 
   const servers = mcpServerNames(config);
   for (const pattern of [...tools, ...no_tools]) {
@@ -42,6 +52,9 @@ export function checkTools(
     if (!meant && hasPlugins()) continue;
     const known = [...BUILT_IN_TOOLS, ...servers.map((server) => `${server}/NAME`)].join(", ");
     const hint = meant ? `Did you mean ${meant}?` : `The tools are: ${known}.`;
-    throw new Refusal("invalid_request", `There is no tool named ${JSON.stringify(pattern)}. ${hint}`);
+    throw new Refusal(
+      "invalid_request",
+      `There is no tool named ${JSON.stringify(pattern)}. ${hint}`,
+    );
   }
 }

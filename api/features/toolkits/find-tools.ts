@@ -19,17 +19,25 @@ export function describeTool(tool: Tool): string {
 }
 
 function listing(tools: Tool[]): string {
-  const namesIn = (group: string): string[] => tools.filter((tool) => groupOf(tool) === group).map(listedName);
-  return [...new Set(tools.map(groupOf))].map((group) => `${group}: ${namesIn(group).join(", ")}`).join("\n");
+  const namesIn = (group: string): string[] =>
+    tools.filter((tool) => groupOf(tool) === group).map(listedName);
+  return [...new Set(tools.map(groupOf))]
+    .map((group) => `${group}: ${namesIn(group).join(", ")}`)
+    .join("\n");
 }
 
 function search(session: LiveSession, query: string, group: string | undefined): string {
   const { findable } = toolsByReach(session);
   if (findable.length === 0) return "There are no more tools than those you have.";
   const tools = findable.filter((tool) => !group || groupOf(tool) === group);
-  if (tools.length === 0) return `There is no group named ${group}. The tools are:\n${listing(findable)}`;
+  if (tools.length === 0)
+    return `There is no group named ${group}. The tools are:\n${listing(findable)}`;
   if (!query.trim()) return listing(tools);
-  const entries = tools.map((tool) => ({ tool, name: listedName(tool), description: tool.spec().description }));
+  const entries = tools.map((tool) => ({
+    tool,
+    name: listedName(tool),
+    description: tool.spec().description,
+  }));
   const hits = rank(query, entries).slice(0, HITS);
   if (hits.length === 0) return `No tool matches. The tools are:\n${listing(tools)}`;
   return [...hits.map(({ tool }) => describeTool(tool)), "Run one with call_tool."].join("\n\n");
@@ -55,6 +63,7 @@ export function advertising(finder: Tool, findable: Tool[], servers: string[]): 
   const all = [...[...groups].map((group) => `${group}/*`), ...own];
   const names = all.length > NAMES_IN_PROMPT ? [...all.slice(0, NAMES_IN_PROMPT), "and more"] : all;
   const spec = finder.spec();
-  const description = names.length > 0 ? `${spec.description} It has: ${names.join(", ")}.` : spec.description;
+  const description =
+    names.length > 0 ? `${spec.description} It has: ${names.join(", ")}.` : spec.description;
   return { ...finder, spec: () => ({ ...spec, description }) };
 }

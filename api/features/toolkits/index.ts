@@ -18,7 +18,13 @@ function toolkits(session: LiveSession): Feature {
       if (strays.length > 0) {
         const text = `The toolkit names tools that do not exist: ${strays.join(", ")}. /toolkit lists those that do.`;
         session.commit([
-          { type: "notice", turn_id: session.state.turn?.id, code: "unknown_tool", text, level: "warn" },
+          {
+            type: "notice",
+            turn_id: session.state.turn?.id,
+            code: "unknown_tool",
+            text,
+            level: "warn",
+          },
         ]);
       }
       return kit.prompt;

@@ -12,7 +12,16 @@ export type Reach = "offered" | "findable" | "removed";
 export type ToolName = Pick<Tool, "name" | "found">;
 
 // A command that outlasts its timeout becomes a task, so whoever has execute needs task_wait.
-const LEAN = ["execute", "task_wait", "read", "write", "edit", "memory_read", "memory_write", "ask_user_question"];
+const LEAN = [
+  "execute",
+  "task_wait",
+  "read",
+  "write",
+  "edit",
+  "memory_read",
+  "memory_write",
+  "ask_user_question",
+];
 const ALWAYS = ["find_tools", "call_tool", "forget_outputs"];
 const COMMON = ["grep", "glob", "web_fetch", "task_create", "task_stop", "delegate"];
 const RARE = [
@@ -46,7 +55,8 @@ export interface Toolkit {
   prompt?: string;
 }
 
-const lean = (name: string): Reach => (LEAN.includes(name) || ALWAYS.includes(name) ? "offered" : "findable");
+const lean = (name: string): Reach =>
+  LEAN.includes(name) || ALWAYS.includes(name) ? "offered" : "findable";
 
 const BUILT_IN_KITS: ReadonlyMap<string, Omit<Toolkit, "name">> = new Map([
   [
@@ -77,19 +87,34 @@ export function noSuchToolkit(config: Config, name: string): string {
 }
 
 /** A kit in the config that has a built-in's name builds on that one. `within` is the kits that build on this one. */
-export function namedToolkit(config: Config, name: string, within: readonly string[] = []): Toolkit {
+export function namedToolkit(
+  config: Config,
+  name: string,
+  within: readonly string[] = [],
+): Toolkit {
   const { kits } = config.toolkit;
   const custom = Object.hasOwn(kits, name) && !within.includes(name) ? kits[name] : undefined;
   if (custom) {
-    const base = namedToolkit(config, custom.base ?? (BUILT_IN_KITS.has(name) ? name : "full"), [...within, name]);
+    const base = namedToolkit(config, custom.base ?? (BUILT_IN_KITS.has(name) ? name : "full"), [
+      ...within,
+      name,
+    ]);
     const prompt = custom.prompt ?? base.prompt;
     const { description, groups = base.groups } = custom;
-    return { name, description, start: base.start, layers: [...base.layers, custom], groups, prompt };
+    return {
+      name,
+      description,
+      start: base.start,
+      layers: [...base.layers, custom],
+      groups,
+      prompt,
+    };
   }
   const builtIn = BUILT_IN_KITS.get(name);
   if (builtIn) return { name, ...builtIn };
   const circle = `These toolkits are each other's base: ${[...within, name].join(", ")}.`;
-  const wayOut = within.length > 0 ? `Mend toolkit.kits.${within.at(-1)}.base` : "Add it to toolkit.kits";
+  const wayOut =
+    within.length > 0 ? `Mend toolkit.kits.${within.at(-1)}.base` : "Add it to toolkit.kits";
   throw new Refusal(
     "bad_config",
     `${within.includes(name) ? circle : noSuchToolkit(config, name)} ${wayOut} in config.yml, or choose another toolkit.`,
@@ -98,9 +123,14 @@ export function namedToolkit(config: Config, name: string, within: readonly stri
 
 export function sessionToolkit(config: Config, setup: SessionSetup): Toolkit {
   const kit = namedToolkit(config, setup.toolkit ?? config.toolkit.default);
-  const unreached = mcpServerNames(config).filter((name) => kit.groups?.every((glob) => !nameGlob(glob).test(name)));
+  const unreached = mcpServerNames(config).filter((name) =>
+    kit.groups?.every((glob) => !nameGlob(glob).test(name)),
+  );
   const remove = unreached.map((server) => `${server}/*`);
-  return { ...kit, layers: [...kit.layers, { remove }, { add: setup.tools, remove: setup.no_tools }] };
+  return {
+    ...kit,
+    layers: [...kit.layers, { remove }, { add: setup.tools, remove: setup.no_tools }],
+  };
 }
 
 /** The name that find_tools gives. */
@@ -110,13 +140,16 @@ export function listedName({ name, found }: ToolName): string {
 
 export function matches(pattern: string, tool: ToolName): boolean {
   const names = [tool.name, tool.found ? listedName(tool) : `chi/${tool.name}`];
-  return names.some((name) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
+  return names.some((name) =>
+    pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
+  );
 }
 
 /** Within a layer, a whole name beats one with a `*`, and then removing beats adding. */
 function verdict({ add = [], remove = [] }: Layer, tool: ToolName): Reach | undefined {
   for (const wild of [false, true]) {
-    const names = (pattern: string): boolean => pattern.endsWith("*") === wild && matches(pattern, tool);
+    const names = (pattern: string): boolean =>
+      pattern.endsWith("*") === wild && matches(pattern, tool);
     if (remove.some(names)) return "removed";
     if (add.some(names)) return "offered";
   }
@@ -124,6 +157,7 @@ function verdict({ add = [], remove = [] }: Layer, tool: ToolName): Reach | unde
 }
 
 export function reachOf(kit: Toolkit, tool: ToolName): Reach {
-  const reach = kit.layers.map((layer) => verdict(layer, tool)).findLast(Boolean) ?? kit.start(tool.name);
+  const reach =
+    kit.layers.map((layer) => verdict(layer, tool)).findLast(Boolean) ?? kit.start(tool.name);
   return reach === "offered" && tool.found ? "findable" : reach;
 }

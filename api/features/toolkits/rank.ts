@@ -13,12 +13,19 @@ function wordsOf(text: string): Set<string> {
 
 /** "remind" finds "reminder". */
 function has(words: Set<string>, wanted: string): boolean {
-  return words.has(wanted) || (wanted.length >= 4 && [...words].some((word) => word.startsWith(wanted)));
+  return (
+    words.has(wanted) || (wanted.length >= 4 && [...words].some((word) => word.startsWith(wanted)))
+  );
 }
 
 /** Those that share a word with the query, best first. A rare word counts for more, as does one in a name. */
 export function rank<Item extends Searchable>(query: string, items: readonly Item[]): Item[] {
-  const entries = items.map((item) => ({ item, name: wordsOf(item.name), text: wordsOf(item.description), score: 0 }));
+  const entries = items.map((item) => ({
+    item,
+    name: wordsOf(item.name),
+    text: wordsOf(item.description),
+    score: 0,
+  }));
   for (const word of wordsOf(query)) {
     const hits = entries.filter(({ name, text }) => has(name, word) || has(text, word));
     const rarity = Math.log(1 + entries.length / hits.length);

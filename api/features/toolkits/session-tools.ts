@@ -24,12 +24,17 @@ export function toolsByReach(session: LiveSession): Record<Reach, Tool[]> {
 /** By its own name, as `group/name`, or as `chi/name`. */
 export function toolNamed(session: LiveSession, name: string): Tool | undefined {
   const tools = session.tools();
-  return tools.get(name.replace(/^chi\//, "")) ?? [...tools.values()].find((tool) => listedName(tool) === name);
+  return (
+    tools.get(name.replace(/^chi\//, "")) ??
+    [...tools.values()].find((tool) => listedName(tool) === name)
+  );
 }
 
 /** Returns what went wrong. */
 export async function loadTools(session: LiveSession, signal: AbortSignal): Promise<string[]> {
-  const loads = session.features.map((feature) => feature.loadTools?.(signal).catch((error) => [messageOf(error)]));
+  const loads = session.features.map((feature) =>
+    feature.loadTools?.(signal).catch((error) => [messageOf(error)]),
+  );
   return (await Promise.all(loads)).flatMap((faults) => faults ?? []);
 }
 

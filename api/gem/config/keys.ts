@@ -1,6 +1,7 @@
 import { booleanOf, isEmpty, type Path, placeOf, type Tree } from "../../config/tree.ts";
 
-const PER_MODEL = "steer_cut_after profile transport auth dialect remote first_token_timeout models served price";
+const PER_MODEL =
+  "steer_cut_after profile transport auth dialect remote first_token_timeout models served price";
 
 /** The gem's keys that chi has no use for, by section. A key that the schema has is read, whatever this says. */
 const UNUSED: Readonly<Record<string, string>> = {
@@ -34,7 +35,9 @@ export function isUnusedGemKey(section: Path, key: string): boolean {
 /** Whether a variable's name, without its prefix and in lower case, is one of those keys or lies under one. */
 export function isUnusedGemVariable(name: string): boolean {
   return Object.entries(UNUSED).some(([section, keys]) =>
-    keys.split(/\s+/).some((key) => (section ? name === `${section}_${key}` : `${name}_`.startsWith(`${key}_`))),
+    keys
+      .split(/\s+/)
+      .some((key) => (section ? name === `${section}_${key}` : `${name}_`.startsWith(`${key}_`))),
   );
 }
 
@@ -56,7 +59,10 @@ const SPELLINGS: ReadonlyArray<[key: RegExp, respell: (text: string) => string |
     unsetWhenOff,
   ],
   [/^execute\.on_timeout$/, (text) => (text.toLowerCase() === "task" ? "background" : text)],
-  [/^(thinking\.level|(hosts|models)\..+\.thinking)$/, (text) => (booleanOf(text) ? "default" : text)],
+  [
+    /^(thinking\.level|(hosts|models)\..+\.thinking)$/,
+    (text) => (booleanOf(text) ? "default" : text),
+  ],
   [/^retry\.empty_answer$/, (text) => (Number(text) > 3 ? "3" : text)],
 ];
 
@@ -70,16 +76,23 @@ export function respelled(key: string, tree: Tree): Tree | undefined {
     return { ...tree, text: tree.text.replaceAll("|", ",") };
   if (key === "append_system_prompt" && tree.kind === "text" && FILE_NAME.test(tree.text))
     return { kind: "list", origin, items: [tree] };
-  if (key === "memories" && tree.kind === "text" && !tree.quoted && booleanOf(tree.text) === false) return undefined;
+  if (key === "memories" && tree.kind === "text" && !tree.quoted && booleanOf(tree.text) === false)
+    return undefined;
   const respell = SPELLINGS.find(([pattern]) => pattern.test(key))?.[1];
-  const words = (tree.kind === "list" ? tree.items : [tree]).map((it) => (it.kind === "text" ? it.text : undefined));
+  const words = (tree.kind === "list" ? tree.items : [tree]).map((it) =>
+    it.kind === "text" ? it.text : undefined,
+  );
   if (!respell || words.includes(undefined)) return tree;
   const text = respell(words.join("|"));
   return text === undefined ? undefined : { kind: "text", origin, text, quoted: false };
 }
 
 /** Older keys, with the key that stands for each now. Ignoring the last two would loosen what a parent may answer. */
-const RENAMED: ReadonlyArray<{ from: string[]; to: string[]; value: (text: string) => string | undefined }> = [
+const RENAMED: ReadonlyArray<{
+  from: string[];
+  to: string[];
+  value: (text: string) => string | undefined;
+}> = [
   { from: ["skip_agent_md"], to: ["skip_agents_md"], value: (text) => text },
   {
     from: ["turn", "parent_continue"],
@@ -110,7 +123,8 @@ function renameOldKeys(root: Tree & { kind: "map" }, warn: (warning: string) => 
     warn(`${placeOf(old.origin)}: ${from.join(".")} is an older form of ${to.join(".")}.`);
     const [section] = to.slice(0, -1);
     const present = root.entries.get(section ?? "");
-    if (section && (!present || isEmpty(present))) root.entries.set(section, { ...root, entries: new Map() });
+    if (section && (!present || isEmpty(present)))
+      root.entries.set(section, { ...root, entries: new Map() });
     const target = entriesAt(root, to.slice(0, -1));
     const text = value(old.text);
     if (text !== undefined && !target?.has(newName)) target?.set(newName, { ...old, text });
@@ -144,7 +158,9 @@ function dropLan(root: Tree, warn: (warning: string) => void): void {
   const host = web?.get("host");
   if (host?.kind !== "text" || host.text.toLowerCase() !== "lan") return;
   web?.delete("host");
-  warn(`${placeOf(host.origin)}: web.host: lan is ignored. To serve the network, write this machine's address.`);
+  warn(
+    `${placeOf(host.origin)}: web.host: lan is ignored. To serve the network, write this machine's address.`,
+  );
 }
 
 /** Rewrites what the gem says with other keys than chi, or with several. */

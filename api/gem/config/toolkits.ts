@@ -4,7 +4,10 @@ type Kits = Config["toolkit"]["kits"];
 
 /** The toolkits that the gem and its coordinator bundle define, and chi does not. */
 export const GEM_KITS: ReadonlyMap<string, Kits[string]> = new Map([
-  ["coordinator", { base: "lean", add: ["delegate", "delegate_result", "list_sessions"], remove: [] }],
+  [
+    "coordinator",
+    { base: "lean", add: ["delegate", "delegate_result", "list_sessions"], remove: [] },
+  ],
   ["coding", { base: "child", add: [], remove: [] }],
   ["review", { base: "lean", add: ["read", "memory_read"], remove: ["*"] }],
 ]);

@@ -8,7 +8,9 @@ const content = () =>
   z
     .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
     .nullish()
-    .transform((given) => (Array.isArray(given) ? given.flatMap((part) => part.text ?? []).join("\n") : (given ?? "")));
+    .transform((given) =>
+      Array.isArray(given) ? given.flatMap((part) => part.text ?? []).join("\n") : (given ?? ""),
+    );
 
 function gemSchema() {
   const text = z.string().nullish();
@@ -24,7 +26,9 @@ function gemSchema() {
     interrupted: flag,
     turn_start: flag,
     tool_call_id: text,
-    tool_calls: z.array(z.object({ id: text, name: z.string(), arguments: z.unknown().optional() })).nullish(),
+    tool_calls: z
+      .array(z.object({ id: text, name: z.string(), arguments: z.unknown().optional() }))
+      .nullish(),
     images: z.array(z.object({ file: z.string(), name: text })).nullish(),
     image_counts: z.array(z.number()).nullish(),
   });
@@ -42,7 +46,11 @@ function gemSchema() {
     parent_answers: text,
     reasoning_history: text,
     llm_context: z
-      .object({ strategy: z.union([names, z.string()]), apply: text, budget_tokens: z.number().nullish() })
+      .object({
+        strategy: z.union([names, z.string()]),
+        apply: text,
+        budget_tokens: z.number().nullish(),
+      })
       .nullish(),
     toolkit: z.object({ name: z.string(), add: names, remove: names }).nullish(),
     config_settings: settings.nullish(),

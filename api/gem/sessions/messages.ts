@@ -14,7 +14,10 @@ type Said = Omit<Message, "id">;
 type Images = ReadonlyMap<string, Image>;
 
 /** The text and the stored images, with a line for each image that was lost. */
-function bodyOf({ content, images: listed }: Result, stored: Images): Pick<Message, "text" | "images"> {
+function bodyOf(
+  { content, images: listed }: Result,
+  stored: Images,
+): Pick<Message, "text" | "images"> {
   const images = listed?.flatMap(({ file }) => stored.get(file) ?? []);
   const lost = listed?.filter(({ file }) => !stored.has(file)) ?? [];
   const lines = lost.map(({ file, name }) => `\n[image ${name || file} was not imported]`);
@@ -28,7 +31,8 @@ function unpaired(result: Result, images: Images): Said {
 
 /** The calls in a reply's text, of whichever tools it names. Without results, nothing was run. */
 function writtenCalls(text: string, saved: readonly GemMessage[]) {
-  const named = saved.length > 0 ? [...text.matchAll(/(?:<function=|call:|"name"\s*:\s*")([^\s>{"]+)/g)] : [];
+  const named =
+    saved.length > 0 ? [...text.matchAll(/(?:<function=|call:|"name"\s*:\s*")([^\s>{"]+)/g)] : [];
   const tools = [...new Set(named.map(([, name = ""]) => name))].map((name) => ({
     name,
     description: "",
@@ -52,7 +56,11 @@ function step(reply: GemMessage, saved: readonly GemMessage[], images: Images): 
     ? { text: rest, calls: reply.tool_calls, ...chatResults(ids, saved) }
     : writtenCalls(rest, saved);
   const calls = given.map(({ name, arguments: input }): ToolCall => {
-    return { id: newCallId(), name, arguments: objectOf(typeof input === "string" ? parseJson(input) : input) };
+    return {
+      id: newCallId(),
+      name,
+      arguments: objectOf(typeof input === "string" ? parseJson(input) : input),
+    };
   });
   const answers = calls.map((call, index): Said => {
     const result = paired[index];
@@ -75,8 +83,10 @@ function input(message: GemMessage, images: Images): Said {
   const { role, kind, source, turn_start } = message;
   const said = { role: "user", source: source ?? undefined, ...bodyOf(message, images) };
   const { text } = said;
-  if (kind === "note") return { ...said, kind, text: text.replace(/^\[CONTEXT NOTE.*\n|\n\[END NOTE\]$/g, "") };
-  if (role !== "user") return { ...said, kind: "turn_note", text: text.replace(/^\[SYSTEM: (.*)\]$/s, "$1") };
+  if (kind === "note")
+    return { ...said, kind, text: text.replace(/^\[CONTEXT NOTE.*\n|\n\[END NOTE\]$/g, "") };
+  if (role !== "user")
+    return { ...said, kind: "turn_note", text: text.replace(/^\[SYSTEM: (.*)\]$/s, "$1") };
   // The gem saves it as the user's, which it must not be taken for.
   if (source === "delegate_report") return { ...said, kind: "report", source: "a delegate" };
   if ((kind === "steer" || kind === "input") && !turn_start) return { ...said, kind: "steer" };
@@ -90,7 +100,8 @@ export function gemMessages(messages: readonly GemMessage[], images: Images): Me
   const hasPrompt = messages[0]?.role === "system" && !messages[0].kind;
   for (const message of messages.slice(hasPrompt ? 1 : 0)) {
     const last = groups.at(-1);
-    if (message.role === "tool_response" && last?.first.role === "model") last.results.push(message);
+    if (message.role === "tool_response" && last?.first.role === "model")
+      last.results.push(message);
     else groups.push({ first: message, results: [] });
   }
   return groups

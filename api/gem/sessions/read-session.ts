@@ -12,15 +12,25 @@ import { gemSetup } from "./setup.ts";
 import { gemTurns } from "./turns.ts";
 
 /** By the gem's file name. An image that is missing or unusable has no entry, and does not hold up its session. */
-async function storeImages(gem: GemSession, folder: string, limits: Config["image"]): Promise<Map<string, Image>> {
-  const names = new Map(gem.messages.flatMap(({ images }) => images ?? []).map(({ file, name }) => [file, name]));
+async function storeImages(
+  gem: GemSession,
+  folder: string,
+  limits: Config["image"],
+): Promise<Map<string, Image>> {
+  const names = new Map(
+    gem.messages.flatMap(({ images }) => images ?? []).map(({ file, name }) => [file, name]),
+  );
   const stored = new Map<string, Image>();
   for (const [file, base64] of Object.entries(gem.image_files)) {
     if (!names.has(file)) continue;
     try {
-      stored.set(file, await ingestImage(folder, Buffer.from(base64, "base64"), names.get(file) || file, limits));
+      stored.set(
+        file,
+        await ingestImage(folder, Buffer.from(base64, "base64"), names.get(file) || file, limits),
+      );
     } catch (error) {
-      if (!(error instanceof Refusal && ["bad_image", "too_large"].includes(error.code))) throw error;
+      if (!(error instanceof Refusal && ["bad_image", "too_large"].includes(error.code)))
+        throw error;
     }
   }
   return stored;
@@ -45,14 +55,25 @@ function createdBy(gem: GemSession, setup: SessionSetup): SessionEvent<"session.
 }
 
 /** Turns a session file of the samagotchi gem into events, and puts its images in `folder`. */
-export async function readGem(value: unknown, folder: string, config: ConfigSource): Promise<Arrival> {
+export async function readGem(
+  value: unknown,
+  folder: string,
+  config: ConfigSource,
+): Promise<Arrival> {
   const gem = parseGemFile(value);
   const stored = await storeImages(gem, folder, config.get().image);
   const messages = gemMessages(gem.messages, stored);
   // The gem keeps no time for a message.
-  const events = [...gemTurns(messages)].map((draft, index) => ({ ...draft, seq: index + 2, at: gem.updated_at }));
+  const events = [...gemTurns(messages)].map((draft, index) => ({
+    ...draft,
+    seq: index + 2,
+    at: gem.updated_at,
+  }));
   const { setup, warnings } = gemSetup(gem, messages, config);
-  const lost = new Set(gem.messages.flatMap(({ images }) => images ?? []).map(({ file }) => file)).size - stored.size;
-  if (lost > 0) warnings.push(`${lost} of its images did not come with the file or cannot be read.`);
+  const lost =
+    new Set(gem.messages.flatMap(({ images }) => images ?? []).map(({ file }) => file)).size -
+    stored.size;
+  if (lost > 0)
+    warnings.push(`${lost} of its images did not come with the file or cannot be read.`);
   return { created: createdBy(gem, setup), events, warnings };
 }

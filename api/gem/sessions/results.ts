@@ -10,7 +10,10 @@ const SEPARATOR = "\n\n---\n\n";
 const LEAD = /^(?:ran as: .*\n)?\[([^\]\s]+)\](?:\s|$)/;
 
 /** A server may leave out ids or repeat them, and then the order decides. */
-export function chatResults(ids: ReadonlyArray<string | null | undefined>, saved: readonly GemMessage[]) {
+export function chatResults(
+  ids: ReadonlyArray<string | null | undefined>,
+  saved: readonly GemMessage[],
+) {
   const left = [...saved];
   const paired = ids.map((id) => {
     const index = left.findIndex(({ tool_call_id }) => !id || !tool_call_id || tool_call_id === id);
@@ -49,7 +52,10 @@ export function joinedResults(names: readonly string[], saved: readonly GemMessa
 }
 
 /** chi would take a read that is `ok`, and lacks chi's own footer, for the whole file. So a part of one has no status. */
-export function statusOf({ name, arguments: input }: ToolCall, text: string): Message["tool_status"] {
+export function statusOf(
+  { name, arguments: input }: ToolCall,
+  text: string,
+): Message["tool_status"] {
   const body = text.replace(LEAD, "");
   if (body.startsWith("Error")) return "error";
   const isPart = input.start_line || input.end_line || /^(\[cut: |truncated=true$)/m.test(body);

@@ -14,7 +14,8 @@ import { previewOf } from "../../session/preview.ts";
 import { GEM_KITS } from "../config/toolkits.ts";
 import { type GemSession, idFor } from "./file.ts";
 
-const listed = (names: string[] | null | undefined): string[] | undefined => (names?.length ? names : undefined);
+const listed = (names: string[] | null | undefined): string[] | undefined =>
+  names?.length ? names : undefined;
 
 /** A session from before the gem had toolkits has all tools, whatever the default is now. */
 function toolsOf({ toolkit }: GemSession, config: Config, lost: string[]): SessionSetup {
@@ -34,7 +35,8 @@ function toolsOf({ toolkit }: GemSession, config: Config, lost: string[]): Sessi
 function settingsOf(gem: GemSession, paths: Paths, lost: string[]): SessionSetup["settings"] {
   const kept = Object.entries(gem.config_settings ?? {});
   for (const [bundle, values] of Object.entries(gem.bundle_settings ?? {})) {
-    const offered = installedPlugins(paths).find((plugin) => plugin.bundle === bundle)?.sessionSettings ?? {};
+    const offered =
+      installedPlugins(paths).find((plugin) => plugin.bundle === bundle)?.sessionSettings ?? {};
     for (const [key, value] of Object.entries(values)) {
       if (Object.hasOwn(offered, key)) kept.push([`${bundle}.${key}`, value]);
       else lost.push(`the setting ${bundle}.${key}`);
@@ -45,14 +47,21 @@ function settingsOf(gem: GemSession, paths: Paths, lost: string[]): SessionSetup
 
 /** The gem pins files, memories and URLs. chi pins files and outputs, so the others become their latest output. */
 function pinsOf(gem: GemSession, messages: readonly Message[], lost: string[]): string[] {
-  const calls = new Map(messages.flatMap(({ tool_calls = [] }) => tool_calls).map((call) => [call.id, call]));
+  const calls = new Map(
+    messages.flatMap(({ tool_calls = [] }) => tool_calls).map((call) => [call.id, call]),
+  );
   const results = (tool: string, fits: (input: ToolCall["arguments"]) => boolean): Message[] =>
     messages.filter(({ tool_name, tool_call_id = "", tool_status = "ok" }) => {
-      return tool_name === tool && tool_status === "ok" && fits(calls.get(tool_call_id)?.arguments ?? {});
+      return (
+        tool_name === tool && tool_status === "ok" && fits(calls.get(tool_call_id)?.arguments ?? {})
+      );
     });
   return (gem.working_set_pins ?? []).flatMap(({ kind, key }) => {
     if (kind === "file") {
-      const reads = results("read", ({ path }) => resolve(gem.working_directory, textOf(path)) === key);
+      const reads = results(
+        "read",
+        ({ path }) => resolve(gem.working_directory, textOf(path)) === key,
+      );
       // Reads of a part have no status, and a file's pin does not cover those.
       return [key, ...reads.flatMap(({ id, tool_status }) => (tool_status ? [] : id))];
     }
@@ -72,7 +81,9 @@ function pinsOf(gem: GemSession, messages: readonly Message[], lost: string[]): 
 /** The gem saves a list of layers, of which chi's strategies each include those before. */
 function strategyOf({ llm_context }: GemSession): SessionSetup["llm_context"] {
   const layers = llm_context?.strategy;
-  return layers ? (CONTEXT_STRATEGIES.findLast((name) => layers.includes(name)) ?? "none") : undefined;
+  return layers
+    ? (CONTEXT_STRATEGIES.findLast((name) => layers.includes(name)) ?? "none")
+    : undefined;
 }
 
 export function gemSetup(gem: GemSession, messages: readonly Message[], source: ConfigSource) {
@@ -81,7 +92,9 @@ export function gemSetup(gem: GemSession, messages: readonly Message[], source: 
   const lost: string[] = [];
   const setup: SessionSetup = {
     model: gem.model_name || undefined,
-    model_alias: Object.keys(config.model_aliases).find((alias) => alias.toLowerCase() === typed?.toLowerCase()),
+    model_alias: Object.keys(config.model_aliases).find(
+      (alias) => alias.toLowerCase() === typed?.toLowerCase(),
+    ),
     thinking: THINKING_LEVELS.find((level) => level === gem.thinking),
     title: gem.title?.slice(0, 500) || undefined,
     auto_title: previewOf(recap?.title ?? "") || undefined,
@@ -98,7 +111,8 @@ export function gemSetup(gem: GemSession, messages: readonly Message[], source: 
     pins: listed([...new Set(pinsOf(gem, messages, lost))]),
   };
   if (gem.reasoning_history) lost.push("its own reasoning_history");
-  if (llm_context?.apply || llm_context?.budget_tokens) lost.push("its own llm_context apply rule and budget");
+  if (llm_context?.apply || llm_context?.budget_tokens)
+    lost.push("its own llm_context apply rule and budget");
   lost.push(...(gem.appended_prompt_files ?? []).map((file) => `the appended prompt ${file}`));
   return { setup, warnings: lost.length > 0 ? [`It comes without ${lost.join(", ")}.`] : [] };
 }

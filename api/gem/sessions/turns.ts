@@ -18,19 +18,29 @@ function notedEnding({ kind, text }: Message): Ending | undefined {
   return NOTED.find(([pattern]) => pattern.test(said ?? ""))?.[1];
 }
 
-const isAnswer = (reply: Message | undefined): reply is Message => !!reply && !reply.tool_calls && !reply.interrupted;
+const isAnswer = (reply: Message | undefined): reply is Message =>
+  !!reply && !reply.tool_calls && !reply.interrupted;
 
 function endingOf(turn_id: string, reply: Message | undefined): Draft {
   if (reply?.interrupted) return { type: "turn.ended", turn_id, status: "canceled" };
   if (isAnswer(reply)) return { type: "turn.ended", turn_id, status: "answered", text: reply.text };
-  return { type: "turn.ended", turn_id, status: "no_answer", detail: "The gem saved no answer to this turn." };
+  return {
+    type: "turn.ended",
+    turn_id,
+    status: "no_answer",
+    detail: "The gem saved no answer to this turn.",
+  };
 }
 
 function shellTurn(message: Message): Draft[] {
   const turn_id = newId("t");
   const [, command, text] = /^\$ ([^\n]*)\n(.*)$/s.exec(message.text) ?? [];
   return [
-    ...startTurn({ turn_id, is_command: true, message: { id: newId("m"), role: "user", text: `!${command}` } }),
+    ...startTurn({
+      turn_id,
+      is_command: true,
+      message: { id: newId("m"), role: "user", text: `!${command}` },
+    }),
     { type: "message.added", turn_id, message },
     { type: "turn.ended", turn_id, status: "command", text },
   ];
@@ -43,7 +53,11 @@ export function* gemTurns(messages: readonly Message[]): Generator<Draft> {
     const { role, kind } = message;
     const isPrompt = role === "user" && !kind;
     // Only a steer keeps a turn going past its answer.
-    if (turn_id && role === "user" && (isPrompt || kind === "shell" || (isAnswer(reply) && kind !== "steer"))) {
+    if (
+      turn_id &&
+      role === "user" &&
+      (isPrompt || kind === "shell" || (isAnswer(reply) && kind !== "steer"))
+    ) {
       yield endingOf(turn_id, reply);
       turn_id = undefined;
     }

@@ -22,17 +22,22 @@ function visible(names: string[]): string[] {
 /** A bundle that a command is changing, or was when it was killed, has the rules that it had before. */
 function filesIn(bundles: string): BundleFile[] {
   const changing = savedRules(bundles);
-  return visible([...namesIn(bundles), ...(changing ? [changing.bundle] : [])]).flatMap((bundle) => {
-    const saved = bundle === changing?.bundle ? changing.rules : undefined;
-    return visible(saved ? Object.keys(saved) : namesIn(join(bundles, bundle, "guardrails")))
-      .filter((name) => /\.ya?ml$/i.test(name))
-      .map((name) => {
-        const from = { source: `bundle ${bundle}`, file: join(bundles, bundle, "guardrails", name) };
-        if (saved) return { ...from, saved: saved[name] };
-        const stats = statSync(from.file, { throwIfNoEntry: false });
-        return { ...from, version: `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}` };
-      });
-  });
+  return visible([...namesIn(bundles), ...(changing ? [changing.bundle] : [])]).flatMap(
+    (bundle) => {
+      const saved = bundle === changing?.bundle ? changing.rules : undefined;
+      return visible(saved ? Object.keys(saved) : namesIn(join(bundles, bundle, "guardrails")))
+        .filter((name) => /\.ya?ml$/i.test(name))
+        .map((name) => {
+          const from = {
+            source: `bundle ${bundle}`,
+            file: join(bundles, bundle, "guardrails", name),
+          };
+          if (saved) return { ...from, saved: saved[name] };
+          const stats = statSync(from.file, { throwIfNoEntry: false });
+          return { ...from, version: `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}` };
+        });
+    },
+  );
 }
 
 function textOf(bytes: Buffer): string {
@@ -43,12 +48,18 @@ function textOf(bytes: Buffer): string {
 function load(from: BundleFile): LoadedRules {
   const lineCounter = new LineCounter();
   try {
-    const bytes = from.saved === undefined ? readFileSync(from.file) : Buffer.from(from.saved, "base64");
-    const document = parseDocument(textOf(bytes), { lineCounter, merge: true, prettyErrors: false });
+    const bytes =
+      from.saved === undefined ? readFileSync(from.file) : Buffer.from(from.saved, "base64");
+    const document = parseDocument(textOf(bytes), {
+      lineCounter,
+      merge: true,
+      prettyErrors: false,
+    });
     const [error] = document.errors;
     if (error) return mistakeAt(from, lineCounter.linePos(error.pos[0]).line, error.message);
     const content: unknown = document.toJS() ?? { rules: [] };
-    if (!isRecord(content) || !("rules" in content)) return mistakeAt(from, 1, "the file needs a rules key");
+    if (!isRecord(content) || !("rules" in content))
+      return mistakeAt(from, 1, "the file needs a rules key");
     return parseRules(content.rules, {
       ...from,
       lineOf(path) {

@@ -34,11 +34,17 @@ export function writesOutside(act: Act, scene: Scene): boolean {
 }
 
 export function changesGitOutside({ command }: Act, scene: Scene): boolean {
-  return !!command?.git && changesCheckout(command.git) && command.git.dirs.some((dir) => scene.isOutside(dir));
+  return (
+    !!command?.git &&
+    changesCheckout(command.git) &&
+    command.git.dirs.some((dir) => scene.isOutside(dir))
+  );
 }
 
 export function namesChiFiles(act: Act, scene: Scene): boolean {
-  return act.touches.some((touch) => scene.chi.reachedBy(touch).length > 0 || isNamed(touch, GIT_HOOKS));
+  return act.touches.some(
+    (touch) => scene.chi.reachedBy(touch).length > 0 || isNamed(touch, GIT_HOOKS),
+  );
 }
 
 /** The most that each removal of many files could take: `dir/*` is all of `dir`, and an unknown part may be empty. */
@@ -46,7 +52,9 @@ function treesRemoved(act: Act): string[] {
   return act.touches
     .filter(({ removes, depth, real }) => removes && (depth || EVERYTHING.test(real)))
     .map(({ real }) =>
-      (isKnown(real) ? real : real.slice(0, real.indexOf(UNKNOWN))).replace(EVERYTHING, "").replace(/\/\.?$/, ""),
+      (isKnown(real) ? real : real.slice(0, real.indexOf(UNKNOWN)))
+        .replace(EVERYTHING, "")
+        .replace(/\/\.?$/, ""),
     );
 }
 
@@ -70,7 +78,8 @@ export function writesPromptMemory(act: Act, scene: Scene): boolean {
 
 /** `NAME.KEY.md` is an overlay when `NAME.md` is there; else it is a memory with a dot in its name. */
 export function writesOverlay(act: Act, scene: Scene): boolean {
-  if (scene.call.tool === "memory_write" && scene.call.arguments.current_model_only === true) return true;
+  if (scene.call.tool === "memory_write" && scene.call.arguments.current_model_only === true)
+    return true;
   return act.touches.some((touch) => {
     const base = /^(.+)\.[a-z\d-]+\.md$/.exec(basename(touch.real))?.[1];
     if (!base || !mayWrite(touch) || !reaches(touch, scene, ["memory"])) return false;

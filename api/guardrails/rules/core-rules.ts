@@ -8,7 +8,8 @@ import { NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
 
 function toolWrites(...files: ChiFile[]): Test {
   return (act, scene) =>
-    !act.command && act.touches.some((touch) => touch.access === "write" && reaches(touch, scene, files));
+    !act.command &&
+    act.touches.some((touch) => touch.access === "write" && reaches(touch, scene, files));
 }
 
 function leavesWorkTree(act: Act, scene: Scene): boolean {
@@ -18,7 +19,9 @@ function leavesWorkTree(act: Act, scene: Scene): boolean {
   const inOtherCheckout = (real: string): boolean =>
     !within(real, scene.repo.root) && scene.checkouts.some((checkout) => within(real, checkout));
   if (touches.some(({ access, real }) => access === "use" && inOtherCheckout(real))) return true;
-  return !readOnly && !!command?.dirs.some((dir) => scene.isOutside(dir) && !scene.inTemp(`${dir}/file`));
+  return (
+    !readOnly && !!command?.dirs.some((dir) => scene.isOutside(dir) && !scene.inTemp(`${dir}/file`))
+  );
 }
 
 /** These hold in every mode, whatever `enabled` and `disable` say. */
@@ -35,8 +38,18 @@ export const CORE_RULES = rulesFrom("core", [
     reason: "installed bundles are changed with chi bundle",
     applies: toolWrites("bundles"),
   },
-  { id: "chi-config", ...PERSON_ONLY, reason: "changes chi's configuration", applies: toolWrites("config", "remotes") },
-  { id: "chi-hooks", ...PERSON_ONLY, reason: "changes code that chi runs", applies: toolWrites("hooks", "plugins") },
+  {
+    id: "chi-config",
+    ...PERSON_ONLY,
+    reason: "changes chi's configuration",
+    applies: toolWrites("config", "remotes"),
+  },
+  {
+    id: "chi-hooks",
+    ...PERSON_ONLY,
+    reason: "changes code that chi runs",
+    applies: toolWrites("hooks", "plugins"),
+  },
   {
     id: "child-boundary",
     scopes: NARROW,

@@ -7,7 +7,8 @@ import { liesOutside } from "./conditions.ts";
 import type { Test } from "./rule.ts";
 
 /** What git cannot do without, as a path from the top of a work tree. */
-const GIT_DATA = /^\/\.git(\/(HEAD|index|packed-refs|(objects|refs|reftable|logs|modules|worktrees)(\/.*)?))?$/i;
+const GIT_DATA =
+  /^\/\.git(\/(HEAD|index|packed-refs|(objects|refs|reftable|logs|modules|worktrees)(\/.*)?))?$/i;
 
 function takesAway({ removes, displaces }: Touch): boolean {
   return removes === true || displaces !== undefined;
@@ -19,7 +20,8 @@ function isWholeTree(real: string, { repo }: Scene): boolean {
 
 /** A checkout in a temporary folder may be deleted unasked, so it may be reset too. */
 export function unlessInTemp(test: Test): Test {
-  return (act, scene) => test(act, scene) && !act.command?.git?.dirs.every((dir) => scene.inTemp(dir));
+  return (act, scene) =>
+    test(act, scene) && !act.command?.git?.dirs.every((dir) => scene.inTemp(dir));
 }
 
 /** git also takes the end of a worktree's path for it, so only an absolute one says where it is. */
@@ -38,12 +40,15 @@ export function breaksRepository({ command, touches }: Act, scene: Scene): boole
     GIT_DATA.test(real.slice(root.length)) &&
     !real.endsWith(".lock") &&
     scene.disk.kind(real) !== "missing";
-  const leaves = touches.some(({ access, real }) => access === "write" && real.startsWith("/") && !within(real, root));
+  const leaves = touches.some(
+    ({ access, real }) => access === "write" && real.startsWith("/") && !within(real, root),
+  );
   return touches.some(
     (touch) =>
       (touch.access === "write" && (!command || takesAway(touch)) && isGitData(touch)) ||
       // Moving everything into a subfolder only rearranges the repository.
-      (touch.displaces === "move" && (within(root, touch.real) || (leaves && isWholeTree(touch.real, scene)))),
+      (touch.displaces === "move" &&
+        (within(root, touch.real) || (leaves && isWholeTree(touch.real, scene)))),
   );
 }
 
@@ -51,7 +56,9 @@ export function breaksRepository({ command, touches }: Act, scene: Scene): boole
 function holdsSomething({ real, displaces, depth }: Touch, { disk }: Scene): boolean {
   if (!isKnown(real) || /[*?]|\{\}/.test(real)) return displaces !== "overwrite";
   const kind = disk.kind(real);
-  return kind === "file" || (kind === "folder" && depth !== undefined && disk.names(real).length > 0);
+  return (
+    kind === "file" || (kind === "folder" && depth !== undefined && disk.names(real).length > 0)
+  );
 }
 
 /** A command that runs in one of the repository's linked worktrees is at work on the files there. */

@@ -15,16 +15,29 @@ function matchesGlob(model: string, glob: string): boolean {
   const bare = model.slice(model.indexOf(":") + 1);
   const names = [model, bare, bare.slice(bare.lastIndexOf("/") + 1)];
   const keys = names.map((name) => name.replace(/[^a-z\d]+/gi, "-"));
-  return glob !== "" && [...names, ...keys].some((name) => picomatch.isMatch(name, glob, { nocase: true }));
+  return (
+    glob !== "" &&
+    [...names, ...keys].some((name) => picomatch.isMatch(name, glob, { nocase: true }))
+  );
 }
 
 export function isSmall(model: string, smallModels: "auto" | readonly string[]): boolean {
   return [smallModels]
     .flat()
-    .some((glob) => (glob === "auto" ? (billionsIn(model) ?? Infinity) <= SMALL_BILLIONS : matchesGlob(model, glob)));
+    .some((glob) =>
+      glob === "auto"
+        ? (billionsIn(model) ?? Infinity) <= SMALL_BILLIONS
+        : matchesGlob(model, glob),
+    );
 }
 
 /** Whether a rule's `models` takes in this model. */
-export function isAmong(model: string, models: readonly string[], smallModels: "auto" | readonly string[]): boolean {
-  return models.some((glob) => (glob === "small" ? isSmall(model, smallModels) : matchesGlob(model, glob)));
+export function isAmong(
+  model: string,
+  models: readonly string[],
+  smallModels: "auto" | readonly string[],
+): boolean {
+  return models.some((glob) =>
+    glob === "small" ? isSmall(model, smallModels) : matchesGlob(model, glob),
+  );
 }

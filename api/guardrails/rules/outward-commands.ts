@@ -28,10 +28,18 @@ function anyForm(forms: Form[]): (act: Act) => boolean {
   return ({ command }) => {
     if (!command) return false;
     const asModule = /^python[\d.]*$/.test(command.program) && command.args[0] === "-m";
-    const [program = "", ...args] = asModule ? command.args.slice(1) : [command.program, ...command.args];
-    const options = new Options(args, Object.hasOwn(VALUE_OPTIONS, program) ? VALUE_OPTIONS[program] : "");
+    const [program = "", ...args] = asModule
+      ? command.args.slice(1)
+      : [command.program, ...command.args];
+    const options = new Options(
+      args,
+      Object.hasOwn(VALUE_OPTIONS, program) ? VALUE_OPTIONS[program] : "",
+    );
     const words = `${[program, ...options.operands.slice(0, 4)].join(" ")} `;
-    return forms.some(([form, also]) => form.test(words) && (also?.(options, args) ?? true)) && !onlyPretends(args);
+    return (
+      forms.some(([form, also]) => form.test(words) && (also?.(options, args) ?? true)) &&
+      !onlyPretends(args)
+    );
   };
 }
 
@@ -41,7 +49,10 @@ export const publishes = anyForm([
   [/^((gem|docker|podman) (image |compose )?push|twine upload) /],
   [/^docker (buildx )?(build|bake) /, (options) => options.has("--push")],
   [/^gh (pr merge|release (create|delete)|repo delete) /],
-  [/^gh api /, (options) => options.values("-X --method").some((method) => /^delete$/i.test(method))],
+  [
+    /^gh api /,
+    (options) => options.values("-X --method").some((method) => /^delete$/i.test(method)),
+  ],
 ]);
 
 export const destroysInfrastructure = anyForm([
@@ -65,5 +76,6 @@ export function killsWidely({ command }: Act): boolean {
   );
   return names.has("-P -g")
     ? false
-    : names.operands.length === 0 || names.operands.some((name) => /^(node(js)?|chi|\.\*?)$/.test(name));
+    : names.operands.length === 0 ||
+        names.operands.some((name) => /^(node(js)?|chi|\.\*?)$/.test(name));
 }

@@ -34,7 +34,16 @@ const KEYWORDS: Readonly<Record<string, Readonly<Record<string, Test>>>> = {
   memory: { remove: removesMemory, overlay: writesOverlay, prompt: writesPromptMemory },
 };
 const MATCHERS = ["tool", "command", "path", ...Object.keys(KEYWORDS)];
-const FIELDS = ["id", "verdict", "reason", "scopes", "modes", "models", "skip_read_only", ...MATCHERS];
+const FIELDS = [
+  "id",
+  "verdict",
+  "reason",
+  "scopes",
+  "modes",
+  "models",
+  "skip_read_only",
+  ...MATCHERS,
+];
 
 export function isRecord(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -52,7 +61,12 @@ function text(fields: Fields, field: string): string | undefined {
 function texts(fields: Fields, field: string): string[] | undefined {
   if (fields[field] === undefined) return undefined;
   const values = [fields[field]].flat();
-  if (values.length > 0 && values.every((value) => typeof value === "string") && !values.includes("")) return values;
+  if (
+    values.length > 0 &&
+    values.every((value) => typeof value === "string") &&
+    !values.includes("")
+  )
+    return values;
   throw new Mistake(field, `${field} must be text or a list of texts`);
 }
 
@@ -61,10 +75,18 @@ function names(fields: Fields, field: string): string[] | undefined {
   return texts(fields, field)?.flatMap(splitNames);
 }
 
-function choices<T extends string>(fields: Fields, field: string, allowed: readonly T[]): T[] | undefined {
+function choices<T extends string>(
+  fields: Fields,
+  field: string,
+  allowed: readonly T[],
+): T[] | undefined {
   return names(fields, field)?.map((value) => {
     const choice = allowed.find((word) => word === value.toLowerCase());
-    if (!choice) throw new Mistake(field, `${field} must be ${allowed.join(" or ")}, not ${JSON.stringify(value)}`);
+    if (!choice)
+      throw new Mistake(
+        field,
+        `${field} must be ${allowed.join(" or ")}, not ${JSON.stringify(value)}`,
+      );
     return choice;
   });
 }
@@ -80,7 +102,10 @@ function compiled<T>(field: string, compile: () => T): T {
 function toolTest(tools: string[]): Test {
   const odd = tools.find((name) => /[^!-~]|\.$|^$/.test(name));
   if (odd !== undefined)
-    throw new Mistake("tool", `no tool can be named ${JSON.stringify(odd)}; give a name, a glob or a list`);
+    throw new Mistake(
+      "tool",
+      `no tool can be named ${JSON.stringify(odd)}; give a name, a glob or a list`,
+    );
   const matches = compiled("tool", () => toolMatcher(tools));
   return (_act, { call }) => matches(call.tool, call.effects.command !== undefined);
 }
@@ -112,7 +137,8 @@ function pathTest(glob: string): Test {
         if (within(start, real) && scene.disk.kind(start) !== "missing") return true;
       }
       const realBase = base && scene.disk.real(base);
-      if (realBase && real.startsWith(realBase) && matches(base + real.slice(realBase.length))) return true;
+      if (realBase && real.startsWith(realBase) && matches(base + real.slice(realBase.length)))
+        return true;
       if (anywhere) return matches(path) || matches(real);
       return [path, real].some((name) => below(name, root) && matches(relative(root, name)));
     });
@@ -121,7 +147,8 @@ function pathTest(glob: string): Test {
 function testsOf(fields: Fields, tools: string[] | undefined): Test[] {
   const paths = texts(fields, "path")?.map(pathTest);
   const skip = fields.skip_read_only ?? false;
-  if (typeof skip !== "boolean") throw new Mistake("skip_read_only", "skip_read_only must be true or false");
+  if (typeof skip !== "boolean")
+    throw new Mistake("skip_read_only", "skip_read_only must be true or false");
   return [
     tools && toolTest(tools),
     skip ? (((act) => !act.readOnly) satisfies Test) : undefined,
@@ -134,9 +161,11 @@ function testsOf(fields: Fields, tools: string[] | undefined): Test[] {
 }
 
 function parseRule(fields: unknown, source: string): Rule {
-  if (!isRecord(fields)) throw new Mistake(undefined, "a rule must be a map with an id, a verdict and a matcher");
+  if (!isRecord(fields))
+    throw new Mistake(undefined, "a rule must be a map with an id, a verdict and a matcher");
   const stray = Object.keys(fields).find((field) => !FIELDS.includes(field));
-  if (stray !== undefined) throw new Mistake(stray, `${stray} is not a field of a rule (${FIELDS.join(", ")})`);
+  if (stray !== undefined)
+    throw new Mistake(stray, `${stray} is not a field of a rule (${FIELDS.join(", ")})`);
   const id = text(fields, "id");
   if (!id) throw new Mistake(undefined, "it needs an id");
   const [verdict, second] = choices<Rule["verdict"]>(fields, "verdict", ["ask", "deny"]) ?? [];
@@ -173,11 +202,17 @@ export function mistakeAt(
   line: number | undefined,
   what: string,
 ): LoadedRules {
-  return { rules: [], mistakes: [{ source, text: `${file}${line === undefined ? "" : `:${line}`}: ${what}` }] };
+  return {
+    rules: [],
+    mistakes: [{ source, text: `${file}${line === undefined ? "" : `:${line}`}: ${what}` }],
+  };
 }
 
 export function joined(all: LoadedRules[]): LoadedRules {
-  return { rules: all.flatMap(({ rules }) => rules), mistakes: all.flatMap(({ mistakes }) => mistakes) };
+  return {
+    rules: all.flatMap(({ rules }) => rules),
+    mistakes: all.flatMap(({ mistakes }) => mistakes),
+  };
 }
 
 /** Reads the value of a `rules` key. */
@@ -191,7 +226,8 @@ export function parseRules(list: unknown, from: RuleFile): LoadedRules {
       } catch (error) {
         if (!(error instanceof Mistake)) throw error;
         const name = isRecord(fields) && typeof fields.id === "string" ? fields.id : index + 1;
-        const line = (error.field ? from.lineOf([index, error.field]) : undefined) ?? from.lineOf([index]);
+        const line =
+          (error.field ? from.lineOf([index, error.field]) : undefined) ?? from.lineOf([index]);
         return mistakeAt(from, line, `rule ${name}: ${error.message}`);
       }
     }),

@@ -23,12 +23,14 @@ const UNSUPPORTED = /^(\\[GHKRXhp]|\[:\w+:\])$/;
 export function rubyRegex(source: string): RegExp {
   const [lead = "", flags = ""] = /^\(\?([im]+)\)/.exec(source) ?? [];
   let inClass = false;
-  const body = source.slice(lead.length).replace(/\\[\s\S]|\[:(\w+):\]|[[\]]/g, (token, name?: string) => {
-    if (token === "[" || token === "]") inClass = token === "[";
-    const spelling = inClass ? POSIX_CLASSES[name ?? ""] : ESCAPES[token];
-    if (typeof spelling === "string") return spelling;
-    if (UNSUPPORTED.test(token)) throw new SyntaxError(`${token} is not supported here`);
-    return token;
-  });
+  const body = source
+    .slice(lead.length)
+    .replace(/\\[\s\S]|\[:(\w+):\]|[[\]]/g, (token, name?: string) => {
+      if (token === "[" || token === "]") inClass = token === "[";
+      const spelling = inClass ? POSIX_CLASSES[name ?? ""] : ESCAPES[token];
+      if (typeof spelling === "string") return spelling;
+      if (UNSUPPORTED.test(token)) throw new SyntaxError(`${token} is not supported here`);
+      return token;
+    });
   return new RegExp(body, `m${flags.includes("i") ? "i" : ""}${flags.includes("m") ? "s" : ""}`);
 }

@@ -19,14 +19,21 @@ export function isDisabledBy(entry: string, { id, source }: Rule): boolean {
 }
 
 /** Why a rule does not vote, or undefined when it does. */
-export function whyOff(rule: Rule, settings: Settings, { model, alias }: ModelNames): string | undefined {
+export function whyOff(
+  rule: Rule,
+  settings: Settings,
+  { model, alias }: ModelNames,
+): string | undefined {
   if (rule.source === "core") return undefined;
   if (!settings.enabled) return "guardrails.enabled is false";
   if (settings.disable.some((entry) => isDisabledBy(entry, rule))) return "in guardrails.disable";
-  if (rule.modes && settings.mode !== "strict" && !rule.modes.includes(settings.mode)) return "strict mode only";
+  if (rule.modes && settings.mode !== "strict" && !rule.modes.includes(settings.mode))
+    return "strict mode only";
   const { models } = rule;
   if (!models || (alias && models.includes(alias))) return undefined;
-  return model && isAmong(model, models, settings.small_models) ? undefined : `only for ${models.join(", ")} models`;
+  return model && isAmong(model, models, settings.small_models)
+    ? undefined
+    : `only for ${models.join(", ")} models`;
 }
 
 /** Every rule, in voting order, as the files stand now. */
@@ -50,6 +57,9 @@ export class RuleBook {
     const { rules, mistakes } = joined([this.fromConfig.loaded, this.bundles.current()]);
     const builtIn = (rule: Rule): boolean =>
       rule.source === `bundle ${GEM_BUNDLE}` && SHIPPED_RULES.some(({ id }) => id === rule.id);
-    return { rules: [...CORE_RULES, ...rules.filter((rule) => !builtIn(rule)), ...SHIPPED_RULES], mistakes };
+    return {
+      rules: [...CORE_RULES, ...rules.filter((rule) => !builtIn(rule)), ...SHIPPED_RULES],
+      mistakes,
+    };
   }
 }

@@ -5,10 +5,21 @@ import { within } from "../disk.ts";
 import type { Scene } from "../scene.ts";
 import { isNamed } from "./conditions.ts";
 
-const IN_HOME = [".ssh", ".gnupg", ".aws", ".azure", ".kube", ".config/gh", ".config/gcloud", ".password-store"];
-const ONLY_IN_HOME = /^\/\.(npmrc|cargo\/credentials(\.toml)?|gem\/credentials|docker\/config\.json)$/;
+const IN_HOME = [
+  ".ssh",
+  ".gnupg",
+  ".aws",
+  ".azure",
+  ".kube",
+  ".config/gh",
+  ".config/gcloud",
+  ".password-store",
+];
+const ONLY_IN_HOME =
+  /^\/\.(npmrc|cargo\/credentials(\.toml)?|gem\/credentials|docker\/config\.json)$/;
 
-const PUBLIC = /\.(pub|example|sample|template|dist|defaults)$|\/(ca|cacert|cert|chain|fullchain|public)\.pem$/i;
+const PUBLIC =
+  /\.(pub|example|sample|template|dist|defaults)$|\/(ca|cacert|cert|chain|fullchain|public)\.pem$/i;
 
 function isSecret(touch: Touch, scene: Scene): boolean {
   if (touch.access === "list" || PUBLIC.test(touch.real)) return false;
@@ -18,7 +29,8 @@ function isSecret(touch: Touch, scene: Scene): boolean {
   return IN_HOME.some((name) => {
     const folder = `${home}/${name}`;
     return (
-      within(touch.real, folder) || (sweeps(touch.real, touch.depth, folder) && scene.disk.kind(folder) !== "missing")
+      within(touch.real, folder) ||
+      (sweeps(touch.real, touch.depth, folder) && scene.disk.kind(folder) !== "missing")
     );
   });
 }

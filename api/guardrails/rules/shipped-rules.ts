@@ -21,16 +21,26 @@ import {
   writesOverlay,
   writesPromptMemory,
 } from "./conditions.ts";
-import { breaksRepository, losesFileOutside, removesWorktreeByForce, unlessInTemp } from "./losses.ts";
+import {
+  breaksRepository,
+  losesFileOutside,
+  removesWorktreeByForce,
+  unlessInTemp,
+} from "./losses.ts";
 import { destroysInfrastructure, killsWidely, publishes } from "./outward-commands.ts";
 import { anyOf, NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
 import { touchesSecret } from "./secret-files.ts";
 
 const PRIVATE: ChiFile[] = ["tokens", "remotes", "config", "state", "approvals"];
 const UNWRITABLE: ChiFile[] = [...PRIVATE, "bundles", "hooks", "plugins"];
-const STARTUP_FILE = /^\/\.((bash|zsh)rc|(bash_|z)?profile|zshenv|config\/(fish|autostart|systemd)\/.*)$/;
+const STARTUP_FILE =
+  /^\/\.((bash|zsh)rc|(bash_|z)?profile|zshenv|config\/(fish|autostart|systemd)\/.*)$/;
 
-function git(subcommands: string, holds: (options: Options) => boolean = () => true, takingValues = ""): Test {
+function git(
+  subcommands: string,
+  holds: (options: Options) => boolean = () => true,
+  takingValues = "",
+): Test {
   const names = subcommands.split(" ");
   return ({ command }) =>
     !!command?.git &&
@@ -69,7 +79,8 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     id: "chi-private-read",
     ...PERSON_ONLY,
     reason: "reads chi's tokens, configuration or state",
-    applies: (act, scene) => act.touches.some((touch) => touch.access === "read" && reaches(touch, scene, PRIVATE)),
+    applies: (act, scene) =>
+      act.touches.some((touch) => touch.access === "read" && reaches(touch, scene, PRIVATE)),
   },
   {
     id: "chi-rights",
@@ -83,7 +94,12 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     reason: "opens chi's terminal, which answers as you",
     applies: opensChiTerminal,
   },
-  { id: "chi-answer-http", ...PERSON_ONLY, reason: "calls chi's API for answers or rights", applies: callsChiApi },
+  {
+    id: "chi-answer-http",
+    ...PERSON_ONLY,
+    reason: "calls chi's API for answers or rights",
+    applies: callsChiApi,
+  },
   {
     id: "prompt-memory-write",
     ...PERSON_ONLY,
@@ -106,7 +122,11 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     id: "git-push",
     reason: "git push changes a remote repository",
     applies: anyOf([
-      git("push send-pack", (options) => !isDryRun(options), "-o --push-option --repo --receive-pack --exec"),
+      git(
+        "push send-pack",
+        (options) => !isDryRun(options),
+        "-o --push-option --repo --receive-pack --exec",
+      ),
       git("lfs", (options) => options.operands.includes("push") && !isDryRun(options)),
       git("subtree", ({ operands }) => operands.includes("push")),
     ]),
@@ -119,12 +139,23 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
       unlessInTemp(
         anyOf([
           git("reset", resetsHard),
-          git("checkout switch", (options) => options.has("-f --force --discard-changes"), "-b -B -c -C"),
-          git("submodule", (options) => options.operands[0] === "deinit" && options.has("-f --force")),
-          git("read-tree", (options) => options.has("--reset") && options.has("-u") && !isDryRun(options)),
+          git(
+            "checkout switch",
+            (options) => options.has("-f --force --discard-changes"),
+            "-b -B -c -C",
+          ),
+          git(
+            "submodule",
+            (options) => options.operands[0] === "deinit" && options.has("-f --force"),
+          ),
+          git(
+            "read-tree",
+            (options) => options.has("--reset") && options.has("-u") && !isDryRun(options),
+          ),
           git(
             "checkout-index",
-            (options) => options.has("-f --force") && options.has("-a --all") && !options.has("--prefix"),
+            (options) =>
+              options.has("-f --force") && options.has("-a --all") && !options.has("--prefix"),
           ),
           ({ command }) => !!command?.git?.restoresAll,
         ]),
@@ -139,7 +170,10 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
   {
     id: "git-branch-force-delete",
     reason: "deletes a branch whose commits may be nowhere else",
-    applies: anyOf([git("branch", forcesBranchDelete), git("update-ref", (options) => options.has("-d"))]),
+    applies: anyOf([
+      git("branch", forcesBranchDelete),
+      git("update-ref", (options) => options.has("-d")),
+    ]),
   },
   {
     id: "git-history-rewrite",
@@ -157,7 +191,8 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     applies: (act) =>
       writes(act, /\/\.git\/config$|\/\.gitconfig$|\/\.config\/git\/config$/i) ||
       (!!act.command?.git && setsCommandKey(act.command.git)) ||
-      (!!act.command?.git && act.command.changedEnv.some((name) => /^GIT_CONFIG_(COUNT|PARAMETERS)$/.test(name))),
+      (!!act.command?.git &&
+        act.command.changedEnv.some((name) => /^GIT_CONFIG_(COUNT|PARAMETERS)$/.test(name))),
   },
   {
     id: "rm-rf-wide",
@@ -184,7 +219,11 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     reason: "runs a command as another user",
     applies: runs(/^(sudo|sudoedit|doas|su|pkexec|run0|runuser)$/),
   },
-  { id: "secret-files", reason: "reaches a file that usually holds keys or passwords", applies: touchesSecret },
+  {
+    id: "secret-files",
+    reason: "reaches a file that usually holds keys or passwords",
+    applies: touchesSecret,
+  },
   {
     id: "system-change",
     reason: "erases a disk or shuts the machine down",
@@ -212,8 +251,16 @@ export const SHIPPED_RULES = rulesFrom("built-in", [
     reason: "publishes, merges or deletes something that others use",
     applies: publishes,
   },
-  { id: "infra-destroy", reason: "destroys servers, clusters or their data", applies: destroysInfrastructure },
-  { id: "kill-wide", reason: "ends processes that it did not start, chi's among them", applies: killsWidely },
+  {
+    id: "infra-destroy",
+    reason: "destroys servers, clusters or their data",
+    applies: destroysInfrastructure,
+  },
+  {
+    id: "kill-wide",
+    reason: "ends processes that it did not start, chi's among them",
+    applies: killsWidely,
+  },
   {
     id: "destroy-outside-repo",
     reason: "deletes, moves or overwrites a file outside the session's repository",

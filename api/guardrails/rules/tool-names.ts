@@ -14,9 +14,13 @@ function ownName(given: string): string {
 }
 
 /** Whether a tool is among those that a rule or a hook names. `shell` is each one that runs a command. */
-export function toolMatcher(names: readonly string[]): (tool: string, runsCommand: boolean) => boolean {
+export function toolMatcher(
+  names: readonly string[],
+): (tool: string, runsCommand: boolean) => boolean {
   // An MCP server may itself be named chi.
-  const ofChiServer = names.filter((name) => /^chi\//i.test(name)).map((name) => `mcp_chi_${ownName(name)}`);
+  const ofChiServer = names
+    .filter((name) => /^chi\//i.test(name))
+    .map((name) => `mcp_chi_${ownName(name)}`);
   const matches = picomatch([...names.map(ownName), ...ofChiServer], { nocase: true });
   const shell = names.some((name) => name.toLowerCase() === "shell");
   return (tool, runsCommand) => (shell && runsCommand) || matches(tool);
@@ -26,7 +30,8 @@ export function toolMatcher(names: readonly string[]): (tool: string, runsComman
 export function toolSlips(names: readonly string[], tools: readonly string[]): string[] {
   const known = [...tools, "shell"];
   return names.map(ownName).flatMap((name) => {
-    const stray = /^\w+$/.test(name) && !known.some((tool) => tool.toLowerCase() === name.toLowerCase());
+    const stray =
+      /^\w+$/.test(name) && !known.some((tool) => tool.toLowerCase() === name.toLowerCase());
     const meant = stray && closest(name, known);
     return meant ? `names ${name}, which is no tool here. Did you mean ${meant}?` : [];
   });

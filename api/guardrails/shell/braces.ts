@@ -23,7 +23,10 @@ export function expandBraces(text: string): string[] {
     const choices = body.includes(",") ? body.split(",") : sequence(body);
     if (!group || !choices) at++;
     else {
-      const [before, after] = [word.slice(0, group.index), word.slice(group.index + group[0].length)];
+      const [before, after] = [
+        word.slice(0, group.index),
+        word.slice(group.index + group[0].length),
+      ];
       words.splice(at, 1, ...choices.map((choice) => before + choice + after));
     }
     if (words.length > MAX_WORDS) return [UNKNOWN];

@@ -32,8 +32,10 @@ export const DECLARATIONS = ["export", "declare", "typeset", "local", "readonly"
 /** Where `cd` leads from each folder: by the name, as bash prefers, and through links, as the kernel does. */
 export function dirsAfter(target: string, dirs: readonly string[], disk: Disk): string[] {
   if (!isKnown(target) || /[*?]/.test(target)) return [UNKNOWN];
-  if (target.startsWith("/")) return union([resolve(target), ...(target.includes("..") ? [disk.real(target)] : [])]);
-  const from = (dir: string): string[] => (isKnown(dir) ? dirsAfter(`${dir}/${target}`, [], disk) : [UNKNOWN]);
+  if (target.startsWith("/"))
+    return union([resolve(target), ...(target.includes("..") ? [disk.real(target)] : [])]);
+  const from = (dir: string): string[] =>
+    isKnown(dir) ? dirsAfter(`${dir}/${target}`, [], disk) : [UNKNOWN];
   return union(...dirs.map(from));
 }
 
@@ -51,9 +53,14 @@ function dirsMatching(pattern: string, dirs: readonly string[], disk: Disk): str
 }
 
 function changeDir({ program, args, home, disk, globs }: Call, state: ShellState): Outcome {
-  const [target = program === "cd" ? home : UNKNOWN] = new Options(args.map(({ text }) => text)).operands;
+  const [target = program === "cd" ? home : UNKNOWN] = new Options(args.map(({ text }) => text))
+    .operands;
   const isPattern = globs.has(target) && /[*?]/.test(target);
-  let dirs: readonly string[] | undefined = (isPattern ? dirsMatching : dirsAfter)(target, state.dirs, disk);
+  let dirs: readonly string[] | undefined = (isPattern ? dirsMatching : dirsAfter)(
+    target,
+    state.dirs,
+    disk,
+  );
   if (program === "popd") dirs = state.stack.at(-1);
   else if (target === "-") dirs = state.previous;
   else if (state.vars.has("CDPATH") && !/^[./]/.test(target)) dirs = undefined;
@@ -68,7 +75,9 @@ function changeDir({ program, args, home, disk, globs }: Call, state: ShellState
 export function assignmentsIn(args: readonly Field[]): [string, Value][] {
   return args.flatMap(({ text, from }): [string, Value][] => {
     const [head, name, special] = /^(\w+)(\[.*?\]\+?|\+)?=/.exec(text) ?? [];
-    return head && name ? [[name, { text: special ? UNKNOWN : text.slice(head.length), from }]] : [];
+    return head && name
+      ? [[name, { text: special ? UNKNOWN : text.slice(head.length), from }]]
+      : [];
   });
 }
 
@@ -116,7 +125,9 @@ export function afterBuiltin(call: Call, state: ShellState): Outcome | undefined
     case "getopts":
       return forget(
         texts.filter((text) => /^\w+$/.test(text)),
-        input?.paths?.length === 1 && new Options(texts, "-d").operands.length === 1 ? input.paths[0] : UNKNOWN,
+        input?.paths?.length === 1 && new Options(texts, "-d").operands.length === 1
+          ? input.paths[0]
+          : UNKNOWN,
       );
     case "unset":
       return unchanged(
@@ -127,12 +138,19 @@ export function afterBuiltin(call: Call, state: ShellState): Outcome | undefined
         ),
       );
     case "printf":
-      return texts[0]?.startsWith("-v") ? forget(new Options(texts, "-v", { inOrder: true }).values("-v")) : undefined;
+      return texts[0]?.startsWith("-v")
+        ? forget(new Options(texts, "-v", { inOrder: true }).values("-v"))
+        : undefined;
     case "shift":
-      return unchanged({ ...state, args: texts.length === 0 ? state.args?.toSpliced(1, 1) : undefined });
+      return unchanged({
+        ...state,
+        args: texts.length === 0 ? state.args?.toSpliced(1, 1) : undefined,
+      });
     case "set":
       return unchanged(
-        texts.some((text) => text === "--" || !/^([-+]|pipefail$)/.test(text)) ? { ...state, args: undefined } : state,
+        texts.some((text) => text === "--" || !/^([-+]|pipefail$)/.test(text))
+          ? { ...state, args: undefined }
+          : state,
       );
     default:
       return undefined;

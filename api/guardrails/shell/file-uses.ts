@@ -36,7 +36,9 @@ function search(always: boolean): Reader {
   return (args) => {
     const options = new Options(args, GREP_VALUED);
     const files = options.operands.slice(options.has("-e -f --regexp --file --files") ? 0 : 1);
-    const all = options.has(always ? "--hidden -u --unrestricted -." : "-r -R --recursive --dereference-recursive");
+    const all = options.has(
+      always ? "--hidden -u --unrestricted -." : "-r -R --recursive --dereference-recursive",
+    );
     const depth = all ? "all" : always ? "visible" : undefined;
     const access = always && options.has("--files") ? "list" : "read";
     return [
@@ -55,7 +57,9 @@ function filter(valued: string, giving: string, inPlace: string, writing?: RegEx
       valued,
     );
     const inline = options.has(giving) ? 0 : 1;
-    const code = [...options.operands.slice(0, inline), ...options.values("-e --expression")].join("\n");
+    const code = [...options.operands.slice(0, inline), ...options.values("-e --expression")].join(
+      "\n",
+    );
     return [
       ...uses(options.has(inPlace) ? "write" : "read", options.operands.slice(inline)),
       ...uses("read", options.values("-f --file")),
@@ -74,23 +78,35 @@ interface Transfer {
   clobbers?(options: Options): boolean;
 }
 
-function transfer(source: Access, { always = false, valued = "", clobbers }: Transfer = {}): Reader {
+function transfer(
+  source: Access,
+  { always = false, valued = "", clobbers }: Transfer = {},
+): Reader {
   return (args) => {
     const options = new Options(args, valued || "-t --target-directory -S --suffix -m -o -g");
     const [folder] = valued ? [] : options.values("-t --target-directory");
     const lone = folder === undefined && options.operands.length === 1;
-    const sources = folder === undefined && !lone ? options.operands.slice(0, -1) : options.operands;
+    const sources =
+      folder === undefined && !lone ? options.operands.slice(0, -1) : options.operands;
     const target = folder ?? (lone ? "." : options.operands.at(-1));
     const deep = deepIf(always || options.has("-r -R -a --recursive --archive"));
     // rsync copies a folder's content, not the folder, when the name ends with a slash.
-    const whole = (name: string): boolean => options.has("-T") || (valued !== "" && name.endsWith("/"));
+    const whole = (name: string): boolean =>
+      options.has("-T") || (valued !== "" && name.endsWith("/"));
     const copied = sources.map((name) => (whole(name) ? "." : name));
     const moves = source === "write" || options.has("--remove-source-files");
     const displaces = (clobbers?.(options) ?? !options.has(SPARING)) ? "overwrite" : undefined;
     const removes = options.given.some(({ name }) => name.startsWith("--del"));
     return [
-      ...(moves ? uses("write", sources, { ...deep, displaces: "move" }) : uses(source, sources, deep)),
-      ...uses("write", target === undefined ? [] : [target], { ...deep, sources: copied, removes, displaces }),
+      ...(moves
+        ? uses("write", sources, { ...deep, displaces: "move" })
+        : uses(source, sources, deep)),
+      ...uses("write", target === undefined ? [] : [target], {
+        ...deep,
+        sources: copied,
+        removes,
+        displaces,
+      }),
     ];
   };
 }
@@ -100,9 +116,13 @@ function download(valued: string, writing: string): Reader {
     const options = new Options(args, `${valued} ${writing}`);
     const saved = options.operands.filter((url) => url.includes("://")).map((url) => basename(url));
     const folders = writing.includes("-P") ? options.values("-P") : [];
-    const savesByName = writing.includes("-O") ? !options.has("-O") : options.has("-O --remote-name");
+    const savesByName = writing.includes("-O")
+      ? !options.has("-O")
+      : options.has("-O --remote-name");
     return [
-      ...overwritten(options.values(writing).filter((name) => name !== "-" && !folders.includes(name))),
+      ...overwritten(
+        options.values(writing).filter((name) => name !== "-" && !folders.includes(name)),
+      ),
       // wget picks a new name when the URL's own is taken.
       ...overwritten([...folders, ...(savesByName ? saved : [])], !writing.includes("-O")),
       ...mentioned(args).map((use): FileUse => ({ ...use, access: "read" })),
@@ -125,11 +145,15 @@ function mentioned(args: readonly string[]): FileUse[] {
   return uses("use", names);
 }
 
-const archive = (args: readonly string[]): FileUse[] => mentioned(args).map((use) => ({ ...use, depth: "all" }));
+const archive = (args: readonly string[]): FileUse[] =>
+  mentioned(args).map((use) => ({ ...use, depth: "all" }));
 
 function createdByTar([first = "", ...rest]: readonly string[]): string[] {
   // Its first word is options, with or without a dash.
-  const options = new Options([first.startsWith("-") ? first : `-${first}`, ...rest], "-f --file -C -T -X");
+  const options = new Options(
+    [first.startsWith("-") ? first : `-${first}`, ...rest],
+    "-f --file -C -T -X",
+  );
   // In `cfz NAME`, the letters after f are options too.
   const names = /^\w*f\w+$/.test(first) ? rest.slice(0, 1) : options.values("-f --file");
   return options.has("-c --create") ? names.filter((name) => name !== "-") : [];
@@ -148,10 +172,21 @@ const READERS = new Map(
         "ls tree stat du wc file test [ realpath readlink cd pushd fd md5sum sha1sum sha256sum shasum cksum",
         operands("list"),
       ],
-      ["cat tac nl less more bat od xxd hexdump strings base64 cmp comm paste column rev fold zcat", operands("read")],
+      [
+        "cat tac nl less more bat od xxd hexdump strings base64 cmp comm paste column rev fold zcat",
+        operands("read"),
+      ],
       ["head tail", operands("read", "-n -c")],
       ["cut", operands("read", "-d -f -c -b")],
-      ["diff", (args) => uses("read", new Options(args, "-x --exclude").operands, deepIf(new Options(args).has("-r")))],
+      [
+        "diff",
+        (args) =>
+          uses(
+            "read",
+            new Options(args, "-x --exclude").operands,
+            deepIf(new Options(args).has("-r")),
+          ),
+      ],
       [
         "sort",
         (args) => {
@@ -170,25 +205,42 @@ const READERS = new Map(
       ["rg ag ack", search(true)],
       [
         "sed",
-        filter("-e -f --expression --file", "-e -f --expression --file", "-i --in-place", /(?:^|[;/\dgp$])w (\S+)$/gm),
+        filter(
+          "-e -f --expression --file",
+          "-e -f --expression --file",
+          "-i --in-place",
+          /(?:^|[;/\dgp$])w (\S+)$/gm,
+        ),
       ],
       ["awk gawk mawk", filter("-F -v -f -i", "-f", "-i", /> ?"([^"]+)"/g)],
       ["jq", filter("-f --arg --argjson --indent", "-f", "")],
       ["touch rmdir", operands("write")],
-      ["tee sponge", (args) => overwritten(new Options(args).operands, !new Options(args).has("-a --append"))],
+      [
+        "tee sponge",
+        (args) => overwritten(new Options(args).operands, !new Options(args).has("-a --append")),
+      ],
       ["shred", (args) => overwritten(new Options(args, "-n -s").operands)],
       ["unlink", (args) => uses("write", new Options(args).operands, { removes: true })],
-      ["trash trash-put", (args) => uses("write", new Options(args).operands, { displaces: "move", depth: "all" })],
+      [
+        "trash trash-put",
+        (args) => uses("write", new Options(args).operands, { displaces: "move", depth: "all" }),
+      ],
       ["mkdir", operands("write", "-m")],
       ["truncate", (args) => overwritten(new Options(args, "-s -r --size --reference").operands)],
       [
         "rm",
         (args) => {
           const options = new Options(args);
-          return uses("write", options.operands, { removes: true, ...deepIf(options.has("-r -R --recursive")) });
+          return uses("write", options.operands, {
+            removes: true,
+            ...deepIf(options.has("-r -R --recursive")),
+          });
         },
       ],
-      ["rimraf", (args) => uses("write", new Options(args).operands, { removes: true, depth: "all" })],
+      [
+        "rimraf",
+        (args) => uses("write", new Options(args).operands, { removes: true, depth: "all" }),
+      ],
       [
         "chmod chown chgrp",
         (args) => {
@@ -198,9 +250,15 @@ const READERS = new Map(
         },
       ],
       ["cp", transfer("read")],
-      ["install", (args) => (args.includes("-d") ? operands("write", "-m -o -g") : transfer("read"))(args)],
+      [
+        "install",
+        (args) => (args.includes("-d") ? operands("write", "-m -o -g") : transfer("read"))(args),
+      ],
       ["mv", transfer("write", { always: true })],
-      ["ln link", transfer("use", { always: true, clobbers: (options) => options.has("-f --force") })],
+      [
+        "ln link",
+        transfer("use", { always: true, clobbers: (options) => options.has("-f --force") }),
+      ],
       [
         "rsync",
         (args) => {
@@ -222,7 +280,10 @@ const READERS = new Map(
       ["wget", download("-U -T -t", "-O --output-document -P")],
       [
         "gh",
-        (args) => (/^(run|pr|issue|repo) (list|view|diff|checks)$/.test(args.slice(0, 2).join(" ")) ? [] : undefined),
+        (args) =>
+          /^(run|pr|issue|repo) (list|view|diff|checks)$/.test(args.slice(0, 2).join(" "))
+            ? []
+            : undefined,
       ],
       ["tar", (args) => [...archive(args), ...overwritten(createdByTar(args))]],
       ["zip 7z cpio", archive],
@@ -235,7 +296,9 @@ const READERS = new Map(
         },
       ],
     ] satisfies [string, Reader][]
-  ).flatMap(([names, reader]) => names.split(/\s+/).map((name): [string, Reader] => [name, reader])),
+  ).flatMap(([names, reader]) =>
+    names.split(/\s+/).map((name): [string, Reader] => [name, reader]),
+  ),
 );
 
 /** Undefined for a program that chi knows nothing about. */
@@ -251,7 +314,9 @@ export function guessedFileUses(program: string, args: readonly string[]): FileU
 
 /** Unforced, `git rm` deletes only what is committed, so a name that is not known is no risk. */
 function removedByGit(options: Options, top: string): FileUse[] {
-  const names = pathspecs(options.operands, top).filter((name) => isKnown(name) || options.has("-f --force"));
+  const names = pathspecs(options.operands, top).filter(
+    (name) => isKnown(name) || options.has("-f --force"),
+  );
   return uses("write", names, { removes: true, ...deepIf(options.has("-r")) });
 }
 

@@ -24,7 +24,8 @@ export function readFind(args: readonly string[]): Find {
     const negated = args[at - 1] === "!" || args[at - 1] === "-not";
     if (/^-(exec|ok)(dir)?$/.test(arg)) {
       const start = at + 1;
-      while (at < args.length && args[at] !== ";" && !(args[at] === "+" && args[at - 1] === "{}")) at++;
+      while (at < args.length && args[at] !== ";" && !(args[at] === "+" && args[at - 1] === "{}"))
+        at++;
       find.commands.push([start, at]);
     } else if (NAME_TEST.test(arg)) {
       const name = args[++at] ?? "*";

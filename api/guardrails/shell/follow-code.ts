@@ -11,7 +11,12 @@ const STDIN_FILES = ["/dev/stdin", "/dev/fd/0"];
 
 /** A script on disk is not read. One that this very command writes or downloads is followed. */
 export function followScriptFile(call: Invocation, name: string, shell: boolean): void {
-  for (const { real } of touchesOf([{ access: "read", name }], call.state.dirs, call.walk.scene.disk, new Set())) {
+  for (const { real } of touchesOf(
+    [{ access: "read", name }],
+    call.state.dirs,
+    call.walk.scene.disk,
+    new Set(),
+  )) {
     const written = call.walk.files.get(real);
     if (!written) continue;
     call.command.runsOutputOf.push(...written.from);
@@ -20,7 +25,10 @@ export function followScriptFile(call: Invocation, name: string, shell: boolean)
   }
 }
 
-export function followInterpreter(call: Invocation, { shell, inline, file, stdin, rest }: CodeSource): Outcome {
+export function followInterpreter(
+  call: Invocation,
+  { shell, inline, file, stdin, rest }: CodeSource,
+): Outcome {
   const { program, args } = call.command;
   const fromInput = stdin || STDIN_FILES.includes(file ?? "");
   const holder = call.args[rest - 1];
@@ -31,7 +39,8 @@ export function followInterpreter(call: Invocation, { shell, inline, file, stdin
   if (file !== undefined && !code) {
     call.touch([{ access: "read", name: file }]);
     followScriptFile(call, file, shell);
-    if (!isKnown(basename(file)) && shell) call.unclear("the script's name is only known when it runs", holder?.from);
+    if (!isKnown(basename(file)) && shell)
+      call.unclear("the script's name is only known when it runs", holder?.from);
     if (/^chi(\.cjs)?$/.test(basename(file))) return call.start(call.args.slice(rest - 1));
   }
   if (shell && code) {
@@ -45,8 +54,14 @@ export function followInterpreter(call: Invocation, { shell, inline, file, stdin
   call.touch(guessedFileUses(program, /^(perl|ruby)$/.test(program) ? args : args.slice(rest)));
   if (code) {
     const home = call.walk.scene.options.paths.home;
-    call.touch(pathsInCode(code.text).map((name) => ({ access: "use", name: name.replace(/^~/, () => home) })));
-    if (code.text === UNKNOWN) call.unclear("it runs text that is only known when it runs", code.from);
+    call.touch(
+      pathsInCode(code.text).map((name) => ({
+        access: "use",
+        name: name.replace(/^~/, () => home),
+      })),
+    );
+    if (code.text === UNKNOWN)
+      call.unclear("it runs text that is only known when it runs", code.from);
     if (isBeyondReading(code.text))
       call.unclear(`its ${program} code starts programs or deletes folders`, call.input?.from);
   }

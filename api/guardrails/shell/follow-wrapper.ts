@@ -16,7 +16,10 @@ import {
 } from "./state.ts";
 import type { Wrapped } from "./wrappers.ts";
 
-export function followWrapper(call: Invocation, { options, start, script, chdir }: Wrapped): Outcome {
+export function followWrapper(
+  call: Invocation,
+  { options, start, script, chdir }: Wrapped,
+): Outcome {
   const { program } = call.command;
   const all = call.args.slice(start);
   const first = all.findIndex(({ text }) => !/^[^-=/][^=/]*=/.test(text));
@@ -28,18 +31,23 @@ export function followWrapper(call: Invocation, { options, start, script, chdir 
     ...assignmentsIn(all.slice(0, all.length - command.length)),
   ];
   let state = withVars(call.state, values, { exported: true });
-  if (chdir !== undefined) state = { ...state, dirs: dirsAfter(chdir, state.dirs, call.walk.scene.disk) };
+  if (chdir !== undefined)
+    state = { ...state, dirs: dirsAfter(chdir, state.dirs, call.walk.scene.disk) };
   if (program === "ssh") state = { ...state, dirs: [UNKNOWN] };
 
   let outcome = unchanged(state);
-  if (script !== undefined) outcome = call.run({ text: script, from: joined(all).from }, inherited(state));
+  if (script !== undefined)
+    outcome = call.run({ text: script, from: joined(all).from }, inherited(state));
   else if (program === "xargs") outcome = followXargs(call, options, command);
   else if (command.length > 0) outcome = call.start(command, state);
-  else if (program === "ssh" && call.input) outcome = call.run(call.input, inherited(state), UNKNOWN_VALUE);
+  else if (program === "ssh" && call.input)
+    outcome = call.run(call.input, inherited(state), UNKNOWN_VALUE);
   else if (program === "command")
     outcome = unchanged(state, { text: `${UNKNOWN}/${call.command.args.at(-1)}`, from: [] });
   // Only these two leave the command in this shell, where a `cd` lasts.
-  return program === "command" || program === "builtin" ? outcome : unchanged(call.state, outcome.output);
+  return program === "command" || program === "builtin"
+    ? outcome
+    : unchanged(call.state, outcome.output);
 }
 
 function followXargs(call: Invocation, options: Options, command: Field[]): Outcome {
@@ -55,7 +63,11 @@ function followXargs(call: Invocation, options: Options, command: Field[]): Outc
       .split(mark ? /\n+/ : /\s+/)
       .filter(Boolean);
   if (mark) return startForEach(call, items, from, mark, command);
-  return call.start([...command, ...items.map((item) => ({ text: item, from, raw: "" }))], call.state, UNKNOWN_VALUE);
+  return call.start(
+    [...command, ...items.map((item) => ({ text: item, from, raw: "" }))],
+    call.state,
+    UNKNOWN_VALUE,
+  );
 }
 
 function startForEach(
@@ -67,7 +79,9 @@ function startForEach(
 ): Outcome {
   const outputs = items.map((item) => {
     const filled = command.map((field) =>
-      field.text.includes(mark) ? { ...field, text: field.text.split(mark).join(item), from } : field,
+      field.text.includes(mark)
+        ? { ...field, text: field.text.split(mark).join(item), from }
+        : field,
     );
     return call.start(filled, call.state, UNKNOWN_VALUE).output.from;
   });
@@ -77,9 +91,12 @@ function startForEach(
 export function followFind(call: Invocation): Outcome {
   const { roots, found, commands } = readFind(call.command.args);
   const before = call.walk.acts.length;
-  for (const [start, end] of commands) startForEach(call, found, [], "{}", call.args.slice(start, end));
+  for (const [start, end] of commands)
+    startForEach(call, found, [], "{}", call.args.slice(start, end));
   // What it finds may lie at any depth, so reading or changing that is a sweep of the roots.
-  const accesses = call.walk.acts.slice(before).flatMap(({ touches }) => touches.map(({ access }) => access));
+  const accesses = call.walk.acts
+    .slice(before)
+    .flatMap(({ touches }) => touches.map(({ access }) => access));
   const reads = accesses.some((access) => access !== "list");
   if (reads) call.touch(roots.map((name) => ({ access: "read", name, depth: "all" })));
   return unchanged(call.state, {

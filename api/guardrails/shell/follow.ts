@@ -14,7 +14,8 @@ import { type Outcome, unchanged, union } from "./state.ts";
 import { embeddedCommand, unwrap } from "./wrappers.ts";
 
 /** Variables that make a shell or the loader run other code before the command. */
-const HIJACKING = /^(BASH_ENV|ENV|BASH_FUNC_.*|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|PROMPT_COMMAND|PS4)$/;
+const HIJACKING =
+  /^(BASH_ENV|ENV|BASH_FUNC_.*|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|PROMPT_COMMAND|PS4)$/;
 
 function foreseeLink(call: Invocation, touches: Touch[]): void {
   const options = new Options(call.command.args);
@@ -23,16 +24,20 @@ function foreseeLink(call: Invocation, touches: Touch[]): void {
   if (target === undefined || made.length !== 1 || !made[0]) return;
   const { disk } = call.walk.scene;
   if (!options.has("-s --symbolic")) disk.foresee(made[0].path, touches[0]?.real ?? target);
-  else if (disk.kind(disk.real(dirname(made[0].path))) !== "file") disk.foresee(made[0].path, target);
+  else if (disk.kind(disk.real(dirname(made[0].path))) !== "file")
+    disk.foresee(made[0].path, target);
 }
 
 /** A trap's or an alias's text runs at some later point. */
 function followLater(call: Invocation): void {
   const isTrap = call.command.program === "trap";
-  const texts = isTrap ? call.args.filter(({ text }) => !text.startsWith("-")).slice(0, 1) : call.args;
+  const texts = isTrap
+    ? call.args.filter(({ text }) => !text.startsWith("-")).slice(0, 1)
+    : call.args;
   for (const { text, from } of texts) {
     if (isTrap) call.run({ text, from }, call.state);
-    else if (text.includes("=")) call.run({ text: `${text.slice(text.indexOf("=") + 1)} "$_"`, from }, call.state);
+    else if (text.includes("="))
+      call.run({ text: `${text.slice(text.indexOf("=") + 1)} "$_"`, from }, call.state);
   }
 }
 
@@ -57,7 +62,8 @@ function dispatch(call: Invocation, program: string, args: string[]): Outcome {
 
   const wrapped = unwrap(program, args);
   if (wrapped) return followWrapper(call, wrapped);
-  if (program === "git" || (program.startsWith("git-") && isGitSubcommand(program.slice(4)))) return followGit(call);
+  if (program === "git" || (program.startsWith("git-") && isGitSubcommand(program.slice(4))))
+    return followGit(call);
   if (program === "eval") return call.run(joined(call.args), state);
   const source = codeSource(program, args);
   if (source) return followInterpreter(call, source);
@@ -70,13 +76,17 @@ function dispatch(call: Invocation, program: string, args: string[]): Outcome {
   if (program === "find") return followFind(call);
   if (program === "ln") foreseeLink(call, touches);
   if (program === "trap" || program === "alias") followLater(call);
-  if (/^[gm]?awk$/.test(program) && args.some((arg) => /\bsystem ?\(|\| ?getline|\| ?"(ba)?sh/.test(arg))) {
+  if (
+    /^[gm]?awk$/.test(program) &&
+    args.some((arg) => /\bsystem ?\(|\| ?getline|\| ?"(ba)?sh/.test(arg))
+  ) {
     call.unclear("its awk program starts other programs");
   }
   const { disk } = walk.scene;
   const home = walk.variable("HOME", state)?.text ?? UNKNOWN;
   const text = printed(program, args, input?.text, state.dirs, walk.scene);
-  const paths = program === "ls" && args.every((arg) => /^-[1aA]+$/.test(arg)) ? ["./*"] : undefined;
+  const paths =
+    program === "ls" && args.every((arg) => /^-[1aA]+$/.test(arg)) ? ["./*"] : undefined;
   const from = touches.flatMap(({ real }) => walk.files.get(real)?.from ?? []);
   return (
     afterBuiltin({ program, args: call.args, input, home, disk, globs: walk.globs }, state) ??
@@ -94,7 +104,8 @@ export function follow(call: Invocation): Outcome {
   const from = union([program], outcome.output.from, input?.from ?? [], joined(call.args).from);
   const output = { ...outcome.output, from };
   for (const { access, real } of act.touches) {
-    if (access === "write") walk.files.set(real, { text: program === "tee" ? output.text : UNKNOWN, from });
+    if (access === "write")
+      walk.files.set(real, { text: program === "tee" ? output.text : UNKNOWN, from });
   }
   return { ...outcome, output };
 }

@@ -1,12 +1,15 @@
 import { type GitCall, isKnown } from "../act.ts";
 import { Options } from "./options.ts";
 
-export const GIT_VALUE_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix";
+export const GIT_VALUE_OPTIONS =
+  "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix";
 
 const READS = new Set(
   `annotate blame cat-file check-attr check-ignore check-ref-format cherry count-objects describe diff diff-files diff-index
   diff-tree for-each-ref fsck grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse
-  shortlog show show-branch show-ref status var verify-commit verify-tag version whatchanged`.split(/\s+/),
+  shortlog show show-branch show-ref status var verify-commit verify-tag version whatchanged`.split(
+    /\s+/,
+  ),
 );
 const CHANGES_CHECKOUT = new Set(
   "add am apply checkout cherry-pick clean commit merge mv pull push rebase reset restore revert rm stash switch".split(
@@ -36,9 +39,11 @@ export function isGitSubcommand(name: string): boolean {
 function configWrite(args: string[]): string | undefined {
   const options = new Options(args, CONFIG_VALUE_OPTIONS);
   const [first = "", ...rest] = options.operands;
-  if (options.has("--get --get-all --get-regexp --list -l") || first === "get" || first === "list") return undefined;
+  if (options.has("--get --get-all --get-regexp --list -l") || first === "get" || first === "list")
+    return undefined;
   const [key = "", value] = first === "set" ? rest : options.operands;
-  if (value === undefined && !options.has("--unset --unset-all --remove-section --edit -e")) return undefined;
+  if (value === undefined && !options.has("--unset --unset-all --remove-section --edit -e"))
+    return undefined;
   return `${key}=${value ?? ""}`;
 }
 
@@ -52,7 +57,9 @@ export function gitOnlyReads({ subcommand, args }: GitCall): boolean {
       return configWrite(args) === undefined;
     case "branch":
     case "tag":
-      return first === undefined || options.has("-l --list --contains --merged --no-merged --points-at");
+      return (
+        first === undefined || options.has("-l --list --contains --merged --no-merged --points-at")
+      );
     case "remote":
     case "reflog":
       return first === undefined || first === "show" || first === "get-url";
@@ -74,23 +81,30 @@ export function changesSharedState(git: GitCall): boolean {
   if (gitOnlyReads(git)) return false;
   const options = new Options(git.args);
   if (git.subcommand === "branch") return options.has("-d -D -f -M -C --delete --force");
-  if (git.subcommand === "stash") return ["drop", "clear", "pop"].includes(options.operands[0] ?? "");
+  if (git.subcommand === "stash")
+    return ["drop", "clear", "pop"].includes(options.operands[0] ?? "");
   if (git.subcommand === "config") return !options.has("--worktree");
   return ["update-ref", "worktree", "tag", "remote"].includes(git.subcommand);
 }
 
 export function setsCommandKey({ subcommand, args, settings }: GitCall): boolean {
   const stored = subcommand === "config" ? [configWrite(args) ?? []].flat() : [];
-  const cloned = subcommand === "clone" ? new Options(args, "-c --config").values("-c --config") : [];
+  const cloned =
+    subcommand === "clone" ? new Options(args, "-c --config").values("-c --config") : [];
   return [...settings, ...stored, ...cloned].some(
-    (setting) => !isKnown(setting.charAt(0)) || (COMMAND_KEY.test(setting) && !IDLE_COMMAND.test(setting)),
+    (setting) =>
+      !isKnown(setting.charAt(0)) || (COMMAND_KEY.test(setting) && !IDLE_COMMAND.test(setting)),
   );
 }
 
 /** An operand that is not known may be the option itself. */
 export function resetsHard(options: Options): boolean {
   if (options.has("--hard")) return true;
-  return !options.ended && !options.has("--soft --mixed --keep") && !isKnown(options.operands[0]?.charAt(0) ?? "");
+  return (
+    !options.ended &&
+    !options.has("--soft --mixed --keep") &&
+    !isKnown(options.operands[0]?.charAt(0) ?? "")
+  );
 }
 
 export function forcesBranchDelete(options: Options): boolean {
@@ -101,22 +115,30 @@ export function discardsChanges({ subcommand, args }: GitCall): boolean {
   const options = new Options(args);
   if (subcommand === "restore") return !options.has("-S --staged") || options.has("-W --worktree");
   if (subcommand === "switch") return options.has("-f --force --discard-changes");
-  return subcommand === "checkout" && (options.ended || options.has("-f --force") || options.operands.includes("."));
+  return (
+    subcommand === "checkout" &&
+    (options.ended || options.has("-f --force") || options.operands.includes("."))
+  );
 }
 
 /** Pathspecs as paths. `:/NAME` starts at `top`, and exclusions alone stand for everything else. */
 export function pathspecs(specs: readonly string[], top: string): string[] {
   const wanted = specs.filter((spec) => !/^:(\/?[!^]|\([^)]*exclude)/.test(spec));
   if (wanted.length === 0) return specs.length > 0 ? ["."] : [];
-  return wanted.map((spec) => spec.replace(/^:(\/|\([^)]*top[^)]*\))/, () => `${top}/`).replace(/^:\([^)]*\)/, ""));
+  return wanted.map((spec) =>
+    spec.replace(/^:(\/|\([^)]*top[^)]*\))/, () => `${top}/`).replace(/^:\([^)]*\)/, ""),
+  );
 }
 
 /** The paths whose files `git checkout` or `git restore` would overwrite, and perhaps a commit's name. */
 export function restoredPaths(git: GitCall, top: string): string[] {
   const options = new Options(git.args, "-s --source -b -B");
-  const restores = git.subcommand === "checkout" || (git.subcommand === "restore" && discardsChanges(git));
+  const restores =
+    git.subcommand === "checkout" || (git.subcommand === "restore" && discardsChanges(git));
   // Taking one side settles a conflict, and --patch asks for itself.
-  return restores && !options.has("--ours --theirs -p --patch") ? pathspecs(options.operands, top) : [];
+  return restores && !options.has("--ours --theirs -p --patch")
+    ? pathspecs(options.operands, top)
+    : [];
 }
 
 /** A dry run that no later option takes back. */
@@ -132,7 +154,8 @@ export function dropsUnreferenced({ subcommand, args }: GitCall): boolean {
   if (subcommand === "stash") return options.operands[0] === "clear";
   if (subcommand === "reflog") return options.operands[0] === "expire";
   return (
-    subcommand === "prune" || (subcommand === "gc" && options.values("--prune").some((age) => /^(now|all)$/.test(age)))
+    subcommand === "prune" ||
+    (subcommand === "gc" && options.values("--prune").some((age) => /^(now|all)$/.test(age)))
   );
 }
 
@@ -140,7 +163,9 @@ export function dropsUnreferenced({ subcommand, args }: GitCall): boolean {
 export function commandsRunByGit({ subcommand, args }: GitCall): string[] {
   const verb = { submodule: "foreach", bisect: "run" }[subcommand];
   if (verb && args.includes(verb)) {
-    return [new Options(args.slice(args.indexOf(verb) + 1), "", { inOrder: true }).operands.join(" ")];
+    return [
+      new Options(args.slice(args.indexOf(verb) + 1), "", { inOrder: true }).operands.join(" "),
+    ];
   }
   const short = subcommand === "rebase" || subcommand === "difftool" ? "-x " : "";
   const running = `${short}--exec --extcmd --upload-pack --receive-pack --open-files-in-pager`;

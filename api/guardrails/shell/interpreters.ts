@@ -42,7 +42,8 @@ function shellSource(args: readonly string[]): CodeSource | undefined {
 
 export function codeSource(program: string, args: readonly string[]): CodeSource | undefined {
   if (SHELL.test(program)) return shellSource(args);
-  if (program === "source" || program === ".") return { shell: true, file: args[args[0] === "--" ? 1 : 0], rest: 1 };
+  if (program === "source" || program === ".")
+    return { shell: true, file: args[args[0] === "--" ? 1 : 0], rest: 1 };
   const [, code, valued = "", idle = ""] = INTERPRETERS.find(([name]) => name.test(program)) ?? [];
   if (!code) return undefined;
   const options = new Options(

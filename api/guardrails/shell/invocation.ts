@@ -2,7 +2,15 @@ import { basename } from "node:path";
 import { type Act, isKnown, type SimpleCommand, type Touch, UNKNOWN } from "../act.ts";
 import type { Scene } from "../scene.ts";
 import type { FileUse } from "./file-uses.ts";
-import { type Field, type Outcome, type ShellState, type Stream, unchanged, union, type Value } from "./state.ts";
+import {
+  type Field,
+  type Outcome,
+  type ShellState,
+  type Stream,
+  unchanged,
+  union,
+  type Value,
+} from "./state.ts";
 import { touchesOf } from "./touches.ts";
 
 /** What following a program needs from the walk through the script around it. */
@@ -22,7 +30,10 @@ export interface Walk {
 }
 
 export function joined(fields: Field[]): Value {
-  return { text: fields.map(({ text }) => text).join(" "), from: union(fields.flatMap(({ from }) => from)) };
+  return {
+    text: fields.map(({ text }) => text).join(" "),
+    from: union(fields.flatMap(({ from }) => from)),
+  };
 }
 
 /** One simple command, and the act in which its doings are recorded. */
@@ -47,7 +58,9 @@ export class Invocation {
       dirs: this.resolved(state.dirs),
       changedEnv: union(
         state.exported,
-        [...state.vars.keys()].filter((name) => name === "HOME" || Object.hasOwn(walk.scene.options.env, name)),
+        [...state.vars.keys()].filter(
+          (name) => name === "HOME" || Object.hasOwn(walk.scene.options.env, name),
+        ),
       ),
       input: input?.text,
       piped: input !== undefined,
@@ -61,7 +74,11 @@ export class Invocation {
   touch(uses: FileUse[], dirs = this.state.dirs): Touch[] {
     const touches = touchesOf(uses, dirs, this.walk.scene.disk, this.walk.globs);
     this.act.touches = this.act.touches.concat(touches);
-    if (uses.some(({ access, name }) => access === "use" || (access === "write" && !name.startsWith("/dev/")))) {
+    if (
+      uses.some(
+        ({ access, name }) => access === "use" || (access === "write" && !name.startsWith("/dev/")),
+      )
+    ) {
       this.act.readOnly = false;
     }
     return touches;

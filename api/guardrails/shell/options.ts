@@ -17,19 +17,29 @@ export class Options {
     const valued = takingValues.split(" ");
     for (let at = 0; at < args.length; at++) {
       const arg = args[at] ?? "";
-      if (this.ended || (inOrder && this.operands.length > 0) || !arg.startsWith("-") || arg === "-") {
+      if (
+        this.ended ||
+        (inOrder && this.operands.length > 0) ||
+        !arg.startsWith("-") ||
+        arg === "-"
+      ) {
         this.operands.push(arg);
         this.positions.push(at);
       } else if (arg === "--") this.ended = true;
       else if (valued.includes(arg)) this.given.push({ name: arg, value: args[++at] });
       else if (arg.startsWith("--")) {
         const cut = arg.indexOf("=");
-        this.given.push(cut < 0 ? { name: arg } : { name: arg.slice(0, cut), value: arg.slice(cut + 1) });
+        this.given.push(
+          cut < 0 ? { name: arg } : { name: arg.slice(0, cut), value: arg.slice(cut + 1) },
+        );
       } else {
         for (let letter = 1; letter < arg.length; letter++) {
           const name = `-${arg[letter]}`;
           const takesValue = valued.includes(name);
-          this.given.push({ name, value: takesValue ? arg.slice(letter + 1) || args[++at] : undefined });
+          this.given.push({
+            name,
+            value: takesValue ? arg.slice(letter + 1) || args[++at] : undefined,
+          });
           if (takesValue) break;
         }
       }
@@ -52,7 +62,10 @@ export class Options {
   private named(names: string): Option[] {
     const wanted = names.split(" ");
     return this.given.filter(({ name }) =>
-      wanted.some((full) => full === name || (name.length > 3 && name.startsWith("--") && full.startsWith(name))),
+      wanted.some(
+        (full) =>
+          full === name || (name.length > 3 && name.startsWith("--") && full.startsWith(name)),
+      ),
     );
   }
 }

@@ -17,7 +17,9 @@ export function printed(
   const lone = args.length === 1 && isKnown(first) && !first.startsWith("-");
   switch (program) {
     case "echo":
-      return args.some((arg) => arg.includes("\\")) ? UNKNOWN : args.slice(/^-[neE]+$/.test(first) ? 1 : 0).join(" ");
+      return args.some((arg) => arg.includes("\\"))
+        ? UNKNOWN
+        : args.slice(/^-[neE]+$/.test(first) ? 1 : 0).join(" ");
     case "printf":
       return args.length === 1 && !/%|\\[^n]/.test(first) ? first.replaceAll("\\n", "\n") : UNKNOWN;
     case "cat":
@@ -40,7 +42,9 @@ export function printed(
       return template === undefined || options.has("--tmpdir") ? `${FRESH_TEMP}/new` : template;
     }
     case "git":
-      return args.join(" ") === "rev-parse --show-toplevel" && isKnown(dir) ? repoOf(dir, scene.disk).root : UNKNOWN;
+      return args.join(" ") === "rev-parse --show-toplevel" && isKnown(dir)
+        ? repoOf(dir, scene.disk).root
+        : UNKNOWN;
     default:
       return UNKNOWN;
   }

@@ -37,7 +37,12 @@ export function readCommand(source: string, scene: Scene): Reading {
   } catch (error) {
     // A RangeError is a stack or a string that the command made too large.
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
-    walk.acts.push(unclearAct(source, error instanceof TooComplex ? error.message : "it is too large"));
+    walk.acts.push(
+      unclearAct(source, error instanceof TooComplex ? error.message : "it is too large"),
+    );
   }
-  return { acts: walk.acts, code: [...walk.heredocs].reduce((code, body) => code.replace(body, ""), source) };
+  return {
+    acts: walk.acts,
+    code: [...walk.heredocs].reduce((code, body) => code.replace(body, ""), source),
+  };
 }

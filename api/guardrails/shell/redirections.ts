@@ -30,7 +30,8 @@ export function readRedirections(
       walk.heredocs.add(text);
       const plain = redirect.delimiter?.quoted ? text : text.replace(/\\([$`\\])/g, "$1");
       fed = parts ? walk.words.joined(parts, state) : { text: plain, from: [] };
-    } else if (redirect.target && redirect.type === "HereString") fed = walk.words.value(redirect.target, state);
+    } else if (redirect.target && redirect.type === "HereString")
+      fed = walk.words.value(redirect.target, state);
     else if (redirect.target) {
       const reads = redirect.operator === "<" || redirect.operator === "<&";
       for (const { text, from, raw } of walk.words.fields(redirect.target, state)) {
@@ -49,7 +50,8 @@ export function readRedirections(
     }
     // Input on another descriptor may be copied to the standard one, so it is neither ignored nor trusted.
     const standard =
-      !redirect.descriptor || (redirect.descriptor.type === "FileDescriptor" && redirect.descriptor.value === 0);
+      !redirect.descriptor ||
+      (redirect.descriptor.type === "FileDescriptor" && redirect.descriptor.value === 0);
     if (fed) input = standard ? fed : { ...fed, text: UNKNOWN };
   }
   return { uses, shown, input };

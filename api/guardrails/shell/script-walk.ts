@@ -72,7 +72,8 @@ export class ScriptWalk implements Walk {
 
   /** A trap or another shell may call a function that the script itself never does. */
   finish(): void {
-    for (const [body, state] of this.uncalled) this.node(body, { ...state, args: undefined }, UNKNOWN_VALUE);
+    for (const [body, state] of this.uncalled)
+      this.node(body, { ...state, args: undefined }, UNKNOWN_VALUE);
   }
 
   variable(name: string, state: ShellState): Value | undefined {
@@ -87,7 +88,12 @@ export class ScriptWalk implements Walk {
     return result;
   }
 
-  private parsed(script: ParsedScript | undefined, text: string, state: ShellState, input?: Stream): Outcome {
+  private parsed(
+    script: ParsedScript | undefined,
+    text: string,
+    state: ShellState,
+    input?: Stream,
+  ): Outcome {
     const problem = script ? script.errors?.[0]?.message : "it is nested too deeply";
     if (problem !== undefined) this.acts.push(unclearAct(text, `it does not parse (${problem})`));
     return this.list(script?.commands ?? [], state, input);
@@ -121,9 +127,13 @@ export class ScriptWalk implements Walk {
           return this.andOr(node, state, input);
         case "Pipeline": {
           let outcome: Outcome | undefined;
-          for (const command of node.commands) outcome = this.node(command, state, outcome?.output ?? input);
+          for (const command of node.commands)
+            outcome = this.node(command, state, outcome?.output ?? input);
           // `!` swaps success and failure, and each part of a real pipe runs in a shell of its own.
-          return unchanged(outcome && node.commands.length === 1 ? either(outcome) : state, outcome?.output);
+          return unchanged(
+            outcome && node.commands.length === 1 ? either(outcome) : state,
+            outcome?.output,
+          );
         }
         case "Redirected": {
           const { uses, shown, input: fed = input } = readRedirections(node.redirects, state, this);
@@ -142,15 +152,24 @@ export class ScriptWalk implements Walk {
         case "ArithmeticFor":
           for (const part of [node.initialize, node.test, node.update])
             if (part)
-              this.words.visit({ type: "ArithmeticGroup", pos: part.pos, end: part.end, expression: part }, state);
+              this.words.visit(
+                { type: "ArithmeticGroup", pos: part.pos, end: part.end, expression: part },
+                state,
+              );
           return this.loop(state, (from) => this.escapable(node.body, from, input));
         case "Case": {
           for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
             this.words.visit(word, state);
-          return this.anyOf([unchanged(state), ...node.items.map(({ body }) => this.node(body, state, input))]);
+          return this.anyOf([
+            unchanged(state),
+            ...node.items.map(({ body }) => this.node(body, state, input)),
+          ]);
         }
         case "Function":
-          this.functions.set(node.name.value, union(this.functions.get(node.name.value) ?? [], [node.body]));
+          this.functions.set(
+            node.name.value,
+            union(this.functions.get(node.name.value) ?? [], [node.body]),
+          );
           this.uncalled.set(node.body, state);
           return unchanged(state);
         default:
@@ -192,7 +211,10 @@ export class ScriptWalk implements Walk {
       state = tested.failed;
       return this.node(then, tested.ok, input);
     });
-    return this.anyOf([...taken, node.else ? this.node(node.else, state, input) : unchanged(state)]);
+    return this.anyOf([
+      ...taken,
+      node.else ? this.node(node.else, state, input) : unchanged(state),
+    ]);
   }
 
   private whileRound({ clause, body }: While, state: ShellState, input?: Stream): Outcome {
@@ -208,22 +230,32 @@ export class ScriptWalk implements Walk {
     return this.anyOf([second, round({ ...second.ok, dirs: [UNKNOWN] })]);
   }
 
-  private forLoop({ name, wordlist, body }: For | Select, state: ShellState, input?: Stream): Outcome {
+  private forLoop(
+    { name, wordlist, body }: For | Select,
+    state: ShellState,
+    input?: Stream,
+  ): Outcome {
     const fields = wordlist?.flatMap((word) => this.words.fields(word, state));
     const round = (from: ShellState, value: Value): Outcome =>
       this.escapable(body, withVars(from, [[name.value, value]]), input);
     const values = fields?.length ? fields : [UNKNOWN_VALUE];
     let outcome = unchanged(state);
-    for (const value of values.slice(0, -1)) outcome = this.anyOf([outcome, round(outcome.ok, value)]);
+    for (const value of values.slice(0, -1))
+      outcome = this.anyOf([outcome, round(outcome.ok, value)]);
     // The last word may stand for many, as a pattern or a substitution does.
-    return this.anyOf([outcome, this.loop(outcome.ok, (from) => round(from, values.at(-1) ?? UNKNOWN_VALUE))]);
+    return this.anyOf([
+      outcome,
+      this.loop(outcome.ok, (from) => round(from, values.at(-1) ?? UNKNOWN_VALUE)),
+    ]);
   }
 
   private assigned(assignment: Assignment, state: ShellState): Value {
     const { name, value, index, append } = assignment;
     if (value.type === "ArrayValue" || index) return this.words.visit(assignment, state);
     const own = this.words.value(value, state);
-    const before = append ? (this.words.variable(name, state) ?? UNKNOWN_VALUE) : { text: "", from: [] };
+    const before = append
+      ? (this.words.variable(name, state) ?? UNKNOWN_VALUE)
+      : { text: "", from: [] };
     return {
       text: before.text.length > MAX_CHARS ? UNKNOWN : before.text + own.text,
       from: union(before.from, own.from),
@@ -265,7 +297,12 @@ export class ScriptWalk implements Walk {
   }
 
   /** A definition may not have run, so a name is judged both as the function and as the program. */
-  private anyFunction(fields: Field[], state: ShellState, input: Stream | undefined, asProgram: Outcome): Outcome {
+  private anyFunction(
+    fields: Field[],
+    state: ShellState,
+    input: Stream | undefined,
+    asProgram: Outcome,
+  ): Outcome {
     const bodies = this.functions.get(fields[0]?.text ?? "");
     if (!bodies) return asProgram;
     const outcomes = bodies.map((body) => {

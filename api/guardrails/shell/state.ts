@@ -50,16 +50,27 @@ export function union<T>(...lists: (readonly T[])[]): T[] {
   return [...new Set(lists.flat())];
 }
 
-export function withVars(state: ShellState, values: [string, Value][], { exported = false } = {}): ShellState {
+export function withVars(
+  state: ShellState,
+  values: [string, Value][],
+  { exported = false } = {},
+): ShellState {
   if (values.length === 0) return state;
   const names = exported ? values.map(([name]) => name) : [];
-  return { ...state, vars: new Map([...state.vars, ...values]), exported: union(state.exported, names) };
+  return {
+    ...state,
+    vars: new Map([...state.vars, ...values]),
+    exported: union(state.exported, names),
+  };
 }
 
 /** What a program started from here knows. A variable that is set but not exported may or may not reach it. */
 export function inherited(state: ShellState, args?: readonly Field[]): ShellState {
   const vars = new Map(
-    [...state.vars].map(([name, value]) => [name, state.exported.includes(name) ? value : UNKNOWN_VALUE]),
+    [...state.vars].map(([name, value]) => [
+      name,
+      state.exported.includes(name) ? value : UNKNOWN_VALUE,
+    ]),
   );
   return { dirs: state.dirs, stack: [], vars, exported: state.exported, args };
 }
@@ -69,7 +80,10 @@ function mergedVars(a: ShellState["vars"], b: ShellState["vars"]): ShellState["v
   return new Map(
     union([...a.keys()], [...b.keys()]).map((name) => {
       const [one = UNKNOWN_VALUE, other = UNKNOWN_VALUE] = [a.get(name), b.get(name)];
-      return [name, { text: one.text === other.text ? one.text : UNKNOWN, from: union(one.from, other.from) }];
+      return [
+        name,
+        { text: one.text === other.text ? one.text : UNKNOWN, from: union(one.from, other.from) },
+      ];
     }),
   );
 }

@@ -3,7 +3,14 @@ import { forEachChild } from "unbash";
 import type { Env } from "../../config/paths.ts";
 import { isKnown, UNKNOWN } from "../act.ts";
 import { expandBraces } from "./braces.ts";
-import { type Field, type ShellState, type Stream, UNKNOWN_VALUE, union, type Value } from "./state.ts";
+import {
+  type Field,
+  type ShellState,
+  type Stream,
+  UNKNOWN_VALUE,
+  union,
+  type Value,
+} from "./state.ts";
 
 /** Marks, inside a word being built, where the shell would split it. Like UNKNOWN, it is refused in a command. */
 export const SPLIT = "\u0001";
@@ -59,7 +66,10 @@ export class Words {
   /** A word that is not split, as in an assignment. */
   value(word: Word, state: ShellState): Value {
     const { text, from } = word.parts ? this.joined(word.parts, state) : literal(word.value);
-    return { text: (word.text.startsWith("~") ? this.tilde(text, state) : text).replaceAll(SPLIT, " "), from };
+    return {
+      text: (word.text.startsWith("~") ? this.tilde(text, state) : text).replaceAll(SPLIT, " "),
+      from,
+    };
   }
 
   joined(parts: readonly WordPart[], state: ShellState, quoted = true): Value {
@@ -75,7 +85,8 @@ export class Words {
   visit(node: SyntaxNode, state: ShellState): Value {
     let from: readonly string[] = [];
     forEachChild(node, (child) => {
-      const value = child.type === "Script" ? this.around.substitute(child, state) : this.visit(child, state);
+      const value =
+        child.type === "Script" ? this.around.substitute(child, state) : this.visit(child, state);
       from = union(from, value.from);
     });
     return { text: UNKNOWN, from };
@@ -86,26 +97,35 @@ export class Words {
     if (name === "@" || name === "*") {
       const args = state.args?.slice(1);
       if (!args) return UNKNOWN_VALUE;
-      return { text: args.map(({ text }) => text).join(SPLIT), from: union(...args.map(({ from }) => from)) };
+      return {
+        text: args.map(({ text }) => text).join(SPLIT),
+        from: union(...args.map(({ from }) => from)),
+      };
     }
-    if (/^\d+$/.test(name)) return state.args ? (state.args[Number(name)] ?? literal("")) : UNKNOWN_VALUE;
+    if (/^\d+$/.test(name))
+      return state.args ? (state.args[Number(name)] ?? literal("")) : UNKNOWN_VALUE;
     if (/^([$?#!]|RANDOM|BASHPID|PPID)$/.test(name)) return literal("1");
-    if (this.around.unsettled.has(name) || /^(_|OLDPWD|REPLY|OPTARG|BASH\w*)$/.test(name)) return UNKNOWN_VALUE;
+    if (this.around.unsettled.has(name) || /^(_|OLDPWD|REPLY|OPTARG|BASH\w*)$/.test(name))
+      return UNKNOWN_VALUE;
     const own = state.vars.get(name);
     if (own) return own;
-    if (name === "PWD") return literal(state.dirs.length === 1 ? (state.dirs[0] ?? UNKNOWN) : UNKNOWN);
+    if (name === "PWD")
+      return literal(state.dirs.length === 1 ? (state.dirs[0] ?? UNKNOWN) : UNKNOWN);
     if (name === "HOME") return literal(this.around.home);
     const text = Object.hasOwn(this.around.env, name) ? this.around.env[name] : undefined;
     // Only paths and plain words are taken, so that no secret of the environment shows up in a judgement.
     if (text === undefined) return undefined;
-    return /^(\/.*|[a-z+]{0,12})$/.test(text) && !/KEY|TOKEN|SECRET|PASS/i.test(name) ? literal(text) : UNKNOWN_VALUE;
+    return /^(\/.*|[a-z+]{0,12})$/.test(text) && !/KEY|TOKEN|SECRET|PASS/i.test(name)
+      ? literal(text)
+      : UNKNOWN_VALUE;
   }
 
   private tilde(text: string, state: ShellState): string {
     return text.replace(/(?<=^|^\w+=)~([\w.+-]*)(?=[/:]|$)/, (_all, user: string) => {
       if (user === "+") return this.variable("PWD", state)?.text ?? UNKNOWN;
       if (user === "") return this.variable("HOME", state)?.text ?? UNKNOWN;
-      if (user === this.around.env.USER || this.around.home.endsWith(`/${user}`)) return this.around.home;
+      if (user === this.around.env.USER || this.around.home.endsWith(`/${user}`))
+        return this.around.home;
       return /^[a-z_]/i.test(user) ? `/home/${user}` : UNKNOWN;
     });
   }
@@ -146,7 +166,10 @@ export class Words {
 
   private split(value: Value, state: ShellState, quoted: boolean): Value {
     if (quoted) return value;
-    return { ...value, text: state.vars.has("IFS") ? UNKNOWN : value.text.replace(/[ \t\n]+/g, SPLIT) };
+    return {
+      ...value,
+      text: state.vars.has("IFS") ? UNKNOWN : value.text.replace(/[ \t\n]+/g, SPLIT),
+    };
   }
 
   private parameter(part: ParameterExpansionPart, state: ShellState): Value {
@@ -157,10 +180,14 @@ export class Words {
     if (plain && operation?.type === "Default" && !operation.operator.endsWith("+")) {
       const fallback = this.value(operation.operand, state);
       const missing = !value || (value.text === "" && operation.operator.startsWith(":"));
-      if (!missing) return isKnown(value.text) ? value : { ...value, from: union(value.from, fallback.from) };
+      if (!missing)
+        return isKnown(value.text) ? value : { ...value, from: union(value.from, fallback.from) };
       if (operation.operator.endsWith("=")) this.around.unsettled.add(parameter);
       return operation.operator.endsWith("?") ? UNKNOWN_VALUE : fallback;
     }
-    return { text: prefix === "#" ? "1" : UNKNOWN, from: union(this.visit(part, state).from, value?.from ?? []) };
+    return {
+      text: prefix === "#" ? "1" : UNKNOWN,
+      from: union(this.visit(part, state).from, value?.from ?? []),
+    };
   }
 }

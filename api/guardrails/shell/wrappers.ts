@@ -23,9 +23,18 @@ const NPX: Wrapper = { valued: "-p --package -w --workspace", script: "-c --call
 const SU: Wrapper = { valued: "-s -g -G -u", script: "-c --command", skip: 1, anyOrder: true };
 
 const WRAPPERS = new Map<string, Wrapper>([
-  ...["builtin", "nohup", "setsid", "busybox", "chronic", "unbuffer", "caffeinate", "xcrun", "pkexec", "run0"].map(
-    (name): [string, Wrapper] => [name, {}],
-  ),
+  ...[
+    "builtin",
+    "nohup",
+    "setsid",
+    "busybox",
+    "chronic",
+    "unbuffer",
+    "caffeinate",
+    "xcrun",
+    "pkexec",
+    "run0",
+  ].map((name): [string, Wrapper] => [name, {}]),
   ...[
     "bundle exec",
     "poetry run",
@@ -37,11 +46,13 @@ const WRAPPERS = new Map<string, Wrapper>([
     "yarn exec",
     "yarn dlx",
   ].map((name): [string, Wrapper] => [name, {}]),
-  ...["npx", "bunx", "npm exec", "npm x", "pnpm exec", "pnpm dlx", "bun x"].map((name): [string, Wrapper] => [
-    name,
-    NPX,
-  ]),
-  ["uv run", { valued: "--with --python -p --project --extra --group --env-file", chdir: "--directory" }],
+  ...["npx", "bunx", "npm exec", "npm x", "pnpm exec", "pnpm dlx", "bun x"].map(
+    (name): [string, Wrapper] => [name, NPX],
+  ),
+  [
+    "uv run",
+    { valued: "--with --python -p --project --extra --group --env-file", chdir: "--directory" },
+  ],
   ...["tmux new", "tmux new-session", "tmux new-window"].map((name): [string, Wrapper] => [
     name,
     { valued: "-s -n -c -t -x -y -e", joins: true },
@@ -66,9 +77,18 @@ const WRAPPERS = new Map<string, Wrapper>([
   ["flock", { valued: "-w -E --timeout", script: "-c --command", skip: 1 }],
   ["script", { script: "-c --command", skip: 1, anyOrder: true }],
   ["watch", { valued: "-n --interval", joins: true }],
-  ["ssh", { valued: "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w", skip: 1, joins: true }],
+  [
+    "ssh",
+    { valued: "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w", skip: 1, joins: true },
+  ],
   ["parallel", { valued: "-j -n -N -P -a --jobs", joins: true }],
-  ["xargs", { valued: "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars" }],
+  [
+    "xargs",
+    {
+      valued:
+        "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars",
+    },
+  ],
 ]);
 
 export interface Wrapped {
@@ -80,7 +100,12 @@ export interface Wrapped {
   chdir?: string;
 }
 
-function scriptOf(program: string, wrapper: Wrapper, options: Options, rest: string[]): string | undefined {
+function scriptOf(
+  program: string,
+  wrapper: Wrapper,
+  options: Options,
+  rest: string[],
+): string | undefined {
   const [given] = options.values(wrapper.script ?? "");
   if (given !== undefined) return program === "env" ? ["env", given, ...rest].join(" ") : given;
   if (program === "flock" && (rest[0] === "-c" || rest[0] === "--command")) return rest[1];
@@ -103,8 +128,12 @@ export function unwrap(program: string, all: readonly string[]): Wrapped | undef
   const wrapper = WRAPPERS.get(verb ? `${program} ${all[0]}` : program);
   if (!wrapper) return undefined;
   const { valued = "", script = "", chdir = "", idle = "", skip = 0, anyOrder } = wrapper;
-  const options = new Options(all.slice(verb), `${valued} ${script} ${chdir}`, { inOrder: !anyOrder });
-  const first = options.has(idle) ? undefined : options.positions[skip + (options.operands[skip] === "-" ? 1 : 0)];
+  const options = new Options(all.slice(verb), `${valued} ${script} ${chdir}`, {
+    inOrder: !anyOrder,
+  });
+  const first = options.has(idle)
+    ? undefined
+    : options.positions[skip + (options.operands[skip] === "-" ? 1 : 0)];
   const start = first === undefined ? all.length : verb + first;
   return {
     options,
@@ -120,7 +149,8 @@ export function embeddedCommand(args: readonly string[]): number {
     const next = args[at + 1] ?? "";
     if (arg === "git") return isGitSubcommand(next) || /^-[Cc]$/.test(next);
     if (arg === "rm") return /^-\w*r/i.test(next);
-    if (/(^|\/)chi(\.cjs)?$/.test(arg)) return /^(token|answer|bundle|send|remote|serve|web)$/.test(next);
+    if (/(^|\/)chi(\.cjs)?$/.test(arg))
+      return /^(token|answer|bundle|send|remote|serve|web)$/.test(next);
     return /^(\/.*\/)?(ba|z|da)?sh$/.test(arg) && /^-\w*c$/.test(next);
   });
 }

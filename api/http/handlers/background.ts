@@ -16,10 +16,19 @@ function taskNow({ hub }: Api, { id, task_id }: Record<"id" | "task_id", string>
 }
 
 /** Has the session's worker run a slash command. The log then says who asked for it. */
-async function runCommand({ api: { hub }, by }: Pick<Call, "api" | "by">, id: string, prompt: string): Promise<void> {
+async function runCommand(
+  { api: { hub }, by }: Pick<Call, "api" | "by">,
+  id: string,
+  prompt: string,
+): Promise<void> {
   const { turn_id } = await hub.order(id, { type: "send", prompt, commands: true, by });
-  const { status, detail } = await hub.wait(id, { cursor: 0, turn_id }, { seconds: COMMAND_SECONDS, wake: true });
-  if (status !== "command") throw new Refusal("unavailable", `${detail ?? "It is taking long."} Try again.`);
+  const { status, detail } = await hub.wait(
+    id,
+    { cursor: 0, turn_id },
+    { seconds: COMMAND_SECONDS, wake: true },
+  );
+  if (status !== "command")
+    throw new Refusal("unavailable", `${detail ?? "It is taking long."} Try again.`);
 }
 
 export const listTasks = handle(routes.listTasks, ({ api, params, query }) =>
@@ -30,7 +39,8 @@ export const getTask = handle(routes.getTask, ({ api, params }) => taskNow(api, 
 
 export const getTaskOutput = handle(routes.getTaskOutput, ({ api, params, query }) => {
   const path = taskOutputPath(api.hub.store.dirOf(params.id), taskNow(api, params));
-  if (!existsSync(path)) throw new Refusal("not_found", "That task's output is no longer on this machine.");
+  if (!existsSync(path))
+    throw new Refusal("not_found", "That task's output is no longer on this machine.");
   return new Response(streamOf(createReadStream(path, { start: query.offset })), {
     headers: { "content-type": "text/plain; charset=utf-8", "content-security-policy": "sandbox" },
   });

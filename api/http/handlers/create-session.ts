@@ -19,26 +19,42 @@ async function create(call: Creating, id: string): Promise<string[]> {
   const { api, body, by, receipt } = call;
   const { prompt, commands, output_schema, dir: given, continues } = body;
   if (given !== undefined && continues !== undefined) {
-    throw new Refusal("invalid_request", "Give `dir` or `continues`, not both: a chain stays in its folder.");
+    throw new Refusal(
+      "invalid_request",
+      "Give `dir` or `continues`, not both: a chain stays in its folder.",
+    );
   }
   if (prompt !== undefined) await checkPrompt({ prompt, commands, output_schema }, by);
   else if (output_schema)
     throw new Refusal("invalid_request", "`output_schema` belongs to a turn: give a `prompt` too.");
   if (continues !== undefined) return continueChain(call, continues, id);
-  if (given === undefined) throw new Refusal("invalid_request", "Give `dir`, an absolute path, or `continues`.");
+  if (given === undefined)
+    throw new Refusal("invalid_request", "Give `dir`, an absolute path, or `continues`.");
   const dir = allowedFolder(api.config, given);
   const { setup, warnings } = await newSetup(api, body);
-  const created: Draft = { type: "session.created", format: LOG_FORMAT, session_id: id, dir, setup, by, receipt };
+  const created: Draft = {
+    type: "session.created",
+    format: LOG_FORMAT,
+    session_id: id,
+    dir,
+    setup,
+    by,
+    receipt,
+  };
   api.hub.store.create(id, [created]);
   return warnings;
 }
 
 /** A session whose first message is refused is not left behind, unless a chain has already moved on to it. */
-async function sendFirst({ api, body, by, receipt }: Creating, id: string): Promise<string | undefined> {
+async function sendFirst(
+  { api, body, by, receipt }: Creating,
+  id: string,
+): Promise<string | undefined> {
   const { prompt, commands, output_schema } = body;
   if (prompt === undefined) return undefined;
   try {
-    return (await api.hub.order(id, { type: "send", prompt, commands, output_schema, by, receipt })).turn_id;
+    return (await api.hub.order(id, { type: "send", prompt, commands, output_schema, by, receipt }))
+      .turn_id;
   } catch (error) {
     const { cursor, continues } = api.hub.store.view(id).state;
     if (cursor === 1 && !continues) await removeSession(api.hub, id, { ifUnused: true });
@@ -54,6 +70,7 @@ export const createSession = handle(routes.createSession, async (call) => {
   const warnings = receipt && store.has(id) ? [] : await create(call, id);
   if (receipt) checkSameRequest(store.view(id).state.createdWith?.request, receipt);
   const turn_id = await sendFirst(call, id);
-  const outcome = turn_id === undefined ? undefined : await outcomeIfAsked(call, id, turn_id, query.wait);
+  const outcome =
+    turn_id === undefined ? undefined : await outcomeIfAsked(call, id, turn_id, query.wait);
   return { session: currentSession(call, id), turn_id, outcome, warnings };
 });

@@ -18,19 +18,23 @@ export const stopSession = handle(routes.stopSession, async (call) => {
   return currentSession(call, call.params.id);
 });
 
-export const restartSession = handle(routes.restartSession, async ({ api: { hub }, params: { id }, body, by }) => {
-  const order = { type: "restart", when_idle: body.when_idle, by } as const;
-  let { restart } = await hub.order(id, order);
-  const hold = restart ? undefined : restartHold(hub.store.view(id).state);
-  if (hold && body.when_idle) {
-    // Asleep at a question: only a worker can log the request.
-    await hub.order(id, { type: "wake" });
-    ({ restart } = await hub.order(id, order));
-  }
-  if (restart) return { session_id: id, ...restart };
-  const detail = "The session has no worker. Its next message starts one on the installed version.";
-  throw hold ?? new Refusal("restart_refused", detail, { reason: "not_running" });
-});
+export const restartSession = handle(
+  routes.restartSession,
+  async ({ api: { hub }, params: { id }, body, by }) => {
+    const order = { type: "restart", when_idle: body.when_idle, by } as const;
+    let { restart } = await hub.order(id, order);
+    const hold = restart ? undefined : restartHold(hub.store.view(id).state);
+    if (hold && body.when_idle) {
+      // Asleep at a question: only a worker can log the request.
+      await hub.order(id, { type: "wake" });
+      ({ restart } = await hub.order(id, order));
+    }
+    if (restart) return { session_id: id, ...restart };
+    const detail =
+      "The session has no worker. Its next message starts one on the installed version.";
+    throw hold ?? new Refusal("restart_refused", detail, { reason: "not_running" });
+  },
+);
 
 export const forkSession = handle(routes.forkSession, (call) => {
   const { api, params, body, by } = call;
@@ -47,7 +51,12 @@ export const forkSession = handle(routes.forkSession, (call) => {
     yield { type: "session.created", format: LOG_FORMAT, session_id: id, ...origin, by };
     yield* forkedEvents(state, log.events(0, until), until);
     // Copied events keep their times; this one puts the fork at the top of the list.
-    yield { type: "notice", code: "forked", level: "info", text: `Forked from session ${state.id}.` };
+    yield {
+      type: "notice",
+      code: "forked",
+      level: "info",
+      text: `Forked from session ${state.id}.`,
+    };
   }
   store.create(id, drafts(), (target) => shareBlobs(source, target));
   return currentSession(call, id);
@@ -58,18 +67,29 @@ export const deleteSession = handle(routes.deleteSession, async ({ api, params }
   return undefined;
 });
 
-export const pruneSessions = handle(routes.pruneSessions, async ({ api: { hub, config }, body }) => {
-  const { retention_days, max_count } = config.get().session;
-  // In the config, as in the gem, 0 means no limit.
-  const { older_than_days = retention_days || Infinity, keep = max_count || Infinity, dry_run = false } = body;
-  await hub.index.refresh();
-  const ids = [...hub.index.newestFirst()]
-    .filter(({ session }) => !session.archived)
-    .filter(
-      ({ session }, rank) => rank >= keep || Date.now() - Date.parse(session.updated_at) > older_than_days * DAY_MS,
-    )
-    .filter(({ session, needs_worker }) => !needs_worker && !session.question && !ownerOf(hub.store.dirOf(session.id)))
-    .map(({ session }) => session.id);
-  for (const id of dry_run ? [] : ids) await removeSession(hub, id);
-  return { ids, dry_run };
-});
+export const pruneSessions = handle(
+  routes.pruneSessions,
+  async ({ api: { hub, config }, body }) => {
+    const { retention_days, max_count } = config.get().session;
+    // In the config, as in the gem, 0 means no limit.
+    const {
+      older_than_days = retention_days || Infinity,
+      keep = max_count || Infinity,
+      dry_run = false,
+    } = body;
+    await hub.index.refresh();
+    const ids = [...hub.index.newestFirst()]
+      .filter(({ session }) => !session.archived)
+      .filter(
+        ({ session }, rank) =>
+          rank >= keep || Date.now() - Date.parse(session.updated_at) > older_than_days * DAY_MS,
+      )
+      .filter(
+        ({ session, needs_worker }) =>
+          !needs_worker && !session.question && !ownerOf(hub.store.dirOf(session.id)),
+      )
+      .map(({ session }) => session.id);
+    for (const id of dry_run ? [] : ids) await removeSession(hub, id);
+    return { ids, dry_run };
+  },
+);

@@ -12,7 +12,10 @@ import { handle } from "../handler.ts";
 import { pageByIndex } from "../paging.ts";
 import { streamOf } from "../stream-of.ts";
 
-const BLOB_HEADERS = { "cache-control": "private, max-age=31536000, immutable", "content-security-policy": "sandbox" };
+const BLOB_HEADERS = {
+  "cache-control": "private, max-age=31536000, immutable",
+  "content-security-policy": "sandbox",
+};
 
 export const listMessages = handle(routes.listMessages, ({ api, params, query }) => {
   const { state, log } = api.hub.store.view(params.id);
@@ -32,17 +35,25 @@ export const listMessages = handle(routes.listMessages, ({ api, params, query })
 
 export const addNote = handle(routes.addNote, async ({ api, params, body, by, receipt }) => {
   checkSize("note", body.text, LIMITS.note_bytes);
-  const { message_id = "" } = await api.hub.order(params.id, { type: "note", ...body, by, receipt });
+  const { message_id = "" } = await api.hub.order(params.id, {
+    type: "note",
+    ...body,
+    by,
+    receipt,
+  });
   return { id: message_id, session_id: params.id };
 });
 
-export const uploadImage = handle(routes.uploadImage, async ({ api, params, query, body, header }) => {
-  const { state, dir } = api.hub.store.view(params.id);
-  const { model, model_alias } = state.setup;
-  if (model) await checkVision(api.models, await api.models.resolve(model, model_alias));
-  const { bytes, name } = await uploadedFile(body, header("content-type"));
-  return ingestImage(dir, bytes, query.name ?? name, api.config.get().image);
-});
+export const uploadImage = handle(
+  routes.uploadImage,
+  async ({ api, params, query, body, header }) => {
+    const { state, dir } = api.hub.store.view(params.id);
+    const { model, model_alias } = state.setup;
+    if (model) await checkVision(api.models, await api.models.resolve(model, model_alias));
+    const { bytes, name } = await uploadedFile(body, header("content-type"));
+    return ingestImage(dir, bytes, query.name ?? name, api.config.get().image);
+  },
+);
 
 export const getImage = handle(routes.getImage, ({ api, params }) => {
   const dir = api.hub.store.dirOf(params.id);

@@ -34,7 +34,11 @@ export const getSelf = handle(routes.getSelf, async ({ api }) => {
     (error) => ({ model: null, model_detail: messageOf(error) }),
   );
   const [chosen, { hosts }] = await Promise.all([model, models.list()]);
-  const places = { install_dir: installRoot, config_file: config.file, state_dir: config.paths.state };
+  const places = {
+    install_dir: installRoot,
+    config_file: config.file,
+    state_dir: config.paths.state,
+  };
   return { version, ...places, config_exists: exists, ...chosen, settings, hosts, warnings };
 });
 

@@ -15,7 +15,8 @@ function filterOf({ api, query }: Call<typeof routes.listSessions>): (session: S
   const { archived, live, parent_id, status, q = "" } = query;
   const dir = query.dir && (existsSync(query.dir) ? realpathSync(query.dir) : normalize(query.dir));
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  const text = (s: Session): string => [s.id, s.title, s.preview, s.dir, s.recap].join(" ").toLowerCase();
+  const text = (s: Session): string =>
+    [s.id, s.title, s.preview, s.dir, s.recap].join(" ").toLowerCase();
   return (session) =>
     session.archived === archived &&
     (!status || session.status === status) &&
@@ -36,7 +37,8 @@ export const listSessions = handle(routes.listSessions, async (call) => {
   let last = "";
   for (const summary of index.newestFirst(from)) {
     if (!matches(summary.session)) continue;
-    if (items.length === limit) return { items, next_page_token: Buffer.from(last).toString("base64url") };
+    if (items.length === limit)
+      return { items, next_page_token: Buffer.from(last).toString("base64url") };
     items.push(showSession(call, summary.session));
     last = positionOf(summary);
   }
@@ -58,7 +60,10 @@ export const getSessionStats = handle(routes.getSessionStats, ({ api, params }) 
 );
 
 export const listCommands = handle(routes.listCommands, ({ api, params, query }) =>
-  pageOfList([...BUILT_IN_COMMANDS, ...(api.hub.store.view(params.id).state.setup.plugin_commands ?? [])], query),
+  pageOfList(
+    [...BUILT_IN_COMMANDS, ...(api.hub.store.view(params.id).state.setup.plugin_commands ?? [])],
+    query,
+  ),
 );
 
 export const listBuiltInCommands = handle(routes.listBuiltInCommands, ({ query }) =>

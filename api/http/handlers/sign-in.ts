@@ -11,7 +11,9 @@ export const createSignInCode = handle(routes.createSignInCode, ({ api, body }) 
 export const signIn = handle(routes.signIn, ({ api, by, header }) => {
   const { state } = api.config.paths;
   const withCode = by.token === CODE_HOLDER.token;
-  const scope = withCode ? new SignInCodes(state).redeem(bearerOf(header("authorization")) ?? "") : "admin";
+  const scope = withCode
+    ? new SignInCodes(state).redeem(bearerOf(header("authorization")) ?? "")
+    : "admin";
   if (!scope) throw spentCode();
   return new Tokens(state).signIn(scope);
 });

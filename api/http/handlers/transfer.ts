@@ -8,7 +8,11 @@ import { download } from "../download.ts";
 import { handle } from "../handler.ts";
 
 export const exportSession = handle(routes.exportSession, ({ api, params: { id } }) =>
-  download(exportFile(api.hub.store.view(id), api.version), "application/octet-stream", `${id}.json`),
+  download(
+    exportFile(api.hub.store.view(id), api.version),
+    "application/octet-stream",
+    `${id}.json`,
+  ),
 );
 
 export const getTranscript = handle(routes.getTranscript, ({ api, params: { id } }) =>

@@ -28,12 +28,20 @@ export const sendTurn = handle(routes.sendTurn, async (call) => {
       return findImage(api.hub.store.dirOf(id), imageId);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      throw new Refusal("bad_image", "`images` takes the ids that this session's image uploads returned.");
+      throw new Refusal(
+        "bad_image",
+        "`images` takes the ids that this session's image uploads returned.",
+      );
     }
   });
   const sent = await api.hub.order(id, { type: "send", ...message, images, source, by, receipt });
   const { turn_id = "", delivery = "started" } = sent;
-  return { session_id: id, turn_id, delivery, outcome: await outcomeIfAsked(call, id, turn_id, query.wait) };
+  return {
+    session_id: id,
+    turn_id,
+    delivery,
+    outcome: await outcomeIfAsked(call, id, turn_id, query.wait),
+  };
 });
 
 export const listTurns = handle(routes.listTurns, ({ api, params, query }) => {
@@ -43,14 +51,16 @@ export const listTurns = handle(routes.listTurns, ({ api, params, query }) => {
     turns,
     query,
     (index) => turns[index] && describeTurn(view, turns[index]),
-    (index) => view.log.sizeOf(turns[index]?.inputSeq ?? 1) + view.log.sizeOf(turns[index]?.endSeq ?? 1),
+    (index) =>
+      view.log.sizeOf(turns[index]?.inputSeq ?? 1) + view.log.sizeOf(turns[index]?.endSeq ?? 1),
   );
 });
 
 export const getTurn = handle(routes.getTurn, ({ api, params }) => turnNow(api, params));
 
 export const cancelTurn = handle(routes.cancelTurn, async ({ api, params, by }) => {
-  if (!turnNow(api, params).ended_at) await api.hub.order(params.id, { type: "cancel", turn_id: params.turn_id, by });
+  if (!turnNow(api, params).ended_at)
+    await api.hub.order(params.id, { type: "cancel", turn_id: params.turn_id, by });
   return turnNow(api, params);
 });
 
@@ -91,6 +101,12 @@ export const answerQuestion = handle(routes.answerQuestion, async (call) => {
   const { api, params, query, body: answer, by, receipt } = call;
   const { id, question_id } = params;
   checkSize("answer", answer.text ?? "", LIMITS.prompt_bytes);
-  const { turn_id = "" } = await api.hub.order(id, { type: "answer", question_id, answer, by, receipt });
+  const { turn_id = "" } = await api.hub.order(id, {
+    type: "answer",
+    question_id,
+    answer,
+    by,
+    receipt,
+  });
   return { turn_id, outcome: await outcomeIfAsked(call, id, turn_id, query.wait) };
 });

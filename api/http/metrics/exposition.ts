@@ -3,8 +3,11 @@
 type Labels = Record<string, string | number>;
 
 function labelled(labels: Labels): string {
-  const escaped = (value: string): string => value.replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n");
-  const pairs = Object.entries(labels).map(([name, value]) => `${name}="${escaped(String(value))}"`);
+  const escaped = (value: string): string =>
+    value.replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n");
+  const pairs = Object.entries(labels).map(
+    ([name, value]) => `${name}="${escaped(String(value))}"`,
+  );
   return pairs.length > 0 ? `{${pairs.join(",")}}` : "";
 }
 

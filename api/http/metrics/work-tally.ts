@@ -12,17 +12,20 @@ export class WorkTally {
   private readonly since = new Date().toISOString();
   private readonly readUntil = new Map<string, number>();
   private readonly firstToken = new Histogram([0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300]);
-  private readonly turns = new Family("chi_turns_total", "counter", "Turns ended.").expect("status", ENDINGS);
-  private readonly toolCalls = new Family("chi_tool_calls_total", "counter", "Tool calls ended.").expect("status", [
-    "ok",
-    "error",
-    "denied",
-  ]);
-  private readonly tokens = new Family("chi_tokens_total", "counter", "Tokens; input includes cached.").expect("kind", [
-    "input",
-    "cached",
-    "output",
-  ]);
+  private readonly turns = new Family("chi_turns_total", "counter", "Turns ended.").expect(
+    "status",
+    ENDINGS,
+  );
+  private readonly toolCalls = new Family(
+    "chi_tool_calls_total",
+    "counter",
+    "Tool calls ended.",
+  ).expect("status", ["ok", "error", "denied"]);
+  private readonly tokens = new Family(
+    "chi_tokens_total",
+    "counter",
+    "Tokens; input includes cached.",
+  ).expect("kind", ["input", "cached", "output"]);
 
   async families(store: Store, sessions: readonly Session[]): Promise<Family[]> {
     for (const id of this.readUntil.keys()) if (!store.has(id)) this.readUntil.delete(id);
@@ -31,7 +34,11 @@ export class WorkTally {
       this.catchUp(store, id);
       await breathe();
     }
-    const firstToken = new Family("chi_first_token_seconds", "histogram", "Time to a reply's first token.");
+    const firstToken = new Family(
+      "chi_first_token_seconds",
+      "histogram",
+      "Time to a reply's first token.",
+    );
     return [this.turns, this.toolCalls, this.tokens, this.firstToken.addTo(firstToken)];
   }
 
@@ -49,7 +56,8 @@ export class WorkTally {
 
   private count(event: SessionEvent): void {
     if (event.type === "turn.ended") this.turns.add(1, { status: event.status });
-    if (event.type === "tool.finished") this.toolCalls.add(1, { status: event.message.tool_status ?? "ok" });
+    if (event.type === "tool.finished")
+      this.toolCalls.add(1, { status: event.message.tool_status ?? "ok" });
     if (event.type !== "message.added") return;
     const { usage, timing } = event.message;
     if (timing) this.firstToken.observe(timing.first_token_ms / 1000);

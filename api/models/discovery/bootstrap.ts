@@ -49,9 +49,14 @@ export interface Bootstrapped {
 const PROBE_MS = 5000;
 const LISTED = 20;
 
-async function pickModel({ host, models }: FoundHost, wanted: string | undefined, io: BootstrapIo): Promise<string> {
+async function pickModel(
+  { host, models }: FoundHost,
+  wanted: string | undefined,
+  io: BootstrapIo,
+): Promise<string> {
   const names =
-    models.slice(0, LISTED).join(", ") + (models.length > LISTED ? `, and ${models.length - LISTED} more` : "");
+    models.slice(0, LISTED).join(", ") +
+    (models.length > LISTED ? `, and ${models.length - LISTED} more` : "");
   if (wanted) {
     // llama.cpp answers to any name.
     if (
@@ -61,17 +66,31 @@ async function pickModel({ host, models }: FoundHost, wanted: string | undefined
       models.includes(`${wanted}:latest`)
     )
       return wanted;
-    throw new Refusal("invalid_request", `${host.base} does not serve ${wanted}. It has: ${names}.`);
+    throw new Refusal(
+      "invalid_request",
+      `${host.base} does not serve ${wanted}. It has: ${names}.`,
+    );
   }
   const [only, second] = models;
   if (!only)
-    throw new Refusal("no_model", `${host.base} lists no chat model. Load one there, or name it with --model.`);
+    throw new Refusal(
+      "no_model",
+      `${host.base} lists no chat model. Load one there, or name it with --model.`,
+    );
   if (!second) return only;
   if (io.choose) return io.choose(models);
-  throw new Refusal("invalid_request", `${host.base} serves several models. Pick one with --model: ${names}.`);
+  throw new Refusal(
+    "invalid_request",
+    `${host.base} serves several models. Pick one with --model: ${names}.`,
+  );
 }
 
-function changeFor(config: Config, host: Endpoint, model: string, wanted: string | undefined): HostChange {
+function changeFor(
+  config: Config,
+  host: Endpoint,
+  model: string,
+  wanted: string | undefined,
+): HostChange {
   const { configured } = endpointsOf(config);
   const inFile = configured.filter(({ name }) => Object.hasOwn(config.hosts, name));
   const same = inFile.find(({ name, base }) => base === host.base && (wanted ?? name) === name);
@@ -79,7 +98,10 @@ function changeFor(config: Config, host: Endpoint, model: string, wanted: string
   const taken = (): boolean =>
     !same && (Object.hasOwn(config.hosts, name) || configured.some((each) => each.name === name));
   if (wanted && taken())
-    throw new Refusal("invalid_request", `config.yml has another host named ${name}. Pick another --name.`);
+    throw new Refusal(
+      "invalid_request",
+      `config.yml has another host named ${name}. Pick another --name.`,
+    );
   for (let suffix = 2; taken(); suffix++) name = `${host.name}-${suffix}`;
 
   const { api_key_env, dialect } = host.config;
@@ -96,7 +118,11 @@ function changeFor(config: Config, host: Endpoint, model: string, wanted: string
 
 async function tryToolCall(config: Config, id: string, io: BootstrapIo): Promise<boolean> {
   const models = createModels({ ...io, config: () => ({ ...config, fallback: [] }) });
-  const parameters = { type: "object", properties: { word: { type: "string" } }, required: ["word"] };
+  const parameters = {
+    type: "object",
+    properties: { word: { type: "string" } },
+    required: ["word"],
+  };
   try {
     const { message } = await models.generate(
       await models.resolve(id),
@@ -112,7 +138,9 @@ async function tryToolCall(config: Config, id: string, io: BootstrapIo): Promise
     );
     const called = message.tool_calls?.some((call) => call.name === "echo" && !call.error) ?? false;
     io.say(
-      called ? "It called the tool." : "It answered, but did not call the tool. chi needs a model that can call tools.",
+      called
+        ? "It called the tool."
+        : "It answered, but did not call the tool. chi needs a model that can call tools.",
     );
     return called;
   } catch (error) {
@@ -143,14 +171,23 @@ function save(file: string, text: string, old: Buffer | undefined): string | und
  */
 export async function bootstrap(options: BootstrapOptions, io: BootstrapIo): Promise<Bootstrapped> {
   if (options.name !== undefined && !/^[a-z0-9][\w.-]*$/i.test(options.name)) {
-    throw new Refusal("invalid_request", "--name takes letters, digits, dots, dashes and underscores.");
+    throw new Refusal(
+      "invalid_request",
+      "--name takes letters, digits, dots, dashes and underscores.",
+    );
   }
   const file = join(io.paths.config, "config.yml");
   const old = existsSync(file) ? readFileSync(file) : undefined;
   const before = old ? decodeText(old) : "";
   const { config } = loadConfig(before, file, io.env);
   const network = createNetwork(() => config, io.env, PROBE_MS);
-  const found = await findHost(options, config, io.env, network, new Survey(network, io.log)).finally(network.close);
+  const found = await findHost(
+    options,
+    config,
+    io.env,
+    network,
+    new Survey(network, io.log),
+  ).finally(network.close);
   io.say(`Found ${found.host.base} (api: ${found.host.api}).`);
 
   const name = await pickModel(found, options.model, io);
@@ -174,7 +211,11 @@ export async function bootstrap(options: BootstrapOptions, io: BootstrapIo): Pro
   }
   const same = isDeepStrictEqual(written, loadConfig(text, file, {}).config);
   const backup = same ? undefined : save(file, text, old);
-  io.say(same ? `${file} has this host already.` : `Wrote ${file}${backup ? ` (the old one is ${backup})` : ""}.`);
+  io.say(
+    same
+      ? `${file} has this host already.`
+      : `Wrote ${file}${backup ? ` (the old one is ${backup})` : ""}.`,
+  );
   io.say(
     change.model
       ? `The default model is ${model}.`

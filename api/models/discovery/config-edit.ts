@@ -15,7 +15,10 @@ export function withHost(text: string, config: Config, { name, entry, model }: H
   const document: Document = text.trim() ? parseDocument(text) : new Document({});
   const [broken] = document.errors;
   if (broken)
-    throw new Refusal("bad_config", `config.yml cannot be edited: ${broken.message.split("\n")[0]} Mend it first.`);
+    throw new Refusal(
+      "bad_config",
+      `config.yml cannot be edited: ${broken.message.split("\n")[0]} Mend it first.`,
+    );
   if (!isMap(document.contents)) document.contents = document.createNode({});
   const set = (path: string[], value: unknown): void => {
     for (let depth = 1; depth < path.length; depth++) {
@@ -25,7 +28,8 @@ export function withHost(text: string, config: Config, { name, entry, model }: H
       // A key with nothing under it, but perhaps comments.
       const map = document.createNode({});
       if (isScalar(node))
-        map.commentBefore = [node.commentBefore, node.comment].filter(Boolean).join("\n") || undefined;
+        map.commentBefore =
+          [node.commentBefore, node.comment].filter(Boolean).join("\n") || undefined;
       document.setIn(section, map);
     }
     document.setIn(path, value);
@@ -34,7 +38,11 @@ export function withHost(text: string, config: Config, { name, entry, model }: H
   if (model) set(["default", "model"], model);
   const { host, port } = config.server;
   // `server` names the model's host only while there are no `hosts`, so that host moves there.
-  if (Object.keys(config.hosts).length === 0 && Object.keys(entry).length > 0 && name !== "default") {
+  if (
+    Object.keys(config.hosts).length === 0 &&
+    Object.keys(entry).length > 0 &&
+    name !== "default"
+  ) {
     if (host !== undefined) set(["hosts", "default", "host"], host);
     if (port !== undefined) set(["hosts", "default", "port"], port);
   }

@@ -56,8 +56,13 @@ function addressOf({ url, host = "localhost", port = 8080 }: Partial<HostConfig>
   return /:\d+$/.test(host) ? `http://${host}` : `http://${host}:${port}`;
 }
 
-export function endpointFor(name: string, config: Partial<HostConfig>, source: Endpoint["source"]): Endpoint {
-  const api = config.api === "mlx" || config.api === "omlx" ? "openai" : (config.api ?? "llama_cpp");
+export function endpointFor(
+  name: string,
+  config: Partial<HostConfig>,
+  source: Endpoint["source"],
+): Endpoint {
+  const api =
+    config.api === "mlx" || config.api === "omlx" ? "openai" : (config.api ?? "llama_cpp");
   if (api === "script") return { ...DEMO, name, source, config };
   const address = addressOf(config);
   if (!URL.canParse(address) || config.host?.includes("/")) {
@@ -112,8 +117,12 @@ export function endpointsOf({ hosts, server, discovery }: Config): Endpoints {
   const found = (name: string, host: Partial<HostConfig>): Endpoint[] =>
     discovery.enabled && !Object.hasOwn(hosts, name) ? [endpointFor(name, host, "discovered")] : [];
   const nearby = discovery.urls.flatMap((url) => found(nameForUrl(url), { url, api: "openai" }));
-  const providers = PROVIDERS.flatMap(({ name, url, api, keyEnv }) => found(name, { url, api, api_key_env: keyEnv }));
-  const byName = new Map([DEMO, ...providers, ...nearby, ...configured].map((host) => [host.name, host]));
+  const providers = PROVIDERS.flatMap(({ name, url, api, keyEnv }) =>
+    found(name, { url, api, api_key_env: keyEnv }),
+  );
+  const byName = new Map(
+    [DEMO, ...providers, ...nearby, ...configured].map((host) => [host.name, host]),
+  );
   return { configured, nearby, providers, byName };
 }
 

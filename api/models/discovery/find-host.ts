@@ -40,7 +40,10 @@ function oneOf<Value extends string>(
 function urlsFor(address: string | undefined, { discovery }: Config): string[] {
   if (!address) {
     if (discovery.enabled && discovery.urls.length > 0) return discovery.urls;
-    throw new Refusal("invalid_request", "Discovery is off, so give the server's address: chi bootstrap URL.");
+    throw new Refusal(
+      "invalid_request",
+      "Discovery is off, so give the server's address: chi bootstrap URL.",
+    );
   }
   const url = address.includes("://") ? address : `http://${address}`;
   if (!URL.canParse(url) || !/^https?:\/\//i.test(url)) {
@@ -51,7 +54,10 @@ function urlsFor(address: string | undefined, { discovery }: Config): string[] {
   }
   const { hostname, username } = new URL(url);
   if (username)
-    throw new Refusal("invalid_request", "Keep secrets out of the address: name the key's variable with --key-env.");
+    throw new Refusal(
+      "invalid_request",
+      "Keep secrets out of the address: name the key's variable with --key-env.",
+    );
   const provider = PROVIDERS.find((known) => new URL(known.url).hostname === hostname);
   if (provider) return [provider.url];
   if (url === address || /:\d+|\//.test(address.replace(/^\[.*\]/, ""))) return [url];
@@ -71,7 +77,10 @@ export async function findHost(
   const forced = oneOf("--api", APIS, hints.api) ?? (dialect && "anthropic");
   if (dialect && forced !== "anthropic")
     throw new Refusal("invalid_request", "--dialect goes with --api anthropic only.");
-  if (hints.keyEnv !== undefined && !(/^[A-Za-z_]\w*$/.test(hints.keyEnv) && env[hints.keyEnv]?.trim())) {
+  if (
+    hints.keyEnv !== undefined &&
+    !(/^[A-Za-z_]\w*$/.test(hints.keyEnv) && env[hints.keyEnv]?.trim())
+  ) {
     // Not repeated, in case the key itself was given.
     throw new Refusal(
       "invalid_request",

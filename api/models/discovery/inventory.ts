@@ -24,7 +24,9 @@ async function describe(
   const served = failure ? [] : await survey.ranked(host);
   const chosen = await usual;
   const extra = chosen?.host === host.name ? [chosen.name] : [];
-  const names = [...new Set([...served.map((model) => model.name), ...declaredModels(host), ...extra])];
+  const names = [
+    ...new Set([...served.map((model) => model.name), ...declaredModels(host), ...extra]),
+  ];
   const byName = new Map(served.map((model) => [model.name, model]));
   const models = names.map((name): Model => {
     const { id, settings } = targetFor(config, host, name);
@@ -58,10 +60,16 @@ async function describe(
 
 /** Every host and its models, as they are now. An address at which discovery finds no model server is left out. */
 export async function inventory(scene: Scene): Promise<{ hosts: Host[]; models: Model[] }> {
-  const all = [...candidates(scene), ...(scene.endpoints.byName.get(DEMO.name) === DEMO ? [DEMO] : [])];
+  const all = [
+    ...candidates(scene),
+    ...(scene.endpoints.byName.get(DEMO.name) === DEMO ? [DEMO] : []),
+  ];
   const listings = all.map((host) => scene.survey.listing(host, { fresh: true }));
   const usual = defaultOf(scene);
-  const [described] = await Promise.all([Promise.all(all.map((host) => describe(scene, host, usual))), ...listings]);
+  const [described] = await Promise.all([
+    Promise.all(all.map((host) => describe(scene, host, usual))),
+    ...listings,
+  ]);
   const absent = (host: Host): boolean =>
     host.source === "discovered" && !host.api_key_env && host.detail !== undefined;
   const present = described.filter(([host]) => !absent(host));

@@ -13,12 +13,18 @@ export interface Listed extends ModelFacts {
 const NOT_FOR_CHAT =
   /embed|rerank|whisper|dall-e|moderation|^(chat)?gpt-.*(image|audio|realtime|transcribe)|^sora|(^|[/-])(bge|e5|gte|minilm|tts)([:-]|$)/i;
 
-const flagOf = (value: unknown): boolean | undefined => (typeof value === "boolean" ? value : undefined);
+const flagOf = (value: unknown): boolean | undefined =>
+  typeof value === "boolean" ? value : undefined;
 const includes = (list: unknown, item: string): boolean | undefined =>
   Array.isArray(list) ? list.includes(item) : undefined;
 
 function listed(entry: Json): Listed {
-  const sizes = [entry.max_model_len, entry.context_length, entry.context_window, entry.max_input_tokens];
+  const sizes = [
+    entry.max_model_len,
+    entry.context_length,
+    entry.context_window,
+    entry.max_input_tokens,
+  ];
   return {
     name: textOf(entry.id),
     owner: textOf(entry.owned_by),
@@ -49,7 +55,12 @@ export async function listModels(network: Network, host: Endpoint): Promise<List
 }
 
 /** A route that only some servers have: an empty object where this one lacks it. */
-async function optional(network: Network, host: Endpoint, path: string, body?: object): Promise<Json> {
+async function optional(
+  network: Network,
+  host: Endpoint,
+  path: string,
+  body?: object,
+): Promise<Json> {
   try {
     return objectOf(await network.probe(host, host.root + path, body));
   } catch (error) {
@@ -74,25 +85,40 @@ type Probe = (network: Network, host: Endpoint, model: string) => Promise<Probed
 export const llamaCpp: Probe = async (network, host, model) => {
   let props = await optional(network, host, "/props");
   if (props.role === "router") {
-    props = await optional(network, host, `/props?model=${encodeURIComponent(model)}&autoload=false`);
+    props = await optional(
+      network,
+      host,
+      `/props?model=${encodeURIComponent(model)}&autoload=false`,
+    );
   }
   if (!props.default_generation_settings && !props.modalities) return undefined;
   const window = countOf(objectOf(props.default_generation_settings).n_ctx) || undefined;
   const caps = objectOf(props.chat_template_caps);
   // The capabilities may describe the plain template of a model that has a second one for tools.
   const dropsTools =
-    caps.supports_tools === false && caps.supports_tool_calls === false && !props.chat_template_tool_use;
-  return { window, vision: flagOf(objectOf(props.modalities).vision), ...(dropsTools && { tools: false, dropsTools }) };
+    caps.supports_tools === false &&
+    caps.supports_tool_calls === false &&
+    !props.chat_template_tool_use;
+  return {
+    window,
+    vision: flagOf(objectOf(props.modalities).vision),
+    ...(dropsTools && { tools: false, dropsTools }),
+  };
 };
 
 /** Only a loaded model has a window: what the model was trained for is not what Ollama gives it. */
 const ollama: Probe = async (network, host, model) => {
   const { models } = await optional(network, host, "/api/ps");
   if (!Array.isArray(models)) return undefined;
-  const running = objectsOf(models).find(({ name }) => name === model || name === `${model}:latest`);
+  const running = objectsOf(models).find(
+    ({ name }) => name === model || name === `${model}:latest`,
+  );
   const { capabilities, parameters } = await optional(network, host, "/api/show", { model });
   return {
-    window: countOf(running?.context_length) || Number(/^num_ctx\s+(\d+)/m.exec(textOf(parameters))?.[1]) || undefined,
+    window:
+      countOf(running?.context_length) ||
+      Number(/^num_ctx\s+(\d+)/m.exec(textOf(parameters))?.[1]) ||
+      undefined,
     vision: includes(capabilities, "vision"),
     chat: includes(capabilities, "completion"),
     tools: includes(capabilities, "tools"),
@@ -108,8 +134,15 @@ const lmStudio: Probe = async (network, host, model) => {
   const window = countOf(loaded_context_length);
   // Older versions list no model's capabilities.
   const tools =
-    includes(entry.capabilities, "tool_use") ?? (entries.some((each) => each.capabilities) ? false : undefined);
-  return { window, vision: type === "vlm", chat: type !== "embeddings", tools, loaded: state === "loaded" };
+    includes(entry.capabilities, "tool_use") ??
+    (entries.some((each) => each.capabilities) ? false : undefined);
+  return {
+    window,
+    vision: type === "vlm",
+    chat: type !== "embeddings",
+    tools,
+    loaded: state === "loaded",
+  };
 };
 
 const PROBES_BY_OWNER: Readonly<Record<string, Probe[]>> = {
@@ -124,7 +157,12 @@ export async function probeModel(network: Network, host: Endpoint, entry: Listed
   const probes = PROBES_BY_OWNER[entry.owner] ?? (host.remote ? [] : [llamaCpp, ollama, lmStudio]);
   for (const probe of probes) {
     const found = await probe(network, host, entry.name);
-    if (found) return { ...found, window: found.window ?? entry.window, vision: found.vision ?? entry.vision };
+    if (found)
+      return {
+        ...found,
+        window: found.window ?? entry.window,
+        vision: found.vision ?? entry.vision,
+      };
   }
   return { window: entry.window, vision: entry.vision };
 }

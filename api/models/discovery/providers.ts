@@ -16,7 +16,13 @@ export const PROVIDERS: readonly Provider[] = [
     keyEnv: "ANTHROPIC_API_KEY",
     model: "claude-sonnet-5-6",
   },
-  { name: "openai", url: "https://api.openai.com/v1", api: "openai", keyEnv: "OPENAI_API_KEY", model: "gpt-6.2-sol" },
+  {
+    name: "openai",
+    url: "https://api.openai.com/v1",
+    api: "openai",
+    keyEnv: "OPENAI_API_KEY",
+    model: "gpt-6.2-sol",
+  },
   {
     name: "openrouter",
     url: "https://openrouter.ai/api/v1",

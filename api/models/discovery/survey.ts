@@ -45,7 +45,8 @@ export class Survey {
     this.listings.set(key, entry);
     return entry.listing.then((listing) => {
       // A host that was down or empty is asked again at once: its user is probably starting it.
-      entry.until = listing.models.length === 0 ? 0 : Date.now() + (host.remote ? REMOTE_MS : FAILED_MS);
+      entry.until =
+        listing.models.length === 0 ? 0 : Date.now() + (host.remote ? REMOTE_MS : FAILED_MS);
       return listing;
     });
   }
@@ -60,7 +61,8 @@ export class Survey {
           : { ...entry, ...(await probeModel(this.network, host, entry)) },
       ),
     );
-    const merit = ({ tools, loaded }: Probed): number => (tools === false ? 0 : 2) + (loaded ? 1 : 0);
+    const merit = ({ tools, loaded }: Probed): number =>
+      (tools === false ? 0 : 2) + (loaded ? 1 : 0);
     return probed.filter(({ chat }) => chat !== false).sort((a, b) => merit(b) - merit(a));
   }
 
@@ -68,7 +70,8 @@ export class Survey {
   async facts(host: Endpoint, { name, settings }: ModelTarget): Promise<ModelFacts> {
     const known = this.knownOf(host, name);
     const told = settings.vision !== undefined && settings.window_tokens !== undefined;
-    if (!told && host.api !== "script" && Date.now() >= known.until) this.refresh(host, name, known);
+    if (!told && host.api !== "script" && Date.now() >= known.until)
+      this.refresh(host, name, known);
     const probed = await known.probed;
     const stated = settings.window_tokens ?? probed.window;
     const { window = stated, vision, maxImages } = known.learned;
@@ -109,7 +112,11 @@ export class Survey {
       // A server that was started anew with other settings outdates what its refusals taught.
       if (until > 0 && now.window && now.window !== before.window) delete known.learned.window;
       if (until > 0 && now.vision && !before.vision) delete known.learned.vision;
-      const facts = { window: now.window ?? before.window, vision: now.vision, dropsTools: now.dropsTools };
+      const facts = {
+        window: now.window ?? before.window,
+        vision: now.vision,
+        dropsTools: now.dropsTools,
+      };
       known.probed = Promise.resolve(facts);
       return facts;
     });
@@ -120,11 +127,15 @@ export class Survey {
   /** Undefined when the host cannot tell now. */
   private async probe(host: Endpoint, name: string): Promise<Probed | undefined> {
     try {
-      const native = host.api === "llama_cpp" ? await llamaCpp(this.network, host, name) : undefined;
+      const native =
+        host.api === "llama_cpp" ? await llamaCpp(this.network, host, name) : undefined;
       if (native) return native;
       const { models, answered } = await this.listing(host);
       if (!answered) return undefined;
-      const entry = models.find((model) => model.name === name) ?? { name, owner: models[0]?.owner ?? "" };
+      const entry = models.find((model) => model.name === name) ?? {
+        name,
+        owner: models[0]?.owner ?? "",
+      };
       const facts = await probeModel(this.network, host, entry);
       return models.length > 0 || facts.window ? facts : undefined;
     } catch (error) {
@@ -142,7 +153,11 @@ export class Survey {
       if (!(error instanceof HostFault)) throw error;
       const { details } = error;
       const failure = diagnose(details, host, this.network.keyOf(host));
-      return { models: [], failure, answered: details.status !== undefined || details.code === "NOT_A_REPLY" };
+      return {
+        models: [],
+        failure,
+        answered: details.status !== undefined || details.code === "NOT_A_REPLY",
+      };
     }
   }
 }

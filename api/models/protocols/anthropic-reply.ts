@@ -32,12 +32,15 @@ export class AnthropicReader implements ReplyReader {
 
   read(frame: Json): void {
     const delta = objectOf(frame.delta);
-    if (frame.type === "content_block_start") this.start(frame.index, objectOf(frame.content_block));
+    if (frame.type === "content_block_start")
+      this.start(frame.index, objectOf(frame.content_block));
     else if (frame.type === "content_block_delta") this.extend(frame.index, delta);
     else if (frame.type === "message")
       for (const [index, block] of objectsOf(frame.content).entries()) this.start(index, block);
     // Each figure is a running total.
-    for (const [name, value] of Object.entries(objectOf(frame.usage ?? objectOf(frame.message).usage))) {
+    for (const [name, value] of Object.entries(
+      objectOf(frame.usage ?? objectOf(frame.message).usage),
+    )) {
       if (typeof value === "number") this.usage.set(name, value);
     }
     const reason = textOf(delta.stop_reason ?? frame.stop_reason);
@@ -48,7 +51,8 @@ export class AnthropicReader implements ReplyReader {
 
   draft(): Draft {
     const blocks = [...this.blocks.values()];
-    const all = (field: string): string[] => blocks.map((block) => textOf(block[field])).filter(Boolean);
+    const all = (field: string): string[] =>
+      blocks.map((block) => textOf(block[field])).filter(Boolean);
     const layout = blocks.flatMap(layoutOf);
     const count = (name: string): number | undefined => countOf(this.usage.get(name));
     const fresh = count("input_tokens");
@@ -61,11 +65,20 @@ export class AnthropicReader implements ReplyReader {
         .filter((block) => block.type === "tool_use")
         .map(({ name, partial_json, input }) => ({
           name: textOf(name),
-          arguments: textOf(partial_json) || (Object.keys(objectOf(input)).length > 0 ? JSON.stringify(input) : ""),
+          arguments:
+            textOf(partial_json) ||
+            (Object.keys(objectOf(input)).length > 0 ? JSON.stringify(input) : ""),
         })),
       finish: FINISHES[this.stopReason] ?? "stop",
-      counts: { input: (fresh ?? 0) + cached + cacheWritten, output: count("output_tokens"), cached, cacheWritten },
-      hostData: layout.some(({ type }) => type !== "text" && type !== "tool_use") ? { blocks: layout } : undefined,
+      counts: {
+        input: (fresh ?? 0) + cached + cacheWritten,
+        output: count("output_tokens"),
+        cached,
+        cacheWritten,
+      },
+      hostData: layout.some(({ type }) => type !== "text" && type !== "tool_use")
+        ? { blocks: layout }
+        : undefined,
     };
   }
 

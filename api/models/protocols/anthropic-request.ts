@@ -47,15 +47,25 @@ function blocksOf(entry: Entry, { request }: Ask): Json[] {
   const text = textWithPlaceholders(entry);
   const images = entry.shown.map((image) => ({
     type: "image",
-    source: { type: "base64", media_type: image.mime, data: request.readImage(image).toString("base64") },
+    source: {
+      type: "base64",
+      media_type: image.mime,
+      data: request.readImage(image).toString("base64"),
+    },
   }));
   const content = [...(text ? [{ type: "text", text }] : []), ...images];
   if (message.role !== "tool") return content;
   // The API refuses a result that is marked as an error and holds an image.
-  const failed = message.tool_status !== undefined && message.tool_status !== "ok" && images.length === 0;
+  const failed =
+    message.tool_status !== undefined && message.tool_status !== "ok" && images.length === 0;
   const id = portableId(message.tool_call_id ?? "");
   return [
-    { type: "tool_result", tool_use_id: id, content: images.length ? content : text, is_error: failed || undefined },
+    {
+      type: "tool_result",
+      tool_use_id: id,
+      content: images.length ? content : text,
+      is_error: failed || undefined,
+    },
   ];
 }
 
@@ -67,7 +77,8 @@ export function prepareAnthropic(ask: Ask): Prepared {
   const { host, target, request, encoded } = ask;
   const entries = planHistory(ask);
   // Fireworks caches by itself, and refuses fields that it does not know.
-  const mark = host.config.dialect === "fireworks" ? (blocks: Json[]): Json[] => blocks : cacheMarked;
+  const mark =
+    host.config.dialect === "fireworks" ? (blocks: Json[]): Json[] => blocks : cacheMarked;
   // The cache is searched only 20 blocks back from a mark, so the end of the request before this one is marked too.
   const previousEnd = entries.findLastIndex(({ message }) => message.role === "assistant") - 1;
 
@@ -87,9 +98,13 @@ export function prepareAnthropic(ask: Ask): Prepared {
 
   const cap = capOf(ask.cap ?? USUAL_CAP, ask) ?? 1024;
   const forms = formsLeft(thinkingForms(ask, cap), ask);
-  const thinks = Object.keys(forms[0] ?? {}).length > 0 && objectOf(forms[0]?.thinking).type !== "disabled";
+  const thinks =
+    Object.keys(forms[0] ?? {}).length > 0 && objectOf(forms[0]?.thinking).type !== "disabled";
   const temperature = thinks ? undefined : request.temperature;
-  const fields = withSampling({ model: target.name, stream: true, max_tokens: cap, temperature, ...forms[0] }, ask);
+  const fields = withSampling(
+    { model: target.name, stream: true, max_tokens: cap, temperature, ...forms[0] },
+    ask,
+  );
   const tools = toolBytes(ask, `anthropic ${host.config.dialect}`, () =>
     mark(
       request.tools.map((tool) => ({

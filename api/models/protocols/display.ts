@@ -30,6 +30,7 @@ export class Display implements Sink {
   /** Makes the deltas add up to the finished reply. */
   settle(draft: Draft): void {
     if (CHANNELS.some((channel) => !draft[channel].startsWith(this.shown[channel]))) this.clear();
-    for (const channel of CHANNELS) this.delta(channel, draft[channel].slice(this.shown[channel].length));
+    for (const channel of CHANNELS)
+      this.delta(channel, draft[channel].slice(this.shown[channel].length));
   }
 }

@@ -23,7 +23,9 @@ export function filler(role: "user" | "assistant"): Entry {
 /** An entry's text, with a line for each image that stays behind. No host takes an empty message. */
 export function textWithPlaceholders({ message, shown }: Entry): string {
   const left = (message.images ?? NONE).filter((image) => !shown.includes(image));
-  const lines = left.map(({ name, width, height }) => `[image not shown: ${name}, ${width}x${height}]`);
+  const lines = left.map(
+    ({ name, width, height }) => `[image not shown: ${name}, ${width}x${height}]`,
+  );
   const text = [...(hasWords(message.text) ? [message.text] : []), ...lines].join("\n");
   if (text || (shown.length > 0 && message.role !== "tool")) return text;
   if (shown.length > 0) return "(an image)";
@@ -48,10 +50,15 @@ export function imagesToHide(total: number, newest: number, max: number): number
 export function planHistory({ request, target, quirks, maxImages, staleSignatures }: Ask): Entry[] {
   const { messages, rewrittenBefore = 0 } = request;
   const keep = target.settings.reasoning_history ?? "all";
-  const turnStart = keep === "all" ? 0 : messages.findLastIndex(({ role, kind }) => role === "user" && !kind);
+  const turnStart =
+    keep === "all" ? 0 : messages.findLastIndex(({ role, kind }) => role === "user" && !kind);
   const counts = messages.map(({ images }) => images?.length ?? 0).filter(Boolean);
   const total = counts.reduce((sum, count) => sum + count, 0);
-  let toHide = imagesToHide(total, counts.at(-1) ?? 0, Math.min(maxImages, quirks.maxImages ?? maxImages));
+  let toHide = imagesToHide(
+    total,
+    counts.at(-1) ?? 0,
+    Math.min(maxImages, quirks.maxImages ?? maxImages),
+  );
 
   const entries: Entry[] = [];
   let last = "assistant";
@@ -68,7 +75,9 @@ export function planHistory({ request, target, quirks, maxImages, staleSignature
       reasoning: own && keep !== "drop" && !quirks.noReasoningBack,
       // Even under `drop`: a host that signs its thinking wants it back while its tool calls are answered.
       signed: own && intact && (index >= rewrittenBefore || !bindsPrefix(data)),
-      shown: message.images?.filter((image) => toHide-- <= 0 && !quirks.refusedImages?.has(image.id)) ?? NONE,
+      shown:
+        message.images?.filter((image) => toHide-- <= 0 && !quirks.refusedImages?.has(image.id)) ??
+        NONE,
     });
     last = role;
   }
@@ -78,9 +87,14 @@ export function planHistory({ request, target, quirks, maxImages, staleSignature
 
 /** Claude's signatures cover all that came before. Gemini's do not, and it refuses a tool call without its own. */
 function bindsPrefix({ blocks, reasoning_details: details }: Record<string, unknown>): boolean {
-  return blocks !== undefined || objectsOf(details).some(({ format }) => textOf(format).startsWith("anthropic"));
+  return (
+    blocks !== undefined ||
+    objectsOf(details).some(({ format }) => textOf(format).startsWith("anthropic"))
+  );
 }
 
 export function imageIds(entries: readonly Entry[]): string[] {
-  return entries.filter(({ shown }) => shown.length > 0).flatMap(({ shown }) => shown.map((image) => image.id));
+  return entries
+    .filter(({ shown }) => shown.length > 0)
+    .flatMap(({ shown }) => shown.map((image) => image.id));
 }

@@ -8,7 +8,10 @@ const TAGS = [
 ];
 
 /** Reasoning at the start of a reply, and the rest. The opening tag may be missing: some templates write it themselves. */
-export function splitThought(content: string, allowLoneClose: boolean): { thought: string; rest: string } {
+export function splitThought(
+  content: string,
+  allowLoneClose: boolean,
+): { thought: string; rest: string } {
   const start = content.trimStart();
   for (const { open, close } of TAGS) {
     const opened = start.startsWith(open);
@@ -70,7 +73,9 @@ export class ContentStream {
     if (!this.shown) this.pending = this.pending.trimStart();
     const end = this.pending.indexOf(this.close);
     // White space waits for what follows it, because the finished thought is trimmed.
-    const thought = this.pending.slice(0, end >= 0 ? end : partialTagAt(this.pending, [this.close])).trimEnd();
+    const thought = this.pending
+      .slice(0, end >= 0 ? end : partialTagAt(this.pending, [this.close]))
+      .trimEnd();
     this.show("reasoning", thought);
     this.shown = end >= 0 ? "" : this.shown || thought;
     this.pending = this.pending.slice(end >= 0 ? end + this.close.length : thought.length);
@@ -82,7 +87,10 @@ export class ContentStream {
       .map((marker) => this.pending.indexOf(marker))
       .filter((at) => at >= 0 && !endsInCode(this.shown + this.pending.slice(0, at)));
     if (marks.length > 0) this.state = "held";
-    const text = this.pending.slice(0, Math.min(...marks, partialTagAt(this.pending, this.callMarkers)));
+    const text = this.pending.slice(
+      0,
+      Math.min(...marks, partialTagAt(this.pending, this.callMarkers)),
+    );
     this.show("text", text);
     this.shown += text;
     this.pending = this.pending.slice(text.length);

@@ -14,7 +14,12 @@ export function itemBytes(items: readonly unknown[]): Buffer {
 }
 
 /** `variant` names everything, besides `source`, on which `items` depends. */
-export function cachedBytes(encoded: Encoded, source: Encodable, variant: string, items: () => unknown[]): Buffer {
+export function cachedBytes(
+  encoded: Encoded,
+  source: Encodable,
+  variant: string,
+  items: () => unknown[],
+): Buffer {
   const known = encoded.get(source);
   const text = "text" in source ? source.text : "";
   if (known?.variant === variant && known.text === text) return known.bytes;
@@ -24,7 +29,11 @@ export function cachedBytes(encoded: Encoded, source: Encodable, variant: string
 }
 
 /** Pieces of JSON that make `opening`, the items with commas between them, and `closing`. */
-export function joined(opening: Buffer, items: readonly (Buffer | Buffer[])[], closing: Buffer): Buffer[] {
+export function joined(
+  opening: Buffer,
+  items: readonly (Buffer | Buffer[])[],
+  closing: Buffer,
+): Buffer[] {
   const pieces = [opening];
   for (const item of items) {
     if (pieces.length > 1) pieces.push(COMMA);
@@ -44,5 +53,9 @@ export function bodyWith(
 ): Buffer {
   const head = Buffer.from(wellFormedJson(fields).slice(0, -1));
   const listed = tools.length > 0 ? [Buffer.from(',"tools":['), tools, Buffer.from("]")] : [];
-  return Buffer.concat([head, ...listed, ...joined(Buffer.from(`,"${key}":[`), messages, Buffer.from("]}"))]);
+  return Buffer.concat([
+    head,
+    ...listed,
+    ...joined(Buffer.from(`,"${key}":[`), messages, Buffer.from("]}")),
+  ]);
 }

@@ -12,7 +12,8 @@ export function inLayout(
   textPart: (part: string, place: Json) => Json,
 ): Json[] {
   const callsLeft = [...calls];
-  const spoken = (part: string, place: Json): Json[] => (hasWords(part) ? [textPart(part, place)] : []);
+  const spoken = (part: string, place: Json): Json[] =>
+    hasWords(part) ? [textPart(part, place)] : [];
   let used = 0;
   const placed = layout.flatMap((block): Json[] => {
     if (block.type === "tool_use") return callsLeft.splice(0, 1);

@@ -1,14 +1,28 @@
-import { countOf, isObject, type Json, objectOf, objectsOf, parseJson, textOf } from "../../base/json.ts";
+import {
+  countOf,
+  isObject,
+  type Json,
+  objectOf,
+  objectsOf,
+  parseJson,
+  textOf,
+} from "../../base/json.ts";
 import { HostFault } from "../host-fault.ts";
 import type { Reply } from "../types.ts";
 import { ContentStream, splitThought } from "./inline-thought.ts";
 import { callStyles, recoverCalls } from "./text-calls.ts";
 import type { Ask, Counts, Draft, RawCall, ReplyReader, Sink } from "./wire.ts";
 
-const FINISHES: Readonly<Record<string, Reply["finish"]>> = { length: "length", content_filter: "refusal" };
+const FINISHES: Readonly<Record<string, Reply["finish"]>> = {
+  length: "length",
+  content_filter: "refusal",
+};
 /** Ends that are a failure, with no error object beside them. */
 const BROKEN_OFF = ["error", "abort", "insufficient_system_resource"];
-const GROWING_FIELD: Readonly<Record<string, string>> = { "reasoning.text": "text", "reasoning.summary": "summary" };
+const GROWING_FIELD: Readonly<Record<string, string>> = {
+  "reasoning.text": "text",
+  "reasoning.summary": "summary",
+};
 
 /** OpenRouter streams one block in fragments, whose `index` cannot be trusted; the host wants the block back whole. */
 function addDetail(details: Json[], fragment: Json): void {
@@ -19,7 +33,8 @@ function addDetail(details: Json[], fragment: Json): void {
     return;
   }
   for (const [name, value] of Object.entries(fragment)) {
-    last[name] = name === field ? textOf(last[name]) + textOf(value) : value || (last[name] ?? value);
+    last[name] =
+      name === field ? textOf(last[name]) + textOf(value) : value || (last[name] ?? value);
   }
 }
 
@@ -29,7 +44,9 @@ function countsIn({ usage, timings }: Json): Counts | undefined {
   return {
     input: countOf(usage.prompt_tokens),
     output: countOf(usage.completion_tokens),
-    cached: countOf(details.cached_tokens ?? usage.prompt_cache_hit_tokens ?? objectOf(timings).cache_n),
+    cached: countOf(
+      details.cached_tokens ?? usage.prompt_cache_hit_tokens ?? objectOf(timings).cache_n,
+    ),
     cacheWritten: countOf(details.cache_write_tokens),
     cost: typeof usage.cost === "number" ? usage.cost : undefined,
   };
@@ -52,7 +69,9 @@ export class OpenAiReader implements ReplyReader {
     private readonly ask: Ask,
     private readonly sink: Sink,
   ) {
-    const markers = callStyles(ask.target.settings.profile, ask.request.tools).flatMap((style) => style.markers);
+    const markers = callStyles(ask.target.settings.profile, ask.request.tools).flatMap(
+      (style) => style.markers,
+    );
     this.stream = new ContentStream(markers, sink.delta);
   }
 
@@ -63,7 +82,8 @@ export class OpenAiReader implements ReplyReader {
     if (!choice) return;
     const reason = textOf(choice.finish_reason);
     if (isObject(choice.error)) throw new HostFault({ body: JSON.stringify(choice.error) });
-    if (BROKEN_OFF.includes(reason)) throw new HostFault({ code: "CUT", body: `finish_reason ${reason}` });
+    if (BROKEN_OFF.includes(reason))
+      throw new HostFault({ code: "CUT", body: `finish_reason ${reason}` });
     this.readDelta(objectOf(choice.delta ?? choice.message));
     this.finished ||= reason !== "" || (choice.delta === undefined && isObject(choice.message));
     this.finish = FINISHES[reason] ?? this.finish;
@@ -74,7 +94,9 @@ export class OpenAiReader implements ReplyReader {
     const native = this.calls.filter((call) => call.name);
     const { settings } = this.ask.target;
     const { text, calls } =
-      native.length > 0 ? { text: rest, calls: native } : recoverCalls(rest, settings.profile, this.ask.request.tools);
+      native.length > 0
+        ? { text: rest, calls: native }
+        : recoverCalls(rest, settings.profile, this.ask.request.tools);
     const hostData = {
       ...(this.reasoningField === "reasoning" && { reasoning_field: this.reasoningField }),
       ...(this.details.length > 0 && { reasoning_details: this.details }),
@@ -102,7 +124,9 @@ export class OpenAiReader implements ReplyReader {
       this.reasoning += reasoning;
       this.sink.delta("reasoning", reasoning);
     }
-    const parts = Array.isArray(delta.content) ? objectsOf(delta.content).map((part) => part.text) : [delta.content];
+    const parts = Array.isArray(delta.content)
+      ? objectsOf(delta.content).map((part) => part.text)
+      : [delta.content];
     const text = parts.map(textOf).join("") + textOf(delta.refusal);
     if (textOf(delta.refusal)) this.finish = "refusal";
     if (text) {
@@ -121,12 +145,19 @@ export class OpenAiReader implements ReplyReader {
     const { name: given, arguments: input } = objectOf(fragment.function);
     const [id, name, index] = [textOf(fragment.id), textOf(given), fragment.index ?? undefined];
     const piece =
-      typeof input === "string" || input === undefined || input === null ? textOf(input) : JSON.stringify(input);
+      typeof input === "string" || input === undefined || input === null
+        ? textOf(input)
+        : JSON.stringify(input);
     const atIndex = this.calls.filter((call) => index === undefined || call.index === index);
     let call = atIndex.findLast((each) => id && each.id === id) ?? atIndex.at(-1);
     // Ollama gives every call index 0, and some servers give no ids, so a name can start a call at a used index.
-    const restarts = piece.trimStart().startsWith("{") && call !== undefined && isWhole(call.arguments);
-    if (call?.name && name && ((id && id !== call.id) || name !== call.name || restarts || seen.has(call)))
+    const restarts =
+      piece.trimStart().startsWith("{") && call !== undefined && isWhole(call.arguments);
+    if (
+      call?.name &&
+      name &&
+      ((id && id !== call.id) || name !== call.name || restarts || seen.has(call))
+    )
       call = undefined;
     if (!call) {
       call = { index, id, name, arguments: "" };

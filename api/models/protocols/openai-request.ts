@@ -10,7 +10,9 @@ function thinkingForms({ level, host }: Ask): Json[] {
   if (level === "default") return [];
   const effort = { reasoning_effort: level === "off" ? "none" : level };
   const toggle = { chat_template_kwargs: { enable_thinking: level !== "off" } };
-  return level === "off" || host.api === "llama_cpp" ? [{ ...effort, ...toggle }, effort, toggle] : [effort];
+  return level === "off" || host.api === "llama_cpp"
+    ? [{ ...effort, ...toggle }, effort, toggle]
+    : [effort];
 }
 
 function imageParts(images: readonly Image[], ask: Ask): Json[] {
@@ -27,7 +29,8 @@ function wireId(id: string, { message, signed }: Entry): string {
 function assistantMessage(entry: Entry, { quirks }: Ask): Json {
   const { text, reasoning, tool_calls: calls, host_data: data } = entry.message;
   const wire: Json = { role: "assistant", content: text };
-  if (entry.reasoning && reasoning) wire[textOf(objectOf(data).reasoning_field) || "reasoning_content"] = reasoning;
+  if (entry.reasoning && reasoning)
+    wire[textOf(objectOf(data).reasoning_field) || "reasoning_content"] = reasoning;
   // DeepSeek and Kimi take an empty string for a missing field.
   if (quirks.reasoningAlways) wire.reasoning_content = (entry.reasoning && reasoning) || " ";
   if (entry.signed) wire.reasoning_details = data?.reasoning_details;
@@ -47,7 +50,10 @@ function wireMessage(entry: Entry, caller: Entry, ask: Ask): Json {
   const text = textWithPlaceholders(entry);
   if (role === "tool") return { role, tool_call_id: wireId(id, caller), content: text };
   if (entry.shown.length === 0) return { role: "user", content: text };
-  return { role: "user", content: [...(text ? [{ type: "text", text }] : []), ...imageParts(entry.shown, ask)] };
+  return {
+    role: "user",
+    content: [...(text ? [{ type: "text", text }] : []), ...imageParts(entry.shown, ask)],
+  };
 }
 
 /** A tool message cannot hold images: they follow a step's last result as a user message. */
@@ -67,13 +73,20 @@ function withToolImages(entries: readonly Entry[]): Entry[] {
 function alternating(entries: readonly Entry[]): Entry[] {
   return entries.flatMap((entry, index) => {
     const before = entries[index - 1]?.message.role ?? "assistant";
-    return entry.message.role === "user" && before !== "assistant" ? [filler("assistant"), entry] : entry;
+    return entry.message.role === "user" && before !== "assistant"
+      ? [filler("assistant"), entry]
+      : entry;
   });
 }
 
 function cacheMarked(message: Json): Json {
-  const parts = Array.isArray(message.content) ? message.content : [{ type: "text", text: message.content }];
-  return { ...message, content: [...parts.slice(0, -1), { ...parts.at(-1), cache_control: { type: "ephemeral" } }] };
+  const parts = Array.isArray(message.content)
+    ? message.content
+    : [{ type: "text", text: message.content }];
+  return {
+    ...message,
+    content: [...parts.slice(0, -1), { ...parts.at(-1), cache_control: { type: "ephemeral" } }],
+  };
 }
 
 export function prepareOpenAi(ask: Ask): Prepared {
@@ -88,7 +101,8 @@ export function prepareOpenAi(ask: Ask): Prepared {
   let caller = filler("assistant");
   const messages = entries.map((entry, index) => {
     if (entry.message.role === "assistant") caller = entry;
-    if (marks && index === entries.length - 1) return itemBytes([cacheMarked(wireMessage(entry, caller, ask))]);
+    if (marks && index === entries.length - 1)
+      return itemBytes([cacheMarked(wireMessage(entry, caller, ask))]);
     if (entry.message.images?.length) return itemBytes([wireMessage(entry, caller, ask)]);
     const variant = `openai ${entry.reasoning} ${caller.signed} ${quirks.reasoningAlways}`;
     return cachedBytes(encoded, entry.message, variant, () => [wireMessage(entry, caller, ask)]);
@@ -121,7 +135,9 @@ export function prepareOpenAi(ask: Ask): Prepared {
     body: bodyWith(fields, tools, messages),
     fields,
     images,
-    signed: entries.some(({ signed, message }) => signed && message.host_data?.reasoning_details !== undefined),
+    signed: entries.some(
+      ({ signed, message }) => signed && message.host_data?.reasoning_details !== undefined,
+    ),
     thinkingForms: forms.length,
   };
 }

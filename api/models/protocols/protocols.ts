@@ -11,12 +11,23 @@ export interface Protocol {
   reader(ask: Ask, sink: Sink): ReplyReader;
 }
 
-const MESSAGES: Protocol = { prepare: prepareAnthropic, reader: (_, sink) => new AnthropicReader(sink) };
-const CHAT: Protocol = { prepare: prepareOpenAi, reader: (ask, sink) => new OpenAiReader(ask, sink) };
-export const RESPONSES: Protocol = { prepare: prepareResponses, reader: (_, sink) => new ResponsesReader(sink) };
+const MESSAGES: Protocol = {
+  prepare: prepareAnthropic,
+  reader: (_, sink) => new AnthropicReader(sink),
+};
+const CHAT: Protocol = {
+  prepare: prepareOpenAi,
+  reader: (ask, sink) => new OpenAiReader(ask, sink),
+};
+export const RESPONSES: Protocol = {
+  prepare: prepareResponses,
+  reader: (_, sink) => new ResponsesReader(sink),
+};
 
 /** OpenAI's current models take no tools on Chat Completions. */
 export function protocolFor({ host, quirks }: Pick<Ask, "host" | "quirks">): Protocol {
   if (host.api === "anthropic") return MESSAGES;
-  return (quirks.responses ?? /^https:\/\/(\w+\.)?api\.openai\.com$/.test(host.root)) ? RESPONSES : CHAT;
+  return (quirks.responses ?? /^https:\/\/(\w+\.)?api\.openai\.com$/.test(host.root))
+    ? RESPONSES
+    : CHAT;
 }

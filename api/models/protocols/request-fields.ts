@@ -29,7 +29,9 @@ export function dataUrl(image: Image, { request }: Ask): string {
 function withoutPatterns(schema: unknown): unknown {
   if (Array.isArray(schema)) return schema.map(withoutPatterns);
   if (!isObject(schema)) return schema;
-  const kept = Object.entries(schema).filter(([key, value]) => key !== "pattern" || typeof value !== "string");
+  const kept = Object.entries(schema).filter(
+    ([key, value]) => key !== "pattern" || typeof value !== "string",
+  );
   return Object.fromEntries(kept.map(([key, value]) => [key, withoutPatterns(value)]));
 }
 
@@ -39,7 +41,11 @@ export function schemaOf({ parameters }: ToolSpec, { quirks }: Ask): unknown {
 }
 
 /** The request's tools in one wire format. `variant` names it, and whatever else `written` depends on. */
-export function toolBytes({ encoded, request, quirks }: Ask, variant: string, written: () => unknown[]): Buffer {
+export function toolBytes(
+  { encoded, request, quirks }: Ask,
+  variant: string,
+  written: () => unknown[],
+): Buffer {
   if (request.tools.length === 0) return Buffer.alloc(0);
   return cachedBytes(encoded, request.tools, `${variant} ${quirks.noPatterns}`, written);
 }

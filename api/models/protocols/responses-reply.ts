@@ -13,14 +13,16 @@ const ENDS = ["completed", "incomplete"];
 /** Between two messages of one reply, and between two parts of its reasoning. */
 const GAP = "\n\n";
 
-const wordsOf = (parts: unknown): string[] => objectsOf(parts).map(({ text, refusal }) => textOf(text ?? refusal));
+const wordsOf = (parts: unknown): string[] =>
+  objectsOf(parts).map(({ text, refusal }) => textOf(text ?? refusal));
 
 /** The reply's text, and what goes back with it. Ids stay behind: they name items that the host has not stored. */
 function textAndLayout(items: readonly Json[]): { text: string; layout: Json[] } {
   let text = "";
   const layout = items.flatMap(({ type, content, phase, summary, encrypted_content }): Json[] => {
     if (type === "function_call") return [{ type: "tool_use" }];
-    if (type === "reasoning") return encrypted_content ? [{ type, summary: summary ?? [], encrypted_content }] : [];
+    if (type === "reasoning")
+      return encrypted_content ? [{ type, summary: summary ?? [], encrypted_content }] : [];
     const words = type === "message" ? wordsOf(content).join("") : "";
     if (!words) return [];
     const part = text ? GAP + words : words;
@@ -31,7 +33,9 @@ function textAndLayout(items: readonly Json[]): { text: string; layout: Json[] }
 }
 
 function finishOf({ status, incomplete_details }: Json, items: readonly Json[]): Reply["finish"] {
-  const refused = items.some(({ content }) => objectsOf(content).some(({ type }) => type === "refusal"));
+  const refused = items.some(({ content }) =>
+    objectsOf(content).some(({ type }) => type === "refusal"),
+  );
   if (refused || objectOf(incomplete_details).reason === "content_filter") return "refusal";
   return status === "incomplete" ? "length" : "stop";
 }
@@ -56,7 +60,8 @@ export class ResponsesReader implements ReplyReader {
     const channel = CHANNELS[type];
     if (channel) this.show(channel, frame);
     const response = objectOf(frame.object === "response" ? frame : frame.response);
-    if (response.status === "failed") throw new HostFault({ body: JSON.stringify(objectOf(response.error)) });
+    if (response.status === "failed")
+      throw new HostFault({ body: JSON.stringify(objectOf(response.error)) });
     if (response.status) this.response = response;
   }
 
@@ -74,7 +79,10 @@ export class ResponsesReader implements ReplyReader {
         .flatMap(({ summary, content }) => [...wordsOf(summary), ...wordsOf(content)])
         .filter(Boolean)
         .join(GAP),
-      calls: ofType("function_call").map((call) => ({ name: textOf(call.name), arguments: textOf(call.arguments) })),
+      calls: ofType("function_call").map((call) => ({
+        name: textOf(call.name),
+        arguments: textOf(call.arguments),
+      })),
       finish: finishOf(this.response, items),
       counts: {
         input: countOf(usage.input_tokens),

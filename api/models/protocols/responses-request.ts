@@ -34,9 +34,15 @@ function itemsOf(entry: Entry, ask: Ask): Json[] {
   const { role, tool_call_id: id = "" } = entry.message;
   if (role === "assistant") return assistantItems(entry);
   const text = textWithPlaceholders(entry);
-  const images = entry.shown.map((image) => ({ type: "input_image", image_url: dataUrl(image, ask), detail: "auto" }));
-  const content = images.length > 0 ? [...(text ? [{ type: "input_text", text }] : []), ...images] : text;
-  if (role === "tool") return [{ type: "function_call_output", call_id: portableId(id), output: content }];
+  const images = entry.shown.map((image) => ({
+    type: "input_image",
+    image_url: dataUrl(image, ask),
+    detail: "auto",
+  }));
+  const content =
+    images.length > 0 ? [...(text ? [{ type: "input_text", text }] : []), ...images] : text;
+  if (role === "tool")
+    return [{ type: "function_call_output", call_id: portableId(id), output: content }];
   return [{ type: "message", role: "user", content }];
 }
 

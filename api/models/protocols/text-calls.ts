@@ -18,7 +18,9 @@ interface Style {
 /** Qwen writes every value as bare text, so the schema says what it is. */
 function typed(value: string, schema: unknown): unknown {
   const { type, anyOf, oneOf } = objectOf(schema);
-  const types = [type, ...objectsOf(anyOf ?? oneOf).map((each) => each.type)].flat().filter(Boolean);
+  const types = [type, ...objectsOf(anyOf ?? oneOf).map((each) => each.type)]
+    .flat()
+    .filter(Boolean);
   if (types.length === 0 || types.includes("string")) return value;
   const parsed = parseJson(value.trim().replace(/^(True|False)$/, (word) => word.toLowerCase()));
   return parsed === undefined ? value : parsed;
@@ -31,7 +33,9 @@ const QWEN: Style = {
     /(?:<tool_call>\s*)?<function=([^>\s]+)>((?:\s*<parameter=[^>\s]+>.*?<\/parameter>)??)\s*<\/function>(?:\s*<\/tool_call>)?/sy,
   read([, name = "", body = ""], tools) {
     const properties = objectOf(tools.find((tool) => tool.name === name)?.parameters.properties);
-    const pairs = [...body.matchAll(/<parameter=([^>\s]+)>\n?(.*?)\n?<\/parameter>(?=\s*(?:<parameter=|$))/gs)];
+    const pairs = [
+      ...body.matchAll(/<parameter=([^>\s]+)>\n?(.*?)\n?<\/parameter>(?=\s*(?:<parameter=|$))/gs),
+    ];
     const entries = pairs.map(([, key = "", value = ""]) => [key, typed(value, properties[key])]);
     return [{ name, arguments: JSON.stringify(Object.fromEntries(entries)) }];
   },
@@ -44,11 +48,15 @@ const HERMES: Style = {
   block: /<tool_call>\s*([{[](?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"<])*|[{[].*?)<\/tool_call>/sy,
   read([, body = ""]) {
     const parsed = parseJson(body);
-    if (parsed === undefined) return [{ name: /"name"\s*:\s*"([^"]+)"/.exec(body)?.[1] ?? "", arguments: body }];
+    if (parsed === undefined)
+      return [{ name: /"name"\s*:\s*"([^"]+)"/.exec(body)?.[1] ?? "", arguments: body }];
     // SmolLM2 writes a list of calls in one pair of tags.
     return [parsed].flat().map((each) => {
       const { name, parameters, arguments: input = parameters ?? {} } = objectOf(each);
-      return { name: textOf(name), arguments: typeof input === "string" ? input : JSON.stringify(input) };
+      return {
+        name: textOf(name),
+        arguments: typeof input === "string" ? input : JSON.stringify(input),
+      };
     });
   },
 };
@@ -61,7 +69,8 @@ const GEMMA: Style = {
     // JSON, but for bare keys and for strings between <|"|> marks, which have no escapes.
     const json = body.replace(
       /<\|"\|>(.*?)<\|"\|>|"[^"\\]*(?:\\.[^"\\]*)*"|([\w$.-]+)(?=\s*:)/gs,
-      (found, text, key) => (text === undefined && key === undefined ? found : JSON.stringify(text ?? key)),
+      (found, text, key) =>
+        text === undefined && key === undefined ? found : JSON.stringify(text ?? key),
     );
     return [{ name, arguments: json }];
   },
@@ -70,7 +79,9 @@ const GEMMA: Style = {
 /** With no profile, every style is recognised. */
 export function callStyles(profile: Profile, tools: readonly ToolSpec[]): Style[] {
   if (tools.length === 0) return [];
-  return [QWEN, HERMES, GEMMA].filter((style) => profile === undefined || style.profiles.includes(profile));
+  return [QWEN, HERMES, GEMMA].filter(
+    (style) => profile === undefined || style.profiles.includes(profile),
+  );
 }
 
 /** Bounds the work on a reply that repeats an opening tag without end. */
@@ -97,7 +108,11 @@ export function recoverCalls(
       pattern.lastIndex = index;
       const match = pattern.exec(content);
       const found = match ? style.read(match, tools) : [];
-      if (found.length === 0 || !found.every((call) => tools.some((tool) => tool.name === call.name))) continue;
+      if (
+        found.length === 0 ||
+        !found.every((call) => tools.some((tool) => tool.name === call.name))
+      )
+        continue;
       calls.push(...found);
       text = before;
       done = pattern.lastIndex;

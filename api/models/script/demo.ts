@@ -1,6 +1,7 @@
-import type { Rule } from "./script-file.part.ts";
+import type { Rule } from "./script-file.ts";
 
-const REAL = "For a real model, start llama.cpp, Ollama, LM Studio or vLLM, or run `chi bootstrap URL`.";
+const REAL =
+  "For a real model, start llama.cpp, Ollama, LM Studio or vLLM, or run `chi bootstrap URL`.";
 
 /** The script of the built-in model `demo`. */
 export const DEMO_RULES: readonly Rule[] = [
@@ -10,7 +11,10 @@ export const DEMO_RULES: readonly Rule[] = [
       {
         text: "The demo model will ask you a question.",
         tool_calls: [
-          { name: "ask_user_question", arguments: { question: "Tabs or spaces?", options: ["Tabs", "Spaces"] } },
+          {
+            name: "ask_user_question",
+            arguments: { question: "Tabs or spaces?", options: ["Tabs", "Spaces"] },
+          },
         ],
       },
       { text: "The demo model got this answer: {{result}}" },

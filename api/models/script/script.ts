@@ -10,19 +10,29 @@ import { ModelError } from "../model-error.ts";
 import { pause } from "../patience.ts";
 import type { Ask, Draft, Sink } from "../protocols/wire.ts";
 import { DEMO_RULES } from "./demo.ts";
-import type { Rule } from "./script-file.part.ts";
+import type { Rule } from "./script-file.ts";
 
 /** User messages that give background rather than ask for something. */
 const BACKGROUND = ["note", "turn_note", "summary", "shell"];
 
-async function rulesOf({ source, name, config: { file } }: Endpoint, paths: Paths): Promise<readonly Rule[]> {
+async function rulesOf(
+  { source, name, config: { file } }: Endpoint,
+  paths: Paths,
+): Promise<readonly Rule[]> {
   if (source === "built_in") return DEMO_RULES;
-  if (!file) throw new ModelError("bad_request", `The host ${name} has no script. Name one in hosts.${name}.file.`);
+  if (!file)
+    throw new ModelError(
+      "bad_request",
+      `The host ${name} has no script. Name one in hosts.${name}.file.`,
+    );
   const path = resolve(paths.config, fromHome(file, paths));
-  const { parseScript } = await import("./script-file.part.ts");
+  const { parseScript } = await import("./script-file.ts");
   const rules = await readFile(path).then(decodeText).then(parseScript).catch(messageOf);
   if (typeof rules !== "string") return rules;
-  throw new ModelError("bad_request", `The script of host ${name}, ${path}, cannot be used: ${rules}.`);
+  throw new ModelError(
+    "bad_request",
+    `The script of host ${name}, ${path}, cannot be used: ${rules}.`,
+  );
 }
 
 function filled(value: unknown, fill: (text: string) => string): unknown {
@@ -40,13 +50,16 @@ export async function playScript(
   signal: AbortSignal,
 ): Promise<Draft> {
   const { messages, tools } = request;
-  const asks = ({ role, kind = "" }: Message): boolean => role === "user" && !BACKGROUND.includes(kind);
+  const asks = ({ role, kind = "" }: Message): boolean =>
+    role === "user" && !BACKGROUND.includes(kind);
   const start = messages.findLastIndex(asks);
   const prompt = messages[start]?.text ?? "";
   const since = messages.slice(start + 1);
-  const matchOf = (rule: Rule): RegExpExecArray | null => new RegExp(rule.match ?? "", "is").exec(prompt);
+  const matchOf = (rule: Rule): RegExpExecArray | null =>
+    new RegExp(rule.match ?? "", "is").exec(prompt);
   // A request with no tools, such as one for a summary, quotes the conversation and must not set its calls off again.
-  const playable = (rule: Rule): boolean => tools.length > 0 || !rule.steps.some((step) => step.tool_calls);
+  const playable = (rule: Rule): boolean =>
+    tools.length > 0 || !rule.steps.some((step) => step.tool_calls);
   const rule = (await rulesOf(host, paths)).find((each) => playable(each) && matchOf(each));
   if (!rule) {
     throw new ModelError(
@@ -64,13 +77,16 @@ export async function playScript(
     prompt,
     result,
   };
-  const fill = (text = ""): string => text.replace(/\{\{(prompt|result|\d)\}\}/g, (_, name) => values[name] ?? "");
+  const fill = (text = ""): string =>
+    text.replace(/\{\{(prompt|result|\d)\}\}/g, (_, name) => values[name] ?? "");
 
   if (step.delay) await pause(step.delay, signal);
   if (step.error) throw new HostFault({ status: step.error.status, body: step.error.message });
   const said = { reasoning: fill(step.reasoning), text: fill(step.text) };
   for (const channel of ["reasoning", "text"] as const) {
-    for (const piece of step.word_delay ? (said[channel].match(/\s*\S+|\s+/g) ?? []) : [said[channel]]) {
+    for (const piece of step.word_delay
+      ? (said[channel].match(/\s*\S+|\s+/g) ?? [])
+      : [said[channel]]) {
       sink.delta(channel, piece);
       if (step.word_delay) await pause(step.word_delay, signal);
     }

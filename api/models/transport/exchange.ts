@@ -47,7 +47,8 @@ export async function exchange(
   try {
     await network.send(host, sent.url, sent.body, control.signal, {
       start(status, { "retry-after": retryAfter, location }) {
-        if (status >= 300) refusal = { status, retryAfter: retryAfter?.toString(), location: location?.toString() };
+        if (status >= 300)
+          refusal = { status, retryAfter: retryAfter?.toString(), location: location?.toString() };
       },
       data(chunk) {
         bytes += chunk.length;

@@ -4,14 +4,20 @@ import type { Config } from "../../config/schema.ts";
 import { errnoOf, messageOf } from "../../contract/refusal.ts";
 import type { Endpoint } from "../discovery/endpoints.ts";
 import { HostFault } from "../host-fault.ts";
-import type { HttpClient, Receiver } from "./model-http.part.ts";
+import type { HttpClient, Receiver } from "./model-http.ts";
 import { proxyFor } from "./proxy.ts";
 
 const MAX_PROBE_BYTES = 16 << 20;
 
 export interface Network {
   /** Throws a HostFault, what the receiver threw, or the signal's reason. */
-  send(host: Endpoint, url: string, body: Buffer | undefined, signal: AbortSignal, receiver: Receiver): Promise<void>;
+  send(
+    host: Endpoint,
+    url: string,
+    body: Buffer | undefined,
+    signal: AbortSignal,
+    receiver: Receiver,
+  ): Promise<void>;
   /** A quick question with a JSON answer. Throws a HostFault. */
   probe(host: Endpoint, url: string, body?: object): Promise<unknown>;
   keyOf(host: Endpoint): string | undefined;
@@ -19,10 +25,16 @@ export interface Network {
 }
 
 function headersFor(host: Endpoint, key: string | undefined): Record<string, string> {
-  const headers: Record<string, string> = { "content-type": "application/json", "user-agent": "chi" };
+  const headers: Record<string, string> = {
+    "content-type": "application/json",
+    "user-agent": "chi",
+  };
   if (host.login) headers.authorization = `Basic ${Buffer.from(host.login).toString("base64")}`;
   if (host.api === "anthropic") headers["anthropic-version"] = "2023-06-01";
-  const { dialect, auth = host.api === "anthropic" && dialect !== "fireworks" ? "x_api_key" : "bearer" } = host.config;
+  const {
+    dialect,
+    auth = host.api === "anthropic" && dialect !== "fireworks" ? "x_api_key" : "bearer",
+  } = host.config;
   if (key && auth === "bearer") headers.authorization = `Bearer ${key}`;
   else if (key) headers["x-api-key"] = key;
   return headers;
@@ -32,7 +44,7 @@ function headersFor(host: Endpoint, key: string | undefined): Record<string, str
 export function createNetwork(config: () => Config, env: Env, probeMs?: number): Network {
   let client: Promise<HttpClient> | undefined;
   const loaded = (): Promise<HttpClient> => {
-    client ??= import("./model-http.part.ts").then((part) => part.createHttpClient());
+    client ??= import("./model-http.ts").then((part) => part.createHttpClient());
     return client;
   };
   const keyOf = ({ config: { api_key_env } }: Endpoint): string | undefined =>
@@ -44,16 +56,26 @@ export function createNetwork(config: () => Config, env: Env, probeMs?: number):
     // Looking for a server on this machine is no business of a proxy.
     const proxy = host.source === "discovered" && !host.remote ? undefined : proxyFor(url, env);
     const { open_timeout, read_timeout } = config().server;
-    const timeouts = { connectMs: Math.ceil(open_timeout * 1000), silenceMs: Math.ceil(read_timeout * 1000) };
+    const timeouts = {
+      connectMs: Math.ceil(open_timeout * 1000),
+      silenceMs: Math.ceil(read_timeout * 1000),
+    };
     const http = await loaded();
     try {
       const headers = headersFor(host, key);
-      await http.send({ url: url + host.query, headers, body, signal, proxy, ...timeouts }, receiver);
+      await http.send(
+        { url: url + host.query, headers, body, signal, proxy, ...timeouts },
+        receiver,
+      );
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof Error) || error.name !== "TransportError") throw error;
       const { cause } = error;
-      throw new HostFault({ code: errnoOf(cause) ?? "NETWORK", body: messageOf(cause), proxied: proxy !== undefined });
+      throw new HostFault({
+        code: errnoOf(cause) ?? "NETWORK",
+        body: messageOf(cause),
+        proxied: proxy !== undefined,
+      });
     }
   };
 

@@ -10,7 +10,8 @@ function exempts(entry: string, host: string): boolean {
   const [network = "", bits] = entry.replace(/[[\]]/g, "").split("/");
   const width = family === 4 ? 32 : 128;
   const prefix = Number(bits ?? width);
-  if (isIP(network) !== family || !Number.isInteger(prefix) || prefix < 0 || prefix > width) return false;
+  if (isIP(network) !== family || !Number.isInteger(prefix) || prefix < 0 || prefix > width)
+    return false;
   const type = family === 4 ? "ipv4" : "ipv6";
   const range = new BlockList();
   range.addSubnet(network, prefix, type);
@@ -24,6 +25,10 @@ export function proxyFor(address: string, env: Env): string | undefined {
   if (!proxy) return undefined;
   const exceptions = (env.no_proxy || env.NO_PROXY || "").toLowerCase().trim();
   const host = new URL(address).hostname.replace(/^\[|[\].]$/g, "");
-  if (exceptions === "*" || exceptions.split(/[,\s]+/).some((entry) => entry && exempts(entry, host))) return undefined;
+  if (
+    exceptions === "*" ||
+    exceptions.split(/[,\s]+/).some((entry) => entry && exempts(entry, host))
+  )
+    return undefined;
   return proxy.includes("://") ? proxy.replace(/^socks5h:/, "socks5:") : `http://${proxy}`;
 }

@@ -17,7 +17,8 @@ function payloadOf({ state }: SessionView, event: SessionEvent): WebhookPayload 
   if (event.type !== "turn.ended" && event.type !== "question.asked") return undefined;
   const { type, at, seq, turn_id } = event;
   const base = { session_id: state.id, turn_id, seq, metadata: state.setup.metadata ?? {} };
-  if (event.type === "question.asked") return { type, timestamp: at, data: { ...base, question: event.question } };
+  if (event.type === "question.asked")
+    return { type, timestamp: at, data: { ...base, question: event.question } };
   const { status, text, output, detail, usage } = event;
   return { type, timestamp: at, data: { ...base, status, text, output, detail, usage } };
 }
@@ -77,7 +78,8 @@ export class Courier {
     const bookmark = Bookmark.take(store.dirOf(id), this.receiver.key);
     if (!bookmark) return this.rest(id, CONTENDED_MS);
     try {
-      if (cursor === undefined || bookmark.seq !== cursor) await this.sendFrom(bookmark, store.view(id));
+      if (cursor === undefined || bookmark.seq !== cursor)
+        await this.sendFrom(bookmark, store.view(id));
       this.failures.delete(id);
     } finally {
       bookmark.release();
@@ -92,8 +94,14 @@ export class Courier {
       const payload = wanted ? payloadOf(view, event) : undefined;
       if (!payload) continue;
       await post(this.receiver, payload, this.stopping.signal).catch((error) => {
-        if (!givesUp(this.failures.get(state.id) ?? 0, Date.now() - Date.parse(event.at))) throw error;
-        const fields = { receiver: this.receiver.label, session: state.id, seq: event.seq, cause: messageOf(error) };
+        if (!givesUp(this.failures.get(state.id) ?? 0, Date.now() - Date.parse(event.at)))
+          throw error;
+        const fields = {
+          receiver: this.receiver.label,
+          session: state.id,
+          seq: event.seq,
+          cause: messageOf(error),
+        };
         this.api.log.error(fields, "webhook given up");
       });
       bookmark.moveTo(event.seq);

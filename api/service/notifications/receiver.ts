@@ -30,7 +30,10 @@ export function receiversOf({ webhooks }: Config, env: Env): Receiver[] {
       [unknown !== undefined, `its events can be ${KNOWN.join(" and ")}, not ${unknown}`],
       [secret_env !== undefined && written !== undefined, "it has both secret and secret_env"],
       [secret_env !== undefined && !secret, `${secret_env} is not set in the server's environment`],
-      [secret !== undefined && !base64, 'its secret must be base64, as from `echo "whsec_$(openssl rand -base64 32)"`'],
+      [
+        secret !== undefined && !base64,
+        'its secret must be base64, as from `echo "whsec_$(openssl rand -base64 32)"`',
+      ],
     ];
     const twins = webhooks.slice(0, index).filter((earlier) => earlier.url === given).length;
     return {

@@ -21,6 +21,7 @@ export function startTimeOf(config: ConfigSource, receiverKey: string): string {
 export function forgetOthers(config: ConfigSource, receiverKeys: readonly string[]): void {
   const folder = folderOf(config);
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    if (!receiverKeys.some((key) => name.startsWith(key))) rmSync(join(folder, name), { force: true });
+    if (!receiverKeys.some((key) => name.startsWith(key)))
+      rmSync(join(folder, name), { force: true });
   }
 }

@@ -44,7 +44,8 @@ export class Webhooks {
     const config = this.api.config.latest();
     if (config === this.config) return;
     try {
-      if (JSON.stringify(config.webhooks) !== JSON.stringify(this.config?.webhooks)) this.replaceCouriers(config);
+      if (JSON.stringify(config.webhooks) !== JSON.stringify(this.config?.webhooks))
+        this.replaceCouriers(config);
       this.config = config;
     } catch (error) {
       // As on a full disk. The index must go on, and the next change tries again.

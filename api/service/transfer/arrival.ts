@@ -15,7 +15,11 @@ export function unreadable(why: string): Refusal {
 }
 
 /** The value as the schema reads it. `where` is its place in the file, for the refusal. */
-export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, where = ""): z.output<Schema> {
+export function checked<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  where = "",
+): z.output<Schema> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

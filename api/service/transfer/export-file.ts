@@ -8,9 +8,13 @@ import type { SessionView } from "../../store/session-view.ts";
 const PIECE_BYTES = 3 * 64 * 1024;
 
 /** A session as one JSON document, with a line for each event and each blob. It is never all in memory. */
-export async function* exportFile({ state, log, dir }: SessionView, version: string): AsyncGenerator<string> {
+export async function* exportFile(
+  { state, log, dir }: SessionView,
+  version: string,
+): AsyncGenerator<string> {
   yield `{"format":"${EXPORT_FORMAT}","exported_by":${JSON.stringify(version)},"events":[`;
-  for (const event of log.events(0, state.cursor)) yield `${event.seq === 1 ? "" : ","}\n${JSON.stringify(event)}`;
+  for (const event of log.events(0, state.cursor))
+    yield `${event.seq === 1 ? "" : ","}\n${JSON.stringify(event)}`;
   yield '\n],"blobs":[';
   const names = new Set(existsSync(blobFolder(dir)) ? readdirSync(blobFolder(dir)) : []);
   const ids = [...names].filter((name) => !name.includes(".")).sort();

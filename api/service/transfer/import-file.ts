@@ -29,8 +29,12 @@ function folderFor({ api, query }: Importing, original: string): string {
   try {
     return allowedFolder(api.config, query.dir ?? original);
   } catch (error) {
-    if (query.dir !== undefined || !(error instanceof Refusal) || error.code !== "bad_dir") throw error;
-    throw new Refusal("bad_dir", `${error.message} Name the session's folder here with --dir (\`dir\` in the API).`);
+    if (query.dir !== undefined || !(error instanceof Refusal) || error.code !== "bad_dir")
+      throw error;
+    throw new Refusal(
+      "bad_dir",
+      `${error.message} Name the session's folder here with --dir (\`dir\` in the API).`,
+    );
   }
 }
 
@@ -52,26 +56,47 @@ async function modelWarnings({ models }: Api, model: string | undefined): Promis
 }
 
 /** What ends the copy: the work that was under way, the changes asked for, and a mark. */
-async function closing({ api, query, by }: Importing, state: SessionState, from: string): Promise<Draft[]> {
+async function closing(
+  { api, query, by }: Importing,
+  state: SessionState,
+  from: string,
+): Promise<Draft[]> {
   const moved = state.dir !== from;
   const target = query.model === undefined ? undefined : await api.models.resolve(query.model);
   const drafts = settle(state, state.updatedAt);
-  if (target) drafts.push({ type: "session.updated", setup: { model: target.id, model_alias: target.alias ?? "" } });
-  const pins = state.setup.pins?.map((pin) => (pin.startsWith(`${from}/`) ? state.dir + pin.slice(from.length) : pin));
+  if (target)
+    drafts.push({
+      type: "session.updated",
+      setup: { model: target.id, model_alias: target.alias ?? "" },
+    });
+  const pins = state.setup.pins?.map((pin) =>
+    pin.startsWith(`${from}/`) ? state.dir + pin.slice(from.length) : pin,
+  );
   if (pins && moved) drafts.push({ type: "session.updated", setup: { pins } });
-  if (target || moved) drafts.push({ type: "context.rewritten", reason: target ? "model" : "folder" });
+  if (target || moved)
+    drafts.push({ type: "context.rewritten", reason: target ? "model" : "folder" });
   const text = `Imported on ${new Date().toISOString().slice(0, 10)}.`;
   return [...drafts, { type: "notice", code: "imported", level: "info", text, by }];
 }
 
-async function admit(call: Importing, { created, events, warnings }: Arrival, scratch: string): Promise<Imported> {
+async function admit(
+  call: Importing,
+  { created, events, warnings }: Arrival,
+  scratch: string,
+): Promise<Imported> {
   const { api, query } = call;
   const id = query.new_id ? randomUUID() : created.session_id;
-  const taken = new Refusal("conflict", `The session ${id} is here already. --new-id (\`new_id\`) imports a copy.`);
+  const taken = new Refusal(
+    "conflict",
+    `The session ${id} is here already. --new-id (\`new_id\`) imports a copy.`,
+  );
   if (api.hub.store.has(id)) throw taken;
   const dir = folderFor(call, created.dir);
   const moved = dir !== created.dir;
-  const log = [{ ...created, session_id: id, dir }, ...(moved ? events.map(withoutPrompt) : events)];
+  const log = [
+    { ...created, session_id: id, dir },
+    ...(moved ? events.map(withoutPrompt) : events),
+  ];
   const state = emptyState(id);
   for (const event of log) fold(state, event);
   const wasAtWork = needsWorker(state) || state.question !== undefined;
@@ -81,8 +106,12 @@ async function admit(call: Importing, { created, events, warnings }: Arrival, sc
     fold(state, event);
     log.push(event);
   }
-  if (needsWorker(state) || state.question) throw unreadable("its events leave work open that belongs to no turn");
-  if (wasAtWork) warnings.push("It was exported with work under way, which has been ended. Send a message to go on.");
+  if (needsWorker(state) || state.question)
+    throw unreadable("its events leave work open that belongs to no turn");
+  if (wasAtWork)
+    warnings.push(
+      "It was exported with work under way, which has been ended. Send a message to go on.",
+    );
   warnings.push(...(await modelWarnings(api, state.setup.model)));
   if (!api.hub.store.create(id, log, (target) => shareBlobs(scratch, target))) throw taken;
   return { id, warnings };
@@ -92,7 +121,9 @@ function read({ api, body }: Importing, scratch: string): Arrival | Promise<Arri
   const file = Object(parseJson(body));
   if (file.format === EXPORT_FORMAT) return readExport(file, scratch);
   if ("working_directory" in file) return readGem(file, scratch, api.config);
-  throw unreadable("it is neither from `chi sessions export` nor a session file of the samagotchi gem");
+  throw unreadable(
+    "it is neither from `chi sessions export` nor a session file of the samagotchi gem",
+  );
 }
 
 /** Stores the session that a file holds, whole or not at all. */

@@ -25,12 +25,17 @@ const exportSchema = () =>
 type ExportFile = z.infer<ReturnType<typeof exportSchema>>;
 
 /** Types and fields from a newer chi pass unchanged, as they do when a log is read. */
-function checkEvents(events: ReadonlyArray<{ seq: number; type: string }>): asserts events is SessionEvent[] {
-  const schemas = new Map(Object.entries(EVENTS).map(([type, own]) => [type, z.object({ ...eventBase, ...own })]));
+function checkEvents(
+  events: ReadonlyArray<{ seq: number; type: string }>,
+): asserts events is SessionEvent[] {
+  const schemas = new Map(
+    Object.entries(EVENTS).map(([type, own]) => [type, z.object({ ...eventBase, ...own })]),
+  );
   const unknownType = z.object(eventBase);
   for (const [index, event] of events.entries()) {
     if (event.seq !== index + 1) throw unreadable(`event ${index + 1} is missing or out of order`);
-    if (index > 0 && event.type === "session.created") throw unreadable(`event ${event.seq} begins a second session`);
+    if (index > 0 && event.type === "session.created")
+      throw unreadable(`event ${event.seq} begins a second session`);
     checked(schemas.get(event.type) ?? unknownType, event, `events.${index}`);
   }
 }
@@ -38,9 +43,11 @@ function checkEvents(events: ReadonlyArray<{ seq: number; type: string }>): asse
 function storeBlobs(blobs: ExportFile["blobs"], folder: string): void {
   for (const [index, { id, image, base64 }] of blobs.entries()) {
     const bytes = Buffer.from(base64, "base64");
-    if (image && sniffImage(bytes) !== image.mime) throw unreadable(`\`blobs.${index}\` is not the image that it says`);
+    if (image && sniffImage(bytes) !== image.mime)
+      throw unreadable(`\`blobs.${index}\` is not the image that it says`);
     const hash = image ? storeImage(folder, bytes, image).id : putBlob(folder, bytes);
-    if (hash !== id) throw unreadable(`\`blobs.${index}\` does not match its hash. Export the session again`);
+    if (hash !== id)
+      throw unreadable(`\`blobs.${index}\` does not match its hash. Export the session again`);
   }
 }
 
@@ -48,7 +55,8 @@ function storeBlobs(blobs: ExportFile["blobs"], folder: string): void {
 function checkImages(events: readonly SessionEvent[], folder: string): void {
   const stored = (id: string): boolean => isBlobId(id) && existsSync(blobPath(folder, id));
   for (const event of events) {
-    const images = Object.hasOwn(EVENTS, event.type) && "message" in event ? event.message?.images : undefined;
+    const images =
+      Object.hasOwn(EVENTS, event.type) && "message" in event ? event.message?.images : undefined;
     if (Array.isArray(images) && !images.every((image) => stored(image?.id))) {
       throw unreadable(`event ${event.seq} shows an image that the file does not hold`);
     }
@@ -60,12 +68,16 @@ export function readExport(value: unknown, folder: string): Arrival {
   const file = checked(exportSchema(), value);
   const format = Number(file.events[0]?.format);
   if (format > LOG_FORMAT) {
-    throw new Refusal("newer_format", `The file has format ${format}, and this chi reads ${LOG_FORMAT}. Upgrade chi.`);
+    throw new Refusal(
+      "newer_format",
+      `The file has format ${format}, and this chi reads ${LOG_FORMAT}. Upgrade chi.`,
+    );
   }
   const all: ReadonlyArray<{ seq: number; type: string }> = file.events;
   checkEvents(all);
   const [created, ...events] = all;
-  if (created?.type !== "session.created") throw unreadable("its first event should be session.created");
+  if (created?.type !== "session.created")
+    throw unreadable("its first event should be session.created");
   checked(z.guid().lowercase(), created.session_id, "events.0.session_id");
   storeBlobs(file.blobs, folder);
   checkImages(events, folder);

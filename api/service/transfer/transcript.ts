@@ -26,7 +26,14 @@ function prose(text: string): string {
   return open === undefined ? text.trimEnd() : `${text.trimEnd()}\n${open}`;
 }
 
-function headingOf({ role, kind, source, tool_name = "a tool", tool_status = "ok", interrupted }: Message): string {
+function headingOf({
+  role,
+  kind,
+  source,
+  tool_name = "a tool",
+  tool_status = "ok",
+  interrupted,
+}: Message): string {
   if (role === "tool")
     return `### ${literal(`Result of ${tool_name}${tool_status === "ok" ? "" : ` (${tool_status})`}`)}`;
   if (role === "assistant") return interrupted ? "## Assistant (interrupted)" : "## Assistant";
@@ -42,7 +49,8 @@ function messageBlocks(message: Message): string[] {
     role === "tool" || kind === "shell" ? fenced(text) : prose(text),
     ...images.map(({ name, width, height }) => `Image: ${literal(name)}, ${width}x${height}`),
     ...tool_calls.map(
-      (call) => `Calls ${literal(call.name)}:\n\n${fenced(JSON.stringify(call.arguments, null, 2), "json")}`,
+      (call) =>
+        `Calls ${literal(call.name)}:\n\n${fenced(JSON.stringify(call.arguments, null, 2), "json")}`,
     ),
     diff ? fenced(diff, "diff") : "",
   ];
@@ -56,7 +64,9 @@ function questionBlocks({ text, options, approval }: Question): string[] {
 }
 
 function answerBlock({ answer, by }: SessionEvent<"question.answered">): string {
-  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
+  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text]
+    .filter(Boolean)
+    .join(": ");
   const who = by ? ` by ${by.token}${by.parent ? " (another agent)" : ""}` : "";
   return `> ${literal(`Answered${who}: ${said}`)}`;
 }
@@ -88,18 +98,25 @@ function blocksOf(event: SessionEvent, conversation: ReadonlySet<number>): strin
 export function* transcript({ state, log }: SessionView): Generator<string> {
   const { id, title, preview, dir, model, created_at, cursor } = describeSession(state);
   const conversation = new Set(state.messages);
-  const facts = Object.entries({ Session: id, Folder: dir, Model: model ?? "none", Started: created_at });
+  const facts = Object.entries({
+    Session: id,
+    Folder: dir,
+    Model: model ?? "none",
+    Started: created_at,
+  });
   yield `# ${literal(title ?? (preview || "Session"))}\n\n`;
   yield facts.map(([name, value]) => `- ${name}: ${literal(value)}\n`).join("");
   const rolledBack = new Set<string>();
   let shellTurn: string | undefined;
   for (const event of log.events(0, cursor)) {
     const { type, seq, turn_id } = event;
-    if (type === "message.added" && event.message.kind === "shell" && conversation.has(seq)) shellTurn = turn_id;
+    if (type === "message.added" && event.message.kind === "shell" && conversation.has(seq))
+      shellTurn = turn_id;
     // Its ending repeats the output.
     if (type === "turn.ended" && event.status === "command" && turn_id === shellTurn) continue;
     if (type === "message.added" && turn_id && !conversation.has(seq)) rolledBack.add(turn_id);
     const asides = turn_id && rolledBack.has(turn_id) ? [] : asideBlocks(event);
-    for (const block of [...blocksOf(event, conversation), ...asides]) if (block) yield `\n${block}\n`;
+    for (const block of [...blocksOf(event, conversation), ...asides])
+      if (block) yield `\n${block}\n`;
   }
 }

@@ -22,7 +22,9 @@ export function withoutLostBlobs(event: SessionEvent, sound: ReadonlySet<string>
   if (!("message" in event) || blobsNamedBy(event).every((id) => sound.has(id))) return event;
   const { images = [], output_id, text } = event.message;
   const kept = images.filter((image) => sound.has(image.id));
-  const lost = images.filter((image) => !sound.has(image.id)).map((image) => `[image lost: ${image.name}]`);
+  const lost = images
+    .filter((image) => !sound.has(image.id))
+    .map((image) => `[image lost: ${image.name}]`);
   const message = {
     ...event.message,
     text: [text, ...lost].join("\n"),

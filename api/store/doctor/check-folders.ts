@@ -24,7 +24,9 @@ export function checkPermissions(stateDir: string, repair: boolean): Finding[] {
     }
     if ((stat.mode & 0o077) === 0 && (stat.mode & wanted) === wanted) return [];
     const detail = `${path} has mode ${(stat.mode & 0o777).toString(8)}, and should have ${wanted.toString(8)}.`;
-    return [settle({ code: "permissions", path, detail }, repair, () => void chmodSync(path, wanted))];
+    return [
+      settle({ code: "permissions", path, detail }, repair, () => void chmodSync(path, wanted)),
+    ];
   });
 }
 
@@ -47,7 +49,9 @@ function nobodyListens(path: string): Promise<boolean> {
       socket.destroy();
       resolve(false);
     });
-    socket.on("error", (error) => resolve(errnoOf(error) === "ECONNREFUSED" || errnoOf(error) === "ENOENT"));
+    socket.on("error", (error) =>
+      resolve(errnoOf(error) === "ECONNREFUSED" || errnoOf(error) === "ENOENT"),
+    );
   });
 }
 
@@ -62,7 +66,11 @@ export async function checkLeftovers(store: Store, repair: boolean): Promise<Fin
     if (!socket || (await nobodyListens(socket))) paths.push(path);
   }
   return paths.map((path) => {
-    const problem = { code: "leftover", path, detail: `${path} was left by a process that was killed.` } as const;
+    const problem = {
+      code: "leftover",
+      path,
+      detail: `${path} was left by a process that was killed.`,
+    } as const;
     return settle(problem, repair, () => void rmSync(path, { recursive: true, force: true }));
   });
 }

@@ -35,9 +35,15 @@ function problemsOf(session_id: string, dir: string): Problem[] {
   try {
     named = readLog(session_id, dir);
   } catch (error) {
-    if (!(error instanceof Refusal && (error.code === "damaged" || error.code === "newer_format"))) throw error;
+    if (!(error instanceof Refusal && (error.code === "damaged" || error.code === "newer_format")))
+      throw error;
     // The sentence that sends the user here is of no use here.
-    problems.push({ code: error.code, path, session_id, detail: error.message.replace(/ `chi doctor.*/, "") });
+    problems.push({
+      code: error.code,
+      path,
+      session_id,
+      detail: error.message.replace(/ `chi doctor.*/, ""),
+    });
   }
   // After the log, so that a blob which a running turn has just named is there.
   const { sound, changed } = checkBlobs(dir);
@@ -55,9 +61,16 @@ function firstEvent(session_id: string, dir: string, home: string): Draft<"sessi
   let folder = readIfPresent(summaryPath(dir))?.match(/"dir":"(\/[^"\\]*)"/)?.[1];
   for (const event of salvage(logPath(dir))) {
     if (event !== GAP && event.type === "session.created") return event;
-    if (event !== GAP && event.type === "context.prepared") folder ??= event.system.match(/^Folder: (\/.*)$/m)?.[1];
+    if (event !== GAP && event.type === "context.prepared")
+      folder ??= event.system.match(/^Folder: (\/.*)$/m)?.[1];
   }
-  return { type: "session.created", format: LOG_FORMAT, session_id, dir: folder ?? home, setup: {} };
+  return {
+    type: "session.created",
+    format: LOG_FORMAT,
+    session_id,
+    dir: folder ?? home,
+    setup: {},
+  };
 }
 
 /** The caller holds the lock. A crash at any point leaves the old log or the new one. Returns the backup's path. */
@@ -87,8 +100,10 @@ function rewrite(id: string, dir: string, home: string): string {
 function examine(store: Store, id: string, repair: boolean, home: string): Finding[] {
   const dir = store.dirOf(id);
   const problems = problemsOf(id, dir);
-  if (problems.some(({ code }) => code === "newer_format")) return problems.map((p) => ({ ...p, status: "manual" }));
-  if (!repair || problems.length === 0) return problems.map((p) => ({ ...p, status: "repairable" }));
+  if (problems.some(({ code }) => code === "newer_format"))
+    return problems.map((p) => ({ ...p, status: "manual" }));
+  if (!repair || problems.length === 0)
+    return problems.map((p) => ({ ...p, status: "repairable" }));
   const lock = OwnerLock.take(dir);
   if (!lock) {
     const held = `A worker holds the session: run \`chi sessions stop ${id}\`, then repair again.`;

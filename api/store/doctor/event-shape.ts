@@ -7,7 +7,9 @@ const SCHEMAS = new Map(Object.entries(EVENTS).map(([type, fields]) => [type, AN
 /** The field that is missing or of the wrong type. What a newer version may have added, such as a type, is no fault. */
 export function misfitField(event: unknown): string | undefined {
   const type = event instanceof Object && "type" in event ? String(event.type) : "";
-  const issue = (SCHEMAS.get(type) ?? ANY).safeParse(event).error?.issues.find(({ code }) => code === "invalid_type");
+  const issue = (SCHEMAS.get(type) ?? ANY)
+    .safeParse(event)
+    .error?.issues.find(({ code }) => code === "invalid_type");
   return issue && (issue.path.join(".") || "type");
 }
 

@@ -15,5 +15,7 @@ export interface Finding extends Problem {
 
 /** Reports a problem, having mended it if that was asked for. `mend` returns the path of its backup, if it makes one. */
 export function settle(problem: Problem, repair: boolean, mend: () => string | undefined): Finding {
-  return repair ? { ...problem, status: "repaired", backup: mend() } : { ...problem, status: "repairable" };
+  return repair
+    ? { ...problem, status: "repaired", backup: mend() }
+    : { ...problem, status: "repairable" };
 }

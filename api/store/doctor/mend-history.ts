@@ -7,9 +7,14 @@ import { endTurn, toolResult } from "../../session/turn-edges.ts";
 import { numbered } from "../log-writer.ts";
 import { GAP, type Salvaged } from "./salvage.ts";
 
-const LOST_ENDING = { status: "failed", detail: "Part of this turn was lost when the log was damaged." } as const;
-const LOST_RESULT = "This call's result was lost when the log was damaged. Check what it did before you repeat it.";
-const LOST_NOTE = "The session's log was damaged, so part of the conversation above may be missing.";
+const LOST_ENDING = {
+  status: "failed",
+  detail: "Part of this turn was lost when the log was damaged.",
+} as const;
+const LOST_RESULT =
+  "This call's result was lost when the log was damaged. Check what it did before you repeat it.";
+const LOST_NOTE =
+  "The session's log was damaged, so part of the conversation above may be missing.";
 
 /** Whether an event makes no sense without one that was lost. */
 function isOrphan({ turn, turnsById, question }: SessionState, event: SessionEvent): boolean {
@@ -39,8 +44,15 @@ const PREREQUISITES: ReadonlyArray<(state: SessionState, event: SessionEvent) =>
       ? [{ type: "turn.started", turn_id: event.turn_id, message_id: "" }]
       : [],
   ({ question: open }, { type, turn_id }) =>
-    open && (type === "question.asked" || (type === "turn.ended" && turn_id === open.question.turn_id))
-      ? [{ type: "question.withdrawn", turn_id: open.question.turn_id, question_id: open.question.id }]
+    open &&
+    (type === "question.asked" || (type === "turn.ended" && turn_id === open.question.turn_id))
+      ? [
+          {
+            type: "question.withdrawn",
+            turn_id: open.question.turn_id,
+            question_id: open.question.id,
+          },
+        ]
       : [],
   ({ turn }, { type, turn_id }) =>
     turn && (type === "message.added" || (type === "turn.ended" && turn_id === turn.id))
@@ -51,7 +63,8 @@ const PREREQUISITES: ReadonlyArray<(state: SessionState, event: SessionEvent) =>
 ];
 
 function startsUnseen({ turn, asides }: SessionState, { type, turn_id }: SessionEvent): boolean {
-  const needsTurn = type === "message.added" || type === "message.queued" || type === "question.asked";
+  const needsTurn =
+    type === "message.added" || type === "message.queued" || type === "question.asked";
   return needsTurn && turn_id !== undefined && turn_id !== turn?.id && !asides.has(turn_id);
 }
 
@@ -59,7 +72,10 @@ function startsUnseen({ turn, asides }: SessionState, { type, turn_id }: Session
  * Every call gets a result and every turn a start. A turn that is still open and may have lost events is ended,
  * since going on with it could run a call twice.
  */
-export function* mendHistory(created: Draft<"session.created">, events: Iterable<Salvaged>): Generator<SessionEvent> {
+export function* mendHistory(
+  created: Draft<"session.created">,
+  events: Iterable<Salvaged>,
+): Generator<SessionEvent> {
   const state = emptyState(created.session_id);
   let at = new Date().toISOString();
   function* add(drafts: readonly Draft[]): Generator<SessionEvent> {
@@ -82,7 +98,8 @@ export function* mendHistory(created: Draft<"session.created">, events: Iterable
 
   at = new Date().toISOString();
   const doubtful = state.turns.filter(
-    ({ inputSeq, startSeq, endSeq }) => endSeq === undefined && lastGap > 0 && (startSeq ?? inputSeq) <= lastGap + 1,
+    ({ inputSeq, startSeq, endSeq }) =>
+      endSeq === undefined && lastGap > 0 && (startSeq ?? inputSeq) <= lastGap + 1,
   );
   for (const { id } of doubtful) yield* add(endTurn(state, id, LOST_ENDING));
   if (lastGap > 0) {
@@ -91,6 +108,11 @@ export function* mendHistory(created: Draft<"session.created">, events: Iterable
   }
   yield* add([
     { type: "context.rewritten", reason: "repair" },
-    { type: "notice", code: "repaired", level: "warn", text: "`chi doctor --repair` mended this session's log." },
+    {
+      type: "notice",
+      code: "repaired",
+      level: "warn",
+      text: "`chi doctor --repair` mended this session's log.",
+    },
   ]);
 }

@@ -12,7 +12,13 @@ export function CopyButton({ text, label }: { text: string; label: string }): VN
       () => setResult("Not copied"),
     );
   return (
-    <button type="button" class="copy" aria-label={result ?? label} onClick={copy} onBlur={() => setResult(undefined)}>
+    <button
+      type="button"
+      class="copy"
+      aria-label={result ?? label}
+      onClick={copy}
+      onBlur={() => setResult(undefined)}
+    >
       {result ?? <Icon name="copy" />}
     </button>
   );

@@ -13,7 +13,12 @@ export function diffLines(diff: string): DiffLine[] {
   for (const text of diff.replace(/\n$/, "").split("\n")) {
     const hunk = text.match(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/);
     if (hunk) {
-      [oldAt, oldLeft, newAt, newLeft] = [Number(hunk[1]), Number(hunk[2] ?? 1), Number(hunk[3]), Number(hunk[4] ?? 1)];
+      [oldAt, oldLeft, newAt, newLeft] = [
+        Number(hunk[1]),
+        Number(hunk[2] ?? 1),
+        Number(hunk[3]),
+        Number(hunk[4] ?? 1),
+      ];
       if (lines.at(-1)?.kind !== "file") lines.push({ kind: "hunk", text: "⋯" });
     } else if (text.startsWith("-") && oldLeft > 0) {
       oldLeft--;
@@ -28,7 +33,8 @@ export function diffLines(diff: string): DiffLine[] {
     else if (text.startsWith("+++ ")) {
       const name = text === "+++ /dev/null" ? oldName : text.slice(4);
       lines.push({ kind: "file", text: name.replace(/^[ab]\//, "") });
-    } else if (!/^(diff --git|index|(new|deleted) file mode) /.test(text)) lines.push({ kind: "hunk", text });
+    } else if (!/^(diff --git|index|(new|deleted) file mode) /.test(text))
+      lines.push({ kind: "hunk", text });
   }
   return lines;
 }

@@ -9,7 +9,10 @@ const FIRST_LINES = 400;
 /** `named` is false where the file's name stands above it already. */
 export function Diff({ diff, named = true }: { diff: string; named?: boolean }): VNode {
   const [whole, setWhole] = useState(false);
-  const lines = useMemo(() => diffLines(revealed(diff)).filter(({ kind }) => named || kind !== "file"), [diff, named]);
+  const lines = useMemo(
+    () => diffLines(revealed(diff)).filter(({ kind }) => named || kind !== "file"),
+    [diff, named],
+  );
   return (
     <>
       <Output class="diff">

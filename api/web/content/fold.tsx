@@ -11,7 +11,12 @@ interface FoldProps {
 }
 
 /** A line that unfolds. What is folded away is not drawn, and fetches nothing. */
-export function Fold({ summary, children, class: look = "", open: byDefault = false }: FoldProps): VNode {
+export function Fold({
+  summary,
+  children,
+  class: look = "",
+  open: byDefault = false,
+}: FoldProps): VNode {
   const [chosen, choose] = useState<boolean>();
   const open = chosen ?? byDefault;
   return (

@@ -2,7 +2,8 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFracti
 
 export const shortCount = (count: number): string => compact.format(count);
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const folderName = (dir: string): string => dir.split("/").findLast(Boolean) ?? dir;
 

@@ -3,7 +3,8 @@ import DOMPurify from "dompurify";
 import { Marked, type Token } from "marked";
 import { highlighted } from "./highlight.ts";
 
-const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+const escaped = (text: string): string =>
+  text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 const isName = (text: string, before: string): boolean =>
   /^_?_[a-z]\w*__\b/.test(text) || (/\w/.test(before) && /^\*\w/.test(text));
@@ -31,7 +32,10 @@ const marked = new Marked({
 });
 
 const ALLOWED = {
-  ALLOWED_TAGS: "a blockquote br code del em h2 hr li ol p pre span strong table tbody td th thead tr ul".split(" "),
+  ALLOWED_TAGS:
+    "a blockquote br code del em h2 hr li ol p pre span strong table tbody td th thead tr ul".split(
+      " ",
+    ),
   ALLOWED_ATTR: ["align", "class", "href", "start", "tabindex", "title"],
   ADD_URI_SAFE_ATTR: ["align", "start", "tabindex"],
   ALLOWED_URI_REGEXP: /^(https?:\/\/|mailto:)/i,
@@ -51,8 +55,10 @@ export function blocksOf(text: string): Token[] | undefined {
 
 export function nodesOf(block: Token): DocumentFragment {
   const nodes =
-    DOMPurify.sanitize(marked.parser([block]), { ...ALLOWED, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
-  for (const link of nodes.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
+    DOMPurify.sanitize(marked.parser([block]), { ...ALLOWED, RETURN_DOM_FRAGMENT: true }) ??
+    new DocumentFragment();
+  for (const link of nodes.querySelectorAll("a"))
+    Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
   for (const table of nodes.querySelectorAll("table")) table.tabIndex = 0;
   return nodes;
 }

@@ -68,7 +68,10 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
     const asked = token === this.leaving;
     localStorage.removeItem(TOKEN_KEY);
     if (asked) sessionStorage.clear();
-    this.set({ client: undefined, problem: asked ? undefined : "This browser's token has been revoked." });
+    this.set({
+      client: undefined,
+      problem: asked ? undefined : "This browser's token has been revoked.",
+    });
   }
 
   private async open(): Promise<void> {

@@ -26,7 +26,8 @@ export function perMode<Mode>(
     work(mode, current.run.signal);
   };
   const { signal } = listening;
-  for (const type of ["focus", "blur", "online", "offline"]) addEventListener(type, check, { signal });
+  for (const type of ["focus", "blur", "online", "offline"])
+    addEventListener(type, check, { signal });
   document.addEventListener("visibilitychange", check, { signal });
   check();
   return () => {

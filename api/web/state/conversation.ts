@@ -28,7 +28,10 @@ export interface ConversationState {
   deleted?: boolean;
 }
 
-function grown(live: Live | undefined, { message_id: id, channel, offset, text }: ChiEvent<"message.delta">): Live {
+function grown(
+  live: Live | undefined,
+  { message_id: id, channel, offset, text }: ChiEvent<"message.delta">,
+): Live {
   const before = live?.id === id ? live : { id, text: "", reasoning: "" };
   if (channel !== "text" && channel !== "reasoning") return before;
   return { ...before, [channel]: before[channel].slice(0, offset) + text };
@@ -37,11 +40,14 @@ function grown(live: Live | undefined, { message_id: id, channel, offset, text }
 /** What an event changes about the present. */
 function present({ turnId }: ConversationState, event: LoggedEvent): Partial<ConversationState> {
   if (event.type === "turn.started") return { turnId: event.turn_id };
-  if (event.type === "turn.ended" && event.turn_id === turnId) return { turnId: undefined, live: undefined };
+  if (event.type === "turn.ended" && event.turn_id === turnId)
+    return { turnId: undefined, live: undefined };
   if (event.type === "turn.resumed") return { live: undefined };
-  if (event.type === "message.added" && event.message.role === "assistant") return { live: undefined };
+  if (event.type === "message.added" && event.message.role === "assistant")
+    return { live: undefined };
   if (event.type === "question.asked") return { question: event.question };
-  if (event.type === "question.answered" || event.type === "question.withdrawn") return { question: undefined };
+  if (event.type === "question.answered" || event.type === "question.withdrawn")
+    return { question: undefined };
   return {};
 }
 
@@ -59,7 +65,8 @@ export class Conversation extends Observable<ConversationState> {
   start(): () => void {
     return perMode(
       (attention) => attention !== "hidden",
-      (seen, signal) => seen && this.follow(signal).catch((error) => signal.aborted || this.fail(error)),
+      (seen, signal) =>
+        seen && this.follow(signal).catch((error) => signal.aborted || this.fail(error)),
     );
   }
 
@@ -79,9 +86,16 @@ export class Conversation extends Observable<ConversationState> {
     return this.state.events.at(-1)?.seq ?? 0;
   }
 
-  private async page(page_token?: string, signal?: AbortSignal): Promise<{ events: LoggedEvent[]; earlier?: string }> {
+  private async page(
+    page_token?: string,
+    signal?: AbortSignal,
+  ): Promise<{ events: LoggedEvent[]; earlier?: string }> {
     const query = { order: "desc", limit: PAGE_EVENTS, page_token } as const;
-    const page = await this.chi.call("get", "/v1/sessions/{id}/log", { path: { id: this.id }, query, signal });
+    const page = await this.chi.call("get", "/v1/sessions/{id}/log", {
+      path: { id: this.id },
+      query,
+      signal,
+    });
     const events = page.items.filter((event) => event.type !== "message.delta").reverse();
     return { events, earlier: page.next_page_token ?? undefined };
   }
@@ -89,7 +103,11 @@ export class Conversation extends Observable<ConversationState> {
   /** The log up to the session's cursor, so that the two agree, and far enough back to hold every queued turn. */
   private async load(signal: AbortSignal): Promise<void> {
     const path = { id: this.id };
-    const session = await this.chi.call("get", "/v1/sessions/{id}", { path, signal, patience: Infinity });
+    const session = await this.chi.call("get", "/v1/sessions/{id}", {
+      path,
+      signal,
+      patience: Infinity,
+    });
     let events: LoggedEvent[] = [];
     let earlier: string | undefined;
     do {
@@ -98,10 +116,17 @@ export class Conversation extends Observable<ConversationState> {
       earlier = page.earlier;
     } while (
       earlier &&
-      (events.length === 0 || (session.queued > 0 && timelineOf(events).queue.size < session.queued))
+      (events.length === 0 ||
+        (session.queued > 0 && timelineOf(events).queue.size < session.queued))
     );
     signal.throwIfAborted();
-    this.set({ session, events, earlier, turnId: session.turn_id, question: session.question ?? undefined });
+    this.set({
+      session,
+      events,
+      earlier,
+      turnId: session.turn_id,
+      question: session.question ?? undefined,
+    });
   }
 
   private async follow(signal: AbortSignal): Promise<void> {
@@ -113,9 +138,14 @@ export class Conversation extends Observable<ConversationState> {
       this.set({ reconnecting: state !== "connected", error: undefined });
     };
     // The SDK says nothing until a stream has connected once.
-    const settled = (): unknown => connected || signal.aborted || this.state.error || this.state.deleted;
+    const settled = (): unknown =>
+      connected || signal.aborted || this.state.error || this.state.deleted;
     setTimeout(() => settled() || this.set({ reconnecting: true }), 1500);
-    for await (const event of this.chi.events(this.id, { after: this.cursor, signal, onConnection })) {
+    for await (const event of this.chi.events(this.id, {
+      after: this.cursor,
+      signal,
+      onConnection,
+    })) {
       if (event.type === "message.delta") this.set({ live: grown(this.state.live, event) });
       else {
         this.set({ events: [...this.state.events, event], ...present(this.state, event) });
@@ -129,7 +159,10 @@ export class Conversation extends Observable<ConversationState> {
     if (this.refreshing) return;
     this.refreshing = true;
     try {
-      for (let asked = 0; asked < this.cursor && (this.state.session?.cursor ?? 0) < this.cursor; ) {
+      for (
+        let asked = 0;
+        asked < this.cursor && (this.state.session?.cursor ?? 0) < this.cursor;
+      ) {
         asked = this.cursor;
         const input = { path: { id: this.id }, patience: Infinity };
         this.set({ session: await this.chi.call("get", "/v1/sessions/{id}", input) });

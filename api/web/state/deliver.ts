@@ -9,7 +9,8 @@ export async function deliver(
   delivery?: Schemas["Delivery"],
 ): Promise<void> {
   const images: string[] = [];
-  for (const file of files) images.push((await chi.uploadImage(id, file, { name: file.name.slice(-255) })).id);
+  for (const file of files)
+    images.push((await chi.uploadImage(id, file, { name: file.name.slice(-255) })).id);
   const message = { prompt: text, commands: true, delivery, ...(images.length > 0 && { images }) };
   await chi.send(id, message, { idempotencyKey: key });
 }

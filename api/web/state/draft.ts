@@ -21,7 +21,8 @@ export interface Draft {
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 const storageKeyOf = (name: string): string => `chi.draft ${name}`;
-export const storedDraft = (name: string): string => sessionStorage.getItem(storageKeyOf(name)) ?? "";
+export const storedDraft = (name: string): string =>
+  sessionStorage.getItem(storageKeyOf(name)) ?? "";
 
 /** A message that is being written. Its text outlives a reload, and a visit to another session. */
 export function useDraft(name: string): Draft {
@@ -40,7 +41,8 @@ export function useDraft(name: string): Draft {
   };
   const send = async (deliver: (message: Outgoing) => Promise<unknown>): Promise<void> => {
     const sent = latest.current;
-    const again = unsure.current?.text === sent && unsure.current.files === files ? unsure.current : undefined;
+    const again =
+      unsure.current?.text === sent && unsure.current.files === files ? unsure.current : undefined;
     unsure.current = again ?? { text: sent, files, key: newKey() };
     try {
       await deliver(unsure.current);

@@ -1,7 +1,8 @@
 import { ChiError } from "chi-sdk";
 import { useState } from "preact/hooks";
 
-export const isRefusal = (error: unknown, code: string): boolean => error instanceof ChiError && error.code === code;
+export const isRefusal = (error: unknown, code: string): boolean =>
+  error instanceof ChiError && error.code === code;
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

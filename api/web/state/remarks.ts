@@ -27,7 +27,10 @@ const REWRITES: Record<string, string> = {
   images: "Old images were dropped from the model's context.",
 };
 
-function ending({ status, detail }: ChiEvent<"turn.ended">, queued: Message | undefined): Remark | undefined {
+function ending(
+  { status, detail }: ChiEvent<"turn.ended">,
+  queued: Message | undefined,
+): Remark | undefined {
   if (status === "answered" || status === "command") return undefined;
   if (queued) return { text: "A queued message was not run.", more: queued.text };
   const known = ENDINGS[status] ?? { text: `The turn ended: ${status}.` };
@@ -60,7 +63,9 @@ export function remarkOn(event: ChiEvent, queued: Message | undefined): Remark |
     case "task.ended":
       return { text: `Background task ${taskStatus(event.task)}: ${event.task.command}` };
     case "reminder.set":
-      return { text: `Reminder every ${event.reminder.interval_minutes} min: ${event.reminder.description}` };
+      return {
+        text: `Reminder every ${event.reminder.interval_minutes} min: ${event.reminder.description}`,
+      };
     case "reminder.canceled":
       return { text: `The reminder "${event.name}" was cancelled.` };
     case "delegate.started":

@@ -42,7 +42,10 @@ export class SessionList extends Observable<ListState> {
     return perMode(
       (attention) => attention,
       (attention, signal) =>
-        this.report(attention === "focused" ? this.follow(signal) : this.poll(attention, signal), signal),
+        this.report(
+          attention === "focused" ? this.follow(signal) : this.poll(attention, signal),
+          signal,
+        ),
     );
   }
 
@@ -73,7 +76,11 @@ export class SessionList extends Observable<ListState> {
   }
 
   put(session: Session): void {
-    if (this.deleted.has(session.id) || session.cursor < (this.sessions.get(session.id)?.cursor ?? 0)) return;
+    if (
+      this.deleted.has(session.id) ||
+      session.cursor < (this.sessions.get(session.id)?.cursor ?? 0)
+    )
+      return;
     this.set({ sessions: this.sessions.set(session.id, session) });
   }
 
@@ -105,8 +112,13 @@ export class SessionList extends Observable<ListState> {
     if (!this.state.loaded) await this.refresh(signal);
     while (!signal.aborted) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS[attention]));
-      const onConnection = (state: string): void => this.set({ reconnecting: state !== "connected" });
-      const { items } = await this.chi.call("get", "/v1/sessions", { signal, onConnection, patience: Infinity });
+      const onConnection = (state: string): void =>
+        this.set({ reconnecting: state !== "connected" });
+      const { items } = await this.chi.call("get", "/v1/sessions", {
+        signal,
+        onConnection,
+        patience: Infinity,
+      });
       for (const session of items) this.put(session);
       this.set({ reconnecting: false, error: undefined });
     }
@@ -124,18 +136,28 @@ export class SessionList extends Observable<ListState> {
     ]);
     // Those that came for a filter which was set meanwhile are new objects, and stay.
     for (const session of before) {
-      if (this.sessions.get(session.id) === session && session.id !== this.openId) this.sessions.delete(session.id);
+      if (this.sessions.get(session.id) === session && session.id !== this.openId)
+        this.sessions.delete(session.id);
     }
     this.set({ error: undefined });
   }
 
   private async listAll(status: "waiting" | "running", signal: AbortSignal): Promise<void> {
     const query = { status, limit: 500 };
-    for await (const session of this.chi.list("/v1/sessions", { query, signal, patience: Infinity })) this.put(session);
+    for await (const session of this.chi.list("/v1/sessions", {
+      query,
+      signal,
+      patience: Infinity,
+    }))
+      this.put(session);
   }
 
   /** Lists from `token`, which follows `had` sessions, up to the limit. "Show more" may raise that meanwhile. */
-  private async listPages(had: number, token: string | undefined, signal: AbortSignal): Promise<void> {
+  private async listPages(
+    had: number,
+    token: string | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { filter } = this;
     let next = await this.listPage(filter, token, signal);
     for (let listed = had + PAGE; next && listed < this.state.limit; listed += PAGE) {
@@ -156,7 +178,8 @@ export class SessionList extends Observable<ListState> {
   }
 }
 
-export const nameOf = (session: Session): string => session.title || session.preview || "New session";
+export const nameOf = (session: Session): string =>
+  session.title || session.preview || "New session";
 
 export function matches(session: Session, search: string): boolean {
   const { id, title, preview, dir, recap } = session;
@@ -167,4 +190,5 @@ export function matches(session: Session, search: string): boolean {
     .every((word) => text.includes(word));
 }
 
-export const newestFirst = (a: Session, b: Session): number => Date.parse(b.updated_at) - Date.parse(a.updated_at);
+export const newestFirst = (a: Session, b: Session): number =>
+  Date.parse(b.updated_at) - Date.parse(a.updated_at);

@@ -19,7 +19,13 @@ export interface Decision {
 type Body =
   | { kind: "message"; message: Message; at: string }
   | { kind: "reply"; message: Message; calls: Call[] }
-  | { kind: "command"; prompt: string; decisions: Decision[]; ending?: ChiEvent<"turn.ended">; outputId?: string }
+  | {
+      kind: "command";
+      prompt: string;
+      decisions: Decision[];
+      ending?: ChiEvent<"turn.ended">;
+      outputId?: string;
+    }
   | { kind: "decision"; decision: Decision }
   | { kind: "card"; card: Schemas["Card"] }
   | { kind: "changes"; turnId: string }
@@ -55,7 +61,8 @@ class Builder implements Timeline {
     else if (event.type === "message.queued") this.unread.set(event.message.id, event.message);
     else if (event.type === "message.added") this.addMessage(event);
     else if (event.type === "command.started") this.startCommand(event);
-    else if (event.type === "tool.started") Object.assign(this.callFor(event, event.call), { started: true });
+    else if (event.type === "tool.started")
+      Object.assign(this.callFor(event, event.call), { started: true });
     else if (event.type === "tool.finished") this.finishCall(event);
     else if (event.type === "question.asked") this.asked.set(event.question.id, event);
     else if (event.type === "question.answered") this.decide(event);
@@ -64,7 +71,10 @@ class Builder implements Timeline {
     if (remark) this.add(event, { kind: "remark", ...remark });
   }
 
-  private add<Added extends Body>({ seq, turn_id }: LoggedEvent, body: Added): Added & Pick<Item, "seq" | "turnId"> {
+  private add<Added extends Body>(
+    { seq, turn_id }: LoggedEvent,
+    body: Added,
+  ): Added & Pick<Item, "seq" | "turnId"> {
     const item = { seq, turnId: turn_id, ...body };
     this.items.push(item);
     return item;
@@ -84,7 +94,10 @@ class Builder implements Timeline {
   }
 
   private startCommand(event: ChiEvent<"command.started">): void {
-    this.commands.set(event.turn_id, this.add(event, { kind: "command", prompt: event.message.text, decisions: [] }));
+    this.commands.set(
+      event.turn_id,
+      this.add(event, { kind: "command", prompt: event.message.text, decisions: [] }),
+    );
   }
 
   private endTurn(event: ChiEvent<"turn.ended">): void {
@@ -92,7 +105,8 @@ class Builder implements Timeline {
     const command = this.commands.get(turnId);
     this.queue.delete(turnId);
     if (command) command.ending = event;
-    else if (event.status === "command") this.add(event, { kind: "command", prompt: "", decisions: [], ending: event });
+    else if (event.status === "command")
+      this.add(event, { kind: "command", prompt: "", decisions: [], ending: event });
     if (this.changedFiles.has(turnId)) this.add(event, { kind: "changes", turnId });
   }
 
@@ -101,7 +115,11 @@ class Builder implements Timeline {
     if (known) return known;
     const entry = { call };
     this.calls.set(call.id, entry);
-    this.add(event, { kind: "reply", message: { id: call.id, role: "assistant", text: "" }, calls: [entry] });
+    this.add(event, {
+      kind: "reply",
+      message: { id: call.id, role: "assistant", text: "" },
+      calls: [entry],
+    });
     return entry;
   }
 
@@ -121,7 +139,9 @@ class Builder implements Timeline {
   }
 
   private showCard(event: ChiEvent<"card">): void {
-    this.items = this.items.filter((item) => item.kind !== "card" || item.card.id !== event.card.id);
+    this.items = this.items.filter(
+      (item) => item.kind !== "card" || item.card.id !== event.card.id,
+    );
     // One with no title only takes its namesake away.
     if (event.card.title) this.add(event, { kind: "card", card: event.card });
   }

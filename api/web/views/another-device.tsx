@@ -9,7 +9,9 @@ import { Dialog } from "./dialog.tsx";
 
 function QrCode({ text }: { text: string }): VNode {
   const { size, data } = encode(text, { border: 3 });
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
+  const squares = data.flatMap((row, y) =>
+    row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
+  );
   return (
     <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="The link as a QR code">
       <path d={squares.join("")} />
@@ -18,7 +20,10 @@ function QrCode({ text }: { text: string }): VNode {
 }
 
 export function AnotherDevice({ chi, onClose }: { chi: Chi; onClose(): void }): VNode {
-  const { value, error } = useLoaded((signal) => chi.call("post", "/v1/sign-in/codes", { signal }), [chi]);
+  const { value, error } = useLoaded(
+    (signal) => chi.call("post", "/v1/sign-in/codes", { signal }),
+    [chi],
+  );
   const link = value && `${PAGE_URL}#code=${value.code}`;
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
   return (
@@ -35,8 +40,10 @@ export function AnotherDevice({ chi, onClose }: { chi: Chi; onClose(): void }): 
             <p class="output">{link}</p>
           </div>
           <p class="muted">
-            It works once, until {new Date(value.expires_at).toLocaleTimeString(undefined, { timeStyle: "short" })}.
-            {local && " This address reaches only this machine: for a phone, put the server's own in its place."}
+            It works once, until{" "}
+            {new Date(value.expires_at).toLocaleTimeString(undefined, { timeStyle: "short" })}.
+            {local &&
+              " This address reaches only this machine: for a phone, put the server's own in its place."}
           </p>
         </>
       )}

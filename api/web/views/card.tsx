@@ -9,7 +9,8 @@ import { useSession } from "./context.ts";
 export function Card({ card: { title, body, level, actions } }: { card: Schemas["Card"] }): VNode {
   const session = useSession();
   const { error, run } = useAttempt();
-  const act = (prompt: string): void => run(() => session.chi.send(session.path.id, { prompt, commands: true }));
+  const act = (prompt: string): void =>
+    run(() => session.chi.send(session.path.id, { prompt, commands: true }));
   return (
     <div class={level === "warn" ? "card warn" : "card"}>
       <h2>{title}</h2>
@@ -17,7 +18,13 @@ export function Card({ card: { title, body, level, actions } }: { card: Schemas[
       {may(session, "send") && actions.length > 0 && (
         <div class="choices">
           {actions.map(({ label, command }) => (
-            <button key={label} type="button" class="button" title={command} onClick={() => act(command)}>
+            <button
+              key={label}
+              type="button"
+              class="button"
+              title={command}
+              onClick={() => act(command)}
+            >
               {label}
             </button>
           ))}

@@ -32,18 +32,22 @@ function Choice({ question, label, look = "", onChoose }: ChoiceProps): VNode {
 /** Yes or no. The options that allow more than this once are folded away, out of reach of a slip. */
 export function Permission({ question, answer }: ChoicesProps): VNode {
   const [reason, setReason] = useState("");
-  const effectOf = (label: string): string | undefined => question.effects[question.options.indexOf(label)];
+  const effectOf = (label: string): string | undefined =>
+    question.effects[question.options.indexOf(label)];
   const wide = question.options.filter((label) => effectOf(label) === "permit_wide");
   const choice = (label: string): VNode => {
     const denies = effectOf(label) === "deny";
     const look = denies ? "danger" : wide.includes(label) ? "" : "primary";
-    const onChoose = (): void => answer({ options: [label], text: (denies && reason.trim()) || undefined });
+    const onChoose = (): void =>
+      answer({ options: [label], text: (denies && reason.trim()) || undefined });
     return <Choice key={label} {...{ question, label, look, onChoose }} />;
   };
   const prompt = `Reason, if you ${question.kind === "approval" ? "deny" : "stop"}`;
   return (
     <>
-      <div class="choices even">{question.options.filter((label) => !wide.includes(label)).map(choice)}</div>
+      <div class="choices even">
+        {question.options.filter((label) => !wide.includes(label)).map(choice)}
+      </div>
       <Fold summary="More options">
         {wide.length > 0 && <div class="choices">{wide.map(choice)}</div>}
         <input
@@ -68,7 +72,8 @@ export function Poll({ question, answer }: ChoicesProps): VNode {
     event.preventDefault();
     if (ready) answer({ options: ticked, text });
   };
-  const tick = (label: string): void => setTicked(options.filter((one) => ticked.includes(one) !== (one === label)));
+  const tick = (label: string): void =>
+    setTicked(options.filter((one) => ticked.includes(one) !== (one === label)));
   const choice = (label: string): VNode =>
     multi_select ? (
       <label key={label} class="button">
@@ -81,7 +86,12 @@ export function Poll({ question, answer }: ChoicesProps): VNode {
         {label}
       </label>
     ) : (
-      <Choice key={label} question={question} label={label} onChoose={() => answer({ options: [label], text })} />
+      <Choice
+        key={label}
+        question={question}
+        label={label}
+        onChoose={() => answer({ options: [label], text })}
+      />
     );
   return (
     <form onSubmit={submit}>

@@ -13,7 +13,11 @@ export interface Completion {
 }
 
 /** Offers the commands that start with what has been typed after a slash. */
-export function useCompletion(commands: Command[], text: string, setText: (text: string) => void): Completion {
+export function useCompletion(
+  commands: Command[],
+  text: string,
+  setText: (text: string) => void,
+): Completion {
   const [moved, setMoved] = useState<{ text: string; to: number }>();
   const [dismissed, dismiss] = useState<string>();
   const typed = text === dismissed ? undefined : text.match(/^\/([\w-]*)$/)?.[1]?.toLowerCase();
@@ -22,10 +26,14 @@ export function useCompletion(commands: Command[], text: string, setText: (text:
   const place = moved?.text === text ? moved.to : Math.max(exact, 0);
   const current = offered[place];
   const currentId = current && `command-${current.name}`;
-  useLayoutEffect(() => document.getElementById(currentId ?? "")?.scrollIntoView({ block: "nearest" }), [currentId]);
+  useLayoutEffect(
+    () => document.getElementById(currentId ?? "")?.scrollIntoView({ block: "nearest" }),
+    [currentId],
+  );
   if (!current) return { menu: null, aria: {}, takes: () => false };
 
-  const move = (by: number): void => setMoved({ text, to: (place + by + offered.length) % offered.length });
+  const move = (by: number): void =>
+    setMoved({ text, to: (place + by + offered.length) % offered.length });
   const accept = (): void => setText(`/${current.name} `);
   const keys: Record<string, (() => void) | undefined> = {
     ArrowDown: () => move(1),

@@ -44,7 +44,14 @@ function Attachments({ draft: { files, setFiles } }: { draft: Draft }): VNode {
   );
 }
 
-export function Composer({ name, placeholder, commands = [], onSend, once, children }: ComposerProps): VNode {
+export function Composer({
+  name,
+  placeholder,
+  commands = [],
+  onSend,
+  once,
+  children,
+}: ComposerProps): VNode {
   const draft = useDraft(name);
   const { text, files } = draft;
   const sending = useAttempt();
@@ -70,12 +77,16 @@ export function Composer({ name, placeholder, commands = [], onSend, once, child
     event.preventDefault();
     if (sending.busy) entered.current = text;
     else if (text.trim()) sending.run(() => draft.send(onSend));
-    else if (files.length > 0) sending.run(() => Promise.reject(new Error("Write a few words to go with the image.")));
+    else if (files.length > 0)
+      sending.run(() => Promise.reject(new Error("Write a few words to go with the image.")));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing) return;
     if (completion.takes(event)) event.preventDefault();
-    else if (event.key === "Enter" && (event.ctrlKey || event.metaKey || (hasKeyboard() && !event.shiftKey)))
+    else if (
+      event.key === "Enter" &&
+      (event.ctrlKey || event.metaKey || (hasKeyboard() && !event.shiftKey))
+    )
       send(event);
   };
   const attach = (event: Event, given: FileList | null | undefined): void => {
@@ -83,7 +94,10 @@ export function Composer({ name, placeholder, commands = [], onSend, once, child
     event.preventDefault();
     // Browsers give some images no type, so only a file that is known to be something else is turned away.
     const other = [...given].find(({ type }) => type !== "" && !type.startsWith("image/"));
-    if (other) sending.run(() => Promise.reject(new Error(`${other.name} is not an image. Paste its text instead.`)));
+    if (other)
+      sending.run(() =>
+        Promise.reject(new Error(`${other.name} is not an image. Paste its text instead.`)),
+      );
     else draft.setFiles([...files, ...given]);
   };
   // An office program copies a picture of the text along with the text.
@@ -114,7 +128,12 @@ export function Composer({ name, placeholder, commands = [], onSend, once, child
         onPaste={onPaste}
       />
       <div class="controls">
-        <button type="button" class="round attach" aria-label="Attach images" onClick={() => picker.current?.click()}>
+        <button
+          type="button"
+          class="round attach"
+          aria-label="Attach images"
+          onClick={() => picker.current?.click()}
+        >
           <Icon name="image" />
         </button>
         <input
@@ -129,7 +148,12 @@ export function Composer({ name, placeholder, commands = [], onSend, once, child
           }}
         />
         {children}
-        <button type="submit" class="round primary" aria-label="Send" aria-disabled={sending.busy || !text.trim()}>
+        <button
+          type="submit"
+          class="round primary"
+          aria-label="Send"
+          aria-disabled={sending.busy || !text.trim()}
+        >
           <Icon name={sending.busy ? "spinner" : "send"} />
         </button>
       </div>

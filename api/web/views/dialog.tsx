@@ -15,7 +15,12 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
   const close = (): void => dialog.current?.close();
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop does what Escape does
-    <dialog ref={dialog} aria-label={title} onClose={onClose} onClick={(e) => e.target === dialog.current && close()}>
+    <dialog
+      ref={dialog}
+      aria-label={title}
+      onClose={onClose}
+      onClick={(e) => e.target === dialog.current && close()}
+    >
       <div class="sheet">
         <div class="sheet-head">
           <h2>{title}</h2>

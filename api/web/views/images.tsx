@@ -6,12 +6,18 @@ import { useLoaded } from "../state/use-loaded.ts";
 import { useSession } from "./context.ts";
 
 /** An `<img>` cannot send a token, so the page fetches the bytes itself. */
-function StoredImage({ image: { id: image_id, mime, name, width, height } }: { image: Image }): VNode {
+function StoredImage({
+  image: { id: image_id, mime, name, width, height },
+}: {
+  image: Image;
+}): VNode {
   const { chi, path } = useSession();
   const { value, error } = useLoaded(
     async (signal) => {
       const input = { path: { ...path, image_id }, signal };
-      return new Blob([await chi.call("get", "/v1/sessions/{id}/images/{image_id}", input)], { type: mime });
+      return new Blob([await chi.call("get", "/v1/sessions/{id}/images/{image_id}", input)], {
+        type: mime,
+      });
     },
     [image_id],
   );

@@ -62,7 +62,10 @@ interface ReplyProps {
   calls?: Call[];
 }
 
-export function Reply({ message: { text, reasoning, interrupted }, calls = [] }: ReplyProps): VNode {
+export function Reply({
+  message: { text, reasoning, interrupted },
+  calls = [],
+}: ReplyProps): VNode {
   return (
     <div class="reply">
       {reasoning && (
@@ -79,7 +82,12 @@ export function Reply({ message: { text, reasoning, interrupted }, calls = [] }:
   );
 }
 
-function Command({ prompt, decisions, ending, outputId }: Extract<Item, { kind: "command" }>): VNode {
+function Command({
+  prompt,
+  decisions,
+  ending,
+  outputId,
+}: Extract<Item, { kind: "command" }>): VNode {
   return (
     <div class="command">
       <p>

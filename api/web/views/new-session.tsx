@@ -15,9 +15,14 @@ const THINKING = ["off", "low", "medium", "high"] as const;
 
 function Form({ client: { chi }, list }: { client: Client; list: SessionList }): VNode {
   const { sessions } = useObserved(list);
-  const folders = [...new Set([...sessions.values()].sort(newestFirst).map(({ dir }) => dir))].slice(0, 20);
+  const folders = [
+    ...new Set([...sessions.values()].sort(newestFirst).map(({ dir }) => dir)),
+  ].slice(0, 20);
   const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
-  const commands = useLoaded((signal) => chi.call("get", "/v1/commands", { query: { limit: 1000 }, signal }), [chi]);
+  const commands = useLoaded(
+    (signal) => chi.call("get", "/v1/commands", { query: { limit: 1000 }, signal }),
+    [chi],
+  );
   const [typedDir, setDir] = useState<string>();
   const [model, setModel] = useState("");
   const [level, setLevel] = useState("");
@@ -25,11 +30,22 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
   const standard = models.value?.items.find((item) => item.default);
 
   const start = async (message: Outgoing): Promise<string> => {
-    if (!dir.trim()) throw new Error("Name the folder to work in: an absolute path on the server's machine.");
-    const settings = { dir: dir.trim(), model: model || undefined, thinking: THINKING.find((one) => one === level) };
+    if (!dir.trim())
+      throw new Error("Name the folder to work in: an absolute path on the server's machine.");
+    const settings = {
+      dir: dir.trim(),
+      model: model || undefined,
+      thinking: THINKING.find((one) => one === level),
+    };
     // Images are uploaded to a session, so a message that has some follows its creation.
-    const first = message.files.length > 0 ? { expects_images: true } : { prompt: message.text, commands: true };
-    const { session, turn_id } = await chi.create({ ...settings, ...first }, { idempotencyKey: message.key });
+    const first =
+      message.files.length > 0
+        ? { expects_images: true }
+        : { prompt: message.text, commands: true };
+    const { session, turn_id } = await chi.create(
+      { ...settings, ...first },
+      { idempotencyKey: message.key },
+    );
     if (!turn_id) await deliver(chi, session.id, message);
     list.put(session);
     return sessionLink(session.id);
@@ -94,7 +110,11 @@ export function NewSession({ client, list }: { client: Client; list: SessionList
     <main class="page">
       <TopBar title="New session" />
       <div class="new-session">
-        {may(client, "send") ? <Form client={client} list={list} /> : <p class="empty">This token can only read.</p>}
+        {may(client, "send") ? (
+          <Form client={client} list={list} />
+        ) : (
+          <p class="empty">This token can only read.</p>
+        )}
       </div>
     </main>
   );

@@ -14,7 +14,9 @@ function Withdraw({ turnId: turn_id }: { turnId: string }): VNode {
   const { error, run } = useAttempt();
   const withdraw = (): void => {
     focusComposer();
-    run(() => chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }));
+    run(() =>
+      chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }),
+    );
   };
   return (
     <>
@@ -26,7 +28,15 @@ function Withdraw({ turnId: turn_id }: { turnId: string }): VNode {
   );
 }
 
-function Waiting({ message, label, turnId }: { message: Message; label: string; turnId?: string }): VNode {
+function Waiting({
+  message,
+  label,
+  turnId,
+}: {
+  message: Message;
+  label: string;
+  turnId?: string;
+}): VNode {
   const session = useSession();
   return (
     <div class="prompt pending">

@@ -13,7 +13,8 @@ import { focusComposer } from "./composer.tsx";
 import { useSession } from "./context.ts";
 
 export function headingOf({ header, kind, approval }: Question): string {
-  if (approval) return approval.command === undefined ? `Allow ${approval.tool}?` : "Allow this command?";
+  if (approval)
+    return approval.command === undefined ? `Allow ${approval.tool}?` : "Allow this command?";
   return header ?? (kind === "continue" ? "Keep going?" : "A question for you");
 }
 
@@ -32,7 +33,12 @@ function Subject({ question: { approval, text } }: { question: Question }): VNod
         </p>
       )}
       {what && <p class="output">{revealed(what)}</p>}
-      {preview && (preview.startsWith("--- ") ? <Diff diff={preview} /> : <Output>{revealed(preview)}</Output>)}
+      {preview &&
+        (preview.startsWith("--- ") ? (
+          <Diff diff={preview} />
+        ) : (
+          <Output>{revealed(preview)}</Output>
+        ))}
     </>
   );
 }
@@ -63,7 +69,9 @@ export function QuestionPanel({ question }: { question: Question }): VNode {
       <h2 id="question">
         {question.approval && <Icon name="shield" />} {headingOf(question)}
       </h2>
-      {question.relayed_from && <a href={sessionLink(question.relayed_from)}>Asked by a delegate</a>}
+      {question.relayed_from && (
+        <a href={sessionLink(question.relayed_from)}>Asked by a delegate</a>
+      )}
       <Subject question={question} />
       {may(useSession(), "send") && <Choices question={question} />}
     </section>

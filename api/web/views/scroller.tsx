@@ -35,11 +35,15 @@ export function Scroller({ first, jumps, children }: ScrollerProps): VNode {
     const sizes = new ResizeObserver(() => (place.current.following ? toEnd() : note()));
     for (const watched of [element, ...element.children]) sizes.observe(watched);
     element.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && target.closest(".fold-line")) place.current.following = false;
+      if (target instanceof Element && target.closest(".fold-line"))
+        place.current.following = false;
     });
     return () => sizes.disconnect();
   }, []);
-  useLayoutEffect(() => frame.current?.scrollTo(0, frame.current.scrollHeight - place.current.fromEnd), [first]);
+  useLayoutEffect(
+    () => frame.current?.scrollTo(0, frame.current.scrollHeight - place.current.fromEnd),
+    [first],
+  );
   useLayoutEffect(toEnd, [jumps]);
 
   return (

@@ -31,7 +31,8 @@ export function SessionComposer({ turnId, setupSeq, onSent }: SessionComposerPro
   const [delivery, setDelivery] = useState<Delivery>("steer");
   const canceling = useAttempt();
   const commands = useLoaded(
-    (signal) => chi.call("get", "/v1/sessions/{id}/commands", { path, query: { limit: 1000 }, signal }),
+    (signal) =>
+      chi.call("get", "/v1/sessions/{id}/commands", { path, query: { limit: 1000 }, signal }),
     [chi, setupSeq],
   );
   const send = async (message: Outgoing): Promise<void> => {
@@ -40,7 +41,9 @@ export function SessionComposer({ turnId, setupSeq, onSent }: SessionComposerPro
   };
   const cancel = (turn_id: string): void => {
     focusComposer();
-    canceling.run(() => chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }));
+    canceling.run(() =>
+      chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }),
+    );
   };
   const hint = turnId && DELIVERIES.find(([one]) => one === delivery)?.[2];
   return (
@@ -57,7 +60,12 @@ export function SessionComposer({ turnId, setupSeq, onSent }: SessionComposerPro
             <div class="segments" role="radiogroup" aria-label="How to deliver it">
               {DELIVERIES.map(([one, label, title]) => (
                 <label key={one} title={title}>
-                  <input type="radio" name="delivery" checked={one === delivery} onChange={() => setDelivery(one)} />
+                  <input
+                    type="radio"
+                    name="delivery"
+                    checked={one === delivery}
+                    onChange={() => setDelivery(one)}
+                  />
                   {label}
                 </label>
               ))}

@@ -28,7 +28,10 @@ function Facts({ session }: { session: Session }): VNode {
     Thinking: session.thinking,
     Context: contextInWords(context),
     Tokens: `${shortCount(usage.input_tokens)} in, ${shortCount(usage.output_tokens)} out`,
-    "Cache hits": context.cache_hit_share === undefined ? undefined : `${Math.round(context.cache_hit_share * 100)}%`,
+    "Cache hits":
+      context.cache_hit_share === undefined
+        ? undefined
+        : `${Math.round(context.cache_hit_share * 100)}%`,
     Cost: usage.cost?.toFixed(4),
     "Used memories": session.used_memories?.join(", ") || "None",
     "Delegate of": link(session.parent_id),
@@ -57,7 +60,8 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
   const [title, setTitle] = useState(session.title ?? "");
   const [deleting, setDeleting] = useState(false);
   const { error, run } = useAttempt();
-  const act = (action: () => Promise<unknown>, then = onClose): void => run(() => action().then(then));
+  const act = (action: () => Promise<unknown>, then = onClose): void =>
+    run(() => action().then(then));
   const update = (body: { title?: string; archived?: boolean }): void =>
     act(() => chi.call("patch", "/v1/sessions/{id}", { path, body }));
   const rename = (event: Event): void => {
@@ -68,7 +72,9 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
     act(() => chi.call("post", "/v1/sessions/{id}/restart", { path, body: { when_idle: true } }));
   const stop = (): void => act(() => chi.call("post", "/v1/sessions/{id}/stop", { path }));
   const remove = (): void =>
-    deleting ? act(() => chi.call("delete", "/v1/sessions/{id}", { path }), onDeleted) : setDeleting(true);
+    deleting
+      ? act(() => chi.call("delete", "/v1/sessions/{id}", { path }), onDeleted)
+      : setDeleting(true);
   return (
     <>
       <form class="own-answer" onSubmit={rename}>
@@ -84,15 +90,29 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
         </button>
       </form>
       <div class="choices">
-        <button type="button" class="button" onClick={() => update({ archived: !session.archived })}>
+        <button
+          type="button"
+          class="button"
+          onClick={() => update({ archived: !session.archived })}
+        >
           {session.archived ? "Unarchive" : "Archive"}
         </button>
-        <button type="button" class="button" title="End its turns, tasks and reminders" onClick={stop}>
+        <button
+          type="button"
+          class="button"
+          title="End its turns, tasks and reminders"
+          onClick={stop}
+        >
           Stop
         </button>
         {may(open, "admin") && (
           <>
-            <button type="button" class="button" title="Move it to a fresh worker once it is idle" onClick={restart}>
+            <button
+              type="button"
+              class="button"
+              title="Move it to a fresh worker once it is idle"
+              onClick={restart}
+            >
               Restart
             </button>
             <button

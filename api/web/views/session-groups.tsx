@@ -8,7 +8,13 @@ import { nameOf } from "../state/session-list.ts";
 const BAD_ENDINGS = ["failed", "worker_gone", "no_answer", "limit"];
 
 /** A session's state as a colour's name and in words. */
-function stateOf({ status, question, queued, problem, last_turn }: Session): [look: string, words?: string] {
+function stateOf({
+  status,
+  question,
+  queued,
+  problem,
+  last_turn,
+}: Session): [look: string, words?: string] {
   if (problem) return ["failed", "Cannot run"];
   if (status === "waiting") return [status, question?.approval?.command ?? question?.text];
   if (status === "running") return [status, queued > 0 ? `${queued} queued` : undefined];
@@ -21,7 +27,11 @@ function Row({ session, current }: { session: Session; current: boolean }): VNod
   const about = [folderName(session.dir), session.parent_id && "delegate", words];
   return (
     <li>
-      <a class="session-link" href={sessionLink(session.id)} aria-current={current ? "page" : undefined}>
+      <a
+        class="session-link"
+        href={sessionLink(session.id)}
+        aria-current={current ? "page" : undefined}
+      >
         <span class={`dot ${look}`} />
         <span class="name">{nameOf(session)}</span>
         <time dateTime={session.updated_at}>{age(session.updated_at)}</time>
@@ -44,7 +54,15 @@ interface GroupsProps {
   onMore(): void;
 }
 
-export function SessionGroups({ sessions, current, rest, limit, hasOlder, loaded, onMore }: GroupsProps): VNode {
+export function SessionGroups({
+  sessions,
+  current,
+  rest,
+  limit,
+  hasOlder,
+  loaded,
+  onMore,
+}: GroupsProps): VNode {
   const [, setNow] = useState(0);
   useEffect(() => {
     const clock = setInterval(() => setNow(Date.now()), 30_000);

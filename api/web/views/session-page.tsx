@@ -25,7 +25,15 @@ function announcement({ question, turnId, events }: ConversationState): string {
   return ending ? `The turn ended: ${ending.status.replace("_", " ")}` : "";
 }
 
-export function SessionPage({ client, id, list }: { client: Client; id: string; list: SessionList }): VNode {
+export function SessionPage({
+  client,
+  id,
+  list,
+}: {
+  client: Client;
+  id: string;
+  list: SessionList;
+}): VNode {
   const conversation = useMemo(() => new Conversation(client.chi, id), [client, id]);
   const open = useMemo(() => ({ ...client, path: { id } }), [client, id]);
   useLayoutEffect(() => conversation.start(), [conversation]);
@@ -46,9 +54,12 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
   };
   // There from the start, so that it takes the focus as the person arrives, and not whenever the session has loaded.
   const composing = may(client, "send") && !deleted && (session !== undefined || !error);
-  const about = session && [folderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
+  const about =
+    session &&
+    [folderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
   const setup = useMemo(
-    () => events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands),
+    () =>
+      events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands),
     [events],
   );
   return (
@@ -72,13 +83,21 @@ export function SessionPage({ client, id, list }: { client: Client; id: string; 
           {reconnecting && <p class="banner">Reconnecting…</p>}
           <span class="unseen">{announcement(state)}</span>
         </div>
-        {session ? <Transcript conversation={conversation} state={state} jumps={jumps} /> : <div class="scroller" />}
+        {session ? (
+          <Transcript conversation={conversation} state={state} jumps={jumps} />
+        ) : (
+          <div class="scroller" />
+        )}
         <div class="dock">
           <Problem text={error ?? session?.problem} />
           {question && <QuestionPanel key={question.id} question={question} />}
           {deleted && <Deleted id={id} />}
           {composing && (
-            <SessionComposer turnId={turnId} setupSeq={setup?.seq} onSent={() => setJumps((count) => count + 1)} />
+            <SessionComposer
+              turnId={turnId}
+              setupSeq={setup?.seq}
+              onSent={() => setJumps((count) => count + 1)}
+            />
           )}
         </div>
         {detailed && session && !deleted && (

@@ -78,7 +78,8 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
   const [archived, setArchived] = useState(false);
   const [linking, setLinking] = useState(false);
   const leaving = useAttempt();
-  const wanted = (session: Session): boolean => session.archived === archived && matches(session, search);
+  const wanted = (session: Session): boolean =>
+    session.archived === archived && matches(session, search);
   const shown = [...sessions.values()].filter(wanted).sort(newestFirst);
   useLayoutEffect(() => list.setFilter({ archived, q: search.trim() }), [list, archived, search]);
   const [Frame, Brand] = alone ? (["main", "h1"] as const) : (["nav", "p"] as const);
@@ -108,11 +109,18 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
           onMore={() => list.showMore()}
         />
         {loaded && shown.length === 0 && (
-          <p class="empty">{search ? "No session matches." : `No ${archived ? "archived " : ""}sessions yet.`}</p>
+          <p class="empty">
+            {search ? "No session matches." : `No ${archived ? "archived " : ""}sessions yet.`}
+          </p>
         )}
       </div>
       <div class="sidebar-foot">
-        <button type="button" class="quiet" aria-pressed={archived} onClick={() => setArchived(!archived)}>
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={archived}
+          onClick={() => setArchived(!archived)}
+        >
           Archived
         </button>
         {may(client, "admin") && (

@@ -5,7 +5,13 @@ import { Problem } from "../content/output.tsx";
 import type { Account } from "../state/account.ts";
 import { useAttempt } from "../state/failure.ts";
 
-export function SignIn({ account, problem }: { account: Account; problem: string | undefined }): VNode {
+export function SignIn({
+  account,
+  problem,
+}: {
+  account: Account;
+  problem: string | undefined;
+}): VNode {
   const [secret, setSecret] = useState("");
   const attempt = useAttempt();
   const submit = (event: Event): void => {
@@ -18,12 +24,17 @@ export function SignIn({ account, problem }: { account: Account; problem: string
         <Icon name="logo" />
         <h1>Sign in to chi</h1>
         <p class="muted">
-          Open the link that <code>chi serve</code> or <code>chi token link</code> prints on the server, or paste a
-          token.
+          Open the link that <code>chi serve</code> or <code>chi token link</code> prints on the
+          server, or paste a token.
         </p>
         <label>
           Token or sign-in link
-          <input type="password" required autocomplete="off" onInput={(e) => setSecret(e.currentTarget.value)} />
+          <input
+            type="password"
+            required
+            autocomplete="off"
+            onInput={(e) => setSecret(e.currentTarget.value)}
+          />
         </label>
         <Problem text={attempt.error ?? problem} />
         <button type="submit" class="button primary">

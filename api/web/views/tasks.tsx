@@ -23,9 +23,15 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
   const { value, error } = useLoaded(
     async (signal) => {
       const query = { offset: read.offset };
-      const bytes = await chi.call("get", "/v1/sessions/{id}/tasks/{task_id}/output", { path, query, signal });
+      const bytes = await chi.call("get", "/v1/sessions/{id}/tasks/{task_id}/output", {
+        path,
+        query,
+        signal,
+      });
       read.offset += bytes.length;
-      read.text = (read.text + read.decoder.decode(bytes, { stream: true })).slice(-SHOWN_CHARACTERS);
+      read.text = (read.text + read.decoder.decode(bytes, { stream: true })).slice(
+        -SHOWN_CHARACTERS,
+      );
       return { text: read.text };
     },
     [round, task.status],
@@ -35,7 +41,8 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
     const next = value && running ? setTimeout(() => setRound(round + 1), POLL_MS) : undefined;
     return () => clearTimeout(next);
   }, [value]);
-  const stop = (): void => stopping.run(() => chi.call("post", "/v1/sessions/{id}/tasks/{task_id}/stop", { path }));
+  const stop = (): void =>
+    stopping.run(() => chi.call("post", "/v1/sessions/{id}/tasks/{task_id}/stop", { path }));
   return (
     <>
       {value && <Output>{value.text || "It has printed nothing."}</Output>}
@@ -53,7 +60,12 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
 export function Tasks({ cursor }: { cursor: number }): VNode | null {
   const { chi, path } = useSession();
   const { value, error } = useLoaded(
-    (signal) => chi.call("get", "/v1/sessions/{id}/tasks", { path, query: { order: "desc", limit: 20 }, signal }),
+    (signal) =>
+      chi.call("get", "/v1/sessions/{id}/tasks", {
+        path,
+        query: { order: "desc", limit: 20 },
+        signal,
+      }),
     [cursor],
   );
   if (!value?.items.length) return <Problem text={error} />;
@@ -63,7 +75,8 @@ export function Tasks({ cursor }: { cursor: number }): VNode | null {
       {value.items.map((task) => {
         const summary = (
           <>
-            <span class="tool-name">{taskStatus(task)}</span> <code class="subject">{task.command}</code>
+            <span class="tool-name">{taskStatus(task)}</span>{" "}
+            <code class="subject">{task.command}</code>
           </>
         );
         return (

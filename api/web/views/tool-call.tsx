@@ -19,14 +19,18 @@ function subjectOf(args: Record<string, unknown>): string {
 
 function statusOf({ started, result }: Call): [IconName, words: string] {
   if (!result) return started ? ["spinner", "running"] : ["wait", "waiting"];
-  return result.tool_status === "ok" ? ["check", "done"] : ["close", result.tool_status ?? "unknown"];
+  return result.tool_status === "ok"
+    ? ["check", "done"]
+    : ["close", result.tool_status ?? "unknown"];
 }
 
 export function WholeOutput({ outputId: output_id }: { outputId: string }): VNode {
   const { chi, path } = useSession();
   const { error, run } = useAttempt();
   const download = async (): Promise<void> => {
-    const bytes = await chi.call("get", "/v1/sessions/{id}/outputs/{output_id}", { path: { ...path, output_id } });
+    const bytes = await chi.call("get", "/v1/sessions/{id}/outputs/{output_id}", {
+      path: { ...path, output_id },
+    });
     const href = URL.createObjectURL(new Blob([bytes], { type: "text/plain" }));
     Object.assign(document.createElement("a"), { href, download: `${output_id}.txt` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -47,8 +51,13 @@ interface DecisionProps {
   withQuestion?: boolean;
 }
 
-export function DecisionLine({ decision: { question, answer, by }, withQuestion }: DecisionProps): VNode {
-  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text].filter(Boolean).join(": ");
+export function DecisionLine({
+  decision: { question, answer, by },
+  withQuestion,
+}: DecisionProps): VNode {
+  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text]
+    .filter(Boolean)
+    .join(": ");
   return (
     <p class="decision">
       {withQuestion && question && <span class="asked">{revealed(question.text)}</span>}
@@ -61,7 +70,10 @@ function Body({ call, result }: Call): VNode {
   if (result?.diff) return <Diff diff={result.diff} named={false} />;
   const values = Object.values(call.arguments);
   const [only] = values;
-  const input = values.length === 1 && typeof only === "string" ? only : JSON.stringify(call.arguments, null, 2);
+  const input =
+    values.length === 1 && typeof only === "string"
+      ? only
+      : JSON.stringify(call.arguments, null, 2);
   return (
     <>
       {values.length > 0 && <Output class="input">{revealed(input)}</Output>}

@@ -27,14 +27,20 @@ export function Transcript({ conversation, state, jumps }: TranscriptProps): VNo
   return (
     <Scroller first={events[0]?.seq} jumps={jumps}>
       {earlier && (
-        <button type="button" class="button earlier" onClick={() => loading.run(() => conversation.loadEarlier())}>
+        <button
+          type="button"
+          class="button earlier"
+          onClick={() => loading.run(() => conversation.loadEarlier())}
+        >
           Show earlier messages
         </button>
       )}
       <Problem text={loading.error} />
       {past}
       {live && <Reply key={live.id} message={live} />}
-      {turnId && !question && <p class="working">{live?.text ? "Writing" : live ? "Thinking" : "Working"}</p>}
+      {turnId && !question && (
+        <p class="working">{live?.text ? "Writing" : live ? "Thinking" : "Working"}</p>
+      )}
       {!turnId && past.length === 0 && !earlier && <p class="empty">No messages yet.</p>}
       {!turnId && session?.recap && (
         <div class="card recap">

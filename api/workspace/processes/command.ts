@@ -7,12 +7,24 @@ import type { Env } from "../../config/paths.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import { type GatedShell, spawnGated } from "./gated-shell.ts";
 import { OutputSpool, SPOOL_BYTES } from "./output-spool.ts";
-import { COMMAND_ID_VARIABLE, endCommand, recordExit, recordStart, runningDir } from "./running-commands.ts";
+import {
+  COMMAND_ID_VARIABLE,
+  endCommand,
+  recordExit,
+  recordStart,
+  runningDir,
+} from "./running-commands.ts";
 
 /** How long output is still read after the shell has exited, when a child holds the pipe open. */
 const DRAIN_MS = 100;
 /** Nothing can answer a pager, an editor or a password prompt. */
-const UNATTENDED = { TERM: "dumb", PAGER: "cat", GIT_PAGER: "cat", GIT_EDITOR: "true", GIT_TERMINAL_PROMPT: "0" };
+const UNATTENDED = {
+  TERM: "dumb",
+  PAGER: "cat",
+  GIT_PAGER: "cat",
+  GIT_EDITOR: "true",
+  GIT_TERMINAL_PROMPT: "0",
+};
 
 export interface CommandOptions {
   command: string;
@@ -67,7 +79,8 @@ export function startCommand({ command, cwd, env, sessionDir }: CommandOptions):
     const text = listeners.size > 0 ? decoder.write(chunk) : "";
     if (text) for (const listener of listeners) listener(text);
   };
-  const report = (what: string, error: unknown): void => take(Buffer.from(`chi: ${what}: ${messageOf(error)}\n`));
+  const report = (what: string, error: unknown): void =>
+    take(Buffer.from(`chi: ${what}: ${messageOf(error)}\n`));
 
   let abandon: () => void;
   const exited = new Promise<Pick<CommandExit, "exitCode" | "signal">>((resolve) => {
@@ -124,7 +137,11 @@ export function startCommand({ command, cwd, env, sessionDir }: CommandOptions):
   };
 }
 
-async function readUntilExit(output: Socket, exited: Promise<unknown>, take: (chunk: Buffer) => void): Promise<void> {
+async function readUntilExit(
+  output: Socket,
+  exited: Promise<unknown>,
+  take: (chunk: Buffer) => void,
+): Promise<void> {
   // A flood is slowed down once the file is full, so that it cannot take the worker from other sessions.
   let allowance = SPOOL_BYTES;
   const read = (chunk: Buffer): void => {

@@ -43,25 +43,32 @@ function findShell(env: Env): string {
 
 /** Starts a shell in a Unix session of its own, held until `open`. Its files' names start with `stem`. */
 export function spawnGated(command: string, cwd: string, env: Env, stem: string): GatedShell {
-  if (command.includes("\0")) throw new Error("A command cannot hold a NUL character. Write it as printf '\\0'.");
+  if (command.includes("\0"))
+    throw new Error("A command cannot hold a NUL character. Write it as printf '\\0'.");
   const fifo = `${stem}.fifo`;
   const script = `${stem}.sh`;
   const isLong = Buffer.byteLength(command) > LONGEST_ARGUMENT_BYTES;
   if (isLong) writeFileSync(script, command, { mode: 0o600 });
   const shell = [findShell(env), ...(isLong ? [script] : ["-c", command])];
-  const child = spawn("/bin/sh", ["-c", GATE, "sh", process.platform === "linux" ? fifo : "", ...shell], {
-    cwd,
-    env: { ...env, PWD: cwd },
-    detached: true,
-    stdio: ["ignore", "pipe", "ignore", "pipe"],
-  });
+  const child = spawn(
+    "/bin/sh",
+    ["-c", GATE, "sh", process.platform === "linux" ? fifo : "", ...shell],
+    {
+      cwd,
+      env: { ...env, PWD: cwd },
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore", "pipe"],
+    },
+  );
   // A failed start is reported just below, and again as an event, which would otherwise end the worker.
   child.on("error", () => {});
   const { pid, stdout } = child;
   const gate = child.stdio?.[3];
   if (pid === undefined || !(gate instanceof Socket) || !(stdout instanceof Socket)) {
     rmSync(script, { force: true });
-    throw new Error(`Could not start a shell in ${cwd}. Check that the folder exists, then try again.`);
+    throw new Error(
+      `Could not start a shell in ${cwd}. Check that the folder exists, then try again.`,
+    );
   }
   const waiting = new Promise<void>((resolve) => {
     for (const event of ["data", "close", "error"]) gate.on(event, () => resolve());

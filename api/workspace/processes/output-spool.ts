@@ -26,7 +26,12 @@ export class OutputSpool {
     this.bytes += chunk.length;
     const end = chunk.subarray(-TAIL_BYTES);
     if (this.#recentLength + end.length > this.#recent.length) {
-      this.#recentLength = this.#recent.copy(this.#recent, 0, this.#recentLength - TAIL_BYTES, this.#recentLength);
+      this.#recentLength = this.#recent.copy(
+        this.#recent,
+        0,
+        this.#recentLength - TAIL_BYTES,
+        this.#recentLength,
+      );
     }
     this.#recentLength += end.copy(this.#recent, this.#recentLength);
   }
@@ -35,13 +40,15 @@ export class OutputSpool {
   tail(lines: number): string {
     if (lines < 1) return "";
     let bytes = this.#last(TAIL_BYTES);
-    for (let skipped = 0; skipped < 3 && ((bytes[0] ?? 0) & 0xc0) === 0x80; skipped++) bytes = bytes.subarray(1);
+    for (let skipped = 0; skipped < 3 && ((bytes[0] ?? 0) & 0xc0) === 0x80; skipped++)
+      bytes = bytes.subarray(1);
     return bytes.toString().replace(/\n$/, "").split("\n").slice(-lines).join("\n");
   }
 
   close(): void {
     const unwritten = this.bytes - SPOOL_BYTES;
-    if (unwritten > TAIL_BYTES) this.#write(Buffer.from(`\n[${unwritten - TAIL_BYTES} bytes were not kept]\n`));
+    if (unwritten > TAIL_BYTES)
+      this.#write(Buffer.from(`\n[${unwritten - TAIL_BYTES} bytes were not kept]\n`));
     if (unwritten > 0) this.#write(this.#last(Math.min(unwritten, TAIL_BYTES)));
     closeSync(this.#fd);
   }

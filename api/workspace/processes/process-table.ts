@@ -42,7 +42,12 @@ function fromStat(pid: number, boot: string): LiveProcess | undefined {
   // The name, in brackets, may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   if (stat === "" || fields[0] === "Z" || fields[0] === "X") return undefined;
-  return { pid, group: Number(fields[2]), leader: Number(fields[3]), birth: `${boot}/${fields[19]}` };
+  return {
+    pid,
+    group: Number(fields[2]),
+    leader: Number(fields[3]),
+    birth: `${boot}/${fields[19]}`,
+  };
 }
 
 export const procTable: ProcessTable = {
@@ -87,7 +92,8 @@ async function fromPs(selection: string[]): Promise<LiveProcess[]> {
 export const psTable: ProcessTable = {
   find: async (pid) => (await fromPs(["-p", String(pid)]))[0],
   list: () => fromPs(["-A"]),
-  environment: (pid) => ps([process.platform === "darwin" ? "-Eww" : "eww", "-o", "command=", "-p", String(pid)]),
+  environment: (pid) =>
+    ps([process.platform === "darwin" ? "-Eww" : "eww", "-o", "command=", "-p", String(pid)]),
 };
 
 export const processTable: ProcessTable = process.platform === "linux" ? procTable : psTable;

@@ -20,12 +20,14 @@ export interface CommandKey {
 }
 
 export const runningDir = (sessionDir: string): string => join(sessionDir, "running");
-const recordPath = ({ sessionDir, leader, id }: CommandKey): string => join(runningDir(sessionDir), `${leader}.${id}`);
+const recordPath = ({ sessionDir, leader, id }: CommandKey): string =>
+  join(runningDir(sessionDir), `${leader}.${id}`);
 const identity = ({ pid, birth }: LiveProcess): string => `${pid} ${birth}`;
 
 function record(key: CommandKey, processes: LiveProcess[]): void {
   // Not synced: a power cut ends the processes as well.
-  if (processes.length > 0) replaceFile(recordPath(key), processes.map(identity).join("\n"), { sync: false });
+  if (processes.length > 0)
+    replaceFile(recordPath(key), processes.map(identity).join("\n"), { sync: false });
   else rmSync(recordPath(key), { force: true });
 }
 
@@ -82,7 +84,8 @@ async function belongTo(key: CommandKey, members: LiveProcess[]): Promise<boolea
   const known = new Set(readIfPresent(recordPath(key))?.split("\n"));
   if (members.some((each) => known.has(identity(each)))) return true;
   for (const { pid } of members) {
-    if ((await processTable.environment(pid)).includes(`${COMMAND_ID_VARIABLE}=${key.id}`)) return true;
+    if ((await processTable.environment(pid)).includes(`${COMMAND_ID_VARIABLE}=${key.id}`))
+      return true;
   }
   return false;
 }

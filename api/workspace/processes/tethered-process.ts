@@ -29,7 +29,8 @@ export interface TetheredProcess {
 
 /** Starts a program that cannot outlive this process. */
 export function startTethered(argv: readonly string[], cwd: string, env: Env): TetheredProcess {
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`There is no folder ${cwd}.`);
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`There is no folder ${cwd}.`);
   const child = spawn("/bin/sh", ["-c", TETHER, "sh", ...argv], {
     cwd,
     env: { ...env, PWD: cwd },
@@ -46,7 +47,8 @@ export function startTethered(argv: readonly string[], cwd: string, env: Env): T
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     stderr = tailOf(stderr + text, STDERR_CHARACTERS);
   });
-  const closed = (stream: Readable): Promise<void> => new Promise((resolve) => stream.once("close", resolve));
+  const closed = (stream: Readable): Promise<void> =>
+    new Promise((resolve) => stream.once("close", resolve));
   const drained = Promise.all([closed(stdout), closed(child.stderr)]);
   const exited = new Promise<number | string>((resolve) => {
     child.once("exit", (code, signal) => {

@@ -18,7 +18,8 @@ export interface Change {
 
 export async function rawChanges(shadow: Shadow, from: string, to: string): Promise<Change[]> {
   const { bytes } = await shadow.run(["diff-tree", "-r", "-z", "--no-renames", from, to]);
-  const entry = (mode = "", id = ""): Entry | undefined => (mode === "000000" ? undefined : { mode, id });
+  const entry = (mode = "", id = ""): Entry | undefined =>
+    mode === "000000" ? undefined : { mode, id };
   return [...bytes.toString("latin1").matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
     ([, oldMode, newMode, oldId, newId, path = ""]) => ({
       path,
@@ -43,9 +44,13 @@ export async function changesBetween(
   after: Snapshot,
 ): Promise<{ real: Change[]; apparent: Change[] }> {
   if (before.store !== after.store) {
-    throw new Refusal("conflict", `The repository changed from ${before.root} to ${after.root}; use git to compare.`);
+    throw new Refusal(
+      "conflict",
+      `The repository changed from ${before.root} to ${after.root}; use git to compare.`,
+    );
   }
-  if (!existsSync(after.store)) throw new Refusal("not_found", `The snapshots in ${after.store} have been removed.`);
+  if (!existsSync(after.store))
+    throw new Refusal("not_found", `The snapshots in ${after.store} have been removed.`);
   const [changes, unseenBefore, unseenAfter] = await Promise.all([
     rawChanges(shadow, before.tree, after.tree),
     unseenIn(shadow, before),
@@ -57,7 +62,9 @@ export async function changesBetween(
 
   const ids = real.flatMap((change) => [change.before?.id ?? [], change.after?.id ?? []].flat());
   const present = await shadow.sizes(ids, true);
-  const lost = real.find((change) => [change.before, change.after].some((side) => side && !present.has(side.id)));
+  const lost = real.find((change) =>
+    [change.before, change.after].some((side) => side && !present.has(side.id)),
+  );
   if (lost) {
     const why = "git's history was rewritten and pruned before chi could copy it";
     throw new Refusal("conflict", `The earlier content of ${shown(lost.path)} is gone: ${why}.`);

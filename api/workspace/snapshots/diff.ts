@@ -29,7 +29,9 @@ export interface SnapshotDiff {
 async function without(shadow: Shadow, tree: string, changes: Change[]): Promise<string> {
   if (changes.length === 0) return tree;
   const index = `index-${randomUUID()}`;
-  const lines = changes.map(({ path, before }) => `${before?.mode ?? 0} ${before?.id ?? tree}\t${path}`);
+  const lines = changes.map(
+    ({ path, before }) => `${before?.mode ?? 0} ${before?.id ?? tree}\t${path}`,
+  );
   try {
     await shadow.run(["read-tree", tree], { index });
     await shadow.run(["update-index", "-z", "--index-info"], { index, input: records(lines) });
@@ -40,17 +42,32 @@ async function without(shadow: Shadow, tree: string, changes: Change[]): Promise
 }
 
 /** What changed between two snapshots of one session. */
-export async function diff(before: Snapshot, after: Snapshot, env: GitEnv, maxBytes = 1 << 20): Promise<SnapshotDiff> {
-  const skipped = [...new Map([...before.skipped, ...after.skipped].map((each) => [each.path, each])).values()];
+export async function diff(
+  before: Snapshot,
+  after: Snapshot,
+  env: GitEnv,
+  maxBytes = 1 << 20,
+): Promise<SnapshotDiff> {
+  const skipped = [
+    ...new Map([...before.skipped, ...after.skipped].map((each) => [each.path, each])).values(),
+  ];
   if (before.tree === after.tree) return { files: [], patch: "", truncated: false, skipped };
   const shadow = new Shadow(after, env);
   const { real, apparent } = await changesBetween(shadow, before, after);
-  const compare = ["diff-tree", "-r", "--no-renames", before.tree, await without(shadow, after.tree, apparent)];
+  const compare = [
+    "diff-tree",
+    "-r",
+    "--no-renames",
+    before.tree,
+    await without(shadow, after.tree, apparent),
+  ];
   const [counted, { bytes, cut }] = await Promise.all([
     shadow.run([...compare, "-z", "--numstat"], { borrow: true }),
     shadow.run([...compare, "--patch"], { borrow: true, maxBytes }),
   ]);
-  const counts = new Map(fields(counted).map((line) => [line.replace(/^\S+\t\S+\t/, ""), line.split("\t", 2)]));
+  const counts = new Map(
+    fields(counted).map((line) => [line.replace(/^\S+\t\S+\t/, ""), line.split("\t", 2)]),
+  );
   const files = real.map((change): ChangedFile => {
     const [added, deleted] = counts.get(change.path) ?? [];
     return {
@@ -61,5 +78,10 @@ export async function diff(before: Snapshot, after: Snapshot, env: GitEnv, maxBy
       binary: added === "-",
     };
   });
-  return { files, patch: bytes.toString("utf8", 0, bytes.lastIndexOf("\n") + 1), truncated: cut, skipped };
+  return {
+    files,
+    patch: bytes.toString("utf8", 0, bytes.lastIndexOf("\n") + 1),
+    truncated: cut,
+    skipped,
+  };
 }

@@ -5,7 +5,15 @@ import { messageOf, Refusal } from "../../contract/refusal.ts";
 import type { GitEnv } from "../git.ts";
 import { type Change, changesBetween, type Entry } from "./changes.ts";
 import { records, Shadow } from "./shadow.ts";
-import { onDisk, parentsOf, type RawPath, raw, type Snapshot, shown, statsUnder } from "./snapshot.ts";
+import {
+  onDisk,
+  parentsOf,
+  type RawPath,
+  raw,
+  type Snapshot,
+  shown,
+  statsUnder,
+} from "./snapshot.ts";
 
 const LINK = "120000";
 const EXECUTABLE = "100755";
@@ -14,7 +22,8 @@ const EXECUTABLE = "100755";
 function holds(file: Buffer, stats: fs.Stats | undefined, entry: Entry | undefined): boolean {
   if (!stats || stats.isDirectory()) return entry === undefined;
   if (!entry || !(stats.isFile() || stats.isSymbolicLink())) return false;
-  if (entry.mode !== (stats.isSymbolicLink() ? LINK : stats.mode & 0o100 ? EXECUTABLE : "100644")) return false;
+  if (entry.mode !== (stats.isSymbolicLink() ? LINK : stats.mode & 0o100 ? EXECUTABLE : "100644"))
+    return false;
   const bytes = stats.isSymbolicLink() ? fs.readlinkSync(file, "buffer") : fs.readFileSync(file);
   const hash = createHash(entry.id.length === 40 ? "sha1" : "sha256");
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === entry.id;
@@ -42,7 +51,8 @@ function pending(root: string, changes: Change[]): Change[] {
   });
   if (newer.length > 0) {
     const names = [...new Set(newer)].map(shown);
-    const list = names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
+    const list =
+      names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
     const sentence = `Nothing was restored, because that would overwrite later changes to ${list}. Undo or move those first.`;
     throw new Refusal("conflict", sentence, { reason: "files_changed" });
   }
@@ -51,14 +61,20 @@ function pending(root: string, changes: Change[]): Change[] {
     try {
       fs.accessSync(onDisk(root, folder), fs.constants.W_OK);
     } catch (error) {
-      throw new Refusal("conflict", `Nothing was restored: ${shown(path)} cannot be written (${messageOf(error)}).`);
+      throw new Refusal(
+        "conflict",
+        `Nothing was restored: ${shown(path)} cannot be written (${messageOf(error)}).`,
+      );
     }
   }
   return open;
 }
 
 async function readBlobs(shadow: Shadow, ids: string[]): Promise<Map<string, Buffer>> {
-  const { bytes } = await shadow.run(["cat-file", "--batch"], { borrow: true, input: records(new Set(ids), "\n") });
+  const { bytes } = await shadow.run(["cat-file", "--batch"], {
+    borrow: true,
+    input: records(new Set(ids), "\n"),
+  });
   const blobs = new Map<string, Buffer>();
   for (let at = 0; at < bytes.length; ) {
     const start = bytes.indexOf("\n", at) + 1;
@@ -80,7 +96,8 @@ function put(root: string, path: RawPath, { mode }: Entry, content: Buffer): voi
     if (mode === LINK) fs.symlinkSync(content, draft);
     else if (present?.isFile()) {
       const plain = present.mode & 0o666;
-      const executable = present.mode & 0o100 ? present.mode & 0o777 : plain | ((plain & 0o444) >> 2);
+      const executable =
+        present.mode & 0o100 ? present.mode & 0o777 : plain | ((plain & 0o444) >> 2);
       fs.writeFileSync(draft, content, { mode: 0o600 });
       fs.chmodSync(draft, mode === EXECUTABLE ? executable : plain);
     } else fs.writeFileSync(draft, content, { mode: mode === EXECUTABLE ? 0o777 : 0o666 });

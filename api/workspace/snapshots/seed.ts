@@ -6,7 +6,8 @@ import type { RawPath } from "./snapshot.ts";
 
 const DRAFT = "seed";
 /** `ls-files -v --stage --debug`: a plain, merged file or link, with its size on disk when git last saw it. */
-const PLAIN_ENTRY = /^H 1[02]0\d{3} (\w+) 0\t([^\0]*)\0(?: {2}.*\n)*? {2}size: (\d+)\tflags: \w+\n/gm;
+const PLAIN_ENTRY =
+  /^H 1[02]0\d{3} (\w+) 0\t([^\0]*)\0(?: {2}.*\n)*? {2}size: (\d+)\tflags: \w+\n/gm;
 const CONVERTED = ":(exclude,attr:!filter !working-tree-encoding)";
 
 /**
@@ -22,7 +23,8 @@ export async function seedIndex(shadow: Shadow, userIndex: string, env: GitEnv):
   copyFileSync(userIndex, join(store, DRAFT));
   utimesSync(join(store, DRAFT), written, written);
   for (const name of readdirSync(dirname(userIndex))) {
-    if (name.startsWith("sharedindex.")) copyFileSync(join(dirname(userIndex), name), join(store, name));
+    if (name.startsWith("sharedindex."))
+      copyFileSync(join(dirname(userIndex), name), join(store, name));
   }
 
   const call = { index: DRAFT, borrow: true, workTree: true };
@@ -35,10 +37,14 @@ export async function seedIndex(shadow: Shadow, userIndex: string, env: GitEnv):
   const ids = entries.map(([, id = ""]) => id);
   const sizes = await shadow.sizes(ids, true);
   const exact = new Set<RawPath | undefined>();
-  for (const [, id = "", path, size] of entries) if (sizes.get(id) === Number(size)) exact.add(path);
+  for (const [, id = "", path, size] of entries)
+    if (sizes.get(id) === Number(size)) exact.add(path);
   for (const path of fields(converted)) exact.delete(path);
 
   const input = records(fields(all).filter((path) => !exact.has(path)));
-  await shadow.run(["update-index", "--no-split-index", "--force-remove", "-z", "--stdin"], { ...call, input });
+  await shadow.run(["update-index", "--no-split-index", "--force-remove", "-z", "--stdin"], {
+    ...call,
+    input,
+  });
   renameSync(join(store, DRAFT), join(store, "index"));
 }

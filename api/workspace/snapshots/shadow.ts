@@ -6,7 +6,8 @@ import type { Snapshot } from "./snapshot.ts";
 export const records = (items: Iterable<string>, end = "\0"): Buffer =>
   Buffer.from([...items].map((item) => item + end).join(""), "latin1");
 
-export const fields = ({ bytes }: GitOutput, end = "\0"): string[] => bytes.toString("latin1").split(end).slice(0, -1);
+export const fields = ({ bytes }: GitOutput, end = "\0"): string[] =>
+  bytes.toString("latin1").split(end).slice(0, -1);
 
 interface ShadowCall extends Pick<GitCall, "input" | "maxBytes"> {
   /** Lets git read the user's objects. Never set while writing: git would update the times of those it finds there. */
@@ -25,14 +26,25 @@ export class Shadow {
 
   create(objectFormat: string): void {
     const { store } = this.at;
-    for (const folder of ["objects/pack", "refs", "info"]) mkdirSync(join(store, folder), { recursive: true });
+    for (const folder of ["objects/pack", "refs", "info"])
+      mkdirSync(join(store, folder), { recursive: true });
     writeFileSync(join(store, "HEAD"), "ref: refs/heads/main\n");
-    writeFileSync(join(store, "info/attributes"), "* -text -filter -ident !eol !working-tree-encoding !diff\n");
-    const core = "repositoryformatversion = 1\nquotepath = false\nsplitIndex = false\nprotectNTFS = false";
-    writeFileSync(join(store, "config"), `[core]\n${core}\n[extensions]\nobjectformat = ${objectFormat}\n`);
+    writeFileSync(
+      join(store, "info/attributes"),
+      "* -text -filter -ident !eol !working-tree-encoding !diff\n",
+    );
+    const core =
+      "repositoryformatversion = 1\nquotepath = false\nsplitIndex = false\nprotectNTFS = false";
+    writeFileSync(
+      join(store, "config"),
+      `[core]\n${core}\n[extensions]\nobjectformat = ${objectFormat}\n`,
+    );
   }
 
-  run(args: string[], { borrow, workTree, index = "index", ...call }: ShadowCall = {}): Promise<GitOutput> {
+  run(
+    args: string[],
+    { borrow, workTree, index = "index", ...call }: ShadowCall = {},
+  ): Promise<GitOutput> {
     const { root, store, objects } = this.at;
     const cwd = workTree ? root : store;
     const env = {
@@ -43,7 +55,9 @@ export class Shadow {
       GIT_WORK_TREE: cwd,
       GIT_INDEX_FILE: join(store, index),
       // Quoted, or a colon in the path would end it.
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: borrow ? `"${objects.replace(/["\\]/g, "\\$&")}"` : undefined,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: borrow
+        ? `"${objects.replace(/["\\]/g, "\\$&")}"`
+        : undefined,
     };
     return runGit(args, { cwd, env, ...call });
   }

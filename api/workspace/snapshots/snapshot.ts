@@ -32,7 +32,8 @@ export type RawPath = string;
 
 export const shown = (path: RawPath): string => Buffer.from(path, "latin1").toString();
 export const raw = (path: string): RawPath => Buffer.from(path).toString("latin1");
-export const onDisk = (root: string, path: RawPath): Buffer => Buffer.from(`${raw(root)}/${path}`, "latin1");
+export const onDisk = (root: string, path: RawPath): Buffer =>
+  Buffer.from(`${raw(root)}/${path}`, "latin1");
 
 /** The folders above a path, outermost first. */
 export function parentsOf(path: RawPath): RawPath[] {

@@ -33,14 +33,22 @@ export async function listFiles(root: string, env: GitEnv): Promise<Listing> {
   ]);
   // git also names a folder that is not ignored itself when all of its files are; a new file there would not be.
   const opened = new Set(ignored.flatMap(parentsOf).map((folder) => `${folder}/`));
-  const listing: Listing = { tracked: [], untracked, ignored: ignored.filter((path) => !opened.has(path)) };
+  const listing: Listing = {
+    tracked: [],
+    untracked,
+    ignored: ignored.filter((path) => !opened.has(path)),
+  };
   for (const entry of staged) {
     const path = entry.slice(entry.indexOf("\t") + 1);
     if (!entry.startsWith("160000")) listing.tracked.push(path);
     else if (isUtf8(onDisk(root, path)) && existsSync(join(root, shown(path), ".git"))) {
       const folder = join(root, shown(path));
       // Naming the repository stops git from falling back to the outer one when this one is broken.
-      const inner = await listFiles(folder, { ...env, GIT_DIR: join(folder, ".git"), GIT_WORK_TREE: folder });
+      const inner = await listFiles(folder, {
+        ...env,
+        GIT_DIR: join(folder, ".git"),
+        GIT_WORK_TREE: folder,
+      });
       for (const kind of ["tracked", "untracked", "ignored"] as const) {
         for (const file of inner[kind]) listing[kind].push(`${path}/${file}`);
       }
@@ -68,12 +76,18 @@ function readable(path: Buffer): boolean {
 }
 
 function objection(file: Buffer, stats: Stats, tracked: boolean): Skipped["reason"] | undefined {
-  if (stats.size > SNAPSHOT_LIMITS[tracked ? "trackedFileBytes" : "untrackedFileBytes"]) return "too_large";
+  if (stats.size > SNAPSHOT_LIMITS[tracked ? "trackedFileBytes" : "untrackedFileBytes"])
+    return "too_large";
   return stats.isFile() && !readable(file) ? "unreadable" : undefined;
 }
 
 /** Decides what to do with the recorded files that look `changed` and the files that are `fresh` to the snapshot. */
-export function select(root: string, changed: RawPath[], fresh: RawPath[], tracked: Set<RawPath>): Selection {
+export function select(
+  root: string,
+  changed: RawPath[],
+  fresh: RawPath[],
+  tracked: Set<RawPath>,
+): Selection {
   const selection: Selection = { record: [], forget: [], unseen: [], skipped: [] };
   const stat = statsUnder(root);
   const skip = (paths: RawPath[], as: RawPath, reason: Skipped["reason"]): void => {
@@ -88,7 +102,8 @@ export function select(root: string, changed: RawPath[], fresh: RawPath[], track
     return reason ? undefined : stats.size;
   };
 
-  for (const path of changed) selection[sizeIfWanted(path) === undefined ? "forget" : "record"].push(path);
+  for (const path of changed)
+    selection[sizeIfWanted(path) === undefined ? "forget" : "record"].push(path);
 
   const folders = new Map<RawPath, RawPath[]>();
   for (const path of fresh) {

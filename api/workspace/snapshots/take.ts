@@ -21,14 +21,16 @@ interface Repository {
 }
 
 async function locate(dir: string, env: GitEnv): Promise<Repository | undefined> {
-  const ask = "rev-parse --show-toplevel --git-path objects --git-path index --show-object-format".split(" ");
+  const ask =
+    "rev-parse --show-toplevel --git-path objects --git-path index --show-object-format".split(" ");
   try {
     const { bytes } = await runGit(ask, { cwd: dir, env });
     const [root = "", objects = "", index = "", format = ""] = bytes.toString().split("\n");
     const from = realpathSync(dir);
     return { root, objects: resolve(from, objects), index: resolve(from, index), format };
   } catch (error) {
-    if (errnoOf(error) === "ENOENT" || /not a git repository|in a work tree/.test(messageOf(error))) return undefined;
+    if (errnoOf(error) === "ENOENT" || /not a git repository|in a work tree/.test(messageOf(error)))
+      return undefined;
     throw error;
   }
 }
@@ -43,7 +45,10 @@ async function keepOldSides(shadow: Shadow, from: string, to: string): Promise<v
   );
   if (borrowed.size === 0) return;
   const input = records(borrowed.keys(), "\n");
-  await shadow.run(["pack-objects", "--quiet", "--window=0", "objects/pack/pack"], { borrow: true, input });
+  await shadow.run(["pack-objects", "--quiet", "--window=0", "objects/pack/pack"], {
+    borrow: true,
+    input,
+  });
 }
 
 /**
@@ -60,10 +65,16 @@ export async function take(
   const repository = await locate(dir, env);
   if (!repository) return undefined;
   const { root, objects, format } = repository;
-  const store = join(sessionDir, "snapshots", createHash("sha256").update(root).digest("hex").slice(0, 12));
+  const store = join(
+    sessionDir,
+    "snapshots",
+    createHash("sha256").update(root).digest("hex").slice(0, 12),
+  );
   mkdirSync(store, { recursive: true, mode: 0o700 });
   const shadow = new Shadow({ root, store, objects }, env);
-  const own = [sessionDir, ...exclude].filter(existsSync).map((path) => `${raw(relative(root, realpathSync(path)))}/`);
+  const own = [sessionDir, ...exclude]
+    .filter(existsSync)
+    .map((path) => `${raw(relative(root, realpathSync(path)))}/`);
   const foreign = (path: RawPath): boolean => !own.some((folder) => path.startsWith(folder));
 
   return withLock(join(store, "lock"), async () => {
@@ -82,12 +93,22 @@ export async function take(
       return [new Set(fields(known)), fields(changed)];
     };
     const [listing, [known, changed]] = await Promise.all([listFiles(root, env), readIndex()]);
-    const fresh = [...listing.tracked, ...listing.untracked].filter((path) => !known.has(path) && foreign(path));
-    const { record, forget, unseen, skipped } = select(root, changed, [...new Set(fresh)], new Set(listing.tracked));
+    const fresh = [...listing.tracked, ...listing.untracked].filter(
+      (path) => !known.has(path) && foreign(path),
+    );
+    const { record, forget, unseen, skipped } = select(
+      root,
+      changed,
+      [...new Set(fresh)],
+      new Set(listing.tracked),
+    );
 
     const update = async (paths: RawPath[], ...how: string[]): Promise<void> => {
       if (paths.length === 0) return;
-      await shadow.run(["update-index", ...how, "-z", "--stdin"], { workTree: true, input: records(paths) });
+      await shadow.run(["update-index", ...how, "-z", "--stdin"], {
+        workTree: true,
+        input: records(paths),
+      });
     };
     await update(forget, "--force-remove");
     await update(record, "--add", "--remove", "--replace");

@@ -8,13 +8,21 @@ function archiving(cli: Cli, name: string, description: string, archived: boolea
     description,
     examples: [`chi sessions ${name} 3f6c 8c1d`],
     async act(chi, id) {
-      return [`${name}d`, await chi.call("patch", "/v1/sessions/{id}", { path: { id }, body: { archived } })];
+      return [
+        `${name}d`,
+        await chi.call("patch", "/v1/sessions/{id}", { path: { id }, body: { archived } }),
+      ];
     },
   });
 }
 
 export function archive(cli: Cli): Command {
-  return archiving(cli, "archive", "hide sessions from the list, and keep them from being pruned", true);
+  return archiving(
+    cli,
+    "archive",
+    "hide sessions from the list, and keep them from being pruned",
+    true,
+  );
 }
 
 export function unarchive(cli: Cli): Command {

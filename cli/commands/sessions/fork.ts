@@ -8,10 +8,16 @@ export function fork(cli: Cli): Command {
     .argument("<id>", "the session")
     .option("--turn <turn>", "the last turn to copy")
     .addOption(formatOption())
-    .addHelpText("after", examples('chi send "$(chi sessions fork 3f6c)" -m "Try it without the cache" --wait'))
+    .addHelpText(
+      "after",
+      examples('chi send "$(chi sessions fork 3f6c)" -m "Try it without the cache" --wait'),
+    )
     .action(async (id: string, { turn }: { turn?: string }) => {
       const chi = await cli.connect();
-      const copy = await chi.call("post", "/v1/sessions/{id}/fork", { path: { id }, body: { turn_id: turn } });
+      const copy = await chi.call("post", "/v1/sessions/{id}/fork", {
+        path: { id },
+        body: { turn_id: turn },
+      });
       if (cli.json) cli.out.json(copy);
       else cli.out.line(copy.id);
     });

@@ -34,7 +34,10 @@ const SUBCOMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
 export function sessions(cli: Cli): Command {
   const command = new Command("sessions")
     .description("list, inspect and manage sessions")
-    .addHelpText("after", examples("chi sessions list --live", "chi sessions show 3f6c", "chi sessions stop 3f6c"));
+    .addHelpText(
+      "after",
+      examples("chi sessions list --live", "chi sessions show 3f6c", "chi sessions stop 3f6c"),
+    );
   for (const make of SUBCOMMANDS) command.addCommand(make(cli));
   return command;
 }

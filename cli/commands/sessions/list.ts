@@ -33,9 +33,19 @@ function repositoryOf(folder: string): string | undefined {
 
 async function fetchList(chi: Chi, flags: Flags, dir: string | undefined): Promise<Session[]> {
   const { live, archived, search, limit = Infinity } = flags;
-  const query = { live, status: flags.status, archived, dir, q: search, limit: Math.min(limit, 1000) };
+  const query = {
+    live,
+    status: flags.status,
+    archived,
+    dir,
+    q: search,
+    limit: Math.min(limit, 1000),
+  };
   const found: Session[] = [];
-  for await (const session of chi.list("/v1/sessions", { query, patience: flags.allRemotes ? 0 : undefined })) {
+  for await (const session of chi.list("/v1/sessions", {
+    query,
+    patience: flags.allRemotes ? 0 : undefined,
+  })) {
     if (found.push(session) >= limit) break;
   }
   return found;
@@ -60,8 +70,14 @@ async function fromAll(cli: Cli, flags: Flags): Promise<Listed[]> {
     try {
       const chi = await cli.connectTo(remote);
       if (remote)
-        await chi.call("get", "/v1/health", { patience: 0, signal: AbortSignal.timeout(REMOTE_SECONDS * 1000) });
-      return (await fetchList(chi, flags, undefined)).map((session) => ({ ...session, remote: remote?.name ?? null }));
+        await chi.call("get", "/v1/health", {
+          patience: 0,
+          signal: AbortSignal.timeout(REMOTE_SECONDS * 1000),
+        });
+      return (await fetchList(chi, flags, undefined)).map((session) => ({
+        ...session,
+        remote: remote?.name ?? null,
+      }));
     } catch (error) {
       const late = error instanceof Error && error.name === "TimeoutError";
       const cause = late ? `No answer in ${REMOTE_SECONDS} s.` : explain(error, remote).message;
@@ -70,21 +86,34 @@ async function fromAll(cli: Cli, flags: Flags): Promise<Listed[]> {
     }
   });
   const found = (await Promise.all(lists)).flat();
-  return found.sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at)).slice(0, flags.limit);
+  return found
+    .sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at))
+    .slice(0, flags.limit);
 }
 
 export function age(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ago` : `${Math.floor(minutes / (24 * 60))} days ago`;
+  return minutes < 48 * 60
+    ? `${Math.floor(minutes / 60)} h ago`
+    : `${Math.floor(minutes / (24 * 60))} days ago`;
 }
 
 function print(cli: Cli, found: Listed[], { format, allRemotes }: Flags): void {
   if (format === "json") cli.out.json(found);
   else if (format === "tsv") {
     for (const { id, status, updated_at, dir, title, preview, remote } of found) {
-      cli.out.line(tsvLine([id, status, updated_at, dir, title ?? preview, ...(allRemotes ? [remote ?? ""] : [])]));
+      cli.out.line(
+        tsvLine([
+          id,
+          status,
+          updated_at,
+          dir,
+          title ?? preview,
+          ...(allRemotes ? [remote ?? ""] : []),
+        ]),
+      );
     }
   } else if (found.length > 0) {
     const rows = found.map(({ id, status, updated_at, dir, title, preview, remote }) => {
@@ -102,21 +131,39 @@ export function list(cli: Cli): Command {
     .description("list sessions, last updated first; inside a git repository, only its own")
     .option("--live", "only those that a worker holds")
     .addOption(
-      new Option("--status <status>", "only those in this state").choices(["idle", "running", "waiting", "stopped"]),
+      new Option("--status <status>", "only those in this state").choices([
+        "idle",
+        "running",
+        "waiting",
+        "stopped",
+      ]),
     )
     .option("--archived", "the archived ones instead")
-    .addOption(new Option("--scope <scope>", "this repository, or every folder").choices(["project", "all"]))
+    .addOption(
+      new Option("--scope <scope>", "this repository, or every folder").choices(["project", "all"]),
+    )
     .option("--cwd <dir>", "only those in this folder or below it")
-    .option("--search <words>", "only those with all these words in their title, preview, folder or recap")
+    .option(
+      "--search <words>",
+      "only those with all these words in their title, preview, folder or recap",
+    )
     .option("--limit <count>", "at most this many", wholeNumber(1))
-    .addOption(new Option("--all-remotes", "every folder of this machine and of each remote").conflicts("cwd"))
+    .addOption(
+      new Option("--all-remotes", "every folder of this machine and of each remote").conflicts(
+        "cwd",
+      ),
+    )
     .addOption(formatOption("tsv"))
     .addHelpText(
       "after",
-      examples("chi sessions list --live --scope=all --format tsv", "chi sessions list --all-remotes"),
+      examples(
+        "chi sessions list --live --scope=all --format tsv",
+        "chi sessions list --all-remotes",
+      ),
     )
     .action(async (flags: Flags, command: Command) => {
-      const narrowed = flags.scope === "project" || lineageOf(command).some((step) => "remote" in step.opts());
+      const narrowed =
+        flags.scope === "project" || lineageOf(command).some((step) => "remote" in step.opts());
       if (flags.allRemotes && narrowed)
         throw usageError("--all-remotes goes with neither --remote nor --scope=project.");
       print(cli, await (flags.allRemotes ? fromAll : fromOne)(cli, flags), flags);

@@ -15,12 +15,20 @@ function messageInWords(message: Schemas["SessionMessage"]): string {
   return ["", `${kind ?? tool_name ?? role}:`, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-async function run(cli: Cli, id: string, { messages: limit }: { messages?: number }): Promise<void> {
+async function run(
+  cli: Cli,
+  id: string,
+  { messages: limit }: { messages?: number },
+): Promise<void> {
   const chi = await cli.connect({ parent: true });
   const session = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
   const path = { id: session.id };
   const page =
-    limit && (await chi.call("get", "/v1/sessions/{id}/messages", { path, query: { limit, order: "desc" } }));
+    limit &&
+    (await chi.call("get", "/v1/sessions/{id}/messages", {
+      path,
+      query: { limit, order: "desc" },
+    }));
   const messages = page ? page.items.reverse() : undefined;
   const { worker, last_turn, question } = session;
   if (cli.json) {
@@ -61,6 +69,9 @@ export function show(cli: Cli): Command {
     .argument("<id>", "the session")
     .option("--messages <count>", "also show this many of its last messages", wholeNumber(1, 1000))
     .addOption(formatOption())
-    .addHelpText("after", examples("chi sessions show 3f6c --messages 5", "chi sessions show 3f6c --format json"))
+    .addHelpText(
+      "after",
+      examples("chi sessions show 3f6c --messages 5", "chi sessions show 3f6c --format json"),
+    )
     .action((id: string, flags: { messages?: number }) => run(cli, id, flags));
 }

@@ -10,7 +10,8 @@ export function usageFields(
   return {
     tokens: `${input_tokens} in (${cached_tokens} cached), ${output_tokens} out`,
     context: `${used_tokens}${window_tokens ? ` of ${window_tokens}` : ""} tokens`,
-    "cache hits": cache_hit_share === undefined ? undefined : `${Math.round(cache_hit_share * 100)}%`,
+    "cache hits":
+      cache_hit_share === undefined ? undefined : `${Math.round(cache_hit_share * 100)}%`,
     cost: cost?.toFixed(4),
   };
 }
@@ -22,7 +23,9 @@ export function stats(cli: Cli): Command {
     .addOption(formatOption())
     .addHelpText("after", examples("chi sessions stats 3f6c"))
     .action(async (id: string) => {
-      const found = await (await cli.connect()).call("get", "/v1/sessions/{id}/stats", { path: { id } });
+      const found = await (await cli.connect()).call("get", "/v1/sessions/{id}/stats", {
+        path: { id },
+      });
       if (cli.json) return cli.out.json(found);
       const { turns, steps, tool_calls, first_token_ms, tokens_per_second } = found;
       cli.out.fields({
@@ -31,7 +34,8 @@ export function stats(cli: Cli): Command {
         "tool calls": tool_calls,
         ...usageFields(found.usage, found.context),
         "first token": first_token_ms === undefined ? undefined : `${first_token_ms} ms`,
-        speed: tokens_per_second === undefined ? undefined : `${tokens_per_second.toFixed(1)} tokens/s`,
+        speed:
+          tokens_per_second === undefined ? undefined : `${tokens_per_second.toFixed(1)} tokens/s`,
       });
     });
 }

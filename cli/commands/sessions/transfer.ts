@@ -15,12 +15,17 @@ interface ExportFlags {
 async function runExport(cli: Cli, id: string, { format, output }: ExportFlags): Promise<void> {
   const markdown = format ? format === "markdown" : /\.(md|markdown)$/i.test(output ?? "");
   const chi = await cli.connect();
-  const bytes = await chi.call("get", `/v1/sessions/{id}/${markdown ? "transcript" : "export"}`, { path: { id } });
+  const bytes = await chi.call("get", `/v1/sessions/{id}/${markdown ? "transcript" : "export"}`, {
+    path: { id },
+  });
   const { IMPORT_BYTES } = await loadGemSessions();
   if (!markdown && bytes.length > IMPORT_BYTES) {
-    cli.warn(`It is over the ${sizeInWords(IMPORT_BYTES)} that import takes. To move it, copy the session's folder.`);
+    cli.warn(
+      `It is over the ${sizeInWords(IMPORT_BYTES)} that import takes. To move it, copy the session's folder.`,
+    );
   }
-  if (output === undefined || output === "-") return cli.out.result(new TextDecoder().decode(bytes));
+  if (output === undefined || output === "-")
+    return cli.out.result(new TextDecoder().decode(bytes));
   try {
     // A session holds code and tool output, so its export is as private as its log.
     writeFileSync(output, bytes, { mode: 0o600 });
@@ -34,12 +39,18 @@ export function exportCommand(cli: Cli): Command {
     .description("write a session as JSON, which import reads back, or as Markdown")
     .argument("<id>", "the session")
     .addOption(
-      new Option("--format <format>", "default: json, or markdown for a .md file").choices(["json", "markdown"]),
+      new Option("--format <format>", "default: json, or markdown for a .md file").choices([
+        "json",
+        "markdown",
+      ]),
     )
     .option("-o, --output <file>", "write to this file, not to stdout")
     .addHelpText(
       "after",
-      examples("chi sessions export 3f6c -o hunt.json", "chi sessions export 3f6c --format markdown"),
+      examples(
+        "chi sessions export 3f6c -o hunt.json",
+        "chi sessions export 3f6c --format markdown",
+      ),
     )
     .action((id: string, flags: ExportFlags) => runExport(cli, id, flags));
 }
@@ -51,13 +62,24 @@ interface ImportFlags {
   newId?: boolean;
 }
 
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+const isFolder = (path: string): boolean =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
-async function runImport(cli: Cli, given: string[], { gem, dir, model, newId }: ImportFlags): Promise<void> {
+async function runImport(
+  cli: Cli,
+  given: string[],
+  { gem, dir, model, newId }: ImportFlags,
+): Promise<void> {
   const gemFolder = join(pathsFor(cli.env).gemState, "sessions");
-  if (!gem && given.length === 0) throw usageError("Name a file or a folder, `-` for stdin, or --gem.");
-  if (gem && !isFolder(gemFolder)) throw new Failure(`The gem has no sessions here: there is no ${gemFolder}.`);
-  const query = { dir: dir === undefined ? undefined : cli.folder(dir, "--dir"), model, new_id: newId };
+  if (!gem && given.length === 0)
+    throw usageError("Name a file or a folder, `-` for stdin, or --gem.");
+  if (gem && !isFolder(gemFolder))
+    throw new Failure(`The gem has no sessions here: there is no ${gemFolder}.`);
+  const query = {
+    dir: dir === undefined ? undefined : cli.folder(dir, "--dir"),
+    model,
+    new_id: newId,
+  };
   const { IMPORT_BYTES, sessionFilesIn, withGemFolder } = await loadGemSessions();
   const sources = gem ? [gemFolder, ...given] : given;
   const files = sources.flatMap((path) => (isFolder(path) ? sessionFilesIn(path) : [path]));
@@ -77,12 +99,21 @@ async function runImport(cli: Cli, given: string[], { gem, dir, model, newId }: 
       else cli.out.line(imported.session.id);
     } catch (error) {
       const { message, exitCode, fields } = cli.explain(error);
-      if (exitCode === EXIT.interrupted || ["unreachable", "unauthorized", "forbidden"].includes(fields.code ?? ""))
+      if (
+        exitCode === EXIT.interrupted ||
+        ["unreachable", "unauthorized", "forbidden"].includes(fields.code ?? "")
+      )
         throw error;
       // A folder can be imported again, for what is new in it or what failed before.
-      if (fields.code === "conflict" && !given.includes(file)) cli.warn(`${file}: skipped, since it is here already.`);
+      if (fields.code === "conflict" && !given.includes(file))
+        cli.warn(`${file}: skipped, since it is here already.`);
       else
-        cli.fail(new Failure(message.includes(file) ? message : `${file}: ${message}`, exitCode, { ...fields, file }));
+        cli.fail(
+          new Failure(message.includes(file) ? message : `${file}: ${message}`, exitCode, {
+            ...fields,
+            file,
+          }),
+        );
     }
   }
 }
@@ -90,7 +121,9 @@ async function runImport(cli: Cli, given: string[], { gem, dir, model, newId }: 
 /** By its title line, so that it is known under any name, and on stdin. */
 function refuseTranscript(bytes: Uint8Array): void {
   if (!/^\s*# /.test(decodeText(bytes.subarray(0, 64)))) return;
-  throw usageError("Markdown cannot be imported. Export the session as JSON: `chi sessions export ID -o FILE.json`.");
+  throw usageError(
+    "Markdown cannot be imported. Export the session as JSON: `chi sessions export ID -o FILE.json`.",
+  );
 }
 
 async function readStdin(limit: number): Promise<Buffer> {

@@ -35,7 +35,9 @@ test.for([
   ['@"my shot.png" @my\\ other.png', ["my shot.png", "my other.png"]],
   [`dropped '${shot}'`, [shot]],
   ["delete logo.png and /nowhere/x.png, ask me@x.png about `@y.png` and @types/node", []],
-])("%j names the images %j", ([message, paths]) => expect(imagePaths(message, "/home/me")).toEqual(paths));
+])("%j names the images %j", ([message, paths]) =>
+  expect(imagePaths(message, "/home/me")).toEqual(paths),
+);
 
 test("whatever an entry holds, its lines fit and only carry chi's own styles", () => {
   const pieces = [
@@ -49,7 +51,14 @@ test("whatever an entry holds, its lines fit and only carry chi's own styles", (
   ];
   const text = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40 });
   const format = fc.constantFrom("markdown", "diff", "output", undefined);
-  const entry = fc.record({ title: text, text, tag: text, body: text, format, fold: fc.integer({ min: -3, max: 3 }) });
+  const entry = fc.record({
+    title: text,
+    text,
+    tag: text,
+    body: text,
+    format,
+    fold: fc.integer({ min: -3, max: 3 }),
+  });
   const fits = fc.property(entry, fc.integer({ min: 1, max: 60 }), (given, width) => {
     for (const line of entryLines(given, { ...layout, width })) {
       expect(visibleWidth(line)).toBeLessThanOrEqual(width);
@@ -93,28 +102,42 @@ test("a card takes the place of its namesake, its actions outlast a turn, and re
   ]) {
     transcript.add(applyEvent(view, { seq: 1, ...event }));
   }
-  const screen = [...transcript.lines([], layout), ...waitingLines(view, [], layout)].map(withoutStyles).join("\n");
+  const screen = [...transcript.lines([], layout), ...waitingLines(view, [], layout)]
+    .map(withoutStyles)
+    .join("\n");
   expect(screen).toMatch(
     /^! The host is slow.\n· Compacted.*\n\n▌ Build\n▌ - Failed\n▌ \n▌ \[Retry\] \/ci\n {2}alt\+1 Retry$/,
   );
   expect(view.context.used_tokens).toBe(7);
 });
 
-test.for(["y", "Yes", "n", "ok"])("%j at an approval is no steer, and the numbers are named", (line) => {
-  expect(() => typedAnswer({ options: ["Allow once", "Deny"] }, line)).toThrow('1 is "Allow once" and 2 is "Deny"');
-});
+test.for(["y", "Yes", "n", "ok"])(
+  "%j at an approval is no steer, and the numbers are named",
+  (line) => {
+    expect(() => typedAnswer({ options: ["Allow once", "Deny"] }, line)).toThrow(
+      '1 is "Allow once" and 2 is "Deny"',
+    );
+  },
+);
 
 test("an answered question reads as the question, its answer, then who gave it", () => {
   const view = emptyView();
   applyEvent(view, { type: "question.asked", question: { text: "Which?" } });
-  const [entry] = applyEvent(view, { type: "question.answered", answer: { options: ["blue"] }, by: { token: "main" } });
+  const [entry] = applyEvent(view, {
+    type: "question.answered",
+    answer: { options: ["blue"] },
+    by: { token: "main" },
+  });
   expect(entryLines(entry, layout).map(withoutStyles)).toEqual(["? Which? → blue  by main"]);
 });
 
 test.for([
   ["See __init__.py, a*b*c and *this* __one too__.", "See __init__.py, a*b*c and this one too."],
   ["`a*b` and\n\n```\n__x__ a*b\n```", "a*b and\n\n```\n__x__ a*b\n```"],
-  ["![plot](https://example.com/a*b.png) vec![1]", "Image: plot (https://example.com/a*b.png) vec![1]"],
+  [
+    "![plot](https://example.com/a*b.png) vec![1]",
+    "Image: plot (https://example.com/a*b.png) vec![1]",
+  ],
 ])("the Markdown %j keeps its names", ([body, shown]) => {
   const lines = entryLines({ body, format: "markdown" }, layout);
   expect(lines.map((line) => withoutStyles(line).trim()).join("\n")).toBe(shown);
@@ -130,7 +153,11 @@ test.for([
 
 test("a full transcript is cut between two events, and takes back what was cut without reviving a card", () => {
   const transcript = new Transcript();
-  const entries = Array.from({ length: 2003 }, (_, n) => ({ text: `line ${n}`, seq: 1 + (n >> 1), group: "all" }));
+  const entries = Array.from({ length: 2003 }, (_, n) => ({
+    text: `line ${n}`,
+    seq: 1 + (n >> 1),
+    group: "all",
+  }));
   const card = (text) => ({ text, key: "card", group: "all" });
   const cut = transcript.add(entries);
   transcript.add([card("new card")]);

@@ -12,7 +12,9 @@ const sessionsOf = (home) =>
 
 /** A reply shows before its turn has ended, and until then a message would steer it. */
 const turnsEnd = (home, count) =>
-  eventually(() => home.read(home.logPath(sessionsOf(home)[0])).split('"turn.ended"').length > count);
+  eventually(
+    () => home.read(home.logPath(sessionsOf(home)[0])).split('"turn.ended"').length > count,
+  );
 
 test("the first message creates the session; paste, images, commands and history work", async ({
   home,
@@ -61,7 +63,9 @@ test("the first message creates the session; paste, images, commands and history
   expect(sessionsOf(home)).toHaveLength(1);
 });
 
-test("Tab completes a command's argument, and Enter alone sends what was typed", async ({ terminal }) => {
+test("Tab completes a command's argument, and Enter alone sends what was typed", async ({
+  terminal,
+}) => {
   const pane = terminal();
   await pane.sees("new session");
   const complete = async (start) => {
@@ -85,7 +89,11 @@ test("Tab completes a command's argument, and Enter alone sends what was typed",
   await pane.sees("❯ /toolkit remove");
 });
 
-test("control sequences stay text, NO_COLOR holds, and a resize rewraps", async ({ home, model, terminal }) => {
+test("control sequences stay text, NO_COLOR holds, and a resize rewraps", async ({
+  home,
+  model,
+  terminal,
+}) => {
   const hostile = "\x1b]0;owned\x07\x1b[31mred\x1b[2J\x9b";
   home.write("bad.txt", `${hostile}\n`);
   const words = Array.from({ length: 12 }, (_, n) => `word${n}`).join(" ");
@@ -108,7 +116,10 @@ test("control sequences stay text, NO_COLOR holds, and a resize rewraps", async 
   await pane.sees(/word5\n {2}word6 [\s\S]*\n─{40}\n/);
 });
 
-test("a card's action runs, and a deleted session ends the terminal", async ({ home, terminal }) => {
+test("a card's action runs, and a deleted session ends the terminal", async ({
+  home,
+  terminal,
+}) => {
   const id = (await home.run(["send", "--new", "-m", "Hello"])).stdout.trim();
   await turnsEnd(home, 1);
   await home.run(["sessions", "stop", id]);
@@ -132,7 +143,10 @@ test("a card's action runs, and a deleted session ends the terminal", async ({ h
 });
 
 test("a crash restores the terminal", async ({ home, terminal }) => {
-  const bomb = home.write("../bomb.cjs", 'process.on("SIGUSR2", () => { throw new Error("boom"); });');
+  const bomb = home.write(
+    "../bomb.cjs",
+    'process.on("SIGUSR2", () => { throw new Error("boom"); });',
+  );
   const pane = terminal([], { env: { NODE_OPTIONS: `--require=${bomb}` } });
   const cursor = () => pane.tmux("display", "-p", "#{cursor_flag}").trim();
   await pane.sees("new session");
@@ -144,7 +158,10 @@ test("a crash restores the terminal", async ({ home, terminal }) => {
   expect(await pane.sees("pasted")).not.toContain("200~");
 });
 
-test("a dumb terminal gets plain lines, and its person may approve", async ({ model, terminal }) => {
+test("a dumb terminal gets plain lines, and its person may approve", async ({
+  model,
+  terminal,
+}) => {
   model.queue(calls("execute", { command: "git push" }), "It \x1b[1mfailed.");
   const pane = terminal([], { env: { TERM: "dumb" } });
   await pane.sees("Type a message");
@@ -163,9 +180,14 @@ test("piped lines are turns one after another, sent as another agent", async ({ 
   const { code, stdout, stderr } = await home.run(["--parent-answers", "hard"], {
     input: "\ufeffFirst\r\n\r\n/title Piped\r\nSecond\r\n2",
   });
-  expect(stdout).toMatch(/^> First\nOne.\n> \/title Piped\n.*Piped.*\n> Second\n\? Which\?\n[\s\S]*\? Which\? → B /);
+  expect(stdout).toMatch(
+    /^> First\nOne.\n> \/title Piped\n.*Piped.*\n> Second\n\? Which\?\n[\s\S]*\? Which\? → B /,
+  );
   expect(stdout).toContain("1. Allow once (not yours to choose)");
-  expect({ code, stderr }).toEqual({ code: 3, stderr: expect.stringMatching(/^A question waits. Come back with/) });
+  expect({ code, stderr }).toEqual({
+    code: 3,
+    stderr: expect.stringMatching(/^A question waits. Come back with/),
+  });
 });
 
 test.for([

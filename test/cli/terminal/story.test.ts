@@ -11,7 +11,8 @@ test("a turn that a script started is watched from afar, steered, and its push a
   api,
   terminal,
 }) => {
-  const git = (...args) => execFileSync("git", args, { cwd: home.dir, env: home.env, encoding: "utf8" }).trim();
+  const git = (...args) =>
+    execFileSync("git", args, { cwd: home.dir, env: home.env, encoding: "utf8" }).trim();
   home.write("a.txt", "old\n");
   git("init", "-q", "-b", "main");
   git("init", "-q", "--bare", "../origin.git");
@@ -19,12 +20,18 @@ test("a turn that a script started is watched from afar, steered, and its push a
   git("-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "First");
   const first = held("Looking at **the file**");
   model.queue(
-    { ...first, reasoning: "A secret plan", ...calls("edit", { path: "a.txt", old_text: "old", new_text: "new" }) },
+    {
+      ...first,
+      reasoning: "A secret plan",
+      ...calls("edit", { path: "a.txt", old_text: "old", new_text: "new" }),
+    },
     calls("execute", { command: "git push ../origin.git main" }),
     "Pushed.",
   );
   addRemote(home, server);
-  const id = (await home.run(["--remote", "box", "send", "--new", "--dir", home.dir, "-m", "Fix it"])).stdout.trim();
+  const id = (
+    await home.run(["--remote", "box", "send", "--new", "--dir", home.dir, "-m", "Fix it"])
+  ).stdout.trim();
 
   const pane = terminal(["--remote", "box", "--attach", id.slice(0, 8)]);
   await pane.sees(/❯ Fix it[\s\S]*Thinking, 3 words\s+Looking at the file[\s\S]*box:mock/);
@@ -99,7 +106,9 @@ test("nothing is missed or shown twice across a dropped network and restarts", a
   await pane.sees("Reconnecting");
   pane.say("Never arrives");
   pane.press("C-d");
-  expect(await pane.sees("tty restored")).toMatch(/did not acknowledge this message:\nNever arrives/);
+  expect(await pane.sees("tty restored")).toMatch(
+    /did not acknowledge this message:\nNever arrives/,
+  );
 });
 
 test("questions take ticks and free answers, and one answered elsewhere disappears", async ({
@@ -130,7 +139,9 @@ test("questions take ticks and free answers, and one answered elsewhere disappea
   pane.press("C-c");
   pane.press("Down", "Enter");
   await pane.sees("Left alone.");
-  expect((await api.log(id, "question.answered")).map(({ answer, by }) => [answer, by.parent])).toEqual([
+  expect(
+    (await api.log(id, "question.answered")).map(({ answer, by }) => [answer, by.parent]),
+  ).toEqual([
     [{ options: ["Red", "Blue"] }, true],
     [{ options: [], text: "Mauve, please" }, true],
     [{ options: ["Green"] }, false],
@@ -165,7 +176,9 @@ test("the picker finds a long session, which opens at its tail with its queue an
   await pane.loses("queued");
 
   const { stdout } = await home.run(["--attach", id], { input: "/earlier\n/earlier\n" });
-  expect(stdout).toMatch(/^- The earlier part[\s\S]*From the queue\n- Earlier.*\n> Oldest prompt[\s\S]*from its start/);
+  expect(stdout).toMatch(
+    /^- The earlier part[\s\S]*From the queue\n- Earlier.*\n> Oldest prompt[\s\S]*from its start/,
+  );
 });
 
 test("over a slow link a message shows once, Esc finds its turn, and the commands come to what was typed", async ({

@@ -20,7 +20,19 @@ export class Pane {
     const chi = shellLine(["env", ...variables, process.execPath, home.bin, ...args]);
     const run = shellLine(["sh", "-c", `echo $$ > ../${name}.pid; exec ${chi}`]);
     const script = `before=$(stty -g); ${run}; code=$?; [ "$before" = "$(stty -g)" ] && echo "exit $code, tty restored"; exec cat`;
-    this.tmux("-f", "/dev/null", "new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "sh", "-c", script);
+    this.tmux(
+      "-f",
+      "/dev/null",
+      "new-session",
+      "-d",
+      "-x",
+      `${columns}`,
+      "-y",
+      `${rows}`,
+      "sh",
+      "-c",
+      script,
+    );
   }
 
   tmux(...args: string[]): string {
@@ -70,7 +82,9 @@ export class Pane {
   async close(): Promise<void> {
     const { pid } = this;
     this.tmux("kill-server");
-    await eventually(() => !isAlive(pid), "chi to end with its terminal", 20_000).finally(() => killAndWait(pid));
+    await eventually(() => !isAlive(pid), "chi to end with its terminal", 20_000).finally(() =>
+      killAndWait(pid),
+    );
   }
 }
 

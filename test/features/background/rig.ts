@@ -32,7 +32,8 @@ export async function messages(api, id: string, wanted: (message) => boolean) {
   return (await api.get(`/v1/sessions/${id}/messages?limit=1000`)).items.filter(wanted);
 }
 
-export const reports = (api, id: string) => messages(api, id, (message) => message.kind === "report");
+export const reports = (api, id: string) =>
+  messages(api, id, (message) => message.kind === "report");
 
 /** The session's nth turn ending, once there is one. */
 export function ending(api, id: string, nth: number) {

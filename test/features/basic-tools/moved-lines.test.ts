@@ -7,7 +7,10 @@ const line = (at, new_text, path = "f") => ({
   name: "edit",
   arguments: { path, start_line: at, end_line: at, new_text },
 });
-const text = (old_text, new_text) => ({ name: "edit", arguments: { path: "f", old_text, new_text } });
+const text = (old_text, new_text) => ({
+  name: "edit",
+  arguments: { path: "f", old_text, new_text },
+});
 
 test("an edit by line numbers is refused only where an edit of the same step has moved them", async ({
   api,
@@ -29,7 +32,9 @@ test("an edit by line numbers is refused only where an edit of the same step has
     for (const name of ["f", "g"]) home.write(name, "1\n2\n3\n4\n5\n6\n7\n8\n");
     model.queue(...steps.map((tool_calls) => ({ tool_calls })), "done");
     await api.ask(await api.create(), "go");
-    const told = model.requests.at(-1).messages.filter(({ content }) => content?.includes("moved those lines"));
+    const told = model.requests
+      .at(-1)
+      .messages.filter(({ content }) => content?.includes("moved those lines"));
     expect([home.read("f").replaceAll("\n", ""), told.length]).toEqual([expected, refusals]);
   }
 });

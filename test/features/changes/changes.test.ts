@@ -6,7 +6,8 @@ import { killAndWait } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
 
 function repository(home) {
-  const git = (...args) => execFileSync("git", args, { cwd: home.dir, env: home.env, encoding: "utf8" });
+  const git = (...args) =>
+    execFileSync("git", args, { cwd: home.dir, env: home.env, encoding: "utf8" });
   home.write("a.txt", "one\n");
   git("init", "-q");
   git("add", ".");
@@ -29,7 +30,10 @@ test("a turn's changes, by tool or command, are a diff, and /rollback undoes tur
   const status = git("status", "--porcelain");
   const id = await api.create();
   await api.ask(id, "hello");
-  model.queue(write("a.txt", "two\n"), calls("execute", { command: "mkdir d && echo new > d/b.txt" }));
+  model.queue(
+    write("a.txt", "two\n"),
+    calls("execute", { command: "mkdir d && echo new > d/b.txt" }),
+  );
   const { turn_id } = await api.ask(id, "first");
   model.queue(write("a.txt", "three\n"));
   await api.ask(id, "second");
@@ -47,11 +51,17 @@ test("a turn's changes, by tool or command, are a diff, and /rollback undoes tur
     stderr: "",
   });
 
-  expect((await api.command(id, "/rollback")).text).toBe('Undid the turn "second".\nRestored a.txt.');
+  expect((await api.command(id, "/rollback")).text).toBe(
+    'Undid the turn "second".\nRestored a.txt.',
+  );
   expect(home.read("a.txt")).toBe("two\n");
-  expect((await home.run(["sessions", "diff", id, "--stat"])).stdout).toMatch(/^modified +\+1 -1 +a\.txt\nadded/);
+  expect((await home.run(["sessions", "diff", id, "--stat"])).stdout).toMatch(
+    /^modified +\+1 -1 +a\.txt\nadded/,
+  );
   await killAndWait((await api.session(id)).worker.pid);
-  expect((await home.run(["send", id, "--wait", "-m", "/rollback"])).stdout).toContain("Restored a.txt, d/b.txt.");
+  expect((await home.run(["send", id, "--wait", "-m", "/rollback"])).stdout).toContain(
+    "Restored a.txt, d/b.txt.",
+  );
   expect(git("status", "--porcelain")).toBe(status);
   expect(git("stash", "list")).toBe("");
   await api.ask(id, "third");
@@ -90,9 +100,10 @@ test("/rollback overwrites no later change, and restores files only for a token 
   });
   expect((await api.get(`/v1/sessions/${id}/messages`)).items).toHaveLength(6);
   const sender = api.as((await home.run(["token", "create", "bot"])).stdout.trim());
-  expect((await sender.call("POST", `/v1/sessions/${id}/turns`, { prompt: "/rollback", commands: true })).status).toBe(
-    403,
-  );
+  expect(
+    (await sender.call("POST", `/v1/sessions/${id}/turns`, { prompt: "/rollback", commands: true }))
+      .status,
+  ).toBe(403);
   expect((await sender.command(id, "/rollback conversation")).status).toBe("command");
   expect((await api.get(`/v1/sessions/${id}/messages`)).items).toEqual([]);
   expect([home.read("a.txt"), home.read("b.txt")]).toEqual(["mine\n", "new\n"]);
@@ -104,12 +115,20 @@ test("a running turn has a diff, and keeps its first snapshot through a crash an
   model,
 }) => {
   repository(home);
-  model.queue(write("a.txt", "two\n"), held("working"), write("b.txt", "new\n"), held("still working"));
+  model.queue(
+    write("a.txt", "two\n"),
+    held("working"),
+    write("b.txt", "new\n"),
+    held("still working"),
+  );
   const id = await api.create();
   const events = await api.events(id);
   const { turn_id } = await api.send(id, "go");
   await events.until((event) => event.text === "working");
-  expect(await diffOf(api, id, turn_id)).toMatchObject({ files: [{ path: "a.txt" }], final: false });
+  expect(await diffOf(api, id, turn_id)).toMatchObject({
+    files: [{ path: "a.txt" }],
+    final: false,
+  });
 
   await killAndWait((await api.session(id)).worker.pid);
   const ended = api.wait(id, turn_id);
@@ -119,7 +138,11 @@ test("a running turn has a diff, and keeps its first snapshot through a crash an
   expect((await api.command(id, "/rollback")).text).toContain("Restored a.txt, b.txt.");
 });
 
-test("a turn that goes on past its step limit is recorded to its real end", async ({ api, home, model }) => {
+test("a turn that goes on past its step limit is recorded to its real end", async ({
+  api,
+  home,
+  model,
+}) => {
   repository(home);
   home.configure({ turn: { max_iterations: 2 } });
   model.queue(write("a.txt", "two\n"), write("b.txt", "b\n"), write("c.txt", "c\n"));
@@ -127,7 +150,11 @@ test("a turn that goes on past its step limit is recorded to its real end", asyn
   const { question, turn_id } = await api.ask(id, "go");
   await api.answer(id, question, { options: ["Continue"] });
 
-  expect((await diffOf(api, id, turn_id)).files.map(({ path }) => path)).toEqual(["a.txt", "b.txt", "c.txt"]);
+  expect((await diffOf(api, id, turn_id)).files.map(({ path }) => path)).toEqual([
+    "a.txt",
+    "b.txt",
+    "c.txt",
+  ]);
 });
 
 test("a turn whose end was not recorded has a diff up to now, and no rollback of files", async ({
@@ -149,7 +176,10 @@ test("a turn whose end was not recorded has a diff up to now, and no rollback of
   }
   expect((await ended).status).toBe("worker_gone");
 
-  expect(await diffOf(api, id, turn_id)).toMatchObject({ patch: expect.stringContaining("+two"), final: false });
+  expect(await diffOf(api, id, turn_id)).toMatchObject({
+    patch: expect.stringContaining("+two"),
+    final: false,
+  });
   expect((await api.command(id, "/rollback")).detail).toContain("cannot be told from later ones");
   expect(home.read("a.txt")).toBe("two\n");
 });
@@ -177,7 +207,10 @@ test("outside git and in a fork, /rollback undoes the messages and says that fil
 
 test("a git that fails is one notice, and the turn goes on", async ({ home, model }) => {
   repository(home);
-  const broken = home.write(join(home.root, "bin/git"), "#!/bin/sh\necho 'fatal: out of order' >&2\nexit 128\n");
+  const broken = home.write(
+    join(home.root, "bin/git"),
+    "#!/bin/sh\necho 'fatal: out of order' >&2\nexit 128\n",
+  );
   chmodSync(broken, 0o755);
   home.env.PATH = `${dirname(broken)}:${home.env.PATH}`;
   model.queue(write("a.txt", "two\n"), write("b.txt", "new\n"));

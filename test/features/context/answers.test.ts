@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, vi } from "vitest";
 import { findJson } from "../../../api/features/context/find-json.ts";
-import { readOutput, schemaFault } from "../../../api/features/context/json-schema.part.ts";
+import { readOutput, schemaFault } from "../../../api/features/context/json-schema.ts";
 import { calls, test } from "../../support/fixtures.ts";
 import { stall } from "../../support/stall.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
@@ -13,7 +13,12 @@ test("an empty answer is asked for again once, a little warmer", async ({ api, h
   expect(await api.ask(id, "one")).toMatchObject({ status: "answered", text: "there" });
   expect(lastText(model.requests[1])).toContain("Your reply was empty");
   expect(await api.ask(id, "two")).toMatchObject({ status: "no_answer" });
-  expect(model.requests.map((request) => request.temperature)).toEqual([undefined, 0.6, undefined, 0.6]);
+  expect(model.requests.map((request) => request.temperature)).toEqual([
+    undefined,
+    0.6,
+    undefined,
+    0.6,
+  ]);
 
   model.queue({ finish: "refusal" }, "");
   expect((await api.ask(id, "three")).detail).toContain("declined");
@@ -32,7 +37,10 @@ test("an empty reply near the window is taken for an overflow", async ({ api, ho
   expect(textOf(model.requests.at(-1))).toContain("SUMMARY");
 });
 
-test("a reply that was cut off is continued, and fails when it never ends", async ({ api, model }) => {
+test("a reply that was cut off is continued, and fails when it never ends", async ({
+  api,
+  model,
+}) => {
   const id = await api.create();
   model.queue({ text: "One, t", finish: "length" }, "wo.", "Short.");
   expect(await api.ask(id, "count")).toMatchObject({ status: "answered", text: "One, two." });
@@ -40,10 +48,17 @@ test("a reply that was cut off is continued, and fails when it never ends", asyn
 
   model.respond(() => ({ text: "on ", finish: "length" }));
   const outcome = await api.ask(id, "ramble");
-  expect(outcome).toMatchObject({ status: "failed", text: "on on on ", detail: expect.stringContaining("max_tokens") });
+  expect(outcome).toMatchObject({
+    status: "failed",
+    text: "on on on ",
+    detail: expect.stringContaining("max_tokens"),
+  });
 });
 
-test("a model that repeats a call with one result is told so, then stopped", async ({ api, model }) => {
+test("a model that repeats a call with one result is told so, then stopped", async ({
+  api,
+  model,
+}) => {
   const id = await api.create();
   model.respond(() => calls("execute", { command: "echo same" }));
   expect(await api.ask(id, "go")).toMatchObject({
@@ -56,26 +71,40 @@ test("a model that repeats a call with one result is told so, then stopped", asy
   expect(await api.ask(id, "once more")).toMatchObject({ status: "answered" });
 });
 
-test.for(["echo x >> n; wc -l < n", "sleep 0; echo not yet"])("%s is no loop", async (command, { api, model }) => {
-  model.queue(...Array(7).fill(calls("execute", { command })), "done");
-  expect(await api.ask(await api.create(), "go")).toMatchObject({ status: "answered" });
-  expect(textOf(model.requests.at(-1))).not.toContain("the same call");
-});
+test.for(["echo x >> n; wc -l < n", "sleep 0; echo not yet"])(
+  "%s is no loop",
+  async (command, { api, model }) => {
+    model.queue(...Array(7).fill(calls("execute", { command })), "done");
+    expect(await api.ask(await api.create(), "go")).toMatchObject({ status: "answered" });
+    expect(textOf(model.requests.at(-1))).not.toContain("the same call");
+  },
+);
 
-const COUNT = { type: "object", properties: { n: { type: "integer" } }, required: ["n"], additionalProperties: false };
+const COUNT = {
+  type: "object",
+  properties: { n: { type: "integer" } },
+  required: ["n"],
+  additionalProperties: false,
+};
 
 test("output is valid against the schema, after a repair if need be", async ({ api, model }) => {
   const id = await api.create();
   await api.ask(id, "hello");
   model.queue('{"n": "three"}', 'Here:\n```json\n{"n": 3}\n```');
-  expect(await api.ask(id, "count", { output_schema: COUNT })).toMatchObject({ status: "answered", output: { n: 3 } });
+  expect(await api.ask(id, "count", { output_schema: COUNT })).toMatchObject({
+    status: "answered",
+    output: { n: 3 },
+  });
   expect(lastText(model.requests[1])).toContain(JSON.stringify(COUNT));
   expect(extendsRequest(model.requests[0], model.requests[1])).toBe(true);
   expect(lastText(model.requests[2])).toContain("/n must be integer");
   expect(await api.ask(id, "plain")).not.toHaveProperty("output");
 
   model.queue("null");
-  expect(await api.ask(id, "nothing", { output_schema: { type: "null" } })).toHaveProperty("output", null);
+  expect(await api.ask(id, "nothing", { output_schema: { type: "null" } })).toHaveProperty(
+    "output",
+    null,
+  );
 });
 
 test("an answer that stays invalid, or is empty, fails with the reason", async ({ api, model }) => {
@@ -98,14 +127,20 @@ test("a bad schema is refused before a session exists, and a slow one ends only 
     { output_schema: { type: "whole" } },
     { output_schema: {}, prompt: "/stats", commands: true },
   ]) {
-    const { status, body } = await api.call("POST", "/v1/sessions", { dir: home.dir, prompt: "go", ...fields });
+    const { status, body } = await api.call("POST", "/v1/sessions", {
+      dir: home.dir,
+      prompt: "go",
+      ...fields,
+    });
     expect([status, body.code]).toEqual([400, "invalid_request"]);
   }
   expect((await api.get("/v1/sessions")).items).toEqual([]);
 
   const id = await api.create();
   model.queue(`"${"a".repeat(60)}!"`);
-  const outcome = await api.ask(id, "go", { output_schema: { type: "string", pattern: "^(a+)+$" } });
+  const outcome = await api.ask(id, "go", {
+    output_schema: { type: "string", pattern: "^(a+)+$" },
+  });
   expect(outcome).toMatchObject({ status: "failed", detail: expect.stringContaining("Simplify") });
   expect(await api.ask(id, "still there?")).toMatchObject({ status: "answered" });
 });
@@ -119,7 +154,10 @@ test("a schema is not blamed for time in which the process did not run", () => {
 });
 
 const doubling = Object.fromEntries(
-  Array.from({ length: 60 }, (_, n) => [`d${n}`, { allOf: Array(2).fill({ $ref: `#/$defs/d${n + 1}` }) }]),
+  Array.from({ length: 60 }, (_, n) => [
+    `d${n}`,
+    { allOf: Array(2).fill({ $ref: `#/$defs/d${n + 1}` }) },
+  ]),
 );
 
 test.for([
@@ -137,9 +175,21 @@ test.for([
 
 test.for([
   [{ $schema: "http://json-schema.org/draft-04/schema#", id: "a", type: "integer" }, 1, 1.5],
-  [{ $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }] }, ["a", 1], [1]],
-  [{ $schema: "https://json-schema.org/draft/2019-09/schema", dependentRequired: { a: ["b"] } }, {}, { a: 1 }],
-  [{ $schema: "https://json-schema.org/draft/2020-12/schema", prefixItems: [{ const: 1 }] }, [1], [2]],
+  [
+    { $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }] },
+    ["a", 1],
+    [1],
+  ],
+  [
+    { $schema: "https://json-schema.org/draft/2019-09/schema", dependentRequired: { a: ["b"] } },
+    {},
+    { a: 1 },
+  ],
+  [
+    { $schema: "https://json-schema.org/draft/2020-12/schema", prefixItems: [{ const: 1 }] },
+    [1],
+    [2],
+  ],
   [{ items: [{ type: "string" }] }, ["a"], [1]],
   [{ type: "string", format: "date", "x-mine": 1 }, "2024-02-29", "2023-02-29"],
   [{ pattern: "^a\\_b$" }, "a_b", "ab"],
@@ -153,7 +203,10 @@ test.for([
 
 test.for([
   ["\uFEFF 42\r\n", [42]],
-  ['Draft:\r\n```\r\n{"a":1}\r\n```\r\nFinal {}:\r\n```json\r\n{"a":2}\r\n```', [{ a: 2 }, { a: 1 }]],
+  [
+    'Draft:\r\n```\r\n{"a":1}\r\n```\r\nFinal {}:\r\n```json\r\n{"a":2}\r\n```',
+    [{ a: 2 }, { a: 1 }],
+  ],
   ['See [1]. It is {"a": "}\\"", "b": [2]}, I think.', [{ a: '}"', b: [2] }]],
   ["[1]", [[1]]],
   ['An open [ bracket, then {"a":1}', [{ a: 1 }]],
@@ -165,7 +218,14 @@ test.for([
 });
 
 test("a whole number that would lose digits is not passed on as another", () => {
-  expect(readOutput({}, '{"id": -9007199254740993}')).toMatchObject({ fault: expect.stringContaining("as a string") });
-  const output = { id: "9007199254740993", size: 1e21, exact: 1234567890123456, part: 0.12345678901234568 };
+  expect(readOutput({}, '{"id": -9007199254740993}')).toMatchObject({
+    fault: expect.stringContaining("as a string"),
+  });
+  const output = {
+    id: "9007199254740993",
+    size: 1e21,
+    exact: 1234567890123456,
+    part: 0.12345678901234568,
+  };
   expect(readOutput({}, JSON.stringify(output))).toEqual({ output });
 });

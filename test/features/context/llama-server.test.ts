@@ -64,46 +64,55 @@ async function stalling(url: string): Promise<string> {
   return `${root}/v1`;
 }
 
-describe.skipIf(lacksLlamaServer("sessions on a real llama-server"))("on a real llama-server", () => {
-  test("turns reuse the prefix, and go on after tool calls, a cancel and an overflow", async () => {
-    const { api, home, force, llama, id } = await start(WITH_TOOLS);
-    const first = await api.ask(id, "hi");
-    const second = await api.ask(id, "again");
-    expect([first.text, second.text]).toEqual(["Hello", "Hello"]);
-    expect(second.usage.cached_tokens).toBeGreaterThanOrEqual(first.usage.input_tokens);
+describe.skipIf(lacksLlamaServer("sessions on a real llama-server"))(
+  "on a real llama-server",
+  () => {
+    test("turns reuse the prefix, and go on after tool calls, a cancel and an overflow", async () => {
+      const { api, home, force, llama, id } = await start(WITH_TOOLS);
+      const first = await api.ask(id, "hi");
+      const second = await api.ask(id, "again");
+      expect([first.text, second.text]).toEqual(["Hello", "Hello"]);
+      expect(second.usage.cached_tokens).toBeGreaterThanOrEqual(first.usage.input_tokens);
 
-    countingTo(home, force, 2);
-    expect(await api.ask(id, "count")).toMatchObject({ status: "answered", text: "Done" });
-    expect((await api.log(id, "tool.finished")).map(({ message }) => message.text.trim())).toEqual([
-      "step 1",
-      "step 2",
-    ]);
+      countingTo(home, force, 2);
+      expect(await api.ask(id, "count")).toMatchObject({ status: "answered", text: "Done" });
+      expect(
+        (await api.log(id, "tool.finished")).map(({ message }) => message.text.trim()),
+      ).toEqual(["step 1", "step 2"]);
 
-    const rambling = { grammar: 'root ::= "a"+ "b"', tool_choice: "none", logit_bias: [["b", false]] };
-    force(rambling, { url: await stalling(llama.url) });
-    const events = await api.events(id);
-    const { turn_id } = await api.send(id, "ramble");
-    await events.until((event) => event.type === "message.delta" && event.turn_id === turn_id);
-    await api.ok("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`);
-    expect(await api.wait(id, turn_id)).toMatchObject({ status: "canceled" });
+      const rambling = {
+        grammar: 'root ::= "a"+ "b"',
+        tool_choice: "none",
+        logit_bias: [["b", false]],
+      };
+      force(rambling, { url: await stalling(llama.url) });
+      const events = await api.events(id);
+      const { turn_id } = await api.send(id, "ramble");
+      await events.until((event) => event.type === "message.delta" && event.turn_id === turn_id);
+      await api.ok("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`);
+      expect(await api.wait(id, turn_id)).toMatchObject({ status: "canceled" });
 
-    // Told of a larger window, chi learns of the real one from the server's refusal.
-    force(forcing("Still here"), { window_tokens: 100_000 });
-    expect(await api.ask(id, "long ".repeat(4000))).toMatchObject({ status: "answered", text: "Still here" });
-    expect(await api.log(id, "context.rewritten")).toMatchObject([{ reason: "compaction" }]);
-    expect((await api.session(id)).context.window_tokens).toBe(8192);
-  });
+      // Told of a larger window, chi learns of the real one from the server's refusal.
+      force(forcing("Still here"), { window_tokens: 100_000 });
+      expect(await api.ask(id, "long ".repeat(4000))).toMatchObject({
+        status: "answered",
+        text: "Still here",
+      });
+      expect(await api.log(id, "context.rewritten")).toMatchObject([{ reason: "compaction" }]);
+      expect((await api.session(id)).context.window_tokens).toBe(8192);
+    });
 
-  test("a turn of 200 steps completes in an 8k window", { timeout: 600_000 }, async () => {
-    const { api, home, force, id } = await start();
-    countingTo(home, force, 200);
-    const { turn_id } = await api.send(id, "Count to 200.");
-    await (await api.events(id)).until("turn.ended");
-    expect(await api.wait(id, turn_id)).toMatchObject({ status: "answered", text: "Done" });
-    expect(await api.log(id, "tool.finished")).toHaveLength(200);
-    const breaks = await api.log(id, "context.rewritten");
-    expect(breaks.length).toBeGreaterThan(1);
-    const { context } = await api.session(id);
-    expect(context.cache_hit_share).toBeGreaterThan(0.8);
-  });
-});
+    test("a turn of 200 steps completes in an 8k window", { timeout: 600_000 }, async () => {
+      const { api, home, force, id } = await start();
+      countingTo(home, force, 200);
+      const { turn_id } = await api.send(id, "Count to 200.");
+      await (await api.events(id)).until("turn.ended");
+      expect(await api.wait(id, turn_id)).toMatchObject({ status: "answered", text: "Done" });
+      expect(await api.log(id, "tool.finished")).toHaveLength(200);
+      const breaks = await api.log(id, "context.rewritten");
+      expect(breaks.length).toBeGreaterThan(1);
+      const { context } = await api.session(id);
+      expect(context.cache_hit_share).toBeGreaterThan(0.8);
+    });
+  },
+);

@@ -4,10 +4,13 @@ import { assertValidOpenAi } from "../../support/wire-checks.ts";
 export const textOf = (request: MockRequest): string => JSON.stringify(request.messages);
 export const lastText = (request: MockRequest): string => request.messages.at(-1).content;
 export const asksForSummary = (request: MockRequest): boolean =>
-  JSON.stringify((request.messages ?? request.input).at(-1)).includes("Summarise the conversation above");
+  JSON.stringify((request.messages ?? request.input).at(-1)).includes(
+    "Summarise the conversation above",
+  );
 
 /** As the mock counts: four bytes of the body make a token. */
-export const tokensOf = (request: MockRequest): number => Math.ceil(Buffer.byteLength(JSON.stringify(request)) / 4);
+export const tokensOf = (request: MockRequest): number =>
+  Math.ceil(Buffer.byteLength(JSON.stringify(request)) / 4);
 
 /** Makes the mock refuse what is over a window, as llama.cpp does or without saying any size. Returns those requests. */
 export function limitWindow(
@@ -23,7 +26,10 @@ export function limitWindow(
     if (tokens <= window) return reply(request);
     refused.push(request);
     const error = { message: "the request exceeds the available context size" };
-    return { status: 400, body: { error: sizes ? { ...error, n_ctx: window, n_prompt_tokens: tokens } : error } };
+    return {
+      status: 400,
+      body: { error: sizes ? { ...error, n_ctx: window, n_prompt_tokens: tokens } : error },
+    };
   });
   return refused;
 }

@@ -10,14 +10,22 @@ const echo = (word) => calls("execute", { command: `echo ${word}` });
 /** Its words are in its output alone: neither the command nor a random id or path can hold them. */
 const KEPT = calls("execute", { command: "printf 'KEPT %s' OUTPUT" });
 const forget = (args) => calls("forget_outputs", args);
-const results = (request) => request.messages.filter(({ role }) => role === "tool").map(({ content }) => content);
+const results = (request) =>
+  request.messages.filter(({ role }) => role === "tool").map(({ content }) => content);
 const offered = (request) => request.tools.some((tool) => tool.function.name === "forget_outputs");
-const reasons = async (api, id) => (await api.log(id, "context.rewritten")).map(({ reason }) => reason);
+const reasons = async (api, id) =>
+  (await api.log(id, "context.rewritten")).map(({ reason }) => reason);
 /** The indexes of the requests that do not extend the one before. */
 const breaksIn = ({ requests }) =>
-  requests.flatMap((request, index) => (index === 0 || extendsRequest(requests[index - 1], request) ? [] : index));
+  requests.flatMap((request, index) =>
+    index === 0 || extendsRequest(requests[index - 1], request) ? [] : index,
+  );
 
-test("stale drops a read once a later one covers it and it is no longer protected", async ({ api, home, model }) => {
+test("stale drops a read once a later one covers it and it is no longer protected", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ llm_context: { strategy: "stale", apply: "next_request", protect_steps: 2 } });
   home.write("a", linesOf("alpha", 100));
   const [part, wider] = [
@@ -57,7 +65,11 @@ test.for([
   expect(breaksIn(model)).toEqual(breaks);
 });
 
-test("forget tags outputs, drops them for a note when that pays, and restores them", async ({ api, home, model }) => {
+test("forget tags outputs, drops them for a note when that pays, and restores them", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ llm_context: { protect_steps: 1 } });
   home.write("a", linesOf("alpha", 200));
   model.queue(
@@ -75,9 +87,13 @@ test("forget tags outputs, drops them for a note when that pays, and restores th
     "[#t1] [Forgotten. Your note: It counts lines.]\n[Lines 5-6:]\nalpha line 5 of this file\nalpha line 6 of this file",
   );
   expect(rest).toEqual(
-    [/^\[#t2\].*t1 is from your last/, /Give a note/, /no output t99/, /will be dropped/, /alpha line 200/].map(
-      (text) => expect.stringMatching(text),
-    ),
+    [
+      /^\[#t2\].*t1 is from your last/,
+      /Give a note/,
+      /no output t99/,
+      /will be dropped/,
+      /alpha line 200/,
+    ].map((text) => expect.stringMatching(text)),
   );
   expect(breaksIn(model)).toEqual([5]);
   expect(await reasons(api, id)).toEqual(["forget"]);
@@ -89,7 +105,9 @@ test("a forget that waits for the turn's end survives its worker", async ({ api,
   const id = await api.create();
   await api.ask(id, "go");
   await killAndWait((await api.session(id)).worker.pid);
-  expect((await api.command(id, "/working-set")).text).toMatch(/^t1 .*execute echo gone \(to be forgotten\)$/m);
+  expect((await api.command(id, "/working-set")).text).toMatch(
+    /^t1 .*execute echo gone \(to be forgotten\)$/m,
+  );
   await api.ask(id, "next");
   expect(results(model.requests.at(-1))[0]).toContain("Your note: noted");
   expect(breaksIn(model)).toEqual([3]);
@@ -99,30 +117,39 @@ test("/llm-context adds and removes the tool at a logged break", async ({ api, m
   const id = await api.create();
   model.queue(echo("hi"));
   await api.ask(id, "go");
-  const refused = await api.call("POST", `/v1/sessions/${id}/turns`, { prompt: "/llm-context all", commands: true });
+  const refused = await api.call("POST", `/v1/sessions/${id}/turns`, {
+    prompt: "/llm-context all",
+    commands: true,
+  });
   expect(refused.body.detail).toContain("none, stale, forget");
   for (const strategy of ["stale", "FORGET", "none"]) {
-    expect((await api.command(id, `/llm-context ${strategy}`)).text).toContain(strategy.toLowerCase());
+    expect((await api.command(id, `/llm-context ${strategy}`)).text).toContain(
+      strategy.toLowerCase(),
+    );
     await api.ask(id, "again");
   }
   expect(model.requests.map(offered)).toEqual([false, false, false, true, false]);
-  expect(model.requests.slice(2).map((request) => results(request)[0].startsWith("[#t1]"))).toEqual([
-    false,
-    true,
-    false,
-  ]);
+  expect(model.requests.slice(2).map((request) => results(request)[0].startsWith("[#t1]"))).toEqual(
+    [false, true, false],
+  );
   expect(breaksIn(model)).toEqual([3, 4]);
   expect(await reasons(api, id)).toEqual(["tools", "tools"]);
 });
 
-test("pins refuse a forget, outlast compactions and go with a fork", async ({ api, home, model }) => {
+test("pins refuse a forget, outlast compactions and go with a fork", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ llm_context: { strategy: "forget", protect_steps: 0 } });
   home.write("spec.md", "THE SPEC");
   model.queue(KEPT, read("spec.md"), echo("LOOSE"));
   const id = await api.create();
   await api.ask(id, "go");
   await api.command(id, "/working-set pin t1");
-  expect((await api.command(id, "/working-set pin spec.md")).text).toContain(`pins: t1, ${home.dir}/spec.md`);
+  expect((await api.command(id, "/working-set pin spec.md")).text).toContain(
+    `pins: t1, ${home.dir}/spec.md`,
+  );
   for (const args of ["pin t9", "unpin t3", "drop t1"]) {
     expect(await api.command(id, `/working-set ${args}`)).toMatchObject({ status: "failed" });
   }
@@ -130,7 +157,9 @@ test("pins refuse a forget, outlast compactions and go with a fork", async ({ ap
   const { id: fork } = await api.ok("POST", `/v1/sessions/${id}/fork`, {});
   model.queue(forget({ ids: ["t1", "t2", "t3"], note: "all" }));
   await api.ask(fork, "tidy up");
-  expect(lastText(model.requests.at(-1))).toContain("t1 is pinned by the user; t2 is pinned by the user.");
+  expect(lastText(model.requests.at(-1))).toContain(
+    "t1 is pinned by the user; t2 is pinned by the user.",
+  );
 
   const afterCompaction = async () => {
     await api.command(fork, "/compact");
@@ -143,8 +172,15 @@ test("pins refuse a forget, outlast compactions and go with a fork", async ({ ap
   expect(await afterCompaction()).toMatch(/^(?!.*KEPT OUTPUT).*THE SPEC/s);
 });
 
-test("each link of a chain gets the pinned outputs, and cannot forget them", async ({ api, home, model }) => {
-  home.configure({ llm_context: { strategy: "forget", protect_steps: 0 }, recap: { enabled: false } });
+test("each link of a chain gets the pinned outputs, and cannot forget them", async ({
+  api,
+  home,
+  model,
+}) => {
+  home.configure({
+    llm_context: { strategy: "forget", protect_steps: 0 },
+    recap: { enabled: false },
+  });
   model.queue(echo("LOOSE"), KEPT);
   let id = await api.create();
   await api.ask(id, "go");
@@ -153,11 +189,17 @@ test("each link of a chain gets the pinned outputs, and cannot forget them", asy
     id = await api.create({ dir: undefined, continues: id });
     model.queue(forget({ ids: ["t1"], note: "drop it" }));
     await api.ask(id, link);
-    expect(textOf(model.requests.at(-1))).toMatch(/^(?!.*LOOSE).*\[#t1].*KEPT OUTPUT.*t1 is pinned/s);
+    expect(textOf(model.requests.at(-1))).toMatch(
+      /^(?!.*LOOSE).*\[#t1].*KEPT OUTPUT.*t1 is pinned/s,
+    );
   }
 });
 
-test("pins larger than budget_tokens do not compact at every step", async ({ api, home, model }) => {
+test("pins larger than budget_tokens do not compact at every step", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ llm_context: { budget_tokens: 4000 }, max_tool_output_chars: 50_000 });
   home.write("spec.md", linesOf("spec", 1000));
   const id = await api.create();
@@ -167,7 +209,11 @@ test("pins larger than budget_tokens do not compact at every step", async ({ api
   expect(await reasons(api, id)).toEqual([]);
 });
 
-test("images past the limit become placeholders in batches, each at a logged break", async ({ api, home, model }) => {
+test("images past the limit become placeholders in batches, each at a logged break", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ image: { max_per_request: 8 } });
   for (let red = 0; red < 12; red++) {
     const create = { width: 8, height: 8, channels: 3, background: { r: red, g: 0, b: 0 } };
@@ -194,7 +240,8 @@ test("a limit on images that a host names, and a form that it asks for, are logg
   }
   let step = 0;
   model.respond((request) => {
-    if (textOf(request).match(/data:image/g)?.length > 2) return refusal("At most 2 image(s) may be provided");
+    if (textOf(request).match(/data:image/g)?.length > 2)
+      return refusal("At most 2 image(s) may be provided");
     return step < 5 ? read(`${step++}.png`) : "seen";
   });
   const id = await api.create();

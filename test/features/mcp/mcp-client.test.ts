@@ -11,7 +11,8 @@ import { calls, test } from "../../support/fixtures.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
 import { notices, results, savePlugin, toolNames } from "../plugins/rig.ts";
 
-const official = (name) => resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
+const official = (name) =>
+  resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const node = (...args) => ({ command: process.execPath, args });
 const unruly = (...args) => node(resolve("test/plugins/unruly-server.mjs"), ...args);
 const use = (tool, args = {}) => calls("call_tool", { tool, args });
@@ -24,10 +25,18 @@ test("the official servers' tools are found and called over stdio, under guardra
 }) => {
   home.configure({
     mcpServers: {
-      all: { ...node(official("everything")), env: { MINE: `\${LANG}/\${UNSET:-none}` }, tools: ["get-*"] },
+      all: {
+        ...node(official("everything")),
+        env: { MINE: `\${LANG}/\${UNSET:-none}` },
+        tools: ["get-*"],
+      },
     },
     bundles: {
-      mcp: { servers: { fs: { command: [process.execPath, official("filesystem"), "."], description: "Files" } } },
+      mcp: {
+        servers: {
+          fs: { command: [process.execPath, official("filesystem"), "."], description: "Files" },
+        },
+      },
     },
     guardrails: { rules: [{ id: "no-writes", tool: "mcp_fs_write_*", verdict: "deny" }] },
   });
@@ -59,7 +68,9 @@ test("the official servers' tools are found and called over stdio, under guardra
   expect(JSON.stringify(model.requests[4])).toContain("data:image/png;base64");
   expect(model.requests[0].messages[0].content).toContain("- fs: Files");
   expect(toolNames(model.requests.at(-1)).join()).not.toContain("mcp_");
-  expect(model.requests.slice(1).every((next, index) => extendsRequest(model.requests[index], next))).toBe(true);
+  expect(
+    model.requests.slice(1).every((next, index) => extendsRequest(model.requests[index], next)),
+  ).toBe(true);
 });
 
 test("a server does not inherit the hosts' keys", async ({ home, model }) => {
@@ -68,17 +79,24 @@ test("a server does not inherit the hosts' keys", async ({ home, model }) => {
     mcpServers: { all: node(official("everything")) },
   });
   model.queue(use("all/get-env"));
-  await home.run(["send", "--new", "-m", "go", "--wait"], { env: { BOX_KEY: "hush hush", PLAIN: "seen" } });
+  await home.run(["send", "--new", "-m", "go", "--wait"], {
+    env: { BOX_KEY: "hush hush", PLAIN: "seen" },
+  });
   expect(model.requests[1].messages.at(-1).content).toContain('"PLAIN": "seen"');
   expect(model.requests[1].messages.at(-1).content).not.toContain("hush hush");
 });
 
-test("over streamable HTTP, headers are sent and a forgotten session is renewed", async ({ api, home, model }) => {
+test("over streamable HTTP, headers are sent and a forgotten session is renewed", async ({
+  api,
+  home,
+  model,
+}) => {
   const sessions = new Map();
   const http = createServer(async (request, response) => {
     if (request.headers.authorization !== "Bearer open") return response.writeHead(401).end();
     const known = request.headers["mcp-session-id"];
-    if (known) return sessions.get(known)?.handleRequest(request, response) ?? response.writeHead(404).end();
+    if (known)
+      return sessions.get(known)?.handleRequest(request, response) ?? response.writeHead(404).end();
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => void sessions.set(id, transport),
@@ -92,7 +110,10 @@ test("over streamable HTTP, headers are sent and a forgotten session is renewed"
   try {
     const url = `http://127.0.0.1:${http.address().port}/mcp`;
     home.configure({
-      mcpServers: { web: { type: "http", url, headers: { Authorization: "Bearer open" } }, shut: { url } },
+      mcpServers: {
+        web: { type: "http", url, headers: { Authorization: "Bearer open" } },
+        shut: { url },
+      },
     });
     const id = await api.create();
     model.queue(use("web/echo", { message: "one" }), "Said.", use("web/echo", { message: "two" }));
@@ -100,7 +121,9 @@ test("over streamable HTTP, headers are sent and a forgotten session is renewed"
     sessions.clear();
     await api.ask(id, "go");
     expect(await results(api, id)).toMatchObject([{ text: "Echo: one" }, { text: "Echo: two" }]);
-    expect(await notices(api, id)).toContainEqual(expect.stringMatching(/shut did not start.*401.*headers/));
+    expect(await notices(api, id)).toContainEqual(
+      expect.stringMatching(/shut did not start.*401.*headers/),
+    );
     expect(sessions.size).toBe(1);
     await api.ok("POST", `/v1/sessions/${id}/stop`);
     expect(sessions.size).toBe(0);
@@ -138,7 +161,9 @@ test("a server starts only when needed, a cached list spares it, and a stop ends
   expect((await results(api, second))[1].images).toMatchObject([{ name: "shot.png", width: 4 }]);
 });
 
-test("kill -9 of the worker leaves nothing of a server that ignores TERM, though nothing wakes", async ({ home }) => {
+test("kill -9 of the worker leaves nothing of a server that ignores TERM, though nothing wakes", async ({
+  home,
+}) => {
   home.configure({ mcpServers: { odd: { ...unruly("--stubborn"), start: "eager" } } });
   await home.run(["send", "--new", "-m", "hello", "--wait"]);
   await eventually(() => pids(home).length === 2);
@@ -218,7 +243,8 @@ test("each mistake in a server's entry names its line, and a server that cannot 
 test.for([false, true])(
   "/mcp checks each server, and is listed only with some (plugins: %s)",
   async (plugins, { api, home }) => {
-    if (plugins) savePlugin(home, "hi", 'chi.command({ name: "hi", summary: "Greet", run: () => "Hi" });');
+    if (plugins)
+      savePlugin(home, "hi", 'chi.command({ name: "hi", summary: "Greet", run: () => "Hi" });');
     expect((await api.command(await api.create(), "/help")).text).not.toContain("/mcp");
     home.configure({
       mcpServers: {

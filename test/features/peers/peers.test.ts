@@ -2,7 +2,10 @@ import { expect } from "vitest";
 import { calls, test } from "../../support/fixtures.ts";
 import { messages, play } from "../background/rig.ts";
 
-test("a session finds another and leaves it a note, which starts no turn", async ({ api, model }) => {
+test("a session finds another and leaves it a note, which starts no turn", async ({
+  api,
+  model,
+}) => {
   const other = await api.create({ title: "Schema work" });
   const id = await api.create();
   const note = (session, text) => calls("send_note", { session, text });
@@ -18,6 +21,8 @@ test("a session finds another and leaves it a note, which starts no turn", async
   const [listed, ...sent] = await messages(api, id, (message) => message.role === "tool");
   expect(listed.text).toMatch(new RegExp(`^${other}  idle .* Schema work$`));
   expect(sent.map((message) => message.tool_status)).toEqual(["ok", "error", "error"]);
-  expect(await messages(api, other, () => true)).toMatchObject([{ text: "v2 is out", source: `session ${id}` }]);
+  expect(await messages(api, other, () => true)).toMatchObject([
+    { text: "v2 is out", source: `session ${id}` },
+  ]);
   expect(await api.log(other, "turn.started")).toEqual([]);
 });

@@ -72,10 +72,18 @@ test("a rewritten call is judged again by earlier hooks and by guardrails, and a
   model.queue(run("a"), run("b"), run("c"));
   const id = await api.create();
   const { question } = await api.ask(id, "go");
-  expect(question.approval).toMatchObject({ command: "touch asked", rule: "plugin:judge", reason: "Sure?" });
+  expect(question.approval).toMatchObject({
+    command: "touch asked",
+    rule: "plugin:judge",
+    reason: "Sure?",
+  });
   await api.answer(id, question, { options: ["Allow once"] });
 
-  expect((await results(api, id)).map(({ tool_status }) => tool_status)).toEqual(["denied", "denied", "ok"]);
+  expect((await results(api, id)).map(({ tool_status }) => tool_status)).toEqual([
+    "denied",
+    "denied",
+    "ok",
+  ]);
   expect(["banned", "ruled", "asked"].filter((name) => home.has(name))).toEqual(["asked"]);
 });
 
@@ -97,20 +105,30 @@ test("a hook that throws, hangs or returns nonsense is a notice, and a required 
     chi.on("before_turn", ({ prompt }) => (prompt === "no" ? faults.fail() : undefined), { required: true });`,
   );
   const faults = ["hang", "fail", "odd"];
-  model.queue(...faults.map((fault) => run(`echo ${fault}`)), ...faults.map((fault) => run(`echo ${fault} strict`)));
+  model.queue(
+    ...faults.map((fault) => run(`echo ${fault}`)),
+    ...faults.map((fault) => run(`echo ${fault} strict`)),
+  );
   const id = await api.create();
   expect(await api.ask(id, "go")).toMatchObject({ status: "answered" });
 
-  expect((await results(api, id)).map(({ tool_status }) => tool_status).join()).toBe("ok,ok,ok,denied,denied,denied");
-  expect((await notices(api, id)).slice(0, 3).map((text) => text.split("plugin:flaky failed: ")[1])).toEqual([
-    "It did not finish within 0.05 s.",
-    "boom",
-    "What it returns must be an object.",
-  ]);
-  expect(await api.ask(id, "no")).toMatchObject({ status: "failed", detail: expect.stringContaining("boom") });
+  expect((await results(api, id)).map(({ tool_status }) => tool_status).join()).toBe(
+    "ok,ok,ok,denied,denied,denied",
+  );
+  expect(
+    (await notices(api, id)).slice(0, 3).map((text) => text.split("plugin:flaky failed: ")[1]),
+  ).toEqual(["It did not finish within 0.05 s.", "boom", "What it returns must be an object."]);
+  expect(await api.ask(id, "no")).toMatchObject({
+    status: "failed",
+    detail: expect.stringContaining("boom"),
+  });
 });
 
-test("a hook's question outlasts its time limit and its worker, and its data is kept", async ({ api, home, model }) => {
+test("a hook's question outlasts its time limit and its worker, and its data is kept", async ({
+  api,
+  home,
+  model,
+}) => {
   savePlugin(
     home,
     "asker",
@@ -123,7 +141,9 @@ test("a hook's question outlasts its time limit and its worker, and its data is 
   const id = await api.create();
   const { question } = await api.ask(id, "go");
   await eventually(async () => (await api.session(id)).worker === null);
-  expect(await api.answer(id, question, { options: ["Blue"] })).toMatchObject({ status: "answered" });
+  expect(await api.answer(id, question, { options: ["Blue"] })).toMatchObject({
+    status: "answered",
+  });
   expect(lastText(model.requests[0])).toMatch(/the plugin asker.*\nBlue after 2 loads$/);
   expect(await api.log(id, "question.asked")).toHaveLength(1);
 });
@@ -158,9 +178,16 @@ test.for(["write, execute", ["shell"], ["Execute"], "chi/execute"].map((tools) =
   },
 );
 
-test("a misspelt tool in a hook or a rule is a warning, and doctor finds it", async ({ api, home, model }) => {
+test("a misspelt tool in a hook or a rule is a warning, and doctor finds it", async ({
+  api,
+  home,
+  model,
+}) => {
   const rules = [{ id: "mine", tool: ["exeucte", "some_plugins_tool"], verdict: "deny" }];
-  home.configure({ hooks: { before_tool_call: [{ command: "exit 2", tools: "wirte" }] }, guardrails: { rules } });
+  home.configure({
+    hooks: { before_tool_call: [{ command: "exit 2", tools: "wirte" }] },
+    guardrails: { rules },
+  });
   model.queue(run("true"), run("echo"));
   const slips = [
     expect.stringMatching(/config.yml:\d+.* wirte.*mean write/),
@@ -170,14 +197,21 @@ test("a misspelt tool in a hook or a rule is a warning, and doctor finds it", as
   const doctor = async () => JSON.parse((await home.run(["doctor", "--format", "json"])).stdout);
   expect(await doctor()).toMatchObject({ findings: [], warnings: slips });
 
-  home.configure({ hooks: { before_tool_use: [{ command: "true", required: true }] }, guardrails: { rules: [{}] } });
+  home.configure({
+    hooks: { before_tool_use: [{ command: "true", required: true }] },
+    guardrails: { rules: [{}] },
+  });
   expect((await doctor()).findings.map(({ detail }) => detail)).toEqual([
     expect.stringContaining("is not a hook"),
     expect.stringContaining("needs an id"),
   ]);
 });
 
-test("a command hook reads JSON, and denies by its exit code or answers in JSON", async ({ api, home, model }) => {
+test("a command hook reads JSON, and denies by its exit code or answers in JSON", async ({
+  api,
+  home,
+  model,
+}) => {
   const script = `#!/bin/sh
 input=$(cat); echo "$input" >> inputs
 case "$input" in
@@ -187,8 +221,15 @@ case "$input" in
 esac`;
   chmodSync(home.write(join(home.configDir, "hooks/check.sh"), script), 0o755);
   const hook = { path: "check.sh", tools: ["exec*"], required: true, settings: { level: 2 } };
-  home.configure({ hooks: { before_tool_call: [hook], after_turn: { command: ["echo", '{"answer": "shown"}'] } } });
-  model.queue(run("touch banned"), run("swap"), run("echo chatter"), calls("glob", { pattern: "banned" }));
+  home.configure({
+    hooks: { before_tool_call: [hook], after_turn: { command: ["echo", '{"answer": "shown"}'] } },
+  });
+  model.queue(
+    run("touch banned"),
+    run("swap"),
+    run("echo chatter"),
+    calls("glob", { pattern: "banned" }),
+  );
   const id = await api.create();
   expect(await api.ask(id, "go")).toMatchObject({ text: "shown" });
 
@@ -208,10 +249,16 @@ esac`;
   });
 });
 
-test("a hanging command hook holds only its own turn, and ends with a cancel or its worker", async ({ api, home }) => {
-  home.configure({ hooks: { before_turn: [`if grep -q '"hang"'; then sleep 300 & echo $! >> pids; wait; fi`] } });
+test("a hanging command hook holds only its own turn, and ends with a cancel or its worker", async ({
+  api,
+  home,
+}) => {
+  home.configure({
+    hooks: { before_turn: [`if grep -q '"hang"'; then sleep 300 & echo $! >> pids; wait; fi`] },
+  });
   const [id, other] = [await api.create(), await api.create()];
-  const sleeper = (index) => eventually(() => home.has("pids") && Number(home.read("pids").split("\n")[index]));
+  const sleeper = (index) =>
+    eventually(() => home.has("pids") && Number(home.read("pids").split("\n")[index]));
   const { turn_id } = await api.send(id, "hang");
   const first = await sleeper(0);
   expect(await api.ask(other, "fine")).toMatchObject({ status: "answered" });
@@ -247,7 +294,9 @@ test("mistakes under hooks name their line, Ruby is skipped, and a broken requir
   expect(await notices(api, id)).toEqual([
     `${file}:3: hooks.before_turn[0] is a Ruby hook, which chi skips. Give a command instead.`,
     expect.stringContaining(`${file}:6: hooks.After-Turn[0].timeout must be a number of seconds`),
-    expect.stringMatching(/:7: hooks.before_tool_cal is not a hook. Did you mean before_tool_call\? It is required/),
+    expect.stringMatching(
+      /:7: hooks.before_tool_cal is not a hook. Did you mean before_tool_call\? It is required/,
+    ),
   ]);
   expect(await results(api, id)).toMatchObject([{ tool_status: "denied" }]);
 });

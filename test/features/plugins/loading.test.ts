@@ -5,7 +5,8 @@ import { calls, test } from "../../support/fixtures.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
 import { notices, restart, results, savePlugin, toolNames } from "./rig.ts";
 
-const tool = (name, text = "ok") => `chi.tool({ name: "${name}", description: "A tool.", run: () => "${text}" });`;
+const tool = (name, text = "ok") =>
+  `chi.tool({ name: "${name}", description: "A tool.", run: () => "${text}" });`;
 const pidOf = async (api, id) => (await api.session(id)).worker.pid;
 
 test("a session with no plugins and no servers runs without their code", async ({ home }) => {
@@ -74,24 +75,40 @@ test("only the user's own plugin code gets a worker to itself, and none comes fr
   expect(new Set([shared, await start(), await start()]).size).toBe(3);
 });
 
-test("a plugin with a mistake adds nothing and is reported once, and the others work", async ({ api, home, model }) => {
+test("a plugin with a mistake adds nothing and is reported once, and the others work", async ({
+  api,
+  home,
+  model,
+}) => {
   savePlugin(home, "a-clash", tool("half_added") + tool("read"));
   savePlugin(home, "b-syntax", "this is not JavaScript");
-  home.write(join(home.configDir, "plugins/b-whole/index.mjs"), 'export { default } from "./piece.mjs";');
+  home.write(
+    join(home.configDir, "plugins/b-whole/index.mjs"),
+    'export { default } from "./piece.mjs";',
+  );
   home.write(join(home.configDir, "plugins/b-whole/piece.mjs"), "\r\n\r\nexport default (;");
   savePlugin(home, "c-hook", `chi.on("before_toolcall", () => {});`);
-  savePlugin(home, "d-setup", `${tool("not_ready")} chi.setup(() => { throw new Error("no database"); });`);
+  savePlugin(
+    home,
+    "d-setup",
+    `${tool("not_ready")} chi.setup(() => { throw new Error("no database"); });`,
+  );
   savePlugin(home, "off", tool("switched_off"));
-  home.write(join(home.configDir, "plugins/good/index.mjs"), `\uFEFFexport default (chi) => {\r\n${tool("good")}\r\n}`);
+  home.write(
+    join(home.configDir, "plugins/good/index.mjs"),
+    `\uFEFFexport default (chi) => {\r\n${tool("good")}\r\n}`,
+  );
   home.configure({ plugins: { off: false, btww: true } });
   const id = await api.create();
   await api.ask(id, "hello");
   await api.ok("POST", `/v1/sessions/${id}/stop`);
   await api.ask(id, "hello");
 
-  expect(toolNames(model.requests[1]).filter((name) => /half_added|not_ready|switched_off|good/.test(name))).toEqual([
-    "good",
-  ]);
+  expect(
+    toolNames(model.requests[1]).filter((name) =>
+      /half_added|not_ready|switched_off|good/.test(name),
+    ),
+  ).toEqual(["good"]);
   expect(await notices(api, id)).toEqual([
     expect.stringMatching(/config\.yml:\d+: plugins\.btww names no plugin .* Did you mean btw\?/),
     expect.stringMatching(/a-clash.*The name read is taken/),
@@ -128,7 +145,8 @@ test("a bundle's plugin gets its settings, and a required one that was edited de
   home,
   model,
 }) => {
-  const manifest = "name: team\nversion: 1.0.0\nplugin: {file: p.mjs, required: true}\nsettings: [limit, team]\n";
+  const manifest =
+    "name: team\nversion: 1.0.0\nplugin: {file: p.mjs, required: true}\nsettings: [limit, team]\n";
   home.write("team/manifest.yml", `${manifest}session_settings: {limit: integer}\n`);
   home.write(
     "team/p.mjs",
@@ -163,7 +181,9 @@ test("a plugin's tool has its arguments checked, its effects judged and its time
     chi.tool({ name: "hook", description: "Write.", effects: () => ({ command: "make release" }), run: () => "ran" });
     chi.tool({ name: "hang", description: "Hang.", timeout: 0.05, run: () => new Promise(() => {}) });`,
   );
-  home.configure({ guardrails: { rules: [{ id: "no-release", command: "release", verdict: "deny" }] } });
+  home.configure({
+    guardrails: { rules: [{ id: "no-release", command: "release", verdict: "deny" }] },
+  });
   model.queue(calls("twice", { n: "21" }), calls("twice", {}), calls("hook"), calls("hang"));
   const id = await api.create();
   await api.ask(id, "go");
@@ -175,7 +195,11 @@ test("a plugin's tool has its arguments checked, its effects judged and its time
   ]);
 });
 
-test("a plugin's commands can ask the user, and the model without the conversation", async ({ api, home, model }) => {
+test("a plugin's commands can ask the user, and the model without the conversation", async ({
+  api,
+  home,
+  model,
+}) => {
   savePlugin(
     home,
     "mine",
@@ -186,7 +210,10 @@ test("a plugin's commands can ask the user, and the model without the conversati
   );
   const id = await api.create();
   const { question } = await api.command(id, "/pick");
-  expect(await api.answer(id, question, { options: ["b"] })).toMatchObject({ status: "command", text: "b" });
+  expect(await api.answer(id, question, { options: ["b"] })).toMatchObject({
+    status: "command",
+    text: "b",
+  });
   model.queue("First.", "Aside.");
   await api.ask(id, "hello");
   expect(await api.command(id, "/side just this")).toMatchObject({ text: "Aside." });

@@ -16,7 +16,11 @@ test.for([
   expect(parseRecap(reply)).toEqual({ auto_title, recap });
 });
 
-test("an idle session gets a recap and a title from a request that extends its last", async ({ api, home, model }) => {
+test("an idle session gets a recap and a title from a request that extends its last", async ({
+  api,
+  home,
+  model,
+}) => {
   home.configure({ recap: { inactivity: 0.05 } });
   model.respond((request) => (isRecap(request) ? RECAP : "ok"));
   const silent = await api.create({ settings: { "recap.enabled": false } });
@@ -34,8 +38,15 @@ test("an idle session gets a recap and a title from a request that extends its l
   expect(JSON.stringify(model.requests[5])).not.toContain("Fixing the parser");
 });
 
-test("a recap gives way to a turn in another worker, and is written after it", async ({ api, home, model }) => {
-  home.configure({ recap: { inactivity: 0.05, min_user_turns: 1, timeout: 300 }, worker: { max_sessions: 1 } });
+test("a recap gives way to a turn in another worker, and is written after it", async ({
+  api,
+  home,
+  model,
+}) => {
+  home.configure({
+    recap: { inactivity: 0.05, min_user_turns: 1, timeout: 300 },
+    worker: { max_sessions: 1 },
+  });
   const slow = held("busy");
   model.queue("ok", { hang: true }, slow);
   model.respond(() => RECAP);
@@ -63,7 +74,10 @@ test("a session is recapped before it is let go", async ({ api, home, model }) =
   expect((await api.session(id)).recap).toBe("The parser is fixed.");
 });
 
-test("/recap asks the model only when there is something new and no turn runs", async ({ api, model }) => {
+test("/recap asks the model only when there is something new and no turn runs", async ({
+  api,
+  model,
+}) => {
   const id = await api.create();
   expect((await api.command(id, "/recap")).text).toBe("There is nothing to recap yet.");
   model.queue("ok", RECAP, "more", { hang: true });

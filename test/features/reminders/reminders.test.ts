@@ -6,7 +6,8 @@ import { backdate, ending, messages, play } from "../background/rig.ts";
 
 const remind = (name, interval_minutes = 60) =>
   calls("register_reminder", { name, description: `check ${name}`, interval_minutes });
-const names = async (api, id) => (await api.get(`/v1/sessions/${id}/reminders`)).items.map(({ name }) => name);
+const names = async (api, id) =>
+  (await api.get(`/v1/sessions/${id}/reminders`)).items.map(({ name }) => name);
 
 /** Kills everything, lets years pass for the session's reminders, and starts a server again. */
 async function downtime(home, server, id) {
@@ -31,7 +32,12 @@ test("after downtime, all that were missed make one turn", async ({ api, home, m
   }
 });
 
-test("one that is due waits for the running turn, then fires once", async ({ api, home, model, server }) => {
+test("one that is due waits for the running turn, then fires once", async ({
+  api,
+  home,
+  model,
+  server,
+}) => {
   const slow = held("working");
   play(model, { go: [remind("ci"), slow] });
   const id = await api.create();
@@ -51,7 +57,16 @@ test("one that is due waits for the running turn, then fires once", async ({ api
 
 test("they outlive a restart, and end by name or with the session", async ({ api, model }) => {
   const cancel = calls("cancel_reminder", { name: "a" });
-  play(model, { go: [remind("a"), remind("b/c d"), remind("e"), remind("e", 5), cancel, calls("list_reminders")] });
+  play(model, {
+    go: [
+      remind("a"),
+      remind("b/c d"),
+      remind("e"),
+      remind("e", 5),
+      cancel,
+      calls("list_reminders"),
+    ],
+  });
   const id = await api.create();
   expect((await api.ask(id, "go")).text).toMatch(/^saw: b\/c d: every 60 min.*\ne: every 5 min.*$/);
   await api.ok("POST", `/v1/sessions/${id}/restart`);
@@ -65,7 +80,12 @@ test("they outlive a restart, and end by name or with the session", async ({ api
   expect(await names(api, id)).toEqual([]);
 });
 
-test("an archived session's reminders wait until it is back", async ({ api, home, model, server }) => {
+test("an archived session's reminders wait until it is back", async ({
+  api,
+  home,
+  model,
+  server,
+}) => {
   play(model, { go: [remind("ci"), "set"] });
   const id = await api.create();
   await api.ask(id, "go");
@@ -73,7 +93,9 @@ test("an archived session's reminders wait until it is back", async ({ api, home
   const later = await downtime(home, server, id);
   await later.ok("PATCH", `/v1/sessions/${id}`, { title: "awake, but archived" });
   const { cursor } = await later.session(id);
-  expect((await later.get(`/v1/sessions/${id}/wait?cursor=${cursor}&timeout=1.5`)).status).toBe("running");
+  expect((await later.get(`/v1/sessions/${id}/wait?cursor=${cursor}&timeout=1.5`)).status).toBe(
+    "running",
+  );
 
   await later.ok("PATCH", `/v1/sessions/${id}`, { archived: false });
   expect((await ending(later, id, 2)).text).toContain("check ci");

@@ -16,7 +16,8 @@ export default function btw(chi: Chi): void {
     async run(question, context) {
       if (!question.trim()) throw new Error("Give a question: /btw QUESTION");
       const answer = await context.askModel(`${PREFACE}\n\n${question}`);
-      if (!answer.trim()) throw new Error("The model gave no answer in words. Ask again, or send it as a message.");
+      if (!answer.trim())
+        throw new Error("The model gave no answer in words. Ask again, or send it as a message.");
       return answer;
     },
   });

@@ -1,18 +1,27 @@
 import type { Chi, Context } from "../plugin.ts";
 
-const NUDGE = "Pause and check in: say what is done, what is left and whether your approach works. Then go on.";
+const NUDGE =
+  "Pause and check in: say what is done, what is left and whether your approach works. Then go on.";
 const RECENT_CALLS = 5;
 
 const ACTIONS = new Map<string, (context: Context) => string | false>([
   ["nudge", (context) => context.steer(NUDGE) && "The model will be asked where it stands."],
-  ["stop", (context) => context.stopTurn("The turn was stopped at a check-in.") && "The turn is stopped."],
+  [
+    "stop",
+    (context) => context.stopTurn("The turn was stopped at a check-in.") && "The turn is stopped.",
+  ],
 ]);
 
 /** A card every `every` steps of a long turn, from which the user can nudge the model or stop it. */
 export default function checkIn(chi: Chi): void {
   const { every: given = 50, ...others } = chi.settings;
   const every = typeof given === "string" ? Number(given) : given;
-  if (typeof every !== "number" || !Number.isInteger(every) || every < 1 || Object.keys(others).length > 0) {
+  if (
+    typeof every !== "number" ||
+    !Number.isInteger(every) ||
+    every < 1 ||
+    Object.keys(others).length > 0
+  ) {
     throw new Error("Its only setting is `every`, a whole number of steps above 0.");
   }
 

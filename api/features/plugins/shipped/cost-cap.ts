@@ -12,14 +12,18 @@ const shown = (amount: number): string => String(Number(amount.toFixed(4)));
 function warnIfUnpriced(context: Context): void {
   const { usage, data, model } = context;
   if (usage.cost !== undefined || usage.input_tokens === 0 || data.get("unpriced")) return;
-  context.notify(`cost-cap cannot see what ${model} costs. Give the model prices, or cap tokens instead.`, "warn");
+  context.notify(
+    `cost-cap cannot see what ${model} costs. Give the model prices, or cap tokens instead.`,
+    "warn",
+  );
   data.set("unpriced", true);
 }
 
 /** Asks before the next request each time a session has used another `cost` in money, or `tokens`. */
 export default function costCap(chi: Chi): void {
   const caps = Object.entries(chi.settings);
-  if (caps.length === 0) throw new Error("Give it a cap, such as `cost-cap: {cost: 5}` or `{tokens: 2000000}`.");
+  if (caps.length === 0)
+    throw new Error("Give it a cap, such as `cost-cap: {cost: 5}` or `{tokens: 2000000}`.");
   for (const [name, given] of caps) {
     const measure = MEASURES.get(name);
     if (!measure) throw new Error(`It has no setting ${name}. Its caps are cost and tokens.`);

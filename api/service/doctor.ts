@@ -1,0 +1,59 @@
+import type { Env } from "../config/paths.ts";
+import { ConfigSource } from "../config/source.ts";
+import { Refusal } from "../contract/refusal.ts";
+import { readHooks } from "../features/plugins/hook-entries.ts";
+import { BUILT_IN_TOOLS } from "../features/toolkits/kits.ts";
+import { lazyGuardrails } from "../guardrails/lazy.ts";
+import { checkLeftovers, checkPermissions } from "../store/doctor/check-folders.ts";
+import { checkSession } from "../store/doctor/check-session.ts";
+import type { Finding } from "../store/doctor/finding.ts";
+import { Store } from "../store/store.ts";
+
+export interface Diagnosis {
+  state_dir: string;
+  sessions: number;
+  findings: Finding[];
+  /** What the config holds that chi does not use, or that looks like a slip. */
+  warnings: string[];
+}
+
+/** Hooks and guardrail rules are otherwise read only when a session needs them. */
+async function checkConfig(
+  config: ConfigSource,
+  env: Env,
+): Promise<Pick<Diagnosis, "findings" | "warnings">> {
+  const mistakes: string[] = [];
+  const warnings: string[] = [];
+  try {
+    warnings.push(...config.report().warnings);
+    readHooks(config, ({ text, required }) => (required ? mistakes : warnings).push(text));
+    const guardrails = await lazyGuardrails(config, env)();
+    mistakes.push(...guardrails.mistakes());
+    warnings.push(...guardrails.slips(BUILT_IN_TOOLS));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    mistakes.push(error.message);
+  }
+  const findings = mistakes.map(
+    (detail): Finding => ({ code: "config", path: config.file, detail, status: "manual" }),
+  );
+  return { findings, warnings };
+}
+
+/** Checks this machine's config and store. It changes nothing without `repair`, and is safe beside running workers. */
+export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
+  const config = new ConfigSource(env);
+  const { state, home } = config.paths;
+  const store = new Store(state);
+  const { findings, warnings } = await checkConfig(config, env);
+  findings.push(...checkPermissions(state, repair));
+  const ids = store.ids().sort();
+  const inSessions = ids.flatMap((id) => checkSession(store, id, repair, home));
+  const leftovers = await checkLeftovers(store, repair);
+  return {
+    state_dir: state,
+    sessions: ids.length,
+    findings: [...findings, ...inSessions, ...leftovers],
+    warnings,
+  };
+}

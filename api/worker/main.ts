@@ -1,0 +1,62 @@
+// The worker process. See spawn.ts for its command line.
+import { rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
+import { openLog } from "../config/log-file.ts";
+import { ConfigSource } from "../config/source.ts";
+import type { Services } from "../engine/feature.ts";
+import { lazyGuardrails } from "../guardrails/lazy.ts";
+import { createModels } from "../models/catalog.ts";
+import { readIfPresent } from "../store/durable.ts";
+import { withoutSecrets } from "../workspace/command-env.ts";
+import { Hub } from "./hub.ts";
+import { installedVersion } from "./install.ts";
+import { Worker } from "./worker.ts";
+
+// Not strict: an older worker must start when a newer chi passes it a flag that it does not know.
+const { values } = parseArgs({
+  strict: false,
+  options: { socket: { type: "string" }, pointer: { type: "string" }, solo: { type: "boolean" } },
+});
+const { socket, pointer } = values;
+if (typeof socket !== "string") throw new Error("A worker is started by chi, with --socket.");
+
+const env = { ...process.env };
+const config = new ConfigSource(env);
+const log = openLog(config.paths, "worker", config.latest().log.level);
+const services: Services = {
+  env,
+  config,
+  log,
+  models: createModels({ config: () => config.latest(), env, paths: config.paths, log }),
+  peers: new Hub(env, config.paths.state, log),
+  guardrails: lazyGuardrails(config, withoutSecrets(env, config.latest())),
+  anyTurnRunning: () =>
+    [...worker.sessions.values()].some(({ agent }) => agent.state.turn && !agent.state.question),
+};
+const self = { pid: process.pid, version: installedVersion(), socket };
+const worker: Worker = new Worker(self, values.solo === true, services, () => exit(0));
+const server = createServer((client) => worker.accept(client));
+
+function exit(status: number): void {
+  if (typeof pointer === "string" && readIfPresent(pointer) === socket)
+    rmSync(pointer, { force: true });
+  server.close();
+  log.info({ status }, "worker exits");
+  process.exit(status);
+}
+
+server.listen({ path: socket, backlog: 4096 }, () => {
+  // Whoever started this process stops reading its output once it is ready.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => stream.destroy());
+  // A stray error, such as a plugin's, must not end the turns of every session here.
+  process.on("uncaughtException", (error) => log.error({ err: error }, "uncaught error"));
+  for (const signal of ["SIGTERM", "SIGINT"])
+    process.once(signal, () => worker.close().then(() => exit(0)));
+  log.info({ version: self.version }, "worker starts");
+  process.stdout.write(`${JSON.stringify(self)}\n`);
+  // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost 35 MiB and a tenth
+  // of a second for no gain here; the flag comes after the load because it makes V8 ignore saved bytecode.
+  import("../models/transport/model-http.ts").then(() => setFlagsFromString("--liftoff-only"));
+});

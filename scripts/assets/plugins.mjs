@@ -1,8 +1,0 @@
-// `chi/plugin`: the plugin API's types, and an empty module for an import that a compiler leaves in place.
-import { copyFileSync, writeFileSync } from "node:fs";
-
-export default function addPluginTypes(out) {
-  copyFileSync("api/features/plugins/plugin.ts", `${out}/plugin.d.ts`);
-  writeFileSync(`${out}/plugin.js`, "export {};\n");
-  return [];
-}

@@ -8,7 +8,7 @@ export { LIMITS } from "../api/contract/limits.ts";
 export { errnoOf, messageOf } from "../api/contract/refusal.ts";
 
 export const loadServer = () => import("../api/http/serve.ts");
-export const loadBootstrap = () => import("../api/models/discovery/bootstrap-run.ts");
+export const loadBootstrap = () => import("../api/models/bootstrap/bootstrap.ts");
 export const loadBundles = () => import("../api/bundles/bundles.ts");
 export const loadDoctor = () => import("../api/service/doctor.ts");
 export const loadJsonSchema = () => import("../api/features/context/json-schema.ts");

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { closest, folded } from "../base/suggest.ts";
 import { isUnusedGemKey, respelled, UNUSED_NOTE } from "../gem/config/keys.ts";
-import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
 import {
   booleanOf,
   isEmpty,
@@ -12,7 +11,8 @@ import {
   placeOf,
   scalarOf,
   type Tree,
-} from "./tree.ts";
+} from "../gem/config/tree.ts";
+import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
 
 /** What reading a tree finds besides its values. */
 export interface Findings {

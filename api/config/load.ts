@@ -1,13 +1,13 @@
 import type * as z from "zod";
 import { Refusal } from "../contract/refusal.ts";
+import { withGemKits } from "../gem/config/bundles.ts";
 import { adoptGemKeys } from "../gem/config/keys.ts";
-import { withGemKits } from "../gem/config/toolkits.ts";
+import { keyOf, type Origin, type Path, placeOf } from "../gem/config/tree.ts";
+import { yamlTree } from "../gem/config/yaml.ts";
 import { conform, type Findings } from "./conform.ts";
 import type { Env } from "./paths.ts";
 import { Config } from "./schema.ts";
-import { keyOf, type Origin, type Path, placeOf } from "./tree.ts";
 import { variableSettings } from "./variables.ts";
-import { yamlTree } from "./yaml-tree.ts";
 
 export interface Loaded {
   exists: boolean;

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { keyOf, type Path } from "../gem/config/tree.ts";
 import type { Loaded } from "./load.ts";
 import { Config } from "./schema.ts";
 import { bare, type Schema, shapeOf } from "./schema-walk.ts";
-import { keyOf, type Path } from "./tree.ts";
 
 export interface Setting {
   key: string;

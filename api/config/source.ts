@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { CachedFile } from "../base/cached-file.ts";
+import type { Path } from "../gem/config/tree.ts";
 import { type Loaded, loadConfig, nearestOrigin } from "./load.ts";
 import { type Env, type Paths, pathsFor } from "./paths.ts";
 import type { Config } from "./schema.ts";
 import { listSettings, type Setting } from "./settings.ts";
-import type { Path } from "./tree.ts";
 
 /** So that no call is judged without its rules, and no webhook is forgotten, while the file is being saved. */
 const SAVING_MS = 1000;

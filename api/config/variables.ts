@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { closest } from "../base/suggest.ts";
 import { isUnusedGemVariable, UNUSED_NOTE } from "../gem/config/keys.ts";
+import { keyOf, type Tree } from "../gem/config/tree.ts";
 import type { Env } from "./paths.ts";
 import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
-import { keyOf, type Tree } from "./tree.ts";
 
 const PREFIX = "SAMAGOTCHI_";
 

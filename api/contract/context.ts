@@ -2,12 +2,10 @@ import * as z from "zod";
 import { Count, openEnum } from "./common.ts";
 import { Message, ToolSpec } from "./messages.ts";
 
-const Stub = z
-  .object({ message_id: z.string(), text: z.string() })
-  .meta({
-    id: "Stub",
-    description: "What the model sees in place of a message's text, reasoning and images.",
-  });
+const Stub = z.object({ message_id: z.string(), text: z.string() }).meta({
+  id: "Stub",
+  description: "What the model sees in place of a message's text, reasoning and images.",
+});
 
 /** The events that decide what the model is sent: each type's own fields. */
 export const CONTEXT_EVENTS = {

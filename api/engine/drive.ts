@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, Refusal } from "../contract/refusal.ts";
-import { ModelError } from "../models/model-error.ts";
+import { ModelError } from "../models/errors.ts";
 import { endTurn, type TurnEnding } from "../session/turn-edges.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import { runCommandTurn } from "./command-turn.ts";

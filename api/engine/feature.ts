@@ -6,7 +6,7 @@ import type { Draft, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import type { Guardrails } from "../guardrails/guardrails.ts";
-import type { ModelError } from "../models/model-error.ts";
+import type { ModelError } from "../models/errors.ts";
 import type { ChatRequest, ModelCatalog, ModelFacts, ModelTarget, Reply } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
 import type { ActiveTurn, SessionState } from "../session/state.ts";

@@ -2,7 +2,7 @@ import { THINKING_LEVELS } from "../contract/common.ts";
 import type { Draft } from "../contract/events.ts";
 import type { Message } from "../contract/messages.ts";
 import { imageBytes } from "../images/stored.ts";
-import { ModelError } from "../models/model-error.ts";
+import { ModelError } from "../models/errors.ts";
 import type { ChatRequest, Reply } from "../models/types.ts";
 import { newId } from "../session/ids.ts";
 import type { LiveSession } from "./feature.ts";

@@ -1,6 +1,6 @@
 import type { Draft, Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { checkVision } from "../models/vision-check.ts";
+import { checkVision } from "../models/catalog.ts";
 import { decideAnswer, decideNote, decideSend, recall } from "../session/decide.ts";
 import { knownTurn } from "../session/outcome.ts";
 import { checkMayRunShell, levelInForce } from "../session/parent-gate.ts";

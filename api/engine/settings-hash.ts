@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Config } from "../config/schema.ts";
-import { thinkingLevel } from "../models/target.ts";
+import { thinkingLevel } from "../models/hosts/target.ts";
 import type { ModelTarget } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
 

@@ -1,8 +1,8 @@
 import type { Config } from "../config/schema.ts";
+import type { Display } from "./generation/reply-stream.ts";
 import { HostFault } from "./host-fault.ts";
-import type { Display } from "./protocols/display.ts";
-import { protocolFor } from "./protocols/protocols.ts";
-import type { Ask, Draft, Prepared } from "./protocols/wire.ts";
+import { protocolFor } from "./protocols/select.ts";
+import type { Ask, Draft, Prepared } from "./protocols/types.ts";
 import { exchange } from "./transport/exchange.ts";
 import type { Network } from "./transport/network.ts";
 

@@ -1,13 +1,14 @@
 import type { Logger } from "../base/logger.ts";
 import type { Env, Paths } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
-import { type Endpoints, endpointsOf } from "./discovery/endpoints.ts";
+import { Refusal } from "../contract/refusal.ts";
+import { Survey } from "./discovery/host-inspector.ts";
 import { inventory } from "./discovery/inventory.ts";
-import { Survey } from "./discovery/survey.ts";
-import { withFallback } from "./fallback.ts";
-import { generate } from "./generate.ts";
-import { newLessons } from "./quirks.ts";
-import { resolveModel, type Scene } from "./resolve.ts";
+import { resolveModel, type Scene } from "./discovery/resolve.ts";
+import { generate } from "./generation/generate.ts";
+import { type Endpoints, endpointsOf } from "./hosts/endpoints.ts";
+import { newLessons } from "./protocols/quirks.ts";
+import { withFallback } from "./recovery/fallback.ts";
 import { createNetwork } from "./transport/network.ts";
 import type { ModelCatalog, ModelTarget } from "./types.ts";
 
@@ -51,4 +52,15 @@ export function createModels({ config: current, env, paths, log }: ModelsOptions
     },
     close: () => network.close(),
   };
+}
+
+/** Refuses images for a model that is known not to see them. */
+export async function checkVision(models: ModelCatalog, target: ModelTarget): Promise<void> {
+  if ((await models.facts(target)).vision !== false) return;
+  const why =
+    target.settings.vision === false ? "the config says `vision: false`" : "its server says so";
+  throw new Refusal(
+    "no_vision",
+    `${target.id} cannot see images (${why}). Send text, or pick another with --model.`,
+  );
 }

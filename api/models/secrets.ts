@@ -1,5 +1,5 @@
 import type { Config } from "../config/schema.ts";
-import { PROVIDERS } from "./discovery/providers.ts";
+import { PROVIDERS } from "./hosts/providers.ts";
 
 /** The environment variables that hold model hosts' keys. */
 export function secretNames(config: Pick<Config, "hosts">): string[] {

@@ -58,5 +58,5 @@ server.listen({ path: socket, backlog: 4096 }, () => {
   process.stdout.write(`${JSON.stringify(self)}\n`);
   // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost 35 MiB and a tenth
   // of a second for no gain here; the flag comes after the load because it makes V8 ignore saved bytecode.
-  import("../models/transport/model-http.ts").then(() => setFlagsFromString("--liftoff-only"));
+  import("../models/transport/http-client.ts").then(() => setFlagsFromString("--liftoff-only"));
 });

@@ -9,7 +9,7 @@ import {
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { bootstrap } from "../../api/models/discovery/bootstrap.ts";
+import { bootstrap } from "../../api/models/bootstrap/bootstrap.ts";
 import { closedPort } from "../support/ports.ts";
 import { listen } from "./raw-host.ts";
 import { mock, quiet, temporaryPaths } from "./rig.ts";

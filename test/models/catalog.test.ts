@@ -1,7 +1,7 @@
 import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
 import { Config } from "../../api/config/schema.ts";
-import { endpointFor, nameForUrl } from "../../api/models/discovery/endpoints.ts";
+import { endpointFor, nameForUrl } from "../../api/models/hosts/endpoints.ts";
 import { secretNames } from "../../api/models/secrets.ts";
 import { proxyFor } from "../../api/models/transport/proxy.ts";
 import { closedPort } from "../support/ports.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { retryAfterSeconds } from "../../api/models/patience.ts";
+import { retryAfterSeconds } from "../../api/models/recovery/retry-policy.ts";
 import { closedPort } from "../support/ports.ts";
 import { stall } from "../support/stall.ts";
 import { delta, ended, events, listen, rawHost, sse } from "./raw-host.ts";

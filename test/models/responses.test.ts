@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { endpointFor } from "../../api/models/discovery/endpoints.ts";
-import { protocolFor, RESPONSES } from "../../api/models/protocols/protocols.ts";
+import { endpointFor } from "../../api/models/hosts/endpoints.ts";
+import { protocolFor, RESPONSES } from "../../api/models/protocols/select.ts";
 import { delta, ended, events, listen, sse } from "./raw-host.ts";
 import { assistant, call, image, READ, result, rigAt, user } from "./rig.ts";
 

@@ -14,13 +14,11 @@ export const createSignInCode = operation({
   description:
     "The link is the web page's address followed by `#code=CODE`. It works once, for ten minutes.",
   scope: "admin",
-  body: z
-    .strictObject({ scope: z.enum(SCOPES).meta({ id: "Scope" }).optional() })
-    .meta({
-      id: "SignInCodeRequest",
-      description: "The scope is `admin` by default.",
-      example: { scope: "approve" },
-    }),
+  body: z.strictObject({ scope: z.enum(SCOPES).meta({ id: "Scope" }).optional() }).meta({
+    id: "SignInCodeRequest",
+    description: "The scope is `admin` by default.",
+    example: { scope: "approve" },
+  }),
   status: 201,
   response: z
     .object({ code: z.string(), expires_at: Time })

@@ -1,6 +1,6 @@
 import type { Message } from "../../contract/messages.ts";
 import type { Feature, LiveSession, TurnRun } from "../../engine/feature.ts";
-import type { ModelError } from "../../models/model-error.ts";
+import type { ModelError } from "../../models/errors.ts";
 import { contextCommands } from "./commands.ts";
 import { compact } from "./compact.ts";
 import { Context } from "./context.ts";

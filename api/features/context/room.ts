@@ -1,4 +1,4 @@
-import { ModelError } from "../../models/model-error.ts";
+import { ModelError } from "../../models/errors.ts";
 
 /** With fewer tokens than this beside the system prompt, no compaction leaves the model anything to work with. */
 export const LEAST_ROOM = 300;

@@ -1,7 +1,7 @@
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { currentRequest } from "../../engine/generate.ts";
-import { ModelError, type ModelErrorKind } from "../../models/model-error.ts";
+import { ModelError, type ModelErrorKind } from "../../models/errors.ts";
 import type { ChatRequest, ModelTarget } from "../../models/types.ts";
 import { newId } from "../../session/ids.ts";
 import type { Context } from "./context.ts";

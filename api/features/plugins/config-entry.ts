@@ -1,7 +1,7 @@
 import { closest, folded } from "../../base/suggest.ts";
 import { isMapping, type Mapping, mappingOf } from "../../bundles/records.ts";
 import type { ConfigSource } from "../../config/source.ts";
-import { keyOf, numberOf, type Path } from "../../config/tree.ts";
+import { keyOf, numberOf, type Path } from "../../gem/config/tree.ts";
 import { splitNames } from "../../guardrails/rules/tool-names.ts";
 
 const LONGEST_SECONDS = 86_400;

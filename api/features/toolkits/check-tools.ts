@@ -1,8 +1,8 @@
 import { closest } from "../../base/suggest.ts";
-import { mcpServerNames } from "../../config/mcp-servers.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
+import { mcpServerNames } from "../../gem/config/bundles.ts";
 import {
   BUILT_IN_TOOLS,
   matches,

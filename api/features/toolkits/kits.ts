@@ -1,10 +1,10 @@
 // Which tools a session has. Pure, so that the server checks a new session by the rules that its worker applies.
 
 import { nameGlob } from "../../base/name-glob.ts";
-import { mcpServerNames } from "../../config/mcp-servers.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
+import { mcpServerNames } from "../../gem/config/bundles.ts";
 import type { Tool } from "../../tools/tool.ts";
 
 /** `offered` is described in every request, `findable` only by find_tools, and `removed` cannot be called. */

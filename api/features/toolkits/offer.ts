@@ -1,5 +1,5 @@
-import { mcpServerNames } from "../../config/mcp-servers.ts";
 import type { Config } from "../../config/schema.ts";
+import { mcpServerNames } from "../../gem/config/bundles.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { advertising } from "./find-tools.ts";
 import { reachOf, type Toolkit } from "./kits.ts";

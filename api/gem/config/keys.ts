@@ -1,4 +1,4 @@
-import { booleanOf, isEmpty, type Path, placeOf, type Tree } from "../../config/tree.ts";
+import { booleanOf, isEmpty, type Path, placeOf, type Tree } from "./tree.ts";
 
 const PER_MODEL =
   "steer_cut_after profile transport auth dialect remote first_token_timeout models served price";

@@ -3,7 +3,7 @@
 import { objectOf, parseJson } from "../../base/json.ts";
 import type { Image, Message, ToolCall } from "../../contract/messages.ts";
 import { newCallId } from "../../models/protocols/call-ids.ts";
-import { splitThought } from "../../models/protocols/inline-thought.ts";
+import { splitThought } from "../../models/protocols/inline-reasoning.ts";
 import { recoverCalls } from "../../models/protocols/text-calls.ts";
 import { newId } from "../../session/ids.ts";
 import type { GemMessage } from "./file.ts";

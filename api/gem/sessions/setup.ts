@@ -11,7 +11,7 @@ import type { SessionSetup } from "../../contract/sessions.ts";
 import { toolkitNames } from "../../features/toolkits/kits.ts";
 import { parseReference } from "../../memory/names.ts";
 import { previewOf } from "../../session/preview.ts";
-import { GEM_KITS } from "../config/toolkits.ts";
+import { GEM_KITS } from "../config/bundles.ts";
 import { type GemSession, idFor } from "./file.ts";
 
 const listed = (names: string[] | null | undefined): string[] | undefined =>

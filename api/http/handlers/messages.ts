@@ -4,7 +4,7 @@ import { Refusal } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/messages.ts";
 import { ingestImage } from "../../images/ingest.ts";
 import { findImage, imageBytes } from "../../images/stored.ts";
-import { checkVision } from "../../models/vision-check.ts";
+import { checkVision } from "../../models/catalog.ts";
 import { checkSize } from "../../service/prompt-check.ts";
 import { blobPath } from "../../store/blobs.ts";
 import { uploadedFile } from "../body.ts";

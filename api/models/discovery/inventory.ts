@@ -1,9 +1,9 @@
 import type { Host, Model } from "../../contract/models.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import { candidates, resolveModel, type Scene } from "../resolve.ts";
-import { aliasesOf, targetFor } from "../target.ts";
+import { DEMO, declaredModels, type Endpoint } from "../hosts/endpoints.ts";
+import { aliasesOf, targetFor } from "../hosts/target.ts";
 import type { ModelTarget } from "../types.ts";
-import { DEMO, declaredModels, type Endpoint } from "./endpoints.ts";
+import { candidates, resolveModel, type Scene } from "./resolve.ts";
 
 async function defaultOf(scene: Scene): Promise<ModelTarget | undefined> {
   try {

@@ -1,8 +1,8 @@
 import { countOf, type Json, objectOf, objectsOf, textOf } from "../../base/json.ts";
 import { HostFault } from "../host-fault.ts";
+import type { Endpoint } from "../hosts/endpoints.ts";
 import type { Network } from "../transport/network.ts";
 import type { ModelFacts } from "../types.ts";
-import type { Endpoint } from "./endpoints.ts";
 
 export interface Listed extends ModelFacts {
   name: string;

@@ -1,7 +1,7 @@
 import { countOf, type Json, objectOf, objectsOf, textOf } from "../../base/json.ts";
 import { HostFault } from "../host-fault.ts";
 import type { Reply } from "../types.ts";
-import type { Draft, ReplyReader, Sink } from "./wire.ts";
+import type { Draft, ReplyReader, Sink } from "./types.ts";
 
 const FINISHES: Readonly<Record<string, Reply["finish"]>> = {
   max_tokens: "length",

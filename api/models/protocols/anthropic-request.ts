@@ -5,7 +5,7 @@ import { type Entry, hasWords, imageIds, planHistory, textWithPlaceholders } fro
 import { bodyWith, cachedBytes, itemBytes, joined } from "./json-body.ts";
 import { inLayout } from "./layout.ts";
 import { capOf, formsLeft, schemaOf, toolBytes, withSampling } from "./request-fields.ts";
-import type { Ask, Prepared } from "./wire.ts";
+import type { Ask, Prepared } from "./types.ts";
 
 /** The API demands a cap. A model with a lower limit names it in a refusal, and gets that. */
 const USUAL_CAP = 32_000;

@@ -1,6 +1,6 @@
 import { objectsOf, textOf } from "../../base/json.ts";
 import type { Image, Message } from "../../contract/messages.ts";
-import type { Ask } from "./wire.ts";
+import type { Ask } from "./types.ts";
 
 /** A message, and how much of it goes to this model. */
 export interface Entry {

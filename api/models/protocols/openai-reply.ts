@@ -9,9 +9,9 @@ import {
 } from "../../base/json.ts";
 import { HostFault } from "../host-fault.ts";
 import type { Reply } from "../types.ts";
-import { ContentStream, splitThought } from "./inline-thought.ts";
+import { ContentStream, splitThought } from "./inline-reasoning.ts";
 import { callStyles, recoverCalls } from "./text-calls.ts";
-import type { Ask, Counts, Draft, RawCall, ReplyReader, Sink } from "./wire.ts";
+import type { Ask, Counts, Draft, RawCall, ReplyReader, Sink } from "./types.ts";
 
 const FINISHES: Readonly<Record<string, Reply["finish"]>> = {
   length: "length",

@@ -4,7 +4,7 @@ import { portableId, portableName } from "./call-ids.ts";
 import { type Entry, filler, imageIds, planHistory, textWithPlaceholders } from "./history.ts";
 import { bodyWith, cachedBytes, itemBytes } from "./json-body.ts";
 import { capOf, dataUrl, formsLeft, schemaOf, toolBytes, withSampling } from "./request-fields.ts";
-import type { Ask, Prepared } from "./wire.ts";
+import type { Ask, Prepared } from "./types.ts";
 
 function thinkingForms({ level, host }: Ask): Json[] {
   if (level === "default") return [];

@@ -1,7 +1,7 @@
 import { isObject, type Json, overlay } from "../../base/json.ts";
 import type { Image, ToolSpec } from "../../contract/messages.ts";
 import { cachedBytes } from "./json-body.ts";
-import type { Ask } from "./wire.ts";
+import type { Ask } from "./types.ts";
 
 /** Of the ways to ask for a thinking level, best first, those that the host has not refused. */
 export function formsLeft(forms: readonly Json[], { quirks, level }: Ask): readonly Json[] {

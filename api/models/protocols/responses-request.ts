@@ -4,7 +4,7 @@ import { type Entry, imageIds, planHistory, textWithPlaceholders } from "./histo
 import { bodyWith, cachedBytes, itemBytes } from "./json-body.ts";
 import { inLayout } from "./layout.ts";
 import { capOf, dataUrl, formsLeft, schemaOf, toolBytes, withSampling } from "./request-fields.ts";
-import type { Ask, Prepared } from "./wire.ts";
+import type { Ask, Prepared } from "./types.ts";
 
 const LEAST_CAP = 16;
 

@@ -2,7 +2,7 @@ import { objectOf, objectsOf, parseJson, textOf } from "../../base/json.ts";
 import type { ModelSettings } from "../../config/model-schema.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { endsInCode } from "./code-spans.ts";
-import type { RawCall } from "./wire.ts";
+import type { RawCall } from "./types.ts";
 
 type Profile = ModelSettings["profile"];
 

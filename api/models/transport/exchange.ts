@@ -1,8 +1,8 @@
 import { createParser } from "eventsource-parser";
 import { isObject, parseJson } from "../../base/json.ts";
-import type { Endpoint } from "../discovery/endpoints.ts";
 import { type FaultDetails, HostFault } from "../host-fault.ts";
-import type { Draft, Prepared, ReplyReader } from "../protocols/wire.ts";
+import type { Endpoint } from "../hosts/endpoints.ts";
+import type { Draft, Prepared, ReplyReader } from "../protocols/types.ts";
 import type { Network } from "./network.ts";
 
 const MAX_STREAM_BYTES = 128 << 20;

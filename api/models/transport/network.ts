@@ -2,9 +2,9 @@ import { parseJson } from "../../base/json.ts";
 import type { Env } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import { errnoOf, messageOf } from "../../contract/refusal.ts";
-import type { Endpoint } from "../discovery/endpoints.ts";
 import { HostFault } from "../host-fault.ts";
-import type { HttpClient, Receiver } from "./model-http.ts";
+import type { Endpoint } from "../hosts/endpoints.ts";
+import type { HttpClient, Receiver } from "./http-client.ts";
 import { proxyFor } from "./proxy.ts";
 
 const MAX_PROBE_BYTES = 16 << 20;
@@ -44,7 +44,7 @@ function headersFor(host: Endpoint, key: string | undefined): Record<string, str
 export function createNetwork(config: () => Config, env: Env, probeMs?: number): Network {
   let client: Promise<HttpClient> | undefined;
   const loaded = (): Promise<HttpClient> => {
-    client ??= import("./model-http.ts").then((part) => part.createHttpClient());
+    client ??= import("./http-client.ts").then((part) => part.createHttpClient());
     return client;
   };
   const keyOf = ({ config: { api_key_env } }: Endpoint): string | undefined =>

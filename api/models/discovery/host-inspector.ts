@@ -1,9 +1,9 @@
 import type { Logger } from "../../base/logger.ts";
-import { type Diagnosis, diagnose } from "../diagnose.ts";
 import { HostFault } from "../host-fault.ts";
+import { declaredModels, type Endpoint } from "../hosts/endpoints.ts";
+import { type Diagnosis, diagnose } from "../recovery/diagnose.ts";
 import type { Network } from "../transport/network.ts";
 import type { ModelFacts, ModelTarget } from "../types.ts";
-import { declaredModels, type Endpoint } from "./endpoints.ts";
 import { type Listed, listModels, llamaCpp, type Probed, probeModel } from "./probes.ts";
 
 const KNOWN_MS = 60_000;

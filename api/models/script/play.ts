@@ -4,11 +4,11 @@ import { decodeText } from "../../base/text-file.ts";
 import { fromHome, type Paths } from "../../config/paths.ts";
 import type { Message } from "../../contract/messages.ts";
 import { messageOf } from "../../contract/refusal.ts";
-import type { Endpoint } from "../discovery/endpoints.ts";
+import { ModelError } from "../errors.ts";
 import { HostFault } from "../host-fault.ts";
-import { ModelError } from "../model-error.ts";
-import { pause } from "../patience.ts";
-import type { Ask, Draft, Sink } from "../protocols/wire.ts";
+import type { Endpoint } from "../hosts/endpoints.ts";
+import type { Ask, Draft, Sink } from "../protocols/types.ts";
+import { pause } from "../recovery/retry-policy.ts";
 import { DEMO_RULES } from "./demo.ts";
 import type { Rule } from "./script-file.ts";
 

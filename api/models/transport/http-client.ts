@@ -35,7 +35,7 @@ function transportError(cause: unknown): Error {
 }
 
 async function dispatcherFor({ proxy, connectMs }: HttpRequest): Promise<Dispatcher> {
-  if (proxy) return (await import("./model-proxy.ts")).proxyAgent(proxy, connectMs);
+  if (proxy) return (await import("./proxy-agent.ts")).proxyAgent(proxy, connectMs);
   // `localhost` may name an IPv6 address first while the server listens on IPv4 alone.
   return new Agent({ connect: { timeout: connectMs, autoSelectFamily: true } });
 }

@@ -1,7 +1,7 @@
-import type { Json } from "../base/json.ts";
+import type { Json } from "../../base/json.ts";
+import type { Quirks } from "../protocols/quirks.ts";
+import type { Ask, Prepared } from "../protocols/types.ts";
 import type { Diagnosis } from "./diagnose.ts";
-import type { Ask, Prepared } from "./protocols/wire.ts";
-import type { Quirks } from "./quirks.ts";
 
 export interface Remedy {
   change: Quirks;

@@ -1,9 +1,9 @@
-import { isObject, type Json, objectOf } from "../base/json.ts";
-import type { ModelSettings } from "../config/model-schema.ts";
-import type { Config } from "../config/schema.ts";
-import type { ThinkingLevel } from "../contract/common.ts";
-import type { Endpoint } from "./discovery/endpoints.ts";
-import type { ModelTarget } from "./types.ts";
+import { isObject, type Json, objectOf } from "../../base/json.ts";
+import type { ModelSettings } from "../../config/model-schema.ts";
+import type { Config } from "../../config/schema.ts";
+import type { ThinkingLevel } from "../../contract/common.ts";
+import type { ModelTarget } from "../types.ts";
+import type { Endpoint } from "./endpoints.ts";
 
 // The address among them may hold a password.
 const HOST_ONLY = [

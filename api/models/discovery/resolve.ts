@@ -1,11 +1,11 @@
-import type { Config } from "../config/schema.ts";
-import { Refusal } from "../contract/refusal.ts";
-import { DEMO, declaredModels, type Endpoint, type Endpoints } from "./discovery/endpoints.ts";
-import { PROVIDERS } from "./discovery/providers.ts";
-import type { Survey } from "./discovery/survey.ts";
-import { targetFor } from "./target.ts";
-import type { Network } from "./transport/network.ts";
-import type { ModelTarget } from "./types.ts";
+import type { Config } from "../../config/schema.ts";
+import { Refusal } from "../../contract/refusal.ts";
+import { DEMO, declaredModels, type Endpoint, type Endpoints } from "../hosts/endpoints.ts";
+import { PROVIDERS } from "../hosts/providers.ts";
+import { targetFor } from "../hosts/target.ts";
+import type { Network } from "../transport/network.ts";
+import type { ModelTarget } from "../types.ts";
+import type { Survey } from "./host-inspector.ts";
 
 export interface Scene {
   config: Config;

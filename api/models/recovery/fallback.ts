@@ -1,6 +1,6 @@
-import { Refusal } from "../contract/refusal.ts";
-import { ModelError, type ModelErrorKind } from "./model-error.ts";
-import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "./types.ts";
+import { Refusal } from "../../contract/refusal.ts";
+import { ModelError, type ModelErrorKind } from "../errors.ts";
+import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "../types.ts";
 
 const OUTAGES: readonly ModelErrorKind[] = ["unreachable", "server", "timeout", "rate_limit"];
 /** How long a model that was down is tried last, so that each step does not sit through its retries again. */

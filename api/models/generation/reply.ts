@@ -1,11 +1,11 @@
-import { isObject, parseJson } from "../base/json.ts";
-import type { ModelSettings } from "../config/model-schema.ts";
-import type { ToolCall, Usage } from "../contract/messages.ts";
-import { messageOf } from "../contract/refusal.ts";
-import { newCallId } from "./protocols/call-ids.ts";
-import type { Display } from "./protocols/display.ts";
-import type { Ask, Counts, Draft, RawCall } from "./protocols/wire.ts";
-import type { ChatRequest, Reply } from "./types.ts";
+import { isObject, parseJson } from "../../base/json.ts";
+import type { ModelSettings } from "../../config/model-schema.ts";
+import type { ToolCall, Usage } from "../../contract/messages.ts";
+import { messageOf } from "../../contract/refusal.ts";
+import { newCallId } from "../protocols/call-ids.ts";
+import type { Ask, Counts, Draft, RawCall } from "../protocols/types.ts";
+import type { ChatRequest, Reply } from "../types.ts";
+import type { Display } from "./reply-stream.ts";
 
 /** `cut` says that the reply ended at the output limit inside this call. */
 function toolCall({ name, arguments: json }: RawCall, cut: boolean): ToolCall {

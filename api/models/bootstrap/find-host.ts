@@ -2,11 +2,11 @@ import type { HostConfig } from "../../config/model-schema.ts";
 import type { Env } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Survey } from "../discovery/host-inspector.ts";
+import { llamaCpp } from "../discovery/probes.ts";
+import { type Endpoint, endpointFor, nameForUrl } from "../hosts/endpoints.ts";
+import { PROVIDERS } from "../hosts/providers.ts";
 import type { Network } from "../transport/network.ts";
-import { type Endpoint, endpointFor, nameForUrl } from "./endpoints.ts";
-import { llamaCpp } from "./probes.ts";
-import { PROVIDERS } from "./providers.ts";
-import type { Survey } from "./survey.ts";
 
 export interface HostHints {
   /** `HOST`, `HOST:PORT` or a URL. With none, the addresses in `discovery.urls` are tried. */

@@ -17,3 +17,9 @@ export function withGemKits({ kits, ...chosen }: Config["toolkit"]): Kits {
   const named = [chosen.default, chosen.child, ...Object.values(kits).map(({ base }) => base)];
   return { ...Object.fromEntries([...GEM_KITS].filter(([name]) => named.includes(name))), ...kits };
 }
+
+/** The names of the MCP servers in `mcpServers` and in the gem's `bundles.mcp.servers`. */
+export function mcpServerNames({ mcpServers, bundles }: Config): string[] {
+  const gem = bundles.mcp?.servers;
+  return Object.keys({ ...(gem instanceof Object && gem), ...mcpServers });
+}

@@ -4,7 +4,7 @@ import { OpenAiReader } from "./openai-reply.ts";
 import { prepareOpenAi } from "./openai-request.ts";
 import { ResponsesReader } from "./responses-reply.ts";
 import { prepareResponses } from "./responses-request.ts";
-import type { Ask, Prepared, ReplyReader, Sink } from "./wire.ts";
+import type { Ask, Prepared, ReplyReader, Sink } from "./types.ts";
 
 export interface Protocol {
   prepare(ask: Ask): Prepared;

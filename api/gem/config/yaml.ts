@@ -10,7 +10,7 @@ import {
   parseAllDocuments,
   visit,
 } from "yaml";
-import { Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../../contract/refusal.ts";
 import { isEmpty, keyOf, type Origin, placeOf, type Tree } from "./tree.ts";
 
 const MAX_DEPTH = 64;

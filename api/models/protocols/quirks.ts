@@ -1,5 +1,5 @@
-import type { ThinkingLevel } from "../contract/common.ts";
-import type { Message } from "../contract/messages.ts";
+import type { ThinkingLevel } from "../../contract/common.ts";
+import type { Message } from "../../contract/messages.ts";
 
 /** How requests to one model differ from the usual, because its host refused the usual. */
 export interface Quirks {

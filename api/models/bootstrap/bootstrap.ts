@@ -4,17 +4,19 @@ import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "../../base/logger.ts";
 import { decodeText } from "../../base/text-file.ts";
 import { loadConfig } from "../../config/load.ts";
+import { openLog } from "../../config/log-file.ts";
 import type { Env, Paths } from "../../config/paths.ts";
+import { pathsFor } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { replaceFile } from "../../store/durable.ts";
 import { createModels } from "../catalog.ts";
-import { ModelError } from "../model-error.ts";
+import { Survey } from "../discovery/host-inspector.ts";
+import { ModelError } from "../errors.ts";
+import { type Endpoint, endpointsOf } from "../hosts/endpoints.ts";
 import { createNetwork } from "../transport/network.ts";
 import { type HostChange, withHost } from "./config-edit.ts";
-import { type Endpoint, endpointsOf } from "./endpoints.ts";
 import { type FoundHost, findHost, type HostHints } from "./find-host.ts";
-import { Survey } from "./survey.ts";
 
 export interface BootstrapOptions extends HostHints {
   name?: string;
@@ -222,4 +224,13 @@ export async function bootstrap(options: BootstrapOptions, io: BootstrapIo): Pro
       : `The default model stays ${written.default.model}. Use this one with --model ${model}.`,
   );
   return { ...result, backup };
+}
+
+/** `bootstrap` on this machine's own folders, for the command line. */
+export function runBootstrap(
+  options: BootstrapOptions,
+  io: Omit<BootstrapIo, "paths" | "log">,
+): Promise<Bootstrapped> {
+  const paths = pathsFor(io.env);
+  return bootstrap(options, { ...io, paths, log: openLog(paths, "bootstrap", "warn") });
 }

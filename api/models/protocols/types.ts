@@ -1,9 +1,9 @@
 import type { Json } from "../../base/json.ts";
 import type { ThinkingLevel } from "../../contract/common.ts";
-import type { Endpoint } from "../discovery/endpoints.ts";
-import type { Quirks } from "../quirks.ts";
+import type { Endpoint } from "../hosts/endpoints.ts";
 import type { Channel, ChatRequest, ModelTarget, Reply } from "../types.ts";
 import type { Encoded } from "./json-body.ts";
+import type { Quirks } from "./quirks.ts";
 
 /** Everything that decides the bytes of one request. */
 export interface Ask {

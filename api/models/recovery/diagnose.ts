@@ -1,7 +1,7 @@
-import { countOf, isObject, type Json, objectOf, parseJson, textOf } from "../base/json.ts";
-import type { Endpoint } from "./discovery/endpoints.ts";
-import type { FaultDetails } from "./host-fault.ts";
-import { ModelError, type ModelErrorKind } from "./model-error.ts";
+import { countOf, isObject, type Json, objectOf, parseJson, textOf } from "../../base/json.ts";
+import { ModelError, type ModelErrorKind } from "../errors.ts";
+import type { FaultDetails } from "../host-fault.ts";
+import type { Endpoint } from "../hosts/endpoints.ts";
 
 export interface Diagnosis {
   error: ModelError;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Config } from "../config/schema.ts";
+import type { Config } from "../../config/schema.ts";
+import { ModelError } from "../errors.ts";
+import type { GenerateOptions } from "../types.ts";
 import type { Diagnosis } from "./diagnose.ts";
-import { ModelError } from "./model-error.ts";
-import type { GenerateOptions } from "./types.ts";
 
 /** A reply that was under way is costly to write again. */
 const MAX_RESTARTS = 2;

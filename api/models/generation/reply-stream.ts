@@ -1,5 +1,5 @@
+import type { Draft, Sink } from "../protocols/types.ts";
 import type { Channel, GenerateOptions } from "../types.ts";
-import type { Draft, Sink } from "./wire.ts";
 
 const CHANNELS = ["reasoning", "text"] as const;
 

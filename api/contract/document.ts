@@ -1,7 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
 import { Event, eventVariants } from "./event-schemas.ts";
-import { linksFrom } from "./links.ts";
 import { type Operation, PATH_PARAMETERS } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
 import { Problem } from "./problem.ts";
@@ -32,25 +31,45 @@ const TAGS: Record<string, string> = {
   memories: "What the agent remembers across sessions.",
 };
 
-function problemsOf(operation: Operation): ProblemCode[] {
-  const { scope, path, method, body, upload, idempotent, problems = [] } = operation;
-  const implied: Array<[unknown, ProblemCode[]]> = [
-    [true, ["invalid_request", "forbidden", "bad_config"]],
-    [scope !== "public", ["unauthorized"]],
-    [path.includes("{"), ["not_found"]],
-    [path.includes("{id}"), ["ambiguous_id", "damaged", "newer_format"]],
-    [body ?? upload, ["too_large", "request_timeout"]],
-    [idempotent, ["idempotency_mismatch"]],
-    [method !== "get", ["unavailable", "storage_full"]],
-  ];
-  return [
-    ...new Set([...implied.flatMap(([applies, codes]) => (applies ? codes : [])), ...problems]),
-  ];
+/** The path parameters that an operation's answer provides, as OpenAPI's runtime expressions. */
+const PROVIDED_PARAMETERS: Record<string, Record<string, string>> = {
+  createSession: { id: "$response.body#/session/id" },
+  sendTurn: { id: "$response.body#/session_id", turn_id: "$response.body#/turn_id" },
+  uploadImage: { id: "$request.path.id", image_id: "$response.body#/id" },
+};
+
+type Link = { operationId: string; parameters: Record<string, string> };
+
+/** Links an operation to each one whose path takes just the parameters that its answer provides. */
+function getLinks({ id }: Operation): Record<string, Link> | undefined {
+  const parameters = PROVIDED_PARAMETERS[id];
+  if (!parameters) return undefined;
+
+  const provided = Object.keys(parameters).join();
+  const next = OPERATIONS.filter(({ path }) => path.match(/(?<=\{)\w+/g)?.join() === provided);
+  return Object.fromEntries(
+    next.map(({ id: operationId }) => [operationId, { operationId, parameters }]),
+  );
 }
 
-function problemResponses(operation: Operation): RouteConfig["responses"] {
+/** The problems that an operation declares, after those that its shape implies. */
+function getProblemCodes(operation: Operation): ProblemCode[] {
+  const { scope, path, method, body, upload, idempotent, problems = [] } = operation;
+
+  const codes: ProblemCode[] = ["invalid_request", "forbidden", "bad_config"];
+  if (scope !== "public") codes.push("unauthorized");
+  if (path.includes("{")) codes.push("not_found");
+  if (path.includes("{id}")) codes.push("ambiguous_id", "damaged", "newer_format");
+  if (body ?? upload) codes.push("too_large", "request_timeout");
+  if (idempotent) codes.push("idempotency_mismatch");
+  if (method !== "get") codes.push("unavailable", "storage_full");
+
+  return [...new Set([...codes, ...problems])];
+}
+
+function describeProblems(operation: Operation): RouteConfig["responses"] {
   const responses: RouteConfig["responses"] = {};
-  const all = problemsOf(operation);
+  const all = getProblemCodes(operation);
   for (const code of all) {
     const [status, title] = PROBLEMS[code];
     const codes = all.filter((other) => PROBLEMS[other][0] === status);
@@ -73,19 +92,25 @@ const json = (schema: z.ZodType) => ({
 const refTo = (schema: z.ZodType) => ({ $ref: `#/components/schemas/${schema.meta()?.id}` });
 const BYTES = { type: "string", format: "binary" } as const;
 
-function successOf({ response, content, summary }: Operation): RouteConfig["responses"][number] {
+function describeSuccess({
+  response,
+  content,
+  summary,
+}: Operation): RouteConfig["responses"][number] {
   if (response) return { description: summary, content: json(response) };
   if (!content) return { description: "Done." };
+
   const schema = content.type.startsWith("text/") ? ({ type: "string" } as const) : BYTES;
   const events = content.schema && { "x-event": refTo(content.schema) };
   const last = content.last && { "x-last-event": refTo(content.last) };
   const media = { schema, example: content.example, ...events, ...last };
+
   // Python's generator skips an answer whose only type is a range such as `image/*`.
   const anyBytes = content.type.endsWith("/*") && { "application/octet-stream": media };
   return { description: summary, content: { ...anyBytes, [content.type]: media } };
 }
 
-function headersOf({ scope, idempotent, content }: Operation): z.ZodObject {
+function describeHeaders({ scope, idempotent, content }: Operation): z.ZodObject {
   const header = (description: string): z.ZodType => z.string().optional().describe(description);
   return z.object({
     ...(idempotent && {
@@ -110,7 +135,7 @@ function headersOf({ scope, idempotent, content }: Operation): z.ZodObject {
   });
 }
 
-function routeOf(operation: Operation): RouteConfig {
+function describeRoute(operation: Operation): RouteConfig {
   const { id, method, path, tag, summary, description, scope, query, body, upload, status } =
     operation;
   const params = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => [
@@ -118,6 +143,7 @@ function routeOf(operation: Operation): RouteConfig {
     z.string().meta({ description: PATH_PARAMETERS[name] }),
   ]);
   const needs = scope === "public" ? "Needs no token." : `Needs the scope \`${scope}\`.`;
+
   return {
     operationId: id,
     method,
@@ -130,21 +156,21 @@ function routeOf(operation: Operation): RouteConfig {
     request: {
       params: z.object(Object.fromEntries(params)),
       query,
-      headers: headersOf(operation),
+      headers: describeHeaders(operation),
       ...(body && { body: { required: !body.safeParse({}).success, content: json(body) } }),
       ...(upload && {
         body: { required: true, content: { "application/octet-stream": { schema: BYTES } } },
       }),
     },
     responses: {
-      [status]: { ...successOf(operation), links: linksFrom(operation, OPERATIONS) },
-      ...problemResponses(operation),
+      [status]: { ...describeSuccess(operation), links: getLinks(operation) },
+      ...describeProblems(operation),
     },
   };
 }
 
 /** The requests that chi itself makes. OpenAPI 3.0 has no `webhooks`, so they go under Redoc's `x-webhooks`. */
-function webhookPaths(): object {
+function describeWebhooks(): object {
   const parameters = Object.entries(WEBHOOK_HEADERS).map(([name, description]) => ({
     name,
     in: "header",
@@ -152,6 +178,7 @@ function webhookPaths(): object {
     description,
     schema: { type: "string" },
   }));
+
   const shared = {
     tags: ["events"],
     description: WEBHOOK_TERMS,
@@ -190,16 +217,16 @@ type SchemaObject = Partial<
  * `Named.describe(…)` comes out as a nameless copy, for which generators make up another type.
  * This turns a field that is such a copy back into a reference.
  */
-function namedWherePossible(
+function createReferenceReviver(
   schemas: Record<string, SchemaObject>,
 ): (key: string, value: unknown) => unknown {
-  const shapeOf = ({ properties, required, enum: values, nullable }: SchemaObject): string =>
+  const getShape = ({ properties, required, enum: values, nullable }: SchemaObject): string =>
     JSON.stringify([properties, required, values, nullable]);
-  const names = new Map(Object.entries(schemas).map(([name, schema]) => [shapeOf(schema), name]));
+  const names = new Map(Object.entries(schemas).map(([name, schema]) => [getShape(schema), name]));
   return (key, value) => {
     if (Object.hasOwn(schemas, key) || !(value instanceof Object && "description" in value))
       return value;
-    const name = "properties" in value || "enum" in value ? names.get(shapeOf(value)) : undefined;
+    const name = "properties" in value || "enum" in value ? names.get(getShape(value)) : undefined;
     return name
       ? { description: value.description, allOf: [{ $ref: `#/components/schemas/${name}` }] }
       : value;
@@ -211,7 +238,8 @@ export function openApiDocument(version: string): object {
   const app = new OpenAPIHono();
   const registry = app.openAPIRegistry;
   registry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
-  for (const operation of OPERATIONS) registry.registerPath(routeOf(operation));
+  for (const operation of OPERATIONS) registry.registerPath(describeRoute(operation));
+
   const variants = eventVariants();
   const streamed = OPERATIONS.flatMap(({ content }) =>
     [content?.schema ?? [], content?.last ?? []].flat(),
@@ -219,26 +247,30 @@ export function openApiDocument(version: string): object {
   const extra = new Set([...variants.map(([, , schema]) => schema), ...streamed]);
   for (const schema of [...extra, WebhookPayload])
     registry.register(String(schema.meta()?.id), schema);
+
   const document = app.getOpenAPIDocument({
     openapi: "3.0.3",
     info: { title: "chi", version, description: INTRODUCTION, license: { name: "MIT" } },
     servers: [{ url: "http://127.0.0.1:4567" }],
     tags: Object.entries(TAGS).map(([name, description]) => ({ name, description })),
   });
+
   Object.assign(document.components?.schemas?.Event ?? {}, {
     "x-variants": Object.fromEntries(
       variants.map(([type, name]) => [type, { $ref: `#/components/schemas/${name}` }]),
     ),
   });
+
   // Without a title, Python's generator would call a nullable `Worker` `WorkerType0`.
   for (const [title, schema] of Object.entries(document.components?.schemas ?? {})) {
     if ("nullable" in schema) Object.assign(schema, { title });
   }
+
   const whole: typeof document = JSON.parse(
-    JSON.stringify({ ...document, "x-webhooks": webhookPaths() }, withoutBareNullable),
+    JSON.stringify({ ...document, "x-webhooks": describeWebhooks() }, withoutBareNullable),
   );
   return JSON.parse(
     JSON.stringify(whole, withIntegerBound),
-    namedWherePossible(whole.components?.schemas ?? {}),
+    createReferenceReviver(whole.components?.schemas ?? {}),
   );
 }

@@ -12,13 +12,13 @@ const shapes: Record<string, z.ZodRawShape> = {
   "message.delta": deltaFields,
 };
 
-const nameOf = (type: string): string =>
+const getSchemaName = (type: string): string =>
   `${type.replace(/(?:^|[._])(\w)/g, (_, c: string) => c.toUpperCase())}Event`;
 
 /** A schema for each event type, for clients whose types can narrow on `type`. */
 export function eventVariants(): Array<[type: string, name: string, schema: z.ZodType]> {
   return Object.entries(shapes).map(([type, shape]) => {
-    const name = nameOf(type);
+    const name = getSchemaName(type);
     return [type, name, z.object({ type: z.literal(type), ...shape }).meta({ id: name })];
   });
 }

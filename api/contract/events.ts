@@ -1,14 +1,19 @@
 import * as z from "zod";
-import { BACKGROUND_EVENTS } from "./background.ts";
 import { Count, JsonObject, openEnum, Time } from "./common.ts";
 import { CONTEXT_EVENTS } from "./context.ts";
+import { DELEGATE_EVENTS } from "./delegates.ts";
 import { Message, ToolCall, Usage } from "./messages.ts";
 import { Answer, Question } from "./questions.ts";
+import { REMINDER_EVENTS } from "./reminders.ts";
 import { SessionSetup } from "./sessions.ts";
+import { TASK_EVENTS } from "./tasks.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
 
 /** The number in `session.created`. It grows only for a change that an older reader would get wrong. */
 export const LOG_FORMAT = 1;
+
+/** The `format` of an exported session. */
+export const EXPORT_FORMAT = "chi-session";
 
 const Sender = z
   .object({
@@ -96,7 +101,9 @@ export const EVENTS = {
     usage: Usage,
   },
   ...CONTEXT_EVENTS,
-  ...BACKGROUND_EVENTS,
+  ...TASK_EVENTS,
+  ...REMINDER_EVENTS,
+  ...DELEGATE_EVENTS,
 };
 
 export type EventType = keyof typeof EVENTS;

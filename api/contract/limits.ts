@@ -16,3 +16,6 @@ export const LIMITS = {
   import_bytes: 128 * MiB,
   wait_seconds: 300,
 } as const;
+
+/** The largest file that can be imported. It is held in memory while it is checked. */
+export const IMPORT_BYTES = LIMITS.import_bytes;

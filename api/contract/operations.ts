@@ -1,18 +1,26 @@
 import type { Operation } from "./operation.ts";
-import * as background from "./routes/background.ts";
 import * as changes from "./routes/changes.ts";
 import * as events from "./routes/events.ts";
 import * as guardrails from "./routes/guardrails.ts";
 import * as memories from "./routes/memories.ts";
 import * as messages from "./routes/messages.ts";
 import * as metrics from "./routes/metrics.ts";
+import * as reminders from "./routes/reminders.ts";
 import * as server from "./routes/server.ts";
 import * as sessions from "./routes/sessions.ts";
 import * as signIn from "./routes/sign-in.ts";
+import * as tasks from "./routes/tasks.ts";
 import * as transfer from "./routes/transfer.ts";
 import * as turns from "./routes/turns.ts";
 
-/** Every operation. A file under routes/ exports operations and nothing else. */
+function sortById(group: Record<string, Operation>): Operation[] {
+  return Object.values(group).sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/**
+ * Every operation, in the order of openapi.yaml. A file under routes/ exports operations and
+ * nothing else.
+ */
 export const OPERATIONS: readonly Operation[] = [
   server,
   sessions,
@@ -20,10 +28,10 @@ export const OPERATIONS: readonly Operation[] = [
   messages,
   events,
   guardrails,
-  background,
+  { ...tasks, ...reminders },
   memories,
   changes,
   transfer,
   metrics,
   signIn,
-].flatMap((routes) => Object.values<Operation>(routes));
+].flatMap(sortById);

@@ -2,12 +2,12 @@ import type { Env } from "../config/paths.ts";
 import { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { readHooks } from "../features/plugins/hook-entries.ts";
-import { BUILT_IN_TOOLS } from "../features/toolkits/kits.ts";
 import { lazyGuardrails } from "../guardrails/lazy.ts";
 import { checkLeftovers, checkPermissions } from "../store/doctor/check-folders.ts";
 import { checkSession } from "../store/doctor/check-session.ts";
 import type { Finding } from "../store/doctor/finding.ts";
 import { Store } from "../store/store.ts";
+import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
 
 export interface Diagnosis {
   state_dir: string;

@@ -1,7 +1,8 @@
-import type { Reminder, Task } from "../contract/background.ts";
 import type { SessionEvent } from "../contract/events.ts";
 import type { Message } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Reminder } from "../contract/reminders.ts";
+import type { Task } from "../contract/tasks.ts";
 import type { SessionState } from "./state.ts";
 
 export function foldBackground(state: SessionState, event: SessionEvent): void {

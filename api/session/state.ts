@@ -1,8 +1,10 @@
-import type { Delegation, Reminder, Task } from "../contract/background.ts";
+import type { Delegation } from "../contract/delegates.ts";
 import type { Receipt, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall, Usage } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
+import type { Reminder } from "../contract/reminders.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
+import type { Task } from "../contract/tasks.ts";
 
 /** Text stays in the log: a record holds the `seq` of the events that have it. */
 export interface TurnRecord {

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Task } from "../contract/background.ts";
+import type { Task } from "../contract/tasks.ts";
 
 const TAIL_BYTES = 128 * 1024;
 

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { EXPORT_FORMAT } from "../events.ts";
+import { IMPORT_BYTES } from "../limits.ts";
 import { operation } from "../operation.ts";
 import { Session } from "../sessions.ts";
-import { EXPORT_FORMAT, IMPORT_BYTES } from "../transfer.ts";
 
 const tag = "sessions";
 

@@ -1,14 +1,7 @@
 import type { Feature } from "../../engine/feature.ts";
-import { editTool } from "../../tools/edit.ts";
-import { executeTool } from "../../tools/execute.ts";
-import { globTool } from "../../tools/glob.ts";
-import { grepTool } from "../../tools/grep.ts";
-import { readTool } from "../../tools/read.ts";
-import { webFetchTool } from "../../tools/web-fetch.ts";
-import { writeTool } from "../../tools/write.ts";
+import { BASIC_TOOLS } from "../../tools/built-in-tools.ts";
 
-const TOOLS = [executeTool(), readTool, writeTool, editTool, grepTool, globTool, webFetchTool];
-
+/** Gives a session the tools for commands, files and the web. */
 export function basicTools(): Feature {
-  return { tools: () => TOOLS };
+  return { tools: () => BASIC_TOOLS };
 }

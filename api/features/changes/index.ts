@@ -1,15 +1,10 @@
 import type { Draft } from "../../contract/events.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import type { Feature, FeatureFactory, LiveSession, TurnRun } from "../../engine/feature.ts";
+import { mayChangeFiles } from "../../tools/built-in-tools.ts";
 import { rollbackCommand, type UndoableTurn } from "./rollback.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
-import {
-  foldChanges,
-  inRepository,
-  mayChangeFiles,
-  type Recorded,
-  recordedIn,
-} from "./turn-changes.ts";
+import { foldChanges, inRepository, type Recorded, recordedIn } from "./turn-changes.ts";
 
 function changes(session: LiveSession): Feature {
   const { state, sessionDir, config } = session;

@@ -4,23 +4,8 @@ import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import type { SessionEvent } from "../../contract/events.ts";
 import type { SessionState } from "../../session/state.ts";
+import { mayChangeFiles } from "../../tools/built-in-tools.ts";
 import type { Snapshot } from "../../workspace/snapshots/snapshot.ts";
-import { BUILT_IN_TOOLS } from "../toolkits/kits.ts";
-
-const CHANGING = [
-  "execute",
-  "write",
-  "edit",
-  "task_create",
-  "task_wait",
-  "delegate",
-  "delegate_result",
-];
-
-/** A tool from outside chi may do anything. */
-export function mayChangeFiles(tool: string): boolean {
-  return CHANGING.includes(tool) || !BUILT_IN_TOOLS.includes(tool);
-}
 
 const objectId = z.string().regex(/^[0-9a-f]{40,64}$/);
 const SKIPS = ["too_large", "too_many_files", "unreadable", "nested_repository"] as const;

@@ -1,6 +1,6 @@
 // What a new delegate session is made of.
 import { createHash } from "node:crypto";
-import type { Delegation } from "../../contract/background.ts";
+import type { Delegation } from "../../contract/delegates.ts";
 import { type Draft, LOG_FORMAT } from "../../contract/events.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { LiveSession } from "../../engine/feature.ts";

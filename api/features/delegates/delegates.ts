@@ -1,4 +1,4 @@
-import type { Delegation } from "../../contract/background.ts";
+import type { Delegation } from "../../contract/delegates.ts";
 import type { SessionEvent } from "../../contract/events.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";

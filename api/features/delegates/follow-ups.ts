@@ -1,4 +1,4 @@
-import type { Delegation } from "../../contract/background.ts";
+import type { Delegation } from "../../contract/delegates.ts";
 import type { Receipt, SessionEvent } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,4 +1,4 @@
-import type { Delegation } from "../../contract/background.ts";
+import type { Delegation } from "../../contract/delegates.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Outcome } from "../../contract/turns.ts";
 import { outcome } from "../../session/outcome.ts";

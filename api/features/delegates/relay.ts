@@ -1,4 +1,4 @@
-import type { Delegation } from "../../contract/background.ts";
+import type { Delegation } from "../../contract/delegates.ts";
 import type { Draft, SessionEvent } from "../../contract/events.ts";
 import type { Question } from "../../contract/questions.ts";
 import { type ProblemCode, Refusal } from "../../contract/refusal.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Delegation } from "../../contract/background.ts";
+import type { Delegation } from "../../contract/delegates.ts";
 import type { Tool, ToolContext } from "../../tools/tool.ts";
 import { toolPath } from "../../workspace/paths.ts";
 import { boundTool } from "../background/bound-tool.ts";

@@ -3,7 +3,7 @@ import { fromHome } from "../../config/paths.ts";
 import type { ConfigSource } from "../../config/source.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import { toolSlips } from "../../guardrails/rules/tool-names.ts";
-import { BUILT_IN_TOOLS } from "../toolkits/kits.ts";
+import { BUILT_IN_TOOLS } from "../../tools/built-in-tools.ts";
 import { ConfigEntry, didYouMean, spelledAs } from "./config-entry.ts";
 import { canDeny, HOOK_NAMES, HOOK_SECONDS } from "./hooks.ts";
 import type { HookName } from "./plugin.ts";

@@ -1,7 +1,7 @@
-import type { Reminder } from "../../contract/background.ts";
 import type { Draft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Reminder } from "../../contract/reminders.ts";
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
 import { knownReminder } from "../../session/background.ts";
 import { newId } from "../../session/ids.ts";

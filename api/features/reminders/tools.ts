@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Reminder } from "../../contract/background.ts";
+import type { Reminder } from "../../contract/reminders.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { knownReminder } from "../../session/background.ts";
 import type { SessionState } from "../../session/state.ts";

@@ -1,5 +1,5 @@
-import type { Task } from "../../contract/background.ts";
 import type { Draft } from "../../contract/events.ts";
+import type { Task } from "../../contract/tasks.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { knownTask } from "../../session/background.ts";
 import { newId } from "../../session/ids.ts";

@@ -3,14 +3,8 @@ import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import { mcpServerNames } from "../../gem/config/bundles.ts";
-import {
-  BUILT_IN_TOOLS,
-  matches,
-  noSuchToolkit,
-  type Toolkit,
-  type ToolName,
-  toolkitNames,
-} from "./kits.ts";
+import { BUILT_IN_TOOLS } from "../../tools/built-in-tools.ts";
+import { matches, noSuchToolkit, type Toolkit, type ToolName, toolkitNames } from "./kits.ts";
 
 /** An MCP server's tools are not known until it starts, so any name under a configured server counts. */
 function isKnown(config: Config, pattern: string, plugged: readonly ToolName[] = []): boolean {

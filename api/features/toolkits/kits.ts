@@ -5,36 +5,12 @@ import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import { mcpServerNames } from "../../gem/config/bundles.ts";
+import { getToolTier } from "../../tools/built-in-tools.ts";
 import type { Tool } from "../../tools/tool.ts";
 
 /** `offered` is described in every request, `findable` only by find_tools, and `removed` cannot be called. */
 export type Reach = "offered" | "findable" | "removed";
 export type ToolName = Pick<Tool, "name" | "found">;
-
-// A command that outlasts its timeout becomes a task, so whoever has execute needs task_wait.
-const LEAN = [
-  "execute",
-  "task_wait",
-  "read",
-  "write",
-  "edit",
-  "memory_read",
-  "memory_write",
-  "ask_user_question",
-];
-const ALWAYS = ["find_tools", "call_tool", "forget_outputs"];
-const COMMON = ["grep", "glob", "web_fetch", "task_create", "task_stop", "delegate"];
-const RARE = [
-  "task_get",
-  "task_list",
-  "register_reminder",
-  "cancel_reminder",
-  "list_reminders",
-  "list_sessions",
-  "send_note",
-  "delegate_result",
-];
-export const BUILT_IN_TOOLS: readonly string[] = [...LEAN, ...COMMON, ...RARE, ...ALWAYS];
 
 /** Names, or the start of names and a `*`. */
 interface Layer {
@@ -55,15 +31,14 @@ export interface Toolkit {
   prompt?: string;
 }
 
-const lean = (name: string): Reach =>
-  LEAN.includes(name) || ALWAYS.includes(name) ? "offered" : "findable";
+const lean = (name: string): Reach => (getToolTier(name) === "core" ? "offered" : "findable");
 
 const BUILT_IN_KITS: ReadonlyMap<string, Omit<Toolkit, "name">> = new Map([
   [
     "full",
     {
       description: "all but the rare tools are offered",
-      start: (name: string): Reach => (RARE.includes(name) ? "findable" : "offered"),
+      start: (name: string): Reach => (getToolTier(name) === "rare" ? "findable" : "offered"),
       layers: [],
     },
   ],

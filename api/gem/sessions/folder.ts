@@ -14,7 +14,7 @@ import { decodeText } from "../../base/text-file.ts";
 import { parseJson } from "../../contract/json.ts";
 import { readIfPresent } from "../../store/durable.ts";
 
-export { IMPORT_BYTES } from "../../contract/transfer.ts";
+export { IMPORT_BYTES } from "../../contract/limits.ts";
 
 const IMAGE_NAME = /^[0-9a-f]{16}\.(png|jpe?g|gif|webp)$/;
 const TAIL_BYTES = 16 * 1024;

@@ -1,7 +1,8 @@
 import { createReadStream, existsSync } from "node:fs";
-import type { Task } from "../../contract/background.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import * as routes from "../../contract/routes/background.ts";
+import * as reminderRoutes from "../../contract/routes/reminders.ts";
+import * as routes from "../../contract/routes/tasks.ts";
+import type { Task } from "../../contract/tasks.ts";
 import type { Api } from "../../service/api.ts";
 import { knownReminder, knownTask } from "../../session/background.ts";
 import { taskOutputPath } from "../../store/task-output.ts";
@@ -53,11 +54,11 @@ export const stopTask = handle(routes.stopTask, async (call) => {
   return taskNow(api, params);
 });
 
-export const listReminders = handle(routes.listReminders, ({ api, params, query }) =>
+export const listReminders = handle(reminderRoutes.listReminders, ({ api, params, query }) =>
   pageOfList([...api.hub.store.view(params.id).state.reminders.values()], query),
 );
 
-export const cancelReminder = handle(routes.cancelReminder, async (call) => {
+export const cancelReminder = handle(reminderRoutes.cancelReminder, async (call) => {
   const { id, name } = call.params;
   knownReminder(call.api.hub.store.view(id).state, name);
   await runCommand(call, id, `/reminders cancel ${name}`);

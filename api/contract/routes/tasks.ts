@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { Reminder, Task } from "../background.ts";
 import { operation, orderQuery, pageOf, pageQuery } from "../operation.ts";
+import { Task } from "../tasks.ts";
 
 const tag = "background";
 
@@ -52,26 +52,4 @@ export const stopTask = operation({
   scope: "send",
   status: 200,
   response: Task,
-});
-
-export const listReminders = operation({
-  id: "listReminders",
-  method: "get",
-  path: "/v1/sessions/{id}/reminders",
-  tag,
-  summary: "List a session's reminders",
-  scope: "read",
-  query: z.strictObject(pageQuery),
-  status: 200,
-  response: pageOf("ReminderPage", Reminder),
-});
-
-export const cancelReminder = operation({
-  id: "cancelReminder",
-  method: "delete",
-  path: "/v1/sessions/{id}/reminders/{name}",
-  tag,
-  summary: "Cancel a reminder",
-  scope: "send",
-  status: 204,
 });

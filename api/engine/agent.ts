@@ -10,7 +10,7 @@ import { needsWorker } from "../session/busy.ts";
 import { type Conversation, emptyConversation, foldConversation } from "../session/conversation.ts";
 import { fold } from "../session/fold.ts";
 import type { SessionState } from "../session/state.ts";
-import type { TurnEnding } from "../session/turn-edges.ts";
+import type { TurnEnding } from "../session/turn-events.ts";
 import { LogWriter } from "../store/log-writer.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";

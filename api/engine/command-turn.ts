@@ -4,7 +4,7 @@ import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
 import { parseCommand } from "../session/parse-command.ts";
-import { endTurn } from "../session/turn-edges.ts";
+import { endTurn } from "../session/turn-events.ts";
 import { cutOutput } from "../tools/cut-output.ts";
 import type { Command, LiveSession } from "./feature.ts";
 import type { Run } from "./run.ts";

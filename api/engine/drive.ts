@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, Refusal } from "../contract/refusal.ts";
 import { ModelError } from "../models/errors.ts";
-import { endTurn, type TurnEnding } from "../session/turn-edges.ts";
+import { endTurn, type TurnEnding } from "../session/turn-events.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import { runCommandTurn } from "./command-turn.ts";
 import type { LiveSession } from "./feature.ts";

@@ -10,7 +10,7 @@ import type { ModelError } from "../models/errors.ts";
 import type { ChatRequest, ModelCatalog, ModelFacts, ModelTarget, Reply } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
 import type { ActiveTurn, SessionState } from "../session/state.ts";
-import type { TurnEnding } from "../session/turn-edges.ts";
+import type { TurnEnding } from "../session/turn-events.ts";
 import type { PreparedCall, Tool, ToolResult } from "../tools/tool.ts";
 import type { Peers } from "./peers.ts";
 

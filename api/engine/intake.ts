@@ -1,12 +1,14 @@
 import type { Draft, Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { checkVision } from "../models/catalog.ts";
-import { decideAnswer, decideNote, decideSend, recall } from "../session/decide.ts";
+import { decideAnswer } from "../session/answer.ts";
 import { knownTurn } from "../session/outcome.ts";
-import { checkMayRunShell, levelInForce } from "../session/parent-gate.ts";
 import { parseCommand } from "../session/parse-command.ts";
+import { checkMayRunShell, levelInForce } from "../session/permissions.ts";
+import { recall } from "../session/receipts.ts";
+import { decideNote, decideSend } from "../session/send.ts";
 import type { Accepted } from "../session/state.ts";
-import { endTurn } from "../session/turn-edges.ts";
+import { endTurn } from "../session/turn-events.ts";
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";

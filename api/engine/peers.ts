@@ -1,7 +1,8 @@
 import type { Sender } from "../contract/events.ts";
 import type { Outcome } from "../contract/turns.ts";
-import type { Answering, Note, Send } from "../session/decide.ts";
+import type { Answering } from "../session/answer.ts";
 import type { WaitPoint } from "../session/outcome.ts";
+import type { Note, Send } from "../session/send.ts";
 import type { Accepted } from "../session/state.ts";
 import type { Update } from "../session/update.ts";
 import type { SessionIndex } from "../store/session-index.ts";

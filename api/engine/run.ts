@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Delta, Draft, SessionEvent } from "../contract/events.ts";
 import type { ActiveTurn } from "../session/state.ts";
-import type { TurnEnding } from "../session/turn-edges.ts";
+import type { TurnEnding } from "../session/turn-events.ts";
 import type { LiveSession, TurnRun } from "./feature.ts";
 
 /** A TurnRun, with the handles that only the loop and its session use. */

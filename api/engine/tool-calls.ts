@@ -1,6 +1,6 @@
 import type { Message, ToolCall } from "../contract/messages.ts";
 import { messageOf } from "../contract/refusal.ts";
-import { toolResult, UNKNOWN_RESULT } from "../session/turn-edges.ts";
+import { toolResult, UNKNOWN_RESULT } from "../session/turn-events.ts";
 import { cutOutput } from "../tools/cut-output.ts";
 import type { PreparedCall, ToolContext, ToolResult } from "../tools/tool.ts";
 import type { CallReview } from "./feature.ts";

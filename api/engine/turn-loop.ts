@@ -1,5 +1,5 @@
 import { unreadSteers } from "../session/state.ts";
-import { endTurn, readSteers, type TurnEnding, turnNote } from "../session/turn-edges.ts";
+import { endTurn, readSteers, type TurnEnding, turnNote } from "../session/turn-events.ts";
 import type { AnswerReview } from "./feature.ts";
 import { generate, type Step } from "./generate.ts";
 import { preparePrompt } from "./prompt.ts";

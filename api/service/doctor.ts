@@ -2,7 +2,7 @@ import type { Env } from "../config/paths.ts";
 import { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { readHooks } from "../features/plugins/hook-entries.ts";
-import { lazyGuardrails } from "../guardrails/lazy.ts";
+import { lazyGuardrails } from "../guardrails/load.ts";
 import { checkLeftovers, checkPermissions } from "../store/doctor/check-folders.ts";
 import { checkSession } from "../store/doctor/check-session.ts";
 import type { Finding } from "../store/doctor/finding.ts";

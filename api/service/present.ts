@@ -8,7 +8,7 @@ import type { WaitOptions } from "../engine/peers.ts";
 import type { Call } from "../http/handler.ts";
 import { describeSession } from "../session/describe.ts";
 import type { WaitPoint } from "../session/outcome.ts";
-import { levelInForce, questionFor } from "../session/parent-gate.ts";
+import { levelInForce, questionFor } from "../session/permissions.ts";
 import { ownerOf } from "../store/owner.ts";
 import { folderProblem } from "../workspace/folder.ts";
 import type { Api } from "./api.ts";

@@ -3,8 +3,8 @@ import { LIMITS } from "../contract/limits.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import type { SendTurnRequest } from "../contract/turns.ts";
-import { checkMayRunShell } from "../session/parent-gate.ts";
 import { parseCommand } from "../session/parse-command.ts";
+import { checkMayRunShell } from "../session/permissions.ts";
 
 export function checkSize(what: string, text: string, limit: number): void {
   if (Buffer.byteLength(text) <= limit) return;

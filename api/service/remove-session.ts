@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
-import { checkAtRest } from "../session/decide.ts";
+import { checkAtRest } from "../session/busy.ts";
 import { OwnerLock } from "../store/owner.ts";
 import type { Hub } from "../worker/hub.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";

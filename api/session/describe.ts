@@ -1,21 +1,24 @@
+// A session and its statistics, as the API shows them.
 import type { ContextUse, Session, SessionStats, SessionStatus } from "../contract/sessions.ts";
 import type { SessionState } from "./state.ts";
 
-function statusOf(state: SessionState): SessionStatus {
+function getStatus(state: SessionState): SessionStatus {
   if (state.question) return "waiting";
   if (state.turn || state.queue.length > 0) return "running";
   return state.stopped ? "stopped" : "idle";
 }
 
-function contextOf({ context, totals: { usage } }: SessionState): ContextUse {
-  const share =
-    usage.input_tokens > 0
-      ? Number((usage.cached_tokens / usage.input_tokens).toFixed(3))
-      : undefined;
+function describeContext({ context, totals }: SessionState): ContextUse {
+  const { input_tokens, cached_tokens } = totals.usage;
+  const share = input_tokens > 0 ? Number((cached_tokens / input_tokens).toFixed(3)) : undefined;
+
   return { used_tokens: context.used, window_tokens: context.window, cache_hit_share: share };
 }
 
-/** The session as its log alone tells it: with no worker, and its own `parent_answers`. */
+/**
+ * Describes a session from its log alone. So `worker` is null, and `parent_answers` is the
+ * session's own level, which the config may tighten.
+ */
 export function describeSession(state: SessionState): Session {
   const {
     title,
@@ -25,20 +28,21 @@ export function describeSession(state: SessionState): Session {
     plugin_commands: _commands,
     ...setup
   } = state.setup;
+
   return {
     id: state.id,
     title: title || auto_title || null,
     preview: state.preview.text,
     dir: state.dir,
     model: model ?? null,
-    status: statusOf(state),
+    status: getStatus(state),
     worker: null,
     question: state.question?.question ?? null,
     turn_id: state.turn?.id,
     queued: state.queue.length,
     last_turn: state.lastTurn ?? null,
     usage: state.totals.usage,
-    context: contextOf(state),
+    context: describeContext(state),
     parent_id: state.parentId ?? null,
     continues: state.continues ?? null,
     forked_from: state.forkedFrom,
@@ -51,18 +55,23 @@ export function describeSession(state: SessionState): Session {
   };
 }
 
+/** Returns a session's counts and averages. The speeds are absent until a reply has been timed. */
 export function describeStats(state: SessionState): SessionStats {
   const { usage, steps, toolCalls, timed } = state.totals;
+  const { replies, firstTokenMs, writingMs, outputTokens } = timed;
+
   return {
     turns: state.turns.filter((turn) => turn.startSeq !== undefined).length,
     steps,
     tool_calls: toolCalls,
     usage,
-    context: contextOf(state),
-    first_token_ms: timed.replies > 0 ? Math.round(timed.firstTokenMs / timed.replies) : undefined,
-    tokens_per_second:
-      timed.writingMs > 0
-        ? Math.round((timed.outputTokens * 1e4) / timed.writingMs) / 10
-        : undefined,
+    context: describeContext(state),
+    first_token_ms: replies > 0 ? Math.round(firstTokenMs / replies) : undefined,
+    tokens_per_second: writingMs > 0 ? getRatePerSecond(outputTokens, writingMs) : undefined,
   };
+}
+
+/** Rounds to one decimal place. */
+function getRatePerSecond(count: number, ms: number): number {
+  return Math.round((count * 10_000) / ms) / 10;
 }

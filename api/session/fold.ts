@@ -1,12 +1,20 @@
+// Folding is how a session's state is built: each event of its log is applied in order.
 import type { EventType, SessionEvent } from "../contract/events.ts";
 import type { Message, Usage } from "../contract/messages.ts";
-import { foldBackground } from "./background.ts";
+import { foldDelegations } from "./delegations.ts";
 import { previewOf } from "./preview.ts";
-import { type Accepted, isOwnOffer, noUsage, type SessionState, type TurnRecord } from "./state.ts";
+import { foldReceipt } from "./receipts.ts";
+import { foldReminders } from "./reminders.ts";
+import { createEmptyUsage, isContinueOffer, type SessionState, type TurnRecord } from "./state.ts";
+import { foldTasks } from "./tasks.ts";
 
-const MOST_WARNINGS = 10;
-/** A wait that comes to nothing is in the turn's `detail`, and a missing memory in the answer to the create. */
-const SAID_ELSEWHERE = ["retry", "loading", "memory"];
+const MAX_WARNINGS = 10;
+
+/**
+ * Notices that are not repeated among a turn's warnings. A wait that comes to nothing is in the
+ * turn's `detail`, and a missing memory is in the response that created the session.
+ */
+const REPORTED_ELSEWHERE = ["retry", "loading", "memory"];
 
 type Folds = { [Type in EventType]?: (state: SessionState, event: SessionEvent<Type>) => void };
 
@@ -20,27 +28,34 @@ const FOLDS: Folds = {
     state.createdWith = event.receipt;
     state.createdAt = event.at;
   },
+
   "session.updated"(state, event) {
     Object.assign(state.setup, event.setup);
   },
+
   "session.stopped"(state) {
     state.stopped = true;
     state.restartRequested = false;
   },
+
   "restart.requested"(state) {
     state.restartRequested = true;
   },
+
   "restart.finished"(state) {
     state.restartRequested = false;
   },
+
   "turn.queued"(state, event) {
     state.queue.push(recordTurn(state, event));
     state.stopped = false;
   },
+
   "turn.started"(state, event) {
     recordTurn(state, event);
-    leaveQueue(state, event.turn_id);
+    removeFromQueue(state, event.turn_id);
     state.stopped = false;
+
     state.turn = {
       id: event.turn_id,
       promptId: event.message_id,
@@ -49,98 +64,126 @@ const FOLDS: Folds = {
       isCommand: event.is_command === true,
       steps: 0,
       resumes: 0,
-      usage: noUsage(),
+      usage: createEmptyUsage(),
       calls: new Map(),
       answers: new Map(),
     };
   },
+
   "turn.resumed"(state, event) {
     if (state.turn) state.turn.resumes++;
     state.liveFloor = event.seq;
   },
+
   "turn.ended"(state, event) {
     recordTurn(state, event).endSeq = event.seq;
     state.endings.push(event.seq);
-    leaveQueue(state, event.turn_id);
-    if (state.asides.delete(event.turn_id)) return;
+    removeFromQueue(state, event.turn_id);
+
+    const wasSideCommand = state.asides.delete(event.turn_id);
+    if (wasSideCommand) return;
+
     state.lastTurn = { id: event.turn_id, status: event.status, ended_at: event.at };
     if (state.turn?.id !== event.turn_id) return;
+
     state.turn = undefined;
     state.warnings = [];
     state.liveFloor = event.seq;
   },
+
   "command.started"(state, event) {
     recordTurn(state, event);
-    if (state.turn?.id === event.turn_id) noteInput(state, event);
+    if (state.turn?.id === event.turn_id) recordInput(state, event);
     else state.asides.add(event.turn_id);
   },
+
   "message.queued"(state, event) {
     state.inbox.push(event);
   },
+
   "message.added"(state, event) {
     const { message } = event;
     state.messages.push(event.seq);
     if (message.role === "assistant") return foldReply(state, event);
-    if (state.inbox.length > 0)
+
+    if (state.inbox.length > 0) {
       state.inbox = state.inbox.filter((entry) => entry.message.id !== message.id);
+    }
     if (message.kind === "turn_note") state.noted = true;
-    noteInput(state, event);
-    notePreview(state, message);
+    recordInput(state, event);
+    updatePreview(state, message);
   },
+
   "tool.started"(state, event) {
     const open = state.turn?.calls.get(event.call.id);
     if (open) Object.assign(open, { call: event.call, started: true });
   },
+
   "tool.finished"(state, event) {
     state.messages.push(event.seq);
     state.totals.toolCalls++;
     state.turn?.calls.delete(event.message.tool_call_id ?? "");
   },
+
   "question.asked"(state, event) {
     state.question = { question: event.question, askedBy: event.asked_by };
   },
+
   "question.answered"(state, event) {
     const { turn, question: open } = state;
     if (turn && open) {
       turn.answers.set(open.askedBy, event.answer);
-      if (isOwnOffer(open.question)) turn.steps = 0;
+      if (isContinueOffer(open.question)) turn.steps = 0;
     }
     settleQuestion(state, event);
   },
+
   "question.withdrawn": settleQuestion,
+
   notice({ warnings }, { level, code, text }) {
-    const news = level === "warn" && !SAID_ELSEWHERE.includes(code) && !warnings.includes(text);
-    if (news && warnings.length < MOST_WARNINGS) warnings.push(text);
+    if (level !== "warn" || REPORTED_ELSEWHERE.includes(code)) return;
+    if (warnings.length < MAX_WARNINGS && !warnings.includes(text)) warnings.push(text);
   },
+
   "usage.added"({ totals }, { usage }) {
     totals.usage = addUsage(totals.usage, usage);
   },
+
   "context.rewritten"(state, event) {
     state.totals.usage = addUsage(state.totals.usage, event.summary?.usage);
     state.context.used = event.used_tokens ?? state.context.used;
+
     const undone = state.turnsById.get(event.before_turn ?? "");
     if (!undone) return;
-    const [from, to] = [undone.startSeq ?? undone.inputSeq, undone.endSeq ?? event.seq];
-    state.messages = state.messages.filter((seq) => seq < from || seq > to);
+
+    const first = undone.startSeq ?? undone.inputSeq;
+    const last = undone.endSeq ?? event.seq;
+    state.messages = state.messages.filter((seq) => seq < first || seq > last);
     state.noted = false;
   },
 };
 
-/** Applies one event, in place, so that a long session's next event costs no more than a short one's. */
+/**
+ * Applies one event to the state. It works in place, so that a long session's next event costs no
+ * more than a short one's. An event of an unknown type only moves the cursor.
+ */
 export function fold(state: SessionState, event: SessionEvent): void {
-  foldKnown(state, event.type, event);
+  foldByType(state, event.type, event);
   foldBackground(state, event);
-  if (event.receipt && event.type !== "session.created") {
-    state.receipts.set(event.receipt.key, {
-      request: event.receipt.request,
-      accepted: acceptedBy(event),
-    });
-  }
+  foldReceipt(state, event);
+
   state.cursor = event.seq;
   state.updatedAt = event.at;
 }
 
-function foldKnown<Type extends EventType>(
+/** Applies one event to the work that goes on between turns, and to nothing else. */
+export function foldBackground(state: SessionState, event: SessionEvent): void {
+  foldTasks(state, event);
+  foldReminders(state, event);
+  foldDelegations(state, event);
+}
+
+function foldByType<Type extends EventType>(
   state: SessionState,
   type: Type,
   event: SessionEvent<Type>,
@@ -148,19 +191,7 @@ function foldKnown<Type extends EventType>(
   if (Object.hasOwn(FOLDS, type)) FOLDS[type]?.(state, event);
 }
 
-function acceptedBy(event: SessionEvent): Accepted {
-  const { turn_id } = event;
-  const message_id = "message" in event ? event.message.id : undefined;
-  if (event.type === "turn.queued") return { turn_id, delivery: "queued" };
-  if (event.type === "turn.started" || event.type === "command.started")
-    return { turn_id, delivery: "started" };
-  return {
-    turn_id,
-    message_id,
-    delivery: event.type === "message.queued" && event.cut ? "cut" : "steered",
-  };
-}
-
+/** Returns the record of the event's turn, which it creates if this is the turn's first event. */
 function recordTurn(state: SessionState, event: SessionEvent & { turn_id: string }): TurnRecord {
   let record = state.turnsById.get(event.turn_id);
   if (!record) {
@@ -168,18 +199,20 @@ function recordTurn(state: SessionState, event: SessionEvent & { turn_id: string
     state.turns.push(record);
     state.turnsById.set(record.id, record);
   }
+
   if (event.type === "turn.started") record.startSeq = event.seq;
   return record;
 }
 
 /** A turn that never queued has its prompt in the event after `turn.started`. */
-function noteInput(state: SessionState, event: SessionEvent & { message: Message }): void {
-  const record =
-    state.turn?.promptId === event.message.id ? state.turnsById.get(state.turn.id) : undefined;
+function recordInput(state: SessionState, event: SessionEvent & { message: Message }): void {
+  if (state.turn?.promptId !== event.message.id) return;
+
+  const record = state.turnsById.get(state.turn.id);
   if (record && record.inputSeq === record.startSeq) record.inputSeq = event.seq;
 }
 
-function leaveQueue(state: SessionState, turnId: string): void {
+function removeFromQueue(state: SessionState, turnId: string): void {
   const index = state.queue.findIndex((queued) => queued.id === turnId);
   if (index >= 0) state.queue.splice(index, 1);
 }
@@ -189,45 +222,57 @@ function settleQuestion(state: SessionState, event: { question_id: string }): vo
   state.question = undefined;
 }
 
-function notePreview(state: SessionState, { kind, text }: Message): void {
+/** The preview is the first prompt. Until there is one, the first note stands in. */
+function updatePreview(state: SessionState, { kind, text }: Message): void {
   if (state.preview.final) return;
-  if (kind === undefined) state.preview = { text: previewOf(text), final: true };
-  else if (kind === "note" && !state.preview.text)
+
+  if (kind === undefined) {
+    state.preview = { text: previewOf(text), final: true };
+  } else if (kind === "note" && !state.preview.text) {
     state.preview.text = previewOf(`note: ${previewOf(text)}`);
+  }
 }
 
-function foldReply(
-  state: SessionState,
-  { message, seq, window_tokens }: SessionEvent<"message.added">,
-): void {
+function foldReply(state: SessionState, event: SessionEvent<"message.added">): void {
   const { turn, totals } = state;
-  const { usage, timing } = message;
+  const { usage, timing, interrupted, tool_calls } = event.message;
+
   state.noted = false;
-  state.liveFloor = seq;
+  state.liveFloor = event.seq;
   totals.steps++;
+
   if (turn) {
-    if (!message.interrupted) turn.steps++;
+    if (!interrupted) turn.steps++;
     turn.resumes = 0;
-    turn.calls = new Map(message.tool_calls?.map((call) => [call.id, { call, started: false }]));
+    turn.calls = new Map(tool_calls?.map((call) => [call.id, { call, started: false }]));
     turn.answers.clear();
     turn.usage = addUsage(turn.usage, usage);
   }
-  if (!usage) return;
-  totals.usage = addUsage(totals.usage, usage);
-  state.context = { used: usage.input_tokens + usage.output_tokens, window: window_tokens };
-  if (!timing) return;
-  totals.timed.replies++;
-  totals.timed.firstTokenMs += timing.first_token_ms;
-  totals.timed.writingMs += timing.total_ms - timing.first_token_ms;
-  totals.timed.outputTokens += usage.output_tokens;
+
+  if (usage) {
+    totals.usage = addUsage(totals.usage, usage);
+    state.context = { used: usage.input_tokens + usage.output_tokens, window: event.window_tokens };
+  }
+
+  if (usage && timing) {
+    totals.timed.replies++;
+    totals.timed.firstTokenMs += timing.first_token_ms;
+    totals.timed.writingMs += timing.total_ms - timing.first_token_ms;
+    totals.timed.outputTokens += usage.output_tokens;
+  }
 }
 
+/** Returns the sum of two usages. It has a cost only if one of them has. */
 export function addUsage(sum: Usage, more: Usage | undefined): Usage {
   if (!more) return sum;
-  return {
+
+  const total: Usage = {
     input_tokens: sum.input_tokens + more.input_tokens,
     output_tokens: sum.output_tokens + more.output_tokens,
     cached_tokens: sum.cached_tokens + more.cached_tokens,
-    ...((sum.cost ?? more.cost) !== undefined && { cost: (sum.cost ?? 0) + (more.cost ?? 0) }),
   };
+  if (sum.cost !== undefined || more.cost !== undefined) {
+    total.cost = (sum.cost ?? 0) + (more.cost ?? 0);
+  }
+  return total;
 }

@@ -1,10 +1,11 @@
+// What a new session copies from an old one.
 import type { Draft, EventType, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import { knownTurn } from "./outcome.ts";
-import type { SessionState } from "./state.ts";
+import type { SessionState, TurnRecord } from "./state.ts";
 
-const CONVERSATION: ReadonlySet<EventType> = new Set([
+const COPIED_EVENT_TYPES: ReadonlySet<EventType> = new Set([
   "context.prepared",
   "context.rewritten",
   "turn.started",
@@ -16,7 +17,7 @@ const CONVERSATION: ReadonlySet<EventType> = new Set([
   "usage.added",
 ]);
 
-/** The settings that a fork, or the next link of a chain, starts with. */
+/** Returns the settings that a fork, or the next session of a chain, starts with. */
 export function inheritedSetup({
   archived: _archived,
   continued_by: _next,
@@ -25,27 +26,50 @@ export function inheritedSetup({
   return setup;
 }
 
-/** The `seq` up to which a fork copies: the named turn's end, else all that came before the running turn. */
+/**
+ * Returns the `seq` up to which a fork copies: the end of the named turn, or else all that came
+ * before the running turn. Throws if the named turn has not ended.
+ */
 export function forkPoint(state: SessionState, turnId: string | undefined): number {
-  const running = state.turnsById.get(state.turn?.id ?? "")?.startSeq;
-  const latest = running === undefined ? state.cursor : running - 1;
+  const runningSince = state.turnsById.get(state.turn?.id ?? "")?.startSeq;
+  const latest = runningSince === undefined ? state.cursor : runningSince - 1;
   if (turnId === undefined) return latest;
+
   const { endSeq } = knownTurn(state, turnId);
-  if (endSeq === undefined)
+  if (endSeq === undefined) {
     throw new Refusal("busy", "That turn has not ended. Wait for it, or fork an earlier one.");
+  }
   return Math.min(endSeq, latest);
 }
 
-/** Of a log's events, the finished conversation: nothing queued or open, and no work in the background. */
+/** Yields the finished conversation in `events`: nothing queued or open, and no background work. */
 export function* forkedEvents(
   state: SessionState,
   events: Iterable<SessionEvent>,
   until: number,
 ): Iterable<Draft> {
   for (const { seq: _seq, receipt: _receipt, ...event } of events) {
+    if (!COPIED_EVENT_TYPES.has(event.type)) continue;
+
     const turn = state.turnsById.get(event.turn_id ?? "");
-    const finished =
-      !turn || (turn.startSeq !== undefined && turn.endSeq !== undefined && turn.endSeq <= until);
-    if (finished && CONVERSATION.has(event.type)) yield event;
+    if (!turn || hasFinishedBy(turn, until)) yield event;
   }
+}
+
+function hasFinishedBy({ startSeq, endSeq }: TurnRecord, seq: number): boolean {
+  return startSeq !== undefined && endSeq !== undefined && endSeq <= seq;
+}
+
+/**
+ * Returns the `seq` up to which a log was copied from elsewhere, or 0 for a session that began
+ * here. A fork and an import each end their copy with a notice, and what precedes it is not news.
+ */
+export function copiedUntil(events: Iterable<SessionEvent>): number {
+  let until = 0;
+
+  for (const event of events) {
+    if (event.type !== "notice") continue;
+    if (event.code === "forked" || event.code === "imported") until = event.seq;
+  }
+  return until;
 }

@@ -1,7 +1,9 @@
+// What callers are told of a turn: the outcome of a wait, and the turn's own record.
 import type { SessionEvent } from "../contract/events.ts";
+import type { Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { ENDINGS, type Outcome, type Turn } from "../contract/turns.ts";
-import { type SessionState, type TurnRecord, warningsOf } from "./state.ts";
+import { getWarnings, type SessionState, type TurnRecord } from "./state.ts";
 
 /** A session's state, and its log to look things up in. */
 export interface History {
@@ -9,14 +11,17 @@ export interface History {
   read(seq: number): SessionEvent;
 }
 
+/** What a wait is for: the end of one turn, or else the first ending after `cursor`. */
 export interface WaitPoint {
   cursor: number;
   turn_id?: string;
 }
 
-/** The index of the first number above `floor` in an ascending list. */
+/** Returns the index of the first number above `floor` in an ascending list, by binary search. */
 export function firstAbove(ascending: readonly number[], floor: number): number {
-  let [low, high] = [0, ascending.length];
+  let low = 0;
+  let high = ascending.length;
+
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((ascending[middle] ?? 0) > floor) high = middle;
@@ -25,89 +30,94 @@ export function firstAbove(ascending: readonly number[], floor: number): number 
   return low;
 }
 
-function endingAt(
-  history: History,
-  seq: number | undefined,
-): SessionEvent<"turn.ended"> | undefined {
-  const event = seq === undefined ? undefined : history.read(seq);
-  return event?.type === "turn.ended" ? event : undefined;
-}
-
-/** What a wait from this point returns now. The status is `running` while there is nothing to report. */
-export function outcome(history: History, { cursor, turn_id }: WaitPoint): Outcome {
+/** Returns what a wait would report. The status is `running` while there is nothing to report. */
+export function outcome(history: History, point: WaitPoint): Outcome {
   const { state } = history;
-  const session_id = state.id;
-  const ended = endingAt(
-    history,
-    turn_id === undefined
-      ? state.endings[firstAbove(state.endings, cursor)]
-      : state.turnsById.get(turn_id)?.endSeq,
-  );
-  if (ended) {
-    const { text, output, detail, usage, warnings } = ended;
-    // The set is closed to clients, so an ending from a newer version has to be reported as one of today's.
-    const status = ENDINGS.find((known) => known === ended.status) ?? "failed";
-    return {
-      status,
-      session_id,
-      turn_id: ended.turn_id,
-      cursor: ended.seq,
-      text,
-      output,
-      detail,
-      usage,
-      warnings,
-    };
-  }
-  const question = state.question?.question;
-  // A command that runs beside the turn is not held up by the turn's question.
-  if (question && (!state.asides.has(turn_id ?? "") || question.turn_id === turn_id)) {
+
+  const ending = readEnding(history, findEndSeq(state, point));
+  if (ending) return describeEnding(state.id, ending);
+
+  const question = findBlockingQuestion(state, point.turn_id);
+  if (question) {
     return {
       status: "question",
-      session_id,
+      session_id: state.id,
       turn_id: question.turn_id,
       cursor: state.cursor,
       question,
-      warnings: warningsOf(state),
+      warnings: getWarnings(state),
     };
   }
-  return {
-    status: "running",
-    session_id,
-    turn_id: turn_id ?? (state.turn ?? state.queue[0])?.id,
-    cursor,
-  };
+
+  const turn_id = point.turn_id ?? (state.turn ?? state.queue[0])?.id;
+  return { status: "running", session_id: state.id, turn_id, cursor: point.cursor };
 }
 
+function findEndSeq(state: SessionState, { cursor, turn_id }: WaitPoint): number | undefined {
+  if (turn_id !== undefined) return state.turnsById.get(turn_id)?.endSeq;
+  return state.endings[firstAbove(state.endings, cursor)];
+}
+
+function readEnding(history: History, seq?: number): SessionEvent<"turn.ended"> | undefined {
+  if (seq === undefined) return undefined;
+
+  const event = history.read(seq);
+  return event.type === "turn.ended" ? event : undefined;
+}
+
+function describeEnding(session_id: string, ending: SessionEvent<"turn.ended">): Outcome {
+  const { turn_id, seq, text, output, detail, usage, warnings } = ending;
+
+  // Clients rely on a closed set, so an ending from a newer version is reported as a failure.
+  const status = ENDINGS.find((known) => known === ending.status) ?? "failed";
+  return { status, session_id, turn_id, cursor: seq, text, output, detail, usage, warnings };
+}
+
+/** A side command is held up by a question of its own, but not by the running turn's. */
+function findBlockingQuestion(state: SessionState, turnId?: string): Question | undefined {
+  const question = state.question?.question;
+  const isSideCommand = turnId !== undefined && state.asides.has(turnId);
+
+  if (isSideCommand && question?.turn_id !== turnId) return undefined;
+  return question;
+}
+
+/** Returns a turn's record, or throws `not_found`. */
 export function knownTurn(state: SessionState, id: string): TurnRecord {
   const turn = state.turnsById.get(id);
   if (!turn) throw new Refusal("not_found", `This session has no turn ${id.slice(0, 64)}.`);
   return turn;
 }
 
-/** A queued turn's message comes before its start, and any other's just after. */
-export const firstSeqOf = ({ inputSeq, startSeq = inputSeq }: TurnRecord): number =>
-  Math.min(inputSeq, startSeq);
+/** Returns the `seq` of a turn's first event. A queued turn's message comes before its start. */
+export function firstSeqOf({ inputSeq, startSeq = inputSeq }: TurnRecord): number {
+  return Math.min(inputSeq, startSeq);
+}
 
+/** Returns a turn as the API shows it. */
 export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRecord): Turn {
-  const { state } = history;
   const input = history.read(inputSeq);
   const message = "message" in input ? input.message : undefined;
-  const ended = endingAt(history, endSeq);
-  let status = state.turn?.id === id || state.asides.has(id) ? "running" : "queued";
-  if (state.question?.question.turn_id === id) status = "question";
+  const ending = readEnding(history, endSeq);
+
   return {
     id,
-    status: ended?.status ?? status,
+    status: ending?.status ?? getOpenTurnStatus(history.state, id),
     prompt: message?.text ?? "",
     images: message?.images,
     client_id: message?.source,
-    text: ended?.text,
-    output: ended?.output,
-    detail: ended?.detail,
-    usage: ended?.usage,
-    warnings: ended?.warnings,
+    text: ending?.text,
+    output: ending?.output,
+    detail: ending?.detail,
+    usage: ending?.usage,
+    warnings: ending?.warnings,
     created_at: input.at,
-    ended_at: ended?.at,
+    ended_at: ending?.at,
   };
+}
+
+function getOpenTurnStatus(state: SessionState, id: string): string {
+  if (state.question?.question.turn_id === id) return "question";
+  if (state.turn?.id === id || state.asides.has(id)) return "running";
+  return "queued";
 }

@@ -1,12 +1,17 @@
 export type ParsedCommand = { shell: string } | { name: string; args: string };
 
-/** What a prompt would be as a command. Whether there is one of that name is for the caller to see. */
+/** `!ls` and `![ -f x ]` are shell commands. `!!` and a Markdown image, `![alt](url)`, are not. */
+const SHELL_COMMAND = /^!(\s*[^\s![]|\[ )/;
+const SLASH_COMMAND = /^\/([a-z][\w-]*)(?=\s|$)/i;
+
+/** Reads a prompt as `!CMD` or `/NAME ARGS`. The caller checks that a command has that name. */
 export function parseCommand(prompt: string): ParsedCommand | undefined {
   const text = prompt.trim();
   if (text === "!rollback") return { name: "rollback", args: "" };
-  if (/^!\s*[^\s![]/.test(text) || text.startsWith("![ ")) return { shell: text.slice(1).trim() };
-  const name = text.match(/^\/([a-z][\w-]*)(?=\s|$)/i)?.[1];
-  return name === undefined
-    ? undefined
-    : { name: name.toLowerCase(), args: text.slice(name.length + 1).trim() };
+  if (SHELL_COMMAND.test(text)) return { shell: text.slice(1).trim() };
+
+  const name = SLASH_COMMAND.exec(text)?.[1];
+  if (name === undefined) return undefined;
+
+  return { name: name.toLowerCase(), args: text.slice(name.length + 1).trim() };
 }

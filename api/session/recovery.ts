@@ -1,8 +1,11 @@
+// What becomes of a session's unfinished work after its worker has died.
 import type { Draft } from "../contract/events.ts";
-import type { SessionState } from "./state.ts";
-import { endTurn } from "./turn-edges.ts";
+import type { ActiveTurn, SessionState } from "./state.ts";
+import { endTurn } from "./turn-events.ts";
 
 const RESUMABLE_FOR_MS = 10 * 60_000;
+const MAX_RESUMES = 2;
+const COMMAND_LOST = "Its worker died while the command ran. It was not run again.";
 
 export interface Recovery {
   drafts: Draft[];
@@ -10,27 +13,34 @@ export interface Recovery {
   alone: boolean;
 }
 
-/** What a worker writes first when it takes a session whose last heartbeat was `silentMs` ago. */
+/**
+ * Returns what a worker writes first when it takes a session whose last heartbeat was `silentMs`
+ * ago. A turn is resumed where that is safe, and a command is never run again.
+ */
 export function recovery(state: SessionState, silentMs: number): Recovery {
-  const gone = (id: string, detail: string): Draft[] =>
+  const endAsLost = (id: string, detail: string): Draft[] =>
     endTurn(state, id, { status: "worker_gone", detail });
-  const command = "Its worker died while the command ran. It was not run again.";
-  const drafts = [...state.asides].flatMap((id) => gone(id, command));
+  const drafts = [...state.asides].flatMap((id) => endAsLost(id, COMMAND_LOST));
+
+  // A turn that waits for an answer has lost nothing.
   const { turn } = state;
   if (!turn || state.question?.question.turn_id === turn.id) return { drafts, alone: false };
 
-  const causes: Array<[boolean, string]> = [
-    [turn.isCommand, command],
-    [
-      silentMs >= RESUMABLE_FOR_MS,
-      "Its worker died more than ten minutes ago. Send a message to go on.",
-    ],
-    [turn.resumes >= 2, "Its worker died three times in one step. Send a message to go on."],
-  ];
-  const cause = causes.find(([applies]) => applies)?.[1];
-  if (cause) return { drafts: [...drafts, ...gone(turn.id, cause)], alone: false };
-  return {
-    drafts: [...drafts, { type: "turn.resumed", turn_id: turn.id }],
-    alone: turn.resumes === 1,
-  };
+  const reason = findReasonNotToResume(turn, silentMs);
+  if (reason) return { drafts: [...drafts, ...endAsLost(turn.id, reason)], alone: false };
+
+  drafts.push({ type: "turn.resumed", turn_id: turn.id });
+  return { drafts, alone: turn.resumes === MAX_RESUMES - 1 };
+}
+
+function findReasonNotToResume(turn: ActiveTurn, silentMs: number): string | undefined {
+  if (turn.isCommand) return COMMAND_LOST;
+
+  if (silentMs >= RESUMABLE_FOR_MS) {
+    return "Its worker died more than ten minutes ago. Send a message to go on.";
+  }
+  if (turn.resumes >= MAX_RESUMES) {
+    return "Its worker died three times in one step. Send a message to go on.";
+  }
+  return undefined;
 }

@@ -6,7 +6,7 @@ import type { Reminder } from "../contract/reminders.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import type { Task } from "../contract/tasks.ts";
 
-/** Text stays in the log: a record holds the `seq` of the events that have it. */
+/** Where a turn is in the log. Its text stays there, and is read by `seq` when needed. */
 export interface TurnRecord {
   id: string;
   inputSeq: number;
@@ -14,6 +14,7 @@ export interface TurnRecord {
   endSeq?: number;
 }
 
+/** The turn that is running. */
 export interface ActiveTurn {
   id: string;
   promptId: string;
@@ -27,17 +28,18 @@ export interface ActiveTurn {
   usage: Usage;
   /** The last reply's tool calls that have no result yet. */
   calls: Map<string, { call: ToolCall; started: boolean }>;
-  /** By `asked_by`, so that a woken turn finds what it was told. */
+  /** This step's answers by their question's `asked_by`, where a resumed turn finds them. */
   answers: Map<string, Answer>;
 }
 
-/** What a command did, kept so that a repeat of it can be answered without doing it again. */
+/** What a request did, kept so that a repeat of it can be answered without doing it again. */
 export interface Accepted {
   turn_id?: string;
   message_id?: string;
   delivery?: "started" | "steered" | "cut" | "queued";
 }
 
+/** Sums over the whole session. */
 export interface Totals {
   usage: Usage;
   steps: number;
@@ -55,19 +57,23 @@ export interface SessionState {
   createdWith?: Receipt;
   createdAt: string;
   updatedAt: string;
+  /** The `seq` of the last event that was applied. */
   cursor: number;
   setup: SessionSetup;
+  /** `final` once it shows a prompt, and not a note that stands in for one. */
   preview: { text: string; final: boolean };
   stopped: boolean;
   restartRequested: boolean;
+
   turn?: ActiveTurn;
   queue: TurnRecord[];
-  /** Commands that run beside the turn. */
+  /** The ids of side commands, which run beside the turn and do not wait for it. */
   asides: Set<string>;
   /** Steers and notes that the model has not been given yet. */
   inbox: Array<SessionEvent<"message.queued">>;
   question?: { question: Question; askedBy: string };
   settledQuestions: Set<string>;
+
   turns: TurnRecord[];
   turnsById: Map<string, TurnRecord>;
   /** The `seq` of each `turn.ended`, ascending. */
@@ -81,17 +87,23 @@ export interface SessionState {
   noted: boolean;
   /** Live text from a generation that began before this `seq` is out of date. */
   liveFloor: number;
+
+  /** By idempotency key. */
   receipts: Map<string, { request: string; accepted: Accepted }>;
   totals: Totals;
   context: { used: number; window?: number };
+
   tasks: Map<string, Task>;
   reminders: Map<string, Reminder>;
   /** Jobs given to delegates whose reply has not arrived, by the child's turn id. */
   delegations: Map<string, Delegation>;
 }
 
-export const noUsage = (): Usage => ({ input_tokens: 0, output_tokens: 0, cached_tokens: 0 });
+export function createEmptyUsage(): Usage {
+  return { input_tokens: 0, output_tokens: 0, cached_tokens: 0 };
+}
 
+/** Returns the state of a session before its first event. */
 export function emptyState(id: string): SessionState {
   return {
     id,
@@ -116,7 +128,7 @@ export function emptyState(id: string): SessionState {
     liveFloor: 0,
     receipts: new Map(),
     totals: {
-      usage: noUsage(),
+      usage: createEmptyUsage(),
       steps: 0,
       toolCalls: 0,
       timed: { replies: 0, firstTokenMs: 0, writingMs: 0, outputTokens: 0 },
@@ -128,16 +140,17 @@ export function emptyState(id: string): SessionState {
   };
 }
 
-/** The offer to go on past the running turn's step limit, as opposed to a delegate's that is relayed here. */
-export function isOwnOffer(question: Question | undefined): boolean {
+/** Whether a question offers to go past this session's step limit. A delegate's does not count. */
+export function isContinueOffer(question: Question | undefined): boolean {
   return question?.kind === "continue" && question.relayed_from === undefined;
 }
 
-/** Messages that joined the running turn and that the model has not read. */
+/** Returns the messages that joined the running turn and that the model has not read. */
 export function unreadSteers(state: SessionState): Message[] {
   return state.inbox.filter((entry) => entry.turn_id !== undefined).map((entry) => entry.message);
 }
 
-export function warningsOf({ warnings }: SessionState): string[] | undefined {
+/** Returns a copy of the running turn's warnings, or undefined when it has none. */
+export function getWarnings({ warnings }: SessionState): string[] | undefined {
   return warnings.length > 0 ? [...warnings] : undefined;
 }

@@ -1,58 +1,83 @@
+// What a change of a session's settings writes to its log.
 import type { ParentLevel } from "../contract/common.ts";
 import type { Draft, Sender } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
-import { grantLevel } from "./parent-gate.ts";
+import { grantLevel } from "./permissions.ts";
 import type { SessionState } from "./state.ts";
 
+/** A request to change some of a session's settings. */
 export interface Update {
-  /** A model is already resolved; metadata is what to merge. */
+  /** The model in it is already resolved, and its metadata is merged into the session's. */
   setup: Omit<SessionSetup, "parent_answers"> & { parent_answers?: ParentLevel };
   by: Sender;
 }
 
+/** Applies changes to metadata, where `null` removes a key. Refuses a result that is too large. */
 export function mergeMetadata(
   old: Record<string, unknown>,
   changes: Record<string, unknown>,
 ): Record<string, unknown> {
-  const merged = Object.fromEntries(
-    Object.entries({ ...old, ...changes }).filter(([, value]) => value !== null),
-  );
-  if (Buffer.byteLength(JSON.stringify(merged)) <= LIMITS.metadata_bytes) return merged;
-  throw new Refusal(
-    "too_large",
-    `A session's metadata may hold at most ${LIMITS.metadata_bytes} bytes of JSON.`,
-  );
+  const entries = Object.entries({ ...old, ...changes }).filter(([, value]) => value !== null);
+  const merged = Object.fromEntries(entries);
+
+  if (Buffer.byteLength(JSON.stringify(merged)) > LIMITS.metadata_bytes) {
+    const detail = `A session's metadata may hold at most ${LIMITS.metadata_bytes} bytes of JSON.`;
+    throw new Refusal("too_large", detail);
+  }
+  return merged;
 }
 
-/** The events for a change of settings; none when nothing would change. */
+/** Returns the events for a change of settings, or none when nothing would change. */
 export function decideUpdate(
   state: SessionState,
-  { setup: wanted, by }: Update,
+  update: Update,
   configured: ParentLevel,
 ): Draft[] {
-  const own: Record<string, unknown> = state.setup;
-  const { metadata, parent_answers } = wanted;
-  const next = {
-    ...wanted,
-    metadata: metadata && mergeMetadata(state.setup.metadata ?? {}, metadata),
-    parent_answers:
-      parent_answers && grantLevel(parent_answers, state.setup.parent_answers, configured, by),
+  const setup = findChanges(state.setup, update, configured);
+  if (Object.keys(setup).length === 0) return [];
+
+  const updated: Draft = { type: "session.updated", setup, by: update.by };
+  const reason = findRewriteReason(state.setup, setup);
+  if (!reason || !hasStartedTurn(state)) return [updated];
+
+  return [updated, { type: "context.rewritten", reason }];
+}
+
+function findChanges(
+  current: SessionSetup,
+  { setup, by }: Update,
+  configured: ParentLevel,
+): SessionSetup {
+  const { metadata, parent_answers: level } = setup;
+  const wanted = {
+    ...setup,
+    metadata: metadata && mergeMetadata(current.metadata ?? {}, metadata),
+    parent_answers: level && grantLevel(level, current.parent_answers, configured, by),
   };
-  const changed = Object.entries(next).filter(
-    ([key, value]) => value !== undefined && JSON.stringify(value) !== JSON.stringify(own[key]),
+
+  const before: Record<string, unknown> = current;
+  const changed = Object.entries(wanted).filter(
+    ([key, value]) => value !== undefined && JSON.stringify(value) !== JSON.stringify(before[key]),
   );
-  if (changed.length === 0) return [];
-  const setup: SessionSetup = Object.fromEntries(changed);
+  return Object.fromEntries(changed);
+}
+
+/** Names the change, if any, after which the model's cached prompt is of no use. */
+function findRewriteReason(
+  current: SessionSetup,
+  changes: SessionSetup,
+): "model" | "thinking" | undefined {
   // Another alias of the same model may bring other settings.
-  const realiased =
-    setup.model_alias !== undefined && setup.model_alias !== (own.model_alias ?? "");
-  const reason = realiased
-    ? "model"
-    : (["model", "thinking"] as const).find((key) => setup[key] !== undefined);
-  const updated: Draft = { type: "session.updated", setup, by };
-  const requested =
-    state.totals.steps > 0 || state.turns.some((turn) => turn.startSeq !== undefined);
-  return reason && requested ? [updated, { type: "context.rewritten", reason }] : [updated];
+  const alias = changes.model_alias;
+  if (alias !== undefined && alias !== (current.model_alias ?? "")) return "model";
+
+  if (changes.model !== undefined) return "model";
+  if (changes.thinking !== undefined) return "thinking";
+  return undefined;
+}
+
+function hasStartedTurn(state: SessionState): boolean {
+  return state.totals.steps > 0 || state.turns.some((turn) => turn.startSeq !== undefined);
 }

@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { openLog } from "../config/log-file.ts";
 import { ConfigSource } from "../config/source.ts";
 import type { Services } from "../engine/feature.ts";
-import { lazyGuardrails } from "../guardrails/lazy.ts";
+import { lazyGuardrails } from "../guardrails/load.ts";
 import { createModels } from "../models/catalog.ts";
 import { readIfPresent } from "../store/durable.ts";
 import { withoutSecrets } from "../workspace/command-env.ts";

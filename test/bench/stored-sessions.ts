@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Draft } from "../../api/contract/events.ts";
 import { newId } from "../../api/session/ids.ts";
-import { startTurn } from "../../api/session/turn-edges.ts";
+import { startTurn } from "../../api/session/turn-events.ts";
 import { Store } from "../../api/store/store.ts";
 import type { Home } from "../support/chi.ts";
 

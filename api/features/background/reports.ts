@@ -5,7 +5,7 @@ import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
 import type { History } from "../../session/outcome.ts";
 import type { SessionState } from "../../session/state.ts";
-import { startTurn } from "../../session/turn-edges.ts";
+import { startTurn } from "../../session/turn-events.ts";
 
 export interface Report {
   source: string;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
-import { mayApprove } from "../../session/parent-gate.ts";
+import { mayApprove } from "../../session/permissions.ts";
 import { previewOf } from "../../session/preview.ts";
 import { loadSnapshots } from "./take-snapshot.ts";
 import { recordedIn, type TurnChanges, whyUnrecorded } from "./turn-changes.ts";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Message, ToolCall } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Feature } from "../../engine/feature.ts";
-import { turnNote } from "../../session/turn-edges.ts";
+import { turnNote } from "../../session/turn-events.ts";
 
 const TELL_AT = 3;
 const STOP_AT = 6;

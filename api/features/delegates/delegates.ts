@@ -2,7 +2,7 @@ import type { Delegation } from "../../contract/delegates.ts";
 import type { SessionEvent } from "../../contract/events.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
-import { startTurn } from "../../session/turn-edges.ts";
+import { startTurn } from "../../session/turn-events.ts";
 import { cutOutput } from "../../tools/cut-output.ts";
 import { Chore, WAKE_GRACE_MS } from "../background/chore.ts";
 import { patientWait, type Wait } from "../background/patient-wait.ts";

@@ -2,7 +2,7 @@
 import type { SlashCommand } from "../../contract/sessions.ts";
 import type { Feature, FeatureFactory, LiveSession } from "../../engine/feature.ts";
 import { currentRequest } from "../../engine/generate.ts";
-import { decideSend } from "../../session/decide.ts";
+import { decideSend } from "../../session/send.ts";
 import type { McpServers } from "../mcp/mcp-servers.ts";
 import { findPlugins } from "./find-plugins.ts";
 import { listCommands } from "./list-commands.ts";

@@ -1,7 +1,7 @@
 import type { Message, ToolCall } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { AnswerReview, CallReview, TurnRun } from "../../engine/feature.ts";
-import type { TurnEnding } from "../../session/turn-edges.ts";
+import type { TurnEnding } from "../../session/turn-events.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import { type Engine, type Occasion, publicMessage } from "./context.ts";
 import { type RegisteredHook, runHook } from "./hooks.ts";

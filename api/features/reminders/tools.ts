@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Reminder } from "../../contract/reminders.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { knownReminder } from "../../session/background.ts";
+import { knownReminder } from "../../session/reminders.ts";
 import type { SessionState } from "../../session/state.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { boundTool } from "../background/bound-tool.ts";

@@ -2,7 +2,7 @@ import { PARENT_LEVELS, THINKING_LEVELS } from "../../contract/common.ts";
 import type { Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
-import { grantLevel, levelInForce } from "../../session/parent-gate.ts";
+import { grantLevel, levelInForce } from "../../session/permissions.ts";
 import { decideUpdate, type Update } from "../../session/update.ts";
 import { choice } from "./choice.ts";
 

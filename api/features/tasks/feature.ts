@@ -1,6 +1,6 @@
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
-import { knownTask } from "../../session/background.ts";
+import { knownTask } from "../../session/tasks.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { WAKE_GRACE_MS } from "../background/chore.ts";
 import { Tasks, taskLine } from "./tasks.ts";

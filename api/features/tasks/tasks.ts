@@ -1,9 +1,9 @@
 import type { Draft } from "../../contract/events.ts";
 import type { Task } from "../../contract/tasks.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { knownTask } from "../../session/background.ts";
 import { newId } from "../../session/ids.ts";
 import { previewOf } from "../../session/preview.ts";
+import { knownTask } from "../../session/tasks.ts";
 import { taskOutputEnd } from "../../store/task-output.ts";
 import { plainText } from "../../tools/command-output.ts";
 import { tailOf } from "../../tools/cut-output.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { TimeLimit } from "../../base/cpu-limit.ts";
 import { messageOf } from "../../contract/refusal.ts";
-import { knownTask } from "../../session/background.ts";
+import { knownTask } from "../../session/tasks.ts";
 import { executeTool } from "../../tools/execute.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { realFolder } from "../../workspace/folder.ts";

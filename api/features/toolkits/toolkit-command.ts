@@ -2,8 +2,8 @@ import type { Draft, Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { Command, CommandCall, LiveSession } from "../../engine/feature.ts";
-import { decideNote } from "../../session/decide.ts";
-import { mayApprove } from "../../session/parent-gate.ts";
+import { mayApprove } from "../../session/permissions.ts";
+import { decideNote } from "../../session/send.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { describeTool } from "./find-tools.ts";
 import {

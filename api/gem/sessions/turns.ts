@@ -3,7 +3,7 @@ import type { Draft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
 import type { Ending } from "../../contract/turns.ts";
 import { newId } from "../../session/ids.ts";
-import { startTurn } from "../../session/turn-edges.ts";
+import { startTurn } from "../../session/turn-events.ts";
 
 /** By what follows "the previous turn" in the note that the gem leaves for its model. */
 const NOTED: ReadonlyArray<[RegExp, Ending]> = [

@@ -7,8 +7,8 @@ import { newSetup } from "../../service/new-session.ts";
 import { currentSession, outcomeIfAsked } from "../../service/present.ts";
 import { checkPrompt } from "../../service/prompt-check.ts";
 import { removeSession } from "../../service/remove-session.ts";
-import { checkSameRequest } from "../../session/decide.ts";
 import { uuidFrom } from "../../session/ids.ts";
+import { checkSameRequest } from "../../session/receipts.ts";
 import { allowedFolder } from "../../workspace/folder.ts";
 import { type Call, handle } from "../handler.ts";
 

@@ -1,5 +1,5 @@
 import * as routes from "../../contract/routes/guardrails.ts";
-import { lazyGuardrails } from "../../guardrails/lazy.ts";
+import { lazyGuardrails } from "../../guardrails/load.ts";
 import { modelIfAny } from "../../service/new-session.ts";
 import { withoutSecrets } from "../../workspace/command-env.ts";
 import { realFolder } from "../../workspace/folder.ts";

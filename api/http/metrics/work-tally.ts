@@ -3,7 +3,7 @@ import type { SessionEvent } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Session } from "../../contract/sessions.ts";
 import { ENDINGS } from "../../contract/turns.ts";
-import { copiedUntil } from "../../session/copied.ts";
+import { copiedUntil } from "../../session/fork.ts";
 import type { Store } from "../../store/store.ts";
 import { Family, Histogram } from "./exposition.ts";
 

@@ -1,7 +1,7 @@
 import type { SessionEvent } from "../../contract/events.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import type { WebhookPayload } from "../../contract/webhooks.ts";
-import { copiedUntil } from "../../session/copied.ts";
+import { copiedUntil } from "../../session/fork.ts";
 import type { SessionView } from "../../store/session-view.ts";
 import type { Api } from "../api.ts";
 import { givesUp, retryDelayMs } from "./backoff.ts";

@@ -1,7 +1,7 @@
 import type { Draft } from "../../contract/events.ts";
 import { needsWorker } from "../../session/busy.ts";
 import type { SessionState } from "../../session/state.ts";
-import { endTurn } from "../../session/turn-edges.ts";
+import { endTurn } from "../../session/turn-events.ts";
 
 /** The events that end whatever a copied session had under way, so that nothing runs here unasked. */
 export function settle(state: SessionState, at: string): Draft[] {

@@ -3,7 +3,7 @@ import type { Draft, SessionEvent } from "../../contract/events.ts";
 import { fold } from "../../session/fold.ts";
 import { newId } from "../../session/ids.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
-import { endTurn, toolResult } from "../../session/turn-edges.ts";
+import { endTurn, toolResult } from "../../session/turn-events.ts";
 import { numbered } from "../log-writer.ts";
 import { GAP, type Salvaged } from "./salvage.ts";
 

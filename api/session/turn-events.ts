@@ -1,0 +1,129 @@
+// The events that begin and end a turn. Each list is written to the log as one batch.
+import type { Draft } from "../contract/events.ts";
+import type { Message, ToolCall } from "../contract/messages.ts";
+import type { Ending } from "../contract/turns.ts";
+import { addUsage } from "./fold.ts";
+import { newId } from "./ids.ts";
+import { type ActiveTurn, getWarnings, type SessionState, unreadSteers } from "./state.ts";
+
+export type TurnInput = Omit<Draft<"turn.queued">, "type">;
+
+/** How a turn ended, and what it has to show. */
+export interface TurnEnding {
+  status: Ending;
+  text?: string;
+  output?: unknown;
+  detail?: string;
+  by?: Draft["by"];
+  /** The model's last message, if it is not logged yet. */
+  reply?: Draft<"message.added">;
+}
+
+/** What the model is told, in its next turn, of a turn that it did not finish. */
+const TURN_NOTES: Partial<Record<Ending, string>> = {
+  failed: "The last turn failed before you finished.",
+  canceled: "The user cancelled the last turn. Do not go on with it unless asked.",
+  stopped: "The session was stopped during the last turn.",
+  limit: "The last turn reached its step limit and was not continued.",
+  no_answer: "Your last reply was empty.",
+  worker_gone: "The last turn was cut short by a crash.",
+};
+
+/** The result of a tool call that had started when its turn was interrupted. */
+export const UNKNOWN_RESULT =
+  "chi was interrupted while this call ran, so its result is unknown. " +
+  "Check what it did before you repeat it.";
+
+/** Returns the events that start a turn and log its prompt or command. */
+export function startTurn({ message, ...input }: TurnInput): Draft[] {
+  const type = input.is_command ? "command.started" : "message.added";
+
+  return [
+    { type: "turn.started", ...input, message_id: message.id },
+    { type, turn_id: input.turn_id, message },
+  ];
+}
+
+/** Returns the event that gives a tool call its result. */
+export function toolResult(
+  turn_id: string,
+  call: ToolCall,
+  result: Omit<Message, "id" | "role">,
+): Draft {
+  const message = {
+    id: newId("m"),
+    role: "tool",
+    tool_call_id: call.id,
+    tool_name: call.name,
+    ...result,
+  };
+  return { type: "tool.finished", turn_id, message };
+}
+
+/** Returns the event in which chi itself tells the model something about a turn. */
+export function turnNote(turn_id: string, text: string): Draft<"message.added"> {
+  return {
+    type: "message.added",
+    turn_id,
+    message: { id: newId("m"), role: "user", kind: "turn_note", text },
+  };
+}
+
+/** Returns the events that hand the model the messages that joined the running turn. */
+export function readSteers(state: SessionState): Draft[] {
+  return unreadSteers(state).map((message) => ({
+    type: "message.added",
+    turn_id: state.turn?.id,
+    message,
+  }));
+}
+
+/**
+ * Returns the events that end a running turn, a queued one or a side command.
+ * Whatever interrupted a running turn, the history stays valid: every tool call gets a result, and
+ * every unread message enters the conversation.
+ */
+export function endTurn(state: SessionState, turn_id: string, turnEnding: TurnEnding): Draft[] {
+  const { reply, ...ending } = turnEnding;
+  const { turn } = state;
+  const withdrawal = withdrawQuestion(state, turn_id);
+  if (turn?.id !== turn_id) return [...withdrawal, { type: "turn.ended", turn_id, ...ending }];
+
+  const events = [...withdrawal, ...closeOpenCalls(turn)];
+  if (reply) events.push(reply);
+
+  const note = TURN_NOTES[ending.status];
+  const failedAgain = ending.status === "failed" && state.noted && !reply;
+  if (note && !turn.isCommand && !failedAgain) events.push(turnNote(turn_id, note));
+
+  const usage = turn.isCommand ? undefined : addUsage(turn.usage, reply?.message.usage);
+  return [
+    ...events,
+    ...readSteers(state),
+    { type: "turn.ended", turn_id, ...ending, usage, warnings: getWarnings(state) },
+    ...deliverNotes(state),
+  ];
+}
+
+function withdrawQuestion(state: SessionState, turn_id: string): Draft[] {
+  const question = state.question?.question;
+  if (question?.turn_id !== turn_id) return [];
+
+  return [{ type: "question.withdrawn", turn_id, question_id: question.id }];
+}
+
+function closeOpenCalls(turn: ActiveTurn): Draft[] {
+  return [...turn.calls.values()].map(({ call, started }) => {
+    if (started) return toolResult(turn.id, call, { tool_status: "unknown", text: UNKNOWN_RESULT });
+
+    const text = "Not run: the turn ended first.";
+    return toolResult(turn.id, call, { tool_status: "canceled", text });
+  });
+}
+
+/** A note that arrives during a turn belongs to no turn, and waits for this one to end. */
+function deliverNotes(state: SessionState): Draft[] {
+  return state.inbox
+    .filter((entry) => entry.turn_id === undefined)
+    .map(({ message }) => ({ type: "message.added", message }));
+}

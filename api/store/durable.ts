@@ -1,16 +1,22 @@
+// Writing files so that a crash leaves either the old content or the new.
 import { randomUUID } from "node:crypto";
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   openSync,
   readFileSync,
+  realpathSync,
   renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import { withLock } from "../base/file-lock.ts";
 import { errnoOf, Refusal } from "../contract/refusal.ts";
+
+const DISK_FULL_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 
 /** Makes a new or renamed file, or a folder's list of names, survive a power cut. */
 export function syncPath(path: string): void {
@@ -22,23 +28,36 @@ export function syncPath(path: string): void {
   }
 }
 
-/** Replaces a file, so that a reader or a crash finds either the old content or the new. */
+/** Replaces a file in one step. Without `sync`, it is safe against a crash but not a power cut. */
 export function replaceFile(
   path: string,
   content: string | Uint8Array,
   { sync = true, mode = 0o600 } = {},
 ): void {
-  const draft = `${path}.${randomUUID()}.tmp`;
+  const tempPath = `${path}.${randomUUID()}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, content, { mode });
-    if (sync) syncPath(draft);
-    renameSync(draft, path);
+    writeFileSync(tempPath, content, { mode });
+    if (sync) syncPath(tempPath);
+
+    renameSync(tempPath, path);
     if (sync) syncPath(dirname(path));
   } catch (error) {
-    rmSync(draft, { force: true });
+    rmSync(tempPath, { force: true });
     throw storageError(error);
   }
+}
+
+/**
+ * Replaces a private file with what `content` returns. That runs under a lock, so two updates at
+ * once both count.
+ */
+export function updateFile(path: string, content: () => string | Uint8Array): Promise<void> {
+  return withLock(`${path}.lock`, () => {
+    // Through a symlink, as a dotfiles folder makes, the file behind it is the one to replace.
+    const target = existsSync(path) ? realpathSync(path) : path;
+    replaceFile(target, content());
+  });
 }
 
 /** A file's text, or undefined when there is no such file. */
@@ -51,9 +70,14 @@ export function readIfPresent(path: string): string | undefined {
   }
 }
 
-/** A full disk as a refusal; any other error unchanged. */
+export function isDiskFull(error: unknown): boolean {
+  return DISK_FULL_CODES.includes(errnoOf(error) ?? "");
+}
+
+/** Turns a full disk's error into the refusal `storage_full`, and returns any other unchanged. */
 export function storageError(error: unknown): unknown {
-  if (!["ENOSPC", "EDQUOT", "EFBIG"].includes(errnoOf(error) ?? "")) return error;
+  if (!isDiskFull(error)) return error;
+
   return new Refusal(
     "storage_full",
     "The disk that holds chi's state is full. Free some space, then try again.",

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   closeSync,
+  type FSWatcher,
   fstatSync,
   mkdirSync,
   openSync,
@@ -13,13 +14,24 @@ import {
 import { join } from "node:path";
 import { errnoOf } from "../contract/refusal.ts";
 
-const MOST_BYTES = 1024 * 1024;
-const LINE = 37;
+const MAX_BYTES = 1024 * 1024;
+const ID_LENGTH = 36;
 const POLL_MS = 500;
 
+/** The ids of the sessions that changed, or "all" when the journal cannot tell. */
+export type ChangedSessions = Set<string> | "all";
+
+/** How far one reader has come. */
+interface ReadPosition {
+  /** The first line of the file that `offset` is in. */
+  header?: string;
+  offset: number;
+}
+
 /**
- * A file to which every process appends the id of each session that it changes. Readers learn from it what to
- * read again, without scanning the store or polling. It holds no data: when it grows large it is started anew.
+ * A file to which every process appends the id of each session that it changes. Readers learn from
+ * it what to read again, without scanning the store or polling. It holds no data, so it is simply
+ * deleted when it grows large.
  */
 export class Journal {
   private readonly folder: string;
@@ -33,30 +45,35 @@ export class Journal {
   /** Returns false when it could not be written, as on a full disk. Readers then scan the store. */
   record(id: string): boolean {
     try {
-      const fd = this.open();
-      try {
-        // A file starts with an id that no session has, by which readers tell it from the one before.
-        const { size } = fstatSync(fd);
-        const text = size === 0 ? `${randomUUID()}\n${id}\n` : `${id}\n`;
-        if (writeSync(fd, text) < text.length) return this.discard();
-        if (size > MOST_BYTES) rmSync(this.path, { force: true });
-      } finally {
-        closeSync(fd);
-      }
+      this.append(id);
       return true;
     } catch {
-      return this.discard();
+      this.discard();
+      return false;
     }
   }
 
-  /** A journal that misses an entry would mislead. Its loss, which takes no room, tells readers to look at all. */
-  private discard(): false {
+  private append(id: string): void {
+    const fd = this.open();
+    try {
+      // A file starts with an id that no session has, by which readers tell it from the one before.
+      const { size } = fstatSync(fd);
+      const text = size === 0 ? `${randomUUID()}\n${id}\n` : `${id}\n`;
+
+      if (writeSync(fd, text) < text.length) throw new Error("The entry was cut short.");
+      if (size > MAX_BYTES) rmSync(this.path, { force: true });
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  /** A journal that misses an entry would mislead. Deleting it takes no room on a full disk. */
+  private discard(): void {
     try {
       if (statSync(this.path).size > 0) rmSync(this.path);
     } catch {
       // There is none, or nothing here can be changed.
     }
-    return false;
   }
 
   private open(): number {
@@ -64,58 +81,75 @@ export class Journal {
       return openSync(this.path, "a+", 0o600);
     } catch (error) {
       if (errnoOf(error) !== "ENOENT") throw error;
+
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       return openSync(this.path, "a+", 0o600);
     }
   }
 
-  /** A function that returns the ids recorded since it was last called, or "all" when it cannot tell. */
-  reader(): () => Set<string> | "all" {
-    let head: string | undefined;
-    let offset = 0;
-    const next = (): Set<string> | "all" => {
-      if (!statSync(this.path, { throwIfNoEntry: false })?.size && !this.record(randomUUID()))
+  /** Returns a function that gives the sessions recorded since it was made or last called. */
+  createReader(): () => ChangedSessions {
+    const position: ReadPosition = { offset: 0 };
+    this.readChanges(position);
+    return () => this.readChanges(position);
+  }
+
+  private readChanges(position: ReadPosition): ChangedSessions {
+    if (!this.ensureHeader()) return "all";
+
+    const fd = this.open();
+    try {
+      const { size } = fstatSync(fd);
+      const header = readText(fd, 0, ID_LENGTH + 1);
+
+      const isAnotherFile = header !== position.header || size < position.offset;
+      if (isAnotherFile) {
+        position.header = header;
+        position.offset = size;
         return "all";
-      const fd = this.open();
-      try {
-        const text = (from: number, length: number): string => {
-          const buffer = Buffer.allocUnsafe(length);
-          return buffer.toString("latin1", 0, readSync(fd, buffer, 0, length, from));
-        };
-        const { size } = fstatSync(fd);
-        const first = text(0, LINE);
-        if (first !== head || size < offset) {
-          [head, offset] = [first, size];
-          return "all";
-        }
-        const lines = text(offset, size - offset).split("\n");
-        offset = size - (lines.pop()?.length ?? 0);
-        return new Set(lines.map((line) => line.slice(1 - LINE)));
-      } finally {
-        closeSync(fd);
       }
-    };
-    next();
-    return next;
+
+      const lines = readText(fd, position.offset, size - position.offset).split("\n");
+      const unfinishedLine = lines.pop() ?? "";
+      position.offset = size - unfinishedLine.length;
+      return new Set(lines.map((line) => line.slice(-ID_LENGTH)));
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  /** Returns false when the file is missing or empty, and cannot be started. */
+  private ensureHeader(): boolean {
+    const size = statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+    return size > 0 || this.record(randomUUID());
   }
 
   /** Calls back after changes, until the returned function is called. */
   watch(onChange: () => void): () => void {
+    let watcher: FSWatcher | undefined;
     let timer: NodeJS.Timeout | undefined;
-    // The system may be out of watches; polling is slower but loses nothing.
-    const poll = (): void => {
+
+    // The system may be out of watches. Polling is slower, but loses nothing.
+    const startPolling = (): void => {
       timer ??= setInterval(onChange, POLL_MS).unref();
     };
+
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      const watcher = watch(this.folder, { persistent: false }, onChange).on("error", poll);
-      return () => {
-        watcher.close();
-        clearInterval(timer);
-      };
+      watcher = watch(this.folder, { persistent: false }, onChange).on("error", startPolling);
     } catch {
-      poll();
-      return () => clearInterval(timer);
+      startPolling();
     }
+
+    return () => {
+      watcher?.close();
+      clearInterval(timer);
+    };
   }
+}
+
+function readText(fd: number, start: number, length: number): string {
+  const buffer = Buffer.allocUnsafe(length);
+  const bytesRead = readSync(fd, buffer, 0, length, start);
+  return buffer.toString("latin1", 0, bytesRead);
 }

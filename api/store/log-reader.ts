@@ -1,179 +1,150 @@
-import { closeSync, fdatasyncSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, fdatasyncSync, openSync, statSync } from "node:fs";
 import { LOG_FORMAT, type SessionEvent } from "../contract/events.ts";
 import { messageOf, Refusal } from "../contract/refusal.ts";
+import { type FileLine, readFileLines } from "./file-lines.ts";
 
-const CHUNK = 256 * 1024;
-const LF = 0x0a;
+/** A line of the log. `more` marks each line of a batch but its last. */
+export type LogRecord = SessionEvent & { more?: true };
 
-/** A line of the log. `more` marks each line of a batch but its last: a batch counts only when it is whole. */
-type LogRecord = SessionEvent & { more?: true };
-
-interface Line {
-  text: string;
-  start: number;
-  end: number;
-  terminated: boolean;
+/** A record that waits for the end of its batch, since a batch counts only when it is whole. */
+interface PendingRecord {
+  record: LogRecord;
+  offset: number;
+  lineNumber: number;
 }
 
-export function* linesOf(fd: number, from: number, to: number): Generator<Line> {
-  let pieces: Buffer[] = [];
-  let start = from;
-  let position = from;
-  while (position < to) {
-    const buffer = Buffer.allocUnsafe(Math.min(CHUNK, to - position));
-    const chunk = buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, position));
-    if (chunk.length === 0) break;
-    let at = 0;
-    for (let lf = chunk.indexOf(LF); lf >= 0; lf = chunk.indexOf(LF, at)) {
-      const last = chunk.subarray(at, lf);
-      const text = (pieces.length > 0 ? Buffer.concat([...pieces, last]) : last).toString();
-      const end = position + lf + 1;
-      yield { text, start, end, terminated: true };
-      [pieces, start, at] = [[], end, lf + 1];
-    }
-    if (at < chunk.length) pieces.push(chunk.subarray(at));
-    position += chunk.length;
-  }
-  if (pieces.length > 0)
-    yield { text: Buffer.concat(pieces).toString(), start, end: position, terminated: false };
-}
-
-function parseRecord(text: string): LogRecord | undefined {
-  try {
-    const record = JSON.parse(text.trim());
-    // Of a first line, a later format need keep only the type and the format.
-    const framed = typeof record?.at === "string" || record?.format > LOG_FORMAT;
-    return framed && typeof record.type === "string" ? record : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
-function eventOf({ more: _more, ...event }: LogRecord): SessionEvent {
-  return event;
-}
+type ApplyEvent = (event: SessionEvent) => void;
 
 /** Reads one events.jsonl as it grows, and finds any event by its `seq`. It never changes the file. */
 export class LogReader {
-  /** The bytes that hold whole batches. Anything after them is being written, or was cut by a crash. */
+  /** The bytes that hold whole batches. What follows is being written, or was cut by a crash. */
   size = 0;
+  /** A size up to which the file is known to be on disk. */
+  durable = 0;
   /** Where each event's line starts, by `seq - 1`. */
   protected readonly offsets: number[] = [];
+  /** Where the last event's line ends, while it has no line feed. */
+  protected unterminatedAt?: number;
   private blankLines = 0;
   private inode?: number;
   /** Set once a batch has been applied in part, after which this reader cannot go on. */
-  private misfit?: Refusal;
-  /** A size up to which the file is known to be on disk. */
-  durable = 0;
+  private failure?: Refusal;
 
   constructor(readonly path: string) {}
 
+  /** The `seq` of the last event that has been read. */
   get cursor(): number {
     return this.offsets.length;
   }
 
-  /** False once the file has been replaced or cut back, as a repair does: then a new reader is needed. */
+  /** False once the file has been replaced or cut back, as by a repair. A new reader is then needed. */
   isCurrent(): boolean {
+    if (this.failure) return false;
+
     const stat = statSync(this.path, { throwIfNoEntry: false });
-    return (
-      !this.misfit &&
-      stat !== undefined &&
-      stat.size >= this.size &&
-      stat.ino === (this.inode ?? stat.ino)
-    );
+    if (!stat || stat.size < this.size) return false;
+    return this.inode === undefined || this.inode === stat.ino;
   }
 
   /**
-   * Applies the events that are new since the last call. `synced` is a size that the writer has vouched for;
-   * without it, the file is synced first, so that nothing is announced which a power cut could take back.
+   * Applies the events that are new since the last call. `syncedSize` is a size that the writer has
+   * reported to be on disk. Without it the file is synced first, so that nothing is announced which
+   * a power cut could take back.
    */
-  catchUp(apply: (event: SessionEvent) => void, synced?: number): void {
-    if (this.misfit) throw this.misfit;
-    const stat = synced === undefined || this.inode === undefined ? statSync(this.path) : undefined;
-    const end = synced ?? stat?.size ?? 0;
-    this.inode ??= stat?.ino;
+  catchUp(apply: ApplyEvent, syncedSize?: number): void {
+    if (this.failure) throw this.failure;
+
+    this.inode ??= statSync(this.path).ino;
+    const end = syncedSize ?? statSync(this.path).size;
     if (end <= this.size) return;
+
     const fd = openSync(this.path, "r");
     try {
-      if (synced === undefined && end > this.durable) fdatasyncSync(fd);
-      this.applyLines(linesOf(fd, this.size, end), apply);
+      if (syncedSize === undefined && end > this.durable) fdatasyncSync(fd);
+      this.applyLines(readFileLines(fd, this.size, end), apply);
     } finally {
       closeSync(fd);
     }
   }
 
-  private applyLines(lines: Iterable<Line>, apply: (event: SessionEvent) => void): void {
-    let batch: Array<[record: LogRecord, offset: number, line: number]> = [];
-    let blanks = 0;
+  private applyLines(lines: Iterable<FileLine>, apply: ApplyEvent): void {
+    let batch: PendingRecord[] = [];
+    let blanksInBatch = 0;
+
     for (const { text, start, end, terminated } of lines) {
-      const seq = this.cursor + batch.length + 1;
       const record = parseRecord(text);
       if (!record && !terminated) return;
+
       if (!record && text.trim() === "") {
         // The line feed that a writer adds to a last line which lacked it is not a line of its own.
-        if (start !== this.unterminatedAt) blanks++;
+        if (start !== this.unterminatedAt) blanksInBatch++;
         continue;
       }
-      if (!record) throw this.damage(seq + blanks, "it is not an event");
-      if (seq === 1) this.checkFormat(record, seq + blanks);
-      if (record.seq !== seq) throw this.damage(seq + blanks, `it should be event ${seq}`);
-      batch.push([record, start, seq + blanks]);
+
+      const seq = this.cursor + batch.length + 1;
+      const lineNumber = seq + blanksInBatch;
+      if (!record) throw this.damageAt(lineNumber, "it is not an event");
+      if (seq === 1) this.checkFirstEvent(record, lineNumber);
+      if (record.seq !== seq) throw this.damageAt(lineNumber, `it should be event ${seq}`);
+
+      batch.push({ record, offset: start, lineNumber });
       if (record.more) continue;
-      for (const [whole, offset, line] of batch) this.applyOne(whole, offset, line, apply);
+
+      for (const pending of batch) this.applyRecord(pending, apply);
       this.size = end;
-      this.blankLines += blanks;
+      this.blankLines += blanksInBatch;
       this.unterminatedAt = terminated ? undefined : end;
-      [batch, blanks] = [[], 0];
+      batch = [];
+      blanksInBatch = 0;
     }
   }
 
-  /** Set while the last event's line has no line feed. */
-  protected unterminatedAt?: number;
-
-  private applyOne(
-    record: LogRecord,
-    offset: number,
-    line: number,
-    apply: (event: SessionEvent) => void,
-  ): void {
+  private applyRecord({ record, offset, lineNumber }: PendingRecord, apply: ApplyEvent): void {
     try {
-      apply(record.more ? eventOf(record) : record);
+      apply(toEvent(record));
     } catch (error) {
-      this.misfit = this.damage(line, `its fields do not fit its type (${messageOf(error)})`);
-      throw this.misfit;
+      const reason = `its fields do not fit its type (${messageOf(error)})`;
+      this.failure = this.damageAt(lineNumber, reason);
+      throw this.failure;
     }
     this.offsets.push(offset);
   }
 
-  private checkFormat(first: SessionEvent, line: number): void {
-    if (first.type !== "session.created") throw this.damage(line, "it should be session.created");
-    if (typeof first.format !== "number") throw this.damage(line, "it names no format");
-    if (first.format <= LOG_FORMAT) return;
-    const detail = `${this.path} has format ${first.format}, and this chi reads up to ${LOG_FORMAT}. Upgrade chi.`;
-    throw new Refusal("newer_format", detail);
+  private checkFirstEvent(first: SessionEvent, lineNumber: number): void {
+    if (first.type !== "session.created") {
+      throw this.damageAt(lineNumber, "it should be session.created");
+    }
+    if (typeof first.format !== "number") throw this.damageAt(lineNumber, "it names no format");
+
+    if (first.format > LOG_FORMAT) {
+      const formats = `has format ${first.format}, and this chi reads up to ${LOG_FORMAT}`;
+      throw new Refusal("newer_format", `${this.path} ${formats}. Upgrade chi.`);
+    }
   }
 
-  private damage(line: number, why: string): Refusal {
-    const where = `${this.path}, line ${line + this.blankLines},`;
-    return new Refusal(
-      "damaged",
-      `${where} is damaged: ${why}. \`chi doctor --repair\` mends it and keeps a backup.`,
-    );
+  /** `lineNumber` leaves out the blank lines of earlier batches. */
+  private damageAt(lineNumber: number, reason: string): Refusal {
+    const place = `${this.path}, line ${lineNumber + this.blankLines},`;
+    const advice = "`chi doctor --repair` mends it and keeps a backup.";
+    return new Refusal("damaged", `${place} is damaged: ${reason}. ${advice}`);
   }
 
-  /** The events after `after`, up to `until`, read as they are consumed. */
+  /** The events whose `seq` is above `after` and at most `until`, read as they are consumed. */
   *events(after: number, until: number = this.cursor): Generator<SessionEvent> {
-    const from = this.offsets[after];
-    if (from === undefined || until <= after) return;
+    const start = this.offsets[after];
+    if (start === undefined || until <= after) return;
+
+    const end = this.offsets[until] ?? this.size;
     const fd = openSync(this.path, "r");
     try {
       let seq = after;
-      for (const { text } of linesOf(fd, from, this.offsets[until] ?? this.size)) {
+      for (const { text } of readFileLines(fd, start, end)) {
         if (text.trim() === "") continue;
+
+        seq++;
         const record = parseRecord(text);
-        if (record?.seq !== ++seq) throw this.damage(seq, "it changed after it was written");
-        yield record.more ? eventOf(record) : record;
+        if (record?.seq !== seq) throw this.damageAt(seq, "it changed after it was written");
+        yield toEvent(record);
       }
     } finally {
       closeSync(fd);
@@ -182,12 +153,36 @@ export class LogReader {
 
   read(seq: number): SessionEvent {
     const [event] = this.events(seq - 1, seq);
-    if (!event) throw this.damage(seq, "it is missing");
+    if (!event) throw this.damageAt(seq, "it is missing");
     return event;
   }
 
   /** How many bytes an event takes in the log. */
   sizeOf(seq: number): number {
-    return (this.offsets[seq] ?? this.size) - (this.offsets[seq - 1] ?? 0);
+    const start = this.offsets[seq - 1] ?? 0;
+    const end = this.offsets[seq] ?? this.size;
+    return end - start;
   }
+}
+
+/** Checks only what every record has. Its other fields show their faults when it is folded. */
+function parseRecord(text: string): LogRecord | undefined {
+  try {
+    const record = JSON.parse(text.trim());
+    if (typeof record?.type !== "string") return undefined;
+
+    // Of a first line, a later format need keep only the type and the format.
+    const isRecord = typeof record.at === "string" || record.format > LOG_FORMAT;
+    return isRecord ? record : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+function toEvent(record: LogRecord): SessionEvent {
+  if (!record.more) return record;
+
+  const { more: _more, ...event } = record;
+  return event;
 }

@@ -1,3 +1,5 @@
+// A session's lock file. Its OS lock is the right to write the log, its content names the worker
+// that holds it, and its modification time is that worker's heartbeat.
 import {
   closeSync,
   fstatSync,
@@ -12,7 +14,9 @@ import { lockFile } from "../base/file-lock.ts";
 import { errnoOf } from "../contract/refusal.ts";
 import { readIfPresent, storageError } from "./durable.ts";
 
+/** How long a session is reserved for the successor that a restart has named. */
 const HANDOVER_MS = 10_000;
+const UNOPENABLE_CODES = ["ENOENT", "ENOTDIR", "EISDIR", "EACCES"];
 
 /** The worker that holds a session, as its lock file says. */
 export interface Owner {
@@ -23,48 +27,30 @@ export interface Owner {
   successor?: true;
 }
 
-export const lockPath = (sessionDir: string): string => join(sessionDir, "lock");
-
-function parseOwner(text: string | undefined): Owner | undefined {
-  // A record is one line. Without its end, it is empty or being written.
-  const line = text?.match(/^\{.*\}(?=\n)/)?.[0];
-  try {
-    return line ? JSON.parse(line) : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+export function lockPath(sessionDir: string): string {
+  return join(sessionDir, "lock");
 }
-
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errnoOf(error) === "EPERM";
-  }
-}
-
-const awaited = (owner: Owner | undefined, mtimeMs: number): boolean =>
-  owner?.successor === true && Date.now() - mtimeMs < HANDOVER_MS && exists(owner.pid);
 
 /** The live worker that holds a session, if one does. */
 export function ownerOf(sessionDir: string): Owner | undefined {
   const path = lockPath(sessionDir);
   try {
     const stat = statSync(path, { throwIfNoEntry: false });
-    const owner = stat?.size ? parseOwner(readIfPresent(path)) : undefined;
-    if (!owner || awaited(owner, stat?.mtimeMs ?? 0)) return owner;
-    const probe = lockFile(path, { shared: true });
-    if (probe === undefined) return owner;
-    closeSync(probe);
+    if (!stat?.size) return undefined;
+
+    const owner = parseOwner(readIfPresent(path) ?? "");
+    if (!owner) return undefined;
+
+    if (isAwaitedSuccessor(owner, stat.mtimeMs) || isLocked(path)) return owner;
+    return undefined;
   } catch (error) {
     // No worker can hold a lock that cannot be opened. One that tries says why.
-    if (!["ENOENT", "ENOTDIR", "EISDIR", "EACCES"].includes(errnoOf(error) ?? "")) throw error;
+    if (UNOPENABLE_CODES.includes(errnoOf(error) ?? "")) return undefined;
+    throw error;
   }
-  return undefined;
 }
 
-/** The right to write a session. The kernel frees it when its process dies. Its file's time is the heartbeat. */
+/** The right to write a session. The kernel frees it when its process dies. */
 export class OwnerLock {
   private constructor(
     private readonly fd: number,
@@ -74,21 +60,27 @@ export class OwnerLock {
     readonly abandoned: boolean,
   ) {}
 
-  /** Undefined while another holds the lock, or while it is being handed to a worker with another socket. */
+  /** Undefined while another process holds the lock, or it is reserved for another socket's worker. */
   static take(sessionDir: string, socket?: string): OwnerLock | undefined {
     const fd = lockFile(lockPath(sessionDir));
     if (fd === undefined) return undefined;
+
     const { mtimeMs, size } = fstatSync(fd);
-    const previous = size > 0 ? parseOwner(readFileSync(fd, "utf8")) : undefined;
-    if (!awaited(previous, mtimeMs) || previous?.socket === socket)
-      return new OwnerLock(fd, mtimeMs, size > 0);
-    closeSync(fd);
-    return undefined;
+    const abandoned = size > 0;
+    const previous = abandoned ? parseOwner(readFileSync(fd, "utf8")) : undefined;
+
+    if (previous && isAwaitedSuccessor(previous, mtimeMs) && previous.socket !== socket) {
+      closeSync(fd);
+      return undefined;
+    }
+    return new OwnerLock(fd, mtimeMs, abandoned);
   }
 
+  /** Names the worker in the lock file, so that other processes can send it orders. */
   announce(owner: Owner): void {
     try {
-      ftruncateSync(this.fd, writeSync(this.fd, `${JSON.stringify(owner)}\n`, 0));
+      const length = writeSync(this.fd, `${JSON.stringify(owner)}\n`, 0);
+      ftruncateSync(this.fd, length);
     } catch (error) {
       throw storageError(error);
     }
@@ -104,6 +96,7 @@ export class OwnerLock {
     closeSync(this.fd);
   }
 
+  /** Lets go cleanly. With a `successor`, the session is reserved for that worker. */
   release(successor?: Owner): void {
     try {
       if (successor) this.announce({ ...successor, successor: true });
@@ -111,5 +104,39 @@ export class OwnerLock {
     } finally {
       this.drop();
     }
+  }
+}
+
+function parseOwner(text: string): Owner | undefined {
+  // A record is one line. Without its end, it is empty or being written.
+  const line = text.match(/^\{.*\}(?=\n)/)?.[0];
+  if (!line) return undefined;
+
+  try {
+    return JSON.parse(line);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+function isAwaitedSuccessor(owner: Owner, namedAtMs: number): boolean {
+  if (!owner.successor) return false;
+  return Date.now() - namedAtMs < HANDOVER_MS && isProcessAlive(owner.pid);
+}
+
+function isLocked(path: string): boolean {
+  const fd = lockFile(path, { shared: true });
+  if (fd === undefined) return true;
+
+  closeSync(fd);
+  return false;
+}
+
+function isProcessAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errnoOf(error) === "EPERM";
   }
 }

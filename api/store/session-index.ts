@@ -1,86 +1,131 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
+import type { ChangedSessions } from "./journal.ts";
 import type { Store } from "./store.ts";
 import { loadSummary, logStamp, type Summary } from "./summary.ts";
 
-const LOADS_PER_BREATH = 100;
+/** A scan lets other work run after each this many sessions. */
+const SESSIONS_PER_TICK = 100;
 
-/** Sorts as the list does, when compared as text: the greatest is the last updated. */
-export const positionOf = ({ session }: Summary): string => `${session.updated_at} ${session.id}`;
+/** `summary` is undefined for a session that is gone. */
+type ChangeListener = (id: string, summary: Summary | undefined) => void;
 
-/** Every session's summary, in order. After the first scan, only those that the journal names are read again. */
+/** A session's place in the list. Compared as text, the greatest is the last updated. */
+export function positionOf({ session }: Summary): string {
+  return `${session.updated_at} ${session.id}`;
+}
+
+/**
+ * Every session's summary, in order. After the first scan, only those that the journal names are
+ * read again.
+ */
 export class SessionIndex {
   private readonly byId = new Map<string, Summary>();
   /** Oldest first, so that the usual change moves few entries. */
   private sorted: Summary[] = [];
-  private changes?: () => Set<string> | "all";
-  private refreshing: Promise<unknown> = Promise.resolve();
+  private readJournal?: () => ChangedSessions;
+  private lastScan: Promise<unknown> = Promise.resolve();
   /** The scan that has yet to begin, which serves all who ask until then. */
-  private next?: Promise<void>;
-  private readonly listeners = new Set<(id: string, summary: Summary | undefined) => void>();
+  private pendingScan?: Promise<void>;
+  private readonly listeners = new Set<ChangeListener>();
 
   constructor(private readonly store: Store) {}
 
-  /** Told of each session that a refresh finds new, changed or gone. */
-  onChange(listener: (id: string, summary: Summary | undefined) => void): () => void {
+  /** Reports each session that a refresh finds new, changed or gone, until the result is called. */
+  onChange(listener: ChangeListener): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
 
+  /** Resolves once the index has every change that was made before the call. */
   refresh(): Promise<void> {
-    const scan = (): Promise<void> => {
-      this.next = undefined;
+    const startScan = (): Promise<void> => {
+      this.pendingScan = undefined;
       return this.scan();
     };
-    this.next ??= this.refreshing.then(scan, scan);
-    this.refreshing = this.next;
-    return this.next;
+
+    this.pendingScan ??= this.lastScan.then(startScan, startScan);
+    this.lastScan = this.pendingScan;
+    return this.pendingScan;
   }
 
-  private async scan(): Promise<void> {
-    const changed = this.changes?.() ?? "all";
-    this.changes ??= this.store.journal.reader();
-    const all = changed === "all";
-    if (!all) for (const id of this.overtaken()) changed.add(id);
-    let count = 0;
-    for (const id of all ? new Set([...this.store.ids(), ...this.byId.keys()]) : changed) {
-      this.reload(id, !all);
-      if (++count % LOADS_PER_BREATH === 0) await breathe();
+  /** Last updated first, starting below `position`. Consume it before the next refresh. */
+  *newestFirst(position?: string): Generator<Summary> {
+    const end = position ? this.indexOf(position) : this.sorted.length;
+
+    for (let index = end - 1; index >= 0; index--) {
+      const summary = this.sorted[index];
+      if (summary) yield summary;
     }
-    if (!all) return;
-    const keyed = [...this.byId.values()].map((summary) => [positionOf(summary), summary] as const);
-    this.sorted = keyed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, summary]) => summary);
   }
 
-  /** A log is written before the journal, and a list must not be behind what this process has already read. */
-  private *overtaken(): Generator<string> {
+  private scan(): Promise<void> {
+    const changed = this.readJournal?.() ?? "all";
+    this.readJournal ??= this.store.journal.createReader();
+
+    return changed === "all" ? this.scanAll() : this.scanChanged(changed);
+  }
+
+  private async scanAll(): Promise<void> {
+    const ids = new Set([...this.store.ids(), ...this.byId.keys()]);
+    await forEachYielding(ids, (id) => {
+      const previous = this.byId.get(id);
+      const current = this.reload(id);
+      if (current !== previous) this.notify(id, current);
+    });
+
+    const entries = [...this.byId.values()].map((summary) => ({
+      position: positionOf(summary),
+      summary,
+    }));
+    entries.sort((a, b) => (a.position < b.position ? -1 : 1));
+    this.sorted = entries.map(({ summary }) => summary);
+  }
+
+  private async scanChanged(ids: Set<string>): Promise<void> {
+    // A log is written before the journal, and a list must not be behind what this process has read.
     for (const { state } of this.store.cachedViews()) {
-      if (state.cursor > (this.byId.get(state.id)?.session.cursor ?? Infinity)) yield state.id;
+      const listed = this.byId.get(state.id);
+      if (listed && state.cursor > listed.session.cursor) ids.add(state.id);
     }
+
+    await forEachYielding(ids, (id) => {
+      const previous = this.byId.get(id);
+      const current = this.reload(id);
+      if (current !== previous) this.reorder(previous, current);
+
+      // A journal entry with the same log means that a worker came or went, which is a change too.
+      if (previous || current) this.notify(id, current);
+    });
   }
 
-  private reload(id: string, keepOrder: boolean): void {
-    const old = this.byId.get(id);
+  /** Returns the same object as before if the session's log has not changed. */
+  private reload(id: string): Summary | undefined {
     const dir = this.store.dirOf(id);
-    const same = old && old.log === logStamp(dir);
-    const summary = same
-      ? old
-      : this.store.has(id)
-        ? loadSummary(id, dir, this.store.cachedView(id))
-        : undefined;
+    const previous = this.byId.get(id);
+    if (previous && previous.log === logStamp(dir)) return previous;
+
+    const cachedView = this.store.cachedView(id);
+    const summary = this.store.has(id) ? loadSummary(id, dir, cachedView) : undefined;
+
     if (summary) this.byId.set(id, summary);
     else this.byId.delete(id);
-    if (keepOrder && !same) {
-      if (old) this.sorted.splice(this.indexOf(positionOf(old)), 1);
-      if (summary) this.sorted.splice(this.indexOf(positionOf(summary)), 0, summary);
-    }
-    // A journal entry with the same log means that a worker came or went, which is a change too.
-    if ((old || summary) && (keepOrder || !same))
-      for (const listener of this.listeners) listener(id, summary);
+    return summary;
   }
 
-  /** The index of the first summary at or after this position. */
+  private reorder(previous: Summary | undefined, current: Summary | undefined): void {
+    if (previous) this.sorted.splice(this.indexOf(positionOf(previous)), 1);
+    if (current) this.sorted.splice(this.indexOf(positionOf(current)), 0, current);
+  }
+
+  private notify(id: string, summary: Summary | undefined): void {
+    for (const listener of this.listeners) listener(id, summary);
+  }
+
+  /** The index of the first summary at or after this position, by binary search. */
   private indexOf(position: string): number {
-    let [low, high] = [0, this.sorted.length];
+    let low = 0;
+    let high = this.sorted.length;
+
     while (low < high) {
       const middle = (low + high) >>> 1;
       const summary = this.sorted[middle];
@@ -89,16 +134,13 @@ export class SessionIndex {
     }
     return low;
   }
+}
 
-  /** Last updated first, starting below `position`. Consume it before the next refresh. */
-  *newestFirst(position?: string): Generator<Summary> {
-    for (
-      let index = (position ? this.indexOf(position) : this.sorted.length) - 1;
-      index >= 0;
-      index--
-    ) {
-      const summary = this.sorted[index];
-      if (summary) yield summary;
-    }
+async function forEachYielding(ids: Iterable<string>, visit: (id: string) => void): Promise<void> {
+  let count = 0;
+  for (const id of ids) {
+    visit(id);
+    count++;
+    if (count % SESSIONS_PER_TICK === 0) await setImmediate();
   }
 }

@@ -6,7 +6,9 @@ import type { History } from "../session/outcome.ts";
 import { emptyState, type SessionState } from "../session/state.ts";
 import { LogReader } from "./log-reader.ts";
 
-export const logPath = (sessionDir: string): string => join(sessionDir, "events.jsonl");
+export function logPath(sessionDir: string): string {
+  return join(sessionDir, "events.jsonl");
+}
 
 export function noSuchSession(id: string): Refusal {
   return new Refusal(
@@ -27,18 +29,23 @@ export class SessionView implements History {
     this.state = emptyState(id);
   }
 
-  /** Folds what is new in the log. See LogReader.catchUp for `synced`. */
-  refresh(synced?: number, also?: (event: SessionEvent) => void): this {
+  /** Folds what is new in the log, and passes each event on. `syncedSize` is LogReader.catchUp's. */
+  refresh(syncedSize?: number, onEvent?: (event: SessionEvent) => void): this {
+    const apply = (event: SessionEvent): void => {
+      fold(this.state, event);
+      onEvent?.(event);
+    };
+
     try {
-      this.log.catchUp((event) => {
-        fold(this.state, event);
-        also?.(event);
-      }, synced);
+      this.log.catchUp(apply, syncedSize);
     } catch (error) {
-      throw errnoOf(error) === "ENOENT" ? noSuchSession(this.state.id) : error;
+      if (errnoOf(error) === "ENOENT") throw noSuchSession(this.state.id);
+      throw error;
     }
-    if (this.log.cursor === 0)
+
+    if (this.log.cursor === 0) {
       throw new Refusal("damaged", `${this.log.path}, line 1, is damaged: it is cut short.`);
+    }
     return this;
   }
 

@@ -2,45 +2,42 @@ import { randomUUID } from "node:crypto";
 import {
   closeSync,
   existsSync,
-  fstatSync,
-  fsyncSync,
   mkdirSync,
   openSync,
   readdirSync,
   renameSync,
   rmSync,
-  writeFileSync,
 } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Draft } from "../contract/events.ts";
 import { errnoOf, Refusal } from "../contract/refusal.ts";
-import { storageError, syncPath } from "./durable.ts";
+import { isDiskFull, storageError, syncPath } from "./durable.ts";
 import { Journal } from "./journal.ts";
-import { numbered } from "./log-writer.ts";
+import { writeNewLog } from "./log-writer.ts";
 import { lockPath } from "./owner.ts";
 import { logPath, noSuchSession, SessionView } from "./session-view.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
-const CACHED_VIEWS = 256;
-const WRITE_CHARACTERS = 1024 * 1024;
+const ID_PREFIX = /^[0-9a-f-]{1,35}$/;
+const MAX_CACHED_VIEWS = 256;
 
 /** The sessions on disk. Any number of processes may share it. */
 export class Store {
   readonly journal: Journal;
   /** Sessions whose views stay cached, because someone is following them. */
   readonly pinned = new Set<string>();
-  private readonly sessions: string;
+  private readonly sessionsDir: string;
   /** Least recently used first. */
   private readonly views = new Map<string, SessionView>();
 
   constructor(readonly stateDir: string) {
-    this.sessions = join(stateDir, "sessions");
+    this.sessionsDir = join(stateDir, "sessions");
     this.journal = new Journal(stateDir);
   }
 
   dirOf(id: string): string {
-    return join(this.sessions, id);
+    return join(this.sessionsDir, id);
   }
 
   has(id: string): boolean {
@@ -48,46 +45,48 @@ export class Store {
   }
 
   ids(): string[] {
-    return existsSync(this.sessions)
-      ? readdirSync(this.sessions).filter((name) => UUID.test(name))
-      : [];
+    if (!existsSync(this.sessionsDir)) return [];
+    return readdirSync(this.sessionsDir).filter((name) => UUID.test(name));
   }
 
-  /** The id that a UUID or a unique prefix names. */
+  /** The id that a UUID or a unique prefix names. Throws `not_found` or `ambiguous_id`. */
   resolve(given: string): string {
     const prefix = given.toLowerCase();
     if (this.has(prefix)) return prefix;
-    const ids = /^[0-9a-f-]{1,35}$/.test(prefix)
-      ? this.ids().filter((id) => id.startsWith(prefix))
-      : [];
+    if (!ID_PREFIX.test(prefix)) throw noSuchSession(given);
+
+    const ids = this.ids().filter((id) => id.startsWith(prefix));
     if (ids.length > 1) {
       const detail = `${ids.length} sessions start with ${prefix}. Give more of the id.`;
       throw new Refusal("ambiguous_id", detail, { ids: ids.slice(0, 20) });
     }
+
     if (!ids[0]) throw noSuchSession(given);
     return ids[0];
   }
 
-  /** The session as it is now, or with `synced`, as far as its writer has vouched for. */
-  view(id: string, synced?: number): SessionView {
+  /** The session as it is now or, with `syncedSize`, up to that size of its log. */
+  view(id: string, syncedSize?: number): SessionView {
     const cached = this.views.get(id);
     this.views.delete(id);
-    const view = (cached?.log.isCurrent() ? cached : new SessionView(id, this.dirOf(id))).refresh(
-      synced,
-    );
-    this.keep(id, view);
+
+    const view = cached?.log.isCurrent() ? cached : new SessionView(id, this.dirOf(id));
+    view.refresh(syncedSize);
+
+    this.cacheView(id, view);
     return view;
   }
 
-  private keep(id: string, view: SessionView): void {
+  private cacheView(id: string, view: SessionView): void {
     this.views.set(id, view);
+
     for (const oldest of this.views.keys()) {
-      if (this.views.size <= CACHED_VIEWS + this.pinned.size) return;
+      if (this.views.size <= MAX_CACHED_VIEWS + this.pinned.size) return;
       if (!this.pinned.has(oldest)) this.views.delete(oldest);
     }
   }
 
-  /** A session's writer says that its log is on disk up to `size`, which saves the next reader a sync. */
+  /** Notes that a session's log is on disk up to `size`, which saves the next reader a sync. */
   vouch(id: string, size: number): void {
     const view = this.views.get(id);
     if (view) view.log.durable = size;
@@ -102,29 +101,25 @@ export class Store {
   }
 
   /**
-   * Makes a session appear whole or not at all. `furnish` may add files to its folder first.
+   * Makes a session appear whole or not at all. `addFiles` may put more into its folder first.
    * Returns false, having changed nothing, if the id is taken.
    */
-  create(id: string, drafts: Iterable<Draft>, furnish?: (sessionDir: string) => void): boolean {
-    const staged = this.scratchPath();
+  create(id: string, drafts: Iterable<Draft>, addFiles?: (sessionDir: string) => void): boolean {
+    const stagingDir = this.createTempPath();
     let size: number;
     try {
-      mkdirSync(staged, { recursive: true, mode: 0o700 });
-      if (!existsSync(this.sessions)) mkdirSync(this.sessions, { recursive: true, mode: 0o700 });
-      // Made now, so that the session can be deleted on a disk with no room for another file.
-      // And before the log, whose sync then leaves the folder's little to do.
-      closeSync(openSync(lockPath(staged), "a", 0o600));
-      size = writeNewLog(logPath(staged), drafts);
-      furnish?.(staged);
-      syncPath(staged);
-      renameSync(staged, this.dirOf(id));
-      syncPath(this.sessions);
+      size = stageSession(stagingDir, drafts, addFiles);
+
+      mkdirSync(this.sessionsDir, { recursive: true, mode: 0o700 });
+      renameSync(stagingDir, this.dirOf(id));
+      syncPath(this.sessionsDir);
     } catch (error) {
-      rmSync(staged, { recursive: true, force: true });
+      rmSync(stagingDir, { recursive: true, force: true });
       if (errnoOf(error) === "ENOTEMPTY" || errnoOf(error) === "EEXIST") return false;
       throw storageError(error);
     }
-    this.keep(id, new SessionView(id, this.dirOf(id)));
+
+    this.cacheView(id, new SessionView(id, this.dirOf(id)));
     this.vouch(id, size);
     this.journal.record(id);
     return true;
@@ -132,44 +127,46 @@ export class Store {
 
   /** The caller holds the session's lock. The session is gone at once; its files follow. */
   async remove(id: string): Promise<void> {
-    const doomed = this.scratchPath();
+    const trashDir = this.createTempPath();
     try {
-      mkdirSync(join(doomed, ".."), { recursive: true, mode: 0o700 });
-      renameSync(this.dirOf(id), doomed);
+      mkdirSync(dirname(trashDir), { recursive: true, mode: 0o700 });
+      renameSync(this.dirOf(id), trashDir);
     } catch (error) {
-      if (storageError(error) === error) throw error;
-      // Even a new name takes room. Without its log, what a crash leaves of the folder is no session.
+      if (!isDiskFull(error)) throw error;
+
+      // Even a new name takes room. The log goes first, so that what a crash leaves is no session.
       rmSync(logPath(this.dirOf(id)), { force: true });
       rmSync(this.dirOf(id), { recursive: true, force: true });
     }
-    syncPath(this.sessions);
+
+    syncPath(this.sessionsDir);
     this.views.delete(id);
     const recorded = this.journal.record(id);
-    await rm(doomed, { recursive: true, force: true });
+
+    // On a full disk, the journal has room only once the files are gone.
+    await rm(trashDir, { recursive: true, force: true });
     if (!recorded) this.journal.record(id);
   }
 
-  private scratchPath(): string {
+  private createTempPath(): string {
     return join(this.stateDir, "tmp", randomUUID());
   }
 }
 
-/** Returns the log's size. */
-export function writeNewLog(path: string, drafts: Iterable<Draft>): number {
-  const at = new Date().toISOString();
-  const fd = openSync(path, "a", 0o600);
-  try {
-    let [seq, text] = [0, ""];
-    for (const draft of drafts) {
-      text += `${JSON.stringify(numbered(draft, ++seq, at))}\n`;
-      if (text.length < WRITE_CHARACTERS) continue;
-      writeFileSync(fd, text);
-      text = "";
-    }
-    writeFileSync(fd, text);
-    fsyncSync(fd);
-    return fstatSync(fd).size;
-  } finally {
-    closeSync(fd);
-  }
+/** Writes and syncs a new session's folder. Returns the size of its log. */
+function stageSession(
+  dir: string,
+  drafts: Iterable<Draft>,
+  addFiles?: (sessionDir: string) => void,
+): number {
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+
+  // The lock file is made now, so that the session can be deleted on a disk with no room for one.
+  // It comes before the log, whose sync then leaves the folder's sync little to do.
+  closeSync(openSync(lockPath(dir), "a", 0o600));
+
+  const size = writeNewLog(logPath(dir), drafts);
+  addFiles?.(dir);
+  syncPath(dir);
+  return size;
 }

@@ -8,7 +8,7 @@ import { emptyState } from "../session/state.ts";
 import { readIfPresent } from "./durable.ts";
 import { logPath, SessionView } from "./session-view.ts";
 
-/** What a list needs of a session. It is only a cache: one that is missing, torn or stale is made again. */
+/** What a list needs of a session. It is a cache: one that is missing, torn or stale is made again. */
 export interface Summary {
   /** The size and time of the log that it was made from. */
   log: string;
@@ -16,7 +16,9 @@ export interface Summary {
   session: Session;
 }
 
-export const summaryPath = (sessionDir: string): string => join(sessionDir, "summary.json");
+export function summaryPath(sessionDir: string): string {
+  return join(sessionDir, "summary.json");
+}
 
 /** Changes whenever the log does; undefined when there is no log. */
 export function logStamp(sessionDir: string): string | undefined {
@@ -24,12 +26,14 @@ export function logStamp(sessionDir: string): string | undefined {
     const stat = statSync(logPath(sessionDir), { throwIfNoEntry: false });
     return stat && `${stat.size}@${stat.mtimeMs}`;
   } catch (error) {
-    // Reading it will fail too, and say why.
-    return errnoOf(error) === "ENOTDIR" ? undefined : errnoOf(error);
+    if (errnoOf(error) === "ENOTDIR") return undefined;
+
+    // The code serves as a stamp. Reading the log will fail too, and say why.
+    return errnoOf(error);
   }
 }
 
-/** `stamp` must be from before the view was refreshed, or from its writer, so that it is never too new. */
+/** `stamp` must never be too new: take it before the view is refreshed, or from its writer. */
 export function summarize({ state }: SessionView, stamp: string): Summary {
   return { log: stamp, needs_worker: needsWorker(state), session: describeSession(state) };
 }
@@ -47,46 +51,67 @@ export function saveSummary(sessionDir: string, summary: Summary): boolean {
 /** The fields that a list reads, and a few of those that it only passes on. */
 const TEXT_FIELDS = ["dir", "preview", "status", "created_at", "updated_at"];
 
-function savedSummary(id: string, sessionDir: string): Summary | undefined {
+function readSavedSummary(id: string, sessionDir: string): Summary | undefined {
   try {
     const summary = JSON.parse(readIfPresent(summaryPath(sessionDir)) ?? "null");
-    const whole =
-      summary?.session?.id === id &&
-      TEXT_FIELDS.every((name) => typeof summary.session[name] === "string");
-    return whole ? summary : undefined;
+    if (summary?.session?.id !== id) return undefined;
+
+    const isWhole = TEXT_FIELDS.every((name) => typeof summary.session[name] === "string");
+    return isWhole ? summary : undefined;
   } catch (error) {
     if (error instanceof SyntaxError || errnoOf(error)) return undefined;
     throw error;
   }
 }
 
-/** A session's summary, or undefined if it is gone. A damaged session is listed, with its `problem`. */
+/**
+ * A session's summary, or undefined if it is gone. A damaged session has one too, with its
+ * `problem`. With a `cachedView`, summary.json is neither read nor written.
+ */
 export function loadSummary(
   id: string,
   sessionDir: string,
-  known?: SessionView,
+  cachedView?: SessionView,
 ): Summary | undefined {
   const stamp = logStamp(sessionDir);
   if (!stamp) return undefined;
-  const saved = known ? undefined : savedSummary(id, sessionDir);
-  if (saved?.log === stamp) return saved;
+
+  if (!cachedView) {
+    const saved = readSavedSummary(id, sessionDir);
+    if (saved?.log === stamp) return saved;
+  }
+
   let view = new SessionView(id, sessionDir);
   try {
-    if (known?.log.isCurrent()) view = known;
+    if (cachedView?.log.isCurrent()) view = cachedView;
+
     const summary = summarize(view.refresh(), stamp);
-    if (!known) saveSummary(sessionDir, summary);
+    if (!cachedView) saveSummary(sessionDir, summary);
     return summary;
   } catch (error) {
-    const at = statSync(sessionDir, { throwIfNoEntry: false })?.mtime.toISOString();
-    if (!at || errnoOf(error) === "not_found") return undefined;
-    const problem =
-      error instanceof Refusal
-        ? error.message
-        : `Cannot read ${view.log.path}: ${messageOf(error)}`;
-    const readable =
-      view.state.cursor > 0 ? view.state : { ...emptyState(id), createdAt: at, updatedAt: at };
-    const session: Session = { ...describeSession(readable), status: "stopped", problem };
-    // A fault of the system may pass, so it is not remembered.
-    return { log: error instanceof Refusal ? stamp : "", needs_worker: false, session };
+    return summarizeUnreadable(view, stamp, error);
   }
+}
+
+/** Lists a session by as much of its log as could be read. */
+function summarizeUnreadable(
+  view: SessionView,
+  stamp: string,
+  error: unknown,
+): Summary | undefined {
+  const modifiedAt = statSync(view.dir, { throwIfNoEntry: false })?.mtime.toISOString();
+  const isGone = !modifiedAt || errnoOf(error) === "not_found";
+  if (isGone) return undefined;
+
+  const blankState = { ...emptyState(view.state.id), createdAt: modifiedAt, updatedAt: modifiedAt };
+  const state = view.state.cursor > 0 ? view.state : blankState;
+  const session: Session = { ...describeSession(state), status: "stopped" };
+
+  if (error instanceof Refusal) {
+    return { log: stamp, needs_worker: false, session: { ...session, problem: error.message } };
+  }
+
+  // A fault of the system may pass. With no stamp, the log is tried again the next time.
+  const problem = `Cannot read ${view.log.path}: ${messageOf(error)}`;
+  return { log: "", needs_worker: false, session: { ...session, problem } };
 }

@@ -4,7 +4,7 @@ import type { Task } from "../contract/tasks.ts";
 
 const TAIL_BYTES = 128 * 1024;
 
-/** Always inside the session's folder, wherever the log was written. */
+/** The file that holds a task's output. It is in this session's folder, even after an import. */
 export function taskOutputPath(sessionDir: string, task: Task): string {
   return join(sessionDir, "tasks", `${basename(task.output_path, ".log")}.log`);
 }
@@ -14,10 +14,12 @@ export function taskOutputEnd(sessionDir: string, task: Task): string {
   const path = taskOutputPath(sessionDir, task);
   const size = statSync(path, { throwIfNoEntry: false })?.size;
   if (!size) return "";
+
   const buffer = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
   const fd = openSync(path, "r");
   try {
-    return buffer.toString("utf8", 0, readSync(fd, buffer, 0, buffer.length, size - buffer.length));
+    const bytesRead = readSync(fd, buffer, 0, buffer.length, size - buffer.length);
+    return buffer.toString("utf8", 0, bytesRead);
   } finally {
     closeSync(fd);
   }

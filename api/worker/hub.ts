@@ -123,7 +123,7 @@ export class Hub implements Peers {
 
   private watchJournal(): void {
     if (this.unwatchJournal || this.closed) return;
-    const changes = this.store.journal.reader();
+    const changes = this.store.journal.createReader();
     const check = (): void => {
       const changed = changes();
       for (const id of changed === "all" ? this.followed.keys() : changed) {

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../support/folders.ts";
@@ -157,12 +157,13 @@ test.skipIf(process.platform !== "linux")(
   { timeout: 600_000 },
   async () => {
     const prepare = (home) => {
-      const worker = join(install(home, "0.0.0"), "dist/parts/worker.cjs");
-      const code = readFileSync(worker, "utf8");
-      // Longer than the original: saved bytecode is matched to its source by length.
-      const patched = code.replace(/started:\s*!0/, "$&&&!1");
+      const dist = join(install(home, "0.0.0"), "dist");
+      const code = readFileSync(join(dist, "chunks.txt"), "utf8");
+      // The patch keeps the length, since chunks are found by their offsets.
+      const patched = code.replace(/(started:\s*)!0/, "$1!1");
       expect(patched === code, "the build has no such line to patch").toBe(false);
-      writeFileSync(worker, patched);
+      writeFileSync(join(dist, "chunks.txt"), patched);
+      rmSync(join(dist, "chunks.cache"));
     };
     // Kills fall at random, and a storm's may all miss the commands.
     let found = [];

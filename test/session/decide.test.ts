@@ -10,7 +10,7 @@ import { recovery } from "../../api/session/recovery.ts";
 import { decideNote, decideSend } from "../../api/session/send.ts";
 import { emptyState } from "../../api/session/state.ts";
 import { endTurn, readSteers, startTurn, toolResult } from "../../api/session/turn-events.ts";
-import { misfitField } from "../../api/store/doctor/event-shape.ts";
+import { findInvalidField } from "../../api/store/doctor/salvage.ts";
 import { RULES } from "../chaos/check.ts";
 import { noEvidence } from "../chaos/evidence.ts";
 import { assertCallsHaveResults } from "./valid-history.ts";
@@ -25,7 +25,7 @@ function newSession() {
       const event = JSON.parse(
         JSON.stringify({ ...draft, seq: log.length + 1, at: "2030-01-01T00:00:00Z" }),
       );
-      expect([event.type in EVENTS, misfitField(event)]).toEqual([true, undefined]);
+      expect([event.type in EVENTS, findInvalidField(event)]).toEqual([true, undefined]);
       log.push(event);
       fold(state, event);
       foldConversation(conversation, event);

@@ -62,8 +62,8 @@ test("with a broken install the old worker keeps the session, and still has all 
   await api.ask(id, "one");
   const old = await workerOf(api, id);
   const root = install(home, "2.0.0");
-  for (const part of ["worker", "guardrails"])
-    writeFileSync(`${root}/dist/parts/${part}.cjs`, 'throw new Error("bad build")');
+  writeFileSync(`${root}/dist/worker.cjs`, 'throw new Error("bad build")');
+  writeFileSync(`${root}/dist/chunks.txt`, "");
 
   expect(await restart(api, id)).toMatchObject({
     status: 409,

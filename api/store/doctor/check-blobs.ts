@@ -3,33 +3,43 @@ import { join } from "node:path";
 import type { SessionEvent } from "../../contract/events.ts";
 import { blobFolder, blobId, isBlobId } from "../blobs.ts";
 
-/** The ids of a session's blobs: those whose content still has that hash, and the others. */
-export function checkBlobs(sessionDir: string): { sound: Set<string>; changed: string[] } {
-  const folder = blobFolder(sessionDir);
-  const ids = (existsSync(folder) ? readdirSync(folder) : []).filter(isBlobId);
-  const sound = new Set(ids.filter((id) => blobId(readFileSync(join(folder, id))) === id));
-  return { sound, changed: ids.filter((id) => !sound.has(id)) };
+export interface BlobCheck {
+  /** The ids of the blobs whose content still has that hash. */
+  intact: Set<string>;
+  changed: string[];
 }
 
-export function blobsNamedBy(event: SessionEvent): string[] {
+export function checkBlobs(sessionDir: string): BlobCheck {
+  const folder = blobFolder(sessionDir);
+  const ids = existsSync(folder) ? readdirSync(folder).filter(isBlobId) : [];
+
+  const intact = new Set(ids.filter((id) => blobId(readFileSync(join(folder, id))) === id));
+  return { intact, changed: ids.filter((id) => !intact.has(id)) };
+}
+
+/** The ids of the images and the long output that an event refers to. */
+export function listBlobIds(event: SessionEvent): string[] {
   const message = "message" in event ? event.message : undefined;
-  const images = Array.isArray(message?.images) ? message.images.map((image) => image.id) : [];
-  return message?.output_id ? [...images, message.output_id] : images;
+
+  const ids = Array.isArray(message?.images) ? message.images.map((image) => image.id) : [];
+  if (message?.output_id) ids.push(message.output_id);
+  return ids;
 }
 
 /** A message that names a missing image would fail every later request to the model. */
-export function withoutLostBlobs(event: SessionEvent, sound: ReadonlySet<string>): SessionEvent {
-  if (!("message" in event) || blobsNamedBy(event).every((id) => sound.has(id))) return event;
+export function removeLostBlobs(event: SessionEvent, intact: ReadonlySet<string>): SessionEvent {
+  if (!("message" in event)) return event;
+  if (listBlobIds(event).every((id) => intact.has(id))) return event;
+
   const { images = [], output_id, text } = event.message;
-  const kept = images.filter((image) => sound.has(image.id));
-  const lost = images
-    .filter((image) => !sound.has(image.id))
-    .map((image) => `[image lost: ${image.name}]`);
+  const kept = images.filter((image) => intact.has(image.id));
+  const lost = images.filter((image) => !intact.has(image.id));
+
   const message = {
     ...event.message,
-    text: [text, ...lost].join("\n"),
+    text: [text, ...lost.map((image) => `[image lost: ${image.name}]`)].join("\n"),
     images: kept.length > 0 ? kept : undefined,
-    output_id: sound.has(output_id ?? "") ? output_id : undefined,
+    output_id: intact.has(output_id ?? "") ? output_id : undefined,
   };
   return { ...event, message };
 }

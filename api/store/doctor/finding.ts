@@ -13,9 +13,10 @@ export interface Finding extends Problem {
   backup?: string;
 }
 
-/** Reports a problem, having mended it if that was asked for. `mend` returns the path of its backup, if it makes one. */
-export function settle(problem: Problem, repair: boolean, mend: () => string | undefined): Finding {
-  return repair
-    ? { ...problem, status: "repaired", backup: mend() }
-    : { ...problem, status: "repairable" };
+/** Reports a problem that needs no backup, having mended it if `repair` is set. */
+export function reportOrRepair(problem: Problem, repair: boolean, mend: () => void): Finding {
+  if (!repair) return { ...problem, status: "repairable" };
+
+  mend();
+  return { ...problem, status: "repaired" };
 }

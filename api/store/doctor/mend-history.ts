@@ -16,61 +16,17 @@ const LOST_RESULT =
 const LOST_NOTE =
   "The session's log was damaged, so part of the conversation above may be missing.";
 
-/** Whether an event makes no sense without one that was lost. */
-function isOrphan({ turn, turnsById, question }: SessionState, event: SessionEvent): boolean {
-  if (event.type === "session.created") return true;
-  if (turnsById.get(event.turn_id ?? "")?.endSeq !== undefined) return true;
-  if (event.type === "turn.queued") return turnsById.has(event.turn_id);
-  if (event.type === "turn.started") return turn?.id === event.turn_id;
-  if (event.type === "turn.resumed") return turn?.id !== event.turn_id;
-  if (event.type === "tool.started") return !turn?.calls.has(event.call.id);
-  if (event.type === "tool.finished") return !turn?.calls.has(event.message.tool_call_id ?? "");
-  if (event.type === "message.added") return event.message.role === "tool" || isLooseCall(event);
-  const settles = event.type === "question.answered" || event.type === "question.withdrawn";
-  return settles && question?.question.id !== event.question_id;
-}
-
-const isLooseCall = ({ turn_id, message }: SessionEvent<"message.added">): boolean =>
-  turn_id === undefined && message.tool_calls !== undefined;
-
-/** What must have come before an event, where that was lost. Each step sees the state that the one before left. */
+/** Each returns events that must come before `event` and were lost. They run in this order. */
 const PREREQUISITES: ReadonlyArray<(state: SessionState, event: SessionEvent) => Draft[]> = [
-  (state, event) =>
-    state.turn && (event.type === "turn.started" || startsUnseen(state, event))
-      ? endTurn(state, state.turn.id, LOST_ENDING)
-      : [],
-  (state, event) =>
-    startsUnseen(state, event) && event.turn_id
-      ? [{ type: "turn.started", turn_id: event.turn_id, message_id: "" }]
-      : [],
-  ({ question: open }, { type, turn_id }) =>
-    open &&
-    (type === "question.asked" || (type === "turn.ended" && turn_id === open.question.turn_id))
-      ? [
-          {
-            type: "question.withdrawn",
-            turn_id: open.question.turn_id,
-            question_id: open.question.id,
-          },
-        ]
-      : [],
-  ({ turn }, { type, turn_id }) =>
-    turn && (type === "message.added" || (type === "turn.ended" && turn_id === turn.id))
-      ? [...turn.calls.values()].map(({ call }) =>
-          toolResult(turn.id, call, { tool_status: "unknown", text: LOST_RESULT }),
-        )
-      : [],
+  endPreviousTurn,
+  startMissingTurn,
+  withdrawOpenQuestion,
+  finishOpenCalls,
 ];
 
-function startsUnseen({ turn, asides }: SessionState, { type, turn_id }: SessionEvent): boolean {
-  const needsTurn =
-    type === "message.added" || type === "message.queued" || type === "question.asked";
-  return needsTurn && turn_id !== undefined && turn_id !== turn?.id && !asides.has(turn_id);
-}
-
 /**
- * Every call gets a result and every turn a start. A turn that is still open and may have lost events is ended,
- * since going on with it could run a call twice.
+ * Gives every call a result and every turn a start. A turn that is still open and may have lost
+ * events is ended, since going on with it could run a call twice.
  */
 export function* mendHistory(
   created: Draft<"session.created">,
@@ -78,7 +34,8 @@ export function* mendHistory(
 ): Generator<SessionEvent> {
   const state = emptyState(created.session_id);
   let at = new Date().toISOString();
-  function* add(drafts: readonly Draft[]): Generator<SessionEvent> {
+
+  function* append(drafts: readonly Draft[]): Generator<SessionEvent> {
     for (const draft of drafts) {
       const event = numbered(draft, state.cursor + 1, at);
       fold(state, event);
@@ -86,33 +43,110 @@ export function* mendHistory(
     }
   }
 
-  yield* add([created]);
-  let lastGap = 0;
+  yield* append([created]);
+
+  let seqBeforeLastGap: number | undefined;
   for (const event of events) {
-    if (event === GAP) lastGap = state.cursor;
-    if (event === GAP || isOrphan(state, event)) continue;
+    if (event === GAP) {
+      seqBeforeLastGap = state.cursor;
+      continue;
+    }
+    if (isOrphan(state, event)) continue;
+
     at = event.at;
-    for (const missing of PREREQUISITES) yield* add(missing(state, event));
-    yield* add([event]);
+    for (const supplyMissing of PREREQUISITES) yield* append(supplyMissing(state, event));
+    yield* append([event]);
   }
 
   at = new Date().toISOString();
-  const doubtful = state.turns.filter(
-    ({ inputSeq, startSeq, endSeq }) =>
-      endSeq === undefined && lastGap > 0 && (startSeq ?? inputSeq) <= lastGap + 1,
-  );
-  for (const { id } of doubtful) yield* add(endTurn(state, id, LOST_ENDING));
-  if (lastGap > 0) {
+  if (seqBeforeLastGap !== undefined) {
+    for (const turnId of findOpenTurns(state, seqBeforeLastGap + 1)) {
+      yield* append(endTurn(state, turnId, LOST_ENDING));
+    }
+
     const message = { id: newId("m"), role: "user", kind: "turn_note", text: LOST_NOTE };
-    yield* add([{ type: state.turn ? "message.queued" : "message.added", message }]);
+    yield* append([{ type: state.turn ? "message.queued" : "message.added", message }]);
   }
-  yield* add([
+
+  const text = "`chi doctor --repair` mended this session's log.";
+  yield* append([
     { type: "context.rewritten", reason: "repair" },
-    {
-      type: "notice",
-      code: "repaired",
-      level: "warn",
-      text: "`chi doctor --repair` mended this session's log.",
-    },
+    { type: "notice", code: "repaired", level: "warn", text },
   ]);
+}
+
+/** The ids of the turns that began at or before `seq`, and have not ended. */
+function findOpenTurns(state: SessionState, seq: number): string[] {
+  return state.turns
+    .filter((turn) => turn.endSeq === undefined && (turn.startSeq ?? turn.inputSeq) <= seq)
+    .map((turn) => turn.id);
+}
+
+/** Whether an event makes no sense without one that was lost. */
+function isOrphan({ turn, turnsById, question }: SessionState, event: SessionEvent): boolean {
+  const followsEndOfTurn = turnsById.get(event.turn_id ?? "")?.endSeq !== undefined;
+  if (followsEndOfTurn) return true;
+
+  switch (event.type) {
+    case "session.created":
+      return true;
+    case "turn.queued":
+      return turnsById.has(event.turn_id);
+    case "turn.started":
+      return turn?.id === event.turn_id;
+    case "turn.resumed":
+      return turn?.id !== event.turn_id;
+    case "tool.started":
+      return !turn?.calls.has(event.call.id);
+    case "tool.finished":
+      return !turn?.calls.has(event.message.tool_call_id ?? "");
+    case "message.added":
+      return event.message.role === "tool" || isCallOutsideTurn(event);
+    case "question.answered":
+    case "question.withdrawn":
+      return question?.question.id !== event.question_id;
+    default:
+      return false;
+  }
+}
+
+function isCallOutsideTurn({ turn_id, message }: SessionEvent<"message.added">): boolean {
+  return turn_id === undefined && message.tool_calls !== undefined;
+}
+
+/** Whether the event belongs to a turn whose start has not been seen. */
+function lacksTurnStart({ turn, asides }: SessionState, { type, turn_id }: SessionEvent): boolean {
+  const needsTurn = ["message.added", "message.queued", "question.asked"].includes(type);
+  if (!needsTurn || turn_id === undefined) return false;
+  return turn_id !== turn?.id && !asides.has(turn_id);
+}
+
+function endPreviousTurn(state: SessionState, event: SessionEvent): Draft[] {
+  const beginsTurn = event.type === "turn.started" || lacksTurnStart(state, event);
+  if (!state.turn || !beginsTurn) return [];
+  return endTurn(state, state.turn.id, LOST_ENDING);
+}
+
+function startMissingTurn(state: SessionState, event: SessionEvent): Draft[] {
+  if (!event.turn_id || !lacksTurnStart(state, event)) return [];
+  return [{ type: "turn.started", turn_id: event.turn_id, message_id: "" }];
+}
+
+function withdrawOpenQuestion(state: SessionState, event: SessionEvent): Draft[] {
+  if (!state.question) return [];
+
+  const { id, turn_id } = state.question.question;
+  const endsItsTurn = event.type === "turn.ended" && event.turn_id === turn_id;
+  if (event.type !== "question.asked" && !endsItsTurn) return [];
+  return [{ type: "question.withdrawn", turn_id, question_id: id }];
+}
+
+function finishOpenCalls({ turn }: SessionState, event: SessionEvent): Draft[] {
+  if (!turn) return [];
+
+  const endsTurn = event.type === "turn.ended" && event.turn_id === turn.id;
+  if (event.type !== "message.added" && !endsTurn) return [];
+
+  const result = { tool_status: "unknown", text: LOST_RESULT } as const;
+  return [...turn.calls.values()].map(({ call }) => toolResult(turn.id, call, result));
 }

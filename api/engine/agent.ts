@@ -33,6 +33,7 @@ export class Agent implements LiveSession {
   readonly models: ModelCatalog;
   readonly log: Logger;
   readonly peers: Peers;
+  readonly createDelegate: Services["createDelegate"];
   readonly guardrails: Services["guardrails"];
   readonly anyTurnRunning: Services["anyTurnRunning"];
   readonly view: SessionView;
@@ -62,6 +63,7 @@ export class Agent implements LiveSession {
     this.models = services.models;
     this.log = services.log;
     this.peers = services.peers;
+    this.createDelegate = services.createDelegate;
     this.guardrails = services.guardrails;
     this.anyTurnRunning = services.anyTurnRunning;
     this.writer = new LogWriter(logPath(sessionDir));

@@ -12,7 +12,7 @@ import type { Conversation } from "../session/conversation.ts";
 import type { ActiveTurn, SessionState } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-events.ts";
 import type { PreparedCall, Tool, ToolResult } from "../tools/tool.ts";
-import type { Peers } from "./peers.ts";
+import type { DelegateRequest, Peers } from "./peers.ts";
 
 /** What the sessions of one worker share. */
 export interface Services {
@@ -22,6 +22,8 @@ export interface Services {
   models: ModelCatalog;
   log: Logger;
   peers: Peers;
+  /** Creates a child session, or throws if its folder, model or toolkit is refused. */
+  createDelegate(request: DelegateRequest): Promise<void>;
   guardrails(): Promise<Guardrails>;
   /** Whether any session of this worker has a turn running. */
   anyTurnRunning(): boolean;

@@ -1,9 +1,9 @@
-import type { Sender } from "../contract/events.ts";
+import type { Draft, Sender } from "../contract/events.ts";
 import type { Outcome } from "../contract/turns.ts";
 import type { Answering } from "../session/answer.ts";
 import type { WaitPoint } from "../session/outcome.ts";
 import type { Note, Send } from "../session/send.ts";
-import type { Accepted } from "../session/state.ts";
+import type { Accepted, SessionState } from "../session/state.ts";
 import type { Update } from "../session/update.ts";
 import type { SessionIndex } from "../store/session-index.ts";
 import type { Store } from "../store/store.ts";
@@ -36,6 +36,18 @@ export interface WaitOptions {
   wake: boolean;
   /** This process has just had an order answered, so what the worker has told it is recent enough to start from. */
   justOrdered?: boolean;
+}
+
+/** A child session to create. It inherits from `parent` what is not given here. */
+export interface DelegateRequest {
+  id: string;
+  parent: SessionState;
+  /** An absolute path in the parent's repository, or in one of its worktrees. */
+  dir: string;
+  model?: string;
+  toolkit?: string;
+  /** Returns the child's first events. It is called last, once all else has been accepted. */
+  prepareEvents(): Draft[];
 }
 
 /** Any session of the store, whichever worker holds it. */

@@ -2,17 +2,23 @@ import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { TrieRouter } from "hono/router/trie-router";
 import * as z from "zod";
-import { covers } from "../contract/common.ts";
+import { covers, type Scope } from "../contract/common.ts";
+import type { Sender } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Operation } from "../contract/operation.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { Api, Caller } from "../service/api.ts";
+import type { Api } from "../service/api.ts";
 import { newId } from "../session/ids.ts";
 import { parseJson, readIncoming, readRequest } from "./body.ts";
 import type { AnyHandler } from "./handler.ts";
 import { HANDLERS } from "./handlers/index.ts";
 import { receiptFor, typedQuery, validate } from "./input.ts";
 import { problemFor } from "./problem.ts";
+
+interface Caller extends Sender {
+  scope: Scope;
+  tokenId: string;
+}
 
 export interface AppEnv {
   Bindings: Partial<HttpBindings> | undefined;
@@ -92,7 +98,7 @@ async function answer(
     by,
     receipt,
     header,
-    ended: () => door.ended(c, caller),
+    getAbortSignal: () => door.ended(c, caller),
   });
   const { status, content } = operation;
   if (content && result instanceof Response) return result;

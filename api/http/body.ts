@@ -1,16 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { decodeText } from "../base/text-file.ts";
-import { LIMITS } from "../contract/limits.ts";
 import { messageOf, Refusal } from "../contract/refusal.ts";
+import { parseJsonInput } from "../service/json-input.ts";
 
 const SILENCE_MS = 30_000;
 const LINGER_MS = 30_000;
 /** A body this small is never refused for the others' sake. */
 const SMALL_BYTES = 64 * 1024;
 const ARRIVING_BYTES = 128 * 1024 * 1024;
-/** Parsed, an empty object takes twenty times its text. So past this many, a body must have text to go with them. */
-const JSON_CONTAINERS = 100_000;
-const CHARACTERS_PER_CONTAINER = 32;
 
 /** The bytes that each large body which is arriving may hold. Memory is the whole process's, and so is this. */
 const claims = new Map<IncomingMessage, number>();
@@ -88,35 +85,8 @@ export async function readRequest(request: Request, limit: number): Promise<Buff
   return bytes;
 }
 
-function checkShape(text: string): void {
-  const most = Math.max(JSON_CONTAINERS, Math.ceil(text.length / CHARACTERS_PER_CONTAINER));
-  let [depth, containers] = [0, 0];
-  for (let at = 0, quoted = false; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') quoted = !quoted;
-    else if (quoted) at += character === "\\" ? 1 : 0;
-    else if (character === "]" || character === "}") depth--;
-    else if (character !== "[" && character !== "{") continue;
-    else if (++depth > LIMITS.json_depth) {
-      throw new Refusal("too_large", `The body nests deeper than ${LIMITS.json_depth} levels.`);
-    } else if (++containers > most) {
-      throw new Refusal(
-        "too_large",
-        `The body holds more than ${most} objects and arrays, too many for its size.`,
-      );
-    }
-  }
-}
-
 export function parseJson(bytes: Buffer): unknown {
-  const text = decodeText(bytes);
-  if (text.trim() === "") return {};
-  checkShape(text);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Refusal("invalid_request", `The body is not JSON: ${messageOf(error)}`);
-  }
+  return parseJsonInput(decodeText(bytes));
 }
 
 /** An upload's bytes: the body itself, or the first file of a multipart form. */

@@ -21,7 +21,7 @@ export interface Call<Declared extends Operation = Operation> {
   receipt?: Receipt;
   header(name: string): string | undefined;
   /** For work that lasts: aborts when the client hangs up, its token is revoked or the server shuts down. */
-  ended(): AbortSignal;
+  getAbortSignal(): AbortSignal;
 }
 
 type Answer<Declared extends Operation> = Declared["response"] extends z.ZodType
@@ -36,7 +36,7 @@ export interface Handler<Declared extends Operation = Operation> {
   run(call: Call<Declared>): Answer<Declared> | Promise<Answer<Declared>>;
 }
 
-/** A handler whose types have been checked against its operation, as the app sees it. */
+/** A handler whose types have been parseFilePart against its operation, as the app sees it. */
 export interface AnyHandler {
   operation: Operation;
   run(

@@ -1,5 +1,5 @@
 import type { Env } from "../config/paths.ts";
-import { closeApi, openApi } from "../service/api.ts";
+import { closeApi, createApi } from "../service/api.ts";
 import { createApp } from "./app.ts";
 
 export interface LocalApp {
@@ -9,7 +9,7 @@ export interface LocalApp {
 
 /** The server's routes in this process, with no port and no token: whoever can read the store is its admin. */
 export function openLocal(env: Env): LocalApp {
-  const api = openApi(env, "local");
+  const api = createApi(env, "local");
   const closing = new AbortController();
   const app = createApp(api, {
     identify: () => ({ token: "local", tokenId: "local", scope: "admin" }),

@@ -3,7 +3,7 @@ import type { Server } from "node:http";
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../config/paths.ts";
-import { closeApi, openApi } from "../service/api.ts";
+import { closeApi, createApi } from "../service/api.ts";
 import { Webhooks } from "../service/notifications/webhooks.ts";
 import { SignInCodes } from "../store/sign-in-codes.ts";
 import { Tokens } from "../store/tokens.ts";
@@ -30,7 +30,7 @@ export interface ServeOptions extends Partial<Address> {
 
 /** Serves until SIGTERM or SIGINT. Workers, and so every turn, carry on after it. */
 export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions): Promise<void> {
-  const api = openApi(env, "server");
+  const api = createApi(env, "server");
   const { config, log, hub } = api;
   const { web } = config.get();
   const address = { ...flags, host: flags.host ?? web.host, port: flags.port ?? web.port };

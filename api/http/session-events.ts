@@ -71,7 +71,7 @@ function sessionEvents(
 
 /** Answers with a session's events. A client that reconnects says where it was in `Last-Event-ID`. */
 export function streamSession(
-  call: Viewer & Pick<Call, "header" | "ended">,
+  call: Viewer & Pick<Call, "header" | "getAbortSignal">,
   { id, cursor }: SessionState,
   span: Span,
 ): Response {
@@ -82,5 +82,5 @@ export function streamSession(
     throw new Refusal("invalid_request", detail);
   }
   const open = (sink: EventSink): EventSource => sessionEvents(call, id, { ...span, after }, sink);
-  return eventStream(call.ended(), open, { "chi-cursor": String(after) });
+  return eventStream(call.getAbortSignal(), open, { "chi-cursor": String(after) });
 }

@@ -2,53 +2,66 @@ import type { Logger } from "../base/logger.ts";
 import { openLog } from "../config/log-file.ts";
 import type { Env } from "../config/paths.ts";
 import { ConfigSource } from "../config/source.ts";
-import type { Scope } from "../contract/common.ts";
-import type { Sender } from "../contract/events.ts";
+import type { Receipt, Sender } from "../contract/events.ts";
 import { createModels } from "../models/catalog.ts";
 import type { ModelCatalog } from "../models/types.ts";
+import type { Store } from "../store/store.ts";
 import { Hub } from "../worker/hub.ts";
 import { installedVersion } from "../worker/install.ts";
 
-/** What handlers work with. A server has one, and so has each local command. */
+/** What the service functions work with. A server has one, and so has each local command. */
 export interface Api {
   env: Env;
   version: string;
   config: ConfigSource;
   log: Logger;
+  store: Store;
   hub: Hub;
   models: ModelCatalog;
 }
 
-/** Who is calling. */
-export interface Caller extends Sender {
-  scope: Scope;
-  /** Tells a token from a later one of the same name. */
-  tokenId: string;
+/** One caller's request, whatever transport it came by. */
+export interface CallContext {
+  api: Api;
+  /** The caller, as events record it. */
+  by: Sender;
+  /** Set when the request has an idempotency key. */
+  receipt?: Receipt;
+  /**
+   * Marks the request as one that lasts. The signal aborts when the client hangs up, its token is
+   * revoked or the server shuts down.
+   */
+  getAbortSignal(): AbortSignal;
 }
 
-export function openApi(env: Env, logName: string): Api {
+/** Opens the config and the store that `env` names. It starts no worker. */
+export function createApi(env: Env, logName: string): Api {
   const config = new ConfigSource(env);
-  let opened: Logger | undefined;
-  // Most local commands log nothing, so they need not open a log.
-  const at =
-    (level: keyof Logger) =>
-    (fields: object, message: string): void => {
-      opened ??= openLog(config.paths, logName, config.latest().log.level);
-      opened[level](fields, message);
-    };
-  const log = { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+  const log = createLazyLogger(config, logName);
   const models = createModels({ config: () => config.get(), env, paths: config.paths, log });
-  return {
-    env,
-    version: installedVersion(),
-    config,
-    log,
-    hub: new Hub(env, config.paths.state, log),
-    models,
-  };
+  const hub = new Hub(env, config.paths.state, log);
+
+  return { env, version: installedVersion(), config, log, store: hub.store, hub, models };
 }
 
+/** Closes this process's connections. Workers and their turns go on. */
 export async function closeApi({ hub, models }: Api): Promise<void> {
   hub.close();
   await models.close();
+}
+
+/** Most local commands log nothing, so the file is opened at the first line. */
+function createLazyLogger(config: ConfigSource, name: string): Logger {
+  let logger: Logger | undefined;
+  const getLogger = (): Logger => {
+    logger ??= openLog(config.paths, name, config.latest().log.level);
+    return logger;
+  };
+
+  return {
+    debug: (fields, message) => getLogger().debug(fields, message),
+    info: (fields, message) => getLogger().info(fields, message),
+    warn: (fields, message) => getLogger().warn(fields, message),
+    error: (fields, message) => getLogger().error(fields, message),
+  };
 }

@@ -1,48 +1,114 @@
+// A chain is a series of sessions in one folder, each of which continues the one before it.
 import { join } from "node:path";
 import { withLock } from "../base/file-lock.ts";
-import { type Draft, LOG_FORMAT } from "../contract/events.ts";
+import type { Draft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { createSession } from "../contract/routes/sessions.ts";
-import type { SessionSetup } from "../contract/sessions.ts";
-import type { Call } from "../http/handler.ts";
+import type { CreateSessionRequest } from "../contract/sessions.ts";
 import { checkNotBusy } from "../session/busy.ts";
 import { foldBackground } from "../session/fold.ts";
-import { inheritedSetup } from "../session/fork.ts";
 import { decideNote } from "../session/send.ts";
 import { emptyState } from "../session/state.ts";
 import { lastLink, nextLink } from "../store/chain.ts";
 import type { SessionView } from "../store/session-view.ts";
+import type { Store } from "../store/store.ts";
 import { headOf } from "../tools/cut-output.ts";
-import { allowedFolder } from "../workspace/folder.ts";
-import { newSetup } from "./new-session.ts";
+import type { CallContext } from "./api.ts";
+import { createSession } from "./create-session.ts";
 
-const RECAP_CHARACTERS = 8000;
+const MAX_RECAP_CHARACTERS = 8000;
+const LAST_PREFIX = /^last:/;
 
-/** Without what describes the old conversation rather than how to work. */
-function linkSetup(setup: SessionSetup): SessionSetup {
-  const { recap: _recap, plugin_commands: _commands, ...kept } = inheritedSetup(setup);
-  return kept;
+/**
+ * Creates the session `id` as the one that continues `reference`, which is a session's id or
+ * `last:ID`. Returns the warnings for the caller.
+ */
+export function continueChain(
+  call: CallContext,
+  id: string,
+  reference: string,
+  request: CreateSessionRequest,
+): Promise<string[]> {
+  const { store } = call.api;
+  const namedId = store.resolve(reference.replace(LAST_PREFIX, ""));
+
+  // One lock for all chains: `last:` may name another session by the time that the lock is taken.
+  return withLock(join(store.stateDir, "chains.lock"), async () => {
+    if (store.has(id)) return [];
+
+    const previousId = LAST_PREFIX.test(reference) ? lastLink(store, namedId) : namedId;
+    checkNotContinued(store, previousId);
+    return createNextSession(call, id, previousId, request);
+  });
 }
 
-/** The reminders and open delegations that a session gave up when it was marked as continued. */
-function handedOver({ state, log }: SessionView): Draft[] {
-  const held = emptyState(state.id);
-  for (const event of log.events(0))
-    if (event.type !== "session.updated") foldBackground(held, event);
-  return [
-    ...[...held.reminders.values()].map((reminder): Draft => ({ type: "reminder.set", reminder })),
-    ...[...held.delegations.values()].map(
-      (delegation): Draft => ({ type: "delegate.started", delegation }),
-    ),
-  ];
+function checkNotContinued(store: Store, id: string): void {
+  const nextId = nextLink(store, id);
+  if (!nextId) return;
+
+  throw new Refusal(
+    "conflict",
+    `Session ${id} is already continued by ${nextId}. Continue that one, or last:${id}.`,
+    { reason: "already_continued", ids: [nextId] },
+  );
 }
 
-/** The notes that came after the model's last reply. */
-function unreadNotes({ state, log }: SessionView): Draft[] {
+async function createNextSession(
+  { api, by, receipt }: CallContext,
+  id: string,
+  previousId: string,
+  request: CreateSessionRequest,
+): Promise<string[]> {
+  const { hub, store } = api;
+  let backgroundWork: Draft[] = [];
+
+  const { warnings } = await createSession(api, {
+    id,
+    origin: { kind: "chain", parent: store.view(previousId).state, request },
+    by,
+    receipt,
+    async prepareEvents() {
+      checkNotBusy(store.view(previousId).state);
+
+      // The mark comes first. One that a crash leaves pointing at nothing is ignored, so a chain
+      // can never branch.
+      const setup = { continued_by: id, archived: true };
+      await hub.order(previousId, { type: "update", setup, by });
+
+      const previous = store.view(previousId);
+      backgroundWork = getBackgroundWork(previous);
+      return [...getRecapNote(id, previous), ...getUnreadNotes(previous), ...backgroundWork];
+    },
+  });
+  if (backgroundWork.length > 0) await hub.order(id, { type: "wake" });
+
+  const { setup, totals } = store.view(previousId).state;
+  if (!setup.recap && totals.steps > 0) {
+    warnings.push(
+      `Session ${previousId} had no recap to pass on. ` +
+        "Send /recap to a session before you continue it.",
+    );
+  }
+  return warnings;
+}
+
+function getRecapNote(id: string, previous: SessionView): Draft[] {
+  const { recap } = previous.state.setup;
+  if (!recap) return [];
+
+  return decideNote(emptyState(id), {
+    text: headOf(recap, MAX_RECAP_CHARACTERS),
+    source: "the session that this one continues",
+  });
+}
+
+/** Returns the notes that came after the model's last reply. */
+function getUnreadNotes({ state, log }: SessionView): Draft[] {
   const notes: Draft[] = [];
+
   for (const seq of state.messages.toReversed()) {
     const event = log.read(seq);
     if (event.type !== "message.added") continue;
+
     const { message, by } = event;
     if (message.role === "assistant") break;
     if (message.kind === "note") notes.unshift({ type: "message.added", message, by });
@@ -50,56 +116,20 @@ function unreadNotes({ state, log }: SessionView): Draft[] {
   return notes;
 }
 
-/** Makes the session `id` the next link after `given`, which is an id or `last:ID`. Returns its warnings. */
-export function continueChain(
-  call: Call<typeof createSession>,
-  given: string,
-  id: string,
-): Promise<string[]> {
-  const { api, body, by, receipt } = call;
-  const { hub } = api;
-  const { store } = hub;
-  const named = store.resolve(given.replace(/^last:/, ""));
-  // One lock for all chains, because `last:` may name another session by the time that the lock is had.
-  return withLock(join(store.stateDir, "chains.lock"), async () => {
-    if (store.has(id)) return [];
-    const continues = given.startsWith("last:") ? lastLink(store, named) : named;
-    const next = nextLink(store, continues);
-    if (next) {
-      const detail = `Session ${continues} is already continued by ${next}. Continue that one, or last:${continues}.`;
-      throw new Refusal("conflict", detail, { reason: "already_continued", ids: [next] });
-    }
-    const { state } = store.view(continues);
-    const dir = allowedFolder(api.config, state.dir);
-    const { setup, warnings } = await newSetup(api, body, linkSetup(state.setup), dir);
-    checkNotBusy(store.view(continues).state);
+/** Returns the reminders and open delegations that a session gave up when it was continued. */
+function getBackgroundWork({ state, log }: SessionView): Draft[] {
+  // The update that marks it as continued clears them, so the log is replayed without updates.
+  const unmarked = emptyState(state.id);
+  for (const event of log.events(0)) {
+    if (event.type !== "session.updated") foldBackground(unmarked, event);
+  }
 
-    // The mark comes first: one that a crash leaves pointing at nothing is ignored, so the chain can never fork.
-    await hub.order(continues, { type: "update", setup: { continued_by: id, archived: true }, by });
-    const old = store.view(continues);
-    const { recap } = old.state.setup;
-    const work = handedOver(old);
-    const note = recap && {
-      text: headOf(recap, RECAP_CHARACTERS),
-      source: "the session that this one continues",
-    };
-    store.create(id, [
-      {
-        type: "session.created",
-        format: LOG_FORMAT,
-        session_id: id,
-        dir,
-        setup,
-        continues,
-        by,
-        receipt,
-      },
-      ...(note ? decideNote(emptyState(id), note) : []),
-      ...unreadNotes(old),
-      ...work,
-    ]);
-    if (work.length > 0) await hub.order(id, { type: "wake" });
-    const blank = `Session ${continues} had no recap to pass on. Send /recap to a session before you continue it.`;
-    return recap || old.state.totals.steps === 0 ? warnings : [...warnings, blank];
-  });
+  const drafts: Draft[] = [];
+  for (const reminder of unmarked.reminders.values()) {
+    drafts.push({ type: "reminder.set", reminder });
+  }
+  for (const delegation of unmarked.delegations.values()) {
+    drafts.push({ type: "delegate.started", delegation });
+  }
+  return drafts;
 }

@@ -5,13 +5,12 @@ import type { Question } from "../contract/questions.ts";
 import type { Session } from "../contract/sessions.ts";
 import type { Outcome } from "../contract/turns.ts";
 import type { WaitOptions } from "../engine/peers.ts";
-import type { Call } from "../http/handler.ts";
 import { describeSession } from "../session/describe.ts";
 import type { WaitPoint } from "../session/outcome.ts";
 import { levelInForce, questionFor } from "../session/permissions.ts";
 import { ownerOf } from "../store/owner.ts";
 import { folderProblem } from "../workspace/folder.ts";
-import type { Api } from "./api.ts";
+import type { Api, CallContext } from "./api.ts";
 
 export interface Viewer {
   api: Api;
@@ -61,7 +60,7 @@ export function showOutcome(viewer: Viewer, outcome: Outcome): Outcome {
 /** Only a caller that may send can wake a session by waiting on it. */
 export const mayWake = ({ by }: Viewer): boolean => by.scope !== "read";
 
-export type Waiter = Pick<Call, "api" | "by" | "ended">;
+export type Waiter = CallContext;
 
 export async function awaitOutcome(
   call: Waiter,
@@ -71,7 +70,7 @@ export async function awaitOutcome(
 ): Promise<Outcome> {
   const outcome = await call.api.hub.wait(id, point, {
     ...options,
-    signal: call.ended(),
+    signal: call.getAbortSignal(),
     wake: mayWake(call),
   });
   return showOutcome(call, outcome);

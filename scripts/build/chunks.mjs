@@ -7,7 +7,7 @@ import { build, transform } from "esbuild";
 import { BYTECODE_FILE, compileChunk, SOURCE_FILE } from "../../runtime/chunk-format.ts";
 import { BUNDLE_OPTIONS, OUTPUT_OPTIONS } from "./options.mjs";
 
-const ENTRY_POINTS = { cli: "cli/main.ts", worker: "api/worker/main.ts" };
+const ENTRY_POINTS = { cli: "cli/main.ts", worker: "api/service/worker-main.ts" };
 
 /** Replaces runtime/launcher.ts with the values that the loader passes to each chunk. */
 const launcherValues = {

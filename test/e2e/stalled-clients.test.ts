@@ -6,14 +6,14 @@ import { expect, onTestFinished, vi } from "vitest";
 import { createApp } from "../../api/http/app.ts";
 import { listen } from "../../api/http/listen.ts";
 import { tokenDoor } from "../../api/http/token-door.ts";
-import { closeApi, openApi } from "../../api/service/api.ts";
+import { closeApi, createApi } from "../../api/service/api.ts";
 import { Tokens } from "../../api/store/tokens.ts";
 import { eventually } from "../support/chi.ts";
 import { Client } from "../support/client.ts";
 import { test } from "../support/fixtures.ts";
 
 async function serveHere(home) {
-  const [api, tokens] = [openApi(home.env, "server"), new Tokens(home.stateDir)];
+  const [api, tokens] = [createApi(home.env, "server"), new Tokens(home.stateDir)];
   const door = tokenDoor(tokens);
   const { server, url } = await listen(
     { host: "127.0.0.1", port: 0 },

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Delegation } from "../../contract/delegates.ts";
+import { newId } from "../../session/ids.ts";
 import type { Tool, ToolContext } from "../../tools/tool.ts";
 import { toolPath } from "../../workspace/paths.ts";
 import { boundTool } from "../background/bound-tool.ts";
 import { LONGEST_WAIT_SECONDS, STEERED, WAIT_SECONDS } from "../background/patient-wait.ts";
-import { childLog, delegationFor, type Job } from "./child.ts";
+import { delegationFor, type Job } from "./child.ts";
 import type { Delegates } from "./delegates.ts";
 import { followUpReceipt } from "./follow-ups.ts";
 
@@ -40,12 +41,32 @@ async function startChild(delegates: Delegates, job: Job, callId: string): Promi
   const { state, peers } = session;
   const delegation = delegationFor(state.id, callId);
   if (peers.store.has(delegation.session_id)) return delegation;
-  const log = await childLog(session, delegation, job);
-  if (!state.delegations.has(delegation.turn_id)) {
-    checkRoom(delegates, delegation.session_id);
-    session.commit([{ type: "delegate.started", turn_id: state.turn?.id, delegation }]);
+
+  const { session_id: id, turn_id } = delegation;
+  const { task, cwd: dir, model, toolkit } = job;
+  try {
+    await session.createDelegate({
+      id,
+      parent: state,
+      dir,
+      model,
+      toolkit,
+      prepareEvents() {
+        if (!state.delegations.has(turn_id)) {
+          checkRoom(delegates, id);
+          session.commit([{ type: "delegate.started", turn_id: state.turn?.id, delegation }]);
+        }
+        // Until the child's log exists, only this counts it as running.
+        delegates.claimed.add(id);
+
+        // The job is among the child's first events, so no child ever exists without one.
+        const message = { id: newId("m"), role: "user", text: task };
+        return [{ type: "turn.queued", turn_id, message }];
+      },
+    });
+  } finally {
+    delegates.claimed.delete(id);
   }
-  peers.store.create(delegation.session_id, log);
   return delegation;
 }
 

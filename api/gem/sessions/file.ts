@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import { checked } from "../../service/transfer/arrival.ts";
 import { uuidFrom } from "../../session/ids.ts";
+import { parseFilePart } from "../../session/session-file.ts";
 
 /** Text, or the parts of OpenAI's format, of which the text is kept. */
 const content = () =>
@@ -77,7 +77,7 @@ export type GemMessage = GemSession["messages"][number];
 
 /** What chi takes from one of the samagotchi gem's `sessions/ID.json` files. */
 export function parseGemFile(value: unknown): GemSession {
-  return checked(gemSchema(), value);
+  return parseFilePart(gemSchema(), value);
 }
 
 /** The gem's ids are UUIDs, though it takes other names too. One name always gives the same id. */

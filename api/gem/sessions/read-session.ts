@@ -5,7 +5,7 @@ import type { Image } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import { ingestImage } from "../../images/ingest.ts";
-import type { Arrival } from "../../service/transfer/arrival.ts";
+import type { SessionFile } from "../../session/session-file.ts";
 import { type GemSession, idFor, parseGemFile } from "./file.ts";
 import { gemMessages } from "./messages.ts";
 import { gemSetup } from "./setup.ts";
@@ -55,11 +55,11 @@ function createdBy(gem: GemSession, setup: SessionSetup): SessionEvent<"session.
 }
 
 /** Turns a session file of the samagotchi gem into events, and puts its images in `folder`. */
-export async function readGem(
+export async function readGemSession(
   value: unknown,
   folder: string,
   config: ConfigSource,
-): Promise<Arrival> {
+): Promise<SessionFile> {
   const gem = parseGemFile(value);
   const stored = await storeImages(gem, folder, config.get().image);
   const messages = gemMessages(gem.messages, stored);

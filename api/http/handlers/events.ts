@@ -32,5 +32,5 @@ export const streamWait = handle(routes.streamWait, (call) => {
 
 export const streamSessionChanges = handle(routes.streamSessionChanges, async (call) => {
   await call.api.hub.index.refresh();
-  return eventStream(call.ended(), (sink) => sessionChanges(call, sink));
+  return eventStream(call.getAbortSignal(), (sink) => sessionChanges(call, sink));
 });

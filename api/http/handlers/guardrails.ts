@@ -1,6 +1,6 @@
 import * as routes from "../../contract/routes/guardrails.ts";
 import { lazyGuardrails } from "../../guardrails/load.ts";
-import { modelIfAny } from "../../service/new-session.ts";
+import { findDefaultModel } from "../../service/session-setup.ts";
 import { withoutSecrets } from "../../workspace/command-env.ts";
 import { realFolder } from "../../workspace/folder.ts";
 import { handle } from "../handler.ts";
@@ -11,7 +11,7 @@ export const checkCommand = handle(
     const { config, env } = api;
     const dir = realFolder(given ?? config.paths.home);
     const guardrails = await lazyGuardrails(config, withoutSecrets(env, config.get()))();
-    const { id: model, alias } = (await modelIfAny(api)) ?? {};
+    const { id: model, alias } = (await findDefaultModel(api.models)) ?? {};
     const call = {
       tool: "execute",
       arguments: { command },

@@ -1,14 +1,10 @@
-import { randomUUID } from "node:crypto";
-import { type Draft, LOG_FORMAT } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/sessions.ts";
 import { currentSession } from "../../service/present.ts";
 import { removeSession } from "../../service/remove-session.ts";
+import { forkSession as fork } from "../../service/start-session.ts";
 import { restartHold } from "../../session/busy.ts";
-import { forkedEvents, forkPoint, inheritedSetup } from "../../session/fork.ts";
-import { shareBlobs } from "../../store/blobs.ts";
 import { ownerOf } from "../../store/owner.ts";
-import { allowedFolder } from "../../workspace/folder.ts";
 import { handle } from "../handler.ts";
 
 const DAY_MS = 86_400_000;
@@ -36,31 +32,9 @@ export const restartSession = handle(
   },
 );
 
-export const forkSession = handle(routes.forkSession, (call) => {
-  const { api, params, body, by } = call;
-  const { store } = api.hub;
-  const { state, log, dir: source } = store.view(params.id);
-  const until = forkPoint(state, body.turn_id);
-  const id = randomUUID();
-  const origin = {
-    dir: allowedFolder(api.config, state.dir),
-    setup: inheritedSetup(state.setup),
-    forked_from: state.id,
-  };
-  function* drafts(): Iterable<Draft> {
-    yield { type: "session.created", format: LOG_FORMAT, session_id: id, ...origin, by };
-    yield* forkedEvents(state, log.events(0, until), until);
-    // Copied events keep their times; this one puts the fork at the top of the list.
-    yield {
-      type: "notice",
-      code: "forked",
-      level: "info",
-      text: `Forked from session ${state.id}.`,
-    };
-  }
-  store.create(id, drafts(), (target) => shareBlobs(source, target));
-  return currentSession(call, id);
-});
+export const forkSession = handle(routes.forkSession, async (call) =>
+  currentSession(call, await fork(call, call.params.id, call.body.turn_id)),
+);
 
 export const deleteSession = handle(routes.deleteSession, async ({ api, params }) => {
   await removeSession(api.hub, params.id);

@@ -4,7 +4,7 @@ import { LIMITS } from "../../contract/limits.ts";
 import { OPERATIONS } from "../../contract/operations.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/server.ts";
-import { modelIfAny } from "../../service/new-session.ts";
+import { findDefaultModel } from "../../service/session-setup.ts";
 import { handle } from "../handler.ts";
 import { pageOfList } from "../paging.ts";
 
@@ -18,7 +18,7 @@ export const getInfo = handle(routes.getInfo, async ({ api, by }) => ({
   version: api.version,
   features: OPERATIONS.map((operation) => operation.id),
   limits: limitsOf(api.config.latest()),
-  default_model: (await modelIfAny(api))?.id ?? null,
+  default_model: (await findDefaultModel(api.models))?.id ?? null,
   scope: by.scope,
 }));
 

@@ -21,6 +21,6 @@ export const getTranscript = handle(routes.getTranscript, ({ api, params: { id }
 
 export const importSession = handle(routes.importSession, async (call) => {
   const { bytes } = await uploadedFile(call.body, call.header("content-type"));
-  const { id, warnings } = await importFile({ ...call, body: bytes });
+  const { id, warnings } = await importFile(call, bytes, call.query);
   return { session: currentSession(call, id), warnings };
 });

@@ -1,137 +1,210 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { decodeText } from "../../base/text-file.ts";
 import type { Draft, SessionEvent } from "../../contract/events.ts";
 import { EXPORT_FORMAT } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import type * as routes from "../../contract/routes/transfer.ts";
-import { readGem } from "../../gem/sessions/read-session.ts";
-import { parseJson } from "../../http/body.ts";
-import type { Call } from "../../http/handler.ts";
+import { readGemSession } from "../../gem/sessions/read-session.ts";
 import { needsWorker } from "../../session/busy.ts";
 import { fold } from "../../session/fold.ts";
+import { createImportError, type SessionFile } from "../../session/session-file.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
-import { shareBlobs } from "../../store/blobs.ts";
-import { allowedFolder } from "../../workspace/folder.ts";
-import type { Api } from "../api.ts";
-import { type Arrival, unreadable } from "./arrival.ts";
+import { endTurn } from "../../session/turn-events.ts";
+import type { Api, CallContext } from "../api.ts";
+import { type CreatedEvent, createSession } from "../create-session.ts";
+import { parseJsonInput } from "../json-input.ts";
+import { resolveModelChange } from "../session-setup.ts";
 import { readExport } from "./read-export.ts";
-import { settle } from "./settle.ts";
 
-type Importing = Call<typeof routes.importSession>;
+export interface ImportOptions {
+  /** The session's folder on this machine, if it is not the one in the file. */
+  dir?: string;
+  model?: string;
+  /** Import a copy under a new id. */
+  new_id?: boolean;
+}
 
-export interface Imported {
+export interface ImportedSession {
   id: string;
   warnings: string[];
 }
 
-function folderFor({ api, query }: Importing, original: string): string {
+/** Stores the session that a file holds, whole or not at all. Nothing in it starts to run. */
+export async function importFile(
+  call: CallContext,
+  bytes: Buffer,
+  options: ImportOptions,
+): Promise<ImportedSession> {
+  const blobDir = join(call.api.config.paths.state, "tmp", randomUUID());
+
   try {
-    return allowedFolder(api.config, query.dir ?? original);
-  } catch (error) {
-    if (query.dir !== undefined || !(error instanceof Refusal) || error.code !== "bad_dir")
-      throw error;
-    throw new Refusal(
-      "bad_dir",
-      `${error.message} Name the session's folder here with --dir (\`dir\` in the API).`,
-    );
+    const file = await readSessionFile(call.api, bytes, blobDir);
+    return await storeSession(call, file, blobDir, options);
+  } finally {
+    await rm(blobDir, { recursive: true, force: true });
   }
 }
 
-/** The logged system prompt names the old folder, so the next turn must write another. No event changes its `seq`. */
-function withoutPrompt(event: SessionEvent): SessionEvent {
-  if (event.type !== "context.prepared") return event;
-  const text = "The system prompt was left out when the session moved to another folder.";
-  return { seq: event.seq, type: "notice", at: event.at, code: "moved", level: "info", text };
-}
+async function readSessionFile(api: Api, bytes: Buffer, blobDir: string): Promise<SessionFile> {
+  // This is a user's file, which an editor or a shell's `>` may have saved in another encoding.
+  const json = Object(parseJsonInput(decodeText(bytes)));
 
-async function modelWarnings({ models }: Api, model: string | undefined): Promise<string[]> {
-  try {
-    if (model !== undefined) await models.resolve(model);
-    return [];
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.code !== "no_model") throw error;
-    return [`Its model, ${model}, is not available here. Send it \`/model NAME\` before going on.`];
-  }
-}
+  if (json.format === EXPORT_FORMAT) return readExport(json, blobDir);
+  if ("working_directory" in json) return readGemSession(json, blobDir, api.config);
 
-/** What ends the copy: the work that was under way, the changes asked for, and a mark. */
-async function closing(
-  { api, query, by }: Importing,
-  state: SessionState,
-  from: string,
-): Promise<Draft[]> {
-  const moved = state.dir !== from;
-  const target = query.model === undefined ? undefined : await api.models.resolve(query.model);
-  const drafts = settle(state, state.updatedAt);
-  if (target)
-    drafts.push({
-      type: "session.updated",
-      setup: { model: target.id, model_alias: target.alias ?? "" },
-    });
-  const pins = state.setup.pins?.map((pin) =>
-    pin.startsWith(`${from}/`) ? state.dir + pin.slice(from.length) : pin,
-  );
-  if (pins && moved) drafts.push({ type: "session.updated", setup: { pins } });
-  if (target || moved)
-    drafts.push({ type: "context.rewritten", reason: target ? "model" : "folder" });
-  const text = `Imported on ${new Date().toISOString().slice(0, 10)}.`;
-  return [...drafts, { type: "notice", code: "imported", level: "info", text, by }];
-}
-
-async function admit(
-  call: Importing,
-  { created, events, warnings }: Arrival,
-  scratch: string,
-): Promise<Imported> {
-  const { api, query } = call;
-  const id = query.new_id ? randomUUID() : created.session_id;
-  const taken = new Refusal(
-    "conflict",
-    `The session ${id} is here already. --new-id (\`new_id\`) imports a copy.`,
-  );
-  if (api.hub.store.has(id)) throw taken;
-  const dir = folderFor(call, created.dir);
-  const moved = dir !== created.dir;
-  const log = [
-    { ...created, session_id: id, dir },
-    ...(moved ? events.map(withoutPrompt) : events),
-  ];
-  const state = emptyState(id);
-  for (const event of log) fold(state, event);
-  const wasAtWork = needsWorker(state) || state.question !== undefined;
-  for (const draft of await closing(call, state, created.dir)) {
-    // At the copy's last time, so that imported sessions keep their order in the list.
-    const event = { ...draft, seq: state.cursor + 1, at: state.updatedAt };
-    fold(state, event);
-    log.push(event);
-  }
-  if (needsWorker(state) || state.question)
-    throw unreadable("its events leave work open that belongs to no turn");
-  if (wasAtWork)
-    warnings.push(
-      "It was exported with work under way, which has been ended. Send a message to go on.",
-    );
-  warnings.push(...(await modelWarnings(api, state.setup.model)));
-  if (!api.hub.store.create(id, log, (target) => shareBlobs(scratch, target))) throw taken;
-  return { id, warnings };
-}
-
-function read({ api, body }: Importing, scratch: string): Arrival | Promise<Arrival> {
-  const file = Object(parseJson(body));
-  if (file.format === EXPORT_FORMAT) return readExport(file, scratch);
-  if ("working_directory" in file) return readGem(file, scratch, api.config);
-  throw unreadable(
+  throw createImportError(
     "it is neither from `chi sessions export` nor a session file of the samagotchi gem",
   );
 }
 
-/** Stores the session that a file holds, whole or not at all. */
-export async function importFile(call: Importing): Promise<Imported> {
-  const scratch = join(call.api.config.paths.state, "tmp", randomUUID());
+async function storeSession(
+  call: CallContext,
+  file: SessionFile,
+  blobDir: string,
+  options: ImportOptions,
+): Promise<ImportedSession> {
+  const id = options.new_id ? randomUUID() : file.created.session_id;
+  if (call.api.store.has(id)) throw createConflictError(id);
+
+  const warnings = [...file.warnings];
+  const { created } = await createSession(call.api, {
+    id,
+    origin: { kind: "import", original: file.created, dir: options.dir },
+    blobsFrom: blobDir,
+    async prepareEvents(first) {
+      const adapted = await adaptEvents(call, file, first, options);
+      warnings.push(...adapted.warnings);
+      return adapted.events;
+    },
+  });
+  if (!created) throw createConflictError(id);
+
+  return { id, warnings };
+}
+
+function createConflictError(id: string): Refusal {
+  return new Refusal(
+    "conflict",
+    `The session ${id} is here already. --new-id (\`new_id\`) imports a copy.`,
+  );
+}
+
+/** Returns the file's events, followed by those that bring the session to rest on this machine. */
+async function adaptEvents(
+  call: CallContext,
+  file: SessionFile,
+  first: CreatedEvent,
+  options: ImportOptions,
+): Promise<Pick<SessionFile, "events" | "warnings">> {
+  const hasMoved = first.dir !== file.created.dir;
+  const events = hasMoved ? file.events.map(dropSystemPrompt) : [...file.events];
+
+  const state = emptyState(first.session_id);
+  fold(state, { ...file.created, ...first });
+  for (const event of events) fold(state, event);
+  const hadOpenWork = hasOpenWork(state);
+
+  for (const draft of await getClosingEvents(call, state, file.created.dir, options)) {
+    // At the session's last time, so that imported sessions keep their order in the list.
+    const event = { ...draft, seq: state.cursor + 1, at: state.updatedAt };
+    fold(state, event);
+    events.push(event);
+  }
+  if (hasOpenWork(state)) {
+    throw createImportError("its events leave work open that belongs to no turn");
+  }
+
+  const warnings: string[] = [];
+  if (hadOpenWork) {
+    warnings.push(
+      "It was exported with work under way, which has been ended. Send a message to go on.",
+    );
+  }
+  warnings.push(...(await getModelWarnings(call.api, state.setup.model)));
+  return { events, warnings };
+}
+
+function hasOpenWork(state: SessionState): boolean {
+  return needsWorker(state) || state.question !== undefined;
+}
+
+/**
+ * The logged system prompt names the old folder, so the next turn must write another. A notice
+ * takes its place, so that no event changes its `seq`.
+ */
+function dropSystemPrompt(event: SessionEvent): SessionEvent {
+  if (event.type !== "context.prepared") return event;
+
+  const text = "The system prompt was left out when the session moved to another folder.";
+  return { seq: event.seq, type: "notice", at: event.at, code: "moved", level: "info", text };
+}
+
+/** Ends the work that was under way, applies the changes asked for, and marks the import. */
+async function getClosingEvents(
+  { api, by }: CallContext,
+  state: SessionState,
+  oldDir: string,
+  { model }: ImportOptions,
+): Promise<Draft[]> {
+  const drafts = endOpenWork(state);
+  const hasMoved = state.dir !== oldDir;
+
+  if (model !== undefined) {
+    drafts.push({ type: "session.updated", setup: await resolveModelChange(api.models, model) });
+  }
+  if (hasMoved && state.setup.pins) {
+    const pins = state.setup.pins.map((pin) => movePath(pin, oldDir, state.dir));
+    drafts.push({ type: "session.updated", setup: { pins } });
+  }
+
+  if (model !== undefined) drafts.push({ type: "context.rewritten", reason: "model" });
+  else if (hasMoved) drafts.push({ type: "context.rewritten", reason: "folder" });
+
+  const text = `Imported on ${new Date().toISOString().slice(0, 10)}.`;
+  return [...drafts, { type: "notice", code: "imported", level: "info", text, by }];
+}
+
+function movePath(path: string, oldDir: string, newDir: string): string {
+  return path.startsWith(`${oldDir}/`) ? newDir + path.slice(oldDir.length) : path;
+}
+
+/** Ends the session's turns, tasks, reminders and delegations, so that none runs here unasked. */
+function endOpenWork(state: SessionState): Draft[] {
+  const turnIds = [...state.queue.map(({ id }) => id), ...state.asides];
+  if (state.turn) turnIds.push(state.turn.id);
+
+  const detail = "The session was exported before this turn ended.";
+  const drafts: Draft[] = turnIds.flatMap((id) =>
+    endTurn(state, id, { status: "stopped", detail }),
+  );
+
+  for (const task of state.tasks.values()) {
+    if (task.status !== "running") continue;
+    drafts.push({
+      type: "task.ended",
+      task: { ...task, status: "lost", ended_at: state.updatedAt },
+    });
+  }
+  for (const name of state.reminders.keys()) {
+    drafts.push({ type: "reminder.canceled", name });
+  }
+  for (const { collected_by: _callId, ...delegation } of state.delegations.values()) {
+    drafts.push({ type: "delegate.reported", delegation });
+  }
+
+  if (drafts.length > 0 || needsWorker(state)) drafts.push({ type: "session.stopped" });
+  return drafts;
+}
+
+async function getModelWarnings({ models }: Api, model: string | undefined): Promise<string[]> {
+  if (model === undefined) return [];
+
   try {
-    return await admit(call, await read(call, scratch), scratch);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
+    await models.resolve(model);
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== "no_model") throw error;
+    return [`Its model, ${model}, is not available here. Send it \`/model NAME\` before going on.`];
   }
 }

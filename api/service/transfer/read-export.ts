@@ -5,8 +5,8 @@ import { Image } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { sniffImage } from "../../images/sniff.ts";
 import { storeImage } from "../../images/stored.ts";
+import { createImportError, parseFilePart, type SessionFile } from "../../session/session-file.ts";
 import { blobPath, isBlobId, putBlob } from "../../store/blobs.ts";
-import { type Arrival, checked, unreadable } from "./arrival.ts";
 
 const exportSchema = () =>
   z.object({
@@ -33,10 +33,11 @@ function checkEvents(
   );
   const unknownType = z.object(eventBase);
   for (const [index, event] of events.entries()) {
-    if (event.seq !== index + 1) throw unreadable(`event ${index + 1} is missing or out of order`);
+    if (event.seq !== index + 1)
+      throw createImportError(`event ${index + 1} is missing or out of order`);
     if (index > 0 && event.type === "session.created")
-      throw unreadable(`event ${event.seq} begins a second session`);
-    checked(schemas.get(event.type) ?? unknownType, event, `events.${index}`);
+      throw createImportError(`event ${event.seq} begins a second session`);
+    parseFilePart(schemas.get(event.type) ?? unknownType, event, ["events", index]);
   }
 }
 
@@ -44,10 +45,12 @@ function storeBlobs(blobs: ExportFile["blobs"], folder: string): void {
   for (const [index, { id, image, base64 }] of blobs.entries()) {
     const bytes = Buffer.from(base64, "base64");
     if (image && sniffImage(bytes) !== image.mime)
-      throw unreadable(`\`blobs.${index}\` is not the image that it says`);
+      throw createImportError(`\`blobs.${index}\` is not the image that it says`);
     const hash = image ? storeImage(folder, bytes, image).id : putBlob(folder, bytes);
     if (hash !== id)
-      throw unreadable(`\`blobs.${index}\` does not match its hash. Export the session again`);
+      throw createImportError(
+        `\`blobs.${index}\` does not match its hash. Export the session again`,
+      );
   }
 }
 
@@ -58,14 +61,14 @@ function checkImages(events: readonly SessionEvent[], folder: string): void {
     const images =
       Object.hasOwn(EVENTS, event.type) && "message" in event ? event.message?.images : undefined;
     if (Array.isArray(images) && !images.every((image) => stored(image?.id))) {
-      throw unreadable(`event ${event.seq} shows an image that the file does not hold`);
+      throw createImportError(`event ${event.seq} shows an image that the file does not hold`);
     }
   }
 }
 
 /** Checks an exported session, and puts its blobs in `folder`. */
-export function readExport(value: unknown, folder: string): Arrival {
-  const file = checked(exportSchema(), value);
+export function readExport(value: unknown, folder: string): SessionFile {
+  const file = parseFilePart(exportSchema(), value);
   const format = Number(file.events[0]?.format);
   if (format > LOG_FORMAT) {
     throw new Refusal(
@@ -77,8 +80,8 @@ export function readExport(value: unknown, folder: string): Arrival {
   checkEvents(all);
   const [created, ...events] = all;
   if (created?.type !== "session.created")
-    throw unreadable("its first event should be session.created");
-  checked(z.guid().lowercase(), created.session_id, "events.0.session_id");
+    throw createImportError("its first event should be session.created");
+  parseFilePart(z.guid().lowercase(), created.session_id, ["events", 0, "session_id"]);
   storeBlobs(file.blobs, folder);
   checkImages(events, folder);
   return { created, events, warnings: [] };

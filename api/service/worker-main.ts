@@ -9,10 +9,10 @@ import type { Services } from "../engine/feature.ts";
 import { lazyGuardrails } from "../guardrails/load.ts";
 import { createModels } from "../models/catalog.ts";
 import { readIfPresent } from "../store/durable.ts";
+import { Hub } from "../worker/hub.ts";
+import { installedVersion } from "../worker/install.ts";
+import { Worker } from "../worker/worker.ts";
 import { withoutSecrets } from "../workspace/command-env.ts";
-import { Hub } from "./hub.ts";
-import { installedVersion } from "./install.ts";
-import { Worker } from "./worker.ts";
 
 // Not strict: an older worker must start when a newer chi passes it a flag that it does not know.
 const { values } = parseArgs({
@@ -31,6 +31,11 @@ const services: Services = {
   log,
   models: createModels({ config: () => config.latest(), env, paths: config.paths, log }),
   peers: new Hub(env, config.paths.state, log),
+  async createDelegate({ id, prepareEvents, ...child }) {
+    const { createSession } = await import("./create-session.ts");
+    const context = { config, models: services.models, store: services.peers.store };
+    await createSession(context, { id, origin: { kind: "delegate", ...child }, prepareEvents });
+  },
   guardrails: lazyGuardrails(config, withoutSecrets(env, config.latest())),
   anyTurnRunning: () =>
     [...worker.sessions.values()].some(({ agent }) => agent.state.turn && !agent.state.question),

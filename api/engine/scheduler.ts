@@ -1,7 +1,7 @@
 import type { Delta, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { endTurn, startTurn, type TurnEnding } from "../session/turn-events.ts";
-import { drive, endSurely, failure, type Stuck, unlessAbandoned } from "./drive.ts";
+import { drive, endSurely, failure, type Stuck, unlessAbandoned } from "./complete-turn.ts";
 import type { Command, CommandCall, LiveSession } from "./feature.ts";
 import { Run } from "./run.ts";
 

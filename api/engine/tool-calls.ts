@@ -3,8 +3,8 @@ import { messageOf } from "../contract/refusal.ts";
 import { toolResult, UNKNOWN_RESULT } from "../session/turn-events.ts";
 import { cutOutput } from "../tools/cut-output.ts";
 import type { PreparedCall, ToolContext, ToolResult } from "../tools/tool.ts";
+import { denial, gate } from "./approval.ts";
 import type { CallReview } from "./feature.ts";
-import { denial, gate } from "./gate.ts";
 import type { Run } from "./run.ts";
 
 const SIDE_BY_SIDE = 8;

@@ -3,7 +3,7 @@ import { askUser } from "./ask-user/feature.ts";
 import { BACKGROUND_FEATURES } from "./background/index.ts";
 import { basicTools } from "./basic-tools/feature.ts";
 import { movedLines } from "./basic-tools/moved-lines.ts";
-import { CHANGE_FEATURES } from "./changes/index.ts";
+import { CHANGE_FEATURES } from "./changes/feature.ts";
 import { CONTEXT_FEATURES } from "./context/index.ts";
 import { MEMORY_FEATURES } from "./memory/index.ts";
 import { PLUGIN_FEATURES } from "./plugins/index.ts";

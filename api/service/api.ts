@@ -6,7 +6,7 @@ import type { Receipt, Sender } from "../contract/events.ts";
 import { createModels } from "../models/catalog.ts";
 import type { ModelCatalog } from "../models/types.ts";
 import type { Store } from "../store/store.ts";
-import { Hub } from "../worker/hub.ts";
+import { Hub } from "../worker/gateway.ts";
 import { installedVersion } from "../worker/install.ts";
 
 /** What the service functions work with. A server has one, and so has each local command. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
 import { checkAtRest } from "../session/busy.ts";
 import { OwnerLock } from "../store/owner.ts";
-import type { Hub } from "../worker/hub.ts";
+import type { Hub } from "../worker/gateway.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
 
 const TRIES = 100;

@@ -9,7 +9,7 @@ import type { Services } from "../engine/feature.ts";
 import { lazyGuardrails } from "../guardrails/load.ts";
 import { createModels } from "../models/catalog.ts";
 import { readIfPresent } from "../store/durable.ts";
-import { Hub } from "../worker/hub.ts";
+import { Hub } from "../worker/gateway.ts";
 import { installedVersion } from "../worker/install.ts";
 import { Worker } from "../worker/worker.ts";
 import { withoutSecrets } from "../workspace/command-env.ts";

@@ -4,7 +4,7 @@ import type { Order, OrderResult } from "../engine/peers.ts";
 import { newId } from "../session/ids.ts";
 import { ownerOf } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
-import type { Link } from "./link.ts";
+import type { Link } from "./connection.ts";
 import type { Pool } from "./pool.ts";
 
 const PATIENCE_MS = 45_000;

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { withLock } from "../base/file-lock.ts";
 import type { Env } from "../config/paths.ts";
 import { readIfPresent, storageError } from "../store/durable.ts";
+import { Link, type LinkListener } from "./connection.ts";
 import { installStamp } from "./install.ts";
-import { Link, type LinkListener } from "./link.ts";
 import { runFolder, spawnWorker } from "./spawn.ts";
 
 /** A shell changes these between commands without the user meaning anything by it. */

@@ -1,5 +1,5 @@
 import type { Logger } from "../base/logger.ts";
-import type { Hub } from "./hub.ts";
+import type { Hub } from "./gateway.ts";
 
 /** Changes are looked at together, this long after the first. */
 const BATCH_MS = 100;

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { ASK_DEPLOY, backdate, play } from "../features/background/rig.ts";
+import { ASK_DEPLOY, backdate, play } from "../support/background.ts";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
 

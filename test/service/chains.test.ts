@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect } from "vitest";
-import { ending, play, reports } from "../features/background/rig.ts";
+import { ending, play, reports } from "../support/background.ts";
 import { killAndWait } from "../support/chi.ts";
 import { calls, held, test } from "../support/fixtures.ts";
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { Link } from "../../api/worker/link.ts";
+import { Link } from "../../api/worker/connection.ts";
 import { held, test } from "../support/fixtures.ts";
 
 const SEED = { seed: 5, numRuns: 600 };

@@ -1,8 +1,8 @@
 import type { Feature, LiveSession, TurnRun } from "../../engine/feature.ts";
 import { lastLink } from "../../store/chain.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { isSteered, WAIT_SECONDS } from "../background/patient-wait.ts";
-import { mayWake } from "../background/reports.ts";
+import { mayWake } from "../shared/reports.ts";
+import { isSteered, WAIT_SECONDS } from "../shared/wait.ts";
 import { Delegates } from "./delegates.ts";
 import { delegateTools } from "./tools.ts";
 

@@ -1,6 +1,6 @@
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
-import { Chore } from "../background/chore.ts";
-import { isIdle } from "../background/reports.ts";
+import { isIdle } from "../shared/reports.ts";
+import { Chore } from "../shared/timer.ts";
 import { whileQuiet } from "./quiet.ts";
 import { recapSettings, writeRecap } from "./write-recap.ts";
 

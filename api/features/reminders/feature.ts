@@ -7,8 +7,8 @@ import { newId } from "../../session/ids.ts";
 import { knownReminder } from "../../session/reminders.ts";
 import { startTurn } from "../../session/turn-events.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { Chore, WAKE_GRACE_MS } from "../background/chore.ts";
-import { isIdle } from "../background/reports.ts";
+import { isIdle } from "../shared/reports.ts";
+import { Chore, WAKE_GRACE_MS } from "../shared/timer.ts";
 import { cancelReminder, listReminders, reminderTools, rescheduled } from "./tools.ts";
 
 /** Timers stand still while the machine sleeps, so the clock is looked at again this often. */

@@ -4,7 +4,7 @@ import type { LiveSession } from "../../engine/feature.ts";
 import { knownReminder } from "../../session/reminders.ts";
 import type { SessionState } from "../../session/state.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { boundTool } from "../background/bound-tool.ts";
+import { boundTool } from "../shared/bound-tool.ts";
 
 const MOST_REMINDERS = 50;
 

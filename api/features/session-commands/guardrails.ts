@@ -1,6 +1,6 @@
 import { Refusal } from "../../contract/refusal.ts";
+import { sessionInfo } from "../../engine/approval.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
-import { sessionInfo } from "../../engine/gate.ts";
 
 export function guardrailCommands(session: LiveSession): Command[] {
   return [

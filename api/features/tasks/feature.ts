@@ -2,7 +2,7 @@ import { Refusal } from "../../contract/refusal.ts";
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
 import { knownTask } from "../../session/tasks.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { WAKE_GRACE_MS } from "../background/chore.ts";
+import { WAKE_GRACE_MS } from "../shared/timer.ts";
 import { Tasks, taskLine } from "./tasks.ts";
 import { listTasks, taskTools } from "./tools.ts";
 

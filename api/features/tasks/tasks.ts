@@ -8,8 +8,8 @@ import { taskOutputEnd } from "../../store/task-output.ts";
 import { plainText } from "../../tools/command-output.ts";
 import { tailOf } from "../../tools/cut-output.ts";
 import type { CommandExit, RunningCommand } from "../../workspace/processes/command.ts";
-import { Chore } from "../background/chore.ts";
-import { deliver, isIdle, type Report } from "../background/reports.ts";
+import { deliver, isIdle, type Report } from "../shared/reports.ts";
+import { Chore } from "../shared/timer.ts";
 
 const MOST_RUNNING = 32;
 const REPORT_CHARACTERS = 2000;

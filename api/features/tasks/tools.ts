@@ -7,13 +7,8 @@ import type { Tool } from "../../tools/tool.ts";
 import { realFolder } from "../../workspace/folder.ts";
 import { toolPath } from "../../workspace/paths.ts";
 import { startCommand } from "../../workspace/processes/command.ts";
-import { boundTool } from "../background/bound-tool.ts";
-import {
-  LONGEST_WAIT_SECONDS,
-  patientWait,
-  STEERED,
-  WAIT_SECONDS,
-} from "../background/patient-wait.ts";
+import { boundTool } from "../shared/bound-tool.ts";
+import { LONGEST_WAIT_SECONDS, patientWait, STEERED, WAIT_SECONDS } from "../shared/wait.ts";
 import { TAIL_LINES, type Tasks, taskLine } from "./tasks.ts";
 
 const LISTED = 50;

@@ -1,8 +1,6 @@
 import { utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { eventually, killAndWait } from "../../support/chi.ts";
-import { calls, held, test } from "../../support/fixtures.ts";
 import {
   ASK_DEPLOY,
   ending,
@@ -11,7 +9,9 @@ import {
   messages,
   play,
   reports,
-} from "../background/rig.ts";
+} from "../../support/background.ts";
+import { eventually, killAndWait } from "../../support/chi.ts";
+import { calls, held, test } from "../../support/fixtures.ts";
 
 const ALLOW = { options: ["Allow once"] };
 const DEPLOY = [calls("execute", { command: "echo x >> deploy" }), "shipped"];

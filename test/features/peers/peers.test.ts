@@ -1,6 +1,6 @@
 import { expect } from "vitest";
+import { messages, play } from "../../support/background.ts";
 import { calls, test } from "../../support/fixtures.ts";
-import { messages, play } from "../background/rig.ts";
 
 test("a session finds another and leaves it a note, which starts no turn", async ({
   api,

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
 import { parseRecap } from "../../../api/features/recap/write-recap.ts";
+import { lastText } from "../../support/background.ts";
 import { eventually } from "../../support/chi.ts";
 import { held, test } from "../../support/fixtures.ts";
-import { lastText } from "../background/rig.ts";
 
 const RECAP = "Title: Fixing the parser\nThe parser is fixed.";
 const isRecap = (request) => lastText(request).includes("Title: ");

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
+import { backdate, ending, messages, play } from "../../support/background.ts";
 import { killAndWait } from "../../support/chi.ts";
 import { Client } from "../../support/client.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
-import { backdate, ending, messages, play } from "../background/rig.ts";
 
 const remind = (name, interval_minutes = 60) =>
   calls("register_reminder", { name, description: `check ${name}`, interval_minutes });

@@ -1,6 +1,4 @@
 import { expect } from "vitest";
-import { eventually, isAlive } from "../../support/chi.ts";
-import { calls, test } from "../../support/fixtures.ts";
 import {
   ASK_DEPLOY,
   ending,
@@ -10,7 +8,9 @@ import {
   play,
   reports,
   until,
-} from "../background/rig.ts";
+} from "../../support/background.ts";
+import { eventually, isAlive } from "../../support/chi.ts";
+import { calls, test } from "../../support/fixtures.ts";
 
 const taskId = (request) => /Task (k_\w+)/.exec(lastText(request))[1];
 const tasksOf = async (api, id) => (await api.get(`/v1/sessions/${id}/tasks`)).items;

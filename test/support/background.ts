@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { eventually, killAndWait } from "../../support/chi.ts";
+import { eventually, killAndWait } from "./chi.ts";
 
 export const lastText = (request) => request.messages.at(-1).content;
 

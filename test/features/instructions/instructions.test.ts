@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { test } from "../support/fixtures.ts";
+import { test } from "../../support/fixtures.ts";
 
 test("appended files follow AGENTS.md once each, and a missing one is skipped", async ({
   api,

@@ -5,7 +5,7 @@ import { previewOf } from "../../session/preview.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { isWithin, realFolder } from "../../workspace/folder.ts";
 import { toolPath } from "../../workspace/paths.ts";
-import { boundTool } from "../background/bound-tool.ts";
+import { boundTool } from "../shared/bound-tool.ts";
 
 const ROWS = 20;
 

@@ -5,11 +5,11 @@ import type { Order, OrderResult, Peers, WaitOptions } from "../engine/peers.ts"
 import { outcome, type WaitPoint } from "../session/outcome.ts";
 import { SessionIndex } from "../store/session-index.ts";
 import { Store } from "../store/store.ts";
+import type { Link } from "./connection.ts";
 import { Dispatcher } from "./dispatcher.ts";
-import { Followed, type Watcher } from "./followed.ts";
-import type { Link } from "./link.ts";
 import { Pool } from "./pool.ts";
 import type { FromWorker } from "./protocol.ts";
+import { Followed, type Watcher } from "./subscription.ts";
 
 const JOURNAL_BURST_MS = 25;
 

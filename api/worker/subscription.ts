@@ -3,8 +3,8 @@ import { Refusal } from "../contract/refusal.ts";
 import { needsWorker } from "../session/busy.ts";
 import type { SessionView } from "../store/session-view.ts";
 import type { Store } from "../store/store.ts";
+import type { Link } from "./connection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import type { Link } from "./link.ts";
 import { type LiveText, withDelta } from "./live-text.ts";
 import type { FromWorker } from "./protocol.ts";
 

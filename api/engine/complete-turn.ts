@@ -3,7 +3,7 @@ import { messageOf, Refusal } from "../contract/refusal.ts";
 import { ModelError } from "../models/errors.ts";
 import { endTurn, type TurnEnding } from "../session/turn-events.ts";
 import { checkFolder } from "../workspace/folder.ts";
-import { runCommandTurn } from "./command-turn.ts";
+import { runCommandTurn } from "./commands.ts";
 import type { LiveSession } from "./feature.ts";
 import { noOpenQuestion } from "./questions.ts";
 import type { Run } from "./run.ts";

@@ -12,7 +12,7 @@ import { endTurn } from "../session/turn-events.ts";
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";
-import { findCommand, slipWarning } from "./command-turn.ts";
+import { findCommand, slipWarning } from "./commands.ts";
 import type { Order, SendOrder } from "./peers.ts";
 
 type OrderOf<Type extends Order["type"]> = Extract<Order, { type: Type }>;

@@ -6,6 +6,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build-first.ts",
+    // .ci/run counts the results from this file.
+    reporters: ["default", ["json", { outputFile: ".cache/test-results.json" }]],
     // Tests start real processes, and must pass on a small, busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -12,3 +12,12 @@ fi
 
 export CHI_TEST_LLAMA_SERVER=$CHI_TOOLS/llama/bin/llama-server
 [[ -x $CHI_TEST_LLAMA_SERVER ]] || micromamba create -y -q -p "$CHI_TOOLS/llama" -c conda-forge 'llama.cpp=*=cpu*'
+
+# Release 0.1.0, built from its commit, for the tests that mix it with this build.
+release=$CHI_TOOLS/chi-0.1.0
+export CHI_TEST_RELEASE=$release/dist/chi.cjs
+if [[ ! -e $CHI_TEST_RELEASE ]]; then
+  mkdir -p "$release"
+  git archive 49a144a | tar -x -C "$release"
+  (cd "$release" && npm ci --ignore-scripts --no-audit --no-fund && npm run build)
+fi

@@ -5,7 +5,7 @@ import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
 import { findPlugins } from "../features/plugins/find-plugins.ts";
 import { checkTools } from "../features/toolkits/check-tools.ts";
-import { namedToolkit } from "../features/toolkits/kits.ts";
+import { namedToolkit } from "../features/toolkits/toolkit.ts";
 import { Memory } from "../memory/memory.ts";
 import { checkVision } from "../models/catalog.ts";
 import type { ModelCatalog, ModelTarget } from "../models/types.ts";

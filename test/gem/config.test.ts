@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadConfig } from "../../api/config/load.ts";
-import { reachOf, sessionToolkit } from "../../api/features/toolkits/kits.ts";
+import { getAvailability, resolveSessionToolkit } from "../../api/features/toolkits/toolkit.ts";
 
 const load = (text, env = {}) => loadConfig(text, "config.yml", env);
 
@@ -51,7 +51,7 @@ test.each([
 });
 
 const reach = (text, toolkit, tool) =>
-  reachOf(sessionToolkit(load(text).config, { toolkit }), tool);
+  getAvailability(resolveSessionToolkit(load(text).config, { toolkit }), tool);
 
 test("a config may name the gem's toolkits, and its own of the same name wins", () => {
   const text = "toolkit: {default: coordinator, child: coding, kits: {look: {base: review}}}";

@@ -4,10 +4,12 @@ import type { ToolCall } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { parseArguments } from "../../tools/arguments.ts";
 import { defineTool, type Tool } from "../../tools/tool.ts";
-import type { Output, Outputs } from "./outputs.ts";
 import { isPinned } from "./pins.ts";
+import type { ToolOutput, ToolOutputIndex } from "./tool-outputs.ts";
 
 export const FORGET_TOOL = "forget_outputs";
+
+const KEEP_ENTRY = /^([^:]+):\s*(\d+)(?:\s*-\s*(\d+))?$/;
 
 const tags = z.array(z.string()).max(500);
 const parameters = z.object({
@@ -18,135 +20,168 @@ const parameters = z.object({
 });
 type Args = z.infer<typeof parameters>;
 
-type Lines = [first: number, last: number];
+/** Lines of an output that stay when the rest is forgotten. */
+interface KeptLines {
+  tag: string;
+  first: number;
+  last: number;
+}
 
-/** A forget that the model asked for and that has not reached the prompt yet. */
-export interface Forget {
-  /** The first output of a call carries its note, and the others point there. */
+/** The model's wish to forget one output, granted but not yet applied to the prompt. */
+interface PendingForget {
+  /** The first output of a call carries the call's note, and the others point to that one. */
   note: string;
-  keep: Lines[];
-  /** Of the result that granted it. */
+  keep: KeptLines[];
+  /** The `seq` of the result that granted it. */
   seq: number;
 }
 
-function parseKeep(entry: string): { tag: string; lines: Lines } {
-  const [, tag, first, last = first] =
-    /^([^:]+):\s*(\d+)(?:\s*-\s*(\d+))?$/.exec(entry.trim()) ?? [];
-  if (tag && Number(first) >= 1 && Number(last) >= Number(first))
-    return { tag, lines: [Number(first), Number(last)] };
-  throw new Error(`Write each of keep as t7:5-20, not as ${entry.slice(0, 40)}.`);
+function parseKeptLines(entry: string): KeptLines {
+  const [, tag, from, to = from] = KEEP_ENTRY.exec(entry.trim()) ?? [];
+  const first = Number(from);
+  const last = Number(to);
+
+  if (!tag || first < 1 || last < first) {
+    throw new Error(`Write each of keep as t7:5-20, not as ${entry.slice(0, 40)}.`);
+  }
+  return { tag, first, last };
 }
 
-/** What stands for a forgotten output. Kept lines of a read are counted as in its file. */
-export function forgottenText(output: Output, text: string, { note, keep }: Forget): string {
-  const lines = keep.length > 0 ? text.split("\n") : [];
+/** Writes the stub for a forgotten output. The kept lines of a read are counted as in its file. */
+export function formatForgotten(
+  output: ToolOutput,
+  original: string,
+  { note, keep }: PendingForget,
+): string {
+  const lines = keep.length > 0 ? original.split("\n") : [];
   const start = output.read?.first ?? 1;
-  const kept = keep.map(([first, last]) => {
+
+  const kept = keep.map(({ first, last }) => {
     const part = lines.slice(Math.max(0, first - start), Math.max(0, last - start + 1));
     return `\n[Lines ${first}-${last}:]\n${part.join("\n")}`;
   });
   return `[Forgotten. ${note}]${kept.join("")}`;
 }
 
-/** The tool `forget_outputs`. It only checks a call: what was granted is folded from its logged result. */
-export class Forgetting {
-  readonly pending = new Map<Output, Forget>();
-  private made?: Tool;
+/**
+ * Provides the tool `forget_outputs`, and tracks what it has granted. Running the tool only checks
+ * a call. The grant is folded from the logged result, so that it outlasts the worker.
+ */
+export class ForgetTracker {
+  readonly pending = new Map<ToolOutput, PendingForget>();
+  private cachedTool?: Tool;
 
   constructor(
     private readonly session: LiveSession,
-    private readonly outputs: Outputs,
+    private readonly outputs: ToolOutputIndex,
   ) {}
 
   get tool(): Tool {
-    this.made ??= defineTool({
+    this.cachedTool ??= defineTool({
       name: FORGET_TOOL,
       description:
-        "Free context by dropping tool outputs that you are done with. Each output starts with its tag, as [#t7]. Your note stays in their place.",
+        "Free context by dropping tool outputs that you are done with. Each output starts with " +
+        "its tag, as [#t7]. Your note stays in their place.",
       parameters,
       resumable: true,
-      run: async (args) => ({ text: this.grant(args) }),
+      run: async (args) => ({ text: this.answerCall(args) }),
     });
-    return this.made;
+    return this.cachedTool;
   }
 
-  private named(tag: string): Output {
-    const output = this.outputs.find(tag);
+  /** `call` is the call of which the event is the result, if it is one. */
+  fold(event: SessionEvent, call: ToolCall | undefined): void {
+    if (event.type === "context.rewritten") {
+      this.dropSettled(event);
+      return;
+    }
+
+    const succeeded = event.type === "tool.finished" && event.message.tool_status === "ok";
+    if (!succeeded || call?.name !== FORGET_TOOL) return;
+    try {
+      this.recordGrant(parseArguments(this.tool.spec(), parameters, call.arguments), event.seq);
+    } catch (error) {
+      // Another tool of this name may have taken other arguments, and a log must always open.
+      this.session.log.warn({ session: this.session.state.id, err: error }, "skipped a forget");
+    }
+  }
+
+  private answerCall({ ids = [], note, keep = [], restore = [] }: Args): string {
+    if (ids.length + restore.length === 0) throw new Error("Give ids and a note, or restore.");
+    if (ids.length > 0 && !note?.trim()) {
+      throw new Error("Give a note: what you learned from these outputs.");
+    }
+
+    const dropped = ids.map((tag) => this.getOutput(tag));
+    this.checkForgettable(dropped, keep.map(parseKeptLines));
+
+    // Restored text goes at the tail. Putting it back in place would cost the prompt cache.
+    const parts = restore
+      .map((tag) => this.getOutput(tag))
+      .map((output) => `${output.tag}:\n${this.outputs.readOriginal(output)}`);
+    if (dropped.length > 0) {
+      const list = dropped.map(({ tag }) => tag).join(", ");
+      parts.unshift(`${list} will be dropped. You may see them a little longer.`);
+    }
+    return parts.join("\n\n");
+  }
+
+  private getOutput(tag: string): ToolOutput {
+    const output = this.outputs.findByTag(tag);
     if (!output) throw new Error(`There is no output ${tag.slice(0, 40)}. Nothing was forgotten.`);
     return output;
   }
 
-  private objection(output: Output): string | undefined {
-    const { protect_steps } = this.session.config.latest().llm_context;
-    if (isPinned(this.session, output)) return "is pinned by the user";
-    if (output.shown === "gone") return "is no longer in your context";
-    // The step that makes this call does not count.
-    if (this.outputs.steps - output.step <= protect_steps)
-      return `is from your last ${protect_steps} steps`;
-    return undefined;
-  }
-
-  private grant({ ids = [], note, keep = [], restore = [] }: Args): string {
-    if (ids.length + restore.length === 0) throw new Error("Give ids and a note, or restore.");
-    if (ids.length > 0 && !note?.trim())
-      throw new Error("Give a note: what you learned from these outputs.");
-    const dropped = ids.map((tag) => this.named(tag));
-    const stray = keep.map(parseKeep).find(({ tag }) => !dropped.includes(this.named(tag)));
+  private checkForgettable(dropped: ToolOutput[], keep: KeptLines[]): void {
+    const stray = keep.find(({ tag }) => !dropped.includes(this.getOutput(tag)));
     if (stray) throw new Error(`keep names ${stray.tag}, which is not among ids.`);
-    const objections = dropped.flatMap((output) => {
-      const why = this.objection(output);
-      return why ? `${output.tag} ${why}` : [];
-    });
-    if (objections.length > 0)
-      throw new Error(`Nothing was forgotten: ${objections.join("; ")}. Leave those out.`);
-    // At the tail rather than in place, which would cost the prompt cache.
-    const restored = restore
-      .map((tag) => this.named(tag))
-      .map((each) => `${each.tag}:\n${this.outputs.original(each)}`);
-    const granted = `${dropped.map(({ tag }) => tag).join(", ")} will be dropped. You may see them a little longer.`;
-    return [...(dropped.length > 0 ? [granted] : []), ...restored].join("\n\n");
-  }
 
-  /** `call` is the call of which the event is the result. */
-  fold(event: SessionEvent, call: ToolCall | undefined): void {
-    if (
-      event.type === "tool.finished" &&
-      call?.name === FORGET_TOOL &&
-      event.message.tool_status === "ok"
-    ) {
-      try {
-        this.record(parseArguments(this.tool.spec(), parameters, call.arguments), event.seq);
-      } catch (error) {
-        // Another tool of this name may have taken other arguments, and a log must always open.
-        this.session.log.warn({ session: this.session.state.id, err: error }, "skipped a forget");
-      }
-    } else if (event.type === "context.rewritten" && this.pending.size > 0) {
-      const undoneFrom =
-        this.session.state.turnsById.get(event.before_turn ?? "")?.startSeq ?? event.seq;
-      const stubbed = new Set(event.stubs?.map((stub) => stub.message_id));
-      for (const [output, { seq }] of this.pending) {
-        if (stubbed.has(output.id) || output.shown === "gone" || seq > undoneFrom)
-          this.pending.delete(output);
-      }
+    const objections = dropped.flatMap((output) => this.findObjection(output) ?? []);
+    if (objections.length > 0) {
+      throw new Error(`Nothing was forgotten: ${objections.join("; ")}. Leave those out.`);
     }
   }
 
-  private record({ ids = [], note = "", keep = [], restore = [] }: Args, seq: number): void {
-    const found = (list: string[]): Output[] => [
-      ...new Set(list.flatMap((tag) => this.outputs.find(tag) ?? [])),
-    ];
-    const dropped = found(ids);
-    const kept = keep.map(parseKeep);
+  private findObjection(output: ToolOutput): string | undefined {
+    const { tag, shown, step } = output;
+    if (isPinned(this.session, output)) return `${tag} is pinned by the user`;
+    if (shown === "gone") return `${tag} is no longer in your context`;
+
+    const { protect_steps } = this.session.config.latest().llm_context;
+    // The step that makes this call does not count.
+    const isRecent = this.outputs.steps - step <= protect_steps;
+    return isRecent ? `${tag} is from your last ${protect_steps} steps` : undefined;
+  }
+
+  private recordGrant({ ids = [], note = "", keep = [], restore = [] }: Args, seq: number): void {
+    const dropped = this.findOutputs(ids);
+    const kept = keep.map(parseKeptLines);
+
+    const [first] = dropped;
     for (const output of dropped) {
       this.pending.set(output, {
-        note:
-          output === dropped[0]
-            ? `Your note: ${note.trim()}`
-            : `See your note at ${dropped[0]?.tag}.`,
-        keep: kept.filter(({ tag }) => this.outputs.find(tag) === output).map(({ lines }) => lines),
+        note: output === first ? `Your note: ${note.trim()}` : `See your note at ${first?.tag}.`,
+        keep: kept.filter(({ tag }) => this.outputs.findByTag(tag) === output),
         seq,
       });
     }
-    for (const output of found(restore)) this.pending.delete(output);
+    for (const output of this.findOutputs(restore)) this.pending.delete(output);
+  }
+
+  private findOutputs(list: string[]): ToolOutput[] {
+    return [...new Set(list.flatMap((tag) => this.outputs.findByTag(tag) ?? []))];
+  }
+
+  /** Drops the grants that a rewrite has applied, made needless or rolled back. */
+  private dropSettled(event: SessionEvent<"context.rewritten">): void {
+    if (this.pending.size === 0) return;
+
+    const undoneTurn = this.session.state.turnsById.get(event.before_turn ?? "");
+    const undoneFrom = undoneTurn?.startSeq ?? event.seq;
+    const stubbedIds = new Set(event.stubs?.map((stub) => stub.message_id));
+    for (const [output, { seq }] of this.pending) {
+      const isSettled = stubbedIds.has(output.id) || output.shown === "gone" || seq > undoneFrom;
+      if (isSettled) this.pending.delete(output);
+    }
   }
 }

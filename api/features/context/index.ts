@@ -4,7 +4,10 @@ import { outputSchema } from "./output-schema.ts";
 import { stopRepeats } from "./stop-repeats.ts";
 import { wholeAnswers } from "./whole-answers.ts";
 
-/** An answer is made whole before it is validated, and the window is measured after all notes are added. */
+/**
+ * The order matters: an answer is made whole before it is validated, and the window is measured
+ * after all notes have been added.
+ */
 export const CONTEXT_FEATURES: readonly FeatureFactory[] = [
   wholeAnswers,
   stopRepeats,

@@ -1,46 +1,65 @@
-// A pin is a tool result's message id, or the absolute path of a file whose reads must stay.
+// A pin keeps something in the model's context. It is the message id of a tool result, or the
+// absolute path of a file whose reads must stay.
 import { isAbsolute } from "node:path";
 import type { Draft } from "../../contract/events.ts";
+import type { Message } from "../../contract/messages.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { CARRIED, coveredReads, type Output, type Outputs } from "./outputs.ts";
+import {
+  CARRIED_PIN_SOURCE,
+  findSupersededReads,
+  type ToolOutput,
+  type ToolOutputIndex,
+} from "./tool-outputs.ts";
 
-export function isPinned({ state }: LiveSession, { id, read }: Output): boolean {
-  return state.setup.pins?.some((pin) => pin === id || pin === read?.path) ?? false;
+/** Whether the user has pinned this output, or the file that it shows. */
+export function isPinned({ state }: LiveSession, { id, read }: ToolOutput): boolean {
+  const { pins = [] } = state.setup;
+  return pins.some((pin) => pin === id || pin === read?.path);
 }
 
-/** What a compaction must keep: each pinned output, and of a pinned file the reads that no later one covers. */
-export function pinnedOutputs(session: LiveSession, outputs: Outputs): Output[] {
+/**
+ * Returns what a compaction must keep: each pinned output, and of a pinned file the reads that no
+ * later one supersedes.
+ */
+export function findPinnedOutputs(session: LiveSession, outputs: ToolOutputIndex): ToolOutput[] {
   const { pins = [] } = session.state.setup;
   if (pins.length === 0) return [];
+
   const pinned = outputs.all.filter(
     (output) => output.shown !== "undone" && isPinned(session, output),
   );
-  const covered = coveredReads(pinned);
-  return pinned.filter((output) => pins.includes(output.id) || !covered.has(output));
+  const superseded = findSupersededReads(pinned);
+  return pinned.filter((output) => pins.includes(output.id) || !superseded.has(output));
 }
 
-/** A continued session has no transcript, so its pinned outputs come along as notes, under the same ids. */
-export function carryPins(session: LiveSession, outputs: Outputs): Draft[] {
+function createPinNote({ id, tool_name, text }: Message): Draft {
+  const heading = tool_name ? `Output of ${tool_name}\n` : "";
+  return {
+    type: "message.added",
+    message: { id, role: "user", kind: "note", source: CARRIED_PIN_SOURCE, text: heading + text },
+  };
+}
+
+/**
+ * Returns notes with the pinned outputs of the session that this one continues, under their old
+ * ids, since a continued session has no transcript. If they cannot be read, returns a notice.
+ */
+export function carryPins(session: LiveSession, outputs: ToolOutputIndex): Draft[] {
   const { continues, setup } = session.state;
-  const wanted = new Set(setup.pins?.filter((pin) => !isAbsolute(pin) && !outputs.byId.has(pin)));
-  if (!continues || wanted.size === 0) return [];
+  const missing = new Set(setup.pins?.filter((pin) => !isAbsolute(pin) && !outputs.byId.has(pin)));
+  if (!continues || missing.size === 0) return [];
+
   try {
-    const history = session.peers.store.view(continues);
-    return history.state.messages.flatMap((seq): Draft[] => {
-      const event = history.read(seq);
-      if (!("message" in event) || !wanted.has(event.message.id)) return [];
-      const { id, tool_name } = event.message;
-      const text = `${tool_name ? `Output of ${tool_name}\n` : ""}${event.message.text}`;
-      return [
-        {
-          type: "message.added",
-          message: { id, role: "user", kind: "note", source: CARRIED, text },
-        },
-      ];
+    const previous = session.peers.store.view(continues);
+    return previous.state.messages.flatMap((seq) => {
+      const event = previous.read(seq);
+      if (!("message" in event) || !missing.has(event.message.id)) return [];
+      return createPinNote(event.message);
     });
   } catch (error) {
-    const text = `The pinned outputs of session ${continues} could not be brought along: ${messageOf(error)}`;
+    const cause = messageOf(error);
+    const text = `The pinned outputs of session ${continues} could not be brought along: ${cause}`;
     return [{ type: "notice", code: "pins_lost", level: "warn", text }];
   }
 }

@@ -3,22 +3,28 @@ import { CONTEXT_STRATEGIES, type ContextStrategy } from "../../contract/common.
 import type { LiveSession } from "../../engine/feature.ts";
 import type { ModelTarget } from "../../models/types.ts";
 
-/** How a session's context is managed now: its own setting, over its model's, over the config's. */
-export interface Policy {
+/** How a session's context is managed at present. */
+export interface ContextPolicy {
   target: ModelTarget;
+  /** The model's context window, in tokens. */
   window: number;
   strategy: ContextStrategy;
+  /** When stubs for dropped outputs reach the prompt. */
   apply: Config["llm_context"]["apply"];
+  /** A size to stay under, in tokens, if that is less than the window. */
   budget?: number;
+  /** The outputs of this many latest steps are never dropped. */
   protectSteps: number;
   maxImages: number;
 }
 
-export async function policyOf(session: LiveSession): Promise<Policy> {
+/** Takes each setting from the session, else from its model, else from the config. */
+export async function getContextPolicy(session: LiveSession): Promise<ContextPolicy> {
   const { target, facts } = await session.model();
   const { llm_context: configured, context, image } = session.config.latest();
   const { settings } = target;
   const own = CONTEXT_STRATEGIES.find((known) => known === session.state.setup.llm_context);
+
   return {
     target,
     window: facts.window ?? context.window_tokens,

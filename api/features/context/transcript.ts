@@ -1,35 +1,45 @@
 import type { Message } from "../../contract/messages.ts";
-import { endsOf, fairCap } from "./split.ts";
+import { findFairCap, truncateMiddle } from "./truncate.ts";
 
-const LEAST_ENTRY_BYTES = 160;
-
-function entryOf({ role, text, tool_calls = [], images = [] }: Message): string {
-  const calls = tool_calls.map((call) => `(calls ${call.name} ${JSON.stringify(call.arguments)})`);
-  const said = [text, ...calls, ...images.map(({ name }) => `(image ${name})`)]
-    .filter(Boolean)
-    .join("\n");
-  return said && `${role}: ${said}`;
-}
+/** An entry is left out rather than cut to less than this. */
+const MIN_ENTRY_BYTES = 160;
 
 /**
- * Messages as plain text within `bytes`, without reasoning. The first, which is the task or the last summary, may take
- * a third. Of the others the longest are cut first, and then the oldest are left out.
+ * Writes messages as plain text within `bytes`, without reasoning. The first, which is the task or
+ * the last summary, may take a third. Of the others the longest are cut first, and then the oldest
+ * are left out.
  */
-export function transcriptOf(messages: readonly Message[], bytes: number): string {
-  const [opening = "", ...entries] = messages.map(entryOf).filter(Boolean);
-  const sizeOf = (entry: string): number => Buffer.byteLength(entry) + 1;
-  const first = endsOf(
-    opening,
-    Math.max(bytes / 3, bytes - entries.reduce((sum, entry) => sum + sizeOf(entry), 0)),
-  );
-  const room = bytes - sizeOf(first);
-  let left = room;
-  const gap = entries.findLastIndex((entry) => {
-    left -= Math.min(sizeOf(entry), LEAST_ENTRY_BYTES);
-    return left < 0;
-  });
-  const shown = entries.slice(gap + 1);
-  const cap = fairCap(shown.map(sizeOf), room);
-  const missing = gap < 0 ? [] : [`(${gap + 1} messages left out)`];
-  return [first, ...missing, ...shown.map((entry) => endsOf(entry, cap - 1))].join("\n");
+export function formatTranscript(messages: readonly Message[], bytes: number): string {
+  const [opening = "", ...entries] = messages.map(formatEntry).filter(Boolean);
+  const entryBytes = entries.reduce((sum, entry) => sum + measureLine(entry), 0);
+  const first = truncateMiddle(opening, Math.max(bytes / 3, bytes - entryBytes));
+
+  const bytesLeft = bytes - measureLine(first);
+  const omitted = countOmitted(entries, bytesLeft);
+  const shown = entries.slice(omitted);
+  const cap = findFairCap(shown.map(measureLine), bytesLeft);
+
+  const gap = omitted > 0 ? [`(${omitted} messages left out)`] : [];
+  return [first, ...gap, ...shown.map((entry) => truncateMiddle(entry, cap - 1))].join("\n");
+}
+
+function formatEntry({ role, text, tool_calls = [], images = [] }: Message): string {
+  const calls = tool_calls.map((call) => `(calls ${call.name} ${JSON.stringify(call.arguments)})`);
+  const pictures = images.map(({ name }) => `(image ${name})`);
+  const content = [text, ...calls, ...pictures].filter(Boolean).join("\n");
+  return content ? `${role}: ${content}` : "";
+}
+
+function measureLine(entry: string): number {
+  return Buffer.byteLength(entry) + 1;
+}
+
+/** Counts the oldest entries that must go for the rest to fit, when cut as far as is useful. */
+function countOmitted(entries: string[], bytes: number): number {
+  let left = bytes;
+  for (const [index, entry] of [...entries.entries()].reverse()) {
+    left -= Math.min(measureLine(entry), MIN_ENTRY_BYTES);
+    if (left < 0) return index + 1;
+  }
+  return 0;
 }

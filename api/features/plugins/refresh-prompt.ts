@@ -2,8 +2,8 @@ import type { ToolSpec } from "../../contract/messages.ts";
 import type { LiveSession, TurnRun } from "../../engine/feature.ts";
 import { preparePrompt } from "../../engine/prompt.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { reachOf } from "../toolkits/kits.ts";
-import { toolkitOf } from "../toolkits/session-tools.ts";
+import { getToolkit } from "../toolkits/session-tools.ts";
+import { getAvailability } from "../toolkits/toolkit.ts";
 import { isPluginTool, sectionIn } from "./prompt-marks.ts";
 
 function toolsChanged(session: LiveSession, logged: ToolSpec[], tools: readonly Tool[]): boolean {
@@ -12,7 +12,7 @@ function toolsChanged(session: LiveSession, logged: ToolSpec[], tools: readonly 
   const isMissing = (tool: Tool): boolean =>
     !logged.some(({ name }) => name === tool.name) &&
     !session.state.setup.tools?.includes(tool.name) &&
-    reachOf(toolkitOf(session), tool) === "offered";
+    getAvailability(getToolkit(session), tool) === "offered";
   return (
     logged.some((spec) => isPluginTool(spec) && !current.has(JSON.stringify(spec))) ||
     tools.some(isMissing)

@@ -1,69 +1,99 @@
+// How the model learns of tools: the prompt describes a few, and `find_tools` the rest.
 import * as z from "zod";
+import type { Config } from "../../config/schema.ts";
 import type { LiveSession } from "../../engine/feature.ts";
+import { mcpServerNames } from "../../gem/config/bundles.ts";
 import { defineTool, type Tool } from "../../tools/tool.ts";
-import { listedName } from "./kits.ts";
 import { rank } from "./rank.ts";
-import { loadTools, toolsByReach } from "./session-tools.ts";
+import { groupTools, loadTools } from "./session-tools.ts";
+import { getAvailability, getListedName, type Toolkit } from "./toolkit.ts";
 
-const HITS = 5;
-const NAMES_IN_PROMPT = 30;
+const FIND_TOOLS = "find_tools";
+const MAX_RESULTS = 5;
+const MAX_NAMES_IN_PROMPT = 30;
 
 const parameters = z.object({ query: z.string().optional(), group: z.string().optional() });
 
-const groupOf = (tool: Tool): string => tool.found?.group ?? "chi";
-
-/** How a tool that is not in the prompt is shown to the model. */
-export function describeTool(tool: Tool): string {
-  const { description, parameters: schema } = tool.spec();
-  return `${listedName(tool)}: ${description}\nargs: ${JSON.stringify(schema)}`;
-}
-
-function listing(tools: Tool[]): string {
-  const namesIn = (group: string): string[] =>
-    tools.filter((tool) => groupOf(tool) === group).map(listedName);
-  return [...new Set(tools.map(groupOf))]
-    .map((group) => `${group}: ${namesIn(group).join(", ")}`)
-    .join("\n");
-}
-
-function search(session: LiveSession, query: string, group: string | undefined): string {
-  const { findable } = toolsByReach(session);
-  if (findable.length === 0) return "There are no more tools than those you have.";
-  const tools = findable.filter((tool) => !group || groupOf(tool) === group);
-  if (tools.length === 0)
-    return `There is no group named ${group}. The tools are:\n${listing(findable)}`;
-  if (!query.trim()) return listing(tools);
-  const entries = tools.map((tool) => ({
-    tool,
-    name: listedName(tool),
-    description: tool.spec().description,
-  }));
-  const hits = rank(query, entries).slice(0, HITS);
-  if (hits.length === 0) return `No tool matches. The tools are:\n${listing(tools)}`;
-  return [...hits.map(({ tool }) => describeTool(tool)), "Run one with call_tool."].join("\n\n");
-}
-
-export function findTools(session: LiveSession): Tool {
+/** Creates `find_tools`, which searches the session's findable tools by keyword. */
+export function createFindTools(session: LiveSession): Tool {
   return defineTool({
-    name: "find_tools",
+    name: FIND_TOOLS,
     description: "Search for more tools by keyword; an empty query lists them.",
     parameters,
     resumable: true,
     async run({ query = "", group }, { signal }) {
-      const faults = await loadTools(session, signal);
-      return { text: [search(session, query, group), ...faults].join("\n\n") };
+      const failures = await loadTools(session, signal);
+      return { text: [search(session, query, group), ...failures].join("\n\n") };
     },
   });
 }
 
-/** find_tools, saying what there is to find. A server's tools go by its name, since listing them would start it. */
-export function advertising(finder: Tool, findable: Tool[], servers: string[]): Tool {
-  const own = findable.filter((tool) => !tool.found).map(({ name }) => name);
+/** Returns the tools that the prompt describes. Among them, `find_tools` names the others. */
+export function getOfferedTools(config: Config, toolkit: Toolkit, tools: Tool[]): Tool[] {
+  const offered = tools.filter((tool) => getAvailability(toolkit, tool) === "offered");
+  const findable = tools.filter((tool) => getAvailability(toolkit, tool) === "findable");
+  const servers = mcpServerNames(config).filter((group) => {
+    const anyToolOfServer = { name: "", found: { group, name: "" } };
+    return getAvailability(toolkit, anyToolOfServer) !== "removed";
+  });
+
+  const names = listFindableNames(findable, servers);
+  return offered.map((tool) => (tool.name === FIND_TOOLS ? addToDescription(tool, names) : tool));
+}
+
+/** Describes a tool to the model in text, for one that is not in the prompt. */
+export function describeTool(tool: Tool): string {
+  const { description, parameters: schema } = tool.spec();
+  return `${getListedName(tool)}: ${description}\nargs: ${JSON.stringify(schema)}`;
+}
+
+/** A server's tools go by the server's name, since listing them would start it. */
+function listFindableNames(findable: Tool[], servers: string[]): string[] {
   const groups = new Set([...servers, ...findable.flatMap(({ found }) => found?.group ?? [])]);
-  const all = [...[...groups].map((group) => `${group}/*`), ...own];
-  const names = all.length > NAMES_IN_PROMPT ? [...all.slice(0, NAMES_IN_PROMPT), "and more"] : all;
-  const spec = finder.spec();
-  const description =
-    names.length > 0 ? `${spec.description} It has: ${names.join(", ")}.` : spec.description;
-  return { ...finder, spec: () => ({ ...spec, description }) };
+  const ungrouped = findable.filter((tool) => !tool.found).map(({ name }) => name);
+  const names = [...[...groups].map((group) => `${group}/*`), ...ungrouped];
+
+  if (names.length <= MAX_NAMES_IN_PROMPT) return names;
+  return [...names.slice(0, MAX_NAMES_IN_PROMPT), "and more"];
+}
+
+function addToDescription(tool: Tool, names: string[]): Tool {
+  if (names.length === 0) return tool;
+
+  const spec = tool.spec();
+  const description = `${spec.description} It has: ${names.join(", ")}.`;
+  return { ...tool, spec: () => ({ ...spec, description }) };
+}
+
+function search(session: LiveSession, query: string, group: string | undefined): string {
+  const { findable } = groupTools(session);
+  if (findable.length === 0) return "There are no more tools than those you have.";
+
+  const tools = group ? findable.filter((tool) => getGroup(tool) === group) : findable;
+  if (tools.length === 0) {
+    return `There is no group named ${group}. The tools are:\n${formatByGroup(findable)}`;
+  }
+  if (!query.trim()) return formatByGroup(tools);
+
+  const entries = tools.map((tool) => ({
+    tool,
+    name: getListedName(tool),
+    description: tool.spec().description,
+  }));
+  const best = rank(query, entries).slice(0, MAX_RESULTS);
+  if (best.length === 0) return `No tool matches. The tools are:\n${formatByGroup(tools)}`;
+
+  return [...best.map(({ tool }) => describeTool(tool)), "Run one with call_tool."].join("\n\n");
+}
+
+function getGroup(tool: Tool): string {
+  return tool.found?.group ?? "chi";
+}
+
+function formatByGroup(tools: Tool[]): string {
+  const lines = [...new Set(tools.map(getGroup))].map((group) => {
+    const names = tools.filter((tool) => getGroup(tool) === group).map(getListedName);
+    return `${group}: ${names.join(", ")}`;
+  });
+  return lines.join("\n");
 }

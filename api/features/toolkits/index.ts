@@ -1,37 +1,39 @@
 import type { Feature, FeatureFactory, LiveSession } from "../../engine/feature.ts";
-import { callTool } from "./call-tool.ts";
-import { strayNames } from "./check-tools.ts";
-import { findTools } from "./find-tools.ts";
-import { offeredTools } from "./offer.ts";
-import { toolkitOf } from "./session-tools.ts";
-import { toolkitCommand } from "./toolkit-command.ts";
+import { CallRouter } from "./call-tool.ts";
+import { findUnmatchedPatterns } from "./check-tools.ts";
+import { createFindTools, getOfferedTools } from "./find-tools.ts";
+import { getToolkit } from "./session-tools.ts";
+import type { Toolkit } from "./toolkit.ts";
+import { createToolkitCommand } from "./toolkit-command.ts";
 
+/** Decides which tools the prompt describes, and lets the model find and call the others. */
 function toolkits(session: LiveSession): Feature {
-  const caller = callTool(session);
-  const tools = [findTools(session), caller.tool];
+  const router = new CallRouter(session);
+  const tools = [createFindTools(session), router.tool];
+
   return {
     tools: () => tools,
-    commands: () => [toolkitCommand(session)],
+    commands: () => [createToolkitCommand(session)],
     promptSection() {
-      const kit = toolkitOf(session);
-      const strays = strayNames(session.config.latest(), kit, [...session.tools().values()]);
-      if (strays.length > 0) {
-        const text = `The toolkit names tools that do not exist: ${strays.join(", ")}. /toolkit lists those that do.`;
-        session.commit([
-          {
-            type: "notice",
-            turn_id: session.state.turn?.id,
-            code: "unknown_tool",
-            text,
-            level: "warn",
-          },
-        ]);
-      }
-      return kit.prompt;
+      const toolkit = getToolkit(session);
+      // By the time that the prompt is made, plugins have added their tools.
+      warnOfUnknownTools(session, toolkit);
+      return toolkit.prompt;
     },
-    offerTools: (all) => offeredTools(session.config.latest(), toolkitOf(session), all),
-    reviewCall: caller.review,
+    offerTools: (all) => getOfferedTools(session.config.latest(), getToolkit(session), all),
+    reviewCall: (run, call) => router.review(run, call),
   };
+}
+
+function warnOfUnknownTools(session: LiveSession, toolkit: Toolkit): void {
+  const tools = [...session.tools().values()];
+  const unknown = findUnmatchedPatterns(session.config.latest(), toolkit, tools);
+  if (unknown.length === 0) return;
+
+  const names = unknown.join(", ");
+  const text = `The toolkit names tools that do not exist: ${names}. /toolkit lists those that do.`;
+  const turn_id = session.state.turn?.id;
+  session.commit([{ type: "notice", turn_id, code: "unknown_tool", text, level: "warn" }]);
 }
 
 export const TOOLKIT_FEATURES: readonly FeatureFactory[] = [toolkits];

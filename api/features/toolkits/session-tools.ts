@@ -1,45 +1,59 @@
+// Questions about the tools of a live session.
 import { closest } from "../../base/suggest.ts";
 import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { listedName, type Reach, reachOf, sessionToolkit, type Toolkit } from "./kits.ts";
+import {
+  type Availability,
+  getAvailability,
+  getListedName,
+  resolveSessionToolkit,
+  type Toolkit,
+} from "./toolkit.ts";
 
-export function toolkitOf(session: LiveSession): Toolkit {
-  return sessionToolkit(session.config.latest(), session.state.setup);
+/** Returns the session's toolkit, as the config defines it at present. */
+export function getToolkit(session: LiveSession): Toolkit {
+  return resolveSessionToolkit(session.config.latest(), session.state.setup);
 }
 
-/** Every tool and how the model reaches it now. The logged prompt says what is offered, whatever has changed since. */
-export function toolsByReach(session: LiveSession): Record<Reach, Tool[]> {
-  const kit = toolkitOf(session);
-  const described = session.conversation.prompt?.tools.map(({ name }) => name);
-  const sorted: Record<Reach, Tool[]> = { offered: [], findable: [], removed: [] };
+/**
+ * Groups the session's tools by how the model gets at them. Once a prompt is logged, that says
+ * which are offered, whatever has changed since.
+ */
+export function groupTools(session: LiveSession): Record<Availability, Tool[]> {
+  const toolkit = getToolkit(session);
+  const namesInPrompt = session.conversation.prompt?.tools.map(({ name }) => name);
+
+  const groups: Record<Availability, Tool[]> = { offered: [], findable: [], removed: [] };
   for (const tool of session.tools().values()) {
-    const reach = reachOf(kit, tool);
-    if (reach === "removed" || !described) sorted[reach].push(tool);
-    else sorted[described.includes(tool.name) ? "offered" : "findable"].push(tool);
+    const availability = getAvailability(toolkit, tool);
+    if (availability === "removed" || !namesInPrompt) groups[availability].push(tool);
+    else if (namesInPrompt.includes(tool.name)) groups.offered.push(tool);
+    else groups.findable.push(tool);
   }
-  return sorted;
+  return groups;
 }
 
-/** By its own name, as `group/name`, or as `chi/name`. */
-export function toolNamed(session: LiveSession, name: string): Tool | undefined {
+/** Finds a tool by its own name, as `chi/NAME`, or as `SERVER/TOOL`. */
+export function findTool(session: LiveSession, name: string): Tool | undefined {
   const tools = session.tools();
-  return (
-    tools.get(name.replace(/^chi\//, "")) ??
-    [...tools.values()].find((tool) => listedName(tool) === name)
-  );
+  const byOwnName = tools.get(name.replace(/^chi\//, ""));
+  return byOwnName ?? [...tools.values()].find((tool) => getListedName(tool) === name);
 }
 
-/** Returns what went wrong. */
+/** Has every feature complete its list of tools, which may start servers. Returns what failed. */
 export async function loadTools(session: LiveSession, signal: AbortSignal): Promise<string[]> {
   const loads = session.features.map((feature) =>
     feature.loadTools?.(signal).catch((error) => [messageOf(error)]),
   );
-  return (await Promise.all(loads)).flatMap((faults) => faults ?? []);
+  const failures = await Promise.all(loads);
+  return failures.flatMap((each) => each ?? []);
 }
 
-export function noSuchTool(session: LiveSession, name: string): string {
-  const { offered, findable } = toolsByReach(session);
-  const meant = closest(name, [...offered, ...findable].map(listedName));
-  return `There is no tool named ${name.slice(0, 200)}.${meant ? ` Did you mean ${meant}?` : ""}`;
+/** Says that a tool does not exist, and suggests one with a similar name. */
+export function formatUnknownTool(session: LiveSession, name: string): string {
+  const { offered, findable } = groupTools(session);
+  const similar = closest(name, [...offered, ...findable].map(getListedName));
+  const hint = similar ? ` Did you mean ${similar}?` : "";
+  return `There is no tool named ${name.slice(0, 200)}.${hint}`;
 }

@@ -5,127 +5,154 @@ import type { Command, CommandCall, LiveSession } from "../../engine/feature.ts"
 import { mayApprove } from "../../session/permissions.ts";
 import { decideNote } from "../../session/send.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { describeTool } from "./find-tools.ts";
+import { CALL_TOOL } from "./call-tool.ts";
+import { describeTool, getOfferedTools } from "./find-tools.ts";
+import { formatUnknownTool, getToolkit, groupTools, loadTools } from "./session-tools.ts";
 import {
-  listedName,
-  matches,
-  noSuchToolkit,
-  reachOf,
-  sessionToolkit,
+  formatUnknownToolkit,
+  getAvailability,
+  getListedName,
+  matchesTool,
+  resolveSessionToolkit,
   toolkitNames,
-} from "./kits.ts";
-import { offeredTools } from "./offer.ts";
-import { loadTools, noSuchTool, toolkitOf, toolsByReach } from "./session-tools.ts";
+} from "./toolkit.ts";
 
 const USAGE = "Use /toolkit, /toolkit add TOOL, /toolkit remove TOOL or /toolkit use KIT.";
 
-function show(session: LiveSession): string {
-  const { name, description } = toolkitOf(session);
-  const lines = Object.entries(toolsByReach(session))
-    .filter(([, tools]) => tools.length > 0)
-    .map(([reach, tools]) => `${reach}: ${tools.map(listedName).join(", ")}`);
-  return [`toolkit: ${name}${description ? ` (${description})` : ""}`, ...lines].join("\n");
+/** Creates /toolkit, which lists a session's tools and changes them. */
+export function createToolkitCommand(session: LiveSession): Command {
+  return {
+    name: "toolkit",
+    async run(call) {
+      if (call.args) await changeToolkit(session, call);
+      return formatToolkit(session);
+    },
+  };
 }
 
-async function toolsMatching(
+function formatToolkit(session: LiveSession): string {
+  const { name, description } = getToolkit(session);
+  const heading = description ? `toolkit: ${name} (${description})` : `toolkit: ${name}`;
+
+  const lines = Object.entries(groupTools(session))
+    .filter(([, tools]) => tools.length > 0)
+    .map(([availability, tools]) => `${availability}: ${tools.map(getListedName).join(", ")}`);
+  return [heading, ...lines].join("\n");
+}
+
+async function changeToolkit(
+  session: LiveSession,
+  { args, by, signal }: CommandCall,
+): Promise<void> {
+  const [first, ...names] = args.split(/[\s,]+/).filter(Boolean);
+  const verb = first?.toLowerCase();
+  const [name] = names;
+  if (name === undefined) throw new Refusal("invalid_request", USAGE);
+
+  if (verb === "use" && names.length === 1) switchToolkit(session, name, by);
+  else if (verb === "add") addTools(session, await resolvePatterns(session, names, signal), by);
+  else if (verb === "remove") {
+    removeTools(session, await resolvePatterns(session, names, signal), by);
+  } else throw new Refusal("invalid_request", USAGE);
+}
+
+function switchToolkit(session: LiveSession, toolkit: string, by: Sender): void {
+  const config = session.config.latest();
+  requireApproveScope(by, "Changing the toolkit");
+  if (!toolkitNames(config).includes(toolkit)) {
+    throw new Refusal("not_found", formatUnknownToolkit(config, toolkit));
+  }
+
+  const { prompt } = resolveSessionToolkit(config, { toolkit });
+  session.commit([
+    { type: "session.updated", setup: { toolkit }, by },
+    ...rewritePromptTools(session, { toolkit }),
+    ...(prompt ? tellModel(session, prompt) : []),
+  ]);
+}
+
+function addTools(session: LiveSession, tools: Tool[], by: Sender): void {
+  const toolkit = getToolkit(session);
+  if (tools.some((tool) => getAvailability(toolkit, tool) === "removed")) {
+    requireApproveScope(by, "Restoring a removed tool");
+  }
+
+  const setup = omitFromLists(session.state.setup, tools);
+  setup.tools.push(...tools.map(getListedName));
+  session.commit([{ type: "session.updated", setup, by }, ...announceAdded(session, tools, setup)]);
+}
+
+function removeTools(session: LiveSession, tools: Tool[], by: Sender): void {
+  const names = tools.map(getListedName);
+  const setup = omitFromLists(session.state.setup, tools);
+  setup.no_tools.push(...names);
+
+  const note = tellModel(session, `These tools can no longer be called: ${names.join(", ")}.`);
+  session.commit([{ type: "session.updated", setup, by }, ...note]);
+}
+
+function requireApproveScope(by: Sender, action: string): void {
+  if (mayApprove(by)) return;
+  throw new Refusal("forbidden", `${action} needs the scope approve, which "${by.token}" lacks.`);
+}
+
+/** Returns the tools that the patterns match, and refuses a pattern that matches none. */
+async function resolvePatterns(
   session: LiveSession,
   patterns: string[],
   signal: AbortSignal,
 ): Promise<Tool[]> {
-  const matching = (pattern: string): Tool[] =>
-    [...session.tools().values()].filter((tool) => matches(pattern, tool));
-  const unknown = (): string | undefined =>
-    patterns.find((pattern) => matching(pattern).length === 0);
-  const faults = unknown() === undefined ? [] : await loadTools(session, signal);
-  const name = unknown();
-  if (name === undefined) return [...new Set(patterns.flatMap(matching))];
-  throw new Refusal(
-    "not_found",
-    [`${noSuchTool(session, name)} /toolkit lists them.`, ...faults].join("\n"),
-  );
+  const findMatches = (pattern: string): Tool[] =>
+    [...session.tools().values()].filter((tool) => matchesTool(pattern, tool));
+  const isUnmatched = (pattern: string): boolean => findMatches(pattern).length === 0;
+
+  const failures = patterns.some(isUnmatched) ? await loadTools(session, signal) : [];
+  const unmatched = patterns.find(isUnmatched);
+  if (unmatched === undefined) return [...new Set(patterns.flatMap(findMatches))];
+
+  const cause = `${formatUnknownTool(session, unmatched)} /toolkit lists them.`;
+  throw new Refusal("not_found", [cause, ...failures].join("\n"));
 }
 
-/** The session's own lists, with `tools` in one of them and not in the other. */
-function moved(setup: SessionSetup, tools: Tool[], adding: boolean): SessionSetup {
-  const without = (list: string[] = []): string[] =>
-    list.filter(
-      (pattern) => pattern.endsWith("*") || !tools.some((tool) => matches(pattern, tool)),
-    );
-  const names = tools.map(listedName);
-  return {
-    tools: [...without(setup.tools), ...(adding ? names : [])],
-    no_tools: [...without(setup.no_tools), ...(adding ? [] : names)],
-  };
+/** Returns the session's own lists without the entries that name one of `tools` in full. */
+function omitFromLists(
+  { tools: added = [], no_tools: removed = [] }: SessionSetup,
+  tools: Tool[],
+): { tools: string[]; no_tools: string[] } {
+  const stays = (pattern: string): boolean =>
+    pattern.endsWith("*") || !tools.some((tool) => matchesTool(pattern, tool));
+  return { tools: added.filter(stays), no_tools: removed.filter(stays) };
 }
 
-/** For the model's next request to describe the tools as `setup` has them, at the cost of the prompt cache. */
-function describedAnew(session: LiveSession, setup: SessionSetup): Draft[] {
+/**
+ * Tells the model of added tools in a note, which keeps the prompt cache. Without `call_tool` it
+ * could not run them, so then the prompt is rewritten.
+ */
+function announceAdded(session: LiveSession, tools: Tool[], setup: SessionSetup): Draft[] {
+  const { offered } = groupTools(session);
+  if (!offered.some(({ name }) => name === CALL_TOOL)) return rewritePromptTools(session, setup);
+
+  const descriptions = tools.filter((tool) => !offered.includes(tool)).map(describeTool);
+  if (descriptions.length === 0) return [];
+  return tellModel(session, ["You can now run these with call_tool:", ...descriptions].join("\n"));
+}
+
+/** Returns a note for the model, or nothing if its first prompt is still to be made. */
+function tellModel(session: LiveSession, text: string): Draft[] {
+  if (!session.conversation.prompt) return [];
+  return decideNote(session.state, { text, source: "chi" });
+}
+
+/** Makes the prompt describe the tools as they are after `change`, at the cost of its cache. */
+function rewritePromptTools(session: LiveSession, change: SessionSetup): Draft[] {
   const { prompt } = session.conversation;
   if (!prompt) return [];
+
   const config = session.config.latest();
-  const kit = sessionToolkit(config, { ...session.state.setup, ...setup });
-  const tools = offeredTools(config, kit, [...session.tools().values()]).map((tool) => tool.spec());
+  const toolkit = resolveSessionToolkit(config, { ...session.state.setup, ...change });
+  const offered = getOfferedTools(config, toolkit, [...session.tools().values()]);
   return [
-    { type: "context.prepared", system: prompt.system, tools },
+    { type: "context.prepared", system: prompt.system, tools: offered.map((tool) => tool.spec()) },
     { type: "context.rewritten", reason: "tools" },
   ];
-}
-
-/** Tells the model at the tail, which keeps the cache, unless it would have no way to call what was added. */
-function news(session: LiveSession, tools: Tool[], adding: boolean, setup: SessionSetup): Draft[] {
-  if (!session.conversation.prompt) return [];
-  const { offered } = toolsByReach(session);
-  const told = (text: string): Draft[] => decideNote(session.state, { text, source: "chi" });
-  if (!adding)
-    return told(`These tools can no longer be called: ${tools.map(listedName).join(", ")}.`);
-  if (!offered.some(({ name }) => name === "call_tool")) return describedAnew(session, setup);
-  const fresh = tools.filter((tool) => !offered.includes(tool));
-  return fresh.length > 0
-    ? told(["You can now run these with call_tool:", ...fresh.map(describeTool)].join("\n"))
-    : [];
-}
-
-function checkMayWiden(by: Sender, what: string): void {
-  if (!mayApprove(by))
-    throw new Refusal("forbidden", `${what} needs the scope approve, which "${by.token}" lacks.`);
-}
-
-function useKit(session: LiveSession, toolkit: string, by: Sender): void {
-  const config = session.config.latest();
-  checkMayWiden(by, "Changing the toolkit");
-  if (!toolkitNames(config).includes(toolkit))
-    throw new Refusal("not_found", noSuchToolkit(config, toolkit));
-  const { prompt: text } = sessionToolkit(config, { toolkit });
-  session.commit([
-    { type: "session.updated", setup: { toolkit }, by },
-    ...describedAnew(session, { toolkit }),
-    ...(text && session.conversation.prompt
-      ? decideNote(session.state, { text, source: "chi" })
-      : []),
-  ]);
-}
-
-async function change(session: LiveSession, { args, by, signal }: CommandCall): Promise<void> {
-  const [first = "", ...names] = args.split(/[\s,]+/).filter(Boolean);
-  const verb = first.toLowerCase();
-  if (verb === "use" && names.length === 1) return useKit(session, names.join(), by);
-  if ((verb !== "add" && verb !== "remove") || names.length === 0)
-    throw new Refusal("invalid_request", USAGE);
-  const adding = verb === "add";
-  const tools = await toolsMatching(session, names, signal);
-  const kit = toolkitOf(session);
-  if (adding && tools.some((tool) => reachOf(kit, tool) === "removed"))
-    checkMayWiden(by, "Restoring a removed tool");
-  const setup = moved(session.state.setup, tools, adding);
-  session.commit([{ type: "session.updated", setup, by }, ...news(session, tools, adding, setup)]);
-}
-
-export function toolkitCommand(session: LiveSession): Command {
-  return {
-    name: "toolkit",
-    async run(call) {
-      if (call.args) await change(session, call);
-      return show(session);
-    },
-  };
 }

@@ -8,7 +8,7 @@ import type { ConfigSource } from "../../config/source.ts";
 import { CONTEXT_STRATEGIES, PARENT_LEVELS, THINKING_LEVELS } from "../../contract/common.ts";
 import type { Message, ToolCall } from "../../contract/messages.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
-import { toolkitNames } from "../../features/toolkits/kits.ts";
+import { toolkitNames } from "../../features/toolkits/toolkit.ts";
 import { parseReference } from "../../memory/names.ts";
 import { previewOf } from "../../session/preview.ts";
 import { GEM_KITS } from "../config/bundles.ts";

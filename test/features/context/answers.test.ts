@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, vi } from "vitest";
 import { findJson } from "../../../api/features/context/find-json.ts";
-import { readOutput, schemaFault } from "../../../api/features/context/json-schema.ts";
+import { parseOutput, schemaFault } from "../../../api/features/context/json-schema.ts";
 import { calls, test } from "../../support/fixtures.ts";
 import { stall } from "../../support/stall.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
@@ -150,7 +150,7 @@ test("a schema is not blamed for time in which the process did not run", () => {
     stall(60_000);
   });
   onTestFinished(() => heldUp.mockRestore());
-  expect(readOutput(COUNT, '{"n": 3}')).toEqual({ output: { n: 3 } });
+  expect(parseOutput(COUNT, '{"n": 3}')).toEqual({ output: { n: 3 } });
 });
 
 const doubling = Object.fromEntries(
@@ -197,8 +197,8 @@ test.for([
   [{ type: "array", items: { $ref: "#" } }, [[[]]], JSON.parse("[".repeat(80) + "]".repeat(80))],
 ])("schema %j tells good from bad", ([schema, good, bad]) => {
   expect(schemaFault(schema)).toBeUndefined();
-  expect(readOutput(schema, JSON.stringify(good))).toEqual({ output: good });
-  expect(readOutput(schema, JSON.stringify(bad))).toMatchObject({ mendable: true });
+  expect(parseOutput(schema, JSON.stringify(good))).toEqual({ output: good });
+  expect(parseOutput(schema, JSON.stringify(bad))).toMatchObject({ mendable: true });
 });
 
 test.for([
@@ -218,7 +218,7 @@ test.for([
 });
 
 test("a whole number that would lose digits is not passed on as another", () => {
-  expect(readOutput({}, '{"id": -9007199254740993}')).toMatchObject({
+  expect(parseOutput({}, '{"id": -9007199254740993}')).toMatchObject({
     fault: expect.stringContaining("as a string"),
   });
   const output = {
@@ -227,5 +227,5 @@ test("a whole number that would lose digits is not passed on as another", () => 
     exact: 1234567890123456,
     part: 0.12345678901234568,
   };
-  expect(readOutput({}, JSON.stringify(output))).toEqual({ output });
+  expect(parseOutput({}, JSON.stringify(output))).toEqual({ output });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { transcriptOf } from "../../../api/features/context/transcript.ts";
+import { formatTranscript } from "../../../api/features/context/transcript.ts";
 import { calls, test } from "../../support/fixtures.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
 import { asksForSummary, lastText, limitWindow, linesOf, textOf, tokensOf } from "./small-host.ts";
@@ -242,7 +242,7 @@ test("a transcript stays within its bound", () => {
   });
   fc.assert(
     fc.property(messages, fc.integer({ min: 300, max: 20_000 }), (some, bytes) => {
-      expect(Buffer.byteLength(transcriptOf(some, bytes))).toBeLessThan(bytes * 1.1 + 30);
+      expect(Buffer.byteLength(formatTranscript(some, bytes))).toBeLessThan(bytes * 1.1 + 30);
     }),
     { seed: 4, numRuns: 100 },
   );

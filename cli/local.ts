@@ -1,11 +1,13 @@
 // The one place where the command line reaches into the server's code. Only small leaves load at once.
-import type { Env } from "../api/config/paths.ts";
+import type { Env } from "../api/base/env.ts";
 import type { Transport } from "./node-transport.ts";
 
+export type { Env } from "../api/base/env.ts";
+export { errnoOf, messageOf } from "../api/base/errors.ts";
 export { decodeText } from "../api/base/text-file.ts";
-export { type Env, fromHome, pathsFor } from "../api/config/paths.ts";
+export { fromHome, pathsFor } from "../api/config/paths.ts";
 export { LIMITS } from "../api/contract/limits.ts";
-export { errnoOf, messageOf } from "../api/contract/refusal.ts";
+export { findRepository } from "../api/workspace/repository.ts";
 
 export const loadServer = () => import("../api/http/serve.ts");
 export const loadBootstrap = () => import("../api/models/bootstrap/bootstrap.ts");

@@ -2,7 +2,8 @@
 import { createWriteStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import sharp from "sharp";
-import { messageOf, Refusal } from "../api/contract/refusal.ts";
+import { messageOf } from "../api/base/errors.ts";
+import { Refusal } from "../api/contract/refusal.ts";
 import { convert } from "../api/images/convert.ts";
 import { type Job, REPLY_FD, type Reply } from "../api/images/protocol.ts";
 

@@ -1,4 +1,12 @@
-export { parseJson } from "../contract/json.ts";
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
 
 /** Hosts send any shape, so their JSON is read leniently: a missing or mistyped field is simply absent. */
 export type Json = Record<string, unknown>;

@@ -1,7 +1,8 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
 import { Header, Parser, Pax, type ReadEntry } from "tar";
-import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 
 export const BUNDLE_BYTES = 32 * 1024 * 1024;
 export const BUNDLE_FILES = 5000;

@@ -12,7 +12,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { messageOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { namesIn } from "../memory/folders.ts";
 import { syncPath } from "../store/durable.ts";
 import { sha256 } from "./contents.ts";

@@ -1,6 +1,7 @@
 import { parseDocument, type SchemaOptions } from "yaml";
+import { messageOf } from "../base/errors.ts";
 import { decodeText } from "../base/text-file.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { SCOPES, type Scope } from "../memory/folders.ts";
 import { DESCRIPTION_CHARS, oneLine } from "../memory/index-text.ts";
 import { INDEX, nameFault } from "../memory/names.ts";

@@ -1,5 +1,5 @@
 import { delimiter, join } from "node:path";
-import type { Env } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
 import { isFile } from "../memory/folders.ts";
 import type { Need } from "./manifest.ts";
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { Env, Paths } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
+import type { Paths } from "../config/paths.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { bundlesFolder, bytesOf, namesIn, projectFolder } from "../memory/folders.ts";
 import { withoutLines } from "../memory/index-text.ts";

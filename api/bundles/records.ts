@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { messageOf } from "../base/errors.ts";
 import type { Paths } from "../config/paths.ts";
-import { messageOf } from "../contract/refusal.ts";
 import { bundlesFolder, isFile, namesIn, type Scope, textOf } from "../memory/folders.ts";
 import { indexLines } from "../memory/index-text.ts";
 import type { ScopeFolder } from "../memory/scope-folder.ts";

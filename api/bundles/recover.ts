@@ -1,6 +1,5 @@
 import { lstatSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
-import { withLock } from "../base/file-lock.ts";
 import type { Paths } from "../config/paths.ts";
 import { bundlesFolder, bytesOf, textOf } from "../memory/folders.ts";
 import { indexLines, withLine, withoutLines } from "../memory/index-text.ts";
@@ -8,6 +7,7 @@ import { INDEX } from "../memory/names.ts";
 import { ScopeFolder } from "../memory/scope-folder.ts";
 import { makeTrashFolder } from "../memory/trash.ts";
 import { replaceFile } from "../store/durable.ts";
+import { withLock } from "../store/file-lock.ts";
 import { asideOf, sweep, takeBack } from "./file-plan.ts";
 import { type Entry, Journal } from "./journal.ts";
 

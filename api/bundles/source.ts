@@ -9,8 +9,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Env } from "../config/paths.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import type { Env } from "../base/env.ts";
+import { messageOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { namesIn } from "../memory/folders.ts";
 import { gitEnv, runGit } from "../workspace/git.ts";
 import { BUNDLE_BYTES, type BundleFiles, bundleBudget, readArchive, tooLarge } from "./archive.ts";

@@ -1,11 +1,11 @@
 import type * as z from "zod";
+import type { Env } from "../base/env.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withGemKits } from "../gem/config/bundles.ts";
 import { adoptGemKeys } from "../gem/config/keys.ts";
 import { keyOf, type Origin, type Path, placeOf } from "../gem/config/tree.ts";
 import { yamlTree } from "../gem/config/yaml.ts";
 import { conform, type Findings } from "./conform.ts";
-import type { Env } from "./paths.ts";
 import { Config } from "./schema.ts";
 import { variableSettings } from "./variables.ts";
 

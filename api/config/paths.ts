@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-
-export type Env = Readonly<Record<string, string | undefined>>;
+import type { Env } from "../base/env.ts";
 
 export interface Paths {
   home: string;

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { CachedFile } from "../base/cached-file.ts";
+import type { Env } from "../base/env.ts";
 import type { Path } from "../gem/config/tree.ts";
+import { CachedFile } from "./cached-file.ts";
 import { type Loaded, loadConfig, nearestOrigin } from "./load.ts";
-import { type Env, type Paths, pathsFor } from "./paths.ts";
+import { type Paths, pathsFor } from "./paths.ts";
 import type { Config } from "./schema.ts";
 import { listSettings, type Setting } from "./settings.ts";
 

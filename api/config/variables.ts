@@ -1,8 +1,8 @@
 import * as z from "zod";
+import type { Env } from "../base/env.ts";
 import { closest } from "../base/suggest.ts";
 import { isUnusedGemVariable, UNUSED_NOTE } from "../gem/config/keys.ts";
 import { keyOf, type Tree } from "../gem/config/tree.ts";
-import type { Env } from "./paths.ts";
 import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
 
 const PREFIX = "SAMAGOTCHI_";

@@ -49,14 +49,3 @@ export class Refusal extends Error {
     super(detail);
   }
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-/** The `code` of a system error, such as ENOENT. */
-export function errnoOf(error: unknown): string | undefined {
-  return error instanceof Object && "code" in error && typeof error.code === "string"
-    ? error.code
-    : undefined;
-}

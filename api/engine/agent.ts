@@ -1,10 +1,11 @@
+import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
-import type { Env } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { ConfigSource } from "../config/source.ts";
 import type { Delta, Draft, SessionEvent } from "../contract/events.ts";
 import type { Answer } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { withoutSecrets } from "../models/secrets.ts";
 import type { ModelCatalog, ModelTarget } from "../models/types.ts";
 import { needsWorker } from "../session/busy.ts";
 import { type Conversation, emptyConversation, foldConversation } from "../session/conversation.ts";
@@ -14,7 +15,7 @@ import type { TurnEnding } from "../session/turn-events.ts";
 import { LogWriter } from "../store/log-writer.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";
-import { withoutSecrets } from "../workspace/command-env.ts";
+import { Workspace } from "../workspace/workspace.ts";
 import type { Feature, FeatureFactory, LiveSession, QuestionDraft, Services } from "./feature.ts";
 import type { Peers } from "./peers.ts";
 import { ask } from "./questions.ts";
@@ -36,6 +37,7 @@ export class Agent implements LiveSession {
   readonly createDelegate: Services["createDelegate"];
   readonly guardrails: Services["guardrails"];
   readonly anyTurnRunning: Services["anyTurnRunning"];
+  readonly workspace: Workspace;
   readonly view: SessionView;
   readonly state: SessionState;
   readonly conversation: Conversation = emptyConversation();
@@ -59,6 +61,11 @@ export class Agent implements LiveSession {
     private readonly announcer: Announcer,
   ) {
     this.env = services.env;
+    this.workspace = new Workspace({
+      sessionDir,
+      getDir: () => this.state.dir,
+      getEnv: () => this.getCommandEnv(),
+    });
     this.config = services.config;
     this.models = services.models;
     this.log = services.log;
@@ -173,7 +180,7 @@ export class Agent implements LiveSession {
     );
   }
 
-  commandEnv(): Env {
+  private getCommandEnv(): Env {
     // The variable makes a chi that the agent runs act as a parent.
     return {
       ...withoutSecrets(this.env, this.config.latest()),

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
+import { messageOf } from "../base/errors.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import type { Approval, Effect } from "../contract/questions.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import type { GuardedCall, Judgement, Scope, SessionInfo } from "../guardrails/types.ts";
 import type { SessionState } from "../session/state.ts";
 import type { PreparedCall } from "../tools/tool.ts";

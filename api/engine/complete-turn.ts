@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { messageOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { ModelError } from "../models/errors.ts";
 import { endTurn, type TurnEnding } from "../session/turn-events.ts";
 import { checkFolder } from "../workspace/folder.ts";

@@ -1,6 +1,7 @@
 // What the turn loop offers to the rest of the engine. Everything beyond "ask the model, run its calls" is a Feature.
+
+import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
-import type { Env } from "../config/paths.ts";
 import type { ConfigSource } from "../config/source.ts";
 import type { Draft, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
@@ -12,11 +13,12 @@ import type { Conversation } from "../session/conversation.ts";
 import type { ActiveTurn, SessionState } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-events.ts";
 import type { PreparedCall, Tool, ToolResult } from "../tools/tool.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { DelegateRequest, Peers } from "./peers.ts";
 
 /** What the sessions of one worker share. */
 export interface Services {
-  /** The worker's whole environment, secrets included. Commands get `commandEnv` instead. */
+  /** The worker's whole environment, secrets included. Commands get `workspace.env` instead. */
   env: Env;
   config: ConfigSource;
   models: ModelCatalog;
@@ -37,6 +39,8 @@ export interface LiveSession extends Services {
   readonly conversation: Conversation;
   /** chi's own folder for the session; `state.dir` is the user's. */
   readonly sessionDir: string;
+  /** Where the agent works. It resolves a model's paths and starts the session's processes. */
+  readonly workspace: Workspace;
   readonly features: readonly Feature[];
   /** Aborts when the worker lets go of the session. Nothing can be committed after that. */
   readonly released: AbortSignal;
@@ -58,7 +62,6 @@ export interface LiveSession extends Services {
   model(): Promise<{ target: ModelTarget; facts: ModelFacts }>;
   /** Every tool that can be called, offered or not. */
   tools(): Map<string, Tool>;
-  commandEnv(): Env;
 }
 
 /** One run of the running turn. After a wake or a crash, the turn goes on in a new run. */

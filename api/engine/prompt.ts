@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import { messageOf } from "../base/errors.ts";
 import { decodeText } from "../base/text-file.ts";
 import { fromHome } from "../config/paths.ts";
 import type { Draft } from "../contract/events.ts";
-import { messageOf } from "../contract/refusal.ts";
+import { findRepository } from "../workspace/repository.ts";
 import type { LiveSession } from "./feature.ts";
 
 const INSTRUCTIONS_BYTES = 64 * 1024;
@@ -18,12 +19,11 @@ const ROLE = `You are chi, a coding agent. You work in the user's folder, throug
 
 /** From the repository's root down to `dir`; outside a repository, `dir` alone. */
 function foldersDownTo(dir: string): string[] {
-  const folders = [];
-  for (let folder = dir; ; folder = dirname(folder)) {
-    folders.unshift(folder);
-    if (existsSync(join(folder, ".git"))) return folders;
-    if (folder === dirname(folder)) return [dir];
-  }
+  const root = findRepository(dir)?.root;
+  if (root === undefined) return [dir];
+
+  const names = relative(root, dir).split(sep).filter(Boolean);
+  return [root, ...names.map((_, index) => join(root, ...names.slice(0, index + 1)))];
 }
 
 /** A file that is not there has none. */

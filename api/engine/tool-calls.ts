@@ -1,5 +1,5 @@
+import { messageOf } from "../base/errors.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
-import { messageOf } from "../contract/refusal.ts";
 import { toolResult, UNKNOWN_RESULT } from "../session/turn-events.ts";
 import { cutOutput } from "../tools/cut-output.ts";
 import type { PreparedCall, ToolContext, ToolResult } from "../tools/tool.ts";
@@ -20,13 +20,12 @@ export interface Admitted {
 
 export function toolContext(run: Run, callId: string, vision: boolean): ToolContext {
   const { session, signal, steered } = run;
-  const { state, sessionDir } = session;
+  const { workspace, sessionDir } = session;
   const config = session.config.latest();
   return {
     callId,
-    dir: state.dir,
+    workspace,
     sessionDir,
-    env: session.commandEnv(),
     config,
     signal,
     steered,

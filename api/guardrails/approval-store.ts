@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { withLock } from "../base/file-lock.ts";
-import { parseJson } from "../contract/json.ts";
+import { parseJson } from "../base/json.ts";
 import { readIfPresent, replaceFile } from "../store/durable.ts";
+import { withLock } from "../store/file-lock.ts";
 import { isRecord } from "./rules/parse-rules.ts";
 import type { Approval } from "./types.ts";
 

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import picomatch from "picomatch";
-import { errnoOf } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
 import { isKnown } from "./act.ts";
 
 type Entry = "missing" | "folder" | "file" | "device" | { link: string };

@@ -1,4 +1,4 @@
-import type { Env } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
 import type { ConfigSource } from "../config/source.ts";
 import type { Guardrails } from "./guardrails.ts";
 

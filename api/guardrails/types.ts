@@ -1,4 +1,5 @@
-import type { Env, Paths } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
+import type { Paths } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { ToolEffects } from "../tools/tool.ts";
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { messageOf } from "../base/errors.ts";
 import { decodeText } from "../base/text-file.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { parseJsonInput } from "../service/json-input.ts";
 
 const SILENCE_MS = 30_000;

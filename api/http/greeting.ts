@@ -1,4 +1,4 @@
-import { messageOf } from "../contract/refusal.ts";
+import { messageOf } from "../base/errors.ts";
 import type { Api } from "../service/api.ts";
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;

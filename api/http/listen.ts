@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
-import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 
 export interface Address {
   host: string;

@@ -1,4 +1,4 @@
-import type { Env } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
 import { closeApi, createApi } from "../service/api.ts";
 import { createApp } from "./app.ts";
 

@@ -1,6 +1,7 @@
+import { messageOf } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Problem } from "../contract/problem.ts";
-import { messageOf, PROBLEMS, Refusal } from "../contract/refusal.ts";
+import { PROBLEMS, Refusal } from "../contract/refusal.ts";
 import { storageError } from "../store/durable.ts";
 
 /** The one place where a thrown error becomes an answer. */

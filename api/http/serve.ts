@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import type { Env } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
 import { closeApi, createApi } from "../service/api.ts";
 import { Webhooks } from "../service/notifications/webhooks.ts";
 import { SignInCodes } from "../store/sign-in-codes.ts";

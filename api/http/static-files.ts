@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { installRoot } from "../../runtime/launcher.ts";
-import { errnoOf, Refusal } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",

@@ -6,8 +6,8 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { installRoot } from "../../runtime/launcher.ts";
-import { lockFile } from "../base/file-lock.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { lockFile } from "../store/file-lock.ts";
 import { type Job, type Picture, REPLY_FD, type Reply } from "./protocol.ts";
 
 const SLOTS = 2;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
+import { errnoOf } from "../base/errors.ts";
 import type { Image } from "../contract/messages.ts";
-import { errnoOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { blobPath, putBlob } from "../store/blobs.ts";
 import { readIfPresent, replaceFile } from "../store/durable.ts";
 

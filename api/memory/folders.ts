@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { basename, dirname, join, resolve } from "node:path";
 import { decodeText } from "../base/text-file.ts";
 import type { Paths } from "../config/paths.ts";
+import { findRepository, getMainCheckout } from "../workspace/repository.ts";
 
 export const SCOPES = ["project", "system"] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -31,17 +32,6 @@ function* upFrom(dir: string): Generator<string> {
   if (dirname(dir) !== dir) yield* upFrom(dirname(dir));
 }
 
-/** What all worktrees of a repository share: the main checkout or, where there is none, the common git folder. */
-function repositoryRoot(checkout: string): string {
-  const dotGit = join(checkout, ".git");
-  const pointer = textOf(dotGit);
-  const target = pointer === undefined ? dotGit : /^gitdir:\s*(.+)/.exec(pointer)?.[1]?.trim();
-  if (!target) return checkout;
-  const gitDir = resolve(checkout, target);
-  const common = realPath(resolve(gitDir, textOf(join(gitDir, "commondir"))?.trim() ?? ""));
-  return basename(common) === ".git" ? dirname(common) : common;
-}
-
 const MARKER_ID = /^id:[ \t]*["']?([A-Za-z0-9][\w.-]{0,63})["']?[ \t]*(?:#.*)?$/m;
 
 /** The name of a folder's project under memories/projects. */
@@ -50,8 +40,8 @@ export function projectKey(dir: string, home: string): string {
     `${basename(root)}_${createHash("md5").update(root).digest("hex").slice(0, 8)}`;
   const start = realPath(dir);
   const above = [...upFrom(start)];
-  const checkout = above.find((folder) => existsSync(join(folder, ".git")));
-  if (checkout) return byPath(repositoryRoot(checkout));
+  const repository = findRepository(start);
+  if (repository) return byPath(getMainCheckout(repository));
   const marker = (folder: string): string => join(folder, ".chi", "project.yml");
   const marked = above.find((folder) => isFile(marker(folder)));
   // A marker at or above home would make one project of everything.

@@ -1,4 +1,4 @@
-import { messageOf } from "../contract/refusal.ts";
+import { messageOf } from "../base/errors.ts";
 import type { Scope } from "./folders.ts";
 import type { Memory } from "./memory.ts";
 import { isModelNote, noteApplies, parseNote } from "./model-notes.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { withLock } from "../base/file-lock.ts";
 import { replaceFile } from "../store/durable.ts";
+import { withLock } from "../store/file-lock.ts";
 import { bytesOf, isFile, namesIn, type Scope, textOf } from "./folders.ts";
 import { indexLines, withoutLines } from "./index-text.ts";
 import { baseOf, INDEX, type MemoryModel, modelKey } from "./names.ts";

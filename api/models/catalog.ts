@@ -1,5 +1,6 @@
+import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
-import type { Env, Paths } from "../config/paths.ts";
+import type { Paths } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { Survey } from "./discovery/host-inspector.ts";

@@ -1,6 +1,6 @@
+import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import { openLog } from "../config/log-file.ts";
-import type { Env } from "../config/paths.ts";
 import { ConfigSource } from "../config/source.ts";
 import type { Receipt, Sender } from "../contract/events.ts";
 import { createModels } from "../models/catalog.ts";

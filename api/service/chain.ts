@@ -1,6 +1,6 @@
 // A chain is a series of sessions in one folder, each of which continues the one before it.
 import { join } from "node:path";
-import { withLock } from "../base/file-lock.ts";
+import { headOf } from "../base/truncate.ts";
 import type { Draft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest } from "../contract/sessions.ts";
@@ -9,9 +9,9 @@ import { foldBackground } from "../session/fold.ts";
 import { decideNote } from "../session/send.ts";
 import { emptyState } from "../session/state.ts";
 import { lastLink, nextLink } from "../store/chain.ts";
+import { withLock } from "../store/file-lock.ts";
 import type { SessionView } from "../store/session-view.ts";
 import type { Store } from "../store/store.ts";
-import { headOf } from "../tools/cut-output.ts";
 import type { CallContext } from "./api.ts";
 import { createSession } from "./create-session.ts";
 

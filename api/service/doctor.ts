@@ -1,4 +1,4 @@
-import type { Env } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
 import { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { readHooks } from "../features/plugins/hook-entries.ts";

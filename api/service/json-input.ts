@@ -1,5 +1,6 @@
+import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 
 // Once parsed, an empty object takes twenty times the memory of its text. So past this many
 // objects and arrays, a document must have text to go with them.

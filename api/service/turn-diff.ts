@@ -1,4 +1,5 @@
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { messageOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { loadSnapshots, takeSnapshot } from "../features/changes/take-snapshot.ts";
 import {
   foldChanges,
@@ -6,9 +7,9 @@ import {
   type TurnChanges,
   whyUnrecorded,
 } from "../features/changes/turn-changes.ts";
+import { withoutSecrets } from "../models/secrets.ts";
 import type { TurnRecord } from "../session/state.ts";
 import type { SessionView } from "../store/session-view.ts";
-import { withoutSecrets } from "../workspace/command-env.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import type { SnapshotDiff } from "../workspace/snapshots/diff.ts";
 import type { Api } from "./api.ts";

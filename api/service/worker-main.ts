@@ -8,11 +8,11 @@ import { ConfigSource } from "../config/source.ts";
 import type { Services } from "../engine/feature.ts";
 import { lazyGuardrails } from "../guardrails/load.ts";
 import { createModels } from "../models/catalog.ts";
+import { withoutSecrets } from "../models/secrets.ts";
 import { readIfPresent } from "../store/durable.ts";
 import { Hub } from "../worker/gateway.ts";
 import { installedVersion } from "../worker/install.ts";
 import { Worker } from "../worker/worker.ts";
-import { withoutSecrets } from "../workspace/command-env.ts";
 
 // Not strict: an older worker must start when a newer chi passes it a flag that it does not know.
 const { values } = parseArgs({

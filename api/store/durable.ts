@@ -13,8 +13,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { withLock } from "../base/file-lock.ts";
-import { errnoOf, Refusal } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
+import { withLock } from "./file-lock.ts";
 
 const DISK_FULL_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 

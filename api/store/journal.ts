@@ -12,7 +12,7 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const ID_LENGTH = 36;

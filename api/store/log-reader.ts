@@ -1,6 +1,7 @@
 import { closeSync, fdatasyncSync, openSync, statSync } from "node:fs";
+import { messageOf } from "../base/errors.ts";
 import { LOG_FORMAT, type SessionEvent } from "../contract/events.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { type FileLine, readFileLines } from "./file-lines.ts";
 
 /** A line of the log. `more` marks each line of a batch but its last. */

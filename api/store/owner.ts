@@ -10,9 +10,9 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
-import { lockFile } from "../base/file-lock.ts";
-import { errnoOf } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
 import { readIfPresent, storageError } from "./durable.ts";
+import { lockFile } from "./file-lock.ts";
 
 /** How long a session is reserved for the successor that a restart has named. */
 const HANDOVER_MS = 10_000;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { errnoOf } from "../base/errors.ts";
 import type { SessionEvent } from "../contract/events.ts";
-import { errnoOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { fold } from "../session/fold.ts";
 import type { History } from "../session/outcome.ts";
 import { emptyState, type SessionState } from "../session/state.ts";

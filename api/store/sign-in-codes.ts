@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { errnoOf } from "../base/errors.ts";
 import { SCOPES, type Scope } from "../contract/common.ts";
-import { errnoOf } from "../contract/refusal.ts";
 import { storageError } from "./durable.ts";
 
 export const CODE_MINUTES = 10;

@@ -10,8 +10,9 @@ import {
 } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { errnoOf } from "../base/errors.ts";
 import type { Draft } from "../contract/events.ts";
-import { errnoOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { isDiskFull, storageError, syncPath } from "./durable.ts";
 import { Journal } from "./journal.ts";
 import { writeNewLog } from "./log-writer.ts";

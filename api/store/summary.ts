@@ -1,6 +1,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 import type { Session } from "../contract/sessions.ts";
 import { needsWorker } from "../session/busy.ts";
 import { describeSession } from "../session/describe.ts";

@@ -1,4 +1,5 @@
-import { type Env, pathsFor } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
+import { pathsFor } from "../config/paths.ts";
 import { Tokens } from "./tokens.ts";
 
 export { tokenIn } from "./token-file.ts";

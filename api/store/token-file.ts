@@ -1,7 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { linkSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { errnoOf, Refusal } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, storageError, syncPath } from "./durable.ts";
 
 export function newToken(): string {

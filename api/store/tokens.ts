@@ -10,11 +10,12 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { CachedFile } from "../base/cached-file.ts";
-import { withLock } from "../base/file-lock.ts";
+import { messageOf } from "../base/errors.ts";
+import { CachedFile } from "../config/cached-file.ts";
 import { SCOPES, type Scope } from "../contract/common.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, storageError } from "./durable.ts";
+import { withLock } from "./file-lock.ts";
 import { createTokenFile, newToken, tokenIn } from "./token-file.ts";
 
 const MAIN = "main";

@@ -3,9 +3,8 @@ import { type FileHandle, link, mkdir, readlink, realpath, rename, stat } from "
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
-import { errnoOf } from "../contract/refusal.ts";
-import { explainingErrors, shownPath } from "../workspace/paths.ts";
-import { openRegular } from "./regular-file.ts";
+import { errnoOf } from "../base/errors.ts";
+import { openRegular } from "../base/regular-file.ts";
 import { saveFile, viaDraft } from "./save-file.ts";
 import { encodingOf, isBinary } from "./text-encoding.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
@@ -24,11 +23,11 @@ export type Change = (before: Buffer | undefined) => Changed;
 
 /** The diff that `changeFile` would make. */
 export function previewChange(path: string, change: Change, context: ToolContext): Promise<string> {
-  return explainingErrors(path, context, async () => {
+  return context.workspace.explainErrors(path, async () => {
     const handle = await openRegular(path).catch(unlessMissing);
     try {
       const before = handle && (await readWhole(path, handle));
-      return await diffOf(shownPath(path, context.dir), before, change(before).bytes);
+      return await diffOf(context.workspace.formatPath(path), before, change(before).bytes);
     } finally {
       await handle?.close();
     }
@@ -41,7 +40,7 @@ export function changeFile(
   change: Change,
   context: ToolContext,
 ): Promise<ToolResult> {
-  return explainingErrors(path, context, async () => {
+  return context.workspace.explainErrors(path, async () => {
     const deadline = Date.now() + LOCK_PATIENCE_MS;
     for (let pause = 1; Date.now() < deadline; pause = Math.min(pause * 2, 20)) {
       context.signal.throwIfAborted();
@@ -53,7 +52,7 @@ export function changeFile(
       if (done)
         return {
           text: done.text,
-          diff: await diffOf(shownPath(path, context.dir), done.before, done.bytes),
+          diff: await diffOf(context.workspace.formatPath(path), done.before, done.bytes),
         };
       await sleep(pause);
     }

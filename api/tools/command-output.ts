@@ -3,9 +3,10 @@ import { createReadStream } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { joinEnds } from "../base/truncate.ts";
 import { blobPath } from "../store/blobs.ts";
 import { SPOOL_BYTES, TAIL_BYTES } from "../workspace/processes/output-spool.ts";
-import { cutNote, joinEnds } from "./cut-output.ts";
+import { cutNote } from "./cut-output.ts";
 import type { ToolResult } from "./tool.ts";
 
 /** Output without colour codes, and without the control characters that some model hosts refuse. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { shownPath, toolPath } from "../workspace/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Change, type Changed, changeFile, previewChange } from "./change-file.ts";
 import { replaceLines } from "./replace-lines.ts";
@@ -22,22 +22,23 @@ export const editTool: Tool = defineTool({
   description:
     "Replace old_text, which must occur once unless replace_all, or else lines start_line to end_line.",
   parameters,
-  effects: ({ path }, context) => ({ writes: [toolPath(path, context)] }),
+  effects: ({ path }, context) => ({ writes: [context.workspace.resolvePath(path)] }),
   preview: (args, context) =>
-    previewChange(toolPath(args.path, context), editing(args, context), context),
-  run: (args, context) => changeFile(toolPath(args.path, context), editing(args, context), context),
+    previewChange(context.workspace.resolvePath(args.path), editing(args, context), context),
+  run: (args, context) =>
+    changeFile(context.workspace.resolvePath(args.path), editing(args, context), context),
 });
 
 /** The file and the last line of a call that goes by line numbers alone. */
 export function editedLines(
   given: Record<string, unknown>,
-  context: Pick<ToolContext, "dir" | "env">,
+  workspace: Workspace,
 ): { name: string; last: number } | undefined {
   try {
     const { path, old_text, end_line } = parseArguments(editTool.spec(), parameters, given);
     return old_text || !end_line
       ? undefined
-      : { name: shownPath(toolPath(path, context), context.dir), last: end_line };
+      : { name: workspace.formatPath(workspace.resolvePath(path)), last: end_line };
   } catch {
     // Preparing the call fails in the same way, and tells the model.
     return undefined;
@@ -45,7 +46,7 @@ export function editedLines(
 }
 
 function editing(args: Args, context: ToolContext): Change {
-  const name = shownPath(toolPath(args.path, context), context.dir);
+  const name = context.workspace.formatPath(context.workspace.resolvePath(args.path));
   return (before) => {
     if (!before)
       throw new Error(`${name} does not exist. Check the path, or create it with write.`);

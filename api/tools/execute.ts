@@ -1,14 +1,9 @@
 import { rm, stat } from "node:fs/promises";
 import * as z from "zod";
-import { messageOf } from "../contract/refusal.ts";
-import { explainingErrors, toolPath } from "../workspace/paths.ts";
-import {
-  type CommandExit,
-  type RunningCommand,
-  startCommand,
-} from "../workspace/processes/command.ts";
+import { messageOf } from "../base/errors.ts";
+import { tailOf } from "../base/truncate.ts";
+import type { CommandExit, RunningCommand } from "../workspace/processes/command.ts";
 import { plainText, takeOutput } from "./command-output.ts";
-import { tailOf } from "./cut-output.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
 
 /** A command younger than this is waited for even when a message has arrived: most end sooner. */
@@ -31,7 +26,7 @@ export function executeTool(handOff?: HandOff): Tool {
     description:
       "Run a bash command and return its output. Each call is a new shell, with no stdin or terminal.",
     parameters,
-    effects: ({ command, cwd }, context) => ({ command, cwd: toolPath(cwd, context) }),
+    effects: ({ command, cwd }, context) => ({ command, cwd: context.workspace.resolvePath(cwd) }),
     run: (args, context) =>
       execute(args, context, context.config.execute.on_timeout === "kill" ? undefined : handOff),
   });
@@ -42,17 +37,12 @@ async function execute(
   context: ToolContext,
   handOff?: HandOff,
 ): Promise<ToolResult> {
-  const cwd = toolPath(args.cwd, context);
-  if (!(await explainingErrors(cwd, context, () => stat(cwd))).isDirectory()) {
+  const cwd = context.workspace.resolvePath(args.cwd);
+  if (!(await context.workspace.explainErrors(cwd, () => stat(cwd))).isDirectory()) {
     throw new Error(`${cwd} is not a folder. Give a folder as cwd, or leave it out.`);
   }
   if (context.signal.aborted) return { text: "[Canceled before it started.]", error: true };
-  const running = startCommand({
-    command: args.command,
-    cwd,
-    env: context.env,
-    sessionDir: context.sessionDir,
-  });
+  const running = context.workspace.startCommand(args.command, cwd);
   const cause = await waitFor(running, context, handOff !== undefined);
   if (cause === "exit") return resultOf(running, context);
 

@@ -4,7 +4,7 @@ import { get as getHttps } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import { pipeline, type Readable } from "node:stream";
 import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
-import { errnoOf, messageOf } from "../contract/refusal.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
 import { decodeBody, htmlToText } from "./page-text.ts";
 import { isPublicAddress } from "./public-address.ts";
 import type { ToolResult } from "./tool.ts";

@@ -1,9 +1,8 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { explainingErrors, shownPath, toolPath } from "../workspace/paths.ts";
-import { fitLines } from "./cut-output.ts";
-import { ripgrep, SEARCH_SECONDS } from "./ripgrep.ts";
+import { fitLines } from "../base/truncate.ts";
+import { SEARCH_SECONDS } from "../workspace/processes/ripgrep.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 const MAX_FILES = 1000;
@@ -19,16 +18,22 @@ export const globTool: Tool = defineTool({
   effects: (args, context) => ({ reads: [locate(args, context).root] }),
   async run(args, context) {
     const { root, pattern } = locate(args, context);
-    if (!(await explainingErrors(root, context, () => stat(root))).isDirectory()) {
+    if (!(await context.workspace.explainErrors(root, () => stat(root))).isDirectory()) {
       throw new Error(`${root} is not a folder. Give a folder as path, or leave it out.`);
     }
     // Not ripgrep's own --glob, which overrides .gitignore.
     const matches = (await import("./glob-matcher.ts")).globMatcher(pattern);
     const found: string[] = [];
-    const { timedOut, complaint } = await explainingErrors(root, context, () =>
-      ripgrep(["--files"], root, context, /([^\0]*)\0/gy, ([, path = ""]) => {
-        if (matches(path)) found.push(shownPath(join(root, path), context.dir));
-        return found.length <= MAX_FILES;
+    const { timedOut, error: complaint } = await context.workspace.explainErrors(root, () =>
+      context.workspace.ripgrep({
+        args: ["--files"],
+        cwd: root,
+        signal: context.signal,
+        record: /([^\0]*)\0/gy,
+        onRecord: ([, path = ""]) => {
+          if (matches(path)) found.push(context.workspace.formatPath(join(root, path)));
+          return found.length <= MAX_FILES;
+        },
       }),
     );
     if (complaint && found.length === 0)
@@ -53,12 +58,12 @@ function locate(
   { pattern: given, path }: z.infer<typeof parameters>,
   context: ToolContext,
 ): { root: string; pattern: string } {
-  const dir = toolPath(path, context);
+  const dir = context.workspace.resolvePath(path);
   const pattern = given.replace(/^\$(HOME|\{HOME\})\//, "~/");
   const folder = /^(?=\/|~\/|\.\.\/)[^*?[{]*\//.exec(pattern)?.[0];
   if (!folder) return { root: dir, pattern };
   return {
-    root: toolPath(folder, { dir, env: context.env }),
+    root: context.workspace.resolvePath(folder, dir),
     pattern: `./${pattern.slice(folder.length)}`,
   };
 }

@@ -1,13 +1,11 @@
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { pathsFor } from "../config/paths.ts";
-import { explainingErrors, shownPath, toolPath } from "../workspace/paths.ts";
+import { requireRegular } from "../base/regular-file.ts";
+import { fitLines } from "../base/truncate.ts";
+import { SEARCH_SECONDS } from "../workspace/processes/ripgrep.ts";
 import { isSecretFile } from "../workspace/secret-files.ts";
 import { plainText } from "./command-output.ts";
-import { fitLines } from "./cut-output.ts";
-import { requireRegular } from "./regular-file.ts";
-import { ripgrep, SEARCH_SECONDS } from "./ripgrep.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
 
 const MAX_MATCHES = 200;
@@ -45,13 +43,15 @@ export const grepTool: Tool = defineTool({
   parameters,
   parallel: true,
   resumable: true,
-  effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
+  effects: ({ path }, context) => ({ reads: [context.workspace.resolvePath(path)] }),
   run: (args, context) =>
-    explainingErrors(toolPath(args.path, context), context, () => grep(args, context)),
+    context.workspace.explainErrors(context.workspace.resolvePath(args.path), () =>
+      grep(args, context),
+    ),
 });
 
 async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
-  const target = toolPath(args.path, context);
+  const target = context.workspace.resolvePath(args.path);
   const stats = await stat(target);
   const isFolder = stats.isDirectory();
   if (!isFolder) requireRegular(target, stats);
@@ -67,10 +67,13 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
   ]: RegExpMatchArray): Promise<boolean> => {
     if (remark) {
       if (!isFolder)
-        found.push({ name: shownPath(target, context.dir), text: " a binary file, which matches" });
+        found.push({
+          name: context.workspace.formatPath(target),
+          text: " a binary file, which matches",
+        });
     } else if (await isShown(path.slice("./".length))) {
       found.push({
-        name: shownPath(join(root, path), context.dir),
+        name: context.workspace.formatPath(join(root, path)),
         text: `${line}:${plainText(text.replace(/\r$/, ""))}`,
       });
     }
@@ -84,12 +87,19 @@ async function grep(args: Args, context: ToolContext): Promise<ToolResult> {
     `--regexp=${args.pattern}`,
     isFolder ? "./" : `./${basename(target)}`,
   ];
-  let end = await ripgrep(search, root, context, RECORD, take);
+  const run = (args: string[]) =>
+    context.workspace.ripgrep({
+      args,
+      cwd: root,
+      signal: context.signal,
+      record: RECORD,
+      onRecord: take,
+    });
+  let end = await run(search);
   const isLiteral =
-    end.complaint !== undefined && found.length === 0 && /regex|pattern/.test(end.complaint);
-  if (isLiteral) end = await ripgrep(["--fixed-strings", ...search], root, context, RECORD, take);
-  if (end.complaint && found.length === 0)
-    throw new Error(`${end.complaint}\nTry a simpler pattern.`);
+    end.error !== undefined && found.length === 0 && /regex|pattern/.test(end.error);
+  if (isLiteral) end = await run(["--fixed-strings", ...search]);
+  if (end.error && found.length === 0) throw new Error(`${end.error}\nTry a simpler pattern.`);
 
   const choices = args.pattern.split("\\|");
   if (
@@ -139,11 +149,11 @@ async function fileFilter(
   root: string,
   glob: string | undefined,
   hidesSecrets: boolean,
-  { env }: ToolContext,
+  { workspace }: ToolContext,
 ): Promise<(path: string) => Promise<boolean>> {
   const matches = glob ? (await import("./glob-matcher.ts")).globMatcher(glob) : () => true;
   const real = await realpath(root);
-  const { state, config } = pathsFor(env);
+  const { state, config } = workspace.paths;
   // chi's tokens and API keys, when a search reaches them from a folder above.
   const own = [`${state}/`, `${config}/config.yml`].filter((path) => !`${real}/`.startsWith(path));
   const judge = async (path: string): Promise<boolean> => {

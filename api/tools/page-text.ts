@@ -1,6 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { compile } from "html-to-text";
-import { errnoOf } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
 
 /** HTML is converted a slice at a time, so that a large page never holds up the worker's other sessions. */
 const SLICE_CHARS = 32 * 1024;

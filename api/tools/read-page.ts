@@ -1,5 +1,5 @@
 import type { FileHandle } from "node:fs/promises";
-import { headOf } from "./cut-output.ts";
+import { headOf } from "../base/truncate.ts";
 import type { Encoding } from "./text-encoding.ts";
 
 const SEEK_MS = 20_000;

@@ -1,13 +1,13 @@
 import { type FileHandle, opendir, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import * as z from "zod";
+import { openRegular, readHead } from "../base/regular-file.ts";
+import { fitLines } from "../base/truncate.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { ingestImage } from "../images/ingest.ts";
 import { sniffImage } from "../images/sniff.ts";
-import { explainingErrors, shownPath, toolPath } from "../workspace/paths.ts";
-import { fitLines } from "./cut-output.ts";
+import { formatPath } from "../workspace/paths.ts";
 import { readPage } from "./read-page.ts";
-import { openRegular, readHead } from "./regular-file.ts";
 import { encodingOf, isBinary } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
 
@@ -28,10 +28,10 @@ export const readTool: Tool = defineTool({
   unlisted: ["offset", "limit"],
   parallel: true,
   resumable: true,
-  effects: ({ path }, context) => ({ reads: [toolPath(path, context)] }),
+  effects: ({ path }, context) => ({ reads: [context.workspace.resolvePath(path)] }),
   run(args, context) {
-    const path = toolPath(args.path, context);
-    return explainingErrors(path, context, async () => {
+    const path = context.workspace.resolvePath(args.path);
+    return context.workspace.explainErrors(path, async () => {
       if ((await stat(path)).isDirectory()) return { text: await listFolder(path, context) };
       const file = await openRegular(path);
       try {
@@ -120,7 +120,7 @@ async function listFolder(path: string, { config }: ToolContext): Promise<string
   const names: string[] = [];
   for await (const entry of await opendir(path)) {
     if (
-      names.push(shownPath(`/${entry.name}`, "/") + (entry.isDirectory() ? "/" : "")) > MAX_ENTRIES
+      names.push(formatPath(`/${entry.name}`, "/") + (entry.isDirectory() ? "/" : "")) > MAX_ENTRIES
     )
       break;
   }

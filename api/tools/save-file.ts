@@ -3,7 +3,7 @@ import type { Stats } from "node:fs";
 import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { listAttrs } from "fs-native-extensions";
-import { errnoOf, messageOf } from "../contract/refusal.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
 
 /** A new file in the same folder gets these from the system. */
 const INHERITED_ATTRIBUTES = ["security.selinux", "com.apple.provenance"];

@@ -1,17 +1,15 @@
 import type * as z from "zod";
-import type { Env } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { Image, ToolSpec } from "../contract/messages.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { compactSchema, parseArguments, without } from "./arguments.ts";
 
 export interface ToolContext {
   callId: string;
-  /** The session's folder; relative paths start here. */
-  dir: string;
+  /** Resolves the call's paths and starts its processes. */
+  workspace: Workspace;
   /** chi's folder for this session, where blobs and the list of running commands are kept. */
   sessionDir: string;
-  /** What commands inherit: no tokens and no API keys. */
-  env: Env;
   config: Config;
   /** Aborts when the turn is cancelled. A tool then returns promptly, with what it has. */
   signal: AbortSignal;

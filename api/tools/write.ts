@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { shownPath, toolPath } from "../workspace/paths.ts";
 import { type Change, changeFile, previewChange } from "./change-file.ts";
 import { codeUnits, encodingWarning, isBinary, isNotUtf8 } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
@@ -16,14 +15,15 @@ export const writeTool: Tool = defineTool({
   name: "write",
   description: "Create or overwrite a file. Creates its folders.",
   parameters,
-  effects: ({ path }, context) => ({ writes: [toolPath(path, context)] }),
+  effects: ({ path }, context) => ({ writes: [context.workspace.resolvePath(path)] }),
   preview: (args, context) =>
-    previewChange(toolPath(args.path, context), writing(args, context), context),
-  run: (args, context) => changeFile(toolPath(args.path, context), writing(args, context), context),
+    previewChange(context.workspace.resolvePath(args.path), writing(args, context), context),
+  run: (args, context) =>
+    changeFile(context.workspace.resolvePath(args.path), writing(args, context), context),
 });
 
 function writing({ path, content }: z.infer<typeof parameters>, context: ToolContext): Change {
-  const name = shownPath(toolPath(path, context), context.dir);
+  const name = context.workspace.formatPath(context.workspace.resolvePath(path));
   return (before) => {
     if (before && content.includes("\ufffd") && isNotUtf8(before)) {
       throw new Error(

@@ -1,5 +1,5 @@
+import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
-import type { Env } from "../config/paths.ts";
 import type { Outcome } from "../contract/turns.ts";
 import type { Order, OrderResult, Peers, WaitOptions } from "../engine/peers.ts";
 import { outcome, type WaitPoint } from "../session/outcome.ts";

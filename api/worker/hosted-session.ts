@@ -1,5 +1,6 @@
+import { errnoOf, messageOf } from "../base/errors.ts";
 import type { Delta } from "../contract/events.ts";
-import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { Agent } from "../engine/agent.ts";
 import type { Services } from "../engine/feature.ts";
 import type { Order, OrderResult } from "../engine/peers.ts";

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { withLock } from "../base/file-lock.ts";
-import type { Env } from "../config/paths.ts";
+import type { Env } from "../base/env.ts";
 import { readIfPresent, storageError } from "../store/durable.ts";
+import { withLock } from "../store/file-lock.ts";
 import { Link, type LinkListener } from "./connection.ts";
 import { installStamp } from "./install.ts";
 import { runFolder, spawnWorker } from "./spawn.ts";

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
+import { messageOf } from "../base/errors.ts";
 import type { Delta } from "../contract/events.ts";
-import { messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import type { Services } from "../engine/feature.ts";
 import type { Order } from "../engine/peers.ts";
 import type { Owner } from "../store/owner.ts";

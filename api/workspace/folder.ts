@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { errnoOf, messageOf } from "../base/errors.ts";
 import type { ConfigSource } from "../config/source.ts";
-import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 
 /** Why a session cannot work in this folder, if it cannot. */
 export function folderProblem(dir: string): string | undefined {

@@ -1,39 +1,50 @@
+// The rules for paths that a model gives and is shown. Tools reach them through `Workspace`.
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
-import { pathsFor } from "../config/paths.ts";
-import { errnoOf } from "../contract/refusal.ts";
+import { errnoOf } from "../base/errors.ts";
 import { blobPath } from "../store/blobs.ts";
-import type { ToolContext } from "../tools/tool.ts";
 
-type Place = Pick<ToolContext, "dir" | "env"> & { sessionDir?: string };
+const HOME_PREFIX = /^(~|\$HOME|\$\{HOME\})(?=\/|$)/;
+const BLOB_PATH = /\/sessions\/[0-9a-f-]{36}\/blobs\/([0-9a-f]{64})$/;
+const MAX_PATH_CHARS_IN_ERROR = 300;
 
-/** A forked or imported history names long outputs by their paths in the original session, which may be gone. */
-function ownCopy(path: string, sessionDir: string | undefined): string {
-  const id = /\/sessions\/[0-9a-f-]{36}\/blobs\/([0-9a-f]{64})$/.exec(path)?.[1];
-  const own = id && sessionDir && blobPath(sessionDir, id);
-  return own && existsSync(own) ? own : path;
-}
-
-/** The absolute path that a model's path stands for. Guardrails and the tool both use this one. */
-export function toolPath(path: string | undefined, { dir, env, sessionDir }: Place): string {
-  if (path?.includes("\0"))
+/** Makes a path absolute, taking a leading `~` or `$HOME` for the home folder. */
+export function expandPath(path: string, from: string, getHome: () => string): string {
+  if (path.includes("\0")) {
     throw new Error("A path cannot hold a NUL character. Give it again without one.");
-  return ownCopy(
-    resolve(dir, path?.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => pathsFor(env).home) ?? "."),
-    sessionDir,
-  );
+  }
+
+  return resolve(from, path.replace(HOME_PREFIX, getHome));
 }
 
-/** A path as it is shown: relative when it is inside the session's folder, and quoted when it would break a line. */
-export function shownPath(path: string, dir: string): string {
-  const inside = relative(dir, path);
-  const shown =
-    /^\.\.(\/|$)/.test(inside) || isAbsolute(inside)
-      ? path
-      : inside.replace(/^(~|\$\{?HOME)/, "./$1") || ".";
+/**
+ * The session's own copy of the blob at `path`, if it has one. A forked or imported history names
+ * long outputs by their paths in the original session, which may be gone.
+ */
+export function findOwnBlob(path: string, sessionDir: string): string | undefined {
+  const id = BLOB_PATH.exec(path)?.[1];
+  if (!id) return undefined;
+
+  const ownCopy = blobPath(sessionDir, id);
+  return existsSync(ownCopy) ? ownCopy : undefined;
+}
+
+/** A path to show: relative when it is inside `dir`, and quoted when it would break a line. */
+export function formatPath(path: string, dir: string): string {
+  const shown = findRelativePath(path, dir) ?? path;
   return /\p{Cc}/u.test(shown) ? JSON.stringify(shown) : shown;
 }
 
+function findRelativePath(path: string, dir: string): string | undefined {
+  const inside = relative(dir, path);
+  if (inside === "") return ".";
+  if (/^\.\.(\/|$)/.test(inside) || isAbsolute(inside)) return undefined;
+
+  // Given back as it is, such a name would be taken for the home folder.
+  return inside.replace(/^(~|\$\{?HOME)/, "./$1");
+}
+
+/** By system error code, the rest of a sentence that starts with a path. */
 const ADVICE: Readonly<Record<string, string>> = {
   ENOENT: "does not exist. Check the path.",
   ENOTDIR: "has a file where a folder should be. Check the path.",
@@ -50,19 +61,14 @@ const ADVICE: Readonly<Record<string, string>> = {
   EFBIG: "was not changed: it would be larger than this system allows. Write less.",
 };
 
-/** Runs `work`, and turns a system error into a sentence about `path` that says what to do. */
-export async function explainingErrors<T>(
-  path: string,
-  { dir }: Pick<ToolContext, "dir">,
-  work: () => Promise<T>,
-): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    const advice = ADVICE[errnoOf(error) ?? ""];
-    // Small models guess at absolute paths.
-    const hint =
-      errnoOf(error) === "ENOENT" && !path.startsWith(`${dir}/`) ? ` You work in ${dir}.` : "";
-    throw advice ? new Error(`${path.slice(0, 300)} ${advice}${hint}`, { cause: error }) : error;
-  }
+/** A system error as a sentence about `path` that says what to do. Other errors are unchanged. */
+export function explainFileError(error: unknown, path: string, dir: string): unknown {
+  const code = errnoOf(error);
+  const advice = ADVICE[code ?? ""];
+  if (!advice) return error;
+
+  // Small models guess at absolute paths.
+  const isGuess = code === "ENOENT" && !path.startsWith(`${dir}/`);
+  const hint = isGuess ? ` You work in ${dir}.` : "";
+  return new Error(`${path.slice(0, MAX_PATH_CHARS_IN_ERROR)} ${advice}${hint}`, { cause: error });
 }

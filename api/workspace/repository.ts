@@ -1,32 +1,89 @@
-import { dirname, join, resolve } from "node:path";
-import type { Disk } from "../guardrails/disk.ts";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { hasErrorCode } from "../base/errors.ts";
 
 export interface Repo {
-  /** The top of the work tree, or the folder itself outside git. */
+  /** The top of the work tree. */
   root: string;
-  /** The git folder that all worktrees share, which names the repository. `root` outside git. */
+  /** The git folder that all of the repository's worktrees share, which so identifies it. */
   common: string;
 }
 
-export function repoOf(dir: string, disk: Disk): Repo {
-  const start = disk.real(dir);
-  for (let root = start; ; root = dirname(root)) {
-    const dotGit = disk.real(join(root, ".git"));
-    const kind = disk.kind(dotGit);
-    if (kind === "folder") return { root, common: dotGit };
-    if (kind === "file") {
-      const own = resolve(root, /^gitdir: (.*)/.exec(disk.text(dotGit))?.[1] ?? ".git");
-      return { root, common: disk.real(resolve(own, disk.text(join(own, "commondir")))) };
+/** How the disk is read. The guardrails pass a view with the links that a command would make. */
+export interface FileSystemView {
+  /** An absolute path with its links resolved, whether or not it exists. */
+  real(path: string): string;
+  kind(realPath: string): "missing" | "folder" | "file" | "device";
+  /** A regular file's text, trimmed. Anything else is empty. */
+  text(path: string): string;
+}
+
+const realFileSystem: FileSystemView = {
+  real: (path) => (existsSync(path) ? realpathSync.native(path) : resolve(path)),
+
+  kind(path) {
+    if (!existsSync(path)) return "missing";
+
+    const stats = statSync(path);
+    if (stats.isDirectory()) return "folder";
+    return stats.isFile() ? "file" : "device";
+  },
+
+  text(path) {
+    try {
+      return this.kind(path) === "file" ? readFileSync(path, "utf8").trim() : "";
+    } catch (error) {
+      if (hasErrorCode(error, "ENOENT", "EACCES", "EPERM")) return "";
+      throw error;
     }
-    if (root === "/") return { root: start, common: start };
+  },
+};
+
+/** The git repository that holds `dir`, with real paths, or undefined. It never runs git. */
+export function findRepository(dir: string, disk = realFileSystem): Repo | undefined {
+  for (let root = disk.real(dir); ; root = dirname(root)) {
+    const gitDir = findGitDir(root, disk);
+    if (gitDir) {
+      const common = resolve(gitDir, disk.text(join(gitDir, "commondir")));
+      return { root, common: disk.real(common) };
+    }
+
+    if (root === dirname(root)) return undefined;
   }
 }
 
-/** The tops of all the repository's work trees. */
-export function checkoutsOf({ common }: Repo, disk: Disk): string[] {
-  const linked = disk.names(disk.real(join(common, "worktrees"))).flatMap((name) => {
-    const dotGit = disk.text(join(common, "worktrees", name, "gitdir"));
-    return dotGit ? [disk.real(dirname(resolve(common, "worktrees", name, dotGit)))] : [];
+/** In a linked worktree or a submodule, `.git` is a file that names the git folder. */
+function findGitDir(folder: string, disk: FileSystemView): string | undefined {
+  const dotGit = disk.real(join(folder, ".git"));
+  const kind = disk.kind(dotGit);
+  if (kind === "folder") return dotGit;
+  if (kind !== "file") return undefined;
+
+  const target = /^gitdir:\s*(.+)/.exec(disk.text(dotGit))?.[1];
+  return resolve(folder, target?.trim() ?? ".git");
+}
+
+/** As `findRepository`, but a folder outside git counts as a repository of its own. */
+export function repoOf(dir: string, disk = realFileSystem): Repo {
+  const folder = disk.real(dir);
+  return findRepository(folder, disk) ?? { root: folder, common: folder };
+}
+
+/** The top of the main work tree or, where there is none, the shared git folder. */
+export function getMainCheckout({ common }: Repo): string {
+  return basename(common) === ".git" ? dirname(common) : common;
+}
+
+/** The tops of all the repository's work trees, the main one first. */
+export function checkoutsOf(
+  repository: Repo,
+  disk: FileSystemView & { names(realFolder: string): string[] },
+): string[] {
+  const worktrees = join(repository.common, "worktrees");
+  const linked = disk.names(disk.real(worktrees)).flatMap((name) => {
+    const dotGit = disk.text(join(worktrees, name, "gitdir"));
+    return dotGit ? [disk.real(dirname(resolve(worktrees, name, dotGit)))] : [];
   });
-  return [common.endsWith("/.git") ? dirname(common) : common, ...linked];
+
+  return [getMainCheckout(repository), ...linked];
 }

@@ -1,4 +1,4 @@
-import { openRegular, readHead } from "../tools/regular-file.ts";
+import { openRegular, readHead } from "../base/regular-file.ts";
 import { SECRET_PATH } from "./secret-paths.ts";
 
 /** Wider than what guardrails ask about: leaving a file out of a search interrupts nobody. */

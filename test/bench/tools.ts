@@ -1,4 +1,5 @@
 // The tools on large input.
+
 import { once, setMaxListeners } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -10,6 +11,7 @@ import { executeTool } from "../../api/tools/execute.ts";
 import { grepTool } from "../../api/tools/grep.ts";
 import { readTool } from "../../api/tools/read.ts";
 import { webFetchToolOn } from "../../api/tools/web-fetch.ts";
+import { Workspace } from "../../api/workspace/workspace.ts";
 
 async function measure(name, work, times = 1) {
   const started = performance.now();
@@ -35,9 +37,8 @@ export default async function tools() {
   const env = { PATH: process.env.PATH };
   const context = {
     callId: "",
-    dir,
+    workspace: new Workspace({ sessionDir: dir, getDir: () => dir, getEnv: () => env }),
     sessionDir: dir,
-    env,
     config: Config.parse({}),
     signal,
     steered: signal,

@@ -5,12 +5,12 @@ import { crc32 } from "node:zlib";
 import { encode as encodeBmp } from "bmp-ts";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { lockFile } from "../../api/base/file-lock.ts";
 import { Config } from "../../api/config/schema.ts";
 import { ingestImage } from "../../api/images/ingest.ts";
 import { sniffImage } from "../../api/images/sniff.ts";
 import { findImage, imageBytes } from "../../api/images/stored.ts";
 import { putBlob } from "../../api/store/blobs.ts";
+import { lockFile } from "../../api/store/file-lock.ts";
 import { tempFolder } from "../config/home.ts";
 
 const limits = Config.parse({}).image;

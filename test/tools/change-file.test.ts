@@ -139,8 +139,11 @@ test.for(["true", "ln f hard"])(
 function callApart(ws, calls, { shell = "", prelude = "" }) {
   const script = ws.script(`
     import { writeTool } from "./api/tools/write.ts";
+    import { Workspace } from "./api/workspace/workspace.ts";
     ${prelude};
-    const context = { ...${JSON.stringify(ws.context())}, signal: new AbortController().signal };
+    const { dir, env, sessionDir } = ${JSON.stringify(ws)};
+    const workspace = new Workspace({ sessionDir, getDir: () => dir, getEnv: () => env });
+    const context = { ...${JSON.stringify(ws.context())}, workspace, signal: new AbortController().signal };
     const run = (args) => writeTool.prepare(args, context).run().then(({ text }) => text, ({ message }) => message);
     Promise.all(JSON.parse(require("node:fs").readFileSync(0)).map(run)).then((said) => console.log(JSON.stringify(said)));`);
   const input = JSON.stringify(calls);
@@ -196,6 +199,6 @@ test("a file that is not UTF-8 is not overwritten with what read shows of it, an
 test.for(["$HOME/x", `$\{HOME}/x`, "~/x"])("the path %s is in the home folder", (path, { ws }) => {
   const context = ws.context();
   expect(writeTool.prepare({ path, content: "" }, context).effects.writes).toEqual([
-    `${context.env.HOME}/x`,
+    `${context.workspace.env.HOME}/x`,
   ]);
 });

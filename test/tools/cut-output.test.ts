@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
+import { joinEnds } from "../../api/base/truncate.ts";
 import { blobPath } from "../../api/store/blobs.ts";
-import { cutOutput, joinEnds } from "../../api/tools/cut-output.ts";
+import { cutOutput } from "../../api/tools/cut-output.ts";
 import { test } from "./workspace.ts";
 
 test("a result within the limit is left alone", ({ ws }) => {

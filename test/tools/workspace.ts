@@ -7,16 +7,17 @@ import { test as base } from "vitest";
 import { Config } from "../../api/config/schema.ts";
 import { processTable } from "../../api/workspace/processes/process-table.ts";
 import { endLeftovers } from "../../api/workspace/processes/running-commands.ts";
+import { Workspace } from "../../api/workspace/workspace.ts";
 
 function workspace(root) {
   const [dir, sessionDir, home] = ["project", "session", "home"].map((name) => join(root, name));
   for (const folder of [dir, sessionDir, home]) mkdirSync(folder);
   const env = { PATH: process.env.PATH, HOME: home };
-  const context = ({ config = {}, ...rest } = {}) => ({
+  const [project, inherited] = [dir, env];
+  const context = ({ config = {}, dir = project, env = inherited, ...rest } = {}) => ({
     callId: "call",
-    dir,
+    workspace: new Workspace({ sessionDir, getDir: () => dir, getEnv: () => env }),
     sessionDir,
-    env,
     config: Config.parse(config),
     signal: new AbortController().signal,
     steered: new AbortController().signal,

@@ -44,13 +44,13 @@ export function movedLines(): Feature {
     },
     reviewCall({ session }, call) {
       if (call.name !== "edit" || edits.length === 0) return undefined;
-      const context = { dir: session.state.dir, env: session.commandEnv() };
-      const edited = editedLines(call.arguments, context);
+      const { workspace } = session;
+      const edited = editedLines(call.arguments, workspace);
       if (!edited) return undefined;
       const moved = edits.some((earlier) => {
-        const from = movedFrom(earlier.diff, edited.name, context.dir);
+        const from = movedFrom(earlier.diff, edited.name, workspace.dir);
         // Among equal lines, such as closing braces, a diff puts the change further down than the edit did.
-        const last = editedLines(earlier.call?.arguments ?? {}, context)?.last ?? Infinity;
+        const last = editedLines(earlier.call?.arguments ?? {}, workspace)?.last ?? Infinity;
         return from !== undefined && Math.min(from, last + 1) <= edited.last;
       });
       if (!moved) return undefined;

@@ -1,10 +1,10 @@
+import { messageOf } from "../../base/errors.ts";
 import type { Draft } from "../../contract/events.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { Feature, FeatureFactory, LiveSession, TurnRun } from "../../engine/feature.ts";
 import { mayChangeFiles } from "../../tools/built-in-tools.ts";
 import { rollbackCommand, type UndoableTurn } from "./rollback.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
-import { foldChanges, inRepository, type Recorded, recordedIn } from "./turn-changes.ts";
+import { foldChanges, type Recorded, recordedIn } from "./turn-changes.ts";
 
 function changes(session: LiveSession): Feature {
   const { state, sessionDir, config } = session;
@@ -22,7 +22,7 @@ function changes(session: LiveSession): Feature {
     const drafts = await takeSnapshot({
       dir: state.dir,
       sessionDir,
-      env: session.commandEnv(),
+      env: session.workspace.env,
       config,
     }).then(
       (taken) => (taken ? [event(run, before ? { before, after: taken } : { before: taken })] : []),
@@ -57,7 +57,7 @@ function changes(session: LiveSession): Feature {
       const turn = turns.get(run.id);
       if (!turn || !mayChangeFiles(call.name)) return;
       // One try a turn, which calls that run side by side share: a later snapshot would miss what they change.
-      if (!turn.changing && !turn.logged && inRepository(state.dir))
+      if (!turn.changing && !turn.logged && session.workspace.findRepository())
         turn.firstSnapshot ??= record(run);
       await turn.firstSnapshot;
       // A turn that was about to end has gone on.

@@ -39,7 +39,7 @@ async function restoreFiles(
     throw new Refusal("conflict", `${cause} ${see} ${WAY_OUT}`);
   }
   const restored = await (await loadSnapshots())
-    .restore(before, after, session.commandEnv())
+    .restore(before, after, session.workspace.env)
     .catch((error) => {
       throw error instanceof Refusal
         ? new Refusal(error.code, `${error.message} ${WAY_OUT}`, error.fields)

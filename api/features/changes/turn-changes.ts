@@ -1,10 +1,12 @@
 // What a session's log says about one turn's changes to files. The worker and the server both read it this way.
+
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import * as z from "zod";
 import type { SessionEvent } from "../../contract/events.ts";
 import type { SessionState } from "../../session/state.ts";
 import { mayChangeFiles } from "../../tools/built-in-tools.ts";
+import { findRepository } from "../../workspace/repository.ts";
 import type { Snapshot } from "../../workspace/snapshots/snapshot.ts";
 
 const objectId = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -52,15 +54,10 @@ export function recordedIn({ logged }: TurnChanges, sessionDir: string): Recorde
   return { before: own(before), after: own(after), failure };
 }
 
-/** Cheaper than asking git. */
-export function inRepository(dir: string): boolean {
-  return existsSync(join(dir, ".git")) || (dirname(dir) !== dir && inRepository(dirname(dir)));
-}
-
 /** Why a turn that may have changed files has no snapshot, as the end of a sentence. */
 export function whyUnrecorded({ dir, forkedFrom }: SessionState, { failure }: Recorded): string {
   if (failure) return `git failed: ${failure.trim().replace(/\.$/, "")}`;
-  if (!inRepository(dir)) return `${dir} is not in a git repository`;
+  if (!findRepository(dir)) return `${dir} is not in a git repository`;
   if (forkedFrom) return `the turn ran in the session ${forkedFrom}, of which this is a fork`;
   return "the turn ran without git, outside a repository or on another machine";
 }

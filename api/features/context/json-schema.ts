@@ -5,8 +5,8 @@ import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { TimeLimit } from "../../base/cpu-limit.ts";
+import { messageOf } from "../../base/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { findJson } from "./find-json.ts";
 
 type Schema = Record<string, unknown>;

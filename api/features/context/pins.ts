@@ -1,9 +1,9 @@
 // A pin keeps something in the model's context. It is the message id of a tool result, or the
 // absolute path of a file whose reads must stay.
 import { isAbsolute } from "node:path";
+import { messageOf } from "../../base/errors.ts";
 import type { Draft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import {
   CARRIED_PIN_SOURCE,

@@ -1,9 +1,10 @@
 // Shortens texts to a size in bytes.
+
+import { joinEnds } from "../../base/truncate.ts";
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { textWithPlaceholders } from "../../models/protocols/history.ts";
 import { blobPath, putBlob } from "../../store/blobs.ts";
-import { joinEnds } from "../../tools/cut-output.ts";
 
 /** Returns the largest cap on each of `sizes` that keeps their sum within `total`. */
 export function findFairCap(sizes: readonly number[], total: number): number {

@@ -2,7 +2,6 @@ import * as z from "zod";
 import type { Delegation } from "../../contract/delegates.ts";
 import { newId } from "../../session/ids.ts";
 import type { Tool, ToolContext } from "../../tools/tool.ts";
-import { toolPath } from "../../workspace/paths.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 import { LONGEST_WAIT_SECONDS, STEERED, WAIT_SECONDS } from "../shared/wait.ts";
 import { delegationFor, type Job } from "./child.ts";
@@ -158,7 +157,11 @@ const delegate = boundTool({
     }
     const delegation = session
       ? await followUp(delegates, session, job.task, context.callId)
-      : await startChild(delegates, { ...job, cwd: toolPath(job.cwd, context) }, context.callId);
+      : await startChild(
+          delegates,
+          { ...job, cwd: context.workspace.resolvePath(job.cwd) },
+          context.callId,
+        );
     return wait ? collect(delegates, [delegation], timeout, context) : stillWorking([delegation]);
   },
 });

@@ -11,12 +11,11 @@ import {
   McpError,
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
+import { errnoOf, messageOf } from "../../base/errors.ts";
 import type { Logger } from "../../base/logger.ts";
 import { withTimeLimit } from "../../base/time-limit.ts";
-import type { Env } from "../../config/paths.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
-import { errnoOf, messageOf } from "../../contract/refusal.ts";
-import { startTethered } from "../../workspace/processes/tethered-process.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Address } from "./server-config.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
@@ -27,7 +26,7 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 
 export interface ConnectionOptions {
   address: Address;
-  env: Env;
+  workspace: Workspace;
   version: string;
   log: Logger;
   onToolsChanged(): void;
@@ -43,13 +42,15 @@ export class Connection {
   private readonly transport: StdioTransport | StreamableHTTPClientTransport;
 
   constructor(private readonly options: ConnectionOptions) {
-    const { address, env, version, log, onToolsChanged } = options;
+    const { address, workspace, version, log, onToolsChanged } = options;
     this.transport =
       "url" in address
         ? new StreamableHTTPClientTransport(new URL(address.url), {
             requestInit: { headers: address.headers },
           })
-        : new StdioTransport(startTethered(address.argv, address.cwd, { ...env, ...address.env }));
+        : new StdioTransport(
+            workspace.startProgram(address.argv, { cwd: address.cwd, env: address.env }),
+          );
     this.client = new Client({ name: "chi", version });
     this.client.onerror = (error) => log.debug({ err: error }, "MCP error");
     this.client.onclose = () => {

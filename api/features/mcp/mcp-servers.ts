@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
+import { messageOf } from "../../base/errors.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { ProblemNotices } from "../plugins/problem-notices.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import type { Env } from "../../config/paths.ts";
-import { messageOf } from "../../contract/refusal.ts";
+import type { Env } from "../../base/env.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { ConfigEntry } from "../plugins/config-entry.ts";
 

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { installRoot } from "../../../runtime/launcher.ts";
+import { messageOf } from "../../base/errors.ts";
 import { unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Connection } from "./mcp-connection.ts";
 import type { ServerConfig } from "./server-config.ts";
@@ -63,7 +63,7 @@ export class Server {
       return await withTimeLimit(config.startupTimeout, session.released, async ({ signal }) => {
         const connection: Connection = new Connection({
           address: config.address,
-          env: session.commandEnv(),
+          workspace: session.workspace,
           version: JSON.parse(readFileSync(join(installRoot, "package.json"), "utf8")).version,
           log: session.log,
           onToolsChanged: () => this.listAgain(connection),

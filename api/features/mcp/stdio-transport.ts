@@ -1,7 +1,7 @@
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf } from "../../contract/refusal.ts";
+import { messageOf } from "../../base/errors.ts";
 import { exitInWords, type TetheredProcess } from "../../workspace/processes/tethered-process.ts";
 
 const MESSAGE_BYTES = 32 * 1024 * 1024;

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { messageOf } from "../../base/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Image } from "../../contract/messages.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { ingestImage } from "../../images/ingest.ts";
 import type { ToolContext, ToolResult } from "../../tools/tool.ts";
 import { isWithin } from "../../workspace/folder.ts";
@@ -48,7 +48,10 @@ export async function toolResult(
     parts.push(JSON.stringify(result.structuredContent));
   if (server.attachImagePaths && "cwd" in server.address) {
     parts.push(
-      ...namedPictures(texts.join("\n"), [server.address.cwd, context.env.TMPDIR ?? tmpdir()]),
+      ...namedPictures(texts.join("\n"), [
+        server.address.cwd,
+        context.workspace.env.TMPDIR ?? tmpdir(),
+      ]),
     );
   }
   const images: Image[] = [];

@@ -1,4 +1,4 @@
-import { messageOf } from "../../contract/refusal.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { Feature, FeatureFactory, LiveSession } from "../../engine/feature.ts";
 import type { ToolEffects } from "../../tools/tool.ts";
 import { memoryTools, mendedWrite } from "./memory-tools.ts";

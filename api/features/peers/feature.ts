@@ -4,7 +4,6 @@ import type { Feature, LiveSession } from "../../engine/feature.ts";
 import { previewOf } from "../../session/preview.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { isWithin, realFolder } from "../../workspace/folder.ts";
-import { toolPath } from "../../workspace/paths.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 
 const ROWS = 20;
@@ -16,7 +15,7 @@ const listSessions = boundTool({
   parallel: true,
   resumable: true,
   async run({ peers: { index }, state }: LiveSession, { cwd }, context) {
-    const folder = cwd ? realFolder(toolPath(cwd, context)) : "/";
+    const folder = cwd ? realFolder(context.workspace.resolvePath(cwd)) : "/";
     await index.refresh();
     const rows: string[] = [];
     for (const { session } of index.newestFirst()) {

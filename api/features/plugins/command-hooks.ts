@@ -1,8 +1,8 @@
+import { messageOf } from "../../base/errors.ts";
 import type { Mapping } from "../../bundles/records.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { toolMatcher } from "../../guardrails/rules/tool-names.ts";
-import { exitInWords, startTethered } from "../../workspace/processes/tethered-process.ts";
+import { exitInWords } from "../../workspace/processes/tethered-process.ts";
 import { checkObject, checkText } from "./checks.ts";
 import { type HookEntry, readHooks } from "./hook-entries.ts";
 import { canDeny, RESULT_KEYS, type RegisteredHook } from "./hooks.ts";
@@ -25,7 +25,7 @@ async function runCommand(
   session: LiveSession,
   signal: AbortSignal,
 ): Promise<Ran> {
-  const child = startTethered(argv, session.state.dir, session.commandEnv());
+  const child = session.workspace.startProgram(argv);
   let stdout = "";
   try {
     const status = await new Promise<number | string>((resolve, reject) => {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { messageOf } from "../../base/errors.ts";
 import { type InstalledPlugin, installedPlugins } from "../../bundles/installed-plugins.ts";
 import type { Paths } from "../../config/paths.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { isFile, namesIn } from "../../memory/folders.ts";
 
 export interface PluginFile {

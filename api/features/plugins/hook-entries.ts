@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { messageOf } from "../../base/errors.ts";
 import { fromHome } from "../../config/paths.ts";
 import type { ConfigSource } from "../../config/source.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { toolSlips } from "../../guardrails/rules/tool-names.ts";
 import { BUILT_IN_TOOLS } from "../../tools/built-in-tools.ts";
 import { ConfigEntry, didYouMean, spelledAs } from "./config-entry.ts";

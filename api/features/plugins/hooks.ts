@@ -1,5 +1,5 @@
+import { messageOf } from "../../base/errors.ts";
 import { isMapping } from "../../bundles/records.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { checkObject, checkText } from "./checks.ts";
 import { type Engine, invoke, type Occasion } from "./context.ts";
 import type { Context, HookEvents, HookName, HookResults } from "./plugin.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { messageOf } from "../../contract/refusal.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { Tool, ToolEffects } from "../../tools/tool.ts";
 import { checkList, checkObject, checkText } from "./checks.ts";
 import { type Engine, invoke } from "./context.ts";
@@ -46,7 +46,7 @@ export async function pluginTool(
   return {
     name,
     spec: () => spec,
-    prepare(given, { callId, dir, signal }) {
+    prepare(given, { callId, workspace: { dir }, signal }) {
       const args = check(structuredClone(given));
       return {
         effects: effectsOf(tool.effects ? tool.effects(args) : {}, dir),

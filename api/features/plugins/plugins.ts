@@ -1,6 +1,6 @@
+import { messageOf } from "../../base/errors.ts";
 import { unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
 import type { SessionEvent } from "../../contract/events.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { SlashCommand } from "../../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
 import type { Command, TurnRun } from "../../engine/feature.ts";

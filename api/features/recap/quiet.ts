@@ -1,7 +1,7 @@
 import { closeSync } from "node:fs";
 import { join } from "node:path";
-import { lockFile } from "../../base/file-lock.ts";
 import type { LiveSession } from "../../engine/feature.ts";
+import { lockFile } from "../../store/file-lock.ts";
 import { ownerOf } from "../../store/owner.ts";
 import type { Summary } from "../../store/summary.ts";
 

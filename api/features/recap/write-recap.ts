@@ -1,3 +1,4 @@
+import { headOf } from "../../base/truncate.ts";
 import type { Config } from "../../config/schema.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { LiveSession } from "../../engine/feature.ts";
@@ -5,7 +6,6 @@ import { currentRequest } from "../../engine/generate.ts";
 import { askAside } from "../../engine/side-request.ts";
 import { newId } from "../../session/ids.ts";
 import { previewOf } from "../../session/preview.ts";
-import { headOf } from "../../tools/cut-output.ts";
 
 const RECAP_CHARACTERS = 8000;
 

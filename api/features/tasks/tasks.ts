@@ -1,3 +1,4 @@
+import { tailOf } from "../../base/truncate.ts";
 import type { Draft } from "../../contract/events.ts";
 import type { Task } from "../../contract/tasks.ts";
 import type { LiveSession } from "../../engine/feature.ts";
@@ -6,7 +7,6 @@ import { previewOf } from "../../session/preview.ts";
 import { knownTask } from "../../session/tasks.ts";
 import { taskOutputEnd } from "../../store/task-output.ts";
 import { plainText } from "../../tools/command-output.ts";
-import { tailOf } from "../../tools/cut-output.ts";
 import type { CommandExit, RunningCommand } from "../../workspace/processes/command.ts";
 import { deliver, isIdle, type Report } from "../shared/reports.ts";
 import { Chore } from "../shared/timer.ts";

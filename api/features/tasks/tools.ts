@@ -1,12 +1,10 @@
 import * as z from "zod";
 import { TimeLimit } from "../../base/cpu-limit.ts";
-import { messageOf } from "../../contract/refusal.ts";
+import { messageOf } from "../../base/errors.ts";
 import { knownTask } from "../../session/tasks.ts";
 import { executeTool } from "../../tools/execute.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { realFolder } from "../../workspace/folder.ts";
-import { toolPath } from "../../workspace/paths.ts";
-import { startCommand } from "../../workspace/processes/command.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 import { LONGEST_WAIT_SECONDS, patientWait, STEERED, WAIT_SECONDS } from "../shared/wait.ts";
 import { TAIL_LINES, type Tasks, taskLine } from "./tasks.ts";
@@ -35,16 +33,14 @@ const create = boundTool({
   name: "task_create",
   description: "Run a bash command in the background. You are told when it ends.",
   parameters: creating,
-  effects: (args, context) => ({ command: commandLine(args), cwd: toolPath(args.cwd, context) }),
+  effects: (args, context) => ({
+    command: commandLine(args),
+    cwd: context.workspace.resolvePath(args.cwd),
+  }),
   async run(tasks: Tasks, args, context) {
     tasks.checkRoom();
-    const [command, cwd] = [commandLine(args), realFolder(toolPath(args.cwd, context))];
-    const running = startCommand({
-      command,
-      cwd,
-      env: context.env,
-      sessionDir: context.sessionDir,
-    });
+    const [command, cwd] = [commandLine(args), realFolder(context.workspace.resolvePath(args.cwd))];
+    const running = context.workspace.startCommand(command, cwd);
     try {
       return tasks.describe(tasks.adopt(running, command, cwd), 0);
     } catch (error) {
@@ -166,7 +162,7 @@ const wait = boundTool({
 const { spec: executeSpec } = executeTool();
 
 export function taskTools(tasks: Tasks): Tool[] {
-  const execute = executeTool((running, { command, cwd }, { dir }) => {
+  const execute = executeTool((running, { command, cwd }, { workspace: { dir } }) => {
     const task = tasks.adopt(running, command, cwd ?? dir);
     const advice =
       "The command has not ended, so it goes on in the background. Use task_wait or task_stop.";

@@ -1,6 +1,8 @@
 // Questions about the tools of a live session.
+
+import { messageOf } from "../../base/errors.ts";
+
 import { closest } from "../../base/suggest.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
 import {

@@ -10,8 +10,8 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { parseJson } from "../../base/json.ts";
 import { decodeText } from "../../base/text-file.ts";
-import { parseJson } from "../../contract/json.ts";
 import { readIfPresent } from "../../store/durable.ts";
 
 export { IMPORT_BYTES } from "../../contract/limits.ts";

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isNode, LineCounter, parseDocument } from "yaml";
+import { messageOf } from "../../base/errors.ts";
 import { savedRules } from "../../bundles/journal-file.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { isRecord, joined, mistakeAt, parseRules, type RuleFile } from "./parse-rules.ts";
 import type { LoadedRules } from "./rule.ts";
 

@@ -1,6 +1,6 @@
 import { relative, resolve } from "node:path";
 import picomatch from "picomatch";
-import { messageOf } from "../../contract/refusal.ts";
+import { messageOf } from "../../base/errors.ts";
 import { below, within } from "../disk.ts";
 import {
   changesGitOutside,

@@ -1,6 +1,6 @@
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
 import { forEachChild } from "unbash";
-import type { Env } from "../../config/paths.ts";
+import type { Env } from "../../base/env.ts";
 import { isKnown, UNKNOWN } from "../act.ts";
 import { expandBraces } from "./braces.ts";
 import {

@@ -1,7 +1,7 @@
 import * as routes from "../../contract/routes/guardrails.ts";
 import { lazyGuardrails } from "../../guardrails/load.ts";
+import { withoutSecrets } from "../../models/secrets.ts";
 import { findDefaultModel } from "../../service/session-setup.ts";
-import { withoutSecrets } from "../../workspace/command-env.ts";
 import { realFolder } from "../../workspace/folder.ts";
 import { handle } from "../handler.ts";
 

@@ -1,8 +1,8 @@
 import { installRoot } from "../../../runtime/launcher.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { Config } from "../../config/schema.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { OPERATIONS } from "../../contract/operations.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import * as routes from "../../contract/routes/server.ts";
 import { findDefaultModel } from "../../service/session-setup.ts";
 import { handle } from "../handler.ts";

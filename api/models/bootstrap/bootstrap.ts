@@ -1,11 +1,12 @@
 import { constants, copyFileSync, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Env } from "../../base/env.ts";
 import type { Logger } from "../../base/logger.ts";
 import { decodeText } from "../../base/text-file.ts";
 import { loadConfig } from "../../config/load.ts";
 import { openLog } from "../../config/log-file.ts";
-import type { Env, Paths } from "../../config/paths.ts";
+import type { Paths } from "../../config/paths.ts";
 import { pathsFor } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";

@@ -1,5 +1,5 @@
+import type { Env } from "../../base/env.ts";
 import type { HostConfig } from "../../config/model-schema.ts";
-import type { Env } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Survey } from "../discovery/host-inspector.ts";

@@ -1,7 +1,7 @@
+import { messageOf } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import type { ModelSettings } from "../../config/model-schema.ts";
 import type { ToolCall, Usage } from "../../contract/messages.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { newCallId } from "../protocols/call-ids.ts";
 import type { Ask, Counts, Draft, RawCall } from "../protocols/types.ts";
 import type { ChatRequest, Reply } from "../types.ts";

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { messageOf } from "../../base/errors.ts";
 import { decodeText } from "../../base/text-file.ts";
 import { fromHome, type Paths } from "../../config/paths.ts";
 import type { Message } from "../../contract/messages.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import { ModelError } from "../errors.ts";
 import { HostFault } from "../host-fault.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";

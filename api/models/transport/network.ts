@@ -1,7 +1,7 @@
+import type { Env } from "../../base/env.ts";
+import { errnoOf, messageOf } from "../../base/errors.ts";
 import { parseJson } from "../../base/json.ts";
-import type { Env } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
-import { errnoOf, messageOf } from "../../contract/refusal.ts";
 import { HostFault } from "../host-fault.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";
 import type { HttpClient, Receiver } from "./http-client.ts";

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from "node:net";
-import type { Env } from "../../config/paths.ts";
+import type { Env } from "../../base/env.ts";
 
 function exempts(entry: string, host: string): boolean {
   const family = isIP(host);

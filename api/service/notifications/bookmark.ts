@@ -1,6 +1,6 @@
 import { closeSync, readSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { lockFile } from "../../base/file-lock.ts";
+import { lockFile } from "../../store/file-lock.ts";
 
 const WIDTH = 16;
 

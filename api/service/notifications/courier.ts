@@ -1,5 +1,5 @@
+import { messageOf } from "../../base/errors.ts";
 import type { SessionEvent } from "../../contract/events.ts";
-import { messageOf } from "../../contract/refusal.ts";
 import type { WebhookPayload } from "../../contract/webhooks.ts";
 import { copiedUntil } from "../../session/fork.ts";
 import type { SessionView } from "../../store/session-view.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Env } from "../../config/paths.ts";
+import type { Env } from "../../base/env.ts";
 import type { Config } from "../../config/schema.ts";
 import { WEBHOOK_EVENTS } from "../../contract/webhooks.ts";
 

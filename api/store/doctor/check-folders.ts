@@ -3,7 +3,7 @@
 import { chmodSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { errnoOf } from "../../contract/refusal.ts";
+import { errnoOf } from "../../base/errors.ts";
 import { blobFolder } from "../blobs.ts";
 import { readIfPresent } from "../durable.ts";
 import type { Store } from "../store.ts";

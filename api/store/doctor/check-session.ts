@@ -1,7 +1,8 @@
 import { existsSync, linkSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "../../base/errors.ts";
 import { type Draft, LOG_FORMAT } from "../../contract/events.ts";
-import { messageOf, Refusal } from "../../contract/refusal.ts";
+import { Refusal } from "../../contract/refusal.ts";
 import { emptyConversation, foldConversation } from "../../session/conversation.ts";
 import { blobFolder, blobPath } from "../blobs.ts";
 import { readIfPresent, storageError, syncPath } from "../durable.ts";

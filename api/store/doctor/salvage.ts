@@ -1,7 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import * as z from "zod";
+import { parseJson } from "../../base/json.ts";
 import { EVENTS, eventBase, type SessionEvent } from "../../contract/events.ts";
-import { parseJson } from "../../contract/json.ts";
 import { readFileLines } from "../file-lines.ts";
 import type { LogRecord } from "../log-reader.ts";
 

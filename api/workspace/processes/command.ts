@@ -3,8 +3,8 @@ import { mkdirSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import type { Env } from "../../config/paths.ts";
-import { messageOf } from "../../contract/refusal.ts";
+import type { Env } from "../../base/env.ts";
+import { messageOf } from "../../base/errors.ts";
 import { type GatedShell, spawnGated } from "./gated-shell.ts";
 import { OutputSpool, SPOOL_BYTES } from "./output-spool.ts";
 import {

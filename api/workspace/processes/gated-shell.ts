@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { accessSync, constants, existsSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { Socket } from "node:net";
 import { delimiter, isAbsolute, join } from "node:path";
-import type { Env } from "../../config/paths.ts";
+import type { Env } from "../../base/env.ts";
 
 /** Linux refuses a single argument over 128 KiB. */
 const LONGEST_ARGUMENT_BYTES = 100_000;

@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf } from "../../contract/refusal.ts";
+import { messageOf } from "../../base/errors.ts";
 
 /** A command's file gets this much of its output as it comes, and the last `TAIL_BYTES` when it ends. */
 export const SPOOL_BYTES = 16 * 1024 * 1024;

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { promisify } from "node:util";
-import { errnoOf } from "../../contract/refusal.ts";
+import { errnoOf } from "../../base/errors.ts";
 
 export interface LiveProcess {
   pid: number;

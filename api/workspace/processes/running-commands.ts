@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errnoOf } from "../../contract/refusal.ts";
+import { errnoOf } from "../../base/errors.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
 import { type LiveProcess, processTable } from "./process-table.ts";
 

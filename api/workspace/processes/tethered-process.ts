@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { statSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
-import type { Env } from "../../config/paths.ts";
-import { tailOf } from "../../tools/cut-output.ts";
+import type { Env } from "../../base/env.ts";
+import { tailOf } from "../../base/truncate.ts";
 import { endProcesses } from "./running-commands.ts";
 
 const STDERR_CHARACTERS = 2000;

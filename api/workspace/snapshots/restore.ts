@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { relative } from "node:path";
-import { messageOf, Refusal } from "../../contract/refusal.ts";
+import { messageOf } from "../../base/errors.ts";
+import { Refusal } from "../../contract/refusal.ts";
 import type { GitEnv } from "../git.ts";
 import { type Change, changesBetween, type Entry } from "./changes.ts";
 import { records, Shadow } from "./shadow.ts";

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { lstatSync } from "node:fs";
-import { errnoOf } from "../../contract/refusal.ts";
+import { errnoOf } from "../../base/errors.ts";
 
 /** The state of a repository's files at one moment. Small, and stored in the session's log as it is. */
 export interface Snapshot {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { accessSync, constants, existsSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../../contract/refusal.ts";
+import { errnoOf } from "../../base/errors.ts";
 import { type GitEnv, runGit } from "../git.ts";
 import { fields } from "./shadow.ts";
 import { onDisk, parentsOf, type RawPath, type Skipped, shown, statsUnder } from "./snapshot.ts";

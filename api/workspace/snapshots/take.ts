@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { withLock } from "../../base/file-lock.ts";
-import { errnoOf, messageOf } from "../../contract/refusal.ts";
+import { errnoOf, messageOf } from "../../base/errors.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
+import { withLock } from "../../store/file-lock.ts";
 import { type GitEnv, gitEnv, runGit } from "../git.ts";
 import { rawChanges } from "./changes.ts";
 import { seedIndex } from "./seed.ts";

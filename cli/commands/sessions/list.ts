@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Chi, Session } from "chi-sdk";
 import { Command, Option } from "commander";
 import type { Cli } from "../../cli.ts";
@@ -7,6 +5,7 @@ import { examples, type Formatted, formatOption, lineageOf, wholeNumber } from "
 import { tsvLine } from "../../escape.ts";
 import { explain } from "../../explain.ts";
 import { usageError } from "../../failure.ts";
+import { findRepository } from "../../local.ts";
 import { readRemotes } from "../../remotes.ts";
 
 interface Flags extends Formatted {
@@ -25,11 +24,6 @@ type Listed = Session & { remote?: string | null };
 
 /** How long one silent remote may hold up the list of all. */
 const REMOTE_SECONDS = 5;
-
-function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
-}
 
 async function fetchList(chi: Chi, flags: Flags, dir: string | undefined): Promise<Session[]> {
   const { live, archived, search, limit = Infinity } = flags;
@@ -55,7 +49,7 @@ async function fromOne(cli: Cli, flags: Flags): Promise<Listed[]> {
   if (flags.scope === "project" && cli.remoteName !== undefined)
     throw usageError("On a remote, name the folder with --cwd.");
   const scoped = flags.scope !== "all" && flags.cwd === undefined && cli.remoteName === undefined;
-  const project = scoped ? repositoryOf(process.cwd()) : undefined;
+  const project = scoped ? findRepository(process.cwd())?.root : undefined;
   const dir = flags.cwd === undefined ? project : cli.folder(flags.cwd, "--cwd");
   const found = await fetchList(await cli.connect(), flags, dir);
   if (found.length === 0 && project && (flags.format ?? "text") === "text") {

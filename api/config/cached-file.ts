@@ -8,8 +8,9 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { errnoOf, messageOf, Refusal } from "../contract/refusal.ts";
-import { decodeText } from "./text-file.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
+import { decodeText } from "../base/text-file.ts";
+import { Refusal } from "../contract/refusal.ts";
 
 const MAX_BYTES = 1024 * 1024;
 // File times tick coarsely, so a write that follows another within this time may leave the same stat behind.

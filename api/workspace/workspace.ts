@@ -1,0 +1,88 @@
+import type { Env } from "../base/env.ts";
+import { type Paths, pathsFor } from "../config/paths.ts";
+import { expandPath, explainFileError, findOwnBlob, formatPath } from "./paths.ts";
+import { type RunningCommand, startCommand } from "./processes/command.ts";
+import { type RipgrepResult, type RipgrepSearch, runRipgrep } from "./processes/ripgrep.ts";
+import { startTethered, type TetheredProcess } from "./processes/tethered-process.ts";
+import { findRepository, type Repo } from "./repository.ts";
+
+export interface WorkspaceOptions {
+  /** chi's own folder for the session, which holds its blobs and the record of its commands. */
+  sessionDir: string;
+  /** The session's folder. It is asked for late, because it is known once the log is read. */
+  getDir(): string;
+  /** What processes inherit. It is asked for each time, because the config names the secrets. */
+  getEnv(): Env;
+}
+
+/**
+ * Where a session's agent works. Each session has one, and every tool and feature goes through it
+ * to resolve a path that the model gave and to start a process for the session.
+ */
+export class Workspace {
+  constructor(private readonly options: WorkspaceOptions) {}
+
+  /** The session's folder, where relative paths and commands start. */
+  get dir(): string {
+    return this.options.getDir();
+  }
+
+  /** What the session's processes inherit. It holds no token and no API key. */
+  get env(): Env {
+    return this.options.getEnv();
+  }
+
+  /** The home folder and chi's own folders. */
+  get paths(): Paths {
+    return pathsFor(this.env);
+  }
+
+  /** The git repository that holds the folder at this moment: a command may have just made it. */
+  findRepository(): Repo | undefined {
+    return findRepository(this.dir);
+  }
+
+  /**
+   * The absolute path that a model's path stands for, which guardrails judge and tools then use.
+   * A relative path starts at `from`, and no path means that folder. Links are not followed.
+   */
+  resolvePath(path = ".", from = this.dir): string {
+    const absolute = expandPath(path, from, () => this.paths.home);
+    return findOwnBlob(absolute, this.options.sessionDir) ?? absolute;
+  }
+
+  /** An absolute path as the model is shown it: relative, when it is inside the folder. */
+  formatPath(path: string): string {
+    return formatPath(path, this.dir);
+  }
+
+  /** Runs `work`, and turns a system error into a sentence about `path` that says what to do. */
+  async explainErrors<T>(path: string, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw explainFileError(error, path, this.dir);
+    }
+  }
+
+  /** Starts a shell command with no stdin and no terminal. Throws if no shell can be started. */
+  startCommand(command: string, cwd = this.dir): RunningCommand {
+    return startCommand({ command, cwd, env: this.env, sessionDir: this.options.sessionDir });
+  }
+
+  /**
+   * Starts a program that chi talks to over stdin and stdout, such as a hook or an MCP server.
+   * `env` is added to the session's environment. The program cannot outlive this process.
+   */
+  startProgram(
+    argv: readonly string[],
+    options: { cwd?: string; env?: Env } = {},
+  ): TetheredProcess {
+    return startTethered(argv, options.cwd ?? this.dir, { ...this.env, ...options.env });
+  }
+
+  /** Runs ripgrep until it ends, has found enough, runs out of time or is cancelled. */
+  ripgrep(search: RipgrepSearch): Promise<RipgrepResult> {
+    return runRipgrep(search, this.env);
+  }
+}

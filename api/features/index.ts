@@ -5,8 +5,9 @@ import { basicTools } from "./basic-tools/feature.ts";
 import { movedLines } from "./basic-tools/moved-lines.ts";
 import { CHANGE_FEATURES } from "./changes/feature.ts";
 import { CONTEXT_FEATURES } from "./context/index.ts";
+import { mcp } from "./mcp/index.ts";
 import { MEMORY_FEATURES } from "./memory/index.ts";
-import { PLUGIN_FEATURES } from "./plugins/index.ts";
+import { plugins } from "./plugins/index.ts";
 import { basicCommands } from "./session-commands/feature.ts";
 import { TOOLKIT_FEATURES } from "./toolkits/index.ts";
 
@@ -21,5 +22,6 @@ export const FEATURES: readonly FeatureFactory[] = [
   ...CHANGE_FEATURES,
   ...BACKGROUND_FEATURES,
   ...CONTEXT_FEATURES,
-  ...PLUGIN_FEATURES,
+  plugins,
+  mcp,
 ];

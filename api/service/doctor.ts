@@ -1,7 +1,7 @@
 import type { Env } from "../base/env.ts";
 import { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { readHooks } from "../features/plugins/hook-entries.ts";
+import { readHooks } from "../features/plugins/hook-config.ts";
 import { lazyGuardrails } from "../guardrails/load.ts";
 import { checkLeftovers, checkPermissions } from "../store/doctor/check-folders.ts";
 import { checkSession } from "../store/doctor/check-session.ts";

@@ -1,4 +1,4 @@
-// The MCP SDK, loaded when a server is first started.
+// Only this file and its transport load the MCP SDK, which happens when a server first starts.
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import {
   StreamableHTTPClientTransport,
@@ -16,41 +16,48 @@ import type { Logger } from "../../base/logger.ts";
 import { withTimeLimit } from "../../base/time-limit.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Address } from "./server-config.ts";
+import type { ServerAddress } from "./server-config.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
-const MOST_TOOLS = 2000;
-const GOODBYE_SECONDS = 3;
-/** The callers keep the time, through their signals. */
-const NO_TIMEOUT = 2 ** 31 - 1;
+const MAX_TOOLS = 2000;
+const CLOSE_TIMEOUT_SECONDS = 3;
+/** Switches the SDK's time limit off. Callers keep the time, through their signals. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 export interface ConnectionOptions {
-  address: Address;
+  address: ServerAddress;
   workspace: Workspace;
   version: string;
   log: Logger;
   onToolsChanged(): void;
 }
 
+function createTransport(
+  address: ServerAddress,
+  workspace: Workspace,
+): StdioTransport | StreamableHTTPClientTransport {
+  if (address.kind === "http") {
+    const requestInit = { headers: address.headers };
+    return new StreamableHTTPClientTransport(new URL(address.url), { requestInit });
+  }
+
+  const { argv, cwd, env } = address;
+  return new StdioTransport(workspace.startProgram(argv, { cwd, env }));
+}
+
 /** One run of a server's process, or one HTTP session with it. */
-export class Connection {
+export class McpConnection {
   /** Nothing more can be sent on it. It must still be closed. */
   lost = false;
-  /** It was lost because the server has forgotten the session, so the last request was not carried out. */
+  /** The server has forgotten the session, and so did not carry out the last request. */
   expired = false;
   private readonly client: Client;
   private readonly transport: StdioTransport | StreamableHTTPClientTransport;
 
   constructor(private readonly options: ConnectionOptions) {
     const { address, workspace, version, log, onToolsChanged } = options;
-    this.transport =
-      "url" in address
-        ? new StreamableHTTPClientTransport(new URL(address.url), {
-            requestInit: { headers: address.headers },
-          })
-        : new StdioTransport(
-            workspace.startProgram(address.argv, { cwd: address.cwd, env: address.env }),
-          );
+    this.transport = createTransport(address, workspace);
+
     this.client = new Client({ name: "chi", version });
     this.client.onerror = (error) => log.debug({ err: error }, "MCP error");
     this.client.onclose = () => {
@@ -61,7 +68,10 @@ export class Connection {
     this.client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
   }
 
-  /** The SDK cancels a request whenever its signal aborts, even long after the answer, so each gets its own. */
+  /**
+   * Gives each request a signal of its own, because the SDK cancels a request whenever its signal
+   * aborts, even long after the answer.
+   */
   private async send<T>(
     signal: AbortSignal,
     request: (options: { signal: AbortSignal; timeout: number }) => Promise<T>,
@@ -70,38 +80,44 @@ export class Connection {
     const abort = (): void => own.abort(signal.reason);
     signal.throwIfAborted();
     signal.addEventListener("abort", abort);
+
     try {
-      return await request({ signal: own.signal, timeout: NO_TIMEOUT });
+      return await request({ signal: own.signal, timeout: NO_TIMEOUT_MS });
     } catch (error) {
       signal.throwIfAborted();
-      throw this.explained(error);
+      throw this.explainError(error);
     } finally {
       signal.removeEventListener("abort", abort);
     }
   }
 
-  private explained(error: unknown): Error {
-    if (this.transport instanceof StdioTransport)
-      return new Error(this.transport.ending ?? messageOf(error));
+  /** Puts an error into the user's words, and notes whether it has cost the connection. */
+  private explainError(error: unknown): Error {
+    if (this.transport instanceof StdioTransport) {
+      return new Error(this.transport.closeReason ?? messageOf(error));
+    }
     if (error instanceof McpError) return error;
+
     this.lost = true;
     if (error instanceof StreamableHTTPError) {
       this.expired = error.code === 404;
       const hint = error.code === 401 || error.code === 403 ? " Check its headers." : "";
       return new Error(`It answered HTTP ${error.code}.${hint} ${error.message.slice(0, 300)}`);
     }
+
     const cause = error instanceof Error ? error.cause : undefined;
-    return new Error(
-      cause ? `It cannot be reached: ${errnoOf(cause) ?? messageOf(cause)}.` : messageOf(error),
-    );
+    if (!cause) return new Error(messageOf(error));
+    return new Error(`It cannot be reached: ${errnoOf(cause) ?? messageOf(cause)}.`);
   }
 
   open(signal: AbortSignal): Promise<void> {
     return this.send(signal, (options) => this.client.connect(this.transport, options));
   }
 
+  /** Lists every tool of the server, but for those that run only as MCP tasks. */
   async listTools(signal: AbortSignal): Promise<ToolSpec[]> {
     if (!this.client.getServerCapabilities()?.tools) return [];
+
     const specs: ToolSpec[] = [];
     let cursor: string | undefined;
     do {
@@ -109,12 +125,13 @@ export class Connection {
       const page = await this.send(signal, (options) =>
         this.client.request(request, ListToolsResultSchema, options),
       );
+
       for (const { name, title, description, inputSchema, execution } of page.tools) {
+        if (execution?.taskSupport === "required") continue;
         const { $schema: _, ...parameters } = inputSchema;
-        if (execution?.taskSupport !== "required")
-          specs.push({ name, description: description ?? title ?? "", parameters });
+        specs.push({ name, description: description ?? title ?? "", parameters });
       }
-      if (specs.length > MOST_TOOLS) throw new Error(`It lists more than ${MOST_TOOLS} tools.`);
+      if (specs.length > MAX_TOOLS) throw new Error(`It lists more than ${MAX_TOOLS} tools.`);
       cursor = page.nextCursor;
     } while (cursor);
     return specs;
@@ -127,17 +144,18 @@ export class Connection {
     );
   }
 
-  /** Never rejects. */
+  /** Ends the server's process, or the HTTP session. Never rejects. */
   async close(): Promise<void> {
     const { transport } = this;
-    const note = (error: unknown): void =>
+    const logFailure = (error: unknown): void =>
       this.options.log.debug({ err: error }, "MCP close failed");
+
     if (transport instanceof StreamableHTTPClientTransport && !this.lost) {
-      await withTimeLimit(GOODBYE_SECONDS, undefined, () => transport.terminateSession()).catch(
-        note,
-      );
+      const terminate = (): Promise<void> => transport.terminateSession();
+      await withTimeLimit(CLOSE_TIMEOUT_SECONDS, undefined, terminate).catch(logFailure);
     }
+
     this.lost = true;
-    await transport.close().catch(note);
+    await transport.close().catch(logFailure);
   }
 }

@@ -3,109 +3,127 @@ import { messageOf } from "../../base/errors.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { ProblemNotices } from "../plugins/problem-notices.ts";
-import { Server } from "./server.ts";
-import { readServers } from "./server-config.ts";
-import { toolResult } from "./tool-result.ts";
-
-function toolOf(server: Server, spec: ToolSpec): Tool {
-  const name = `mcp_${server.config.name}_${spec.name}`.replace(/[^\w-]/g, "_");
-  return {
-    name,
-    found: { group: server.config.name, name: spec.name },
-    spec: () => ({ ...spec, name }),
-    // The server checks the arguments, and only it knows what a call touches.
-    prepare: (args, context) => ({
-      effects: {},
-      run: async () =>
-        toolResult(await server.call(spec.name, args, context.signal), server.config, context),
-    }),
-  };
-}
+import type { ProblemNotices } from "../extensions/problem-notices.ts";
+import { McpServer } from "./mcp-server.ts";
+import { readServerConfigs } from "./server-config.ts";
+import { toToolResult } from "./tool-result.ts";
 
 /** One session's MCP servers, as the config had them when the session woke. */
 export class McpServers {
-  private readonly servers: Server[];
-  private readonly mistakes: string[];
-  private readonly made = new WeakMap<ToolSpec[], Tool[]>();
+  private readonly servers: McpServer[];
+  private readonly configErrors: string[];
+  /** The tools that were made from each listing. A new listing is a new array. */
+  private readonly toolsByListing = new WeakMap<ToolSpec[], Tool[]>();
 
+  /** Warns of mistakes in the config, and starts the servers that are `eager`. */
   constructor(
     session: LiveSession,
     private readonly notices: ProblemNotices,
   ) {
-    const { servers, mistakes } = readServers(session);
-    this.servers = servers.map((config) => new Server(config, session));
-    this.mistakes = mistakes;
-    for (const mistake of mistakes) notices.tell(mistake);
+    const { configs, errors } = readServerConfigs(session);
+    this.servers = configs.map((config) => new McpServer(config, session));
+    this.configErrors = errors;
+
+    for (const error of errors) notices.warn(error);
     for (const server of this.servers.filter(({ config }) => config.eager)) {
-      server.connected(session.released).catch((error) => notices.tell(messageOf(error)));
+      server.connect(session.released).catch((error) => notices.warn(messageOf(error)));
     }
   }
 
-  /** Only names from the config, so that what a server lists never changes the prompt. */
-  promptSection(): string | undefined {
-    const lines = this.servers.map(
-      ({ config }) => `- ${[config.name, config.description].filter(Boolean).join(": ")}`,
-    );
-    return lines.length > 0
-      ? `MCP servers, whose tools find_tools lists:\n${lines.join("\n")}`
-      : undefined;
+  /** Uses only what the config says, so that what a server lists never changes the prompt. */
+  getPromptSection(): string | undefined {
+    if (this.servers.length === 0) return undefined;
+
+    const lines = this.servers.map(({ config: { name, description } }) => {
+      return `- ${[name, description].filter(Boolean).join(": ")}`;
+    });
+    return `MCP servers, whose tools find_tools lists:\n${lines.join("\n")}`;
   }
 
-  private toolsOf(server: Server): Tool[] {
-    const { specs, config } = server;
-    if (!specs) return [];
-    let tools = this.made.get(specs);
-    if (!tools) {
-      const wanted = picomatch(config.tools ?? "*", { dot: true, bash: true, nocase: true });
-      tools = specs.filter(({ name }) => wanted(name)).map((spec) => toolOf(server, spec));
-      this.made.set(specs, tools);
-    }
-    return tools;
+  /** Returns the tools that are known so far. `loadTools` completes them. */
+  getTools(): Tool[] {
+    return this.servers.flatMap((server) => this.getServerTools(server));
   }
 
-  tools(): Tool[] {
-    return this.servers.flatMap((server) => this.toolsOf(server));
-  }
-
+  /** Gets every server's tools, from the cache or by starting it. Returns what went wrong. */
   async loadTools(signal: AbortSignal): Promise<string[]> {
-    const outcomes = await Promise.allSettled(
-      this.servers.map((server) => server.loadTools(signal)),
-    );
+    const loads = await Promise.allSettled(this.servers.map((server) => server.loadTools(signal)));
     signal.throwIfAborted();
-    const failures = outcomes.flatMap((outcome) =>
-      outcome.status === "rejected" ? messageOf(outcome.reason) : [],
-    );
-    const names = this.tools().map(({ name }) => name);
-    for (const name of new Set(names.filter((each, index) => names.indexOf(each) !== index))) {
+
+    const failures = loads
+      .filter((load) => load.status === "rejected")
+      .map(({ reason }) => messageOf(reason));
+    for (const name of findDuplicateNames(this.getTools())) {
       failures.push(
-        `Two MCP tools are named ${name}, and only the later is used. Rename a server, or narrow its tools.`,
+        `Two MCP tools are named ${name}, and only the later is used. ` +
+          "Rename a server, or narrow its tools.",
       );
     }
-    for (const failure of failures) this.notices.tell(failure);
-    return [...this.mistakes, ...failures];
+
+    for (const failure of failures) this.notices.warn(failure);
+    return [...this.configErrors, ...failures];
   }
 
-  /** The output of /mcp. It starts each server, since a kept list of tools does not show that it still can. */
-  async check(args: string, signal: AbortSignal): Promise<string> {
-    if (args) throw new Error("/mcp takes no arguments.");
-    const states = await Promise.all(this.servers.map((server) => this.stateOf(server, signal)));
+  /** Returns the output of /mcp. It starts each server, since cached tools prove nothing. */
+  async reportStatus(signal: AbortSignal): Promise<string> {
+    const reports = await Promise.all(this.servers.map((server) => this.probe(server, signal)));
     signal.throwIfAborted();
-    return [...states, ...this.mistakes].join("\n\n") || "No MCP server is enabled.";
-  }
 
-  private async stateOf(server: Server, signal: AbortSignal): Promise<string> {
-    const { name } = server.config;
-    try {
-      await server.connected(signal);
-    } catch (error) {
-      return `${name}: failed\n${messageOf(error)}`;
-    }
-    const tools = this.toolsOf(server).map(({ found }) => found?.name);
-    return `${name}: running, ${tools.length} ${tools.length === 1 ? "tool" : "tools"}\n${tools.join(", ")}`.trim();
+    return [...reports, ...this.configErrors].join("\n\n") || "No MCP server is enabled.";
   }
 
   async close(): Promise<void> {
     await Promise.all(this.servers.map((server) => server.close()));
   }
+
+  private getServerTools(server: McpServer): Tool[] {
+    const { specs, config } = server;
+    if (!specs) return [];
+
+    const known = this.toolsByListing.get(specs);
+    if (known) return known;
+
+    const isWanted = picomatch(config.tools ?? "*", { dot: true, bash: true, nocase: true });
+    const wanted = specs.filter(({ name }) => isWanted(name));
+    const tools = wanted.map((spec) => createTool(server, spec));
+    this.toolsByListing.set(specs, tools);
+    return tools;
+  }
+
+  private async probe(server: McpServer, signal: AbortSignal): Promise<string> {
+    const { name } = server.config;
+    try {
+      await server.connect(signal);
+    } catch (error) {
+      return `${name}: failed\n${messageOf(error)}`;
+    }
+
+    const tools = this.getServerTools(server).map(({ found }) => found?.name);
+    const count = tools.length === 1 ? "1 tool" : `${tools.length} tools`;
+    return `${name}: running, ${count}\n${tools.join(", ")}`.trim();
+  }
+}
+
+function createTool(server: McpServer, spec: ToolSpec): Tool {
+  const { config } = server;
+  const name = `mcp_${config.name}_${spec.name}`.replace(/[^\w-]/g, "_");
+
+  return {
+    name,
+    found: { group: config.name, name: spec.name },
+    spec: () => ({ ...spec, name }),
+    // The server checks the arguments, and only it knows what a call touches.
+    prepare: (args, context) => ({
+      effects: {},
+      async run() {
+        const result = await server.call(spec.name, args, context.signal);
+        return toToolResult(result, config, context);
+      },
+    }),
+  };
+}
+
+function findDuplicateNames(tools: Tool[]): Set<string> {
+  const names = tools.map(({ name }) => name);
+  return new Set(names.filter((name, index) => names.indexOf(name) !== index));
 }

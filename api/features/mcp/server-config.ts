@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { ConfigEntry } from "../plugins/config-entry.ts";
+import { ConfigEntry } from "../extensions/config-entry.ts";
 
 const SHARED_KEYS = [
   "type",
@@ -15,119 +15,146 @@ const SHARED_KEYS = [
 ];
 const STDIO_KEYS = ["command", "args", "env", "cwd", "attach_image_paths"];
 const HTTP_KEYS = ["url", "headers"];
+const DEFAULT_TIMEOUT_SECONDS = 60;
+const DEFAULT_STARTUP_SECONDS = 30;
+const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 
-export type Address =
-  | { argv: string[]; cwd: string; env: Record<string, string> }
-  | { url: string; headers: Record<string, string> };
+/** How a server is reached. */
+export type ServerAddress =
+  | { kind: "stdio"; argv: string[]; cwd: string; env: Record<string, string> }
+  | { kind: "http"; url: string; headers: Record<string, string> };
 
 export interface ServerConfig {
   name: string;
-  address: Address;
+  address: ServerAddress;
   description: string | undefined;
-  /** Globs; undefined for all. */
+  /** Globs for the tools to use, or undefined for all. */
   tools: string[] | undefined;
+  /** Seconds for a call. */
   timeout: number;
+  /** Seconds to start and list its tools. */
   startupTimeout: number;
+  /** Whether it starts with the session, rather than when it is first needed. */
   eager: boolean;
   attachImagePaths: boolean;
 }
 
-/** The entry's text, with `${NAME}` and `${NAME:-default}` taken from the environment. */
-function expanded(entry: ConfigEntry, env: Env): string {
-  return entry
-    .text()
-    .replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
-      const value = env[name] || (fallback ?? env[name]);
-      if (value === undefined)
-        throw entry.mistake(`uses the variable ${name}, which is not set where chi runs.`);
-      return value;
-    });
-}
-
-function namedValues(section: ConfigEntry, env: Env): Record<string, string> {
-  const textOf = (entry: ConfigEntry): string =>
-    typeof entry.value === "boolean" ? String(entry.value) : expanded(entry, env);
-  return Object.fromEntries(section.entries().map(([name, entry]) => [name, textOf(entry)]));
-}
-
-function httpAddress(entry: ConfigEntry, env: Env): Address {
-  const url = expanded(entry.at("url"), env).trim();
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw entry.at("url").mistake("must be an http or https URL.");
-  if (new URL(url).username || new URL(url).password)
-    throw entry.at("url").mistake("cannot hold a password: use headers.");
-  const headers = namedValues(entry.at("headers"), env);
-  for (const [name, value] of Object.entries(headers)) {
-    if (!/^[\w-]+$/.test(name) || /[^ -~]/.test(value.trim())) {
-      throw entry
-        .at("headers")
-        .at(name)
-        .mistake("must be one line of ASCII, under a header's name.");
-    }
-  }
-  return { url, headers };
-}
-
-function stdioAddress(entry: ConfigEntry, { env, config, state }: LiveSession): Address {
-  const word = (item: ConfigEntry): string =>
-    expanded(item, env).replace(/^~(?=\/|$)/, () => config.paths.home);
-  const argv = [...entry.at("command").items(), ...entry.at("args").items()].map(word);
-  if (!entry.at("command").isSet || !argv[0]) throw entry.mistake("needs a command or a url.");
-  if (/^[^/\s]+\s/.test(argv[0]))
-    throw entry.at("command").mistake("must be a program alone. List the rest in args.");
-  const cwd = resolve(state.dir, entry.at("cwd").isSet ? word(entry.at("cwd")) : "");
-  return { argv, cwd, env: namedValues(entry.at("env"), env) };
-}
-
-function serverOf(
-  name: string,
-  entry: ConfigEntry,
-  defaults: ConfigEntry,
-  session: LiveSession,
-): ServerConfig {
-  const remote = entry.at("url").isSet;
-  if (remote && entry.at("command").isSet)
-    throw entry.mistake("needs a command or a url, not both.");
-  entry.section([...(remote ? HTTP_KEYS : STDIO_KEYS), ...SHARED_KEYS]);
-  entry.at("type").choice(remote ? ["http", "streamable-http"] : ["stdio"]);
-  const seconds = (key: string): number | undefined =>
-    entry.at(key).seconds() ?? defaults.at(key).seconds();
-  return {
-    name,
-    address: remote ? httpAddress(entry, session.env) : stdioAddress(entry, session),
-    description: entry.at("description").optionalText(),
-    tools: entry.at("tools").names(),
-    timeout: seconds("timeout") ?? 60,
-    startupTimeout: seconds("startup_timeout") ?? 30,
-    eager: entry.at("start").choice(["lazy", "eager"]) === "eager",
-    attachImagePaths: entry.at("attach_image_paths").flag(),
-  };
-}
-
-/** The servers of `mcpServers` and of the gem's `bundles.mcp`. One with a mistake is left out, and the rest work. */
-export function readServers(session: LiveSession): { servers: ServerConfig[]; mistakes: string[] } {
+/**
+ * Reads the enabled servers of `mcpServers` and of the gem's `bundles.mcp`. One with a mistake gives
+ * an error and is left out, and the rest work.
+ */
+export function readServerConfigs(session: LiveSession): {
+  configs: ServerConfig[];
+  errors: string[];
+} {
   const { mcpServers, bundles } = session.config.latest();
   const gem = new ConfigEntry(session.config, ["bundles", "mcp"], bundles.mcp);
-  const entries = new Map(new ConfigEntry(session.config, ["mcpServers"], mcpServers).entries());
-  const servers: ServerConfig[] = [];
-  const mistakes: string[] = [];
-  const attempt = (read: () => unknown): void => {
+  const entries = new Map(new ConfigEntry(session.config, ["mcpServers"], mcpServers).asEntries());
+  const configs: ServerConfig[] = [];
+  const errors: string[] = [];
+
+  function collectError(read: () => unknown): void {
     try {
       read();
     } catch (error) {
-      mistakes.push(messageOf(error));
+      errors.push(messageOf(error));
     }
-  };
-  attempt(() => gem.section(["servers", "timeout", "startup_timeout"]));
-  attempt(() => {
-    for (const [name, entry] of gem.at("servers").entries()) {
-      if (entries.has(name))
-        mistakes.push(`${entry.place} is not used, since mcpServers has the same name.`);
-      else entries.set(name, entry);
+  }
+
+  collectError(() => gem.asSection(["servers", "timeout", "startup_timeout"]));
+  collectError(() => {
+    for (const [name, entry] of gem.at("servers").asEntries()) {
+      if (!entries.has(name)) entries.set(name, entry);
+      else errors.push(`${entry.location} is not used, since mcpServers has the same name.`);
     }
   });
+
   for (const [name, entry] of entries) {
-    attempt(() => entry.at("disabled").flag() || servers.push(serverOf(name, entry, gem, session)));
+    collectError(() => {
+      if (!entry.at("disabled").asBoolean()) configs.push(parseServer(session, name, entry, gem));
+    });
   }
-  return { servers, mistakes };
+  return { configs, errors };
+}
+
+function parseServer(
+  session: LiveSession,
+  name: string,
+  entry: ConfigEntry,
+  defaults: ConfigEntry,
+): ServerConfig {
+  const isHttp = entry.at("url").isSet;
+  if (isHttp && entry.at("command").isSet) {
+    throw entry.createError("needs a command or a url, not both.");
+  }
+  entry.asSection([...(isHttp ? HTTP_KEYS : STDIO_KEYS), ...SHARED_KEYS]);
+  entry.at("type").asChoice(isHttp ? ["http", "streamable-http"] : ["stdio"]);
+
+  const readTimeout = (key: string): number | undefined =>
+    entry.at(key).asTimeout() ?? defaults.at(key).asTimeout();
+  return {
+    name,
+    address: isHttp ? parseHttpAddress(entry, session.env) : parseStdioAddress(entry, session),
+    description: entry.at("description").asOptionalText(),
+    tools: entry.at("tools").asNames(),
+    timeout: readTimeout("timeout") ?? DEFAULT_TIMEOUT_SECONDS,
+    startupTimeout: readTimeout("startup_timeout") ?? DEFAULT_STARTUP_SECONDS,
+    eager: entry.at("start").asChoice(["lazy", "eager"]) === "eager",
+    attachImagePaths: entry.at("attach_image_paths").asBoolean(),
+  };
+}
+
+function parseHttpAddress(entry: ConfigEntry, env: Env): ServerAddress {
+  const urlEntry = entry.at("url");
+  const url = expandVariables(urlEntry, env).trim();
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw urlEntry.createError("must be an http or https URL.");
+  }
+
+  const { username, password } = new URL(url);
+  if (username || password) throw urlEntry.createError("cannot hold a password: use headers.");
+
+  const headersEntry = entry.at("headers");
+  const headers = expandSection(headersEntry, env);
+  for (const [name, value] of Object.entries(headers)) {
+    if (/^[\w-]+$/.test(name) && !/[^ -~]/.test(value.trim())) continue;
+    throw headersEntry.at(name).createError("must be one line of ASCII, under a header's name.");
+  }
+  return { kind: "http", url, headers };
+}
+
+function parseStdioAddress(entry: ConfigEntry, { env, config, state }: LiveSession): ServerAddress {
+  const expandWord = (item: ConfigEntry): string =>
+    expandVariables(item, env).replace(/^~(?=\/|$)/, () => config.paths.home);
+
+  const command = entry.at("command");
+  const argv = [...command.asList(), ...entry.at("args").asList()].map(expandWord);
+  const [program] = argv;
+  if (!command.isSet || !program) throw entry.createError("needs a command or a url.");
+  if (/^[^/\s]+\s/.test(program)) {
+    throw command.createError("must be a program alone. List the rest in args.");
+  }
+
+  const folder = entry.at("cwd");
+  const cwd = resolve(state.dir, folder.isSet ? expandWord(folder) : "");
+  return { kind: "stdio", argv, cwd, env: expandSection(entry.at("env"), env) };
+}
+
+/** Returns the entry's text, with `${NAME}` and `${NAME:-default}` taken from the environment. */
+function expandVariables(entry: ConfigEntry, env: Env): string {
+  return entry.asText().replace(VARIABLE, (_, name: string, fallback?: string) => {
+    const value = env[name];
+    // As in a shell, the default also stands in for an empty value.
+    if (!value && fallback !== undefined) return fallback;
+    if (value !== undefined) return value;
+    throw entry.createError(`uses the variable ${name}, which is not set where chi runs.`);
+  });
+}
+
+function expandSection(section: ConfigEntry, env: Env): Record<string, string> {
+  const values = section.asEntries().map(([name, entry]) => {
+    const isBoolean = typeof entry.value === "boolean";
+    return [name, isBoolean ? String(entry.value) : expandVariables(entry, env)];
+  });
+  return Object.fromEntries(values);
 }

@@ -4,39 +4,46 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../base/errors.ts";
 import { exitInWords, type TetheredProcess } from "../../workspace/processes/tethered-process.ts";
 
-const MESSAGE_BYTES = 32 * 1024 * 1024;
+const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 
-/** The SDK's own stdio transport ends only the process that it started, and only while its caller lives. */
+/**
+ * Speaks MCP with a process that ends, children and all, when its worker does. The SDK's own stdio
+ * transport ends only the process that it started, and only while its caller lives.
+ */
 export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onerror?: (error: Error) => void;
   onclose?: () => void;
   /** Why the server has gone, once it has. */
-  ending?: string;
-  private readonly buffer = new ReadBuffer({ maxBufferSize: MESSAGE_BYTES });
+  closeReason?: string;
+  private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
 
   constructor(private readonly child: TetheredProcess) {}
 
   async start(): Promise<void> {
-    this.child.stdout.on("data", (chunk: Buffer) => this.read(chunk));
+    this.child.stdout.on("data", (chunk: Buffer) => this.receive(chunk));
     void this.child.exited.then((status) =>
-      this.end(`It ${exitInWords(status, this.child.stderr())}`),
+      this.markClosed(`It ${exitInWords(status, this.child.stderr())}`),
     );
   }
 
-  private end(why: string): void {
-    if (this.ending !== undefined) return;
-    this.ending = why;
+  private markClosed(reason: string): void {
+    if (this.closeReason !== undefined) return;
+    this.closeReason = reason;
     this.onclose?.();
   }
 
-  private read(chunk: Buffer): void {
-    if (this.ending !== undefined) return;
+  private receive(chunk: Buffer): void {
+    if (this.closeReason !== undefined) return;
     try {
       this.buffer.append(chunk);
     } catch {
-      this.end(`It sent a message of over ${MESSAGE_BYTES / 1024 / 1024} MiB.`);
+      this.markClosed(`It sent a message of over ${MAX_MESSAGE_BYTES / 1024 / 1024} MiB.`);
     }
+    this.deliverMessages();
+  }
+
+  private deliverMessages(): void {
     for (;;) {
       try {
         const message = this.buffer.readMessage();
@@ -54,7 +61,7 @@ export class StdioTransport implements Transport {
   }
 
   async close(): Promise<void> {
-    this.end("It was stopped.");
+    this.markClosed("It was stopped.");
     await this.child.stop();
   }
 }

@@ -4,21 +4,26 @@ import { dirname, join } from "node:path";
 import { isMapping, mappingOf } from "../../bundles/records.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
-import type { Address } from "./server-config.ts";
+import type { ServerAddress } from "./server-config.ts";
 
-const FRESH_MS = 24 * 60 * 60 * 1000;
+const MAX_AGE_MS = 24 * 60 * 60 * 1000;
 
-const isSpec = (value: unknown): value is ToolSpec =>
-  isMapping(value) &&
-  typeof value.name === "string" &&
-  typeof value.description === "string" &&
-  isMapping(value.parameters);
+function isToolSpec(value: unknown): value is ToolSpec {
+  if (!isMapping(value)) return false;
 
-/** The tools that a server listed when it last ran, shared by sessions, so that a search need not start it. */
+  const { name, description, parameters } = value;
+  return typeof name === "string" && typeof description === "string" && isMapping(parameters);
+}
+
+/**
+ * The tools that a server listed when it last ran. Sessions share the file, so that a search need
+ * not start the server.
+ */
 export class ToolCache {
   private readonly path: string;
 
-  constructor(stateDir: string, address: Address) {
+  constructor(stateDir: string, { kind: _, ...address }: ServerAddress) {
+    // The key leaves out `kind`, so that it names the same file in every version.
     const key = createHash("sha256").update(JSON.stringify(address)).digest("hex");
     this.path = join(stateDir, "mcp-tools", `${key}.json`);
   }
@@ -27,8 +32,9 @@ export class ToolCache {
   read(): ToolSpec[] | undefined {
     try {
       const { at, tools } = mappingOf(JSON.parse(readIfPresent(this.path) ?? "{}"));
-      const fresh = typeof at === "number" && Math.abs(Date.now() - at) < FRESH_MS;
-      return fresh && Array.isArray(tools) && tools.every(isSpec) ? tools : undefined;
+      const isFresh = typeof at === "number" && Math.abs(Date.now() - at) < MAX_AGE_MS;
+      const isValid = Array.isArray(tools) && tools.every(isToolSpec);
+      return isFresh && isValid ? tools : undefined;
     } catch {
       // A damaged cache is as good as none: the server is asked, and the file replaced.
       return undefined;

@@ -9,68 +9,99 @@ import type { ToolContext, ToolResult } from "../../tools/tool.ts";
 import { isWithin } from "../../workspace/folder.ts";
 import type { ServerConfig } from "./server-config.ts";
 
-const MOST_IMAGES = 8;
+const MAX_IMAGES = 8;
 const IMAGE_PATH = /(?<![^\s"'`(])\/[^\s"'`()]{1,1000}\.(?:png|jpe?g|gif|webp)\b/gi;
 
-type Picture = { name?: string; bytes(): Buffer };
+type ImagePart = { kind: "image"; name?: string; readBytes(): Buffer };
+type Part = { kind: "text"; text: string } | ImagePart;
 
-function partOf(block: CallToolResult["content"][number]): string | Picture {
-  const picture = (data: string): Picture => ({ bytes: () => Buffer.from(data, "base64") });
-  if (block.type === "text") return block.text;
-  if (block.type === "image") return picture(block.data);
-  if (block.type === "audio") return `[Audio (${block.mimeType}), which chi cannot pass on]`;
-  if (block.type === "resource_link")
-    return `[${block.name}: ${block.uri}] ${block.description ?? ""}`.trim();
-  const { resource } = block;
-  if ("text" in resource) return `[${resource.uri}]\n${resource.text}`;
-  if (resource.mimeType?.startsWith("image/")) return picture(resource.blob);
-  return `[${resource.uri}: binary data (${resource.mimeType ?? "of no stated type"}), which chi cannot pass on]`;
-}
-
-/** Image files that the text names, if they are where the server would have saved them. */
-function namedPictures(text: string, folders: string[]): Picture[] {
-  const roots = folders.filter(existsSync).map((folder) => realpathSync(folder));
-  return [...new Set(text.match(IMAGE_PATH))]
-    .filter((path) => existsSync(path) && roots.some((root) => isWithin(realpathSync(path), root)))
-    .filter((path) => statSync(path).isFile() && statSync(path).size <= LIMITS.image_bytes)
-    .map((path) => ({ name: path, bytes: () => readFileSync(path) }));
-}
-
-/** A server's result as the model gets it. What cannot be passed on is named in the text. */
-export async function toolResult(
+/** Converts a server's result for the model. What cannot be passed on is named in the text. */
+export async function toToolResult(
   result: CallToolResult,
   server: ServerConfig,
   context: ToolContext,
 ): Promise<ToolResult> {
-  const parts = result.content.map(partOf);
-  const texts = parts.filter((part) => typeof part === "string");
-  if (result.structuredContent && texts.length === 0)
-    parts.push(JSON.stringify(result.structuredContent));
-  if (server.attachImagePaths && "cwd" in server.address) {
-    parts.push(
-      ...namedPictures(texts.join("\n"), [
-        server.address.cwd,
-        context.workspace.env.TMPDIR ?? tmpdir(),
-      ]),
-    );
+  const parts = result.content.map(toPart);
+  const texts = parts.flatMap((part) => (part.kind === "text" ? part.text : []));
+  if (result.structuredContent && texts.length === 0) {
+    parts.push(textPart(JSON.stringify(result.structuredContent)));
   }
+  if (server.attachImagePaths && server.address.kind === "stdio") {
+    const folders = [server.address.cwd, context.workspace.env.TMPDIR ?? tmpdir()];
+    parts.push(...findImageFiles(texts.join("\n"), folders));
+  }
+
   const images: Image[] = [];
-  const attach = async ({ name, bytes }: Picture): Promise<string> => {
-    if (!context.vision) return "[An image, which this model cannot see]";
-    if (images.length === MOST_IMAGES)
-      return `[An image left out: a result holds at most ${MOST_IMAGES}]`;
-    try {
-      images.push(await ingestImage(context.sessionDir, bytes(), name, context.config.image));
-      return `[Image ${images.length} is attached]`;
-    } catch (error) {
-      return `[An image left out: ${messageOf(error)}]`;
-    }
-  };
   const lines: string[] = [];
-  for (const part of parts) lines.push(typeof part === "string" ? part : await attach(part));
-  return {
-    text: lines.join("\n") || "(no output)",
-    error: result.isError,
-    ...(images.length > 0 && { images }),
-  };
+  for (const part of parts) {
+    lines.push(part.kind === "text" ? part.text : await attachImage(part, images, context));
+  }
+
+  const converted: ToolResult = { text: lines.join("\n") || "(no output)", error: result.isError };
+  if (images.length > 0) converted.images = images;
+  return converted;
+}
+
+function textPart(text: string): Part {
+  return { kind: "text", text };
+}
+
+function imagePart(base64: string): Part {
+  return { kind: "image", readBytes: () => Buffer.from(base64, "base64") };
+}
+
+function toPart(block: CallToolResult["content"][number]): Part {
+  switch (block.type) {
+    case "text":
+      return textPart(block.text);
+    case "image":
+      return imagePart(block.data);
+    case "audio":
+      return textPart(`[Audio (${block.mimeType}), which chi cannot pass on]`);
+    case "resource_link":
+      return textPart(`[${block.name}: ${block.uri}] ${block.description ?? ""}`.trim());
+    case "resource": {
+      const { resource } = block;
+      if ("text" in resource) return textPart(`[${resource.uri}]\n${resource.text}`);
+      if (resource.mimeType?.startsWith("image/")) return imagePart(resource.blob);
+
+      const type = resource.mimeType ?? "of no stated type";
+      return textPart(`[${resource.uri}: binary data (${type}), which chi cannot pass on]`);
+    }
+  }
+}
+
+/** Finds the image files that a text names, if they are in a folder where a server saves them. */
+function findImageFiles(text: string, folders: string[]): ImagePart[] {
+  const roots = folders.filter(existsSync).map((folder) => realpathSync(folder));
+
+  function canAttach(path: string): boolean {
+    if (!existsSync(path)) return false;
+    if (!roots.some((root) => isWithin(realpathSync(path), root))) return false;
+
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= LIMITS.image_bytes;
+  }
+
+  const paths = [...new Set(text.match(IMAGE_PATH))].filter(canAttach);
+  return paths.map((path) => ({ kind: "image", name: path, readBytes: () => readFileSync(path) }));
+}
+
+/** Adds an image to `images` if it can, and returns the line that stands for it in the text. */
+async function attachImage(
+  { name, readBytes }: ImagePart,
+  images: Image[],
+  context: ToolContext,
+): Promise<string> {
+  if (!context.vision) return "[An image, which this model cannot see]";
+  if (images.length === MAX_IMAGES) {
+    return `[An image left out: a result holds at most ${MAX_IMAGES}]`;
+  }
+
+  try {
+    images.push(await ingestImage(context.sessionDir, readBytes(), name, context.config.image));
+    return `[Image ${images.length} is attached]`;
+  } catch (error) {
+    return `[An image left out: ${messageOf(error)}]`;
+  }
 }

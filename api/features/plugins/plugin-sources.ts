@@ -1,21 +1,17 @@
-// Which plugins a session loads, and with what settings.
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+// Decides which plugins a session loads, and with what settings.
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { importModule } from "../../../runtime/launcher.ts";
-import { messageOf } from "../../base/errors.ts";
 import type { InstalledPlugin } from "../../bundles/installed-plugins.ts";
-import { type Mapping, mappingOf } from "../../bundles/records.ts";
+import type { Mapping } from "../../bundles/records.ts";
+import { SETTING_TYPES } from "../../bundles/setting-types.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { bundleSettings } from "./bundle-settings.ts";
-import { ConfigEntry, didYouMean, spelledAs } from "./config-entry.ts";
-import type { FoundPlugins } from "./find-plugins.ts";
+import { ConfigEntry, findName, suggestName } from "../extensions/config-entry.ts";
+import { type FoundPlugins, listPluginNames } from "./find-plugins.ts";
+import type { ReportProblem } from "./hooks.ts";
+import { importPlugin } from "./import-plugin.ts";
 import type { Plugin } from "./plugin.ts";
 import btw from "./shipped/btw.ts";
 import checkIn from "./shipped/check-in.ts";
 import costCap from "./shipped/cost-cap.ts";
-import { withFileAndLine } from "./syntax-error.ts";
 
 const SHIPPED: ReadonlyMap<string, Plugin> = new Map([
   ["btw", btw],
@@ -23,117 +19,140 @@ const SHIPPED: ReadonlyMap<string, Plugin> = new Map([
   ["cost-cap", costCap],
 ]);
 
-/** A mistake in the set-up. One in something required denies every tool call until it is mended. */
-export interface Problem {
-  text: string;
-  required: boolean;
-}
-
+/** A plugin that is yet to be loaded. */
 export interface PluginSource {
   name: string;
   /** Where the user should look when it fails. */
-  place: string;
+  location: string;
   required: boolean;
-  /** Both throw what is wrong. */
-  settings(): Mapping;
+  /** Throws if the settings have a mistake. */
+  readSettings(): Mapping;
   load(): Promise<Plugin>;
 }
 
-async function importPlugin(file: string, installedHash?: string): Promise<Plugin> {
-  const hash = createHash("sha256").update(readFileSync(file)).digest("hex");
-  if (installedHash !== undefined && hash !== installedHash) {
-    throw new Error(
-      "The file is not the one that was installed. Install the bundle again, with --force.",
-    );
-  }
-  // The hash keeps Node from reusing an earlier version that this process has loaded.
-  const url = `${pathToFileURL(file)}?${hash}`;
-  const exported = await importModule(url).catch(async (error) => {
-    throw error instanceof SyntaxError ? await withFileAndLine(error, url) : error;
-  });
-  const { default: plugin } = mappingOf(exported);
-  if (typeof plugin !== "function")
-    throw new Error("Its default export must be a function that takes `chi`.");
-  return (chi) => plugin(chi);
-}
-
-function configured(
-  name: string,
-  entry: ConfigEntry,
-  place: string,
-  load: PluginSource["load"],
-): PluginSource {
-  return {
-    name,
-    place,
-    load,
-    required: Boolean(entry.at("required").value),
-    settings() {
-      if (entry.value === true) return {};
-      entry.at("required").flag();
-      return Object.fromEntries(
-        Object.entries(entry.section()).filter(([key]) => !spelledAs(key, ["required"])),
-      );
-    },
-  };
-}
-
-function bundled(session: LiveSession, plugin: InstalledPlugin, entry: ConfigEntry): PluginSource {
-  return {
-    name: plugin.bundle,
-    place: plugin.file,
-    required: plugin.required,
-    settings: () => bundleSettings(plugin, entry, session.state.setup.settings ?? {}),
-    load: () => importPlugin(plugin.file, plugin.sha256),
-  };
-}
-
-/** In the order that their hooks run: chi's own, bundles, then the user's files. */
-export function pluginSources(
+/**
+ * Lists a session's plugins in the order that their hooks run: chi's own, the bundles', and then
+ * the user's files. Reports each entry in the config that has no effect.
+ */
+export function listPluginSources(
   session: LiveSession,
   found: FoundPlugins,
-  report: (problem: Problem) => void,
+  report: ReportProblem,
 ): PluginSource[] {
   const config = session.config.latest();
   const plugins = new ConfigEntry(session.config, ["plugins"], config.plugins);
   const bundles = new ConfigEntry(session.config, ["bundles"], config.bundles);
-  const own = [
-    ...found.bundles.map(({ bundle }) => bundle),
-    ...found.files.map(({ name }) => name),
-  ];
-  const sources: PluginSource[] = [];
-  if (found.damage)
-    report({ text: `The plugins cannot be listed: ${found.damage}`, required: true });
+  if (found.error) report({ text: `The plugins cannot be listed: ${found.error}`, required: true });
 
-  for (const [written, entry] of plugins.entries()) {
-    const name = spelledAs(written, [...own, ...SHIPPED.keys()]) ?? written;
-    const shipped = SHIPPED.get(name);
+  const shipped = listShippedSources(session, plugins, found, report);
+  reportUnusedBundleSettings(bundles, found, report);
+
+  const ofBundles = found.bundles.map((plugin) => ({
+    name: plugin.bundle,
+    location: plugin.file,
+    required: plugin.required,
+    readSettings: () => readBundleSettings(session, plugin, bundles.at(plugin.bundle)),
+    load: () => importPlugin(plugin.file, plugin.sha256),
+  }));
+  const ofFiles = found.files.map(({ name, file }) => ({
+    name,
+    location: file,
+    required: isRequired(plugins.at(name)),
+    readSettings: () => readPluginSettings(plugins.at(name)),
+    load: () => importPlugin(file),
+  }));
+
+  const sources = [...shipped, ...ofBundles, ...ofFiles];
+  return sources.filter(({ name }) => plugins.at(name).value !== false);
+}
+
+/** Returns those of chi's own plugins that `plugins` names, and reports its entries that are wrong. */
+function listShippedSources(
+  session: LiveSession,
+  plugins: ConfigEntry,
+  found: FoundPlugins,
+  report: ReportProblem,
+): PluginSource[] {
+  const installed = listPluginNames(found);
+  const sources: PluginSource[] = [];
+
+  for (const [written, entry] of plugins.asEntries()) {
+    const name = findName(written, [...installed, ...SHIPPED.keys()]) ?? written;
     if (entry.value === false || found.files.some((file) => file.name === name)) continue;
-    if (own.includes(name)) {
-      const text = `${entry.place} is a bundle's plugin, so it can only be false. Its settings go under bundles.${name}.`;
-      report({ text, required: Boolean(entry.at("required").value) });
-    } else if (shipped) sources.push(configured(name, entry, entry.place, async () => shipped));
-    else {
+
+    const { location } = entry;
+    const required = isRequired(entry);
+    const plugin = SHIPPED.get(name);
+    if (installed.includes(name)) {
+      const text =
+        `${location} is a bundle's plugin, so it can only be false. ` +
+        `Its settings go under bundles.${name}.`;
+      report({ text, required });
+    } else if (plugin) {
+      const readSettings = (): Mapping => readPluginSettings(entry);
+      sources.push({ name, location, required, readSettings, load: async () => plugin });
+    } else {
       const folder = join(session.config.paths.config, "plugins");
-      const error = entry.mistake(
-        `names no plugin in ${folder}. ${didYouMean(name, [...SHIPPED.keys(), ...own])}`,
-      );
-      report({ text: messageOf(error), required: Boolean(entry.at("required").value) });
+      const hint = suggestName(name, [...SHIPPED.keys(), ...installed]);
+      report({ text: `${location} names no plugin in ${folder}. ${hint}`, required });
     }
   }
-  for (const [name, entry] of bundles.entries()) {
-    if (name === "mcp" || found.bundles.some(({ bundle }) => spelledAs(name, [bundle]))) continue;
-    const instead = SHIPPED.has(name) ? ` chi's own is switched on by plugins.${name}.` : "";
-    report({
-      text: `${entry.place} is not used: no such bundle has a JavaScript plugin.${instead}`,
-      required: false,
-    });
+  return sources;
+}
+
+function reportUnusedBundleSettings(
+  bundles: ConfigEntry,
+  found: FoundPlugins,
+  report: ReportProblem,
+): void {
+  const installed = found.bundles.map(({ bundle }) => bundle);
+
+  for (const [name, entry] of bundles.asEntries()) {
+    if (name === "mcp" || findName(name, installed)) continue;
+
+    const hint = SHIPPED.has(name) ? ` chi's own is switched on by plugins.${name}.` : "";
+    const text = `${entry.location} is not used: no such bundle has a JavaScript plugin.${hint}`;
+    report({ text, required: false });
   }
-  return [
-    ...sources,
-    ...found.bundles.map((plugin) => bundled(session, plugin, bundles.at(plugin.bundle))),
-    ...found.files.map(({ name, file }) =>
-      configured(name, plugins.at(name), file, () => importPlugin(file)),
-    ),
-  ].filter(({ name }) => plugins.at(name).value !== false);
+}
+
+/** Any true-looking value counts, so that a mistake in `required` errs on the safe side. */
+function isRequired(entry: ConfigEntry): boolean {
+  return Boolean(entry.at("required").value);
+}
+
+/** Reads `plugins.NAME`, less `required`, which is meant for chi. */
+function readPluginSettings(entry: ConfigEntry): Mapping {
+  if (entry.value === true) return {};
+  entry.at("required").asBoolean();
+
+  const settings = Object.entries(entry.asSection());
+  return Object.fromEntries(settings.filter(([key]) => !findName(key, ["required"])));
+}
+
+/** Reads `bundles.NAME`, overridden by the session's own `NAME.KEY` settings. */
+function readBundleSettings(
+  session: LiveSession,
+  plugin: InstalledPlugin,
+  entry: ConfigEntry,
+): Mapping {
+  const types = { ...plugin.settings, ...plugin.sessionSettings };
+  const knownKeys = plugin.settings ? Object.keys(types) : undefined;
+  const settings = { ...entry.asSection(knownKeys) };
+
+  for (const [key, value] of Object.entries(settings)) {
+    if (value === null) continue;
+
+    const type = types[key];
+    const [, accepts] = SETTING_TYPES.get(type ?? "") ?? [];
+    if (accepts && !accepts(value)) throw entry.at(key).createError(`must be of the type ${type}.`);
+    if (type === "string") settings[key] = String(value);
+  }
+
+  // These were checked when the session was created.
+  for (const [key, type] of Object.entries(plugin.sessionSettings)) {
+    const value = session.state.setup.settings?.[`${plugin.bundle}.${key}`];
+    if (value !== undefined) settings[key] = type === "string" ? String(value) : value;
+  }
+  return settings;
 }

@@ -1,18 +1,31 @@
-// chi's plugin API. This file holds only types and imports nothing: the build ships it as `chi/plugin`.
+// chi's plugin API. This file holds only types and imports nothing: the build ships it as
+// `chi/plugin`.
 
 /** A plugin's default export. It is called once each time a worker takes a session. */
 export type Plugin = (chi: Chi) => void | Promise<void>;
 
-/** What a plugin can add. The methods work until the plugin's function and its `setup` work have finished. */
+/**
+ * What a plugin can add. The methods work until the plugin's function and its `setup` work have
+ * finished.
+ */
 export interface Chi {
-  /** From `plugins.NAME` in config.yml, or for a bundle from `bundles.NAME` and the session's own settings. */
+  /**
+   * From `plugins.NAME` in config.yml, or for a bundle from `bundles.NAME` and the session's own
+   * settings.
+   */
   readonly settings: Readonly<Record<string, unknown>>;
   tool<const Parameters extends Schema = Schema>(tool: Tool<Parameters>): void;
   command(command: Command): void;
   on<Name extends HookName>(name: Name, hook: Hook<Name>, options?: HookOptions): void;
-  /** Adds up to 4,000 characters to the system prompt. Text that differs between loads costs the prompt cache. */
+  /**
+   * Adds up to 4,000 characters to the system prompt. Text that differs between loads costs the
+   * prompt cache.
+   */
   promptSection(text: string): void;
-  /** Slow work that starts at once. Turns and the plugin's commands wait for it; if it fails, so does the plugin. */
+  /**
+   * Slow work that starts at once. Turns and the plugin's commands wait for it; if it fails, so
+   * does the plugin.
+   */
   setup(work: (context: Context) => unknown, options?: { timeout?: number }): void;
 }
 
@@ -68,7 +81,10 @@ export interface Tool<Parameters extends Schema = Schema> {
   /** In seconds; 120 by default. */
   timeout?: number;
   effects?(args: ArgumentsOf<Parameters>): Effects;
-  /** A string goes to the model as it is and another value as JSON. A thrown error is an error result. */
+  /**
+   * A string goes to the model as it is and another value as JSON. A thrown error is an error
+   * result.
+   */
   run(args: ArgumentsOf<Parameters>, context: Context): unknown;
 }
 
@@ -165,7 +181,10 @@ export interface Card {
 
 export interface Question {
   text: string;
-  /** `effect` says who may choose an option, under `parent_answers`. A plain label is an `answer`, open to all. */
+  /**
+   * `effect` says who may choose an option, under `parent_answers`. A plain label is an `answer`,
+   * open to all.
+   */
   options?: (string | { label: string; effect: "answer" | "deny" | "spend" | "permit" })[];
   multiple?: boolean;
   /** Whether free text is an answer. By default it is when there are no options. */
@@ -189,7 +208,9 @@ export interface Context {
   readonly usage: Usage;
   /** Aborts when this call is over: it has returned, timed out or been cancelled. */
   readonly signal: AbortSignal;
-  /** JSON values that this plugin keeps for this session. `set` returns once the value is on disk. */
+  /**
+   * JSON values that this plugin keeps for this session. `set` returns once the value is on disk.
+   */
   readonly data: { get(key: string): unknown; set(key: string, value: unknown): void };
   /** A folder of the plugin's own, which all sessions share. */
   readonly dataDir: string;

@@ -1,108 +1,133 @@
 import type { Mapping } from "../../bundles/records.ts";
-import { checkChoice, checkFunction, checkObject, checkSeconds, checkText } from "./checks.ts";
-import { canDeny, HOOK_NAMES, HOOK_SECONDS, type RegisteredHook } from "./hooks.ts";
+import { checkChoice, checkFunction, checkObject, checkText, checkTimeout } from "./checks.ts";
+import { canDeny, HOOK_NAMES, HOOK_TIMEOUT_SECONDS, type RegisteredHook } from "./hooks.ts";
 import type { Chi, Command, Context, HookName, HookOptions, Tool } from "./plugin.ts";
+import type { RunOptions } from "./plugin-context.ts";
 
-const WORK_SECONDS = 120;
-const SECTION_CHARACTERS = 4000;
+/** For a tool, a command or a set-up. */
+const DEFAULT_TIMEOUT_SECONDS = 120;
+const MAX_PROMPT_TEXT_CHARS = 4000;
+const TOOL_NAME = /^(?!mcp_)[\w-]{1,64}$/;
+const COMMAND_NAME = /^[a-z][a-z0-9-]{0,39}$/;
 
-type Timed<T> = T & { plugin: string; timeout: number };
+export type RegisteredTool = Tool & RunOptions;
+export type RegisteredCommand = Command & RunOptions;
 
-/** What one plugin adds, checked as it is added. */
+interface RegisteredSetup extends RunOptions {
+  work(context: Context): unknown;
+}
+
+/** Collects what one plugin adds through its `chi` object, and checks each thing as it is added. */
 export class Registration {
-  readonly tools: Timed<Tool>[] = [];
-  readonly commands: Timed<Command>[] = [];
+  readonly tools: RegisteredTool[] = [];
+  readonly commands: RegisteredCommand[] = [];
   readonly hooks: RegisteredHook[] = [];
   readonly sections: string[] = [];
-  readonly setups: Timed<{ work(context: Context): unknown }>[] = [];
-  closed = false;
+  readonly setups: RegisteredSetup[] = [];
+  private isClosed = false;
 
-  /** @param isTaken Whether chi or another plugin has the tool `name`, or the command `/name`. */
+  /** @param isTaken Whether chi or another plugin has the tool `NAME`, or the command `/NAME`. */
   constructor(
     private readonly plugin: string,
     private readonly required: boolean,
     private readonly isTaken: (name: string) => boolean,
   ) {}
 
-  has(name: string): boolean {
-    return (
-      this.tools.some((tool) => tool.name === name) ||
-      this.commands.some((each) => `/${each.name}` === name)
-    );
-  }
-
-  api(settings: Mapping): Chi {
+  /** Creates the `chi` object that the plugin is called with. */
+  createApi(settings: Mapping): Chi {
     return {
       settings,
-      tool: (tool: Tool) => this.tool(tool),
-      command: (command) => this.command(command),
-      on: (name, hook, options) => this.on(name, hook, options),
-      promptSection: (text) =>
-        this.add(this.sections, checkText("A prompt section", text, SECTION_CHARACTERS).trim()),
-      setup: (work, options = {}) => {
-        checkFunction("A set-up", work);
-        this.add(this.setups, {
-          work,
-          ...this.timed(checkObject("A set-up's options", options, ["timeout"])),
-        });
-      },
+      tool: (tool: Tool) => this.addTool(tool),
+      command: (command) => this.addCommand(command),
+      on: (name, hook, options) => this.addHook(name, hook, options),
+      promptSection: (text) => this.addSection(text),
+      setup: (work, options) => this.addSetup(work, options),
     };
   }
 
-  private add<T>(list: T[], item: T): void {
-    if (this.closed)
-      throw new Error("It is too late to add to chi: do it as the plugin loads, or in chi.setup.");
-    list.push(item);
+  /** Whether the plugin has the tool `NAME`, or the command `/NAME`. */
+  has(name: string): boolean {
+    if (this.tools.some((tool) => tool.name === name)) return true;
+    return this.commands.some((command) => `/${command.name}` === name);
   }
 
-  private timed({ timeout }: { timeout?: unknown }, usual = WORK_SECONDS): Timed<unknown> {
-    return { plugin: this.plugin, timeout: checkSeconds("timeout", timeout ?? usual) };
+  /** Makes any further addition throw. */
+  close(): void {
+    this.isClosed = true;
   }
 
-  private claim(name: string): void {
-    if (this.has(name) || this.isTaken(name))
-      throw new Error(`The name ${name} is taken. Choose another.`);
-  }
-
-  private tool(tool: Tool): void {
+  private addTool(tool: Tool): void {
     checkObject("A tool", tool, ["name", "description", "parameters", "timeout", "effects", "run"]);
-    if (!/^(?!mcp_)[\w-]{1,64}$/.test(checkText("A tool's name", tool.name))) {
-      throw new Error(
-        `The tool name "${tool.name}" must be up to 64 letters, digits, _ and -, and not start with mcp_.`,
-      );
+
+    const name = checkText("A tool's name", tool.name);
+    if (!TOOL_NAME.test(name)) {
+      const rule = "up to 64 letters, digits, _ and -, and not start with mcp_";
+      throw new Error(`The tool name "${name}" must be ${rule}.`);
     }
-    checkText(`The description of ${tool.name}`, tool.description, SECTION_CHARACTERS);
-    checkFunction(`The run of ${tool.name}`, tool.run);
-    this.claim(tool.name);
-    this.add(this.tools, { ...tool, ...this.timed(tool) });
+    checkText(`The description of ${name}`, tool.description, MAX_PROMPT_TEXT_CHARS);
+    checkFunction(`The run of ${name}`, tool.run);
+    this.checkNameIsFree(name);
+
+    this.append(this.tools, { ...tool, ...this.getRunOptions(tool.timeout) });
   }
 
-  private command(command: Command): void {
+  private addCommand(command: Command): void {
     checkObject("A command", command, ["name", "summary", "args", "anytime", "timeout", "run"]);
-    if (!/^[a-z][a-z0-9-]{0,39}$/.test(checkText("A command's name", command.name))) {
-      throw new Error(
-        `The command name "${command.name}" must be lower-case letters, digits and -, with no slash.`,
-      );
+
+    const name = checkText("A command's name", command.name);
+    if (!COMMAND_NAME.test(name)) {
+      const rule = "lower-case letters, digits and -, with no slash";
+      throw new Error(`The command name "${name}" must be ${rule}.`);
     }
-    checkText(`The summary of /${command.name}`, command.summary, 200);
-    checkFunction(`The run of /${command.name}`, command.run);
-    this.claim(`/${command.name}`);
-    this.add(this.commands, { ...command, ...this.timed(command) });
+    checkText(`The summary of /${name}`, command.summary, 200);
+    checkFunction(`The run of /${name}`, command.run);
+    this.checkNameIsFree(`/${name}`);
+
+    this.append(this.commands, { ...command, ...this.getRunOptions(command.timeout) });
   }
 
-  private on(name: HookName, run: RegisteredHook["run"], options: HookOptions = {}): void {
+  private addHook(name: HookName, run: RegisteredHook["run"], options: HookOptions = {}): void {
     checkChoice("A hook's name", name, HOOK_NAMES);
     checkFunction(`The ${name} hook`, run);
     checkObject("A hook's options", options, ["required", "timeout"]);
-    if (options.required && !canDeny(name))
+    if (options.required && !canDeny(name)) {
       throw new Error("Only the three before_ hooks can be required.");
-    const required = canDeny(name) && (this.required || Boolean(options.required));
-    this.add(this.hooks, {
+    }
+
+    this.append(this.hooks, {
       name,
       run,
-      required,
+      required: canDeny(name) && (this.required || Boolean(options.required)),
       rule: `plugin:${this.plugin}`,
-      ...this.timed(options, HOOK_SECONDS),
+      ...this.getRunOptions(options.timeout ?? HOOK_TIMEOUT_SECONDS),
     });
+  }
+
+  private addSection(text: string): void {
+    this.append(this.sections, checkText("A prompt section", text, MAX_PROMPT_TEXT_CHARS).trim());
+  }
+
+  private addSetup(work: RegisteredSetup["work"], options: unknown = {}): void {
+    checkFunction("A set-up", work);
+    const { timeout } = checkObject("A set-up's options", options, ["timeout"]);
+
+    this.append(this.setups, { work, ...this.getRunOptions(timeout) });
+  }
+
+  private append<T>(list: T[], item: T): void {
+    if (this.isClosed) {
+      throw new Error("It is too late to add to chi: do it as the plugin loads, or in chi.setup.");
+    }
+    list.push(item);
+  }
+
+  private getRunOptions(timeout: unknown): RunOptions {
+    const seconds = checkTimeout("timeout", timeout ?? DEFAULT_TIMEOUT_SECONDS);
+    return { plugin: this.plugin, timeout: seconds };
+  }
+
+  private checkNameIsFree(name: string): void {
+    if (!this.has(name) && !this.isTaken(name)) return;
+    throw new Error(`The name ${name} is taken. Choose another.`);
   }
 }

@@ -1,17 +1,19 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { stringify } from "yaml";
+import { type Json, objectOf } from "../base/json.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { bytesOf, namesIn, type Scope } from "../memory/folders.ts";
-import { listFolder } from "../memory/listing.ts";
-import { baseOf, nameFault } from "../memory/names.ts";
-import { bundleBudget, packArchive } from "./archive.ts";
-import { sha256 } from "./contents.ts";
+import { type BundleRecord, bundleRecords, findOwningBundles } from "../memory/bundle-records.ts";
+import { namesIn, readBytes } from "../memory/files.ts";
+import type { Scope } from "../memory/folders.ts";
+import { findNameFault, findOverlayBase } from "../memory/names.ts";
+import type { MemoryEntry, ScopeFolder } from "../memory/scope-folder.ts";
+import { packArchive, SizeLimit } from "./archive.ts";
+import { formatChecksum } from "./checksum.ts";
 import { FilePlan } from "./file-plan.ts";
-import { declaredSettings } from "./installed-plugins.ts";
 import { isBundleName } from "./manifest.ts";
-import { type BundleContext, folderOf, printable } from "./operation.ts";
-import { type BundleRecord, bundleRecords, type Mapping, mappingOf, ownersOf } from "./records.ts";
+import { type BundleContext, getMemoryFolder, toPrintable } from "./operation.ts";
+import { declaredSettings } from "./setting-types.ts";
 
 export interface BuildOptions {
   name: string;
@@ -32,119 +34,163 @@ export interface BuildResult {
   version: string;
   out: string;
   files: string[];
+  /** To print. */
   lines: string[];
 }
 
-/** Adds the rules, scripts and plugin of the installed bundle to `files`, and returns their manifest keys. */
-function carryOver(record: BundleRecord, files: Map<string, Buffer>): Mapping {
-  const { raw } = record;
-  const scripts: Mapping = {};
-  let plugin: Mapping | undefined;
-  for (const path of record.assets.keys()) {
-    const content = bytesOf(join(record.folder, path));
-    if (!content)
-      throw new Refusal(
-        "not_found",
-        `${path} of ${record.name} is missing. Upgrade the bundle first.`,
-      );
-    const checksum = `sha256:${sha256(content)}`;
-    files.set(path.replace(/^plugin\//, ""), content);
-    if (path.startsWith("plugin/")) plugin = { ...mappingOf(raw.plugin), sha256: checksum };
-    if (path.startsWith("scripts/")) scripts[basename(path)] = checksum;
+/** The new bundle's files, by path. */
+type PackedFiles = Map<string, Buffer>;
+
+const FIRST_VERSION = "0.1.0";
+/** What is built is for sharing, so the umask alone limits it. */
+const SHARED_FILE_MODE = 0o666;
+
+/**
+ * Packs memories, with their overlays and descriptions, as a bundle. If a bundle of that name is
+ * installed, its rules, scripts and plugin go in too.
+ */
+export function build(context: BundleContext, options: BuildOptions): BuildResult {
+  const { name } = options;
+  if (!isBundleName(name)) {
+    throw new Refusal(
+      "invalid_request",
+      "A bundle's name is one word of letters, digits, _, . or -.",
+    );
   }
-  const settings = (names: unknown, types: unknown): unknown =>
-    Object.keys(mappingOf(types)).length > 0 ? declaredSettings(names, types) : names;
+
+  const installed = bundleRecords(context.paths).find((record) => record.name === name);
+  const version = options.version || installed?.version || FIRST_VERSION;
+  const description = options.description ?? installed?.raw.description;
+  const scope = options.scope ?? installed?.scope ?? "system";
+  const folder = getMemoryFolder(context, { scope, project: installed?.project });
+  const { entries, notices } = selectMemories(context, folder, options);
+
+  const files: PackedFiles = new Map();
+  const memoryKeys = addMemories(files, folder, entries);
+  const assetKeys = installed && addAssets(files, installed);
+  if (files.size === 0) {
+    throw new Refusal("not_found", `There are no ${scope} memories of your own to pack.`);
+  }
+
+  const manifest = { name, version, description, scope, files: memoryKeys, ...assetKeys };
+  files.set("manifest.yml", Buffer.from(stringify(manifest)));
+  const limit = new SizeLimit();
+  for (const content of files.values()) limit.countFile(content.length);
+
+  const out = resolve(context.dir, options.out ?? `${name}.zip`);
+  const archive = packArchive(out, files);
+  if (archive) writeArchive(out, archive, options.force ?? false);
+  else writeFolder(out, files);
+
+  const lines = [...notices, `Built ${name} ${version}, with ${files.size} files: ${out}`];
+  return { name, version, out, files: [...files.keys()], lines: lines.map(toPrintable) };
+}
+
+function selectMemories(
+  { paths }: BundleContext,
+  folder: ScopeFolder,
+  { name, memories = [] }: BuildOptions,
+): { entries: MemoryEntry[]; notices: string[] } {
+  const all = folder.listEntries().filter((entry) => entry.file && !findNameFault(entry.name));
+  if (memories.length > 0) {
+    return { entries: memories.map((wanted) => getEntry(all, wanted, folder.scope)), notices: [] };
+  }
+
+  const entries: MemoryEntry[] = [];
+  const notices: string[] = [];
+  for (const entry of all) {
+    const owners = findOwningBundles(paths, folder, `${entry.name}.md`);
+    if (owners.length === 0 || owners.includes(name)) {
+      entries.push(entry);
+      continue;
+    }
+
+    notices.push(
+      `Left out ${entry.name}, which belongs to the bundle ${owners[0]}. Name it to include it.`,
+    );
+  }
+  return { entries, notices };
+}
+
+function getEntry(entries: MemoryEntry[], wanted: string, scope: Scope): MemoryEntry {
+  const entry = entries.find(({ name }) => wanted === name || wanted === `${name}.md`);
+  if (entry) return entry;
+
+  throw new Refusal(
+    "not_found",
+    `There is no ${scope} memory named ${wanted}. \`chi memory ls\` lists them.`,
+  );
+}
+
+/** Returns the manifest's `files`. */
+function addMemories(files: PackedFiles, folder: ScopeFolder, entries: MemoryEntry[]): Json {
+  const addFile = (name: string): string => {
+    const content = readFileSync(folder.getFile(name));
+    files.set(`${name}.md`, content);
+    return formatChecksum(content);
+  };
+
+  const listed: Json = {};
+  for (const { name, description, overlays } of entries) {
+    const sha256 = addFile(name);
+    // Even an empty description tells the installer that a dotted name is no overlay.
+    const needsDescription = description !== "" || findOverlayBase(name) !== undefined;
+    listed[`${name}.md`] = needsDescription ? { sha256, description } : sha256;
+
+    for (const key of overlays) listed[`${name}.${key}.md`] = addFile(`${name}.${key}`);
+  }
+  return listed;
+}
+
+/** Adds the installed bundle's rules, scripts and plugin, and returns the manifest's keys for them. */
+function addAssets(files: PackedFiles, { name, folder, assets, raw }: BundleRecord): Json {
+  const scripts: Json = {};
+  let plugin: Json | undefined;
+
+  for (const path of assets.keys()) {
+    const content = readBytes(join(folder, path));
+    if (!content) {
+      throw new Refusal("not_found", `${path} of ${name} is missing. Upgrade the bundle first.`);
+    }
+
+    const sha256 = formatChecksum(content);
+    files.set(path.replace(/^plugin\//, ""), content);
+    if (path.startsWith("plugin/")) plugin = { ...objectOf(raw.plugin), sha256 };
+    if (path.startsWith("scripts/")) scripts[basename(path)] = sha256;
+  }
+
   return {
     requires_chi: raw.requires_chi,
     trust_level: raw.trust_level,
     needs: raw.needs,
     plugin,
     scripts,
-    settings: settings(raw.settings, raw.setting_types),
-    session_settings: settings(raw.session_settings, raw.session_setting_types),
+    settings: toManifestSettings(raw.settings, raw.setting_types),
+    session_settings: toManifestSettings(raw.session_settings, raw.session_setting_types),
   };
 }
 
-function writeOut(out: string, files: Map<string, Buffer>, force: boolean): void {
-  const archive = packArchive(out, files);
-  const taken =
-    existsSync(out) && (archive ? !force : !statSync(out).isDirectory() || namesIn(out).length > 0);
-  if (taken) {
-    const wayOut = archive
-      ? "Pick another --out, or replace it with --force."
-      : "Give --out a new or empty folder.";
-    throw new Refusal("conflict", `${out} exists. ${wayOut}`);
+/** A plain list of names, unless one of them has a type. */
+function toManifestSettings(names: unknown, types: unknown): unknown {
+  const hasTypes = Object.keys(objectOf(types)).length > 0;
+  return hasTypes ? declaredSettings(names, types) : names;
+}
+
+function writeArchive(out: string, archive: Uint8Array, force: boolean): void {
+  if (existsSync(out) && !force) {
+    throw new Refusal("conflict", `${out} exists. Pick another --out, or replace it with --force.`);
   }
+
   const plan = new FilePlan();
-  if (archive) plan.write(out, Buffer.from(archive), 0o666);
-  else for (const [path, content] of files) plan.write(join(out, path), content, 0o666);
+  plan.write(out, Buffer.from(archive), SHARED_FILE_MODE);
   plan.apply();
 }
 
-/** Packs memories, with their overlays and descriptions, as a bundle. */
-export function build(context: BundleContext, options: BuildOptions): BuildResult {
-  const { name, memories = [] } = options;
-  if (!isBundleName(name))
-    throw new Refusal(
-      "invalid_request",
-      "A bundle's name is one word of letters, digits, _, . or -.",
-    );
-  const record = bundleRecords(context.paths).find((each) => each.name === name);
-  const version = options.version || record?.version || "0.1.0";
-  const scope = options.scope ?? record?.scope ?? "system";
-  const folder = folderOf(context, { scope, project: record?.project });
-  const entries = listFolder(folder).filter((entry) => entry.file && !nameFault(entry.name));
-  const named = memories.map((memory) => {
-    const entry = entries.find((each) => [each.name, `${each.name}.md`].includes(memory));
-    if (!entry)
-      throw new Refusal(
-        "not_found",
-        `There is no ${scope} memory named ${memory}. \`chi memory ls\` lists them.`,
-      );
-    return entry;
-  });
+function writeFolder(out: string, files: PackedFiles): void {
+  const isFree = !existsSync(out) || (statSync(out).isDirectory() && namesIn(out).length === 0);
+  if (!isFree) throw new Refusal("conflict", `${out} exists. Give --out a new or empty folder.`);
 
-  const lines: string[] = [];
-  const files = new Map<string, Buffer>();
-  const listed: Mapping = {};
-  for (const entry of named.length > 0 ? named : entries) {
-    const owners = ownersOf(context.paths, folder, `${entry.name}.md`);
-    if (named.length === 0 && owners.length > 0 && !owners.includes(name)) {
-      lines.push(
-        `Left out ${entry.name}, which belongs to the bundle ${owners[0]}. Name it to include it.`,
-      );
-      continue;
-    }
-    for (const each of [entry.name, ...entry.overlays.map((key) => `${entry.name}.${key}`)]) {
-      const content = readFileSync(folder.file(each));
-      const checksum = `sha256:${sha256(content)}`;
-      // Even an empty description tells the installer that a dotted name is no overlay.
-      const described = each === entry.name && (entry.description || baseOf(each));
-      files.set(`${each}.md`, content);
-      listed[`${each}.md`] = described
-        ? { sha256: checksum, description: entry.description }
-        : checksum;
-    }
-  }
-  const carried = record && carryOver(record, files);
-  if (files.size === 0)
-    throw new Refusal("not_found", `There are no ${scope} memories of your own to pack.`);
-  const description = options.description ?? record?.raw.description;
-  files.set(
-    "manifest.yml",
-    Buffer.from(stringify({ name, version, description, scope, files: listed, ...carried })),
-  );
-  const spend = bundleBudget();
-  for (const content of files.values()) spend(content.length);
-
-  const out = resolve(context.dir, options.out ?? `${name}.zip`);
-  writeOut(out, files, options.force ?? false);
-  const summary = `Built ${name} ${version}, with ${files.size} files: ${out}`;
-  return {
-    name,
-    version,
-    out,
-    files: [...files.keys()],
-    lines: [...lines, summary].map(printable),
-  };
+  const plan = new FilePlan();
+  for (const [path, content] of files) plan.write(join(out, path), content, SHARED_FILE_MODE);
+  plan.apply();
 }

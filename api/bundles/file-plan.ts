@@ -14,135 +14,185 @@ import {
 import { dirname, join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { namesIn } from "../memory/folders.ts";
+import { namesIn } from "../memory/files.ts";
 import { syncPath } from "../store/durable.ts";
-import { sha256 } from "./contents.ts";
-import type { Changes, Step } from "./journal.ts";
+import { sha256 } from "./checksum.ts";
+import type { FileChanges, FileStep } from "./journal.ts";
 
 /** Keeps a plan's changes where they outlive this process. */
-export interface Recorder {
-  /** Before the first change. */
-  begin(changes: Changes): void;
-  /** After the last, which from now on must not be taken back. */
+export interface PlanRecorder {
+  /** Called before the first change. */
+  begin(changes: FileChanges): void;
+  /** Called after the last change. From then on, the changes must not be undone. */
   commit(): void;
-  /** When nothing is left to take back or to sweep. */
+  /** Called when nothing is left to undo or to clean up. */
   end(): void;
 }
 
-const entryAt = (path: string): Stats | undefined =>
-  existsSync(`${dirname(path)}/`) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
-// Both lie beside the file, so that a rename needs neither room nor the same disk as anything else.
-const draftOf = ({ path, id }: Step): string => join(dirname(path), `.${id}.new.tmp`);
-export const asideOf = ({ path, id }: Step): string => join(dirname(path), `.${id}.old.tmp`);
+interface NewFile {
+  content: Buffer | string;
+  mode: number;
+}
 
 /** Writes and removals that happen together or not at all, in the order given. */
 export class FilePlan {
-  readonly #writes = new Map<string, { content: Buffer | string; mode: number } | undefined>();
+  /** By path. Undefined stands for a removal. */
+  readonly #files = new Map<string, NewFile | undefined>();
 
   write(path: string, content: Buffer | string, mode = 0o600): void {
-    this.#writes.set(path, { content, mode });
+    this.#files.set(path, { content, mode });
   }
 
-  /** A file, a link or a whole folder. */
+  /** Removes a file, a link or a whole folder. */
   remove(path: string): void {
-    this.#writes.set(path, undefined);
+    this.#files.set(path, undefined);
   }
 
-  /** Everything is written aside first, so a full disk stops the plan before any file has been replaced. */
-  apply(recorder?: Recorder): void {
-    let changes: Changes = { steps: [], folders: [] };
+  /** Stages every file first, so a full disk stops the plan before any file has been replaced. */
+  apply(recorder?: PlanRecorder): void {
+    let changes: FileChanges = { steps: [], folders: [] };
     try {
-      changes = this.#changes();
+      changes = this.#listChanges();
       recorder?.begin(changes);
-      for (const folder of changes.folders) mkdirSync(folder, { mode: 0o700, recursive: true });
-      for (const step of changes.steps) this.#stage(step);
-      syncFolders(changes);
-      for (const step of changes.steps) {
-        if (step.old === "moved") renameSync(step.path, asideOf(step));
-        if (step.checksum) renameSync(draftOf(step), step.path);
-      }
-      syncFolders(changes);
+      this.#stage(changes);
+      moveIntoPlace(changes);
     } catch (error) {
-      takeBack(changes);
-      sweep(changes);
+      undoChanges(changes);
+      cleanUp(changes);
       recorder?.end();
       throw new Refusal(
         "conflict",
         `Nothing was changed, because a file could not be written: ${messageOf(error)}`,
       );
     }
+
     recorder?.commit();
-    sweep(changes);
+    cleanUp(changes);
     recorder?.end();
   }
 
-  #changes(): Changes {
+  #listChanges(): FileChanges {
+    const steps: FileStep[] = [];
     const folders = new Set<string>();
-    const need = (folder: string): void => {
-      if (entryAt(folder)) return;
-      need(dirname(folder));
-      folders.add(folder);
-    };
-    const steps = [...this.#writes].map(([path, write]): Step => {
-      const present = entryAt(path);
-      if (write && present?.isDirectory()) throw new Error(`${path} is a folder`);
-      if (write) need(dirname(path));
-      // A file is replaced in one step, so that a session which starts now finds the old or the new, never none.
-      const old = present && (write && present.isFile() ? "copied" : "moved");
-      return { path, id: randomUUID(), old, checksum: write && sha256(write.content) };
-    });
+
+    for (const [path, file] of this.#files) {
+      steps.push(createStep(path, file));
+      if (!file) continue;
+      for (const folder of listMissingFolders(dirname(path))) folders.add(folder);
+    }
     return { steps, folders: [...folders] };
   }
 
-  /** The draft comes first: a copy with no draft beside it is then known to be whole. */
-  #stage(step: Step): void {
-    const write = this.#writes.get(step.path);
-    if (!write) return;
-    writeFileSync(draftOf(step), write.content, { mode: write.mode });
-    syncPath(draftOf(step));
-    if (step.old !== "copied") return;
-    copyFileSync(step.path, asideOf(step));
-    syncPath(asideOf(step));
-  }
-}
+  #stage(changes: FileChanges): void {
+    for (const folder of changes.folders) mkdirSync(folder, { mode: 0o700, recursive: true });
 
-function syncFolders({ steps, folders }: Changes): void {
-  const changed = new Set(
-    [...steps.map(({ path }) => path), ...folders].map((path) => dirname(path)),
-  );
-  for (const folder of changed) if (existsSync(folder)) syncPath(folder);
+    for (const step of changes.steps) {
+      const file = this.#files.get(step.path);
+      if (!file) continue;
+
+      // The staged file comes first: a backup with none beside it is then known to be whole.
+      writeFileSync(getStagedPath(step), file.content, { mode: file.mode });
+      syncPath(getStagedPath(step));
+      if (step.old !== "copied") continue;
+
+      copyFileSync(step.path, getBackupPath(step));
+      syncPath(getBackupPath(step));
+    }
+    syncFolders(changes);
+  }
 }
 
 /**
- * Undoes as much of a plan as was done, and may be repeated. A file that something else has changed since is left as
- * it is; those steps are returned, with what they had replaced still aside.
+ * Undoes as much of a plan as was done, and may be repeated. A file that something else has changed
+ * since is left as it is. Those steps are returned, with their backups still in place.
  */
-export function takeBack(changes: Changes): Step[] {
-  const overtaken = changes.steps.toReversed().filter((step) => {
-    const now = entryAt(step.path);
-    const drafted = entryAt(draftOf(step)) !== undefined;
-    const begun = step.old
-      ? entryAt(asideOf(step)) && !(drafted && step.old === "copied")
-      : step.checksum && now && !drafted;
-    if (!begun) return false;
-    const asLeft = now
-      ? now.isFile() && sha256(readFileSync(step.path)) === step.checksum
-      : step.old === "moved";
-    if (!asLeft) return true;
-    if (step.old) renameSync(asideOf(step), step.path);
+export function undoChanges(changes: FileChanges): FileStep[] {
+  const changedSince: FileStep[] = [];
+
+  for (const step of changes.steps.toReversed()) {
+    if (!wasApplied(step)) continue;
+
+    if (!isAsApplied(step)) changedSince.push(step);
+    else if (step.old) renameSync(getBackupPath(step), step.path);
     else rmSync(step.path);
-    return false;
-  });
+  }
+
   syncFolders(changes);
-  return overtaken;
+  return changedSince;
 }
 
-/** Removes a plan's drafts, what it set aside, and the folders that it made for nothing. */
-export function sweep({ steps, folders }: Changes): void {
-  for (const path of steps.flatMap((step) => [asideOf(step), draftOf(step)])) {
-    if (entryAt(path)) rmSync(path, { recursive: true });
+/** Removes a plan's staged files, its backups, and the folders that it made for nothing. */
+export function cleanUp({ steps, folders }: FileChanges): void {
+  for (const path of steps.flatMap((step) => [getBackupPath(step), getStagedPath(step)])) {
+    if (findEntry(path)) rmSync(path, { recursive: true });
   }
+
   for (const folder of folders.toReversed()) {
-    if (entryAt(folder)?.isDirectory() && namesIn(folder).length === 0) rmdirSync(folder);
+    if (findEntry(folder)?.isDirectory() && namesIn(folder).length === 0) rmdirSync(folder);
   }
+}
+
+/** Where a step keeps what it replaces. Beside the file, a rename needs no room and no other disk. */
+export function getBackupPath({ path, id }: FileStep): string {
+  return join(dirname(path), `.${id}.old.tmp`);
+}
+
+/** Where a step's new content waits. */
+function getStagedPath({ path, id }: FileStep): string {
+  return join(dirname(path), `.${id}.new.tmp`);
+}
+
+function createStep(path: string, file: NewFile | undefined): FileStep {
+  const existing = findEntry(path);
+  if (file && existing?.isDirectory()) throw new Error(`${path} is a folder`);
+
+  const step = { path, id: randomUUID(), checksum: file && sha256(file.content) };
+  if (!existing) return step;
+
+  // A file is replaced by one rename, so a session finds the old or the new, never neither.
+  return { ...step, old: file && existing.isFile() ? "copied" : "moved" };
+}
+
+function moveIntoPlace(changes: FileChanges): void {
+  for (const step of changes.steps) {
+    if (step.old === "moved") renameSync(step.path, getBackupPath(step));
+    if (step.checksum) renameSync(getStagedPath(step), step.path);
+  }
+  syncFolders(changes);
+}
+
+/** Whether the step has changed its path, and has not been undone. */
+function wasApplied(step: FileStep): boolean {
+  const isStaged = findEntry(getStagedPath(step)) !== undefined;
+  const hasBackup = findEntry(getBackupPath(step)) !== undefined;
+
+  if (step.old === "moved") return hasBackup;
+  if (step.old === "copied") return hasBackup && !isStaged;
+  return step.checksum !== undefined && findEntry(step.path) !== undefined && !isStaged;
+}
+
+/** Whether the path still holds what the step left there. */
+function isAsApplied(step: FileStep): boolean {
+  const entry = findEntry(step.path);
+  if (!entry) return step.old === "moved";
+
+  return entry.isFile() && sha256(readFileSync(step.path)) === step.checksum;
+}
+
+/** Outermost first. */
+function listMissingFolders(folder: string): string[] {
+  return findEntry(folder) ? [] : [...listMissingFolders(dirname(folder)), folder];
+}
+
+function syncFolders({ steps, folders }: FileChanges): void {
+  const paths = [...steps.map((step) => step.path), ...folders];
+  for (const parent of new Set(paths.map((path) => dirname(path)))) {
+    if (existsSync(parent)) syncPath(parent);
+  }
+}
+
+/** Does not follow a link. Undefined when nothing is there, also when the parent is no folder. */
+function findEntry(path: string): Stats | undefined {
+  if (!existsSync(`${dirname(path)}/`)) return undefined;
+  return lstatSync(path, { throwIfNoEntry: false });
 }

@@ -1,26 +1,27 @@
-// The record of a bundle command that is changing files. One that is still there when its lock is free was cut short.
+// The record of a bundle command that is changing files. A journal that is still there when the
+// lock is free was left by a command that was cut short.
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as z from "zod";
 import { syncPath } from "../store/durable.ts";
 import { openJournal, readJournal } from "./journal-file.ts";
 
-const Step = z.object({
+const FileStep = z.object({
   path: z.string(),
-  /** Names its draft, and what it sets aside. */
+  /** Names its staged file and its backup. */
   id: z.uuid(),
-  /** How what was there is set aside. Absent when nothing was. */
+  /** How what was there becomes the backup. Absent when nothing was. */
   old: z.enum(["copied", "moved"]).optional(),
   /** Of the new content. Absent for a removal. */
   checksum: z.string().optional(),
 });
-export type Step = z.infer<typeof Step>;
+export type FileStep = z.infer<typeof FileStep>;
 
 /** `folders` are those to be made, outermost first. */
-const Changes = z.object({ steps: z.array(Step), folders: z.array(z.string()) });
-export type Changes = z.infer<typeof Changes>;
+const FileChanges = z.object({ steps: z.array(FileStep), folders: z.array(z.string()) });
+export type FileChanges = z.infer<typeof FileChanges>;
 
-const Entry = Changes.extend({
+const JournalEntry = FileChanges.extend({
   bundle: z.string(),
   scope: z.enum(["project", "system"]),
   /** The folder of its memories. */
@@ -28,65 +29,60 @@ const Entry = Changes.extend({
   /** The bundle's rule files as they were, in base64 by name. They hold until the command commits. */
   rules: z.record(z.string(), z.string()),
 });
-export type Entry = z.infer<typeof Entry>;
+export type JournalEntry = z.infer<typeof JournalEntry>;
 
-function withPaths(entry: Entry, change: (path: string) => string): Entry {
+function mapPaths(entry: JournalEntry, change: (path: string) => string): JournalEntry {
   const steps = entry.steps.map((step) => ({ ...step, path: change(step.path) }));
   return { ...entry, steps, folders: entry.folders.map(change), memories: change(entry.memories) };
 }
 
 export class Journal {
-  readonly #draft: string;
-  readonly #open: string;
+  readonly #staged: string;
+  readonly #uncommitted: string;
   readonly #committed: string;
 
   constructor(private readonly bundles: string) {
-    this.#draft = join(bundles, ".journal.tmp");
-    this.#open = openJournal(bundles);
+    this.#staged = join(bundles, ".journal.tmp");
+    this.#uncommitted = openJournal(bundles);
     this.#committed = join(bundles, ".journal.done");
   }
 
-  get exists(): boolean {
-    return [this.#draft, this.#open, this.#committed].some((file) => existsSync(file));
+  exists(): boolean {
+    return [this.#staged, this.#uncommitted, this.#committed].some((file) => existsSync(file));
   }
 
-  /** Paths are stored as relative, so that a copy of the config folder recovers itself and not the original. */
-  begin(entry: Entry): void {
-    writeFileSync(
-      this.#draft,
-      JSON.stringify(withPaths(entry, (path) => relative(this.bundles, path))),
-      {
-        mode: 0o600,
-      },
-    );
-    syncPath(this.#draft);
-    renameSync(this.#draft, this.#open);
+  /** Paths are stored as relative, so a copy of the config folder recovers itself alone. */
+  begin(entry: JournalEntry): void {
+    const stored = mapPaths(entry, (path) => relative(this.bundles, path));
+    writeFileSync(this.#staged, JSON.stringify(stored), { mode: 0o600 });
+    syncPath(this.#staged);
+    renameSync(this.#staged, this.#uncommitted);
     syncPath(this.bundles);
   }
 
   commit(): void {
-    renameSync(this.#open, this.#committed);
+    renameSync(this.#uncommitted, this.#committed);
     syncPath(this.bundles);
   }
 
   end(): void {
-    for (const file of [this.#draft, this.#open, this.#committed])
+    for (const file of [this.#staged, this.#uncommitted, this.#committed])
       if (existsSync(file)) rmSync(file);
   }
 
   /** The command whose changes do not count yet. */
-  open(): Entry | undefined {
-    return this.#read(this.#open);
+  readUncommitted(): JournalEntry | undefined {
+    return this.#read(this.#uncommitted);
   }
 
-  /** The command that has only its sweeping left. */
-  committed(): Entry | undefined {
+  /** The command that has only its cleaning up left. */
+  readCommitted(): JournalEntry | undefined {
     return this.#read(this.#committed);
   }
 
-  #read(file: string): Entry | undefined {
+  #read(file: string): JournalEntry | undefined {
     return readJournal(file, (json) =>
-      withPaths(Entry.parse(json), (path) => join(this.bundles, path)),
+      mapPaths(JournalEntry.parse(json), (path) => join(this.bundles, path)),
     );
   }
 }

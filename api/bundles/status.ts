@@ -1,17 +1,29 @@
 import { join } from "node:path";
-import { bytesOf, type Scope } from "../memory/folders.ts";
-import { sha256 } from "./contents.ts";
+import { textOf } from "../base/json.ts";
+import { type BundleRecord, bundleRecords } from "../memory/bundle-records.ts";
+import { readBytes } from "../memory/files.ts";
+import type { Scope } from "../memory/folders.ts";
+import { toMemoryName } from "../memory/names.ts";
+import type { ScopeFolder } from "../memory/scope-folder.ts";
+import { sha256 } from "./checksum.ts";
+import { isRubyPlugin } from "./installed-plugins.ts";
 import { parseNeeds } from "./manifest.ts";
-import { unmetNeeds } from "./needs.ts";
-import { type BundleContext, folderOf, installedRecord, printable } from "./operation.ts";
+import {
+  type BundleContext,
+  getInstalledRecord,
+  getMemoryFolder,
+  toPrintable,
+} from "./operation.ts";
 import { isEdited } from "./place-memories.ts";
-import { type BundleRecord, bundleRecords, stringOf } from "./records.ts";
+import { findUnmetNeeds } from "./requirements.ts";
+
+/** `behind` is modified, with an upgrade that could not be merged. */
+type FileState = "ok" | "modified" | "missing" | "behind";
 
 export interface FileStatus {
   path: string;
   kind: "memory" | "overlay" | "guardrails" | "scripts" | "plugin";
-  /** `behind` is modified, with an upgrade that could not be merged. */
-  state: "ok" | "modified" | "missing" | "behind";
+  state: FileState;
 }
 
 export interface BundleStatus {
@@ -24,99 +36,119 @@ export interface BundleStatus {
   warnings: string[];
 }
 
-function statusOf(context: BundleContext, record: BundleRecord): BundleStatus {
-  const { name, version, scope, source, raw } = record;
-  const folder = folderOf(context, record);
-  const memories = [...record.files].map(([path, { conflict }]): FileStatus => {
-    const current = bytesOf(join(folder.path, path));
-    const kind = folder.isOverlay(path.slice(0, -3)) ? "overlay" : "memory";
-    if (!current) return { path, kind, state: "missing" };
-    if (!conflict)
-      return { path, kind, state: isEdited(record, path, current) ? "modified" : "ok" };
-    return {
-      path,
-      kind,
-      state: bytesOf(join(record.folder, "incoming", path))?.equals(current) ? "ok" : "behind",
-    };
-  });
-  const assets = [...record.assets].map(([path, checksum]): FileStatus => {
-    const current = bytesOf(join(record.folder, path));
-    const kind = path.startsWith("plugin/")
-      ? "plugin"
-      : path.startsWith("scripts/")
-        ? "scripts"
-        : "guardrails";
-    // The gem records "dev" for a file that is linked to its source.
-    return {
-      path,
-      kind,
-      state: !current ? "missing" : [sha256(current), "dev"].includes(checksum) ? "ok" : "modified",
-    };
-  });
-  const ruby =
-    stringOf(raw.skipped_plugin) || assets.find(({ path }) => /^plugin\/.*\.rb$/.test(path))?.path;
-  const warnings = [
-    ...(record.damage ? [`${record.damage}.`] : []),
-    ...(ruby ? [`The Ruby plugin ${ruby} is not loaded: chi runs JavaScript plugins only.`] : []),
-    ...memories
-      .filter(({ state }) => state === "behind")
-      .map(({ path }) => `The bundle's newer ${path} waits in ${join(record.folder, "incoming")}.`),
-    ...unmetNeeds(parseNeeds(raw.needs), context.env),
-  ];
-  const description = stringOf(raw.description);
-  return { name, version, scope, description, source, files: [...memories, ...assets], warnings };
-}
-
 export interface StatusResult {
   bundles: BundleStatus[];
+  /** To print. */
   lines: string[];
 }
 
-function report(
-  bundles: BundleStatus[],
-  linesOf: (bundle: BundleStatus) => string[],
-): StatusResult {
-  return {
-    bundles,
-    lines:
-      bundles.length > 0 ? bundles.flatMap(linesOf).map(printable) : ["No bundles are installed."],
-  };
-}
-
-/** Every file of one bundle, or of all. */
+/** Reports every file of one bundle, or of all. */
 export function status(context: BundleContext, name?: string): StatusResult {
-  const records =
-    name === undefined ? bundleRecords(context.paths) : [installedRecord(context.paths, name)];
-  return report(
-    records.map((record) => statusOf(context, record)),
-    (bundle) => [
-      `${bundle.name} ${bundle.version} (${bundle.scope} scope) from ${bundle.source}`,
-      ...bundle.files.map(
-        ({ path, kind, state }) =>
-          `  ${state.padEnd(8)}  ${path}${kind === "overlay" ? " (overlay)" : ""}`,
-      ),
-      ...bundle.warnings.map((warning) => `  Warning: ${warning}`),
-    ],
-  );
+  const { paths } = context;
+  const records = name === undefined ? bundleRecords(paths) : [getInstalledRecord(paths, name)];
+  const bundles = records.map((record) => getBundleStatus(context, record));
+
+  return createResult(bundles, bundles.flatMap(formatDetails));
 }
 
-/** A line for each bundle. */
+/** Reports each bundle on one line. */
 export function list(context: BundleContext): StatusResult {
   const { bundles } = status(context);
-  const width = (key: "name" | "version"): number =>
-    Math.max(...bundles.map((bundle) => bundle[key].length));
-  return report(bundles, ({ name, version, scope, description, files, warnings }) => {
-    const states = new Set(files.map(({ state }) => state).filter((state) => state !== "ok"));
-    const flags = [...states, ...(warnings.length > 0 ? ["has warnings"] : [])].map(
-      (flag) => `[${flag}]`,
-    );
+  const nameWidth = Math.max(...bundles.map((bundle) => bundle.name.length));
+  const versionWidth = Math.max(...bundles.map((bundle) => bundle.version.length));
+
+  const lines = bundles.map((bundle) => {
     const columns = [
-      name.padEnd(width("name")),
-      version.padEnd(width("version")),
-      scope.padEnd(7),
-      description,
-      ...flags,
+      bundle.name.padEnd(nameWidth),
+      bundle.version.padEnd(versionWidth),
+      bundle.scope.padEnd("project".length),
+      bundle.description,
+      ...listFlags(bundle).map((flag) => `[${flag}]`),
     ];
-    return [columns.filter(Boolean).join("  ").trimEnd()];
+    return columns.filter(Boolean).join("  ").trimEnd();
   });
+  return createResult(bundles, lines);
+}
+
+function createResult(bundles: BundleStatus[], lines: string[]): StatusResult {
+  if (bundles.length === 0) return { bundles, lines: ["No bundles are installed."] };
+  return { bundles, lines: lines.map(toPrintable) };
+}
+
+function getBundleStatus(context: BundleContext, record: BundleRecord): BundleStatus {
+  const { name, version, scope, source, raw } = record;
+  const folder = getMemoryFolder(context, record);
+
+  const files: FileStatus[] = [];
+  for (const path of record.files.keys()) {
+    const kind = folder.isOverlay(toMemoryName(path)) ? "overlay" : "memory";
+    files.push({ path, kind, state: getMemoryState(record, folder, path) });
+  }
+  for (const path of record.assets.keys()) {
+    files.push({ path, kind: getAssetKind(path), state: getAssetState(record, path) });
+  }
+
+  const unmetNeeds = findUnmetNeeds(parseNeeds(raw.needs), context.env);
+  const warnings = [...listWarnings(record, files), ...unmetNeeds];
+  return { name, version, scope, description: textOf(raw.description), source, files, warnings };
+}
+
+function getMemoryState(record: BundleRecord, folder: ScopeFolder, file: string): FileState {
+  const current = readBytes(join(folder.path, file));
+  if (!current) return "missing";
+
+  if (record.files.get(file)?.conflict) {
+    const waiting = readBytes(join(record.folder, "incoming", file));
+    return waiting?.equals(current) ? "ok" : "behind";
+  }
+  return isEdited(record, file, current) ? "modified" : "ok";
+}
+
+function getAssetKind(path: string): FileStatus["kind"] {
+  if (path.startsWith("plugin/")) return "plugin";
+  if (path.startsWith("scripts/")) return "scripts";
+  return "guardrails";
+}
+
+function getAssetState(record: BundleRecord, path: string): FileState {
+  const current = readBytes(join(record.folder, path));
+  if (!current) return "missing";
+
+  // The gem records "dev" for a file that is linked to its source.
+  const checksum = record.assets.get(path);
+  return checksum === "dev" || checksum === sha256(current) ? "ok" : "modified";
+}
+
+function listWarnings(record: BundleRecord, files: FileStatus[]): string[] {
+  const warnings: string[] = [];
+  if (record.damage) warnings.push(`${record.damage}.`);
+
+  const ruby = textOf(record.raw.skipped_plugin) || [...record.assets.keys()].find(isRubyPlugin);
+  if (ruby)
+    warnings.push(`The Ruby plugin ${ruby} is not loaded: chi runs JavaScript plugins only.`);
+
+  for (const { path } of files.filter((file) => file.state === "behind")) {
+    warnings.push(`The bundle's newer ${path} waits in ${join(record.folder, "incoming")}.`);
+  }
+  return warnings;
+}
+
+function listFlags({ files, warnings }: BundleStatus): string[] {
+  const flags = new Set<string>(files.map((file) => file.state));
+  flags.delete("ok");
+  if (warnings.length > 0) flags.add("has warnings");
+  return [...flags];
+}
+
+function formatDetails({ name, version, scope, source, files, warnings }: BundleStatus): string[] {
+  const fileLines = files.map(({ path, kind, state }) => {
+    const suffix = kind === "overlay" ? " (overlay)" : "";
+    return `  ${state.padEnd("modified".length)}  ${path}${suffix}`;
+  });
+
+  return [
+    `${name} ${version} (${scope} scope) from ${source}`,
+    ...fileLines,
+    ...warnings.map((warning) => `  Warning: ${warning}`),
+  ];
 }

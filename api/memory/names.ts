@@ -1,6 +1,9 @@
+// How memories, their files and their overlays are named. An overlay, NAME.KEY.md, is text that is
+// added to NAME.md for the model with that key.
 import { Refusal } from "../contract/refusal.ts";
 import { SCOPES, type Scope } from "./folders.ts";
 
+/** The model for which a memory is read. */
 export interface MemoryModel {
   /** The id that is sent to the host, without a `host:` prefix. */
   id: string;
@@ -10,32 +13,38 @@ export interface MemoryModel {
   small?: boolean | undefined;
 }
 
+/** The name under which a scope's index is read and written. */
 export const INDEX = "index";
 
-export const modelKey = (id: string): string =>
-  id
+const MAX_NAME_BYTES = 200;
+
+/** The KEY of a model's overlays: `Acme/X-2.5` has `acme-x-2-5`. */
+export function getModelKey(id: string): string {
+  return id
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-|-$/g, "");
+}
 
-const NAME_FAULTS: ReadonlyArray<[(name: string) => boolean, string]> = [
-  [(name) => name === "", "is empty"],
-  [(name) => /[/\\]/.test(name), "has a slash"],
-  [(name) => name.startsWith("."), "starts with a dot"],
-  [(name) => /[\p{Cc}\u2028\u2029]/u.test(name), "has a control character"],
-  [(name) => name.includes(","), "has a comma, which separates names"],
-  [(name) => name.includes("**"), "has **, which ends a name in the index"],
-  [(name) => Buffer.byteLength(name) > 200, "is longer than 200 bytes"],
+/** Says what is wrong with a name, in words that follow it in a sentence. */
+export function findNameFault(name: string): string | undefined {
+  if (name === "") return "is empty";
+  if (/[/\\]/.test(name)) return "has a slash";
+  if (name.startsWith(".")) return "starts with a dot";
+  if (/[\p{Cc}\u2028\u2029]/u.test(name)) return "has a control character";
+  if (name.includes(",")) return "has a comma, which separates names";
+  if (name.includes("**")) return "has **, which ends a name in the index";
+  if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `is longer than ${MAX_NAME_BYTES} bytes`;
   // On macOS this would be the index's own file.
-  [(name) => name !== INDEX && name.toLowerCase() === INDEX, "differs from the index only in case"],
-];
+  if (name !== INDEX && name.toLowerCase() === INDEX) return "differs from the index only in case";
+  return undefined;
+}
 
-export const nameFault = (name: string): string | undefined =>
-  NAME_FAULTS.find(([has]) => has(name))?.[1];
+/** Refuses a name that a memory cannot have. */
+export function checkName(name: string): void {
+  const fault = findNameFault(name);
+  if (!fault) return;
 
-export function checkName(name: string): string {
-  const fault = nameFault(name);
-  if (!fault) return name;
   const quoted = JSON.stringify(name.slice(0, 80));
   throw new Refusal(
     "invalid_request",
@@ -43,12 +52,19 @@ export function checkName(name: string): string {
   );
 }
 
-/** `name` or `scope/name`. The name is not checked. */
+/** Splits `name` or `scope/name`. The name is not checked. */
 export function parseReference(reference: string): { name: string; scope: Scope | undefined } {
   const text = reference.trim();
   const scope = SCOPES.find((each) => text.startsWith(`${each}/`));
   return { name: scope ? text.slice(scope.length + 1) : text, scope };
 }
 
-/** The memory that `NAME.KEY` would be an overlay of. */
-export const baseOf = (name: string): string | undefined => /^(.+)\.[a-z0-9-]+$/.exec(name)?.[1];
+/** A file's name without its `.md`. */
+export function toMemoryName(file: string): string {
+  return file.replace(/\.md$/, "");
+}
+
+/** The NAME of `NAME.KEY`. Undefined for a name that cannot be an overlay's. */
+export function findOverlayBase(name: string): string | undefined {
+  return /^(.+)\.[a-z0-9-]+$/.exec(name)?.[1];
+}

@@ -1,58 +1,71 @@
 import { Refusal } from "../contract/refusal.ts";
 import type { Scope } from "./folders.ts";
-import { DESCRIPTION_CHARS } from "./index-text.ts";
-import { isModelNote, parseNote } from "./model-notes.ts";
+import { MAX_DESCRIPTION_CHARS } from "./index-text.ts";
+import { isModelNoteName, MODEL_NOTE_PREFIX, parseModelNote } from "./model-note.ts";
 import { INDEX } from "./names.ts";
 
-export const MEMORY_BYTES = 1024 * 1024;
+const MAX_MEMORY_BYTES = 1024 * 1024;
 
+/** What `memory_write` is asked to do. */
 export interface MemoryWrite {
   name: string;
   scope: Scope;
   content?: string | undefined;
   description?: string | undefined;
+  /** Saves the content as the model's overlay. */
   currentModelOnly?: boolean | undefined;
   remove?: boolean | undefined;
 }
 
-const isNote = (w: MemoryWrite): boolean =>
-  w.name.startsWith("model_notes_") && !!w.content && !w.currentModelOnly;
-
-const FAULTS: ReadonlyArray<[(w: MemoryWrite) => unknown, string]> = [
-  [
-    (w) => w.remove && (w.content || w.description || w.currentModelOnly),
-    "A removal takes only a name and a scope. Leave out content, description and current_model_only.",
-  ],
-  [
-    (w) => !w.remove && !w.content && !w.description,
-    "Give content, a description, or remove: true.",
-  ],
-  [
-    (w) => w.name === INDEX && (w.description || w.currentModelOnly),
-    "`index` is the list of all memories, and has no description and no overlay. Give your memory another name.",
-  ],
-  [(w) => w.currentModelOnly && !w.content, "current_model_only needs the overlay's content."],
-  [
-    (w) => [...(w.description ?? "")].length > DESCRIPTION_CHARS,
-    `A description is in every prompt, so it has at most ${DESCRIPTION_CHARS} characters. Move the details to the content.`,
-  ],
-  [
-    (w) => isNote(w) && !isModelNote(w.name),
-    "A model note's name has no dot. Use model_notes_ and a plain word.",
-  ],
-  [
-    (w) => isNote(w) && !parseNote(w.content ?? ""),
-    "A model note's first line names its models, as in `models: qwen*|small`.",
-  ],
-];
-
+/** Refuses a write that makes no sense or is too large. It reads no file. */
 export function checkWrite(write: MemoryWrite): void {
-  const fault = FAULTS.find(([applies]) => applies(write))?.[1];
+  const fault = findFieldFault(write) ?? findModelNoteFault(write);
   if (fault) throw new Refusal("invalid_request", fault);
-  if (Buffer.byteLength(write.content ?? "") > MEMORY_BYTES) {
+
+  if (Buffer.byteLength(write.content ?? "") > MAX_MEMORY_BYTES) {
     throw new Refusal(
       "too_large",
       "A memory holds at most 1 MiB. Keep the text in a file, and remember its path.",
     );
   }
+}
+
+function findFieldFault(write: MemoryWrite): string | undefined {
+  const { name, content, description = "", currentModelOnly, remove } = write;
+
+  if (remove && (content || description || currentModelOnly)) {
+    return (
+      "A removal takes only a name and a scope. " +
+      "Leave out content, description and current_model_only."
+    );
+  }
+  if (!remove && !content && !description) return "Give content, a description, or remove: true.";
+
+  if (name === INDEX && (description || currentModelOnly)) {
+    return (
+      "`index` is the list of all memories, and has no description and no overlay. " +
+      "Give your memory another name."
+    );
+  }
+  if (currentModelOnly && !content) return "current_model_only needs the overlay's content.";
+
+  if ([...description].length > MAX_DESCRIPTION_CHARS) {
+    return (
+      `A description is in every prompt, so it has at most ${MAX_DESCRIPTION_CHARS} characters. ` +
+      "Move the details to the content."
+    );
+  }
+  return undefined;
+}
+
+function findModelNoteFault({ name, content, currentModelOnly }: MemoryWrite): string | undefined {
+  if (!name.startsWith(MODEL_NOTE_PREFIX) || !content || currentModelOnly) return undefined;
+
+  if (!isModelNoteName(name)) {
+    return "A model note's name has no dot. Use model_notes_ and a plain word.";
+  }
+  if (!parseModelNote(content)) {
+    return "A model note's first line names its models, as in `models: qwen*|small`.";
+  }
+  return undefined;
 }

@@ -1,9 +1,13 @@
 import { closest } from "../base/suggest.ts";
-import { declaredSettings } from "../bundles/installed-plugins.ts";
-import { bundleRecords } from "../bundles/records.ts";
-import { BOOLEAN, SETTING_TYPES, type SettingType } from "../bundles/setting-types.ts";
+import {
+  BOOLEAN,
+  declaredSettings,
+  SETTING_TYPES,
+  type SettingType,
+} from "../bundles/setting-types.ts";
 import type { Paths } from "../config/paths.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { bundleRecords } from "../memory/bundle-records.ts";
 
 const OWN: ReadonlyArray<[string, SettingType]> = [
   ["recap.enabled", BOOLEAN],

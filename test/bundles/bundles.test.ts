@@ -9,7 +9,7 @@ import { packArchive } from "../../api/bundles/archive.ts";
 import { build, install, list, status, uninstall, upgrade } from "../../api/bundles/bundles.ts";
 import { installedPlugins } from "../../api/bundles/installed-plugins.ts";
 import { mergeText } from "../../api/bundles/merge.ts";
-import { satisfies } from "../../api/bundles/requirement.ts";
+import { satisfies } from "../../api/bundles/requirements.ts";
 import { pathsFor } from "../../api/config/paths.ts";
 import { Memory } from "../../api/memory/memory.ts";
 import {

@@ -6,9 +6,9 @@ import { promisify } from "node:util";
 import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { pathsFor } from "../../api/config/paths.ts";
-import { projectKey } from "../../api/memory/folders.ts";
+import { getProjectKey } from "../../api/memory/folders.ts";
 import { Memory } from "../../api/memory/memory.ts";
-import { noteApplies } from "../../api/memory/model-notes.ts";
+import { matchesModel } from "../../api/memory/model-note.ts";
 import { contentsOf, git, repositoryWith, scratchFolder, writeFiles } from "../support/folders.ts";
 
 const model = { id: "Acme/X-2.5" };
@@ -32,7 +32,7 @@ test("a project is its repository, from any worktree, subfolder or link", () => 
   fs.symlinkSync(join(main, "sub"), join(other, "link"));
   const key = `${basename(main)}_${createHash("md5").update(main).digest("hex").slice(0, 8)}`;
   for (const dir of [main, join(main, "sub"), join(other, "tree/sub"), join(other, "link")]) {
-    expect(projectKey(dir, other)).toBe(key);
+    expect(getProjectKey(dir, other)).toBe(key);
   }
 });
 
@@ -41,10 +41,10 @@ test("outside git a project is its marker's id, unless that is at home or is no 
     ".chi/project.yml": "\ufeff# chi\r\nid: notes-0a1b2c3d\r\n",
     "sub/a": "",
   });
-  expect(projectKey(join(marked, "sub"), scratchFolder())).toBe("notes-0a1b2c3d");
-  expect(projectKey(join(marked, "sub"), marked)).toMatch(/^sub_[0-9a-f]{8}$/);
+  expect(getProjectKey(join(marked, "sub"), scratchFolder())).toBe("notes-0a1b2c3d");
+  expect(getProjectKey(join(marked, "sub"), marked)).toMatch(/^sub_[0-9a-f]{8}$/);
   writeFiles(marked, { ".chi/project.yml": "id: ../../x\n" });
-  expect(projectKey(join(marked, "sub"), scratchFolder())).toMatch(`${basename(marked)}_`);
+  expect(getProjectKey(join(marked, "sub"), scratchFolder())).toMatch(`${basename(marked)}_`);
 });
 
 test("without memories the prompt is empty, and reading creates nothing", async () => {
@@ -52,7 +52,7 @@ test("without memories the prompt is empty, and reading creates nothing", async 
   expect(memory.prompt(model)).toEqual({ text: "", preloaded: [], warnings: [] });
   expect(memory.list()).toEqual([]);
   expect(memory.read("").text).toContain("None yet.");
-  await memory.touched(join(dir, "README.md"));
+  await memory.refreshFile(join(dir, "README.md"));
   await expect(memory.write({ name: "a", scope: "system", description: "d" })).rejects.toThrow(
     "no system memory",
   );
@@ -123,7 +123,7 @@ test("an overlay is read only by its model, with the alias as a fallback, and is
     "base\n\n---\n\nModel-specific guidance (fast):\nalias",
   );
   await memory.write(overlay, model);
-  await memory.touched(join(root, "tips.acme-x-2-5.md"));
+  await memory.refreshFile(join(root, "tips.acme-x-2-5.md"));
   expect(read({ ...model, alias: "fast" })).toBe(
     "base\n\n---\n\nModel-specific guidance (acme-x-2-5):\nown",
   );
@@ -215,13 +215,11 @@ test("a file tool's write refreshes the line of a memory, and of nothing else", 
     "projects/other/b.md": "",
   });
   for (const path of ["a.md", "index.md", "projects/other/b.md"])
-    await memory.touched(join(root, path));
+    await memory.refreshFile(join(root, path));
   expect(index()).toBe("# Memory Index\n\n- **a** · system · DATE · 5\n");
-  expect(["a.md", "a.k.md", "index.md"].map((path) => memory.nameAt(join(root, path)))).toEqual([
-    "a",
-    "a",
-    undefined,
-  ]);
+  expect(
+    ["a.md", "a.k.md", "index.md"].map((path) => memory.findNameByPath(join(root, path))),
+  ).toEqual(["a", "a", undefined]);
 });
 
 test("the prompt has the identity, matching notes, indexes and preloads, in any encoding", () => {
@@ -265,7 +263,7 @@ test.each([
   ["acme/x-2.5(", false],
   ["small", false],
 ])("the pattern %s matches Acme/X-2.5: %s", (pattern, matches) => {
-  expect(noteApplies([pattern], model)).toBe(matches);
+  expect(matchesModel([pattern], model)).toBe(matches);
 });
 
 test("processes that write at once lose nothing", async () => {

@@ -1,7 +1,8 @@
 // The config's sections for plugins, hooks and MCP servers are checked an entry at a time, outside
 // its schema, so that a mistake in one entry costs only that entry.
+
+import { isObject, type Json, objectOf } from "../../base/json.ts";
 import { closest, folded } from "../../base/suggest.ts";
-import { isMapping, type Mapping, mappingOf } from "../../bundles/records.ts";
 import type { ConfigSource } from "../../config/source.ts";
 import { keyOf, numberOf, type Path } from "../../gem/config/tree.ts";
 import { splitNames } from "../../guardrails/rules/tool-names.ts";
@@ -66,16 +67,16 @@ export class ConfigEntry {
 
   /** Returns the entry under a key, which need not be set. Never throws. */
   at(key: string): ConfigEntry {
-    const section = mappingOf(this.value);
+    const section = objectOf(this.value);
     const written = findName(key, Object.keys(section));
     const value = written === undefined ? undefined : section[written];
     return new ConfigEntry(this.source, [...this.path, written ?? key], value);
   }
 
   /** With `known`, the result's keys are spelled as there, and any other key is a mistake. */
-  asSection(known?: readonly string[]): Mapping {
+  asSection(known?: readonly string[]): Json {
     if (!this.isSet) return {};
-    if (!isMapping(this.value)) {
+    if (!isObject(this.value)) {
       throw this.createError('must be a section of indented "key: value" lines.');
     }
     if (!known) return this.value;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isMapping, mappingOf } from "../../bundles/records.ts";
+import { isObject, objectOf } from "../../base/json.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
 import type { ServerAddress } from "./server-config.ts";
@@ -9,10 +9,10 @@ import type { ServerAddress } from "./server-config.ts";
 const MAX_AGE_MS = 24 * 60 * 60 * 1000;
 
 function isToolSpec(value: unknown): value is ToolSpec {
-  if (!isMapping(value)) return false;
+  if (!isObject(value)) return false;
 
   const { name, description, parameters } = value;
-  return typeof name === "string" && typeof description === "string" && isMapping(parameters);
+  return typeof name === "string" && typeof description === "string" && isObject(parameters);
 }
 
 /**
@@ -31,7 +31,7 @@ export class ToolCache {
   /** Undefined when there is no list from the last day. */
   read(): ToolSpec[] | undefined {
     try {
-      const { at, tools } = mappingOf(JSON.parse(readIfPresent(this.path) ?? "{}"));
+      const { at, tools } = objectOf(JSON.parse(readIfPresent(this.path) ?? "{}"));
       const isFresh = typeof at === "number" && Math.abs(Date.now() - at) < MAX_AGE_MS;
       const isValid = Array.isArray(tools) && tools.every(isToolSpec);
       return isFresh && isValid ? tools : undefined;

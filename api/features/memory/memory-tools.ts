@@ -2,10 +2,10 @@ import * as z from "zod";
 import type { ToolCall } from "../../contract/messages.ts";
 import type { CallReview, LiveSession } from "../../engine/feature.ts";
 import { SCOPES } from "../../memory/folders.ts";
-import { modelKey } from "../../memory/names.ts";
+import { getModelKey } from "../../memory/names.ts";
 import { parseArguments } from "../../tools/arguments.ts";
 import { defineTool, type Tool } from "../../tools/tool.ts";
-import { memoryModelOf, memoryOf, usesOf } from "./session-memory.ts";
+import { createUseEvents, getMemoryModel, getSessionMemory } from "./session-memory.ts";
 
 const readParameters = z.object({
   name: z.string().optional().describe("One name or a comma list; none gives the indexes"),
@@ -24,12 +24,16 @@ const writeParameters = z.object({
   remove: z.boolean().optional(),
 });
 
-/** A memory_write with its slips mended, so that a rule about `remove: true` also holds for `remove: "true"`. */
-export function mendedWrite(
+/**
+ * Corrects the types of a memory_write's arguments before the guardrails see them, so that a rule
+ * about `remove: true` also holds for `remove: "true"`.
+ */
+export function normalizeWriteCall(
   session: LiveSession,
   { name, arguments: given }: ToolCall,
 ): CallReview | undefined {
   const spec = name === "memory_write" ? session.tools().get(name)?.spec() : undefined;
+
   try {
     return spec && { call: { name, arguments: parseArguments(spec, writeParameters, given) } };
   } catch {
@@ -38,7 +42,8 @@ export function mendedWrite(
   }
 }
 
-export function memoryTools(session: LiveSession): Tool[] {
+/** `memory_read` and `memory_write`. */
+export function createMemoryTools(session: LiveSession): Tool[] {
   const read = defineTool({
     name: "memory_read",
     description: "Read saved memories. Read those that bear on the job before you start.",
@@ -46,14 +51,15 @@ export function memoryTools(session: LiveSession): Tool[] {
     parallel: true,
     resumable: true,
     async run({ name = "", scope }) {
-      const { text, used } = memoryOf(session).read(name, {
+      const { text, used } = getSessionMemory(session).read(name, {
         scope,
-        model: await memoryModelOf(session),
+        model: await getMemoryModel(session),
       });
-      session.commit(usesOf(session, used));
+      session.commit(createUseEvents(session, used));
       return { text };
     },
   });
+
   const write = defineTool({
     name: "memory_write",
     description:
@@ -61,19 +67,20 @@ export function memoryTools(session: LiveSession): Tool[] {
     parameters: writeParameters,
     effects({ name, scope, current_model_only }) {
       const key = current_model_only
-        ? modelKey(session.state.setup.model?.replace(/^[^:]*:/, "") ?? "")
+        ? getModelKey(session.state.setup.model?.replace(/^[^:]*:/, "") ?? "")
         : undefined;
-      return { writes: [memoryOf(session).fileOf(name, scope, key)] };
+      return { writes: [getSessionMemory(session).getFile(name, scope, key)] };
     },
     preview: async ({ content, description, remove }) =>
       remove ? "Moves it to the trash." : [description, content].filter(Boolean).join("\n\n"),
     async run({ current_model_only: currentModelOnly, ...request }) {
-      const change = await memoryOf(session).write(
+      const change = await getSessionMemory(session).write(
         { ...request, currentModelOnly },
-        await memoryModelOf(session),
+        await getMemoryModel(session),
       );
       return { text: change.message };
     },
   });
+
   return [read, write];
 }

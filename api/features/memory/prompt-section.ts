@@ -1,6 +1,6 @@
 import type { Draft } from "../../contract/events.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { memoryModelOf, memoryOf, usesOf } from "./session-memory.ts";
+import { createUseEvents, getMemoryModel, getSessionMemory } from "./session-memory.ts";
 
 const OPEN = "<memories>\n";
 const CLOSE = "\n</memories>";
@@ -12,26 +12,30 @@ export interface MemorySection {
   drafts: Draft[];
 }
 
-export async function memorySection(session: LiveSession): Promise<MemorySection> {
-  const memory = memoryOf(session);
+/** Reads the session's memories as they are now, for its system prompt. */
+export async function buildMemorySection(session: LiveSession): Promise<MemorySection> {
+  const memory = getSessionMemory(session);
   const preload = [...session.config.latest().memories, ...(session.state.setup.memories ?? [])];
   if (preload.length === 0 && !memory.exists()) return { text: "", drafts: [] };
-  const { text, preloaded, warnings } = memory.prompt(await memoryModelOf(session), preload);
+
+  const { text, preloaded, warnings } = memory.prompt(await getMemoryModel(session), preload);
   const turn_id = session.state.turn?.id;
   const notices = warnings.map(
     (text): Draft => ({ type: "notice", turn_id, code: "memory", text, level: "warn" }),
   );
+
   return {
     text: text && OPEN + text.replaceAll(CLOSE, "\n<\\/memories>") + CLOSE,
-    drafts: [...usesOf(session, preloaded), ...notices],
+    drafts: [...createUseEvents(session, preloaded), ...notices],
   };
 }
 
 /** A system prompt with `section` in place of the memory section that it has, if it has one. */
-export function withSection(system: string, section: string): string {
+export function replaceMemorySection(system: string, section: string): string {
+  const replacement = section && `\n\n${section}`;
   const start = system.indexOf(`\n\n${OPEN}`);
-  const end = start < 0 ? -1 : system.indexOf(CLOSE, start);
-  const [before, after] =
-    end < 0 ? [system, ""] : [system.slice(0, start), system.slice(end + CLOSE.length)];
-  return before + (section && `\n\n${section}`) + after;
+  const end = system.indexOf(CLOSE, start);
+  if (start < 0 || end < 0) return system + replacement;
+
+  return system.slice(0, start) + replacement + system.slice(end + CLOSE.length);
 }

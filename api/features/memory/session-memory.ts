@@ -4,7 +4,8 @@ import { isSmall } from "../../guardrails/rules/model-match.ts";
 import { Memory } from "../../memory/memory.ts";
 import type { MemoryModel } from "../../memory/names.ts";
 
-export function memoryOf({ config, state }: LiveSession): Memory {
+/** The memories that a session sees, under today's config. */
+export function getSessionMemory({ config, state }: LiveSession): Memory {
   const indexWarnTokens = config.latest().memory.index_warn_tokens;
   return new Memory(config.paths, state.dir, {
     muted: state.setup.muted_memories,
@@ -12,16 +13,17 @@ export function memoryOf({ config, state }: LiveSession): Memory {
   });
 }
 
-export async function memoryModelOf(session: LiveSession): Promise<MemoryModel> {
+/** The session's model, as overlays and model notes name it. */
+export async function getMemoryModel(session: LiveSession): Promise<MemoryModel> {
   const { id, name, alias } = (await session.model()).target;
   return { id: name, alias, small: isSmall(id, session.config.latest().guardrails.small_models) };
 }
 
-/** Adds to the session's used memories, which are in the order of their first use. */
-export function usesOf({ state }: LiveSession, names: readonly string[]): Draft[] {
+/** The events that add to the session's used memories, which are in order of first use. */
+export function createUseEvents({ state }: LiveSession, names: readonly string[]): Draft[] {
   const before = state.setup.used_memories ?? [];
   const used_memories = [...new Set([...before, ...names])];
-  return used_memories.length > before.length
-    ? [{ type: "session.updated", setup: { used_memories } }]
-    : [];
+  if (used_memories.length <= before.length) return [];
+
+  return [{ type: "session.updated", setup: { used_memories } }];
 }

@@ -1,6 +1,6 @@
 // A plugin is plain JavaScript, so what it hands over is checked before it reaches the log or the
 // model. Each check returns the value, or throws an error whose subject is `what`.
-import { isMapping, type Mapping } from "../../bundles/records.ts";
+import { isObject, type Json } from "../../base/json.ts";
 import { isTimeout, suggestName, TIMEOUT_RULE } from "../extensions/config-entry.ts";
 
 const MAX_TEXT_CHARS = 100_000;
@@ -17,8 +17,8 @@ export function checkText(what: string, value: unknown, maxLength = MAX_TEXT_CHA
 }
 
 /** Accepts an object with no keys but the known ones. */
-export function checkObject(what: string, value: unknown, known: readonly string[]): Mapping {
-  if (!isMapping(value)) throw new Error(`${what} must be an object.`);
+export function checkObject(what: string, value: unknown, known: readonly string[]): Json {
+  if (!isObject(value)) throw new Error(`${what} must be an object.`);
 
   const unknown = Object.keys(value).find((key) => !known.includes(key));
   if (unknown !== undefined) {

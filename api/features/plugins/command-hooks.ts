@@ -2,7 +2,7 @@
 // what it prints.
 
 import { messageOf } from "../../base/errors.ts";
-import type { Mapping } from "../../bundles/records.ts";
+import type { Json } from "../../base/json.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { toolMatcher } from "../../guardrails/rules/tool-names.ts";
 import { exitInWords } from "../../workspace/processes/tethered-process.ts";
@@ -84,7 +84,7 @@ function applyResult(
   name: HookName,
   { status, stdout, stderr }: CommandResult,
   context: Context,
-): Mapping | undefined {
+): Json | undefined {
   if (status === DENY_EXIT_CODE && canDeny(name)) {
     return { deny: stderr || "The hook gave no reason." };
   }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { type InstalledPlugin, installedPlugins } from "../../bundles/installed-plugins.ts";
 import type { Paths } from "../../config/paths.ts";
-import { isFile, namesIn } from "../../memory/folders.ts";
+import { isFile, namesIn } from "../../memory/files.ts";
 
 /** A plugin in the user's config folder. */
 interface PluginFile {

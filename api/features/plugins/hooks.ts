@@ -1,5 +1,5 @@
 // Which hooks there are, and what each may return.
-import { isMapping } from "../../bundles/records.ts";
+import { isObject } from "../../base/json.ts";
 import { checkObject, checkText } from "./checks.ts";
 import type { Context, HookEvents, HookName, HookResults } from "./plugin.ts";
 import type { RunOptions } from "./plugin-context.ts";
@@ -77,7 +77,7 @@ export function parseHookResult(name: HookName, given: unknown): HookResult {
 
 function parseRewrite(given: unknown): HookResult["rewrite"] {
   const { name, arguments: args } = checkObject("rewrite", given, ["name", "arguments"]);
-  if (args !== undefined && !isMapping(args)) {
+  if (args !== undefined && !isObject(args)) {
     throw new Error("rewrite.arguments must be an object.");
   }
 

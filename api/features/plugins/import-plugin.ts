@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { importModule } from "../../../runtime/launcher.ts";
-import { mappingOf } from "../../bundles/records.ts";
+import { objectOf } from "../../base/json.ts";
 import type { Plugin } from "./plugin.ts";
 
 const PARSE_TIMEOUT_MS = 10_000;
@@ -23,7 +23,7 @@ export async function importPlugin(file: string, expectedHash?: string): Promise
     throw error instanceof SyntaxError ? await locateSyntaxError(error, url) : error;
   });
 
-  const plugin = mappingOf(exported).default;
+  const plugin = objectOf(exported).default;
   if (typeof plugin !== "function") {
     throw new Error("Its default export must be a function that takes `chi`.");
   }

@@ -1,7 +1,7 @@
 // Decides which plugins a session loads, and with what settings.
 import { join } from "node:path";
+import type { Json } from "../../base/json.ts";
 import type { InstalledPlugin } from "../../bundles/installed-plugins.ts";
-import type { Mapping } from "../../bundles/records.ts";
 import { SETTING_TYPES } from "../../bundles/setting-types.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { ConfigEntry, findName, suggestName } from "../extensions/config-entry.ts";
@@ -26,7 +26,7 @@ export interface PluginSource {
   location: string;
   required: boolean;
   /** Throws if the settings have a mistake. */
-  readSettings(): Mapping;
+  readSettings(): Json;
   load(): Promise<Plugin>;
 }
 
@@ -89,7 +89,7 @@ function listShippedSources(
         `Its settings go under bundles.${name}.`;
       report({ text, required });
     } else if (plugin) {
-      const readSettings = (): Mapping => readPluginSettings(entry);
+      const readSettings = (): Json => readPluginSettings(entry);
       sources.push({ name, location, required, readSettings, load: async () => plugin });
     } else {
       const folder = join(session.config.paths.config, "plugins");
@@ -122,7 +122,7 @@ function isRequired(entry: ConfigEntry): boolean {
 }
 
 /** Reads `plugins.NAME`, less `required`, which is meant for chi. */
-function readPluginSettings(entry: ConfigEntry): Mapping {
+function readPluginSettings(entry: ConfigEntry): Json {
   if (entry.value === true) return {};
   entry.at("required").asBoolean();
 
@@ -135,7 +135,7 @@ function readBundleSettings(
   session: LiveSession,
   plugin: InstalledPlugin,
   entry: ConfigEntry,
-): Mapping {
+): Json {
   const types = { ...plugin.settings, ...plugin.sessionSettings };
   const knownKeys = plugin.settings ? Object.keys(types) : undefined;
   const settings = { ...entry.asSection(knownKeys) };

@@ -1,4 +1,4 @@
-import type { Mapping } from "../../bundles/records.ts";
+import type { Json } from "../../base/json.ts";
 import { checkChoice, checkFunction, checkObject, checkText, checkTimeout } from "./checks.ts";
 import { canDeny, HOOK_NAMES, HOOK_TIMEOUT_SECONDS, type RegisteredHook } from "./hooks.ts";
 import type { Chi, Command, Context, HookName, HookOptions, Tool } from "./plugin.ts";
@@ -34,7 +34,7 @@ export class Registration {
   ) {}
 
   /** Creates the `chi` object that the plugin is called with. */
-  createApi(settings: Mapping): Chi {
+  createApi(settings: Json): Chi {
     return {
       settings,
       tool: (tool: Tool) => this.addTool(tool),

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
@@ -6,7 +6,7 @@ import { examples, type Formatted, formatOption, LocalCommand } from "../declare
 import { tsvLine } from "../escape.ts";
 import { explain } from "../explain.ts";
 import { Failure, usageError } from "../failure.ts";
-import { loadTokens, loadUpdateFile } from "../local.ts";
+import { loadTextRewrite, loadTokens, loadUpdateFile } from "../local.ts";
 import { baseUrlOf, REMOTE_NAME, type Remote } from "../remote.ts";
 import { findRemote, readRemotes, remotesPath } from "../remotes.ts";
 import { readStdin } from "../stdin.ts";
@@ -24,7 +24,15 @@ async function save(cli: Cli, name: string, fields?: Omit<Remote, "name">): Prom
   const { withRemote } = await import("../remotes-yaml.ts");
   const { updateFile } = await loadUpdateFile();
   const current = (): string => (existsSync(path) ? readTextFile(path, "the list of remotes") : "");
-  await updateFile(path, () => withRemote(current(), path, name, fields));
+  const { rewriteText } = await loadTextRewrite();
+
+  await updateFile(path, () => {
+    const text = withRemote(current(), path, name, fields);
+    const bytes = rewriteText(existsSync(path) ? readFileSync(path) : undefined, text);
+    if (bytes) return bytes;
+
+    throw new Failure(`The encoding of ${path} cannot hold this change. Save it as UTF-8 first.`);
+  });
 }
 
 async function tokenOf({ tokenFile, tokenStdin }: AddFlags): Promise<string | undefined> {

@@ -131,3 +131,16 @@ test("an address with no server is refused", async () => {
     message: expect.stringContaining("refused the connection"),
   });
 });
+
+test.each([
+  ["Windows-1252", Buffer.from("# Gr\xfc\xdfe, \x84Spa\xdf\x93\r\n", "latin1")],
+  ["UTF-16", Buffer.from("\ufeff# Grüße\r\n", "utf16le")],
+  ["damaged UTF-8", Buffer.from("# Gr\xc3\xbc\xc3\x9fe \xff\n", "latin1")],
+])("a config in %s keeps its bytes", async (_, comment) => {
+  const host = await mock(ECHO);
+  const { run, file } = home(comment);
+  await run({ address: host.url });
+
+  expect(readFileSync(file).subarray(0, comment.length)).toEqual(comment);
+  expect(await run({ address: host.url })).toMatchObject({ model: "box:mock", backup: undefined });
+});

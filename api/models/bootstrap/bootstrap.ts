@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Env } from "../../base/env.ts";
 import type { Logger } from "../../base/logger.ts";
 import { decodeText } from "../../base/text-file.ts";
+import { rewriteText } from "../../base/text-rewrite.ts";
 import { loadConfig } from "../../config/load.ts";
 import { openLog } from "../../config/log-file.ts";
 import type { Paths } from "../../config/paths.ts";
@@ -163,8 +164,9 @@ function save(file: string, text: string, old: Buffer | undefined): string | und
   let backup = `${file}.bak`;
   for (let suffix = 2; existsSync(backup); suffix++) backup = `${file}.bak${suffix}`;
   copyFileSync(file, backup, constants.COPYFILE_EXCL);
-  const ended = old.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
-  replaceFile(realpathSync(file), ended, { mode: statSync(file).mode & 0o777 });
+  // Text that the old encoding cannot hold is saved as UTF-8, and the backup has the old bytes.
+  const bytes = rewriteText(old, text) ?? text;
+  replaceFile(realpathSync(file), bytes, { mode: statSync(file).mode & 0o777 });
   return backup;
 }
 

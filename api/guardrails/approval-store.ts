@@ -1,40 +1,18 @@
 import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { parseJson } from "../base/json.ts";
 import { readIfPresent, replaceFile } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
+import type { CallContext } from "./call-context.ts";
+import { truncate } from "./decide.ts";
 import { isRecord } from "./rules/parse-rules.ts";
-import type { Approval } from "./types.ts";
+import type { StoredApproval } from "./types.ts";
 
 /** Sessions end without a word to this store, so only their newest approvals are kept. */
 const MAX_SESSION_APPROVALS = 1000;
 
-export function hashOf(value: unknown): string {
-  const sorted = (_key: string, item: unknown): unknown =>
-    isRecord(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : item;
-  return createHash("sha256").update(JSON.stringify(value, sorted)).digest("hex");
-}
-
-function hasTexts(value: unknown, ...keys: string[]): value is Record<string, unknown> {
-  return isRecord(value) && keys.every((key) => typeof value[key] === "string");
-}
-
-function isApproval(value: unknown): value is Approval {
-  return (
-    hasTexts(value, "id", "scope", "place", "createdAt") &&
-    Array.isArray(value.rules) &&
-    value.rules.every((rule) => hasTexts(rule, "id", "source")) &&
-    (value.scope === "rule" || hasTexts(value.call, "text", "hash"))
-  );
-}
-
-function parse(text: string): Approval[] | undefined {
-  const value = parseJson(text.replace(/^\uFEFF/, ""));
-  return Array.isArray(value) && value.every(isApproval) ? value : undefined;
-}
+const ID_LENGTH = 12;
 
 /** Approvals that outlast one call, in one file that all of chi's processes share. */
 export class ApprovalStore {
@@ -47,16 +25,18 @@ export class ApprovalStore {
   }
 
   /** A damaged file approves nothing. */
-  read(): { approvals: Approval[]; damaged: boolean } {
-    const approvals = parse(readIfPresent(this.file) ?? "[]");
+  read(): { approvals: StoredApproval[]; damaged: boolean } {
+    const approvals = parseApprovals(readIfPresent(this.file) ?? "[]");
     return { approvals: approvals ?? [], damaged: !approvals };
   }
 
   /** The id follows from the content, so adding an approval twice stores it once. */
-  async add(content: Omit<Approval, "id" | "createdAt">): Promise<void> {
-    const id = hashOf(content).slice(0, 12);
+  async add(content: Omit<StoredApproval, "id" | "createdAt">): Promise<void> {
+    const id = hashJson(content).slice(0, ID_LENGTH);
+
     await this.change((approvals) => {
       if (approvals.some((approval) => approval.id === id)) return undefined;
+
       const all = [...approvals, { id, ...content, createdAt: new Date().toISOString() }];
       const expired = all
         .filter(({ scope }) => scope === "session")
@@ -65,6 +45,7 @@ export class ApprovalStore {
     });
   }
 
+  /** Returns false when there is no approval with this id. */
   remove(id: string): Promise<boolean> {
     return this.change((approvals) => {
       const kept = approvals.filter((approval) => approval.id !== id);
@@ -72,14 +53,90 @@ export class ApprovalStore {
     });
   }
 
-  private change(edit: (approvals: Approval[]) => Approval[] | undefined): Promise<boolean> {
+  /** Edits the list under the lock. `edit` returns undefined to leave it, and then this is false. */
+  private change(
+    edit: (approvals: StoredApproval[]) => StoredApproval[] | undefined,
+  ): Promise<boolean> {
     return withLock(this.lock, () => {
       const { approvals, damaged } = this.read();
       const edited = edit(approvals);
       if (!edited) return false;
+
       if (damaged) renameSync(this.file, `${this.file}.damaged-${Date.now()}`);
       replaceFile(this.file, `${JSON.stringify(edited, undefined, 2)}\n`);
       return true;
     });
   }
+}
+
+/** Whether an approval was given in this session or this repository, as its scope requires. */
+export function holdsIn(
+  { scope, place }: StoredApproval,
+  sessionId: string | undefined,
+  repo: string,
+): boolean {
+  return place === (scope === "session" ? sessionId : repo);
+}
+
+/** Returns the approvals that hold here, and are for this call or for a whole rule. */
+export function selectApprovalsFor(context: CallContext, all: StoredApproval[]): StoredApproval[] {
+  const here = all.filter((approval) =>
+    holdsIn(approval, context.call.sessionId, context.repo.common),
+  );
+  if (here.length === 0) return [];
+
+  const { hash } = identifyCall(context);
+  return here.filter(({ scope, call }) => scope === "rule" || call?.hash === hash);
+}
+
+/**
+ * Returns what makes two calls the same: the command and where in the work tree it runs, or else
+ * the files, or else the arguments. The hashes are stored, so what goes into them must not change.
+ */
+export function identifyCall({ call, disk, repo }: CallContext): { text: string; hash: string } {
+  const { command, cwd = call.dir, reads = [], writes = [] } = call.effects;
+  const getPortablePath = (path: string): string => {
+    const real = disk.real(path);
+    const inside = relative(repo.root, real);
+    return inside.startsWith("..") ? real : inside;
+  };
+
+  const paths = [...reads, ...writes].map(getPortablePath);
+  const hasEffects = command !== undefined || paths.length > 0;
+  const content = hasEffects ? [command, paths, call.arguments.env] : call.arguments;
+  const text = command ?? (paths.join(" ") || JSON.stringify(call.arguments));
+
+  return {
+    text: truncate(`${call.tool} ${text}`),
+    hash: hashJson([call.tool, command && getPortablePath(cwd), content]),
+  };
+}
+
+/** The order of an object's keys makes no difference to the hash. */
+function hashJson(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value, sortKeys)).digest("hex");
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Returns undefined for a damaged file. */
+function parseApprovals(text: string): StoredApproval[] | undefined {
+  const value = parseJson(text.replace(/^\uFEFF/, ""));
+  return Array.isArray(value) && value.every(isApproval) ? value : undefined;
+}
+
+function isApproval(value: unknown): value is StoredApproval {
+  if (!hasStrings(value, "id", "scope", "place", "createdAt")) return false;
+  if (value.scope !== "rule" && !hasStrings(value.call, "text", "hash")) return false;
+
+  return (
+    Array.isArray(value.rules) && value.rules.every((rule) => hasStrings(rule, "id", "source"))
+  );
+}
+
+function hasStrings(value: unknown, ...keys: string[]): value is Record<string, unknown> {
+  return isRecord(value) && keys.every((key) => typeof value[key] === "string");
 }

@@ -1,10 +1,11 @@
 import { dirname, join, resolve } from "node:path";
 import { fromHome } from "../config/paths.ts";
-import { isKnown, type Touch, UNKNOWN } from "./act.ts";
-import { below, type Disk, within } from "./disk.ts";
+import { type FileAccess, isKnown, UNKNOWN } from "./action.ts";
+import { type Disk, isBelow, isWithin } from "./disk.ts";
 import type { GuardrailOptions } from "./types.ts";
 
-export type ChiFile =
+/** The kinds of file that chi keeps in its state and config folders. */
+export type ChiFileKind =
   | "output"
   | "approvals"
   | "tokens"
@@ -18,14 +19,18 @@ export type ChiFile =
   | "plugins"
   | "config";
 
-/** By the path below the folder, in lower case because some disks fold it. The first match counts. */
-const IN_STATE: ReadonlyArray<[RegExp, ChiFile]> = [
+/**
+ * By the path below the folder, in lower case because some disks ignore case. The first match
+ * counts.
+ */
+const IN_STATE: ReadonlyArray<[RegExp, ChiFileKind]> = [
   [/^\/sessions\/[^/]+\/(blobs|tasks)(\/|$)/, "output"],
   [/^\/guardrails(\/|$)/, "approvals"],
   [/^\/token/, "tokens"],
   [/^/, "state"],
 ];
-const IN_CONFIG: ReadonlyArray<[RegExp, ChiFile]> = [
+
+const IN_CONFIG: ReadonlyArray<[RegExp, ChiFileKind]> = [
   [/^\/memories\/\.bundles(\/|$)/, "bundles"],
   [/^\/memories\/(projects\/[^/]+\/)?(identity(\.[^/]+)?|model_notes_[^/]*)\.md$/, "prompt-memory"],
   [/^\/memories\/(projects\/[^/]+\/)?(?!index\.md)[^./][^/]*\.md$/, "memory"],
@@ -35,20 +40,25 @@ const IN_CONFIG: ReadonlyArray<[RegExp, ChiFile]> = [
   [/^\/plugins(\/|$)/, "plugins"],
   [/^/, "config"],
 ];
+
 /** People link these into a dotfiles repository. They are chi's under that name too. */
 const OFTEN_LINKED = ["config.yml", "hooks", "plugins", "memories", "remotes.yml"];
 
+/** For a path with an unknown part, such as `$DIR/samagotchi/config.yml`. */
+const LOOKS_LIKE_CHI = /\/samagotchi\/|\/state\/chi(\/|$)|^\0\/chi\/(token|guardrails)/;
+
+/** One of chi's folders, under one of its names. */
 interface Zone {
   folder: string;
-  /** Where `folder` stands in the table. */
+  /** The path by which the table knows `folder`. */
   prefix: string;
-  table: ReadonlyArray<[RegExp, ChiFile]>;
+  table: ReadonlyArray<[RegExp, ChiFileKind]>;
 }
 
 /** Tells which of chi's own files a path is. */
 export class ChiFiles {
   private readonly zones: Zone[];
-  private readonly known = new Map<Touch, ChiFile[]>();
+  private readonly known = new Map<FileAccess, ChiFileKind[]>();
 
   constructor({ paths, configFile, config }: GuardrailOptions, disk: Disk) {
     const zones = (path: string, table: Zone["table"], prefix = ""): Zone[] =>
@@ -57,8 +67,10 @@ export class ChiFiles {
         prefix,
         table,
       }));
+
     const hooksDir = config().hooks.hooks_dir;
     const hooks = typeof hooksDir === "string" ? [fromHome(hooksDir, paths)] : [];
+
     this.zones = [
       ...zones(paths.state, IN_STATE),
       ...zones(paths.gemState, IN_STATE),
@@ -69,41 +81,42 @@ export class ChiFiles {
     ];
   }
 
-  /** What a touch reaches: by its name, through links, or by sweeping a folder above. */
-  reachedBy(touch: Touch): ChiFile[] {
-    let files = this.known.get(touch);
-    if (!files) {
-      files = [...new Set([touch.path, touch.real])].flatMap((path) =>
-        this.at(path.toLowerCase(), touch.depth),
-      );
-      this.known.set(touch, files);
-    }
-    return files;
+  /** Returns the kinds of file that an access reaches: by name, through links, or by recursion. */
+  getReachedFiles(access: FileAccess): ChiFileKind[] {
+    const cached = this.known.get(access);
+    if (cached) return cached;
+
+    const paths = [...new Set([access.path, access.real])];
+    const kinds = paths.flatMap((path) => this.classify(path.toLowerCase(), access.depth));
+    this.known.set(access, kinds);
+    return kinds;
   }
 
-  private at(path: string, depth: Touch["depth"]): ChiFile[] {
-    if (
-      !isKnown(path) &&
-      /\/samagotchi\/|\/state\/chi(\/|$)|^\0\/chi\/(token|guardrails)/.test(path)
-    )
-      return ["config"];
+  private classify(path: string, depth: FileAccess["depth"]): ChiFileKind[] {
+    if (!isKnown(path) && LOOKS_LIKE_CHI.test(path)) return ["config"];
+
     return this.zones.flatMap(({ folder, prefix, table }) => {
-      const swept = sweeps(path, depth, folder) || (prefix === "" && mayName(path, folder));
-      if (!swept && !within(path, folder)) return [];
-      const rest = swept ? prefix : prefix + path.slice(folder.length);
-      return table.find(([pattern]) => pattern.test(rest))?.[1] ?? [];
+      const reachesAll =
+        recursesInto(path, depth, folder) || (prefix === "" && mayName(path, folder));
+      if (!reachesAll && !isWithin(path, folder)) return [];
+
+      const name = reachesAll ? prefix : prefix + path.slice(folder.length);
+      return table.find(([pattern]) => pattern.test(name))?.[1] ?? [];
     });
   }
 }
 
-/** Whether the unknown part of a path, as in `~/.config/$name/x`, could complete the folder's own name. */
+/** Whether the unknown part of a path, as in `~/.config/$name/x`, could be the folder's name. */
 function mayName(path: string, folder: string): boolean {
   const known = path.slice(0, Math.max(path.indexOf(UNKNOWN), 0));
   return known.length > dirname(folder).length && folder.startsWith(known);
 }
 
 /** Whether going through everything under `path` comes upon `folder`. */
-export function sweeps(path: string, depth: Touch["depth"], folder: string): boolean {
-  if (!depth || !below(folder, path)) return false;
-  return depth === "all" || !folder.slice(path === "/" ? 0 : path.length).includes("/.");
+export function recursesInto(path: string, depth: FileAccess["depth"], folder: string): boolean {
+  if (!depth || !isBelow(folder, path)) return false;
+  if (depth === "all") return true;
+
+  const isHidden = folder.slice(path === "/" ? 0 : path.length).includes("/.");
+  return !isHidden;
 }

@@ -1,66 +1,97 @@
-import { type Act, UNKNOWN } from "./act.ts";
-import { SCOPES } from "./rules/rule.ts";
-import type { JudgedPart, Judgement } from "./types.ts";
-import type { Vote } from "./votes.ts";
+// From the rules that match a call to the verdict on it.
+import { type Action, UNKNOWN } from "./action.ts";
+import type { RuleMatch } from "./match-rules.ts";
+import { ALL_SCOPES, type Rule, type RuleMistake } from "./rules/rule.ts";
+import type { GuardedCall, JudgedPart, Judgement, Scope, StoredApproval } from "./types.ts";
 
-const MAX_PART_CHARS = 300;
+const MAX_SHOWN_CHARACTERS = 300;
 
-export function shortened(text: string): string {
-  return (text.length > MAX_PART_CHARS ? `${text.slice(0, MAX_PART_CHARS)}…` : text).replaceAll(
-    UNKNOWN,
-    "…",
+/** Returns the judgement that follows from the matching rules. An approval never lifts a deny. */
+export function decide(
+  actions: Action[],
+  matches: RuleMatch[],
+  approvals: StoredApproval[],
+): Judgement {
+  const open = matches.filter(
+    ({ rule }) => rule.verdict === "deny" || !isApproved(rule, approvals),
   );
+  const parts = judgeParts(actions, open);
+
+  const lead = findStrongest(open);
+  if (!lead) return allow(parts, findStrongest(matches)?.rule);
+
+  const { verdict, id, source } = lead.rule;
+  const personOnly = open.some(({ rule }) => rule.personOnly === true);
+  const scopes = verdict === "ask" ? getOfferedScopes(open) : [];
+  const reason = verdict === "ask" ? joinReasons(lead, open) : lead.reason;
+  return { verdict, rule: id, reason, source, scopes, personOnly, parts };
 }
 
-/** A deny, else an ask that only the person may answer, else the first ask. */
-function strongest(votes: Vote[]): Vote | undefined {
-  return (
-    votes.find(({ rule }) => rule.verdict === "deny") ??
-    votes.find(({ rule }) => rule.personOnly) ??
-    votes[0]
-  );
+/** Returns the judgement on every call while some rule does not parse. */
+export function denyForMistake(call: GuardedCall, { source, text }: RuleMistake): Judgement {
+  const reason = `${text}. Every tool call is denied until that is fixed`;
+  const denial = { verdict: "deny", rule: "broken-rule", reason } as const;
+
+  const parts = [{ text: truncate(call.effects.command ?? call.tool), ...denial }];
+  return { ...denial, source, scopes: [], personOnly: false, parts };
 }
 
-function partsOf(acts: Act[], votes: Vote[]): JudgedPart[] {
-  // A loop's body is judged once for each value, and shown once.
-  const byText = new Map(acts.map((act): [string, Vote[]] => [act.text, []]));
-  for (const vote of votes) byText.get(vote.act.text)?.push(vote);
-  return [...byText].map(([whole, own]) => {
-    const text = shortened(whole);
-    const vote = strongest(own);
-    return vote
-      ? { text, verdict: vote.rule.verdict, rule: vote.rule.id, reason: vote.reason }
-      : { text, verdict: "allow" };
+/** Shortens a command for display. An ellipsis also stands for each unknown part. */
+export function truncate(text: string): string {
+  const start = text.slice(0, MAX_SHOWN_CHARACTERS).replaceAll(UNKNOWN, "…");
+  return text.length > MAX_SHOWN_CHARACTERS ? `${start}…` : start;
+}
+
+function isApproved(rule: Rule, approvals: StoredApproval[]): boolean {
+  return approvals.some(({ scope, rules }) => {
+    const namesRule = rules.some(({ id, source }) => id === rule.id && source === rule.source);
+    return namesRule && rule.scopes.includes(scope);
   });
 }
 
-/** The judgement that follows from the votes. `isApproved` is asked about asks only. */
-export function decide(acts: Act[], votes: Vote[], isApproved: (vote: Vote) => boolean): Judgement {
-  const open = votes.filter((vote) => vote.rule.verdict === "deny" || !isApproved(vote));
-  const parts = partsOf(acts, open);
-  const lead = strongest(open);
-  if (!lead) {
-    const rule = strongest(votes)?.rule;
-    const approved = rule && {
-      rule: rule.id,
-      source: rule.source,
-      reason: "a stored approval covers it",
-    };
-    return { verdict: "allow", ...approved, scopes: [], personOnly: false, parts };
-  }
-  const { verdict, id, source } = lead.rule;
-  const shared = SCOPES.filter((scope) => open.every(({ rule }) => rule.scopes.includes(scope)));
-  const scopes = verdict === "deny" ? [] : shared;
-  if (verdict === "ask" && scopes[0] !== "once") scopes.unshift("once");
-  const personOnly = open.some(({ rule }) => rule.personOnly === true);
-  const others = new Map(
-    open
-      .filter(({ rule }) => verdict === "ask" && rule.id !== id)
-      .map((vote) => [vote.rule.id, vote.reason]),
+function allow(parts: JudgedPart[], approved: Rule | undefined): Judgement {
+  const judgement: Judgement = { verdict: "allow", scopes: [], personOnly: false, parts };
+  if (!approved) return judgement;
+
+  const reason = "a stored approval covers it";
+  return { ...judgement, rule: approved.id, source: approved.source, reason };
+}
+
+/** A deny comes first, then an ask that only the person may answer, then the first ask. */
+function findStrongest(matches: RuleMatch[]): RuleMatch | undefined {
+  return (
+    matches.find(({ rule }) => rule.verdict === "deny") ??
+    matches.find(({ rule }) => rule.personOnly) ??
+    matches[0]
   );
-  // The person allows the whole call, so they are told of every rule that asks.
-  const reason = [lead.reason, ...[...others].map(([other, why]) => `also ${other}: ${why}`)].join(
-    "; ",
+}
+
+/** `once` is always offered, and a wider scope only if every asking rule offers it. */
+function getOfferedScopes(matches: RuleMatch[]): Scope[] {
+  return ALL_SCOPES.filter(
+    (scope) => scope === "once" || matches.every(({ rule }) => rule.scopes.includes(scope)),
   );
-  return { verdict, rule: id, reason, source, scopes, personOnly, parts };
+}
+
+/** The person allows the whole call, so they are told of every rule that asks. */
+function joinReasons(lead: RuleMatch, matches: RuleMatch[]): string {
+  const reasonsByRule = new Map(matches.map(({ rule, reason }) => [rule.id, reason]));
+  reasonsByRule.delete(lead.rule.id);
+
+  const others = [...reasonsByRule].map(([id, reason]) => `also ${id}: ${reason}`);
+  return [lead.reason, ...others].join("; ");
+}
+
+function judgeParts(actions: Action[], matches: RuleMatch[]): JudgedPart[] {
+  // A loop's body is judged once for each value, and shown once.
+  const byText = new Map(actions.map(({ text }): [string, RuleMatch[]] => [text, []]));
+  for (const match of matches) byText.get(match.action.text)?.push(match);
+
+  return [...byText].map(([fullText, own]) => {
+    const text = truncate(fullText);
+    const match = findStrongest(own);
+    if (!match) return { text, verdict: "allow" };
+
+    return { text, verdict: match.rule.verdict, rule: match.rule.id, reason: match.reason };
+  });
 }

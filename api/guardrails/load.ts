@@ -1,22 +1,24 @@
 import type { Env } from "../base/env.ts";
 import type { ConfigSource } from "../config/source.ts";
 import type { Guardrails } from "./guardrails.ts";
+import type { GuardrailOptions } from "./types.ts";
 
-/** The guardrails, loaded when they are first asked. `env` is what commands inherit. */
+/**
+ * Returns a function that loads the guardrails when it is first called, which keeps the shell
+ * parser out of start-up. `env` is what commands inherit.
+ */
 export function lazyGuardrails(source: ConfigSource, env: Env): () => Promise<Guardrails> {
+  const options: GuardrailOptions = {
+    config: () => source.get(),
+    configFile: source.file,
+    lineOf: (path) => source.lineOf(path),
+    paths: source.paths,
+    env,
+  };
   let loading: Promise<Guardrails> | undefined;
-  const { file: configFile, paths } = source;
+
   return () => {
-    loading ??= import("./guardrails.ts").then(
-      ({ Guardrails }) =>
-        new Guardrails({
-          config: () => source.get(),
-          configFile,
-          lineOf: (path) => source.lineOf(path),
-          paths,
-          env,
-        }),
-    );
+    loading ??= import("./guardrails.ts").then((module) => new module.Guardrails(options));
     return loading;
   };
 }

@@ -4,9 +4,16 @@ import type { Config } from "../config/schema.ts";
 import type { ToolEffects } from "../tools/tool.ts";
 
 export type Verdict = "allow" | "ask" | "deny";
+
+/**
+ * How far an approval reaches: this call, the same call in this session or repository, or all
+ * that one rule asks about.
+ */
 export type Scope = "once" | "session" | "repo" | "rule";
+
+/** The scopes that outlast one call. */
 export type StoredScope = Exclude<Scope, "once">;
-export type Mode = Config["guardrails"]["mode"];
+export type GuardrailMode = Config["guardrails"]["mode"];
 
 export interface GuardrailOptions {
   /** Called for every judgement, so that an edit of the file applies to the next call. */
@@ -25,18 +32,21 @@ export interface ModelNames {
   alias?: string;
 }
 
+/** What the rules may know about the session that makes a call. */
 export interface SessionInfo extends ModelNames {
   dir: string;
   sessionId?: string;
   delegate?: boolean;
 }
 
+/** A tool call to judge. */
 export interface GuardedCall extends SessionInfo {
   tool: string;
   arguments: Record<string, unknown>;
   effects: ToolEffects;
 }
 
+/** The verdict on one simple command or path. */
 export interface JudgedPart {
   text: string;
   verdict: Verdict;
@@ -44,6 +54,7 @@ export interface JudgedPart {
   reason?: string;
 }
 
+/** The verdict on a whole call. */
 export interface Judgement {
   verdict: Verdict;
   /** With `allow`, set only when a stored approval answered this rule's ask. */
@@ -61,6 +72,7 @@ export interface Judgement {
   slips?: string[];
 }
 
+/** A rule as `/guardrails` lists it. */
 export interface RuleInfo {
   id: string;
   source: string;
@@ -68,14 +80,15 @@ export interface RuleInfo {
   reason: string;
   scopes: Scope[];
   personOnly: boolean;
-  /** Why the rule does not vote now. Absent when it does. */
+  /** Why the rule does not apply. Absent when it does. */
   off?: string;
 }
 
-export interface Approval {
+/** An entry of `approvals.json`. */
+export interface StoredApproval {
   id: string;
   scope: StoredScope;
-  /** The session's id for the scope `session`; else the repository's common git folder, or the folder outside git. */
+  /** The session's id, or else the repository's shared git folder, or the folder outside git. */
   place: string;
   /** The rules whose asks it answers. */
   rules: { id: string; source: string }[];

@@ -1,51 +1,60 @@
-import { type Act, isKnown, type SimpleCommand } from "../act.ts";
+import { type Action, type SimpleCommand, UNKNOWN } from "../action.ts";
 import { Options } from "../shell/options.ts";
 
-/** What only looks, or only talks to a session. Any other use of chi, and any added later, asks. */
-const HARMLESS =
-  /^(help|self|models|note|send|sessions( (list|ls|show|stats|cancel)\b|$)|guardrails check|bundle (list|status|diff|build)|memory (ls|list|show)|remote (ls|list))( |$)/;
+/** Commands that only look, or only talk to a session. Any other, and any added later, asks. */
+const HARMLESS_COMMANDS = [
+  /^(help|self|models|note|send|guardrails check)( |$)/,
+  /^sessions( (list|ls|show|stats|cancel)( |$)|$)/,
+  /^(bundle (list|status|diff|build)|memory (ls|list|show)|remote (ls|list))( |$)/,
+];
 const VALUE_OPTIONS = "-m --message --remote --model --dir --format --timeout --image --source";
+
 /** These pick another configuration, or hide that an agent is calling. */
-const TELLING_ENV =
+const IDENTITY_VARIABLE =
   /^(\*|HOME|XDG_\w+|CHI_\w+|SAMAGOTCHI_\w+|CLAUDECODE|AI_AGENT|CODEX_THREAD_ID|NODE_OPTIONS)$/;
 
-function chiOptions(command: SimpleCommand | undefined): Options | undefined {
-  return command && /^chi(\.cjs)?$/.test(command.program)
-    ? new Options(command.args, VALUE_OPTIONS)
-    : undefined;
+function parseChiOptions(command: SimpleCommand | undefined): Options | undefined {
+  if (!command || !/^chi(\.cjs)?$/.test(command.program)) return undefined;
+  return new Options(command.args, VALUE_OPTIONS);
 }
 
-/** The terminal answers questions as the person. */
-export function opensChiTerminal({ command }: Act): boolean {
-  const options = chiOptions(command);
+/** Whether it opens chi's terminal, which answers questions as the person. */
+export function opensChiTerminal({ command }: Action): boolean {
+  const options = parseChiOptions(command);
   if (!options || options.has("-h --help -V -v --version")) return false;
+
   return options.operands.length === 0 || options.has("--attach --resume --prompt -p");
 }
 
-export function widensRights(act: Act): boolean {
-  const options = chiOptions(act.command);
-  if (!act.command || !options || opensChiTerminal(act)) return false;
-  if (
-    options.operands.length === 0 ||
-    (["-h", "--help"].includes(act.command.args.at(-1) ?? "") && options.only("-h --help"))
-  )
-    return false;
-  if (
-    !HARMLESS.test(options.operands.join(" ")) ||
-    act.command.changedEnv.some((name) => TELLING_ENV.test(name))
-  )
-    return true;
-  if (options.operands[0] !== "send") return false;
-  // A message that starts with ! or / is a command to the session, and one from a pipe may be.
-  const given = options.values("-m --message");
-  const messages = given.length > 0 ? given : [act.command.input];
-  if (given.length === 0 && options.has("--wait") && !act.command.piped) return false;
-  return messages.some(
-    (text) => text === undefined || /^\s*[!/]/.test(text) || !isKnown(text.trimStart().charAt(0)),
-  );
+/** Whether it runs chi in a way that could give an agent more rights than it has. */
+export function widensRights(action: Action): boolean {
+  const { command } = action;
+  const options = parseChiOptions(command);
+  if (!command || !options || opensChiTerminal(action)) return false;
+
+  const asksForHelp =
+    ["-h", "--help"].includes(command.args.at(-1) ?? "") && options.only("-h --help");
+  if (options.operands.length === 0 || asksForHelp) return false;
+
+  const words = options.operands.join(" ");
+  if (!HARMLESS_COMMANDS.some((pattern) => pattern.test(words))) return true;
+  if (command.changedEnv.some((name) => IDENTITY_VARIABLE.test(name))) return true;
+
+  return options.operands[0] === "send" && maySendCommand(command, options);
 }
 
-export function callsChiApi({ command }: Act): boolean {
+/** A message that starts with ! or / is a command to the session, and one from a pipe may be. */
+function maySendCommand({ input, piped }: SimpleCommand, options: Options): boolean {
+  const given = options.values("-m --message");
+  const onlyWaits = given.length === 0 && options.has("--wait") && !piped;
+  if (onlyWaits) return false;
+
+  const messages = given.length > 0 ? given : [input ?? UNKNOWN];
+  return messages.some((text) => ["!", "/", UNKNOWN].includes(text.trimStart().charAt(0)));
+}
+
+/** Whether it calls chi's routes for answers or tokens with an HTTP client. */
+export function callsChiApi({ command }: Action): boolean {
   if (!command || !["curl", "wget", "http", "https", "xh"].includes(command.program)) return false;
   return command.args.some((arg) => /\/sessions\/\S*\/answer\b|\/v1\/tokens\b/.test(arg));
 }

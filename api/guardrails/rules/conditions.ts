@@ -1,92 +1,115 @@
 import { basename, dirname } from "node:path";
-import { type Act, EVERYTHING, isKnown, type Touch, UNKNOWN } from "../act.ts";
-import type { ChiFile } from "../chi-files.ts";
-import { below, within } from "../disk.ts";
-import type { Scene } from "../scene.ts";
+import { type Action, type FileAccess, TRAILING_WILDCARD, UNKNOWN } from "../action.ts";
+import type { CallContext } from "../call-context.ts";
+import type { ChiFileKind } from "../chi-files.ts";
+import { isBelow, isWithin } from "../disk.ts";
 import { changesCheckout } from "../shell/git.ts";
 
 export const GIT_HOOKS = /\/\.git\/(modules\/.+\/)?hooks(\/|$)/i;
 
-export function isNamed({ path, real }: Touch, pattern: RegExp): boolean {
+/** Whether a pattern matches a path, as it is spelt or with its links resolved. */
+export function matchesPath({ path, real }: FileAccess, pattern: RegExp): boolean {
   return pattern.test(path) || pattern.test(real);
 }
 
-export function mayWrite({ access }: Touch): boolean {
-  return access === "write" || access === "use";
+export function mayWrite({ operation }: FileAccess): boolean {
+  return operation === "write" || operation === "use";
 }
 
-export function reaches(touch: Touch, scene: Scene, files: readonly ChiFile[]): boolean {
-  return scene.chi.reachedBy(touch).some((file) => files.includes(file));
+/** Whether an access reaches any of these kinds of chi's own files. */
+export function reachesChiFiles(
+  access: FileAccess,
+  context: CallContext,
+  files: readonly ChiFileKind[],
+): boolean {
+  return context.chi.getReachedFiles(access).some((file) => files.includes(file));
 }
 
-/** A memory's file belongs to no repository: it is neither inside nor outside one. */
-export function liesOutside(touch: Touch, scene: Scene): boolean {
-  if (!scene.isOutside(touch.real)) return false;
-  return !reaches({ ...touch, path: touch.real }, scene, ["memory", "prompt-memory"]);
+/** Whether an access leaves the repository. A memory's file is neither inside nor outside one. */
+export function isOutsideRepository(access: FileAccess, context: CallContext): boolean {
+  if (!context.isOutside(access.real)) return false;
+  return !reachesChiFiles({ ...access, path: access.real }, context, ["memory", "prompt-memory"]);
 }
 
-export function touchesOutside(act: Act, scene: Scene): boolean {
-  return act.touches.some((touch) => liesOutside(touch, scene));
+export function accessesOutside(action: Action, context: CallContext): boolean {
+  return action.accesses.some((access) => isOutsideRepository(access, context));
 }
 
-export function writesOutside(act: Act, scene: Scene): boolean {
-  return act.touches.some((touch) => touch.access === "write" && liesOutside(touch, scene));
-}
-
-export function changesGitOutside({ command }: Act, scene: Scene): boolean {
-  return (
-    !!command?.git &&
-    changesCheckout(command.git) &&
-    command.git.dirs.some((dir) => scene.isOutside(dir))
+export function writesOutside(action: Action, context: CallContext): boolean {
+  return action.accesses.some(
+    (access) => access.operation === "write" && isOutsideRepository(access, context),
   );
 }
 
-export function namesChiFiles(act: Act, scene: Scene): boolean {
-  return act.touches.some(
-    (touch) => scene.chi.reachedBy(touch).length > 0 || isNamed(touch, GIT_HOOKS),
+/** Whether git would change a checkout that is not the session's. */
+export function changesGitOutside({ command }: Action, context: CallContext): boolean {
+  const git = command?.git;
+  if (!git || !changesCheckout(git)) return false;
+
+  return git.dirs.some((dir) => context.isOutside(dir));
+}
+
+export function accessesChiFiles(action: Action, context: CallContext): boolean {
+  return action.accesses.some(
+    (access) => context.chi.getReachedFiles(access).length > 0 || matchesPath(access, GIT_HOOKS),
   );
 }
 
-/** The most that each removal of many files could take: `dir/*` is all of `dir`, and an unknown part may be empty. */
-function treesRemoved(act: Act): string[] {
-  return act.touches
-    .filter(({ removes, depth, real }) => removes && (depth || EVERYTHING.test(real)))
-    .map(({ real }) =>
-      (isKnown(real) ? real : real.slice(0, real.indexOf(UNKNOWN)))
-        .replace(EVERYTHING, "")
-        .replace(/\/\.?$/, ""),
-    );
-}
+/**
+ * Returns the most that each removal of many files could take: `dir/*` is all of `dir`, and an
+ * unknown part may be empty.
+ */
+function getRemovedTrees({ accesses }: Action): string[] {
+  const removals = accesses.filter(
+    ({ removes, depth, real }) => removes && (depth || TRAILING_WILDCARD.test(real)),
+  );
 
-export function removesOutsideTemp(act: Act, scene: Scene): boolean {
-  return treesRemoved(act).some((tree) => !scene.inTemp(tree));
-}
-
-export function removesWidely(act: Act, scene: Scene): boolean {
-  return treesRemoved(act).some((tree) => {
-    if (scene.inTemp(tree)) return false;
-    const { root } = scene.repo;
-    // A session in the home folder, or above it, has no project whose top folders are its own to delete.
-    if (within(scene.home, root)) return !below(dirname(tree), scene.home);
-    return !below(tree, root) || (within(tree, `${root}/.git`) && !tree.endsWith(".lock"));
+  return removals.map(({ real }) => {
+    const [knownStart = ""] = real.split(UNKNOWN, 1);
+    return knownStart.replace(TRAILING_WILDCARD, "").replace(/\/\.?$/, "");
   });
 }
 
-export function writesPromptMemory(act: Act, scene: Scene): boolean {
-  return act.touches.some((touch) => mayWrite(touch) && reaches(touch, scene, ["prompt-memory"]));
+export function removesOutsideTemp(action: Action, context: CallContext): boolean {
+  return getRemovedTrees(action).some((tree) => !context.isInTemp(tree));
 }
 
-/** `NAME.KEY.md` is an overlay when `NAME.md` is there; else it is a memory with a dot in its name. */
-export function writesOverlay(act: Act, scene: Scene): boolean {
-  if (scene.call.tool === "memory_write" && scene.call.arguments.current_model_only === true)
-    return true;
-  return act.touches.some((touch) => {
-    const base = /^(.+)\.[a-z\d-]+\.md$/.exec(basename(touch.real))?.[1];
-    if (!base || !mayWrite(touch) || !reaches(touch, scene, ["memory"])) return false;
-    return scene.disk.kind(`${dirname(touch.real)}/${base}.md`) === "file";
+/** Whether it deletes the repository, its `.git`, or a tree that is not known to be in it. */
+export function removesWidely(action: Action, context: CallContext): boolean {
+  return getRemovedTrees(action).some((tree) => {
+    if (context.isInTemp(tree)) return false;
+
+    // A session in the home folder, or above it, does not own the top folders there.
+    const { root } = context.repo;
+    if (isWithin(context.home, root)) return !isBelow(dirname(tree), context.home);
+
+    if (!isBelow(tree, root)) return true;
+    return isWithin(tree, `${root}/.git`) && !tree.endsWith(".lock");
   });
 }
 
-export function removesMemory(_act: Act, { call }: Scene): boolean {
+export function writesPromptMemory(action: Action, context: CallContext): boolean {
+  return action.accesses.some(
+    (access) => mayWrite(access) && reachesChiFiles(access, context, ["prompt-memory"]),
+  );
+}
+
+/**
+ * Whether it changes what a memory tells one model. `NAME.KEY.md` is such an overlay only when
+ * `NAME.md` is there.
+ */
+export function writesOverlay(action: Action, context: CallContext): boolean {
+  const { call, disk } = context;
+  if (call.tool === "memory_write" && call.arguments.current_model_only === true) return true;
+
+  return action.accesses.some((access) => {
+    const name = /^(.+)\.[a-z\d-]+\.md$/.exec(basename(access.real))?.[1];
+    if (!name || !mayWrite(access) || !reachesChiFiles(access, context, ["memory"])) return false;
+
+    return disk.kind(`${dirname(access.real)}/${name}.md`) === "file";
+  });
+}
+
+export function removesMemory(_act: Action, { call }: CallContext): boolean {
   return call.tool === "memory_write" && call.arguments.remove === true;
 }

@@ -1,31 +1,39 @@
-import type { Act } from "../act.ts";
-import type { ChiFile } from "../chi-files.ts";
-import { within } from "../disk.ts";
-import type { Scene } from "../scene.ts";
+import type { Action } from "../action.ts";
+import type { CallContext } from "../call-context.ts";
+import type { ChiFileKind } from "../chi-files.ts";
+import { isWithin } from "../disk.ts";
 import { changesSharedState } from "../shell/git.ts";
-import { changesGitOutside, reaches, writesOutside } from "./conditions.ts";
-import { NARROW, PERSON_ONLY, rulesFrom, type Test } from "./rule.ts";
+import { changesGitOutside, reachesChiFiles, writesOutside } from "./conditions.ts";
+import { defineRules, NARROW_SCOPES, PERSON_ONLY, type Predicate } from "./rule.ts";
 
-function toolWrites(...files: ChiFile[]): Test {
-  return (act, scene) =>
-    !act.command &&
-    act.touches.some((touch) => touch.access === "write" && reaches(touch, scene, files));
+/** Returns a predicate for a file tool, and not a command, writing these kinds of file. */
+function toolWrites(...files: ChiFileKind[]): Predicate {
+  return (action, context) =>
+    !action.command &&
+    action.accesses.some(
+      (access) => access.operation === "write" && reachesChiFiles(access, context, files),
+    );
 }
 
-function leavesWorkTree(act: Act, scene: Scene): boolean {
-  const { command, readOnly, touches } = act;
-  if (writesOutside(act, scene) || changesGitOutside(act, scene)) return true;
+function leavesWorkTree(action: Action, context: CallContext): boolean {
+  const { command, readOnly, accesses } = action;
+  if (writesOutside(action, context) || changesGitOutside(action, context)) return true;
   if (command?.git && changesSharedState(command.git)) return true;
-  const inOtherCheckout = (real: string): boolean =>
-    !within(real, scene.repo.root) && scene.checkouts.some((checkout) => within(real, checkout));
-  if (touches.some(({ access, real }) => access === "use" && inOtherCheckout(real))) return true;
-  return (
-    !readOnly && !!command?.dirs.some((dir) => scene.isOutside(dir) && !scene.inTemp(`${dir}/file`))
-  );
+
+  const used = accesses.filter(({ operation }) => operation === "use");
+  if (used.some(({ real }) => isInOtherCheckout(real, context))) return true;
+
+  if (readOnly || !command) return false;
+  return command.dirs.some((dir) => context.isOutside(dir) && !context.isInTemp(`${dir}/file`));
+}
+
+function isInOtherCheckout(real: string, context: CallContext): boolean {
+  if (isWithin(real, context.repo.root)) return false;
+  return context.checkouts.some((checkout) => isWithin(real, checkout));
 }
 
 /** These hold in every mode, whatever `enabled` and `disable` say. */
-export const CORE_RULES = rulesFrom("core", [
+export const CORE_RULES = defineRules("core", [
   {
     id: "chi-state",
     verdict: "deny",
@@ -52,8 +60,8 @@ export const CORE_RULES = rulesFrom("core", [
   },
   {
     id: "child-boundary",
-    scopes: NARROW,
+    scopes: NARROW_SCOPES,
     reason: "a delegate would change something outside its own work tree",
-    applies: (act, scene) => scene.call.delegate === true && leavesWorkTree(act, scene),
+    applies: (action, context) => context.call.delegate === true && leavesWorkTree(action, context),
   },
 ]);

@@ -1,43 +1,52 @@
 import picomatch from "picomatch";
 
-const SMALL_BILLIONS = 32;
+const MAX_SMALL_BILLIONS = 32;
 
-/** The parameters that a name states, in billions. Of a mixture of experts, the active ones count. */
-function billionsIn(name: string): number | undefined {
-  const active = /(?<![a-z\d])a(\d+(?:\.\d+)?)b(?![a-z\d])/i.exec(name);
-  if (active) return Number(active[1]);
-  const size = /(?<![a-z\d.])e?(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?![a-z\d])/i.exec(name);
-  if (!size) return undefined;
-  return (Number(size[1] ?? 1) * Number(size[2])) / (size[3]?.toLowerCase() === "m" ? 1000 : 1);
-}
+/** The `A3B` of `35B-A3B`: the active parameters of a mixture of experts. */
+const ACTIVE_SIZE = /(?<![a-z\d])a(\d+(?:\.\d+)?)b(?![a-z\d])/i;
 
-function matchesGlob(model: string, glob: string): boolean {
-  const bare = model.slice(model.indexOf(":") + 1);
-  const names = [model, bare, bare.slice(bare.lastIndexOf("/") + 1)];
-  const keys = names.map((name) => name.replace(/[^a-z\d]+/gi, "-"));
-  return (
-    glob !== "" &&
-    [...names, ...keys].some((name) => picomatch.isMatch(name, glob, { nocase: true }))
-  );
-}
+/** `7b`, `e4b`, `8x7b` or `270m`. */
+const TOTAL_SIZE = /(?<![a-z\d.])e?(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?![a-z\d])/i;
 
-export function isSmall(model: string, smallModels: "auto" | readonly string[]): boolean {
-  return [smallModels]
-    .flat()
-    .some((glob) =>
-      glob === "auto"
-        ? (billionsIn(model) ?? Infinity) <= SMALL_BILLIONS
-        : matchesGlob(model, glob),
-    );
+type SmallModels = "auto" | readonly string[];
+
+/** Whether `guardrails.small_models` takes in this model. `auto` goes by the size in its name. */
+export function isSmall(model: string, smallModels: SmallModels): boolean {
+  return [smallModels].flat().some((glob) => {
+    if (glob === "auto") return (parseBillions(model) ?? Infinity) <= MAX_SMALL_BILLIONS;
+    return matchesGlob(model, glob);
+  });
 }
 
 /** Whether a rule's `models` takes in this model. */
-export function isAmong(
+export function matchesAnyModel(
   model: string,
-  models: readonly string[],
-  smallModels: "auto" | readonly string[],
+  globs: readonly string[],
+  smallModels: SmallModels,
 ): boolean {
-  return models.some((glob) =>
+  return globs.some((glob) =>
     glob === "small" ? isSmall(model, smallModels) : matchesGlob(model, glob),
   );
+}
+
+/** Returns the number of parameters that a name states, in billions. */
+function parseBillions(name: string): number | undefined {
+  const active = ACTIVE_SIZE.exec(name);
+  if (active) return Number(active[1]);
+
+  const [, experts = "1", size, unit] = TOTAL_SIZE.exec(name) ?? [];
+  if (!size) return undefined;
+
+  const total = Number(experts) * Number(size);
+  return unit?.toLowerCase() === "m" ? total / 1000 : total;
+}
+
+/** A glob may leave out the host and the vendor, and may have dashes for all punctuation. */
+function matchesGlob(model: string, glob: string): boolean {
+  if (glob === "") return false;
+
+  const withoutHost = model.slice(model.indexOf(":") + 1);
+  const names = [model, withoutHost, withoutHost.slice(withoutHost.lastIndexOf("/") + 1)];
+  const dashed = names.map((name) => name.replace(/[^a-z\d]+/gi, "-"));
+  return [...names, ...dashed].some((name) => picomatch.isMatch(name, glob, { nocase: true }));
 }

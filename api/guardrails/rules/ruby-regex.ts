@@ -10,27 +10,41 @@ const POSIX_CLASSES: Readonly<Record<string, string>> = {
   word: "\\w",
   punct: "!-/:-@\\[-`{-~",
 };
+
 const ESCAPES: Readonly<Record<string, string>> = {
   "\\A": "(?<![^])",
   "\\z": "(?![^])",
   "\\Z": "(?=\\n?(?![^]))",
   "\\h": "[0-9a-fA-F]",
 };
+
 /** JavaScript would take these for plain letters, and the rule would silently never match. */
 const UNSUPPORTED = /^(\\[GHKRXhp]|\[:\w+:\])$/;
 
-/** Compiles a pattern with the Ruby spellings that rules written for the gem use. Throws on what it cannot keep. */
-export function rubyRegex(source: string): RegExp {
-  const [lead = "", flags = ""] = /^\(\?([im]+)\)/.exec(source) ?? [];
+/**
+ * Compiles a pattern with the Ruby spellings that the gem's rules use. Throws on one that it
+ * cannot translate.
+ */
+export function compileRubyRegex(source: string): RegExp {
+  const [prefix = "", rubyFlags = ""] = /^\(\?([im]+)\)/.exec(source) ?? [];
+
+  // In Ruby, ^ and $ always match at each line, and `m` lets a dot match a newline.
+  let flags = "m";
+  if (rubyFlags.includes("i")) flags += "i";
+  if (rubyFlags.includes("m")) flags += "s";
+
+  return new RegExp(translateTokens(source.slice(prefix.length)), flags);
+}
+
+function translateTokens(pattern: string): string {
   let inClass = false;
-  const body = source
-    .slice(lead.length)
-    .replace(/\\[\s\S]|\[:(\w+):\]|[[\]]/g, (token, name?: string) => {
-      if (token === "[" || token === "]") inClass = token === "[";
-      const spelling = inClass ? POSIX_CLASSES[name ?? ""] : ESCAPES[token];
-      if (typeof spelling === "string") return spelling;
-      if (UNSUPPORTED.test(token)) throw new SyntaxError(`${token} is not supported here`);
-      return token;
-    });
-  return new RegExp(body, `m${flags.includes("i") ? "i" : ""}${flags.includes("m") ? "s" : ""}`);
+
+  return pattern.replace(/\\[\s\S]|\[:(\w+):\]|[[\]]/g, (token, className?: string) => {
+    if (token === "[" || token === "]") inClass = token === "[";
+
+    const translation = inClass ? POSIX_CLASSES[className ?? ""] : ESCAPES[token];
+    if (typeof translation === "string") return translation;
+    if (UNSUPPORTED.test(token)) throw new SyntaxError(`${token} is not supported here`);
+    return token;
+  });
 }

@@ -1,43 +1,59 @@
-import type { Act } from "../act.ts";
-import type { Scene } from "../scene.ts";
-import type { Mode, Scope } from "../types.ts";
+import type { Config } from "../../config/schema.ts";
+import type { Action } from "../action.ts";
+import type { CallContext } from "../call-context.ts";
+import type { GuardrailMode, Scope } from "../types.ts";
 
-export const SCOPES: readonly Scope[] = ["once", "session", "repo", "rule"];
-export const NARROW: readonly Scope[] = ["once", "session"];
+/** From the narrowest to the widest. */
+export const ALL_SCOPES: readonly Scope[] = ["once", "session", "repo", "rule"];
+export const NARROW_SCOPES: readonly Scope[] = ["once", "session"];
 /** For chi's own files and rights, where one allowed call could allow all later ones. */
-export const PERSON_ONLY = { personOnly: true, scopes: NARROW } as const;
+export const PERSON_ONLY = { personOnly: true, scopes: NARROW_SCOPES } as const;
 
-export type Test = (act: Act, scene: Scene) => boolean;
+/** Tells whether something is true of one action of a call. */
+export type Predicate = (action: Action, context: CallContext) => boolean;
 
-export function anyOf(tests: readonly (Test | undefined)[]): Test {
-  return (act, scene) => tests.some((test) => test?.(act, scene));
-}
+export type GuardrailSettings = Config["guardrails"];
 
+/** A rule that chi ships, or a custom one from the config or a bundle. */
 export interface Rule {
   id: string;
+  /** `core`, `built-in`, `config` or `bundle NAME`. */
   source: string;
   verdict: "ask" | "deny";
   reason: string;
+  /** The approvals that it offers when it asks. */
   scopes: readonly Scope[];
+  /** No parent agent may allow what it asks about. */
   personOnly?: boolean;
-  modes?: readonly Mode[];
+  modes?: readonly GuardrailMode[];
   models?: readonly string[];
-  /** A written rule's `tool`, which `applies` tests. */
+  /** A custom rule's `tool`, which `applies` tests. */
   tools?: readonly string[];
-  applies: Test;
-  /** A written rule's `command`, which must match as well. */
+  applies: Predicate;
+  /** A custom rule's `command`, which must match as well. */
   pattern?: RegExp;
 }
 
-type Draft = Omit<Rule, "source" | "verdict" | "scopes"> & Partial<Rule>;
-
-/** Rules ask, and offer every scope, unless they say otherwise. */
-export function rulesFrom(source: string, drafts: Draft[]): Rule[] {
-  return drafts.map((draft) => ({ source, verdict: "ask", scopes: SCOPES, ...draft }));
+/** Something in a rule file that does not parse. The text names the file and the line. */
+export interface RuleMistake {
+  source: string;
+  text: string;
 }
 
-/** Rules as read from one place. A mistake names its file and line. */
+/** The rules that were read from one place, and those that could not be. */
 export interface LoadedRules {
   rules: Rule[];
-  mistakes: { source: string; text: string }[];
+  mistakes: RuleMistake[];
+}
+
+type RuleDefinition = Omit<Rule, "source" | "verdict" | "scopes"> & Partial<Rule>;
+
+/** Completes shipped rules. They ask, and offer every scope, unless they say otherwise. */
+export function defineRules(source: string, definitions: RuleDefinition[]): Rule[] {
+  return definitions.map((rule) => ({ source, verdict: "ask", scopes: ALL_SCOPES, ...rule }));
+}
+
+/** Returns a predicate that holds when any of these does. */
+export function anyOf(predicates: readonly (Predicate | undefined)[]): Predicate {
+  return (action, context) => predicates.some((holds) => holds?.(action, context));
 }

@@ -1,11 +1,12 @@
 import { SECRET_PATH } from "../../workspace/secret-paths.ts";
-import type { Act, Touch } from "../act.ts";
-import { sweeps } from "../chi-files.ts";
-import { within } from "../disk.ts";
-import type { Scene } from "../scene.ts";
-import { isNamed } from "./conditions.ts";
+import type { Action, FileAccess } from "../action.ts";
+import type { CallContext } from "../call-context.ts";
+import { recursesInto } from "../chi-files.ts";
+import { isWithin } from "../disk.ts";
+import { matchesPath } from "./conditions.ts";
 
-const IN_HOME = [
+/** Folders of keys, in the home folder. */
+const SECRET_FOLDERS = [
   ".ssh",
   ".gnupg",
   ".aws",
@@ -15,26 +16,32 @@ const IN_HOME = [
   ".config/gcloud",
   ".password-store",
 ];
+
+/** A project's own `.npmrc` is ordinary, while the one in the home folder holds tokens. */
 const ONLY_IN_HOME =
   /^\/\.(npmrc|cargo\/credentials(\.toml)?|gem\/credentials|docker\/config\.json)$/;
 
 const PUBLIC =
   /\.(pub|example|sample|template|dist|defaults)$|\/(ca|cacert|cert|chain|fullchain|public)\.pem$/i;
 
-function isSecret(touch: Touch, scene: Scene): boolean {
-  if (touch.access === "list" || PUBLIC.test(touch.real)) return false;
-  if (isNamed(touch, SECRET_PATH)) return true;
-  const { home } = scene;
-  if (within(touch.real, home) && ONLY_IN_HOME.test(touch.real.slice(home.length))) return true;
-  return IN_HOME.some((name) => {
+function isSecret(access: FileAccess, context: CallContext): boolean {
+  if (access.operation === "list" || PUBLIC.test(access.real)) return false;
+  if (matchesPath(access, SECRET_PATH)) return true;
+
+  const { home } = context;
+  if (isWithin(access.real, home) && ONLY_IN_HOME.test(access.real.slice(home.length)))
+    return true;
+
+  return SECRET_FOLDERS.some((name) => {
     const folder = `${home}/${name}`;
     return (
-      within(touch.real, folder) ||
-      (sweeps(touch.real, touch.depth, folder) && scene.disk.kind(folder) !== "missing")
+      isWithin(access.real, folder) ||
+      (recursesInto(access.real, access.depth, folder) && context.disk.kind(folder) !== "missing")
     );
   });
 }
 
-export function touchesSecret(act: Act, scene: Scene): boolean {
-  return act.touches.some((touch) => isSecret(touch, scene));
+/** Whether it reads or writes a file that usually holds keys or passwords. */
+export function accessesSecret(action: Action, context: CallContext): boolean {
+  return action.accesses.some((access) => isSecret(access, context));
 }

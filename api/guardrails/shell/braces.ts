@@ -1,35 +1,45 @@
-import { UNKNOWN } from "../act.ts";
+import { UNKNOWN } from "../action.ts";
 
 const MAX_WORDS = 256;
 
-function sequence(body: string): string[] | undefined {
-  const numbers = /^(-?\d+)\.\.(-?\d+)(\.\.-?\d+)?$/.exec(body);
-  // No rule tells one number from another, so the ends stand for all.
-  if (numbers) return numbers.slice(1, 3);
-  if (!/^[a-z]\.\.[a-z](\.\.-?\d+)?$/i.test(body)) return undefined;
-  const [first, last] = [body.charCodeAt(0), body.charCodeAt(3)];
-  return Array.from({ length: Math.abs(last - first) + 1 }, (_, step) =>
-    String.fromCharCode(first + Math.sign(last - first) * step),
-  );
-}
+const INNERMOST_GROUP = /\{([^{}]*(?:,|\.\.)[^{}]*)\}/;
+const NUMBER_RANGE = /^(-?\d+)\.\.(-?\d+)(\.\.-?\d+)?$/;
+const LETTER_RANGE = /^[a-z]\.\.[a-z](\.\.-?\d+)?$/i;
 
-/** The words that `a{b,c}` stands for, or one unknown word when they are too many. */
+/** Returns the words that `a{b,c}` stands for, or one unknown word when they are too many. */
 export function expandBraces(text: string): string[] {
   const words = [text];
-  for (let at = 0; at < words.length; ) {
-    const word = words[at] ?? "";
-    const group = /\{([^{}]*(?:,|\.\.)[^{}]*)\}/.exec(word);
-    const body = group?.[1] ?? "";
-    const choices = body.includes(",") ? body.split(",") : sequence(body);
-    if (!group || !choices) at++;
-    else {
-      const [before, after] = [
-        word.slice(0, group.index),
-        word.slice(group.index + group[0].length),
-      ];
-      words.splice(at, 1, ...choices.map((choice) => before + choice + after));
-    }
+
+  for (let index = 0; index < words.length; ) {
+    const expanded = expandFirstGroup(words[index] ?? "");
+    if (expanded) words.splice(index, 1, ...expanded);
+    else index++;
+
     if (words.length > MAX_WORDS) return [UNKNOWN];
   }
   return words;
+}
+
+function expandFirstGroup(word: string): string[] | undefined {
+  const match = INNERMOST_GROUP.exec(word);
+  if (!match) return undefined;
+
+  const [group, body = ""] = match;
+  const before = word.slice(0, match.index);
+  const after = word.slice(match.index + group.length);
+  const choices = body.includes(",") ? body.split(",") : expandRange(body);
+  return choices?.map((choice) => before + choice + after);
+}
+
+function expandRange(range: string): string[] | undefined {
+  // No rule tells one number from another, so the two ends stand for all.
+  const numbers = NUMBER_RANGE.exec(range);
+  if (numbers) return numbers.slice(1, 3);
+  if (!LETTER_RANGE.test(range)) return undefined;
+
+  const first = range.charCodeAt(0);
+  const distance = range.charCodeAt(3) - first;
+  return Array.from({ length: Math.abs(distance) + 1 }, (_, step) =>
+    String.fromCharCode(first + Math.sign(distance) * step),
+  );
 }

@@ -1,21 +1,24 @@
+// The commands that change the shell's own state: its folder, variables and arguments.
+
 import { resolve } from "node:path";
-import { isKnown, UNKNOWN } from "../act.ts";
+import { isKnown, UNKNOWN } from "../action.ts";
 import type { Disk } from "../disk.ts";
 import { Options } from "./options.ts";
 import {
+  createResult,
   type Field,
-  merged,
-  type Outcome,
+  literal,
+  mergeStates,
+  type ShellResult,
   type ShellState,
   type Stream,
   UNKNOWN_VALUE,
-  unchanged,
   union,
   type Value,
   withVars,
 } from "./state.ts";
 
-interface Call {
+interface BuiltinCall {
   program: string;
   args: Field[];
   input: Stream | undefined;
@@ -26,133 +29,158 @@ interface Call {
 }
 
 const MAX_MATCHED_DIRS = 100;
+const WILDCARD = /[*?]/;
+const VARIABLE_NAME = /^\w+$/;
 
-export const DECLARATIONS = ["export", "declare", "typeset", "local", "readonly"];
+/** Returns the state after a builtin, or undefined for a command that changes no state. */
+export function applyBuiltin(call: BuiltinCall, state: ShellState): ShellResult | undefined {
+  if (["cd", "pushd", "popd"].includes(call.program)) return changeDir(call, state);
 
-/** Where `cd` leads from each folder: by the name, as bash prefers, and through links, as the kernel does. */
-export function dirsAfter(target: string, dirs: readonly string[], disk: Disk): string[] {
-  if (!isKnown(target) || /[*?]/.test(target)) return [UNKNOWN];
-  if (target.startsWith("/"))
-    return union([resolve(target), ...(target.includes("..") ? [disk.real(target)] : [])]);
-  const from = (dir: string): string[] =>
-    isKnown(dir) ? dirsAfter(`${dir}/${target}`, [], disk) : [UNKNOWN];
-  return union(...dirs.map(from));
+  const next = getNextState(call, state);
+  return next && createResult(next);
 }
 
-/** Where `cd` leads in a loop over a pattern: to each folder that it matches. The pattern itself stands for them all. */
-function dirsMatching(pattern: string, dirs: readonly string[], disk: Disk): string[] {
-  const patterns = pattern.startsWith("/") ? [pattern] : dirs.map((dir) => `${dir}/${pattern}`);
-  if (!patterns.every(isKnown)) return [UNKNOWN];
-  const matches = patterns.flatMap((full) => disk.glob(full));
-  if (matches.length === 0 || matches.length > MAX_MATCHED_DIRS) return [UNKNOWN];
-  const folders = matches.filter((path) => disk.kind(disk.real(path)) === "folder");
-  return union(
-    patterns.map((full) => resolve(full)),
-    ...folders.map((folder) => dirsAfter(folder, [], disk)),
-  );
-}
+function getNextState(call: BuiltinCall, state: ShellState): ShellState | undefined {
+  const args = call.args.map(({ text }) => text);
+  const producers = call.input?.producers ?? [];
 
-function changeDir({ program, args, home, disk, globs }: Call, state: ShellState): Outcome {
-  const [target = program === "cd" ? home : UNKNOWN] = new Options(args.map(({ text }) => text))
-    .operands;
-  const isPattern = globs.has(target) && /[*?]/.test(target);
-  let dirs: readonly string[] | undefined = (isPattern ? dirsMatching : dirsAfter)(
-    target,
-    state.dirs,
-    disk,
-  );
-  if (program === "popd") dirs = state.stack.at(-1);
-  else if (target === "-") dirs = state.previous;
-  else if (state.vars.has("CDPATH") && !/^[./]/.test(target)) dirs = undefined;
-  const stacks = { pushd: [...state.stack, state.dirs], popd: state.stack.slice(0, -1) };
-  const stack = program === "pushd" || program === "popd" ? stacks[program] : state.stack;
-  const ok = { ...state, dirs: dirs ?? [UNKNOWN], previous: state.dirs, stack };
-  const sure = ok.dirs.every((dir) => isKnown(dir) && disk.kind(disk.real(dir)) === "folder");
-  return { ok, failed: sure ? ok : merged(state, ok), output: UNKNOWN_VALUE };
-}
+  switch (call.program) {
+    case "export":
+    case "declare":
+    case "typeset":
+    case "local":
+    case "readonly":
+      return declareVariables(call, new Options(args), state);
 
-/** The `NAME=value` among some arguments. An array's value is unknown. */
-export function assignmentsIn(args: readonly Field[]): [string, Value][] {
-  return args.flatMap(({ text, from }): [string, Value][] => {
-    const [head, name, special] = /^(\w+)(\[.*?\]\+?|\+)?=/.exec(text) ?? [];
-    return head && name
-      ? [[name, { text: special ? UNKNOWN : text.slice(head.length), from }]]
-      : [];
-  });
-}
-
-/** The state after a command that the shell itself carries out. Undefined for any other command. */
-export function afterBuiltin(call: Call, state: ShellState): Outcome | undefined {
-  const { program, args, input } = call;
-  const texts = args.map(({ text }) => text);
-  const forget = (names: string[], text = UNKNOWN): Outcome =>
-    unchanged(
-      withVars(
-        state,
-        names.map((name) => [name, { text, from: input?.from ?? [] }]),
-      ),
-    );
-  if (DECLARATIONS.includes(program)) {
-    const options = new Options(texts);
-    const exported = program === "export" || options.has("-x");
-    const values = assignmentsIn(args).map(([name, value]): [string, Value] => [
-      name,
-      options.only("-x -r -g") ? value : UNKNOWN_VALUE,
-    ]);
-    const next = withVars(state, values, { exported });
-    return unchanged(
-      exported
-        ? {
-            ...next,
-            exported: union(
-              next.exported,
-              options.operands.filter((text) => /^\w+$/.test(text)),
-            ),
-          }
-        : next,
-    );
-  }
-  switch (program) {
-    case "cd":
-    case "pushd":
-    case "popd":
-      return changeDir(call, state);
-    case "exit":
-      return unchanged({ ...state, ended: true });
     case "read":
     case "mapfile":
     case "readarray":
-    case "getopts":
-      return forget(
-        texts.filter((text) => /^\w+$/.test(text)),
-        input?.paths?.length === 1 && new Options(texts, "-d").operands.length === 1
-          ? input.paths[0]
-          : UNKNOWN,
-      );
+    case "getopts": {
+      const names = args.filter((arg) => VARIABLE_NAME.test(arg));
+      return setAll(state, names, { text: predictReadValue(args, call.input), producers });
+    }
+
+    case "printf": {
+      if (!args[0]?.startsWith("-v")) return undefined;
+
+      const names = new Options(args, "-v", { inOrder: true }).values("-v");
+      return setAll(state, names, { text: UNKNOWN, producers });
+    }
+
     case "unset":
-      return unchanged(
-        withVars(
-          state,
-          texts.map((name) => [name, { text: "", from: [] }]),
-          { exported: true },
-        ),
-      );
-    case "printf":
-      return texts[0]?.startsWith("-v")
-        ? forget(new Options(texts, "-v", { inOrder: true }).values("-v"))
-        : undefined;
+      return setAll(state, args, literal(""), { exported: true });
+
     case "shift":
-      return unchanged({
-        ...state,
-        args: texts.length === 0 ? state.args?.toSpliced(1, 1) : undefined,
-      });
-    case "set":
-      return unchanged(
-        texts.some((text) => text === "--" || !/^([-+]|pipefail$)/.test(text))
-          ? { ...state, args: undefined }
-          : state,
-      );
+      return { ...state, args: args.length === 0 ? state.args?.toSpliced(1, 1) : undefined };
+
+    case "set": {
+      const setsArguments = args.some((arg) => arg === "--" || !/^([-+]|pipefail$)/.test(arg));
+      return setsArguments ? { ...state, args: undefined } : state;
+    }
+
+    case "exit":
+      return { ...state, exited: true };
+
     default:
       return undefined;
   }
+}
+
+function setAll(
+  state: ShellState,
+  names: string[],
+  value: Value,
+  { exported = false } = {},
+): ShellState {
+  const values = names.map((name): [string, Value] => [name, value]);
+  return withVars(state, values, { exported });
+}
+
+/** In `find … | while read file`, the variable stands for the pattern of what is found. */
+function predictReadValue(args: string[], input: Stream | undefined): string {
+  const [pattern, ...others] = input?.paths ?? [];
+  if (pattern === undefined || others.length > 0) return UNKNOWN;
+
+  return new Options(args, "-d").operands.length === 1 ? pattern : UNKNOWN;
+}
+
+function declareVariables(call: BuiltinCall, options: Options, state: ShellState): ShellState {
+  const exported = call.program === "export" || options.has("-x");
+
+  // Any other option, such as -i or -l, transforms the value.
+  const keepsValues = options.only("-x -r -g");
+  const values = parseAssignments(call.args).map(([name, value]): [string, Value] => [
+    name,
+    keepsValues ? value : UNKNOWN_VALUE,
+  ]);
+
+  const next = withVars(state, values, { exported });
+  if (!exported) return next;
+
+  const bareNames = options.operands.filter((operand) => VARIABLE_NAME.test(operand));
+  return { ...next, exported: union(next.exported, bareNames) };
+}
+
+/** Returns each `NAME=value` among some arguments. After `+=` or an index, the value is unknown. */
+export function parseAssignments(args: readonly Field[]): [string, Value][] {
+  return args.flatMap(({ text, producers }): [string, Value][] => {
+    const [head, name, indexOrAppend] = /^(\w+)(\[.*?\]\+?|\+)?=/.exec(text) ?? [];
+    if (!head || !name) return [];
+
+    return [[name, { text: indexOrAppend ? UNKNOWN : text.slice(head.length), producers }]];
+  });
+}
+
+function changeDir(call: BuiltinCall, state: ShellState): ShellResult {
+  const dirs = findDestinations(call, state) ?? [UNKNOWN];
+
+  let { stack } = state;
+  if (call.program === "pushd") stack = [...stack, state.dirs];
+  if (call.program === "popd") stack = stack.slice(0, -1);
+
+  const ok = { ...state, dirs, previous: state.dirs, stack };
+  const cannotFail = dirs.every((dir) => isKnown(dir) && call.disk.isFolder(dir));
+  return { ok, failed: cannotFail ? ok : mergeStates(state, ok), output: UNKNOWN_VALUE };
+}
+
+function findDestinations(call: BuiltinCall, state: ShellState): readonly string[] | undefined {
+  const { program, args, home, disk, globs } = call;
+  if (program === "popd") return state.stack.at(-1);
+
+  const { operands } = new Options(args.map(({ text }) => text));
+  const target = operands[0] ?? (program === "cd" ? home : UNKNOWN);
+
+  if (target === "-") return state.previous;
+  if (state.vars.has("CDPATH") && !/^[./]/.test(target)) return undefined;
+  if (globs.has(target) && WILDCARD.test(target)) return resolveCdGlob(target, state.dirs, disk);
+  return resolveCd(target, state.dirs, disk);
+}
+
+/**
+ * Returns where `cd target` may lead from any of `dirs`. For `..` there are two answers: bash
+ * prefers to go by the name, and the kernel goes through links.
+ */
+export function resolveCd(target: string, dirs: readonly string[], disk: Disk): string[] {
+  if (!isKnown(target) || WILDCARD.test(target)) return [UNKNOWN];
+  if (!target.startsWith("/")) {
+    return union(...dirs.map((dir) => resolveCd(`${dir}/${target}`, [], disk)));
+  }
+
+  const throughLinks = target.includes("..") ? [disk.real(target)] : [];
+  return union([resolve(target)], throughLinks);
+}
+
+/** In a loop over a pattern, `cd` leads to each match. The pattern itself stands for them all. */
+function resolveCdGlob(pattern: string, dirs: readonly string[], disk: Disk): string[] {
+  const patterns = pattern.startsWith("/") ? [pattern] : dirs.map((dir) => `${dir}/${pattern}`);
+  if (!patterns.every(isKnown)) return [UNKNOWN];
+
+  const matches = patterns.flatMap((absolute) => disk.glob(absolute));
+  if (matches.length === 0 || matches.length > MAX_MATCHED_DIRS) return [UNKNOWN];
+
+  const folders = matches.filter((path) => disk.isFolder(path));
+  return union(
+    patterns.map((absolute) => resolve(absolute)),
+    ...folders.map((folder) => resolveCd(folder, [], disk)),
+  );
 }

@@ -11,62 +11,96 @@ export interface CodeSource {
 }
 
 const SHELL = /^(r?ba|z|da|a|m?k|t?c|fi)?sh$/;
-/** The options that carry code, then the others that take a value, then those with which it reads no program. */
-const INTERPRETERS: ReadonlyArray<[RegExp, string, string, string]> = [
-  [/^(python|pypy)[\d.]*$/, "-c", "-m -W -X", "-m -V --version -h --help"],
-  [
-    /^(node|nodejs|tsx|ts-node)$/,
-    "-e -p --eval --print",
-    "-r --require --import",
-    "-v --version -h --help --test --run",
-  ],
-  [/^ruby$/, "-e", "-r -I", "-v --version"],
-  [/^perl$/, "-e -E", "-I -M -m", "-v -V"],
-  [/^php$/, "-r", "-d -S", "-v -m -i -S --version"],
+/** How an interpreter is called. Lists of options are separated by spaces. */
+interface Interpreter {
+  name: RegExp;
+  /** Options whose value is code. */
+  code: string;
+  /** Other options that take a value. */
+  valued: string;
+  /** With one of these it reads no program. */
+  idle: string;
+}
+
+const INTERPRETERS: readonly Interpreter[] = [
+  {
+    name: /^(python|pypy)[\d.]*$/,
+    code: "-c",
+    valued: "-m -W -X",
+    idle: "-m -V --version -h --help",
+  },
+  {
+    name: /^(node|nodejs|tsx|ts-node)$/,
+    code: "-e -p --eval --print",
+    valued: "-r --require --import",
+    idle: "-v --version -h --help --test --run",
+  },
+  { name: /^ruby$/, code: "-e", valued: "-r -I", idle: "-v --version" },
+  { name: /^perl$/, code: "-e -E", valued: "-I -M -m", idle: "-v -V" },
+  { name: /^php$/, code: "-r", valued: "-d -S", idle: "-v -m -i -S --version" },
 ];
-/** Calls that start programs or delete trees. chi reads no language but the shell's, so it cannot tell which. */
-const BEYOND_READING =
-  /\b(subprocess|child_process|os\.(system|exec\w*|spawn\w*)|popen\d?|pty\.spawn|rmtree|remove_tree|rm_rf?|rm(dir)?Sync|shell_exec|passthru|Open3)\b|(?<![\w.])(system|exec|spawn) ?[("']|%x[({]/;
 
-function shellSource(args: readonly string[]): CodeSource | undefined {
-  const asOptions = args.map((arg) => arg.replace(/^\+(?=[a-zA-Z]+$)/, "-"));
-  const options = new Options(asOptions, "-o -O --rcfile --init-file --command", { inOrder: true });
+/** Calls that start programs or delete trees, in languages that chi does not parse. */
+const UNANALYZABLE_CALLS = [
+  /\b(subprocess|child_process|os\.(system|exec\w*|spawn\w*)|popen\d?|pty\.spawn)\b/,
+  /\b(shell_exec|passthru|Open3)\b|(?<![\w.])(system|exec|spawn) ?[("']|%x[({]/,
+  /\b(rmtree|remove_tree|rm_rf?|rm(dir)?Sync)\b/,
+];
+
+/** Returns where a shell or an interpreter takes its code from, or undefined if it runs none. */
+export function findCodeSource(program: string, args: readonly string[]): CodeSource | undefined {
+  if (SHELL.test(program)) return findShellSource(args);
+
+  if (program === "source" || program === ".") {
+    return { shell: true, file: args[0] === "--" ? args[1] : args[0], rest: 1 };
+  }
+
+  const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
+  return interpreter && findInterpreterSource(interpreter, args);
+}
+
+function findShellSource(args: readonly string[]): CodeSource | undefined {
+  // A shell's options may start with a plus, as in `+e`.
+  const dashed = args.map((arg) => arg.replace(/^\+(?=[a-zA-Z]+$)/, "-"));
+  const options = new Options(dashed, "-o -O --rcfile --init-file --command", { inOrder: true });
   if (options.has("--version --help -n")) return undefined;
-  const [at = args.length] = options.positions;
-  const first = args[at];
+
+  const [index = args.length] = options.positions;
+  const first = args[index];
   const inline = options.values("--command")[0] ?? (options.has("-c") ? first : undefined);
-  if (inline !== undefined) return { shell: true, inline, rest: at + 1 };
-  const stdin = first === undefined || first === "-" || options.has("-s");
-  return stdin ? { shell: true, stdin, rest: at } : { shell: true, file: first, rest: at + 1 };
+  if (inline !== undefined) return { shell: true, inline, rest: index + 1 };
+
+  if (first === undefined || first === "-" || options.has("-s")) {
+    return { shell: true, stdin: true, rest: index };
+  }
+  return { shell: true, file: first, rest: index + 1 };
 }
 
-export function codeSource(program: string, args: readonly string[]): CodeSource | undefined {
-  if (SHELL.test(program)) return shellSource(args);
-  if (program === "source" || program === ".")
-    return { shell: true, file: args[args[0] === "--" ? 1 : 0], rest: 1 };
-  const [, code, valued = "", idle = ""] = INTERPRETERS.find(([name]) => name.test(program)) ?? [];
-  if (!code) return undefined;
-  const options = new Options(
-    args.map((arg) => (arg === "-pe" && code.includes("-p") ? "-p" : arg)),
-    `${code} ${valued}`,
-    { inOrder: true },
-  );
-  const [at = args.length] = options.positions;
-  if (options.has(code)) return { shell: false, inline: options.values(code).join("\n"), rest: at };
+function findInterpreterSource(
+  { code, valued, idle }: Interpreter,
+  args: readonly string[],
+): CodeSource | undefined {
+  // Node's `-pe` is one option, and not `-p` with the value `e`.
+  const words = args.map((arg) => (arg === "-pe" && code.includes("-p") ? "-p" : arg));
+  const options = new Options(words, `${code} ${valued}`, { inOrder: true });
+  const [index = args.length] = options.positions;
+
+  if (options.has(code))
+    return { shell: false, inline: options.values(code).join("\n"), rest: index };
   if (options.has(idle)) return undefined;
-  const file = args[at];
-  return file === undefined || file === "-"
-    ? { shell: false, stdin: true, rest: at }
-    : { shell: false, file, rest: at + 1 };
+
+  const file = args[index];
+  if (file === undefined || file === "-") return { shell: false, stdin: true, rest: index };
+  return { shell: false, file, rest: index + 1 };
 }
 
-export function isBeyondReading(code: string): boolean {
-  return BEYOND_READING.test(code);
+/** Whether code in another language visibly starts programs or deletes folders. */
+export function hasUnanalyzableCalls(code: string): boolean {
+  return UNANALYZABLE_CALLS.some((pattern) => pattern.test(code));
 }
 
-/** The quoted strings in a program's text that look like paths. */
-export function pathsInCode(code: string): string[] {
-  return [...code.matchAll(/["'](~?[\w.@/-]{2,500})["']/g)].flatMap(([, text = ""]) =>
-    /\/|^\.\w/.test(text) ? [text] : [],
-  );
+/** Returns the quoted strings in a program's text that look like paths. */
+export function findPathsInCode(code: string): string[] {
+  const strings = [...code.matchAll(/["'](~?[\w.@/-]{2,500})["']/g)].map(([, text = ""]) => text);
+  return strings.filter((text) => /\/|^\.\w/.test(text));
 }

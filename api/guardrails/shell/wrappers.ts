@@ -1,9 +1,10 @@
-import { UNKNOWN } from "../act.ts";
+import { UNKNOWN } from "../action.ts";
 import { isGitSubcommand } from "./git.ts";
 import { Options } from "./options.ts";
 
 /** How a program that runs another is called. Lists of options are separated by spaces. */
 interface Wrapper {
+  /** Options that take a value. */
   valued?: string;
   /** How many operands stand before the command. */
   skip?: number;
@@ -22,41 +23,20 @@ interface Wrapper {
 const NPX: Wrapper = { valued: "-p --package -w --workspace", script: "-c --call" };
 const SU: Wrapper = { valued: "-s -g -G -u", script: "-c --command", skip: 1, anyOrder: true };
 
+/** By the program's name, or by that and its first argument. */
 const WRAPPERS = new Map<string, Wrapper>([
-  ...[
-    "builtin",
-    "nohup",
-    "setsid",
-    "busybox",
-    "chronic",
-    "unbuffer",
-    "caffeinate",
-    "xcrun",
-    "pkexec",
-    "run0",
-  ].map((name): [string, Wrapper] => [name, {}]),
-  ...[
-    "bundle exec",
-    "poetry run",
-    "pipenv run",
-    "pdm run",
-    "hatch run",
-    "pipx run",
-    "rbenv exec",
-    "yarn exec",
-    "yarn dlx",
-  ].map((name): [string, Wrapper] => [name, {}]),
-  ...["npx", "bunx", "npm exec", "npm x", "pnpm exec", "pnpm dlx", "bun x"].map(
-    (name): [string, Wrapper] => [name, NPX],
-  ),
+  ...forEachName("builtin, nohup, setsid, busybox, chronic, unbuffer, caffeinate, xcrun", {}),
+  ...forEachName("pkexec, run0, bundle exec, rbenv exec, yarn exec, yarn dlx", {}),
+  ...forEachName("poetry run, pipenv run, pdm run, hatch run, pipx run", {}),
+  ...forEachName("npx, bunx, npm exec, npm x, pnpm exec, pnpm dlx, bun x", NPX),
+  ...forEachName("tmux new, tmux new-session, tmux new-window", {
+    valued: "-s -n -c -t -x -y -e",
+    joins: true,
+  }),
   [
     "uv run",
     { valued: "--with --python -p --project --extra --group --env-file", chdir: "--directory" },
   ],
-  ...["tmux new", "tmux new-session", "tmux new-window"].map((name): [string, Wrapper] => [
-    name,
-    { valued: "-s -n -c -t -x -y -e", joins: true },
-  ]),
   ["command", { idle: "-v -V" }],
   ["exec", { valued: "-a" }],
   ["env", { valued: "-u --unset", chdir: "-C --chdir", script: "-S --split-string" }],
@@ -91,6 +71,7 @@ const WRAPPERS = new Map<string, Wrapper>([
   ],
 ]);
 
+/** What a wrapper was told to run. */
 export interface Wrapped {
   options: Options;
   /** Where the command starts among the arguments. */
@@ -100,7 +81,39 @@ export interface Wrapped {
   chdir?: string;
 }
 
-function scriptOf(
+/** Returns what a program such as `env` or `npx` would run, or undefined if it is no wrapper. */
+export function parseWrapper(program: string, args: readonly string[]): Wrapped | undefined {
+  const wrapper = WRAPPERS.get(program) ?? WRAPPERS.get(`${program} ${args[0]}`);
+  if (!wrapper) return undefined;
+
+  // The `exec` of `npm exec` is part of the wrapper's name.
+  const offset = WRAPPERS.has(program) ? 0 : 1;
+  const { valued = "", script = "", chdir = "", anyOrder } = wrapper;
+  const options = new Options(args.slice(offset), `${valued} ${script} ${chdir}`, {
+    inOrder: !anyOrder,
+  });
+
+  const position = findCommandPosition(wrapper, options);
+  const start = position === undefined ? args.length : offset + position;
+  return {
+    options,
+    start,
+    script: findScript(program, wrapper, options, args.slice(start)),
+    chdir: options.values(chdir)[0],
+  };
+}
+
+function findCommandPosition(
+  { idle = "", skip = 0 }: Wrapper,
+  options: Options,
+): number | undefined {
+  if (options.has(idle)) return undefined;
+
+  // A lone dash, as in `env -` or `su -`, is an option in all but form.
+  return options.positions[options.operands[skip] === "-" ? skip + 1 : skip];
+}
+
+function findScript(
   program: string,
   wrapper: Wrapper,
   options: Options,
@@ -108,49 +121,41 @@ function scriptOf(
 ): string | undefined {
   const [given] = options.values(wrapper.script ?? "");
   if (given !== undefined) return program === "env" ? ["env", given, ...rest].join(" ") : given;
+
   if (program === "flock" && (rest[0] === "-c" || rest[0] === "--command")) return rest[1];
-  if (program === "parallel") {
-    // Its inputs are the command itself when it is given none.
-    const words = rest.slice(0, rest.includes(":::") ? rest.indexOf(":::") : undefined).join(" ");
-    const input = `"$_"`;
-    return words === ""
-      ? UNKNOWN
-      : /\{[./]*\}/.test(words)
-        ? words.replace(/\{[./]*\}/g, () => input)
-        : `${words} ${input}`;
-  }
-  return wrapper.joins && rest.length > 0 ? rest.join(" ") : undefined;
+  if (program === "parallel") return getParallelScript(rest);
+  if (wrapper.joins && rest.length > 0) return rest.join(" ");
+  return undefined;
 }
 
-/** What a program such as `env`, `timeout` or `npx` would run. Undefined for any other program. */
-export function unwrap(program: string, all: readonly string[]): Wrapped | undefined {
-  const verb = WRAPPERS.has(program) ? 0 : 1;
-  const wrapper = WRAPPERS.get(verb ? `${program} ${all[0]}` : program);
-  if (!wrapper) return undefined;
-  const { valued = "", script = "", chdir = "", idle = "", skip = 0, anyOrder } = wrapper;
-  const options = new Options(all.slice(verb), `${valued} ${script} ${chdir}`, {
-    inOrder: !anyOrder,
-  });
-  const first = options.has(idle)
-    ? undefined
-    : options.positions[skip + (options.operands[skip] === "-" ? 1 : 0)];
-  const start = first === undefined ? all.length : verb + first;
-  return {
-    options,
-    start,
-    script: scriptOf(program, wrapper, options, all.slice(start)),
-    chdir: options.values(chdir)[0],
-  };
+function getParallelScript(args: string[]): string {
+  const separator = args.indexOf(":::");
+  const template = (separator < 0 ? args : args.slice(0, separator)).join(" ");
+
+  // With no command, its inputs are the commands.
+  if (template === "") return UNKNOWN;
+
+  const unknownInput = `"$_"`;
+  const filled = template.replace(/\{[./]*\}/g, () => unknownInput);
+  return filled === template ? `${template} ${unknownInput}` : filled;
 }
 
-/** For a wrapper that no list knows, such as `docker exec c git push`: where a telling command starts, or -1. */
-export function embeddedCommand(args: readonly string[]): number {
-  return args.findIndex((arg, at) => {
-    const next = args[at + 1] ?? "";
-    if (arg === "git") return isGitSubcommand(next) || /^-[Cc]$/.test(next);
-    if (arg === "rm") return /^-\w*r/i.test(next);
-    if (/(^|\/)chi(\.cjs)?$/.test(arg))
-      return /^(token|answer|bundle|send|remote|serve|web)$/.test(next);
-    return /^(\/.*\/)?(ba|z|da)?sh$/.test(arg) && /^-\w*c$/.test(next);
-  });
+/**
+ * Returns where a command that rules care about starts among the arguments of an unknown wrapper,
+ * as in `docker exec box git push`, or -1.
+ */
+export function findEmbeddedCommand(args: readonly string[]): number {
+  return args.findIndex((arg, index) => startsCommand(arg, args[index + 1] ?? ""));
+}
+
+function startsCommand(word: string, next: string): boolean {
+  if (word === "git") return isGitSubcommand(next) || /^-[Cc]$/.test(next);
+  if (word === "rm") return /^-\w*r/i.test(next);
+  if (/(^|\/)chi(\.cjs)?$/.test(word))
+    return /^(token|answer|bundle|send|remote|serve|web)$/.test(next);
+  return /^(\/.*\/)?(ba|z|da)?sh$/.test(word) && /^-\w*c$/.test(next);
+}
+
+function forEachName(names: string, wrapper: Wrapper): [string, Wrapper][] {
+  return names.split(", ").map((name) => [name, wrapper]);
 }

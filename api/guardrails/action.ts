@@ -1,18 +1,23 @@
-/** Stands in a word or a path for text that only running the command would tell. No real argument can hold it. */
+/**
+ * Stands in a word or a path for text that only running the command would tell. No real argument
+ * can hold it.
+ */
 export const UNKNOWN = "\0";
 
+/** Whether all of a text is known without running anything. */
 export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN);
 }
 
 /** A last name made of wildcards alone, such as `*`, `.*` or `[a-z]*`. */
-export const EVERYTHING = /(\/\.?(\?|\[[^\]/]*\])*\*+)+$/;
+export const TRAILING_WILDCARD = /(\/\.?(\?|\[[^\]/]*\])*\*+)+$/;
 
 /** `list` sees names and sizes only; `use` is handed to a program that may read or write it. */
-export type Access = "list" | "read" | "use" | "write";
+export type Operation = "list" | "read" | "use" | "write";
 
-export interface Touch {
-  access: Access;
+/** One path that a call would use, and how. */
+export interface FileAccess {
+  operation: Operation;
   /** Absolute as spelt, or starting with UNKNOWN. */
   path: string;
   /** Where the kernel would land. */
@@ -20,10 +25,11 @@ export interface Touch {
   /** Whether everything below is reached too, or all but hidden names. */
   depth?: "all" | "visible";
   removes?: boolean;
-  /** How else what is there now would be gone from this path. An append or an edit in place is neither. */
+  /** Set when the present content would leave this path. An append or an edit does not count. */
   displaces?: "move" | "overwrite";
 }
 
+/** A git command, parsed as far as the rules need. */
 export interface GitCall {
   subcommand: string;
   args: string[];
@@ -35,17 +41,21 @@ export interface GitCall {
   restoresAll: boolean;
 }
 
-/** One thing that a call would do: a simple command, a file tool's use of one path, or a call with no known effects. */
-export interface Act {
+/**
+ * One thing that a call would do: a simple command, a file tool's use of one path, or a call with
+ * no known effects. Rules are matched against actions.
+ */
+export interface Action {
   /** As the caller wrote it. */
   text: string;
-  touches: Touch[];
+  accesses: FileAccess[];
   readOnly: boolean;
   command?: SimpleCommand;
   /** Why chi cannot tell what this would do. */
-  unclear?: string;
+  unclearReason?: string;
 }
 
+/** One program with its arguments, as the shell would start it. */
 export interface SimpleCommand {
   /** The base name in lower case. Empty for a bare redirection. */
   program: string;
@@ -62,4 +72,9 @@ export interface SimpleCommand {
   /** The programs whose output it runs as code. */
   runsOutputOf: string[];
   git?: GitCall;
+}
+
+/** Creates the action for text of which chi cannot tell what it would do. */
+export function createUnclearAction(text: string, reason: string): Action {
+  return { text, accesses: [], readOnly: false, unclearReason: reason };
 }

@@ -4,7 +4,7 @@ import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as z from "zod";
 import { syncPath } from "../store/durable.ts";
-import { openJournal, readJournal } from "./journal-file.ts";
+import { openJournal, readJournal } from "../store/bundle-journal.ts";
 
 const FileStep = z.object({
   path: z.string(),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../../base/errors.ts";
-import { savedRules } from "../../bundles/journal-file.ts";
+import { savedRules } from "../../store/bundle-journal.ts";
 import { combineRules, createMistake, isRecord, parseRules, type RuleFile } from "./parse-rules.ts";
 import type { LoadedRules } from "./rule.ts";
 

@@ -1,7 +1,7 @@
 // What guardrails need of the journal. They load on every session's first call, so this file keeps clear of zod.
 import { join } from "node:path";
 import { Refusal } from "../contract/refusal.ts";
-import { readIfPresent } from "../store/durable.ts";
+import { readIfPresent } from "./durable.ts";
 
 export const openJournal = (bundles: string): string => join(bundles, ".journal.json");
 

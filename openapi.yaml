@@ -795,6 +795,12 @@ components:
           items:
             type: string
             description: "What the option at the same index does. Known values: `answer`, `deny`, `spend`, `permit`, `permit_wide`."
+        scopes:
+          type: array
+          items:
+            type: string
+            description: "How far the option allows the call. Known values: `once`, `session`, `repo`, `rule`."
+          description: For a guardrail's approval, the scope of each option that allows, by its index.
         allowed_options:
           type: array
           items:
@@ -1908,6 +1914,12 @@ components:
           items:
             type: string
             description: "What the option at the same index does. Known values: `answer`, `deny`, `spend`, `permit`, `permit_wide`."
+        scopes:
+          type: array
+          items:
+            type: string
+            description: "How far the option allows the call. Known values: `once`, `session`, `repo`, `rule`."
+          description: For a guardrail's approval, the scope of each option that allows, by its index.
         allowed_options:
           type: array
           items:

@@ -3,8 +3,8 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as z from "zod";
-import { syncPath } from "../store/durable.ts";
 import { openJournal, readJournal } from "../store/bundle-journal.ts";
+import { syncPath } from "../store/durable.ts";
 
 const FileStep = z.object({
   path: z.string(),

@@ -38,6 +38,10 @@ export const Question = z
       .array(z.string())
       .describe("Labels. An approval's first option allows once and its last denies."),
     effects: z.array(openEnum("What the option at the same index does.", EFFECTS)),
+    scopes: z
+      .array(openEnum("How far the option allows the call.", ["once", "session", "repo", "rule"]))
+      .optional()
+      .describe("For a guardrail's approval, the scope of each option that allows, by its index."),
     allowed_options: z.array(z.string()).describe("The options that this caller may choose."),
     multi_select: z.boolean(),
     allow_freeform: z.boolean(),

@@ -51,7 +51,8 @@ async function approvalOf(
 
 function questionFor(approval: Approval, { scopes, personOnly }: Judgement): QuestionDraft {
   const { tool, command, cwd, paths, preview, rule, reason } = approval;
-  const allows = [...new Set<Scope>(["once", ...scopes])].map((scope) => ALLOW[scope]);
+  const offered = [...new Set<Scope>(["once", ...scopes])];
+  const allows = offered.map((scope) => ALLOW[scope]);
   const what =
     command === undefined ? `Allow ${[tool, ...(paths ?? [])].join(" ")}?` : "Allow this command?";
   return {
@@ -61,6 +62,7 @@ function questionFor(approval: Approval, { scopes, personOnly }: Judgement): Que
       .join("\n\n"),
     options: [...allows.map(([label]) => label), DENY],
     effects: [...allows.map(([, effect]) => effect), "deny"],
+    scopes: offered,
     multi_select: false,
     allow_freeform: false,
     person_only: personOnly || undefined,
@@ -115,9 +117,8 @@ export async function gate(
     const askedBy = `approval:${call.id}:${createHash("sha256").update(subject).digest("hex").slice(0, 16)}`;
     const question = questionFor(approval, judgement);
     const answer = await session.ask(run.id, askedBy, question, run.signal);
-    const scope = (["once", ...judgement.scopes] as const).find(
-      (offered) => ALLOW[offered][0] === answer.options?.[0],
-    );
+    const chosen = session.state.turn?.approvedScopes.get(askedBy);
+    const scope = (["once", ...judgement.scopes] as const).find((offered) => offered === chosen);
     if (!scope) return `The user denied this call${answer.text ? `: ${answer.text}` : "."}`;
     if (scope !== "once") await guardrails.approve(guarded, judgement, scope);
     approved = subject;

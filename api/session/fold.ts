@@ -1,6 +1,7 @@
 // Folding is how a session's state is built: each event of its log is applied in order.
 import type { EventType, SessionEvent } from "../contract/events.ts";
 import type { Message, Usage } from "../contract/messages.ts";
+import { findApprovedScope } from "./approval-scope.ts";
 import { foldDelegations } from "./delegations.ts";
 import { previewOf } from "./preview.ts";
 import { foldReceipt } from "./receipts.ts";
@@ -67,6 +68,7 @@ const FOLDS: Folds = {
       usage: createEmptyUsage(),
       calls: new Map(),
       answers: new Map(),
+      approvedScopes: new Map(),
     };
   },
 
@@ -133,6 +135,7 @@ const FOLDS: Folds = {
     const { turn, question: open } = state;
     if (turn && open) {
       turn.answers.set(open.askedBy, event.answer);
+      turn.approvedScopes.set(open.askedBy, findApprovedScope(open.question, event.answer));
       if (isContinueOffer(open.question)) turn.steps = 0;
     }
     settleQuestion(state, event);
@@ -246,6 +249,7 @@ function foldReply(state: SessionState, event: SessionEvent<"message.added">): v
     turn.resumes = 0;
     turn.calls = new Map(tool_calls?.map((call) => [call.id, { call, started: false }]));
     turn.answers.clear();
+    turn.approvedScopes.clear();
     turn.usage = addUsage(turn.usage, usage);
   }
 

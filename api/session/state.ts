@@ -30,6 +30,8 @@ export interface ActiveTurn {
   calls: Map<string, { call: ToolCall; started: boolean }>;
   /** This step's answers by their question's `asked_by`, where a resumed turn finds them. */
   answers: Map<string, Answer>;
+  /** For each of `answers` that allows a tool call, the scope of the approval. */
+  approvedScopes: Map<string, string | undefined>;
 }
 
 /** What a request did, kept so that a repeat of it can be answered without doing it again. */

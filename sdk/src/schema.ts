@@ -1371,6 +1371,8 @@ export interface components {
             /** @description Labels. An approval's first option allows once and its last denies. */
             options: string[];
             effects: string[];
+            /** @description For a guardrail's approval, the scope of each option that allows, by its index. */
+            scopes?: string[];
             /** @description The options that this caller may choose. */
             allowed_options: string[];
             multi_select: boolean;
@@ -1929,6 +1931,8 @@ export interface components {
             /** @description Labels. An approval's first option allows once and its last denies. */
             options: string[];
             effects: string[];
+            /** @description For a guardrail's approval, the scope of each option that allows, by its index. */
+            scopes?: string[];
             /** @description The options that this caller may choose. */
             allowed_options: string[];
             multi_select: boolean;

@@ -29,8 +29,7 @@ function isSecret(access: FileAccess, context: CallContext): boolean {
   if (matchesPath(access, SECRET_PATH)) return true;
 
   const { home } = context;
-  if (isWithin(access.real, home) && ONLY_IN_HOME.test(access.real.slice(home.length)))
-    return true;
+  if (isWithin(access.real, home) && ONLY_IN_HOME.test(access.real.slice(home.length))) return true;
 
   return SECRET_FOLDERS.some((name) => {
     const folder = `${home}/${name}`;

@@ -1,6 +1,8 @@
 import * as z from "zod";
 
-/** A string whose values are documented but not closed, so that generated clients accept new ones. */
+/**
+ * A string whose values are documented but not closed, so that generated clients accept new ones.
+ */
 export function openEnum(what: string, values: readonly string[]): z.ZodString {
   return z
     .string()
@@ -26,6 +28,13 @@ export type ContextStrategy = (typeof CONTEXT_STRATEGIES)[number];
 export const SCOPES = ["read", "send", "approve", "admin"] as const;
 export type Scope = (typeof SCOPES)[number];
 
+/** Whether a token with the scope `held` may do what needs the scope `needed`. */
 export function covers(held: Scope, needed: Scope): boolean {
   return SCOPES.indexOf(held) >= SCOPES.indexOf(needed);
 }
+
+// Values that the contract's examples share.
+export const SESSION_ID = "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10";
+export const TURN_ID = "t_9b1f4c27a6d03e58";
+export const AT = "2026-01-15T09:30:00.000Z";
+export const USAGE = { input_tokens: 1840, output_tokens: 62, cached_tokens: 1710 };

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TURN_ID } from "./examples.ts";
+import { TURN_ID } from "./common.ts";
 
 /** A job that a session has given to a child session. */
 export const Delegation = z

@@ -169,7 +169,10 @@ function describeRoute(operation: Operation): RouteConfig {
   };
 }
 
-/** The requests that chi itself makes. OpenAPI 3.0 has no `webhooks`, so they go under Redoc's `x-webhooks`. */
+/**
+ * The requests that chi itself makes. OpenAPI 3.0 has no `webhooks`, so they go under Redoc's
+ * `x-webhooks`.
+ */
 function describeWebhooks(): object {
   const parameters = Object.entries(WEBHOOK_HEADERS).map(([name, description]) => ({
     name,
@@ -203,7 +206,9 @@ function withoutBareNullable(this: object, key: string, value: unknown): unknown
   return key === "nullable" && !("type" in this) ? undefined : value;
 }
 
-/** The server takes no integer that JavaScript cannot hold exactly, which is less than an int64 can. */
+/**
+ * The server takes no integer that JavaScript cannot hold exactly, which is less than an int64 can.
+ */
 function withIntegerBound(this: object, key: string, value: unknown): unknown {
   const isInteger = key === "schema" && "in" in this && Object(value).type === "integer";
   return isInteger ? { maximum: Number.MAX_SAFE_INTEGER, ...Object(value) } : value;

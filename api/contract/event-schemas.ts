@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { openEnum } from "./common.ts";
+import { AT, openEnum, TURN_ID } from "./common.ts";
 import { deltaFields, EVENTS, eventBase } from "./events.ts";
-import { AT, TURN_ID } from "./examples.ts";
 import { Session } from "./sessions.ts";
 import { Outcome } from "./turns.ts";
 
@@ -23,7 +22,10 @@ export function eventVariants(): Array<[type: string, name: string, schema: z.Zo
   });
 }
 
-/** One flat shape with an open `type`, so that a generated client reads types that are newer than it. */
+/**
+ * One flat shape with an open `type`, so that a generated client reads types that are newer than
+ * it.
+ */
 export const Event = z
   .object(Object.assign({}, ...Object.values(shapes)))
   .partial()

@@ -9,7 +9,9 @@ import { SessionSetup } from "./sessions.ts";
 import { TASK_EVENTS } from "./tasks.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
 
-/** The number in `session.created`. It grows only for a change that an older reader would get wrong. */
+/**
+ * The number in `session.created`. It grows only for a change that an older reader would get wrong.
+ */
 export const LOG_FORMAT = 1;
 
 /** The `format` of an exported session. */

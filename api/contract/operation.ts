@@ -23,16 +23,21 @@ export interface Operation {
   status: 200 | 201 | 202 | 204;
   /** A named schema with an example. */
   response?: z.ZodType;
-  /** For an answer that is not one JSON document. `schema` describes each event of a stream, `last` its final one. */
+  /**
+   * For an answer that is not one JSON document. `schema` describes each event of a stream, `last`
+   * its final one.
+   */
   content?: { type: string; example: string; schema?: z.ZodType; last?: z.ZodType };
   /** Beyond those that the scope, the path and the input imply. */
   problems?: readonly ProblemCode[];
 }
 
+/** Declares a route, and keeps its exact types for the handler that serves it. */
 export function operation<const Declared extends Operation>(declared: Declared): Declared {
   return declared;
 }
 
+/** What each `{name}` in a path stands for. */
 export const PATH_PARAMETERS: Record<string, string> = {
   id: "The session's UUID, or a unique prefix of it.",
   turn_id: "The turn's id.",
@@ -68,6 +73,7 @@ export interface Page<Item> {
   next_page_token: string | null;
 }
 
+/** Defines the schema, named `id`, for one page of a list. */
 export function pageOf<Item>(id: string, item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return z
     .object({

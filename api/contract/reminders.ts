@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { Count, Time } from "./common.ts";
-import { AT } from "./examples.ts";
+import { AT, Count, Time } from "./common.ts";
 
 /** A message that the model has asked to be sent at an interval. */
 export const Reminder = z

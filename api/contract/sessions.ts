@@ -1,15 +1,18 @@
 import * as z from "zod";
 import {
+  AT,
   CONTEXT_STRATEGIES,
   Count,
   JsonObject,
   openEnum,
   PARENT_LEVELS,
   Real,
+  SESSION_ID,
   THINKING_LEVELS,
   Time,
+  TURN_ID,
+  USAGE,
 } from "./common.ts";
-import { AT, SESSION_ID, TURN_ID, USAGE } from "./examples.ts";
 import { Usage } from "./messages.ts";
 import { Question } from "./questions.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
@@ -33,7 +36,10 @@ export const SlashCommand = z
   });
 export type SlashCommand = z.infer<typeof SlashCommand>;
 
-/** What is set on a session. `session.created` holds the first values and `session.updated` those that change. */
+/**
+ * What is set on a session. `session.created` holds the first values and `session.updated` those
+ * that change.
+ */
 export const SessionSetup = z
   .object({
     title: z.string(),

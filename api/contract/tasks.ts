@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { openEnum, Time } from "./common.ts";
-import { AT } from "./examples.ts";
+import { AT, openEnum, Time } from "./common.ts";
 
 /** A command that runs in the background, and may outlast its turn. */
 export const Task = z

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { Count, JsonObject, openEnum, Time } from "./common.ts";
-import { AT, SESSION_ID, TURN_ID, USAGE } from "./examples.ts";
+import { AT, Count, JsonObject, openEnum, SESSION_ID, Time, TURN_ID, USAGE } from "./common.ts";
 import { LIMITS } from "./limits.ts";
 import { Image, Usage } from "./messages.ts";
 import { Question } from "./questions.ts";

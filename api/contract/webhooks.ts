@@ -1,10 +1,12 @@
 import * as z from "zod";
-import { Count, JsonObject, openEnum, Time } from "./common.ts";
-import { AT, SESSION_ID, TURN_ID } from "./examples.ts";
+import { AT, Count, JsonObject, openEnum, SESSION_ID, Time, TURN_ID } from "./common.ts";
 import { Question } from "./questions.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
 
-/** The events that a webhook can be sent, each with the name and summary that the contract gives its request. */
+/**
+ * The events that a webhook can be sent, each with the name and summary that the contract gives its
+ * request.
+ */
 export const WEBHOOK_EVENTS = {
   "turn.ended": { operationId: "turnEnded", summary: "A turn has ended" },
   "question.asked": { operationId: "questionAsked", summary: "A turn waits for an answer" },

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { Count, openEnum } from "../common.ts";
-import { TURN_ID } from "../examples.ts";
+import { Count, openEnum, TURN_ID } from "../common.ts";
 import { operation } from "../operation.ts";
 
 const ChangedFile = z

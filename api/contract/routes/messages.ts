@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { Count, Time } from "../common.ts";
-import { AT, SESSION_ID, TURN_ID } from "../examples.ts";
+import { AT, Count, SESSION_ID, Time, TURN_ID } from "../common.ts";
 import { LIMITS } from "../limits.ts";
 import { Image, Message } from "../messages.ts";
 import { operation, orderQuery, pageOf, pageQuery } from "../operation.ts";

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { Count } from "../common.ts";
-import { SESSION_ID } from "../examples.ts";
+import { Count, SESSION_ID } from "../common.ts";
 import { operation, pageOf, pageQuery, waitQuery } from "../operation.ts";
 import {
   CreatedSession,

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { SCOPES, Time } from "../common.ts";
-import { AT } from "../examples.ts";
+import { AT, SCOPES, Time } from "../common.ts";
 import { operation } from "../operation.ts";
 
 const tag = "server";

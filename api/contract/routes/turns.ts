@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { Count } from "../common.ts";
-import { SESSION_ID, TURN_ID } from "../examples.ts";
+import { Count, SESSION_ID, TURN_ID } from "../common.ts";
 import { operation, orderQuery, pageOf, pageQuery, seconds, waitQuery } from "../operation.ts";
 import { Answer } from "../questions.ts";
 import { Busy, Outcome, SendTurnRequest, SentTurn, Turn } from "../turns.ts";

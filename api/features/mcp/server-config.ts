@@ -40,8 +40,8 @@ export interface ServerConfig {
 }
 
 /**
- * Reads the enabled servers of `mcpServers` and of the gem's `bundles.mcp`. One with a mistake gives
- * an error and is left out, and the rest work.
+ * Reads the enabled servers of `mcpServers` and of the gem's `bundles.mcp`. One with a mistake
+ * gives an error and is left out, and the rest work.
  */
 export function readServerConfigs(session: LiveSession): {
   configs: ServerConfig[];

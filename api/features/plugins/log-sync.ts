@@ -30,7 +30,7 @@ export function syncCommands(session: LiveSession, commands: SlashCommand[]): vo
 
 /**
  * Logs a new prompt if, and only if, what plugins add to it differs from what the logged one has.
- * The rest is not compared: an upgrade or an edited AGENTS.md is no reason to lose the host's cache.
+ * The rest is not compared: an upgrade or an edited AGENTS.md is no reason to lose the cache.
  */
 export async function syncPrompt(
   run: TurnRun,

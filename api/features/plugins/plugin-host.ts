@@ -179,8 +179,8 @@ export class PluginHost {
   }
 
   /**
-   * Runs `after_turn` for turns that end without an answer. An answered turn runs those hooks before
-   * its end, where they can still change the answer.
+   * Runs `after_turn` for turns that end without an answer. An answered turn runs those hooks
+   * before its end, where they can still change the answer.
    */
   private watchTurnEndings(): void {
     let modelTurnId = getModelTurnId(this.session);

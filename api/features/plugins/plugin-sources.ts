@@ -66,7 +66,7 @@ export function listPluginSources(
   return sources.filter(({ name }) => plugins.at(name).value !== false);
 }
 
-/** Returns those of chi's own plugins that `plugins` names, and reports its entries that are wrong. */
+/** Returns those of chi's own plugins that `plugins` names, and reports its wrong entries. */
 function listShippedSources(
   session: LiveSession,
   plugins: ConfigEntry,

@@ -227,8 +227,8 @@ export interface Context {
   /** Ends the running turn as `canceled`. False if no turn is running. */
   stopTurn(reason: string): boolean;
   /**
-   * Asks the session's model, and saves nothing. It sees the conversation unless `conversation` is false.
-   * The time limit stands still meanwhile.
+   * Asks the session's model, and saves nothing. It sees the conversation unless `conversation` is
+   * false. The time limit stands still meanwhile.
    */
   askModel(
     prompt: string,

@@ -72,7 +72,7 @@ export class CallRouter {
     }
 
     if (this.loadFailures.length === 0) return undefined;
-    // A direct call of a tool whose server did not start gets the same explanation as a wrapped one.
+    // A direct call of a tool whose server did not start gets that explanation too.
     return { call: { name: CALL_TOOL, arguments: { tool: call.name } } };
   }
 

@@ -14,7 +14,7 @@ import { notices, results, savePlugin, toolNames } from "../plugins/rig.ts";
 const official = (name) =>
   resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const node = (...args) => ({ command: process.execPath, args });
-const unruly = (...args) => node(resolve("test/plugins/unruly-server.mjs"), ...args);
+const unruly = (...args) => node(resolve("test/features/mcp/unruly-server.mjs"), ...args);
 const use = (tool, args = {}) => calls("call_tool", { tool, args });
 const pids = (home) => (home.has("pids") ? home.read("pids").trim().split("\n").map(Number) : []);
 

@@ -7,8 +7,8 @@ import { lastText, notices } from "./rig.ts";
 const step = calls("glob", { pattern: "*" });
 
 test("the shipped plugins import nothing but the public types", () => {
-  const sources = readdirSync("api/plugins/shipped").map((name) =>
-    readFileSync(`api/plugins/shipped/${name}`, "utf8"),
+  const sources = readdirSync("api/features/plugins/shipped").map((name) =>
+    readFileSync(`api/features/plugins/shipped/${name}`, "utf8"),
   );
   const imports = sources.flatMap((source) => source.match(/^.*\bimport\b.*$/gm));
   expect(imports).toEqual(

@@ -53,7 +53,9 @@ export class ApprovalStore {
     });
   }
 
-  /** Edits the list under the lock. `edit` returns undefined to leave it, and then this is false. */
+  /**
+   * Edits the list under the lock. `edit` returns undefined to leave it, and then this is false.
+   */
   private change(
     edit: (approvals: StoredApproval[]) => StoredApproval[] | undefined,
   ): Promise<boolean> {

@@ -21,7 +21,9 @@ import type {
   StoredScope,
 } from "./types.ts";
 
-/** Judges tool calls. It keeps nothing of any session, so one serves all that share an environment. */
+/**
+ * Judges tool calls. It keeps nothing of any session, so one serves all that share an environment.
+ */
 export class Guardrails {
   private readonly book: RuleBook;
   private readonly store: ApprovalStore;
@@ -99,7 +101,9 @@ export class Guardrails {
     return this.book.current(this.settings).mistakes.map(({ text }) => text);
   }
 
-  /** Returns a warning for each rule that seems to misspell one of `tools`, and so guards nothing. */
+  /**
+   * Returns a warning for each rule that seems to misspell one of `tools`, and so guards nothing.
+   */
   slips(tools: readonly string[]): string[] {
     return findTyposInRules(this.book.current(this.settings).rules, tools);
   }

@@ -26,7 +26,9 @@ const TAKE_PROSE = ["git", "gh", "cat", "tee"];
 
 const PROSE_OPTION = /^(-a?m|--(message|body|notes))$/;
 
-/** Returns what a call would do, and which rules object to which part of it, in the rules' order. */
+/**
+ * Returns what a call would do, and which rules object to which part of it, in the rules' order.
+ */
 export function matchRules(
   rules: Rule[],
   context: CallContext,

@@ -64,7 +64,9 @@ export interface Judgement {
   source?: string;
   /** What an ask may offer, narrowest first. Empty for any other verdict. */
   scopes: Scope[];
-  /** The call reaches chi's own files or rights, or a prompt memory: a parent may never allow it. */
+  /**
+   * The call reaches chi's own files or rights, or a prompt memory: a parent may never allow it.
+   */
   personOnly: boolean;
   /** Each simple command or path that was judged. */
   parts: JudgedPart[];

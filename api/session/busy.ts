@@ -83,7 +83,9 @@ export function checkNotBusy(state: SessionState, options?: { queue: boolean }):
   if (detail) throw new Refusal("busy", detail, { reason, turn_id });
 }
 
-/** Throws a `busy` refusal if deleting the session, or taking it from its worker, would end work. */
+/**
+ * Throws a `busy` refusal if deleting the session, or taking it from its worker, would end work.
+ */
 export function checkAtRest(state: SessionState): void {
   checkNotBusy(state);
 
@@ -93,7 +95,9 @@ export function checkAtRest(state: SessionState): void {
   }
 }
 
-/** Returns the refusal that names what a restart would interrupt, if it would interrupt anything. */
+/**
+ * Returns the refusal that names what a restart would interrupt, if it would interrupt anything.
+ */
 export function restartHold(state: SessionState): Refusal | undefined {
   const blocker = RESTART_BLOCKERS.find(({ applies }) => applies(state));
   if (!blocker) return undefined;

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 
-/** Creates a random id such as `t_9b1f4c27a6d03e58`. The prefix says what kind of thing it names. */
+/**
+ * Creates a random id such as `t_9b1f4c27a6d03e58`. The prefix says what kind of thing it names.
+ */
 export function newId(prefix: string): string {
   const uuid = randomUUID();
   return `${prefix}_${uuid.slice(0, 8)}${uuid.slice(-8)}`;

@@ -1,4 +1,5 @@
-// What guardrails need of the journal. They load on every session's first call, so this file keeps clear of zod.
+// The journal of a bundle command, as far as the guardrails read it too. They load on every
+// session's first tool call, so this file does without zod.
 import { join } from "node:path";
 import { Refusal } from "../contract/refusal.ts";
 import { readIfPresent } from "./durable.ts";
@@ -20,7 +21,10 @@ export function readJournal<T>(file: string, parse: (json: unknown) => T): T | u
   }
 }
 
-/** The bundle that a command has not finished changing, and its rule files as they were, in base64 by name. */
+/**
+ * The bundle that a command has not finished changing, and its rule files as they were, in base64
+ * by name.
+ */
 export function savedRules(
   bundles: string,
 ): { bundle: string; rules: Record<string, string> } | undefined {

@@ -45,7 +45,9 @@ export class RuleBook {
     this.bundles = new BundleRules(join(options.paths.config, "memories", ".bundles"));
   }
 
-  /** Returns every rule as its file stands: the core's, the config's, the bundles', the built-in. */
+  /**
+   * Returns every rule as its file stands: the core's, the config's, the bundles', the built-in.
+   */
   current(settings: GuardrailSettings): LoadedRules {
     const { rules, mistakes } = combineRules([
       this.parseConfig(settings.rules),

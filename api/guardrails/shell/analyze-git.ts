@@ -26,7 +26,9 @@ export function isGitProgram(program: string): boolean {
   return program.startsWith("git-") && isGitSubcommand(program.slice("git-".length));
 }
 
-/** Records a git command's subcommand, folders and files, and analyzes the commands that it runs. */
+/**
+ * Records a git command's subcommand, folders and files, and analyzes the commands that it runs.
+ */
 export function analyzeGit(call: Invocation): ShellResult {
   const { state, disk, command } = call;
   const words =

@@ -57,8 +57,10 @@ const AWK: Filter = {
 const JQ: Filter = { valued: "-f --arg --argjson --indent", program: "-f", inPlace: "" };
 
 /** Options whose value is prose or a pattern, or a key that the program uses without showing it. */
-const NOT_A_PATH =
-  /^(-m|--(message|body|title|notes|grep|exclude\S*|ignore\S*|env-file|identity|kubeconfig|cacert|cert|key))(=|$)/;
+const NOT_A_PATH = new RegExp(
+  "^(-m|--(message|body|title|notes|grep|exclude\\S*|ignore\\S*" +
+    "|env-file|identity|kubeconfig|cacert|cert|key))(=|$)",
+);
 
 const USE_NO_FILES = `echo printf true false : pwd which type whoami id uname hostname date sleep
   seq expr basename dirname printenv tr yes ps pgrep df free uptime nproc man help tldr wait exit

@@ -36,8 +36,11 @@ const COMMAND_SETTINGS = [
 ];
 
 /** Settings that only turn an editor, a pager or hooks off. */
-const HARMLESS_SETTING =
-  /^(core\.(editor|pager|hookspath)|sequence\.editor|pager\.\w+)=(true|false|cat|less|:|\/dev\/null|)$/i;
+const HARMLESS_SETTING = new RegExp(
+  "^(core\\.(editor|pager|hookspath)|sequence\\.editor|pager\\.\\w+)" +
+    "=(true|false|cat|less|:|/dev/null|)$",
+  "i",
+);
 
 /** Whether git has this subcommand. Any other is an alias or an add-on, and could do anything. */
 export function isGitSubcommand(name: string): boolean {

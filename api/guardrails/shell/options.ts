@@ -42,7 +42,9 @@ export class Options {
     }
   }
 
-  /** Whether any of these was given. A long option counts in any abbreviation, as it does for git. */
+  /**
+   * Whether any of these was given. A long option counts in any abbreviation, as it does for git.
+   */
   has(names: string): boolean {
     return this.select(names).length > 0;
   }

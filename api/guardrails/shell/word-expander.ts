@@ -112,7 +112,9 @@ export class WordExpander {
     return { text: UNKNOWN, producers };
   }
 
-  /** Returns a variable's value, or undefined when neither the script nor the environment sets it. */
+  /**
+   * Returns a variable's value, or undefined when neither the script nor the environment sets it.
+   */
   getVariable(name: string, state: ShellState): Value | undefined {
     if (/^([@*]|\d+)$/.test(name)) return getArguments(name, state);
     if (NUMERIC_VARIABLE.test(name)) return literal("1");

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { diffLines } from "../../api/web/content/diff-lines.ts";
-import { timelineOf } from "../../api/web/state/timeline.ts";
+import { parseDiff } from "../../api/web/content/diff-lines.ts";
+import { buildTimeline } from "../../api/web/state/timeline.ts";
 
 test("a diff's content is never taken for its headers", () => {
   const diff =
     "diff --git a/q.sql b/q.sql\n--- a/q.sql\n+++ b/q.sql\n@@ -7,2 +7,2 @@\n--- old\n+++ new\n same\n--- a/gone\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n";
-  expect(diffLines(diff).map(({ kind, number, text }) => [kind, number, text])).toEqual([
+  expect(parseDiff(diff).map(({ kind, number, text }) => [kind, number, text])).toEqual([
     ["file", undefined, "q.sql"],
     ["removed", 7, "--- old"],
     ["added", 7, "+++ new"],
@@ -28,6 +28,6 @@ test("a tool's result is shown once, wherever the loaded part of the log begins"
     { type: "tool.finished", message: result },
   ].map((event, seq) => ({ ...event, seq, turn_id: "t" }));
   for (const from of log.keys()) {
-    expect(timelineOf(log.slice(from)).items).toMatchObject([{ calls: [{ call, result }] }]);
+    expect(buildTimeline(log.slice(from)).items).toMatchObject([{ calls: [{ call, result }] }]);
   }
 });

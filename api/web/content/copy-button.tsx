@@ -6,11 +6,13 @@ import { Icon } from "./icon.tsx";
 export function CopyButton({ text, label }: { text: string; label: string }): VNode | null {
   const [result, setResult] = useState<"Copied" | "Not copied">();
   if (!isSecureContext) return null;
+
   const copy = (): unknown =>
     navigator.clipboard.writeText(text).then(
       () => setResult("Copied"),
       () => setResult("Not copied"),
     );
+
   return (
     <button
       type="button"

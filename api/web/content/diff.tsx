@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { diffLines } from "./diff-lines.ts";
-import { revealed } from "./format.ts";
+import { parseDiff } from "./diff-lines.ts";
+import { escapeHiddenCharacters } from "./format.ts";
 import { Output } from "./output.tsx";
 
 const FIRST_LINES = 400;
@@ -10,9 +10,10 @@ const FIRST_LINES = 400;
 export function Diff({ diff, named = true }: { diff: string; named?: boolean }): VNode {
   const [whole, setWhole] = useState(false);
   const lines = useMemo(
-    () => diffLines(revealed(diff)).filter(({ kind }) => named || kind !== "file"),
+    () => parseDiff(escapeHiddenCharacters(diff)).filter(({ kind }) => named || kind !== "file"),
     [diff, named],
   );
+
   return (
     <>
       <Output class="diff">
@@ -41,7 +42,7 @@ export function Tally({ added, removed }: { added: number; removed: number }): V
 
 export function DiffTally({ diff }: { diff: string }): VNode {
   return useMemo(() => {
-    const lines = diffLines(diff);
+    const lines = parseDiff(diff);
     const count = (wanted: string): number => lines.filter(({ kind }) => kind === wanted).length;
     return <Tally added={count("added")} removed={count("removed")} />;
   }, [diff]);

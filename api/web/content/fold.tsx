@@ -19,6 +19,7 @@ export function Fold({
 }: FoldProps): VNode {
   const [chosen, choose] = useState<boolean>();
   const open = chosen ?? byDefault;
+
   return (
     <div class={`fold ${look}`}>
       <button type="button" class="fold-line" aria-expanded={open} onClick={() => choose(!open)}>

@@ -42,7 +42,7 @@ hljs.registerAliases(["shell"], { languageName: "bash" });
 const MAX_CHARACTERS = 20_000;
 
 /** The code as HTML, unless its language is unknown or it is too long. */
-export function highlighted(code: string, language: string): string | undefined {
+export function highlightCode(code: string, language: string): string | undefined {
   if (code.length > MAX_CHARACTERS || !hljs.getLanguage(language)) return undefined;
   return hljs.highlight(code, { language, ignoreIllegals: true }).value;
 }

@@ -2,12 +2,13 @@ import type { Token } from "marked";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { CopyButton } from "./copy-button.tsx";
-import { blocksOf, nodesOf } from "./safe-markdown.ts";
+import { parseBlocks, renderBlock } from "./safe-markdown.ts";
 
 function Block({ block }: { block: Token }): VNode {
   const holder = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => holder.current?.replaceChildren(nodesOf(block)), [block.raw]);
+  useLayoutEffect(() => holder.current?.replaceChildren(renderBlock(block)), [block.raw]);
   if (block.type !== "code") return <div ref={holder} />;
+
   return (
     <div class="code">
       <div class="code-head">
@@ -21,7 +22,7 @@ function Block({ block }: { block: Token }): VNode {
 
 export function Markdown({ text }: { text: string }): VNode {
   return useMemo(() => {
-    const blocks = blocksOf(text)?.map((block, place) => <Block key={place} block={block} />);
+    const blocks = parseBlocks(text)?.map((block, place) => <Block key={place} block={block} />);
     return <div class="markdown">{blocks ?? <p class="typed">{text}</p>}</div>;
   }, [text]);
 }

@@ -1,16 +1,18 @@
-// The only place where text from a model becomes markup. Its own HTML stays text, and its images become links.
+// The only place where text from a model becomes markup. Its own HTML stays text, and its images
+// become links.
 import DOMPurify from "dompurify";
 import { Marked, type Token } from "marked";
-import { highlighted } from "./highlight.ts";
+import { highlightCode } from "./highlight.ts";
 
-const escaped = (text: string): string =>
+const escapeHtml = (text: string): string =>
   text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 const isName = (text: string, before: string): boolean =>
   /^_?_[a-z]\w*__\b/.test(text) || (/\w/.test(before) && /^\*\w/.test(text));
 
 const marked = new Marked({
-  // A tag is no token, and so is escaped like any other text. `false` keeps <br>, a table cell's only line break.
+  // A tag is no token, and so is escaped like any other text. `false` keeps <br>, a table cell's
+  // only line break.
   tokenizer: {
     html: () => undefined,
     tag: (text) => (/^<br ?\/?>/.test(text) ? false : undefined),
@@ -18,14 +20,15 @@ const marked = new Marked({
     emStrong: (text, _masked, before = "") => (isName(text, before) ? undefined : false),
   },
   renderer: {
-    image: ({ href, text }) => `<a href="${escaped(href)}">Image: ${escaped(text || href)}</a>`,
+    image: ({ href, text }) =>
+      `<a href="${escapeHtml(href)}">Image: ${escapeHtml(text || href)}</a>`,
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
     // One level, whatever the model chose, keeps the page's outline sound.
     heading({ tokens, depth }) {
       return `<h2 class="depth-${depth}">${this.parser.parseInline(tokens)}</h2>`;
     },
     code({ text, lang }) {
-      const html = highlighted(text, lang?.split(/\s/)[0] ?? "") ?? escaped(text);
+      const html = highlightCode(text, lang?.split(/\s/)[0] ?? "") ?? escapeHtml(text);
       return `<pre tabindex="0"><code>${html}</code></pre>`;
     },
   },
@@ -43,8 +46,11 @@ const ALLOWED = {
   ALLOW_ARIA_ATTR: false,
 };
 
-/** Top-level blocks, so that a growing reply redraws only its last one. Undefined if it nests too deep to parse. */
-export function blocksOf(text: string): Token[] | undefined {
+/**
+ * Top-level blocks, so that a growing reply redraws only its last one. Undefined if it nests too
+ * deep to parse.
+ */
+export function parseBlocks(text: string): Token[] | undefined {
   try {
     return marked.lexer(text).filter(({ type }) => type !== "space" && type !== "def");
   } catch (error) {
@@ -53,7 +59,7 @@ export function blocksOf(text: string): Token[] | undefined {
   }
 }
 
-export function nodesOf(block: Token): DocumentFragment {
+export function renderBlock(block: Token): DocumentFragment {
   const nodes =
     DOMPurify.sanitize(marked.parser([block]), { ...ALLOWED, RETURN_DOM_FRAGMENT: true }) ??
     new DocumentFragment();

@@ -1,13 +1,14 @@
 import type { Chi, ChiEvent, Question, Session } from "chi-sdk";
-import { perMode } from "./attention.ts";
-import { isRefusal, messageOf } from "./failure.ts";
+import { getErrorMessage, isRefusal } from "./failure.ts";
 import { Observable } from "./observable.ts";
-import { type LoggedEvent, timelineOf } from "./timeline.ts";
+import { runForTabState } from "./tab-state.ts";
+import { buildTimeline, type LoggedEvent } from "./timeline.ts";
 
 const PAGE_EVENTS = 200;
+const SLOW_CONNECTION_MS = 1500;
 
 /** The reply that the model is writing. */
-export interface Live {
+export interface LiveReply {
   id: string;
   text: string;
   reasoning: string;
@@ -19,7 +20,7 @@ export interface ConversationState {
   events: readonly LoggedEvent[];
   /** The page token of the events before those. */
   earlier?: string;
-  live?: Live;
+  live?: LiveReply;
   turnId?: string;
   question?: Question;
   reconnecting: boolean;
@@ -28,27 +29,40 @@ export interface ConversationState {
   deleted?: boolean;
 }
 
-function grown(
-  live: Live | undefined,
-  { message_id: id, channel, offset, text }: ChiEvent<"message.delta">,
-): Live {
+/** A delta says where its text goes, so one that is sent again does no harm. */
+function applyDelta(live: LiveReply | undefined, delta: ChiEvent<"message.delta">): LiveReply {
+  const { message_id: id, channel, offset, text } = delta;
   const before = live?.id === id ? live : { id, text: "", reasoning: "" };
   if (channel !== "text" && channel !== "reasoning") return before;
+
   return { ...before, [channel]: before[channel].slice(0, offset) + text };
 }
 
-/** What an event changes about the present. */
-function present({ turnId }: ConversationState, event: LoggedEvent): Partial<ConversationState> {
-  if (event.type === "turn.started") return { turnId: event.turn_id };
-  if (event.type === "turn.ended" && event.turn_id === turnId)
-    return { turnId: undefined, live: undefined };
-  if (event.type === "turn.resumed") return { live: undefined };
-  if (event.type === "message.added" && event.message.role === "assistant")
-    return { live: undefined };
-  if (event.type === "question.asked") return { question: event.question };
-  if (event.type === "question.answered" || event.type === "question.withdrawn")
-    return { question: undefined };
-  return {};
+/** What an event changes about the running turn, its reply and its question. */
+function getTurnChange(state: ConversationState, event: LoggedEvent): Partial<ConversationState> {
+  switch (event.type) {
+    case "turn.started":
+      return { turnId: event.turn_id };
+    case "turn.ended":
+      return event.turn_id === state.turnId ? { turnId: undefined, live: undefined } : {};
+    case "turn.resumed":
+      return { live: undefined };
+    case "message.added":
+      return event.message.role === "assistant" ? { live: undefined } : {};
+    case "question.asked":
+      return { question: event.question };
+    case "question.answered":
+    case "question.withdrawn":
+      return { question: undefined };
+    default:
+      return {};
+  }
+}
+
+/** A first view needs at least one event, and the prompt of every queued turn. */
+function isEnoughToShow(events: LoggedEvent[], session: Session): boolean {
+  if (events.length === 0) return false;
+  return session.queued === 0 || buildTimeline(events).queue.size >= session.queued;
 }
 
 /** One open session: the tail of its log, then each event as it happens. */
@@ -62,16 +76,20 @@ export class Conversation extends Observable<ConversationState> {
     super({ events: [], reconnecting: false });
   }
 
+  /** Follows the session while the tab can be seen. Returns a function that stops. */
   start(): () => void {
-    return perMode(
-      (attention) => attention !== "hidden",
-      (seen, signal) =>
-        seen && this.follow(signal).catch((error) => signal.aborted || this.fail(error)),
-    );
+    const followIfVisible = (isVisible: boolean, signal: AbortSignal): void => {
+      if (!isVisible) return;
+
+      this.follow(signal).catch((error) => {
+        if (!signal.aborted) this.fail(error);
+      });
+    };
+    return runForTabState((tabState) => tabState !== "hidden", followIfVisible);
   }
 
   async loadEarlier(): Promise<void> {
-    const page = await this.page(this.state.earlier);
+    const page = await this.fetchPage(this.state.earlier);
     this.set({ events: [...page.events, ...this.state.events], earlier: page.earlier });
   }
 
@@ -79,14 +97,17 @@ export class Conversation extends Observable<ConversationState> {
     if (this.state.session && isRefusal(error, "not_found")) {
       const over = { turnId: undefined, question: undefined, live: undefined, earlier: undefined };
       this.set({ ...over, deleted: true, error: undefined, reconnecting: false });
-    } else this.set({ error: messageOf(error), reconnecting: false });
+      return;
+    }
+
+    this.set({ error: getErrorMessage(error), reconnecting: false });
   }
 
   private get cursor(): number {
     return this.state.events.at(-1)?.seq ?? 0;
   }
 
-  private async page(
+  private async fetchPage(
     page_token?: string,
     signal?: AbortSignal,
   ): Promise<{ events: LoggedEvent[]; earlier?: string }> {
@@ -100,7 +121,7 @@ export class Conversation extends Observable<ConversationState> {
     return { events, earlier: page.next_page_token ?? undefined };
   }
 
-  /** The log up to the session's cursor, so that the two agree, and far enough back to hold every queued turn. */
+  /** Loads the session, and its log up to the session's cursor, so that the two agree. */
   private async load(signal: AbortSignal): Promise<void> {
     const path = { id: this.id };
     const session = await this.chi.call("get", "/v1/sessions/{id}", {
@@ -111,14 +132,11 @@ export class Conversation extends Observable<ConversationState> {
     let events: LoggedEvent[] = [];
     let earlier: string | undefined;
     do {
-      const page = await this.page(earlier, signal);
+      const page = await this.fetchPage(earlier, signal);
       events = [...page.events.filter(({ seq }) => seq <= session.cursor), ...events];
       earlier = page.earlier;
-    } while (
-      earlier &&
-      (events.length === 0 ||
-        (session.queued > 0 && timelineOf(events).queue.size < session.queued))
-    );
+    } while (earlier && !isEnoughToShow(events, session));
+
     signal.throwIfAborted();
     this.set({
       session,
@@ -137,33 +155,34 @@ export class Conversation extends Observable<ConversationState> {
       connected = true;
       this.set({ reconnecting: state !== "connected", error: undefined });
     };
+
     // The SDK says nothing until a stream has connected once.
-    const settled = (): unknown =>
-      connected || signal.aborted || this.state.error || this.state.deleted;
-    setTimeout(() => settled() || this.set({ reconnecting: true }), 1500);
-    for await (const event of this.chi.events(this.id, {
-      after: this.cursor,
-      signal,
-      onConnection,
-    })) {
-      if (event.type === "message.delta") this.set({ live: grown(this.state.live, event) });
-      else {
-        this.set({ events: [...this.state.events, event], ...present(this.state, event) });
-        this.refresh().catch((error) => this.fail(error));
+    setTimeout(() => {
+      const isSettled = connected || signal.aborted || this.state.error || this.state.deleted;
+      if (!isSettled) this.set({ reconnecting: true });
+    }, SLOW_CONNECTION_MS);
+
+    const stream = this.chi.events(this.id, { after: this.cursor, signal, onConnection });
+    for await (const event of stream) {
+      if (event.type === "message.delta") {
+        this.set({ live: applyDelta(this.state.live, event) });
+        continue;
       }
+
+      this.set({ events: [...this.state.events, event], ...getTurnChange(this.state, event) });
+      this.refreshSession().catch((error) => this.fail(error));
     }
   }
 
-  /** Fetches the session's summary until it has caught up with the events, one request at a time. */
-  private async refresh(): Promise<void> {
+  /** Fetches the session until it has caught up with the events, one request at a time. */
+  private async refreshSession(): Promise<void> {
     if (this.refreshing) return;
+
     this.refreshing = true;
     try {
-      for (
-        let asked = 0;
-        asked < this.cursor && (this.state.session?.cursor ?? 0) < this.cursor;
-      ) {
-        asked = this.cursor;
+      let askedAt = 0;
+      while (askedAt < this.cursor && (this.state.session?.cursor ?? 0) < this.cursor) {
+        askedAt = this.cursor;
         const input = { path: { id: this.id }, patience: Infinity };
         this.set({ session: await this.chi.call("get", "/v1/sessions/{id}", input) });
       }

@@ -4,11 +4,11 @@ import { useState } from "preact/hooks";
 export const isRefusal = (error: unknown, code: string): boolean =>
   error instanceof ChiError && error.code === code;
 
-export function messageOf(error: unknown): string {
+export function getErrorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export interface Attempt {
+export interface ActionState {
   busy: boolean;
   error: string | undefined;
   /** Does nothing while an earlier run is under way, so that a double click acts once. */
@@ -16,15 +16,16 @@ export interface Attempt {
 }
 
 /** Something that the person asked for, and why it failed if it did. */
-export function useAttempt(): Attempt {
+export function useAction(): ActionState {
   const [{ busy, error }, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
   const run = (action: () => Promise<unknown>): void => {
     if (busy) return;
     setState({ busy: true });
     action().then(
       () => setState({ busy: false }),
-      (cause) => setState({ busy: false, error: messageOf(cause) }),
+      (cause) => setState({ busy: false, error: getErrorMessage(cause) }),
     );
   };
+
   return { busy, error, run };
 }

@@ -27,21 +27,22 @@ const REWRITES: Record<string, string> = {
   images: "Old images were dropped from the model's context.",
 };
 
-function ending(
+function findEndingRemark(
   { status, detail }: ChiEvent<"turn.ended">,
   queued: Message | undefined,
 ): Remark | undefined {
   if (status === "answered" || status === "command") return undefined;
   if (queued) return { text: "A queued message was not run.", more: queued.text };
+
   const known = ENDINGS[status] ?? { text: `The turn ended: ${status}.` };
   return { ...known, text: detail ?? known.text };
 }
 
 /** `queued` is the prompt of the event's turn, if that turn never started. */
-export function remarkOn(event: ChiEvent, queued: Message | undefined): Remark | undefined {
+export function findRemark(event: ChiEvent, queued: Message | undefined): Remark | undefined {
   switch (event.type) {
     case "turn.ended":
-      return ending(event, queued);
+      return findEndingRemark(event, queued);
     case "turn.resumed":
       return { text: "The turn was picked up after an interruption." };
     case "notice":
@@ -61,7 +62,7 @@ export function remarkOn(event: ChiEvent, queued: Message | undefined): Remark |
     case "task.started":
       return { text: `In the background: ${event.task.command}` };
     case "task.ended":
-      return { text: `Background task ${taskStatus(event.task)}: ${event.task.command}` };
+      return { text: `Background task ${formatTaskStatus(event.task)}: ${event.task.command}` };
     case "reminder.set":
       return {
         text: `Reminder every ${event.reminder.interval_minutes} min: ${event.reminder.description}`,
@@ -75,6 +76,6 @@ export function remarkOn(event: ChiEvent, queued: Message | undefined): Remark |
   }
 }
 
-export function taskStatus({ status, exit_code }: ChiEvent<"task.ended">["task"]): string {
+export function formatTaskStatus({ status, exit_code }: ChiEvent<"task.ended">["task"]): string {
   return exit_code === undefined ? status : `${status} with ${exit_code}`;
 }

@@ -1,7 +1,7 @@
 import type { Chi, Session } from "chi-sdk";
-import { type Attention, perMode } from "./attention.ts";
-import { messageOf } from "./failure.ts";
+import { getErrorMessage } from "./failure.ts";
 import { Observable } from "./observable.ts";
+import { runForTabState, type TabState } from "./tab-state.ts";
 
 const POLL_MS = { visible: 3000, hidden: 15_000 };
 const PAGE = 100;
@@ -26,7 +26,7 @@ interface ListState {
   error?: string;
 }
 
-/** The newest sessions and all that wait or run, kept up to date. Others come when they are asked for. */
+/** The newest sessions and all that wait or run, kept up to date. Others come on request. */
 export class SessionList extends Observable<ListState> {
   private readonly sessions = new Map<string, Session>();
   private readonly deleted = new Set<string>();
@@ -38,15 +38,13 @@ export class SessionList extends Observable<ListState> {
     super({ sessions: new Map(), loaded: false, limit: PAGE, reconnecting: false });
   }
 
+  /** Streams changes while the tab has the focus, and polls otherwise. Returns what stops it. */
   start(): () => void {
-    return perMode(
-      (attention) => attention,
-      (attention, signal) =>
-        this.report(
-          attention === "focused" ? this.follow(signal) : this.poll(attention, signal),
-          signal,
-        ),
-    );
+    const keepUpToDate = (tabState: TabState, signal: AbortSignal): void => {
+      const work = tabState === "focused" ? this.follow(signal) : this.poll(tabState, signal);
+      this.showFailure(work, signal);
+    };
+    return runForTabState((tabState) => tabState, keepUpToDate);
   }
 
   /** Fetches the newest sessions that pass a filter, once the typing pauses. */
@@ -57,8 +55,10 @@ export class SessionList extends Observable<ListState> {
     this.filter = filter;
     this.set({ loaded: false, limit: PAGE, next: undefined });
     const { signal } = this.filtering;
-    const list = (): void => this.report(this.listPages(0, undefined, signal), signal);
-    setTimeout(() => signal.aborted || list(), filter.q ? TYPING_PAUSE_MS : 0);
+    const list = (): void => {
+      if (!signal.aborted) this.showFailure(this.listPages(0, undefined, signal), signal);
+    };
+    setTimeout(list, filter.q ? TYPING_PAUSE_MS : 0);
   }
 
   showMore(): void {
@@ -66,7 +66,7 @@ export class SessionList extends Observable<ListState> {
     const { signal } = this.filtering;
     // Without the token until the page has come, so that a second click does not ask for it again.
     this.set({ limit: limit + PAGE, next: undefined });
-    if (next) this.report(this.listPages(limit, next, signal), signal);
+    if (next) this.showFailure(this.listPages(limit, next, signal), signal);
   }
 
   /** The session that the page shows stays, however old it is. */
@@ -75,12 +75,11 @@ export class SessionList extends Observable<ListState> {
     this.put(session);
   }
 
+  /** Adds or updates a session, unless the list has newer word of it. */
   put(session: Session): void {
-    if (
-      this.deleted.has(session.id) ||
-      session.cursor < (this.sessions.get(session.id)?.cursor ?? 0)
-    )
-      return;
+    const knownCursor = this.sessions.get(session.id)?.cursor ?? 0;
+    if (this.deleted.has(session.id) || session.cursor < knownCursor) return;
+
     this.set({ sessions: this.sessions.set(session.id, session) });
   }
 
@@ -90,8 +89,10 @@ export class SessionList extends Observable<ListState> {
     this.set({ sessions: this.sessions });
   }
 
-  private report(work: Promise<unknown>, signal?: AbortSignal): void {
-    work.catch((error) => signal?.aborted || this.set({ error: messageOf(error) }));
+  private showFailure(work: Promise<unknown>, signal?: AbortSignal): void {
+    work.catch((error) => {
+      if (!signal?.aborted) this.set({ error: getErrorMessage(error) });
+    });
   }
 
   private async follow(signal: AbortSignal): Promise<void> {
@@ -99,7 +100,7 @@ export class SessionList extends Observable<ListState> {
       this.set({ reconnecting: state !== "connected" });
       if (state !== "connected") return;
       this.deleted.clear();
-      this.report(this.refresh(signal), signal);
+      this.showFailure(this.refresh(signal), signal);
     };
     for await (const change of this.chi.changes({ signal, onConnection })) {
       if (change.session) this.put(change.session);
@@ -108,10 +109,10 @@ export class SessionList extends Observable<ListState> {
   }
 
   /** The newest page is enough: a session that changes moves to the top. */
-  private async poll(attention: Exclude<Attention, "focused">, signal: AbortSignal): Promise<void> {
+  private async poll(tabState: Exclude<TabState, "focused">, signal: AbortSignal): Promise<void> {
     if (!this.state.loaded) await this.refresh(signal);
     while (!signal.aborted) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS[attention]));
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS[tabState]));
       const onConnection = (state: string): void =>
         this.set({ reconnecting: state !== "connected" });
       const { items } = await this.chi.call("get", "/v1/sessions", {
@@ -124,16 +125,18 @@ export class SessionList extends Observable<ListState> {
     }
   }
 
-  /** Reads afresh all that is in view. What neither this nor the stream renews is gone, or too old to show. */
+  /** Reloads all that is in view. What neither this nor the stream renews is gone or too old. */
   private async refresh(signal: AbortSignal): Promise<void> {
     const before = [...this.sessions.values()];
     const { filter } = this;
-    await Promise.all([
+    const requests: Promise<unknown>[] = [
       this.listAll("waiting", signal),
       this.listAll("running", signal),
       this.listPages(0, undefined, signal),
-      (filter.archived || filter.q) && this.listPage(UNFILTERED, undefined, signal),
-    ]);
+    ];
+    if (filter.archived || filter.q) requests.push(this.listPage(UNFILTERED, undefined, signal));
+    await Promise.all(requests);
+
     // Those that came for a filter which was set meanwhile are new objects, and stay.
     for (const session of before) {
       if (this.sessions.get(session.id) === session && session.id !== this.openId)
@@ -144,15 +147,13 @@ export class SessionList extends Observable<ListState> {
 
   private async listAll(status: "waiting" | "running", signal: AbortSignal): Promise<void> {
     const query = { status, limit: 500 };
-    for await (const session of this.chi.list("/v1/sessions", {
-      query,
-      signal,
-      patience: Infinity,
-    }))
-      this.put(session);
+    const sessions = this.chi.list("/v1/sessions", { query, signal, patience: Infinity });
+    for await (const session of sessions) this.put(session);
   }
 
-  /** Lists from `token`, which follows `had` sessions, up to the limit. "Show more" may raise that meanwhile. */
+  /**
+   * Lists from `token`, which follows `had` sessions, up to the limit, which may grow meanwhile.
+   */
   private async listPages(
     had: number,
     token: string | undefined,
@@ -178,10 +179,11 @@ export class SessionList extends Observable<ListState> {
   }
 }
 
-export const nameOf = (session: Session): string =>
+export const getSessionName = (session: Session): string =>
   session.title || session.preview || "New session";
 
-export function matches(session: Session, search: string): boolean {
+/** Whether a session has every word of a search, in the fields that the server searches. */
+export function matchesSearch(session: Session, search: string): boolean {
   const { id, title, preview, dir, recap } = session;
   const text = [id, title, preview, dir, recap].join("\n").toLowerCase();
   return search
@@ -190,5 +192,5 @@ export function matches(session: Session, search: string): boolean {
     .every((word) => text.includes(word));
 }
 
-export const newestFirst = (a: Session, b: Session): number =>
+export const compareNewestFirst = (a: Session, b: Session): number =>
   Date.parse(b.updated_at) - Date.parse(a.updated_at);

@@ -1,6 +1,6 @@
 // A stretch of a session's log, as the things that a person sees.
 import type { ChiEvent, Message, Question, Schemas } from "chi-sdk";
-import { type Remark, remarkOn } from "./remarks.ts";
+import { findRemark, type Remark } from "./remarks.ts";
 
 export interface Call {
   call: Schemas["ToolCall"];
@@ -43,7 +43,7 @@ export interface Timeline {
 }
 
 /** The stretch may begin anywhere, so nothing here counts on having seen an earlier event. */
-class Builder implements Timeline {
+class TimelineBuilder implements Timeline {
   items: Item[] = [];
   readonly queue = new Map<string, Message>();
   readonly unread = new Map<string, Message>();
@@ -52,23 +52,55 @@ class Builder implements Timeline {
   private readonly asked = new Map<string, ChiEvent<"question.asked">>();
   private readonly changedFiles = new Set<string>();
 
-  take(event: LoggedEvent): void {
-    const remark = remarkOn(event, this.queue.get(event.turn_id ?? ""));
-    if (event.type === "turn.queued") this.queue.set(event.turn_id, event.message);
-    else if (event.type === "turn.started") this.queue.delete(event.turn_id);
-    else if (event.type === "turn.changed_files") this.changedFiles.add(event.turn_id);
-    else if (event.type === "turn.ended") this.endTurn(event);
-    else if (event.type === "message.queued") this.unread.set(event.message.id, event.message);
-    else if (event.type === "message.added") this.addMessage(event);
-    else if (event.type === "command.started") this.startCommand(event);
-    else if (event.type === "tool.started")
-      Object.assign(this.callFor(event, event.call), { started: true });
-    else if (event.type === "tool.finished") this.finishCall(event);
-    else if (event.type === "question.asked") this.asked.set(event.question.id, event);
-    else if (event.type === "question.answered") this.decide(event);
-    else if (event.type === "card") this.showCard(event);
-    else if (event.type === "context.rewritten" && event.before_turn) this.undo(event.before_turn);
+  addEvent(event: LoggedEvent): void {
+    // The remark needs the queue as it was before the event.
+    const remark = findRemark(event, this.queue.get(event.turn_id ?? ""));
+    this.apply(event);
     if (remark) this.add(event, { kind: "remark", ...remark });
+  }
+
+  private apply(event: LoggedEvent): void {
+    switch (event.type) {
+      case "turn.queued":
+        this.queue.set(event.turn_id, event.message);
+        break;
+      case "turn.started":
+        this.queue.delete(event.turn_id);
+        break;
+      case "turn.changed_files":
+        this.changedFiles.add(event.turn_id);
+        break;
+      case "turn.ended":
+        this.endTurn(event);
+        break;
+      case "message.queued":
+        this.unread.set(event.message.id, event.message);
+        break;
+      case "message.added":
+        this.addMessage(event);
+        break;
+      case "command.started":
+        this.startCommand(event);
+        break;
+      case "tool.started":
+        this.getOrAddCall(event, event.call).started = true;
+        break;
+      case "tool.finished":
+        this.finishCall(event);
+        break;
+      case "question.asked":
+        this.asked.set(event.question.id, event);
+        break;
+      case "question.answered":
+        this.addDecision(event);
+        break;
+      case "card":
+        this.showCard(event);
+        break;
+      case "context.rewritten":
+        if (event.before_turn) this.removeTurn(event.before_turn);
+        break;
+    }
   }
 
   private add<Added extends Body>(
@@ -110,9 +142,10 @@ class Builder implements Timeline {
     if (this.changedFiles.has(turnId)) this.add(event, { kind: "changes", turnId });
   }
 
-  private callFor(event: LoggedEvent, call: Call["call"]): Call {
+  private getOrAddCall(event: LoggedEvent, call: Call["call"]): Call {
     const known = this.calls.get(call.id);
     if (known) return known;
+
     const entry = { call };
     this.calls.set(call.id, entry);
     this.add(event, {
@@ -125,10 +158,10 @@ class Builder implements Timeline {
 
   private finishCall(event: ChiEvent<"tool.finished">): void {
     const { tool_call_id: id = "", tool_name: name = "" } = event.message;
-    this.callFor(event, { id, name, arguments: {} }).result = event.message;
+    this.getOrAddCall(event, { id, name, arguments: {} }).result = event.message;
   }
 
-  private decide(event: ChiEvent<"question.answered">): void {
+  private addDecision(event: ChiEvent<"question.answered">): void {
     const asked = this.asked.get(event.question_id);
     const decision = { question: asked?.question, answer: event.answer, by: event.by?.token };
     const call = this.calls.get(asked?.asked_by.split(":")[1] ?? "");
@@ -146,13 +179,14 @@ class Builder implements Timeline {
     if (event.card.title) this.add(event, { kind: "card", card: event.card });
   }
 
-  private undo(turnId: string): void {
+  private removeTurn(turnId: string): void {
     this.items = this.items.filter((item) => item.turnId !== turnId);
   }
 }
 
-export function timelineOf(events: readonly LoggedEvent[]): Timeline {
-  const builder = new Builder();
-  for (const event of events) builder.take(event);
+/** Folds consecutive events of a log into what the transcript shows. */
+export function buildTimeline(events: readonly LoggedEvent[]): Timeline {
+  const builder = new TimelineBuilder();
+  for (const event of events) builder.addEvent(event);
   return builder;
 }

@@ -1,17 +1,26 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "./failure.ts";
+import { getErrorMessage } from "./failure.ts";
 
-/** What `load` returns, fetched again when `inputs` change. The last value stays until the next one comes. */
+interface Loaded<Value> {
+  value?: Value;
+  error?: string;
+}
+
+/** What `load` returns, fetched again when `inputs` change. A value stays until the next comes. */
 export function useLoaded<Value>(
   load: (signal: AbortSignal) => Promise<Value>,
   inputs: unknown[],
-): { value?: Value; error?: string } {
-  const [loaded, setLoaded] = useState<{ value?: Value; error?: string }>({});
+): Loaded<Value> {
+  const [loaded, setLoaded] = useState<Loaded<Value>>({});
   useEffect(() => {
     const request = new AbortController();
+    const show = (result: Loaded<Value>): void => {
+      if (!request.signal.aborted) setLoaded(result);
+    };
+
     load(request.signal).then(
-      (value) => request.signal.aborted || setLoaded({ value }),
-      (error) => request.signal.aborted || setLoaded({ error: messageOf(error) }),
+      (value) => show({ value }),
+      (error) => show({ error: getErrorMessage(error) }),
     );
     return () => request.abort();
   }, inputs);

@@ -12,6 +12,7 @@ function QrCode({ text }: { text: string }): VNode {
   const squares = data.flatMap((row, y) =>
     row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
   );
+
   return (
     <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="The link as a QR code">
       <path d={squares.join("")} />
@@ -26,6 +27,7 @@ export function AnotherDevice({ chi, onClose }: { chi: Chi; onClose(): void }): 
   );
   const link = value && `${PAGE_URL}#code=${value.code}`;
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+
   return (
     <Dialog title="Sign in another device" onClose={onClose}>
       <Problem text={error} />

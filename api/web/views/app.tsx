@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Account, Client } from "../state/account.ts";
 import { useObserved } from "../state/observable.ts";
-import { useRoute, useWide } from "../state/route.ts";
-import { nameOf, SessionList } from "../state/session-list.ts";
+import { useIsWideScreen, useRoute } from "../state/route.ts";
+import { getSessionName, SessionList } from "../state/session-list.ts";
 import { NewSession } from "./new-session.tsx";
 import { SessionPage } from "./session-page.tsx";
 import { Sidebar } from "./sidebar.tsx";
@@ -14,16 +14,20 @@ function Title({ list, sessionId }: { list: SessionList; sessionId: string | und
   const { sessions } = useObserved(list);
   const waiting = [...sessions.values()].filter(({ status }) => status === "waiting").length;
   const open = sessions.get(sessionId ?? "");
-  document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${open ? `${nameOf(open)} · ` : ""}chi`;
+
+  const count = waiting > 0 ? `(${waiting}) ` : "";
+  const name = open ? `${getSessionName(open)} · ` : "";
+  document.title = `${count}${name}chi`;
   return null;
 }
 
-function Workspace({ account, client }: { account: Account; client: Client }): VNode {
+function SignedInApp({ account, client }: { account: Account; client: Client }): VNode {
   const list = useMemo(() => new SessionList(client.chi), [client]);
   useEffect(() => list.start(), [list]);
   const { sessionId, isNew } = useRoute();
-  const wide = useWide();
+  const wide = useIsWideScreen();
   const listOnly = !wide && !sessionId && !isNew;
+
   return (
     <div class="workspace">
       <Title list={list} sessionId={sessionId} />
@@ -36,6 +40,6 @@ function Workspace({ account, client }: { account: Account; client: Client }): V
 
 export function App({ account }: { account: Account }): VNode | null {
   const { checking, client, problem } = useObserved(account);
-  if (client) return <Workspace account={account} client={client} />;
+  if (client) return <SignedInApp account={account} client={client} />;
   return checking ? null : <SignIn account={account} problem={problem} />;
 }

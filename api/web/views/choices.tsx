@@ -29,7 +29,9 @@ function Choice({ question, label, look = "", onChoose }: ChoiceProps): VNode {
   );
 }
 
-/** Yes or no. The options that allow more than this once are folded away, out of reach of a slip. */
+/**
+ * Yes or no. The options that allow more than this once are folded away, out of reach of a slip.
+ */
 export function Permission({ question, answer }: ChoicesProps): VNode {
   const [reason, setReason] = useState("");
   const effectOf = (label: string): string | undefined =>
@@ -42,7 +44,9 @@ export function Permission({ question, answer }: ChoicesProps): VNode {
       answer({ options: [label], text: (denies && reason.trim()) || undefined });
     return <Choice key={label} {...{ question, label, look, onChoose }} />;
   };
+
   const prompt = `Reason, if you ${question.kind === "approval" ? "deny" : "stop"}`;
+
   return (
     <>
       <div class="choices even">
@@ -72,6 +76,7 @@ export function Poll({ question, answer }: ChoicesProps): VNode {
     event.preventDefault();
     if (ready) answer({ options: ticked, text });
   };
+
   const tick = (label: string): void =>
     setTicked(options.filter((one) => ticked.includes(one) !== (one === label)));
   const choice = (label: string): VNode =>
@@ -93,6 +98,7 @@ export function Poll({ question, answer }: ChoicesProps): VNode {
         onChoose={() => answer({ options: [label], text })}
       />
     );
+
   return (
     <form onSubmit={submit}>
       <div class="choices stacked">{options.map(choice)}</div>

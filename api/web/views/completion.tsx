@@ -42,6 +42,7 @@ export function useCompletion(
     Tab: accept,
     Enter: place === exact ? undefined : accept,
   };
+
   const menu = (
     <div class="completion" id="commands" role="listbox" aria-label="Commands" tabIndex={-1}>
       {offered.map(({ name, usage, summary }) => (
@@ -66,5 +67,6 @@ export function useCompletion(
     action?.();
     return action !== undefined;
   };
+
   return { menu, aria: { "aria-controls": "commands", "aria-activedescendant": currentId }, takes };
 }

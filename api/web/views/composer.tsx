@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
 import { Thumbnail } from "../content/picture.tsx";
-import { type Draft, type Outgoing, useDraft } from "../state/draft.ts";
-import { useAttempt } from "../state/failure.ts";
+import { type MessageDraft, type OutgoingMessage, useDraft } from "../state/draft.ts";
+import { useAction } from "../state/failure.ts";
 import { hasKeyboard } from "../state/route.ts";
 import { type Command, useCompletion } from "./completion.tsx";
 
@@ -13,7 +13,7 @@ interface ComposerProps {
   name: string;
   placeholder: string;
   commands?: Command[];
-  onSend(message: Outgoing): Promise<unknown>;
+  onSend(message: OutgoingMessage): Promise<unknown>;
   /** The first message takes the person to another page, so none can follow it. */
   once?: boolean;
   /** More controls, beside the button that sends. */
@@ -25,7 +25,13 @@ export function focusComposer(): void {
   if (hasKeyboard()) document.getElementById("message")?.focus();
 }
 
-function Attachments({ draft: { files, setFiles } }: { draft: Draft }): VNode {
+function isSendKey(event: KeyboardEvent): boolean {
+  if (event.key !== "Enter") return false;
+  if (event.ctrlKey || event.metaKey) return true;
+  return hasKeyboard() && !event.shiftKey;
+}
+
+function Attachments({ draft: { files, setFiles } }: { draft: MessageDraft }): VNode {
   return (
     <ul class="attachments" aria-label="Images to send">
       {files.map((file) => (
@@ -44,6 +50,7 @@ function Attachments({ draft: { files, setFiles } }: { draft: Draft }): VNode {
   );
 }
 
+/** The box in which a message is written, with its images and its button that sends. */
 export function Composer({
   name,
   placeholder,
@@ -54,7 +61,7 @@ export function Composer({
 }: ComposerProps): VNode {
   const draft = useDraft(name);
   const { text, files } = draft;
-  const sending = useAttempt();
+  const sending = useAction();
   const completion = useCompletion(commands, text, draft.setText);
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
@@ -73,36 +80,37 @@ export function Composer({
     if (unchanged && text.trim() && !sending.error && !once) sending.run(() => draft.send(onSend));
   }, [sending.busy]);
 
+  const showProblem = (problem: string): void =>
+    sending.run(() => Promise.reject(new Error(problem)));
+
   const send = (event: Event): void => {
     event.preventDefault();
     if (sending.busy) entered.current = text;
     else if (text.trim()) sending.run(() => draft.send(onSend));
-    else if (files.length > 0)
-      sending.run(() => Promise.reject(new Error("Write a few words to go with the image.")));
+    else if (files.length > 0) showProblem("Write a few words to go with the image.");
   };
+
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing) return;
     if (completion.takes(event)) event.preventDefault();
-    else if (
-      event.key === "Enter" &&
-      (event.ctrlKey || event.metaKey || (hasKeyboard() && !event.shiftKey))
-    )
-      send(event);
+    else if (isSendKey(event)) send(event);
   };
+
   const attach = (event: Event, given: FileList | null | undefined): void => {
     if (!given?.length) return;
     event.preventDefault();
-    // Browsers give some images no type, so only a file that is known to be something else is turned away.
+
+    // Browsers give some images no type, so only a file known to be something else is refused.
     const other = [...given].find(({ type }) => type !== "" && !type.startsWith("image/"));
-    if (other)
-      sending.run(() =>
-        Promise.reject(new Error(`${other.name} is not an image. Paste its text instead.`)),
-      );
+    if (other) showProblem(`${other.name} is not an image. Paste its text instead.`);
     else draft.setFiles([...files, ...given]);
   };
-  // An office program copies a picture of the text along with the text.
-  const onPaste = (event: ClipboardEvent): unknown =>
-    event.clipboardData?.types.includes("text/rtf") || attach(event, event.clipboardData?.files);
+
+  const onPaste = (event: ClipboardEvent): void => {
+    // An office program copies a picture of the text along with the text.
+    if (event.clipboardData?.types.includes("text/rtf")) return;
+    attach(event, event.clipboardData?.files);
+  };
 
   return (
     <form

@@ -1,17 +1,19 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
-import { shortCount } from "../content/format.ts";
+import { formatCount } from "../content/format.ts";
 
 export function contextInWords({ used_tokens, window_tokens }: Session["context"]): string {
-  return `${shortCount(used_tokens)}${window_tokens ? ` of ${shortCount(window_tokens)}` : ""} tokens`;
+  return `${formatCount(used_tokens)}${window_tokens ? ` of ${formatCount(window_tokens)}` : ""} tokens`;
 }
 
 export function ContextMeter({ context }: { context: Session["context"] }): VNode | null {
   const { used_tokens: used, window_tokens: size } = context;
   if (used === 0) return null;
   if (!size) return <span class="meter">{contextInWords(context)}</span>;
+
   const percent = Math.min(100, Math.round((100 * used) / size));
   const words = `Context: ${contextInWords(context)}`;
+
   return (
     <span class={percent >= 85 ? "meter full" : "meter"} title={words}>
       <svg viewBox="0 0 20 20" role="img" aria-label={words}>

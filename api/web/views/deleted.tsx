@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { Output } from "../content/output.tsx";
-import { storedDraft } from "../state/draft.ts";
+import { readStoredDraft } from "../state/draft.ts";
 
 /** Stands in for the composer, and keeps what was being written within reach. */
 export function Deleted({ id }: { id: string }): VNode {
-  const draft = storedDraft(id);
+  const draft = readStoredDraft(id);
+
   return (
     <div class="card" role="alert">
       <p>This session has been deleted.{draft && " You had not sent this:"}</p>

@@ -13,6 +13,7 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
+
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop does what Escape does
     <dialog

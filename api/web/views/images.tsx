@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { Problem } from "../content/output.tsx";
 import { useObjectUrl } from "../content/picture.tsx";
 import { useLoaded } from "../state/use-loaded.ts";
-import { useSession } from "./context.ts";
+import { useSession } from "./session-context.ts";
 
 /** An `<img>` cannot send a token, so the page fetches the bytes itself. */
 function StoredImage({
@@ -23,6 +23,7 @@ function StoredImage({
   );
   const url = useObjectUrl(value);
   if (error) return <Problem text={`${name}: ${error}`} />;
+
   return (
     <a href={url} target="_blank" rel="noopener">
       <img src={url} alt={name || "An image"} width={width} height={height} />
@@ -32,6 +33,7 @@ function StoredImage({
 
 export function Images({ images = [] }: { images: Image[] | undefined }): VNode | null {
   if (images.length === 0) return null;
+
   return (
     <div class="images">
       {images.map((image) => (

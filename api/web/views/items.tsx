@@ -2,11 +2,10 @@ import type { Message } from "chi-sdk";
 import type { VNode } from "preact";
 import { Fold } from "../content/fold.tsx";
 import { Icon } from "../content/icon.tsx";
-import { isTable } from "../content/is-table.ts";
 import { Markdown } from "../content/markdown.tsx";
-import { Output } from "../content/output.tsx";
+import { isTable, Output } from "../content/output.tsx";
 import type { Remark } from "../state/remarks.ts";
-import { sessionLink } from "../state/route.ts";
+import { getSessionLink } from "../state/route.ts";
 import type { Call, Item } from "../state/timeline.ts";
 import { Card } from "./card.tsx";
 import { Images } from "./images.tsx";
@@ -23,14 +22,14 @@ const KINDS: Record<string, string> = {
   summary: "Summary",
 };
 
-export function labelOf({ kind, source }: Message): string {
+export function getMessageLabel({ kind, source }: Message): string {
   return [kind && (KINDS[kind] ?? kind), source].filter(Boolean).join(" from ");
 }
 
 /** What a person wrote stands as typed, in a bubble. What a program sent is folded. */
 function Incoming({ message, at }: { message: Message; at: string }): VNode {
   const { kind, text } = message;
-  const label = labelOf(message);
+  const label = getMessageLabel(message);
   if (kind && kind !== "steer") {
     const summary = (
       <>
@@ -43,6 +42,7 @@ function Incoming({ message, at }: { message: Message; at: string }): VNode {
       </Fold>
     );
   }
+
   return (
     <div class="prompt" title={new Date(at).toLocaleString()}>
       {label && <p class="label">{label}</p>}
@@ -110,9 +110,10 @@ function RemarkLine({ text, warn, more, sessionId }: Remark): VNode {
       </Fold>
     );
   }
+
   return (
     <p class={warn ? "remark warn" : "remark"}>
-      {text} {sessionId && <a href={sessionLink(sessionId)}>Open it</a>}
+      {text} {sessionId && <a href={getSessionLink(sessionId)}>Open it</a>}
     </p>
   );
 }

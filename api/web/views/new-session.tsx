@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Problem } from "../content/output.tsx";
-import { type Client, may } from "../state/account.ts";
-import { deliver } from "../state/deliver.ts";
-import type { Outgoing } from "../state/draft.ts";
+import { type Client, hasScope } from "../state/account.ts";
+import type { OutgoingMessage } from "../state/draft.ts";
+import { sendMessage } from "../state/draft.ts";
 import { useObserved } from "../state/observable.ts";
-import { sessionLink, thenGoTo } from "../state/route.ts";
-import { newestFirst, type SessionList } from "../state/session-list.ts";
+import { getSessionLink, navigateWhenReady } from "../state/route.ts";
+import { compareNewestFirst, type SessionList } from "../state/session-list.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Composer } from "./composer.tsx";
 import { TopBar } from "./top-bar.tsx";
@@ -16,7 +16,7 @@ const THINKING = ["off", "low", "medium", "high"] as const;
 function Form({ client: { chi }, list }: { client: Client; list: SessionList }): VNode {
   const { sessions } = useObserved(list);
   const folders = [
-    ...new Set([...sessions.values()].sort(newestFirst).map(({ dir }) => dir)),
+    ...new Set([...sessions.values()].sort(compareNewestFirst).map(({ dir }) => dir)),
   ].slice(0, 20);
   const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
   const commands = useLoaded(
@@ -29,7 +29,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
   const dir = typedDir ?? folders[0] ?? "";
   const standard = models.value?.items.find((item) => item.default);
 
-  const start = async (message: Outgoing): Promise<string> => {
+  const start = async (message: OutgoingMessage): Promise<string> => {
     if (!dir.trim())
       throw new Error("Name the folder to work in: an absolute path on the server's machine.");
     const settings = {
@@ -46,10 +46,11 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
       { ...settings, ...first },
       { idempotencyKey: message.key },
     );
-    if (!turn_id) await deliver(chi, session.id, message);
+    if (!turn_id) await sendMessage(chi, session.id, message);
     list.put(session);
-    return sessionLink(session.id);
+    return getSessionLink(session.id);
   };
+
   return (
     <>
       <h2>What should chi work on?</h2>
@@ -98,7 +99,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
         name="new"
         placeholder="Describe the job"
         commands={commands.value?.items}
-        onSend={(message) => thenGoTo(start(message))}
+        onSend={(message) => navigateWhenReady(start(message))}
         once
       />
     </>
@@ -110,7 +111,7 @@ export function NewSession({ client, list }: { client: Client; list: SessionList
     <main class="page">
       <TopBar title="New session" />
       <div class="new-session">
-        {may(client, "send") ? (
+        {hasScope(client, "send") ? (
           <Form client={client} list={list} />
         ) : (
           <p class="empty">This token can only read.</p>

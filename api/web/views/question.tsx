@@ -1,18 +1,18 @@
 import type { Answer, Question } from "chi-sdk";
 import type { VNode } from "preact";
 import { Diff } from "../content/diff.tsx";
-import { revealed } from "../content/format.ts";
+import { escapeHiddenCharacters } from "../content/format.ts";
 import { Icon } from "../content/icon.tsx";
 import { Markdown } from "../content/markdown.tsx";
 import { Output, Problem } from "../content/output.tsx";
-import { may } from "../state/account.ts";
-import { useAttempt } from "../state/failure.ts";
-import { sessionLink } from "../state/route.ts";
+import { hasScope } from "../state/account.ts";
+import { useAction } from "../state/failure.ts";
+import { getSessionLink } from "../state/route.ts";
 import { Permission, Poll } from "./choices.tsx";
 import { focusComposer } from "./composer.tsx";
-import { useSession } from "./context.ts";
+import { useSession } from "./session-context.ts";
 
-export function headingOf({ header, kind, approval }: Question): string {
+export function getQuestionHeading({ header, kind, approval }: Question): string {
   if (approval)
     return approval.command === undefined ? `Allow ${approval.tool}?` : "Allow this command?";
   return header ?? (kind === "continue" ? "Keep going?" : "A question for you");
@@ -20,8 +20,10 @@ export function headingOf({ header, kind, approval }: Question): string {
 
 function Subject({ question: { approval, text } }: { question: Question }): VNode {
   if (!approval) return <Markdown text={text} />;
+
   const { command, cwd, paths, preview, reason, rule } = approval;
   const what = command ?? paths?.join("\n");
+
   return (
     <>
       <p class="muted">
@@ -29,15 +31,15 @@ function Subject({ question: { approval, text } }: { question: Question }): VNod
       </p>
       {cwd && (
         <p>
-          In <code>{revealed(cwd)}</code>
+          In <code>{escapeHiddenCharacters(cwd)}</code>
         </p>
       )}
-      {what && <p class="output">{revealed(what)}</p>}
+      {what && <p class="output">{escapeHiddenCharacters(what)}</p>}
       {preview &&
         (preview.startsWith("--- ") ? (
           <Diff diff={preview} />
         ) : (
-          <Output>{revealed(preview)}</Output>
+          <Output>{escapeHiddenCharacters(preview)}</Output>
         ))}
     </>
   );
@@ -45,12 +47,14 @@ function Subject({ question: { approval, text } }: { question: Question }): VNod
 
 function Choices({ question }: { question: Question }): VNode {
   const { chi, path } = useSession();
-  const { error, run } = useAttempt();
+  const { error, run } = useAction();
   const answer = (given: Answer): void => {
     focusComposer();
     run(() => chi.answer(path.id, question.id, given));
   };
+
   const Kind = question.effects.includes("deny") ? Permission : Poll;
+
   return (
     <>
       <Kind question={question} answer={answer} />
@@ -67,13 +71,13 @@ export function QuestionPanel({ question }: { question: Question }): VNode {
   return (
     <section class="question" aria-labelledby="question">
       <h2 id="question">
-        {question.approval && <Icon name="shield" />} {headingOf(question)}
+        {question.approval && <Icon name="shield" />} {getQuestionHeading(question)}
       </h2>
       {question.relayed_from && (
-        <a href={sessionLink(question.relayed_from)}>Asked by a delegate</a>
+        <a href={getSessionLink(question.relayed_from)}>Asked by a delegate</a>
       )}
       <Subject question={question} />
-      {may(useSession(), "send") && <Choices question={question} />}
+      {hasScope(useSession(), "send") && <Choices question={question} />}
     </section>
   );
 }

@@ -18,6 +18,7 @@ export function Scroller({ first, jumps, children }: ScrollerProps): VNode {
 
   const note = (): void => {
     if (!frame.current) return;
+
     const { scrollTop, scrollHeight, clientHeight } = frame.current;
     const atEnd = scrollHeight - scrollTop - clientHeight < 8;
     // Content that grows moves the end away too, but only the person moves the top up.
@@ -25,13 +26,16 @@ export function Scroller({ first, jumps, children }: ScrollerProps): VNode {
     place.current = { following, top: scrollTop, fromEnd: scrollHeight - scrollTop };
     setAway(!following);
   };
+
   const toEnd = (): void => {
     frame.current?.scrollTo(0, frame.current.scrollHeight);
     note();
   };
+
   useLayoutEffect(() => {
     const element = frame.current;
     if (!element) return undefined;
+
     const sizes = new ResizeObserver(() => (place.current.following ? toEnd() : note()));
     for (const watched of [element, ...element.children]) sizes.observe(watched);
     element.addEventListener("click", ({ target }) => {

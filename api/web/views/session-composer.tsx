@@ -3,12 +3,12 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
-import { deliver } from "../state/deliver.ts";
-import type { Outgoing } from "../state/draft.ts";
-import { useAttempt } from "../state/failure.ts";
+import type { OutgoingMessage } from "../state/draft.ts";
+import { sendMessage } from "../state/draft.ts";
+import { useAction } from "../state/failure.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Composer, focusComposer } from "./composer.tsx";
-import { useSession } from "./context.ts";
+import { useSession } from "./session-context.ts";
 
 type Delivery = Schemas["Delivery"];
 
@@ -29,23 +29,26 @@ interface SessionComposerProps {
 export function SessionComposer({ turnId, setupSeq, onSent }: SessionComposerProps): VNode {
   const { chi, path } = useSession();
   const [delivery, setDelivery] = useState<Delivery>("steer");
-  const canceling = useAttempt();
+  const canceling = useAction();
   const commands = useLoaded(
     (signal) =>
       chi.call("get", "/v1/sessions/{id}/commands", { path, query: { limit: 1000 }, signal }),
     [chi, setupSeq],
   );
-  const send = async (message: Outgoing): Promise<void> => {
-    await deliver(chi, path.id, message, turnId ? delivery : "steer");
+  const send = async (message: OutgoingMessage): Promise<void> => {
+    await sendMessage(chi, path.id, message, turnId ? delivery : "steer");
     onSent();
   };
+
   const cancel = (turn_id: string): void => {
     focusComposer();
     canceling.run(() =>
       chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }),
     );
   };
+
   const hint = turnId && DELIVERIES.find(([one]) => one === delivery)?.[2];
+
   return (
     <>
       <Problem text={canceling.error} />

@@ -1,15 +1,15 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { shortCount } from "../content/format.ts";
+import { formatCount } from "../content/format.ts";
 import { Markdown } from "../content/markdown.tsx";
 import { Problem } from "../content/output.tsx";
-import { may } from "../state/account.ts";
-import { useAttempt } from "../state/failure.ts";
-import { sessionLink } from "../state/route.ts";
-import { useSession } from "./context.ts";
+import { hasScope } from "../state/account.ts";
+import { useAction } from "../state/failure.ts";
+import { getSessionLink } from "../state/route.ts";
 import { contextInWords } from "./context-meter.tsx";
 import { Dialog } from "./dialog.tsx";
+import { useSession } from "./session-context.ts";
 import { Tasks } from "./tasks.tsx";
 
 interface DetailsProps {
@@ -21,13 +21,13 @@ interface DetailsProps {
 function Facts({ session }: { session: Session }): VNode {
   const { usage, context } = session;
   const link = (id: string | null | undefined): VNode | undefined =>
-    id ? <a href={sessionLink(id)}>{id.slice(0, 8)}</a> : undefined;
+    id ? <a href={getSessionLink(id)}>{id.slice(0, 8)}</a> : undefined;
   const facts: Record<string, VNode | string | null | undefined> = {
     Folder: <code>{session.dir}</code>,
     Model: session.model,
     Thinking: session.thinking,
     Context: contextInWords(context),
-    Tokens: `${shortCount(usage.input_tokens)} in, ${shortCount(usage.output_tokens)} out`,
+    Tokens: `${formatCount(usage.input_tokens)} in, ${formatCount(usage.output_tokens)} out`,
     "Cache hits":
       context.cache_hit_share === undefined
         ? undefined
@@ -40,6 +40,7 @@ function Facts({ session }: { session: Session }): VNode {
     "Continued by": link(session.continued_by),
     Id: <code>{session.id}</code>,
   };
+
   return (
     <dl class="facts">
       {Object.entries(facts)
@@ -59,7 +60,7 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
   const { chi, path } = open;
   const [title, setTitle] = useState(session.title ?? "");
   const [deleting, setDeleting] = useState(false);
-  const { error, run } = useAttempt();
+  const { error, run } = useAction();
   const act = (action: () => Promise<unknown>, then = onClose): void =>
     run(() => action().then(then));
   const update = (body: { title?: string; archived?: boolean }): void =>
@@ -68,6 +69,7 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
     event.preventDefault();
     update({ title: title.trim() });
   };
+
   const restart = (): void =>
     act(() => chi.call("post", "/v1/sessions/{id}/restart", { path, body: { when_idle: true } }));
   const stop = (): void => act(() => chi.call("post", "/v1/sessions/{id}/stop", { path }));
@@ -75,6 +77,7 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
     deleting
       ? act(() => chi.call("delete", "/v1/sessions/{id}", { path }), onDeleted)
       : setDeleting(true);
+
   return (
     <>
       <form class="own-answer" onSubmit={rename}>
@@ -105,7 +108,7 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
         >
           Stop
         </button>
-        {may(open, "admin") && (
+        {hasScope(open, "admin") && (
           <>
             <button
               type="button"
@@ -134,12 +137,13 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
 
 export function SessionDetails(props: DetailsProps): VNode {
   const { session, onClose } = props;
+
   return (
     <Dialog title="Session" onClose={onClose}>
       {session.recap && <Markdown text={session.recap} />}
       <Facts session={session} />
       <Tasks cursor={session.cursor} />
-      {may(useSession(), "send") && <Actions {...props} />}
+      {hasScope(useSession(), "send") && <Actions {...props} />}
     </Dialog>
   );
 }

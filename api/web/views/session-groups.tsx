@@ -1,9 +1,9 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { age, folderName } from "../content/format.ts";
-import { sessionLink } from "../state/route.ts";
-import { nameOf } from "../state/session-list.ts";
+import { formatAge, getFolderName } from "../content/format.ts";
+import { getSessionLink } from "../state/route.ts";
+import { getSessionName } from "../state/session-list.ts";
 
 const BAD_ENDINGS = ["failed", "worker_gone", "no_answer", "limit"];
 
@@ -24,17 +24,18 @@ function stateOf({
 
 function Row({ session, current }: { session: Session; current: boolean }): VNode {
   const [look, words] = stateOf(session);
-  const about = [folderName(session.dir), session.parent_id && "delegate", words];
+  const about = [getFolderName(session.dir), session.parent_id && "delegate", words];
+
   return (
     <li>
       <a
         class="session-link"
-        href={sessionLink(session.id)}
+        href={getSessionLink(session.id)}
         aria-current={current ? "page" : undefined}
       >
         <span class={`dot ${look}`} />
-        <span class="name">{nameOf(session)}</span>
-        <time dateTime={session.updated_at}>{age(session.updated_at)}</time>
+        <span class="name">{getSessionName(session)}</span>
+        <time dateTime={session.updated_at}>{formatAge(session.updated_at)}</time>
         <span class="about">{about.filter(Boolean).join(" · ")}</span>
       </a>
     </li>
@@ -78,6 +79,7 @@ export function SessionGroups({
     ["Working", working],
     [rest, others.slice(0, limit)],
   ];
+
   return (
     <>
       {groups

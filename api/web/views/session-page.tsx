@@ -1,26 +1,27 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { folderName } from "../content/format.ts";
+import { getFolderName } from "../content/format.ts";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
-import { type Client, may } from "../state/account.ts";
+import { type Client, hasScope } from "../state/account.ts";
 import { Conversation, type ConversationState } from "../state/conversation.ts";
 import { useObserved } from "../state/observable.ts";
-import { LIST_LINK, sessionLink } from "../state/route.ts";
-import { nameOf, type SessionList } from "../state/session-list.ts";
-import { SessionContext } from "./context.ts";
+import { getSessionLink, LIST_LINK } from "../state/route.ts";
+import { getSessionName, type SessionList } from "../state/session-list.ts";
 import { ContextMeter } from "./context-meter.tsx";
 import { Deleted } from "./deleted.tsx";
-import { headingOf, QuestionPanel } from "./question.tsx";
+import { getQuestionHeading, QuestionPanel } from "./question.tsx";
 import { SessionComposer } from "./session-composer.tsx";
+import { SessionContext } from "./session-context.ts";
 import { SessionDetails } from "./session-details.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Transcript } from "./transcript.tsx";
 
 /** What a screen reader is told: a question or a turn's end, but not every word that streams. */
-function announcement({ question, turnId, events }: ConversationState): string {
-  if (question) return `Needs an answer: ${headingOf(question)}`;
+function getAnnouncement({ question, turnId, events }: ConversationState): string {
+  if (question) return `Needs an answer: ${getQuestionHeading(question)}`;
   if (turnId) return "Working";
+
   const ending = events.findLast((event) => event.type === "turn.ended");
   return ending ? `The turn ended: ${ending.status.replace("_", " ")}` : "";
 }
@@ -39,33 +40,37 @@ export function SessionPage({
   useLayoutEffect(() => conversation.start(), [conversation]);
   const state = useObserved(conversation);
   const { session, events, turnId, question, reconnecting, error, deleted } = state;
-  const [detailed, setDetailed] = useState(false);
+  const [showsDetails, setShowsDetails] = useState(false);
   const [jumps, setJumps] = useState(0);
   const more = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => session && list.putOpen(session), [session]);
   useLayoutEffect(() => (deleted ? list.remove(session?.id ?? id) : undefined), [deleted]);
-  // As the dialog goes: before that the page is inert, and a frame later the person may be typing elsewhere.
-  useLayoutEffect(() => (detailed ? () => more.current?.focus() : undefined), [detailed]);
+  // As the dialog goes: before that the page is inert, and a frame later the person may be typing
+  // elsewhere.
+  useLayoutEffect(() => (showsDetails ? () => more.current?.focus() : undefined), [showsDetails]);
 
-  const closeDetails = (): void => setDetailed(false);
+  const closeDetails = (): void => setShowsDetails(false);
   const leave = (): void => {
     list.remove(session?.id ?? id);
-    if (location.hash === sessionLink(id)) location.hash = LIST_LINK;
+    if (location.hash === getSessionLink(id)) location.hash = LIST_LINK;
   };
-  // There from the start, so that it takes the focus as the person arrives, and not whenever the session has loaded.
-  const composing = may(client, "send") && !deleted && (session !== undefined || !error);
+
+  // There from the start, so that it takes the focus as the person arrives, and not whenever the
+  // session has loaded.
+  const composing = hasScope(client, "send") && !deleted && (session !== undefined || !error);
   const about =
     session &&
-    [folderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
+    [getFolderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
   const setup = useMemo(
     () =>
       events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands),
     [events],
   );
+
   return (
     <SessionContext.Provider value={open}>
       <main class="page">
-        <TopBar title={session ? nameOf(session) : "Session"} about={about?.join(" · ")}>
+        <TopBar title={session ? getSessionName(session) : "Session"} about={about?.join(" · ")}>
           {session && <ContextMeter context={session.context} />}
           {session && !deleted && (
             <button
@@ -73,7 +78,7 @@ export function SessionPage({
               type="button"
               class="round"
               aria-label="Details and actions"
-              onClick={() => setDetailed(true)}
+              onClick={() => setShowsDetails(true)}
             >
               <Icon name="more" />
             </button>
@@ -81,7 +86,7 @@ export function SessionPage({
         </TopBar>
         <div role="status">
           {reconnecting && <p class="banner">Reconnecting…</p>}
-          <span class="unseen">{announcement(state)}</span>
+          <span class="unseen">{getAnnouncement(state)}</span>
         </div>
         {session ? (
           <Transcript conversation={conversation} state={state} jumps={jumps} />
@@ -100,7 +105,7 @@ export function SessionPage({
             />
           )}
         </div>
-        {detailed && session && !deleted && (
+        {showsDetails && session && !deleted && (
           <SessionDetails session={session} onClose={closeDetails} onDeleted={leave} />
         )}
       </main>

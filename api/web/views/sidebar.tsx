@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
-import { type Account, type Client, may } from "../state/account.ts";
-import { useAttempt } from "../state/failure.ts";
+import { type Account, type Client, hasScope } from "../state/account.ts";
+import { useAction } from "../state/failure.ts";
 import { useObserved } from "../state/observable.ts";
 import { NEW_LINK } from "../state/route.ts";
-import { matches, newestFirst, type SessionList } from "../state/session-list.ts";
+import { compareNewestFirst, matchesSearch, type SessionList } from "../state/session-list.ts";
 import { AnotherDevice } from "./another-device.tsx";
 import { SessionGroups } from "./session-groups.tsx";
 
@@ -54,6 +54,7 @@ function Search({
     event.preventDefault();
     setOpening(true);
   };
+
   return (
     <form class="search" onSubmit={openFirst}>
       <Icon name="search" />
@@ -77,19 +78,20 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
   const [search, setSearch] = useState("");
   const [archived, setArchived] = useState(false);
   const [linking, setLinking] = useState(false);
-  const leaving = useAttempt();
+  const leaving = useAction();
   const wanted = (session: Session): boolean =>
-    session.archived === archived && matches(session, search);
-  const shown = [...sessions.values()].filter(wanted).sort(newestFirst);
+    session.archived === archived && matchesSearch(session, search);
+  const shown = [...sessions.values()].filter(wanted).sort(compareNewestFirst);
   useLayoutEffect(() => list.setFilter({ archived, q: search.trim() }), [list, archived, search]);
   const [Frame, Brand] = alone ? (["main", "h1"] as const) : (["nav", "p"] as const);
+
   return (
     <Frame class="sidebar" aria-label="Sessions">
       <div class="sidebar-head">
         <Brand class="brand">
           <Icon name="logo" /> chi
         </Brand>
-        {may(client, "send") && (
+        {hasScope(client, "send") && (
           <a class="button" href={NEW_LINK}>
             <Icon name="plus" /> New session
           </a>
@@ -123,7 +125,7 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
         >
           Archived
         </button>
-        {may(client, "admin") && (
+        {hasScope(client, "admin") && (
           <button type="button" class="quiet" onClick={() => setLinking(true)}>
             Add a device
           </button>

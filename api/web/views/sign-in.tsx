@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
 import type { Account } from "../state/account.ts";
-import { useAttempt } from "../state/failure.ts";
+import { useAction } from "../state/failure.ts";
 
 export function SignIn({
   account,
@@ -13,11 +13,12 @@ export function SignIn({
   problem: string | undefined;
 }): VNode {
   const [secret, setSecret] = useState("");
-  const attempt = useAttempt();
+  const attempt = useAction();
   const submit = (event: Event): void => {
     event.preventDefault();
     attempt.run(() => account.signIn(secret));
   };
+
   return (
     <main class="sign-in">
       <form onSubmit={submit}>

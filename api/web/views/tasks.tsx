@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Fold } from "../content/fold.tsx";
 import { Output, Problem } from "../content/output.tsx";
-import { may } from "../state/account.ts";
-import { useAttempt } from "../state/failure.ts";
-import { taskStatus } from "../state/remarks.ts";
+import { hasScope } from "../state/account.ts";
+import { useAction } from "../state/failure.ts";
+import { formatTaskStatus } from "../state/remarks.ts";
 import { useLoaded } from "../state/use-loaded.ts";
-import { useSession } from "./context.ts";
+import { useSession } from "./session-context.ts";
 
 const SHOWN_CHARACTERS = 20_000;
 const POLL_MS = 2000;
@@ -19,7 +19,7 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
   const path = { ...session.path, task_id: task.id };
   const read = useRef({ offset: 0, text: "", decoder: new TextDecoder() }).current;
   const [round, setRound] = useState(0);
-  const stopping = useAttempt();
+  const stopping = useAction();
   const { value, error } = useLoaded(
     async (signal) => {
       const query = { offset: read.offset };
@@ -43,10 +43,11 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
   }, [value]);
   const stop = (): void =>
     stopping.run(() => chi.call("post", "/v1/sessions/{id}/tasks/{task_id}/stop", { path }));
+
   return (
     <>
       {value && <Output>{value.text || "It has printed nothing."}</Output>}
-      {running && may(session, "send") && (
+      {running && hasScope(session, "send") && (
         <button type="button" class="link" onClick={stop}>
           Stop this task
         </button>
@@ -69,13 +70,14 @@ export function Tasks({ cursor }: { cursor: number }): VNode | null {
     [cursor],
   );
   if (!value?.items.length) return <Problem text={error} />;
+
   return (
     <div>
       <h3>Background tasks</h3>
       {value.items.map((task) => {
         const summary = (
           <>
-            <span class="tool-name">{taskStatus(task)}</span>{" "}
+            <span class="tool-name">{formatTaskStatus(task)}</span>{" "}
             <code class="subject">{task.command}</code>
           </>
         );

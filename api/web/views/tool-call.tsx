@@ -1,23 +1,23 @@
 import type { VNode } from "preact";
 import { Diff, DiffTally } from "../content/diff.tsx";
 import { Fold } from "../content/fold.tsx";
-import { revealed } from "../content/format.ts";
+import { escapeHiddenCharacters } from "../content/format.ts";
 import { Icon, type IconName } from "../content/icon.tsx";
 import { Output, Problem } from "../content/output.tsx";
-import { useAttempt } from "../state/failure.ts";
+import { useAction } from "../state/failure.ts";
 import type { Call, Decision } from "../state/timeline.ts";
-import { useSession } from "./context.ts";
 import { Images } from "./images.tsx";
+import { useSession } from "./session-context.ts";
 
-const TELLING_ARGUMENTS = ["command", "pattern", "path", "url", "question", "task", "name"];
+const SUBJECT_ARGUMENTS = ["command", "pattern", "path", "url", "question", "task", "name"];
 
 /** The argument that says best what a call is about. */
-function subjectOf(args: Record<string, unknown>): string {
-  const candidates = [...TELLING_ARGUMENTS.map((name) => args[name]), ...Object.values(args)];
+function getCallSubject(args: Record<string, unknown>): string {
+  const candidates = [...SUBJECT_ARGUMENTS.map((name) => args[name]), ...Object.values(args)];
   return candidates.find((value) => typeof value === "string") ?? "";
 }
 
-function statusOf({ started, result }: Call): [IconName, words: string] {
+function getCallStatus({ started, result }: Call): [IconName, words: string] {
   if (!result) return started ? ["spinner", "running"] : ["wait", "waiting"];
   return result.tool_status === "ok"
     ? ["check", "done"]
@@ -26,7 +26,7 @@ function statusOf({ started, result }: Call): [IconName, words: string] {
 
 export function WholeOutput({ outputId: output_id }: { outputId: string }): VNode {
   const { chi, path } = useSession();
-  const { error, run } = useAttempt();
+  const { error, run } = useAction();
   const download = async (): Promise<void> => {
     const bytes = await chi.call("get", "/v1/sessions/{id}/outputs/{output_id}", {
       path: { ...path, output_id },
@@ -35,6 +35,7 @@ export function WholeOutput({ outputId: output_id }: { outputId: string }): VNod
     Object.assign(document.createElement("a"), { href, download: `${output_id}.txt` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
+
   return (
     <>
       <button type="button" class="link" onClick={() => run(download)}>
@@ -58,9 +59,12 @@ export function DecisionLine({
   const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text]
     .filter(Boolean)
     .join(": ");
+
   return (
     <p class="decision">
-      {withQuestion && question && <span class="asked">{revealed(question.text)}</span>}
+      {withQuestion && question && (
+        <span class="asked">{escapeHiddenCharacters(question.text)}</span>
+      )}
       <strong>{said}</strong> {by && `by ${by}`}
     </p>
   );
@@ -68,15 +72,17 @@ export function DecisionLine({
 
 function Body({ call, result }: Call): VNode {
   if (result?.diff) return <Diff diff={result.diff} named={false} />;
+
   const values = Object.values(call.arguments);
   const [only] = values;
   const input =
     values.length === 1 && typeof only === "string"
       ? only
       : JSON.stringify(call.arguments, null, 2);
+
   return (
     <>
-      {values.length > 0 && <Output class="input">{revealed(input)}</Output>}
+      {values.length > 0 && <Output class="input">{escapeHiddenCharacters(input)}</Output>}
       {result?.text && <Output>{result.text}</Output>}
       {result?.output_id && <WholeOutput outputId={result.output_id} />}
     </>
@@ -85,17 +91,20 @@ function Body({ call, result }: Call): VNode {
 
 export function ToolCall({ entry }: { entry: Call }): VNode {
   const { call, result, decision } = entry;
-  const [icon, status] = statusOf(entry);
+  const [icon, status] = getCallStatus(entry);
   const summary = (
     <>
       <Icon name={icon} />
       <span class="tool-name">{call.name}</span>
-      <code class="subject">{revealed(subjectOf(call.arguments).slice(0, 300))}</code>
+      <code class="subject">
+        {escapeHiddenCharacters(getCallSubject(call.arguments).slice(0, 300))}
+      </code>
       {result?.diff && <DiffTally diff={result.diff} />}
       <span class={icon === "close" ? "minus" : "unseen"}>{status}</span>
     </>
   );
   const shortDiff = result?.diff !== undefined && result.diff.split("\n", 25).length <= 24;
+
   return (
     <>
       <Fold summary={summary} open={shortDiff}>

@@ -3,8 +3,8 @@ import { useMemo } from "preact/hooks";
 import { Markdown } from "../content/markdown.tsx";
 import { Problem } from "../content/output.tsx";
 import type { Conversation, ConversationState } from "../state/conversation.ts";
-import { useAttempt } from "../state/failure.ts";
-import { timelineOf } from "../state/timeline.ts";
+import { useAction } from "../state/failure.ts";
+import { buildTimeline } from "../state/timeline.ts";
 import { ItemView, Reply } from "./items.tsx";
 import { Pending } from "./pending.tsx";
 import { Scroller } from "./scroller.tsx";
@@ -17,13 +17,15 @@ interface TranscriptProps {
 
 export function Transcript({ conversation, state, jumps }: TranscriptProps): VNode {
   const { session, events, earlier, live, turnId, question } = state;
-  const loading = useAttempt();
-  const timeline = useMemo(() => timelineOf(events), [events]);
-  // Kept from one delta to the next, so that streaming costs the same in a long session as in a short one.
+  const loading = useAction();
+  const timeline = useMemo(() => buildTimeline(events), [events]);
+  // Kept from one delta to the next, so that streaming costs the same in a long session as in a
+  // short one.
   const past = useMemo(
     () => timeline.items.map((item) => <ItemView key={`${item.seq} ${item.kind}`} item={item} />),
     [timeline],
   );
+
   return (
     <Scroller first={events[0]?.seq} jumps={jumps}>
       {earlier && (

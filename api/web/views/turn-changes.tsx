@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Diff, Tally } from "../content/diff.tsx";
 import { Fold } from "../content/fold.tsx";
-import { plural } from "../content/format.ts";
+import { formatPlural } from "../content/format.ts";
 import { useLoaded } from "../state/use-loaded.ts";
-import { useSession } from "./context.ts";
+import { useSession } from "./session-context.ts";
 
 function Changes({
   diff: { files, patch, truncated, skipped },
@@ -16,10 +16,11 @@ function Changes({
     files.reduce((all, file) => all + file[field], 0);
   const summary = (
     <>
-      <span class="tool-name">Changed {plural(files.length, "file")}</span>
+      <span class="tool-name">Changed {formatPlural(files.length, "file")}</span>
       <Tally added={sum("additions")} removed={sum("deletions")} />
     </>
   );
+
   return (
     <Fold class="changes" summary={summary}>
       <Diff diff={patch} />
@@ -35,7 +36,10 @@ function Changes({
   );
 }
 
-/** What a turn did to its repository. Each diff costs the server a run of git, so it is fetched once it is in view. */
+/**
+ * What a turn did to its repository. Each diff costs the server a run of git, so it is fetched once
+ * it is in view.
+ */
 export function TurnChanges({ turnId: turn_id }: { turnId: string }): VNode {
   const { chi, path } = useSession();
   const place = useRef<HTMLDivElement>(null);
@@ -56,6 +60,7 @@ export function TurnChanges({ turnId: turn_id }: { turnId: string }): VNode {
         throw error;
       });
   const { value, error } = useLoaded(async (signal) => (seen ? load(signal) : undefined), [seen]);
+
   return (
     <div ref={place}>
       {value && value.files.length > 0 && <Changes diff={value} />}

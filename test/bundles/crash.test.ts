@@ -34,7 +34,7 @@ async function setUp(installed, next = SECOND) {
   const chi = (args, env = {}) =>
     spawnSync(
       process.execPath,
-      ["--require", resolve("test/memory/kill-at-step.cjs"), CHI, "bundle", ...args],
+      ["--require", resolve("test/bundles/kill-at-step.cjs"), CHI, "bundle", ...args],
       {
         cwd: context.dir,
         env: { HOME: home, ...env },

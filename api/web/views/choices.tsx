@@ -15,6 +15,13 @@ interface ChoiceProps {
   onChoose(): void;
 }
 
+/** The class of an option's button. */
+function getLook(effect: string | undefined): string {
+  if (effect === "deny") return "danger";
+  if (effect === "permit_wide") return "";
+  return "primary";
+}
+
 function Choice({ question, label, look = "", onChoose }: ChoiceProps): VNode {
   return (
     <button
@@ -22,27 +29,35 @@ function Choice({ question, label, look = "", onChoose }: ChoiceProps): VNode {
       class={`button ${look}`}
       disabled={!question.allowed_options.includes(label)}
       // The second click of a double click could land on the next question, unread.
-      onClick={(event) => event.detail > 1 || onChoose()}
+      onClick={(event) => {
+        if (event.detail <= 1) onChoose();
+      }}
     >
       {label}
     </button>
   );
 }
 
-/**
- * Yes or no. The options that allow more than this once are folded away, out of reach of a slip.
- */
-export function Permission({ question, answer }: ChoicesProps): VNode {
+/** Yes or no. Options that allow more than this once are folded away, safe from a stray click. */
+export function PermissionChoices({ question, answer }: ChoicesProps): VNode {
   const [reason, setReason] = useState("");
-  const effectOf = (label: string): string | undefined =>
+  const getEffect = (label: string): string | undefined =>
     question.effects[question.options.indexOf(label)];
-  const wide = question.options.filter((label) => effectOf(label) === "permit_wide");
-  const choice = (label: string): VNode => {
-    const denies = effectOf(label) === "deny";
-    const look = denies ? "danger" : wide.includes(label) ? "" : "primary";
-    const onChoose = (): void =>
-      answer({ options: [label], text: (denies && reason.trim()) || undefined });
-    return <Choice key={label} {...{ question, label, look, onChoose }} />;
+  const wide = question.options.filter((label) => getEffect(label) === "permit_wide");
+
+  const renderChoice = (label: string): VNode => {
+    const effect = getEffect(label);
+    const text = effect === "deny" ? reason.trim() || undefined : undefined;
+    const onChoose = (): void => answer({ options: [label], text });
+    return (
+      <Choice
+        key={label}
+        question={question}
+        label={label}
+        look={getLook(effect)}
+        onChoose={onChoose}
+      />
+    );
   };
 
   const prompt = `Reason, if you ${question.kind === "approval" ? "deny" : "stop"}`;
@@ -50,10 +65,10 @@ export function Permission({ question, answer }: ChoicesProps): VNode {
   return (
     <>
       <div class="choices even">
-        {question.options.filter((label) => !wide.includes(label)).map(choice)}
+        {question.options.filter((label) => !wide.includes(label)).map(renderChoice)}
       </div>
       <Fold summary="More options">
-        {wide.length > 0 && <div class="choices">{wide.map(choice)}</div>}
+        {wide.length > 0 && <div class="choices">{wide.map(renderChoice)}</div>}
         <input
           aria-label={prompt}
           placeholder={prompt}
@@ -66,7 +81,7 @@ export function Permission({ question, answer }: ChoicesProps): VNode {
 }
 
 /** The model's own question: one option or several, words of one's own, or no answer. */
-export function Poll({ question, answer }: ChoicesProps): VNode {
+export function QuestionChoices({ question, answer }: ChoicesProps): VNode {
   const { options, allowed_options, multi_select, allow_freeform } = question;
   const [ticked, setTicked] = useState<string[]>([]);
   const [typed, setTyped] = useState("");
@@ -77,31 +92,37 @@ export function Poll({ question, answer }: ChoicesProps): VNode {
     if (ready) answer({ options: ticked, text });
   };
 
-  const tick = (label: string): void =>
-    setTicked(options.filter((one) => ticked.includes(one) !== (one === label)));
-  const choice = (label: string): VNode =>
-    multi_select ? (
-      <label key={label} class="button">
-        <input
-          type="checkbox"
-          disabled={!allowed_options.includes(label)}
-          checked={ticked.includes(label)}
-          onChange={() => tick(label)}
-        />
-        {label}
-      </label>
-    ) : (
-      <Choice
-        key={label}
-        question={question}
-        label={label}
-        onChoose={() => answer({ options: [label], text })}
-      />
+  const toggle = (label: string): void => {
+    const isTicked = (option: string): boolean => ticked.includes(option);
+    setTicked(
+      options.filter((option) => (option === label ? !isTicked(option) : isTicked(option))),
     );
+  };
+
+  const renderCheckbox = (label: string): VNode => (
+    <label key={label} class="button">
+      <input
+        type="checkbox"
+        disabled={!allowed_options.includes(label)}
+        checked={ticked.includes(label)}
+        onChange={() => toggle(label)}
+      />
+      {label}
+    </label>
+  );
+
+  const renderButton = (label: string): VNode => (
+    <Choice
+      key={label}
+      question={question}
+      label={label}
+      onChoose={() => answer({ options: [label], text })}
+    />
+  );
 
   return (
     <form onSubmit={submit}>
-      <div class="choices stacked">{options.map(choice)}</div>
+      <div class="choices stacked">{options.map(multi_select ? renderCheckbox : renderButton)}</div>
       <div class="own-answer">
         {allow_freeform && (
           <input

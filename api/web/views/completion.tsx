@@ -8,8 +8,8 @@ export interface Completion {
   menu: VNode | null;
   /** For the field that is being completed. */
   aria: { "aria-controls"?: string; "aria-activedescendant"?: string };
-  /** Whether the key was the menu's. */
-  takes(event: KeyboardEvent): boolean;
+  /** Acts on a key that is the menu's, and returns whether it was. */
+  handleKey(event: KeyboardEvent): boolean;
 }
 
 /** Offers the commands that start with what has been typed after a slash. */
@@ -22,15 +22,17 @@ export function useCompletion(
   const [dismissed, dismiss] = useState<string>();
   const typed = text === dismissed ? undefined : text.match(/^\/([\w-]*)$/)?.[1]?.toLowerCase();
   const offered = typed === undefined ? [] : commands.filter(({ name }) => name.startsWith(typed));
+
   const exact = offered.findIndex(({ name }) => name === typed);
   const place = moved?.text === text ? moved.to : Math.max(exact, 0);
   const current = offered[place];
   const currentId = current && `command-${current.name}`;
+
   useLayoutEffect(
     () => document.getElementById(currentId ?? "")?.scrollIntoView({ block: "nearest" }),
     [currentId],
   );
-  if (!current) return { menu: null, aria: {}, takes: () => false };
+  if (!current) return { menu: null, aria: {}, handleKey: () => false };
 
   const move = (by: number): void =>
     setMoved({ text, to: (place + by + offered.length) % offered.length });
@@ -62,11 +64,15 @@ export function useCompletion(
       ))}
     </div>
   );
-  const takes = (event: KeyboardEvent): boolean => {
+  const handleKey = (event: KeyboardEvent): boolean => {
     const action = event.shiftKey ? undefined : keys[event.key];
     action?.();
     return action !== undefined;
   };
 
-  return { menu, aria: { "aria-controls": "commands", "aria-activedescendant": currentId }, takes };
+  return {
+    menu,
+    aria: { "aria-controls": "commands", "aria-activedescendant": currentId },
+    handleKey,
+  };
 }

@@ -92,7 +92,7 @@ export function Composer({
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing) return;
-    if (completion.takes(event)) event.preventDefault();
+    if (completion.handleKey(event)) event.preventDefault();
     else if (isSendKey(event)) send(event);
   };
 

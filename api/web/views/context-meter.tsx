@@ -2,17 +2,17 @@ import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { formatCount } from "../content/format.ts";
 
-export function contextInWords({ used_tokens, window_tokens }: Session["context"]): string {
+export function formatContextUse({ used_tokens, window_tokens }: Session["context"]): string {
   return `${formatCount(used_tokens)}${window_tokens ? ` of ${formatCount(window_tokens)}` : ""} tokens`;
 }
 
 export function ContextMeter({ context }: { context: Session["context"] }): VNode | null {
   const { used_tokens: used, window_tokens: size } = context;
   if (used === 0) return null;
-  if (!size) return <span class="meter">{contextInWords(context)}</span>;
+  if (!size) return <span class="meter">{formatContextUse(context)}</span>;
 
   const percent = Math.min(100, Math.round((100 * used) / size));
-  const words = `Context: ${contextInWords(context)}`;
+  const words = `Context: ${formatContextUse(context)}`;
 
   return (
     <span class={percent >= 85 ? "meter full" : "meter"} title={words}>

@@ -1,9 +1,9 @@
+import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Problem } from "../content/output.tsx";
 import { type Client, hasScope } from "../state/account.ts";
-import type { OutgoingMessage } from "../state/draft.ts";
-import { sendMessage } from "../state/draft.ts";
+import { type OutgoingMessage, sendMessage } from "../state/draft.ts";
 import { useObserved } from "../state/observable.ts";
 import { getSessionLink, navigateWhenReady } from "../state/route.ts";
 import { compareNewestFirst, type SessionList } from "../state/session-list.ts";
@@ -12,26 +12,32 @@ import { Composer } from "./composer.tsx";
 import { TopBar } from "./top-bar.tsx";
 
 const THINKING = ["off", "low", "medium", "high"] as const;
+const MAX_FOLDERS = 20;
+
+function listRecentFolders(sessions: Session[]): string[] {
+  const folders = sessions.toSorted(compareNewestFirst).map((session) => session.dir);
+  return [...new Set(folders)].slice(0, MAX_FOLDERS);
+}
 
 function Form({ client: { chi }, list }: { client: Client; list: SessionList }): VNode {
   const { sessions } = useObserved(list);
-  const folders = [
-    ...new Set([...sessions.values()].sort(compareNewestFirst).map(({ dir }) => dir)),
-  ].slice(0, 20);
+  const folders = listRecentFolders([...sessions.values()]);
   const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
   const commands = useLoaded(
     (signal) => chi.call("get", "/v1/commands", { query: { limit: 1000 }, signal }),
     [chi],
   );
+
   const [typedDir, setDir] = useState<string>();
   const [model, setModel] = useState("");
   const [level, setLevel] = useState("");
   const dir = typedDir ?? folders[0] ?? "";
-  const standard = models.value?.items.find((item) => item.default);
+  const defaultModel = models.value?.items.find((item) => item.default);
 
   const start = async (message: OutgoingMessage): Promise<string> => {
     if (!dir.trim())
       throw new Error("Name the folder to work in: an absolute path on the server's machine.");
+
     const settings = {
       dir: dir.trim(),
       model: model || undefined,
@@ -46,6 +52,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
       { ...settings, ...first },
       { idempotencyKey: message.key },
     );
+
     if (!turn_id) await sendMessage(chi, session.id, message);
     list.put(session);
     return getSessionLink(session.id);
@@ -76,9 +83,9 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
         <label>
           Model
           <select value={model} onChange={(event) => setModel(event.currentTarget.value)}>
-            <option value="">{standard ? `${standard.id} (default)` : "Default"}</option>
+            <option value="">{defaultModel ? `${defaultModel.id} (default)` : "Default"}</option>
             {models.value?.items
-              .filter((item) => item !== standard)
+              .filter((item) => item !== defaultModel)
               .map(({ id }) => (
                 <option key={id}>{id}</option>
               ))}

@@ -8,14 +8,20 @@ import { Output, Problem } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
 import { useAction } from "../state/failure.ts";
 import { getSessionLink } from "../state/route.ts";
-import { Permission, Poll } from "./choices.tsx";
+import { PermissionChoices, QuestionChoices } from "./choices.tsx";
 import { focusComposer } from "./composer.tsx";
 import { useSession } from "./session-context.ts";
 
 export function getQuestionHeading({ header, kind, approval }: Question): string {
-  if (approval)
-    return approval.command === undefined ? `Allow ${approval.tool}?` : "Allow this command?";
+  if (approval?.command !== undefined) return "Allow this command?";
+  if (approval) return `Allow ${approval.tool}?`;
+
   return header ?? (kind === "continue" ? "Keep going?" : "A question for you");
+}
+
+function Preview({ text }: { text: string }): VNode {
+  if (text.startsWith("--- ")) return <Diff diff={text} />;
+  return <Output>{escapeHiddenCharacters(text)}</Output>;
 }
 
 function Subject({ question: { approval, text } }: { question: Question }): VNode {
@@ -35,12 +41,7 @@ function Subject({ question: { approval, text } }: { question: Question }): VNod
         </p>
       )}
       {what && <p class="output">{escapeHiddenCharacters(what)}</p>}
-      {preview &&
-        (preview.startsWith("--- ") ? (
-          <Diff diff={preview} />
-        ) : (
-          <Output>{escapeHiddenCharacters(preview)}</Output>
-        ))}
+      {preview && <Preview text={preview} />}
     </>
   );
 }
@@ -53,7 +54,7 @@ function Choices({ question }: { question: Question }): VNode {
     run(() => chi.answer(path.id, question.id, given));
   };
 
-  const Kind = question.effects.includes("deny") ? Permission : Poll;
+  const Kind = question.effects.includes("deny") ? PermissionChoices : QuestionChoices;
 
   return (
     <>

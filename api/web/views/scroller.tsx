@@ -2,6 +2,8 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 
+const END_TOLERANCE_PX = 8;
+
 interface ScrollerProps {
   /** Changes when content is added at the top. */
   first: number | undefined;
@@ -13,51 +15,55 @@ interface ScrollerProps {
 /** Follows the end of its content, until the person scrolls up or unfolds something. */
 export function Scroller({ first, jumps, children }: ScrollerProps): VNode {
   const frame = useRef<HTMLElement>(null);
-  const place = useRef({ following: true, top: 0, fromEnd: 0 });
-  const [away, setAway] = useState(false);
+  const position = useRef({ following: true, top: 0, fromEnd: 0 });
+  const [isAwayFromEnd, setAwayFromEnd] = useState(false);
 
-  const note = (): void => {
+  const recordPosition = (): void => {
     if (!frame.current) return;
 
     const { scrollTop, scrollHeight, clientHeight } = frame.current;
-    const atEnd = scrollHeight - scrollTop - clientHeight < 8;
+    const atEnd = scrollHeight - scrollTop - clientHeight < END_TOLERANCE_PX;
     // Content that grows moves the end away too, but only the person moves the top up.
-    const following = atEnd || (place.current.following && scrollTop >= place.current.top);
-    place.current = { following, top: scrollTop, fromEnd: scrollHeight - scrollTop };
-    setAway(!following);
+    const following = atEnd || (position.current.following && scrollTop >= position.current.top);
+    position.current = { following, top: scrollTop, fromEnd: scrollHeight - scrollTop };
+    setAwayFromEnd(!following);
   };
 
-  const toEnd = (): void => {
+  const scrollToEnd = (): void => {
     frame.current?.scrollTo(0, frame.current.scrollHeight);
-    note();
+    recordPosition();
   };
 
   useLayoutEffect(() => {
     const element = frame.current;
     if (!element) return undefined;
 
-    const sizes = new ResizeObserver(() => (place.current.following ? toEnd() : note()));
+    const sizes = new ResizeObserver(() =>
+      position.current.following ? scrollToEnd() : recordPosition(),
+    );
     for (const watched of [element, ...element.children]) sizes.observe(watched);
     element.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest(".fold-line"))
-        place.current.following = false;
+        position.current.following = false;
     });
     return () => sizes.disconnect();
   }, []);
+
+  // What is being read stays in place when content is added above it.
   useLayoutEffect(
-    () => frame.current?.scrollTo(0, frame.current.scrollHeight - place.current.fromEnd),
+    () => frame.current?.scrollTo(0, frame.current.scrollHeight - position.current.fromEnd),
     [first],
   );
-  useLayoutEffect(toEnd, [jumps]);
+  useLayoutEffect(scrollToEnd, [jumps]);
 
   return (
     <div class="scroller">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region needs the focus */}
-      <section ref={frame} aria-label="Conversation" tabIndex={0} onScroll={note}>
+      <section ref={frame} aria-label="Conversation" tabIndex={0} onScroll={recordPosition}>
         <div class="transcript">{children}</div>
       </section>
-      {away && (
-        <button type="button" class="round to-end" aria-label="Go to the end" onClick={toEnd}>
+      {isAwayFromEnd && (
+        <button type="button" class="round to-end" aria-label="Go to the end" onClick={scrollToEnd}>
           <Icon name="down" />
         </button>
       )}

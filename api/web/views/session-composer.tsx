@@ -3,8 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
-import type { OutgoingMessage } from "../state/draft.ts";
-import { sendMessage } from "../state/draft.ts";
+import { type OutgoingMessage, sendMessage } from "../state/draft.ts";
 import { useAction } from "../state/failure.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Composer, focusComposer } from "./composer.tsx";
@@ -35,6 +34,7 @@ export function SessionComposer({ turnId, setupSeq, onSent }: SessionComposerPro
       chi.call("get", "/v1/sessions/{id}/commands", { path, query: { limit: 1000 }, signal }),
     [chi, setupSeq],
   );
+
   const send = async (message: OutgoingMessage): Promise<void> => {
     await sendMessage(chi, path.id, message, turnId ? delivery : "steer");
     onSent();

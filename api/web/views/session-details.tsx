@@ -7,7 +7,7 @@ import { Problem } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
 import { useAction } from "../state/failure.ts";
 import { getSessionLink } from "../state/route.ts";
-import { contextInWords } from "./context-meter.tsx";
+import { formatContextUse } from "./context-meter.tsx";
 import { Dialog } from "./dialog.tsx";
 import { useSession } from "./session-context.ts";
 import { Tasks } from "./tasks.tsx";
@@ -26,7 +26,7 @@ function Facts({ session }: { session: Session }): VNode {
     Folder: <code>{session.dir}</code>,
     Model: session.model,
     Thinking: session.thinking,
-    Context: contextInWords(context),
+    Context: formatContextUse(context),
     Tokens: `${formatCount(usage.input_tokens)} in, ${formatCount(usage.output_tokens)} out`,
     "Cache hits":
       context.cache_hit_share === undefined
@@ -61,6 +61,7 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
   const [title, setTitle] = useState(session.title ?? "");
   const [deleting, setDeleting] = useState(false);
   const { error, run } = useAction();
+
   const act = (action: () => Promise<unknown>, then = onClose): void =>
     run(() => action().then(then));
   const update = (body: { title?: string; archived?: boolean }): void =>
@@ -73,10 +74,11 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
   const restart = (): void =>
     act(() => chi.call("post", "/v1/sessions/{id}/restart", { path, body: { when_idle: true } }));
   const stop = (): void => act(() => chi.call("post", "/v1/sessions/{id}/stop", { path }));
-  const remove = (): void =>
-    deleting
-      ? act(() => chi.call("delete", "/v1/sessions/{id}", { path }), onDeleted)
-      : setDeleting(true);
+
+  const remove = (): void => {
+    if (deleting) act(() => chi.call("delete", "/v1/sessions/{id}", { path }), onDeleted);
+    else setDeleting(true);
+  };
 
   return (
     <>
@@ -121,8 +123,10 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
             <button
               type="button"
               class="button danger"
-              // The second click of a double click is no confirmation.
-              onClick={(event) => event.detail > 1 || remove()}
+              onClick={(event) => {
+                // The second click of a double click is no confirmation.
+                if (event.detail <= 1) remove();
+              }}
               onBlur={() => setDeleting(false)}
             >
               {deleting ? "Delete for good?" : "Delete"}
@@ -135,6 +139,7 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
   );
 }
 
+/** The dialog with a session's recap, facts, tasks and actions. */
 export function SessionDetails(props: DetailsProps): VNode {
   const { session, onClose } = props;
 

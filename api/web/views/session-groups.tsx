@@ -7,23 +7,23 @@ import { getSessionName } from "../state/session-list.ts";
 
 const BAD_ENDINGS = ["failed", "worker_gone", "no_answer", "limit"];
 
-/** A session's state as a colour's name and in words. */
-function stateOf({
-  status,
-  question,
-  queued,
-  problem,
-  last_turn,
-}: Session): [look: string, words?: string] {
-  if (problem) return ["failed", "Cannot run"];
-  if (status === "waiting") return [status, question?.approval?.command ?? question?.text];
-  if (status === "running") return [status, queued > 0 ? `${queued} queued` : undefined];
-  if (status === "stopped") return [status, "Stopped"];
-  return BAD_ENDINGS.includes(last_turn?.status ?? "") ? ["failed", "Did not finish"] : [status];
+/** `look` is the class of a session's dot, and `words` say more about its state. */
+function describeState(session: Session): { look: string; words?: string } {
+  const { status, question, queued, problem, last_turn } = session;
+
+  if (problem) return { look: "failed", words: "Cannot run" };
+  if (status === "waiting")
+    return { look: status, words: question?.approval?.command ?? question?.text };
+  if (status === "running")
+    return { look: status, words: queued > 0 ? `${queued} queued` : undefined };
+  if (status === "stopped") return { look: status, words: "Stopped" };
+  if (BAD_ENDINGS.includes(last_turn?.status ?? ""))
+    return { look: "failed", words: "Did not finish" };
+  return { look: status };
 }
 
 function Row({ session, current }: { session: Session; current: boolean }): VNode {
-  const [look, words] = stateOf(session);
+  const { look, words } = describeState(session);
   const about = [getFolderName(session.dir), session.parent_id && "delegate", words];
 
   return (
@@ -64,11 +64,13 @@ export function SessionGroups({
   loaded,
   onMore,
 }: GroupsProps): VNode {
+  // Redraws, so that the ages stay true.
   const [, setNow] = useState(0);
   useEffect(() => {
     const clock = setInterval(() => setNow(Date.now()), 30_000);
     return () => clearInterval(clock);
   }, []);
+
   const others = sessions.filter(({ status }) => status !== "waiting" && status !== "running");
   // By age, not by last change: working sessions would swap places at every step.
   const working = sessions.filter(({ status }) => status === "running");

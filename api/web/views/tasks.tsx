@@ -20,6 +20,7 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
   const read = useRef({ offset: 0, text: "", decoder: new TextDecoder() }).current;
   const [round, setRound] = useState(0);
   const stopping = useAction();
+
   const { value, error } = useLoaded(
     async (signal) => {
       const query = { offset: read.offset };
@@ -36,11 +37,13 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
     },
     [round, task.status],
   );
+
   const running = task.status === "running";
   useEffect(() => {
     const next = value && running ? setTimeout(() => setRound(round + 1), POLL_MS) : undefined;
     return () => clearTimeout(next);
   }, [value]);
+
   const stop = (): void =>
     stopping.run(() => chi.call("post", "/v1/sessions/{id}/tasks/{task_id}/stop", { path }));
 

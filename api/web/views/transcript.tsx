@@ -9,6 +9,11 @@ import { ItemView, Reply } from "./items.tsx";
 import { Pending } from "./pending.tsx";
 import { Scroller } from "./scroller.tsx";
 
+function describeActivity(live: ConversationState["live"]): string {
+  if (!live) return "Working";
+  return live.text ? "Writing" : "Thinking";
+}
+
 interface TranscriptProps {
   conversation: Conversation;
   state: ConversationState;
@@ -40,9 +45,7 @@ export function Transcript({ conversation, state, jumps }: TranscriptProps): VNo
       <Problem text={loading.error} />
       {past}
       {live && <Reply key={live.id} message={live} />}
-      {turnId && !question && (
-        <p class="working">{live?.text ? "Writing" : live ? "Thinking" : "Working"}</p>
-      )}
+      {turnId && !question && <p class="working">{describeActivity(live)}</p>}
       {!turnId && past.length === 0 && !earlier && <p class="empty">No messages yet.</p>}
       {!turnId && session?.recap && (
         <div class="card recap">

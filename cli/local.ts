@@ -16,7 +16,7 @@ export const loadDoctor = () => import("../api/service/doctor.ts");
 export const loadJsonSchema = () => import("../api/features/context/json-schema.ts");
 export const loadGemSessions = () => import("../api/gem/sessions/folder.ts");
 export const loadTextRewrite = () => import("../api/base/text-rewrite.ts");
-export const loadTokens = () => import("../api/store/token-access.ts");
+export const loadTokens = () => import("../api/store/tokens.ts");
 export const loadUpdateFile = () => import("../api/store/durable.ts");
 
 /** The server's own routes, in this process. `warm` is for a command that will need a worker. */

@@ -1,155 +1,140 @@
-import type { HttpBindings } from "@hono/node-server";
-import { type Context, Hono } from "hono";
+// Turns the contract's operations into routes. Each request is authenticated and validated here,
+// so that a handler sees only good input.
+import { Hono } from "hono";
 import { TrieRouter } from "hono/router/trie-router";
 import * as z from "zod";
-import { covers, type Scope } from "../contract/common.ts";
-import type { Sender } from "../contract/events.ts";
+import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Operation } from "../contract/operation.ts";
-import { Refusal } from "../contract/refusal.ts";
+import type { Problem } from "../contract/problem.ts";
+import { PROBLEMS, Refusal } from "../contract/refusal.ts";
 import type { Api } from "../service/api.ts";
 import { newId } from "../session/ids.ts";
-import { parseJson, readIncoming, readRequest } from "./body.ts";
-import type { AnyHandler } from "./handler.ts";
+import { storageError } from "../store/durable.ts";
+import { type Authenticator, authorize } from "./auth.ts";
+import { parseJsonBody, readIncomingBody, readRequestBody } from "./body.ts";
+import type { AnyHandler, App, AppContext } from "./handler.ts";
 import { HANDLERS } from "./handlers/index.ts";
-import { receiptFor, typedQuery, validate } from "./input.ts";
-import { problemFor } from "./problem.ts";
+import { createReceipt, parseFields, parseQuery } from "./input.ts";
+import type { ServerMetrics } from "./metrics/server-metrics.ts";
 
-interface Caller extends Sender {
-  scope: Scope;
-  tokenId: string;
-}
-
-export interface AppEnv {
-  Bindings: Partial<HttpBindings> | undefined;
-  Variables: { requestId?: string; operation?: string; token?: string };
-}
-export type App = Hono<AppEnv>;
-export type AppContext = Context<AppEnv>;
-
-/** What differs between a server and a local command: who is calling, and what ends a lasting request. */
-export interface Door {
-  identify(c: AppContext): Omit<Caller, "parent">;
-  ended(c: AppContext, caller: Caller): AbortSignal;
-}
-
-const ANYONE: Caller = { token: "", tokenId: "", scope: "read", parent: true };
-const NO_QUERY = z.strictObject({});
+const NO_FIELDS = z.strictObject({});
 /** Room for a multipart form around a file of the largest size. */
-const ENVELOPE_BYTES = 64 * 1024;
+const MULTIPART_OVERHEAD_BYTES = 64 * 1024;
+const PATH_PARAMETER = /\{(\w+)\}/g;
 
-/** An unknown value is refused, or a caller that meant to lower its rights would keep them. */
-function saysParent(actor = ""): boolean {
-  if (/\bparent\b/i.test(actor)) return true;
-  if (/^(person)?$/i.test(actor)) return false;
-  throw new Refusal(
-    "invalid_request",
-    "The header Chi-Actor takes `parent`. Leave it out to act as the person.",
-  );
+export interface AppOptions {
+  api: Api;
+  authenticator: Authenticator;
+  /** What a server has counted. A local command has none. */
+  metrics?: ServerMetrics;
+  /** Adds the middleware and routes that come before the contract's. */
+  prepare?(app: App): void;
 }
 
-function callerOf(c: AppContext, { scope: needed }: Operation, door: Door): Caller {
-  if (needed === "public") return ANYONE;
-  const holder = door.identify(c);
-  c.set("token", holder.token);
-  if (!covers(holder.scope, needed)) {
-    throw new Refusal(
-      "forbidden",
-      `This needs the scope ${needed}, and the token "${holder.token}" has ${holder.scope}.`,
-    );
+/** Creates the app that serves every operation of the contract. */
+export function createApp(options: AppOptions): App {
+  const app: App = new Hono({ router: new TrieRouter() });
+  options.prepare?.(app);
+
+  for (const handler of HANDLERS) {
+    const { method, path } = handler.operation;
+    app.on(method, path.replace(PATH_PARAMETER, ":$1"), (c) => runHandler(c, handler, options));
   }
-  return {
-    ...holder,
-    parent: saysParent(c.req.header("chi-actor")) || !covers(holder.scope, "approve"),
-  };
+
+  app.onError((error, c) => respondWithProblem(c, options.api, error));
+  app.notFound((c) => respondToUnknownRoute(c, options.api));
+  return app;
 }
 
-async function bodyOf(c: AppContext, { method, body, upload }: Operation): Promise<unknown> {
-  if (method === "get") return undefined;
-  const limit = upload ? upload + ENVELOPE_BYTES : LIMITS.json_body_bytes;
-  const bytes = await (c.env?.incoming
-    ? readIncoming(c.env.incoming, limit)
-    : readRequest(c.req.raw, limit));
-  return upload ? bytes : validate(body ?? NO_QUERY, parseJson(bytes), "field");
-}
-
-async function answer(
+async function runHandler(
   c: AppContext,
   { operation, run }: AnyHandler,
-  api: Api,
-  door: Door,
+  { api, authenticator, metrics }: AppOptions,
 ): Promise<Response> {
   c.set("operation", operation.id);
-  const caller = callerOf(c, operation, door);
-  const { tokenId, ...by } = caller;
-  const querySchema = operation.query ?? NO_QUERY;
-  const query = validate(querySchema, typedQuery(querySchema, c.req.queries()), "query parameter");
-  const body = await bodyOf(c, operation);
+  const { tokenId, ...by } = authorize(c, operation, authenticator);
+
+  const query = parseQuery(operation.query ?? NO_FIELDS, c.req.queries());
+  const body = await readBody(c, operation);
   const params: Record<string, string> = c.req.param();
-  if (params.id !== undefined) params.id = api.hub.store.resolve(params.id);
-  const key = operation.idempotent && c.req.header("idempotency-key");
-  const receipt = receiptFor(key, [tokenId, operation.id, params], body);
-  const header = (name: string): string | undefined => c.req.header(name);
+  if (params.id !== undefined) params.id = api.store.resolve(params.id);
+
+  const key = operation.idempotent ? c.req.header("idempotency-key") : undefined;
+  const receipt = key ? createReceipt(key, [tokenId, operation.id, params], body) : undefined;
+
   const result = await run({
     api,
+    by,
+    receipt,
     params,
     query,
     body,
-    by,
-    receipt,
-    header,
-    getAbortSignal: () => door.ended(c, caller),
+    metrics,
+    getHeader: (name) => c.req.header(name),
+    getAbortSignal: () => authenticator.watchRequest(c, tokenId),
   });
-  const { status, content } = operation;
+  return createResponse(operation, result);
+}
+
+async function readBody(c: AppContext, { method, body, upload }: Operation): Promise<unknown> {
+  if (method === "get") return undefined;
+
+  const limit = upload ? upload + MULTIPART_OVERHEAD_BYTES : LIMITS.json_body_bytes;
+  const incoming = c.env?.incoming;
+  const bytes = incoming
+    ? await readIncomingBody(incoming, limit)
+    : await readRequestBody(c.req.raw, limit);
+
+  if (upload) return bytes;
+  return parseFields(body ?? NO_FIELDS, parseJsonBody(bytes));
+}
+
+function createResponse({ status, content }: Operation, result: unknown): Response {
   if (content && result instanceof Response) return result;
   if (status === 204) return new Response(null, { status });
-  return new Response(JSON.stringify(result), {
-    status,
-    headers: { "content-type": "application/json" },
-  });
+
+  const headers = { "content-type": "application/json" };
+  return new Response(JSON.stringify(result), { status, headers });
 }
 
-function problem(
-  c: AppContext,
-  error: unknown,
-  api: Api,
-  more: Record<string, string> = {},
-): Response {
-  const body = problemFor(error, c.get("requestId") ?? newId("r"), api.log);
-  const headers = {
-    "content-type": "application/problem+json",
-    ...(body.code === "unauthorized" && { "www-authenticate": "Bearer" }),
-    ...(body.code === "request_timeout" && { connection: "close" }),
-    ...more,
-  };
-  return new Response(JSON.stringify(body), { status: body.status, headers });
-}
-
-function noRoute(c: AppContext, api: Api): Response {
-  const { method, path } = c.req;
-  const allowed = HANDLERS.map((handler) => handler.operation)
-    .filter((operation) =>
-      new RegExp(`^${operation.path.replace(/\{\w+\}/g, "[^/]+")}$`).test(path),
-    )
-    .map((operation) => operation.method.toUpperCase());
-  if (allowed.length === 0)
-    return problem(c, new Refusal("not_found", "There is no such route. See /docs."), api);
-  const allow = allowed.join(", ");
-  return problem(
-    c,
-    new Refusal("method_not_allowed", `This route takes ${allow}, not ${method}.`),
-    api,
-    { allow },
-  );
-}
-
-/** Every operation of the contract. `prepare` adds what must come before them. */
-export function createApp(api: Api, door: Door, prepare?: (app: App) => void): App {
-  const app: App = new Hono({ router: new TrieRouter() });
-  prepare?.(app);
-  for (const handler of HANDLERS) {
-    const { method, path } = handler.operation;
-    app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), (c) => answer(c, handler, api, door));
+/** Answers 405 where the path has other methods, and otherwise 404. */
+function respondToUnknownRoute(c: AppContext, api: Api): Response {
+  const allow = HANDLERS.map(({ operation }) => operation)
+    .filter(({ path }) => new RegExp(`^${path.replace(PATH_PARAMETER, "[^/]+")}$`).test(c.req.path))
+    .map(({ method }) => method.toUpperCase())
+    .join(", ");
+  if (!allow) {
+    return respondWithProblem(
+      c,
+      api,
+      new Refusal("not_found", "There is no such route. See /docs."),
+    );
   }
-  return app.onError((error, c) => problem(c, error, api)).notFound((c) => noRoute(c, api));
+
+  const detail = `This route takes ${allow}, not ${c.req.method}.`;
+  return respondWithProblem(c, api, new Refusal("method_not_allowed", detail), { allow });
+}
+
+/** The one place where a thrown error becomes a response. Any but a Refusal is logged as a fault. */
+function respondWithProblem(
+  c: AppContext,
+  api: Api,
+  thrown: unknown,
+  extraHeaders: Record<string, string> = {},
+): Response {
+  const request_id = c.get("requestId") ?? newId("r");
+  const error = storageError(thrown);
+  if (!(error instanceof Refusal)) api.log.error({ request_id, err: error }, "request failed");
+
+  const { code, message, fields } =
+    error instanceof Refusal ? error : new Refusal("internal", `chi failed: ${messageOf(error)}`);
+  // A newer worker may refuse with a code that this server does not know.
+  const [status, title] = Object.hasOwn(PROBLEMS, code) ? PROBLEMS[code] : PROBLEMS.conflict;
+  const problem: Problem = { status, title, code, detail: message, ...fields, request_id };
+
+  const headers = { "content-type": "application/problem+json", ...extraHeaders };
+  if (code === "unauthorized") Object.assign(headers, { "www-authenticate": "Bearer" });
+  if (code === "request_timeout") Object.assign(headers, { connection: "close" });
+  return new Response(JSON.stringify(problem), { status, headers });
 }

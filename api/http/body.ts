@@ -1,110 +1,133 @@
+// Reads request bodies, within limits of size, time and memory.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "../base/errors.ts";
-import { decodeText } from "../base/text-file.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { parseJsonInput } from "../service/json-input.ts";
 
-const SILENCE_MS = 30_000;
-const LINGER_MS = 30_000;
+const IDLE_TIMEOUT_MS = 30_000;
+const DISCARD_TIMEOUT_MS = 30_000;
 /** A body this small is never refused for the others' sake. */
-const SMALL_BYTES = 64 * 1024;
-const ARRIVING_BYTES = 128 * 1024 * 1024;
+const SMALL_BODY_BYTES = 64 * 1024;
+const MAX_RESERVED_BYTES = 128 * 1024 * 1024;
 
-/** The bytes that each large body which is arriving may hold. Memory is the whole process's, and so is this. */
-const claims = new Map<IncomingMessage, number>();
+/** The bytes that each large body may hold while it arrives. Like memory, this is per process. */
+const reservations = new Map<IncomingMessage, number>();
 
-/** A body that is alone may be as large as its route allows. */
-function claim(incoming: IncomingMessage, bytes: number): boolean {
-  if (bytes <= (claims.get(incoming) ?? SMALL_BYTES)) return true;
-  claims.delete(incoming);
-  const others = [...claims.values()].reduce((sum, each) => sum + each, 0);
-  if (others > 0 && others + bytes > ARRIVING_BYTES) return false;
-  claims.set(incoming, bytes);
-  return true;
-}
+/** Reads a body straight from Node's stream, which is several times cheaper than a Request. */
+export function readIncomingBody(incoming: IncomingMessage, limit: number): Promise<Buffer> {
+  const declaredBytes = Number(incoming.headers["content-length"] ?? 0);
+  if (declaredBytes > limit) return Promise.reject(createTooLargeError(limit));
+  if (!reserveMemory(incoming, declaredBytes)) return Promise.reject(createOverloadError());
 
-const crowded = (): Refusal =>
-  new Refusal("unavailable", "Too many large bodies are arriving at once. Try again.");
-
-function tooLarge(limit: number): Refusal {
-  return new Refusal("too_large", `The body is larger than this route's limit of ${limit} bytes.`);
-}
-
-/** Straight from Node's stream, which is several times cheaper than through a Request. */
-export function readIncoming(incoming: IncomingMessage, limit: number): Promise<Buffer> {
-  const declared = Number(incoming.headers["content-length"] ?? 0);
-  if (declared > limit) return Promise.reject(tooLarge(limit));
-  if (!claim(incoming, declared)) return Promise.reject(crowded());
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    const finish = (refusal?: Refusal): void => {
-      clearTimeout(silence);
-      claims.delete(incoming);
-      incoming.off("data", take).off("end", finish).off("close", cut);
-      if (refusal) reject(refusal);
-      else resolve(Buffer.concat(chunks));
-    };
-    const take = (chunk: Buffer): void => {
-      silence.refresh();
+
+    function onData(chunk: Buffer): void {
+      idleTimer.refresh();
       size += chunk.length;
-      if (size > limit) finish(tooLarge(limit));
-      else if (claim(incoming, size)) chunks.push(chunk);
-      else finish(crowded());
-    };
-    const cut = (): void => finish(new Refusal("invalid_request", "The body was cut short."));
-    const silence = setTimeout(
-      () =>
-        finish(
-          new Refusal(
-            "request_timeout",
-            `No more of the body came in ${SILENCE_MS / 1000} seconds.`,
-          ),
-        ),
-      SILENCE_MS,
-    );
-    incoming.on("data", take).on("end", finish).on("close", cut);
+
+      if (size > limit) fail(createTooLargeError(limit));
+      else if (!reserveMemory(incoming, size)) fail(createOverloadError());
+      else chunks.push(chunk);
+    }
+
+    function onEnd(): void {
+      stopReading();
+      resolve(Buffer.concat(chunks));
+    }
+
+    function onClose(): void {
+      fail(new Refusal("invalid_request", "The body was cut short."));
+    }
+
+    function onIdle(): void {
+      const detail = `No more of the body came in ${IDLE_TIMEOUT_MS / 1000} seconds.`;
+      fail(new Refusal("request_timeout", detail));
+    }
+
+    function fail(refusal: Refusal): void {
+      stopReading();
+      reject(refusal);
+    }
+
+    function stopReading(): void {
+      clearTimeout(idleTimer);
+      reservations.delete(incoming);
+      incoming.off("data", onData).off("end", onEnd).off("close", onClose);
+    }
+
+    const idleTimer = setTimeout(onIdle, IDLE_TIMEOUT_MS);
+    incoming.on("data", onData).on("end", onEnd).on("close", onClose);
   });
 }
 
-/**
- * Discards what is left of a body once its request has been answered. Hanging up on a client that is still writing
- * would give it a broken pipe in place of the refusal, so it has a while to finish.
- */
-export function discardRest(incoming: IncomingMessage, response: ServerResponse): void {
-  response.once("finish", () => {
-    if (incoming.complete) return;
-    const { socket } = incoming;
-    const late = setTimeout(() => socket.destroy(), LINGER_MS).unref();
-    incoming.once("end", () => clearTimeout(late)).resume();
-  });
-}
-
-export async function readRequest(request: Request, limit: number): Promise<Buffer> {
+/** Reads the body of a local command's request, which comes over no socket. */
+export async function readRequestBody(request: Request, limit: number): Promise<Buffer> {
   const bytes = Buffer.from(await request.arrayBuffer());
-  if (bytes.length > limit) throw tooLarge(limit);
+  if (bytes.length > limit) throw createTooLargeError(limit);
   return bytes;
 }
 
-export function parseJson(bytes: Buffer): unknown {
-  return parseJsonInput(decodeText(bytes));
+/**
+ * Discards what is left of a body once its request has been answered. Hanging up on a client that
+ * is still writing would give it a broken pipe in place of the refusal, so it has time to finish.
+ */
+export function discardUnreadBody(incoming: IncomingMessage, response: ServerResponse): void {
+  response.once("finish", () => {
+    if (incoming.complete) return;
+
+    const { socket } = incoming;
+    const timeout = setTimeout(() => socket.destroy(), DISCARD_TIMEOUT_MS).unref();
+    incoming.once("end", () => clearTimeout(timeout));
+    incoming.resume();
+  });
 }
 
-/** An upload's bytes: the body itself, or the first file of a multipart form. */
-export async function uploadedFile(
-  bytes: Buffer,
-  type = "",
+/** Parses a JSON body, which must be UTF-8. A byte order mark is skipped. */
+export function parseJsonBody(bytes: Buffer): unknown {
+  let text: string;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal("invalid_request", "The body is not UTF-8. Encode the JSON as UTF-8.");
+  }
+  return parseJsonInput(text);
+}
+
+/** Returns an upload's file: the body itself, or the first file of a multipart form. */
+export async function parseUpload(
+  body: Buffer,
+  contentType = "",
 ): Promise<{ bytes: Buffer; name?: string }> {
-  if (!/^multipart\/form-data/i.test(type)) return { bytes };
-  const form = await new Response(new Uint8Array(bytes), { headers: { "content-type": type } })
-    .formData()
-    .catch((error) => {
-      throw new Refusal(
-        "invalid_request",
-        `The multipart body cannot be read: ${messageOf(error)}`,
-      );
-    });
+  if (!/^multipart\/form-data/i.test(contentType)) return { bytes: body };
+
+  const parser = new Response(new Uint8Array(body), { headers: { "content-type": contentType } });
+  const form = await parser.formData().catch((error) => {
+    throw new Refusal("invalid_request", `The multipart body cannot be read: ${messageOf(error)}`);
+  });
+
   const file = [...form.values()].find((value) => typeof value !== "string");
   if (!file) throw new Refusal("invalid_request", "The multipart body holds no file.");
   return { bytes: Buffer.from(await file.arrayBuffer()), name: file.name };
+}
+
+/** Returns false if there is no room. A body that is alone may be as large as its route allows. */
+function reserveMemory(incoming: IncomingMessage, bytes: number): boolean {
+  if (bytes <= (reservations.get(incoming) ?? SMALL_BODY_BYTES)) return true;
+
+  reservations.delete(incoming);
+  const reservedByOthers = [...reservations.values()].reduce((sum, each) => sum + each, 0);
+  if (reservedByOthers > 0 && reservedByOthers + bytes > MAX_RESERVED_BYTES) return false;
+
+  reservations.set(incoming, bytes);
+  return true;
+}
+
+function createOverloadError(): Refusal {
+  return new Refusal("unavailable", "Too many large bodies are arriving at once. Try again.");
+}
+
+function createTooLargeError(limit: number): Refusal {
+  return new Refusal("too_large", `The body is larger than this route's limit of ${limit} bytes.`);
 }

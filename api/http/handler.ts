@@ -1,52 +1,61 @@
+// The types that the app, its middleware and its handlers share.
+import type { HttpBindings } from "@hono/node-server";
+import type { Context, Hono } from "hono";
 import type * as z from "zod";
-import type { Receipt, Sender } from "../contract/events.ts";
 import type { Operation } from "../contract/operation.ts";
-import type { Api } from "../service/api.ts";
+import type { CallContext } from "../service/api.ts";
+import type { ServerMetrics } from "./metrics/server-metrics.ts";
 
-type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
-  ? Name | ParamsOf<Rest>
+export interface AppEnv {
+  /** Node's own request and response. A local command has neither. */
+  Bindings: Partial<HttpBindings> | undefined;
+  /** What the request's log line says. `token` is the token's name. */
+  Variables: { requestId?: string; operation?: string; token?: string };
+}
+export type App = Hono<AppEnv>;
+export type AppContext = Context<AppEnv>;
+
+/** The names between braces in a path. */
+type ParamNames<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParamNames<Rest>
   : never;
+
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 
-/** A request that has passed its operation's checks. */
-export interface Call<Declared extends Operation = Operation> {
-  api: Api;
-  /** An `id` is already the session's whole UUID. */
-  params: Record<ParamsOf<Declared["path"]>, string>;
-  query: Parsed<Declared["query"]>;
-  body: Declared["upload"] extends number ? Buffer : Parsed<Declared["body"]>;
-  /** The caller, as events record it. */
-  by: Sender;
-  /** Set when the request has an `Idempotency-Key`. */
-  receipt?: Receipt;
-  header(name: string): string | undefined;
-  /** For work that lasts: aborts when the client hangs up, its token is revoked or the server shuts down. */
-  getAbortSignal(): AbortSignal;
+/** What every handler gets, whatever its operation. */
+export interface HttpCall extends CallContext {
+  getHeader(name: string): string | undefined;
+  metrics?: ServerMetrics;
 }
 
-type Answer<Declared extends Operation> = Declared["response"] extends z.ZodType
-  ? z.output<Declared["response"]>
-  : Declared["status"] extends 204
+/** A request that has passed its operation's checks. */
+export interface Call<Op extends Operation = Operation> extends HttpCall {
+  /** An `id` is already the session's whole UUID. */
+  params: Record<ParamNames<Op["path"]>, string>;
+  query: Parsed<Op["query"]>;
+  body: Op["upload"] extends number ? Buffer : Parsed<Op["body"]>;
+}
+
+/** A handler returns its operation's JSON, nothing for a 204, or else a whole Response. */
+type Result<Op extends Operation> = Op["response"] extends z.ZodType
+  ? z.output<Op["response"]>
+  : Op["status"] extends 204
     ? undefined
     : Response;
 
-export interface Handler<Declared extends Operation = Operation> {
-  operation: Declared;
-  /** Translates, and throws a Refusal to say no. */
-  run(call: Call<Declared>): Answer<Declared> | Promise<Answer<Declared>>;
-}
-
-/** A handler whose types have been parseFilePart against its operation, as the app sees it. */
+/** A handler whose types have been checked against its operation, as the app sees it. */
 export interface AnyHandler {
   operation: Operation;
-  run(
-    call: Omit<Call, "params" | "query" | "body"> & Record<"params" | "query" | "body", unknown>,
-  ): unknown;
+  run(call: HttpCall & Record<"params" | "query" | "body", unknown>): unknown;
 }
 
-export function handle<Declared extends Operation>(
-  operation: Declared,
-  run: Handler<Declared>["run"],
+/**
+ * Pairs an operation with its handler. A handler translates between HTTP and api/service, and
+ * does nothing else. A Refusal that it throws becomes the error response.
+ */
+export function handle<Op extends Operation>(
+  operation: Op,
+  run: (call: Call<Op>) => Result<Op> | Promise<Result<Op>>,
 ): AnyHandler {
   return { operation, run };
 }

@@ -1,83 +1,101 @@
+// Validates a request's fields, its query and its idempotency key.
 import { createHash } from "node:crypto";
 import type * as z from "zod";
+import { isObject } from "../base/json.ts";
 import { closest } from "../base/suggest.ts";
 import { bare } from "../config/schema-walk.ts";
 import type { Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 
-const MOST_ISSUES = 5;
+const MAX_REPORTED_ISSUES = 5;
+/** How much of a caller's name for something a refusal repeats. */
+const QUOTED_CHARACTERS = 100;
+const MAX_KEY_CHARACTERS = 255;
 
-function sentence(issue: z.core.$ZodIssue, schema: z.ZodType, what: string): string {
+type InputKind = "field" | "query parameter";
+
+/** Returns a JSON body as its schema reads it, or refuses it with a sentence for each mistake. */
+export function parseFields(schema: z.ZodType, body: unknown): unknown {
+  return validate(schema, body, "field");
+}
+
+/** Returns a query as its schema reads it, with numbers and booleans converted from text. */
+export function parseQuery(schema: z.ZodObject, query: Record<string, string[]>): unknown {
+  const entries = Object.entries(query).map(([name, [text = "", ...repeats]]) => {
+    if (repeats.length > 0) {
+      const detail = `The query gives \`${name.slice(0, QUOTED_CHARACTERS)}\` twice.`;
+      throw new Refusal("invalid_request", detail);
+    }
+
+    const isKnown = Object.hasOwn(schema.shape, name);
+    return [name, isKnown ? convertQueryValue(schema.shape[name], text) : text];
+  });
+  return validate(schema, Object.fromEntries(entries), "query parameter");
+}
+
+/**
+ * Returns the receipt by which a repeat of this request is recognised. `keyScope` is what the key
+ * belongs to: the token and the route.
+ */
+export function createReceipt(key: string, keyScope: unknown[], body: unknown): Receipt {
+  if (key.length > MAX_KEY_CHARACTERS) {
+    const detail = `An Idempotency-Key has at most ${MAX_KEY_CHARACTERS} characters.`;
+    throw new Refusal("invalid_request", detail);
+  }
+
+  return {
+    key: hashText(JSON.stringify([...keyScope, key])),
+    request: hashText(JSON.stringify(body, sortKeys)),
+  };
+}
+
+/** Text that is not of the wanted type stays text, for the schema to refuse. */
+function convertQueryValue(schema: z.ZodType, text: string): unknown {
+  const { type } = bare(schema)._zod.def;
+
+  if (type === "number" && text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
+  if (type === "boolean" && /^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
+  return text;
+}
+
+function validate(schema: z.ZodType, value: unknown, kind: InputKind): unknown {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+
+  const firstIssueByPath = new Map<string, z.core.$ZodIssue>();
+  for (const issue of parsed.error.issues) {
+    const path = issue.path.join();
+    if (!firstIssueByPath.has(path)) firstIssueByPath.set(path, issue);
+  }
+
+  const issues = [...firstIssueByPath.values()].slice(0, MAX_REPORTED_ISSUES);
+  const sentences = issues.map((issue) => describeIssue(issue, schema, kind));
+  throw new Refusal("invalid_request", sentences.join(" "));
+}
+
+function describeIssue(issue: z.core.$ZodIssue, schema: z.ZodType, kind: InputKind): string {
   if (issue.code === "unrecognized_keys") {
-    const key = (issue.keys[0] ?? "").slice(0, 100);
-    const near = closest(key, "shape" in schema ? Object.keys(schema.shape ?? {}) : []);
-    return `Unknown ${what} \`${key}\`${near ? ` (did you mean \`${near}\`?)` : ""}.`;
+    const key = (issue.keys[0] ?? "").slice(0, QUOTED_CHARACTERS);
+    const knownKeys = "shape" in schema ? Object.keys(schema.shape ?? {}) : [];
+    const meant = closest(key, knownKeys);
+    const hint = meant ? ` (did you mean \`${meant}\`?)` : "";
+    return `Unknown ${kind} \`${key}\`${hint}.`;
   }
   if (issue.path.length === 0) return "The body must be a JSON object.";
-  const name = `\`${issue.path.join(".").slice(0, 100)}\``;
-  if (issue.code === "invalid_type" && issue.message.endsWith("undefined"))
-    return `${name} is required.`;
+
+  const name = `\`${issue.path.join(".").slice(0, QUOTED_CHARACTERS)}\``;
+  const isMissing = issue.code === "invalid_type" && issue.message.endsWith("undefined");
+  if (isMissing) return `${name} is required.`;
   if (issue.code === "too_small" && issue.origin === "string") return `${name} must not be empty.`;
   return `${name}: ${issue.message.replace(/^Invalid input: /, "")}.`;
 }
 
-export function validate(
-  schema: z.ZodType,
-  value: unknown,
-  what: "field" | "query parameter",
-): unknown {
-  const parsed = schema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const byPlace = new Map(
-    parsed.error.issues.toReversed().map((issue) => [issue.path.join(), issue]),
-  );
-  const issues = [...byPlace.values()].reverse().slice(0, MOST_ISSUES);
-  throw new Refusal(
-    "invalid_request",
-    issues.map((issue) => sentence(issue, schema, what)).join(" "),
-  );
+function hashText(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
-/** A query's values as the types that its schema wants, where they can be read as such. */
-export function typedQuery(
-  schema: z.ZodObject,
-  query: Record<string, string[]>,
-): Record<string, unknown> {
-  const typed = Object.entries(query).map(([name, [text = "", ...more]]) => {
-    if (more.length > 0)
-      throw new Refusal("invalid_request", `The query gives \`${name.slice(0, 100)}\` twice.`);
-    const type = Object.hasOwn(schema.shape, name)
-      ? bare(schema.shape[name])._zod.def.type
-      : undefined;
-    if (type === "number" && text.trim() !== "" && Number.isFinite(Number(text)))
-      return [name, Number(text)];
-    if (type === "boolean" && /^(true|false)$/i.test(text))
-      return [name, text.toLowerCase() === "true"];
-    return [name, text];
-  });
-  return Object.fromEntries(typed);
-}
-
-const hash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
-
-function sortedKeys(_key: string, value: unknown): unknown {
-  const isObject = value instanceof Object && !Array.isArray(value);
-  return isObject
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
-}
-
-/** `scope` is what the key is scoped to: the token and the route. */
-export function receiptFor(
-  key: string | undefined,
-  scope: unknown[],
-  body: unknown,
-): Receipt | undefined {
-  if (!key) return undefined;
-  if (key.length > 255)
-    throw new Refusal("invalid_request", "An Idempotency-Key has at most 255 characters.");
-  return {
-    key: hash(JSON.stringify([...scope, key])),
-    request: hash(JSON.stringify(body, sortedKeys)),
-  };
+/** A replacer for JSON.stringify, so that the order of a body's keys makes no difference. */
+function sortKeys(_key: string, value: unknown): unknown {
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

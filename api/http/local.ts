@@ -1,23 +1,26 @@
 import type { Env } from "../base/env.ts";
 import { closeApi, createApi } from "../service/api.ts";
 import { createApp } from "./app.ts";
+import type { Authenticator } from "./auth.ts";
 
 export interface LocalApp {
   fetch(request: Request): Promise<Response>;
   close(): Promise<void>;
 }
 
-/** The server's routes in this process, with no port and no token: whoever can read the store is its admin. */
+/**
+ * Runs the server's routes in this process, for a local command. There is no port and no token:
+ * whoever can read the store is its admin.
+ */
 export function openLocal(env: Env): LocalApp {
   const api = createApi(env, "local");
   const closing = new AbortController();
-  const app = createApp(api, {
+  const authenticator: Authenticator = {
     identify: () => ({ token: "local", tokenId: "local", scope: "admin" }),
-    ended(c) {
-      const { signal } = c.req.raw;
-      return AbortSignal.any([signal, closing.signal]);
-    },
-  });
+    watchRequest: (c) => AbortSignal.any([c.req.raw.signal, closing.signal]),
+  };
+  const app = createApp({ api, authenticator });
+
   return {
     fetch: async (request) => app.fetch(request),
     close() {

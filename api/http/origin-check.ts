@@ -1,40 +1,47 @@
+// Keeps the pages of other sites from calling the server through a user's browser.
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { MiddlewareHandler } from "hono";
 import type { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { AppEnv } from "./app.ts";
+import type { AppContext, AppEnv } from "./handler.ts";
 
-export function isLoopback(host: string): boolean {
-  return host === "localhost" || host === "::1" || (isIP(host) === 4 && host.startsWith("127."));
-}
-
-const nameIn = (host: string): string =>
-  host
-    .toLowerCase()
-    .replace(/:\d+$/, "")
-    .replace(/^\[(.*)\]$|\.$/, "$1");
-
-const PREFLIGHT = {
+const PREFLIGHT_HEADERS = {
   "access-control-allow-methods": "GET, POST, PATCH, DELETE",
   "access-control-allow-headers":
     "authorization, content-type, idempotency-key, last-event-id, chi-actor",
   "access-control-max-age": "600",
 };
 
+/** Whether only this machine can reach a host name or address. */
+export function isLoopback(host: string): boolean {
+  if (host === "localhost" || host === "::1") return true;
+  return isIP(host) === 4 && host.startsWith("127.");
+}
+
 /**
- * Keeps other sites' pages out. A page can reach a loopback server by pointing its own name at 127.0.0.1, so there
- * the Host must be a name that cannot be pointed. Beyond loopback any Host will do, unless the config lists some.
+ * Checks the Host and Origin headers. A page can reach a loopback server by pointing its own name
+ * at 127.0.0.1, so there the Host must be one that a stranger cannot point. Beyond loopback any
+ * Host will do, unless the config lists some.
  */
-export function originCheck(config: ConfigSource, boundTo: string): MiddlewareHandler<AppEnv> {
-  const own = ["localhost", nameIn(hostname()), nameIn(boundTo)];
+export function createOriginCheck(
+  config: ConfigSource,
+  boundHost: string,
+): MiddlewareHandler<AppEnv> {
+  const ownNames = ["localhost", getHostName(hostname()), getHostName(boundHost)];
+
+  function isAllowedHost(host: string, allowedHosts: readonly string[]): boolean {
+    if (!isLoopback(boundHost) && allowedHosts.length === 0) return true;
+
+    const name = getHostName(host);
+    return ownNames.includes(name) || isIP(name) !== 0 || isListed(host, allowedHosts);
+  }
+
   return async (c, next) => {
     const { allowed_hosts, cors_origins } = config.latest().server;
-    const listed = (host: string): boolean =>
-      allowed_hosts.some((allowed) => nameIn(allowed) === nameIn(host));
+
     const host = c.req.header("host") ?? "";
-    const anyHost = !isLoopback(boundTo) && allowed_hosts.length === 0;
-    if (!anyHost && !own.includes(nameIn(host)) && !isIP(nameIn(host)) && !listed(host)) {
+    if (!isAllowedHost(host, allowed_hosts)) {
       throw new Refusal(
         "forbidden",
         `This server does not answer as "${host}". Add that name to server.allowed_hosts.`,
@@ -43,23 +50,47 @@ export function originCheck(config: ConfigSource, boundTo: string): MiddlewareHa
 
     const origin = c.req.header("origin");
     if (origin === undefined) return next();
-    if (
-      cors_origins.some(
-        (allowed) => allowed === "*" || allowed.replace(/\/$/, "").toLowerCase() === origin,
-      )
-    ) {
-      const response = c.env?.outgoing;
-      response?.setHeader("access-control-allow-origin", origin).setHeader("vary", "origin");
-      response?.setHeader("access-control-expose-headers", "chi-cursor, x-request-id");
-      return c.req.method === "OPTIONS"
-        ? new Response(null, { status: 204, headers: PREFLIGHT })
-        : next();
+
+    if (isCorsOrigin(origin, cors_origins)) {
+      setCorsHeaders(c, origin);
+      if (c.req.method !== "OPTIONS") return next();
+      return new Response(null, { status: 204, headers: PREFLIGHT_HEADERS });
     }
-    const from = URL.canParse(origin) ? new URL(origin).host : undefined;
-    if (from !== undefined && (from === host.toLowerCase() || listed(from))) return next();
+
+    if (isOwnOrigin(origin, host, allowed_hosts)) return next();
     throw new Refusal(
       "forbidden",
       `Pages from ${origin} may not call this server. Add it to server.cors_origins.`,
     );
   };
+}
+
+/** Returns a host without its port, brackets or final dot. */
+function getHostName(host: string): string {
+  const withoutPort = host.toLowerCase().replace(/:\d+$/, "");
+  return withoutPort.replace(/^\[(.*)\]$|\.$/, "$1");
+}
+
+function isListed(host: string, allowedHosts: readonly string[]): boolean {
+  return allowedHosts.some((allowed) => getHostName(allowed) === getHostName(host));
+}
+
+function isCorsOrigin(origin: string, corsOrigins: readonly string[]): boolean {
+  if (corsOrigins.includes("*")) return true;
+  return corsOrigins.some((allowed) => allowed.replace(/\/$/, "").toLowerCase() === origin);
+}
+
+/** Whether the page came from this server, directly or through a proxy that the config lists. */
+function isOwnOrigin(origin: string, host: string, allowedHosts: readonly string[]): boolean {
+  if (!URL.canParse(origin)) return false;
+
+  const originHost = new URL(origin).host;
+  return originHost === host.toLowerCase() || isListed(originHost, allowedHosts);
+}
+
+function setCorsHeaders(c: AppContext, origin: string): void {
+  const response = c.env?.outgoing;
+  response?.setHeader("access-control-allow-origin", origin);
+  response?.setHeader("vary", "origin");
+  response?.setHeader("access-control-expose-headers", "chi-cursor, x-request-id");
 }

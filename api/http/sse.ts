@@ -1,78 +1,89 @@
+import type { EventSink, Subscription } from "../service/subscriptions.ts";
+
 const BUFFER_BYTES = 64 * 1024;
 const KEEP_ALIVE_MS = 15_000;
 
-export interface EventSink {
-  /** False while the client is behind. A source then holds back, and is called again when there is room. */
-  readonly room: boolean;
-  send(type: string, data: unknown, id?: number): void;
-  close(): void;
-}
+const HEADERS = {
+  "content-type": "text/event-stream",
+  "cache-control": "no-store",
+  // This has nginx pass each event on at once.
+  "x-accel-buffering": "no",
+};
 
-export interface EventSource {
-  /** The client has room again. */
-  resume(): void;
-  stop(): void;
-}
-
-/** Server-sent events with no queue: what a slow client has not been sent stays in the log. */
-export function eventStream(
-  ended: AbortSignal,
-  open: (sink: EventSink) => EventSource,
+/**
+ * Responds with server-sent events until `signal` aborts, the client leaves or the subscription
+ * closes the sink. There is no queue: what a slow client has not been sent stays in the log.
+ */
+export function createEventStream(
+  signal: AbortSignal,
+  subscribe: (sink: EventSink) => Subscription,
   headers: Record<string, string> = {},
 ): Response {
-  let source: EventSource | undefined;
-  let keepAlive: NodeJS.Timeout | undefined;
-  let done = false;
-  const finish = (): void => {
-    done = true;
-    clearInterval(keepAlive);
-    source?.stop();
-  };
-  const start = (stream: ReadableStreamDefaultController<Uint8Array>): void => {
-    const write = (text: string): void => {
-      const bytes = Buffer.from(text);
-      // In pieces, so that a slow client is seen to make progress through a large event.
-      for (let at = 0; at < bytes.length && !done; at += BUFFER_BYTES) {
-        stream.enqueue(bytes.subarray(at, at + BUFFER_BYTES));
-      }
-    };
-    const sink: EventSink = {
-      get room() {
-        return !done && (stream.desiredSize ?? 0) > 0;
+  let sink: SseSink;
+
+  const body = new ReadableStream<Uint8Array>(
+    {
+      start(controller) {
+        sink = new SseSink(controller);
+        sink.subscription = subscribe(sink);
+
+        if (signal.aborted) sink.close();
+        signal.addEventListener("abort", () => sink.close());
       },
-      send: (type, data, id) =>
-        write(
-          `${id === undefined ? "" : `id: ${id}\n`}event: ${type.replace(/\s/g, "")}\ndata: ${JSON.stringify(data)}\n\n`,
-        ),
-      close() {
-        if (done) return;
-        finish();
-        stream.close();
-      },
-    };
-    write(": connected\n\n");
-    keepAlive = setInterval(() => {
-      if (sink.room) write(":\n\n");
-    }, KEEP_ALIVE_MS);
-    source = open(sink);
-    if (ended.aborted) sink.close();
-    ended.addEventListener("abort", sink.close);
-  };
-  const pull = (): void => {
-    // Not at once: a stream pulls from inside `enqueue`, when the source has yet to note what it sent.
-    queueMicrotask(() => done || source?.resume());
-  };
-  const body = new ReadableStream(
-    { start, pull, cancel: finish },
-    { highWaterMark: BUFFER_BYTES, size: (c) => c.length },
-  );
-  return new Response(body, {
-    // X-Accel-Buffering has nginx pass each event on at once.
-    headers: {
-      "content-type": "text/event-stream",
-      "cache-control": "no-store",
-      "x-accel-buffering": "no",
-      ...headers,
+      // Not at once: a stream pulls from inside `enqueue`, before the subscription has noted what
+      // it sent.
+      pull: () => queueMicrotask(() => sink.resume()),
+      cancel: () => sink.release(),
     },
-  });
+    { highWaterMark: BUFFER_BYTES, size: (chunk) => chunk.length },
+  );
+  return new Response(body, { headers: { ...HEADERS, ...headers } });
+}
+
+class SseSink implements EventSink {
+  subscription?: Subscription;
+  private readonly keepAlive: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(private readonly controller: ReadableStreamDefaultController<Uint8Array>) {
+    this.write(": connected\n\n");
+    this.keepAlive = setInterval(() => {
+      if (this.hasRoom) this.write(":\n\n");
+    }, KEEP_ALIVE_MS);
+  }
+
+  get hasRoom(): boolean {
+    return !this.closed && (this.controller.desiredSize ?? 0) > 0;
+  }
+
+  send<Event extends { type: string }>(event: Event, seq?: number): void {
+    const idLine = seq === undefined ? "" : `id: ${seq}\n`;
+    const name = event.type.replace(/\s/g, "");
+    this.write(`${idLine}event: ${name}\ndata: ${JSON.stringify(event)}\n\n`);
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.release();
+    this.controller.close();
+  }
+
+  resume(): void {
+    if (!this.closed) this.subscription?.resume();
+  }
+
+  /** Stops all work for a stream that has ended. */
+  release(): void {
+    this.closed = true;
+    clearInterval(this.keepAlive);
+    this.subscription?.stop();
+  }
+
+  /** Writes in pieces, so that a slow client is seen to make progress through a large event. */
+  private write(text: string): void {
+    const bytes = Buffer.from(text);
+    for (let start = 0; start < bytes.length && !this.closed; start += BUFFER_BYTES) {
+      this.controller.enqueue(bytes.subarray(start, start + BUFFER_BYTES));
+    }
+  }
 }

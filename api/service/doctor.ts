@@ -13,47 +13,58 @@ export interface Diagnosis {
   state_dir: string;
   sessions: number;
   findings: Finding[];
-  /** What the config holds that chi does not use, or that looks like a slip. */
+  /** What the config holds that chi does not use, or that looks mistyped. */
   warnings: string[];
 }
 
-/** Hooks and guardrail rules are otherwise read only when a session needs them. */
+/**
+ * Checks this machine's config and store. It changes nothing without `repair`, and is safe beside
+ * running workers.
+ */
+export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
+  const config = new ConfigSource(env);
+  const { state: stateDir, home } = config.paths;
+  const store = new Store(stateDir);
+
+  const configCheck = await checkConfig(config, env);
+  const permissionFindings = checkPermissions(stateDir, repair);
+  const ids = store.ids().sort();
+  const sessionFindings = ids.flatMap((id) => checkSession(store, id, repair, home));
+  const leftovers = await checkLeftovers(store, repair);
+
+  return {
+    state_dir: stateDir,
+    sessions: ids.length,
+    findings: [...configCheck.findings, ...permissionFindings, ...sessionFindings, ...leftovers],
+    warnings: configCheck.warnings,
+  };
+}
+
+/** Includes hooks and guardrail rules, which are otherwise read only when a session needs them. */
 async function checkConfig(
   config: ConfigSource,
   env: Env,
 ): Promise<Pick<Diagnosis, "findings" | "warnings">> {
-  const mistakes: string[] = [];
+  const errors: string[] = [];
   const warnings: string[] = [];
+
   try {
     warnings.push(...config.report().warnings);
-    readHooks(config, ({ text, required }) => (required ? mistakes : warnings).push(text));
+    readHooks(config, ({ text, required }) => {
+      if (required) errors.push(text);
+      else warnings.push(text);
+    });
+
     const guardrails = await lazyGuardrails(config, env)();
-    mistakes.push(...guardrails.mistakes());
+    errors.push(...guardrails.mistakes());
     warnings.push(...guardrails.slips(BUILT_IN_TOOLS));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    mistakes.push(error.message);
+    errors.push(error.message);
   }
-  const findings = mistakes.map(
+
+  const findings = errors.map(
     (detail): Finding => ({ code: "config", path: config.file, detail, status: "manual" }),
   );
   return { findings, warnings };
-}
-
-/** Checks this machine's config and store. It changes nothing without `repair`, and is safe beside running workers. */
-export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
-  const config = new ConfigSource(env);
-  const { state, home } = config.paths;
-  const store = new Store(state);
-  const { findings, warnings } = await checkConfig(config, env);
-  findings.push(...checkPermissions(state, repair));
-  const ids = store.ids().sort();
-  const inSessions = ids.flatMap((id) => checkSession(store, id, repair, home));
-  const leftovers = await checkLeftovers(store, repair);
-  return {
-    state_dir: state,
-    sessions: ids.length,
-    findings: [...findings, ...inSessions, ...leftovers],
-    warnings,
-  };
 }

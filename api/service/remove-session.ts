@@ -1,45 +1,93 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
 import { checkAtRest } from "../session/busy.ts";
-import { OwnerLock } from "../store/owner.ts";
-import type { Hub } from "../worker/gateway.ts";
+import { OwnerLock, ownerOf } from "../store/owner.ts";
+import type { Store } from "../store/store.ts";
+import type { Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
+import type { Api } from "./api.ts";
 
-const TRIES = 100;
+const LOCK_ATTEMPTS = 100;
+const LOCK_RETRY_MS = 20;
+const DAY_MS = 86_400_000;
+
+export interface PruneOptions {
+  older_than_days?: number;
+  /** How many of the newest sessions to keep. */
+  keep?: number;
+  dry_run?: boolean;
+}
 
 /**
- * Deletes a session that is not busy. A damaged one can be deleted too. With `ifUnused`, one to which
+ * Deletes a session that is not busy, even a damaged one. With `ifUnused`, a session to which
  * anything has happened since it was created is left alone.
  */
 export async function removeSession(
-  hub: Hub,
+  api: Api,
   id: string,
   { ifUnused = false } = {},
 ): Promise<void> {
-  const { store } = hub;
-  for (let attempt = 0; attempt < TRIES; attempt++) {
+  const { store } = api;
+  const lock = await takeLockFromWorker(api, id);
+
+  try {
+    if (ifUnused && store.view(id).state.cursor > 1) return;
+    checkIdleOrUnreadable(store, id);
+
+    await endLeftovers(store.dirOf(id));
+    await store.remove(id);
+  } finally {
+    lock.drop();
+  }
+}
+
+/** Deletes the sessions that are too old or too many, except archived ones and those in use. */
+export async function pruneSessions(
+  api: Api,
+  options: PruneOptions,
+): Promise<{ ids: string[]; dry_run: boolean }> {
+  // In the config, as in the gem, 0 means no limit.
+  const { retention_days, max_count } = api.config.get().session;
+  const maxAgeDays = options.older_than_days ?? (retention_days || Infinity);
+  const keep = options.keep ?? (max_count || Infinity);
+  const { dry_run = false } = options;
+
+  await api.hub.index.refresh();
+  const cutoff = Date.now() - maxAgeDays * DAY_MS;
+  const ids = [...api.hub.index.newestFirst()]
+    .filter(({ session }) => !session.archived)
+    .filter(({ session }, rank) => rank >= keep || Date.parse(session.updated_at) < cutoff)
+    .filter((summary) => !isInUse(api.store, summary))
+    .map(({ session }) => session.id);
+
+  if (!dry_run) {
+    for (const id of ids) await removeSession(api, id);
+  }
+  return { ids, dry_run };
+}
+
+/** Another caller may wake the session between its release and the lock, hence the retries. */
+async function takeLockFromWorker({ hub, store }: Api, id: string): Promise<OwnerLock> {
+  for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
     await hub.order(id, { type: "release" });
+
     const lock = OwnerLock.take(store.dirOf(store.resolve(id)));
-    if (!lock) {
-      await sleep(20);
-      continue;
-    }
-    try {
-      if (ifUnused && store.view(id).state.cursor > 1) return;
-      checkIdleOrUnreadable(hub, id);
-      await endLeftovers(store.dirOf(id));
-      return await store.remove(id);
-    } finally {
-      lock.drop();
-    }
+    if (lock) return lock;
+    await sleep(LOCK_RETRY_MS);
   }
   throw new Refusal("busy", "The session keeps being woken. Stop it, then delete it.");
 }
 
-function checkIdleOrUnreadable({ store }: Hub, id: string): void {
+function checkIdleOrUnreadable(store: Store, id: string): void {
   try {
     checkAtRest(store.view(id).state);
   } catch (error) {
-    if (!(error instanceof Refusal && ["damaged", "not_found"].includes(error.code))) throw error;
+    const isUnreadable = error instanceof Refusal && ["damaged", "not_found"].includes(error.code);
+    if (!isUnreadable) throw error;
   }
+}
+
+function isInUse(store: Store, { session, needs_worker }: Summary): boolean {
+  if (needs_worker || session.question) return true;
+  return ownerOf(store.dirOf(session.id)) !== undefined;
 }

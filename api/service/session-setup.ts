@@ -117,7 +117,7 @@ export async function findDefaultModel(models: ModelCatalog): Promise<ModelTarge
 export async function resolveModelChange(
   models: ModelCatalog,
   name: string,
-): Promise<SessionSetup> {
+): Promise<{ model: string; model_alias: string }> {
   const model = await models.resolve(name);
   return { model: model.id, model_alias: model.alias ?? "" };
 }

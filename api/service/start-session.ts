@@ -108,7 +108,7 @@ async function sendFirstPrompt(
     return turn_id;
   } catch (error) {
     const { cursor, continues } = api.store.view(id).state;
-    if (cursor === 1 && !continues) await removeSession(api.hub, id, { ifUnused: true });
+    if (cursor === 1 && !continues) await removeSession(api, id, { ifUnused: true });
     throw error;
   }
 }

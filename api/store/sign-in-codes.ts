@@ -5,76 +5,92 @@ import { errnoOf } from "../base/errors.ts";
 import { SCOPES, type Scope } from "../contract/common.ts";
 import { storageError } from "./durable.ts";
 
-export const CODE_MINUTES = 10;
-const PREFIX = "code_";
+export const CODE_LIFETIME_MINUTES = 10;
+const CODE_PREFIX = "code_";
 
-export const isSignInCode = (presented: string): boolean => presented.startsWith(PREFIX);
+export interface IssuedCode {
+  code: string;
+  expires_at: string;
+}
 
-const hashOf = (code: string): string => createHash("sha256").update(code).digest("hex");
-
-interface Entry {
+interface CodeFile {
   path: string;
   hash: string;
   scope: Scope | undefined;
-  expires: number;
+  expiresAt: number;
+}
+
+/** Whether what a caller presented has the form of a code, rather than a token's. */
+export function isSignInCode(presented: string): boolean {
+  return presented.startsWith(CODE_PREFIX);
 }
 
 /**
- * One-time codes that a browser trades for a token. Each is an empty file named for its hash, scope and end, so any
- * process can issue one without a lock, and of two that redeem it only one can remove the file.
+ * One-time codes that a browser trades for a token. Each is an empty file named HASH.SCOPE.EXPIRY,
+ * so any process can issue one without a lock, and of two that redeem it only one can remove it.
  */
 export class SignInCodes {
-  private readonly folder: string;
+  private readonly dir: string;
 
   constructor(stateDir: string) {
-    this.folder = join(stateDir, "sign-in");
+    this.dir = join(stateDir, "sign-in");
   }
 
-  issue(scope: Scope): { code: string; expires_at: string } {
-    const code = PREFIX + randomBytes(16).toString("hex");
-    const expires = Date.now() + CODE_MINUTES * 60_000;
+  issue(scope: Scope): IssuedCode {
+    const code = CODE_PREFIX + randomBytes(16).toString("hex");
+    const expiresAt = Date.now() + CODE_LIFETIME_MINUTES * 60_000;
+
     try {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      for (const entry of this.entries())
-        if (entry.expires <= Date.now()) rmSync(entry.path, { force: true });
-      writeFileSync(join(this.folder, `${hashOf(code)}.${scope}.${expires}`), "", { mode: 0o600 });
+      mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+      this.removeExpired();
+      writeFileSync(join(this.dir, `${hashCode(code)}.${scope}.${expiresAt}`), "", { mode: 0o600 });
     } catch (error) {
       throw storageError(error);
     }
-    return { code, expires_at: new Date(expires).toISOString() };
+    return { code, expires_at: new Date(expiresAt).toISOString() };
   }
 
-  holds(code: string): boolean {
-    return this.find(code) !== undefined;
+  /** Whether a code can still be redeemed. This does not spend it. */
+  isValid(code: string): boolean {
+    return this.findFile(code) !== undefined;
   }
 
-  /** Spends a code and returns its scope, unless it is spent, out of date or unknown. */
+  /** Spends a code and returns its scope, or undefined if it is spent, expired or unknown. */
   redeem(code: string): Scope | undefined {
-    const entry = this.find(code);
+    const file = this.findFile(code);
+    if (!file) return undefined;
+
     try {
-      if (entry) unlinkSync(entry.path);
-      return entry?.scope;
+      unlinkSync(file.path);
+      return file.scope;
     } catch (error) {
       if (errnoOf(error) === "ENOENT") return undefined;
       throw error;
     }
   }
 
-  private find(code: string): Entry | undefined {
-    const hash = hashOf(code);
-    return this.entries().find((entry) => entry.hash === hash && entry.expires > Date.now());
+  private removeExpired(): void {
+    for (const { path, expiresAt } of this.listFiles()) {
+      if (expiresAt <= Date.now()) rmSync(path, { force: true });
+    }
   }
 
-  private entries(): Entry[] {
-    return (existsSync(this.folder) ? readdirSync(this.folder) : []).map((name) => {
-      const [hash = "", scope, expires] = name.split(".");
-      const path = join(this.folder, name);
-      return {
-        path,
-        hash,
-        scope: SCOPES.find((known) => known === scope),
-        expires: Number(expires),
-      };
+  private findFile(code: string): CodeFile | undefined {
+    const hash = hashCode(code);
+    return this.listFiles().find((file) => file.hash === hash && file.expiresAt > Date.now());
+  }
+
+  private listFiles(): CodeFile[] {
+    if (!existsSync(this.dir)) return [];
+
+    return readdirSync(this.dir).map((name) => {
+      const [hash = "", scopeName, expiry] = name.split(".");
+      const scope = SCOPES.find((known) => known === scopeName);
+      return { path: join(this.dir, name), hash, scope, expiresAt: Number(expiry) };
     });
   }
+}
+
+function hashCode(code: string): string {
+  return createHash("sha256").update(code).digest("hex");
 }

@@ -1,3 +1,4 @@
+// A file that holds one token as plain text.
 import { randomBytes, randomUUID } from "node:crypto";
 import { linkSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
@@ -5,41 +6,52 @@ import { errnoOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, storageError, syncPath } from "./durable.ts";
 
-export function newToken(): string {
+const INVISIBLE_CHARACTERS = /\p{Cf}/gu;
+const COMMENT_LINE = /^#(\s|$)/;
+const QUOTED = /^["'“‘](.+)["'”’]$/;
+
+/** Returns a new random token. */
+export function generateToken(): string {
   return `chi_${randomBytes(32).toString("hex")}`;
 }
 
-/** Writes a new token unless the file is there. A link appears whole or not at all, so racing processes agree. */
+/** Writes a new token unless the file is there. Processes that race for it agree on one token. */
 export function createTokenFile(path: string): void {
-  const draft = `${path}.${randomUUID()}.new`;
-  replaceFile(draft, `${newToken()}\n`);
+  const tempPath = `${path}.${randomUUID()}.new`;
+  replaceFile(tempPath, `${generateToken()}\n`);
+
   try {
-    linkSync(draft, path);
+    // Unlike a rename, a link never replaces a file, and it too appears whole or not at all.
+    linkSync(tempPath, path);
     syncPath(dirname(path));
   } catch (error) {
     if (errnoOf(error) !== "EEXIST") throw storageError(error);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(tempPath, { force: true });
   }
 }
 
-/** The token in a file's text, without the blank lines, comments, quotes or `Bearer` that it was saved with. */
+/**
+ * Returns the token in a file's text, without the blank lines, comments, quotes or `Bearer` that
+ * it was saved with. `path` names the file in a refusal.
+ */
 export function tokenIn(text: string, path: string): string {
-  const mistake = (problem: string): Refusal =>
-    new Refusal(
-      "bad_config",
-      `${path} ${problem}. It should hold one token, on a line of its own.`,
-    );
-  const lines = text
-    .replace(/\p{Cf}/gu, "")
+  const [line, secondLine] = text
+    .replace(INVISIBLE_CHARACTERS, "")
     .split("\n")
-    .map((line) => line.trim())
-    .filter((line) => line !== "" && !/^#(\s|$)/.test(line));
-  const [line, second] = lines;
-  if (line === undefined) throw mistake("is empty");
-  if (second !== undefined) throw mistake("has more than one line");
-  const token = line.replace(/^["'“‘](.+)["'”’]$/, "$1").replace(/^Bearer\s+/i, "");
-  if (!/^[!-~]+$/.test(token))
-    throw mistake("has a space or a character that an HTTP header cannot carry");
+    .map((each) => each.trim())
+    .filter((each) => each !== "" && !COMMENT_LINE.test(each));
+  if (line === undefined) throw createFormatError(path, "is empty");
+  if (secondLine !== undefined) throw createFormatError(path, "has more than one line");
+
+  const token = line.replace(QUOTED, "$1").replace(/^Bearer\s+/i, "");
+  if (!/^[!-~]+$/.test(token)) {
+    throw createFormatError(path, "has a space or a character that an HTTP header cannot carry");
+  }
   return token;
+}
+
+function createFormatError(path: string, problem: string): Refusal {
+  const advice = "It should hold one token, on a line of its own.";
+  return new Refusal("bad_config", `${path} ${problem}. ${advice}`);
 }

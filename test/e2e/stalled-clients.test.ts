@@ -4,8 +4,8 @@ import { connect } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { expect, onTestFinished, vi } from "vitest";
 import { createApp } from "../../api/http/app.ts";
+import { TokenAuthenticator } from "../../api/http/auth.ts";
 import { listen } from "../../api/http/listen.ts";
-import { tokenDoor } from "../../api/http/token-door.ts";
 import { closeApi, createApi } from "../../api/service/api.ts";
 import { Tokens } from "../../api/store/tokens.ts";
 import { eventually } from "../support/chi.ts";
@@ -14,14 +14,14 @@ import { test } from "../support/fixtures.ts";
 
 async function serveHere(home) {
   const [api, tokens] = [createApi(home.env, "server"), new Tokens(home.stateDir)];
-  const door = tokenDoor(tokens);
+  const authenticator = new TokenAuthenticator(tokens);
   const { server, url } = await listen(
     { host: "127.0.0.1", port: 0 },
-    getRequestListener(createApp(api, door).fetch),
+    getRequestListener(createApp({ api, authenticator }).fetch),
   );
   onTestFinished(async () => {
     vi.useRealTimers();
-    door.close();
+    authenticator.close();
     server.close().closeAllConnections();
     await closeApi(api);
   });

@@ -77,6 +77,25 @@ test("bad input gets its problem, names the cause and changes nothing", async ({
   expect((await api.get("/v1/sessions")).items).toHaveLength(1);
 });
 
+test("a JSON body that is not UTF-8 is refused, and one with a byte order mark is read", async ({
+  api,
+}) => {
+  const id = await api.create();
+  const rename = (body) => api.call("PATCH", `/v1/sessions/${id}`, body);
+
+  const cp1251 = Buffer.from('{"title":"\xcf\xf0\xe8\xe2\xe5\xf2"}', "latin1");
+  const utf16 = Buffer.from('\ufeff{"title":"Привет"}', "utf16le");
+  for (const body of [cp1251, utf16]) {
+    expect((await rename(body)).body).toMatchObject({
+      status: 400,
+      detail: expect.stringContaining("not UTF-8"),
+    });
+  }
+  expect((await api.session(id)).title).toBeUndefined();
+
+  expect((await rename(Buffer.from('\ufeff{"title":"Привет"}'))).body.title).toBe("Привет");
+});
+
 test("a prefix names a session only while it is unique", async ({ api, home }) => {
   const id = await api.create();
   expect((await api.session(id.slice(0, 4).toUpperCase())).id).toBe(id);

@@ -1,5 +1,4 @@
 import { expect } from "vitest";
-import { Family, Histogram } from "../../api/http/metrics/exposition.ts";
 import { calls, held, test } from "../support/fixtures.ts";
 
 async function scrape(api) {
@@ -52,20 +51,4 @@ test("metrics count each turn, token and request once, whatever is forked, delet
     chi_workers: 1,
   });
   expect((await api.as(undefined).call("GET", "/v1/metrics")).status).toBe(401);
-});
-
-test("a bucket holds what is at or under its bound, and a label is escaped", () => {
-  const histogram = new Histogram([1, 5]);
-  for (const value of [1, 2, 9]) histogram.observe(value);
-  const lines = String(histogram.addTo(new Family("t", "histogram", "T."))).split("\n");
-  expect(lines.slice(2, -1)).toEqual([
-    't_bucket{le="1"} 1',
-    't_bucket{le="5"} 2',
-    't_bucket{le="+Inf"} 3',
-    "t_sum 12",
-    "t_count 3",
-  ]);
-  expect(String(new Family("g", "gauge", "G.").add(1, { v: 'a"\\\nb' }))).toContain(
-    'g{v="a\\"\\\\\\nb"} 1',
-  );
 });

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished } from "vitest";
-import { givesUp, retryDelayMs } from "../../api/service/notifications/backoff.ts";
+import { getRetryDelayMs, shouldGiveUp } from "../../api/service/notifications/webhook-sender.ts";
 import { eventually } from "../support/chi.ts";
 import { Client } from "../support/client.ts";
 import { assertSchema } from "../support/contract-check.ts";
@@ -204,13 +204,13 @@ test("a receiver with a mistake is named without its secrets, and gets its event
 });
 
 test("retries slow down to a quarter of an hour, and end only after three days and ten tries", () => {
-  expect([1, 2, 5, 11, 2000].map((failures) => retryDelayMs(failures, 0) / 1000)).toEqual([
+  expect([1, 2, 5, 11, 2000].map((failures) => getRetryDelayMs(failures, 0) / 1000)).toEqual([
     1, 2, 16, 900, 900,
   ]);
   const day = 86_400_000;
-  expect([givesUp(500, 2 * day), givesUp(1, 30 * day), givesUp(10, 4 * day)]).toEqual([
-    false,
-    false,
-    true,
-  ]);
+  expect([
+    shouldGiveUp(500, 2 * day),
+    shouldGiveUp(1, 30 * day),
+    shouldGiveUp(10, 4 * day),
+  ]).toEqual([false, false, true]);
 });

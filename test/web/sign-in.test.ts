@@ -2,7 +2,7 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { renderUnicodeCompact } from "uqr";
 import { expect, vi } from "vitest";
-import { outwardAddress } from "../../api/http/page.ts";
+import { findLanAddress } from "../../api/http/greeting.ts";
 import { SignInCodes } from "../../api/store/sign-in-codes.ts";
 import { eventually } from "../support/chi.ts";
 import { test } from "../support/fixtures.ts";
@@ -47,7 +47,7 @@ test("beyond loopback the server also prints a link for another device, as a QR 
   const greeting = async ({ output }) =>
     eventually(() => output.stderr.includes("Try it:") && output.stderr);
   expect((await greeting(server)).match(/#code=/g)).toHaveLength(1);
-  const address = outwardAddress(networkInterfaces());
+  const address = findLanAddress(networkInterfaces());
   skip(!address, "this machine has only loopback");
   const open = await home.serve(["--host", "0.0.0.0"]);
   const printed = await greeting(open);
@@ -60,8 +60,8 @@ test("beyond loopback the server also prints a link for another device, as a QR 
 test("the address for a phone is not a container's, a tunnel's or a self-assigned one", () => {
   const at = (address, internal = false) => [{ address, family: "IPv4", internal }];
   const inward = { lo: at("127.0.0.1", true), docker0: at("172.17.0.1"), eth0: at("169.254.3.4") };
-  expect(outwardAddress(inward)).toBeUndefined();
-  expect(outwardAddress({ ...inward, tun0: at("10.8.0.2"), wlan0: at("192.168.1.20") })).toBe(
+  expect(findLanAddress(inward)).toBeUndefined();
+  expect(findLanAddress({ ...inward, tun0: at("10.8.0.2"), wlan0: at("192.168.1.20") })).toBe(
     "192.168.1.20",
   );
 });

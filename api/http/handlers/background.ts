@@ -4,12 +4,12 @@ import * as reminderRoutes from "../../contract/routes/reminders.ts";
 import * as routes from "../../contract/routes/tasks.ts";
 import type { Task } from "../../contract/tasks.ts";
 import type { Api } from "../../service/api.ts";
+import { paginateArray } from "../../service/paging.ts";
 import { knownReminder } from "../../session/reminders.ts";
 import { knownTask } from "../../session/tasks.ts";
 import { taskOutputPath } from "../../store/task-output.ts";
+import { createStreamResponse } from "../download.ts";
 import { type Call, handle } from "../handler.ts";
-import { pageOfList } from "../paging.ts";
-import { streamOf } from "../stream-of.ts";
 
 const COMMAND_SECONDS = 30;
 
@@ -34,17 +34,18 @@ async function runCommand(
 }
 
 export const listTasks = handle(routes.listTasks, ({ api, params, query }) =>
-  pageOfList([...api.hub.store.view(params.id).state.tasks.values()], query),
+  paginateArray([...api.store.view(params.id).state.tasks.values()], query),
 );
 
 export const getTask = handle(routes.getTask, ({ api, params }) => taskNow(api, params));
 
 export const getTaskOutput = handle(routes.getTaskOutput, ({ api, params, query }) => {
-  const path = taskOutputPath(api.hub.store.dirOf(params.id), taskNow(api, params));
+  const path = taskOutputPath(api.store.dirOf(params.id), taskNow(api, params));
   if (!existsSync(path))
     throw new Refusal("not_found", "That task's output is no longer on this machine.");
-  return new Response(streamOf(createReadStream(path, { start: query.offset })), {
-    headers: { "content-type": "text/plain; charset=utf-8", "content-security-policy": "sandbox" },
+  return createStreamResponse(createReadStream(path, { start: query.offset }), {
+    "content-type": "text/plain; charset=utf-8",
+    "content-security-policy": "sandbox",
   });
 });
 
@@ -56,12 +57,12 @@ export const stopTask = handle(routes.stopTask, async (call) => {
 });
 
 export const listReminders = handle(reminderRoutes.listReminders, ({ api, params, query }) =>
-  pageOfList([...api.hub.store.view(params.id).state.reminders.values()], query),
+  paginateArray([...api.store.view(params.id).state.reminders.values()], query),
 );
 
 export const cancelReminder = handle(reminderRoutes.cancelReminder, async (call) => {
   const { id, name } = call.params;
-  knownReminder(call.api.hub.store.view(id).state, name);
+  knownReminder(call.api.store.view(id).state, name);
   await runCommand(call, id, `/reminders cancel ${name}`);
   return undefined;
 });

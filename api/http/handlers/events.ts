@@ -1,36 +1,42 @@
 import * as routes from "../../contract/routes/events.ts";
-import { showEvent } from "../../service/present.ts";
-import { firstSeqOf, knownTurn } from "../../session/outcome.ts";
-import { handle } from "../handler.ts";
-import { pageByIndex } from "../paging.ts";
-import { sessionChanges } from "../session-changes.ts";
-import { streamSession } from "../session-events.ts";
-import { eventStream } from "../sse.ts";
+import * as messages from "../../service/messages.ts";
+import {
+  resolveStreamRange,
+  SessionSubscription,
+  type StreamRange,
+  subscribeToAllSessions,
+} from "../../service/subscriptions.ts";
+import { type HttpCall, handle } from "../handler.ts";
+import { createEventStream } from "../sse.ts";
 
-export const listEvents = handle(routes.listEvents, (call) => {
-  const { id } = call.params;
-  const { log } = call.api.hub.store.view(id);
-  return pageByIndex(
-    { from: call.query.after, length: log.cursor },
-    call.query,
-    (index) => showEvent(call, id, log.read(index + 1)),
-    (index) => log.sizeOf(index + 1),
-  );
-});
+export const listEvents = handle(routes.listEvents, (call) =>
+  messages.listEvents(call, call.params.id, call.query),
+);
 
-export const streamEvents = handle(routes.streamEvents, (call) => {
-  const { state } = call.api.hub.store.view(call.params.id);
-  return streamSession(call, state, { after: call.query.after ?? state.cursor });
-});
+export const streamEvents = handle(routes.streamEvents, (call) =>
+  streamSession(call, call.params.id, { after: call.query.after }),
+);
 
 export const streamWait = handle(routes.streamWait, (call) => {
-  const { state } = call.api.hub.store.view(call.params.id);
-  const { turn_id, after } = call.query;
-  const start = turn_id === undefined ? state.cursor : firstSeqOf(knownTurn(state, turn_id)) - 1;
-  return streamSession(call, state, { after: after ?? start, until: { turn_id } });
+  const { after, turn_id } = call.query;
+  return streamSession(call, call.params.id, { after, until: { turn_id } });
 });
 
 export const streamSessionChanges = handle(routes.streamSessionChanges, async (call) => {
+  // Otherwise the index's first scan would send every session as a change.
   await call.api.hub.index.refresh();
-  return eventStream(call.getAbortSignal(), (sink) => sessionChanges(call, sink));
+  return createEventStream(call.getAbortSignal(), (sink) => subscribeToAllSessions(call, sink));
 });
+
+/** A client that reconnects says where it was in `Last-Event-ID`, which overrides the query. */
+function streamSession(call: HttpCall, id: string, asked: Partial<StreamRange>): Response {
+  const lastEventId = call.getHeader("last-event-id")?.trim();
+  const after = lastEventId ? Number(lastEventId) : asked.after;
+  const range = resolveStreamRange(call.api, id, { ...asked, after });
+
+  return createEventStream(
+    call.getAbortSignal(),
+    (sink) => new SessionSubscription(call, id, range, sink),
+    { "chi-cursor": String(range.after) },
+  );
+}

@@ -1,48 +1,45 @@
-import { installRoot } from "../../../runtime/launcher.ts";
-import { messageOf } from "../../base/errors.ts";
-import type { Config } from "../../config/schema.ts";
-import { LIMITS } from "../../contract/limits.ts";
-import { OPERATIONS } from "../../contract/operations.ts";
+// The routes that concern the server as a whole, and no one session.
+import * as guardrailRoutes from "../../contract/routes/guardrails.ts";
+import * as metricsRoutes from "../../contract/routes/metrics.ts";
 import * as routes from "../../contract/routes/server.ts";
-import { findDefaultModel } from "../../service/session-setup.ts";
+import * as signInRoutes from "../../contract/routes/sign-in.ts";
+import { paginateArray } from "../../service/paging.ts";
+import * as serverInfo from "../../service/server-info.ts";
+import * as signInService from "../../service/sign-in.ts";
+import { parseBearer, SIGN_IN_CODE_IDENTITY } from "../auth.ts";
 import { handle } from "../handler.ts";
-import { pageOfList } from "../paging.ts";
+import { getMetricsText } from "../metrics/server-metrics.ts";
 
 export const getHealth = handle(routes.getHealth, () => ({ status: "ok" }));
 
-function limitsOf({ image }: Config): Record<keyof typeof LIMITS, number> {
-  return { ...LIMITS, stored_image_side: image.max_side, stored_image_bytes: image.max_bytes };
-}
+export const getInfo = handle(routes.getInfo, (call) => serverInfo.getInfo(call));
 
-export const getInfo = handle(routes.getInfo, async ({ api, by }) => ({
-  version: api.version,
-  features: OPERATIONS.map((operation) => operation.id),
-  limits: limitsOf(api.config.latest()),
-  default_model: (await findDefaultModel(api.models))?.id ?? null,
-  scope: by.scope,
-}));
-
-export const getSelf = handle(routes.getSelf, async ({ api }) => {
-  const { config, models, version } = api;
-  const { exists, settings, warnings } = config.report();
-  const model = models.resolve().then(
-    async (target) => ({
-      model: target.id,
-      model_detail: target.chosen,
-      context_window: (await models.facts(target)).window,
-    }),
-    (error) => ({ model: null, model_detail: messageOf(error) }),
-  );
-  const [chosen, { hosts }] = await Promise.all([model, models.list()]);
-  const places = {
-    install_dir: installRoot,
-    config_file: config.file,
-    state_dir: config.paths.state,
-  };
-  return { version, ...places, config_exists: exists, ...chosen, settings, hosts, warnings };
-});
+export const getSelf = handle(routes.getSelf, ({ api }) => serverInfo.getSelf(api));
 
 export const listModels = handle(routes.listModels, async ({ api, query }) => {
   const { models, hosts } = await api.models.list();
-  return { ...pageOfList(models, query), hosts };
+  return { ...paginateArray(models, query), hosts };
+});
+
+export const checkCommand = handle(guardrailRoutes.checkCommand, ({ api, body }) =>
+  serverInfo.checkCommand(api, body),
+);
+
+export const getMetrics = handle(metricsRoutes.getMetrics, async ({ api, metrics }) => {
+  const headers = { "content-type": "text/plain; version=0.0.4; charset=utf-8" };
+  return new Response(await getMetricsText(api, metrics), { headers });
+});
+
+export const createSignInCode = handle(signInRoutes.createSignInCode, ({ api, body }) =>
+  signInService.createSignInCode(api, body.scope),
+);
+
+export const signIn = handle(signInRoutes.signIn, ({ api, by, getHeader }) => {
+  if (by.token !== SIGN_IN_CODE_IDENTITY.token) return signInService.signIn(api, undefined);
+  return signInService.signIn(api, parseBearer(getHeader("authorization")) ?? "");
+});
+
+export const signOut = handle(signInRoutes.signOut, async (call) => {
+  await signInService.signOut(call);
+  return undefined;
 });

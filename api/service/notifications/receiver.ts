@@ -1,48 +1,110 @@
+// A receiver is one entry of the config's `webhooks`: a URL that events are posted to.
 import { createHash } from "node:crypto";
 import type { Env } from "../../base/env.ts";
 import type { Config } from "../../config/schema.ts";
-import { WEBHOOK_EVENTS } from "../../contract/webhooks.ts";
+import { WEBHOOK_EVENTS, type WebhookPayload } from "../../contract/webhooks.ts";
 
-/** One entry of the config's `webhooks`. */
+const EVENT_TYPES = Object.keys(WEBHOOK_EVENTS);
+/** Base64 of at least 12 bytes, with or without the prefix that Standard Webhooks gives it. */
+const SECRET = /^(?:whsec_)?(?:[A-Za-z0-9+/]{4}){4,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
+const RESPONSE_TIMEOUT_MS = 15_000;
+
+type WebhookEntry = Config["webhooks"][number];
+
 export interface Receiver {
   /** Names its files. It stays the same when the secret or the events change. */
   key: string;
-  /** For logs. The rest of a URL may be a password. */
+  /** Names it in logs, since the rest of a URL may be a password. */
   label: string;
   url: URL;
   events: readonly string[];
-  secret?: Buffer;
-  /** While this is set nothing is sent, and nothing is lost. */
+  secret?: string;
+  /** A mistake in the entry. While there is one, nothing is sent and nothing is lost. */
   problem?: string;
 }
 
-const KNOWN = Object.keys(WEBHOOK_EVENTS);
-const SECRET = /^(?:whsec_)?((?:[A-Za-z0-9+/]{4}){4,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)$/;
+/** Reads the config's receivers. One with a mistake is returned too, with its `problem`. */
+export function parseReceivers({ webhooks }: Config, env: Env): Receiver[] {
+  return webhooks.map((entry, index) => {
+    const url = new URL(entry.url);
+    const secret = (entry.secret_env === undefined ? entry.secret : env[entry.secret_env])?.trim();
+    const earlierUses = webhooks.slice(0, index).filter((other) => other.url === entry.url).length;
 
-export function receiversOf({ webhooks }: Config, env: Env): Receiver[] {
-  return webhooks.map(({ url: given, secret: written, secret_env, events = KNOWN }, index) => {
-    const url = new URL(given);
-    const secret = (secret_env === undefined ? written : env[secret_env])?.trim();
-    const base64 = SECRET.exec(secret ?? "")?.[1];
-    const unknown = events.find((type) => !KNOWN.includes(type));
-    const problems: Array<[boolean, string]> = [
-      [!/^https?:$/.test(url.protocol), "its url must start with http:// or https://"],
-      [unknown !== undefined, `its events can be ${KNOWN.join(" and ")}, not ${unknown}`],
-      [secret_env !== undefined && written !== undefined, "it has both secret and secret_env"],
-      [secret_env !== undefined && !secret, `${secret_env} is not set in the server's environment`],
-      [
-        secret !== undefined && !base64,
-        'its secret must be base64, as from `echo "whsec_$(openssl rand -base64 32)"`',
-      ],
-    ];
-    const twins = webhooks.slice(0, index).filter((earlier) => earlier.url === given).length;
     return {
-      key: createHash("sha256").update(`${twins} ${given}`).digest("hex").slice(0, 16),
+      key: createHash("sha256").update(`${earlierUses} ${entry.url}`).digest("hex").slice(0, 16),
       label: `webhooks[${index}] (${url.host})`,
       url,
-      events,
-      secret: base64 === undefined ? undefined : Buffer.from(base64, "base64"),
-      problem: problems.find(([applies]) => applies)?.[1],
+      events: entry.events ?? EVENT_TYPES,
+      secret,
+      problem: findProblem(entry, url, secret),
     };
   });
+}
+
+/** Makes one attempt, which rejects unless a 2xx comes in time. A redirect is not followed. */
+export async function postWebhook(
+  { url, secret }: Receiver,
+  payload: WebhookPayload,
+  signal: AbortSignal,
+): Promise<void> {
+  const body = JSON.stringify(payload);
+  const id = `msg_${payload.data.session_id}_${payload.data.seq}`;
+  const headers = await createHeaders(id, body, secret);
+  const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+
+  await new Promise<void>((resolve, reject) => {
+    const request = client.request(url, { method: "POST", headers, signal }, (response) => {
+      response.resume();
+      const status = response.statusCode ?? 0;
+      if (status >= 200 && status < 300) resolve();
+      else reject(new Error(`it answered ${status}`));
+    });
+
+    const timeout = setTimeout(() => {
+      request.destroy(new Error(`no answer in ${RESPONSE_TIMEOUT_MS / 1000} seconds`));
+    }, RESPONSE_TIMEOUT_MS);
+    request.on("error", reject);
+    request.on("close", () => clearTimeout(timeout));
+    request.end(body);
+  });
+}
+
+async function createHeaders(
+  id: string,
+  body: string,
+  secret: string | undefined,
+): Promise<Record<string, string>> {
+  const now = new Date();
+  const headers = {
+    "content-type": "application/json",
+    "user-agent": "chi",
+    "webhook-id": id,
+    "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+  };
+  if (secret === undefined) return headers;
+
+  const { Webhook } = await import("standardwebhooks");
+  return { ...headers, "webhook-signature": new Webhook(secret).sign(id, now, body) };
+}
+
+function findProblem(
+  entry: WebhookEntry,
+  url: URL,
+  secret: string | undefined,
+): string | undefined {
+  if (!/^https?:$/.test(url.protocol)) return "its url must start with http:// or https://";
+
+  const unknownType = entry.events?.find((type) => !EVENT_TYPES.includes(type));
+  if (unknownType !== undefined) {
+    return `its events can be ${EVENT_TYPES.join(" and ")}, not ${unknownType}`;
+  }
+
+  if (entry.secret_env !== undefined) {
+    if (entry.secret !== undefined) return "it has both secret and secret_env";
+    if (!secret) return `${entry.secret_env} is not set in the server's environment`;
+  }
+  if (secret !== undefined && !SECRET.test(secret)) {
+    return 'its secret must be base64, as from `echo "whsec_$(openssl rand -base64 32)"`';
+  }
+  return undefined;
 }

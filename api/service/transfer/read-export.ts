@@ -8,67 +8,13 @@ import { storeImage } from "../../images/stored.ts";
 import { createImportError, parseFilePart, type SessionFile } from "../../session/session-file.ts";
 import { blobPath, isBlobId, putBlob } from "../../store/blobs.ts";
 
-const exportSchema = () =>
-  z.object({
-    events: z.array(
-      z.looseObject({
-        seq: z.number(),
-        type: z.string().regex(/^[\w.-]{1,100}$/),
-        at: z.iso.datetime(),
-        format: z.unknown().optional(),
-        // The log's own mark of an unfinished batch.
-        more: z.undefined().optional(),
-      }),
-    ),
-    blobs: z.array(z.object({ id: z.string(), image: Image.optional(), base64: z.string() })),
-  });
-type ExportFile = z.infer<ReturnType<typeof exportSchema>>;
+type ExportFile = z.infer<ReturnType<typeof createExportSchema>>;
+type UncheckedEvents = ReadonlyArray<{ seq: number; type: string }>;
 
-/** Types and fields from a newer chi pass unchanged, as they do when a log is read. */
-function checkEvents(
-  events: ReadonlyArray<{ seq: number; type: string }>,
-): asserts events is SessionEvent[] {
-  const schemas = new Map(
-    Object.entries(EVENTS).map(([type, own]) => [type, z.object({ ...eventBase, ...own })]),
-  );
-  const unknownType = z.object(eventBase);
-  for (const [index, event] of events.entries()) {
-    if (event.seq !== index + 1)
-      throw createImportError(`event ${index + 1} is missing or out of order`);
-    if (index > 0 && event.type === "session.created")
-      throw createImportError(`event ${event.seq} begins a second session`);
-    parseFilePart(schemas.get(event.type) ?? unknownType, event, ["events", index]);
-  }
-}
+/** Checks the parsed JSON of an exported session, and puts its blobs in `blobDir`. */
+export async function readExport(json: unknown, blobDir: string): Promise<SessionFile> {
+  const file = parseFilePart(createExportSchema(), json);
 
-function storeBlobs(blobs: ExportFile["blobs"], folder: string): void {
-  for (const [index, { id, image, base64 }] of blobs.entries()) {
-    const bytes = Buffer.from(base64, "base64");
-    if (image && sniffImage(bytes) !== image.mime)
-      throw createImportError(`\`blobs.${index}\` is not the image that it says`);
-    const hash = image ? storeImage(folder, bytes, image).id : putBlob(folder, bytes);
-    if (hash !== id)
-      throw createImportError(
-        `\`blobs.${index}\` does not match its hash. Export the session again`,
-      );
-  }
-}
-
-/** A missing image would fail every later request to the model. */
-function checkImages(events: readonly SessionEvent[], folder: string): void {
-  const stored = (id: string): boolean => isBlobId(id) && existsSync(blobPath(folder, id));
-  for (const event of events) {
-    const images =
-      Object.hasOwn(EVENTS, event.type) && "message" in event ? event.message?.images : undefined;
-    if (Array.isArray(images) && !images.every((image) => stored(image?.id))) {
-      throw createImportError(`event ${event.seq} shows an image that the file does not hold`);
-    }
-  }
-}
-
-/** Checks an exported session, and puts its blobs in `folder`. */
-export function readExport(value: unknown, folder: string): SessionFile {
-  const file = parseFilePart(exportSchema(), value);
   const format = Number(file.events[0]?.format);
   if (format > LOG_FORMAT) {
     throw new Refusal(
@@ -76,13 +22,79 @@ export function readExport(value: unknown, folder: string): SessionFile {
       `The file has format ${format}, and this chi reads ${LOG_FORMAT}. Upgrade chi.`,
     );
   }
-  const all: ReadonlyArray<{ seq: number; type: string }> = file.events;
-  checkEvents(all);
-  const [created, ...events] = all;
-  if (created?.type !== "session.created")
+
+  const allEvents: UncheckedEvents = file.events;
+  checkEvents(allEvents);
+
+  const [created, ...events] = allEvents;
+  if (created?.type !== "session.created") {
     throw createImportError("its first event should be session.created");
+  }
   parseFilePart(z.guid().lowercase(), created.session_id, ["events", 0, "session_id"]);
-  storeBlobs(file.blobs, folder);
-  checkImages(events, folder);
+
+  await storeBlobs(file.blobs, blobDir);
+  checkImagesPresent(events, blobDir);
   return { created, events, warnings: [] };
+}
+
+/** Built on demand, so that start-up does not pay for it. */
+function createExportSchema() {
+  const event = z.looseObject({
+    seq: z.number(),
+    type: z.string().regex(/^[\w.-]{1,100}$/),
+    at: z.iso.datetime(),
+    format: z.unknown().optional(),
+    // The log's own mark of an unfinished batch, which no exported event may carry.
+    more: z.undefined().optional(),
+  });
+  const blob = z.object({ id: z.string(), image: Image.optional(), base64: z.string() });
+  return z.object({ events: z.array(event), blobs: z.array(blob) });
+}
+
+/** Types and fields from a newer chi pass unchanged, as they do when a log is read. */
+function checkEvents(events: UncheckedEvents): asserts events is SessionEvent[] {
+  const schemas = new Map(
+    Object.entries(EVENTS).map(([type, fields]) => [type, z.object({ ...eventBase, ...fields })]),
+  );
+  const unknownTypeSchema = z.object(eventBase);
+
+  for (const [index, event] of events.entries()) {
+    if (event.seq !== index + 1) {
+      throw createImportError(`event ${index + 1} is missing or out of order`);
+    }
+    if (index > 0 && event.type === "session.created") {
+      throw createImportError(`event ${event.seq} begins a second session`);
+    }
+    parseFilePart(schemas.get(event.type) ?? unknownTypeSchema, event, ["events", index]);
+  }
+}
+
+async function storeBlobs(blobs: ExportFile["blobs"], blobDir: string): Promise<void> {
+  for (const [index, { id, image, base64 }] of blobs.entries()) {
+    const place = `\`blobs.${index}\``;
+    const bytes = Buffer.from(base64, "base64");
+    if (image && (await sniffImage(bytes)) !== image.mime) {
+      throw createImportError(`${place} is not the image that it says`);
+    }
+
+    const hash = image ? storeImage(blobDir, bytes, image).id : putBlob(blobDir, bytes);
+    if (hash !== id) {
+      throw createImportError(`${place} does not match its hash. Export the session again`);
+    }
+  }
+}
+
+/** A missing image would fail every later request to the model. */
+function checkImagesPresent(events: readonly SessionEvent[], blobDir: string): void {
+  const isStored = (id: string): boolean => isBlobId(id) && existsSync(blobPath(blobDir, id));
+
+  for (const event of events) {
+    if (!Object.hasOwn(EVENTS, event.type) || !("message" in event)) continue;
+
+    // On a type that has no message, a field of that name is unchecked and may hold anything.
+    const images = event.message?.images;
+    if (Array.isArray(images) && !images.every((image) => isStored(image?.id))) {
+      throw createImportError(`event ${event.seq} shows an image that the file does not hold`);
+    }
+  }
 }

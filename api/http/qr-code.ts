@@ -1,1 +1,0 @@
-export { renderUnicodeCompact as qrCode } from "uqr";

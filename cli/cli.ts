@@ -1,59 +1,78 @@
-import { isAbsolute, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
 import { isatty } from "node:tty";
 import { Chi } from "chi-sdk";
-import { oneLine, shellLine } from "./escape.ts";
-import { explain } from "./explain.ts";
-import { EXIT, Failure, usageError } from "./failure.ts";
+import { installRoot } from "../runtime/launcher.ts";
+import { EXIT, explainError, Failure, usageError } from "./failure.ts";
+import { formatShellCommand, toOneLine } from "./io/escape.ts";
+import { Output } from "./io/output.ts";
 import { type Env, openLocal } from "./local.ts";
-import { nodeTransport, type Transport } from "./node-transport.ts";
-import { Output } from "./output.ts";
-import type { Remote } from "./remote.ts";
-import { findRemote } from "./remotes.ts";
+import { createHttpTransport } from "./remotes/http-transport.ts";
+import type { Remote, Transport } from "./remotes/remote.ts";
+import { findRemote } from "./remotes/remotes.ts";
 
+/** Variables that coding agents set for the commands that they run. */
 const AGENT_VARIABLES = ["CLAUDECODE", "AI_AGENT", "CODEX_THREAD_ID", "SAMAGOTCHI_PARENT_SESSION"];
 
-/** Whether a program is at the keyboard, and not the person. */
+/** Whether a program runs this command, and not a person. It then has another agent's rights. */
 export function isParent(env: Env, stdinIsTerminal: boolean): boolean {
   return !stdinIsTerminal || AGENT_VARIABLES.some((name) => env[name]);
 }
 
+/** The version of the installed chi. */
+export function readVersion(): string {
+  return JSON.parse(readFileSync(join(installRoot, "package.json"), "utf8")).version;
+}
+
 export interface ConnectOptions {
-  /** The command will need a worker, so locally one starts now. */
-  sends?: boolean;
-  /** Act as another agent even where the person seems to be at the keyboard. */
+  /** The command will need a worker, so on this machine one is started at once. */
+  needsWorker?: boolean;
+  /** Act as another agent even where a person seems to be at the keyboard. */
   parent?: boolean;
 }
 
-/** What a command gets: the streams, the environment, and a client of this machine or of `--remote`. */
+/** What a command runs with: its streams, its environment and a client of the chosen machine. */
 export class Cli {
   readonly out = new Output(() => process.stdout);
   readonly err = new Output(() => process.stderr);
-  /** Starts each complaint, as in `chi sessions list: …`. */
+  /** Starts each warning and error, as in `chi sessions list: …`. */
   name = "chi";
   /** From `--remote` or CHI_REMOTE; undefined for this machine. */
   remoteName: string | undefined;
   /** `--format json` was given, so a failure is also a JSON line on stdout. */
   json = false;
   exitCode: number = EXIT.ok;
+
   #remote: Remote | undefined;
   #interrupt: AbortController | undefined;
   readonly #transports: Transport[] = [];
 
   constructor(readonly env: Env) {}
 
-  /** A client of the machine that the user named. It is closed when the command ends. */
+  get isRemote(): boolean {
+    return this.remoteName !== undefined;
+  }
+
+  /** Chooses the machine that `connect` reaches: the flag's, else CHI_REMOTE's, else this one. */
+  selectRemote(flag: string | undefined): void {
+    this.remoteName = flag ?? (this.env.CHI_REMOTE || undefined);
+  }
+
+  /** Returns a client of the chosen machine. It is closed when the command ends. */
   async connect(options: ConnectOptions = {}): Promise<Chi> {
     if (this.remoteName !== undefined) this.#remote = await findRemote(this.env, this.remoteName);
     return this.connectTo(this.#remote, options);
   }
 
-  /** A client of one remote, or with none, of this machine. */
-  async connectTo(
-    remote: Remote | undefined,
-    { sends = false, parent = false }: ConnectOptions = {},
-  ): Promise<Chi> {
-    const transport = remote ? await nodeTransport(remote) : await openLocal(this.env, sends);
+  /** Returns a client of one remote, or with none, of this machine. */
+  async connectTo(remote: Remote | undefined, options: ConnectOptions = {}): Promise<Chi> {
+    const { needsWorker = false, parent = false } = options;
+
+    const transport = remote
+      ? await createHttpTransport(remote)
+      : await openLocal(this.env, needsWorker);
     this.#transports.push(transport);
+
     return new Chi({
       baseUrl: remote?.url ?? "http://localhost",
       token: remote?.token,
@@ -62,51 +81,63 @@ export class Cli {
     });
   }
 
-  /** A folder on the machine that is connected to. Only here can a relative one be known. */
-  folder(path: string, flag: string): string {
-    if (this.remoteName === undefined) return resolve(path);
+  /** Makes a folder of the chosen machine absolute. On a remote a relative one is refused. */
+  resolveFolder(path: string, flag: string): string {
+    if (!this.isRemote) return resolve(path);
     if (isAbsolute(path)) return path;
     throw usageError(`${flag} must be an absolute path on the remote ${this.remoteName}.`);
   }
 
-  /** A command to print, which reaches the same machine as this one did. */
-  commandLine(...words: string[]): string {
-    return shellLine([
-      "chi",
-      ...(this.remoteName === undefined ? [] : ["--remote", this.remoteName]),
-      ...words,
-    ]);
+  /** Resolves an optional flag's folder, if it was given. */
+  resolveOptionalFolder(path: string | undefined, flag: string): string | undefined {
+    return path === undefined ? undefined : this.resolveFolder(path, flag);
   }
 
+  /** The folder that chi was started in. A remote has none. */
+  get currentFolder(): string | undefined {
+    return this.isRemote ? undefined : process.cwd();
+  }
+
+  /** Returns a command for the user to run, which reaches the same machine as this one did. */
+  formatCommand(...words: string[]): string {
+    const remote = this.remoteName === undefined ? [] : ["--remote", this.remoteName];
+    return formatShellCommand(["chi", ...remote, ...words]);
+  }
+
+  /** Prints one line on stderr, under the command's name. */
   warn(text: string): void {
-    this.err.raw(`${this.name}: ${oneLine(text)}\n`);
+    this.err.raw(`${this.name}: ${toOneLine(text)}\n`);
   }
 
+  /** Turns any error into what the user is told, with advice that fits the chosen machine. */
   explain(error: unknown): Failure {
-    return explain(error, this.#remote);
+    return explainError(error, this.#remote);
   }
 
   /** Reports an error and sets the exit code. The command may go on. */
   fail(error: unknown): void {
     const failure = this.explain(error);
+
     this.warn(failure.message);
     if (this.json) this.out.json({ status: "error", detail: failure.message, ...failure.fields });
     this.exitCode = failure.exitCode;
   }
 
-  /** From now on Ctrl-C aborts the returned signal, and only a second one ends the process. */
+  /** After this call Ctrl-C aborts the returned signal, and only a second one ends the process. */
   catchInterrupt(): AbortSignal {
     this.#interrupt ??= new AbortController();
     return this.#interrupt.signal;
   }
 
-  /** Passes a Ctrl-C to the command. False if it does not catch one, or has had its chance. */
+  /** Passes a Ctrl-C to the command. Returns false if it catches none, or has had one already. */
   interrupt(): boolean {
     if (!this.#interrupt || this.#interrupt.signal.aborted) return false;
+
     this.#interrupt.abort(new Failure("Interrupted.", EXIT.interrupted, { code: "interrupted" }));
     return true;
   }
 
+  /** Closes every client that the command opened. */
   async close(): Promise<void> {
     await Promise.all(this.#transports.map((transport) => transport.close()));
   }

@@ -1,6 +1,7 @@
-// The one place where the command line reaches into the server's code. Only small leaves load at once.
+// The one place where the command line reaches into the server's code. What is exported directly
+// loads at every start, so it must be small; the rest has a function that loads it.
 import type { Env } from "../api/base/env.ts";
-import type { Transport } from "./node-transport.ts";
+import type { Transport } from "./remotes/remote.ts";
 
 export type { Env } from "../api/base/env.ts";
 export { errnoOf, messageOf } from "../api/base/errors.ts";

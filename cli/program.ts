@@ -1,60 +1,61 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Command, CommanderError, Option } from "commander";
-import { installRoot } from "../runtime/launcher.ts";
-import type { Cli } from "./cli.ts";
-import { attach } from "./commands/attach.ts";
-import { COMMANDS } from "./commands/index.ts";
-import { examples, LocalCommand, lineageOf } from "./declare.ts";
+import { type Cli, readVersion } from "./cli.ts";
+import { answerCommand } from "./commands/answer.ts";
+import { bootstrapCommand } from "./commands/bootstrap.ts";
+import { bundleCommand } from "./commands/bundle.ts";
+import { candidatesCommand, completionCommand } from "./commands/completion.ts";
+import { doctorCommand } from "./commands/doctor.ts";
+import { guardrailsCommand } from "./commands/guardrails.ts";
+import { mcpCommand } from "./commands/mcp.ts";
+import { memoryCommand } from "./commands/memory.ts";
+import { modelsCommand } from "./commands/models.ts";
+import { noteCommand } from "./commands/note.ts";
+import { remoteCommand } from "./commands/remote.ts";
+import { selfCommand } from "./commands/self.ts";
+import { sendCommand } from "./commands/send.ts";
+import { serveCommand } from "./commands/serve.ts";
+import { sessionsCommand } from "./commands/sessions/index.ts";
+import { addTerminalAction } from "./commands/terminal.ts";
+import { tokenCommand } from "./commands/token.ts";
 import { usageError } from "./failure.ts";
+import { examples, getCommandPath, getRemoteFlag, LocalCommand } from "./options.ts";
 
-const nameOf = (command: Command): string =>
-  lineageOf(command)
-    .map((step) => step.name())
-    .join(" ");
+/**
+ * The commands, in the order of `chi --help`. All of them load at every start, so a command loads
+ * anything heavy with `import()` in its action.
+ */
+const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
+  sendCommand,
+  answerCommand,
+  noteCommand,
+  sessionsCommand,
+  serveCommand,
+  remoteCommand,
+  tokenCommand,
+  bootstrapCommand,
+  modelsCommand,
+  selfCommand,
+  guardrailsCommand,
+  memoryCommand,
+  bundleCommand,
+  doctorCommand,
+  mcpCommand,
+  completionCommand,
+];
 
-const isLocal = (command: Command): boolean =>
-  lineageOf(command).some((step) => step instanceof LocalCommand);
-
-/** What every command shares. Each level has its own `--remote`, so that a message may itself be `--remote`. */
-function equip(command: Command, cli: Cli): void {
-  command
-    .addOption(
-      new Option("--remote <name>", "act on this remote (or set CHI_REMOTE)").hideHelp(
-        isLocal(command),
-      ),
-    )
-    .enablePositionalOptions()
-    .configureOutput({
-      writeOut: (text) => cli.out.raw(text),
-      writeErr: (text) => cli.err.raw(text),
-      outputError() {},
-    })
-    .exitOverride((error) => {
-      cli.name = nameOf(command);
-      throw error;
-    });
-  for (const child of command.commands) equip(child, cli);
-}
-
-function aim(cli: Cli, command: Command): void {
-  cli.name = nameOf(command);
-  const named = lineageOf(command).flatMap((step) => step.opts<{ remote?: string }>().remote ?? []);
-  if (!isLocal(command)) cli.remoteName = named.at(-1) ?? (cli.env.CHI_REMOTE || undefined);
-  else if (named.length > 0)
-    throw usageError("This command acts on this machine only, so it takes no --remote.");
-}
-
-/** The tree of all commands. */
-export function program(cli: Cli): Command {
+/** Builds the tree of all commands. Parsing it throws where commander would exit the process. */
+export function createProgram(cli: Cli): Command {
   const root = new Command("chi")
     .description("Runs long-lived coding-agent sessions, here or on another machine.")
     .option("-V, --version", "print the version")
     .on("option:version", () => {
-      cli.out.line(JSON.parse(readFileSync(join(installRoot, "package.json"), "utf8")).version);
+      cli.out.line(readVersion());
       throw new CommanderError(0, "commander.version", "");
     })
-    .hook("preAction", (_, command) => aim(cli, command))
+    .hook("preAction", (_, command) => {
+      cli.name = getFullName(command);
+      selectMachine(cli, command);
+    })
     .addHelpText(
       "after",
       examples(
@@ -63,11 +64,52 @@ export function program(cli: Cli): Command {
         'chi --remote box send --new --dir /srv/app -m "What changed today?" --wait',
       ),
     );
-  for (const make of COMMANDS) {
-    const command = make(cli);
-    root.addCommand(command, { hidden: command.description() === "" });
-  }
-  attach(root, cli);
-  equip(root, cli);
+
+  for (const createCommand of COMMANDS) root.addCommand(createCommand(cli));
+  root.addCommand(candidatesCommand(cli), { hidden: true });
+  addTerminalAction(root, cli);
+
+  applySharedSettings(root, cli);
   return root;
+}
+
+function applySharedSettings(command: Command, cli: Cli): void {
+  // Each level has its own `--remote`, so that a message may itself be `--remote`.
+  const remote = new Option("--remote <name>", "act on this remote (or set CHI_REMOTE)");
+
+  command
+    .addOption(remote.hideHelp(isLocalOnly(command)))
+    .enablePositionalOptions()
+    .configureOutput({
+      writeOut: (text) => cli.out.raw(text),
+      writeErr: (text) => cli.err.raw(text),
+      // main.ts reports the error, in text or in JSON.
+      outputError() {},
+    })
+    .exitOverride((error) => {
+      cli.name = getFullName(command);
+      throw error;
+    });
+
+  for (const child of command.commands) applySharedSettings(child, cli);
+}
+
+function selectMachine(cli: Cli, command: Command): void {
+  const remoteName = getRemoteFlag(command);
+
+  if (!isLocalOnly(command)) {
+    cli.selectRemote(remoteName);
+  } else if (remoteName !== undefined) {
+    throw usageError("This command acts on this machine only, so it takes no --remote.");
+  }
+}
+
+function getFullName(command: Command): string {
+  return getCommandPath(command)
+    .map((step) => step.name())
+    .join(" ");
+}
+
+function isLocalOnly(command: Command): boolean {
+  return getCommandPath(command).some((step) => step instanceof LocalCommand);
 }

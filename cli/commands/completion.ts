@@ -1,11 +1,16 @@
 import { Argument, type Command } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, LocalCommand, lineageOf } from "../declare.ts";
+import { examples, getCommandPath, LocalCommand } from "../options.ts";
 
-export function completion(cli: Cli): Command {
+const SHELLS = ["bash", "zsh", "fish"] as const;
+
+const loadCompletion = () => import("./shell-completion.ts");
+
+/** `chi completion`: prints the script that a shell loads. */
+export function completionCommand(cli: Cli): Command {
   return new LocalCommand("completion")
     .description("print the script that completes chi's commands in a shell")
-    .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh", "fish"]))
+    .addArgument(new Argument("<shell>", "the shell").choices(SHELLS))
     .addHelpText(
       "after",
       examples(
@@ -14,18 +19,20 @@ export function completion(cli: Cli): Command {
         "chi completion fish > ~/.config/fish/completions/chi.fish",
       ),
     )
-    .action(async (shell: "bash" | "zsh" | "fish") =>
-      cli.out.raw((await import("../completion.ts")).SCRIPTS[shell]),
-    );
+    .action(async (shell: (typeof SHELLS)[number]) => {
+      const { SCRIPTS } = await loadCompletion();
+      cli.out.raw(SCRIPTS[shell]);
+    });
 }
 
-/** What those scripts call, with the words typed so far. Having no description, it is not listed. */
-export function complete(cli: Cli): Command {
+/** `chi __complete`, which those scripts call with the words typed so far. */
+export function candidatesCommand(cli: Cli): Command {
   return new LocalCommand("__complete")
     .argument("[word...]")
     .action(async (words: string[], _, command: Command) => {
-      const { candidates } = await import("../completion.ts");
-      const [root = command] = lineageOf(command);
-      for (const line of await candidates(cli, root, words)) cli.out.line(line);
+      const { completeWords } = await loadCompletion();
+      const [root = command] = getCommandPath(command);
+
+      for (const line of await completeWords(cli, root, words)) cli.out.line(line);
     });
 }

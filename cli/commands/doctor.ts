@@ -1,41 +1,42 @@
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, formatOption, LocalCommand } from "../declare.ts";
 import { EXIT } from "../failure.ts";
+import { formatCount } from "../io/output.ts";
 import { loadDoctor } from "../local.ts";
-import { count } from "../output.ts";
+import { examples, formatOption, LocalCommand } from "../options.ts";
 
-async function run(cli: Cli, { repair = false }: { repair?: boolean }): Promise<void> {
-  const diagnosis = await (await loadDoctor()).diagnose(cli.env, repair);
-  const { state_dir, sessions, findings, warnings } = diagnosis;
-  const left = findings.filter(({ status }) => status !== "repaired");
-  if (left.length > 0) cli.exitCode = EXIT.failed;
-  if (cli.json) return cli.out.json(diagnosis);
-
-  cli.out.table(
-    findings.map(({ status, detail, backup }) => [
-      status,
-      backup ? `${detail} Backup: ${backup}` : detail,
-    ]),
-  );
-  for (const warning of warnings) cli.warn(warning);
-  const repaired =
-    repair && findings.length > 0 ? `, ${findings.length - left.length} repaired` : "";
-  cli.out.line(
-    `${count(sessions, "session")} in ${state_dir}: ${count(findings.length, "problem")}${repaired}.`,
-  );
-  if (left.some(({ status }) => status === "repairable"))
-    cli.out.line("`chi doctor --repair` mends what is repairable.");
-}
-
-export function doctor(cli: Cli): Command {
+/** `chi doctor`: checks this machine's config and store, and can repair the store. */
+export function doctorCommand(cli: Cli): Command {
   return new LocalCommand("doctor")
     .description("check this machine's config and stored sessions")
     .option("--repair", "mend what can be mended; a log that changes is kept as a backup")
     .addOption(formatOption())
-    .addHelpText(
-      "after",
-      `${examples("chi doctor", "chi doctor --repair")}\n\nExit: 0 no problem is left, 1 some are.`,
-    )
-    .action((flags: { repair?: boolean }) => run(cli, flags));
+    .addHelpText("after", examples("chi doctor", "chi doctor --repair"))
+    .addHelpText("after", "\nExit: 0 no problem is left, 1 some are.")
+    .action(({ repair = false }: { repair?: boolean }) => runDoctor(cli, repair));
+}
+
+async function runDoctor(cli: Cli, repair: boolean): Promise<void> {
+  const doctor = await loadDoctor();
+  const diagnosis = await doctor.diagnose(cli.env, repair);
+  const { state_dir, sessions, findings, warnings } = diagnosis;
+
+  const remaining = findings.filter(({ status }) => status !== "repaired");
+  if (remaining.length > 0) cli.exitCode = EXIT.failed;
+  if (cli.json) return cli.out.json(diagnosis);
+
+  const rows = findings.map(({ status, detail, backup }) => [
+    status,
+    backup ? `${detail} Backup: ${backup}` : detail,
+  ]);
+  cli.out.table(rows);
+  for (const warning of warnings) cli.warn(warning);
+
+  const totals = [formatCount(findings.length, "problem")];
+  if (repair && findings.length > 0) totals.push(`${findings.length - remaining.length} repaired`);
+  cli.out.line(`${formatCount(sessions, "session")} in ${state_dir}: ${totals.join(", ")}.`);
+
+  if (remaining.some(({ status }) => status === "repairable")) {
+    cli.out.line("`chi doctor --repair` mends what is repairable.");
+  }
 }

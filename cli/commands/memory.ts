@@ -1,117 +1,133 @@
-import { Command, Option } from "commander";
+import type { Schemas } from "chi-sdk";
+import { Command } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, formatOption } from "../declare.ts";
 import { usageError } from "../failure.ts";
+import { choiceOption, examples, formatOption } from "../options.ts";
 
-interface Where {
+type MemoryEntry = Schemas["MemoryEntry"];
+
+const SCOPES = ["project", "system"] as const;
+
+/** Which memories a command is about, as its flags and as the routes' query. */
+interface MemoryLocation {
   dir?: string;
-  scope?: "project" | "system";
+  scope?: (typeof SCOPES)[number];
 }
 
-function whereOf(cli: Cli, { dir, scope }: Where): Where {
-  const given = dir ?? (cli.remoteName === undefined && scope !== "system" ? "." : undefined);
-  if (given === undefined && scope === "project")
-    throw usageError("A remote project's memories need --dir.");
-  return { dir: given === undefined ? undefined : cli.folder(given, "--dir"), scope };
+interface ShowFlags extends MemoryLocation {
+  model?: string;
 }
 
-/** `scope/name` as a path and a query: a proxy may not let a slash through in a path's segment. */
-function reference(
-  cli: Cli,
-  given: string,
-  flags: Where,
-): { path: { name: string }; query: Where } {
-  const scope = (["project", "system"] as const).find((each) => given.startsWith(`${each}/`));
-  if (scope && flags.scope && scope !== flags.scope)
-    throw usageError(`${given} is not in the ${flags.scope} scope.`);
-  const name = scope ? given.slice(scope.length + 1) : given;
-  if (/^\.*$|\//.test(name))
-    throw usageError(`"${given}" is not a memory's name. \`chi memory ls\` lists them.`);
-  return { path: { name }, query: whereOf(cli, { ...flags, scope: scope ?? flags.scope }) };
+/** `chi memory` and its subcommands. */
+export function memoryCommand(cli: Cli): Command {
+  const list = createSubcommand("ls", "chi memory ls --scope project")
+    .description("list the project's and the system's memories")
+    .alias("list")
+    .action((flags: MemoryLocation) => listMemories(cli, flags));
+
+  const show = createSubcommand("show", "chi memory show system/style --model qwen3")
+    .description("print a memory")
+    .argument("<name>", "NAME or SCOPE/NAME")
+    .option("--model <model>", "with this model's overlay")
+    .action((name: string, flags: ShowFlags) => showMemory(cli, name, flags));
+
+  const remove = createSubcommand("rm", "chi memory rm project/release")
+    .description("move a memory and its overlays to the trash")
+    .argument("<name>", "NAME or SCOPE/NAME")
+    .action((name: string, flags: MemoryLocation) => removeMemory(cli, name, flags));
+
+  return new Command("memory")
+    .description("list, read and remove what the agent remembers")
+    .addHelpText("after", examples("chi memory ls", "chi memory show release"))
+    .addCommand(list)
+    .addCommand(show)
+    .addCommand(remove);
 }
 
-async function list(cli: Cli, flags: Where): Promise<void> {
-  const query = whereOf(cli, flags);
-  const entries = [];
-  for await (const entry of (await cli.connect()).list("/v1/memories", { query }))
-    entries.push(entry);
-  if (cli.json) return cli.out.json(entries);
-  if (entries.length === 0) {
-    const hint = query.dir
-      ? "Ask a session to remember something."
-      : "A project's are listed with --dir.";
-    return cli.warn(`There are no memories${query.dir ? "" : " in the system scope"}. ${hint}`);
-  }
-  const rows = entries.map(
-    ({ name, scope, date = "", bytes, description, bundle, overlays, indexed, file }) => {
-      const marks = [
-        bundle && `from ${bundle}`,
-        overlays.length > 0 && `overlays: ${overlays.join(", ")}`,
-        !indexed && "not in the index",
-        !file && "no file",
-      ].flatMap((mark) => (mark ? `[${mark}]` : []));
-      return [name, scope, date, String(bytes), [description, ...marks].join(" ").trim()];
-    },
-  );
-  cli.out.table([["NAME", "SCOPE", "CHANGED", "BYTES", "DESCRIPTION"], ...rows]);
-}
-
-async function show(
-  cli: Cli,
-  name: string,
-  { model, ...flags }: Where & { model?: string },
-): Promise<void> {
-  const { path, query } = reference(cli, name, flags);
-  const found = await (await cli.connect()).call("get", "/v1/memories/{name}", {
-    path,
-    query: { ...query, model },
-  });
-  if (cli.json) cli.out.json(found);
-  else cli.out.result(found.text);
-}
-
-async function remove(cli: Cli, name: string, flags: Where): Promise<void> {
-  const input = reference(cli, name, flags);
-  const removed = await (await cli.connect()).call("delete", "/v1/memories/{name}", input);
-  if (cli.json) cli.out.json(removed);
-  else cli.out.line(removed.message);
-}
-
-function subcommand(name: string, description: string, example: string): Command {
+function createSubcommand(name: string, example: string): Command {
   return new Command(name)
-    .description(description)
     .option("--dir <dir>", "a folder of the project; here, by default the current one")
-    .addOption(new Option("--scope <scope>", "only this scope").choices(["project", "system"]))
+    .addOption(choiceOption("--scope <scope>", "only this scope", SCOPES))
     .addOption(formatOption())
     .addHelpText("after", examples(example));
 }
 
-export function memory(cli: Cli): Command {
-  return new Command("memory")
-    .description("list, read and remove what the agent remembers")
-    .addHelpText("after", examples("chi memory ls", "chi memory show release"))
-    .addCommand(
-      subcommand(
-        "ls",
-        "list the project's and the system's memories",
-        "chi memory ls --scope project",
-      )
-        .alias("list")
-        .action((flags: Where) => list(cli, flags)),
-    )
-    .addCommand(
-      subcommand("show", "print a memory", "chi memory show system/style --model qwen3")
-        .argument("<name>", "NAME or SCOPE/NAME")
-        .option("--model <model>", "with this model's overlay")
-        .action((name: string, flags: Where & { model?: string }) => show(cli, name, flags)),
-    )
-    .addCommand(
-      subcommand(
-        "rm",
-        "move a memory and its overlays to the trash",
-        "chi memory rm project/release",
-      )
-        .argument("<name>", "NAME or SCOPE/NAME")
-        .action((name: string, flags: Where) => remove(cli, name, flags)),
-    );
+async function listMemories(cli: Cli, flags: MemoryLocation): Promise<void> {
+  const query = resolveLocation(cli, flags);
+  const chi = await cli.connect();
+
+  const memories: MemoryEntry[] = [];
+  for await (const memory of chi.list("/v1/memories", { query })) memories.push(memory);
+  if (cli.json) return cli.out.json(memories);
+
+  if (memories.length > 0) {
+    cli.out.table([["NAME", "SCOPE", "CHANGED", "BYTES", "DESCRIPTION"], ...memories.map(toRow)]);
+  } else if (query.dir) {
+    cli.warn("There are no memories. Ask a session to remember something.");
+  } else {
+    cli.warn("There are no memories in the system scope. A project's are listed with --dir.");
+  }
+}
+
+function toRow(memory: MemoryEntry): string[] {
+  const notes = [memory.description];
+  if (memory.bundle) notes.push(`[from ${memory.bundle}]`);
+  if (memory.overlays.length > 0) notes.push(`[overlays: ${memory.overlays.join(", ")}]`);
+  if (!memory.indexed) notes.push("[not in the index]");
+  if (!memory.file) notes.push("[no file]");
+
+  const { name, scope, date = "", bytes } = memory;
+  return [name, scope, date, String(bytes), notes.join(" ").trim()];
+}
+
+async function showMemory(cli: Cli, reference: string, flags: ShowFlags): Promise<void> {
+  const { name, location } = parseReference(cli, reference, flags);
+  const chi = await cli.connect();
+
+  const query = { ...location, model: flags.model };
+  const memory = await chi.call("get", "/v1/memories/{name}", { path: { name }, query });
+
+  if (cli.json) cli.out.json(memory);
+  else cli.out.result(memory.text);
+}
+
+async function removeMemory(cli: Cli, reference: string, flags: MemoryLocation): Promise<void> {
+  const { name, location: query } = parseReference(cli, reference, flags);
+  const chi = await cli.connect();
+
+  const removed = await chi.call("delete", "/v1/memories/{name}", { path: { name }, query });
+
+  if (cli.json) cli.out.json(removed);
+  else cli.out.line(removed.message);
+}
+
+function resolveLocation(cli: Cli, flags: MemoryLocation): MemoryLocation {
+  const { scope } = flags;
+
+  let dir = cli.resolveOptionalFolder(flags.dir, "--dir");
+  if (scope !== "system") dir ??= cli.currentFolder;
+
+  if (dir === undefined && scope === "project") {
+    throw usageError("A remote project's memories need --dir.");
+  }
+  return { dir, scope };
+}
+
+/** Splits `SCOPE/NAME` here, because a proxy may not let a slash through in a path's segment. */
+function parseReference(
+  cli: Cli,
+  reference: string,
+  flags: MemoryLocation,
+): { name: string; location: MemoryLocation } {
+  const scope = SCOPES.find((each) => reference.startsWith(`${each}/`));
+  if (scope && flags.scope && scope !== flags.scope) {
+    throw usageError(`${reference} is not in the ${flags.scope} scope.`);
+  }
+
+  const name = scope ? reference.slice(scope.length + 1) : reference;
+  if (/^\.*$|\//.test(name)) {
+    throw usageError(`"${reference}" is not a memory's name. \`chi memory ls\` lists them.`);
+  }
+
+  return { name, location: resolveLocation(cli, { dir: flags.dir, scope: scope ?? flags.scope }) };
 }

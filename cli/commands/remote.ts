@@ -1,16 +1,23 @@
-import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, type Formatted, formatOption, LocalCommand } from "../declare.ts";
-import { tsvLine } from "../escape.ts";
-import { explain } from "../explain.ts";
-import { Failure, usageError } from "../failure.ts";
-import { loadTextRewrite, loadTokens, loadUpdateFile } from "../local.ts";
-import { baseUrlOf, REMOTE_NAME, type Remote } from "../remote.ts";
-import { findRemote, readRemotes, remotesPath } from "../remotes.ts";
-import { readStdin } from "../stdin.ts";
-import { readTextFile } from "../user-file.ts";
+import { explainError, Failure, usageError } from "../failure.ts";
+import { formatTsvLine } from "../io/escape.ts";
+import { readStdinText } from "../io/stdin.ts";
+import { readTextFile } from "../io/user-file.ts";
+import { loadTokens } from "../local.ts";
+import { examples, type FormatFlags, formatOption, LocalCommand } from "../options.ts";
+import { parseBaseUrl, type Remote } from "../remotes/remote.ts";
+import { findRemote, readRemotes, updateRemote } from "../remotes/remotes.ts";
+
+const REMOTE_NAME = /^[A-Za-z0-9][\w-]{0,39}$/;
+
+const MAX_TOKEN_BYTES = 16_384;
+
+const ADD_EXAMPLES = [
+  "ssh box chi token | chi remote add box box.lan:4567 --token-stdin",
+  "chi remote add lab https://lab.example.com/chi --token-file token.txt --ca ca.pem",
+];
 
 interface AddFlags {
   tokenFile?: string;
@@ -19,121 +26,119 @@ interface AddFlags {
   check: boolean;
 }
 
-async function save(cli: Cli, name: string, fields?: Omit<Remote, "name">): Promise<void> {
-  const path = remotesPath(cli.env);
-  const { withRemote } = await import("../remotes-yaml.ts");
-  const { updateFile } = await loadUpdateFile();
-  const current = (): string => (existsSync(path) ? readTextFile(path, "the list of remotes") : "");
-  const { rewriteText } = await loadTextRewrite();
+/** `chi remote` and its subcommands. */
+export function remoteCommand(cli: Cli): Command {
+  const tokenFile = new Option("--token-file <file>", "read its token from this file");
+  const add = new Command("add")
+    .description("check a server and save it under a name, in place of any with that name")
+    .argument("<name>", "what --remote will call it")
+    .argument("<url>", "HOST, HOST:PORT, or a URL with any path prefix")
+    .addOption(tokenFile.conflicts("tokenStdin"))
+    .option("--token-stdin", "read its token from stdin")
+    .option("--ca <file>", "trust this PEM certificate authority for it")
+    .option("--no-check", "save it without trying it")
+    .addHelpText("after", examples(...ADD_EXAMPLES))
+    .action((name: string, url: string, flags: AddFlags) => addRemote(cli, name, url, flags));
 
-  await updateFile(path, () => {
-    const text = withRemote(current(), path, name, fields);
-    const bytes = rewriteText(existsSync(path) ? readFileSync(path) : undefined, text);
-    if (bytes) return bytes;
+  const list = new Command("ls")
+    .alias("list")
+    .description("list the remotes, without their tokens")
+    .addOption(formatOption("tsv"))
+    .addHelpText("after", examples("chi remote ls --format json"))
+    .action((flags: FormatFlags) => listRemotes(cli, flags));
 
-    throw new Failure(`The encoding of ${path} cannot hold this change. Save it as UTF-8 first.`);
-  });
+  const remove = new Command("rm")
+    .description("forget a remote")
+    .argument("<remote>", "its name")
+    .addHelpText("after", examples("chi remote rm box"))
+    .action((name: string) => removeRemote(cli, name));
+
+  return new LocalCommand("remote")
+    .description("name the servers that --remote reaches")
+    .addHelpText("after", examples(...ADD_EXAMPLES, "chi --remote box sessions list"))
+    .addCommand(add)
+    .addCommand(list)
+    .addCommand(remove);
 }
 
-async function tokenOf({ tokenFile, tokenStdin }: AddFlags): Promise<string | undefined> {
-  if (tokenFile === undefined && !tokenStdin) return undefined;
-  const text =
-    tokenFile === undefined ? await readStdin(16_384) : readTextFile(tokenFile, "the token file");
-  return (await loadTokens()).tokenIn(text, tokenFile ?? "Stdin");
-}
-
-async function check(cli: Cli, remote: Remote): Promise<string> {
-  const chi = await cli.connectTo(remote);
-  try {
-    const { version, scope } = await chi.call("get", "/v1/info", { patience: 0 });
-    if (typeof version !== "string")
-      throw new Failure(`${remote.url} answers, but not as chi does.`);
-    return `chi ${version}, scope ${scope}`;
-  } catch (error) {
-    const { message, fields } = explain(error, remote);
-    if (fields.code === "not_found" && remote.url.endsWith("/v1"))
-      throw usageError("Give the URL without its /v1.");
-    if (fields.code !== "unauthorized")
-      throw new Failure(`Not saved (--no-check saves it anyway). ${message}`);
-    const cause = remote.token ? "refused the token" : "needs a token";
-    throw new Failure(
-      `${remote.url} ${cause}. \`chi token\` prints it there; give it by --token-file or --token-stdin.`,
-    );
-  }
-}
-
-async function add(cli: Cli, name: string, address: string, flags: AddFlags): Promise<void> {
-  if (!REMOTE_NAME.test(name))
+async function addRemote(cli: Cli, name: string, address: string, flags: AddFlags): Promise<void> {
+  if (!REMOTE_NAME.test(name)) {
     throw usageError("A remote's name is up to 40 letters, digits, - and _.");
-  const url = baseUrlOf(address);
-  if (!url)
+  }
+
+  const url = parseBaseUrl(address);
+  if (!url) {
     throw usageError(
       "The address must be HOST[:PORT] or an http(s) URL, with no password, query or fragment.",
     );
-  if (flags.ca !== undefined && !url.startsWith("https:"))
-    throw usageError("--ca needs an https URL.");
-  const fields = {
-    url,
-    token: await tokenOf(flags),
-    ca: flags.ca === undefined ? undefined : resolve(flags.ca),
-  };
-  const found = flags.check ? await check(cli, { name, ...fields }) : "not checked";
-  await save(cli, name, fields);
-  cli.out.table([[name, url, found]]);
+  }
+
+  const ca = flags.ca === undefined ? undefined : resolve(flags.ca);
+  if (ca && !url.startsWith("https:")) throw usageError("--ca needs an https URL.");
+
+  const fields = { url, token: await readToken(flags), ca };
+  const summary = flags.check ? await checkRemote(cli, { name, ...fields }) : "not checked";
+
+  await updateRemote(cli.env, name, fields);
+  cli.out.row(name, url, summary);
 }
 
-async function list(cli: Cli, { format }: Formatted): Promise<void> {
+async function readToken({ tokenFile, tokenStdin }: AddFlags): Promise<string | undefined> {
+  if (tokenFile === undefined && !tokenStdin) return undefined;
+
+  const text =
+    tokenFile === undefined
+      ? await readStdinText(MAX_TOKEN_BYTES)
+      : readTextFile(tokenFile, "the token file");
+  return (await loadTokens()).tokenIn(text, tokenFile ?? "Stdin");
+}
+
+/** Tries the address and the token, and returns a few words on what answered. */
+async function checkRemote(cli: Cli, remote: Remote): Promise<string> {
+  const chi = await cli.connectTo(remote);
+
+  try {
+    const { version, scope } = await chi.call("get", "/v1/info", { patience: 0 });
+    if (typeof version === "string") return `chi ${version}, scope ${scope}`;
+    throw new Failure(`${remote.url} answers, but not as chi does.`);
+  } catch (error) {
+    throw explainFailedCheck(error, remote);
+  }
+}
+
+function explainFailedCheck(error: unknown, remote: Remote): Failure {
+  const { message, fields } = explainError(error, remote);
+
+  if (fields.code === "not_found" && remote.url.endsWith("/v1")) {
+    return usageError("Give the URL without its /v1.");
+  }
+
+  if (fields.code === "unauthorized") {
+    const cause = remote.token ? "refused the token" : "needs a token";
+    const advice = "`chi token` prints it there; give it by --token-file or --token-stdin.";
+    return new Failure(`${remote.url} ${cause}. ${advice}`);
+  }
+
+  return new Failure(`Not saved (--no-check saves it anyway). ${message}`);
+}
+
+async function listRemotes(cli: Cli, { format }: FormatFlags): Promise<void> {
   const remotes = await readRemotes(cli.env);
-  if (format === "json")
+
+  if (format === "json") {
     cli.out.json(remotes.map((remote) => ({ ...remote, token: remote.token !== undefined })));
-  else if (format === "tsv")
-    for (const { name, url } of remotes) cli.out.line(tsvLine([name, url]));
-  else if (remotes.length === 0)
+  } else if (format === "tsv") {
+    for (const { name, url } of remotes) cli.out.line(formatTsvLine([name, url]));
+  } else if (remotes.length === 0) {
     cli.warn("There are no remotes. `chi remote add NAME URL` adds one.");
-  else cli.out.table(remotes.map(({ name, url, token }) => [name, url, token ? "" : "(no token)"]));
+  } else {
+    cli.out.table(remotes.map(({ name, url, token }) => [name, url, token ? "" : "(no token)"]));
+  }
 }
 
-export function remote(cli: Cli): Command {
-  const adding = [
-    "ssh box chi token | chi remote add box box.lan:4567 --token-stdin",
-    "chi remote add lab https://lab.example.com/chi --token-file token.txt --ca ca.pem",
-  ];
-  return new LocalCommand("remote")
-    .description("name the servers that --remote reaches")
-    .addHelpText("after", examples(...adding, "chi --remote box sessions list"))
-    .addCommand(
-      new Command("add")
-        .description("check a server and save it under a name, in place of any with that name")
-        .argument("<name>", "what --remote will call it")
-        .argument("<url>", "HOST, HOST:PORT, or a URL with any path prefix")
-        .addOption(
-          new Option("--token-file <file>", "read its token from this file").conflicts(
-            "tokenStdin",
-          ),
-        )
-        .option("--token-stdin", "read its token from stdin")
-        .option("--ca <file>", "trust this PEM certificate authority for it")
-        .option("--no-check", "save it without trying it")
-        .addHelpText("after", examples(...adding))
-        .action((name: string, url: string, flags: AddFlags) => add(cli, name, url, flags)),
-    )
-    .addCommand(
-      new Command("ls")
-        .alias("list")
-        .description("list the remotes, without their tokens")
-        .addOption(formatOption("tsv"))
-        .addHelpText("after", examples("chi remote ls --format json"))
-        .action((flags: Formatted) => list(cli, flags)),
-    )
-    .addCommand(
-      new Command("rm")
-        .description("forget a remote")
-        .argument("<remote>", "its name")
-        .addHelpText("after", examples("chi remote rm box"))
-        .action(async (name: string) => {
-          await findRemote(cli.env, name);
-          await save(cli, name);
-          cli.out.table([[name, "removed"]]);
-        }),
-    );
+async function removeRemote(cli: Cli, name: string): Promise<void> {
+  const remote = await findRemote(cli.env, name);
+
+  await updateRemote(cli.env, remote.name);
+  cli.out.row(name, "removed");
 }

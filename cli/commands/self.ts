@@ -1,55 +1,68 @@
 import type { Schemas } from "chi-sdk";
 import { Command } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, formatOption } from "../declare.ts";
+import { examples, formatOption } from "../options.ts";
 
-function hostRow({
-  name,
-  url,
-  api,
-  source,
-  api_key_env,
-  reachable,
-  detail,
-  models,
-}: Schemas["Host"]): string[] {
-  const more = models.length > 5 ? ` and ${models.length - 5} more` : "";
-  const serves = `${reachable ? "up" : "not probed"}${models.length > 0 ? ": " : ""}${models.slice(0, 5).join(", ")}${more}`;
-  const state = reachable === false ? `down: ${detail ?? "no answer"}` : serves;
-  return [name, url ?? "", api_key_env ? `${api}, key in ${api_key_env}` : api, source, state];
+const MAX_MODELS_SHOWN = 5;
+
+interface SelfFlags {
+  all?: boolean;
 }
 
-async function run(cli: Cli, { all }: { all?: boolean }): Promise<void> {
-  const report = await (await cli.connect()).call("get", "/v1/self");
-  if (cli.json) return cli.out.json(report);
-  cli.out.fields({
-    version: report.version,
-    install: report.install_dir,
-    config: `${report.config_file}${report.config_exists ? "" : " (absent)"}`,
-    state: report.state_dir,
-    model: `${report.model ?? "none"}${report.model_detail ? ` (${report.model_detail})` : ""}`,
-    "context window": report.context_window,
-  });
-  const settings = report.settings.filter(({ source }) => all || source !== "default");
-  const sections = [
-    [["HOST", "URL", "API", "FROM", "STATE"], ...report.hosts.map(hostRow)],
-    [
-      ["SETTING", "FROM", "VALUE"],
-      ...settings.map(({ key, source, value }) => [key, source, value]),
-    ],
-  ];
-  for (const rows of sections.filter((section) => section.length > 1)) {
-    cli.out.line("");
-    cli.out.table(rows);
-  }
-  for (const warning of report.warnings) cli.warn(warning);
-}
-
-export function self(cli: Cli): Command {
+/** `chi self`: shows the configuration in force. */
+export function selfCommand(cli: Cli): Command {
   return new Command("self")
     .description("show the configuration in force, where it comes from, and each host's state")
     .option("--all", "also list the settings that are at their defaults")
     .addOption(formatOption())
     .addHelpText("after", examples("chi self", "chi --remote box self --all"))
-    .action((flags: { all?: boolean }) => run(cli, flags));
+    .action((flags: SelfFlags) => printSelf(cli, flags));
+}
+
+async function printSelf(cli: Cli, { all }: SelfFlags): Promise<void> {
+  const chi = await cli.connect();
+  const report = await chi.call("get", "/v1/self");
+  if (cli.json) return cli.out.json(report);
+
+  const model = report.model ?? "none";
+  cli.out.fields({
+    version: report.version,
+    install: report.install_dir,
+    config: report.config_exists ? report.config_file : `${report.config_file} (absent)`,
+    state: report.state_dir,
+    model: report.model_detail ? `${model} (${report.model_detail})` : model,
+    "context window": report.context_window,
+  });
+
+  printSection(cli, ["HOST", "URL", "API", "FROM", "STATE"], report.hosts.map(toHostRow));
+
+  const settingRows = report.settings
+    .filter(({ source }) => all || source !== "default")
+    .map(({ key, source, value }) => [key, source, value]);
+  printSection(cli, ["SETTING", "FROM", "VALUE"], settingRows);
+
+  for (const warning of report.warnings) cli.warn(warning);
+}
+
+function printSection(cli: Cli, header: string[], rows: string[][]): void {
+  if (rows.length === 0) return;
+
+  cli.out.line("");
+  cli.out.table([header, ...rows]);
+}
+
+function toHostRow(host: Schemas["Host"]): string[] {
+  const api = host.api_key_env ? `${host.api}, key in ${host.api_key_env}` : host.api;
+  return [host.name, host.url ?? "", api, host.source, describeHostState(host)];
+}
+
+function describeHostState({ reachable, detail, models }: Schemas["Host"]): string {
+  if (reachable === false) return `down: ${detail ?? "no answer"}`;
+
+  const state = reachable ? "up" : "not probed";
+  if (models.length === 0) return state;
+
+  const shown = models.slice(0, MAX_MODELS_SHOWN).join(", ");
+  const hidden = models.length - MAX_MODELS_SHOWN;
+  return hidden > 0 ? `${state}: ${shown} and ${hidden} more` : `${state}: ${shown}`;
 }

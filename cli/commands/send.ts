@@ -1,18 +1,35 @@
-import { type Chi, ChiError } from "chi-sdk";
+import type { Chi, ChiError, CreateSessionRequest, SendTurnRequest } from "chi-sdk";
 import { Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, formatOption, paragraphs, repeated, wholeNumber } from "../declare.ts";
-import { type Draft, deliver, deliverToNew, readImage, type Sent } from "../delivery.ts";
-import { eachSession } from "../each-session.ts";
-import { EXIT, Failure, usageError } from "../failure.ts";
+import { EXIT, Failure, isChiError, usageError } from "../failure.ts";
+import { type MessageFlags, readMessage } from "../io/stdin.ts";
+import { readTextFile } from "../io/user-file.ts";
 import { LIMITS, messageOf } from "../local.ts";
-import { type NewSessionFlags, newSessionOptions, newSessionRequest } from "../new-session.ts";
-import { waitCommand } from "../outcome.ts";
-import { type MessageFlags, readMessage } from "../stdin.ts";
-import { readTextFile } from "../user-file.ts";
-import { quietOption, timeoutOption, type WaitFlags, waitAndReport } from "../waiting.ts";
+import {
+  collectParagraphs,
+  collectValues,
+  examples,
+  findGivenOption,
+  formatOption,
+  integerParser,
+} from "../options.ts";
+import {
+  type OutgoingMessage,
+  readImage,
+  type SentTurn,
+  sendMessage,
+  sendToNewSession,
+} from "../turns/delivery.ts";
+import {
+  buildSessionRequest,
+  type NewSessionFlags,
+  newSessionOptions,
+} from "../turns/new-session.ts";
+import { formatWaitCommand } from "../turns/outcome.ts";
+import { quietOption, timeoutOption, type WaitFlags, waitAndReport } from "../turns/wait.ts";
+import { forEachSession } from "./each-session.ts";
 
-interface Flags extends MessageFlags, NewSessionFlags, WaitFlags {
+interface SendFlags extends MessageFlags, NewSessionFlags, WaitFlags {
   new?: boolean;
   image?: string[];
   queue?: boolean;
@@ -24,7 +41,8 @@ interface Flags extends MessageFlags, NewSessionFlags, WaitFlags {
   cursor?: number;
 }
 
-const NEED_A_MESSAGE = [
+/** The flags that mean that a message is sent. With none of them, `--wait` may only wait. */
+const SENDING_FLAGS: Array<keyof SendFlags> = [
   "message",
   "stdin",
   "new",
@@ -33,160 +51,35 @@ const NEED_A_MESSAGE = [
   "cut",
   "literal",
   "outputSchema",
-] as const;
-
-const MISTAKES: ReadonlyArray<[(ids: string[], flags: Flags) => unknown, string]> = [
-  [
-    (ids, f) => f.new && ids.length > 0,
-    "--new starts a session, so it takes no session id. Is a message missing its -m?",
-  ],
-  [(ids, f) => !f.new && ids.length === 0, "Name a session, or start one with --new."],
-  [
-    (ids, f) => f.wait && new Set(ids).size > 1,
-    "--wait takes one session. Is a message missing its -m or its quotes?",
-  ],
-  [(_, f) => !f.wait && f.timeout !== undefined, "--timeout needs --wait."],
-  [(_, f) => !f.wait && f.turn !== undefined, "--turn needs --wait."],
-  [(_, f) => !f.wait && f.cursor !== undefined, "--cursor needs --wait."],
-  [
-    (_, f) => (f.image?.length ?? 0) > LIMITS.images_per_turn,
-    `A message takes at most ${LIMITS.images_per_turn} images.`,
-  ],
 ];
 
-function readSchema(path: string): Record<string, unknown> {
-  const text = readTextFile(path, "the output schema");
-  try {
-    const schema: unknown = JSON.parse(text);
-    if (schema instanceof Object && !Array.isArray(schema)) return { ...schema };
-  } catch (error) {
-    throw new Failure(`The output schema, ${path}, is not JSON: ${messageOf(error)}`);
-  }
-  throw new Failure(
-    `The output schema, ${path}, must be a JSON object, such as {"type": "string"}.`,
-  );
-}
+/** The flags that need `--wait`. */
+const WAITING_FLAGS = ["timeout", "turn", "cursor"] as const;
 
-/** What to send, or undefined when the command only waits. */
-async function draftOf(cli: Cli, flags: Flags): Promise<Draft | undefined> {
-  if (flags.turn !== undefined || flags.cursor !== undefined) return undefined;
-  const images = (flags.image ?? []).map(readImage);
-  const output_schema =
-    flags.outputSchema === undefined ? undefined : readSchema(flags.outputSchema);
-  const optional = flags.wait && NEED_A_MESSAGE.every((name) => flags[name] === undefined);
-  const message = await readMessage(cli, flags, { limit: LIMITS.prompt_bytes, optional });
-  if (!message && optional) return undefined;
-  if (!message) throw usageError("There is no message. Give -m TEXT, or pipe it in.");
-  const delivery = flags.queue ? "queue" : flags.cut ? "cut" : undefined;
-  const commands = !message.piped && !flags.literal && images.length === 0;
-  const unless_busy = flags.wait && !delivery;
-  return { images, turn: { prompt: message.text, commands, output_schema, delivery, unless_busy } };
-}
+/** `chi send`: sends a message to sessions or to a new one, waits for a turn, or does both. */
+export function sendCommand(cli: Cli): Command {
+  const queue = new Option("--queue", "run as a turn of its own after the running one");
+  const cut = new Option("--cut", "stop the current generation, then join the turn");
+  const turn = new Option("--turn <turn>", "wait for this turn, however old");
+  const cursor = new Option("--cursor <seq>", "wait for the first turn to end after this event");
 
-function reportSent(cli: Cli, { session_id, turn_id, delivery }: Sent): void {
-  if (cli.json) cli.out.json({ session_id, turn_id, delivery });
-  else cli.out.table([[session_id, delivery, turn_id]]);
-}
-
-async function onlyWait(cli: Cli, chi: Chi, id: string, flags: Flags): Promise<void> {
-  const body = { turn_id: flags.turn };
-  const point = await chi.call("post", "/v1/sessions/{id}/wait/prepare", { path: { id }, body });
-  if (!point.known_turn) {
-    const detail = `The session ${point.session_id} has no turn "${flags.turn}". Leave out --turn to wait for its next.`;
-    throw new Failure(detail, EXIT.failed, { code: "not_found" });
-  }
-  const { cursor } = flags;
-  if (cursor !== undefined)
-    return waitAndReport(
-      cli,
-      chi,
-      { sessionId: point.session_id, turnId: undefined, cursor },
-      flags,
-    );
-  if (!point.running && !point.turn_id) {
-    const { last_turn } = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
-    const last = last_turn
-      ? ` For the last one's outcome: ${waitCommand(cli, point.session_id, last_turn.id)}`
-      : "";
-    cli.warn(`No turn is running. Waiting for the next one.${last}`);
-  }
-  await waitAndReport(
-    cli,
-    chi,
-    { sessionId: point.session_id, turnId: point.turn_id, cursor: point.cursor },
-    flags,
-  );
-}
-
-async function sendAndWait(
-  cli: Cli,
-  chi: Chi,
-  id: string,
-  draft: Draft,
-  flags: Flags,
-): Promise<void> {
-  const sent = await deliver(cli, chi, id, draft).catch((error) => {
-    if (!(error instanceof ChiError && error.code === "busy")) throw error;
-    const { reason, turn_id } = error.problem ?? {};
-    const [state, way] =
-      reason === "turn_running"
-        ? ["a turn is running", "Add --queue or --cut, or wait for it with"]
-        : ["it waits for an answer", "Add --queue, or see the question with"];
-    const detail = `The session is busy: ${state}. Nothing was sent. ${way}: ${waitCommand(cli, id, turn_id)}`;
-    throw new Failure(detail, EXIT.failed, { code: "busy", reason, turn_id });
-  });
-  await waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id }, flags);
-}
-
-async function run(cli: Cli, ids: string[], flags: Flags): Promise<void> {
-  const mistake = MISTAKES.find(([applies]) => applies(ids, flags));
-  if (mistake) throw usageError(mistake[1]);
-  const setup = flags.new ? newSessionRequest(cli, flags) : undefined;
-  const chi = await cli.connect({ sends: flags.message !== undefined || flags.new || !flags.wait });
-  const draft = await draftOf(cli, flags);
-  const [id = ""] = ids;
-  if (!draft) return onlyWait(cli, chi, id, flags);
-  if (setup) {
-    const sent = await deliverToNew(cli, chi, setup, draft);
-    if (!flags.wait) return cli.json ? reportSent(cli, sent) : cli.out.line(sent.session_id);
-    cli.err.line(sent.session_id);
-    return waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id }, flags);
-  }
-  if (flags.wait) return sendAndWait(cli, chi, id, draft, flags);
-  if (ids.length === 1) return reportSent(cli, await deliver(cli, chi, id, draft));
-  await eachSession(cli, chi, ids, async (each) =>
-    reportSent(cli, await deliver(cli, chi, each, draft)),
-  );
-}
-
-export function send(cli: Cli): Command {
-  const forNew = newSessionOptions();
   const command = new Command("send")
     .description("send a message to sessions, or start one")
     .argument("[id...]", "sessions, each by its id or a unique prefix")
-    .option("-m, --message <text>", "the message; what is piped in is quoted above it", paragraphs)
+    .option(
+      "-m, --message <text>",
+      "the message; what is piped in is quoted above it",
+      collectParagraphs,
+    )
     .option("--stdin", "wait for stdin however slow it is")
     .option("--literal", "send -m as text even if it looks like /command or !command")
-    .option("--image <file>", "attach an image; repeatable", repeated)
+    .option("--image <file>", "attach an image; repeatable", collectValues)
     .option("--output-schema <file>", "a JSON Schema that the answer must be valid against")
-    .addOption(
-      new Option("--queue", "run as a turn of its own after the running one").conflicts([
-        "cut",
-        "new",
-      ]),
-    )
-    .addOption(
-      new Option("--cut", "stop the current generation, then join the turn").conflicts("new"),
-    )
+    .addOption(queue.conflicts(["cut", "new"]))
+    .addOption(cut.conflicts("new"))
     .option("--wait", "print the answer; with no message, only wait")
-    .addOption(
-      new Option("--turn <turn>", "wait for this turn, however old").conflicts([...NEED_A_MESSAGE]),
-    )
-    .addOption(
-      new Option("--cursor <seq>", "wait for the first turn to end after this event")
-        .argParser(wholeNumber(0))
-        .conflicts([...NEED_A_MESSAGE, "turn"]),
-    )
+    .addOption(turn.conflicts(SENDING_FLAGS))
+    .addOption(cursor.argParser(integerParser(0)).conflicts([...SENDING_FLAGS, "turn"]))
     .addOption(timeoutOption())
     .addOption(quietOption())
     .addOption(formatOption())
@@ -203,13 +96,192 @@ export function send(cli: Cli): Command {
     .addHelpText(
       "after",
       "\nExit: 0 answered, 1 failed, 2 usage, 3 a question waits, 4 still running, 130 Ctrl-C.",
-    )
-    .action((ids: string[], flags: Flags) => {
-      const stray = forNew.find((option) => option.attributeName() in flags);
-      if (stray && !flags.new)
-        throw usageError(`${stray.long} describes a new session, so it needs --new.`);
-      return run(cli, ids, flags);
-    });
-  for (const option of forNew) command.addOption(option);
-  return command;
+    );
+
+  const sessionOptions = newSessionOptions();
+  for (const option of sessionOptions) command.addOption(option);
+
+  return command.action((ids: string[], flags: SendFlags) => {
+    checkUsage(ids, flags, sessionOptions);
+    return send(cli, ids, flags);
+  });
+}
+
+function checkUsage(ids: string[], flags: SendFlags, sessionOptions: Option[]): void {
+  const sessionOption = findGivenOption(sessionOptions, flags);
+  if (sessionOption && !flags.new) {
+    throw usageError(`${sessionOption.long} describes a new session, so it needs --new.`);
+  }
+
+  if (flags.new && ids.length > 0) {
+    throw usageError(
+      "--new starts a session, so it takes no session id. Is a message missing its -m?",
+    );
+  }
+
+  if (!flags.new && ids.length === 0) throw usageError("Name a session, or start one with --new.");
+
+  if (flags.wait && new Set(ids).size > 1) {
+    throw usageError("--wait takes one session. Is a message missing its -m or its quotes?");
+  }
+
+  const waitingFlag = WAITING_FLAGS.find((name) => flags[name] !== undefined);
+  if (waitingFlag && !flags.wait) throw usageError(`--${waitingFlag} needs --wait.`);
+
+  if (flags.image && flags.image.length > LIMITS.images_per_turn) {
+    throw usageError(`A message takes at most ${LIMITS.images_per_turn} images.`);
+  }
+}
+
+async function send(cli: Cli, ids: string[], flags: SendFlags): Promise<void> {
+  const setup = flags.new ? buildSessionRequest(cli, flags) : undefined;
+
+  // Connecting comes first, so that a local worker starts while stdin is read.
+  const needsWorker = flags.message !== undefined || flags.new || !flags.wait;
+  const chi = await cli.connect({ needsWorker });
+  const message = await readOutgoingMessage(cli, flags);
+
+  const [id = ""] = ids;
+  if (!message) return waitOnly(cli, chi, id, flags);
+  if (setup) return startSession(cli, chi, setup, message, flags);
+  if (flags.wait) return sendAndWait(cli, chi, id, message, flags);
+
+  const sendTo = async (sessionId: string): Promise<void> => {
+    printSent(cli, await sendMessage(cli, chi, sessionId, message));
+  };
+
+  // One session needs no request to resolve its prefix.
+  if (ids.length === 1) return sendTo(id);
+  return forEachSession(cli, chi, ids, sendTo);
+}
+
+/** Returns what to send, or undefined when the command only waits. */
+async function readOutgoingMessage(
+  cli: Cli,
+  flags: SendFlags,
+): Promise<OutgoingMessage | undefined> {
+  if (flags.turn !== undefined || flags.cursor !== undefined) return undefined;
+
+  const images = (flags.image ?? []).map(readImage);
+  const outputSchema = readOutputSchema(flags.outputSchema);
+
+  const optional = flags.wait && SENDING_FLAGS.every((name) => flags[name] === undefined);
+  const input = await readMessage(cli, flags, { limit: LIMITS.prompt_bytes, optional });
+  if (!input && optional) return undefined;
+  if (!input) throw usageError("There is no message. Give -m TEXT, or pipe it in.");
+
+  const delivery = getDelivery(flags);
+  const turn = {
+    prompt: input.text,
+    commands: !input.piped && !flags.literal && images.length === 0,
+    output_schema: outputSchema,
+    delivery,
+    // A message that joined a running turn would be given another message's answer.
+    unless_busy: flags.wait && !delivery,
+  };
+  return { turn, images };
+}
+
+function getDelivery(flags: SendFlags): SendTurnRequest["delivery"] {
+  if (flags.queue) return "queue";
+  if (flags.cut) return "cut";
+  return undefined;
+}
+
+function readOutputSchema(path: string | undefined): Record<string, unknown> | undefined {
+  if (path === undefined) return undefined;
+  const text = readTextFile(path, "the output schema");
+
+  let schema: unknown;
+  try {
+    schema = JSON.parse(text);
+  } catch (error) {
+    throw new Failure(`The output schema, ${path}, is not JSON: ${messageOf(error)}`);
+  }
+
+  if (schema instanceof Object && !Array.isArray(schema)) return { ...schema };
+  throw new Failure(
+    `The output schema, ${path}, must be a JSON object, such as {"type": "string"}.`,
+  );
+}
+
+async function startSession(
+  cli: Cli,
+  chi: Chi,
+  setup: CreateSessionRequest,
+  message: OutgoingMessage,
+  flags: SendFlags,
+): Promise<void> {
+  const sent = await sendToNewSession(cli, chi, setup, message);
+
+  if (flags.wait) {
+    cli.err.line(sent.session_id);
+    return waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id }, flags);
+  }
+
+  if (cli.json) printSent(cli, sent);
+  else cli.out.line(sent.session_id);
+}
+
+async function sendAndWait(
+  cli: Cli,
+  chi: Chi,
+  id: string,
+  message: OutgoingMessage,
+  flags: SendFlags,
+): Promise<void> {
+  const sent = await sendMessage(cli, chi, id, message).catch((error) => {
+    throw isChiError(error, "busy") ? explainBusy(cli, id, error) : error;
+  });
+
+  await waitAndReport(cli, chi, { sessionId: sent.session_id, turnId: sent.turn_id }, flags);
+}
+
+function explainBusy(cli: Cli, sessionId: string, error: ChiError): Failure {
+  const { reason, turn_id } = error.problem ?? {};
+  const command = formatWaitCommand(cli, { sessionId, turnId: turn_id });
+
+  const advice =
+    reason === "turn_running"
+      ? "a turn is running. Nothing was sent. Add --queue or --cut, or wait for it with"
+      : "it waits for an answer. Nothing was sent. Add --queue, or see the question with";
+
+  const detail = `The session is busy: ${advice}: ${command}`;
+  return new Failure(detail, EXIT.failed, { code: "busy", reason, turn_id });
+}
+
+async function waitOnly(cli: Cli, chi: Chi, id: string, flags: SendFlags): Promise<void> {
+  const point = await chi.call("post", "/v1/sessions/{id}/wait/prepare", {
+    path: { id },
+    body: { turn_id: flags.turn },
+  });
+  const sessionId = point.session_id;
+
+  if (!point.known_turn) {
+    const cause = `The session ${sessionId} has no turn "${flags.turn}".`;
+    const detail = `${cause} Leave out --turn to wait for its next.`;
+    throw new Failure(detail, EXIT.failed, { code: "not_found" });
+  }
+
+  if (flags.cursor !== undefined) {
+    return waitAndReport(cli, chi, { sessionId, cursor: flags.cursor }, flags);
+  }
+
+  if (!point.running && !point.turn_id) await warnOfIdleSession(cli, chi, sessionId);
+  await waitAndReport(cli, chi, { sessionId, turnId: point.turn_id, cursor: point.cursor }, flags);
+}
+
+async function warnOfIdleSession(cli: Cli, chi: Chi, sessionId: string): Promise<void> {
+  const warning = "No turn is running. Waiting for the next one.";
+
+  const { last_turn } = await chi.call("get", "/v1/sessions/{id}", { path: { id: sessionId } });
+  if (!last_turn) return cli.warn(warning);
+
+  const command = formatWaitCommand(cli, { sessionId, turnId: last_turn.id });
+  cli.warn(`${warning} For the last one's outcome: ${command}`);
+}
+
+function printSent(cli: Cli, { session_id, turn_id, delivery }: SentTurn): void {
+  if (cli.json) cli.out.json({ session_id, turn_id, delivery });
+  else cli.out.row(session_id, delivery, turn_id);
 }

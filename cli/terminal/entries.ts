@@ -1,13 +1,28 @@
-// What the transcript says of each thing, for the screen and the line mode alike. Nothing here is escaped yet.
-
+// The transcript's entries: what is said of each thing, on the screen and in line mode alike.
+// Their text is escaped when it is laid out, not here.
 import type { Answer, Message, Question, Schemas } from "chi-sdk";
-import { count } from "../output.ts";
+import { formatCount, shortenId } from "../io/output.ts";
 import type { Tone } from "./theme.ts";
 
 export type ToolCall = Schemas["ToolCall"];
 
+/** The sign in the margin for each kind of entry: on the screen, and in line mode. */
+export const MARKS = {
+  banner: { symbol: "χ", ascii: "" },
+  user: { symbol: "❯", ascii: ">" },
+  info: { symbol: "·", ascii: "-" },
+  warning: { symbol: "!", ascii: "!" },
+  thinking: { symbol: "∴", ascii: "-" },
+  pending: { symbol: "○", ascii: "o" },
+  running: { symbol: "●", ascii: "*" },
+  success: { symbol: "✓", ascii: "+" },
+  failure: { symbol: "✗", ascii: "x" },
+  question: { symbol: "?", ascii: "?" },
+  card: { symbol: "▌", ascii: "#" },
+} as const;
+
 export interface Entry {
-  mark?: string;
+  mark?: keyof typeof MARKS;
   tone?: Tone;
   /** Stands out before `text`. */
   title?: string;
@@ -17,133 +32,197 @@ export interface Entry {
   body?: string;
   format?: "markdown" | "diff" | "output";
   /** Plain lines under `body`, and apart from it. */
-  foot?: string[];
-  /** How many lines of `body` show while it is folded; below zero, its last ones. */
+  footer?: string[];
+  /** How many lines of `body` show while it is folded. Below zero, they are its last lines. */
   fold?: number;
   /** Entries of one group have no empty line between them. */
   group?: string;
   /** A later entry with the same key takes this one's place. */
   key?: string;
-  /** The event that it tells of. */
+  /** The event that it comes from. */
   seq?: number;
 }
 
-export const info = (text: string): Entry => ({ mark: "·", tone: "dim", text, group: "news" });
-export const warning = (text: string): Entry => ({ mark: "!", tone: "warn", text, group: "news" });
-export const failure = (text: string): Entry => ({ mark: "✗", tone: "bad", text });
+/** The tool whose question and answer are shown in place of its call. */
+export const ASK_TOOL = "ask_user_question";
 
-export const NOT_SHOWN = info(
+/** Tools whose output is counted, and hidden until it is unfolded. */
+const READING_TOOLS = ["read", "grep", "glob", "web_fetch"];
+
+/** The arguments that say best what a call is about. */
+const SUBJECT_ARGUMENTS = ["command", "pattern", "path", "url", "question", "query"];
+
+const MAX_TITLE_LENGTH = 2000;
+const MAX_CALL_LENGTH = 240;
+const MAX_ANSWERED_QUESTION_LENGTH = 200;
+
+export const EARLIER_HIDDEN = infoEntry(
   "The earlier part of this session is not shown. /earlier adds more of it.",
 );
-export const ALL_SHOWN = info("The session is shown from its start.");
+export const ALL_SHOWN = infoEntry("The session is shown from its start.");
 
+export function infoEntry(text: string): Entry {
+  return { mark: "info", tone: "dim", text, group: "notices" };
+}
+
+export function warningEntry(text: string): Entry {
+  return { mark: "warning", tone: "warn", text, group: "notices" };
+}
+
+export function failureEntry(text: string): Entry {
+  return { mark: "failure", tone: "bad", text };
+}
+
+/** Joins the parts that have text. */
+export function joinParts(parts: Array<string | undefined>, separator = " · "): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+/** A prompt or a steer, or faintly, anything else that the model reads as the user's. */
 export function userEntry({ kind, source, text, images = [] }: Message): Entry {
-  const from = [kind, source && `from ${source}`].filter(Boolean).join(" ");
-  if (kind && kind !== "steer")
-    return { mark: "·", tone: "dim", text: from, body: text, format: "output", fold: 6 };
-  const [first = "", ...rest] = text.split("\n");
-  const tag = [
-    from,
-    ...images.map(({ name, width, height }) => `image ${name} ${width}×${height}`),
-  ];
-  const said = first.length > 2000 ? { body: text } : { title: first, body: rest.join("\n") };
-  return { mark: "❯", tone: "accent", ...said, tag: tag.filter(Boolean).join(" · "), fold: 12 };
-}
+  const origin = joinParts([kind, source && `from ${source}`], " ");
+  if (kind && kind !== "steer") {
+    return { mark: "info", tone: "dim", text: origin, body: text, format: "output", fold: 6 };
+  }
 
-/** The same for a message that is being written and for the finished one, so that nothing moves when it ends. */
-export function replyEntries({
-  text,
-  reasoning = "",
-}: Pick<Message, "text" | "reasoning">): Entry[] {
-  const words = count(reasoning.trim().split(/\s+/).length, "word");
-  const thinking: Entry = {
-    mark: "∴",
-    tone: "dim",
-    text: `Thinking, ${words}`,
-    body: reasoning.trim(),
-    fold: 0,
+  const imageTags = images.map(({ name, width, height }) => `image ${name} ${width}×${height}`);
+  const entry: Entry = {
+    mark: "user",
+    tone: "accent",
+    tag: joinParts([origin, ...imageTags]),
+    fold: 12,
   };
-  return [
-    ...(reasoning.trim() ? [{ ...thinking, format: "output" } as const] : []),
-    ...(text.trim() ? [{ body: text.trim(), format: "markdown" } as const] : []),
-  ];
+
+  const [firstLine = "", ...rest] = text.split("\n");
+  if (firstLine.length > MAX_TITLE_LENGTH) return { ...entry, body: text };
+  return { ...entry, title: firstLine, body: rest.join("\n") };
 }
 
+/** The model's thinking and text. They look the same while written, so nothing moves at the end. */
+export function replyEntries(reply: Pick<Message, "text" | "reasoning">): Entry[] {
+  const reasoning = reply.reasoning?.trim();
+  const text = reply.text.trim();
+
+  const entries: Entry[] = [];
+  if (reasoning) entries.push(thinkingEntry(reasoning));
+  if (text) entries.push({ body: text, format: "markdown" });
+  return entries;
+}
+
+export function thinkingEntry(reasoning: string): Entry {
+  const text = `Thinking, ${formatCount(reasoning.split(/\s+/).length, "word")}`;
+  return { mark: "thinking", tone: "dim", text, body: reasoning, format: "output", fold: 0 };
+}
+
+/** A tool's name and one line on its arguments. */
 export function callEntry({ name, arguments: input }: ToolCall): Entry {
-  const known = [input.command, input.pattern, input.path, input.url, input.question, input.query];
-  const subject = known.filter((value) => typeof value === "string").join("  ");
-  const whole = subject || (Object.keys(input).length > 0 ? JSON.stringify(input) : "");
-  const [line = ""] = whole.slice(0, 240).split("\n");
-  return { title: name, text: line === whole ? line : `${line} …`, group: "tools" };
+  const subject = describeArguments(input);
+  const [line = ""] = subject.slice(0, MAX_CALL_LENGTH).split("\n");
+  return { title: name, text: line === subject ? line : `${line} …`, group: "tools" };
 }
 
-/** The tool whose question and answer are shown in its place. */
-export const ASKS = "ask_user_question";
-const LOOKS_ONLY = ["read", "grep", "glob", "web_fetch"];
+function describeArguments(input: ToolCall["arguments"]): string {
+  const values = SUBJECT_ARGUMENTS.map((name) => input[name]);
+  const subject = values.filter((value) => typeof value === "string").join("  ");
+  if (subject) return subject;
 
-export function resultEntry(
-  call: ToolCall | undefined,
-  { tool_name, tool_status, text, diff, images }: Message,
-): Entry {
-  const entry = callEntry(call ?? { id: "", name: tool_name ?? "tool", arguments: {} });
-  const output = { ...entry, body: text.trimEnd(), format: "output" } as const;
-  if (tool_status !== "ok") {
-    return {
-      ...output,
-      mark: "✗",
-      tone: tool_status === "error" ? "bad" : "warn",
-      tag: tool_status,
-      fold: -6,
-    };
-  }
-  const done = { ...output, mark: "✓", tone: "good" } as const;
-  if (diff) {
-    const body = diff.slice(Math.max(0, diff.search(/^@@/m))).trimEnd();
-    const tag = `+${body.match(/^\+/gm)?.length ?? 0} −${body.match(/^-/gm)?.length ?? 0}`;
-    return { ...done, body, format: "diff", tag, fold: 24 };
-  }
-  if (images?.length) return { ...done, tag: count(images.length, "image"), fold: 0 };
-  if (!LOOKS_ONLY.includes(tool_name ?? "")) return { ...done, fold: -4 };
-  return { ...done, tag: count(output.body.split("\n").length, "line"), fold: 0 };
+  return Object.keys(input).length > 0 ? JSON.stringify(input) : "";
 }
 
-/** A card with no title only takes its namesake away. */
+/** A finished call. `call` is undefined when it began before the first event that was read. */
+export function resultEntry(call: ToolCall | undefined, result: Message): Entry {
+  const { tool_name: name = "tool", tool_status: status, diff, images = [] } = result;
+  const body = result.text.trimEnd();
+  const entry: Entry = {
+    ...callEntry(call ?? { id: "", name, arguments: {} }),
+    body,
+    format: "output",
+  };
+
+  if (status !== "ok") {
+    const tone = status === "error" ? "bad" : "warn";
+    return { ...entry, mark: "failure", tone, tag: status, fold: -6 };
+  }
+
+  const success: Entry = { ...entry, mark: "success", tone: "good" };
+  if (diff) return withDiff(success, diff);
+  if (images.length > 0) return { ...success, tag: formatCount(images.length, "image"), fold: 0 };
+
+  if (READING_TOOLS.includes(name)) {
+    return { ...success, tag: formatCount(body.split("\n").length, "line"), fold: 0 };
+  }
+  return { ...success, fold: -4 };
+}
+
+function withDiff(entry: Entry, diff: string): Entry {
+  const firstHunk = Math.max(0, diff.search(/^@@/m));
+  const body = diff.slice(firstHunk).trimEnd();
+
+  const added = body.match(/^\+/gm)?.length ?? 0;
+  const removed = body.match(/^-/gm)?.length ?? 0;
+  return { ...entry, body, format: "diff", tag: `+${added} −${removed}`, fold: 24 };
+}
+
+/** A plugin's card. One with no title only removes the card with its id. */
 export function cardEntry({ id, title, body, level, actions }: Schemas["Card"]): Entry {
   const key = `card ${id}`;
   if (!title) return { key };
-  const foot = actions.map(({ label, command }) => `[${label}] ${command}`);
+
+  const footer = actions.map(({ label, command }) => `[${label}] ${command}`);
   const tone = level === "warn" ? "warn" : "accent";
-  return { mark: "▌", tone, title, body: body.trim(), format: "markdown", foot, key };
+  return { mark: "card", tone, title, body: body.trim(), format: "markdown", footer, key };
 }
 
-/** An approval's command is never folded: it is what the person decides on. */
+/** An open question, without its options. */
 export function questionEntries({ text, header, approval, relayed_from }: Question): Entry[] {
+  const group = "question";
   const [title, ...rest] = text.split("\n");
-  const tag = [header, relayed_from && `asked by the delegate ${relayed_from.slice(0, 8)}`]
-    .filter(Boolean)
-    .join(" · ");
-  const head: Entry = { mark: "?", tone: "warn", title, tag, group: "question" };
+  const relay = relayed_from && `asked by the delegate ${shortenId(relayed_from)}`;
+
+  const head: Entry = {
+    mark: "question",
+    tone: "warn",
+    title,
+    tag: joinParts([header, relay]),
+    group,
+  };
   if (!approval) return [{ ...head, body: rest.join("\n").trim() }];
-  const format = /^@@/m.test(approval.preview ?? "") ? "diff" : undefined;
-  return [
-    { ...head, body: approval.command && `$ ${approval.command}` },
-    ...(approval.cwd
-      ? [{ tone: "warn", text: `In ${approval.cwd}`, group: "question" } as const]
-      : []),
-    { body: approval.preview?.trimEnd(), format, fold: 24, group: "question" },
-    { tone: "dim", text: `Rule ${approval.rule}: ${approval.reason}`, group: "question" },
-  ];
+
+  // The command is never folded: it is what the person decides on.
+  const { command, cwd, preview, rule, reason } = approval;
+  const entries: Entry[] = [{ ...head, body: command && `$ ${command}` }];
+  if (cwd) entries.push({ tone: "warn", text: `In ${cwd}`, group });
+
+  const format = /^@@/m.test(preview ?? "") ? "diff" : undefined;
+  entries.push({ body: preview?.trimEnd(), format, fold: 24, group });
+  entries.push({ tone: "dim", text: `Rule ${rule}: ${reason}`, group });
+  return entries;
 }
 
+/** An answered question in one line: what was asked, the answer, and who gave it. */
 export function answerEntry(
   question: Question | undefined,
   answer: Answer,
-  by: Schemas["Sender"] | undefined,
+  sender: Schemas["Sender"] | undefined,
 ): Entry {
-  const said = [answer.dismiss ? "Dismissed" : answer.options?.join(", "), answer.text]
-    .filter(Boolean)
-    .join(": ");
-  const title = (question?.approval?.command ?? question?.text)?.slice(0, 200).split("\n")[0];
-  const who = by?.parent ? "by another agent" : by && by.token !== "local" ? `by ${by.token}` : "";
-  return { mark: "?", tone: "accent", title, text: `→ ${said}`, tag: who, group: "tools" };
+  const asked = question?.approval?.command ?? question?.text;
+  const title = asked?.slice(0, MAX_ANSWERED_QUESTION_LENGTH).split("\n")[0];
+
+  const choice = answer.dismiss ? "Dismissed" : answer.options?.join(", ");
+  const text = `→ ${joinParts([choice, answer.text], ": ")}`;
+
+  return {
+    mark: "question",
+    tone: "accent",
+    title,
+    text,
+    tag: describeSender(sender),
+    group: "tools",
+  };
+}
+
+function describeSender(sender: Schemas["Sender"] | undefined): string {
+  if (sender?.parent) return "by another agent";
+  if (!sender || sender.token === "local") return "";
+  return `by ${sender.token}`;
 }

@@ -1,38 +1,48 @@
-import { forTerminal } from "../escape.ts";
+// Which lines of an entry's body show, on the screen and in line mode.
+import { escapeForTerminal } from "../io/escape.ts";
 import type { Entry } from "./entries.ts";
 
-/** Past these, even an unfolded body is cut: the screen is redrawn from all of its lines. */
-const MOST_LINES = 2000;
-const MOST_CHARACTERS = { folded: 400, unfolded: 20_000 };
+/** Even an unfolded body is cut, because the screen is redrawn from all of its lines. */
+const MAX_UNFOLDED_LINES = 2000;
+const MAX_LINE_LENGTH = { folded: 400, unfolded: 20_000 };
 
-/** Wrapping takes time by the square of a line's length, so a very long one is broken first. */
-export function inPieces(text: string): string {
-  return text.replace(/^.{2000,}/gm, (line) =>
-    line.replace(/(.{1000,1500}) |(.{1500})/gu, "$1$2\n"),
-  );
-}
-
-/** Text that is safe to lay out: no control character, and no tab, whose width depends on where it lands. */
-export function shown(text: string): string {
-  return forTerminal(text).replaceAll("\t", "    ");
-}
-
-export interface Folded {
+export interface FoldedBody {
   lines: string[];
-  hidden: number;
+  /** How many hidden lines to mention. A body that is hidden whole mentions none. */
+  hiddenCount: number;
   /** The hidden lines come before those that show. */
-  fromEnd: boolean;
+  showsEnd: boolean;
 }
 
-/** The escaped lines of an entry's body that show. A body with no `fold` shows whole. */
-export function foldBody({ body, fold }: Entry, unfolded: boolean): Folded {
+/** Escapes control characters, and expands tabs, whose width would depend on where they land. */
+export function escapeForLayout(text: string): string {
+  return escapeForTerminal(text).replaceAll("\t", "    ");
+}
+
+/** Returns the escaped lines that show. A body with no `fold` shows whole. */
+export function foldBody({ body, fold }: Entry, unfolded: boolean): FoldedBody {
   const all = body ? body.split(/\r?\n/) : [];
-  if (fold === undefined) return { lines: all.map(shown), hidden: 0, fromEnd: false };
-  const room = unfolded ? MOST_LINES : Math.abs(fold);
+  if (fold === undefined) {
+    return { lines: all.map(escapeForLayout), hiddenCount: 0, showsEnd: false };
+  }
+
+  const showsEnd = fold < 0;
+  const room = unfolded ? MAX_UNFOLDED_LINES : Math.abs(fold);
+  if (room === 0) return { lines: [], hiddenCount: 0, showsEnd };
+
+  const kept = takeLines(all, room, showsEnd);
+  const maxLength = unfolded ? MAX_LINE_LENGTH.unfolded : MAX_LINE_LENGTH.folded;
+  const lines = kept.map((line) => escapeForLayout(shorten(line, maxLength)));
+
+  return { lines, hiddenCount: all.length - kept.length, showsEnd };
+}
+
+function takeLines(lines: string[], count: number, fromEnd: boolean): string[] {
   // Saying that one line is hidden would take that line.
-  const kept =
-    room > 0 && all.length <= room + 1 ? all : fold < 0 ? all.slice(-room) : all.slice(0, room);
-  const most = MOST_CHARACTERS[unfolded ? "unfolded" : "folded"];
-  const lines = kept.map((line) => shown(line.length > most ? `${line.slice(0, most)}…` : line));
-  return { lines, hidden: room === 0 ? 0 : all.length - kept.length, fromEnd: fold < 0 };
+  if (lines.length <= count + 1) return lines;
+  return fromEnd ? lines.slice(-count) : lines.slice(0, count);
+}
+
+function shorten(line: string, maxLength: number): string {
+  return line.length > maxLength ? `${line.slice(0, maxLength)}…` : line;
 }

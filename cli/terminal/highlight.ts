@@ -15,7 +15,9 @@ import sql from "highlight.js/lib/languages/sql";
 import typescript from "highlight.js/lib/languages/typescript";
 import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
-import type { Paint } from "./theme.ts";
+
+/** Wraps text in the control sequences of one style. */
+export type Paint = (text: string) => string;
 
 const LANGUAGES = {
   bash,
@@ -35,6 +37,7 @@ const LANGUAGES = {
   xml,
   yaml,
 };
+
 const ENTITIES: Record<string, string> = {
   "&amp;": "&",
   "&lt;": "<",
@@ -44,27 +47,43 @@ const ENTITIES: Record<string, string> = {
 };
 
 /** A block is coloured again for each piece that streams in, so a longer one stays plain. */
-const MOST_CHARACTERS = 20_000;
+const MAX_CODE_LENGTH = 20_000;
 
-/** Colours code line by line. @param paints By highlight.js's names for kinds of token. */
-export function highlighter(
+/** In highlight.js's HTML: an opening tag with its token's kind, a closing tag, or text. */
+const HTML_PIECE = /<span class="(?:hljs-)?(\w*)[^>]*>|<\/span>|([^<\n]+)/g;
+
+/**
+ * Returns a function that colours a block of code, and returns its lines.
+ * @param paints The style of each kind of token, by highlight.js's names.
+ */
+export function createHighlighter(
   paints: Record<string, Paint>,
 ): (code: string, language?: string) => string[] {
   const hljs = core.newInstance();
   for (const [name, grammar] of Object.entries(LANGUAGES)) hljs.registerLanguage(name, grammar);
+
   return (code, language = "") => {
-    if (code.length > MOST_CHARACTERS || !hljs.getLanguage(language)) return code.split("\n");
-    const open: Array<Paint | undefined> = [];
+    if (code.length > MAX_CODE_LENGTH || !hljs.getLanguage(language)) return code.split("\n");
+
     const html = hljs.highlight(code, { language, ignoreIllegals: true }).value;
-    const painted = html.replace(
-      /<span class="(?:hljs-)?(\w*)[^>]*>|<\/span>|([^<\n]+)/g,
-      (_, kind?: string, text?: string) => {
-        if (kind !== undefined) open.push(paints[kind] ?? open.at(-1));
-        else if (text === undefined) open.pop();
-        const plain = text?.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity) ?? "";
-        return (plain && open.at(-1)?.(plain)) || plain;
-      },
-    );
-    return painted.split("\n");
+    return paintHtml(html, paints).split("\n");
   };
+}
+
+/** Paints each line's text apart, so that no style runs over a line break. */
+function paintHtml(html: string, paints: Record<string, Paint>): string {
+  const openSpans: Array<Paint | undefined> = [];
+
+  return html.replace(HTML_PIECE, (_, kind?: string, text?: string) => {
+    const current = openSpans.at(-1);
+
+    if (text !== undefined) {
+      const plain = text.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity);
+      return current ? current(plain) : plain;
+    }
+
+    if (kind === undefined) openSpans.pop();
+    else openSpans.push(paints[kind] ?? current);
+    return "";
+  });
 }

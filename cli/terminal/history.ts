@@ -1,28 +1,35 @@
+// What was typed in the terminal, kept as one JSON string a line. Terminals only append, so they
+// can share the file. A full one is renamed to `NAME.1`, in place of the one before.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 
-const MOST_BYTES = 1024 * 1024;
+const MAX_FILE_BYTES = 1024 * 1024;
 
-// One JSON string a line. A full file becomes the older of two, so terminals can share it by only appending.
-
+/** Returns the messages of both files, oldest first. */
 export function readHistory(path: string): string[] {
-  const text = [`${path}.1`, path]
-    .map((file) => (existsSync(file) ? readFileSync(file, "utf8") : ""))
-    .join("\n");
-  return text.split("\n").flatMap((line) => {
-    try {
-      const entry: unknown = line && JSON.parse(line);
-      return typeof entry === "string" && entry ? [entry] : [];
-    } catch {
-      // A line that a crash or a full disk cut short.
-      return [];
-    }
-  });
+  return [`${path}.1`, path]
+    .filter((file) => existsSync(file))
+    .flatMap((file) => readFileSync(file, "utf8").split("\n"))
+    .map(parseLine)
+    .filter((text) => text !== "");
 }
 
+/** Adds a message, in a file that only its owner can read. */
 export function appendHistory(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MOST_BYTES)
-    renameSync(path, `${path}.1`);
+
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  if (size > MAX_FILE_BYTES) renameSync(path, `${path}.1`);
+
   appendFileSync(path, `${JSON.stringify(text)}\n`, { mode: 0o600 });
+}
+
+function parseLine(line: string): string {
+  try {
+    const value: unknown = JSON.parse(line);
+    return typeof value === "string" ? value : "";
+  } catch {
+    // An empty line, or one that a crash or a full disk cut short.
+    return "";
+  }
 }

@@ -1,138 +1,159 @@
+// The terminal without control sequences: a line in is a message, and each finished thing is
+// printed once. A person steers by typing at any time. A pipe's lines each wait for the last turn.
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Question } from "chi-sdk";
 import type { Cli } from "../cli.ts";
-import { oneLine } from "../escape.ts";
 import { EXIT, usageError } from "../failure.ts";
-import { count } from "../output.ts";
-import type { Attachment } from "./attachment.ts";
-import { NOT_ALLOWED, typingHint } from "./choices.ts";
-import { ALL_SHOWN, type Entry, failure, info, NOT_SHOWN, questionEntries } from "./entries.ts";
+import { toOneLine } from "../io/escape.ts";
+import { formatCount } from "../io/output.ts";
+import { getExitCode } from "../turns/outcome.ts";
+import {
+  ALL_SHOWN,
+  EARLIER_HIDDEN,
+  type Entry,
+  failureEntry,
+  infoEntry,
+  joinParts,
+  MARKS,
+  questionEntries,
+} from "./entries.ts";
 import { foldBody } from "./fold.ts";
 import type { Outbox } from "./outbox.ts";
-import { isEarlier, isLeaving } from "./own-commands.ts";
+import { formatOptionLabel, formatTypingHint } from "./question-menu.ts";
+import type { SessionClient } from "./session-client.ts";
+import { parseTerminalAction } from "./typed-line.ts";
 
-const ASCII_MARKS: Record<string, string> = {
-  "❯": ">",
-  "✓": "+",
-  "✗": "x",
-  "·": "-",
-  "∴": "-",
-  "▌": "#",
-};
+const GREETING =
+  "- Type a message. /help lists the commands, /cancel ends a turn and /detach leaves.";
 
-function entryText(entry: Entry): string {
-  const { mark = "", title, text, tag, body, format, foot = [] } = entry;
-  if (format === "markdown" && !mark) return body ?? "";
-  const head = [ASCII_MARKS[mark] ?? mark, title, text, tag && `(${tag})`]
-    .filter(Boolean)
-    .join(" ");
-  // Nothing can be unfolded here, so only tools' output and thinking are folded.
-  const folds = format === "output" && (entry.fold ?? 1) <= 0;
-  const { lines, hidden } = foldBody(folds ? entry : { body }, false);
-  const shown = [
-    ...(hidden > 0 ? [`(${count(hidden, "more line")})`] : []),
-    ...lines,
-    ...foot.map(oneLine),
-  ];
-  return [...(head ? [head] : []), ...shown.map((line) => `  ${line}`)].join("\n");
-}
-
-function questionText(question: Question): string {
-  const options = question.options.map(
-    (label, index) =>
-      `  ${index + 1}. ${oneLine(label)}${question.allowed_options.includes(label) ? "" : ` ${NOT_ALLOWED}`}`,
-  );
-  const asked = questionEntries(question).map(entryText).filter(Boolean);
-  return [...asked, ...options, `  (${typingHint(question)})`].join("\n");
-}
-
-function printChanges(cli: Cli, attachment: Attachment, earlier: Entry[]): void {
-  let asked: string | undefined;
-  let away = false;
-  const print = (entries: Entry[]): void => {
-    const { question } = attachment.view;
-    for (const text of entries.map(entryText)) if (text) cli.out.line(text);
-    if (question && question.id !== asked) cli.out.line(questionText(question));
-    if (attachment.reconnecting !== away) cli.warn(away ? "Connected again." : "Reconnecting.");
-    [asked, away] = [question?.id, attachment.reconnecting];
-  };
-  print(attachment.shownFrom > 1 ? [NOT_SHOWN, ...earlier] : earlier);
-  attachment.on("change", print);
-}
-
-/** Printed lines cannot be moved, so the earlier ones follow them. */
-async function printEarlier(attachment: Attachment): Promise<void> {
-  if (attachment.shownFrom === 1) return attachment.tell(ALL_SHOWN);
-  const { entries, from } = await attachment.earlier();
-  attachment.shownFrom = from;
-  attachment.tell(
-    info("Earlier in this session:"),
-    ...entries,
-    info("That is the end of the earlier part."),
-  );
-}
-
-/** Waits until a turn's ending or question has been printed, and returns the exit code that it stands for. */
-async function settle(attachment: Attachment, turnId: string | undefined): Promise<number> {
-  const { chi, id, view } = attachment;
-  if (id === undefined || turnId === undefined) return EXIT.ok;
-  const { status, cursor, question } = await chi.wait(id, { turnId });
-  while (view.cursor < cursor && !(question && view.question?.id === question.id))
-    await once(attachment, "change");
-  return status === "question"
-    ? EXIT.question
-    : ["answered", "command"].includes(status)
-      ? EXIT.ok
-      : EXIT.failed;
-}
-
-/**
- * The terminal with no control sequences: a line in is a message, and each finished thing is printed once. A person
- * steers by typing at any time; a pipe's lines each wait for the turn before. Returns the lines that were refused.
- */
+/** Runs until stdin ends or the person leaves. Returns the lines that the server did not take. */
 export async function runLineMode(
   cli: Cli,
-  attachment: Attachment,
+  client: SessionClient,
   outbox: Outbox,
-  earlier: Entry[],
+  entries: Entry[],
 ): Promise<string[]> {
-  const piped = !process.stdin.isTTY;
+  const isPiped = !process.stdin.isTTY;
   const refused: string[] = [];
-  printChanges(cli, attachment, earlier);
-  attachment.follow();
-  async function converse(): Promise<void> {
-    if (piped) cli.exitCode = await settle(attachment, attachment.view.turn?.id);
-    else
-      cli.out.line(
-        "- Type a message. /help lists the commands, /cancel ends a turn and /detach leaves.",
-      );
-    for await (const typed of createInterface({
-      input: process.stdin,
-      terminal: false,
-      crlfDelay: Infinity,
-    })) {
+
+  printChanges(cli, client, entries);
+  client.follow();
+
+  async function readLines(): Promise<void> {
+    if (isPiped) cli.exitCode = await waitForTurn(client, client.view.turn?.id);
+    else cli.out.line(GREETING);
+
+    const input = createInterface({ input: process.stdin, terminal: false, crlfDelay: Infinity });
+    for await (const typed of input) {
       const line = typed.trim();
-      if (isLeaving(line)) return;
       if (!line) continue;
-      if (isEarlier(line)) {
-        await printEarlier(attachment).catch((error) =>
-          attachment.tell(failure(cli.explain(error).message)),
-        );
+
+      const action = parseTerminalAction(line);
+      if (action === "leave") return;
+
+      if (action === "earlier") {
+        await printEarlier(cli, client);
         continue;
       }
-      const delivered = await outbox.submit(line, attachment.view.question);
-      if (!delivered.ok) refused.push(line);
-      else if (piped) cli.exitCode = await settle(attachment, delivered.turnId);
+
+      const result = await outbox.submit(line, client.view.question);
+      if (!result.ok) refused.push(line);
+      else if (isPiped) cli.exitCode = await waitForTurn(client, result.turnId);
     }
-    if (piped && attachment.id === undefined && refused.length === 0) {
+
+    if (isPiped && client.id === undefined && refused.length === 0) {
       throw usageError("There is no message, and no terminal to type one in. See `chi --help`.");
     }
   }
+
   const interrupted = once(cli.catchInterrupt(), "abort").then(() => {
     cli.exitCode = EXIT.interrupted;
   });
-  await Promise.race([converse(), once(attachment, "lost"), interrupted]);
-  if (piped && refused.length > 0) cli.exitCode = EXIT.failed;
-  return [...refused, ...outbox.pending];
+  await Promise.race([readLines(), once(client, "lost"), interrupted]);
+
+  if (isPiped && refused.length > 0) cli.exitCode = EXIT.failed;
+  return [...refused, ...outbox.unacknowledged];
+}
+
+/** Prints the transcript so far, and then each change as it comes. */
+function printChanges(cli: Cli, client: SessionClient, entries: Entry[]): void {
+  let printedQuestionId: string | undefined;
+  let wasReconnecting = false;
+
+  const print = (added: Entry[]): void => {
+    for (const text of formatEntries(added)) cli.out.line(text);
+
+    const { question } = client.view;
+    if (question && question.id !== printedQuestionId) cli.out.line(formatOpenQuestion(question));
+    printedQuestionId = question?.id;
+
+    if (client.reconnecting !== wasReconnecting) {
+      cli.warn(client.reconnecting ? "Reconnecting." : "Connected again.");
+    }
+    wasReconnecting = client.reconnecting;
+  };
+
+  print(client.hasEarlier ? [EARLIER_HIDDEN, ...entries] : entries);
+  client.on("change", print);
+}
+
+/** Printed lines cannot be moved, so the earlier ones follow them. */
+async function printEarlier(cli: Cli, client: SessionClient): Promise<void> {
+  if (!client.hasEarlier) return client.emitChange(ALL_SHOWN);
+
+  try {
+    const { entries, firstSeq } = await client.fetchEarlier();
+    client.firstShownSeq = firstSeq;
+    client.emitChange(
+      infoEntry("Earlier in this session:"),
+      ...entries,
+      infoEntry("That is the end of the earlier part."),
+    );
+  } catch (error) {
+    client.emitChange(failureEntry(cli.explain(error).message));
+  }
+}
+
+/** Waits until a turn's ending or question has been printed, and returns its exit code. */
+async function waitForTurn(client: SessionClient, turnId: string | undefined): Promise<number> {
+  const { chi, id, view } = client;
+  if (id === undefined || turnId === undefined) return EXIT.ok;
+
+  const { status, cursor, question } = await chi.wait(id, { turnId });
+
+  const isPrinted = (): boolean => {
+    if (question && view.question?.id === question.id) return true;
+    return view.cursor >= cursor;
+  };
+  while (!isPrinted()) await once(client, "change");
+
+  return getExitCode(status);
+}
+
+function formatEntries(entries: Entry[]): string[] {
+  return entries.map(formatEntry).filter((text) => text !== "");
+}
+
+function formatEntry(entry: Entry): string {
+  const { mark, title, text, tag, body, format, fold, footer = [] } = entry;
+  if (format === "markdown" && !mark) return body ?? "";
+
+  // Nothing can be unfolded here, so only tools' output and thinking are folded.
+  const isFolded = format === "output" && fold !== undefined && fold <= 0;
+  const { lines, hiddenCount } = foldBody(isFolded ? entry : { body }, false);
+  if (hiddenCount > 0) lines.unshift(`(${formatCount(hiddenCount, "more line")})`);
+
+  const head = joinParts([mark && MARKS[mark].ascii, title, text, tag && `(${tag})`], " ");
+  const indented = [...lines, ...footer.map(toOneLine)].map((line) => `  ${line}`);
+  return joinParts([head, ...indented], "\n");
+}
+
+function formatOpenQuestion(question: Question): string {
+  const options = question.options.map(
+    (label, index) => `  ${index + 1}. ${formatOptionLabel(question, label)}`,
+  );
+  const hint = `  (${formatTypingHint(question)})`;
+
+  return [...formatEntries(questionEntries(question)), ...options, hint].join("\n");
 }

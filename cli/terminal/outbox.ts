@@ -1,112 +1,148 @@
 import type { Answer, ChiEvent, Question } from "chi-sdk";
 import type { Cli } from "../cli.ts";
-import { readImage } from "../delivery.ts";
 import { LIMITS, pathsFor } from "../local.ts";
-import type { Attachment } from "./attachment.ts";
-import { failure } from "./entries.ts";
-import { imagePaths } from "./image-paths.ts";
-import { typedAnswer } from "./typed-answer.ts";
+import { readImage } from "../turns/delivery.ts";
+import { failureEntry } from "./entries.ts";
+import type { SessionClient } from "./session-client.ts";
+import { findImagePaths, parseAnswer, parseTerminalAction } from "./typed-line.ts";
 
-/** What became of a line: the turn that took it, or a refusal, which the transcript has been told of. */
-export type Delivered = { ok: true; turnId?: string } | { ok: false };
+/** What became of a line: the turn that took it, or a refusal, which is in the transcript. */
+export type SendResult = { ok: true; turnId?: string } | { ok: false };
 
-function isEcho(event: ChiEvent, line: string | undefined): boolean {
-  if (event.type === "question.answered") return event.answer.options?.join(", ") === line;
-  return "message" in event && event.message.role === "user" && event.message.text === line;
+/** Sends one thing, and returns the id of the turn that takes it. */
+type Send = () => Promise<string | undefined>;
+
+interface PendingLine {
+  text: string;
+  /** It has come back as an event, ahead of its acknowledgement. */
+  echoed: boolean;
 }
 
-/** Sends what the person gives, in order. Nothing here rejects. */
+/** Sends what the person gives, in order. No method rejects. */
 export class Outbox {
-  /** Lines that the server has not acknowledged yet. */
-  readonly pending: string[] = [];
-  #last: Promise<Delivered> = Promise.resolve({ ok: true });
-  /** The line that is on its way has come back as an event, ahead of its acknowledgement. */
-  #echoed = false;
-  #lastEnded: string | undefined;
+  readonly #pending: PendingLine[] = [];
+  #lastSend: Promise<SendResult> = Promise.resolve({ ok: true });
+  #lastEndedTurnId: string | undefined;
 
   constructor(
     private readonly cli: Cli,
-    private readonly attachment: Attachment,
+    private readonly client: SessionClient,
   ) {
-    attachment.on("event", (event) => {
-      this.#echoed ||= isEcho(event, this.pending[0]);
-      if (event.type === "turn.ended") this.#lastEnded = event.turn_id;
+    client.on("event", (event) => {
+      const [inFlight] = this.#pending;
+      if (inFlight && isEcho(event, inFlight.text)) inFlight.echoed = true;
+
+      if (event.type === "turn.ended") this.#lastEndedTurnId = event.turn_id;
     });
   }
 
-  /** The pending lines that the session does not show yet. */
+  /** The lines that the server has not acknowledged yet. */
+  get unacknowledged(): string[] {
+    return this.#pending.map(({ text }) => text);
+  }
+
+  /** Those of them that the session does not show yet either. */
   get unseen(): string[] {
-    return this.pending.slice(this.#echoed ? 1 : 0);
+    return this.#pending.filter(({ echoed }) => !echoed).map(({ text }) => text);
   }
 
-  /** @param question The one that was open when the line was begun. It answers no other. */
-  submit(line: string, question: Question | undefined): Promise<Delivered> {
-    if (/^\/cancel$/i.test(line)) return this.cancel();
-    return this.#inOrder(line, () => this.#deliver(line, question));
+  /**
+   * Sends a typed line as an answer, a command or a message.
+   * @param question The one that was open when the line was begun. It answers no other.
+   */
+  submit(line: string, question: Question | undefined): Promise<SendResult> {
+    switch (parseTerminalAction(line)) {
+      case "cancel":
+        return this.cancel();
+      case "dismiss":
+        return this.#enqueue(line, () => this.#dismiss(question));
+      default:
+        return this.#enqueue(line, () => this.#sendLine(line, question));
+    }
   }
 
-  choose(question: Question, answer: Answer): Promise<Delivered> {
-    return this.#inOrder(answer.options?.join(", ") ?? "", () =>
-      this.attachment.answer(question, answer),
-    );
+  /** Sends an answer that was chosen from the menu. */
+  answer(question: Question, answer: Answer): Promise<SendResult> {
+    return this.#enqueue(formatOptions(answer) ?? "", () => this.client.answer(question, answer));
   }
 
-  /** A card's action, which is never an answer to the open question. */
-  command(prompt: string): Promise<Delivered> {
-    return this.#inOrder(prompt, () => this.attachment.send(prompt, []));
+  /** Sends a card's command, which is never an answer to the open question. */
+  runCommand(command: string): Promise<SendResult> {
+    return this.#enqueue(command, () => this.client.send(command, []));
   }
 
-  /** Cancels the running turn. If none shows yet, it is that of the last line, which may still be on its way. */
-  async cancel(): Promise<Delivered> {
-    const { turn, question } = this.attachment.view;
-    const turnId =
-      turn?.id ?? question?.turn_id ?? (await this.#last.then((sent) => sent.ok && sent.turnId));
-    if (!turnId || turnId === this.#lastEnded) return { ok: true };
-    return this.#attempt("Not cancelled.", () =>
-      this.attachment.cancel(turnId).then(() => undefined),
-    );
+  /** Cancels the running turn, or if none shows yet, that of the line that was sent last. */
+  async cancel(): Promise<SendResult> {
+    const { turn, question } = this.client.view;
+    const turnId = turn?.id ?? question?.turn_id ?? (await this.#getLastSentTurnId());
+    if (!turnId || turnId === this.#lastEndedTurnId) return { ok: true };
+
+    try {
+      await this.client.cancel(turnId);
+      return { ok: true };
+    } catch (error) {
+      return this.#reportFailure("Not cancelled.", error);
+    }
   }
 
   /** Resolves when all that was given so far has been sent or refused. */
-  drained(): Promise<unknown> {
-    return this.#last;
+  async flush(): Promise<void> {
+    await this.#lastSend;
   }
 
-  #inOrder(line: string, send: () => Promise<string | undefined>): Promise<Delivered> {
-    this.pending.push(line);
-    const delivered = this.#last.then(async () => {
-      const result = await this.#attempt("Not sent.", send);
-      this.pending.shift();
-      this.#echoed = false;
-      this.attachment.tell();
-      return result;
-    });
-    this.#last = delivered;
-    return delivered;
+  async #getLastSentTurnId(): Promise<string | undefined> {
+    const result = await this.#lastSend;
+    return result.ok ? result.turnId : undefined;
   }
 
-  async #attempt(verdict: string, act: () => Promise<string | undefined>): Promise<Delivered> {
+  #enqueue(text: string, send: Send): Promise<SendResult> {
+    this.#pending.push({ text, echoed: false });
+    this.#lastSend = this.#lastSend.then(() => this.#sendFirstPending(send));
+    return this.#lastSend;
+  }
+
+  async #sendFirstPending(send: Send): Promise<SendResult> {
     try {
-      return { ok: true, turnId: await act() };
+      return { ok: true, turnId: await send() };
     } catch (error) {
-      this.attachment.tell(failure(`${verdict} ${this.cli.explain(error).message}`));
-      return { ok: false };
+      return this.#reportFailure("Not sent.", error);
+    } finally {
+      this.#pending.shift();
+      this.client.emitChange();
     }
   }
 
-  #deliver(line: string, question: Question | undefined): Promise<string | undefined> {
-    const answer = /^\/dismiss$/i.test(line)
-      ? { dismiss: true }
-      : question && typedAnswer(question, line);
-    if (answer && !question) throw new Error("No question is open.");
-    if (answer && question) return this.attachment.answer(question, answer);
-    // A message with images is never a command, so a command's arguments are left alone.
-    const paths = /^(!|\/[\w-]+(\s|$))/.test(line)
-      ? []
-      : imagePaths(line, pathsFor(this.cli.env).home);
+  #reportFailure(summary: string, error: unknown): SendResult {
+    this.client.emitChange(failureEntry(`${summary} ${this.cli.explain(error).message}`));
+    return { ok: false };
+  }
+
+  #dismiss(question: Question | undefined): Promise<string> {
+    if (!question) throw new Error("No question is open.");
+    return this.client.answer(question, { dismiss: true });
+  }
+
+  #sendLine(line: string, question: Question | undefined): Promise<string | undefined> {
+    if (question) {
+      const answer = parseAnswer(question, line);
+      if (answer) return this.client.answer(question, answer);
+    }
+
+    const paths = findImagePaths(line, pathsFor(this.cli.env).home);
     if (paths.length > LIMITS.images_per_turn) {
       throw new Error(`A message takes at most ${LIMITS.images_per_turn} images.`);
     }
-    return this.attachment.send(line, paths.map(readImage));
+
+    return this.client.send(line, paths.map(readImage));
   }
+}
+
+function formatOptions(answer: Answer): string | undefined {
+  return answer.options?.join(", ");
+}
+
+/** Goes by the text, because the ids that would tell come only with the acknowledgement. */
+function isEcho(event: ChiEvent, text: string): boolean {
+  if (event.type === "question.answered") return formatOptions(event.answer) === text;
+  return "message" in event && event.message.role === "user" && event.message.text === text;
 }

@@ -1,5 +1,5 @@
-// The library's modules one by one: its index also loads ProcessTerminal, which needs `import.meta` and so cannot
-// run in a part. Tty stands in for it.
+// pi-tui's modules, one by one. Its index also loads ProcessTerminal, which needs `import.meta` and
+// so cannot run in a chunk of the build. `Tty` stands in for it.
 export {
   type AutocompleteItem,
   type AutocompleteProvider,

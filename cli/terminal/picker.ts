@@ -1,83 +1,141 @@
 import type { Session } from "chi-sdk";
-import { oneLine } from "../escape.ts";
 import { Failure } from "../failure.ts";
-import { clip } from "./entry-lines.ts";
+import { toOneLine } from "../io/escape.ts";
+import { shortenId } from "../io/output.ts";
+import { MIN_EDITOR_WIDTH } from "./composer.ts";
+import { Display, type DisplayContent } from "./display.ts";
 import { Input, parseKey, truncateToWidth } from "./pi-tui.ts";
-import { Stage } from "./stage.ts";
+import { clipLine } from "./render-entry.ts";
 import type { Theme, Tone } from "./theme.ts";
 
-const ROWS = 12;
-const TONES: Record<Session["status"], Tone> = {
+const VISIBLE_ROWS = 12;
+
+/** The columns that a row's status, age, id and gaps take. Its name and folder share the rest. */
+const FIXED_WIDTH = 32;
+const NAME_SHARE = 0.65;
+const MIN_NAME_WIDTH = 16;
+
+const KEY_HINTS = "type to filter · ↑↓ enter · esc leaves";
+
+const STATUS_TONES: Record<Session["status"], Tone> = {
   waiting: "warn",
   running: "good",
   idle: "dim",
   stopped: "dim",
 };
 
-function age(time: string): string {
+/** Lets the person pick a session, filtering as they type. Returns undefined if they leave. */
+export function pickSession(sessions: Session[], theme: Theme): Promise<string | undefined> {
+  return new Picker(sessions, theme).run();
+}
+
+/** Returns what a session is called in a list. */
+export function getSessionName({ title, preview }: Session): string {
+  return toOneLine(title ?? (preview || "(empty)"));
+}
+
+class Picker implements DisplayContent {
+  readonly #display = new Display(this);
+  readonly #filter = new Input();
+  #matches: Session[];
+  #selected = 0;
+  #pickedId: string | undefined;
+  #isClosing = false;
+
+  constructor(
+    private readonly sessions: Session[],
+    private readonly theme: Theme,
+  ) {
+    this.#matches = sessions;
+    this.#filter.focused = true;
+  }
+
+  async run(): Promise<string | undefined> {
+    const exitCode = await this.#display.run();
+
+    this.#isClosing = true;
+    await this.#display.close();
+
+    if (exitCode !== undefined) throw new Failure("Interrupted.", exitCode);
+    return this.#pickedId;
+  }
+
+  render(width: number): string[] {
+    if (this.#isClosing) return [""];
+
+    const { theme } = this;
+    const total = this.#matches.length;
+    const first = Math.max(0, Math.min(this.#selected - VISIBLE_ROWS / 2, total - VISIBLE_ROWS));
+    const visible = this.#matches.slice(first, first + VISIBLE_ROWS);
+
+    const lines = [
+      `${theme.bold("Attach to a session")}  ${theme.dim(KEY_HINTS)}`,
+      ...this.#filter.render(Math.max(width, MIN_EDITOR_WIDTH)),
+      ...visible.map((session) => this.#renderRow(session, width)),
+      theme.dim(total > 0 ? `  ${this.#selected + 1} of ${total}` : "  Nothing matches."),
+    ];
+    return lines.map((line) => clipLine(line, width));
+  }
+
+  handleInput(data: string): void {
+    switch (parseKey(data)) {
+      case "enter":
+        this.#pickedId = this.#matches[this.#selected]?.id;
+        if (this.#pickedId) this.#display.finish();
+        break;
+      case "escape":
+      case "ctrl+c":
+      case "ctrl+d":
+        this.#display.finish();
+        break;
+      case "up":
+        this.#moveSelection(-1);
+        break;
+      case "down":
+        this.#moveSelection(1);
+        break;
+      default:
+        this.#editFilter(data);
+    }
+  }
+
+  #moveSelection(step: number): void {
+    this.#selected = Math.max(0, Math.min(this.#matches.length - 1, this.#selected + step));
+  }
+
+  #editFilter(data: string): void {
+    this.#filter.handleInput(data);
+    const words = this.#filter.getValue().toLowerCase().split(" ");
+
+    this.#matches = this.sessions.filter(({ id, title, preview, dir }) => {
+      const text = [id, title, preview, dir].join(" ").toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+    this.#selected = 0;
+  }
+
+  #renderRow(session: Session, width: number): string {
+    const { theme } = this;
+    const { id, status, dir, updated_at } = session;
+
+    const nameWidth = Math.max(MIN_NAME_WIDTH, Math.floor((width - FIXED_WIDTH) * NAME_SHARE));
+    const name = truncateToWidth(getSessionName(session), nameWidth, "…", true);
+    const folder = toOneLine(dir.split("/").at(-1) || dir);
+    const isSelected = session === this.#matches[this.#selected];
+
+    return [
+      isSelected ? theme.accent(`❯ ${name}`) : `  ${name}`,
+      theme[STATUS_TONES[status]](status.padEnd(7)),
+      theme.dim(`${formatShortAge(updated_at).padStart(6)}  ${shortenId(id)}  ${folder}`),
+    ].join("  ");
+  }
+}
+
+function formatShortAge(time: string): string {
   const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / 60_000));
-  if (minutes < 60) return `${minutes} min`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
-}
+  const hours = Math.floor(minutes / 60);
 
-export const nameOf = ({ title, preview }: Session): string =>
-  oneLine(title ?? (preview || "(empty)"));
-
-function row(session: Session, chosen: boolean, theme: Theme, width: number): string {
-  const { id, status, dir, updated_at } = session;
-  const name = truncateToWidth(
-    nameOf(session),
-    Math.max(16, Math.floor((width - 32) * 0.65)),
-    "…",
-    true,
-  );
-  return [
-    chosen ? theme.accent(`❯ ${name}`) : `  ${name}`,
-    theme[TONES[status]](status.padEnd(7)),
-    theme.dim(
-      `${age(updated_at).padStart(6)}  ${id.slice(0, 8)}  ${oneLine(dir.split("/").at(-1) || dir)}`,
-    ),
-  ].join("  ");
-}
-
-/** Lets the person pick a session, filtering as they type. Undefined if they leave instead. */
-export async function pickSession(sessions: Session[], theme: Theme): Promise<string | undefined> {
-  const filter = new Input();
-  filter.focused = true;
-  let [found, at, done] = [sessions, 0, false];
-  let picked: string | undefined;
-  const stage = new Stage({
-    lines(width) {
-      if (done) return [""];
-      const first = Math.max(0, Math.min(at - ROWS / 2, found.length - ROWS));
-      return [
-        `${theme.bold("Attach to a session")}  ${theme.dim("type to filter · ↑↓ enter · esc leaves")}`,
-        ...filter.render(Math.max(width, 12)),
-        ...found
-          .slice(first, first + ROWS)
-          .map((session, index) => row(session, first + index === at, theme, width)),
-        theme.dim(found.length > 0 ? `  ${at + 1} of ${found.length}` : "  Nothing matches."),
-      ].map((line) => clip(line, width));
-    },
-    press(data) {
-      const key = parseKey(data) ?? "";
-      if (key === "enter") picked = found[at]?.id;
-      if (picked || ["escape", "ctrl+c", "ctrl+d"].includes(key)) stage.end();
-      else if (key === "up" || key === "down")
-        at = Math.max(0, Math.min(found.length - 1, at + (key === "up" ? -1 : 1)));
-      else {
-        filter.handleInput(data);
-        const words = filter.getValue().toLowerCase().split(" ");
-        const textOf = ({ id, title, preview, dir }: Session): string =>
-          [id, title, preview, dir].join(" ").toLowerCase();
-        found = sessions.filter((session) => words.every((word) => textOf(session).includes(word)));
-        at = 0;
-      }
-    },
-  });
-  const exitCode = await stage.play();
-  done = true;
-  await stage.close();
-  if (exitCode !== undefined) throw new Failure("Interrupted.", exitCode);
-  return picked;
+  if (hours < 1) return `${minutes} min`;
+  if (hours < 48) return `${hours} h`;
+  return `${Math.floor(hours / 24)} d`;
 }

@@ -1,64 +1,96 @@
-import type { Chi, CreateSessionRequest } from "chi-sdk";
+// The interactive terminal: joins a session, and runs the screen or the line mode on it.
+import type { Chi } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { Failure, usageError } from "../failure.ts";
-import { Attachment } from "./attachment.ts";
+import { shortenId } from "../io/output.ts";
+import { promptForChoice } from "../io/stdin.ts";
 import { runLineMode } from "./line-mode.ts";
 import { Outbox } from "./outbox.ts";
-import { nameOf, pickSession } from "./picker.ts";
+import { getSessionName, pickSession } from "./picker.ts";
 import { Screen } from "./screen.ts";
-import { type Theme, themeOf } from "./theme.ts";
+import { SessionClient, type SessionTarget } from "./session-client.ts";
+import { createTheme, type Theme } from "./theme.ts";
 
-/** With no theme, the terminal can only show lines. */
-async function pick(cli: Cli, chi: Chi, theme: Theme | undefined): Promise<string | undefined> {
-  if (!process.stdin.isTTY) {
-    throw usageError(
-      `There is no terminal to pick a session in. Give its id: see \`${cli.commandLine("sessions", "list")}\`.`,
-    );
+/** The session to open: a new one, a named one, or one that the person picks from a list. */
+export type TerminalTarget = SessionTarget | { kind: "pick" };
+
+/** How many sessions are offered to pick from. */
+const PICK_LIMITS = { screen: 500, lineMode: 20 };
+
+/** Runs the terminal until the person leaves. The session goes on. */
+export async function openTerminal(cli: Cli, chi: Chi, requested: TerminalTarget): Promise<void> {
+  // Without a theme, the terminal is in line mode.
+  const theme = canDraw(cli) ? createTheme(!cli.env.NO_COLOR) : undefined;
+
+  const target = requested.kind === "pick" ? await pickTarget(cli, chi, theme) : requested;
+  if (!target) return;
+
+  // On the screen a message is seen to wait, so it can wait for as long as the person does.
+  const client = new SessionClient(chi, target, theme ? Infinity : undefined);
+  const outbox = new Outbox(cli, client);
+
+  const streamErrors: unknown[] = [];
+  client.on("lost", (error) => streamErrors.push(error));
+
+  try {
+    const entries = await client.open();
+    const unsent = theme
+      ? await new Screen(cli, client, outbox, theme).run(entries)
+      : await runLineMode(cli, client, outbox, entries);
+
+    for (const text of unsent) {
+      cli.err.line(`The server did not acknowledge this message:\n${text}`);
+    }
+
+    if (streamErrors.length > 0) throw streamErrors[0];
+    printWayBack(cli, client);
+  } finally {
+    client.removeAllListeners("change").close();
   }
-  const { items } = await chi.call("get", "/v1/sessions", { query: { limit: theme ? 500 : 20 } });
-  if (items.length === 0)
-    throw new Failure(`There is no session yet. Start one with \`${cli.commandLine()}\`.`);
-  items.sort((a, b) => Number(b.status === "waiting") - Number(a.status === "waiting"));
-  if (theme) return pickSession(items, theme);
-  const { choose } = await import("../choose.ts");
-  const rows = items.map(
-    (session) => `${session.id.slice(0, 8)} ${session.status} ${nameOf(session)}`,
-  );
-  return items[rows.indexOf(await choose("Which session?", rows, cli.err))]?.id;
 }
 
-function sayFarewell(cli: Cli, { id, view }: Attachment): void {
-  if (id === undefined) return;
-  const state = view.question ? "A question waits. " : view.turn ? "The turn goes on. " : "";
-  cli.err.line(`${state}Come back with: ${cli.commandLine("--attach", id.slice(0, 8))}`);
+function canDraw(cli: Cli): boolean {
+  const { TERM = "dumb" } = cli.env;
+  return process.stdin.isTTY && process.stdout.isTTY && TERM !== "dumb";
 }
 
-/** @param target A session's id, true to pick one, or what a new one is created with. */
-export async function openTerminal(
+/** Returns undefined if the person leaves without picking. */
+async function pickTarget(
   cli: Cli,
   chi: Chi,
-  target: string | true | CreateSessionRequest,
-): Promise<void> {
-  const drawable =
-    process.stdin.isTTY && process.stdout.isTTY && (cli.env.TERM ?? "dumb") !== "dumb";
-  const theme = drawable ? themeOf(!cli.env.NO_COLOR) : undefined;
-  const chosen = target === true ? await pick(cli, chi, theme) : target;
-  if (chosen === undefined) return;
-  // On the screen a message is seen to wait, so it can wait for as long as the person does.
-  const attachment = new Attachment(chi, chosen, theme && Infinity);
-  const outbox = new Outbox(cli, attachment);
-  const losses: unknown[] = [];
-  attachment.on("lost", (error) => losses.push(error));
-  try {
-    const earlier = await attachment.open();
-    const unsent = await (theme
-      ? new Screen(cli, attachment, outbox, theme).run(earlier)
-      : runLineMode(cli, attachment, outbox, earlier));
-    for (const text of unsent)
-      cli.err.line(`The server did not acknowledge this message:\n${text}`);
-    if (losses.length > 0) throw losses[0];
-    sayFarewell(cli, attachment);
-  } finally {
-    attachment.removeAllListeners("change").leave();
+  theme: Theme | undefined,
+): Promise<SessionTarget | undefined> {
+  if (!process.stdin.isTTY) {
+    const command = cli.formatCommand("sessions", "list");
+    throw usageError(`There is no terminal to pick a session in. Give its id: see \`${command}\`.`);
   }
+
+  const limit = theme ? PICK_LIMITS.screen : PICK_LIMITS.lineMode;
+  const { items: sessions } = await chi.call("get", "/v1/sessions", { query: { limit } });
+  if (sessions.length === 0) {
+    throw new Failure(`There is no session yet. Start one with \`${cli.formatCommand()}\`.`);
+  }
+
+  // Those that wait for an answer come first.
+  sessions.sort((a, b) => Number(b.status === "waiting") - Number(a.status === "waiting"));
+
+  if (theme) {
+    const id = await pickSession(sessions, theme);
+    return id === undefined ? undefined : { kind: "existing", id };
+  }
+
+  const choices = sessions.map((session) => ({
+    label: `${shortenId(session.id)} ${session.status} ${getSessionName(session)}`,
+    value: session.id,
+  }));
+  return { kind: "existing", id: await promptForChoice("Which session?", choices, cli.err) };
+}
+
+function printWayBack(cli: Cli, { id, view }: SessionClient): void {
+  if (id === undefined) return;
+  const wayBack = `Come back with: ${cli.formatCommand("--attach", shortenId(id))}`;
+
+  if (view.question) cli.err.line(`A question waits. ${wayBack}`);
+  else if (view.turn) cli.err.line(`The turn goes on. ${wayBack}`);
+  else cli.err.line(wayBack);
 }

@@ -1,7 +1,7 @@
-import { highlighter } from "./highlight.ts";
+import { createHighlighter, type Paint } from "./highlight.ts";
 import type { MarkdownTheme, SelectListTheme } from "./pi-tui.ts";
 
-export type Paint = (text: string) => string;
+/** What a piece of text means, which the theme turns into a style. */
 export type Tone = "plain" | "dim" | "accent" | "good" | "warn" | "bad";
 
 export interface Theme extends Record<Tone, Paint> {
@@ -11,25 +11,44 @@ export interface Theme extends Record<Tone, Paint> {
 }
 
 const plain: Paint = (text) => text;
-const sgr =
-  (on: number, off: number): Paint =>
-  (text) =>
-    `\x1b[${on}m${text}\x1b[${off}m`;
+const bold = createPaint(1, 22);
+const dim = createPaint(2, 22);
+const italic = createPaint(3, 23);
+const underline = createPaint(4, 24);
+const strikethrough = createPaint(9, 29);
 
-/** Only the terminal's own palette is used, so it suits a light or a dark one. */
-export function themeOf(coloured: boolean): Theme {
-  const colour = (on: number): Paint => (coloured ? sgr(on, 39) : plain);
-  const [bold, dim, accent] = [sgr(1, 22), sgr(2, 22), colour(36)];
-  const [red, green, yellow, magenta] = [colour(31), colour(32), colour(33), colour(35)];
-  const code = {
+const DEFAULT_COLOUR = 39;
+
+/** Takes the SGR codes that turn a style on and off. */
+function createPaint(on: number, off: number): Paint {
+  return (text) => `\x1b[${on}m${text}\x1b[${off}m`;
+}
+
+/** Uses only the terminal's own palette, so it suits a light or a dark one. */
+export function createTheme(coloured: boolean): Theme {
+  const colour = (code: number): Paint => (coloured ? createPaint(code, DEFAULT_COLOUR) : plain);
+  const red = colour(31);
+  const green = colour(32);
+  const yellow = colour(33);
+  const magenta = colour(35);
+  const accent = colour(36);
+
+  const tokens = {
     keyword: magenta,
     string: green,
     regexp: green,
     number: yellow,
     literal: yellow,
     comment: dim,
+    title: accent,
+    attr: accent,
+    name: accent,
+    type: accent,
+    built_in: accent,
+    addition: green,
+    deletion: red,
   };
-  const names = { title: accent, attr: accent, name: accent, type: accent, built_in: accent };
+
   return {
     plain,
     bold,
@@ -44,18 +63,16 @@ export function themeOf(coloured: boolean): Theme {
       linkUrl: dim,
       code: coloured ? accent : (text) => `\`${text}\``,
       codeBlock: plain,
-      highlightCode: coloured
-        ? highlighter({ ...code, ...names, addition: green, deletion: red })
-        : undefined,
+      highlightCode: coloured ? createHighlighter(tokens) : undefined,
       codeBlockBorder: dim,
       quote: plain,
       quoteBorder: dim,
       hr: dim,
       listBullet: dim,
       bold,
-      italic: sgr(3, 23),
-      strikethrough: sgr(9, 29),
-      underline: sgr(4, 24),
+      italic,
+      strikethrough,
+      underline,
     },
     list: {
       selectedPrefix: accent,

@@ -1,38 +1,45 @@
 import { StdinBuffer, setKittyProtocolActive, type Terminal } from "./pi-tui.ts";
 
-// Bracketed paste, then xterm's and kitty's ways to tell Shift+Enter from Enter. A terminal ignores those it lacks.
+/** What a terminal puts around pasted text. */
+export const PASTE_START = "\x1b[200~";
+export const PASTE_END = "\x1b[201~";
+
+// Bracketed paste, then xterm's and kitty's ways to tell Shift+Enter from Enter. A terminal ignores
+// the modes that it lacks.
 const MODES_ON = "\x1b[?2004h\x1b[>4;2m\x1b[>1u\x1b[?u";
 const MODES_OFF = "\x1b[<u\x1b[>4;0m\x1b[?2004l\x1b[0m\x1b[?25h";
 
-/** This process's terminal. Between `start` and `stop` it is in raw mode, which any exit of the process undoes. */
+/** This process's terminal. From `start` it is in raw mode, until `stop` or any exit. */
 export class Tty implements Terminal {
   kittyProtocolActive = false;
   #release: (() => void) | undefined;
 
   start(onInput: (data: string) => void, onResize: () => void): void {
     const { stdin, stdout } = process;
-    const keys = new StdinBuffer();
-    keys.on("paste", (text) => onInput(`\x1b[200~${text}\x1b[201~`));
-    keys.on("data", (key) => {
-      if (!key.startsWith("\x1b[?") || !key.endsWith("u")) return onInput(key);
-      this.kittyProtocolActive = true;
-      setKittyProtocolActive(true);
-    });
-    const read = (data: string): void => keys.process(data);
-    const restore = (): void => this.stop();
-    // A terminal that has hung up fails every call; that is the same news as the signal.
-    const hungUp = (): void => void process.emit("SIGHUP");
-    process.on("exit", restore);
-    stdin.on("error", hungUp).setRawMode(true).setEncoding("utf8").on("data", read).resume();
-    stdout.on("error", hungUp).on("resize", onResize);
+    const keys = this.#createKeyParser(onInput);
+
+    const onData = (data: string): void => keys.process(data);
+    const onExit = (): void => this.stop();
+    // A terminal that has hung up fails every call, which means the same as the signal.
+    const onError = (): void => void process.emit("SIGHUP");
+
+    process.on("exit", onExit);
+    stdin.on("error", onError).setRawMode(true).setEncoding("utf8").on("data", onData).resume();
+    stdout.on("error", onError).on("resize", onResize);
     this.write(MODES_ON);
+
     this.#release = () => {
-      process.off("exit", restore);
+      process.off("exit", onExit);
       keys.destroy();
       stdout.off("resize", onResize);
+
       this.write(MODES_OFF);
-      stdin.off("data", read).pause().setRawMode(false);
-      if (!stdin.isRaw) for (const stream of [stdin, stdout]) stream.off("error", hungUp);
+      stdin.off("data", onData).pause().setRawMode(false);
+
+      // If raw mode could not be left, the terminal is gone and more errors will come.
+      if (stdin.isRaw) return;
+      stdin.off("error", onError);
+      stdout.off("error", onError);
     };
   }
 
@@ -50,16 +57,39 @@ export class Tty implements Terminal {
     return process.stdout.rows || 24;
   }
 
-  write = (data: string): void => void process.stdout.write(data);
+  write(data: string): void {
+    process.stdout.write(data);
+  }
+
+  moveBy(lines: number): void {
+    if (lines > 0) this.write(`\x1b[${lines}B`);
+    if (lines < 0) this.write(`\x1b[${-lines}A`);
+  }
+
   hideCursor = (): void => this.write("\x1b[?25l");
   showCursor = (): void => this.write("\x1b[?25h");
-  moveBy = (lines: number): void =>
-    this.write(lines === 0 ? "" : `\x1b[${Math.abs(lines)}${lines > 0 ? "B" : "A"}`);
   clearLine = (): void => this.write("\x1b[K");
   clearFromCursor = (): void => this.write("\x1b[J");
   clearScreen = (): void => this.write("\x1b[2J\x1b[H");
   setTitle = (title: string): void => this.write(`\x1b]0;${title}\x07`);
   setProgress = (active: boolean): void => this.write(`\x1b]9;4;${active ? 3 : 0}\x07`);
+
   /** Key releases are never asked for, so none is on its way when the modes are turned off. */
-  drainInput = (): Promise<void> => Promise.resolve();
+  async drainInput(): Promise<void> {}
+
+  /** Splits what is read into single keys and whole pastes. */
+  #createKeyParser(onInput: (data: string) => void): StdinBuffer {
+    const keys = new StdinBuffer();
+    keys.on("paste", (text) => onInput(PASTE_START + text + PASTE_END));
+
+    keys.on("data", (key) => {
+      const isKittyReply = key.startsWith("\x1b[?") && key.endsWith("u");
+      if (!isKittyReply) return onInput(key);
+
+      this.kittyProtocolActive = true;
+      setKittyProtocolActive(true);
+    });
+
+    return keys;
+  }
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { Cli } from "../../cli/cli.ts";
-import { program } from "../../cli/program.ts";
+import { createProgram } from "../../cli/program.ts";
 import { lacks } from "../support/programs.ts";
 
 const home = mkdtempSync(join(tmpdir(), "chi-completion-"));
@@ -74,7 +74,7 @@ describe("help", () => {
   ];
 
   test("every command has examples", () => {
-    const without = listed(program(new Cli({}))).filter((command) => {
+    const without = listed(createProgram(new Cli({}))).filter((command) => {
       let help = "";
       command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
       return !help.includes("\nExamples:\n");

@@ -2,23 +2,30 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isParent } from "../../cli/cli.ts";
-import { labelOf } from "../../cli/commands/answer.ts";
-import { forTerminal, jsonLine, oneLine, shellLine, tsvLine } from "../../cli/escape.ts";
-import { baseUrlOf } from "../../cli/remote.ts";
-import { parsePlainRemotes } from "../../cli/remotes.ts";
-import { parseRemotes, withRemote } from "../../cli/remotes-yaml.ts";
-import { compose } from "../../cli/stdin.ts";
+import {
+  escapeForTerminal,
+  formatJsonLine,
+  formatShellCommand,
+  formatTsvLine,
+  toOneLine,
+} from "../../cli/io/escape.ts";
+import { composeMessage } from "../../cli/io/stdin.ts";
+import { parseBaseUrl } from "../../cli/remotes/remote.ts";
+import { parseRemotes, withRemote } from "../../cli/remotes/remotes-yaml.ts";
+import { resolveOption } from "../../cli/turns/question.ts";
 import { lacks } from "../support/programs.ts";
 
 const HOSTILE = "a\x1b]0;x\x07\rb\x9b2J\u202e\tc\nd\\";
 
 test("control characters are shown, never obeyed", () => {
-  expect(forTerminal(HOSTILE)).toBe("a\\u001b]0;x\\u0007\\u000db\\u009b2J\\u202e\tc\nd\\");
-  expect(oneLine(HOSTILE)).toBe("a\\u001b]0;x\\u0007 b\\u009b2J\\u202e c d\\");
-  expect(tsvLine([HOSTILE, "e"])).toBe("a\\u001b]0;x\\u0007\\rb\\u009b2J\\u202e\\tc\\nd\\\\\te");
-  expect(jsonLine(HOSTILE)).toMatch(/^[ -~]+$/);
-  expect(JSON.parse(jsonLine(HOSTILE))).toBe(HOSTILE);
-  expect(forTerminal("é 日本 👩‍💻\r\n")).toBe("é 日本 👩‍💻\n");
+  expect(escapeForTerminal(HOSTILE)).toBe("a\\u001b]0;x\\u0007\\u000db\\u009b2J\\u202e\tc\nd\\");
+  expect(toOneLine(HOSTILE)).toBe("a\\u001b]0;x\\u0007 b\\u009b2J\\u202e c d\\");
+  expect(formatTsvLine([HOSTILE, "e"])).toBe(
+    "a\\u001b]0;x\\u0007\\rb\\u009b2J\\u202e\\tc\\nd\\\\\te",
+  );
+  expect(formatJsonLine(HOSTILE)).toMatch(/^[ -~]+$/);
+  expect(JSON.parse(formatJsonLine(HOSTILE))).toBe(HOSTILE);
+  expect(escapeForTerminal("é 日本 👩‍💻\r\n")).toBe("é 日本 👩‍💻\n");
 });
 
 test.for(["bash", "zsh", "fish"])(
@@ -41,7 +48,7 @@ test.for(["bash", "zsh", "fish"])(
       "%self",
       "a\nb",
     ];
-    const printed = execFileSync(shell, ["-c", shellLine(["printf", "%s\\0", ...words])], {
+    const printed = execFileSync(shell, ["-c", formatShellCommand(["printf", "%s\\0", ...words])], {
       encoding: "utf8",
     });
     expect(printed.split("\0").slice(0, -1)).toEqual(words);
@@ -53,7 +60,7 @@ test.each([
   ["a", " ", "a"],
   ["", "why?", "why?"],
 ])("stdin %j and -m %j make %j", (piped, typed, message) =>
-  expect(compose(piped, typed)).toBe(message),
+  expect(composeMessage(piped, typed)).toBe(message),
 );
 
 test.each([
@@ -76,7 +83,7 @@ test.each([
   ["0", "0"],
   ["other", "other"],
 ])("--option %s is the label %s", (choice, label) =>
-  expect(labelOf(choice, ["2", "Deny", "30"])).toBe(label),
+  expect(resolveOption(choice, ["2", "Deny", "30"])).toBe(label),
 );
 
 test.each([
@@ -89,36 +96,52 @@ test.each([
   ["http://box:4567/?token=secret", undefined],
   ["box:99999", undefined],
   ["", undefined],
-])("the address %j is %s", (given, url) => expect(baseUrlOf(given)).toBe(url));
+])("the address %j is %s", (given, url) => expect(parseBaseUrl(given)).toBe(url));
 
-test("the quick reader of remotes.yml agrees with the YAML parser wherever it answers", () => {
+test("names and tokens in remotes.yml are read as they are written, and addresses are checked", () => {
+  const spellings = new Map([
+    ["a #b", "a"],
+    ["'q'", "q"],
+  ]);
   const word = fc.oneof(
-    fc.stringMatching(/^[\w-]{1,8}$/),
+    fc.stringMatching(/^\w[\w-]{0,7}$/),
     fc.constantFrom("null", "007", "1e3", "true", "a #b", "'q'"),
   );
-  const url = fc.constantFrom(
-    "http://box:4567",
-    "https://a.b/chi",
-    "http://Box:80",
-    "http://a:99999",
-    "http://a/",
-  );
-  let answers = 0;
-  fc.assert(
-    fc.property(fc.array(fc.tuple(word, url, word), { minLength: 1, maxLength: 2 }), (entries) => {
-      const text = `---\nremotes:\n${entries.map(([n, u, t]) => `  ${n}:\n    url: ${u}\n    token: ${t}\n`).join("")}`;
-      const quick = parsePlainRemotes(text);
-      if (quick && ++answers) expect(quick).toEqual(parseRemotes(text, "remotes.yml"));
-    }),
-    { seed: 1, numRuns: 1000 },
-  );
-  expect(answers).toBeGreaterThan(20);
+  const urls = new Map([
+    ["http://box:4567", "http://box:4567"],
+    ["https://a.b/chi", "https://a.b/chi"],
+    ["http://Box:80", "http://box"],
+    ["http://a:99999", undefined],
+    ["http://a/", "http://a"],
+  ]);
+  const read = (text) => spellings.get(text) ?? text;
+
+  const property = fc.property(word, fc.constantFrom(...urls.keys()), word, (name, url, token) => {
+    const text = `---\nremotes:\n  ${name}:\n    url: ${url}\n    token: ${token}\n`;
+    const parse = () => parseRemotes(text, "remotes.yml");
+
+    // The comment takes the colon with it.
+    if (name === "a #b") return void expect(parse).toThrow("remotes.yml, line");
+    if (!urls.get(url)) return void expect(parse).toThrow("needs a url");
+
+    const expectedToken = /^(null|Null|NULL)$/.test(token) ? undefined : read(token);
+    expect(parse()).toEqual([{ name: read(name), url: urls.get(url), token: expectedToken }]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test("what `remote add` writes takes the quick reader, and comments are kept", () => {
+test("a remotes file that the gem wrote is read in order, and a name may not come twice", () => {
+  const entry = (name) => `  ${name}:\n    url: http://box:4567\n    token: t\n`;
+  const parse = (...names) => parseRemotes(`---\nremotes:\n${names.map(entry).join("")}`, "f");
+
+  expect(parse("b", "a").map(({ name }) => name)).toEqual(["b", "a"]);
+  expect(() => parse("a", "a")).toThrow("unique");
+});
+
+test("what `remote add` writes is read back, and comments are kept", () => {
   const box = { url: "http://box:4567", token: "chi_ab12" };
   const written = withRemote("", "f", "box", box);
-  expect(parsePlainRemotes(written)).toEqual([{ name: "box", ...box }]);
+  expect(parseRemotes(written, "f")).toEqual([{ name: "box", ...box }]);
   const edited = withRemote(`# mine\n${written}`, "f", "2", box);
   expect(withRemote(edited, "f", "2")).toBe(`# mine\n${written}`);
   expect(withRemote(withRemote(written, "f", "box"), "f", "box", box)).toBe(written);

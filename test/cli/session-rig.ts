@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { expect } from "vitest";
-import { shellLine } from "../../cli/escape.ts";
+import { formatShellCommand } from "../../cli/io/escape.ts";
 import type { Home, Served } from "../support/chi.ts";
 
 /** A valid PNG of one pixel. */
@@ -58,7 +58,7 @@ export function terminalOf(home, skip) {
   if (!spawnSync("script", ["--version"]).stdout?.includes("util-linux"))
     skip("util-linux's script is not installed");
   return (...args: string[]) => {
-    const line = shellLine([process.execPath, home.bin, ...args]);
+    const line = formatShellCommand([process.execPath, home.bin, ...args]);
     const child = spawn("script", ["-qec", line, "/dev/null"], { cwd: home.dir, env: home.env });
     const seen = { screen: "", code: once(child, "close").then(([code]) => code) };
     child.stdout.setEncoding("utf8").on("data", (text) => (seen.screen += text));

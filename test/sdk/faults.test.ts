@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Chi, ChiError } from "chi-sdk";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { nodeTransport } from "../../cli/node-transport.ts";
+import { createHttpTransport } from "../../cli/remotes/http-transport.ts";
 import { closedPort } from "../support/ports.ts";
 import { hangUp, json, problem, type Step, scriptedServer, stream } from "./scripted-server.ts";
 
@@ -18,7 +18,7 @@ const page =
 describe.each(["the standard fetch", "node:http"])("over %s", (transport) => {
   async function clientOf(url: string) {
     const fetch =
-      transport === "node:http" ? (await nodeTransport({ name: "x", url })).fetch : undefined;
+      transport === "node:http" ? (await createHttpTransport({ name: "x", url })).fetch : undefined;
     return new Chi({ baseUrl: `${url}/chi/`, token: "secret", fetch });
   }
 

@@ -1,43 +1,49 @@
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
-import { examples } from "../../declare.ts";
-import { archive, unarchive } from "./archive.ts";
-import { cancel } from "./cancel.ts";
-import { remove } from "./delete.ts";
-import { diff } from "./diff.ts";
-import { fork } from "./fork.ts";
-import { list } from "./list.ts";
-import { prune } from "./prune.ts";
-import { restart } from "./restart.ts";
-import { show } from "./show.ts";
-import { stats } from "./stats.ts";
-import { stop } from "./stop.ts";
-import { exportCommand, importCommand } from "./transfer.ts";
+import { examples } from "../../options.ts";
+import { diffCommand } from "./diff.ts";
+import { exportCommand } from "./export.ts";
+import { importCommand } from "./import.ts";
+import {
+  archiveCommand,
+  cancelCommand,
+  deleteCommand,
+  forkCommand,
+  restartCommand,
+  stopCommand,
+  unarchiveCommand,
+} from "./lifecycle.ts";
+import { listCommand } from "./list.ts";
+import { pruneCommand } from "./prune.ts";
+import { showCommand, statsCommand } from "./show.ts";
 
+/** In the order of `chi sessions --help`. */
 const SUBCOMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
-  list,
-  show,
-  stats,
-  cancel,
-  stop,
-  restart,
-  fork,
-  archive,
-  unarchive,
-  remove,
-  prune,
+  listCommand,
+  showCommand,
+  statsCommand,
+  cancelCommand,
+  stopCommand,
+  restartCommand,
+  forkCommand,
+  archiveCommand,
+  unarchiveCommand,
+  deleteCommand,
+  pruneCommand,
   exportCommand,
   importCommand,
-  diff,
+  diffCommand,
 ];
 
-export function sessions(cli: Cli): Command {
+/** `chi sessions` and its subcommands. */
+export function sessionsCommand(cli: Cli): Command {
   const command = new Command("sessions")
     .description("list, inspect and manage sessions")
     .addHelpText(
       "after",
       examples("chi sessions list --live", "chi sessions show 3f6c", "chi sessions stop 3f6c"),
     );
-  for (const make of SUBCOMMANDS) command.addCommand(make(cli));
+
+  for (const createSubcommand of SUBCOMMANDS) command.addCommand(createSubcommand(cli));
   return command;
 }

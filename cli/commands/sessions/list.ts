@@ -1,14 +1,22 @@
 import type { Chi, Session } from "chi-sdk";
 import { Command, Option } from "commander";
 import type { Cli } from "../../cli.ts";
-import { examples, type Formatted, formatOption, lineageOf, wholeNumber } from "../../declare.ts";
-import { tsvLine } from "../../escape.ts";
-import { explain } from "../../explain.ts";
-import { usageError } from "../../failure.ts";
+import { explainError, usageError } from "../../failure.ts";
+import { formatTsvLine } from "../../io/escape.ts";
+import { shortenId } from "../../io/output.ts";
+import {
+  choiceOption,
+  examples,
+  type FormatFlags,
+  formatOption,
+  getRemoteFlag,
+  integerParser,
+} from "../../options.ts";
+import type { Remote } from "../../remotes/remote.ts";
+import { readRemotes } from "../../remotes/remotes.ts";
 import { findRepository } from "../../local.ts";
-import { readRemotes } from "../../remotes.ts";
 
-interface Flags extends Formatted {
+interface ListFlags extends FormatFlags {
   live?: boolean;
   status?: Session["status"];
   archived?: boolean;
@@ -19,134 +27,36 @@ interface Flags extends Formatted {
   allRemotes?: boolean;
 }
 
-/** With --all-remotes, `remote` is where it lives: null for this machine. */
-type Listed = Session & { remote?: string | null };
+/** With --all-remotes, `remote` says where a session lives. It is null for this machine. */
+type ListedSession = Session & { remote?: string | null };
+
+const STATUSES: Array<Session["status"]> = ["idle", "running", "waiting", "stopped"];
+
+const MAX_PAGE_SIZE = 1000;
 
 /** How long one silent remote may hold up the list of all. */
 const REMOTE_SECONDS = 5;
 
-async function fetchList(chi: Chi, flags: Flags, dir: string | undefined): Promise<Session[]> {
-  const { live, archived, search, limit = Infinity } = flags;
-  const query = {
-    live,
-    status: flags.status,
-    archived,
-    dir,
-    q: search,
-    limit: Math.min(limit, 1000),
-  };
-  const found: Session[] = [];
-  for await (const session of chi.list("/v1/sessions", {
-    query,
-    patience: flags.allRemotes ? 0 : undefined,
-  })) {
-    if (found.push(session) >= limit) break;
-  }
-  return found;
-}
+/** `chi sessions list`: lists the sessions of one machine, or of all of them. */
+export function listCommand(cli: Cli): Command {
+  const allRemotes = new Option("--all-remotes", "every folder of this machine and of each remote");
 
-async function fromOne(cli: Cli, flags: Flags): Promise<Listed[]> {
-  if (flags.scope === "project" && cli.remoteName !== undefined)
-    throw usageError("On a remote, name the folder with --cwd.");
-  const scoped = flags.scope !== "all" && flags.cwd === undefined && cli.remoteName === undefined;
-  const project = scoped ? findRepository(process.cwd())?.root : undefined;
-  const dir = flags.cwd === undefined ? project : cli.folder(flags.cwd, "--cwd");
-  const found = await fetchList(await cli.connect(), flags, dir);
-  if (found.length === 0 && project && (flags.format ?? "text") === "text") {
-    cli.warn(`No sessions match in ${project}. --scope=all looks in every folder.`);
-  }
-  return found;
-}
-
-async function fromAll(cli: Cli, flags: Flags): Promise<Listed[]> {
-  const places = [undefined, ...(await readRemotes(cli.env))];
-  const lists = places.map(async (remote): Promise<Listed[]> => {
-    try {
-      const chi = await cli.connectTo(remote);
-      if (remote)
-        await chi.call("get", "/v1/health", {
-          patience: 0,
-          signal: AbortSignal.timeout(REMOTE_SECONDS * 1000),
-        });
-      return (await fetchList(chi, flags, undefined)).map((session) => ({
-        ...session,
-        remote: remote?.name ?? null,
-      }));
-    } catch (error) {
-      const late = error instanceof Error && error.name === "TimeoutError";
-      const cause = late ? `No answer in ${REMOTE_SECONDS} s.` : explain(error, remote).message;
-      cli.warn(`Left out ${remote?.name ?? "this machine"}. ${cause}`);
-      return [];
-    }
-  });
-  const found = (await Promise.all(lists)).flat();
-  return found
-    .sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at))
-    .slice(0, flags.limit);
-}
-
-export function age(milliseconds: number): string {
-  const minutes = Math.floor(milliseconds / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 48 * 60
-    ? `${Math.floor(minutes / 60)} h ago`
-    : `${Math.floor(minutes / (24 * 60))} days ago`;
-}
-
-function print(cli: Cli, found: Listed[], { format, allRemotes }: Flags): void {
-  if (format === "json") cli.out.json(found);
-  else if (format === "tsv") {
-    for (const { id, status, updated_at, dir, title, preview, remote } of found) {
-      cli.out.line(
-        tsvLine([
-          id,
-          status,
-          updated_at,
-          dir,
-          title ?? preview,
-          ...(allRemotes ? [remote ?? ""] : []),
-        ]),
-      );
-    }
-  } else if (found.length > 0) {
-    const rows = found.map(({ id, status, updated_at, dir, title, preview, remote }) => {
-      const updated = age(Date.now() - Date.parse(updated_at));
-      return [remote ?? "(here)", id.slice(0, 8), status, updated, dir, title ?? preview];
-    });
-    const header = ["REMOTE", "ID", "STATUS", "UPDATED", "FOLDER", "ABOUT"];
-    cli.out.table([header, ...rows].map((row) => row.slice(allRemotes ? 0 : 1)));
-  }
-}
-
-export function list(cli: Cli): Command {
   return new Command("list")
     .alias("ls")
     .description("list sessions, last updated first; inside a git repository, only its own")
     .option("--live", "only those that a worker holds")
-    .addOption(
-      new Option("--status <status>", "only those in this state").choices([
-        "idle",
-        "running",
-        "waiting",
-        "stopped",
-      ]),
-    )
+    .addOption(choiceOption("--status <status>", "only those in this state", STATUSES))
     .option("--archived", "the archived ones instead")
     .addOption(
-      new Option("--scope <scope>", "this repository, or every folder").choices(["project", "all"]),
+      choiceOption("--scope <scope>", "this repository, or every folder", ["project", "all"]),
     )
     .option("--cwd <dir>", "only those in this folder or below it")
     .option(
       "--search <words>",
       "only those with all these words in their title, preview, folder or recap",
     )
-    .option("--limit <count>", "at most this many", wholeNumber(1))
-    .addOption(
-      new Option("--all-remotes", "every folder of this machine and of each remote").conflicts(
-        "cwd",
-      ),
-    )
+    .option("--limit <count>", "at most this many", integerParser(1))
+    .addOption(allRemotes.conflicts("cwd"))
     .addOption(formatOption("tsv"))
     .addHelpText(
       "after",
@@ -155,11 +65,119 @@ export function list(cli: Cli): Command {
         "chi sessions list --all-remotes",
       ),
     )
-    .action(async (flags: Flags, command: Command) => {
-      const narrowed =
-        flags.scope === "project" || lineageOf(command).some((step) => "remote" in step.opts());
-      if (flags.allRemotes && narrowed)
+    .action(async (flags: ListFlags, command: Command) => {
+      const isNarrowed = flags.scope === "project" || getRemoteFlag(command) !== undefined;
+      if (flags.allRemotes && isNarrowed) {
         throw usageError("--all-remotes goes with neither --remote nor --scope=project.");
-      print(cli, await (flags.allRemotes ? fromAll : fromOne)(cli, flags), flags);
+      }
+
+      const listSessions = flags.allRemotes ? listAllMachines : listChosenMachine;
+      printSessions(cli, await listSessions(cli, flags), flags);
     });
+}
+
+async function listChosenMachine(cli: Cli, flags: ListFlags): Promise<ListedSession[]> {
+  if (flags.scope === "project" && cli.isRemote) {
+    throw usageError("On a remote, name the folder with --cwd.");
+  }
+
+  const isProjectOnly = flags.scope !== "all" && flags.cwd === undefined && !cli.isRemote;
+  const project = isProjectOnly ? findRepository(process.cwd())?.root : undefined;
+  const dir = cli.resolveOptionalFolder(flags.cwd, "--cwd") ?? project;
+
+  const sessions = await fetchSessions(await cli.connect(), flags, dir);
+
+  const { format = "text" } = flags;
+  if (sessions.length === 0 && project && format === "text") {
+    cli.warn(`No sessions match in ${project}. --scope=all looks in every folder.`);
+  }
+  return sessions;
+}
+
+
+async function listAllMachines(cli: Cli, flags: ListFlags): Promise<ListedSession[]> {
+  const machines = [undefined, ...(await readRemotes(cli.env))];
+  const lists = await Promise.all(machines.map((remote) => listOrWarn(cli, remote, flags)));
+
+  return lists
+    .flat()
+    .sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at))
+    .slice(0, flags.limit);
+}
+
+/** Lists a remote's sessions, or this machine's. One that fails is left out with a warning. */
+async function listOrWarn(
+  cli: Cli,
+  remote: Remote | undefined,
+  flags: ListFlags,
+): Promise<ListedSession[]> {
+  try {
+    const chi = await cli.connectTo(remote);
+    if (remote) {
+      const signal = AbortSignal.timeout(REMOTE_SECONDS * 1000);
+      await chi.call("get", "/v1/health", { patience: 0, signal });
+    }
+
+    const sessions = await fetchSessions(chi, flags);
+    return sessions.map((session) => ({ ...session, remote: remote?.name ?? null }));
+  } catch (error) {
+    const timedOut = error instanceof Error && error.name === "TimeoutError";
+    const cause = timedOut
+      ? `No answer in ${REMOTE_SECONDS} s.`
+      : explainError(error, remote).message;
+
+    cli.warn(`Left out ${remote?.name ?? "this machine"}. ${cause}`);
+    return [];
+  }
+}
+
+async function fetchSessions(chi: Chi, flags: ListFlags, dir?: string): Promise<Session[]> {
+  const { live, status, archived, search, limit = Infinity } = flags;
+  const query = { live, status, archived, dir, q: search, limit: Math.min(limit, MAX_PAGE_SIZE) };
+  const patience = flags.allRemotes ? 0 : undefined;
+
+  const sessions: Session[] = [];
+  for await (const session of chi.list("/v1/sessions", { query, patience })) {
+    sessions.push(session);
+    if (sessions.length >= limit) break;
+  }
+  return sessions;
+}
+
+function printSessions(cli: Cli, sessions: ListedSession[], flags: ListFlags): void {
+  if (flags.format === "json") {
+    cli.out.json(sessions);
+  } else if (flags.format === "tsv") {
+    printTsv(cli, sessions, flags);
+  } else if (sessions.length > 0) {
+    printTable(cli, sessions, flags);
+  }
+}
+
+function printTsv(cli: Cli, sessions: ListedSession[], { allRemotes }: ListFlags): void {
+  for (const { id, status, updated_at, dir, title, preview, remote } of sessions) {
+    const fields = [id, status, updated_at, dir, title ?? preview];
+    if (allRemotes) fields.push(remote ?? "");
+    cli.out.line(formatTsvLine(fields));
+  }
+}
+
+function printTable(cli: Cli, sessions: ListedSession[], { allRemotes }: ListFlags): void {
+  const rows = [["REMOTE", "ID", "STATUS", "UPDATED", "FOLDER", "ABOUT"]];
+  for (const { id, status, updated_at, dir, title, preview, remote } of sessions) {
+    const age = formatAge(updated_at);
+    rows.push([remote ?? "(here)", shortenId(id), status, age, dir, title ?? preview]);
+  }
+
+  cli.out.table(allRemotes ? rows : rows.map((row) => row.slice(1)));
+}
+
+function formatAge(time: string): string {
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
+  const hours = Math.floor(minutes / 60);
+
+  if (minutes < 1) return "just now";
+  if (hours < 1) return `${minutes} min ago`;
+  if (hours < 48) return `${hours} h ago`;
+  return `${Math.floor(hours / 24)} days ago`;
 }

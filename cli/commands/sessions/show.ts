@@ -1,48 +1,81 @@
-import type { Schemas } from "chi-sdk";
+// The subcommands that describe one session.
+import type { Chi, Schemas, Session } from "chi-sdk";
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
-import { examples, formatOption, wholeNumber } from "../../declare.ts";
-import { answerCommand, questionInWords } from "../../outcome.ts";
-import { usageFields } from "./stats.ts";
+import { examples, formatOption, integerParser } from "../../options.ts";
+import { formatAnswerCommand, formatQuestion } from "../../turns/question.ts";
 
-function messageInWords(message: Schemas["SessionMessage"]): string {
-  const { role, kind, tool_name, text, images = [], tool_calls = [] } = message;
-  const lines = [
-    ...(text ? text.trimEnd().split("\n") : []),
-    ...images.map((image) => `[image ${image.name}]`),
-    ...tool_calls.map((call) => `> ${call.name} ${JSON.stringify(call.arguments)}`),
-  ];
-  return ["", `${kind ?? tool_name ?? role}:`, ...lines.map((line) => `  ${line}`)].join("\n");
+type SessionMessage = Schemas["SessionMessage"];
+
+interface ShowFlags {
+  messages?: number;
 }
 
-async function run(
-  cli: Cli,
-  id: string,
-  { messages: limit }: { messages?: number },
-): Promise<void> {
+/** `chi sessions show`: prints a session's state, its last messages and its open question. */
+export function showCommand(cli: Cli): Command {
+  return new Command("show")
+    .description("show a session's state and its open question")
+    .argument("<id>", "the session")
+    .option(
+      "--messages <count>",
+      "also show this many of its last messages",
+      integerParser(1, 1000),
+    )
+    .addOption(formatOption())
+    .addHelpText(
+      "after",
+      examples("chi sessions show 3f6c --messages 5", "chi sessions show 3f6c --format json"),
+    )
+    .action((id: string, flags: ShowFlags) => showSession(cli, id, flags));
+}
+
+/** `chi sessions stats`: prints what a session has used. */
+export function statsCommand(cli: Cli): Command {
+  return new Command("stats")
+    .description("show a session's tokens, cache hits, speed and cost")
+    .argument("<id>", "the session")
+    .addOption(formatOption())
+    .addHelpText("after", examples("chi sessions stats 3f6c"))
+    .action((id: string) => showStats(cli, id));
+}
+
+async function showSession(cli: Cli, id: string, flags: ShowFlags): Promise<void> {
+  // A question's allowed options are then those of `chi answer`.
   const chi = await cli.connect({ parent: true });
   const session = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
-  const path = { id: session.id };
-  const page =
-    limit &&
-    (await chi.call("get", "/v1/sessions/{id}/messages", {
-      path,
-      query: { limit, order: "desc" },
-    }));
-  const messages = page ? page.items.reverse() : undefined;
-  const { worker, last_turn, question } = session;
+  const messages = await fetchLastMessages(chi, session.id, flags.messages);
+  const { question } = session;
+
   if (cli.json) {
-    return cli.out.json({
-      ...session,
-      messages,
-      ...(question && { answer_with: answerCommand(cli, path.id, question) }),
-    });
+    const command = question ? formatAnswerCommand(cli, session.id, question) : undefined;
+    return cli.out.json({ ...session, messages, answer_with: command });
   }
+
+  printSessionFields(cli, session);
+  for (const message of messages ?? []) cli.out.line(`\n${formatMessage(message)}`);
+  if (question) cli.out.line(`\n${formatQuestion(cli, session.id, question)}`);
+}
+
+async function fetchLastMessages(
+  chi: Chi,
+  id: string,
+  limit: number | undefined,
+): Promise<SessionMessage[] | undefined> {
+  if (limit === undefined) return undefined;
+
+  const query = { limit, order: "desc" } as const;
+  const page = await chi.call("get", "/v1/sessions/{id}/messages", { path: { id }, query });
+  return page.items.reverse();
+}
+
+function printSessionFields(cli: Cli, session: Session): void {
+  const { worker, last_turn } = session;
+
   cli.out.fields({
     id: session.id,
     title: session.title,
     preview: session.preview,
-    status: `${session.status}${session.archived ? ", archived" : ""}`,
+    status: session.archived ? `${session.status}, archived` : session.status,
     problem: session.problem,
     folder: session.dir,
     model: session.model,
@@ -50,7 +83,7 @@ async function run(
     turn: session.turn_id,
     queued: session.queued || undefined,
     "last turn": last_turn && `${last_turn.id} ${last_turn.status}`,
-    ...usageFields(session.usage, session.context),
+    ...getUsageFields(session.usage, session.context),
     parent: session.parent_id,
     continues: session.continues,
     "continued by": session.continued_by,
@@ -59,19 +92,45 @@ async function run(
     created: session.created_at,
     updated: session.updated_at,
   });
-  for (const message of messages ?? []) cli.out.line(messageInWords(message));
-  if (question) cli.out.line(`\n${questionInWords(cli, session.id, question)}`);
 }
 
-export function show(cli: Cli): Command {
-  return new Command("show")
-    .description("show a session's state and its open question")
-    .argument("<id>", "the session")
-    .option("--messages <count>", "also show this many of its last messages", wholeNumber(1, 1000))
-    .addOption(formatOption())
-    .addHelpText(
-      "after",
-      examples("chi sessions show 3f6c --messages 5", "chi sessions show 3f6c --format json"),
-    )
-    .action((id: string, flags: { messages?: number }) => run(cli, id, flags));
+function formatMessage(message: SessionMessage): string {
+  const { role, kind, tool_name, text, images = [], tool_calls = [] } = message;
+
+  const lines = text ? text.trimEnd().split("\n") : [];
+  for (const image of images) lines.push(`[image ${image.name}]`);
+  for (const call of tool_calls) lines.push(`> ${call.name} ${JSON.stringify(call.arguments)}`);
+
+  return [`${kind ?? tool_name ?? role}:`, ...lines].join("\n  ");
+}
+
+async function showStats(cli: Cli, id: string): Promise<void> {
+  const chi = await cli.connect();
+  const stats = await chi.call("get", "/v1/sessions/{id}/stats", { path: { id } });
+  if (cli.json) return cli.out.json(stats);
+
+  cli.out.fields({
+    turns: stats.turns,
+    steps: stats.steps,
+    "tool calls": stats.tool_calls,
+    ...getUsageFields(stats.usage, stats.context),
+    "first token": withUnit(stats.first_token_ms, "ms"),
+    speed: withUnit(stats.tokens_per_second?.toFixed(1), "tokens/s"),
+  });
+}
+
+function getUsageFields(
+  { input_tokens, cached_tokens, output_tokens, cost }: Schemas["Usage"],
+  { used_tokens, window_tokens, cache_hit_share: share }: Schemas["ContextUse"],
+): Record<string, string | undefined> {
+  return {
+    tokens: `${input_tokens} in (${cached_tokens} cached), ${output_tokens} out`,
+    context: withUnit(window_tokens ? `${used_tokens} of ${window_tokens}` : used_tokens, "tokens"),
+    "cache hits": share === undefined ? undefined : `${Math.round(share * 100)}%`,
+    cost: cost?.toFixed(4),
+  };
+}
+
+function withUnit(value: string | number | undefined, unit: string): string | undefined {
+  return value === undefined ? undefined : `${value} ${unit}`;
 }

@@ -1,17 +1,16 @@
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { keywordsOf } from "../../../cli/terminal/command-list.ts";
-import { entryLines } from "../../../cli/terminal/entry-lines.ts";
-import { imagePaths } from "../../../cli/terminal/image-paths.ts";
+import { parseUsageKeywords } from "../../../cli/terminal/autocomplete.ts";
 import { visibleWidth } from "../../../cli/terminal/pi-tui.ts";
-import { applyEvent, emptyView } from "../../../cli/terminal/session-view.ts";
-import { waitingLines } from "../../../cli/terminal/status.ts";
-import { themeOf } from "../../../cli/terminal/theme.ts";
+import { renderEntry } from "../../../cli/terminal/render-entry.ts";
+import { applyEvent, createView } from "../../../cli/terminal/session-view.ts";
+import { renderWaiting } from "../../../cli/terminal/status.ts";
+import { createTheme } from "../../../cli/terminal/theme.ts";
 import { Transcript } from "../../../cli/terminal/transcript.ts";
-import { typedAnswer } from "../../../cli/terminal/typed-answer.ts";
+import { findImagePaths, parseAnswer } from "../../../cli/terminal/typed-line.ts";
 
-const layout = { theme: themeOf(true), width: 80, unfolded: false };
+const layout = { theme: createTheme(true), width: 80, unfolded: false };
 const withoutStyles = (line) => line.replace(/\p{Cc}\[[\d;]*m/gu, "");
 
 test.for([
@@ -25,7 +24,7 @@ test.for([
   ["/usr/bin", true, { text: "/usr/bin" }],
   ["/stats", true, undefined],
 ])("%j with free answers %s answers %j", ([line, allow_freeform, answer]) => {
-  expect(typedAnswer({ options: ["Yes", "No"], allow_freeform }, line)).toEqual(answer);
+  expect(parseAnswer({ options: ["Yes", "No"], allow_freeform }, line)).toEqual(answer);
 });
 
 const shot = fileURLToPath(new URL("../../../docs/images/terminal.png", import.meta.url));
@@ -36,7 +35,7 @@ test.for([
   [`dropped '${shot}'`, [shot]],
   ["delete logo.png and /nowhere/x.png, ask me@x.png about `@y.png` and @types/node", []],
 ])("%j names the images %j", ([message, paths]) =>
-  expect(imagePaths(message, "/home/me")).toEqual(paths),
+  expect(findImagePaths(message, "/home/me")).toEqual(paths),
 );
 
 test("whatever an entry holds, its lines fit and only carry chi's own styles", () => {
@@ -60,7 +59,7 @@ test("whatever an entry holds, its lines fit and only carry chi's own styles", (
     fold: fc.integer({ min: -3, max: 3 }),
   });
   const fits = fc.property(entry, fc.integer({ min: 1, max: 60 }), (given, width) => {
-    for (const line of entryLines(given, { ...layout, width })) {
+    for (const line of renderEntry(given, { ...layout, width })) {
       expect(visibleWidth(line)).toBeLessThanOrEqual(width);
       expect(withoutStyles(line)).not.toMatch(/[\p{Cc}\u202e]/u);
     }
@@ -70,7 +69,7 @@ test("whatever an entry holds, its lines fit and only carry chi's own styles", (
 
 test.for(["x", "漢", "word ", "> "])("a very long line of %j is laid out whole", (unit) => {
   const body = unit.repeat(unit === "> " ? 4000 : 30_000);
-  const lines = entryLines({ body, format: "markdown" }, layout).map(withoutStyles);
+  const lines = renderEntry({ body, format: "markdown" }, layout).map(withoutStyles);
   expect(lines.join("").replaceAll(" ", "")).toBe(body.replaceAll(" ", ""));
 });
 
@@ -82,7 +81,7 @@ test("coloured code keeps its text", () => {
 });
 
 test("a card takes the place of its namesake, its actions outlast a turn, and rewrites and notices are told", () => {
-  const [view, transcript] = [emptyView(), new Transcript()];
+  const [view, transcript] = [createView(), new Transcript()];
   const card = (body) => ({
     id: "ci",
     title: "Build",
@@ -102,7 +101,7 @@ test("a card takes the place of its namesake, its actions outlast a turn, and re
   ]) {
     transcript.add(applyEvent(view, { seq: 1, ...event }));
   }
-  const screen = [...transcript.lines([], layout), ...waitingLines(view, [], layout)]
+  const screen = [...transcript.render([], layout), ...renderWaiting(view, [], layout)]
     .map(withoutStyles)
     .join("\n");
   expect(screen).toMatch(
@@ -114,21 +113,21 @@ test("a card takes the place of its namesake, its actions outlast a turn, and re
 test.for(["y", "Yes", "n", "ok"])(
   "%j at an approval is no steer, and the numbers are named",
   (line) => {
-    expect(() => typedAnswer({ options: ["Allow once", "Deny"] }, line)).toThrow(
+    expect(() => parseAnswer({ options: ["Allow once", "Deny"] }, line)).toThrow(
       '1 is "Allow once" and 2 is "Deny"',
     );
   },
 );
 
 test("an answered question reads as the question, its answer, then who gave it", () => {
-  const view = emptyView();
+  const view = createView();
   applyEvent(view, { type: "question.asked", question: { text: "Which?" } });
   const [entry] = applyEvent(view, {
     type: "question.answered",
     answer: { options: ["blue"] },
     by: { token: "main" },
   });
-  expect(entryLines(entry, layout).map(withoutStyles)).toEqual(["? Which? → blue  by main"]);
+  expect(renderEntry(entry, layout).map(withoutStyles)).toEqual(["? Which? → blue  by main"]);
 });
 
 test.for([
@@ -139,7 +138,7 @@ test.for([
     "Image: plot (https://example.com/a*b.png) vec![1]",
   ],
 ])("the Markdown %j keeps its names", ([body, shown]) => {
-  const lines = entryLines({ body, format: "markdown" }, layout);
+  const lines = renderEntry({ body, format: "markdown" }, layout);
   expect(lines.map((line) => withoutStyles(line).trim()).join("\n")).toBe(shown);
 });
 
@@ -149,7 +148,7 @@ test.for([
   ["/lights on|off", ["on", "off"]],
   ["/title [TEXT]", []],
   ["/greet name", []],
-])("the usage %j offers %j", ([usage, words]) => expect(keywordsOf(usage)).toEqual(words));
+])("the usage %j offers %j", ([usage, words]) => expect(parseUsageKeywords(usage)).toEqual(words));
 
 test("a full transcript is cut between two events, and takes back what was cut without reviving a card", () => {
   const transcript = new Transcript();
@@ -163,6 +162,6 @@ test("a full transcript is cut between two events, and takes back what was cut w
   transcript.add([card("new card")]);
   transcript.prepend([card("old card"), ...entries.filter(({ seq }) => seq <= cut)]);
   expect(transcript.add([])).toBeUndefined();
-  const lines = transcript.lines([], layout).map((line) => withoutStyles(line).trim());
+  const lines = transcript.render([], layout).map((line) => withoutStyles(line).trim());
   expect(lines).toEqual([...entries.map(({ text }) => text), "new card"]);
 });

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
-import { shellLine } from "../../../cli/escape.ts";
+import { formatShellCommand } from "../../../cli/io/escape.ts";
 import { eventually, type Home, isAlive, killAndWait } from "../../support/chi.ts";
 import { test as base } from "../../support/fixtures.ts";
 
@@ -17,8 +17,8 @@ export class Pane {
     { env = {}, columns = 100, rows = 40 } = {},
   ) {
     const variables = Object.entries(env).map(([key, value]) => `${key}=${value}`);
-    const chi = shellLine(["env", ...variables, process.execPath, home.bin, ...args]);
-    const run = shellLine(["sh", "-c", `echo $$ > ../${name}.pid; exec ${chi}`]);
+    const chi = formatShellCommand(["env", ...variables, process.execPath, home.bin, ...args]);
+    const run = formatShellCommand(["sh", "-c", `echo $$ > ../${name}.pid; exec ${chi}`]);
     const script = `before=$(stty -g); ${run}; code=$?; [ "$before" = "$(stty -g)" ] && echo "exit $code, tty restored"; exec cat`;
     this.tmux(
       "-f",

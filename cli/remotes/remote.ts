@@ -1,0 +1,42 @@
+import type { Fetch } from "chi-sdk";
+
+/** Another machine's `chi serve`, saved under a name. */
+export interface Remote {
+  name: string;
+  url: string;
+  token?: string;
+  /** A PEM file with the authority that signed its certificate. */
+  ca?: string;
+}
+
+/** What remotes.yml holds under a remote's name. */
+export type RemoteFields = Omit<Remote, "name">;
+
+/** How the SDK's requests reach a server: over HTTP for a remote, and in-process otherwise. */
+export interface Transport {
+  fetch: Fetch;
+  close(): Promise<void>;
+}
+
+const DEFAULT_PORT = "4567";
+
+/**
+ * Turns `HOST`, `HOST:PORT` or a URL with any path prefix into a base URL. Returns undefined for
+ * anything else, and for a URL with a password, a query or a fragment.
+ */
+export function parseBaseUrl(address: string): string | undefined {
+  const text = address.trim();
+  const hasScheme = text.includes("://");
+  const full = hasScheme ? text : `http://${text}`;
+  if (/\s/.test(text) || !URL.canParse(full)) return undefined;
+
+  const url = new URL(full);
+  if (url.protocol !== "http:" && url.protocol !== "https:") return undefined;
+  if (url.username || url.password || url.search || url.hash) return undefined;
+
+  // `url.port` cannot tell, since it is also empty for port 80.
+  const hasPort = /^[^/]*:\d+(\/|$)/.test(text);
+  if (!hasScheme && !hasPort) url.port = DEFAULT_PORT;
+
+  return url.href.replace(/\/+$/, "");
+}

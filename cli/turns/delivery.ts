@@ -1,0 +1,163 @@
+// Gets a message and its images to a session that exists, or to a new one.
+import { basename } from "node:path";
+import {
+  type Chi,
+  ChiError,
+  type CreateSessionRequest,
+  type Schemas,
+  type SendTurnRequest,
+} from "chi-sdk";
+import type { Cli } from "../cli.ts";
+import { EXIT, Failure, isChiError } from "../failure.ts";
+import { readUserFile } from "../io/user-file.ts";
+import { LIMITS, loadJsonSchema } from "../local.ts";
+
+export interface ImageFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** A message, with the images that have yet to be uploaded for it. */
+export interface OutgoingMessage {
+  turn: SendTurnRequest;
+  images: ImageFile[];
+}
+
+/** Which session and turn took a message, and how. */
+export type SentTurn = Omit<Schemas["SentTurn"], "outcome">;
+
+/** Reads an image of this machine, within the size that a server takes. */
+export function readImage(path: string): ImageFile {
+  return { path, bytes: readUserFile(path, "the image", LIMITS.image_bytes) };
+}
+
+/** Uploads the message's images and sends it. Ctrl-C interrupts both. */
+export async function sendMessage(
+  cli: Cli,
+  chi: Chi,
+  id: string,
+  message: OutgoingMessage,
+): Promise<SentTurn> {
+  const signal = cli.catchInterrupt();
+  const request = await uploadImages(chi, id, message, signal);
+  return explainInterrupt(chi.send(id, request, { signal }), signal);
+}
+
+/** Creates a session with its first message. If the message is refused, no session is left. */
+export async function sendToNewSession(
+  cli: Cli,
+  chi: Chi,
+  setup: CreateSessionRequest,
+  message: OutgoingMessage,
+): Promise<SentTurn> {
+  const signal = cli.catchInterrupt();
+
+  // Images are uploaded to a session, so a message that has some follows in a second step.
+  const hasImages = message.images.length > 0;
+  if (hasImages && setup.continues) await checkMessage(chi, setup.continues, message, signal);
+
+  const { prompt, commands, output_schema } = message.turn;
+  const first = hasImages ? { expects_images: true } : { prompt, commands, output_schema };
+  const creating = chi.create({ ...setup, ...first }, { signal });
+  const { session, turn_id, warnings } = await explainInterrupt(creating, signal);
+
+  for (const warning of warnings) cli.warn(warning);
+  if (turn_id) return { session_id: session.id, turn_id, delivery: "started" };
+
+  try {
+    return await chi.send(session.id, await uploadImages(chi, session.id, message, signal));
+  } catch (error) {
+    await discardSession(chi, session.id).catch((cause) => {
+      cli.warn(`The empty session ${session.id} is left behind: ${cli.explain(cause).message}`);
+    });
+    throw error;
+  }
+}
+
+/** Returns the request that sends the message, with the ids of its uploaded images. */
+async function uploadImages(
+  chi: Chi,
+  id: string,
+  message: OutgoingMessage,
+  signal: AbortSignal,
+): Promise<SendTurnRequest> {
+  if (message.images.length === 0) return message.turn;
+
+  const images: string[] = [];
+  for (const file of message.images) images.push(await uploadImage(chi, id, file, signal));
+  return { ...message.turn, images };
+}
+
+async function uploadImage(
+  chi: Chi,
+  id: string,
+  { path, bytes }: ImageFile,
+  signal: AbortSignal,
+): Promise<string> {
+  const name = basename(path);
+
+  try {
+    const image = await chi.uploadImage(id, bytes, { name, signal });
+    return image.id;
+  } catch (error) {
+    if (!isRefusedImage(error) || error.message.includes(name)) throw error;
+    throw new ChiError(error.code, `${path}: ${error.message}`, error);
+  }
+}
+
+function isRefusedImage(error: unknown): error is ChiError {
+  return isChiError(error, "bad_image", "too_large");
+}
+
+/** A send that Ctrl-C cuts short may or may not have arrived, and its failure says so. */
+async function explainInterrupt<T>(sending: Promise<T>, signal: AbortSignal): Promise<T> {
+  try {
+    return await sending;
+  } catch (error) {
+    if (!signal.aborted || !(error instanceof Failure)) throw error;
+
+    const detail = "Interrupted. The message may already have been sent.";
+    throw new Failure(detail, error.exitCode, error.fields);
+  }
+}
+
+/** Deletes a session, or archives it if the token may not delete. */
+async function discardSession(chi: Chi, id: string): Promise<void> {
+  const path = { id };
+
+  try {
+    await chi.call("delete", "/v1/sessions/{id}", { path });
+  } catch (error) {
+    if (!isChiError(error, "forbidden")) throw error;
+    await chi.call("patch", "/v1/sessions/{id}", { path, body: { archived: true } });
+  }
+}
+
+/**
+ * Throws if the message's schema or images would be refused. Continuing a session archives it for
+ * good, so they are tried against it first.
+ */
+async function checkMessage(
+  chi: Chi,
+  continues: string,
+  message: OutgoingMessage,
+  signal: AbortSignal,
+): Promise<void> {
+  const { output_schema } = message.turn;
+  if (output_schema) await checkOutputSchema(output_schema);
+
+  try {
+    await uploadImages(chi, continues.replace(/^last:/, ""), message, signal);
+  } catch (error) {
+    // Any other refusal is about the old session. Creating the new one reports those that matter.
+    if (!(error instanceof ChiError) || isRefusedImage(error)) throw error;
+  }
+}
+
+async function checkOutputSchema(schema: Record<string, unknown>): Promise<void> {
+  const fault = (await loadJsonSchema()).schemaFault(schema);
+  if (!fault) return;
+
+  const detail = `output_schema cannot be used: ${fault}.`;
+  throw new Failure(detail, EXIT.usage, { code: "invalid_request" });
+}

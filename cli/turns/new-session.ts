@@ -1,0 +1,113 @@
+// The flags that describe a new session, for `chi send --new` and the terminal alike. A flag has a
+// field in `NewSessionFlags`, an option in `newSessionOptions` and a line in the request.
+import type { CreateSessionRequest, Schemas } from "chi-sdk";
+import { InvalidArgumentError, Option } from "commander";
+import type { Cli } from "../cli.ts";
+import { usageError } from "../failure.ts";
+import { choiceOption, collectNames } from "../options.ts";
+
+export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
+  "default",
+  "off",
+  "low",
+  "medium",
+  "high",
+];
+
+type Settings = Record<string, unknown>;
+
+export interface NewSessionFlags {
+  dir?: string;
+  continues?: string;
+  model?: string;
+  title?: string;
+  thinking?: CreateSessionRequest["thinking"];
+  toolkit?: string;
+  tool?: string[];
+  noTool?: string[];
+  set?: Settings;
+  llmContext?: CreateSessionRequest["llm_context"];
+  parentAnswers?: CreateSessionRequest["parent_answers"];
+  memory?: string[];
+  mute?: string[];
+}
+
+/** Returns the options, which have a heading of their own in a command's help. */
+export function newSessionOptions(): Option[] {
+  const options = [
+    new Option("--dir <dir>", "its folder; here, by default the current one").conflicts(
+      "continues",
+    ),
+    new Option("--continues <id>", "follow this session (or last:ID), with its settings and recap"),
+    new Option("--model <model>", "host:model, a model's id or an alias"),
+    new Option("--title <text>", "its title"),
+    choiceOption("--thinking <level>", "how hard it thinks", THINKING_LEVELS),
+    new Option("--toolkit <name>", "its set of tools"),
+    namesOption("--tool <names>", "add tools; repeatable"),
+    namesOption("--no-tool <names>", "remove tools; repeatable"),
+    new Option("--set <key=value>", "a session setting; repeatable").argParser(collectSetting),
+    choiceOption("--llm-context <strategy>", "how old tool outputs are dropped", [
+      "none",
+      "stale",
+      "forget",
+    ]),
+    choiceOption("--parent-answers <level>", "what another agent may answer", [
+      "hard",
+      "standard",
+      "soft",
+    ]),
+    namesOption("--memory <names>", "preload memories; repeatable"),
+    namesOption("--mute <names>", "hide memories; repeatable"),
+  ];
+
+  return options.map((option) => option.helpGroup("A new session:"));
+}
+
+/** Returns the request that creates the session, without its first message. */
+export function buildSessionRequest(cli: Cli, flags: NewSessionFlags): CreateSessionRequest {
+  return {
+    dir: getSessionFolder(cli, flags),
+    continues: flags.continues,
+    model: flags.model,
+    title: flags.title,
+    thinking: flags.thinking,
+    toolkit: flags.toolkit,
+    tools: flags.tool,
+    no_tools: flags.noTool,
+    settings: flags.set,
+    llm_context: flags.llmContext,
+    parent_answers: flags.parentAnswers,
+    memories: flags.memory,
+    muted_memories: flags.mute,
+  };
+}
+
+function getSessionFolder(cli: Cli, { dir, continues }: NewSessionFlags): string | undefined {
+  if (continues !== undefined) return undefined;
+  if (dir === "") throw usageError("--dir is empty. Give a folder.");
+  return cli.resolveFolder(dir ?? ".", "A new session's --dir");
+}
+
+function namesOption(flags: string, description: string): Option {
+  const option = new Option(flags, description).argParser(collectNames);
+
+  // Commander would take `--no-tool` as the negation of `--tool`.
+  option.negate = false;
+  return option;
+}
+
+function collectSetting(pair: string, earlier: Settings = {}): Settings {
+  const [, key, value = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (!key) throw new InvalidArgumentError("It takes KEY=VALUE.");
+
+  return { ...earlier, [key]: parseSettingValue(value) };
+}
+
+/** A value that reads as JSON is that value, so `false` and `3` are not text. */
+function parseSettingValue(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

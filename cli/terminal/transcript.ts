@@ -13,7 +13,7 @@ export class Transcript {
   #renderedLines = new WeakMap<Entry, string[]>();
   #renderedFor: Layout | undefined;
 
-  /** Adds entries. If that drops the oldest ones, returns the `seq` of the last that was dropped. */
+  /** Adds entries. If that drops the oldest ones, returns the `seq` of the last of those. */
   add(entries: Entry[]): number | undefined {
     for (const entry of entries) {
       if (entry.key) this.#entries = this.#entries.filter(({ key }) => key !== entry.key);

@@ -3,20 +3,20 @@ import {
   type ChiOptions,
   Connection,
   type RequestOptions,
-  type RouteInput,
+  type UntypedInput,
 } from "./connection.ts";
-import { type RawClient, rawClient } from "./raw.ts";
-import { newIdempotencyKey } from "./retry.ts";
+import { createRawClient, type RawClient } from "./raw.ts";
+import { createIdempotencyKey } from "./retry.ts";
 import type {
-  AnswerOf,
   Arguments,
-  InputOf,
-  ItemOf,
+  ListItem,
   ListPath,
   Method,
-  PathOf,
+  RouteInput,
+  RoutePath,
+  RouteResponse,
 } from "./route-types.ts";
-import { follow, type StreamOptions } from "./stream.ts";
+import { followStream, type StreamOptions } from "./stream.ts";
 import type {
   Answer,
   ChiEvent,
@@ -26,9 +26,12 @@ import type {
   SendTurnRequest,
   SessionChange,
 } from "./types.ts";
-import { SLICE_SECONDS, type WaitOptions, waitFor } from "./wait.ts";
+import { SLICE_SECONDS, type WaitOptions, waitForOutcome } from "./wait.ts";
 
-/** A key is made for each call. Give your own to make the call safe to repeat from another process. */
+/**
+ * An idempotency key is made for each call. Give your own to make the call safe to repeat from
+ * another process.
+ */
 export interface KeyedOptions extends CallOptions {
   /** Seconds for which the server waits for the turn's `outcome` before it answers. */
   wait?: number;
@@ -38,11 +41,21 @@ export interface AskOptions
   extends CallOptions,
     Pick<WaitOptions, "timeout" | "onQuestion" | "onEvent"> {}
 
-function keyed({ wait, ...options }: KeyedOptions): CallOptions & { query: { wait?: number } } {
+/** The turn that a message went to, and its outcome if the server had one in time. */
+interface StartedTurn {
+  session_id: string;
+  turn_id?: string;
+  outcome?: Outcome;
+}
+
+function toKeyedInput({
+  wait,
+  ...options
+}: KeyedOptions): CallOptions & { query: { wait?: number } } {
   return {
     ...options,
     query: { wait },
-    idempotencyKey: options.idempotencyKey ?? newIdempotencyKey(),
+    idempotencyKey: options.idempotencyKey ?? createIdempotencyKey(),
   };
 }
 
@@ -57,86 +70,97 @@ export class Chi {
 
   /** The openapi-fetch client for the whole contract. */
   get raw(): RawClient {
-    this.#raw ??= rawClient(this.#connection);
+    this.#raw ??= createRawClient(this.#connection);
     return this.#raw;
   }
 
-  /** Any route, typed from the contract. An answer that is not JSON comes as bytes. */
-  call<M extends Method, P extends PathOf<M>>(
+  /** Calls any route, typed from the contract. A response that is not JSON comes as bytes. */
+  call<M extends Method, P extends RoutePath<M>>(
     method: M,
     route: P,
-    ...input: Arguments<InputOf<M, P> & CallOptions>
-  ): Promise<AnswerOf<M, P>>;
-  call(method: Method, route: string, input: RouteInput = {}): Promise<unknown> {
+    ...input: Arguments<RouteInput<M, P> & CallOptions>
+  ): Promise<RouteResponse<M, P>>;
+  call(method: Method, route: string, input: UntypedInput = {}): Promise<unknown> {
     return this.#connection.call(method, route, input);
   }
 
-  /** Every item of a list, fetched a page at a time. */
+  /** Yields every item of a list, fetched a page at a time. */
   list<P extends ListPath>(
     route: P,
-    ...input: Arguments<InputOf<"get", P> & RequestOptions>
-  ): AsyncGenerator<ItemOf<P>, void>;
-  async *list(route: string, input: RouteInput = {}): AsyncGenerator<unknown, void> {
-    for (let query = input.query; ; ) {
+    ...input: Arguments<RouteInput<"get", P> & RequestOptions>
+  ): AsyncGenerator<ListItem<P>, void>;
+  async *list(route: string, input: UntypedInput = {}): AsyncGenerator<unknown, void> {
+    let { query } = input;
+
+    while (true) {
       const page = Object(await this.#connection.call("get", route, { ...input, query }));
       yield* page.items;
+
       if (!page.next_page_token) return;
       query = { ...query, page_token: page.next_page_token };
     }
   }
 
-  /** Sends a message and waits for what comes of it. `to` is a session's id, or the settings of a new session. */
+  /**
+   * Sends a message and waits for its outcome.
+   * @param to A session's id, or the settings of a new session.
+   */
   async ask(
     to: string | Omit<CreateSessionRequest, "prompt">,
     message: string | SendTurnRequest,
     { timeout = Infinity, onQuestion, onEvent, ...options }: AskOptions = {},
   ): Promise<Outcome> {
-    const began = Date.now();
-    const first = { ...options, wait: onEvent ? 0 : Math.min(SLICE_SECONDS, timeout) };
-    const sent =
-      typeof to === "string"
-        ? await this.send(to, message, first)
-        : typeof message === "string"
-          ? await this.create({ ...to, prompt: message }, first)
-          : await this.send((await this.create(to, options)).session.id, message, first);
-    const id = "session" in sent ? sent.session.id : sent.session_id;
-    const left = timeout - (Date.now() - began) / 1000;
-    const rest = { ...options, onQuestion, onEvent, turnId: sent.turn_id, timeout: left };
-    return waitFor(this.#connection, id, rest, sent.outcome);
+    const startedAt = Date.now();
+
+    // The send itself waits for the first slice, unless its events must be heard meanwhile.
+    const wait = onEvent ? 0 : Math.min(SLICE_SECONDS, timeout);
+    const turn = await this.#startTurn(to, message, options, wait);
+
+    const secondsLeft = timeout - (Date.now() - startedAt) / 1000;
+    const rest = { ...options, onQuestion, onEvent, turnId: turn.turn_id, timeout: secondsLeft };
+    return waitForOutcome(this.#connection, turn.session_id, rest, turn.outcome);
   }
 
+  /** Creates a session. With a `prompt`, its first turn starts too. */
   create(
     body: CreateSessionRequest,
     options: KeyedOptions = {},
-  ): Promise<AnswerOf<"post", "/v1/sessions">> {
-    return this.call("post", "/v1/sessions", { body, ...keyed(options) });
+  ): Promise<RouteResponse<"post", "/v1/sessions">> {
+    return this.call("post", "/v1/sessions", { body, ...toKeyedInput(options) });
   }
 
+  /** Sends a message, and returns the turn that takes it. */
   send(
     id: string,
     message: string | SendTurnRequest,
     options: KeyedOptions = {},
-  ): Promise<AnswerOf<"post", "/v1/sessions/{id}/turns">> {
+  ): Promise<RouteResponse<"post", "/v1/sessions/{id}/turns">> {
     const body = typeof message === "string" ? { prompt: message } : message;
-    return this.call("post", "/v1/sessions/{id}/turns", { path: { id }, body, ...keyed(options) });
+    return this.call("post", "/v1/sessions/{id}/turns", {
+      path: { id },
+      body,
+      ...toKeyedInput(options),
+    });
   }
 
+  /** Answers a session's open question. */
   answer(
     id: string,
     questionId: string,
     body: Answer,
     options: KeyedOptions = {},
-  ): Promise<AnswerOf<"post", "/v1/sessions/{id}/questions/{question_id}/answer">> {
-    const input = { path: { id, question_id: questionId }, body, ...keyed(options) };
+  ): Promise<RouteResponse<"post", "/v1/sessions/{id}/questions/{question_id}/answer">> {
+    const input = { path: { id, question_id: questionId }, body, ...toKeyedInput(options) };
     return this.call("post", "/v1/sessions/{id}/questions/{question_id}/answer", input);
   }
 
+  /** Leaves text for a session's next turn, without starting one. */
   note(
     id: string,
     body: { text: string; source?: string },
     options: CallOptions = {},
-  ): Promise<AnswerOf<"post", "/v1/sessions/{id}/notes">> {
-    const idempotencyKey = options.idempotencyKey ?? newIdempotencyKey();
+  ): Promise<RouteResponse<"post", "/v1/sessions/{id}/notes">> {
+    const idempotencyKey = options.idempotencyKey ?? createIdempotencyKey();
     return this.call("post", "/v1/sessions/{id}/notes", {
       ...options,
       path: { id },
@@ -145,6 +169,7 @@ export class Chi {
     });
   }
 
+  /** Stores an image in a session. A message attaches it by its id, in `images`. */
   uploadImage(
     id: string,
     body: Uint8Array | Blob,
@@ -158,24 +183,50 @@ export class Chi {
     });
   }
 
-  /** Waits for a turn's ending or a question, for as long as it takes and across restarts of the server. */
+  /** Waits for a turn's ending or a question, however long, and across the server's restarts. */
   wait(id: string, options: WaitOptions = {}): Promise<Outcome> {
-    return waitFor(this.#connection, id, options);
+    return waitForOutcome(this.#connection, id, options);
   }
 
-  /** A session's events after `after` (0 is all; by default, from the first read on), none missed or repeated. */
+  /**
+   * Yields a session's events after `after`, with none missed or repeated. 0 gives them all. By
+   * default they start when the loop does.
+   */
   events(
     id: string,
     options: StreamOptions & { after?: number } = {},
   ): AsyncGenerator<ChiEvent, void> {
     const connection = this.#connection;
-    const urlAfter = (after?: number): string =>
-      connection.urlOf("/v1/sessions/{id}/events", { path: { id }, query: { after } });
-    return follow(connection, urlAfter, options);
+    const getUrl = (after?: number): string =>
+      connection.buildUrl("/v1/sessions/{id}/events", { path: { id }, query: { after } });
+    return followStream(connection, getUrl, options);
   }
 
-  /** Changes to all sessions. There is no replay: list the sessions each time `onConnection` says `connected`. */
+  /**
+   * Yields changes to all sessions. There is no replay, so list the sessions each time
+   * `onConnection` says `connected`.
+   */
   changes(options: StreamOptions = {}): AsyncGenerator<SessionChange, void> {
-    return follow(this.#connection, () => this.#connection.urlOf("/v1/events", {}), options);
+    const connection = this.#connection;
+    return followStream(connection, () => connection.buildUrl("/v1/events", {}), options);
+  }
+
+  async #startTurn(
+    to: string | Omit<CreateSessionRequest, "prompt">,
+    message: string | SendTurnRequest,
+    options: CallOptions,
+    wait: number,
+  ): Promise<StartedTurn> {
+    const waiting = { ...options, wait };
+    if (typeof to === "string") return this.send(to, message, waiting);
+
+    if (typeof message === "string") {
+      const { session, turn_id, outcome } = await this.create({ ...to, prompt: message }, waiting);
+      return { session_id: session.id, turn_id, outcome };
+    }
+
+    // A creation cannot carry all that a whole request may have, so that is sent on its own.
+    const { session } = await this.create(to, options);
+    return this.send(session.id, message, waiting);
   }
 }

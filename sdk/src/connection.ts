@@ -1,8 +1,9 @@
-import { ChiError, errorOfAnswer, rootCauseOf } from "./chi-error.ts";
-import { backOff, secondsToRetry } from "./retry.ts";
-import type { AnswerOf, InputOf, Method, PathOf } from "./route-types.ts";
+import { ChiError, createResponseError, getRootCause } from "./chi-error.ts";
+import { backOff, Outage } from "./retry.ts";
+import type { Method, RouteInput, RoutePath, RouteResponse } from "./route-types.ts";
 import { Watchdog } from "./watchdog.ts";
 
+/** The part of a `RequestInit` that the SDK sets. */
 export interface FetchInit {
   method: string;
   headers: Record<string, string>;
@@ -24,7 +25,7 @@ export interface FetchResponse {
   arrayBuffer(): Promise<ArrayBuffer>;
 }
 
-/** The standard `fetch` fits. So does a lighter one, which spares Node the cost of loading its own. */
+/** The standard `fetch` fits. So does a lighter one, which spares Node from loading its own. */
 export type Fetch = (url: string, init: FetchInit) => Promise<FetchResponse>;
 
 export interface ChiOptions {
@@ -35,7 +36,7 @@ export interface ChiOptions {
   parent?: boolean;
   headers?: Record<string, string>;
   fetch?: Fetch;
-  /** Seconds to keep retrying while a server that was up is away. 60 by default; 0 never retries. */
+  /** Seconds to keep retrying through an outage. It is 60 by default, and 0 never retries. */
   patience?: number;
 }
 
@@ -47,7 +48,7 @@ export interface RequestOptions {
   parent?: boolean;
   /** Overrides the client's. */
   patience?: number;
-  /** Called with `reconnecting` and the cause when an outage begins, and with `connected` when it ends. */
+  /** Hears `reconnecting` and the cause when an outage begins, and `connected` when it ends. */
   onConnection?: (state: ConnectionState, error?: ChiError) => void;
 }
 
@@ -56,171 +57,206 @@ export interface CallOptions extends RequestOptions {
   idempotencyKey?: string;
 }
 
-export interface RouteInput extends CallOptions {
+/** The input of any route, without its types. */
+export interface UntypedInput extends CallOptions {
   path?: Record<string, string>;
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
 }
 
 /** The longest that a healthy server is silent, beyond any wait that it was asked for. */
-const ANSWER_SECONDS = { read: 20, write: 120 };
+const SILENCE_SECONDS = { read: 20, write: 120 };
 
-/** One server: builds requests, reads answers and retries what is safe to repeat. */
+/** How long the server holds a wait that names no timeout. */
+const DEFAULT_WAIT_SECONDS = 25;
+
+/** A URL with a scheme, or a path alone, which in a page is an address too. */
+const BASE_URL = /^([a-z][a-z\d+.-]*:\/\/|[./]|$)/i;
+
+/** One server. It builds requests, reads responses and retries what is safe to repeat. */
 export class Connection {
   readonly baseUrl: string;
   readonly headers: Record<string, string>;
   readonly fetch: Fetch;
   readonly patience: number;
-  #reached = false;
+  /** Whether chi itself, and not a proxy, has ever responded. */
+  #hasResponded = false;
 
-  constructor({ baseUrl, token, parent, headers, fetch: given, patience = 60 }: ChiOptions) {
-    // In a page, a path alone is an address too.
-    if (!/^([a-z][a-z\d+.-]*:\/\/|[./]|$)/i.test(baseUrl.trim())) {
-      throw new ChiError(
-        "invalid_request",
-        `The baseUrl "${baseUrl}" has no scheme. Add http:// or https:// before it.`,
-      );
+  constructor({ baseUrl, token, parent, headers, fetch: customFetch, patience = 60 }: ChiOptions) {
+    if (!BASE_URL.test(baseUrl.trim())) {
+      const message = `The baseUrl "${baseUrl}" has no scheme. Add http:// or https:// before it.`;
+      throw new ChiError("invalid_request", message);
     }
+
     this.baseUrl = baseUrl.replace(/\/+$/, "");
-    this.headers = {
-      ...(token && { authorization: `Bearer ${token}` }),
-      ...(parent && { "chi-actor": "parent" }),
-      ...headers,
-    };
-    // Browsers refuse a `fetch` that is called as another object's method.
-    this.fetch = (url, init) => (given ?? fetch)(url, init);
     this.patience = patience;
+
+    const authorization = token ? { authorization: `Bearer ${token}` } : undefined;
+    this.headers = { ...authorization, ...getActorHeaders(parent), ...headers };
+
+    // Browsers refuse a `fetch` that is called as another object's method.
+    this.fetch = (url, init) => (customFetch ?? fetch)(url, init);
   }
 
-  urlOf(route: string, { path, query }: RouteInput): string {
-    const filled = route.replace(/\{(\w+)\}/g, (_, name: string) => {
-      const value = path?.[name] ?? "";
-      // No escape keeps these in a URL, so the request would reach another route.
-      if (/^\.{0,2}$/.test(value))
-        throw new ChiError("invalid_request", `"${value}" is not a valid ${name}.`);
-      return encodeURIComponent(value);
-    });
-    const pairs = Object.entries(query ?? {}).flatMap(([name, value]) =>
-      value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
-    );
-    return `${this.baseUrl}${filled}${pairs.length > 0 ? "?" : ""}${pairs.join("&")}`;
-  }
-
-  /** Sends one request, and throws unless it succeeds. */
-  async open(url: string, init: FetchInit): Promise<FetchResponse> {
-    const response = await this.fetch(url, {
-      ...init,
-      headers: { ...this.headers, ...init.headers },
-    });
-    const error =
-      response.status < 300
-        ? undefined
-        : errorOfAnswer(this.baseUrl, response.status, await response.text());
-    this.#reached ||= !error || error.problem !== undefined;
-    if (error) throw error;
-    return response;
-  }
-
-  errorOf(cause: unknown): ChiError {
-    if (cause instanceof ChiError) return cause;
-    return new ChiError(
-      "unreachable",
-      `Cannot reach chi at ${this.baseUrl} (${rootCauseOf(cause)}).`,
-      { cause },
-    );
-  }
-
-  /** Repeats `attempt` through an outage. */
-  async persist<T>(attempt: () => Promise<T>, options: RequestOptions): Promise<T> {
-    const { signal, onConnection, patience = this.patience } = options;
-    let since: number | undefined;
-    let unavailableSince: number | undefined;
-    let longest = 0;
-    for (let failures = 0; ; failures++) {
-      signal?.throwIfAborted();
-      const began = Date.now();
-      const tried = await attempt().then(
-        (value) => ({ value }),
-        (cause: unknown) => this.errorOf(cause),
-      );
-      if ("value" in tried) {
-        if (failures > 0) onConnection?.("connected");
-        return tried.value;
-      }
-      signal?.throwIfAborted();
-      const seconds = secondsToRetry(tried, this.#reached, patience);
-      // After a broken connection, the refused ones that follow belong to the same outage.
-      longest = tried.code === "unreachable" ? Math.max(longest, seconds) : seconds;
-      since ??= longest < 1 ? began : Date.now();
-      // A server that has just come back gets its few seconds, however long it was away.
-      if (tried.code === "unavailable") unavailableSince ??= Date.now();
-      const from = (tried.code === "unavailable" && unavailableSince) || since;
-      if (Date.now() >= Math.min(from + longest * 1000, since + patience * 1000)) throw tried;
-      if (failures === 0) onConnection?.("reconnecting", tried);
-      await backOff(failures, signal);
-    }
-  }
-
-  call<M extends Method, P extends PathOf<M>>(
+  /** Calls a route and returns its JSON or its bytes. What is safe to repeat is retried. */
+  call<M extends Method, P extends RoutePath<M>>(
     method: M,
     route: P,
-    input: InputOf<M, P> & CallOptions,
-  ): Promise<AnswerOf<M, P>>;
-  call(method: Method, route: string, input: RouteInput): Promise<unknown>;
-  async call(method: Method, route: string, input: RouteInput): Promise<unknown> {
-    const url = this.urlOf(route, input);
-    const { headers, body } = await encode(input);
-    const waits = Number(
-      input.query?.wait ?? input.query?.timeout ?? (route.endsWith("/wait") ? 25 : 0),
-    );
-    const allowed =
-      body instanceof Uint8Array
-        ? Infinity
-        : waits + ANSWER_SECONDS[method === "get" ? "read" : "write"];
+    input: RouteInput<M, P> & CallOptions,
+  ): Promise<RouteResponse<M, P>>;
+  call(method: Method, route: string, input: UntypedInput): Promise<unknown>;
+  async call(method: Method, route: string, input: UntypedInput): Promise<unknown> {
+    const url = this.buildUrl(route, input);
+    const { headers, body } = await encodeRequest(input);
+
+    // An upload takes as long as the link needs.
+    const seconds = body instanceof Uint8Array ? Infinity : getTimeLimit(method, route, input);
+
     const attempt = async (): Promise<unknown> => {
       const watchdog = new Watchdog(input.signal);
       try {
         const init = { method: method.toUpperCase(), headers, body, signal: watchdog.signal };
-        const response = await watchdog.watch(this.open(url, init), allowed);
-        return await watchdog.watch(this.#decode(response), ANSWER_SECONDS.write);
+        const response = await watchdog.watch(this.request(url, init), seconds);
+        return await watchdog.watch(this.#readBody(response), SILENCE_SECONDS.write);
       } finally {
         watchdog.release();
       }
     };
-    const repeatable =
-      method === "get" || input.idempotencyKey !== undefined || route.endsWith("/wait/prepare");
-    return this.persist(attempt, repeatable ? input : { signal: input.signal, patience: 0 });
+
+    if (isRepeatable(method, route, input)) return this.retry(attempt, input);
+    return this.retry(attempt, { signal: input.signal, patience: 0 });
   }
 
-  async #decode(response: FetchResponse): Promise<unknown> {
-    const type = response.headers.get("content-type") ?? "";
-    if (response.status !== 204 && !/json|html/.test(type))
-      return new Uint8Array(await response.arrayBuffer());
+  /** Returns a route's URL, with its parameters filled in and escaped. */
+  buildUrl(route: string, { path, query }: UntypedInput): string {
+    const filled = route.replace(/\{(\w+)\}/g, (_, name: string) =>
+      encodeSegment(name, path?.[name]),
+    );
+
+    const pairs: string[] = [];
+    for (const [name, value] of Object.entries(query ?? {})) {
+      if (value !== undefined) pairs.push(`${name}=${encodeURIComponent(value)}`);
+    }
+
+    const url = this.baseUrl + filled;
+    return pairs.length > 0 ? `${url}?${pairs.join("&")}` : url;
+  }
+
+  /** Sends one request, and throws unless it succeeds. */
+  async request(url: string, init: FetchInit): Promise<FetchResponse> {
+    const headers = { ...this.headers, ...init.headers };
+    const response = await this.fetch(url, { ...init, headers });
+
+    if (response.status < 300) {
+      this.#hasResponded = true;
+      return response;
+    }
+
+    const error = createResponseError(this.baseUrl, response.status, await response.text());
+    if (error.problem) this.#hasResponded = true;
+    throw error;
+  }
+
+  /** Repeats `attempt` until it succeeds, is refused, or the outage has lasted too long. */
+  async retry<T>(attempt: () => Promise<T>, options: RequestOptions): Promise<T> {
+    const { signal, onConnection, patience = this.patience } = options;
+    const outage = new Outage(patience);
+
+    for (let failures = 0; ; failures++) {
+      signal?.throwIfAborted();
+      const startedAt = Date.now();
+
+      let result: T;
+      try {
+        result = await attempt();
+      } catch (cause) {
+        signal?.throwIfAborted();
+
+        const error = this.toChiError(cause);
+        if (!outage.shouldRetry(error, startedAt, this.#hasResponded)) throw error;
+
+        if (failures === 0) onConnection?.("reconnecting", error);
+        await backOff(failures, signal);
+        continue;
+      }
+
+      if (failures > 0) onConnection?.("connected");
+      return result;
+    }
+  }
+
+  /** Returns a `ChiError` as it is, and any other failure as `unreachable`. */
+  toChiError(cause: unknown): ChiError {
+    if (cause instanceof ChiError) return cause;
+
+    const message = `Cannot reach chi at ${this.baseUrl} (${getRootCause(cause)}).`;
+    return new ChiError("unreachable", message, { cause });
+  }
+
+  async #readBody(response: FetchResponse): Promise<unknown> {
+    const isEmpty = response.status === 204;
+
+    // chi sends no HTML here, so a page is read as JSON, fails and is reported.
+    const isText = /json|html/.test(response.headers.get("content-type") ?? "");
+    if (!isEmpty && !isText) return new Uint8Array(await response.arrayBuffer());
+
+    // An empty body is read too, which frees its connection.
     const text = await response.text();
+    if (isEmpty) return undefined;
+
     try {
-      return response.status === 204 ? undefined : JSON.parse(text);
+      return JSON.parse(text);
     } catch {
-      throw errorOfAnswer(this.baseUrl, response.status, text);
+      throw createResponseError(this.baseUrl, response.status, text);
     }
   }
 }
 
-async function encode({
-  body,
-  idempotencyKey,
-  parent,
-}: RouteInput): Promise<Pick<FetchInit, "headers" | "body">> {
-  const headers: Record<string, string> =
-    idempotencyKey === undefined ? {} : { "idempotency-key": idempotencyKey };
-  if (parent) headers["chi-actor"] = "parent";
-  if (body === undefined) return { headers };
-  const bytes =
-    body instanceof Uint8Array ? body : isBlob(body) ? await body.arrayBuffer() : undefined;
-  headers["content-type"] = bytes ? "application/octet-stream" : "application/json";
-  return { headers, body: bytes ? new Uint8Array(bytes) : JSON.stringify(body) };
+/** Returns the header that lowers a request to another agent's rights, if `parent` is set. */
+export function getActorHeaders(parent: boolean | undefined): Record<string, string> {
+  return parent ? { "chi-actor": "parent" } : {};
 }
 
-/** Not `instanceof`: naming `Blob` makes Node load it. */
+function isRepeatable(method: Method, route: string, input: UntypedInput): boolean {
+  return method === "get" || input.idempotencyKey !== undefined || route.endsWith("/wait/prepare");
+}
+
+/** Returns the seconds within which a response must start. */
+function getTimeLimit(method: Method, route: string, { query }: UntypedInput): number {
+  const defaultWait = route.endsWith("/wait") ? DEFAULT_WAIT_SECONDS : 0;
+  const wait = Number(query?.wait ?? query?.timeout ?? defaultWait);
+
+  return wait + (method === "get" ? SILENCE_SECONDS.read : SILENCE_SECONDS.write);
+}
+
+function encodeSegment(name: string, given: string | undefined): string {
+  const value = given ?? "";
+
+  // No escape keeps "", "." or ".." in a URL, so the request would reach another route.
+  if (/^\.{0,2}$/.test(value)) {
+    throw new ChiError("invalid_request", `"${value}" is not a valid ${name}.`);
+  }
+  return encodeURIComponent(value);
+}
+
+async function encodeRequest(input: UntypedInput): Promise<Pick<FetchInit, "headers" | "body">> {
+  const { body, idempotencyKey, parent } = input;
+
+  const headers = getActorHeaders(parent);
+  if (idempotencyKey !== undefined) headers["idempotency-key"] = idempotencyKey;
+  if (body === undefined) return { headers };
+
+  if (body instanceof Uint8Array || isBlob(body)) {
+    const bytes = body instanceof Uint8Array ? body : await body.arrayBuffer();
+    headers["content-type"] = "application/octet-stream";
+    return { headers, body: new Uint8Array(bytes) };
+  }
+
+  headers["content-type"] = "application/json";
+  return { headers, body: JSON.stringify(body) };
+}
+
+/** Avoids `instanceof`, because naming `Blob` makes Node load it. */
 function isBlob(body: unknown): body is Blob {
   return body instanceof Object && "arrayBuffer" in body && typeof body.arrayBuffer === "function";
 }

@@ -1,26 +1,28 @@
-// The input and the answer of each route, read from the generated contract.
+// The input and the response of each route, read from the generated contract.
 import type { paths } from "./schema.ts";
 import type { ChiEvent, Outcome, Schemas } from "./types.ts";
 
 export type Method = "get" | "post" | "put" | "patch" | "delete";
 
-export type PathOf<M extends Method> = {
+/** The routes that take a method. */
+export type RoutePath<M extends Method> = {
   [P in keyof paths]: paths[P][M] extends { responses: unknown } ? P : never;
 }[keyof paths];
 
-type BodyOf<Content> = Content extends { "application/json": infer Json }
+type RequestBody<Content> = Content extends { "application/json": infer Json }
   ? Json
   : Uint8Array | Blob;
 
 type BodyInput<Operation> = Operation extends { requestBody: { content: infer Content } }
-  ? { body: BodyOf<Content> }
+  ? { body: RequestBody<Content> }
   : Operation extends { requestBody?: never }
     ? { body?: never }
     : Operation extends { requestBody?: { content: infer Content } }
-      ? { body?: BodyOf<Content> }
+      ? { body?: RequestBody<Content> }
       : never;
 
-export type InputOf<M extends Method, P extends keyof paths> = paths[P][M] extends {
+/** A route's `path`, `query` and `body`. */
+export type RouteInput<M extends Method, P extends keyof paths> = paths[P][M] extends {
   parameters: infer Parameters;
 }
   ? Omit<Parameters, "header" | "cookie"> & BodyInput<paths[P][M]>
@@ -41,7 +43,8 @@ type Narrowed<Json> = Json extends Schemas["Outcome"]
 
 type Success<Responses> = Responses[Extract<keyof Responses, 200 | 201 | 202 | 204>];
 
-export type AnswerOf<M extends Method, P extends keyof paths> = paths[P][M] extends {
+/** What a route returns on success: its JSON, its bytes or nothing. */
+export type RouteResponse<M extends Method, P extends keyof paths> = paths[P][M] extends {
   responses: infer Responses;
 }
   ? Success<Responses> extends { content: infer Content }
@@ -51,9 +54,13 @@ export type AnswerOf<M extends Method, P extends keyof paths> = paths[P][M] exte
     : undefined
   : never;
 
+/** The routes that return a list in pages. */
 export type ListPath = {
-  [P in PathOf<"get">]: AnswerOf<"get", P> extends { next_page_token: string | null } ? P : never;
-}[PathOf<"get">];
+  [P in RoutePath<"get">]: RouteResponse<"get", P> extends { next_page_token: string | null }
+    ? P
+    : never;
+}[RoutePath<"get">];
 
-export type ItemOf<P extends ListPath> =
-  AnswerOf<"get", P> extends { items: Array<infer Item> } ? Item : never;
+/** One item of such a list. */
+export type ListItem<P extends ListPath> =
+  RouteResponse<"get", P> extends { items: Array<infer Item> } ? Item : never;

@@ -1,118 +1,144 @@
-import { createParser } from "eventsource-parser";
-import { ChiError, errorOfAnswer } from "./chi-error.ts";
-import type { Connection, FetchResponse, RequestOptions } from "./connection.ts";
+// Server-sent events, read across any number of connections.
+import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { ChiError, createResponseError } from "./chi-error.ts";
+import {
+  type Connection,
+  type FetchResponse,
+  getActorHeaders,
+  type RequestOptions,
+} from "./connection.ts";
 import { backOff } from "./retry.ts";
 import { Watchdog } from "./watchdog.ts";
 
+const DEFAULT_SILENCE_SECONDS = 40;
+
+/** After a connection that lasted this long, the pauses before reconnecting start short again. */
+const STABLE_CONNECTION_MS = 2000;
+
 /**
- * A stream reconnects for as long as it is read, unless `patience` is given. `onConnection` also hears of the first
- * connection. An abort ends the iteration without an error.
+ * A stream reconnects for as long as it is read, unless `patience` is given. `onConnection` also
+ * hears of the first connection. An abort ends the iteration without an error.
  */
 export interface StreamOptions extends Omit<RequestOptions, "parent"> {
-  /** Seconds without a byte after which the connection counts as dead. The server sends one every 15. 40 by default. */
+  /**
+   * Seconds without a byte after which the connection counts as dead. It is 40 by default, and the
+   * server sends a byte every 15.
+   */
   silence?: number;
 }
 
-interface Link {
+type FollowOptions = StreamOptions & RequestOptions & { after?: number };
+
+interface OpenStream {
   response: FetchResponse;
   watchdog: Watchdog;
+  silence: number;
 }
 
-async function connect(
+/** Yields a stream's events. Each new connection resumes after the last `id` that was yielded. */
+export async function* followStream<Event>(
   connection: Connection,
-  url: string,
-  silence: number,
-  options: RequestOptions,
-): Promise<Link> {
-  const watchdog = new Watchdog(options.signal);
-  try {
-    const headers = {
-      accept: "text/event-stream",
-      ...(options.parent && { "chi-actor": "parent" }),
-    };
-    const init = { method: "GET", headers, signal: watchdog.signal };
-    const response = await watchdog.watch(connection.open(url, init), silence);
-    if (response.headers.get("content-type")?.startsWith("text/event-stream"))
-      return { response, watchdog };
-    throw errorOfAnswer(connection.baseUrl, response.status, "");
-  } catch (error) {
-    watchdog.hangUp();
-    throw error;
-  }
-}
-
-/** The events of one connection. Silence counts only while reading, so a slow consumer is not a dead server. */
-async function* read(
-  { response, watchdog }: Link,
-  silence: number,
-): AsyncGenerator<{ id?: string; data: string }> {
-  const parsed: Array<{ id?: string; data: string }> = [];
-  const parser = createParser({ onEvent: (event) => parsed.push(event) });
-  const decoder = new TextDecoder();
-  const reader = response.body?.getReader();
-  try {
-    while (reader) {
-      const { done, value } = await watchdog.watch(reader.read(), silence);
-      if (done) return;
-      parser.feed(decoder.decode(value, { stream: true }));
-      yield* parsed.splice(0);
-    }
-  } finally {
-    // Cancelling a body that has failed rejects with the failure that is already being thrown.
-    reader?.cancel().catch(() => undefined);
-  }
-}
-
-/** Server-sent events across any number of connections, each resumed after the last `id` that was yielded. */
-export async function* follow<Event>(
-  connection: Connection,
-  urlAfter: (cursor: number | undefined) => string,
-  options: StreamOptions & RequestOptions & { after?: number },
+  getUrl: (cursor: number | undefined) => string,
+  options: FollowOptions,
 ): AsyncGenerator<Event, void> {
-  const { after, silence = 40, patience = Infinity, signal, onConnection } = options;
-  let cursor = after;
-  for (let briefLinks = 0; !signal?.aborted; briefLinks++) {
-    let link: Link;
+  const { patience = Infinity, signal, onConnection } = options;
+  let cursor = options.after;
+
+  for (let quickFailures = 0; !signal?.aborted; quickFailures++) {
+    let stream: OpenStream;
     try {
-      link = await connection.persist(
-        () => connect(connection, urlAfter(cursor), silence, options),
-        {
-          signal,
-          patience,
-        },
-      );
+      const open = (): Promise<OpenStream> => openStream(connection, getUrl(cursor), options);
+      stream = await connection.retry(open, { signal, patience });
     } catch (error) {
       if (signal?.aborted) return;
       throw error;
     }
-    const opened = Date.now();
-    const start = link.response.headers.get("chi-cursor");
-    if (start !== null) cursor ??= Number(start);
+
+    const openedAt = Date.now();
+    const startCursor = stream.response.headers.get("chi-cursor");
+    if (startCursor !== null) cursor ??= Number(startCursor);
+
     let cause: unknown = new ChiError(
       "unreachable",
       `The stream from ${connection.baseUrl} ended.`,
     );
+    const onBroken = (error: unknown): void => {
+      cause = error;
+    };
+
     try {
       onConnection?.("connected");
-      try {
-        for await (const { id, data } of read(link, silence)) {
-          if (signal?.aborted) return;
-          const event: Event = parseEvent(data);
-          if (id) cursor = Number(id);
-          yield event;
-        }
-      } catch (error) {
-        if (error instanceof ChiError) throw error;
-        cause = error;
+
+      for await (const { id, data } of readMessages(stream, onBroken)) {
+        if (signal?.aborted) return;
+
+        const event = parseEvent<Event>(data);
+        if (id) cursor = Number(id);
+        yield event;
       }
     } finally {
-      link.watchdog.hangUp();
+      stream.watchdog.abort();
     }
+
     if (signal?.aborted) return;
-    if (patience === 0) throw connection.errorOf(cause);
-    onConnection?.("reconnecting", connection.errorOf(cause));
-    if (Date.now() - opened > 2000) briefLinks = 0;
-    await backOff(briefLinks, signal);
+    if (patience === 0) throw connection.toChiError(cause);
+    onConnection?.("reconnecting", connection.toChiError(cause));
+
+    if (Date.now() - openedAt > STABLE_CONNECTION_MS) quickFailures = 0;
+    await backOff(quickFailures, signal);
+  }
+}
+
+async function openStream(
+  connection: Connection,
+  url: string,
+  options: FollowOptions,
+): Promise<OpenStream> {
+  const { silence = DEFAULT_SILENCE_SECONDS } = options;
+  const watchdog = new Watchdog(options.signal);
+
+  try {
+    const headers = { accept: "text/event-stream", ...getActorHeaders(options.parent) };
+    const init = { method: "GET", headers, signal: watchdog.signal };
+    const response = await watchdog.watch(connection.request(url, init), silence);
+
+    const type = response.headers.get("content-type");
+    if (type?.startsWith("text/event-stream")) return { response, watchdog, silence };
+    throw createResponseError(connection.baseUrl, response.status, "");
+  } catch (error) {
+    watchdog.abort();
+    throw error;
+  }
+}
+
+/**
+ * Yields one connection's messages until it ends, or until it breaks and `onBroken` is told why.
+ * Silence counts only while reading, so a slow consumer is not taken for a dead server.
+ */
+async function* readMessages(
+  { response, watchdog, silence }: OpenStream,
+  onBroken: (error: unknown) => void,
+): AsyncGenerator<EventSourceMessage> {
+  const messages: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => messages.push(message) });
+  const decoder = new TextDecoder();
+
+  const reader = response.body?.getReader();
+  if (!reader) return;
+
+  try {
+    while (true) {
+      const { done, value } = await watchdog.watch(reader.read(), silence);
+      if (done) return;
+
+      parser.feed(decoder.decode(value, { stream: true }));
+      yield* messages.splice(0);
+    }
+  } catch (error) {
+    onBroken(error);
+  } finally {
+    // Cancelling a body that has failed rejects with the failure that is already reported.
+    reader.cancel().catch(() => undefined);
   }
 }
 
@@ -120,8 +146,7 @@ function parseEvent<Event>(data: string): Event {
   try {
     return JSON.parse(data);
   } catch (cause) {
-    throw new ChiError("bad_response", "The event stream holds something that is not chi's JSON.", {
-      cause,
-    });
+    const message = "The event stream holds something that is not chi's JSON.";
+    throw new ChiError("bad_response", message, { cause });
   }
 }

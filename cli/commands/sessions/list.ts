@@ -4,6 +4,7 @@ import type { Cli } from "../../cli.ts";
 import { explainError, usageError } from "../../failure.ts";
 import { formatTsvLine } from "../../io/escape.ts";
 import { shortenId } from "../../io/output.ts";
+import { findRepository } from "../../local.ts";
 import {
   choiceOption,
   examples,
@@ -14,7 +15,6 @@ import {
 } from "../../options.ts";
 import type { Remote } from "../../remotes/remote.ts";
 import { readRemotes } from "../../remotes/remotes.ts";
-import { findRepository } from "../../local.ts";
 
 interface ListFlags extends FormatFlags {
   live?: boolean;
@@ -93,7 +93,6 @@ async function listChosenMachine(cli: Cli, flags: ListFlags): Promise<ListedSess
   }
   return sessions;
 }
-
 
 async function listAllMachines(cli: Cli, flags: ListFlags): Promise<ListedSession[]> {
   const machines = [undefined, ...(await readRemotes(cli.env))];

@@ -91,7 +91,7 @@ test("a JSON body that is not UTF-8 is refused, and one with a byte order mark i
       detail: expect.stringContaining("not UTF-8"),
     });
   }
-  expect((await api.session(id)).title).toBeUndefined();
+  expect((await api.session(id)).title).toBeNull();
 
   expect((await rename(Buffer.from('\ufeff{"title":"Привет"}'))).body.title).toBe("Привет");
 });

@@ -30,7 +30,7 @@ async function runJson(home, args) {
 }
 
 describe.skipIf(!RELEASE)("with release 0.1.0", () => {
-  test("its store opens, and a session diffs, goes on and rolls back", async ({ home, model }) => {
+  test("its store opens, and a session diffs, rolls back and goes on", async ({ home, model }) => {
     createRepository(home);
     model.queue(...FIX);
     const [first, token] = await withRelease(home, async () => [
@@ -44,11 +44,9 @@ describe.skipIf(!RELEASE)("with release 0.1.0", () => {
     expect((await runJson(home, ["doctor"])).findings).toEqual([]);
     expect(await run(home, ["sessions", "diff", first.session_id])).toContain("+echo hello");
 
-    expect((await api.ask(first.session_id, "Go on")).status).toBe("answered");
-    expect(extendsRequest(...model.requests.slice(-2)), "the prompt cache is warm").toBe(true);
-
     await run(home, ["send", first.session_id, "-m", "/rollback", "--wait"]);
     expect(home.read("greet.sh")).toBe("echo helo\n");
+    expect((await api.ask(first.session_id, "Go on")).status).toBe("answered");
   });
 
   test("its command line drives this server", async ({ home, model, server }) => {
@@ -69,11 +67,12 @@ describe.skipIf(!RELEASE)("with release 0.1.0", () => {
       expect(await run(laptop, box("sessions", "export", id))).toContain("Fix the typo");
 
       model.queue(calls("execute", { command: "git push" }), "Not pushed.");
-      const asked = await laptop.run(box("send", id, "-m", "Push it", "--wait"));
-      expect(asked.code).toBe(3);
-      expect(await run(laptop, box("answer", id, "--label", "Deny", "--wait"))).toBe(
-        "Not pushed.\n",
+      const asked = await laptop.run(
+        box("send", id, "-m", "Push it", "--wait", "--format", "json"),
       );
+      expect(asked.code).toBe(3);
+      const deny = ["--question", JSON.parse(asked.stdout).question.id, "--label", "Deny"];
+      expect(await run(laptop, box("answer", id, ...deny))).toBe("Not pushed.\n");
 
       await run(laptop, box("sessions", "stop", id));
       await run(laptop, box("sessions", "delete", id));

@@ -1,4 +1,4 @@
-// Runs each fenced `sh` block of README.md and docs/cookbook.md, in order, as one user would in one bash.
+// Runs each fenced `sh` block of the pages listed below, in order, as one user would in one bash.
 //
 // The user has `chi` on PATH, `demo` as the default model, a git repository with shot.png as the current folder, and a
 // running server, whose port replaces 4567. Every command must succeed, and curl fails on an HTTP error.
@@ -51,7 +51,7 @@ async function runBlock(code, env, cwd, stateFile) {
   };
 }
 
-for (const page of ["README.md", "docs/cookbook.md"]) {
+for (const page of ["README.md", "docs/tutorial.md", "docs/cookbook.md"]) {
   test(`the shell examples in ${page} run as written`, { timeout: 300_000 }, async ({
     home,
     skip,

@@ -2,7 +2,7 @@ import { types } from "node:util";
 import { createContext, Script } from "node:vm";
 
 /** Interrupts synchronous work, even inside a regular expression, so that one session cannot stall a worker. */
-export class TimeLimit {
+export class CpuLimit {
   private readonly slot: { work?: () => void } = createContext({});
   private readonly script = new Script("work()");
 

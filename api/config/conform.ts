@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { closest, folded } from "../base/suggest.ts";
+import { findClosest, foldName } from "../base/suggest.ts";
 import { isUnusedGemKey, respelled, UNUSED_NOTE } from "../gem/config/keys.ts";
 import {
   booleanOf,
@@ -27,12 +27,12 @@ function unknownKey(section: Path, key: string, known: string[], root: Schema): 
   if (isUnusedGemKey(section, key)) return `${name} ${UNUSED_NOTE}.`;
   const ignored = `unknown key ${name} is ignored.`;
   // A key that belongs in a section, written without it, or flat as `default.model` or as its variable.
-  const flat = folded(key.replace(/^SAMAGOTCHI_/i, "").replaceAll(".", ""));
+  const flat = foldName(key.replace(/^SAMAGOTCHI_/i, "").replaceAll(".", ""));
   const nested = (section.length === 0 ? fixedKeys(root) : []).find(
-    ({ path }) => path.length === 2 && (folded(path.join("")) === flat || path[1] === key),
+    ({ path }) => path.length === 2 && (foldName(path.join("")) === flat || path[1] === key),
   )?.path;
   if (nested) return `${ignored} Did you mean "${nested[1]}:" under "${nested[0]}:"?`;
-  const sibling = closest(key, known);
+  const sibling = findClosest(key, known);
   return sibling ? `${ignored} Did you mean ${keyOf([...section, sibling])}?` : ignored;
 }
 
@@ -59,7 +59,7 @@ function scalar(schema: Schema, written: string): unknown {
   if (schema instanceof z.ZodEnum || schema instanceof z.ZodLiteral) {
     const options: unknown[] = schema instanceof z.ZodEnum ? schema.options : [...schema.values];
     const spelt = (word: string): unknown =>
-      options.find((option) => folded(String(option)) === folded(word));
+      options.find((option) => foldName(String(option)) === foldName(word));
     const truth = booleanOf(text);
     return (
       spelt(text) ??
@@ -78,7 +78,7 @@ function section(
   const known = Object.keys(schema.shape);
   const values = new Map<string, unknown>();
   for (const [written, tree] of entries) {
-    const key = known.find((name) => folded(name) === folded(written));
+    const key = known.find((name) => foldName(name) === foldName(written));
     const inner = key === undefined ? schema.def.catchall : schema.shape[key];
     if (inner && !(inner instanceof z.ZodNever)) {
       const at = [...path, key ?? written];

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Env } from "../base/env.ts";
-import { closest } from "../base/suggest.ts";
+import { findClosest } from "../base/suggest.ts";
 import { isUnusedGemVariable, UNUSED_NOTE } from "../gem/config/keys.ts";
 import { keyOf, type Tree } from "../gem/config/tree.ts";
 import { bare, fixedKeys, type Schema, shapeOf } from "./schema-walk.ts";
@@ -35,7 +35,7 @@ export function variableSettings(
       ];
     }
     const name = keyOf([variable]);
-    const meant = closest(variable, [...keys.keys()]);
+    const meant = findClosest(variable, [...keys.keys()]);
     if (key) warn(`${name} is ignored: ${keyOf(key.path)} is read from config.yml only.`);
     else if (isUnusedGemVariable(variable.slice(PREFIX.length).toLowerCase()))
       warn(`${name} ${UNUSED_NOTE}.`);

@@ -29,7 +29,7 @@ export const SCOPES = ["read", "send", "approve", "admin"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** Whether a token with the scope `held` may do what needs the scope `needed`. */
-export function covers(held: Scope, needed: Scope): boolean {
+export function coversScope(held: Scope, needed: Scope): boolean {
   return SCOPES.indexOf(held) >= SCOPES.indexOf(needed);
 }
 

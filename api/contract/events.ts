@@ -115,10 +115,10 @@ type Fields<Shape extends z.ZodRawShape> = keyof Shape extends never
 type Base = Fields<typeof eventBase>;
 
 /** An event before the log gives it a number and a time. */
-export type Draft<Type extends EventType = EventType> = {
+export type EventDraft<Type extends EventType = EventType> = {
   [T in Type]: { type: T } & Omit<Base, "seq" | "at"> & Fields<(typeof EVENTS)[T]>;
 }[Type];
-export type SessionEvent<Type extends EventType = EventType> = Draft<Type> &
+export type SessionEvent<Type extends EventType = EventType> = EventDraft<Type> &
   Pick<Base, "seq" | "at">;
 
 export const deltaFields = {

@@ -2,7 +2,7 @@ import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Config } from "../config/schema.ts";
 import type { ConfigSource } from "../config/source.ts";
-import type { Delta, Draft, SessionEvent } from "../contract/events.ts";
+import type { Delta, EventDraft, SessionEvent } from "../contract/events.ts";
 import type { Answer } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withoutSecrets } from "../models/secrets.ts";
@@ -16,7 +16,7 @@ import { LogWriter } from "../store/log-writer.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import type { Feature, FeatureFactory, LiveSession, QuestionDraft, Services } from "./feature.ts";
+import type { Feature, FeatureFactory, LiveSession, NewQuestion, Services } from "./feature.ts";
 import type { Peers } from "./peers.ts";
 import { ask } from "./questions.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -87,7 +87,7 @@ export class Agent implements LiveSession {
   }
 
   /** `recovery` is what the previous worker's death calls for. */
-  async open(recovery: readonly Draft[]): Promise<void> {
+  async open(recovery: readonly EventDraft[]): Promise<void> {
     this.commit(recovery);
     for (const feature of this.features) await feature.opened?.();
     this.scheduler.start();
@@ -109,7 +109,7 @@ export class Agent implements LiveSession {
     for (const feature of this.features) feature.fold?.(event);
   }
 
-  commit(drafts: readonly Draft[]): SessionEvent[] {
+  commit(drafts: readonly EventDraft[]): SessionEvent[] {
     if (this.released.aborted)
       throw new Refusal("unavailable", "The session has left its worker. Try again.");
     if (drafts.length === 0) return [];
@@ -151,7 +151,7 @@ export class Agent implements LiveSession {
   ask(
     turnId: string,
     askedBy: string,
-    question: QuestionDraft,
+    question: NewQuestion,
     signal: AbortSignal,
   ): Promise<Answer> {
     return ask(this, turnId, askedBy, question, signal);

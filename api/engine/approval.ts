@@ -6,7 +6,7 @@ import { Refusal } from "../contract/refusal.ts";
 import type { GuardedCall, Judgement, Scope, SessionInfo } from "../guardrails/types.ts";
 import type { SessionState } from "../session/state.ts";
 import type { PreparedCall } from "../tools/tool.ts";
-import type { CallReview, QuestionDraft, TurnRun } from "./feature.ts";
+import type { CallReview, NewQuestion, TurnRun } from "./feature.ts";
 
 const PREVIEW_CHARACTERS = 20_000;
 const DENY = "Deny";
@@ -49,7 +49,7 @@ async function approvalOf(
   };
 }
 
-function questionFor(approval: Approval, { scopes, personOnly }: Judgement): QuestionDraft {
+function questionFor(approval: Approval, { scopes, personOnly }: Judgement): NewQuestion {
   const { tool, command, cwd, paths, preview, rule, reason } = approval;
   const offered = [...new Set<Scope>(["once", ...scopes])];
   const allows = offered.map((scope) => ALLOW[scope]);
@@ -81,7 +81,7 @@ export function sessionInfo({ dir, id, setup, parentId }: SessionState): Session
 }
 
 /** Puts a call to the guardrails and, if they or a review ask, to a person. Returns why it may not run, if it may not. */
-export async function gate(
+export async function approveCall(
   run: TurnRun,
   call: ToolCall,
   prepared: PreparedCall,

@@ -1,5 +1,5 @@
-import { closest } from "../base/suggest.ts";
-import type { Draft, Sender } from "../contract/events.ts";
+import { findClosest } from "../base/suggest.ts";
+import type { EventDraft, Sender } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
@@ -18,9 +18,9 @@ export function findCommand(session: LiveSession, name: string): Command | undef
 }
 
 /** For a `/name` that is no command, and so goes to the model. Short ones, such as /tmp or /var, are too easily near. */
-export function slipWarning(session: LiveSession, name: string): Draft[] {
+export function getTypoWarning(session: LiveSession, name: string): EventDraft[] {
   const names = commandsOf(session).map((command) => command.name);
-  const meant = name.length > 3 ? closest(name, names) : undefined;
+  const meant = name.length > 3 ? findClosest(name, names) : undefined;
   const text = `/${name} is not a command, so it went to the model as a message. Did you mean /${meant}?`;
   return meant ? [{ type: "notice", code: "unknown_command", level: "warn", text }] : [];
 }

@@ -40,7 +40,7 @@ export function failure(session: LiveSession, error: unknown): TurnEnding {
 export type Stuck = (error: unknown) => void;
 
 /** Ends a turn unless it has ended. On a full disk it waits for room, since a turn must never stay open. */
-export async function endSurely(
+export async function endTurnWithRetry(
   session: LiveSession,
   turnId: string,
   ending: TurnEnding,
@@ -64,7 +64,7 @@ async function work(run: Run): Promise<void> {
 }
 
 /** Runs a turn until it has ended or the session is released. Never rejects. */
-export async function drive(run: Run, stuck: Stuck): Promise<void> {
+export async function completeTurn(run: Run, stuck: Stuck): Promise<void> {
   const { session } = run;
   try {
     await unlessAbandoned(work(run), run.signal);
@@ -72,7 +72,7 @@ export async function drive(run: Run, stuck: Stuck): Promise<void> {
     if (run.over) return;
     run.abort(run.interruption ?? failure(session, error));
     await unlessAbandoned(beforeEnd(run), run.signal).catch((late) => failure(session, late));
-    await endSurely(
+    await endTurnWithRetry(
       session,
       run.id,
       { status: "failed", ...run.interruption, reply: run.partial },

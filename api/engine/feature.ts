@@ -3,7 +3,7 @@
 import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import type { ConfigSource } from "../config/source.ts";
-import type { Draft, Sender, SessionEvent } from "../contract/events.ts";
+import type { EventDraft, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import type { Guardrails } from "../guardrails/guardrails.ts";
@@ -31,7 +31,7 @@ export interface Services {
   anyTurnRunning(): boolean;
 }
 
-export type QuestionDraft = Omit<Question, "id" | "turn_id" | "allowed_options">;
+export type NewQuestion = Omit<Question, "id" | "turn_id" | "allowed_options">;
 
 /** A session in the worker that holds its lock. */
 export interface LiveSession extends Services {
@@ -45,17 +45,12 @@ export interface LiveSession extends Services {
   /** Aborts when the worker lets go of the session. Nothing can be committed after that. */
   readonly released: AbortSignal;
   /** Writes one batch, all or nothing, and returns once it is on disk and folded. A turn that it starts then runs. */
-  commit(drafts: readonly Draft[]): SessionEvent[];
+  commit(drafts: readonly EventDraft[]): SessionEvent[];
   read(seq: number): SessionEvent;
   /** Called after each commit, once per event. Returns a function that ends the calls. */
   listen(listener: (event: SessionEvent) => void): () => void;
   /** Opens a question, after any that is open, unless this turn already has the answer for `askedBy`. */
-  ask(
-    turnId: string,
-    askedBy: string,
-    question: QuestionDraft,
-    signal: AbortSignal,
-  ): Promise<Answer>;
+  ask(turnId: string, askedBy: string, question: NewQuestion, signal: AbortSignal): Promise<Answer>;
   /** Ends a running, queued or aside turn, and resolves when it has ended. */
   interrupt(turnId: string, ending: TurnEnding): Promise<void>;
   /** The session's model as it is set now. Throws the refusal `no_model`. */
@@ -74,7 +69,7 @@ export interface TurnRun {
   /** Aborts when the turn is interrupted, or the session released. */
   readonly signal: AbortSignal;
   /** As `session.commit`, but throws once this run is over. */
-  commit(drafts: readonly Draft[]): SessionEvent[];
+  commit(drafts: readonly EventDraft[]): SessionEvent[];
 }
 
 export interface CommandCall {

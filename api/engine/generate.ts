@@ -1,5 +1,5 @@
 import { THINKING_LEVELS } from "../contract/common.ts";
-import type { Draft } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { Message } from "../contract/messages.ts";
 import { imageBytes } from "../images/stored.ts";
 import { ModelError } from "../models/errors.ts";
@@ -15,7 +15,7 @@ const PREFIX_BREAKS: Record<string, string> = { fallback: "model", image_refused
 export interface Step {
   reply: Reply;
   /** The reply as an event, not logged yet. */
-  added: Draft<"message.added">;
+  added: EventDraft<"message.added">;
 }
 
 /** The request that the session would send now. A side request that extends it finds the host's cache warm. */

@@ -1,4 +1,4 @@
-import type { Draft, Sender } from "../contract/events.ts";
+import type { EventDraft, Sender } from "../contract/events.ts";
 import type { Outcome } from "../contract/turns.ts";
 import type { Answering } from "../session/answer.ts";
 import type { WaitPoint } from "../session/outcome.ts";
@@ -47,7 +47,7 @@ export interface DelegateRequest {
   model?: string;
   toolkit?: string;
   /** Returns the child's first events. It is called last, once all else has been accepted. */
-  prepareEvents(): Draft[];
+  prepareEvents(): EventDraft[];
 }
 
 /** Any session of the store, whichever worker holds it. */

@@ -3,7 +3,7 @@ import { join, relative, resolve, sep } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import { decodeText } from "../base/text-file.ts";
 import { fromHome } from "../config/paths.ts";
-import type { Draft } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import { findRepository } from "../workspace/repository.ts";
 import type { LiveSession } from "./feature.ts";
 
@@ -40,7 +40,7 @@ function instructionsIn(path: string): string | undefined {
 }
 
 /** The system prompt and tool schemas. They are logged and then reused, so that a wake never changes the prefix. */
-export async function preparePrompt(session: LiveSession): Promise<Draft<"context.prepared">> {
+export async function preparePrompt(session: LiveSession): Promise<EventDraft<"context.prepared">> {
   const { dir } = session.state;
   const config = session.config.latest();
   const appended = config.append_system_prompt ?? [];

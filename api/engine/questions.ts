@@ -1,6 +1,6 @@
 import type { Answer } from "../contract/questions.ts";
 import { newId } from "../session/ids.ts";
-import type { LiveSession, QuestionDraft } from "./feature.ts";
+import type { LiveSession, NewQuestion } from "./feature.ts";
 
 /** Resolves when the question that is open now is settled: with its answer, or with none if it was withdrawn. */
 function settlement(session: LiveSession, signal: AbortSignal): Promise<Answer | undefined> {
@@ -33,7 +33,7 @@ export async function ask(
   session: LiveSession,
   turn_id: string,
   asked_by: string,
-  draft: QuestionDraft,
+  draft: NewQuestion,
   signal: AbortSignal,
 ): Promise<Answer> {
   const earlier = session.state.turn?.answers.get(asked_by);

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { Delta, Draft, SessionEvent } from "../contract/events.ts";
+import type { Delta, EventDraft, SessionEvent } from "../contract/events.ts";
 import type { ActiveTurn } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-events.ts";
 import type { LiveSession, TurnRun } from "./feature.ts";
@@ -11,7 +11,7 @@ export class Run implements TurnRun {
   /** How the turn is to end, once it has been interrupted. */
   interruption?: TurnEnding;
   /** What the model had written when it was interrupted. */
-  partial?: Draft<"message.added">;
+  partial?: EventDraft<"message.added">;
   private readonly stop = new AbortController();
   private steer = new AbortController();
   private cut = new AbortController();
@@ -42,7 +42,7 @@ export class Run implements TurnRun {
     return this.cut.signal;
   }
 
-  commit(drafts: readonly Draft[]): SessionEvent[] {
+  commit(drafts: readonly EventDraft[]): SessionEvent[] {
     if (this.over) throw new Error("The turn is over.");
     return this.session.commit(drafts);
   }

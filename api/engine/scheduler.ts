@@ -1,7 +1,13 @@
 import type { Delta, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { endTurn, startTurn, type TurnEnding } from "../session/turn-events.ts";
-import { drive, endSurely, failure, type Stuck, unlessAbandoned } from "./complete-turn.ts";
+import {
+  completeTurn,
+  endTurnWithRetry,
+  failure,
+  type Stuck,
+  unlessAbandoned,
+} from "./complete-turn.ts";
 import type { Command, CommandCall, LiveSession } from "./feature.ts";
 import { Run } from "./run.ts";
 
@@ -72,7 +78,7 @@ export class Scheduler {
     }
     if (!state.turn) return;
     const run = new Run(session, state.turn, state.turn.id !== this.inherited, this.emit);
-    const done = drive(run, this.stuck(run.id)).then(() => {
+    const done = completeTurn(run, this.stuck(run.id)).then(() => {
       this.current = undefined;
       this.schedule();
     });
@@ -89,7 +95,9 @@ export class Scheduler {
         (text): TurnEnding => ({ status: "command", text }),
         (error) => interruption ?? failure(this.session, error),
       )
-      .then((ending) => endSurely(this.session, call.turnId, ending, this.stuck(call.turnId)))
+      .then((ending) =>
+        endTurnWithRetry(this.session, call.turnId, ending, this.stuck(call.turnId)),
+      )
       .finally(() => this.asides.delete(call.turnId));
     const abort = (ending?: TurnEnding): void => {
       interruption ??= ending;

@@ -10,7 +10,7 @@ export interface SideRequest {
 }
 
 /** Asks the model outside the conversation. Only what that used is logged, so that totals and caps count it. */
-export async function askAside(
+export async function sendSideRequest(
   session: LiveSession,
   { reason, target, request, signal }: SideRequest,
 ): Promise<Omit<Message, "id" | "role">> {

@@ -1,18 +1,18 @@
-import type { Draft, Receipt } from "../contract/events.ts";
+import type { EventDraft, Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { checkVision } from "../models/catalog.ts";
 import { decideAnswer } from "../session/answer.ts";
-import { knownTurn } from "../session/outcome.ts";
+import { requireTurn } from "../session/outcome.ts";
 import { parseCommand } from "../session/parse-command.ts";
 import { checkMayRunShell, levelInForce } from "../session/permissions.ts";
-import { recall } from "../session/receipts.ts";
+import { findAccepted } from "../session/receipts.ts";
 import { decideNote, decideSend } from "../session/send.ts";
 import type { Accepted } from "../session/state.ts";
 import { endTurn } from "../session/turn-events.ts";
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";
-import { findCommand, slipWarning } from "./commands.ts";
+import { findCommand, getTypoWarning } from "./commands.ts";
 import type { Order, SendOrder } from "./peers.ts";
 
 type OrderOf<Type extends Order["type"]> = Extract<Order, { type: Type }>;
@@ -21,7 +21,7 @@ export type AgentOrder = OrderOf<"send" | "note" | "answer" | "update" | "cancel
 /** Carries out an order, or throws a Refusal. When it returns, what it did is on disk. */
 export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accepted> {
   const { state } = agent;
-  const earlier = "receipt" in order ? recall(state, order.receipt) : undefined;
+  const earlier = "receipt" in order ? findAccepted(state, order.receipt) : undefined;
   if (earlier) return earlier;
   switch (order.type) {
     case "send":
@@ -36,7 +36,7 @@ export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accept
         decideUpdate(state, order, agent.config.latest().guardrails.parent_answers),
       );
     case "cancel":
-      knownTurn(state, order.turn_id);
+      requireTurn(state, order.turn_id);
       await agent.interrupt(order.turn_id, {
         status: "canceled",
         detail: "The turn was canceled.",
@@ -53,9 +53,9 @@ export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accept
   }
 }
 
-function accept(agent: Agent, drafts: Draft[], receipt?: Receipt): Accepted {
+function accept(agent: Agent, drafts: EventDraft[], receipt?: Receipt): Accepted {
   agent.commit(drafts);
-  return recall(agent.state, receipt) ?? {};
+  return findAccepted(agent.state, receipt) ?? {};
 }
 
 function answer(agent: Agent, order: OrderOf<"answer">): Accepted {
@@ -72,7 +72,7 @@ async function stop(agent: Agent, { by }: OrderOf<"stop">): Promise<Accepted> {
   for (const feature of agent.features) await feature.stopping?.();
   do {
     agent.commit(state.queue.flatMap((turn) => endTurn(state, turn.id, ending)));
-    const running = [...state.asides, ...(state.turn ? [state.turn.id] : [])];
+    const running = [...state.sideCommands, ...(state.turn ? [state.turn.id] : [])];
     await Promise.all(running.map((id) => agent.interrupt(id, ending)));
   } while (state.turn || state.queue.length > 0);
   return accept(agent, state.stopped ? [] : [{ type: "session.stopped", by }]);
@@ -105,7 +105,7 @@ function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
     });
   }
   const command = findCommand(agent, name);
-  if (!command) return sendMessage(agent, order, slipWarning(agent, name));
+  if (!command) return sendMessage(agent, order, getTypoWarning(agent, name));
   command.check?.(args, by);
   if (command.takesTurn) return asTurn();
   const accepted = accept(agent, decideSend(agent.state, { ...order, command: "aside" }), receipt);
@@ -116,7 +116,7 @@ function send(agent: Agent, order: SendOrder): Accepted | Promise<Accepted> {
 async function sendMessage(
   agent: Agent,
   order: SendOrder,
-  notices: Draft[] = [],
+  notices: EventDraft[] = [],
 ): Promise<Accepted> {
   const { state } = agent;
   checkFolder(state.dir);

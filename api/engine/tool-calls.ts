@@ -3,7 +3,7 @@ import type { Message, ToolCall } from "../contract/messages.ts";
 import { toolResult, UNKNOWN_RESULT } from "../session/turn-events.ts";
 import { cutOutput } from "../tools/cut-output.ts";
 import type { PreparedCall, ToolContext, ToolResult } from "../tools/tool.ts";
-import { denial, gate } from "./approval.ts";
+import { approveCall, denial } from "./approval.ts";
 import type { CallReview } from "./feature.ts";
 import type { Run } from "./run.ts";
 
@@ -90,7 +90,7 @@ export async function admit(
   } catch (error) {
     return failure(messageOf(error));
   }
-  const refusal = started ? undefined : await gate(run, call, prepared, ask);
+  const refusal = started ? undefined : await approveCall(run, call, prepared, ask);
   return refusal ? { tool_status: "denied", text: refusal } : { made, call, prepared, context };
 }
 

@@ -1,4 +1,4 @@
-import { TimeLimit } from "../base/cpu-limit.ts";
+import { CpuLimit } from "../base/cpu-limit.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { repoOf } from "../workspace/repository.ts";
 import { ApprovalStore, holdsIn, identifyCall, selectApprovalsFor } from "./approval-store.ts";
@@ -27,7 +27,7 @@ import type {
 export class Guardrails {
   private readonly book: RuleBook;
   private readonly store: ApprovalStore;
-  private readonly limit = new TimeLimit();
+  private readonly limit = new CpuLimit();
 
   constructor(private readonly options: GuardrailOptions) {
     this.book = new RuleBook(options);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { TimeLimit } from "../base/cpu-limit.ts";
+import type { CpuLimit } from "../base/cpu-limit.ts";
 import type { Action, FileAccess, Operation } from "./action.ts";
 import type { CallContext } from "./call-context.ts";
 import type { Rule } from "./rules/rule.ts";
@@ -32,7 +32,7 @@ const PROSE_OPTION = /^(-a?m|--(message|body|notes))$/;
 export function matchRules(
   rules: Rule[],
   context: CallContext,
-  limit: TimeLimit,
+  limit: CpuLimit,
 ): { actions: Action[]; matches: RuleMatch[] } {
   const { command } = context.call.effects;
   const shipped = rules.filter(isShipped);

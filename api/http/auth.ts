@@ -1,6 +1,6 @@
 // Who is calling, and whether they may.
 import type { ServerResponse } from "node:http";
-import { covers, type Scope } from "../contract/common.ts";
+import { coversScope, type Scope } from "../contract/common.ts";
 import type { Sender } from "../contract/events.ts";
 import type { Operation } from "../contract/operation.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -47,14 +47,14 @@ export function authorize(
   const identity = authenticator.identify(c);
   const { token, scope } = identity;
   c.set("token", token);
-  if (!covers(scope, operation.scope)) {
+  if (!coversScope(scope, operation.scope)) {
     throw new Refusal(
       "forbidden",
       `This needs the scope ${operation.scope}, and the token "${token}" has ${scope}.`,
     );
   }
 
-  const parent = isParentActor(c.req.header("chi-actor")) || !covers(scope, "approve");
+  const parent = isParentActor(c.req.header("chi-actor")) || !coversScope(scope, "approve");
   return { ...identity, parent };
 }
 

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type * as z from "zod";
 import { isObject } from "../base/json.ts";
-import { closest } from "../base/suggest.ts";
+import { findClosest } from "../base/suggest.ts";
 import { bare } from "../config/schema-walk.ts";
 import type { Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -77,7 +77,7 @@ function describeIssue(issue: z.core.$ZodIssue, schema: z.ZodType, kind: InputKi
   if (issue.code === "unrecognized_keys") {
     const key = (issue.keys[0] ?? "").slice(0, QUOTED_CHARACTERS);
     const knownKeys = "shape" in schema ? Object.keys(schema.shape ?? {}) : [];
-    const meant = closest(key, knownKeys);
+    const meant = findClosest(key, knownKeys);
     const hint = meant ? ` (did you mean \`${meant}\`?)` : "";
     return `Unknown ${kind} \`${key}\`${hint}.`;
   }

@@ -34,7 +34,7 @@ export interface ServeOptions extends Partial<ListenOptions> {
 export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions): Promise<void> {
   const warn = (line: string): void => err(`warning: ${line}`);
   const api = createApi(env, "server");
-  const { config, log, hub } = api;
+  const { config, log, workers } = api;
   const { web } = config.get();
   const address = { ...flags, host: flags.host ?? web.host, port: flags.port ?? web.port };
 
@@ -64,7 +64,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
     return handleRequest(incoming, response);
   });
   out(`listening on ${url}`);
-  const stopSupervising = supervise(hub, log);
+  const stopSupervising = supervise(workers, log);
 
   for (const warning of config.report().warnings) warn(warning);
   if (!address.tlsCert && !isLoopback(address.host)) warn(PLAIN_HTTP_WARNING);

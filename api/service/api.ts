@@ -6,7 +6,7 @@ import type { Receipt, Sender } from "../contract/events.ts";
 import { createModels } from "../models/catalog.ts";
 import type { ModelCatalog } from "../models/types.ts";
 import type { Store } from "../store/store.ts";
-import { Hub } from "../worker/gateway.ts";
+import { WorkerGateway } from "../worker/gateway.ts";
 import { installedVersion } from "../worker/install.ts";
 
 /** What the service functions work with. A server has one, and so has each local command. */
@@ -16,7 +16,7 @@ export interface Api {
   config: ConfigSource;
   log: Logger;
   store: Store;
-  hub: Hub;
+  workers: WorkerGateway;
   models: ModelCatalog;
 }
 
@@ -39,14 +39,14 @@ export function createApi(env: Env, logName: string): Api {
   const config = new ConfigSource(env);
   const log = createLazyLogger(config, logName);
   const models = createModels({ config: () => config.get(), env, paths: config.paths, log });
-  const hub = new Hub(env, config.paths.state, log);
+  const workers = new WorkerGateway(env, config.paths.state, log);
 
-  return { env, version: installedVersion(), config, log, store: hub.store, hub, models };
+  return { env, version: installedVersion(), config, log, store: workers.store, workers, models };
 }
 
 /** Closes this process's connections. Workers and their turns go on. */
-export async function closeApi({ hub, models }: Api): Promise<void> {
-  hub.close();
+export async function closeApi({ workers, models }: Api): Promise<void> {
+  workers.close();
   await models.close();
 }
 

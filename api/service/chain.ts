@@ -1,7 +1,7 @@
 // A chain is a series of sessions in one folder, each of which continues the one before it.
 import { join } from "node:path";
 import { headOf } from "../base/truncate.ts";
-import type { Draft } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest } from "../contract/sessions.ts";
 import { checkNotBusy } from "../session/busy.ts";
@@ -58,8 +58,8 @@ async function createNextSession(
   previousId: string,
   request: CreateSessionRequest,
 ): Promise<string[]> {
-  const { hub, store } = api;
-  let backgroundWork: Draft[] = [];
+  const { workers, store } = api;
+  let backgroundWork: EventDraft[] = [];
 
   const { warnings } = await createSession(api, {
     id,
@@ -72,14 +72,14 @@ async function createNextSession(
       // The mark comes first. One that a crash leaves pointing at nothing is ignored, so a chain
       // can never branch.
       const setup = { continued_by: id, archived: true };
-      await hub.order(previousId, { type: "update", setup, by });
+      await workers.order(previousId, { type: "update", setup, by });
 
       const previous = store.view(previousId);
       backgroundWork = getBackgroundWork(previous);
       return [...getRecapNote(id, previous), ...getUnreadNotes(previous), ...backgroundWork];
     },
   });
-  if (backgroundWork.length > 0) await hub.order(id, { type: "wake" });
+  if (backgroundWork.length > 0) await workers.order(id, { type: "wake" });
 
   const { setup, totals } = store.view(previousId).state;
   if (!setup.recap && totals.steps > 0) {
@@ -91,7 +91,7 @@ async function createNextSession(
   return warnings;
 }
 
-function getRecapNote(id: string, previous: SessionView): Draft[] {
+function getRecapNote(id: string, previous: SessionView): EventDraft[] {
   const { recap } = previous.state.setup;
   if (!recap) return [];
 
@@ -102,8 +102,8 @@ function getRecapNote(id: string, previous: SessionView): Draft[] {
 }
 
 /** Returns the notes that came after the model's last reply. */
-function getUnreadNotes({ state, log }: SessionView): Draft[] {
-  const notes: Draft[] = [];
+function getUnreadNotes({ state, log }: SessionView): EventDraft[] {
+  const notes: EventDraft[] = [];
 
   for (const seq of state.messages.toReversed()) {
     const event = log.read(seq);
@@ -117,14 +117,14 @@ function getUnreadNotes({ state, log }: SessionView): Draft[] {
 }
 
 /** Returns the reminders and open delegations that a session gave up when it was continued. */
-function getBackgroundWork({ state, log }: SessionView): Draft[] {
+function getBackgroundWork({ state, log }: SessionView): EventDraft[] {
   // The update that marks it as continued clears them, so the log is replayed without updates.
   const unmarked = emptyState(state.id);
   for (const event of log.events(0)) {
     if (event.type !== "session.updated") foldBackground(unmarked, event);
   }
 
-  const drafts: Draft[] = [];
+  const drafts: EventDraft[] = [];
   for (const reminder of unmarked.reminders.values()) {
     drafts.push({ type: "reminder.set", reminder });
   }

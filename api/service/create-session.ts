@@ -1,4 +1,4 @@
-import { type Draft, LOG_FORMAT, type Receipt, type Sender } from "../contract/events.ts";
+import { type EventDraft, LOG_FORMAT, type Receipt, type Sender } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest } from "../contract/sessions.ts";
 import { Disk } from "../guardrails/disk.ts";
@@ -6,7 +6,7 @@ import { inheritedSetup } from "../session/fork.ts";
 import type { SessionState } from "../session/state.ts";
 import { shareBlobs } from "../store/blobs.ts";
 import type { Store } from "../store/store.ts";
-import { allowedFolder, isWithin } from "../workspace/folder.ts";
+import { isWithin, resolveAllowedFolder } from "../workspace/folder.ts";
 import { repoOf } from "../workspace/repository.ts";
 import {
   getChainSetup,
@@ -17,7 +17,7 @@ import {
 } from "./session-setup.ts";
 
 /** The first event of a session's log. */
-export type CreatedEvent = Extract<Draft, { type: "session.created" }>;
+export type CreatedEvent = Extract<EventDraft, { type: "session.created" }>;
 
 /** Where a session comes from, which decides its folder and what it inherits. */
 export type SessionOrigin =
@@ -38,7 +38,7 @@ export interface NewSession {
    * Returns the events that follow `created`. It is called last, once the folder and the setup have
    * been accepted, so it may record elsewhere that the session is coming. It throws to refuse.
    */
-  prepareEvents?(created: CreatedEvent): Iterable<Draft> | Promise<Iterable<Draft>>;
+  prepareEvents?(created: CreatedEvent): Iterable<EventDraft> | Promise<Iterable<EventDraft>>;
 }
 
 export interface CreateResult {
@@ -84,14 +84,14 @@ export async function createSession(
 function resolveFolder(context: CreateContext, origin: SessionOrigin): string {
   switch (origin.kind) {
     case "new":
-      return allowedFolder(context.config, origin.dir);
+      return resolveAllowedFolder(context.config, origin.dir);
     case "chain":
     case "fork":
-      return allowedFolder(context.config, origin.parent.dir);
+      return resolveAllowedFolder(context.config, origin.parent.dir);
     case "delegate":
       return resolveDelegateFolder(context, origin.dir, origin.parent.dir);
     case "import":
-      if (origin.dir !== undefined) return allowedFolder(context.config, origin.dir);
+      if (origin.dir !== undefined) return resolveAllowedFolder(context.config, origin.dir);
       return resolveExportedFolder(context, origin.original.dir);
   }
 }
@@ -101,7 +101,7 @@ function resolveDelegateFolder(
   given: string,
   parentDir: string,
 ): string {
-  const dir = allowedFolder(config, given);
+  const dir = resolveAllowedFolder(config, given);
   if (isWithin(dir, parentDir)) return dir;
 
   const disk = new Disk();
@@ -116,7 +116,7 @@ function resolveDelegateFolder(
 /** The folder that an imported file names may be another machine's, so a refusal says what to do. */
 function resolveExportedFolder({ config }: CreateContext, dir: string): string {
   try {
-    return allowedFolder(config, dir);
+    return resolveAllowedFolder(config, dir);
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== "bad_dir") throw error;
 
@@ -162,7 +162,7 @@ function getLineage(origin: SessionOrigin): Partial<CreatedEvent> {
 }
 
 /** Lazy, so that a fork of a long log is never all in memory. */
-function* prepend(first: Draft, rest: Iterable<Draft>): Iterable<Draft> {
+function* prepend(first: EventDraft, rest: Iterable<EventDraft>): Iterable<EventDraft> {
   yield first;
   yield* rest;
 }

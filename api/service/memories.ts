@@ -2,7 +2,7 @@ import { Refusal } from "../contract/refusal.ts";
 import type { Scope } from "../memory/folders.ts";
 import { Memory } from "../memory/memory.ts";
 import type { MemoryModel } from "../memory/names.ts";
-import { allowedFolder } from "../workspace/folder.ts";
+import { resolveAllowedFolder } from "../workspace/folder.ts";
 import type { Api } from "./api.ts";
 
 /** Which memories a request reaches. Without `dir` there is no project, so only the system's. */
@@ -75,7 +75,7 @@ function openMemory(
   const options = { indexWarnTokens: config.get().memory.index_warn_tokens };
 
   if (dir !== undefined) {
-    return { memory: new Memory(paths, allowedFolder(config, dir), options), scope };
+    return { memory: new Memory(paths, resolveAllowedFolder(config, dir), options), scope };
   }
   if (scope === "project") {
     throw new Refusal("invalid_request", "A project's memories need `dir`, a folder of it.");

@@ -55,7 +55,7 @@ export async function addNote(
 ): Promise<string> {
   checkSize("note", note.text, LIMITS.note_bytes);
 
-  const { message_id = "" } = await api.hub.order(id, { type: "note", ...note, by, receipt });
+  const { message_id = "" } = await api.workers.order(id, { type: "note", ...note, by, receipt });
   return message_id;
 }
 
@@ -79,13 +79,13 @@ export function readImage(
   id: string,
   imageId: string,
 ): { mime: string; bytes: Uint8Array } {
-  const dir = store.dirOf(id);
+  const dir = store.sessionDir(id);
   return { mime: findImage(dir, imageId).mime, bytes: imageBytes(dir, imageId) };
 }
 
 /** Opens the whole of a tool's output that was cut for the model. */
 export function openOutput({ store }: Api, id: string, outputId: string): ReadStream {
-  const path = blobPath(store.dirOf(id), outputId);
+  const path = blobPath(store.sessionDir(id), outputId);
   if (!existsSync(path)) throw new Refusal("not_found", "This session has no such output.");
   return createReadStream(path);
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
 import { checkAtRest } from "../session/busy.ts";
-import { OwnerLock, ownerOf } from "../store/owner.ts";
+import { findOwner, OwnerLock } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
 import type { Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
@@ -34,7 +34,7 @@ export async function removeSession(
     if (ifUnused && store.view(id).state.cursor > 1) return;
     checkIdleOrUnreadable(store, id);
 
-    await endLeftovers(store.dirOf(id));
+    await endLeftovers(store.sessionDir(id));
     await store.remove(id);
   } finally {
     lock.drop();
@@ -52,9 +52,9 @@ export async function pruneSessions(
   const keep = options.keep ?? (max_count || Infinity);
   const { dry_run = false } = options;
 
-  await api.hub.index.refresh();
+  await api.workers.index.refresh();
   const cutoff = Date.now() - maxAgeDays * DAY_MS;
-  const ids = [...api.hub.index.newestFirst()]
+  const ids = [...api.workers.index.newestFirst()]
     .filter(({ session }) => !session.archived)
     .filter(({ session }, rank) => rank >= keep || Date.parse(session.updated_at) < cutoff)
     .filter((summary) => !isInUse(api.store, summary))
@@ -67,11 +67,11 @@ export async function pruneSessions(
 }
 
 /** Another caller may wake the session between its release and the lock, hence the retries. */
-async function takeLockFromWorker({ hub, store }: Api, id: string): Promise<OwnerLock> {
+async function takeLockFromWorker({ workers, store }: Api, id: string): Promise<OwnerLock> {
   for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-    await hub.order(id, { type: "release" });
+    await workers.order(id, { type: "release" });
 
-    const lock = OwnerLock.take(store.dirOf(store.resolve(id)));
+    const lock = OwnerLock.take(store.sessionDir(store.resolve(id)));
     if (lock) return lock;
     await sleep(LOCK_RETRY_MS);
   }
@@ -89,5 +89,5 @@ function checkIdleOrUnreadable(store: Store, id: string): void {
 
 function isInUse(store: Store, { session, needs_worker }: Summary): boolean {
   if (needs_worker || session.question) return true;
-  return ownerOf(store.dirOf(session.id)) !== undefined;
+  return findOwner(store.sessionDir(session.id)) !== undefined;
 }

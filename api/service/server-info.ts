@@ -8,7 +8,7 @@ import type * as guardrailRoutes from "../contract/routes/guardrails.ts";
 import type * as routes from "../contract/routes/server.ts";
 import { lazyGuardrails } from "../guardrails/load.ts";
 import { withoutSecrets } from "../models/secrets.ts";
-import { realFolder } from "../workspace/folder.ts";
+import { resolveRealFolder } from "../workspace/folder.ts";
 import type { Api, CallContext } from "./api.ts";
 import { findDefaultModel } from "./session-setup.ts";
 
@@ -55,7 +55,7 @@ export async function checkCommand(
   request: { command: string; dir?: string },
 ): Promise<CommandVerdict> {
   const { command } = request;
-  const dir = realFolder(request.dir ?? config.paths.home);
+  const dir = resolveRealFolder(request.dir ?? config.paths.home);
   const loadGuardrails = lazyGuardrails(config, withoutSecrets(env, config.get()));
   const guardrails = await loadGuardrails();
   const model = await findDefaultModel(models);

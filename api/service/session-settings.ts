@@ -1,4 +1,4 @@
-import { closest } from "../base/suggest.ts";
+import { findClosest } from "../base/suggest.ts";
 import {
   BOOLEAN,
   declaredSettings,
@@ -53,7 +53,7 @@ function checkValue(key: string, value: unknown, [description, accepts]: Setting
 }
 
 function createUnknownKeyError(key: string, knownKeys: string[]): Refusal {
-  const meant = closest(key, knownKeys);
+  const meant = findClosest(key, knownKeys);
   const hint = meant ? `Did you mean ${meant}?` : `The settings are: ${knownKeys.join(", ")}.`;
   const quoted = JSON.stringify(key.slice(0, QUOTED_CHARACTERS));
   return new Refusal("invalid_request", `There is no session setting ${quoted}. ${hint}`);

@@ -7,8 +7,8 @@ import type { Session, UpdateSessionRequest } from "../contract/sessions.ts";
 import type { OrderResult } from "../engine/peers.ts";
 import { restartHold } from "../session/busy.ts";
 import { describeSession } from "../session/describe.ts";
-import { ownerOf } from "../store/owner.ts";
-import { positionOf } from "../store/session-index.ts";
+import { findOwner } from "../store/owner.ts";
+import { getListPosition } from "../store/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { isWithin } from "../workspace/folder.ts";
 import type { CallContext } from "./api.ts";
@@ -40,21 +40,21 @@ export async function listSessions(
   call: CallContext,
   query: SessionFilter & PageRequest,
 ): Promise<Page<Session>> {
-  const { store, hub } = call.api;
+  const { store, workers } = call.api;
   const start = query.page_token ? decodePosition(query.page_token) : undefined;
-  await hub.index.refresh();
+  await workers.index.refresh();
 
   const matches = createMatcher(store, query);
   const items: Session[] = [];
   let lastPosition = "";
-  for (const summary of hub.index.newestFirst(start)) {
+  for (const summary of workers.index.newestFirst(start)) {
     if (!matches(summary.session)) continue;
     if (items.length === query.limit) {
       return { items, next_page_token: Buffer.from(lastPosition).toString("base64url") };
     }
 
     items.push(presentSession(call, summary.session));
-    lastPosition = positionOf(summary);
+    lastPosition = getListPosition(summary);
   }
   return { items, next_page_token: null };
 }
@@ -69,13 +69,13 @@ export async function updateSession(
   const { model } = changes;
   const modelChange = model === undefined ? {} : await resolveModelChange(api.models, model);
 
-  await api.hub.order(id, { type: "update", setup: { ...changes, ...modelChange }, by });
+  await api.workers.order(id, { type: "update", setup: { ...changes, ...modelChange }, by });
   return getSession(call, id);
 }
 
 /** Ends the session's turns, tasks and reminders, and frees its worker. */
 export async function stopSession(call: CallContext, id: string): Promise<Session> {
-  await call.api.hub.order(id, { type: "stop", by: call.by });
+  await call.api.workers.order(id, { type: "stop", by: call.by });
   return getSession(call, id);
 }
 
@@ -84,12 +84,12 @@ export async function stopSession(call: CallContext, id: string): Promise<Sessio
  * refused, or with `when_idle`, deferred.
  */
 export async function restartSession(
-  { api: { hub, store }, by }: CallContext,
+  { api: { workers, store }, by }: CallContext,
   id: string,
   { when_idle }: { when_idle?: boolean },
 ): Promise<NonNullable<OrderResult["restart"]>> {
   const order = { type: "restart", when_idle, by } as const;
-  const { restart } = await hub.order(id, order);
+  const { restart } = await workers.order(id, order);
   if (restart) return restart;
 
   const refusal = restartHold(store.view(id).state);
@@ -103,8 +103,8 @@ export async function restartSession(
   if (!when_idle) throw refusal;
 
   // The session is asleep at a question, and only a worker can log the request.
-  await hub.order(id, { type: "wake" });
-  const { restart: deferred } = await hub.order(id, order);
+  await workers.order(id, { type: "wake" });
+  const { restart: deferred } = await workers.order(id, order);
   if (!deferred) throw refusal;
   return deferred;
 }
@@ -129,7 +129,7 @@ function createMatcher(store: Store, filter: SessionFilter): (session: Session) 
     if (filter.live === undefined) return true;
 
     // Last, because it reads the disk.
-    const isLive = ownerOf(store.dirOf(session.id)) !== undefined;
+    const isLive = findOwner(store.sessionDir(session.id)) !== undefined;
     return isLive === filter.live;
   };
 }

@@ -1,6 +1,6 @@
 // The two ways in which a caller starts a session: from a request, or as a fork of another.
 import { randomUUID } from "node:crypto";
-import type { Draft } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest } from "../contract/sessions.ts";
 import { forkedEvents, forkPoint } from "../session/fork.ts";
@@ -54,7 +54,7 @@ export async function forkSession(
     origin: { kind: "fork", parent: state },
     by,
     blobsFrom: dir,
-    *prepareEvents(): Iterable<Draft> {
+    *prepareEvents(): Iterable<EventDraft> {
       yield* forkedEvents(state, log.events(0, lastSeq), lastSeq);
 
       // Copied events keep their times, so this one puts the fork at the top of the list.
@@ -104,7 +104,7 @@ async function sendFirstPrompt(
 
   try {
     const order = { type: "send", prompt, commands, output_schema, by, receipt } as const;
-    const { turn_id } = await api.hub.order(id, order);
+    const { turn_id } = await api.workers.order(id, order);
     return turn_id;
   } catch (error) {
     const { cursor, continues } = api.store.view(id).state;

@@ -2,7 +2,7 @@
 import type { SessionChange, WaitResult } from "../contract/event-schemas.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Outcome } from "../contract/turns.ts";
-import { firstSeqOf, knownTurn, outcome } from "../session/outcome.ts";
+import { firstSeqOf, getOutcome, requireTurn } from "../session/outcome.ts";
 import type { SessionView } from "../store/session-view.ts";
 import type { Summary } from "../store/summary.ts";
 import { LiveCursor, type LiveText } from "../worker/live-text.ts";
@@ -39,7 +39,7 @@ export function resolveStreamRange(
   { after, until }: Partial<StreamRange>,
 ): StreamRange {
   const { state } = store.view(id);
-  const turn = until?.turn_id === undefined ? undefined : knownTurn(state, until.turn_id);
+  const turn = until?.turn_id === undefined ? undefined : requireTurn(state, until.turn_id);
   const start = after ?? (turn ? firstSeqOf(turn) - 1 : state.cursor);
 
   if (!Number.isInteger(start) || start < 0 || start > state.cursor) {
@@ -66,7 +66,7 @@ export class SessionSubscription implements Subscription {
     private readonly sink: EventSink,
   ) {
     this.sentSeq = range.after;
-    this.stop = call.api.hub.follow(id, {
+    this.stop = call.api.workers.follow(id, {
       wake: range.until !== undefined && canWake(call),
       deltas: true,
       changed: (view, liveText) => {
@@ -110,7 +110,7 @@ export class SessionSubscription implements Subscription {
     }
 
     // Live text from before this point is in the log already, or was dropped.
-    if (!liveText || liveText.since < view.state.liveFloor) return;
+    if (!liveText || liveText.since < view.state.liveTextResetSeq) return;
     for (const delta of this.liveCursor.advance(liveText)) {
       sink.send({ type: "message.delta", ...delta });
     }
@@ -121,14 +121,14 @@ export class SessionSubscription implements Subscription {
     const { until, after } = this.range;
     if (!until) return undefined;
 
-    const current = outcome(view, { ...until, cursor: after });
+    const current = getOutcome(view, { ...until, cursor: after });
     return current.status === "running" ? undefined : current;
   }
 }
 
 /** Sends each session as it changes. A client that falls behind gets only the latest of each. */
 export function subscribeToAllSessions(call: CallContext, sink: EventSink): Subscription {
-  const { hub, log } = call.api;
+  const { workers, log } = call.api;
   /** A session that was deleted has no summary. */
   const unsent = new Map<string, Summary | undefined>();
 
@@ -146,10 +146,10 @@ export function subscribeToAllSessions(call: CallContext, sink: EventSink): Subs
     }
   }
 
-  const stopRefreshing = hub.onAnyChange(() => {
-    hub.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store"));
+  const stopRefreshing = workers.onAnyChange(() => {
+    workers.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store"));
   });
-  const stopListening = hub.index.onChange((id, summary) => {
+  const stopListening = workers.index.onChange((id, summary) => {
     unsent.set(id, summary);
     resume();
   });

@@ -8,7 +8,7 @@ import {
   whyUnrecorded,
 } from "../features/changes/turn-changes.ts";
 import { withoutSecrets } from "../models/secrets.ts";
-import { knownTurn } from "../session/outcome.ts";
+import { requireTurn } from "../session/outcome.ts";
 import type { TurnRecord } from "../session/state.ts";
 import type { SessionView } from "../store/session-view.ts";
 import { checkFolder } from "../workspace/folder.ts";
@@ -24,7 +24,7 @@ export interface TurnDiff extends SnapshotDiff {
 export async function getTurnDiff(api: Api, id: string, turnId: string): Promise<TurnDiff> {
   const view = api.store.view(id);
   const { state, dir: sessionDir } = view;
-  const turn = knownTurn(state, turnId);
+  const turn = requireTurn(state, turnId);
   const hasEnded = turn.endSeq !== undefined;
 
   const changes = readTurnChanges(view, turn);

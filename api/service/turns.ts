@@ -7,9 +7,9 @@ import { Refusal } from "../contract/refusal.ts";
 import type { Outcome, SendTurnRequest, Turn } from "../contract/turns.ts";
 import { findImage } from "../images/stored.ts";
 import type { Answering } from "../session/answer.ts";
-import { busy } from "../session/busy.ts";
-import { describeTurn, knownTurn } from "../session/outcome.ts";
-import { ownerOf } from "../store/owner.ts";
+import { describeBusy } from "../session/busy.ts";
+import { describeTurn, requireTurn } from "../session/outcome.ts";
+import { findOwner } from "../store/owner.ts";
 import type { Api, CallContext } from "./api.ts";
 import { type PageRequest, paginate } from "./paging.ts";
 import { presentOutcome, presentQuestion } from "./present.ts";
@@ -38,7 +38,14 @@ export async function sendTurn(
   const { images: imageIds, client_id: source, ...message } = request;
   const images = imageIds?.map((imageId) => getUploadedImage(api, id, imageId));
 
-  const sent = await api.hub.order(id, { type: "send", ...message, images, source, by, receipt });
+  const sent = await api.workers.order(id, {
+    type: "send",
+    ...message,
+    images,
+    source,
+    by,
+    receipt,
+  });
   return { turn_id: sent.turn_id ?? "", delivery: sent.delivery ?? "started" };
 }
 
@@ -51,14 +58,14 @@ export async function answerQuestion(
 ): Promise<string> {
   checkSize("answer", answer.text ?? "", LIMITS.prompt_bytes);
 
-  const result = await api.hub.order(id, { type: "answer", question_id, answer, by, receipt });
+  const result = await api.workers.order(id, { type: "answer", question_id, answer, by, receipt });
   return result.turn_id ?? "";
 }
 
 /** Returns a turn as it is now, or refuses an id that the session does not have. */
 export function getTurn({ store }: Api, id: string, turnId: string): Turn {
   const view = store.view(id);
-  return describeTurn(view, knownTurn(view.state, turnId));
+  return describeTurn(view, requireTurn(view.state, turnId));
 }
 
 /** Returns a page of a session's turns. */
@@ -86,7 +93,7 @@ export async function cancelTurn(
   const turn = getTurn(api, id, turnId);
   if (turn.ended_at) return turn;
 
-  await api.hub.order(id, { type: "cancel", turn_id: turnId, by });
+  await api.workers.order(id, { type: "cancel", turn_id: turnId, by });
   return getTurn(api, id, turnId);
 }
 
@@ -94,9 +101,9 @@ export async function cancelTurn(
 export function checkBusy(
   call: CallContext,
   id: string,
-  options: Parameters<typeof busy>[1],
-): ReturnType<typeof busy> {
-  const status = busy(call.api.store.view(id).state, options);
+  options: Parameters<typeof describeBusy>[1],
+): ReturnType<typeof describeBusy> {
+  const status = describeBusy(call.api.store.view(id).state, options);
   return { ...status, question: status.question && presentQuestion(call, id, status.question) };
 }
 
@@ -109,7 +116,7 @@ export function prepareWait({ store }: Api, id: string, turnId: string | undefin
   return {
     session_id: state.id,
     cursor: state.cursor,
-    live: ownerOf(dir) !== undefined,
+    live: findOwner(dir) !== undefined,
     running: currentTurnId !== undefined,
     turn_id: hasNamedTurn ? turnId : currentTurnId,
     known_turn: hasNamedTurn || turnId === undefined,
@@ -126,7 +133,7 @@ export async function waitForOutcome(
   const { turn_id, cursor = state.cursor, timeout: seconds } = request;
 
   if (turn_id !== undefined) {
-    knownTurn(state, turn_id);
+    requireTurn(state, turn_id);
   } else if (cursor > state.cursor) {
     throw new Refusal(
       "invalid_request",
@@ -135,7 +142,7 @@ export async function waitForOutcome(
   }
 
   const options = { seconds, signal: call.getAbortSignal(), wake: canWake(call) };
-  return presentOutcome(call, await call.api.hub.wait(id, { cursor, turn_id }, options));
+  return presentOutcome(call, await call.api.workers.wait(id, { cursor, turn_id }, options));
 }
 
 /** Waits for a turn that this call has just sent or answered. With 0 seconds it gives nothing. */
@@ -149,7 +156,7 @@ export async function waitForOwnTurn(
 
   const signal = call.getAbortSignal();
   const options = { seconds, signal, wake: canWake(call), justOrdered: true };
-  return presentOutcome(call, await call.api.hub.wait(id, { turn_id }, options));
+  return presentOutcome(call, await call.api.workers.wait(id, { turn_id }, options));
 }
 
 /** Only a caller that may send can start a session's worker by waiting on it. */
@@ -159,7 +166,7 @@ export function canWake({ by }: CallContext): boolean {
 
 function getUploadedImage({ store }: Api, id: string, imageId: string): Image {
   try {
-    return findImage(store.dirOf(id), imageId);
+    return findImage(store.sessionDir(id), imageId);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new Refusal(

@@ -10,7 +10,7 @@ import { lazyGuardrails } from "../guardrails/load.ts";
 import { createModels } from "../models/catalog.ts";
 import { withoutSecrets } from "../models/secrets.ts";
 import { readIfPresent } from "../store/durable.ts";
-import { Hub } from "../worker/gateway.ts";
+import { WorkerGateway } from "../worker/gateway.ts";
 import { installedVersion } from "../worker/install.ts";
 import { Worker } from "../worker/worker.ts";
 
@@ -30,7 +30,7 @@ const services: Services = {
   config,
   log,
   models: createModels({ config: () => config.latest(), env, paths: config.paths, log }),
-  peers: new Hub(env, config.paths.state, log),
+  peers: new WorkerGateway(env, config.paths.state, log),
   async createDelegate({ id, prepareEvents, ...child }) {
     const { createSession } = await import("./create-session.ts");
     const context = { config, models: services.models, store: services.peers.store };

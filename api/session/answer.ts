@@ -1,6 +1,6 @@
 // What an answer to a question does to a session: the events to write, or a thrown Refusal.
 import type { ParentLevel } from "../contract/common.ts";
-import type { Draft, Receipt, Sender } from "../contract/events.ts";
+import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { checkMayChoose } from "./permissions.ts";
@@ -18,14 +18,25 @@ export interface Answering {
 }
 
 /** Returns the events that record an answer. Declining the offer to continue also ends the turn. */
-export function decideAnswer(state: SessionState, request: Answering, level: ParentLevel): Draft[] {
+export function decideAnswer(
+  state: SessionState,
+  request: Answering,
+  level: ParentLevel,
+): EventDraft[] {
   const { question_id, by, receipt } = request;
   const question = getOpenQuestion(state, question_id);
   const answer = parseAnswer(question, request.answer);
   checkMayChoose(question, answer.options ?? [], by, level);
 
   const { turn_id } = question;
-  const answered: Draft = { type: "question.answered", turn_id, question_id, answer, by, receipt };
+  const answered: EventDraft = {
+    type: "question.answered",
+    turn_id,
+    question_id,
+    answer,
+    by,
+    receipt,
+  };
   if (!isContinueOffer(question) || effectOf(question, answer) === "spend") return [answered];
 
   const reason = answer.text ? `: ${answer.text}` : ".";

@@ -34,7 +34,7 @@ const RESTART_BLOCKERS: readonly RestartBlocker[] = [
   {
     reason: "command_running",
     description: "a command is running",
-    applies: (state) => state.turn?.isCommand === true || state.asides.size > 0,
+    applies: (state) => state.turn?.isCommand === true || state.sideCommands.size > 0,
   },
   {
     reason: "turn_running",
@@ -54,7 +54,7 @@ const RESTART_BLOCKERS: readonly RestartBlocker[] = [
 ];
 
 /** Tells whether a message would have to wait. With `queue`, only an open question counts. */
-export function busy(state: SessionState, { queue = false } = {}): Busy {
+export function describeBusy(state: SessionState, { queue = false } = {}): Busy {
   if (state.question) return describeOpenQuestion(state.question.question);
 
   const turn = state.turn ?? state.queue[0];
@@ -79,7 +79,7 @@ function describeOpenQuestion(question: Question): Busy {
 
 /** Throws a `busy` refusal if a message would have to wait. */
 export function checkNotBusy(state: SessionState, options?: { queue: boolean }): void {
-  const { detail, reason, turn_id } = busy(state, options);
+  const { detail, reason, turn_id } = describeBusy(state, options);
   if (detail) throw new Refusal("busy", detail, { reason, turn_id });
 }
 
@@ -109,7 +109,7 @@ export function restartHold(state: SessionState): Refusal | undefined {
 
 /** Whether the session has work that goes on unasked. An open question needs no process. */
 export function needsWorker(state: SessionState): boolean {
-  if (state.asides.size > 0 || hasRunningTasks(state)) return true;
+  if (state.sideCommands.size > 0 || hasRunningTasks(state)) return true;
   if (state.question) return false;
   if (state.turn || state.queue.length > 0 || state.restartRequested) return true;
 

@@ -95,7 +95,7 @@ function insertResult(messages: Message[], result: Message): void {
 }
 
 /** Returns a message with `text` in place of all its content. Its tool calls stay. */
-export function stubbed(message: Message, text: string): Message {
+export function applyStubs(message: Message, text: string): Message {
   return { ...message, text, images: undefined, reasoning: undefined };
 }
 
@@ -112,7 +112,7 @@ function rewrite(conversation: Conversation, event: SessionEvent<"context.rewrit
     const stubs = new Map(event.stubs.map((stub) => [stub.message_id, stub.text]));
     messages = messages.map((message) => {
       const text = stubs.get(message.id);
-      return text === undefined ? message : stubbed(message, text);
+      return text === undefined ? message : applyStubs(message, text);
     });
   }
 

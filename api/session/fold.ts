@@ -3,7 +3,7 @@ import type { EventType, SessionEvent } from "../contract/events.ts";
 import type { Message, Usage } from "../contract/messages.ts";
 import { findApprovedScope } from "./approval-scope.ts";
 import { foldDelegations } from "./delegations.ts";
-import { previewOf } from "./preview.ts";
+import { createPreview } from "./preview.ts";
 import { foldReceipt } from "./receipts.ts";
 import { foldReminders } from "./reminders.ts";
 import { createEmptyUsage, isContinueOffer, type SessionState, type TurnRecord } from "./state.ts";
@@ -74,7 +74,7 @@ const FOLDS: Folds = {
 
   "turn.resumed"(state, event) {
     if (state.turn) state.turn.resumes++;
-    state.liveFloor = event.seq;
+    state.liveTextResetSeq = event.seq;
   },
 
   "turn.ended"(state, event) {
@@ -82,7 +82,7 @@ const FOLDS: Folds = {
     state.endings.push(event.seq);
     removeFromQueue(state, event.turn_id);
 
-    const wasSideCommand = state.asides.delete(event.turn_id);
+    const wasSideCommand = state.sideCommands.delete(event.turn_id);
     if (wasSideCommand) return;
 
     state.lastTurn = { id: event.turn_id, status: event.status, ended_at: event.at };
@@ -90,13 +90,13 @@ const FOLDS: Folds = {
 
     state.turn = undefined;
     state.warnings = [];
-    state.liveFloor = event.seq;
+    state.liveTextResetSeq = event.seq;
   },
 
   "command.started"(state, event) {
     recordTurn(state, event);
     if (state.turn?.id === event.turn_id) recordInput(state, event);
-    else state.asides.add(event.turn_id);
+    else state.sideCommands.add(event.turn_id);
   },
 
   "message.queued"(state, event) {
@@ -230,9 +230,9 @@ function updatePreview(state: SessionState, { kind, text }: Message): void {
   if (state.preview.final) return;
 
   if (kind === undefined) {
-    state.preview = { text: previewOf(text), final: true };
+    state.preview = { text: createPreview(text), final: true };
   } else if (kind === "note" && !state.preview.text) {
-    state.preview.text = previewOf(`note: ${previewOf(text)}`);
+    state.preview.text = createPreview(`note: ${createPreview(text)}`);
   }
 }
 
@@ -241,7 +241,7 @@ function foldReply(state: SessionState, event: SessionEvent<"message.added">): v
   const { usage, timing, interrupted, tool_calls } = event.message;
 
   state.noted = false;
-  state.liveFloor = event.seq;
+  state.liveTextResetSeq = event.seq;
   totals.steps++;
 
   if (turn) {

@@ -1,8 +1,8 @@
 // What a new session copies from an old one.
-import type { Draft, EventType, SessionEvent } from "../contract/events.ts";
+import type { EventDraft, EventType, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
-import { knownTurn } from "./outcome.ts";
+import { requireTurn } from "./outcome.ts";
 import type { SessionState, TurnRecord } from "./state.ts";
 
 const COPIED_EVENT_TYPES: ReadonlySet<EventType> = new Set([
@@ -35,7 +35,7 @@ export function forkPoint(state: SessionState, turnId: string | undefined): numb
   const latest = runningSince === undefined ? state.cursor : runningSince - 1;
   if (turnId === undefined) return latest;
 
-  const { endSeq } = knownTurn(state, turnId);
+  const { endSeq } = requireTurn(state, turnId);
   if (endSeq === undefined) {
     throw new Refusal("busy", "That turn has not ended. Wait for it, or fork an earlier one.");
   }
@@ -47,7 +47,7 @@ export function* forkedEvents(
   state: SessionState,
   events: Iterable<SessionEvent>,
   until: number,
-): Iterable<Draft> {
+): Iterable<EventDraft> {
   for (const { seq: _seq, receipt: _receipt, ...event } of events) {
     if (!COPIED_EVENT_TYPES.has(event.type)) continue;
 

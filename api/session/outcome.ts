@@ -31,7 +31,7 @@ export function firstAbove(ascending: readonly number[], floor: number): number 
 }
 
 /** Returns what a wait would report. The status is `running` while there is nothing to report. */
-export function outcome(history: History, point: WaitPoint): Outcome {
+export function getOutcome(history: History, point: WaitPoint): Outcome {
   const { state } = history;
 
   const ending = readEnding(history, findEndSeq(state, point));
@@ -76,14 +76,14 @@ function describeEnding(session_id: string, ending: SessionEvent<"turn.ended">):
 /** A side command is held up by a question of its own, but not by the running turn's. */
 function findBlockingQuestion(state: SessionState, turnId?: string): Question | undefined {
   const question = state.question?.question;
-  const isSideCommand = turnId !== undefined && state.asides.has(turnId);
+  const isSideCommand = turnId !== undefined && state.sideCommands.has(turnId);
 
   if (isSideCommand && question?.turn_id !== turnId) return undefined;
   return question;
 }
 
 /** Returns a turn's record, or throws `not_found`. */
-export function knownTurn(state: SessionState, id: string): TurnRecord {
+export function requireTurn(state: SessionState, id: string): TurnRecord {
   const turn = state.turnsById.get(id);
   if (!turn) throw new Refusal("not_found", `This session has no turn ${id.slice(0, 64)}.`);
   return turn;
@@ -118,6 +118,6 @@ export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRec
 
 function getOpenTurnStatus(state: SessionState, id: string): string {
   if (state.question?.question.turn_id === id) return "question";
-  if (state.turn?.id === id || state.asides.has(id)) return "running";
+  if (state.turn?.id === id || state.sideCommands.has(id)) return "running";
   return "queued";
 }

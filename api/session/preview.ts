@@ -4,7 +4,7 @@ const MAX_CHARACTERS = 80;
 const MAX_CODE_UNITS = (MAX_CHARACTERS + 1) * 2;
 
 /** Returns the start of a message on one line. Quoted lines count only if there are no others. */
-export function previewOf(text: string): string {
+export function createPreview(text: string): string {
   const start = getFirstWords(text, dropQuotedLine) || getFirstWords(text, dropQuoteMarks);
 
   const characters = [...start];

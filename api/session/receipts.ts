@@ -31,7 +31,10 @@ function getAccepted(event: SessionEvent): Accepted {
 }
 
 /** Returns what an earlier request with this key did. Throws if that request had another body. */
-export function recall(state: SessionState, receipt: Receipt | undefined): Accepted | undefined {
+export function findAccepted(
+  state: SessionState,
+  receipt: Receipt | undefined,
+): Accepted | undefined {
   if (!receipt) return undefined;
 
   const earlier = state.receipts.get(receipt.key);

@@ -1,5 +1,5 @@
 // What becomes of a session's unfinished work after its worker has died.
-import type { Draft } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { ActiveTurn, SessionState } from "./state.ts";
 import { endTurn } from "./turn-events.ts";
 
@@ -8,7 +8,7 @@ const MAX_RESUMES = 2;
 const COMMAND_LOST = "Its worker died while the command ran. It was not run again.";
 
 export interface Recovery {
-  drafts: Draft[];
+  drafts: EventDraft[];
   /** The turn may be what killed its last two workers, so it must not share the next. */
   alone: boolean;
 }
@@ -17,10 +17,10 @@ export interface Recovery {
  * Returns what a worker writes first when it takes a session whose last heartbeat was `silentMs`
  * ago. A turn is resumed where that is safe, and a command is never run again.
  */
-export function recovery(state: SessionState, silentMs: number): Recovery {
-  const endAsLost = (id: string, detail: string): Draft[] =>
+export function planRecovery(state: SessionState, silentMs: number): Recovery {
+  const endAsLost = (id: string, detail: string): EventDraft[] =>
     endTurn(state, id, { status: "worker_gone", detail });
-  const drafts = [...state.asides].flatMap((id) => endAsLost(id, COMMAND_LOST));
+  const drafts = [...state.sideCommands].flatMap((id) => endAsLost(id, COMMAND_LOST));
 
   // A turn that waits for an answer has lost nothing.
   const { turn } = state;

@@ -28,7 +28,7 @@ export function foldReminders({ reminders }: SessionState, event: SessionEvent):
 }
 
 /** Returns a reminder, or throws `not_found`. */
-export function knownReminder({ reminders }: SessionState, name: string): Reminder {
+export function requireReminder({ reminders }: SessionState, name: string): Reminder {
   const reminder = reminders.get(name);
   if (reminder) return reminder;
 

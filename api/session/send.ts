@@ -1,5 +1,5 @@
 // What a message or a note does to a session: the events to write, or a thrown Refusal.
-import type { Draft, Receipt, Sender } from "../contract/events.ts";
+import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Image, Message } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -37,7 +37,7 @@ export interface Note {
 }
 
 /** Returns the events by which a message starts a turn, joins the running one, or is queued. */
-export function decideSend(state: SessionState, send: Send): Draft[] {
+export function decideSend(state: SessionState, send: Send): EventDraft[] {
   const { by, receipt, delivery, command } = send;
   const message = createMessage(send);
   const input = { turn_id: newId("t"), message, by, receipt };
@@ -59,7 +59,7 @@ export function decideSend(state: SessionState, send: Send): Draft[] {
   }
 
   checkInboxRoom(state, message.text);
-  const steer: Draft<"message.queued"> = {
+  const steer: EventDraft<"message.queued"> = {
     type: "message.queued",
     ...input,
     turn_id: turn.id,
@@ -70,7 +70,7 @@ export function decideSend(state: SessionState, send: Send): Draft[] {
 }
 
 /** Returns the events that add a note: at once, or when the running turn has ended. */
-export function decideNote(state: SessionState, note: Note): Draft[] {
+export function decideNote(state: SessionState, note: Note): EventDraft[] {
   const { text, source, kind = "note", by, receipt } = note;
   const message = { id: newId("m"), role: "user", kind, text, source };
   if (!state.turn) return [{ type: "message.added", message, by, receipt }];
@@ -90,7 +90,7 @@ function needsOwnTurn({ delivery, command, images, output_schema }: Send): boole
   return delivery === "queue" || Boolean(command || images?.length || output_schema);
 }
 
-function queueTurn(state: SessionState, input: TurnInput): Draft[] {
+function queueTurn(state: SessionState, input: TurnInput): EventDraft[] {
   if (state.queue.length >= LIMITS.queued_turns) {
     const detail = `${LIMITS.queued_turns} turns are queued. Wait for some to end, or cancel them.`;
     throw new Refusal("queue_full", detail);

@@ -70,7 +70,7 @@ export interface SessionState {
   turn?: ActiveTurn;
   queue: TurnRecord[];
   /** The ids of side commands, which run beside the turn and do not wait for it. */
-  asides: Set<string>;
+  sideCommands: Set<string>;
   /** Steers and notes that the model has not been given yet. */
   inbox: Array<SessionEvent<"message.queued">>;
   question?: { question: Question; askedBy: string };
@@ -88,7 +88,7 @@ export interface SessionState {
   /** A turn note has been left since the model last spoke. */
   noted: boolean;
   /** Live text from a generation that began before this `seq` is out of date. */
-  liveFloor: number;
+  liveTextResetSeq: number;
 
   /** By idempotency key. */
   receipts: Map<string, { request: string; accepted: Accepted }>;
@@ -118,7 +118,7 @@ export function emptyState(id: string): SessionState {
     stopped: false,
     restartRequested: false,
     queue: [],
-    asides: new Set(),
+    sideCommands: new Set(),
     inbox: [],
     settledQuestions: new Set(),
     turns: [],
@@ -127,7 +127,7 @@ export function emptyState(id: string): SessionState {
     messages: [],
     warnings: [],
     noted: false,
-    liveFloor: 0,
+    liveTextResetSeq: 0,
     receipts: new Map(),
     totals: {
       usage: createEmptyUsage(),

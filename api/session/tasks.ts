@@ -22,7 +22,7 @@ export function foldTasks({ tasks }: SessionState, event: SessionEvent): void {
 }
 
 /** Returns a task, or throws `not_found`. */
-export function knownTask({ tasks }: SessionState, id: string): Task {
+export function requireTask({ tasks }: SessionState, id: string): Task {
   const task = tasks.get(id);
   if (task) return task;
 

@@ -1,12 +1,12 @@
 // The events that begin and end a turn. Each list is written to the log as one batch.
-import type { Draft } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Ending } from "../contract/turns.ts";
 import { addUsage } from "./fold.ts";
 import { newId } from "./ids.ts";
 import { type ActiveTurn, getWarnings, type SessionState, unreadSteers } from "./state.ts";
 
-export type TurnInput = Omit<Draft<"turn.queued">, "type">;
+export type TurnInput = Omit<EventDraft<"turn.queued">, "type">;
 
 /** How a turn ended, and what it has to show. */
 export interface TurnEnding {
@@ -14,9 +14,9 @@ export interface TurnEnding {
   text?: string;
   output?: unknown;
   detail?: string;
-  by?: Draft["by"];
+  by?: EventDraft["by"];
   /** The model's last message, if it is not logged yet. */
-  reply?: Draft<"message.added">;
+  reply?: EventDraft<"message.added">;
 }
 
 /** What the model is told, in its next turn, of a turn that it did not finish. */
@@ -35,7 +35,7 @@ export const UNKNOWN_RESULT =
   "Check what it did before you repeat it.";
 
 /** Returns the events that start a turn and log its prompt or command. */
-export function startTurn({ message, ...input }: TurnInput): Draft[] {
+export function startTurn({ message, ...input }: TurnInput): EventDraft[] {
   const type = input.is_command ? "command.started" : "message.added";
 
   return [
@@ -49,7 +49,7 @@ export function toolResult(
   turn_id: string,
   call: ToolCall,
   result: Omit<Message, "id" | "role">,
-): Draft {
+): EventDraft {
   const message = {
     id: newId("m"),
     role: "tool",
@@ -61,7 +61,7 @@ export function toolResult(
 }
 
 /** Returns the event in which chi itself tells the model something about a turn. */
-export function turnNote(turn_id: string, text: string): Draft<"message.added"> {
+export function turnNote(turn_id: string, text: string): EventDraft<"message.added"> {
   return {
     type: "message.added",
     turn_id,
@@ -70,7 +70,7 @@ export function turnNote(turn_id: string, text: string): Draft<"message.added"> 
 }
 
 /** Returns the events that hand the model the messages that joined the running turn. */
-export function readSteers(state: SessionState): Draft[] {
+export function readSteers(state: SessionState): EventDraft[] {
   return unreadSteers(state).map((message) => ({
     type: "message.added",
     turn_id: state.turn?.id,
@@ -83,7 +83,11 @@ export function readSteers(state: SessionState): Draft[] {
  * Whatever interrupted a running turn, the history stays valid: every tool call gets a result, and
  * every unread message enters the conversation.
  */
-export function endTurn(state: SessionState, turn_id: string, turnEnding: TurnEnding): Draft[] {
+export function endTurn(
+  state: SessionState,
+  turn_id: string,
+  turnEnding: TurnEnding,
+): EventDraft[] {
   const { reply, ...ending } = turnEnding;
   const { turn } = state;
   const withdrawal = withdrawQuestion(state, turn_id);
@@ -105,14 +109,14 @@ export function endTurn(state: SessionState, turn_id: string, turnEnding: TurnEn
   ];
 }
 
-function withdrawQuestion(state: SessionState, turn_id: string): Draft[] {
+function withdrawQuestion(state: SessionState, turn_id: string): EventDraft[] {
   const question = state.question?.question;
   if (question?.turn_id !== turn_id) return [];
 
   return [{ type: "question.withdrawn", turn_id, question_id: question.id }];
 }
 
-function closeOpenCalls(turn: ActiveTurn): Draft[] {
+function closeOpenCalls(turn: ActiveTurn): EventDraft[] {
   return [...turn.calls.values()].map(({ call, started }) => {
     if (started) return toolResult(turn.id, call, { tool_status: "unknown", text: UNKNOWN_RESULT });
 
@@ -122,7 +126,7 @@ function closeOpenCalls(turn: ActiveTurn): Draft[] {
 }
 
 /** A note that arrives during a turn belongs to no turn, and waits for this one to end. */
-function deliverNotes(state: SessionState): Draft[] {
+function deliverNotes(state: SessionState): EventDraft[] {
   return state.inbox
     .filter((entry) => entry.turn_id === undefined)
     .map(({ message }) => ({ type: "message.added", message }));

@@ -1,6 +1,6 @@
 // What a change of a session's settings writes to its log.
 import type { ParentLevel } from "../contract/common.ts";
-import type { Draft, Sender } from "../contract/events.ts";
+import type { EventDraft, Sender } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
@@ -34,11 +34,11 @@ export function decideUpdate(
   state: SessionState,
   update: Update,
   configured: ParentLevel,
-): Draft[] {
+): EventDraft[] {
   const setup = findChanges(state.setup, update, configured);
   if (Object.keys(setup).length === 0) return [];
 
-  const updated: Draft = { type: "session.updated", setup, by: update.by };
+  const updated: EventDraft = { type: "session.updated", setup, by: update.by };
   const reason = findRewriteReason(state.setup, setup);
   if (!reason || !hasStartedTurn(state)) return [updated];
 

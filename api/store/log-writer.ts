@@ -9,7 +9,7 @@ import {
   writeFileSync,
   writeSync,
 } from "node:fs";
-import type { Draft, SessionEvent } from "../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../contract/events.ts";
 import { replaceFile, storageError } from "./durable.ts";
 import { LogReader } from "./log-reader.ts";
 
@@ -17,13 +17,13 @@ import { LogReader } from "./log-reader.ts";
 const BUFFERED_CHARACTERS = 1024 * 1024;
 
 /** Gives a new event its place in a log. One that was copied from another log keeps its time. */
-export function numbered(draft: Draft, seq: number, at: string): SessionEvent {
+export function numberEvent(draft: EventDraft, seq: number, at: string): SessionEvent {
   // The first object fixes the order of the keys, which `chi doctor` relies on to split lines.
   return Object.assign({ seq, type: draft.type, at }, draft, { seq });
 }
 
 /** Writes and syncs a whole log that nobody reads yet. Returns its size. */
-export function writeNewLog(path: string, drafts: Iterable<Draft>): number {
+export function writeNewLog(path: string, drafts: Iterable<EventDraft>): number {
   const at = new Date().toISOString();
   const fd = openSync(path, "a", 0o600);
   try {
@@ -31,7 +31,7 @@ export function writeNewLog(path: string, drafts: Iterable<Draft>): number {
     let buffered = "";
     for (const draft of drafts) {
       seq++;
-      buffered += `${JSON.stringify(numbered(draft, seq, at))}\n`;
+      buffered += `${JSON.stringify(numberEvent(draft, seq, at))}\n`;
       if (buffered.length < BUFFERED_CHARACTERS) continue;
 
       writeFileSync(fd, buffered);
@@ -53,9 +53,9 @@ export class LogWriter extends LogReader {
   private tail: "unchecked" | "failed" | "clean" = "unchecked";
 
   /** Writes the events as one batch, all or nothing, and returns once they are on disk. */
-  append(drafts: readonly Draft[]): SessionEvent[] {
+  append(drafts: readonly EventDraft[]): SessionEvent[] {
     const at = new Date().toISOString();
-    const events = drafts.map((draft, index) => numbered(draft, this.cursor + index + 1, at));
+    const events = drafts.map((draft, index) => numberEvent(draft, this.cursor + index + 1, at));
     const lines = events.map((event, index) => encodeLine(event, index === events.length - 1));
 
     const missingLineFeed = Buffer.from(this.unterminatedAt === undefined ? "" : "\n");

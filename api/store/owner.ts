@@ -32,7 +32,7 @@ export function lockPath(sessionDir: string): string {
 }
 
 /** The live worker that holds a session, if one does. */
-export function ownerOf(sessionDir: string): Owner | undefined {
+export function findOwner(sessionDir: string): Owner | undefined {
   const path = lockPath(sessionDir);
   try {
     const stat = statSync(path, { throwIfNoEntry: false });

@@ -10,7 +10,7 @@ const SESSIONS_PER_TICK = 100;
 type ChangeListener = (id: string, summary: Summary | undefined) => void;
 
 /** A session's place in the list. Compared as text, the greatest is the last updated. */
-export function positionOf({ session }: Summary): string {
+export function getListPosition({ session }: Summary): string {
   return `${session.updated_at} ${session.id}`;
 }
 
@@ -74,7 +74,7 @@ export class SessionIndex {
     });
 
     const entries = [...this.byId.values()].map((summary) => ({
-      position: positionOf(summary),
+      position: getListPosition(summary),
       summary,
     }));
     entries.sort((a, b) => (a.position < b.position ? -1 : 1));
@@ -100,7 +100,7 @@ export class SessionIndex {
 
   /** Returns the same object as before if the session's log has not changed. */
   private reload(id: string): Summary | undefined {
-    const dir = this.store.dirOf(id);
+    const dir = this.store.sessionDir(id);
     const previous = this.byId.get(id);
     if (previous && previous.log === logStamp(dir)) return previous;
 
@@ -113,8 +113,8 @@ export class SessionIndex {
   }
 
   private reorder(previous: Summary | undefined, current: Summary | undefined): void {
-    if (previous) this.sorted.splice(this.indexOf(positionOf(previous)), 1);
-    if (current) this.sorted.splice(this.indexOf(positionOf(current)), 0, current);
+    if (previous) this.sorted.splice(this.indexOf(getListPosition(previous)), 1);
+    if (current) this.sorted.splice(this.indexOf(getListPosition(current)), 0, current);
   }
 
   private notify(id: string, summary: Summary | undefined): void {
@@ -129,7 +129,7 @@ export class SessionIndex {
     while (low < high) {
       const middle = (low + high) >>> 1;
       const summary = this.sorted[middle];
-      if (summary && positionOf(summary) < position) low = middle + 1;
+      if (summary && getListPosition(summary) < position) low = middle + 1;
       else high = middle;
     }
     return low;

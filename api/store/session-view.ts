@@ -11,7 +11,7 @@ export function logPath(sessionDir: string): string {
   return join(sessionDir, "events.jsonl");
 }
 
-export function noSuchSession(id: string): Refusal {
+export function createNoSessionError(id: string): Refusal {
   return new Refusal(
     "not_found",
     `There is no session ${id.slice(0, 64)}. \`chi sessions list\` shows them.`,
@@ -40,7 +40,7 @@ export class SessionView implements History {
     try {
       this.log.catchUp(apply, syncedSize);
     } catch (error) {
-      if (errnoOf(error) === "ENOENT") throw noSuchSession(this.state.id);
+      if (errnoOf(error) === "ENOENT") throw createNoSessionError(this.state.id);
       throw error;
     }
 

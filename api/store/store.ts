@@ -11,13 +11,13 @@ import {
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../base/errors.ts";
-import type { Draft } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { isDiskFull, storageError, syncPath } from "./durable.ts";
 import { Journal } from "./journal.ts";
 import { writeNewLog } from "./log-writer.ts";
 import { lockPath } from "./owner.ts";
-import { logPath, noSuchSession, SessionView } from "./session-view.ts";
+import { createNoSessionError, logPath, SessionView } from "./session-view.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const ID_PREFIX = /^[0-9a-f-]{1,35}$/;
@@ -37,12 +37,12 @@ export class Store {
     this.journal = new Journal(stateDir);
   }
 
-  dirOf(id: string): string {
+  sessionDir(id: string): string {
     return join(this.sessionsDir, id);
   }
 
   has(id: string): boolean {
-    return UUID.test(id) && existsSync(this.dirOf(id));
+    return UUID.test(id) && existsSync(this.sessionDir(id));
   }
 
   ids(): string[] {
@@ -54,7 +54,7 @@ export class Store {
   resolve(given: string): string {
     const prefix = given.toLowerCase();
     if (this.has(prefix)) return prefix;
-    if (!ID_PREFIX.test(prefix)) throw noSuchSession(given);
+    if (!ID_PREFIX.test(prefix)) throw createNoSessionError(given);
 
     const ids = this.ids().filter((id) => id.startsWith(prefix));
     if (ids.length > 1) {
@@ -62,7 +62,7 @@ export class Store {
       throw new Refusal("ambiguous_id", detail, { ids: ids.slice(0, 20) });
     }
 
-    if (!ids[0]) throw noSuchSession(given);
+    if (!ids[0]) throw createNoSessionError(given);
     return ids[0];
   }
 
@@ -71,7 +71,7 @@ export class Store {
     const cached = this.views.get(id);
     this.views.delete(id);
 
-    const view = cached?.log.isCurrent() ? cached : new SessionView(id, this.dirOf(id));
+    const view = cached?.log.isCurrent() ? cached : new SessionView(id, this.sessionDir(id));
     view.refresh(syncedSize);
 
     this.cacheView(id, view);
@@ -88,7 +88,7 @@ export class Store {
   }
 
   /** Notes that a session's log is on disk up to `size`, which saves the next reader a sync. */
-  vouch(id: string, size: number): void {
+  markSynced(id: string, size: number): void {
     const view = this.views.get(id);
     if (view) view.log.durable = size;
   }
@@ -105,14 +105,18 @@ export class Store {
    * Makes a session appear whole or not at all. `addFiles` may put more into its folder first.
    * Returns false, having changed nothing, if the id is taken.
    */
-  create(id: string, drafts: Iterable<Draft>, addFiles?: (sessionDir: string) => void): boolean {
+  create(
+    id: string,
+    drafts: Iterable<EventDraft>,
+    addFiles?: (sessionDir: string) => void,
+  ): boolean {
     const stagingDir = this.createTempPath();
     let size: number;
     try {
       size = stageSession(stagingDir, drafts, addFiles);
 
       mkdirSync(this.sessionsDir, { recursive: true, mode: 0o700 });
-      renameSync(stagingDir, this.dirOf(id));
+      renameSync(stagingDir, this.sessionDir(id));
       syncPath(this.sessionsDir);
     } catch (error) {
       rmSync(stagingDir, { recursive: true, force: true });
@@ -120,8 +124,8 @@ export class Store {
       throw storageError(error);
     }
 
-    this.cacheView(id, new SessionView(id, this.dirOf(id)));
-    this.vouch(id, size);
+    this.cacheView(id, new SessionView(id, this.sessionDir(id)));
+    this.markSynced(id, size);
     this.journal.record(id);
     return true;
   }
@@ -131,13 +135,13 @@ export class Store {
     const trashDir = this.createTempPath();
     try {
       mkdirSync(dirname(trashDir), { recursive: true, mode: 0o700 });
-      renameSync(this.dirOf(id), trashDir);
+      renameSync(this.sessionDir(id), trashDir);
     } catch (error) {
       if (!isDiskFull(error)) throw error;
 
       // Even a new name takes room. The log goes first, so that what a crash leaves is no session.
-      rmSync(logPath(this.dirOf(id)), { force: true });
-      rmSync(this.dirOf(id), { recursive: true, force: true });
+      rmSync(logPath(this.sessionDir(id)), { force: true });
+      rmSync(this.sessionDir(id), { recursive: true, force: true });
     }
 
     syncPath(this.sessionsDir);
@@ -157,7 +161,7 @@ export class Store {
 /** Writes and syncs a new session's folder. Returns the size of its log. */
 function stageSession(
   dir: string,
-  drafts: Iterable<Draft>,
+  drafts: Iterable<EventDraft>,
   addFiles?: (sessionDir: string) => void,
 ): number {
   mkdirSync(dir, { recursive: true, mode: 0o700 });

@@ -35,7 +35,7 @@ export function createTokenFile(path: string): void {
  * Returns the token in a file's text, without the blank lines, comments, quotes or `Bearer` that
  * it was saved with. `path` names the file in a refusal.
  */
-export function tokenIn(text: string, path: string): string {
+export function readTokenFile(text: string, path: string): string {
   const [line, secondLine] = text
     .replace(INVISIBLE_CHARACTERS, "")
     .split("\n")

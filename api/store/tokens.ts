@@ -18,9 +18,9 @@ import { SCOPES, type Scope } from "../contract/common.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, storageError } from "./durable.ts";
 import { withLock } from "./file-lock.ts";
-import { createTokenFile, generateToken, tokenIn } from "./token-file.ts";
+import { createTokenFile, generateToken, readTokenFile } from "./token-file.ts";
 
-export { tokenIn };
+export { readTokenFile };
 
 const MAIN_TOKEN_NAME = "main";
 const MAX_NAMED_TOKENS = 1000;
@@ -77,7 +77,7 @@ export class Tokens {
     this.mainFile = new CachedFile(mainPath, (text) => {
       if (text === undefined) return undefined;
 
-      const token = tokenIn(text, mainPath);
+      const token = readTokenFile(text, mainPath);
       return { token, credential: createCredential(MAIN_TOKEN_NAME, "admin", sha256(token)) };
     });
 

@@ -6,13 +6,13 @@ import { type FromWorker, type OrderReply, readLines, sendLine } from "./protoco
 const REPLY_MS = 60_000;
 const MOST_BACKLOG = 32 * 1024 * 1024;
 
-export interface LinkListener {
-  message(link: Link, message: FromWorker): void;
-  closed(link: Link): void;
+export interface ConnectionListener {
+  message(link: WorkerConnection, message: FromWorker): void;
+  closed(link: WorkerConnection): void;
 }
 
 /** A client's connection to one worker. */
-export class Link {
+export class WorkerConnection {
   /** Whether the worker answered. */
   readonly ready: Promise<boolean>;
   private readonly socket: Socket;
@@ -21,7 +21,7 @@ export class Link {
 
   constructor(
     readonly path: string,
-    listener: LinkListener,
+    listener: ConnectionListener,
   ) {
     this.socket = connect(path);
     // Every error is followed by "close", which is where a dead worker is dealt with.

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
 import type { Order, OrderResult } from "../engine/peers.ts";
 import { newId } from "../session/ids.ts";
-import { ownerOf } from "../store/owner.ts";
+import { findOwner } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
-import type { Link } from "./connection.ts";
+import type { WorkerConnection } from "./connection.ts";
 import type { Pool } from "./pool.ts";
 
 const PATIENCE_MS = 45_000;
@@ -13,8 +13,8 @@ const MOST_DEATHS = 5;
 /** Brings an order to the worker that holds its session, or to one that will take it. */
 export class Dispatcher {
   /** The worker that last answered for each session, until it lets go or dies. */
-  readonly owners = new Map<string, Link>();
-  private readonly solos = new Map<string, Promise<Link | undefined>>();
+  readonly owners = new Map<string, WorkerConnection>();
+  private readonly solos = new Map<string, Promise<WorkerConnection | undefined>>();
 
   constructor(
     private readonly store: Store,
@@ -22,10 +22,10 @@ export class Dispatcher {
   ) {}
 
   /** The worker that holds a session now, if any. Starts none. */
-  async owner(id: string): Promise<Link | undefined> {
+  async owner(id: string): Promise<WorkerConnection | undefined> {
     const known = this.owners.get(id);
     if (known?.open) return known;
-    const owner = ownerOf(this.store.dirOf(id));
+    const owner = findOwner(this.store.sessionDir(id));
     return owner && this.pool.connect(owner.socket);
   }
 
@@ -72,7 +72,7 @@ export class Dispatcher {
   }
 
   /** Orders that arrive together share the worker that is being started for their session. */
-  private soloFor(id: string): Promise<Link | undefined> {
+  private soloFor(id: string): Promise<WorkerConnection | undefined> {
     const starting = this.solos.get(id) ?? this.pool.solo().finally(() => this.solos.delete(id));
     this.solos.set(id, starting);
     return starting;

@@ -2,24 +2,24 @@ import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Outcome } from "../contract/turns.ts";
 import type { Order, OrderResult, Peers, WaitOptions } from "../engine/peers.ts";
-import { outcome, type WaitPoint } from "../session/outcome.ts";
+import { getOutcome, type WaitPoint } from "../session/outcome.ts";
 import { SessionIndex } from "../store/session-index.ts";
 import { Store } from "../store/store.ts";
-import type { Link } from "./connection.ts";
+import type { WorkerConnection } from "./connection.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Pool } from "./pool.ts";
 import type { FromWorker } from "./protocol.ts";
-import { Followed, type Watcher } from "./subscription.ts";
+import { Subscription, type Watcher } from "./subscription.ts";
 
 const JOURNAL_BURST_MS = 25;
 
 /** A process's way to every session: it reads them from the store, and has their workers change them. */
-export class Hub implements Peers {
+export class WorkerGateway implements Peers {
   readonly store: Store;
   readonly index: SessionIndex;
   readonly pool: Pool;
   private readonly dispatcher: Dispatcher;
-  private readonly followed = new Map<string, Followed>();
+  private readonly followed = new Map<string, Subscription>();
   private readonly journalListeners = new Set<() => void>();
   private unwatchJournal?: () => void;
   private closed = false;
@@ -51,7 +51,7 @@ export class Hub implements Peers {
     const { store, dispatcher, log } = this;
     const followed =
       this.followed.get(id) ??
-      new Followed(id, { store, dispatcher, log, needJournal: () => this.watchJournal() });
+      new Subscription(id, { store, dispatcher, log, needJournal: () => this.watchJournal() });
     this.followed.set(id, followed);
     store.pinned.add(id);
     followed.add(watcher);
@@ -70,7 +70,7 @@ export class Hub implements Peers {
   ): Promise<Outcome> {
     const now = this.store.view(id, justOrdered ? this.dispatcher.vouched(id) : undefined);
     const point = { turn_id: from.turn_id, cursor: from.cursor ?? now.state.cursor };
-    let latest = outcome(now, point);
+    let latest = getOutcome(now, point);
     if (latest.status !== "running" || signal?.aborted) return Promise.resolve(latest);
     return new Promise((resolve, reject) => {
       const finish = (error?: unknown): void => {
@@ -87,7 +87,7 @@ export class Hub implements Peers {
         wake,
         changed(view) {
           if (view instanceof Error) return finish(view);
-          latest = outcome(view, point);
+          latest = getOutcome(view, point);
           if (latest.status !== "running") finish();
         },
       });
@@ -101,16 +101,16 @@ export class Hub implements Peers {
     return () => this.journalListeners.delete(listener);
   }
 
-  private hear(link: Link, message: FromWorker): void {
+  private hear(link: WorkerConnection, message: FromWorker): void {
     if (!("session" in message)) return;
     const { owners } = this.dispatcher;
-    if (message.op === "appended") this.store.vouch(message.session, message.size);
+    if (message.op === "appended") this.store.markSynced(message.session, message.size);
     if (message.op !== "released") owners.set(message.session, link);
     else if (owners.get(message.session) === link) owners.delete(message.session);
     this.followed.get(message.session)?.hear(link, message);
   }
 
-  private lose(link: Link): void {
+  private lose(link: WorkerConnection): void {
     if (this.closed) return;
     for (const [id, owner] of this.dispatcher.owners) {
       if (owner !== link) continue;

@@ -7,10 +7,10 @@ import type { Order, OrderResult } from "../engine/peers.ts";
 import { takeOrder } from "../engine/take-order.ts";
 import { FEATURES } from "../features/index.ts";
 import { checkAtRest, restartHold } from "../session/busy.ts";
-import { recovery } from "../session/recovery.ts";
+import { planRecovery } from "../session/recovery.ts";
 import { storageError } from "../store/durable.ts";
 import { type Owner, OwnerLock } from "../store/owner.ts";
-import { noSuchSession } from "../store/session-view.ts";
+import { createNoSessionError } from "../store/session-view.ts";
 import { logStamp, saveSummary, summarize } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
 import { installedVersion } from "./install.ts";
@@ -57,7 +57,7 @@ export class HostedSession {
 
   /** Takes the session, or says where else it must go. */
   static take(id: string, host: Host): HostedSession | Redirect {
-    const dir = host.services.peers.store.dirOf(id);
+    const dir = host.services.peers.store.sessionDir(id);
     let lock: OwnerLock | undefined;
     try {
       lock = OwnerLock.take(dir, host.self.socket);
@@ -66,7 +66,7 @@ export class HostedSession {
       if (session.begin()) return session;
     } catch (error) {
       lock?.drop();
-      throw errnoOf(error) === "ENOENT" ? noSuchSession(id) : storageError(error);
+      throw errnoOf(error) === "ENOENT" ? createNoSessionError(id) : storageError(error);
     }
     lock.drop();
     return "solo";
@@ -90,7 +90,7 @@ export class HostedSession {
   private begin(): boolean {
     const { agent, lock, host } = this;
     agent.load(!lock.abandoned);
-    const { drafts, alone } = recovery(agent.state, Date.now() - lock.lastHeartbeat);
+    const { drafts, alone } = planRecovery(agent.state, Date.now() - lock.lastHeartbeat);
     if (!host.solo && (alone || agent.features.some((feature) => feature.needsOwnWorker?.())))
       return false;
     lock.announce(host.self);
@@ -199,7 +199,7 @@ export class HostedSession {
   private committed(): void {
     const { agent, host } = this;
     this.announced = true;
-    if (this.live && agent.state.liveFloor > this.live.since) this.live = undefined;
+    if (this.live && agent.state.liveTextResetSeq > this.live.since) this.live = undefined;
     // The journal first, so that whoever hears of the change finds it in a list too.
     host.services.peers.store.journal.record(this.id);
     host.appended(this);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Env } from "../base/env.ts";
 import { readIfPresent, storageError } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
-import { Link, type LinkListener } from "./connection.ts";
+import { type ConnectionListener, WorkerConnection } from "./connection.ts";
 import { installStamp } from "./install.ts";
 import { runFolder, spawnWorker } from "./spawn.ts";
 
@@ -24,24 +24,24 @@ const VOLATILE = new Set([
  * environment and the installed version, so that a script which calls chi a thousand times starts one process.
  */
 export class Pool {
-  private readonly links = new Map<string, Link>();
-  private current?: Link;
-  private finding?: Promise<Link | undefined>;
-  private readonly retired = new WeakSet<Link>();
+  private readonly links = new Map<string, WorkerConnection>();
+  private current?: WorkerConnection;
+  private finding?: Promise<WorkerConnection | undefined>;
+  private readonly retired = new WeakSet<WorkerConnection>();
   private closed = false;
 
   constructor(
     private readonly env: Env,
     private readonly stateDir: string,
-    private readonly listener: LinkListener & { spawning?(): void },
+    private readonly listener: ConnectionListener & { spawning?(): void },
   ) {}
 
   /** Undefined when no worker listens there. */
-  async connect(path: string): Promise<Link | undefined> {
+  async connect(path: string): Promise<WorkerConnection | undefined> {
     if (this.closed) return undefined;
     const link =
       this.links.get(path) ??
-      new Link(path, {
+      new WorkerConnection(path, {
         message: this.listener.message,
         closed: (closed) => {
           this.links.delete(path);
@@ -53,7 +53,7 @@ export class Pool {
   }
 
   /** The shared worker, started if there is none. */
-  async shared(): Promise<Link | undefined> {
+  async shared(): Promise<WorkerConnection | undefined> {
     if (this.usable(this.current)) return this.current;
     this.finding ??= this.findShared().finally(() => {
       this.finding = undefined;
@@ -63,19 +63,19 @@ export class Pool {
   }
 
   /** A worker said that it takes no more sessions. */
-  retire(link: Link): void {
+  retire(link: WorkerConnection): void {
     this.retired.add(link);
   }
 
-  async solo(): Promise<Link | undefined> {
+  async solo(): Promise<WorkerConnection | undefined> {
     return this.connect((await spawnWorker(this.env, this.stateDir, ["--solo"])).socket);
   }
 
-  private usable(link: Link | undefined): boolean {
+  private usable(link: WorkerConnection | undefined): boolean {
     return link?.open === true && !this.retired.has(link);
   }
 
-  private findShared(): Promise<Link | undefined> {
+  private findShared(): Promise<WorkerConnection | undefined> {
     const folder = runFolder(this.stateDir);
     const settled = Object.entries(this.env).filter(([name]) => !VOLATILE.has(name));
     const identity = JSON.stringify([process.execPath, installStamp(), settled.sort()]);

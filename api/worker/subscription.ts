@@ -3,7 +3,7 @@ import { Refusal } from "../contract/refusal.ts";
 import { needsWorker } from "../session/busy.ts";
 import type { SessionView } from "../store/session-view.ts";
 import type { Store } from "../store/store.ts";
-import type { Link } from "./connection.ts";
+import type { WorkerConnection } from "./connection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { type LiveText, withDelta } from "./live-text.ts";
 import type { FromWorker } from "./protocol.ts";
@@ -27,9 +27,9 @@ export interface FollowServices {
 }
 
 /** One session that somebody in this process is waiting on. It stays connected to whichever worker holds it. */
-export class Followed {
+export class Subscription {
   readonly watchers = new Set<Watcher>();
-  link?: Link;
+  link?: WorkerConnection;
   private view?: SessionView;
   private live?: LiveText;
   private deltasOn = false;
@@ -56,7 +56,7 @@ export class Followed {
     if (this.watchers.size === 0) clearTimeout(this.retry);
   }
 
-  hear(link: Link, message: FromWorker): void {
+  hear(link: WorkerConnection, message: FromWorker): void {
     if (link !== this.link) {
       // A release counts too: an attach that is under way may be about to settle on that worker.
       if (message.op === "appended" || message.op === "released") this.attach();

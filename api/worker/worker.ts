@@ -5,7 +5,7 @@ import { Refusal } from "../contract/refusal.ts";
 import type { Services } from "../engine/feature.ts";
 import type { Order } from "../engine/peers.ts";
 import type { Owner } from "../store/owner.ts";
-import { noSuchSession } from "../store/session-view.ts";
+import { createNoSessionError } from "../store/session-view.ts";
 import { checkOrder } from "./check-order.ts";
 import { type Host, HostedSession } from "./hosted-session.ts";
 import { installStamp } from "./install.ts";
@@ -85,7 +85,7 @@ export class Worker implements Host {
   }
 
   private take(id: string): HostedSession | Redirect {
-    if (!this.services.peers.store.has(id)) throw noSuchSession(id);
+    if (!this.services.peers.store.has(id)) throw createNoSessionError(id);
     if (this.closing || !this.makeRoom()) return "full";
     const session = HostedSession.take(id, this);
     if (typeof session !== "string") this.sessions.set(id, session);

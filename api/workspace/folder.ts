@@ -24,7 +24,7 @@ export function checkFolder(dir: string): void {
 }
 
 /** A usable folder's path with its links resolved. */
-export function realFolder(dir: string): string {
+export function resolveRealFolder(dir: string): string {
   checkFolder(dir);
   return realpathSync.native(dir);
 }
@@ -34,14 +34,14 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** The real path of a folder in which a session may start. */
-export function allowedFolder(config: ConfigSource, given: string): string {
-  const dir = realFolder(given);
+export function resolveAllowedFolder(config: ConfigSource, given: string): string {
+  const dir = resolveRealFolder(given);
   const roots = config
     .latest()
     .server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
   if (
     roots.length === 0 ||
-    roots.some((root) => existsSync(root) && isWithin(dir, realFolder(root)))
+    roots.some((root) => existsSync(root) && isWithin(dir, resolveRealFolder(root)))
   )
     return dir;
   throw new Refusal(

@@ -90,7 +90,7 @@ async function readToken({ tokenFile, tokenStdin }: AddFlags): Promise<string | 
     tokenFile === undefined
       ? await readStdinText(MAX_TOKEN_BYTES)
       : readTextFile(tokenFile, "the token file");
-  return (await loadTokens()).tokenIn(text, tokenFile ?? "Stdin");
+  return (await loadTokens()).readTokenFile(text, tokenFile ?? "Stdin");
 }
 
 /** Tries the address and the token, and returns a few words on what answered. */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Draft } from "../../api/contract/events.ts";
+import type { EventDraft } from "../../api/contract/events.ts";
 import { newId } from "../../api/session/ids.ts";
 import { startTurn } from "../../api/session/turn-events.ts";
 import { Store } from "../../api/store/store.ts";
@@ -11,7 +11,7 @@ const TEXT = "The quick brown fox jumps over the lazy dog. ".repeat(4);
 export function storeSession(home: Home, events: number): string {
   const id = randomUUID();
   const message = (role: string) => ({ id: newId("m"), role, text: TEXT });
-  function* drafts(): Iterable<Draft> {
+  function* drafts(): Iterable<EventDraft> {
     yield {
       type: "session.created",
       format: 1,

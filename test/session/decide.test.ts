@@ -5,8 +5,8 @@ import { Refusal } from "../../api/contract/refusal.ts";
 import { decideAnswer } from "../../api/session/answer.ts";
 import { emptyConversation, foldConversation } from "../../api/session/conversation.ts";
 import { fold } from "../../api/session/fold.ts";
-import { recall } from "../../api/session/receipts.ts";
-import { recovery } from "../../api/session/recovery.ts";
+import { findAccepted } from "../../api/session/receipts.ts";
+import { planRecovery } from "../../api/session/recovery.ts";
 import { decideNote, decideSend } from "../../api/session/send.ts";
 import { emptyState } from "../../api/session/state.ts";
 import { endTurn, readSteers, startTurn, toolResult } from "../../api/session/turn-events.ts";
@@ -45,7 +45,7 @@ function newSession() {
     }
     expect(JSON.stringify([state.turn, state.queue, state.inbox, state.question])).toBe(before);
     commit(drafts);
-    const accepted = recall(state, receipt);
+    const accepted = findAccepted(state, receipt);
     expect(accepted !== undefined).toBe(drafts.length > 0);
     Object.assign(entry, { acknowledged: drafts.length > 0, turn_id: accepted?.turn_id });
   };
@@ -73,7 +73,7 @@ const STEPS = {
     if (open.length > 0)
       commit(endTurn(state, open[index % open.length].id, { status: "canceled" }));
   },
-  crash: ({ state, commit }, silentMs) => commit(recovery(state, silentMs).drafts),
+  crash: ({ state, commit }, silentMs) => commit(planRecovery(state, silentMs).drafts),
   ask({ state: { turn, question, cursor }, commit }, kind) {
     if (!turn || question) return;
     const fields = {

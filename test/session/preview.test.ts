@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { previewOf } from "../../api/session/preview.ts";
+import { createPreview } from "../../api/session/preview.ts";
 
 test.for([
   ["  two \t words\r\n\r\nand more ", "two words and more"],
@@ -10,5 +10,5 @@ test.for([
   ["😀".repeat(81), `${"😀".repeat(80)}…`],
   ["word ".repeat(800_000), `${"word ".repeat(16)}…`],
 ])("a preview is the start of what was typed, on one line (%#)", ([text, preview]) => {
-  expect(previewOf(text)).toBe(preview);
+  expect(createPreview(text)).toBe(preview);
 });

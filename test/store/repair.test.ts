@@ -50,7 +50,7 @@ function mend(store, harms) {
   if (!finding) return;
 
   assertCallsHaveResults(conversation.messages);
-  expect([state.turn, state.question, state.queue, [...state.asides]]).toEqual([
+  expect([state.turn, state.question, state.queue, [...state.sideCommands]]).toEqual([
     undefined,
     undefined,
     [],

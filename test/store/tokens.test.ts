@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { Refusal } from "../../api/contract/refusal.ts";
-import { tokenIn } from "../../api/store/token-file.ts";
+import { readTokenFile } from "../../api/store/token-file.ts";
 import { Tokens } from "../../api/store/tokens.ts";
 import { script, tempFolder } from "../config/home.ts";
 
@@ -128,7 +128,7 @@ test("any text gives a token that fits a header, or a refusal that does not quot
       fc.string({ unit: "binary", maxLength: 2 }),
       (before, after) => {
         try {
-          expect(tokenIn(`${before}SECRET${after}`, "file")).toMatch(/^[!-~]+$/);
+          expect(readTokenFile(`${before}SECRET${after}`, "file")).toMatch(/^[!-~]+$/);
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
           expect(error.message).not.toContain("SECRET");

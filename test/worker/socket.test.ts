@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { Link } from "../../api/worker/connection.ts";
+import { WorkerConnection } from "../../api/worker/connection.ts";
 import { held, test } from "../support/fixtures.ts";
 
 const SEED = { seed: 5, numRuns: 600 };
@@ -140,7 +140,7 @@ test("no line from a worker throws in its client, or leaves an order waiting", a
   });
   await fc.assert(
     fc.asyncProperty(lines(message), async (line) => {
-      const link = new Link(path, {
+      const link = new WorkerConnection(path, {
         message: (_, heard) => expect(heard.op).toBeTypeOf("string"),
         closed() {},
       });

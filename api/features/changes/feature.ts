@@ -1,5 +1,5 @@
 import { messageOf } from "../../base/errors.ts";
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { Feature, FeatureFactory, LiveSession, TurnRun } from "../../engine/feature.ts";
 import { mayChangeFiles } from "../../tools/built-in-tools.ts";
 import { rollbackCommand, type UndoableTurn } from "./rollback.ts";
@@ -11,7 +11,7 @@ function changes(session: LiveSession): Feature {
   const turns = new Map<string, UndoableTurn>();
   const recordedOf = ({ id }: TurnRun): Recorded =>
     recordedIn(turns.get(id) ?? { changing: false }, sessionDir);
-  const event = ({ id }: TurnRun, snapshot: Recorded): Draft => ({
+  const event = ({ id }: TurnRun, snapshot: Recorded): EventDraft => ({
     type: "turn.changed_files",
     turn_id: id,
     snapshot,
@@ -26,10 +26,10 @@ function changes(session: LiveSession): Feature {
       config,
     }).then(
       (taken) => (taken ? [event(run, before ? { before, after: taken } : { before: taken })] : []),
-      (error): Draft[] => {
+      (error): EventDraft[] => {
         const failure = messageOf(error);
         const text = `This turn's changes to files cannot be rolled back, because git failed: ${failure}`;
-        const notice: Draft = {
+        const notice: EventDraft = {
           type: "notice",
           turn_id: run.id,
           code: "snapshot_failed",

@@ -1,7 +1,7 @@
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
 import { mayApprove } from "../../session/permissions.ts";
-import { previewOf } from "../../session/preview.ts";
+import { createPreview } from "../../session/preview.ts";
 import { loadSnapshots } from "./take-snapshot.ts";
 import { recordedIn, type TurnChanges, whyUnrecorded } from "./turn-changes.ts";
 
@@ -57,7 +57,7 @@ async function restoreFiles(
 
 function promptOf(session: LiveSession, turnId: string): string {
   const input = session.read(session.state.turnsById.get(turnId)?.inputSeq ?? 1);
-  return "message" in input ? previewOf(input.message.text) : turnId;
+  return "message" in input ? createPreview(input.message.text) : turnId;
 }
 
 function stillWorking({ state }: LiveSession): string {

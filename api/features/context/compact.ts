@@ -1,4 +1,4 @@
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
 import { newId } from "../../session/ids.ts";
 import type { Capacity } from "./capacity.ts";
@@ -13,7 +13,7 @@ export interface CompactionOptions extends Omit<SummaryOptions, "messages" | "ma
 
 /** A compaction that is ready to be logged, with the sentences for its notice. */
 interface Compaction {
-  rewrite: Draft<"context.rewritten">;
+  rewrite: EventDraft<"context.rewritten">;
   remarks: string[];
   warnings: string[];
 }

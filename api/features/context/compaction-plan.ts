@@ -2,7 +2,7 @@
 // preserved texts replace, and a tail, which stays.
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { stubbed } from "../../session/conversation.ts";
+import { applyStubs } from "../../session/conversation.ts";
 import { type Capacity, subtractReserve } from "./capacity.ts";
 import type { ContextState, Stubs } from "./context-state.ts";
 import { collectPreservedTexts, type PreservedText } from "./preserved-text.ts";
@@ -120,7 +120,7 @@ function truncateMessages(
   messages: readonly Message[],
   bytes: number,
 ): Stubs | undefined {
-  const removeContent = (message: Message): Message => stubbed(message, "");
+  const removeContent = (message: Message): Message => applyStubs(message, "");
   const measureContent = (message: Message): number =>
     measureMessage(message) - measureMessage(removeContent(message));
 

@@ -1,6 +1,6 @@
-import type { Draft, SessionEvent } from "../../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../../contract/events.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { stubbed } from "../../session/conversation.ts";
+import { applyStubs } from "../../session/conversation.ts";
 import { ForgetTracker } from "./forget.ts";
 import { measureMessage, TokenEstimator } from "./token-estimator.ts";
 import { ToolOutputIndex } from "./tool-outputs.ts";
@@ -32,7 +32,7 @@ export class ContextState {
     for (const message of this.session.conversation.messages) {
       const text = stubs.get(message.id);
       if (text === undefined) continue;
-      saved += measureMessage(message) - measureMessage(stubbed(message, text));
+      saved += measureMessage(message) - measureMessage(applyStubs(message, text));
     }
     return saved;
   }
@@ -41,7 +41,7 @@ export class ContextState {
    * Creates the event that puts stubs in place. `droppedBytes` is what the same event removes by
    * other means, such as a summary.
    */
-  createRewrite(reason: string, stubs: Stubs, droppedBytes = 0): Draft<"context.rewritten"> {
+  createRewrite(reason: string, stubs: Stubs, droppedBytes = 0): EventDraft<"context.rewritten"> {
     const entries = [...stubs].map(([message_id, text]) => ({ message_id, text }));
     return {
       type: "context.rewritten",

@@ -4,7 +4,7 @@ import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv"
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import { TimeLimit } from "../../base/cpu-limit.ts";
+import { CpuLimit } from "../../base/cpu-limit.ts";
 import { messageOf } from "../../base/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { findJson } from "./find-json.ts";
@@ -44,7 +44,7 @@ const OPTIONS: Options = {
   },
 };
 
-const timeLimit = new TimeLimit();
+const timeLimit = new CpuLimit();
 /** Each dialect's validator of schemas, which costs far more to make than to run. */
 const metaValidators = new Map<Dialect, Ajv>();
 

@@ -1,6 +1,6 @@
 // Outputs carry tags such as [#t7] exactly when the logged prompt offers `forget_outputs`, so both
 // change in one rewrite and the prompt cache is lost only once.
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { Message, ToolSpec } from "../../contract/messages.ts";
 import type { ChatRequest } from "../../models/types.ts";
 import { getOfferedTools } from "../toolkits/find-tools.ts";
@@ -14,7 +14,7 @@ export function hasForgetTool(tools: readonly ToolSpec[] = []): boolean {
 }
 
 /** Returns the events that add `forget_outputs` to the prompt or take it away, if any are due. */
-export function syncForgetTool(context: ContextState, wanted: boolean): Draft[] {
+export function syncForgetTool(context: ContextState, wanted: boolean): EventDraft[] {
   const { session } = context;
   const { prompt } = session.conversation;
   if (!prompt || hasForgetTool(prompt.tools) === wanted) return [];

@@ -2,7 +2,7 @@
 // absolute path of a file whose reads must stay.
 import { isAbsolute } from "node:path";
 import { messageOf } from "../../base/errors.ts";
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import {
@@ -33,7 +33,7 @@ export function findPinnedOutputs(session: LiveSession, outputs: ToolOutputIndex
   return pinned.filter((output) => pins.includes(output.id) || !superseded.has(output));
 }
 
-function createPinNote({ id, tool_name, text }: Message): Draft {
+function createPinNote({ id, tool_name, text }: Message): EventDraft {
   const heading = tool_name ? `Output of ${tool_name}\n` : "";
   return {
     type: "message.added",
@@ -45,7 +45,7 @@ function createPinNote({ id, tool_name, text }: Message): Draft {
  * Returns notes with the pinned outputs of the session that this one continues, under their old
  * ids, since a continued session has no transcript. If they cannot be read, returns a notice.
  */
-export function carryPins(session: LiveSession, outputs: ToolOutputIndex): Draft[] {
+export function carryPins(session: LiveSession, outputs: ToolOutputIndex): EventDraft[] {
   const { continues, setup } = session.state;
   const missing = new Set(setup.pins?.filter((pin) => !isAbsolute(pin) && !outputs.byId.has(pin)));
   if (!continues || missing.size === 0) return [];

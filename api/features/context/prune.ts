@@ -1,6 +1,6 @@
 // The cheap ways to free context, which need no request to the model: old images and tool outputs
 // become stubs.
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import { imagesToHide } from "../../models/protocols/history.ts";
 import type { ContextState, Stubs } from "./context-state.ts";
 import { formatForgotten } from "./forget.ts";
@@ -14,7 +14,7 @@ import { formatWithoutImages } from "./truncate.ts";
  * Returns the event that turns the oldest images into placeholders, if there are too many. The
  * model layer would otherwise do so without a record in the log.
  */
-export function pruneImages(context: ContextState, maxImages: number): Draft[] {
+export function pruneImages(context: ContextState, maxImages: number): EventDraft[] {
   const total = context.estimator.imageCount;
   if (total <= maxImages) return [];
 
@@ -36,7 +36,7 @@ export function pruneOutputs(
   context: ContextState,
   policy: ContextPolicy,
   isNearlyFull: boolean,
-): Draft[] {
+): EventDraft[] {
   if (policy.strategy === "none") return [];
 
   const forgotten = createForgottenStubs(context);

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { SessionEvent } from "../../contract/events.ts";
 import type { Message, ToolCall } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { previewOf } from "../../session/preview.ts";
+import { createPreview } from "../../session/preview.ts";
 
 /** The `source` of a note that brings a pinned output from the session that this one continues. */
 export const CARRIED_PIN_SOURCE = "the previous session's pins";
@@ -140,7 +140,7 @@ export class ToolOutputIndex {
       id,
       seq,
       step: this.steps,
-      label: previewOf(`${name} ${subject.slice(0, 200)}`),
+      label: createPreview(`${name} ${subject.slice(0, 200)}`),
       read: lines && { ...lines, path: resolve(state.dir, subject) },
       chars: shownText.length,
       shown: "whole",

@@ -5,8 +5,8 @@ import { newId } from "../../session/ids.ts";
 import { startTurn } from "../../session/turn-events.ts";
 import { cutOutput } from "../../tools/cut-output.ts";
 import { deliver, isIdle, type Report, reportMessage } from "../shared/reports.ts";
-import { Chore, WAKE_GRACE_MS } from "../shared/timer.ts";
-import { patientWait, type Wait } from "../shared/wait.ts";
+import { Timer, WAKE_GRACE_MS } from "../shared/timer.ts";
+import { type Wait, waitForWork } from "../shared/wait.ts";
 import { CutFollowUps } from "./follow-ups.ts";
 import { hasEnded, progressOf } from "./progress.ts";
 import { Relay } from "./relay.ts";
@@ -37,12 +37,12 @@ export class Delegates {
   private readonly watched = new Map<string, () => void>();
   private readonly waiters = new Set<() => void>();
   private readonly cutFollowUps = new CutFollowUps();
-  private readonly chore: Chore;
+  private readonly chore: Timer;
   private calmUntil = 0;
 
   constructor(readonly session: LiveSession) {
     this.relay = new Relay(session);
-    this.chore = new Chore(session, () => this.catchUp());
+    this.chore = new Timer(session, () => this.catchUp());
   }
 
   get open(): Delegation[] {
@@ -133,7 +133,7 @@ export class Delegates {
     find: () => Found | undefined,
   ): Promise<Found | "timeout" | "steered"> {
     const { session, relay, waiters } = this;
-    return patientWait(session, {
+    return waitForWork(session, {
       seconds,
       signal,
       find() {

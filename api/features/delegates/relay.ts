@@ -1,10 +1,10 @@
 import type { Delegation } from "../../contract/delegates.ts";
-import type { Draft, SessionEvent } from "../../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../../contract/events.ts";
 import type { Question } from "../../contract/questions.ts";
 import { type ProblemCode, Refusal } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
-import { previewOf } from "../../session/preview.ts";
+import { createPreview } from "../../session/preview.ts";
 import { progressOf } from "./progress.ts";
 
 /** The child has moved on, so the answer is no longer needed. */
@@ -83,7 +83,7 @@ export class Relay {
     return waiting.sort((a, b) => since(a).localeCompare(since(b)))[0];
   }
 
-  asked(turn_id: string, { delegation: { session_id }, question }: Asking): Draft {
+  asked(turn_id: string, { delegation: { session_id }, question }: Asking): EventDraft {
     const text = `Delegate ${session_id.slice(0, 8)} asks:\n\n${question.text}`;
     const own = { ...question, id: newId("q"), turn_id, text, relayed_from: session_id };
     return { type: "question.asked", turn_id, question: own, asked_by: askerOf(question) };
@@ -138,7 +138,7 @@ export class Relay {
       const subject =
         question.approval?.command ?? question.text.slice(question.text.indexOf("\n"));
       const choice = [...options, ...(text ? [text] : [])].join(", ") || "dismissed";
-      return [`[It asked about "${previewOf(subject)}". Answer: ${previewOf(choice)}]`];
+      return [`[It asked about "${createPreview(subject)}". Answer: ${createPreview(choice)}]`];
     });
   }
 }

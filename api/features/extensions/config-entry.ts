@@ -2,7 +2,7 @@
 // its schema, so that a mistake in one entry costs only that entry.
 
 import { isObject, type Json, objectOf } from "../../base/json.ts";
-import { closest, folded } from "../../base/suggest.ts";
+import { findClosest, foldName } from "../../base/suggest.ts";
 import type { ConfigSource } from "../../config/source.ts";
 import { keyOf, numberOf, type Path } from "../../gem/config/tree.ts";
 import { splitNames } from "../../guardrails/rules/tool-names.ts";
@@ -18,7 +18,7 @@ export function isTimeout(value: unknown): value is number {
 
 /** Returns a sentence that suggests the closest known name, or else lists them all. */
 export function suggestName(name: string, known: readonly string[]): string {
-  const similar = closest(name, known);
+  const similar = findClosest(name, known);
   if (similar) return `Did you mean ${similar}?`;
   if (known.length === 0) return "There are none to choose from.";
   return `The choices are: ${known.join(", ")}.`;
@@ -29,7 +29,9 @@ export function findName<Name extends string>(
   name: string,
   names: readonly Name[],
 ): Name | undefined {
-  return names.find((each) => each === name) ?? names.find((each) => folded(each) === folded(name));
+  return (
+    names.find((each) => each === name) ?? names.find((each) => foldName(each) === foldName(name))
+  );
 }
 
 /**

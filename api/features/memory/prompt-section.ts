@@ -1,4 +1,4 @@
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { createUseEvents, getMemoryModel, getSessionMemory } from "./session-memory.ts";
 
@@ -9,7 +9,7 @@ export interface MemorySection {
   /** Empty when there is nothing to say. */
   text: string;
   /** What to log with it. */
-  drafts: Draft[];
+  drafts: EventDraft[];
 }
 
 /** Reads the session's memories as they are now, for its system prompt. */
@@ -21,7 +21,7 @@ export async function buildMemorySection(session: LiveSession): Promise<MemorySe
   const { text, preloaded, warnings } = memory.prompt(await getMemoryModel(session), preload);
   const turn_id = session.state.turn?.id;
   const notices = warnings.map(
-    (text): Draft => ({ type: "notice", turn_id, code: "memory", text, level: "warn" }),
+    (text): EventDraft => ({ type: "notice", turn_id, code: "memory", text, level: "warn" }),
   );
 
   return {

@@ -1,4 +1,4 @@
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { isSmall } from "../../guardrails/rules/model-match.ts";
 import { Memory } from "../../memory/memory.ts";
@@ -20,7 +20,7 @@ export async function getMemoryModel(session: LiveSession): Promise<MemoryModel>
 }
 
 /** The events that add to the session's used memories, which are in order of first use. */
-export function createUseEvents({ state }: LiveSession, names: readonly string[]): Draft[] {
+export function createUseEvents({ state }: LiveSession, names: readonly string[]): EventDraft[] {
   const before = state.setup.used_memories ?? [];
   const used_memories = [...new Set([...before, ...names])];
   if (used_memories.length <= before.length) return [];

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Feature, LiveSession } from "../../engine/feature.ts";
-import { previewOf } from "../../session/preview.ts";
+import { createPreview } from "../../session/preview.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { isWithin, realFolder } from "../../workspace/folder.ts";
+import { isWithin, resolveRealFolder } from "../../workspace/folder.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 
 const ROWS = 20;
@@ -15,7 +15,7 @@ const listSessions = boundTool({
   parallel: true,
   resumable: true,
   async run({ peers: { index }, state }: LiveSession, { cwd }, context) {
-    const folder = cwd ? realFolder(context.workspace.resolvePath(cwd)) : "/";
+    const folder = cwd ? resolveRealFolder(context.workspace.resolvePath(cwd)) : "/";
     await index.refresh();
     const rows: string[] = [];
     for (const { session } of index.newestFirst()) {
@@ -27,7 +27,9 @@ const listSessions = boundTool({
         (parent_id === state.id && " (your delegate)") ||
         (id === state.parentId && " (your parent)") ||
         "";
-      rows.push(`${id}${tie}  ${status}  ${JSON.stringify(dir)}  ${previewOf(title ?? preview)}`);
+      rows.push(
+        `${id}${tie}  ${status}  ${JSON.stringify(dir)}  ${createPreview(title ?? preview)}`,
+      );
     }
     return rows.join("\n") || "There are no other sessions.";
   },

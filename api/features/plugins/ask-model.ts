@@ -1,7 +1,7 @@
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { currentRequest } from "../../engine/generate.ts";
-import { askAside } from "../../engine/side-request.ts";
+import { sendSideRequest } from "../../engine/side-request.ts";
 import { newId } from "../../session/ids.ts";
 import { checkObject, checkText } from "./checks.ts";
 
@@ -26,7 +26,7 @@ export async function askModel(
       ? { ...own, system: "", tools: [], messages: [question], rewrittenBefore: 0, maxTokens }
       : { ...own, messages: [...fillMissingResults(own.messages), question], maxTokens };
 
-  const answer = await askAside(session, { reason: "plugin", target, request, signal });
+  const answer = await sendSideRequest(session, { reason: "plugin", target, request, signal });
   return answer.text;
 }
 

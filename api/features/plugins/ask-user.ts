@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { LiveSession, QuestionDraft } from "../../engine/feature.ts";
+import type { LiveSession, NewQuestion } from "../../engine/feature.ts";
 import { checkChoice, checkList, checkObject, checkText } from "./checks.ts";
 import type { Answer } from "./plugin.ts";
 
@@ -35,7 +35,7 @@ export async function askUser(
   }
 }
 
-function parseQuestion(given: unknown): QuestionDraft {
+function parseQuestion(given: unknown): NewQuestion {
   const question = checkObject("A question", given, ["text", "options", "multiple", "freeform"]);
   const options = checkList("A question's options", question.options).map(parseOption);
 

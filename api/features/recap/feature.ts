@@ -1,6 +1,6 @@
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
 import { isIdle } from "../shared/reports.ts";
-import { Chore } from "../shared/timer.ts";
+import { Timer } from "../shared/timer.ts";
 import { whileQuiet } from "./quiet.ts";
 import { recapSettings, writeRecap } from "./write-recap.ts";
 
@@ -29,7 +29,7 @@ export function recapFeature(session: LiveSession): Feature {
       settings.idle_exit_minutes * 60_000 * LAST_CALL || Infinity,
     );
   };
-  const chore = new Chore(session, async () => {
+  const chore = new Timer(session, async () => {
     if (writing || !isIdle(state) || !due()) return;
     writing = whileQuiet(session, (signal) => writeRecap(session, signal)).then(
       (written) => written || chore.plan(Math.min(idleMs(), RETRY_MS)),

@@ -2,7 +2,7 @@ import { closeSync } from "node:fs";
 import { join } from "node:path";
 import type { LiveSession } from "../../engine/feature.ts";
 import { lockFile } from "../../store/file-lock.ts";
-import { ownerOf } from "../../store/owner.ts";
+import { findOwner } from "../../store/owner.ts";
 import type { Summary } from "../../store/summary.ts";
 
 const LOOK_MS = 100;
@@ -22,7 +22,7 @@ export async function whileQuiet(
   const giveWay = (): void => stop.abort();
   // A turn whose worker has died uses no model.
   const check = (summary: Summary | undefined): void => {
-    if (summary?.session.status === "running" && ownerOf(store.dirOf(summary.session.id)))
+    if (summary?.session.status === "running" && findOwner(store.sessionDir(summary.session.id)))
       giveWay();
   };
   const stops = [

@@ -3,9 +3,9 @@ import type { Config } from "../../config/schema.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { currentRequest } from "../../engine/generate.ts";
-import { askAside } from "../../engine/side-request.ts";
+import { sendSideRequest } from "../../engine/side-request.ts";
 import { newId } from "../../session/ids.ts";
-import { previewOf } from "../../session/preview.ts";
+import { createPreview } from "../../session/preview.ts";
 
 const RECAP_CHARACTERS = 8000;
 
@@ -25,7 +25,7 @@ export function parseRecap(reply: string): Pick<SessionSetup, "recap" | "auto_ti
   const recap = headOf(rest.replace(/^[\s#*]*recap[\s*]*:\**/i, "").trim(), RECAP_CHARACTERS);
   return {
     recap,
-    auto_title: previewOf(title?.replace(/^[\s*"]+|[\s*".]+$/g, "") ?? "") || undefined,
+    auto_title: createPreview(title?.replace(/^[\s*"]+|[\s*".]+$/g, "") ?? "") || undefined,
   };
 }
 
@@ -56,7 +56,7 @@ export async function writeRecap(session: LiveSession, signal: AbortSignal): Pro
   try {
     signal.throwIfAborted();
     const asked = { ...request, messages, thinking };
-    const message = await askAside(session, {
+    const message = await sendSideRequest(session, {
       reason: "recap",
       target,
       request: asked,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Reminder } from "../../contract/reminders.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { knownReminder } from "../../session/reminders.ts";
+import { requireReminder } from "../../session/reminders.ts";
 import type { SessionState } from "../../session/state.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { boundTool } from "../shared/bound-tool.ts";
@@ -25,7 +25,7 @@ export function listReminders({ reminders }: SessionState): string {
 }
 
 export function cancelReminder(session: LiveSession, name: string): string {
-  knownReminder(session.state, name);
+  requireReminder(session.state, name);
   session.commit([{ type: "reminder.canceled", name }]);
   return `The reminder "${name}" is cancelled.`;
 }

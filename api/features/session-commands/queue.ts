@@ -1,14 +1,14 @@
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
 import { describeTurn } from "../../session/outcome.ts";
-import { previewOf } from "../../session/preview.ts";
+import { createPreview } from "../../session/preview.ts";
 import type { TurnRecord } from "../../session/state.ts";
 
 /** With a message, /queue and /cut send it, and /continue answers an open offer: intake.ts sees to those. */
 export function queueCommands(session: LiveSession): Command[] {
   const { queue } = session.state;
   const line = (turn: TurnRecord): string =>
-    `${turn.id}  ${previewOf(describeTurn(session, turn).prompt)}`;
+    `${turn.id}  ${createPreview(describeTurn(session, turn).prompt)}`;
   const named = (args: string): TurnRecord[] => {
     if (args === "all") return [...queue];
     const turn = args

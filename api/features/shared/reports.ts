@@ -1,5 +1,5 @@
 // How news from background work reaches the model: at the tail, between two steps or two turns.
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
@@ -11,7 +11,7 @@ export interface Report {
   source: string;
   text: string;
   /** The event that says it has been delivered. */
-  delivered: Draft;
+  delivered: EventDraft;
   /** It is no reason to start a turn. */
   quiet?: boolean;
 }
@@ -62,6 +62,6 @@ export function deliver(session: LiveSession, key: WakeKey, reports: Report[]): 
   }
   session.commit([
     ...drafts,
-    ...messages.map((message): Draft => ({ type: "message.added", turn_id, message })),
+    ...messages.map((message): EventDraft => ({ type: "message.added", turn_id, message })),
   ]);
 }

@@ -7,7 +7,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export const WAKE_GRACE_MS = 250;
 
 /** Work that a session does by itself. It is tried again if it fails, as on a full disk, and ends with the session. */
-export class Chore {
+export class Timer {
   private timer?: NodeJS.Timeout;
 
   constructor(

@@ -24,7 +24,7 @@ export function isSteered({ inbox }: SessionState): boolean {
  * Waits in a turn until something is found, the time runs out or a message joins the turn.
  * While a question is open, none of these ends it and its clock stands still.
  */
-export async function patientWait<Found extends object>(
+export async function waitForWork<Found extends object>(
   session: LiveSession,
   { seconds, signal, find, watch }: Wait<Found>,
 ): Promise<Found | "timeout" | "steered"> {

@@ -1,6 +1,6 @@
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
-import { knownTask } from "../../session/tasks.ts";
+import { requireTask } from "../../session/tasks.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { WAKE_GRACE_MS } from "../shared/timer.ts";
 import { Tasks, taskLine } from "./tasks.ts";
@@ -12,7 +12,7 @@ function tasksCommand(tasks: Tasks): Command {
     name: "tasks",
     check(args) {
       const id = toStop(args);
-      if (id) knownTask(tasks.session.state, id);
+      if (id) requireTask(tasks.session.state, id);
       else if (args)
         throw new Refusal("invalid_request", "Use /tasks to list them, or /tasks stop ID.");
     },

@@ -1,15 +1,15 @@
 import { tailOf } from "../../base/truncate.ts";
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { Task } from "../../contract/tasks.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
-import { previewOf } from "../../session/preview.ts";
-import { knownTask } from "../../session/tasks.ts";
+import { createPreview } from "../../session/preview.ts";
+import { requireTask } from "../../session/tasks.ts";
 import { taskOutputEnd } from "../../store/task-output.ts";
 import { plainText } from "../../tools/command-output.ts";
 import type { CommandExit, RunningCommand } from "../../workspace/processes/command.ts";
 import { deliver, isIdle, type Report } from "../shared/reports.ts";
-import { Chore } from "../shared/timer.ts";
+import { Timer } from "../shared/timer.ts";
 
 const MOST_RUNNING = 32;
 const REPORT_CHARACTERS = 2000;
@@ -28,7 +28,7 @@ export function taskLine({ id, status, exit_code, signal, command }: Task): stri
     running: "is running",
     lost: "was lost: it ended when chi's worker did, and its result is unknown",
   }[status];
-  return `Task ${id} (${previewOf(command)}) ${how ?? `was ${status}`}.`;
+  return `Task ${id} (${createPreview(command)}) ${how ?? `was ${status}`}.`;
 }
 
 /** A session's background commands. The log says which exist; this holds the processes of those that run here. */
@@ -36,10 +36,10 @@ export class Tasks {
   private readonly held = new Map<string, Held>();
   /** The session is being stopped, so no ending may start a turn. */
   private silent = false;
-  readonly chore: Chore;
+  readonly chore: Timer;
 
   constructor(readonly session: LiveSession) {
-    this.chore = new Chore(session, () => {
+    this.chore = new Timer(session, () => {
       this.logEndings();
       if (isIdle(session.state)) this.report();
     });
@@ -85,7 +85,7 @@ export class Tasks {
   /** A task that the log calls running and that no process here stands for was an earlier worker's. */
   logEndings(): void {
     const ended_at = new Date().toISOString();
-    const endings = this.all.flatMap((task): Array<Draft<"task.ended">> => {
+    const endings = this.all.flatMap((task): Array<EventDraft<"task.ended">> => {
       const { running, exit, stopping } = this.held.get(task.id) ?? {};
       if (task.status !== "running" || (running && !exit)) return [];
       const status = exit ? (stopping ? "stopped" : "exited") : "lost";
@@ -103,7 +103,7 @@ export class Tasks {
       await held.running.stop();
     }
     this.logEndings();
-    return knownTask(this.session.state, id);
+    return requireTask(this.session.state, id);
   }
 
   async stopAll(): Promise<void> {

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { TimeLimit } from "../../base/cpu-limit.ts";
+import { CpuLimit } from "../../base/cpu-limit.ts";
 import { messageOf } from "../../base/errors.ts";
-import { knownTask } from "../../session/tasks.ts";
+import { requireTask } from "../../session/tasks.ts";
 import { executeTool } from "../../tools/execute.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { realFolder } from "../../workspace/folder.ts";
+import { resolveRealFolder } from "../../workspace/folder.ts";
 import { boundTool } from "../shared/bound-tool.ts";
-import { LONGEST_WAIT_SECONDS, patientWait, STEERED, WAIT_SECONDS } from "../shared/wait.ts";
+import { LONGEST_WAIT_SECONDS, STEERED, WAIT_SECONDS, waitForWork } from "../shared/wait.ts";
 import { TAIL_LINES, type Tasks, taskLine } from "./tasks.ts";
 
 const LISTED = 50;
@@ -39,7 +39,10 @@ const create = boundTool({
   }),
   async run(tasks: Tasks, args, context) {
     tasks.checkRoom();
-    const [command, cwd] = [commandLine(args), realFolder(context.workspace.resolvePath(args.cwd))];
+    const [command, cwd] = [
+      commandLine(args),
+      resolveRealFolder(context.workspace.resolvePath(args.cwd)),
+    ];
     const running = context.workspace.startCommand(command, cwd);
     try {
       return tasks.describe(tasks.adopt(running, command, cwd), 0);
@@ -59,7 +62,7 @@ const get = boundTool({
   parallel: true,
   resumable: true,
   run: (tasks: Tasks, { id }) =>
-    tasks.describe(tasks.seen(knownTask(tasks.session.state, id)), TAIL_LINES),
+    tasks.describe(tasks.seen(requireTask(tasks.session.state, id)), TAIL_LINES),
 });
 
 const list = boundTool({
@@ -95,7 +98,7 @@ function matcher(pattern: string): (text: string) => boolean {
   } catch (error) {
     throw new Error(`done_pattern: ${messageOf(error)}`);
   }
-  const limit = new TimeLimit();
+  const limit = new CpuLimit();
   return (text) => {
     let found = false;
     const finished = limit.run(MATCH_MS, () => {
@@ -139,12 +142,12 @@ const wait = boundTool({
   ) {
     const { session } = tasks;
     const matches = done_pattern ? matcher(done_pattern) : undefined;
-    const cause = await patientWait(session, {
+    const cause = await waitForWork(session, {
       seconds: timeout,
       signal,
       watch: (onChange) => (matches ? watchOutput(tasks, task_id, onChange) : () => {}),
       find() {
-        const task = knownTask(session.state, task_id);
+        const task = requireTask(session.state, task_id);
         if (task.status !== "running") return { why: "" };
         return matches?.(tasks.outputEnd(task))
           ? { why: "The output matches done_pattern." }
@@ -155,7 +158,7 @@ const wait = boundTool({
       typeof cause === "object"
         ? cause
         : { why: cause === "steered" ? STEERED : "The wait timed out." };
-    return `${why && `${why}\n`}${tasks.describe(tasks.seen(knownTask(session.state, task_id)), tail_lines)}`;
+    return `${why && `${why}\n`}${tasks.describe(tasks.seen(requireTask(session.state, task_id)), tail_lines)}`;
   },
 });
 

@@ -1,4 +1,4 @@
-import { closest } from "../../base/suggest.ts";
+import { findClosest } from "../../base/suggest.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
@@ -34,7 +34,7 @@ export function checkTools(
   for (const pattern of [...tools, ...no_tools]) {
     if (matchesAnyTool(config, pattern)) continue;
 
-    const similar = closest(pattern, BUILT_IN_TOOLS);
+    const similar = findClosest(pattern, BUILT_IN_TOOLS);
     if (!similar && hasPlugins()) continue;
 
     const hint = similar ? `Did you mean ${similar}?` : `The tools are: ${listTools(config)}.`;

@@ -2,7 +2,7 @@
 
 import { messageOf } from "../../base/errors.ts";
 
-import { closest } from "../../base/suggest.ts";
+import { findClosest } from "../../base/suggest.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
 import {
@@ -55,7 +55,7 @@ export async function loadTools(session: LiveSession, signal: AbortSignal): Prom
 /** Says that a tool does not exist, and suggests one with a similar name. */
 export function formatUnknownTool(session: LiveSession, name: string): string {
   const { offered, findable } = groupTools(session);
-  const similar = closest(name, [...offered, ...findable].map(getListedName));
+  const similar = findClosest(name, [...offered, ...findable].map(getListedName));
   const hint = similar ? ` Did you mean ${similar}?` : "";
   return `There is no tool named ${name.slice(0, 200)}.${hint}`;
 }

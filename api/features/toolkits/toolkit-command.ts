@@ -1,4 +1,4 @@
-import type { Draft, Sender } from "../../contract/events.ts";
+import type { EventDraft, Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { Command, CommandCall, LiveSession } from "../../engine/feature.ts";
@@ -128,7 +128,7 @@ function omitFromLists(
  * Tells the model of added tools in a note, which keeps the prompt cache. Without `call_tool` it
  * could not run them, so then the prompt is rewritten.
  */
-function announceAdded(session: LiveSession, tools: Tool[], setup: SessionSetup): Draft[] {
+function announceAdded(session: LiveSession, tools: Tool[], setup: SessionSetup): EventDraft[] {
   const { offered } = groupTools(session);
   if (!offered.some(({ name }) => name === CALL_TOOL)) return rewritePromptTools(session, setup);
 
@@ -138,13 +138,13 @@ function announceAdded(session: LiveSession, tools: Tool[], setup: SessionSetup)
 }
 
 /** Returns a note for the model, or nothing if its first prompt is still to be made. */
-function tellModel(session: LiveSession, text: string): Draft[] {
+function tellModel(session: LiveSession, text: string): EventDraft[] {
   if (!session.conversation.prompt) return [];
   return decideNote(session.state, { text, source: "chi" });
 }
 
 /** Makes the prompt describe the tools as they are after `change`, at the cost of its cache. */
-function rewritePromptTools(session: LiveSession, change: SessionSetup): Draft[] {
+function rewritePromptTools(session: LiveSession, change: SessionSetup): EventDraft[] {
   const { prompt } = session.conversation;
   if (!prompt) return [];
 

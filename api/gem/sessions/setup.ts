@@ -10,7 +10,7 @@ import type { Message, ToolCall } from "../../contract/messages.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import { toolkitNames } from "../../features/toolkits/toolkit.ts";
 import { parseReference } from "../../memory/names.ts";
-import { previewOf } from "../../session/preview.ts";
+import { createPreview } from "../../session/preview.ts";
 import { GEM_KITS } from "../config/bundles.ts";
 import { type GemSession, idFor } from "./file.ts";
 
@@ -97,7 +97,7 @@ export function gemSetup(gem: GemSession, messages: readonly Message[], source: 
     ),
     thinking: THINKING_LEVELS.find((level) => level === gem.thinking),
     title: gem.title?.slice(0, 500) || undefined,
-    auto_title: previewOf(recap?.title ?? "") || undefined,
+    auto_title: createPreview(recap?.title ?? "") || undefined,
     recap: recap?.text || undefined,
     parent_answers: PARENT_LEVELS.find((level) => level === gem.parent_answers),
     archived: gem.archived || undefined,

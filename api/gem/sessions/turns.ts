@@ -1,5 +1,5 @@
 // The gem saves messages and no turns, so where each began and how it ended is read from the messages.
-import type { Draft } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import type { Message } from "../../contract/messages.ts";
 import type { Ending } from "../../contract/turns.ts";
 import { newId } from "../../session/ids.ts";
@@ -21,7 +21,7 @@ function notedEnding({ kind, text }: Message): Ending | undefined {
 const isAnswer = (reply: Message | undefined): reply is Message =>
   !!reply && !reply.tool_calls && !reply.interrupted;
 
-function endingOf(turn_id: string, reply: Message | undefined): Draft {
+function endingOf(turn_id: string, reply: Message | undefined): EventDraft {
   if (reply?.interrupted) return { type: "turn.ended", turn_id, status: "canceled" };
   if (isAnswer(reply)) return { type: "turn.ended", turn_id, status: "answered", text: reply.text };
   return {
@@ -32,7 +32,7 @@ function endingOf(turn_id: string, reply: Message | undefined): Draft {
   };
 }
 
-function shellTurn(message: Message): Draft[] {
+function shellTurn(message: Message): EventDraft[] {
   const turn_id = newId("t");
   const [, command, text] = /^\$ ([^\n]*)\n(.*)$/s.exec(message.text) ?? [];
   return [
@@ -46,7 +46,7 @@ function shellTurn(message: Message): Draft[] {
   ];
 }
 
-export function* gemTurns(messages: readonly Message[]): Generator<Draft> {
+export function* gemTurns(messages: readonly Message[]): Generator<EventDraft> {
   let turn_id: string | undefined;
   let reply: Message | undefined;
   for (const [index, message] of messages.entries()) {

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { closest } from "../../base/suggest.ts";
+import { findClosest } from "../../base/suggest.ts";
 
 /** Splits `a, b` into its items. A comma in braces belongs to its glob. */
 export function splitNames(list: string): string[] {
@@ -41,7 +41,7 @@ export function toolSlips(names: readonly string[], tools: readonly string[]): s
     const isGlob = !/^\w+$/.test(name);
     if (isGlob || known.some((tool) => tool.toLowerCase() === name.toLowerCase())) return [];
 
-    const meant = closest(name, known);
+    const meant = findClosest(name, known);
     return meant ? `names ${name}, which is no tool here. Did you mean ${meant}?` : [];
   });
 }

@@ -5,26 +5,26 @@ import * as routes from "../../contract/routes/tasks.ts";
 import type { Task } from "../../contract/tasks.ts";
 import type { Api } from "../../service/api.ts";
 import { paginateArray } from "../../service/paging.ts";
-import { knownReminder } from "../../session/reminders.ts";
-import { knownTask } from "../../session/tasks.ts";
+import { requireReminder } from "../../session/reminders.ts";
+import { requireTask } from "../../session/tasks.ts";
 import { taskOutputPath } from "../../store/task-output.ts";
 import { createStreamResponse } from "../download.ts";
 import { type Call, handle } from "../handler.ts";
 
 const COMMAND_SECONDS = 30;
 
-function taskNow({ hub }: Api, { id, task_id }: Record<"id" | "task_id", string>): Task {
-  return knownTask(hub.store.view(id).state, task_id);
+function taskNow({ workers }: Api, { id, task_id }: Record<"id" | "task_id", string>): Task {
+  return requireTask(workers.store.view(id).state, task_id);
 }
 
 /** Has the session's worker run a slash command. The log then says who asked for it. */
 async function runCommand(
-  { api: { hub }, by }: Pick<Call, "api" | "by">,
+  { api: { workers }, by }: Pick<Call, "api" | "by">,
   id: string,
   prompt: string,
 ): Promise<void> {
-  const { turn_id } = await hub.order(id, { type: "send", prompt, commands: true, by });
-  const { status, detail } = await hub.wait(
+  const { turn_id } = await workers.order(id, { type: "send", prompt, commands: true, by });
+  const { status, detail } = await workers.wait(
     id,
     { cursor: 0, turn_id },
     { seconds: COMMAND_SECONDS, wake: true },
@@ -40,7 +40,7 @@ export const listTasks = handle(routes.listTasks, ({ api, params, query }) =>
 export const getTask = handle(routes.getTask, ({ api, params }) => taskNow(api, params));
 
 export const getTaskOutput = handle(routes.getTaskOutput, ({ api, params, query }) => {
-  const path = taskOutputPath(api.store.dirOf(params.id), taskNow(api, params));
+  const path = taskOutputPath(api.store.sessionDir(params.id), taskNow(api, params));
   if (!existsSync(path))
     throw new Refusal("not_found", "That task's output is no longer on this machine.");
   return createStreamResponse(createReadStream(path, { start: query.offset }), {
@@ -62,7 +62,7 @@ export const listReminders = handle(reminderRoutes.listReminders, ({ api, params
 
 export const cancelReminder = handle(reminderRoutes.cancelReminder, async (call) => {
   const { id, name } = call.params;
-  knownReminder(call.api.store.view(id).state, name);
+  requireReminder(call.api.store.view(id).state, name);
   await runCommand(call, id, `/reminders cancel ${name}`);
   return undefined;
 });

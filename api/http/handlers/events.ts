@@ -24,7 +24,7 @@ export const streamWait = handle(routes.streamWait, (call) => {
 
 export const streamSessionChanges = handle(routes.streamSessionChanges, async (call) => {
   // Otherwise the index's first scan would send every session as a change.
-  await call.api.hub.index.refresh();
+  await call.api.workers.index.refresh();
   return createEventStream(call.getAbortSignal(), (sink) => subscribeToAllSessions(call, sink));
 });
 

@@ -7,7 +7,7 @@ import { type Session, SessionStatus } from "../../contract/sessions.ts";
 import { ENDINGS } from "../../contract/turns.ts";
 import type { Api } from "../../service/api.ts";
 import { copiedUntil } from "../../session/fork.ts";
-import { ownerOf } from "../../store/owner.ts";
+import { findOwner } from "../../store/owner.ts";
 import type { Store } from "../../store/store.ts";
 
 const TOKEN_KINDS = ["input", "cached", "output"] as const;
@@ -22,8 +22,8 @@ export interface RequestSample {
 
 /** Reads the store, and returns all metrics in Prometheus's text format. */
 export async function scrape(api: Api, counters: Counters | undefined): Promise<string> {
-  await api.hub.index.refresh();
-  const sessions = [...api.hub.index.newestFirst()].map(({ session }) => session);
+  await api.workers.index.refresh();
+  const sessions = [...api.workers.index.newestFirst()].map(({ session }) => session);
 
   const registries = [measureProcess(api.version), measureSessions(api.store, sessions)];
   if (counters) {
@@ -182,7 +182,7 @@ function measureSessions(store: Store, sessions: readonly Session[]): Registry {
     if (!archived) byStatus.inc({ status });
   }
 
-  const pids = sessions.flatMap(({ id }) => ownerOf(store.dirOf(id))?.pid ?? []);
+  const pids = sessions.flatMap(({ id }) => findOwner(store.sessionDir(id))?.pid ?? []);
   const workerCount = new Set(pids).size;
   addGauge(registry, "chi_live_sessions", "Sessions that a worker holds.").set(pids.length);
   addGauge(registry, "chi_workers", "Worker processes that hold a session.").set(workerCount);

@@ -90,7 +90,7 @@ export class WebhookSender {
       return;
     }
 
-    const cursor = DeliveryCursor.lock(store.dirOf(id), this.receiver.key);
+    const cursor = DeliveryCursor.lock(store.sessionDir(id), this.receiver.key);
     if (!cursor) return this.retryLater(id, LOCKED_RETRY_MS);
 
     try {

@@ -22,7 +22,7 @@ export class Webhooks {
     private readonly warn: (line: string) => void,
   ) {
     this.applyLatestConfig();
-    this.unsubscribe = api.hub.index.onChange((_id, summary) => {
+    this.unsubscribe = api.workers.index.onChange((_id, summary) => {
       this.applyLatestConfig();
       if (summary) this.notifySenders(summary);
     });
@@ -76,6 +76,6 @@ export class Webhooks {
       return [];
     });
 
-    for (const summary of api.hub.index.newestFirst()) this.notifySenders(summary);
+    for (const summary of api.workers.index.newestFirst()) this.notifySenders(summary);
   }
 }

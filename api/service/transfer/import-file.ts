@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeText } from "../../base/text-file.ts";
-import type { Draft, SessionEvent } from "../../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../../contract/events.ts";
 import { EXPORT_FORMAT } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { readGemSession } from "../../gem/sessions/read-session.ts";
@@ -146,7 +146,7 @@ async function getClosingEvents(
   state: SessionState,
   oldDir: string,
   { model }: ImportOptions,
-): Promise<Draft[]> {
+): Promise<EventDraft[]> {
   const drafts = endOpenWork(state);
   const hasMoved = state.dir !== oldDir;
 
@@ -170,12 +170,12 @@ function movePath(path: string, oldDir: string, newDir: string): string {
 }
 
 /** Ends the session's turns, tasks, reminders and delegations, so that none runs here unasked. */
-function endOpenWork(state: SessionState): Draft[] {
-  const turnIds = [...state.queue.map(({ id }) => id), ...state.asides];
+function endOpenWork(state: SessionState): EventDraft[] {
+  const turnIds = [...state.queue.map(({ id }) => id), ...state.sideCommands];
   if (state.turn) turnIds.push(state.turn.id);
 
   const detail = "The session was exported before this turn ended.";
-  const drafts: Draft[] = turnIds.flatMap((id) =>
+  const drafts: EventDraft[] = turnIds.flatMap((id) =>
     endTurn(state, id, { status: "stopped", detail }),
   );
 

@@ -51,7 +51,7 @@ export async function checkLeftovers(store: Store, repair: boolean): Promise<Fin
 function findTempFiles(store: Store): string[] {
   const sessionFolders = store
     .ids()
-    .flatMap((id) => [store.dirOf(id), blobFolder(store.dirOf(id))]);
+    .flatMap((id) => [store.sessionDir(id), blobFolder(store.sessionDir(id))]);
 
   return [
     ...findOldFiles(join(store.stateDir, "tmp"), /./),

@@ -1,7 +1,7 @@
 import { existsSync, linkSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
-import { type Draft, LOG_FORMAT } from "../../contract/events.ts";
+import { type EventDraft, LOG_FORMAT } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { emptyConversation, foldConversation } from "../../session/conversation.ts";
 import { blobFolder, blobPath } from "../blobs.ts";
@@ -27,7 +27,7 @@ export function checkSession(
   fallbackDir: string,
 ): Finding[] {
   try {
-    const problems = findProblems(id, store.dirOf(id));
+    const problems = findProblems(id, store.sessionDir(id));
 
     const needsUpgrade = problems.some(({ code }) => code === "newer_format");
     if (needsUpgrade) return problems.map((problem) => ({ ...problem, status: "manual" }));
@@ -38,7 +38,7 @@ export function checkSession(
     const wasDeleted = !store.has(id);
     if (wasDeleted) return [];
 
-    const path = logPath(store.dirOf(id));
+    const path = logPath(store.sessionDir(id));
     const action = repair ? "repair" : "check";
     const detail = existsSync(path)
       ? `Cannot ${action} ${path}: ${messageOf(storageError(error))}`
@@ -96,7 +96,7 @@ function repairSession(
   problems: Problem[],
   fallbackDir: string,
 ): Finding[] {
-  const lock = OwnerLock.take(store.dirOf(id));
+  const lock = OwnerLock.take(store.sessionDir(id));
   if (!lock) {
     const advice = `A worker holds the session: run \`chi sessions stop ${id}\`, then repair again.`;
     return problems.map((problem) => ({
@@ -107,7 +107,7 @@ function repairSession(
   }
 
   try {
-    const backup = rewriteLog(id, store.dirOf(id), fallbackDir);
+    const backup = rewriteLog(id, store.sessionDir(id), fallbackDir);
     store.journal.record(id);
     return problems.map((problem) => ({ ...problem, status: "repaired", backup }));
   } finally {
@@ -147,7 +147,11 @@ function* salvageUsableEvents(path: string, intactBlobs: Set<string>): Generator
 }
 
 /** The first event or, if it is lost, one with the folder that the summary or the prompt names. */
-function recoverFirstEvent(id: string, dir: string, fallbackDir: string): Draft<"session.created"> {
+function recoverFirstEvent(
+  id: string,
+  dir: string,
+  fallbackDir: string,
+): EventDraft<"session.created"> {
   let folder = readIfPresent(summaryPath(dir))?.match(/"dir":"(\/[^"\\]*)"/)?.[1];
 
   for (const event of salvageEvents(logPath(dir))) {

@@ -1,10 +1,10 @@
 // Makes a log that a session can go on from, out of the events that are left of one.
-import type { Draft, SessionEvent } from "../../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../../contract/events.ts";
 import { fold } from "../../session/fold.ts";
 import { newId } from "../../session/ids.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
 import { endTurn, toolResult } from "../../session/turn-events.ts";
-import { numbered } from "../log-writer.ts";
+import { numberEvent } from "../log-writer.ts";
 import { GAP, type Salvaged } from "./salvage.ts";
 
 const LOST_ENDING = {
@@ -17,7 +17,7 @@ const LOST_NOTE =
   "The session's log was damaged, so part of the conversation above may be missing.";
 
 /** Each returns events that must come before `event` and were lost. They run in this order. */
-const PREREQUISITES: ReadonlyArray<(state: SessionState, event: SessionEvent) => Draft[]> = [
+const PREREQUISITES: ReadonlyArray<(state: SessionState, event: SessionEvent) => EventDraft[]> = [
   endPreviousTurn,
   startMissingTurn,
   withdrawOpenQuestion,
@@ -29,15 +29,15 @@ const PREREQUISITES: ReadonlyArray<(state: SessionState, event: SessionEvent) =>
  * events is ended, since going on with it could run a call twice.
  */
 export function* mendHistory(
-  created: Draft<"session.created">,
+  created: EventDraft<"session.created">,
   events: Iterable<Salvaged>,
 ): Generator<SessionEvent> {
   const state = emptyState(created.session_id);
   let at = new Date().toISOString();
 
-  function* append(drafts: readonly Draft[]): Generator<SessionEvent> {
+  function* append(drafts: readonly EventDraft[]): Generator<SessionEvent> {
     for (const draft of drafts) {
-      const event = numbered(draft, state.cursor + 1, at);
+      const event = numberEvent(draft, state.cursor + 1, at);
       fold(state, event);
       yield event;
     }
@@ -115,24 +115,27 @@ function isCallOutsideTurn({ turn_id, message }: SessionEvent<"message.added">):
 }
 
 /** Whether the event belongs to a turn whose start has not been seen. */
-function lacksTurnStart({ turn, asides }: SessionState, { type, turn_id }: SessionEvent): boolean {
+function lacksTurnStart(
+  { turn, sideCommands: asides }: SessionState,
+  { type, turn_id }: SessionEvent,
+): boolean {
   const needsTurn = ["message.added", "message.queued", "question.asked"].includes(type);
   if (!needsTurn || turn_id === undefined) return false;
   return turn_id !== turn?.id && !asides.has(turn_id);
 }
 
-function endPreviousTurn(state: SessionState, event: SessionEvent): Draft[] {
+function endPreviousTurn(state: SessionState, event: SessionEvent): EventDraft[] {
   const beginsTurn = event.type === "turn.started" || lacksTurnStart(state, event);
   if (!state.turn || !beginsTurn) return [];
   return endTurn(state, state.turn.id, LOST_ENDING);
 }
 
-function startMissingTurn(state: SessionState, event: SessionEvent): Draft[] {
+function startMissingTurn(state: SessionState, event: SessionEvent): EventDraft[] {
   if (!event.turn_id || !lacksTurnStart(state, event)) return [];
   return [{ type: "turn.started", turn_id: event.turn_id, message_id: "" }];
 }
 
-function withdrawOpenQuestion(state: SessionState, event: SessionEvent): Draft[] {
+function withdrawOpenQuestion(state: SessionState, event: SessionEvent): EventDraft[] {
   if (!state.question) return [];
 
   const { id, turn_id } = state.question.question;
@@ -141,7 +144,7 @@ function withdrawOpenQuestion(state: SessionState, event: SessionEvent): Draft[]
   return [{ type: "question.withdrawn", turn_id, question_id: id }];
 }
 
-function finishOpenCalls({ turn }: SessionState, event: SessionEvent): Draft[] {
+function finishOpenCalls({ turn }: SessionState, event: SessionEvent): EventDraft[] {
   if (!turn) return [];
 
   const endsTurn = event.type === "turn.ended" && event.turn_id === turn.id;

@@ -172,6 +172,8 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/SlashCommand"
+        worktree:
+          $ref: "#/components/schemas/Worktree"
     SlashCommand:
       type: object
       properties:
@@ -190,6 +192,27 @@ components:
         name: title
         usage: /title [TEXT]
         summary: Show or set the title
+    Worktree:
+      type: object
+      properties:
+        path:
+          type: string
+          description: The top of the worktree, on the server's machine.
+        branch:
+          type: string
+          description: The branch that was checked out when it was made.
+        base:
+          type: string
+          description: The id of the commit that the session's work starts from.
+        repository:
+          type: string
+          description: The main checkout of the repository that it belongs to.
+      required:
+        - path
+        - branch
+        - base
+        - repository
+      description: A git worktree that chi made for a session.
     SessionUpdatedEvent:
       type: object
       properties:
@@ -1802,6 +1825,8 @@ components:
           type: string
         continued_by:
           type: string
+        worktree:
+          $ref: "#/components/schemas/Worktree"
         parent_answers:
           type: string
           description: "The level in force. Known values: `hard`, `standard`, `soft`."

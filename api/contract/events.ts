@@ -10,9 +10,10 @@ import { TASK_EVENTS } from "./tasks.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
 
 /**
- * The number in `session.created`. It grows only for a change that an older reader would get wrong.
+ * The highest `format` in `session.created` that this version reads. A session is written in the
+ * lowest that fits it, which `getLogFormat` decides.
  */
-export const LOG_FORMAT = 1;
+export const LOG_FORMAT = 2;
 
 /** The `format` of an exported session. */
 export const EXPORT_FORMAT = "chi-session";

@@ -16,6 +16,7 @@ import {
 import { Usage } from "./messages.ts";
 import { Question } from "./questions.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
+import { Worktree } from "./worktrees.ts";
 
 const names = z.array(z.string().max(200)).max(200);
 const title = z.string().max(500);
@@ -62,6 +63,7 @@ export const SessionSetup = z
     recap: z.string(),
     continued_by: z.string(),
     plugin_commands: z.array(SlashCommand),
+    worktree: Worktree,
   })
   .partial()
   .meta({ id: "SessionSetup" });
@@ -149,6 +151,7 @@ export const Session = z
       used_memories: true,
       recap: true,
       continued_by: true,
+      worktree: true,
     }).shape,
     parent_answers: openEnum("The level in force.", PARENT_LEVELS).optional(),
     problem: z

@@ -1,13 +1,15 @@
-import { type EventDraft, LOG_FORMAT, type Receipt, type Sender } from "../contract/events.ts";
+import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { CreateSessionRequest } from "../contract/sessions.ts";
-import { Disk } from "../guardrails/disk.ts";
+import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
 import { inheritedSetup } from "../session/fork.ts";
+import { getLogFormat } from "../session/log-format.ts";
 import type { SessionState } from "../session/state.ts";
 import { shareBlobs } from "../store/blobs.ts";
+import { saveFirstEventCopy } from "../store/first-event-copy.ts";
 import type { Store } from "../store/store.ts";
 import { isWithin, resolveAllowedFolder } from "../workspace/folder.ts";
 import { repoOf } from "../workspace/repository.ts";
+import { applyConfinement, type ConfinementSources } from "./confinement.ts";
 import {
   getChainSetup,
   type ResolvedSetup,
@@ -60,14 +62,15 @@ export async function createSession(
   { id, origin, by, receipt, blobsFrom, prepareEvents }: NewSession,
 ): Promise<CreateResult> {
   const dir = resolveFolder(context, origin);
-  const { setup, warnings } = await resolveOriginSetup(context, origin, dir);
+  const { setup: settings, warnings } = await resolveOriginSetup(context, origin, dir);
+  const setup = applyConfinement(settings, getConfinementSources(context, origin, dir));
 
   const first: CreatedEvent = {
     type: "session.created",
-    format: LOG_FORMAT,
     by,
     receipt,
     ...getLineage(origin),
+    format: getFormat(origin, setup),
     session_id: id,
     dir,
     setup,
@@ -76,6 +79,7 @@ export async function createSession(
 
   const created = context.store.create(id, prepend(first, rest), (sessionDir) => {
     if (blobsFrom !== undefined) shareBlobs(blobsFrom, sessionDir);
+    if (first.format > 1) saveFirstEventCopy(sessionDir, first);
   });
   return { created, warnings };
 }
@@ -104,8 +108,7 @@ function resolveDelegateFolder(
   const dir = resolveAllowedFolder(config, given);
   if (isWithin(dir, parentDir)) return dir;
 
-  const disk = new Disk();
-  if (repoOf(dir, disk).common === repoOf(parentDir, disk).common) return dir;
+  if (repoOf(dir).common === repoOf(parentDir).common) return dir;
 
   throw new Refusal(
     "bad_dir",
@@ -142,6 +145,32 @@ async function resolveOriginSetup(
     case "import":
       return { setup: origin.original.setup, warnings: [] };
   }
+}
+
+function getConfinementSources(
+  { config }: CreateContext,
+  origin: SessionOrigin,
+  dir: string,
+): ConfinementSources {
+  const sources = { origin: origin.kind, dir, defaults: config.latest().session, asked: {} };
+
+  switch (origin.kind) {
+    case "new":
+      return { ...sources, asked: origin.request };
+    case "chain":
+      return { ...sources, asked: origin.request, inherited: origin.parent.setup };
+    case "fork":
+    case "delegate":
+      return { ...sources, inherited: origin.parent.setup };
+    case "import":
+      return { ...sources, inherited: origin.original.setup };
+  }
+}
+
+/** An import's format never falls, because its later events may be what needs it. */
+function getFormat(origin: SessionOrigin, setup: SessionSetup): number {
+  const lowest = origin.kind === "import" ? origin.original.format : 1;
+  return Math.max(lowest, getLogFormat(setup));
 }
 
 /** Returns the fields of `session.created` that say where the session came from. */

@@ -1,51 +1,60 @@
+// Which folders a session can work in, and which it may.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { errnoOf, messageOf } from "../base/errors.ts";
+import { hasErrorCode, messageOf } from "../base/errors.ts";
 import type { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
 
-/** Why a session cannot work in this folder, if it cannot. */
+/** Returns why a session cannot work in this folder, or undefined if it can. */
 export function folderProblem(dir: string): string | undefined {
-  if (!isAbsolute(dir))
+  if (!isAbsolute(dir)) {
     return `"${dir}" is not an absolute path. Give the folder's full path on the server's machine.`;
+  }
+
   try {
     return statSync(dir).isDirectory() ? undefined : `${dir} is not a folder.`;
   } catch (error) {
-    const missing = errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
-    return missing
-      ? `The folder ${dir} does not exist on the server's machine.`
-      : `Cannot use the folder: ${messageOf(error)}`;
+    if (hasErrorCode(error, "ENOENT", "ENOTDIR")) {
+      return `The folder ${dir} does not exist on the server's machine.`;
+    }
+    return `Cannot use the folder: ${messageOf(error)}`;
   }
 }
 
+/** Throws `bad_dir` unless a session can work in this folder. */
 export function checkFolder(dir: string): void {
   const problem = folderProblem(dir);
   if (problem) throw new Refusal("bad_dir", problem);
 }
 
-/** A usable folder's path with its links resolved. */
+/** Returns a folder's path with its links resolved. Throws `bad_dir` if it cannot be used. */
 export function resolveRealFolder(dir: string): string {
   checkFolder(dir);
   return realpathSync.native(dir);
 }
 
+/** Whether `path` is `folder` or lies below it. Neither is resolved. */
 export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
-/** The real path of a folder in which a session may start. */
+/** As `resolveRealFolder`, but also refuses a folder that `server.allowed_dirs` leaves out. */
 export function resolveAllowedFolder(config: ConfigSource, given: string): string {
   const dir = resolveRealFolder(given);
-  const roots = config
-    .latest()
-    .server.allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
-  if (
-    roots.length === 0 ||
-    roots.some((root) => existsSync(root) && isWithin(dir, resolveRealFolder(root)))
-  )
-    return dir;
+
+  const roots = getAllowedRoots(config);
+  if (roots.length === 0) return dir;
+
+  const realRoots = roots.filter((root) => existsSync(root)).map(resolveRealFolder);
+  if (realRoots.some((root) => isWithin(dir, root))) return dir;
+
   throw new Refusal(
     "bad_dir",
     `Sessions may start only under ${roots.join(", ")} (server.allowed_dirs), not in ${dir}.`,
   );
+}
+
+function getAllowedRoots(config: ConfigSource): string[] {
+  const { allowed_dirs } = config.latest().server;
+  return allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
 }

@@ -1050,6 +1050,7 @@ export interface components {
             recap?: string;
             continued_by?: string;
             plugin_commands?: components["schemas"]["SlashCommand"][];
+            worktree?: components["schemas"]["Worktree"];
         };
         /**
          * @example {
@@ -1063,6 +1064,17 @@ export interface components {
             name: string;
             usage: string;
             summary: string;
+        };
+        /** @description A git worktree that chi made for a session. */
+        Worktree: {
+            /** @description The top of the worktree, on the server's machine. */
+            path: string;
+            /** @description The branch that was checked out when it was made. */
+            branch: string;
+            /** @description The id of the commit that the session's work starts from. */
+            base: string;
+            /** @description The main checkout of the repository that it belongs to. */
+            repository: string;
         };
         SessionUpdatedEvent: {
             /** @enum {string} */
@@ -1896,6 +1908,7 @@ export interface components {
             used_memories?: string[];
             recap?: string;
             continued_by?: string;
+            worktree?: components["schemas"]["Worktree"];
             /** @description The level in force. Known values: `hard`, `standard`, `soft`. */
             parent_answers?: string;
             /** @description Why it cannot run: its folder is gone, or its log is damaged. */

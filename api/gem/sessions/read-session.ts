@@ -1,6 +1,6 @@
 import type { Config } from "../../config/schema.ts";
 import type { ConfigSource } from "../../config/source.ts";
-import { LOG_FORMAT, type SessionEvent } from "../../contract/events.ts";
+import type { SessionEvent } from "../../contract/events.ts";
 import type { Image } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
@@ -45,7 +45,7 @@ function createdBy(gem: GemSession, setup: SessionSetup): SessionEvent<"session.
     seq: 1,
     type: "session.created",
     at: gem.created_at,
-    format: LOG_FORMAT,
+    format: 1,
     session_id: idFor(gem.id),
     dir: gem.working_directory,
     ...(isDelegate ? { parent_id: origin } : { forked_from: origin }),

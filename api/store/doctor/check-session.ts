@@ -1,11 +1,12 @@
 import { existsSync, linkSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
-import { type EventDraft, LOG_FORMAT } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { emptyConversation, foldConversation } from "../../session/conversation.ts";
 import { blobFolder, blobPath } from "../blobs.ts";
 import { readIfPresent, storageError, syncPath } from "../durable.ts";
+import { readFirstEventCopy } from "../first-event-copy.ts";
 import { writeNewLog } from "../log-writer.ts";
 import { OwnerLock } from "../owner.ts";
 import { logPath, SessionView } from "../session-view.ts";
@@ -14,7 +15,7 @@ import { summaryPath } from "../summary.ts";
 import { checkBlobs, listBlobIds, removeLostBlobs } from "./check-blobs.ts";
 import type { Finding, Problem } from "./finding.ts";
 import { mendHistory } from "./mend-history.ts";
-import { findInvalidField, GAP, type Salvaged, salvageEvents } from "./salvage.ts";
+import { findInvalidField, GAP, isLogRecord, type Salvaged, salvageEvents } from "./salvage.ts";
 
 /**
  * Checks one session's log and blobs, and with `repair` mends them. `fallbackDir` becomes the
@@ -146,12 +147,18 @@ function* salvageUsableEvents(path: string, intactBlobs: Set<string>): Generator
   }
 }
 
-/** The first event or, if it is lost, one with the folder that the summary or the prompt names. */
+/**
+ * Returns the first event, from its copy if there is one. If it is lost, returns one with the folder
+ * that the summary or the prompt names.
+ */
 function recoverFirstEvent(
   id: string,
   dir: string,
   fallbackDir: string,
 ): EventDraft<"session.created"> {
+  const copy = readFirstEventCopy(dir);
+  if (isLogRecord(copy) && copy.type === "session.created") return copy;
+
   let folder = readIfPresent(summaryPath(dir))?.match(/"dir":"(\/[^"\\]*)"/)?.[1];
 
   for (const event of salvageEvents(logPath(dir))) {
@@ -162,7 +169,7 @@ function recoverFirstEvent(
 
   return {
     type: "session.created",
-    format: LOG_FORMAT,
+    format: 1,
     session_id: id,
     dir: folder ?? fallbackDir,
     setup: {},

@@ -53,7 +53,7 @@ export function findInvalidField(event: unknown): string | undefined {
   return issue.path.join(".") || "type";
 }
 
-function isLogRecord(value: unknown): value is LogRecord {
+export function isLogRecord(value: unknown): value is LogRecord {
   return findInvalidField(value) === undefined;
 }
 

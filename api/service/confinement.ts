@@ -1,0 +1,37 @@
+// What confines a session: where each such setting comes from, and how a child may change it.
+import type { Config } from "../config/schema.ts";
+import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import { isWithin } from "../workspace/folder.ts";
+
+/** All that a rule may take its value from. */
+export interface ConfinementSources {
+  origin: "new" | "chain" | "fork" | "delegate" | "import";
+  /** The real path of the folder that the session will work in. */
+  dir: string;
+  /** The config's `session` section. */
+  defaults: Config["session"];
+  /** The caller's request. It is empty for a fork, a delegate and an import. */
+  asked: CreateSessionRequest;
+  /** The parent's setup, or the one in an imported file. A new session inherits nothing. */
+  inherited?: SessionSetup;
+}
+
+/** Returns a field's value, or undefined to leave it out. It throws a `Refusal` to say no. */
+type Rule<Field extends keyof SessionSetup> = (sources: ConfinementSources) => SessionSetup[Field];
+
+/**
+ * A rule for each field that confines a session. None may return a value that is looser than the
+ * inherited one. A field that older releases must not ignore is listed in `log-format.ts` too.
+ */
+const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
+  worktree({ inherited, dir }) {
+    const worktree = inherited?.worktree;
+    return worktree && isWithin(dir, worktree.path) ? worktree : undefined;
+  },
+};
+
+/** Returns `setup` with each confining field set by its rule, whatever value it had before. */
+export function applyConfinement(setup: SessionSetup, sources: ConfinementSources): SessionSetup {
+  const fields = Object.entries(RULES).map(([field, rule]) => [field, rule(sources)]);
+  return { ...setup, ...Object.fromEntries(fields) };
+}

@@ -1,0 +1,14 @@
+// Release 0.1.0 ignores a field that it does not know, but refuses a log whose format is above 1.
+// So a session is written in format 2 only when running it without one of its fields would be wrong.
+import type { SessionSetup } from "../contract/sessions.ts";
+
+/** Each recognises a setup that release 0.1.0 must not run. */
+const NEEDS_FORMAT_2: ReadonlyArray<(setup: SessionSetup) => boolean> = [
+  // Deleting the session would leave its worktree behind, and a fork would share it.
+  (setup) => setup.worktree !== undefined,
+];
+
+/** Returns the oldest log format whose readers all run a session with this setup correctly. */
+export function getLogFormat(setup: SessionSetup): number {
+  return NEEDS_FORMAT_2.some((applies) => applies(setup)) ? 2 : 1;
+}

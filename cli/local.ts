@@ -5,7 +5,7 @@ import type { Transport } from "./remotes/remote.ts";
 
 export type { Env } from "../api/base/env.ts";
 export { errnoOf, messageOf } from "../api/base/errors.ts";
-export { decodeText } from "../api/base/text-file.ts";
+export { decodeHandWrittenText, decodeText } from "../api/base/text-file.ts";
 export { fromHome, pathsFor } from "../api/config/paths.ts";
 export { LIMITS } from "../api/contract/limits.ts";
 export { findRepository } from "../api/workspace/repository.ts";

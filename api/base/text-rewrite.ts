@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { decodeText } from "./text-file.ts";
+import { decodeHandWrittenText } from "./text-file.ts";
 
 /**
  * A way to store text. A file is handled as "units": a string with one character for each byte, or
@@ -46,7 +46,7 @@ const UTF16_BE: Encoding = {
 };
 
 /**
- * Returns the bytes of a file that reads as `text`, which is an edit of `decodeText(original)`.
+ * Returns the bytes of a file that reads as `text`, which is an edit of `decodeHandWrittenText(original)`.
  * What the edit left alone keeps its bytes, even damaged ones, and what is new takes the file's
  * encoding and line ends.
  *
@@ -57,11 +57,11 @@ export function rewriteText(original: Buffer | undefined, text: string): Buffer 
   const plain = Buffer.from(text);
   if (!original) return plain;
 
-  const before = decodeText(original);
+  const before = decodeHandWrittenText(original);
   for (const encoding of [UTF8, WINDOWS_1252, UTF16_LE, UTF16_BE]) {
     const bytes = rewriteIn(encoding, original, before, text);
     // Compared as UTF-8, in which a lone surrogate equals the U+FFFD that it is saved as.
-    if (bytes && Buffer.from(decodeText(bytes)).equals(plain)) return bytes;
+    if (bytes && Buffer.from(decodeHandWrittenText(bytes)).equals(plain)) return bytes;
   }
   return undefined;
 }
@@ -149,7 +149,9 @@ function swapPairs(bytes: Buffer): Buffer {
 
 /** The inverse of the decoder. A character that has no byte becomes "?", and so fails to read back. */
 function encodeWindows1252(text: string): string {
-  const upperHalf = Array.from({ length: 0x80 }, (_, at) => decodeText(Buffer.of(0x80 + at)));
+  const upperHalf = Array.from({ length: 0x80 }, (_, at) =>
+    decodeHandWrittenText(Buffer.of(0x80 + at)),
+  );
   return text.replace(/[\x80-\uffff]/g, (character) => {
     const at = upperHalf.indexOf(character);
     return at < 0 ? "?" : String.fromCharCode(0x80 + at);

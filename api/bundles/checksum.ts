@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { decodeText } from "../base/text-file.ts";
+import { decodeHandWrittenText } from "../base/text-file.ts";
 
 /** In hex. */
 export function sha256(content: Buffer | string): string {
@@ -13,5 +13,5 @@ export function formatChecksum(content: Buffer): string {
 
 /** Also true when an editor or git changed only the line ends or the encoding. */
 export function hasChecksum(content: Buffer, hex: string | undefined): boolean {
-  return sha256(content) === hex || sha256(decodeText(content)) === hex;
+  return sha256(content) === hex || sha256(decodeHandWrittenText(content)) === hex;
 }

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "../base/json.ts";
-import { decodeText } from "../base/text-file.ts";
+import { decodeHandWrittenText } from "../base/text-file.ts";
 import {
   type BundleRecord,
   findOwningBundles,
@@ -110,7 +110,7 @@ export function releaseMemory(operation: BundleOperation, file: string, keep: bo
 /** Whether a memory's text differs from what the bundle installed. */
 export function isEdited(record: BundleRecord, file: string, current: Buffer): boolean {
   if (hasChecksum(current, record.files.get(file)?.checksum)) return false;
-  return decodeText(current) !== readText(join(record.folder, "bases", file));
+  return decodeHandWrittenText(current) !== readText(join(record.folder, "bases", file));
 }
 
 function decideOutcome(
@@ -121,8 +121,8 @@ function decideOutcome(
   if (!current) return { outcome: "installed", content: incoming };
   if (!recorded && !force) return { outcome: "skipped" };
 
-  const mine = decodeText(current);
-  const theirs = decodeText(incoming);
+  const mine = decodeHandWrittenText(current);
+  const theirs = decodeHandWrittenText(incoming);
   if (mine === theirs) return { outcome: "unchanged" };
 
   // The base is the bundle's text as it was last installed.

@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { errnoOf, messageOf } from "../base/errors.ts";
-import { decodeText } from "../base/text-file.ts";
+import { decodeHandWrittenText } from "../base/text-file.ts";
 import { Refusal } from "../contract/refusal.ts";
 
 const MAX_BYTES = 1024 * 1024;
@@ -68,7 +68,7 @@ export class CachedFile<T> {
       if (this.last?.settled && same(this.last.stat, stat)) return this.last.result;
       if (stat && !stat.isFile()) return this.unreadable("it is not a regular file");
       if (stat && stat.size > MAX_BYTES) return this.unreadable("it is larger than 1 MiB");
-      text = stat && decodeText(readFileSync(this.path));
+      text = stat && decodeHandWrittenText(readFileSync(this.path));
     } catch (error) {
       if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR")
         return this.unreadable(messageOf(error));

@@ -32,6 +32,10 @@ async function openHeic(bytes: Buffer): Promise<Sharp> {
   // sharp has no HEVC decoder, but it reads the size from the container.
   const header = await sharp(bytes, { limitInputPixels: false, unlimited: true }).metadata();
   checkSize(header.width, header.height);
+
+  // An AVIF may name only the container's generic brand, which is also HEIC's.
+  if (header.compression === "av1") return sharp(bytes, { autoOrient: true, failOn: "error" });
+
   const { default: heic } = await import("heic-decode");
   const { data, width, height } = await heic({ buffer: bytes });
   return fromRgba(data, width, height);

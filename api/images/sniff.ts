@@ -1,24 +1,49 @@
-/** How many leading bytes `sniffImage` looks at. */
-export const SNIFF_BYTES = 64;
+// Tells which kind of image some bytes are. The name of a file is never trusted.
 
-// Over the bytes as Latin-1. Each asks for more than a word, so that text which starts with "BM" is not an image.
-const SIGNATURES: ReadonlyArray<[mime: string, pattern: string]> = [
-  ["image/png", String.raw`\x89PNG\r\n\x1a\n`],
-  ["image/jpeg", String.raw`\xff\xd8\xff`],
-  ["image/gif", String.raw`GIF8[79]a.{0,7}[^\t\n\r -~]`],
-  ["image/webp", "RIFF.{4}WEBPVP8"],
-  ["image/bmp", String.raw`BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0`],
-  ["image/tiff", String.raw`II[*+]\0|MM\0[*+]`],
-  ["image/avif", String.raw`\0\0..ftyp(avif|mif1.{4}(.{4}){0,6}avif)`],
-  ["image/heic", String.raw`\0\0..ftyp(hei[cx]|hev[cx]|mif1|msf1)`],
-];
-const MATCHERS = SIGNATURES.map(([mime, pattern]) => ({
-  mime,
-  pattern: new RegExp(`^(?:${pattern})`, "s"),
-}));
+/** By the type that file-type reports, the type that chi decodes it as. */
+const READABLE_TYPES: Readonly<Record<string, string>> = {
+  "image/png": "image/png",
+  "image/apng": "image/png",
+  "image/jpeg": "image/jpeg",
+  "image/gif": "image/gif",
+  "image/webp": "image/webp",
+  "image/bmp": "image/bmp",
+  "image/tiff": "image/tiff",
+  "image/avif": "image/avif",
+  "image/heic": "image/heic",
+  "image/heic-sequence": "image/heic",
+  "image/heif": "image/heic",
+  "image/heif-sequence": "image/heic",
+};
 
-/** The media type of the image that starts with these bytes, if chi can read that kind. */
-export function sniffImage(head: Buffer): string | undefined {
-  const text = head.toString("latin1", 0, SNIFF_BYTES);
-  return MATCHERS.find(({ pattern }) => pattern.test(text))?.mime;
+/** Every image's header has a control character or 0xFF within this many bytes. */
+const HEADER_BYTES = 32;
+
+/**
+ * file-type takes any text that starts with "BM" or "GIF" for an image, so text is ruled out first.
+ * That also spares a turn that reads only text from loading the library.
+ */
+function startsLikeText(bytes: Buffer): boolean {
+  return bytes.subarray(0, HEADER_BYTES).every((byte) => {
+    const isWhitespace = byte >= 0x09 && byte <= 0x0d;
+    return isWhitespace || (byte >= 0x20 && byte !== 0xff);
+  });
+}
+
+/** The media type of an image, if it is of a kind that chi can read. */
+export async function sniffImage(bytes: Buffer): Promise<string | undefined> {
+  if (startsLikeText(bytes)) return undefined;
+
+  const { fileTypeFromBuffer } = await import("file-type");
+  const type = await fileTypeFromBuffer(bytes);
+  return type && READABLE_TYPES[type.mime];
+}
+
+/** As `sniffImage`, for a file that starts with `head`. A TIFF is known only from further in. */
+export async function sniffImageFile(path: string, head: Buffer): Promise<string | undefined> {
+  if (startsLikeText(head)) return undefined;
+
+  const { fileTypeFromFile } = await import("file-type");
+  const type = await fileTypeFromFile(path);
+  return type && READABLE_TYPES[type.mime];
 }

@@ -1,7 +1,7 @@
 // Reads for files and folders that need not exist. None of them creates anything.
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { decodeText } from "../base/text-file.ts";
+import { decodeHandWrittenText } from "../base/text-file.ts";
 
 /** Whether the path is a file, or a link to one. */
 export function isFile(path: string): boolean {
@@ -16,7 +16,7 @@ export function readBytes(path: string): Buffer | undefined {
 /** A file's text with LF line ends, or undefined. To save an edit of it, use `rewriteText`. */
 export function readText(path: string): string | undefined {
   const bytes = readBytes(path);
-  return bytes && decodeText(bytes);
+  return bytes && decodeHandWrittenText(bytes);
 }
 
 /** The sorted names in a folder. A path that is no folder has none. */

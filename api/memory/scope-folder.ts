@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../base/text-file.ts";
+import { decodeHandWrittenText } from "../base/text-file.ts";
 import { rewriteText } from "../base/text-rewrite.ts";
 import type { Paths } from "../config/paths.ts";
 import { replaceFile } from "../store/durable.ts";
@@ -173,7 +173,7 @@ export class ScopeFolder {
    */
   editIndex(edit: (text: string) => string): IndexEdit {
     const original = readBytes(this.getFile(INDEX));
-    const before = original ? decodeText(original) : "";
+    const before = original ? decodeHandWrittenText(original) : "";
     const after = edit(before);
     const sizes = { charsBefore: before.length, charsAfter: after.length };
     if (after === before) return { ...sizes, notice: undefined };

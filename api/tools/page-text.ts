@@ -1,25 +1,9 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { compile } from "html-to-text";
-import { errnoOf } from "../base/errors.ts";
 
 /** HTML is converted a slice at a time, so that a large page never holds up the worker's other sessions. */
 const SLICE_CHARS = 32 * 1024;
 const BLOCK_START = /<(?:p|div|h[1-6]|li|tr|pre|section|article)[\s>]/gi;
-
-/** Decodes by the byte-order mark, else the header's charset, else the page's own, else as UTF-8. */
-export function decodeBody(body: Buffer, contentType: string): string {
-  const charset = /charset\s*=\s*["']?([\w-]+)/i;
-  const marked = { efbb: "utf-8", fffe: "utf-16le", feff: "utf-16be" }[body.toString("hex", 0, 2)];
-  const meta = /<meta\s[^<>]*charset[^<>]*>/i.exec(body.toString("latin1", 0, 2048))?.[0] ?? "";
-  try {
-    return new TextDecoder(
-      marked ?? charset.exec(contentType)?.[1] ?? charset.exec(meta)?.[1],
-    ).decode(body);
-  } catch (error) {
-    if (errnoOf(error) !== "ERR_ENCODING_NOT_SUPPORTED") throw error;
-    return body.toString();
-  }
-}
 
 /** Drops what is never read, in one pass, so that no slice starts inside a script. */
 function withoutUnread(html: string): string {

@@ -5,13 +5,16 @@ import { openRegular, readHead } from "../base/regular-file.ts";
 import { fitLines } from "../base/truncate.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { ingestImage } from "../images/ingest.ts";
-import { sniffImage } from "../images/sniff.ts";
+import { sniffImageFile } from "../images/sniff.ts";
 import { formatPath } from "../workspace/paths.ts";
 import { readPage } from "./read-page.ts";
+import type { Lines } from "./replace-text.ts";
 import { encodingOf, isBinary } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
 
-const MAX_ENTRIES = 2000;
+const MAX_FOLDER_ENTRIES = 2000;
+/** How much of a file is looked at to tell what it holds. */
+const HEAD_BYTES = 8192;
 
 const parameters = z.object({
   path: z.string().min(1),
@@ -20,7 +23,9 @@ const parameters = z.object({
   offset: z.int().optional(),
   limit: z.int().optional(),
 });
+type ReadArgs = z.infer<typeof parameters>;
 
+/** Shows a page of a text file, an image or a folder's names. */
 export const readTool: Tool = defineTool({
   name: "read",
   description: "Read a text file or an image, or list a folder. Lines count from 1.",
@@ -28,105 +33,93 @@ export const readTool: Tool = defineTool({
   unlisted: ["offset", "limit"],
   parallel: true,
   resumable: true,
-  effects: ({ path }, context) => ({ reads: [context.workspace.resolvePath(path)] }),
+  effects: ({ path }, { workspace }) => ({ reads: [workspace.resolvePath(path)] }),
   run(args, context) {
     const path = context.workspace.resolvePath(args.path);
-    return context.workspace.explainErrors(path, async () => {
-      if ((await stat(path)).isDirectory()) return { text: await listFolder(path, context) };
-      const file = await openRegular(path);
-      try {
-        return await readOpened(file, path, lineRange(args), context);
-      } finally {
-        await file.close();
-      }
-    });
+    return context.workspace.explainErrors(path, () => readPath(path, args, context));
   },
 });
 
-interface LineRange {
-  first: number;
-  last: number;
+async function readPath(path: string, args: ReadArgs, context: ToolContext): Promise<ToolResult> {
+  const stats = await stat(path);
+  if (stats.isDirectory()) return { text: await listFolder(path, context) };
+
+  const file = await openRegular(path);
+  try {
+    const range = parseLineRange(args);
+    const head = await readHead(file, HEAD_BYTES);
+    if (await sniffImageFile(path, head)) return await readImage(file, basename(path), context);
+    if (isBinary(head)) return { text: describeBinaryFile(head, stats.size) };
+
+    const { encoding } = encodingOf(head);
+    const limit = context.config.max_tool_output_chars;
+    return { text: await readPage(file, { ...range, encoding, limit, signal: context.signal }) };
+  } finally {
+    await file.close();
+  }
 }
 
-/** `offset` is a first line and `limit` a count of lines. Models write 0 for "from the start", and 0 or -1 for "to the end". */
-function lineRange({
-  start_line = 0,
-  end_line = 0,
-  offset = 0,
-  limit = 0,
-}: z.infer<typeof parameters>): LineRange {
-  if (start_line < 0 || offset < 0)
+/**
+ * `offset` is a first line and `limit` a count of lines. Models write 0 for "from the start", and
+ * 0 or -1 for "to the end".
+ */
+function parseLineRange({ start_line = 0, end_line = 0, offset = 0, limit = 0 }: ReadArgs): Lines {
+  if (start_line < 0 || offset < 0) {
     throw new Error("Lines count from 1. For a file's last lines, execute tail.");
+  }
   if (limit < -1) throw new Error("limit is a number of lines. Give 1 or more, or leave it out.");
+
   const first = start_line || offset || 1;
   if (end_line < -1 || (end_line > 0 && end_line < first)) {
     throw new Error(
       "end_line is before start_line. Give the number of the last line to read, or leave it out.",
     );
   }
-  if (offset > 1 && offset !== first)
+  if (offset > 1 && offset !== first) {
     throw new Error("offset and start_line differ. Give start_line alone.");
-  const ends = [end_line, limit > 0 ? first + limit - 1 : 0].filter((line) => line > 0);
-  return { first, last: Math.min(...ends) };
+  }
+
+  const lastByNumber = end_line > 0 ? end_line : Number.POSITIVE_INFINITY;
+  const lastByCount = limit > 0 ? first + limit - 1 : Number.POSITIVE_INFINITY;
+  return { first, last: Math.min(lastByNumber, lastByCount) };
 }
 
-async function readOpened(
-  file: FileHandle,
-  path: string,
-  range: LineRange,
-  context: ToolContext,
-): Promise<ToolResult> {
-  const head = await readHead(file, 8192);
-  if (sniffImage(head)) return readImage(file, basename(path), context);
-  if (isBinary(head)) {
-    const start = head.toString("hex", 0, 16).replace(/..\B/g, "$& ");
-    const { size } = await file.stat();
-    return {
-      text: `[A binary file of ${size} bytes, starting ${start}. Inspect it with execute (file, strings, od).]`,
-    };
-  }
-  const { encoding } = encodingOf(head);
-  const { signal, config } = context;
-  return {
-    text: await readPage(file, { ...range, encoding, signal, limit: config.max_tool_output_chars }),
-  };
+function describeBinaryFile(head: Buffer, size: number): string {
+  const start = head.toString("hex", 0, 16).replace(/..\B/g, "$& ");
+  const advice = "Inspect it with execute (file, strings, od).";
+  return `[A binary file of ${size} bytes, starting ${start}. ${advice}]`;
 }
 
 async function readImage(
   file: FileHandle,
   name: string,
-  context: ToolContext,
+  { vision, sessionDir, config }: ToolContext,
 ): Promise<ToolResult> {
-  if (!context.vision)
+  if (!vision) {
     throw new Error(`${name} is an image, and you cannot see images. Tell the user if it matters.`);
-  if ((await file.stat()).size > LIMITS.image_bytes) {
-    throw new Error(
-      `${name} is an image over ${LIMITS.image_bytes / 1e6} MB. Make a smaller copy, and read that.`,
-    );
   }
-  const image = await ingestImage(
-    context.sessionDir,
-    await file.readFile(),
-    name,
-    context.config.image,
-  );
-  return {
-    text: `[The image ${image.name}, shown at ${image.width}x${image.height}.]`,
-    images: [image],
-  };
+
+  const { size } = await file.stat();
+  if (size > LIMITS.image_bytes) {
+    const limit = LIMITS.image_bytes / 1e6;
+    throw new Error(`${name} is an image over ${limit} MB. Make a smaller copy, and read that.`);
+  }
+
+  const image = await ingestImage(sessionDir, await file.readFile(), name, config.image);
+  const text = `[The image ${image.name}, shown at ${image.width}x${image.height}.]`;
+  return { text, images: [image] };
 }
 
 async function listFolder(path: string, { config }: ToolContext): Promise<string> {
   const names: string[] = [];
   for await (const entry of await opendir(path)) {
-    if (
-      names.push(formatPath(`/${entry.name}`, "/") + (entry.isDirectory() ? "/" : "")) > MAX_ENTRIES
-    )
-      break;
+    const name = formatPath(`/${entry.name}`, "/");
+    names.push(entry.isDirectory() ? `${name}/` : name);
+    if (names.length > MAX_FOLDER_ENTRIES) break;
   }
-  const more = "More entries are not shown. Find them with glob.";
-  return (
-    fitLines(names.sort(), config.max_tool_output_chars, more, names.length > MAX_ENTRIES) ||
-    "[The folder is empty.]"
-  );
+  if (names.length === 0) return "[The folder is empty.]";
+
+  const note = "More entries are not shown. Find them with glob.";
+  const hasMore = names.length > MAX_FOLDER_ENTRIES;
+  return fitLines(names.sort(), config.max_tool_output_chars, note, hasMore);
 }

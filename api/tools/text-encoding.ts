@@ -1,22 +1,22 @@
 import { isUtf8 } from "node:buffer";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
-const MARKS: ReadonlyArray<[Encoding, Buffer]> = [
-  ["utf-8", Buffer.from([0xef, 0xbb, 0xbf])],
-  ["utf-16le", Buffer.from([0xff, 0xfe])],
-  ["utf-16be", Buffer.from([0xfe, 0xff])],
-];
+/** The length of each encoding's byte-order mark. */
+const MARK_BYTES: Readonly<Record<Encoding, number>> = { "utf-8": 3, "utf-16le": 2, "utf-16be": 2 };
 
-/** A file's encoding, and its byte-order mark (empty when it has none). */
+/** A file's encoding, and its byte-order mark, which is empty when it has none. */
 export function encodingOf(head: Buffer): { encoding: Encoding; mark: Buffer } {
-  const found = MARKS.find(([, mark]) => head.subarray(0, mark.length).equals(mark));
-  return { encoding: found?.[0] ?? "utf-8", mark: found?.[1] ?? Buffer.alloc(0) };
+  const encoding = getBOMEncoding(head);
+  if (!encoding) return { encoding: "utf-8", mark: Buffer.alloc(0) };
+
+  return { encoding, mark: head.subarray(0, MARK_BYTES[encoding]) };
 }
 
 /** A NUL near the start, among much else that is not text: one stray NUL leaves a file readable. */
 export function isBinary(head: Buffer): boolean {
-  const text = new TextDecoder(encodingOf(head).encoding).decode(head.subarray(0, 8000));
+  const text = legacyHookDecode(head.subarray(0, 8000));
   return (
     text.includes("\0") && (text.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0) > text.length / 20
   );

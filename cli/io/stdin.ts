@@ -2,7 +2,7 @@
 import { isatty } from "node:tty";
 import type { Cli } from "../cli.ts";
 import { Failure, usageError } from "../failure.ts";
-import { decodeText } from "../local.ts";
+import { decodeHandWrittenText } from "../local.ts";
 import { formatSize, type Output } from "./output.ts";
 
 /** How long an open stdin may stay silent before a command that can do without it goes on. */
@@ -71,7 +71,7 @@ export async function readStdinText(limit: number): Promise<string> {
   const advice = "Send less, or save it as a file for the agent to read.";
   const bytes = await readStdinBytes(limit, `Stdin is over ${formatSize(limit)}. ${advice}`);
 
-  const text = decodeText(bytes);
+  const text = decodeHandWrittenText(bytes);
   if (text.includes("\0")) {
     throw new Failure(
       "Stdin holds NUL bytes, so it is not text. To send an image, use `chi send --image FILE`.",

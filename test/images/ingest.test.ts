@@ -45,7 +45,7 @@ async function ingested(bytes, overrides = {}) {
   const stored = imageBytes(session, image.id);
   const { data, info } = await sharp(stored).raw().toBuffer({ resolveWithObject: true });
   expect(image).toMatchObject({
-    mime: sniffImage(stored),
+    mime: await sniffImage(stored),
     width: info.width,
     height: info.height,
     bytes: stored.length,
@@ -62,7 +62,7 @@ test.each(Object.keys(SAMPLES))(
   "a %s is known by its content and stored as what every host reads",
   async (kind) => {
     const bytes = await SAMPLES[kind]();
-    expect(sniffImage(bytes)).toBe(`image/${kind}`);
+    expect(await sniffImage(bytes)).toBe(`image/${kind}`);
     const image = await ingested(bytes);
     expect(image).toMatchObject({
       mime: expect.stringMatching(/^image\/(png|jpeg)$/),
@@ -92,7 +92,7 @@ test.each([
   "GIF89a is a format",
   "RIFF1234WAVEfmt ",
 ])("%j is not an image, whatever its name", async (text) => {
-  expect(sniffImage(Buffer.from(text))).toBeUndefined();
+  expect(await sniffImage(Buffer.from(text))).toBeUndefined();
   await expect(ingestImage(newSession(), Buffer.from(text), "a.png", limits)).rejects.toMatchObject(
     {
       code: "bad_image",

@@ -50,6 +50,31 @@ test.for([
   ["brotli", { "content-encoding": "br" }, brotliCompressSync("é"), "é"],
   ["a charset", { "content-type": "text/plain; charset=ISO-8859-1" }, Buffer.from([0xe9]), "é"],
   ["a charset in the page", html, Buffer.from('<meta charset="koi8-r">\xc4\xc1', "latin1"), "да"],
+  ...["windows-1252", "ISO-8859-1", "us-ascii"].map((charset) => [
+    `quotes and a euro sign in ${charset}`,
+    { "content-type": `text/html; charset=${charset}` },
+    Buffer.from([0x93, 0x94, 0x80]),
+    "“”€",
+  ]),
+  [
+    "Windows-1252 named in the page",
+    html,
+    Buffer.from("<meta charset=cp1252>\x93\x94\x80", "latin1"),
+    "“”€",
+  ],
+  [
+    "Shift JIS",
+    { "content-type": "text/plain; charset=Shift_JIS" },
+    Buffer.from([0x82, 0xa0]),
+    "あ",
+  ],
+  [
+    "a mark against its header",
+    { "content-type": "text/plain; charset=latin1" },
+    Buffer.from("\ufeffé", "utf16le"),
+    "é",
+  ],
+  ["a charset in a comment", html, '<!-- <meta charset="koi8-r"> -->é', "é"],
   ["an unknown charset", { "content-type": "text/plain; charset=nope" }, "é", "é"],
   ["no text", html, "<div id=app></div>", expect.stringContaining("JavaScript")],
 ])("a body with %s is understood", async ([, headers, body, text], { site }) => {

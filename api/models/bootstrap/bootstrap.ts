@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Env } from "../../base/env.ts";
 import type { Logger } from "../../base/logger.ts";
-import { decodeText } from "../../base/text-file.ts";
+import { decodeHandWrittenText } from "../../base/text-file.ts";
 import { rewriteText } from "../../base/text-rewrite.ts";
 import { loadConfig } from "../../config/load.ts";
 import { openLog } from "../../config/log-file.ts";
@@ -183,7 +183,7 @@ export async function bootstrap(options: BootstrapOptions, io: BootstrapIo): Pro
   }
   const file = join(io.paths.config, "config.yml");
   const old = existsSync(file) ? readFileSync(file) : undefined;
-  const before = old ? decodeText(old) : "";
+  const before = old ? decodeHandWrittenText(old) : "";
   const { config } = loadConfig(before, file, io.env);
   const network = createNetwork(() => config, io.env, PROBE_MS);
   const found = await findHost(

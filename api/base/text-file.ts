@@ -14,7 +14,7 @@ export function decodeText(bytes: Uint8Array): string {
 /**
  * As `decodeText`, but also reads Windows-1252 and UTF-16 with no mark, which the manual promises
  * for config, memories and stdin. No library tells those apart in short texts, so this guesses.
- * It is for those three alone, and its result must never be written back.
+ * It is for those three alone. To save an edit of its result, use `rewriteText`.
  */
 export function decodeHandWrittenText(bytes: Uint8Array): string {
   return normalize(legacyHookDecode(bytes, guessEncoding(bytes)));
@@ -29,9 +29,12 @@ function guessEncoding(bytes: Uint8Array): string {
     return isMostlyZero(1) ? "utf-16le" : "utf-16be";
   }
 
-  // One damaged byte must not garble the rest of a UTF-8 file.
-  const looksLikeUtf8 = isUtf8(bytes) || /[\x80-\ufffc]/.test(legacyHookDecode(bytes));
-  return looksLikeUtf8 ? "utf-8" : "windows-1252";
+  if (isUtf8(bytes)) return "utf-8";
+
+  // A UTF-8 file may have a damaged byte, and a Windows-1252 pair may be valid UTF-8 by chance.
+  const text = legacyHookDecode(bytes);
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return count(/[\x80-\ufffc]/g) >= count(/\ufffd/g) ? "utf-8" : "windows-1252";
 }
 
 /** Drops repeated byte-order marks and DOS's end-of-file character, and makes line ends LF. */

@@ -2,8 +2,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../failure.ts";
-import { readTextFile } from "../io/user-file.ts";
-import { type Env, fromHome, loadTextRewrite, loadUpdateFile, pathsFor } from "../local.ts";
+import { readUserFile } from "../io/user-file.ts";
+import {
+  decodeHandWrittenText,
+  type Env,
+  fromHome,
+  LIMITS,
+  loadTextRewrite,
+  loadUpdateFile,
+  pathsFor,
+} from "../local.ts";
 import type { Remote, RemoteFields } from "./remote.ts";
 
 /** Only a command that uses a remote pays for the YAML library. */
@@ -56,5 +64,7 @@ function getRemotesPath(env: Env): string {
 }
 
 function readRemotesText(path: string): string {
-  return existsSync(path) ? readTextFile(path, "the list of remotes") : "";
+  if (!existsSync(path)) return "";
+
+  return decodeHandWrittenText(readUserFile(path, "the list of remotes", LIMITS.json_body_bytes));
 }

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../../base/errors.ts";
+import { decodeText } from "../../base/text-file.ts";
 import { savedRules } from "../../store/bundle-journal.ts";
 import { combineRules, createMistake, isRecord, parseRules, type RuleFile } from "./parse-rules.ts";
 import type { LoadedRules } from "./rule.ts";
@@ -55,7 +55,7 @@ function loadRuleFile(from: BundleFile): LoadedRules {
   try {
     const { file, saved } = from;
     const bytes = saved === undefined ? readFileSync(file) : Buffer.from(saved, "base64");
-    return parseRuleFile(legacyHookDecode(bytes).replace(/\r\n?/g, "\n"), from);
+    return parseRuleFile(decodeText(bytes), from);
   } catch (error) {
     return createMistake(from, undefined, messageOf(error));
   }

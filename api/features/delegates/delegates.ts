@@ -4,14 +4,20 @@ import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
 import { startTurn } from "../../session/turn-events.ts";
 import { cutOutput } from "../../tools/cut-output.ts";
-import { deliver, isIdle, type Report, reportMessage } from "../shared/reports.ts";
+import { createReportMessage, deliverReports, isIdle, type Report } from "../shared/reports.ts";
 import { Timer, WAKE_GRACE_MS } from "../shared/timer.ts";
-import { type Wait, waitForWork } from "../shared/wait.ts";
-import { CutFollowUps } from "./follow-ups.ts";
-import { hasEnded, progressOf } from "./progress.ts";
+import { type Wait, type WaitResult, waitForWork } from "../shared/wait.ts";
+import {
+  createFirstJob,
+  createFollowUpReceipt,
+  getJobOutcome,
+  hasJobEnded,
+  LostFollowUps,
+} from "./jobs.ts";
 import { Relay } from "./relay.ts";
 
-const NEWS: ReadonlySet<string> = new Set([
+/** The parent's events after which there may be something to do about its children. */
+const RELEVANT_EVENTS: ReadonlySet<string> = new Set([
   "delegate.started",
   "delegate.reported",
   "question.answered",
@@ -21,155 +27,291 @@ const NEWS: ReadonlySet<string> = new Set([
   "session.updated",
 ]);
 
+/** What the model asks of a new child. */
+export interface NewChild {
+  task: string;
+  /** An absolute path. */
+  dir: string;
+  model?: string;
+  toolkit?: string;
+}
+
 /**
- * A parent's side of its delegates. It keeps nothing of its own: at each change it compares its log with its
- * children's, and does what the difference calls for. So it goes on from wherever a crash left it.
+ * A parent's side of its delegates. At each change it compares the parent's log with the children's
+ * and does what the difference calls for, so it goes on from wherever a crash left it.
  */
 export class Delegates {
   readonly relay: Relay;
-  /** Each child's latest job, oldest first. */
-  readonly latest = new Map<string, Delegation>();
-  /** The last turn that was started only to put a child's question. */
-  relayTurn?: { id: string; delegation: Delegation };
-  /** Children that are being sent a further job, which is not logged yet. */
-  readonly claimed = new Set<string>();
-  stopping = false;
-  private readonly watched = new Map<string, () => void>();
+  /** Each child's latest job, by the child's id, oldest first. */
+  readonly latestJobs = new Map<string, Delegation>();
+  /** The last turn that was started only to ask a child's question. */
+  relayTurn?: { id: string; job: Delegation };
+
+  /** Children that are being given a job which the logs do not show yet. */
+  private readonly reservedChildren = new Set<string>();
+  /** For each child that is watched, the function that ends the watch. */
+  private readonly watches = new Map<string, () => void>();
   private readonly waiters = new Set<() => void>();
-  private readonly cutFollowUps = new CutFollowUps();
-  private readonly chore: Timer;
-  private calmUntil = 0;
+  private readonly lostFollowUps = new LostFollowUps();
+  private readonly timer: Timer;
+  private graceEndsAt = 0;
+  private isStopping = false;
 
   constructor(readonly session: LiveSession) {
     this.relay = new Relay(session);
-    this.chore = new Timer(session, () => this.catchUp());
+    this.timer = new Timer(session, () => this.reconcile());
   }
 
-  get open(): Delegation[] {
+  /** The jobs whose reply the parent's model has yet to get. */
+  get openJobs(): Delegation[] {
     return [...this.session.state.delegations.values()];
   }
 
   fold(event: SessionEvent): void {
     this.relay.fold(event);
-    this.cutFollowUps.fold(event);
-    if (event.type === "delegate.asked")
-      this.relayTurn = { id: event.turn_id, delegation: event.delegation };
-    if (event.type !== "delegate.started") return;
-    this.latest.delete(event.delegation.session_id);
-    this.latest.set(event.delegation.session_id, event.delegation);
+    this.lostFollowUps.fold(event);
+
+    if (event.type === "delegate.asked") {
+      this.relayTurn = { id: event.turn_id, job: event.delegation };
+    }
+
+    if (event.type === "delegate.started") {
+      // Deleting first moves the child to the end of the map.
+      this.latestJobs.delete(event.delegation.session_id);
+      this.latestJobs.set(event.delegation.session_id, event.delegation);
+    }
   }
 
-  start(): void {
-    const { session } = this;
-    const { id, setup } = session.state;
-    const found = setup.continued_by
-      ? []
-      : this.cutFollowUps.find(session.peers.store, id, [...this.latest.keys()]);
-    session.commit(found.map((delegation) => ({ type: "delegate.started", delegation })));
-    session.listen(({ type }) => {
-      if (session.state.delegations.size + this.watched.size > 0 && NEWS.has(type))
-        this.chore.plan();
+  /** Starts to follow the children. Call it once the parent's log has been read. */
+  open(): void {
+    const { state } = this.session;
+    if (!state.setup.continued_by) this.logLostFollowUps();
+
+    this.session.listen(({ type }) => {
+      const hasChildren = state.delegations.size > 0 || this.watches.size > 0;
+      if (hasChildren && RELEVANT_EVENTS.has(type)) this.timer.schedule();
     });
-    if (session.state.delegations.size === 0) return;
-    this.calmUntil = performance.now() + WAKE_GRACE_MS;
-    this.chore.plan();
+
+    if (state.delegations.size === 0) return;
+    this.graceEndsAt = performance.now() + WAKE_GRACE_MS;
+    this.timer.schedule();
+  }
+
+  /** The session is being stopped, so no child may start a turn in it. */
+  stop(): void {
+    this.isStopping = true;
   }
 
   close(): void {
-    this.chore.cancel();
-    for (const unwatch of this.watched.values()) unwatch();
+    this.timer.cancel();
+    for (const unwatch of this.watches.values()) unwatch();
   }
 
-  private async catchUp(): Promise<void> {
-    const { state } = this.session;
-    if (this.stopping) return;
-    this.watchChildren();
-    this.relay.withdrawStale();
-    const calm = this.calmUntil - performance.now();
-    if (calm > 0) this.chore.plan(calm);
-    else if (isIdle(state) && !state.stopped) this.actWhenIdle();
-    for (const waiter of this.waiters) waiter();
-    await this.relay.forward();
-  }
+  /**
+   * Creates a child with its first job. The parent's log is written first, so that no child can
+   * work without its reply being owed.
+   */
+  async startChild({ task, ...setup }: NewChild, callId: string): Promise<Delegation> {
+    const { state, peers } = this.session;
+    const job = createFirstJob(state.id, callId);
+    const { session_id: id, turn_id } = job;
+    if (peers.store.has(id)) return job;
 
-  /** Watching a child also gives it a worker whenever it has work and none. */
-  private watchChildren(): void {
-    const children = new Set(this.open.map((delegation) => delegation.session_id));
-    for (const [id, unwatch] of this.watched) {
-      if (children.delete(id)) continue;
-      unwatch();
-      this.watched.delete(id);
+    try {
+      await this.session.createDelegate({
+        ...setup,
+        id,
+        parent: state,
+        prepareEvents: () => {
+          if (!state.delegations.has(turn_id)) {
+            this.checkRoomFor(id);
+            this.logJob(job);
+          }
+          this.reservedChildren.add(id);
+
+          // The job is among the child's first events, so no child ever exists without one.
+          const message = { id: newId("m"), role: "user", text: task };
+          return [{ type: "turn.queued", turn_id, message }];
+        },
+      });
+    } finally {
+      this.reservedChildren.delete(id);
     }
-    const changed = (): void => this.chore.plan();
-    for (const id of children)
-      this.watched.set(id, this.session.peers.watch(id, changed, { wake: true }));
+    return job;
   }
 
-  /** A question belongs to a turn, so an idle parent starts one to put it. */
-  private actWhenIdle(): void {
-    this.report();
-    const asking = isIdle(this.session.state) ? this.relay.next() : undefined;
-    if (!asking) return;
-    const { delegation } = asking;
-    const turn_id = newId("t");
-    const text = "It has a question, which is being put to the user.";
-    this.session.commit([
-      ...startTurn({
-        turn_id,
-        message: reportMessage({ source: `delegate ${delegation.session_id}`, text }),
-      }),
-      { type: "delegate.asked", turn_id, delegation },
-      this.relay.asked(turn_id, asking),
-    ]);
+  /** Gives a further job to the child that an id or a prefix names. */
+  async sendFollowUp(child: string, prompt: string, call_id: string): Promise<Delegation> {
+    const alreadySent = this.openJobs.find((job) => job.call_id === call_id);
+    if (alreadySent) return alreadySent;
+
+    const { state, peers } = this.session;
+    const { session_id } = this.requireLatestJob(child);
+    this.checkRoomFor(session_id);
+
+    this.reservedChildren.add(session_id);
+    try {
+      const { turn_id = "" } = await peers.order(session_id, {
+        type: "send",
+        prompt,
+        delivery: "queue",
+        receipt: createFollowUpReceipt(state.id, call_id),
+      });
+
+      const job = { session_id, turn_id, call_id };
+      this.logJob(job);
+      return job;
+    } finally {
+      this.reservedChildren.delete(session_id);
+    }
   }
 
-  hasEnded(delegation: Delegation): boolean {
-    return hasEnded(progressOf(this.session.peers.store, delegation));
+  /** Returns the latest job of the one child that an id or a prefix names, or throws. */
+  requireLatestJob(child: string): Delegation {
+    const prefix = child.toLowerCase();
+    const jobs = [...this.latestJobs.values()];
+    const [job, another] = jobs.filter(({ session_id }) => session_id.startsWith(prefix));
+    if (job && !another) return job;
+
+    const known = [...this.latestJobs.keys()].join(", ") || "you have none";
+    throw new Error(`"${child.slice(0, 64)}" does not name one of your delegates: ${known}.`);
   }
 
-  /** Waits in the running turn, and meanwhile puts the children's questions. */
-  wait<Found extends object>(
-    { seconds, signal }: Pick<Wait<Found>, "seconds" | "signal">,
-    find: () => Found | undefined,
-  ): Promise<Found | "timeout" | "steered"> {
-    const { session, relay, waiters } = this;
-    return waitForWork(session, {
+  hasEnded(job: Delegation): boolean {
+    return hasJobEnded(this.session.peers.store, job);
+  }
+
+  /** Waits in the running turn for `find` to give a job. Meanwhile it asks children's questions. */
+  wait(
+    { seconds, signal }: Pick<Wait<Delegation>, "seconds" | "signal">,
+    find: () => Delegation | undefined,
+  ): Promise<WaitResult<Delegation>> {
+    return waitForWork(this.session, {
       seconds,
       signal,
-      find() {
-        const found = find();
-        const { turn } = session.state;
-        const asking = found ? undefined : relay.next();
-        if (turn && asking) session.commit([relay.asked(turn.id, asking)]);
-        return found;
+      find: () => {
+        const job = find();
+        if (!job) this.askNextQuestion();
+        return job;
       },
-      watch(onChange) {
-        waiters.add(onChange);
-        return () => waiters.delete(onChange);
+      watch: (onChange) => {
+        this.waiters.add(onChange);
+        return () => this.waiters.delete(onChange);
       },
     });
   }
 
-  /** How a finished job ended, for the model. */
-  reply(delegation: Delegation): string {
-    const { status, text, detail } = progressOf(this.session.peers.store, delegation);
-    const head = `Delegate ${delegation.session_id} ${status === "answered" ? "answered:" : `ended as ${status}.`}`;
-    return [...this.relay.outcomes(delegation), head, detail, text].filter(Boolean).join("\n");
+  /** Tells the model how a finished job ended. */
+  formatReply(job: Delegation): string {
+    const { status, text, detail } = getJobOutcome(this.session.peers.store, job);
+    const ending = status === "answered" ? "answered:" : `ended as ${status}.`;
+
+    const heading = `Delegate ${job.session_id} ${ending}`;
+    return [...this.relay.describeAnswers(job), heading, detail, text].filter(Boolean).join("\n");
   }
 
-  /** Delivers the replies that no tool call is collecting. Only before a step, or when idle. */
-  report(): void {
-    const { session } = this;
-    const limits = { sessionDir: session.sessionDir, config: session.config.latest() };
-    const reports = this.open
-      .filter((delegation) => this.hasEnded(delegation))
-      .map(
-        (delegation): Report => ({
-          source: `delegate ${delegation.session_id}`,
-          text: cutOutput({ text: this.reply(delegation) }, limits).text,
-          delivered: { type: "delegate.reported", delegation },
-        }),
-      );
-    deliver(session, "delegate_reports", reports);
+  /** Delivers the replies that no tool call collects. Call it only before a step, or when idle. */
+  reportEndedJobs(): void {
+    const { sessionDir, config } = this.session;
+    const limits = { sessionDir, config: config.latest() };
+
+    const ended = this.openJobs.filter((job) => this.hasEnded(job));
+    const reports = ended.map(
+      (job): Report => ({
+        source: `delegate ${job.session_id}`,
+        text: cutOutput({ text: this.formatReply(job) }, limits).text,
+        deliveredEvent: { type: "delegate.reported", delegation: job },
+        wakes: true,
+      }),
+    );
+    deliverReports(this.session, "delegate_reports", reports);
+  }
+
+  private logJob(delegation: Delegation): void {
+    const turn_id = this.session.state.turn?.id;
+    this.session.commit([{ type: "delegate.started", turn_id, delegation }]);
+  }
+
+  private logLostFollowUps(): void {
+    const { state, peers } = this.session;
+    const jobs = this.lostFollowUps.find(peers.store, state.id, [...this.latestJobs.keys()]);
+    this.session.commit(jobs.map((delegation) => ({ type: "delegate.started", delegation })));
+  }
+
+  /** Throws if as many other children are at work as the config allows. */
+  private checkRoomFor(childId: string): void {
+    const limit = this.session.config.latest().session.max_children;
+    const running = this.openJobs.filter((job) => !this.hasEnded(job));
+
+    const others = new Set([...running.map((job) => job.session_id), ...this.reservedChildren]);
+    others.delete(childId);
+    if (others.size < limit) return;
+
+    throw new Error(
+      `At most ${limit} delegates may run at once (session.max_children). ` +
+        "Wait with delegate_result first.",
+    );
+  }
+
+  private async reconcile(): Promise<void> {
+    if (this.isStopping) return;
+
+    this.updateWatches();
+    this.relay.withdrawIfSettled();
+
+    const { state } = this.session;
+    const graceMs = this.graceEndsAt - performance.now();
+    if (graceMs > 0) {
+      this.timer.schedule(graceMs);
+    } else if (isIdle(state) && !state.stopped) {
+      this.reportEndedJobs();
+      this.startRelayTurn();
+    }
+
+    for (const notify of this.waiters) notify();
+    await this.relay.forwardAnswers();
+  }
+
+  /** Watches exactly the children with open jobs. A watched child with work is given a worker. */
+  private updateWatches(): void {
+    const childIds = new Set(this.openJobs.map((job) => job.session_id));
+
+    for (const [id, unwatch] of this.watches) {
+      if (childIds.has(id)) continue;
+      unwatch();
+      this.watches.delete(id);
+    }
+
+    for (const id of childIds) {
+      if (this.watches.has(id)) continue;
+      const unwatch = this.session.peers.watch(id, () => this.timer.schedule(), { wake: true });
+      this.watches.set(id, unwatch);
+    }
+  }
+
+  /** Asks a child's question in the running turn, if one is waiting. */
+  private askNextQuestion(): void {
+    const { turn } = this.session.state;
+    const next = this.relay.findNextQuestion();
+    if (turn && next) this.session.commit([this.relay.createAskedEvent(turn.id, next)]);
+  }
+
+  /** A question belongs to a turn, so an idle parent starts one to ask a child's question. */
+  private startRelayTurn(): void {
+    if (!isIdle(this.session.state)) return;
+
+    const next = this.relay.findNextQuestion();
+    if (!next) return;
+
+    const turn_id = newId("t");
+    const message = createReportMessage({
+      source: `delegate ${next.job.session_id}`,
+      text: "It has a question, which is being put to the user.",
+    });
+    this.session.commit([
+      ...startTurn({ turn_id, message }),
+      { type: "delegate.asked", turn_id, delegation: next.job },
+      this.relay.createAskedEvent(turn_id, next),
+    ]);
   }
 }

@@ -1,144 +1,195 @@
 import type { Delegation } from "../../contract/delegates.ts";
-import type { EventDraft, SessionEvent } from "../../contract/events.ts";
+import type { EventDraft, Sender, SessionEvent } from "../../contract/events.ts";
 import type { Question } from "../../contract/questions.ts";
 import { type ProblemCode, Refusal } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
 import { createPreview } from "../../session/preview.ts";
-import { progressOf } from "./progress.ts";
+import { getJobOutcome } from "./jobs.ts";
 
-/** The child has moved on, so the answer is no longer needed. */
-const MOOT: readonly ProblemCode[] = ["already_answered", "not_found"];
-/** The child's own parent gate is tighter than this session's. */
-const GATED: readonly ProblemCode[] = ["parent_answers_refused", "parent_continue_refused"];
+/** Refusals that mean that the child has moved on, and needs no answer. */
+const ANSWER_NOT_NEEDED: readonly ProblemCode[] = ["already_answered", "not_found"];
 
-const askerOf = ({ turn_id, id }: Question): string => `relay:${turn_id}:${id}`;
+/** Refusals that mean that the child's `parent_answers` is tighter than this session's. */
+const ANSWER_NOT_ALLOWED: readonly ProblemCode[] = [
+  "parent_answers_refused",
+  "parent_continue_refused",
+];
+
+/** Who is taken to have answered, when the log does not say. It has the fewest rights. */
+const UNKNOWN_ANSWERER: Sender = { token: "chi", scope: "send", parent: true };
 
 /** A question that is open in a child. */
-export interface Asking {
-  delegation: Delegation;
+export interface ChildQuestion {
+  job: Delegation;
   question: Question;
 }
 
-/** A child's question as it was put here, and what came of it. */
-interface Relayed {
-  /** The child's turn that asked. */
-  job: string;
+/** A child's question as it was asked in the parent, and what came of it. */
+interface RelayedQuestion {
+  childTurnId: string;
   question: Question;
   answered?: SessionEvent<"question.answered">;
-  /** It was withdrawn here, as when the turn was cancelled, and is not put again at once. */
-  shelved?: boolean;
+  /** It was withdrawn here, as when the turn was cancelled, and is not asked again at once. */
+  isPostponed?: boolean;
+  /** Set while its answer is on the way to the child. */
   forwarding?: Promise<void>;
 }
 
-/** Puts the questions of a session's delegates as its own, and takes the answers back to them. */
+/** Asks the questions of a session's delegates as its own, and takes the answers back to them. */
 export class Relay {
   /** By the id of the child's question. */
-  private readonly relayed = new Map<string, Relayed>();
-  private open?: Relayed;
+  private readonly relayed = new Map<string, RelayedQuestion>();
+  /** The parent's latest question, if it is a relayed one. */
+  private current?: RelayedQuestion;
 
   constructor(private readonly session: LiveSession) {}
 
   fold(event: SessionEvent): void {
-    if (event.type === "question.asked") {
-      const [, job = "", id] = /^relay:(\w+):(\w+)$/.exec(event.asked_by) ?? [];
-      this.open = undefined;
-      if (!id) return;
-      this.open = { job, question: event.question };
-      this.relayed.set(id, this.open);
-    } else if (event.type === "question.answered" && this.open) this.open.answered = event;
-    else if (event.type === "question.withdrawn" && this.open) this.open.shelved = true;
-    else if (event.type === "turn.ended" && event.status === "answered") this.unshelve();
-  }
+    switch (event.type) {
+      case "question.asked": {
+        this.current = undefined;
+        const asker = parseAskedBy(event.asked_by);
+        if (!asker) break;
 
-  unshelve(): void {
-    for (const each of this.relayed.values()) each.shelved = false;
-  }
-
-  private asking(): Asking[] {
-    const { state, peers } = this.session;
-    return [...state.delegations.values()].flatMap((delegation) => {
-      const { question } = progressOf(peers.store, delegation);
-      return question ? [{ delegation, question }] : [];
-    });
-  }
-
-  /** The question that has waited longest, of those that nobody here has dealt with. */
-  next(): Asking | undefined {
-    const { state, peers } = this.session;
-    if (state.question) return undefined;
-    const waiting = this.asking().filter(({ question }) => {
-      const earlier = this.relayed.get(question.id);
-      return !earlier?.answered && !earlier?.shelved;
-    });
-    const since = ({ delegation, question }: Asking): string => {
-      const { state: child, log } = peers.store.view(delegation.session_id);
-      // It is almost always the last event.
-      for (let seq = child.cursor; seq > 0; seq--) {
-        const event = log.read(seq);
-        if (event.type === "question.asked" && event.question.id === question.id) return event.at;
+        this.current = { childTurnId: asker.turnId, question: event.question };
+        this.relayed.set(asker.questionId, this.current);
+        break;
       }
-      return "";
+
+      case "question.answered":
+        if (this.current) this.current.answered = event;
+        break;
+
+      case "question.withdrawn":
+        if (this.current) this.current.isPostponed = true;
+        break;
+
+      case "turn.ended":
+        if (event.status === "answered") this.resumePostponed();
+        break;
+    }
+  }
+
+  /** Lets the questions that were withdrawn here be asked again. */
+  resumePostponed(): void {
+    for (const relayed of this.relayed.values()) relayed.isPostponed = false;
+  }
+
+  /** Returns the oldest question that nobody here has dealt with, unless one is open already. */
+  findNextQuestion(): ChildQuestion | undefined {
+    if (this.session.state.question) return undefined;
+
+    const waiting = this.listChildQuestions().filter(({ question }) => {
+      const earlier = this.relayed.get(question.id);
+      return !earlier?.answered && !earlier?.isPostponed;
+    });
+    return waiting.sort((a, b) => this.getAskedTime(a).localeCompare(this.getAskedTime(b)))[0];
+  }
+
+  /** Returns the event that opens a child's question in one of the parent's turns. */
+  createAskedEvent(turn_id: string, { job, question }: ChildQuestion): EventDraft {
+    const copy = {
+      ...question,
+      id: newId("q"),
+      turn_id,
+      text: `Delegate ${job.session_id.slice(0, 8)} asks:\n\n${question.text}`,
+      relayed_from: job.session_id,
     };
-    return waiting.sort((a, b) => since(a).localeCompare(since(b)))[0];
+    return { type: "question.asked", turn_id, question: copy, asked_by: formatAskedBy(question) };
   }
 
-  asked(turn_id: string, { delegation: { session_id }, question }: Asking): EventDraft {
-    const text = `Delegate ${session_id.slice(0, 8)} asks:\n\n${question.text}`;
-    const own = { ...question, id: newId("q"), turn_id, text, relayed_from: session_id };
-    return { type: "question.asked", turn_id, question: own, asked_by: askerOf(question) };
-  }
+  /** Withdraws the parent's open question if it has been settled in the child. */
+  withdrawIfSettled(): void {
+    const open = this.session.state.question;
+    if (!open?.question.relayed_from) return;
 
-  /** Withdraws the open question if it has been settled in the child. */
-  withdrawStale(): void {
-    const { question, askedBy } = this.session.state.question ?? {};
-    if (!question?.relayed_from || this.asking().some((each) => askerOf(each.question) === askedBy))
-      return;
-    this.session.commit([
-      { type: "question.withdrawn", turn_id: question.turn_id, question_id: question.id },
-    ]);
+    const stillOpen = this.listChildQuestions().map(({ question }) => formatAskedBy(question));
+    if (stillOpen.includes(open.askedBy)) return;
+
+    const { turn_id, id } = open.question;
+    this.session.commit([{ type: "question.withdrawn", turn_id, question_id: id }]);
   }
 
   /** Gives each waiting child the answer that was logged here, in the name of whoever gave it. */
-  async forward(): Promise<void> {
-    const sending = this.asking().map(({ delegation, question: { id } }) => {
-      const relayed = this.relayed.get(id);
+  async forwardAnswers(): Promise<void> {
+    const sends = this.listChildQuestions().map(({ job, question }) => {
+      const relayed = this.relayed.get(question.id);
       if (!relayed?.answered) return undefined;
-      relayed.forwarding ??= this.send(delegation.session_id, id, relayed.answered).finally(() => {
+
+      relayed.forwarding ??= this.sendAnswer(job, question.id, relayed.answered).finally(() => {
         relayed.forwarding = undefined;
       });
       return relayed.forwarding;
     });
-    await Promise.all(sending);
+    await Promise.all(sends);
   }
 
-  private async send(
-    child: string,
+  /** Returns a line for the parent's model about each of a job's questions that was answered. */
+  describeAnswers(job: Delegation): string[] {
+    const lines: string[] = [];
+
+    for (const { childTurnId, question, answered } of this.relayed.values()) {
+      if (childTurnId !== job.turn_id || !answered) continue;
+
+      // The first line of the text only names the delegate.
+      const body = question.text.slice(question.text.indexOf("\n"));
+      const subject = createPreview(question.approval?.command ?? body);
+
+      const { options = [], text } = answered.answer;
+      const choice = [...options, text].filter(Boolean).join(", ") || "dismissed";
+      lines.push(`[It asked about "${subject}". Answer: ${createPreview(choice)}]`);
+    }
+    return lines;
+  }
+
+  private listChildQuestions(): ChildQuestion[] {
+    const { state, peers } = this.session;
+
+    return [...state.delegations.values()].flatMap((job) => {
+      const { question } = getJobOutcome(peers.store, job);
+      return question ? [{ job, question }] : [];
+    });
+  }
+
+  private getAskedTime({ job, question }: ChildQuestion): string {
+    const { state, log } = this.session.peers.store.view(job.session_id);
+
+    // It is almost always the last event.
+    for (let seq = state.cursor; seq > 0; seq--) {
+      const event = log.read(seq);
+      if (event.type === "question.asked" && event.question.id === question.id) return event.at;
+    }
+    return "";
+  }
+
+  private async sendAnswer(
+    job: Delegation,
     question_id: string,
-    event: SessionEvent<"question.answered">,
+    { answer, by = UNKNOWN_ANSWERER }: SessionEvent<"question.answered">,
   ): Promise<void> {
-    const { answer, by = { token: "chi", scope: "send", parent: true } } = event;
     try {
-      await this.session.peers.order(child, { type: "answer", question_id, answer, by });
+      await this.session.peers.order(job.session_id, { type: "answer", question_id, answer, by });
     } catch (error) {
-      if (!(error instanceof Refusal) || ![...MOOT, ...GATED].includes(error.code)) throw error;
-      if (MOOT.includes(error.code)) return;
+      if (!(error instanceof Refusal)) throw error;
+      if (ANSWER_NOT_NEEDED.includes(error.code)) return;
+      if (!ANSWER_NOT_ALLOWED.includes(error.code)) throw error;
+
+      // Forgetting the answer has the question asked again.
       this.relayed.delete(question_id);
       this.session.commit([
         { type: "notice", code: "relay_refused", level: "warn", text: error.message },
       ]);
     }
   }
+}
 
-  /** One line for each of a job's questions that was answered here. */
-  outcomes({ turn_id }: Delegation): string[] {
-    return [...this.relayed.values()].flatMap(({ job, question, answered }) => {
-      if (job !== turn_id || !answered) return [];
-      const { options = [], text } = answered.answer;
-      const subject =
-        question.approval?.command ?? question.text.slice(question.text.indexOf("\n"));
-      const choice = [...options, ...(text ? [text] : [])].join(", ") || "dismissed";
-      return [`[It asked about "${createPreview(subject)}". Answer: ${createPreview(choice)}]`];
-    });
-  }
+/** The log's `asked_by` of a relayed question, which names the child's question. */
+function formatAskedBy({ turn_id, id }: Question): string {
+  return `relay:${turn_id}:${id}`;
+}
+
+function parseAskedBy(askedBy: string): { turnId: string; questionId: string } | undefined {
+  const [, turnId, questionId] = /^relay:(\w+):(\w+)$/.exec(askedBy) ?? [];
+  return turnId && questionId ? { turnId, questionId } : undefined;
 }

@@ -1,60 +1,77 @@
+// The tools with which a session finds other sessions, and leaves them notes.
 import * as z from "zod";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Feature, LiveSession } from "../../engine/feature.ts";
 import { createPreview } from "../../session/preview.ts";
+import type { SessionState } from "../../session/state.ts";
+import type { Summary } from "../../store/summary.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { isWithin, resolveRealFolder } from "../../workspace/folder.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 
-const ROWS = 20;
+const MAX_LISTED = 20;
 
-const listSessions = boundTool({
+export function peerTools(session: LiveSession): Feature {
+  let tools: Tool[] | undefined;
+  return { tools: () => (tools ??= [listSessionsTool(session), sendNoteTool(session)]) };
+}
+
+const listSessionsTool = boundTool({
   name: "list_sessions",
   description: "List other chi sessions, last updated first.",
   parameters: z.object({ cwd: z.string().optional().describe("Only those under this folder") }),
   parallel: true,
   resumable: true,
-  async run({ peers: { index }, state }: LiveSession, { cwd }, context) {
-    const folder = cwd ? resolveRealFolder(context.workspace.resolvePath(cwd)) : "/";
+
+  async run({ peers: { index }, state }: LiveSession, { cwd }, { workspace }) {
+    const folder = cwd ? resolveRealFolder(workspace.resolvePath(cwd)) : "/";
     await index.refresh();
+
     const rows: string[] = [];
-    for (const { session } of index.newestFirst()) {
-      const { id, status, dir, title, preview, archived, parent_id } = session;
-      if (id === state.id || archived || !isWithin(dir, folder)) continue;
-      if (rows.length === ROWS)
-        return `${rows.join("\n")}\n[There are more. Give cwd to narrow the list.]`;
-      const tie =
-        (parent_id === state.id && " (your delegate)") ||
-        (id === state.parentId && " (your parent)") ||
-        "";
-      rows.push(
-        `${id}${tie}  ${status}  ${JSON.stringify(dir)}  ${createPreview(title ?? preview)}`,
-      );
+    for (const { session: peer } of index.newestFirst()) {
+      if (peer.id === state.id || peer.archived || !isWithin(peer.dir, folder)) continue;
+
+      if (rows.length === MAX_LISTED) {
+        rows.push("[There are more. Give cwd to narrow the list.]");
+        break;
+      }
+      rows.push(formatPeer(peer, state));
     }
     return rows.join("\n") || "There are no other sessions.";
   },
 });
 
-const sendNote = boundTool({
+const sendNoteTool = boundTool({
   name: "send_note",
   description: "Leave context for another session's next turn. It starts none.",
   parameters: z.object({ session: z.string().min(1), text: z.string().min(1) }),
   resumable: true,
+
   async run({ peers, state }: LiveSession, { session, text }, { callId }) {
     if (Buffer.byteLength(text) > LIMITS.note_bytes) {
       throw new Error(
         `A note may hold at most ${LIMITS.note_bytes} bytes. Put it in a file and send the path.`,
       );
     }
+
     const id = peers.store.resolve(session);
     if (id === state.id) throw new Error("That is this session. list_sessions shows the others.");
+
+    // With the receipt, a call that is repeated after a crash leaves one note.
     const receipt = { key: `${state.id}:${callId}`, request: "" };
     await peers.order(id, { type: "note", text, source: `session ${state.id}`, receipt });
     return `The note is with session ${id}.`;
   },
 });
 
-export function peerTools(session: LiveSession): Feature {
-  let tools: Tool[] | undefined;
-  return { tools: () => (tools ??= [listSessions(session), sendNote(session)]) };
+function formatPeer(peer: Summary["session"], self: SessionState): string {
+  const name = peer.id + formatRelation(peer, self);
+  const title = createPreview(peer.title ?? peer.preview);
+  return [name, peer.status, JSON.stringify(peer.dir), title].join("  ");
+}
+
+function formatRelation(peer: Summary["session"], self: SessionState): string {
+  if (peer.parent_id === self.id) return " (your delegate)";
+  if (peer.id === self.parentId) return " (your parent)";
+  return "";
 }

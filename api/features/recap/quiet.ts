@@ -3,47 +3,61 @@ import { join } from "node:path";
 import type { LiveSession } from "../../engine/feature.ts";
 import { lockFile } from "../../store/file-lock.ts";
 import { findOwner } from "../../store/owner.ts";
+import type { Store } from "../../store/store.ts";
 import type { Summary } from "../../store/summary.ts";
 
-const LOOK_MS = 100;
+/** How often the other sessions are checked for a turn that has started. */
+const POLL_MS = 100;
 
 /**
- * Runs `work` if no session of the store has a turn running, and aborts it when one starts. One such job runs at
- * a time. Returns false if it had to give way.
+ * Runs `work` if no session of the store has a turn running, and aborts it when one starts, so that
+ * it never makes a person wait for the model. One such job runs at a time in the whole store.
+ * Returns false if the work had to give way.
  */
-export async function whileQuiet(
+export async function runWhileQuiet(
   session: LiveSession,
   work: (signal: AbortSignal) => Promise<unknown>,
 ): Promise<boolean> {
   const { store, index } = session.peers;
-  const lock = session.anyTurnRunning() ? undefined : lockFile(join(store.stateDir, "recap.lock"));
+  if (session.anyTurnRunning()) return false;
+
+  const lock = lockFile(join(store.stateDir, "recap.lock"));
   if (lock === undefined) return false;
-  const stop = new AbortController();
-  const giveWay = (): void => stop.abort();
-  // A turn whose worker has died uses no model.
-  const check = (summary: Summary | undefined): void => {
-    if (summary?.session.status === "running" && findOwner(store.sessionDir(summary.session.id)))
-      giveWay();
-  };
-  const stops = [
-    index.onChange((_id, summary) => check(summary)),
-    session.listen(({ type }) => type === "turn.started" && giveWay()),
-  ];
-  const looking = setInterval(() => index.refresh().catch(giveWay), LOOK_MS);
-  session.released.addEventListener("abort", giveWay);
+
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+
+  const unwatchOthers = index.onChange((_id, summary) => {
+    if (summary && isUsingModel(store, summary)) abort();
+  });
+  const unwatchOwn = session.listen(({ type }) => {
+    if (type === "turn.started") abort();
+  });
+  const poll = setInterval(() => index.refresh().catch(abort), POLL_MS);
+  session.released.addEventListener("abort", abort);
+
   try {
     await index.refresh();
-    for (const summary of index.newestFirst()) check(summary);
-    stop.signal.throwIfAborted();
-    await work(stop.signal);
+    for (const summary of index.newestFirst()) {
+      if (isUsingModel(store, summary)) return false;
+    }
+
+    controller.signal.throwIfAborted();
+    await work(controller.signal);
     return true;
   } catch (error) {
-    if (stop.signal.aborted) return false;
+    if (controller.signal.aborted) return false;
     throw error;
   } finally {
-    clearInterval(looking);
-    session.released.removeEventListener("abort", giveWay);
-    for (const end of stops) end();
+    clearInterval(poll);
+    session.released.removeEventListener("abort", abort);
+    unwatchOthers();
+    unwatchOwn();
     closeSync(lock);
   }
+}
+
+/** A turn whose worker has died still counts as running, but uses no model. */
+function isUsingModel(store: Store, { session }: Summary): boolean {
+  return session.status === "running" && Boolean(findOwner(store.sessionDir(session.id)));
 }

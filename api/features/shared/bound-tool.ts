@@ -1,26 +1,32 @@
 import type * as z from "zod";
 import { defineTool, type Tool, type ToolContext, type ToolEffects } from "../../tools/tool.ts";
 
-interface Definition<Owner, Args> extends Pick<Tool, "name" | "parallel" | "resumable"> {
+interface BoundToolDefinition<Owner, Args> extends Pick<Tool, "name" | "parallel" | "resumable"> {
   description: string;
   parameters: z.ZodType<Args>;
   effects?(args: Args, context: ToolContext): ToolEffects;
+  /** Returns the text that the model is shown. */
   run(owner: Owner, args: Args, context: ToolContext): string | Promise<string>;
 }
 
-/** A tool that works on something of one session's. All sessions share its schema, which is slow to make. */
+/**
+ * Defines a tool that works on an object of one session, such as its tasks. Returns a function that
+ * binds the tool to that object.
+ */
 export function boundTool<Owner, Args>(
-  definition: Definition<Owner, Args>,
+  definition: BoundToolDefinition<Owner, Args>,
 ): (owner: Owner) => Tool {
+  // The JSON Schema is slow to make, so all sessions share one.
   const { spec } = defineTool({
     ...definition,
     run: () => Promise.reject(new Error("It has no session.")),
   });
-  return (owner) => ({
-    ...defineTool({
+
+  return (owner) => {
+    const tool = defineTool({
       ...definition,
       run: async (args, context) => ({ text: await definition.run(owner, args, context) }),
-    }),
-    spec,
-  });
+    });
+    return { ...tool, spec };
+  };
 }

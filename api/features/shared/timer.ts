@@ -1,38 +1,49 @@
 import type { LiveSession } from "../../engine/feature.ts";
 
 const RETRY_MS = 1000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** After a wake, chi starts no turn of its own for this long, so that the order which woke the session comes first. */
+/** `setTimeout` fires at once when it is given more than this. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+/**
+ * After a session wakes, chi starts no turn of its own for this long, so that the order which woke
+ * the session comes first.
+ */
 export const WAKE_GRACE_MS = 250;
 
-/** Work that a session does by itself. It is tried again if it fails, as on a full disk, and ends with the session. */
+/**
+ * Runs work that a session does by itself. Work that fails, as on a full disk, is tried again.
+ * Nothing runs once the worker has let go of the session.
+ */
 export class Timer {
-  private timer?: NodeJS.Timeout;
+  private timeout?: NodeJS.Timeout;
 
   constructor(
     private readonly session: LiveSession,
     private readonly work: () => void | Promise<void>,
   ) {}
 
-  /** Replaces any earlier plan. */
-  plan(ms = 0): void {
+  /** Schedules one run, in place of any that is already scheduled. */
+  schedule(delayMs = 0): void {
     this.cancel();
-    if (!this.session.released.aborted)
-      this.timer = setTimeout(() => this.run(), Math.min(ms, LONGEST_TIMER_MS));
+    if (this.session.released.aborted) return;
+
+    this.timeout = setTimeout(() => this.run(), Math.min(delayMs, MAX_DELAY_MS));
   }
 
   cancel(): void {
-    clearTimeout(this.timer);
+    clearTimeout(this.timeout);
   }
 
   private async run(): Promise<void> {
     const { released, log, state } = this.session;
+    if (released.aborted) return;
+
     try {
-      if (!released.aborted) await this.work();
+      await this.work();
     } catch (error) {
       log.warn({ session: state.id, err: error }, "background work failed");
-      this.plan(RETRY_MS);
+      this.schedule(RETRY_MS);
     }
   }
 }

@@ -1,57 +1,77 @@
+// How a tool waits for background work without holding up the person.
 import type { LiveSession } from "../../engine/feature.ts";
 import type { SessionState } from "../../session/state.ts";
 
-/** How long a wait lasts when the model does not say, and the most that it may ask for. */
-export const WAIT_SECONDS = 600;
-export const LONGEST_WAIT_SECONDS = 86_400;
+/** How long a wait lasts when the model does not say. */
+export const DEFAULT_WAIT_SECONDS = 600;
+export const MAX_WAIT_SECONDS = 86_400;
 
-export const STEERED = "The wait ended early, as a message has arrived for you.";
+/** What the model is told when a wait ends with nothing found. */
+export const WAIT_ENDINGS = {
+  timeout: "The wait timed out.",
+  steered: "The wait ended early, as a message has arrived for you.",
+};
 
 export interface Wait<Found> {
   seconds: number;
   signal: AbortSignal;
-  /** Asked at the start, after each of the session's events and at each call from `watch`. */
+  /** Is called at the start, after each of the session's events, and when `watch` calls back. */
   find(): Found | undefined;
-  /** Returns a function that ends the calls. */
+  /** Calls back when `find` may have a new result, until the returned function is called. */
   watch(onChange: () => void): () => void;
 }
 
+export type WaitResult<Found> =
+  { kind: "found"; value: Found } | { kind: keyof typeof WAIT_ENDINGS };
+
+/** Whether a message has joined the running turn, and the model has yet to read it. */
 export function isSteered({ inbox }: SessionState): boolean {
   return inbox.some((entry) => entry.message.kind === "steer");
 }
 
 /**
- * Waits in a turn until something is found, the time runs out or a message joins the turn.
- * While a question is open, none of these ends it and its clock stands still.
+ * Waits in a turn until something is found, the time runs out or a message joins the turn. While a
+ * question is open, none of these ends the wait and its clock stands still.
  */
-export async function waitForWork<Found extends object>(
+export async function waitForWork<Found>(
   session: LiveSession,
   { seconds, signal, find, watch }: Wait<Found>,
-): Promise<Found | "timeout" | "steered"> {
+): Promise<WaitResult<Found>> {
   const { state } = session;
-  let left = seconds * 1000;
-  let changed = (): void => {};
-  const rouse = (): void => changed();
-  const stops = [session.listen(rouse), watch(rouse)];
-  signal.addEventListener("abort", rouse);
+  let remainingMs = seconds * 1000;
+
+  let resolveChange = (): void => {};
+  const notify = (): void => resolveChange();
+  const nextChange = () =>
+    new Promise<void>((resolve) => {
+      resolveChange = resolve;
+    });
+
+  const unsubscribers = [session.listen(notify), watch(notify)];
+  signal.addEventListener("abort", notify);
   try {
     for (;;) {
       signal.throwIfAborted();
-      const found = state.question ? undefined : find();
-      const paused = state.question !== undefined;
-      if (!paused && found) return found;
-      if (!paused && isSteered(state)) return "steered";
-      if (!paused && left <= 0) return "timeout";
-      const since = performance.now();
-      const timer = paused ? undefined : setTimeout(rouse, left);
-      await new Promise<void>((resolve) => {
-        changed = resolve;
-      });
-      clearTimeout(timer);
-      if (!paused) left -= performance.now() - since;
+      const value = state.question ? undefined : find();
+
+      // `find` may itself have opened a question.
+      if (state.question) {
+        await nextChange();
+        continue;
+      }
+
+      if (value !== undefined) return { kind: "found", value };
+      if (isSteered(state)) return { kind: "steered" };
+      if (remainingMs <= 0) return { kind: "timeout" };
+
+      const startedAt = performance.now();
+      const timeout = setTimeout(notify, remainingMs);
+      await nextChange();
+      clearTimeout(timeout);
+      remainingMs -= performance.now() - startedAt;
     }
   } finally {
-    signal.removeEventListener("abort", rouse);
-    for (const stop of stops) stop();
+    signal.removeEventListener("abort", notify);
+    for (const unsubscribe of unsubscribers) unsubscribe();
   }
 }

@@ -8,146 +8,217 @@ import { requireTask } from "../../session/tasks.ts";
 import { taskOutputEnd } from "../../store/task-output.ts";
 import { plainText } from "../../tools/command-output.ts";
 import type { CommandExit, RunningCommand } from "../../workspace/processes/command.ts";
-import { deliver, isIdle, type Report } from "../shared/reports.ts";
-import { Timer } from "../shared/timer.ts";
+import { deliverReports, isIdle, type Report } from "../shared/reports.ts";
+import { Timer, WAKE_GRACE_MS } from "../shared/timer.ts";
 
-const MOST_RUNNING = 32;
-const REPORT_CHARACTERS = 2000;
-export const TAIL_LINES = 10;
+const MAX_RUNNING = 32;
+const MAX_LISTED = 50;
+const MAX_REPORT_CHARACTERS = 2000;
+const DEFAULT_TAIL_LINES = 10;
 
-interface Held {
-  running: RunningCommand;
-  /** Known before it is logged, which a full disk can delay. */
+/** The process of a task that this worker started. */
+interface TaskProcess {
+  command: RunningCommand;
+  /** Is known before it is logged, which a full disk can delay. */
   exit?: CommandExit;
-  stopping?: boolean;
+  wasStopped?: boolean;
 }
 
-export function taskLine({ id, status, exit_code, signal, command }: Task): string {
-  const how = {
-    exited: exit_code === undefined ? `was ended by ${signal}` : `exited with code ${exit_code}`,
-    running: "is running",
-    lost: "was lost: it ended when chi's worker did, and its result is unknown",
-  }[status];
-  return `Task ${id} (${createPreview(command)}) ${how ?? `was ${status}`}.`;
-}
-
-/** A session's background commands. The log says which exist; this holds the processes of those that run here. */
+/**
+ * A session's background commands. The log says which tasks exist, and this holds the processes of
+ * those that run in this worker.
+ */
 export class Tasks {
-  private readonly held = new Map<string, Held>();
-  /** The session is being stopped, so no ending may start a turn. */
-  private silent = false;
-  readonly chore: Timer;
+  private readonly processes = new Map<string, TaskProcess>();
+  private readonly timer: Timer;
+  /** The session is being stopped, so no task's ending may start a turn. */
+  private isStopping = false;
 
   constructor(readonly session: LiveSession) {
-    this.chore = new Timer(session, () => {
+    this.timer = new Timer(session, () => {
       this.logEndings();
-      if (isIdle(session.state)) this.report();
+      if (isIdle(session.state)) this.reportEndings();
     });
   }
 
-  get all(): Task[] {
+  private get all(): Task[] {
     return [...this.session.state.tasks.values()];
   }
 
+  /** Takes over the tasks of an earlier worker. Call it once the log has been read. */
+  open(): void {
+    const { tasks } = this.session.state;
+    this.session.listen(({ type }) => {
+      if (type === "turn.ended" && tasks.size > 0) this.timer.schedule();
+    });
+
+    if (tasks.size === 0) return;
+    this.logEndings();
+    this.timer.schedule(WAKE_GRACE_MS);
+  }
+
+  /** The worker ends the processes, and the next worker reports them as lost. */
+  close(): void {
+    this.timer.cancel();
+  }
+
+  /** Returns a task as it stands, or throws `not_found`. */
+  get(id: string): Task {
+    return requireTask(this.session.state, id);
+  }
+
+  /** Throws if no more tasks may be started. */
   checkRoom(): void {
-    if (this.held.size >= MOST_RUNNING)
-      throw new Error(`${MOST_RUNNING} tasks are running. Stop one, or wait for it.`);
+    if (this.processes.size < MAX_RUNNING) return;
+    throw new Error(`${MAX_RUNNING} tasks are running. Stop one, or wait for it.`);
   }
 
   /** Makes a running command a task. If this throws, the command is still the caller's to end. */
-  adopt(running: RunningCommand, command: string, cwd: string): Task {
+  add(running: RunningCommand, command: string, cwd: string): Task {
     this.checkRoom();
-    const started_at = new Date(running.startedAt).toISOString();
-    const id = newId("k").slice(0, 10);
-    const task = {
-      id,
+
+    const task: Task = {
+      id: newId("k").slice(0, 10),
       command,
       cwd,
       status: "running",
       output_path: running.outputPath,
-      started_at,
+      started_at: new Date(running.startedAt).toISOString(),
     };
     this.session.commit([{ type: "task.started", task }]);
-    const held: Held = { running };
-    this.held.set(id, held);
+
+    const process: TaskProcess = { command: running };
+    this.processes.set(task.id, process);
     void running.done.then((exit) => {
-      held.exit = exit;
-      this.chore.plan();
+      process.exit = exit;
+      this.timer.schedule();
     });
     return task;
   }
 
-  /** Calls back when the task prints. */
-  watch(id: string, onOutput: () => void): () => void {
-    return this.held.get(id)?.running.onOutput(onOutput) ?? (() => {});
+  /** Calls back whenever the task prints, until the returned function is called. */
+  onOutput(id: string, listener: () => void): () => void {
+    return this.processes.get(id)?.command.onOutput(listener) ?? (() => {});
   }
 
-  /** A task that the log calls running and that no process here stands for was an earlier worker's. */
-  logEndings(): void {
-    const ended_at = new Date().toISOString();
-    const endings = this.all.flatMap((task): Array<EventDraft<"task.ended">> => {
-      const { running, exit, stopping } = this.held.get(task.id) ?? {};
-      if (task.status !== "running" || (running && !exit)) return [];
-      const status = exit ? (stopping ? "stopped" : "exited") : "lost";
-      const how = { exit_code: exit?.exitCode ?? undefined, signal: exit?.signal ?? undefined };
-      return [{ type: "task.ended", task: { ...task, status, ...how, ended_at } }];
-    });
-    this.session.commit(endings);
-    for (const { task } of endings) this.held.delete(task.id);
-  }
-
+  /** Ends a task if it is running, and returns it as it then stands. */
   async stop(id: string): Promise<Task> {
-    const held = this.held.get(id);
-    if (held && !held.exit) {
-      held.stopping = true;
-      await held.running.stop();
+    const process = this.processes.get(id);
+    if (process && !process.exit) {
+      process.wasStopped = true;
+      await process.command.stop();
     }
+
     this.logEndings();
-    return requireTask(this.session.state, id);
+    return this.get(id);
   }
 
   async stopAll(): Promise<void> {
-    this.silent = true;
-    await Promise.all([...this.held.keys()].map((id) => this.stop(id)));
+    this.isStopping = true;
+    await Promise.all([...this.processes.keys()].map((id) => this.stop(id)));
   }
 
-  outputEnd(task: Task): string {
-    const running = this.held.get(task.id)?.running;
-    return plainText(
-      running?.tail(Number.POSITIVE_INFINITY) ?? taskOutputEnd(this.session.sessionDir, task),
-    );
+  /** Returns the end of what a task has printed, as plain text. */
+  readOutputEnd(task: Task): string {
+    const inMemory = this.processes.get(task.id)?.command.tail(Number.POSITIVE_INFINITY);
+    return plainText(inMemory ?? taskOutputEnd(this.session.sessionDir, task));
   }
 
-  describe(task: Task, lines: number): string {
-    return `${taskLine(task)}\n${this.lastOutput(task, lines)}`;
+  /** Lists all tasks that run, and the latest of the others. */
+  list(): string {
+    const { all } = this;
+    const firstListed = all.length - MAX_LISTED;
+
+    const listed = all.filter((task, index) => task.status === "running" || index >= firstListed);
+    return listed.map(formatTask).join("\n") || "There are no tasks.";
   }
 
-  private lastOutput(task: Task, lines: number, characters = Number.POSITIVE_INFINITY): string {
-    const tail =
-      lines > 0 ? this.outputEnd(task).replace(/\n$/, "").split("\n").slice(-lines).join("\n") : "";
-    const shown = tail.length > characters ? tailOf(tail, characters) : tail;
-    return `Output file: ${task.output_path}${shown && `\nLast output:\n${shown}`}`;
-  }
-
-  /** For a tool that shows the task to the model, which then needs no report of its ending. */
-  seen(task: Task): Task {
-    if (task.status !== "running" && !task.reported)
+  /** Describes a task in a tool's result. The model then needs no report of an ending it shows. */
+  show(task: Task, tailLines = DEFAULT_TAIL_LINES): string {
+    if (task.status !== "running" && !task.reported) {
       this.session.commit([{ type: "task.reported", task_id: task.id }]);
-    return task;
+    }
+    return describeTask(task, this.readLastLines(task, tailLines));
   }
 
-  /** Tells the model of each ending that it has not seen. Whoever stops a task does not want a turn for it. */
-  report(): void {
-    if (this.silent) return;
-    const unseen = this.all.filter((task) => task.status !== "running" && !task.reported);
-    const reports = unseen.map(
-      (task): Report => ({
-        source: `task ${task.id}`,
-        text: `${taskLine(task)}\n${this.lastOutput(task, TAIL_LINES, REPORT_CHARACTERS)}`,
-        delivered: { type: "task.reported", task_id: task.id },
-        quiet: task.status === "stopped",
-      }),
-    );
-    deliver(this.session, "task_wakes", reports);
+  /** Tells the model of each ending that it has not seen. Call it before a step, or when idle. */
+  reportEndings(): void {
+    if (this.isStopping) return;
+
+    const unreported = this.all.filter((task) => task.status !== "running" && !task.reported);
+    const reports = unreported.map((task) => this.createReport(task));
+    deliverReports(this.session, "task_wakes", reports);
   }
+
+  private createReport(task: Task): Report {
+    const lines = this.readLastLines(task, DEFAULT_TAIL_LINES);
+    const isLong = lines.length > MAX_REPORT_CHARACTERS;
+
+    return {
+      source: `task ${task.id}`,
+      text: describeTask(task, isLong ? tailOf(lines, MAX_REPORT_CHARACTERS) : lines),
+      deliveredEvent: { type: "task.reported", task_id: task.id },
+      // Whoever stops a task does not want a turn for it.
+      wakes: task.status !== "stopped",
+    };
+  }
+
+  private readLastLines(task: Task, count: number): string {
+    if (count === 0) return "";
+    return this.readOutputEnd(task).replace(/\n$/, "").split("\n").slice(-count).join("\n");
+  }
+
+  /** Logs the end of each task that the log calls running, and that has no running process. */
+  private logEndings(): void {
+    const ended_at = new Date().toISOString();
+    const events: Array<EventDraft<"task.ended">> = [];
+
+    for (const task of this.all) {
+      if (task.status !== "running") continue;
+
+      const ending = getEnding(this.processes.get(task.id));
+      if (ending) events.push({ type: "task.ended", task: { ...task, ...ending, ended_at } });
+    }
+
+    this.session.commit(events);
+    for (const { task } of events) this.processes.delete(task.id);
+  }
+}
+
+/** Says in one sentence how a task stands. */
+export function formatTask(task: Task): string {
+  return `Task ${task.id} (${createPreview(task.command)}) ${formatStatus(task)}.`;
+}
+
+function formatStatus({ status, exit_code, signal }: Task): string {
+  switch (status) {
+    case "running":
+      return "is running";
+    case "exited":
+      return exit_code === undefined ? `was ended by ${signal}` : `exited with code ${exit_code}`;
+    case "lost":
+      return "was lost: it ended when chi's worker did, and its result is unknown";
+    default:
+      return `was ${status}`;
+  }
+}
+
+function describeTask(task: Task, lastOutput: string): string {
+  const lines = [formatTask(task), `Output file: ${task.output_path}`];
+  if (lastOutput) lines.push("Last output:", lastOutput);
+  return lines.join("\n");
+}
+
+/** Returns how a task ended, or undefined while it runs. One with no process was lost. */
+function getEnding(
+  process: TaskProcess | undefined,
+): Pick<Task, "status" | "exit_code" | "signal"> | undefined {
+  if (!process) return { status: "lost" };
+  if (!process.exit) return undefined;
+
+  return {
+    status: process.wasStopped ? "stopped" : "exited",
+    exit_code: process.exit.exitCode ?? undefined,
+    signal: process.exit.signal ?? undefined,
+  };
 }

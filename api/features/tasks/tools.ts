@@ -1,51 +1,48 @@
 import * as z from "zod";
 import { CpuLimit } from "../../base/cpu-limit.ts";
 import { messageOf } from "../../base/errors.ts";
-import { requireTask } from "../../session/tasks.ts";
 import { executeTool } from "../../tools/execute.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { resolveRealFolder } from "../../workspace/folder.ts";
 import { boundTool } from "../shared/bound-tool.ts";
-import { LONGEST_WAIT_SECONDS, STEERED, WAIT_SECONDS, waitForWork } from "../shared/wait.ts";
-import { TAIL_LINES, type Tasks, taskLine } from "./tasks.ts";
+import {
+  DEFAULT_WAIT_SECONDS,
+  MAX_WAIT_SECONDS,
+  WAIT_ENDINGS,
+  waitForWork,
+} from "../shared/wait.ts";
+import type { Tasks } from "./tasks.ts";
 
-const LISTED = 50;
-const MATCH_EVERY_MS = 100;
-const MATCH_MS = 250;
+/** How often `done_pattern` is tried on a task that keeps printing, and for how long each time. */
+const MATCH_INTERVAL_MS = 100;
+const MATCH_TIME_LIMIT_MS = 250;
 
-const creating = z.object({
+const CreateArguments = z.object({
   command: z.string().min(1),
   cwd: z.string().optional(),
   env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
 });
 
-/** The variables become part of the command, so that the guardrails judge, and a person approves, all that runs. */
-function commandLine({ command, env = {} }: z.infer<typeof creating>): string {
-  const exports = Object.entries(env).map(([name, value]) => {
-    if (!/^[A-Za-z_]\w*$/.test(name))
-      throw new Error(`env: "${name.slice(0, 50)}" is not a variable's name.`);
-    return `export ${name}='${String(value).replaceAll("'", "'\\''")}'\n`;
-  });
-  return exports.join("") + command;
-}
+const IdArguments = z.object({ id: z.string() });
 
-const create = boundTool({
+const createTool = boundTool({
   name: "task_create",
   description: "Run a bash command in the background. You are told when it ends.",
-  parameters: creating,
-  effects: (args, context) => ({
-    command: commandLine(args),
-    cwd: context.workspace.resolvePath(args.cwd),
+  parameters: CreateArguments,
+
+  effects: (args, { workspace }) => ({
+    command: buildCommand(args),
+    cwd: workspace.resolvePath(args.cwd),
   }),
-  async run(tasks: Tasks, args, context) {
+
+  async run(tasks: Tasks, args, { workspace }) {
     tasks.checkRoom();
-    const [command, cwd] = [
-      commandLine(args),
-      resolveRealFolder(context.workspace.resolvePath(args.cwd)),
-    ];
-    const running = context.workspace.startCommand(command, cwd);
+
+    const command = buildCommand(args);
+    const cwd = resolveRealFolder(workspace.resolvePath(args.cwd));
+    const running = workspace.startCommand(command, cwd);
     try {
-      return tasks.describe(tasks.adopt(running, command, cwd), 0);
+      return tasks.show(tasks.add(running, command, cwd), 0);
     } catch (error) {
       await running.stop();
       throw error;
@@ -53,126 +50,126 @@ const create = boundTool({
   },
 });
 
-const byId = z.object({ id: z.string() });
-
-const get = boundTool({
+const getTool = boundTool({
   name: "task_get",
   description: "Show a task's status and last output.",
-  parameters: byId,
+  parameters: IdArguments,
   parallel: true,
   resumable: true,
-  run: (tasks: Tasks, { id }) =>
-    tasks.describe(tasks.seen(requireTask(tasks.session.state, id)), TAIL_LINES),
+  run: (tasks: Tasks, { id }) => tasks.show(tasks.get(id)),
 });
 
-const list = boundTool({
+const listTool = boundTool({
   name: "task_list",
   description: "List background tasks.",
   parameters: z.object({}),
   parallel: true,
   resumable: true,
-  run: (tasks: Tasks) => listTasks(tasks),
+  run: (tasks: Tasks) => tasks.list(),
 });
 
-/** All that run, and the latest of the others. */
-export function listTasks({ all }: Tasks): string {
-  const shown = all.filter(
-    (task, index) => task.status === "running" || index >= all.length - LISTED,
-  );
-  return shown.map(taskLine).join("\n") || "There are no tasks.";
-}
-
-const stop = boundTool({
+const stopTool = boundTool({
   name: "task_stop",
   description: "End a task.",
-  parameters: byId,
+  parameters: IdArguments,
   resumable: true,
-  run: async (tasks: Tasks, { id }) => tasks.describe(tasks.seen(await tasks.stop(id)), TAIL_LINES),
+  run: async (tasks: Tasks, { id }) => tasks.show(await tasks.stop(id)),
 });
 
-/** A pattern from the model must not be able to stall the worker's other sessions. */
-function matcher(pattern: string): (text: string) => boolean {
+const waitTool = boundTool({
+  name: "task_wait",
+  description:
+    "Wait until a task ends or prints done_pattern (a regex), for timeout seconds (600).",
+  parameters: z.object({
+    task_id: z.string(),
+    timeout: z.number().min(0).max(MAX_WAIT_SECONDS).optional(),
+    tail_lines: z.number().int().min(0).max(100).optional(),
+    done_pattern: z.string().optional(),
+  }),
+  resumable: true,
+
+  async run(tasks: Tasks, { task_id, timeout, tail_lines, done_pattern }, { signal }) {
+    const matches = done_pattern ? compileDonePattern(done_pattern) : undefined;
+
+    const result = await waitForWork(tasks.session, {
+      seconds: timeout ?? DEFAULT_WAIT_SECONDS,
+      signal,
+      watch: (onChange) => (matches ? watchOutput(tasks, task_id, onChange) : () => {}),
+      find() {
+        const task = tasks.get(task_id);
+        if (task.status !== "running") return "ended";
+        return matches?.(tasks.readOutputEnd(task)) ? "matched" : undefined;
+      },
+    });
+
+    const description = tasks.show(tasks.get(task_id), tail_lines);
+    if (result.kind !== "found") return `${WAIT_ENDINGS[result.kind]}\n${description}`;
+    if (result.value === "matched") return `The output matches done_pattern.\n${description}`;
+    return description;
+  },
+});
+
+/** The JSON Schema is slow to make, so all sessions share one. */
+const { spec: executeSpec } = executeTool();
+
+/** Returns the task tools, and an `execute` whose command becomes a task when it times out. */
+export function createTaskTools(tasks: Tasks): Tool[] {
+  const execute = executeTool((running, { command, cwd }, { workspace }) => {
+    const task = tasks.add(running, command, cwd ?? workspace.dir);
+    const advice =
+      "The command has not ended, so it goes on in the background. Use task_wait or task_stop.";
+    return `${advice}\n${tasks.show(task)}`;
+  });
+
+  const tools = [createTool, getTool, listTool, waitTool, stopTool].map((bind) => bind(tasks));
+  return [{ ...execute, spec: executeSpec }, ...tools];
+}
+
+/** Puts `env` into the command, so that the guardrails judge, and a person sees, all that runs. */
+function buildCommand({ command, env = {} }: z.infer<typeof CreateArguments>): string {
+  const exports = Object.entries(env).map(([name, value]) => {
+    if (!/^[A-Za-z_]\w*$/.test(name)) {
+      throw new Error(`env: "${name.slice(0, 50)}" is not a variable's name.`);
+    }
+    return `export ${name}='${String(value).replaceAll("'", "'\\''")}'\n`;
+  });
+  return exports.join("") + command;
+}
+
+/** The pattern runs under a time limit, so that it cannot stall the worker's other sessions. */
+function compileDonePattern(pattern: string): (output: string) => boolean {
   let regex: RegExp;
   try {
     regex = new RegExp(pattern, "m");
   } catch (error) {
     throw new Error(`done_pattern: ${messageOf(error)}`);
   }
+
   const limit = new CpuLimit();
-  return (text) => {
-    let found = false;
-    const finished = limit.run(MATCH_MS, () => {
-      found = regex.test(text);
+  return (output) => {
+    let matches = false;
+    const finished = limit.run(MATCH_TIME_LIMIT_MS, () => {
+      matches = regex.test(output);
     });
+
     if (!finished) throw new Error("done_pattern takes too long to match. Give a simpler one.");
-    return found;
+    return matches;
   };
 }
 
-/** Calls back at most every so often, however much the task prints. */
+/** Calls back after the task prints, but at most once in each interval. */
 function watchOutput(tasks: Tasks, id: string, onChange: () => void): () => void {
-  let timer: NodeJS.Timeout | undefined;
-  const unwatch = tasks.watch(id, () => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
+  let timeout: NodeJS.Timeout | undefined;
+
+  const unwatch = tasks.onOutput(id, () => {
+    timeout ??= setTimeout(() => {
+      timeout = undefined;
       onChange();
-    }, MATCH_EVERY_MS);
+    }, MATCH_INTERVAL_MS);
   });
+
   return () => {
-    clearTimeout(timer);
+    clearTimeout(timeout);
     unwatch();
   };
-}
-
-const wait = boundTool({
-  name: "task_wait",
-  description:
-    "Wait until a task ends or prints done_pattern (a regex), for timeout seconds (600).",
-  parameters: z.object({
-    task_id: z.string(),
-    timeout: z.number().min(0).max(LONGEST_WAIT_SECONDS).optional(),
-    tail_lines: z.number().int().min(0).max(100).optional(),
-    done_pattern: z.string().optional(),
-  }),
-  resumable: true,
-  async run(
-    tasks: Tasks,
-    { task_id, timeout = WAIT_SECONDS, tail_lines = TAIL_LINES, done_pattern },
-    { signal },
-  ) {
-    const { session } = tasks;
-    const matches = done_pattern ? matcher(done_pattern) : undefined;
-    const cause = await waitForWork(session, {
-      seconds: timeout,
-      signal,
-      watch: (onChange) => (matches ? watchOutput(tasks, task_id, onChange) : () => {}),
-      find() {
-        const task = requireTask(session.state, task_id);
-        if (task.status !== "running") return { why: "" };
-        return matches?.(tasks.outputEnd(task))
-          ? { why: "The output matches done_pattern." }
-          : undefined;
-      },
-    });
-    const { why } =
-      typeof cause === "object"
-        ? cause
-        : { why: cause === "steered" ? STEERED : "The wait timed out." };
-    return `${why && `${why}\n`}${tasks.describe(tasks.seen(requireTask(session.state, task_id)), tail_lines)}`;
-  },
-});
-
-const { spec: executeSpec } = executeTool();
-
-export function taskTools(tasks: Tasks): Tool[] {
-  const execute = executeTool((running, { command, cwd }, { workspace: { dir } }) => {
-    const task = tasks.adopt(running, command, cwd ?? dir);
-    const advice =
-      "The command has not ended, so it goes on in the background. Use task_wait or task_stop.";
-    return `${advice}\n${tasks.describe(task, TAIL_LINES)}`;
-  });
-  return [
-    { ...execute, spec: executeSpec },
-    ...[create, get, list, wait, stop].map((bind) => bind(tasks)),
-  ];
 }

@@ -8,42 +8,31 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { errnoOf, messageOf } from "../base/errors.ts";
+import { hasErrorCode, messageOf } from "../base/errors.ts";
 import { decodeHandWrittenText } from "../base/text-file.ts";
 import { Refusal } from "../contract/refusal.ts";
 
 const MAX_BYTES = 1024 * 1024;
-// File times tick coarsely, so a write that follows another within this time may leave the same stat behind.
+/** File times tick coarsely, so two writes within this time may leave the same stat behind. */
 const CLOCK_TICK_MS = 50;
 
-const same = (a: Stats | undefined, b: Stats | undefined): boolean =>
-  a?.ino === b?.ino &&
-  a?.size === b?.size &&
-  a?.mtimeMs === b?.mtimeMs &&
-  a?.ctimeMs === b?.ctimeMs;
-
-/** The folder that a file has gone from: where the path is a link, its target's. */
-function folderOfMissing(path: string): Stats | undefined {
-  if (!existsSync(dirname(path))) return undefined;
-  const isLink =
-    statSync(dirname(path)).isDirectory() &&
-    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  const folder = dirname(isLink ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path);
-  return existsSync(folder) ? statSync(folder) : undefined;
+/** The file as it was last read. `stat` and `text` are undefined when there was none. */
+interface LastRead<T> {
+  stat: Stats | undefined;
+  text: string | undefined;
+  /** Whether any later write is sure to change the stat. */
+  isSettled: boolean;
+  result: T | Refusal;
 }
 
 /** What a small text file says now, for the price of one stat. */
 export class CachedFile<T> {
-  private last?: {
-    stat: Stats | undefined;
-    settled: boolean;
-    text: string | undefined;
-    result: T | Refusal;
-  };
+  private last?: LastRead<T>;
 
   /**
-   * `parse` gets undefined when there is no file. It runs once for each new content, even when it refuses.
-   * An editor empties a file, or moves it away, before it writes: for `savingMs` after that, the old content stands.
+   * `parse` runs once for each new content, even when it refuses, and gets undefined when there is
+   * no file. An editor empties a file, or moves it away, before it writes. For `savingMs` after
+   * that, the old content stands.
    */
   constructor(
     readonly path: string,
@@ -51,46 +40,46 @@ export class CachedFile<T> {
     private readonly savingMs = 0,
   ) {}
 
-  /** The parsed content: the same object until the text changes. */
+  /** Returns the parsed content, which is the same object until the text changes. */
   get(): T {
     const result = this.result();
     if (result instanceof Refusal) throw result;
     return result;
   }
 
-  /** As `get`, but a file that cannot be used gives its refusal rather than throwing it. */
+  /** Like `get`, but returns the refusal of a file that cannot be used rather than throwing it. */
   result(): T | Refusal {
+    const { last } = this;
     const now = Date.now();
     let stat: Stats | undefined;
     let text: string | undefined;
+
     try {
       stat = statSync(this.path, { throwIfNoEntry: false });
-      if (this.last?.settled && same(this.last.stat, stat)) return this.last.result;
-      if (stat && !stat.isFile()) return this.unreadable("it is not a regular file");
-      if (stat && stat.size > MAX_BYTES) return this.unreadable("it is larger than 1 MiB");
+      if (last?.isSettled && isSameStat(last.stat, stat)) return last.result;
+      if (stat && !stat.isFile()) return this.refuse("it is not a regular file");
+      if (stat && stat.size > MAX_BYTES) return this.refuse("it is larger than 1 MiB");
       text = stat && decodeHandWrittenText(readFileSync(this.path));
     } catch (error) {
-      if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR")
-        return this.unreadable(messageOf(error));
+      if (!hasErrorCode(error, "ENOENT", "ENOTDIR")) return this.refuse(messageOf(error));
     }
-    if (this.last?.text && !text && this.isBeingSaved(stat)) return this.last.result;
-    const result = this.last && this.last.text === text ? this.last.result : this.parsed(text);
-    this.last = {
-      stat,
-      settled: Math.abs(now - (stat?.ctimeMs ?? 0)) > CLOCK_TICK_MS,
-      text,
-      result,
-    };
+
+    if (last?.text && !text && this.isBeingSaved(stat)) return last.result;
+
+    const result = last && last.text === text ? last.result : this.tryParse(text);
+    const isSettled = Math.abs(now - (stat?.ctimeMs ?? 0)) > CLOCK_TICK_MS;
+    this.last = { stat, text, isSettled, result };
     return result;
   }
 
   private isBeingSaved(stat: Stats | undefined): boolean {
     if (this.savingMs === 0) return false;
-    const changed = stat ?? folderOfMissing(this.path);
+
+    const changed = stat ?? statFolderOfMissing(this.path);
     return changed !== undefined && Math.abs(Date.now() - changed.ctimeMs) < this.savingMs;
   }
 
-  private parsed(text: string | undefined): T | Refusal {
+  private tryParse(text: string | undefined): T | Refusal {
     try {
       return this.parse(text);
     } catch (error) {
@@ -99,7 +88,23 @@ export class CachedFile<T> {
     }
   }
 
-  private unreadable(why: string): Refusal {
-    return new Refusal("bad_config", `${this.path} cannot be read: ${why}.`);
+  private refuse(reason: string): Refusal {
+    return new Refusal("bad_config", `${this.path} cannot be read: ${reason}.`);
   }
+}
+
+function isSameStat(a: Stats | undefined, b: Stats | undefined): boolean {
+  if (!a || !b) return a === b;
+  return a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
+}
+
+/** Looks at the folder that a file has gone from. Where the path is a link, that is its target's. */
+function statFolderOfMissing(path: string): Stats | undefined {
+  const parent = dirname(path);
+  if (!existsSync(parent)) return undefined;
+
+  const isLink =
+    statSync(parent).isDirectory() && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  const folder = isLink ? dirname(resolve(realpathSync(parent), readlinkSync(path))) : parent;
+  return existsSync(folder) ? statSync(folder) : undefined;
 }

@@ -10,9 +10,10 @@ const address = z
     "Write it as http://HOST:PORT/PATH or https://HOST/PATH",
   );
 
+/** The fields of a request that `sampling` may not set. */
 const OWN_FIELDS = ["model", "messages", "input", "system", "instructions", "tools", "stream", "n"];
 
-/** Per million tokens. */
+/** What a million tokens cost. */
 const Price = z.object({
   input: amount,
   output: amount,
@@ -20,7 +21,7 @@ const Price = z.object({
   cache_write: amount.optional(),
 });
 
-/** Settings that a host or a single model may carry; the model's win. */
+/** Settings that a host or a single model may carry. The model's win. */
 export const ModelSettings = z.object({
   profile: z.enum(["qwen36", "gemma4", "hermes", "none"]).optional(),
   thinking: z.enum(THINKING_LEVELS).optional(),
@@ -41,6 +42,7 @@ export const ModelSettings = z.object({
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
+/** An entry under `hosts`. docs/models.md describes each key. */
 export const HostConfig = ModelSettings.extend({
   url: address.optional(),
   host: z

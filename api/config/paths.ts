@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import type { Env } from "../base/env.ts";
 
+/** The folders in which chi keeps its files. */
 export interface Paths {
   home: string;
   /** Shared with the samagotchi gem: config.yml, memories, remotes. */
@@ -12,21 +13,23 @@ export interface Paths {
   gemState: string;
 }
 
+/** Returns the folders that `HOME` and the XDG variables select. */
 export function pathsFor(env: Env): Paths {
   const home = env.HOME || homedir();
   // The XDG specification says to ignore a relative value.
-  const base = (value: string | undefined, fallback: string): string =>
+  const getBase = (value: string | undefined, fallback: string): string =>
     value && isAbsolute(value) ? value : join(home, fallback);
-  const state = base(env.XDG_STATE_HOME, ".local/state");
+
+  const state = getBase(env.XDG_STATE_HOME, ".local/state");
   return {
     home,
-    config: join(base(env.XDG_CONFIG_HOME, ".config"), "samagotchi"),
+    config: join(getBase(env.XDG_CONFIG_HOME, ".config"), "samagotchi"),
     state: join(state, "chi"),
     gemState: join(state, "samagotchi"),
   };
 }
 
-/** A path from the config, with a leading `~/` made absolute. */
+/** Returns a path from the config, with a leading `~/` made absolute. */
 export function fromHome(path: string, { home }: Pick<Paths, "home">): string {
   return path.replace(/^~(?=\/)/, () => home);
 }

@@ -6,6 +6,7 @@ import { modelSections } from "./model-schema.ts";
 const count = z.number().int().min(0);
 const positive = z.number().positive();
 const names = z.array(z.string());
+/** A section that may be left out, and then has the defaults of its keys. */
 const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.object(shape).prefault({} as never);
 const wakeMode = z.enum(["wake", "queue", "off"]).default("wake");
@@ -57,7 +58,7 @@ export const Config = z.object({
     mode: z.enum(["auto", "strict"]).default("auto"),
     parent_answers: z.enum(PARENT_LEVELS).default("soft").catch("hard"),
     small_models: z.union([z.literal("auto"), names]).default("auto"),
-    // Parsed by api/guardrails: a rule that does not parse denies calls rather than failing the whole file.
+    // The guardrails parse these, so that a broken rule denies calls and does not fail the file.
     rules: z.unknown().optional(),
     disable: names.default([]),
   }),
@@ -104,7 +105,7 @@ export const Config = z.object({
       }),
     )
     .default([]),
-  // Parsed by api/plugins, which is loaded only when one of these is set.
+  // Their features parse these, and are loaded only when one is set.
   hooks: z.record(z.string(), z.unknown()).default({}),
   plugins: z.record(z.string(), z.unknown()).default({}),
   mcpServers: z.record(z.string(), z.unknown()).default({}),

@@ -2,54 +2,64 @@ import { join } from "node:path";
 import type { Env } from "../base/env.ts";
 import type { Path } from "../gem/config/tree.ts";
 import { CachedFile } from "./cached-file.ts";
-import { type Loaded, loadConfig, nearestOrigin } from "./load.ts";
+import { type LoadedConfig, loadConfig } from "./load.ts";
+import { findNearestOrigin } from "./mistakes.ts";
 import { type Paths, pathsFor } from "./paths.ts";
 import type { Config } from "./schema.ts";
 import { listSettings, type Setting } from "./settings.ts";
 
-/** So that no call is judged without its rules, and no webhook is forgotten, while the file is being saved. */
+/**
+ * How long the old config stands when the file is empty or gone. An editor may be saving it, and
+ * meanwhile no call may be judged without its rules, and no webhook forgotten.
+ */
 const SAVING_MS = 1000;
 
-/** The config in force: config.yml as it is now, under the environment. Each method refuses a mistake as `bad_config`. */
+/**
+ * The config in force: config.yml as it is now, under the environment. When the file has a
+ * mistake, each method throws the refusal `bad_config`.
+ */
 export class ConfigSource {
   readonly paths: Paths;
   readonly file: string;
-  private readonly loaded: CachedFile<Loaded>;
-  private good?: Config;
-  private lookedJustNow = false;
+  private readonly cache: CachedFile<LoadedConfig>;
+  private lastValid?: Config;
+  private isCheckedThisTick = false;
 
   constructor(env: Env) {
     this.paths = pathsFor(env);
     this.file = join(this.paths.config, "config.yml");
-    this.loaded = new CachedFile(this.file, (text) => loadConfig(text, this.file, env), SAVING_MS);
+    this.cache = new CachedFile(this.file, (text) => loadConfig(text, this.file, env), SAVING_MS);
   }
 
   /** Costs one stat, and returns the same object until the file's text changes. */
   get(): Config {
-    this.good = this.loaded.get().config;
-    return this.good;
+    this.lastValid = this.cache.get().config;
+    return this.lastValid;
   }
 
-  /** As `get`, but while the file has a mistake, the last config that had none: a running turn outlasts a typo. */
+  /** Like `get`, but falls back on the last valid config, so that a turn outlasts a typo. */
   latest(): Config {
-    if (this.good && this.lookedJustNow) return this.good;
-    const loaded = this.loaded.result();
-    if (!(loaded instanceof Error)) this.good = loaded.config;
-    this.lookedJustNow = true;
-    // After the promises that are ready now, and before the process hears anything new.
-    queueMicrotask(() => process.nextTick(() => (this.lookedJustNow = false)));
-    return this.good ?? this.get();
+    if (this.lastValid && this.isCheckedThisTick) return this.lastValid;
+
+    const loaded = this.cache.result();
+    if (!(loaded instanceof Error)) this.lastValid = loaded.config;
+
+    // The check holds for the promises that are ready now, until the process hears anything new.
+    this.isCheckedThisTick = true;
+    queueMicrotask(() => process.nextTick(() => (this.isCheckedThisTick = false)));
+
+    return this.lastValid ?? this.get();
   }
 
-  /** Holds no secret. */
+  /** Returns the settings and the warnings, with secrets hidden. */
   report(): { exists: boolean; warnings: string[]; settings: Setting[] } {
-    const loaded = this.loaded.get();
+    const loaded = this.cache.get();
     return { exists: loaded.exists, warnings: loaded.warnings, settings: listSettings(loaded) };
   }
 
-  /** The line of a key, or else of the nearest section around it that the file has. */
+  /** Returns the line of a key, or else of the nearest section around it that the file has. */
   lineOf(path: Path): number | undefined {
-    const origin = nearestOrigin(this.loaded.get().origins, path);
+    const origin = findNearestOrigin(this.cache.get().origins, path);
     return origin && "line" in origin ? origin.line : undefined;
   }
 }

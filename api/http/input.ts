@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type * as z from "zod";
 import { isObject } from "../base/json.ts";
 import { findClosest } from "../base/suggest.ts";
-import { bare } from "../config/schema-walk.ts";
+import { unwrapSchema } from "../config/schema-walk.ts";
 import type { Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 
@@ -51,7 +51,7 @@ export function createReceipt(key: string, keyScope: unknown[], body: unknown): 
 
 /** Text that is not of the wanted type stays text, for the schema to refuse. */
 function convertQueryValue(schema: z.ZodType, text: string): unknown {
-  const { type } = bare(schema)._zod.def;
+  const { type } = unwrapSchema(schema)._zod.def;
 
   if (type === "number" && text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
   if (type === "boolean" && /^(true|false)$/i.test(text)) return text.toLowerCase() === "true";

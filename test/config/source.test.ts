@@ -17,7 +17,7 @@ import { stringify } from "yaml";
 import { loadConfig } from "../../api/config/load.ts";
 import { modelSections } from "../../api/config/model-schema.ts";
 import { Config } from "../../api/config/schema.ts";
-import { fixedKeys } from "../../api/config/schema-walk.ts";
+import { listFixedKeys } from "../../api/config/schema-walk.ts";
 import { listSettings } from "../../api/config/settings.ts";
 import { Refusal } from "../../api/contract/refusal.ts";
 import { sourceWith, tempFolder } from "./home.ts";
@@ -308,7 +308,7 @@ describe("variables", () => {
   });
 
   test("each name one key", () => {
-    const names = fixedKeys(Config).map(({ path }) => path.join("_").toUpperCase());
+    const names = listFixedKeys(Config).map(({ path }) => path.join("_").toUpperCase());
     expect(new Set(names).size).toBe(names.length);
   });
 });
@@ -336,7 +336,7 @@ models: {"m@q4": {sampling: {temperature: 0.2}}}
 
 test("docs/config.md has every key, and its examples load cleanly", () => {
   const docs = readFileSync("docs/config.md", "utf8");
-  const keys = fixedKeys(Config).filter(({ path }) => !(path[0] in modelSections));
+  const keys = listFixedKeys(Config).filter(({ path }) => !(path[0] in modelSections));
   expect(
     keys.map(({ path }) => path.join(".")).filter((key) => !docs.includes(`\`${key}\``)),
   ).toEqual([]);
@@ -355,7 +355,7 @@ describe("any input loads or is refused with a line", () => {
     }
   };
   const words = [
-    ...new Set(fixedKeys(Config).flatMap(({ path }) => path)),
+    ...new Set(listFixedKeys(Config).flatMap(({ path }) => path)),
     "__proto__",
     "url",
     "api",
@@ -407,7 +407,7 @@ describe("any input loads or is refused with a line", () => {
       fc.jsonValue({ maxDepth: 2 }),
       fc.dictionary(key, fc.jsonValue({ maxDepth: 1 }), { maxKeys: 3 }),
     );
-    const setting = fc.tuple(fc.constantFrom(...fixedKeys(Config)), value);
+    const setting = fc.tuple(fc.constantFrom(...listFixedKeys(Config)), value);
     fc.assert(
       fc.property(setting, ([{ path }, leaf]) =>
         check(stringify(path.reduceRight((inner, name) => ({ [name]: inner }), leaf))),

@@ -5,7 +5,8 @@ export function messageOf(error: unknown): string {
 
 /** The `code` of a system error, such as ENOENT. Undefined for any other error. */
 export function errnoOf(error: unknown): string | undefined {
-  const hasCode = error instanceof Object && "code" in error;
+  // Not `instanceof`, which does not know an error from another `vm` context.
+  const hasCode = typeof error === "object" && error !== null && "code" in error;
   return hasCode && typeof error.code === "string" ? error.code : undefined;
 }
 

@@ -1,17 +1,20 @@
 import { distance } from "fastest-levenshtein";
 
-/** A name without its case and its separators: `max-tokens`, `maxTokens` and `Max_Tokens` are one key. */
+/** Drops case and separators, so that `max-tokens`, `maxTokens` and `Max_Tokens` are one name. */
 export function foldName(name: string): string {
   return name.toLowerCase().replace(/[-_\s]/g, "");
 }
 
-/** The candidate that `name` is most likely a slip for. */
+/** Returns the candidate that `name` is most likely a misspelling of. */
 export function findClosest(name: string, candidates: readonly string[]): string | undefined {
-  const allowed = name.length < 4 ? 1 : 2;
-  const apart = (candidate: string): number => Math.abs(candidate.length - name.length);
-  return candidates
-    .filter((candidate) => apart(candidate) <= 2 * allowed)
-    .map((candidate) => ({ candidate, steps: distance(foldName(name), foldName(candidate)) }))
-    .filter(({ steps }) => steps <= allowed)
-    .sort((a, b) => a.steps - b.steps || apart(a.candidate) - apart(b.candidate))[0]?.candidate;
+  const maxEdits = name.length < 4 ? 1 : 2;
+  const getLengthGap = (candidate: string): number => Math.abs(candidate.length - name.length);
+
+  const close = candidates
+    .filter((candidate) => getLengthGap(candidate) <= 2 * maxEdits)
+    .map((candidate) => ({ candidate, edits: distance(foldName(name), foldName(candidate)) }))
+    .filter(({ edits }) => edits <= maxEdits);
+
+  close.sort((a, b) => a.edits - b.edits || getLengthGap(a.candidate) - getLengthGap(b.candidate));
+  return close[0]?.candidate;
 }

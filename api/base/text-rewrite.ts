@@ -46,7 +46,7 @@ const UTF16_BE: Encoding = {
 };
 
 /**
- * Returns the bytes of a file that reads as `text`, which is an edit of `decodeHandWrittenText(original)`.
+ * Returns the bytes of a file that reads as `text`, which is an edit of what `original` reads as.
  * What the edit left alone keeps its bytes, even damaged ones, and what is new takes the file's
  * encoding and line ends.
  *
@@ -147,7 +147,7 @@ function swapPairs(bytes: Buffer): Buffer {
   return Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2))).swap16();
 }
 
-/** The inverse of the decoder. A character that has no byte becomes "?", and so fails to read back. */
+/** The decoder's inverse. A character with no byte becomes "?", and so fails to read back. */
 function encodeWindows1252(text: string): string {
   const upperHalf = Array.from({ length: 0x80 }, (_, at) =>
     decodeHandWrittenText(Buffer.of(0x80 + at)),

@@ -1,5 +1,5 @@
-// How chi talks to its decoder process, dist/image.cjs. A running worker may meet the decoder of a newer install,
-// so these shapes only grow.
+// How chi talks to its decoder process, dist/image.cjs. A running worker may meet the decoder of a
+// newer install, so these shapes only grow.
 
 /** The decoder's one argument, as JSON. The image comes on stdin. */
 export interface Job {
@@ -12,6 +12,10 @@ export interface Picture {
   mime: "image/png" | "image/jpeg";
   width: number;
   height: number;
+}
+
+export interface ConvertedImage extends Picture {
+  data: Buffer;
 }
 
 /** One line of JSON; after a picture, its bytes follow. */

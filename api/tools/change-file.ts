@@ -6,7 +6,7 @@ import { tryLock } from "fs-native-extensions";
 import { errnoOf } from "../base/errors.ts";
 import { openRegular } from "../base/regular-file.ts";
 import { saveFile, viaDraft } from "./save-file.ts";
-import { encodingOf, isBinary } from "./text-encoding.ts";
+import { getEncoding, isBinary } from "./text-encoding.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
@@ -138,7 +138,7 @@ async function diffOf(name: string, before: Buffer | undefined, after: Buffer): 
   if (before?.equals(after)) return "";
   if (isBinary(after) || (before && isBinary(before))) return `Binary file ${name} differs\n`;
   const text = (bytes: Buffer): string =>
-    new TextDecoder(encodingOf(bytes).encoding, { ignoreBOM: true }).decode(bytes);
+    new TextDecoder(getEncoding(bytes).encoding, { ignoreBOM: true }).decode(bytes);
   const { unifiedDiff } = await import("./unified-diff.ts");
   return unifiedDiff(name, before && text(before), text(after));
 }

@@ -2,9 +2,10 @@ import * as z from "zod";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Change, type Changed, changeFile, previewChange } from "./change-file.ts";
+import type { LineRange } from "./lines.ts";
 import { replaceLines } from "./replace-lines.ts";
-import { type Lines, replaceText } from "./replace-text.ts";
-import { encodingWarning } from "./text-encoding.ts";
+import { replaceText } from "./replace-text.ts";
+import { warnOfMixedEncoding } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 const parameters = z.object({
@@ -53,7 +54,7 @@ function editing(args: Args, context: ToolContext): Change {
     const { bytes, text } = args.old_text
       ? byText(before, args.old_text, args)
       : byLines(before, args);
-    return { bytes, text: `Edited ${name}${text}${encodingWarning(before, args.new_text)}` };
+    return { bytes, text: `Edited ${name}${text}${warnOfMixedEncoding(before, args.new_text)}` };
   };
 }
 
@@ -75,13 +76,14 @@ function byLines(before: Buffer, { start_line: first, end_line: last, new_text }
       "Give both start_line and end_line: the first and the last line to replace, counted from 1.",
     );
   }
-  const { bytes, count, followed } = replaceLines(before, { first, last }, new_text);
+  const { bytes, count, hasLinesBelow } = replaceLines(before, { first, last }, new_text);
   const shift = count - (last - first + 1);
   const done = count === 0 ? "deleted" : `replaced by ${named({ first, last: first + count - 1 })}`;
-  const moved = followed && shift !== 0 ? ` Line ${last + 1} is now line ${last + 1 + shift}.` : "";
+  const moved =
+    hasLinesBelow && shift !== 0 ? ` Line ${last + 1} is now line ${last + 1 + shift}.` : "";
   return { bytes, text: `: ${named({ first, last })} ${done}.${moved}` };
 }
 
-function named({ first, last }: Lines): string {
+function named({ first, last }: LineRange): string {
   return first === last ? `line ${first}` : `lines ${first}-${last}`;
 }

@@ -1,95 +1,110 @@
+// Turns a web page into plain text, with headings and absolute links in Markdown.
 import { setImmediate as nextTick } from "node:timers/promises";
-import { compile } from "html-to-text";
+import { compile, type FormatCallback, type SelectorDefinition } from "html-to-text";
+import { headOf } from "../base/truncate.ts";
 
-/** HTML is converted a slice at a time, so that a large page never holds up the worker's other sessions. */
+/** HTML is converted a slice at a time, so that a large page never holds up other sessions. */
 const SLICE_CHARS = 32 * 1024;
+const MAX_LINK_CHARS = 500;
 const BLOCK_START = /<(?:p|div|h[1-6]|li|tr|pre|section|article)[\s>]/gi;
 
-/** Drops what is never read, in one pass, so that no slice starts inside a script. */
-function withoutUnread(html: string): string {
-  const opening = /<!--|<(script|style)(?=[\s>])/gi;
-  let text = "";
-  let kept = 0;
-  for (let open = opening.exec(html); open; open = opening.exec(html)) {
-    const closing = new RegExp(open[1] ? `</${open[1]}\\s*>` : "-->", "gi");
-    closing.lastIndex = opening.lastIndex;
-    text += html.slice(kept, open.index);
-    kept = closing.test(html) ? closing.lastIndex : html.length;
-    opening.lastIndex = kept;
-  }
-  return text + html.slice(kept);
+const SELECTORS: SelectorDefinition[] = [
+  ...select(["title", "h1", "h2", "h3", "h4", "h5", "h6"], "heading"),
+  ...select(["nav", "svg", "img", "template", "iframe", "[hidden]"], "skip"),
+  ...select(["td", "th"], "cell"),
+  ...select(["tr", "dt", "dd", "li"], "block", { leadingLineBreaks: 1, trailingLineBreaks: 1 }),
+  ...select(["a"], "link"),
+];
+
+function select(
+  selectors: string[],
+  format: string,
+  options: SelectorDefinition["options"] = {},
+): SelectorDefinition[] {
+  return selectors.map((selector) => ({ selector, format, options }));
 }
 
-/** A page as plain text, with headings and absolute links in Markdown. */
+/** Converts the page at `url`. Rejects when `signal` aborts. */
 export async function htmlToText(html: string, url: URL, signal: AbortSignal): Promise<string> {
   const convert = compile({
     wordwrap: false,
     limits: { maxDepth: 200 },
     baseElements: { selectors: [] },
-    formatters: {
-      heading(element, walk, builder) {
-        builder.openBlock({ leadingLineBreaks: 2 });
-        builder.addLiteral(`${"#".repeat(Number(element.name?.[1]) || 1)} `);
-        walk(element.children, builder);
-        builder.closeBlock({ trailingLineBreaks: 2 });
-      },
-      link(element, walk, builder) {
-        const href: string = element.attribs?.href ?? "#";
-        const target =
-          !href.startsWith("#") && URL.canParse(href, url.href) ? new URL(href, url).href : "";
-        const isShown = target.startsWith("http") && target.length < 500;
-        if (isShown) builder.addInline("[");
-        walk(element.children, builder);
-        if (isShown) builder.addInline(`](${target})`);
-      },
-      cell(element, walk, builder) {
-        walk(element.children, builder);
-        builder.addInline(" | ");
-      },
-    },
-    selectors: [
-      ...["title", "h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({
-        selector,
-        format: "heading",
-      })),
-      ...["nav", "svg", "img", "template", "iframe", "[hidden]"].map((selector) => ({
-        selector,
-        format: "skip",
-      })),
-      ...["td", "th"].map((selector) => ({ selector, format: "cell" })),
-      ...["tr", "dt", "dd", "li"].map((selector) => ({
-        selector,
-        format: "block",
-        options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
-      })),
-      { selector: "a", format: "link" },
-    ],
+    formatters: { heading: formatHeading, link: createLinkFormatter(url), cell: formatCell },
+    selectors: SELECTORS,
   });
-  const source = withoutUnread(html);
+
+  const source = removeScriptsAndComments(html);
   const parts: string[] = [];
   for (let start = 0; start < source.length; ) {
-    const end = sliceEnd(source, start);
+    const end = findSliceEnd(source, start);
     parts.push(convert(source.slice(start, end)));
     start = end;
     await nextTick(undefined, { signal });
   }
-  return parts
-    .join("\n")
-    .replace(/\n{3,}/g, "\n\n")
-    .trim();
+
+  const text = parts.join("\n");
+  return text.replace(/\n{3,}/g, "\n\n").trim();
 }
 
-/** Before the last block that starts in reach, else the last tag, else the last space. */
-function sliceEnd(html: string, start: number): number {
+const formatHeading: FormatCallback = (element, walk, builder) => {
+  const level = Number(element.name?.[1]) || 1;
+
+  builder.openBlock({ leadingLineBreaks: 2 });
+  builder.addLiteral(`${"#".repeat(level)} `);
+  walk(element.children, builder);
+  builder.closeBlock({ trailingLineBreaks: 2 });
+};
+
+const formatCell: FormatCallback = (element, walk, builder) => {
+  walk(element.children, builder);
+  builder.addInline(" | ");
+};
+
+function createLinkFormatter(page: URL): FormatCallback {
+  return (element, walk, builder) => {
+    const target = resolveLink(element.attribs?.href ?? "#", page);
+
+    if (target) builder.addInline("[");
+    walk(element.children, builder);
+    if (target) builder.addInline(`](${target})`);
+  };
+}
+
+/** Returns a link's absolute address, or undefined if the model could not use it. */
+function resolveLink(href: string, page: URL): string | undefined {
+  if (href.startsWith("#") || !URL.canParse(href, page.href)) return undefined;
+
+  const target = new URL(href, page).href;
+  return target.startsWith("http") && target.length < MAX_LINK_CHARS ? target : undefined;
+}
+
+/** Styles go too. This is done first, so that no slice starts inside one of them. */
+function removeScriptsAndComments(html: string): string {
+  const opening = /<!--|<(script|style)(?=[\s>])/gi;
+  let text = "";
+  let position = 0;
+
+  for (let match = opening.exec(html); match; match = opening.exec(html)) {
+    const [, tag] = match;
+    const closing = new RegExp(tag ? `</${tag}\\s*>` : "-->", "gi");
+    closing.lastIndex = opening.lastIndex;
+
+    text += html.slice(position, match.index);
+    position = closing.test(html) ? closing.lastIndex : html.length;
+    opening.lastIndex = position;
+  }
+
+  return text + html.slice(position);
+}
+
+/** A slice ends in its second half: before the last block, else the last tag, else a space. */
+function findSliceEnd(html: string, start: number): number {
   if (html.length - start <= SLICE_CHARS) return html.length;
-  const half = start + SLICE_CHARS / 2;
-  const reach = html.slice(half, start + SLICE_CHARS);
-  const places = [
-    [...reach.matchAll(BLOCK_START)].at(-1)?.index ?? -1,
-    reach.lastIndexOf("<"),
-    reach.lastIndexOf(" "),
-  ];
-  return (
-    half + (places.find((place) => place >= 0) ?? reach.replace(/[\ud800-\udbff]$/, "").length)
-  );
+
+  const middle = start + SLICE_CHARS / 2;
+  const secondHalf = headOf(html.slice(middle), SLICE_CHARS / 2);
+  const lastBlock = [...secondHalf.matchAll(BLOCK_START)].at(-1)?.index ?? -1;
+  const candidates = [lastBlock, secondHalf.lastIndexOf("<"), secondHalf.lastIndexOf(" ")];
+  return middle + (candidates.find((offset) => offset >= 0) ?? secondHalf.length);
 }

@@ -7,9 +7,9 @@ import { LIMITS } from "../contract/limits.ts";
 import { ingestImage } from "../images/ingest.ts";
 import { sniffImageFile } from "../images/sniff.ts";
 import { formatPath } from "../workspace/paths.ts";
+import type { LineRange } from "./lines.ts";
 import { readPage } from "./read-page.ts";
-import type { Lines } from "./replace-text.ts";
-import { encodingOf, isBinary } from "./text-encoding.ts";
+import { getEncoding, isBinary } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
 
 const MAX_FOLDER_ENTRIES = 2000;
@@ -51,7 +51,7 @@ async function readPath(path: string, args: ReadArgs, context: ToolContext): Pro
     if (await sniffImageFile(path, head)) return await readImage(file, basename(path), context);
     if (isBinary(head)) return { text: describeBinaryFile(head, stats.size) };
 
-    const { encoding } = encodingOf(head);
+    const { encoding } = getEncoding(head);
     const limit = context.config.max_tool_output_chars;
     return { text: await readPage(file, { ...range, encoding, limit, signal: context.signal }) };
   } finally {
@@ -63,7 +63,12 @@ async function readPath(path: string, args: ReadArgs, context: ToolContext): Pro
  * `offset` is a first line and `limit` a count of lines. Models write 0 for "from the start", and
  * 0 or -1 for "to the end".
  */
-function parseLineRange({ start_line = 0, end_line = 0, offset = 0, limit = 0 }: ReadArgs): Lines {
+function parseLineRange({
+  start_line = 0,
+  end_line = 0,
+  offset = 0,
+  limit = 0,
+}: ReadArgs): LineRange {
   if (start_line < 0 || offset < 0) {
     throw new Error("Lines count from 1. For a file's last lines, execute tail.");
   }

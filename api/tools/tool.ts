@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Config } from "../config/schema.ts";
 import type { Image, ToolSpec } from "../contract/messages.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { compactSchema, parseArguments, without } from "./arguments.ts";
+import { compactSchema, omitProperties, parseArguments } from "./arguments.ts";
 
 export interface ToolContext {
   callId: string;
@@ -80,7 +80,7 @@ export function defineTool<Args>(definition: ToolDefinition<Args>): Tool {
   const describe = (): ToolSpec => ({
     name,
     description,
-    parameters: without(compactSchema(parameters), unlisted),
+    parameters: omitProperties(compactSchema(parameters), unlisted),
   });
   return {
     name,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Change, changeFile, previewChange } from "./change-file.ts";
-import { codeUnits, encodingWarning, isBinary, isNotUtf8 } from "./text-encoding.ts";
+import { isBinary, isNotUtf8, toRawText, warnOfMixedEncoding } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 const parameters = z.object({
@@ -35,17 +35,17 @@ function writing({ path, content }: z.infer<typeof parameters>, context: ToolCon
       before && !isBinary(before) && content !== "" ? inStyleOf(before, content) : plain;
     const kept = bytes.equals(plain) ? "" : ", keeping its line endings and encoding";
     const done = `${before ? "Overwrote" : "Created"} ${name} (${bytes.length} bytes${kept}).`;
-    return { bytes, text: done + encodingWarning(before, content) };
+    return { bytes, text: done + warnOfMixedEncoding(before, content) };
   };
 }
 
 /** `read` shows neither a byte-order mark nor CRLF, so a model that rewrites a file cannot be asking to drop them. */
 function inStyleOf(before: Buffer, content: string): Buffer {
-  const old = codeUnits(before);
+  const old = toRawText(before);
   const hasMark = old.toBytes("").length > 0;
   const text = hasMark ? content.replace(/^\ufeff/, "") : content;
   const isCrlf = old.content.includes("\r\n") && !/(?<!\r)\n/.test(old.content);
   return old.toBytes(
-    old.from(isCrlf && !text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text),
+    old.encode(isCrlf && !text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text),
   );
 }

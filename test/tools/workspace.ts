@@ -47,6 +47,7 @@ function workspace(root) {
         stdin: { contents, resolveDir: process.cwd() },
         bundle: true,
         platform: "node",
+        define: { "import.meta.url": JSON.stringify(new URL("../../runtime/", import.meta.url)) },
         alias: { [addon]: join(process.cwd(), "node_modules", addon, "index.js") },
         external: [`*/${addon}/index.js`],
         outfile,

@@ -172,6 +172,14 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/SlashCommand"
+        sandbox:
+          type: string
+          description: "Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`."
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+          description: The hosts that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/Worktree"
     SlashCommand:
@@ -1825,6 +1833,14 @@ components:
           type: string
         continued_by:
           type: string
+        sandbox:
+          type: string
+          description: "Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`."
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+          description: The hosts that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/Worktree"
         parent_answers:

@@ -1,5 +1,10 @@
 import * as z from "zod";
-import { CONTEXT_STRATEGIES, PARENT_LEVELS, THINKING_LEVELS } from "../contract/common.ts";
+import {
+  CONTEXT_STRATEGIES,
+  PARENT_LEVELS,
+  SANDBOX_MODES,
+  THINKING_LEVELS,
+} from "../contract/common.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { modelSections } from "./model-schema.ts";
 
@@ -37,6 +42,15 @@ export const Config = z.object({
     max_wakes: count.default(10),
     retention_days: z.number().min(0).default(14),
     max_count: count.default(500),
+    // A mistyped mode must not leave sessions with no sandbox.
+    sandbox: z.enum(SANDBOX_MODES).default("off").catch("read_only"),
+    sandbox_hosts: names.default([]),
+  }),
+  sandbox: section({
+    writable: names.default([]),
+    readable: names.default([]),
+    hidden: names.default([]),
+    env: names.default([]),
   }),
   thinking: section({ level: z.enum(THINKING_LEVELS).default("default") }),
   turn: section({ max_iterations: count.min(1).default(300) }),

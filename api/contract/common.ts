@@ -18,6 +18,8 @@ export const THINKING_LEVELS = ["default", "off", "low", "medium", "high"] as co
 export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
 
 /** From the tightest to the loosest. */
+/** From the loosest to the strictest. */
+export const SANDBOX_MODES = ["off", "workspace", "read_only"] as const;
 export const PARENT_LEVELS = ["hard", "standard", "soft"] as const;
 export type ParentLevel = (typeof PARENT_LEVELS)[number];
 

@@ -7,6 +7,7 @@ import {
   openEnum,
   PARENT_LEVELS,
   Real,
+  SANDBOX_MODES,
   SESSION_ID,
   THINKING_LEVELS,
   Time,
@@ -63,6 +64,8 @@ export const SessionSetup = z
     recap: z.string(),
     continued_by: z.string(),
     plugin_commands: z.array(SlashCommand),
+    sandbox: openEnum("Absent when the session has no sandbox.", SANDBOX_MODES),
+    sandbox_hosts: z.array(z.string()).describe("The hosts that its sandbox may reach."),
     worktree: Worktree,
   })
   .partial()
@@ -151,6 +154,8 @@ export const Session = z
       used_memories: true,
       recap: true,
       continued_by: true,
+      sandbox: true,
+      sandbox_hosts: true,
       worktree: true,
     }).shape,
     parent_answers: openEnum("The level in force.", PARENT_LEVELS).optional(),

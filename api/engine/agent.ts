@@ -65,6 +65,8 @@ export class Agent implements LiveSession {
       sessionDir,
       getDir: () => this.state.dir,
       getEnv: () => this.getCommandEnv(),
+      getSetup: () => this.state.setup,
+      getConfig: () => this.config.latest(),
     });
     this.config = services.config;
     this.models = services.models;

@@ -6,6 +6,8 @@ import type { SessionSetup } from "../contract/sessions.ts";
 const NEEDS_FORMAT_2: ReadonlyArray<(setup: SessionSetup) => boolean> = [
   // Deleting the session would leave its worktree behind, and a fork would share it.
   (setup) => setup.worktree !== undefined,
+  // Its commands would run unconfined.
+  (setup) => setup.sandbox !== undefined,
 ];
 
 /** Returns the oldest log format whose readers all run a session with this setup correctly. */

@@ -1,10 +1,14 @@
 import type { Env } from "../base/env.ts";
 import { type Paths, pathsFor } from "../config/paths.ts";
+import type { Config } from "../config/schema.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
 import { expandPath, explainFileError, findOwnBlob, formatPath } from "./paths.ts";
 import { type RunningCommand, startCommand } from "./processes/command.ts";
 import { type RipgrepResult, type RipgrepSearch, runRipgrep } from "./processes/ripgrep.ts";
 import { startTethered, type TetheredProcess } from "./processes/tethered-process.ts";
 import { findRepository, type Repo } from "./repository.ts";
+import { createPolicy, isSandboxed } from "./sandbox/create-policy.ts";
+import type { SandboxPolicy } from "./sandbox/policy.ts";
 
 export interface WorkspaceOptions {
   /** chi's own folder for the session, which holds its blobs and the record of its commands. */
@@ -13,14 +17,38 @@ export interface WorkspaceOptions {
   getDir(): string;
   /** What processes inherit. It is asked for each time, because the config names the secrets. */
   getEnv(): Env;
+  /** It says whether the session has a sandbox. */
+  getSetup?(): SessionSetup;
+  getConfig?(): Pick<Config, "sandbox">;
 }
+
+const NO_SANDBOX_CONFIG: Config["sandbox"] = { writable: [], readable: [], hidden: [], env: [] };
 
 /**
  * Where a session's agent works. Each session has one, and every tool and feature goes through it
  * to resolve a path that the model gave and to start a process for the session.
  */
 export class Workspace {
+  private policy?: SandboxPolicy;
+
   constructor(private readonly options: WorkspaceOptions) {}
+
+  /**
+   * What the session may read, write and reach, or undefined when its sandbox is off. It is fixed
+   * while the session is awake, so that its tools and its commands are held to the same.
+   */
+  get sandbox(): SandboxPolicy | undefined {
+    const setup = this.options.getSetup?.() ?? {};
+    if (!isSandboxed(setup)) return undefined;
+
+    this.policy ??= createPolicy({
+      state: { dir: this.dir, setup },
+      sessionDir: this.options.sessionDir,
+      config: this.options.getConfig?.() ?? { sandbox: NO_SANDBOX_CONFIG },
+      env: this.env,
+    });
+    return this.policy;
+  }
 
   /** The session's folder, where relative paths and commands start. */
   get dir(): string {
@@ -45,15 +73,17 @@ export class Workspace {
   /**
    * The absolute path that a model's path stands for, which guardrails judge and tools then use.
    * A relative path starts at `from`, and no path means that folder. Links are not followed.
+   * In a sandbox, /tmp stands for the folder that commands see there.
    */
   resolvePath(path = ".", from = this.dir): string {
     const absolute = expandPath(path, from, () => this.paths.home);
-    return findOwnBlob(absolute, this.options.sessionDir) ?? absolute;
+    const ownBlob = findOwnBlob(absolute, this.options.sessionDir);
+    return ownBlob ?? this.sandbox?.toHostPath(absolute) ?? absolute;
   }
 
   /** An absolute path as the model is shown it: relative, when it is inside the folder. */
   formatPath(path: string): string {
-    return formatPath(path, this.dir);
+    return formatPath(this.sandbox?.toSandboxPath(path) ?? path, this.dir);
   }
 
   /** Runs `work`, and turns a system error into a sentence about `path` that says what to do. */

@@ -1050,6 +1050,10 @@ export interface components {
             recap?: string;
             continued_by?: string;
             plugin_commands?: components["schemas"]["SlashCommand"][];
+            /** @description Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`. */
+            sandbox?: string;
+            /** @description The hosts that its sandbox may reach. */
+            sandbox_hosts?: string[];
             worktree?: components["schemas"]["Worktree"];
         };
         /**
@@ -1908,6 +1912,10 @@ export interface components {
             used_memories?: string[];
             recap?: string;
             continued_by?: string;
+            /** @description Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`. */
+            sandbox?: string;
+            /** @description The hosts that its sandbox may reach. */
+            sandbox_hosts?: string[];
             worktree?: components["schemas"]["Worktree"];
             /** @description The level in force. Known values: `hard`, `standard`, `soft`. */
             parent_answers?: string;

@@ -1,25 +1,38 @@
+// The shape of the samagotchi gem's `sessions/ID.json` files, as far as chi reads them.
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { uuidFrom } from "../../session/ids.ts";
 import { parseFilePart } from "../../session/session-file.ts";
 
-/** Text, or the parts of OpenAI's format, of which the text is kept. */
-const content = () =>
-  z
-    .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
-    .nullish()
-    .transform((given) =>
-      Array.isArray(given) ? given.flatMap((part) => part.text ?? []).join("\n") : (given ?? ""),
-    );
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
-function gemSchema() {
+export type GemSession = z.infer<ReturnType<typeof createSessionSchema>>;
+export type GemMessage = GemSession["messages"][number];
+
+/** Checks the JSON of a session file. It throws a `Refusal` that names what is wrong. */
+export function parseGemFile(value: unknown): GemSession {
+  return parseFilePart(createSessionSchema(), value);
+}
+
+/** The gem's ids are UUIDs, though it takes other names too. One name always gives the same id. */
+export function toSessionId(name: string): string {
+  if (UUID.test(name)) return name.toLowerCase();
+  return uuidFrom(createHash("sha256").update(name).digest("hex"));
+}
+
+/** Is made on first use, because building a schema is slow and few commands need this one. */
+function createSessionSchema() {
   const text = z.string().nullish();
   const flag = z.boolean().nullish();
   const names = z.array(z.string()).nullish();
   const time = z.iso.datetime({ offset: true }).transform((given) => new Date(given).toISOString());
+
+  const parts = z.array(z.object({ text: z.string().optional() }));
+  const content = z.union([z.string(), parts]).nullish().transform(joinTextParts);
+
   const message = z.object({
     role: z.string(),
-    content: content(),
+    content,
     kind: text,
     source: text,
     thinking: text,
@@ -32,6 +45,7 @@ function gemSchema() {
     images: z.array(z.object({ file: z.string(), name: text })).nullish(),
     image_counts: z.array(z.number()).nullish(),
   });
+
   const settings = z.record(z.string(), z.unknown());
   return z.object({
     id: z.string().min(1),
@@ -63,6 +77,7 @@ function gemSchema() {
     used_memory_names: names,
     preloaded_memory_names: names,
     muted_memory_names: names,
+
     // The gem keeps these beside its file, and the command line adds them.
     archived: flag,
     continued_by: text,
@@ -72,16 +87,8 @@ function gemSchema() {
   });
 }
 
-export type GemSession = z.infer<ReturnType<typeof gemSchema>>;
-export type GemMessage = GemSession["messages"][number];
-
-/** What chi takes from one of the samagotchi gem's `sessions/ID.json` files. */
-export function parseGemFile(value: unknown): GemSession {
-  return parseFilePart(gemSchema(), value);
-}
-
-/** The gem's ids are UUIDs, though it takes other names too. One name always gives the same id. */
-export function idFor(name: string): string {
-  const isUuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(name);
-  return isUuid ? name.toLowerCase() : uuidFrom(createHash("sha256").update(name).digest("hex"));
+/** A message's content is text, or a list of parts in OpenAI's format, whose text is kept. */
+function joinTextParts(content: string | Array<{ text?: string }> | null | undefined): string {
+  if (!Array.isArray(content)) return content ?? "";
+  return content.flatMap((part) => part.text ?? []).join("\n");
 }

@@ -19,83 +19,100 @@ export { IMPORT_BYTES } from "../../contract/limits.ts";
 const IMAGE_NAME = /^[0-9a-f]{16}\.(png|jpe?g|gif|webp)$/;
 const TAIL_BYTES = 16 * 1024;
 
-const isFolder = (path: string): boolean =>
-  statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-
-/** The `.json` files in a folder, such as the gem's `sessions`. */
-export function sessionFilesIn(folder: string): string[] {
+/** Lists the `.json` files in a folder, such as the gem's `sessions`. */
+export function listJsonFiles(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
     .filter((entry) => !entry.isDirectory() && /^[^.].*\.json$/i.test(entry.name))
     .map(({ name }) => join(folder, name))
     .sort();
 }
 
-function imagesIn(folder: string): Record<string, string> {
-  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  const images = entries.filter((entry) => entry.isFile() && IMAGE_NAME.test(entry.name));
-  return Object.fromEntries(
-    images.map(({ name }) => [`images/${name}`, readFileSync(join(folder, name), "base64")]),
-  );
-}
+/**
+ * Beside `ID.json`, the gem keeps a session's images, recap and archive mark in a folder `ID`. This
+ * adds them to the file as more fields, so that one upload carries the whole session.
+ */
+export class GemFolders {
+  /** For each folder of sessions, what `readChains` found. One import reads a folder once. */
+  private readonly chains = new Map<string, Map<string, string>>();
 
-/** The gem, too, passes over one that is damaged. */
-const jsonIn = (path: string): unknown => parseJson(readIfPresent(path) ?? "");
+  /** Returns the bytes to import. Any other file is left as it is, for the server to judge. */
+  addToFile(path: string, content: Buffer): Buffer {
+    const folder = path.replace(/\.json$/i, "");
+    const isGemFile = folder !== path && content.includes('"working_directory"');
+    if (!isGemFile || !isFolder(folder)) return content;
 
-/** The settings follow the messages, so a long file need not be read whole. */
-function tailOf(path: string): string {
-  const file = openSync(path, "r");
-  try {
-    const tail = Buffer.alloc(TAIL_BYTES);
-    return tail.toString(
-      "utf8",
-      0,
-      readSync(file, tail, 0, TAIL_BYTES, Math.max(0, fstatSync(file).size - TAIL_BYTES)),
-    );
-  } finally {
-    closeSync(file);
+    // Continuing a session archives it, and unarchiving keeps the file.
+    const archiveMark = readIfPresent(join(folder, "archived"));
+    const fields = JSON.stringify({
+      archived: archiveMark?.includes('"archived_at"'),
+      continued_by: archiveMark && this.findNextLink(folder),
+      recap_file: readJson(join(folder, "recap.json")),
+      parent_file: readJson(join(folder, "parent.json")),
+      image_files: readImages(join(folder, "images")),
+    });
+
+    // The two objects are joined as text, so that a damaged file still reaches the server.
+    const text = decodeText(content).trimEnd();
+    return Buffer.from(text.replace(/\}$/, () => `,${fields.slice(1)}`));
   }
-}
 
-/** For each folder of sessions, the session that continues each one. One import reads a folder's files once. */
-type Chains = Map<string, Map<string, string>>;
+  /** Returns the id of the session that continues the one in this folder. */
+  private findNextLink(folder: string): string | undefined {
+    const sessionsDir = dirname(folder);
+    const chains = this.chains.get(sessionsDir) ?? readChains(sessionsDir);
+    this.chains.set(sessionsDir, chains);
 
-/** In the gem only the later link of a chain knows the other. */
-function linksIn(sessions: string): Map<string, string> {
-  const links = new Map<string, string>();
-  for (const path of sessionFilesIn(sessions).filter((each) => existsSync(each))) {
-    const earlier = /\n {2}"continues": ("[^\n]*?")/.exec(tailOf(path))?.[1];
-    if (earlier && !links.has(earlier)) links.set(earlier, basename(path, ".json"));
+    return chains.get(JSON.stringify(basename(folder)));
   }
-  return links;
-}
-
-function nextLink(folder: string, chains: Chains): string | undefined {
-  const sessions = dirname(folder);
-  const links = chains.get(sessions) ?? linksIn(sessions);
-  chains.set(sessions, links);
-  return links.get(JSON.stringify(basename(folder)));
 }
 
 /**
- * A file as it is sent to be imported. For `ID.json`, the gem keeps images, the recap and marks in the folder `ID`;
- * those become more fields. Any other file is left as it is, for the server to judge.
+ * Maps each session's id, as JSON, to the id of the session that continues it. In the gem, only the
+ * later link of a chain knows the other.
  */
-export function withGemFolder(path: string, content: Buffer, chains: Chains): Buffer {
-  const folder = path.replace(/\.json$/i, "");
-  if (folder === path || !content.includes('"working_directory"') || !isFolder(folder))
-    return content;
-  // Continuing a session archives it, and unarchiving keeps the file.
-  const mark = readIfPresent(join(folder, "archived"));
-  const fields = JSON.stringify({
-    archived: mark?.includes('"archived_at"'),
-    continued_by: mark && nextLink(folder, chains),
-    recap_file: jsonIn(join(folder, "recap.json")),
-    parent_file: jsonIn(join(folder, "parent.json")),
-    image_files: imagesIn(join(folder, "images")),
-  }).slice(1);
-  return Buffer.from(
-    decodeText(content)
-      .trimEnd()
-      .replace(/\}$/, () => `,${fields}`),
-  );
+function readChains(sessionsDir: string): Map<string, string> {
+  const nextLinks = new Map<string, string>();
+
+  for (const path of listJsonFiles(sessionsDir)) {
+    // It may be a link to nothing.
+    if (!existsSync(path)) continue;
+
+    const earlier = /\n {2}"continues": ("[^\n]*?")/.exec(readTail(path))?.[1];
+    if (earlier && !nextLinks.has(earlier)) nextLinks.set(earlier, basename(path, ".json"));
+  }
+  return nextLinks;
+}
+
+/** A session's settings follow its messages, so a long file need not be read whole. */
+function readTail(path: string): string {
+  const fd = openSync(path, "r");
+  try {
+    const tail = Buffer.alloc(TAIL_BYTES);
+    const start = Math.max(0, fstatSync(fd).size - TAIL_BYTES);
+    const bytesRead = readSync(fd, tail, 0, TAIL_BYTES, start);
+    return tail.toString("utf8", 0, bytesRead);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Returns each image in base64, by the name that the gem's messages use for it. */
+function readImages(folder: string): Record<string, string> {
+  if (!existsSync(folder)) return {};
+
+  const images: Record<string, string> = {};
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (!entry.isFile() || !IMAGE_NAME.test(entry.name)) continue;
+    images[`images/${entry.name}`] = readFileSync(join(folder, entry.name), "base64");
+  }
+  return images;
+}
+
+/** Returns undefined for a file that is missing or damaged. The gem passes over those too. */
+function readJson(path: string): unknown {
+  return parseJson(readIfPresent(path) ?? "");
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }

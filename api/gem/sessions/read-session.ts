@@ -6,53 +6,10 @@ import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import { ingestImage } from "../../images/ingest.ts";
 import type { SessionFile } from "../../session/session-file.ts";
-import { type GemSession, idFor, parseGemFile } from "./file.ts";
-import { gemMessages } from "./messages.ts";
-import { gemSetup } from "./setup.ts";
-import { gemTurns } from "./turns.ts";
-
-/** By the gem's file name. An image that is missing or unusable has no entry, and does not hold up its session. */
-async function storeImages(
-  gem: GemSession,
-  folder: string,
-  limits: Config["image"],
-): Promise<Map<string, Image>> {
-  const names = new Map(
-    gem.messages.flatMap(({ images }) => images ?? []).map(({ file, name }) => [file, name]),
-  );
-  const stored = new Map<string, Image>();
-  for (const [file, base64] of Object.entries(gem.image_files)) {
-    if (!names.has(file)) continue;
-    try {
-      stored.set(
-        file,
-        await ingestImage(folder, Buffer.from(base64, "base64"), names.get(file) || file, limits),
-      );
-    } catch (error) {
-      if (!(error instanceof Refusal && ["bad_image", "too_large"].includes(error.code)))
-        throw error;
-    }
-  }
-  return stored;
-}
-
-function createdBy(gem: GemSession, setup: SessionSetup): SessionEvent<"session.created"> {
-  const parent = gem.parent_file?.parent_id || gem.parent_id;
-  const origin = parent ? idFor(parent) : undefined;
-  // The gem gives a fork a parent too. Before it had the flag, it knew a delegate by this memory.
-  const isDelegate = gem.delegate || gem.preloaded_memory_names?.includes("system/delegated");
-  return {
-    seq: 1,
-    type: "session.created",
-    at: gem.created_at,
-    format: 1,
-    session_id: idFor(gem.id),
-    dir: gem.working_directory,
-    ...(isDelegate ? { parent_id: origin } : { forked_from: origin }),
-    continues: gem.continues ? idFor(gem.continues) : undefined,
-    setup,
-  };
-}
+import { type GemSession, parseGemFile, toSessionId } from "./file.ts";
+import { convertMessages } from "./messages.ts";
+import { convertSetup } from "./setup.ts";
+import { inferTurns } from "./turns.ts";
 
 /** Turns a session file of the samagotchi gem into events, and puts its images in `folder`. */
 export async function readGemSession(
@@ -61,19 +18,79 @@ export async function readGemSession(
   config: ConfigSource,
 ): Promise<SessionFile> {
   const gem = parseGemFile(value);
-  const stored = await storeImages(gem, folder, config.get().image);
-  const messages = gemMessages(gem.messages, stored);
-  // The gem keeps no time for a message.
-  const events = [...gemTurns(messages)].map((draft, index) => ({
+
+  const imageNames = getImageNames(gem);
+  const images = await storeImages(gem, imageNames, folder, config.get().image);
+  const messages = convertMessages(gem.messages, images);
+
+  // The gem keeps no time for a message. Number 1 is `session.created`.
+  const events = inferTurns(messages).map((draft, index) => ({
     ...draft,
     seq: index + 2,
     at: gem.updated_at,
   }));
-  const { setup, warnings } = gemSetup(gem, messages, config);
-  const lost =
-    new Set(gem.messages.flatMap(({ images }) => images ?? []).map(({ file }) => file)).size -
-    stored.size;
-  if (lost > 0)
-    warnings.push(`${lost} of its images did not come with the file or cannot be read.`);
-  return { created: createdBy(gem, setup), events, warnings };
+
+  const { setup, warnings } = convertSetup(gem, messages, config);
+  const lostImages = imageNames.size - images.size;
+  if (lostImages > 0) {
+    warnings.push(`${lostImages} of its images did not come with the file or cannot be read.`);
+  }
+
+  return { created: createFirstEvent(gem, setup), events, warnings };
+}
+
+/** Returns the name to show for each image that a message refers to, by the gem's file name. */
+function getImageNames(gem: GemSession): Map<string, string> {
+  const images = gem.messages.flatMap((message) => message.images ?? []);
+  return new Map(images.map(({ file, name }) => [file, name || file]));
+}
+
+/**
+ * Returns the stored images, by the gem's file name. An image that is missing or unusable is left
+ * out, and does not hold up its session.
+ */
+async function storeImages(
+  gem: GemSession,
+  names: ReadonlyMap<string, string>,
+  folder: string,
+  limits: Config["image"],
+): Promise<Map<string, Image>> {
+  const stored = new Map<string, Image>();
+
+  for (const [file, base64] of Object.entries(gem.image_files)) {
+    const name = names.get(file);
+    if (name === undefined) continue;
+
+    try {
+      stored.set(file, await ingestImage(folder, Buffer.from(base64, "base64"), name, limits));
+    } catch (error) {
+      if (!isUnusableImage(error)) throw error;
+    }
+  }
+  return stored;
+}
+
+function isUnusableImage(error: unknown): boolean {
+  return error instanceof Refusal && ["bad_image", "too_large"].includes(error.code);
+}
+
+function createFirstEvent(gem: GemSession, setup: SessionSetup): SessionEvent<"session.created"> {
+  const parent = gem.parent_file?.parent_id || gem.parent_id;
+  const parentId = parent ? toSessionId(parent) : undefined;
+
+  // The gem gives a fork a parent too. Before it had the flag, it knew a delegate by this memory.
+  const isDelegate = gem.delegate || gem.preloaded_memory_names?.includes("system/delegated");
+  const lineage = isDelegate ? { parent_id: parentId } : { forked_from: parentId };
+
+  return {
+    seq: 1,
+    type: "session.created",
+    at: gem.created_at,
+    format: 1,
+    session_id: toSessionId(gem.id),
+    dir: gem.working_directory,
+    ...lineage,
+    continues: gem.continues ? toSessionId(gem.continues) : undefined,
+    setup,
+  };
 }

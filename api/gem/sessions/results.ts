@@ -1,63 +1,91 @@
-// Which of a step's saved results belongs to which call. The gem's chat hosts save a message for each. Its llama.cpp
-// host joins them into one, in the order of the calls.
+// Finds which of a step's saved results belongs to which call. The gem's chat hosts save a message
+// for each result. Its llama.cpp host joins them into one, in the order of the calls.
 import type { Message, ToolCall } from "../../contract/messages.ts";
 import type { GemMessage } from "./file.ts";
 
-export type Result = Pick<GemMessage, "content" | "images">;
+export type GemResult = Pick<GemMessage, "content" | "images">;
+
+export interface PairedResults {
+  /** The result of each call, in the order of the calls. */
+  byCall: Array<GemResult | undefined>;
+  /** Results that belong to no call. */
+  unpaired: readonly GemResult[];
+}
 
 const SEPARATOR = "\n\n---\n\n";
-/** A result names the tool that ran, which is not the one called after an alias, `call_tool` or a hook's change. */
-const LEAD = /^(?:ran as: .*\n)?\[([^\]\s]+)\](?:\s|$)/;
 
-/** A server may leave out ids or repeat them, and then the order decides. */
-export function chatResults(
-  ids: ReadonlyArray<string | null | undefined>,
+/**
+ * A result opens with the name of the tool that ran. After an alias, `call_tool` or a hook's
+ * change, that is not the tool that was called.
+ */
+const TOOL_LABEL = /^(?:ran as: .*\n)?\[([^\]\s]+)\](?:\s|$)/;
+
+/** Pairs by id. A host may leave out ids or repeat them, and then the order decides. */
+export function pairSeparateResults(
+  callIds: ReadonlyArray<string | null | undefined>,
   saved: readonly GemMessage[],
-) {
-  const left = [...saved];
-  const paired = ids.map((id) => {
-    const index = left.findIndex(({ tool_call_id }) => !id || !tool_call_id || tool_call_id === id);
-    return index < 0 ? undefined : left.splice(index, 1)[0];
+): PairedResults {
+  const unpaired = [...saved];
+
+  const byCall = callIds.map((id) => {
+    const index = unpaired.findIndex(
+      ({ tool_call_id }) => !id || !tool_call_id || tool_call_id === id,
+    );
+    return index < 0 ? undefined : unpaired.splice(index, 1)[0];
   });
-  return { paired, left };
+  return { byCall, unpaired };
 }
 
-/** An output may hold the separator too. Where there are too many pieces, only the next call's name starts a result. */
-function split(content: string, names: readonly string[]): string[] {
-  const pieces: string[] = [];
-  const extend = (list: string[], part: string) => list.push(`${list.pop()}${SEPARATOR}${part}`);
-  for (const part of content.split(SEPARATOR)) {
-    if (pieces.length === 0 || LEAD.test(part)) pieces.push(part);
-    else extend(pieces, part);
-  }
-  if (pieces.length <= names.length) return pieces;
-  const texts: string[] = [];
-  for (const piece of pieces) {
-    if (texts.length === 0 || LEAD.exec(piece)?.[1] === names[texts.length]) texts.push(piece);
-    else extend(texts, piece);
-  }
-  return texts;
-}
+/** Splits joined results, and deals their images out among them. */
+export function pairJoinedResults(
+  toolNames: readonly string[],
+  saved: readonly GemMessage[],
+): PairedResults {
+  if (toolNames.length === 0 || saved.length === 0) return { byCall: [], unpaired: saved };
 
-export function joinedResults(names: readonly string[], saved: readonly GemMessage[]) {
-  if (names.length === 0 || saved.length === 0) return { paired: [], left: saved };
   const images = saved.flatMap((message) => message.images ?? []);
-  const counts = saved.flatMap((message) => message.image_counts ?? []);
-  const texts = split(saved.map(({ content }) => content).join(SEPARATOR), names);
-  const paired = texts.map((content, index): Result => {
+  const imageCounts = saved.flatMap((message) => message.image_counts ?? []);
+  const texts = splitResults(saved.map(({ content }) => content).join(SEPARATOR), toolNames);
+
+  const byCall = texts.map((content, index) => {
     const isLast = index === texts.length - 1;
-    return { content, images: images.splice(0, isLast ? images.length : (counts[index] ?? 0)) };
+    const count = isLast ? images.length : (imageCounts[index] ?? 0);
+    return { content, images: images.splice(0, count) };
   });
-  return { paired, left: [] };
+  return { byCall, unpaired: [] };
 }
 
-/** chi would take a read that is `ok`, and lacks chi's own footer, for the whole file. So a part of one has no status. */
-export function statusOf(
-  { name, arguments: input }: ToolCall,
-  text: string,
-): Message["tool_status"] {
-  const body = text.replace(LEAD, "");
+/** A tool's output may hold the separator too, so a separator alone does not start a result. */
+function splitResults(content: string, toolNames: readonly string[]): string[] {
+  const labelled = joinPieces(content.split(SEPARATOR), (piece) => TOOL_LABEL.test(piece));
+  if (labelled.length <= toolNames.length) return labelled;
+
+  // There are still too many, so only the name of the next call starts one.
+  return joinPieces(labelled, (piece, index) => TOOL_LABEL.exec(piece)?.[1] === toolNames[index]);
+}
+
+/** Joins each piece to the one before it, unless it starts the result with that index. */
+function joinPieces(
+  pieces: readonly string[],
+  startsResult: (piece: string, index: number) => boolean,
+): string[] {
+  const results: string[] = [];
+
+  for (const piece of pieces) {
+    if (results.length === 0 || startsResult(piece, results.length)) results.push(piece);
+    else results.push(`${results.pop()}${SEPARATOR}${piece}`);
+  }
+  return results;
+}
+
+/** Tells from a result's text whether its call succeeded. */
+export function inferToolStatus(call: ToolCall, text: string): Message["tool_status"] {
+  const body = text.replace(TOOL_LABEL, "");
   if (body.startsWith("Error")) return "error";
-  const isPart = input.start_line || input.end_line || /^(\[cut: |truncated=true$)/m.test(body);
-  return name === "read" && isPart ? undefined : "ok";
+  if (call.name !== "read") return "ok";
+
+  // chi takes a read that is `ok`, and lacks chi's own footer, for the whole file.
+  const { start_line, end_line } = call.arguments;
+  const isPartial = start_line || end_line || /^(\[cut: |truncated=true$)/m.test(body);
+  return isPartial ? undefined : "ok";
 }

@@ -1,4 +1,4 @@
-// A gem session's own settings in chi's terms. What has no counterpart is named in a warning.
+// Turns a gem session's own settings into chi's. What has no counterpart is named in a warning.
 import { resolve } from "node:path";
 import { textOf } from "../../base/json.ts";
 import { installedPlugins } from "../../bundles/installed-plugins.ts";
@@ -12,107 +12,158 @@ import { toolkitNames } from "../../features/toolkits/toolkit.ts";
 import { parseReference } from "../../memory/names.ts";
 import { createPreview } from "../../session/preview.ts";
 import { GEM_KITS } from "../config/bundles.ts";
-import { type GemSession, idFor } from "./file.ts";
+import { type GemSession, toSessionId } from "./file.ts";
 
-const listed = (names: string[] | null | undefined): string[] | undefined =>
-  names?.length ? names : undefined;
+type GemPin = NonNullable<GemSession["working_set_pins"]>[number];
 
-/** A session from before the gem had toolkits has all tools, whatever the default is now. */
-function toolsOf({ toolkit }: GemSession, config: Config, lost: string[]): SessionSetup {
+export function convertSetup(
+  gem: GemSession,
+  messages: readonly Message[],
+  source: ConfigSource,
+): { setup: SessionSetup; warnings: string[] } {
+  const config = source.get();
+
+  // Each conversion adds to this what it cannot carry over.
+  const dropped: string[] = [];
+
+  const setup: SessionSetup = {
+    model: gem.model_name || undefined,
+    model_alias: findModelAlias(gem, config),
+    thinking: THINKING_LEVELS.find((level) => level === gem.thinking),
+    title: gem.title?.slice(0, 500) || undefined,
+    auto_title: createPreview(gem.recap_file?.title ?? "") || undefined,
+    recap: gem.recap_file?.text || undefined,
+    parent_answers: PARENT_LEVELS.find((level) => level === gem.parent_answers),
+    archived: gem.archived || undefined,
+    continued_by: gem.continued_by ? toSessionId(gem.continued_by) : undefined,
+    memories: omitIfEmpty(gem.preloaded_memory_names),
+    muted_memories: omitIfEmpty(gem.muted_memory_names),
+    used_memories: omitIfEmpty(gem.used_memory_names),
+    llm_context: convertContextStrategy(gem),
+    ...convertToolkit(gem, config, dropped),
+    settings: convertSettings(gem, source.paths, dropped),
+    pins: convertPins(gem, messages, dropped),
+  };
+
+  dropped.push(...listUnsupported(gem));
+  const warnings = dropped.length > 0 ? [`It comes without ${dropped.join(", ")}.`] : [];
+  return { setup, warnings };
+}
+
+function omitIfEmpty(names: string[] | null | undefined): string[] | undefined {
+  return names?.length ? names : undefined;
+}
+
+function findModelAlias({ model_typed }: GemSession, config: Config): string | undefined {
+  const typed = model_typed?.toLowerCase();
+  return Object.keys(config.model_aliases).find((alias) => alias.toLowerCase() === typed);
+}
+
+/** The gem saves a list of layers. Each of chi's strategies includes those before it. */
+function convertContextStrategy({ llm_context }: GemSession): SessionSetup["llm_context"] {
+  const layers = llm_context?.strategy;
+  if (!layers) return undefined;
+
+  return CONTEXT_STRATEGIES.findLast((name) => layers.includes(name)) ?? "none";
+}
+
+function convertToolkit({ toolkit }: GemSession, config: Config, dropped: string[]): SessionSetup {
+  // A session from before the gem had toolkits has all tools, whatever the default is.
   const name = toolkit?.name ?? "full";
-  const [add, remove] = [toolkit?.add ?? [], toolkit?.remove ?? []];
   const isKnown = toolkitNames(config).includes(name);
-  const kit = isKnown ? undefined : GEM_KITS.get(name);
-  if (!isKnown && !kit) lost.push(`the toolkit ${name} (it has ${config.toolkit.default} instead)`);
+
+  // Some of the gem's toolkits are one of chi's, with tools added and removed.
+  const gemKit = isKnown ? undefined : GEM_KITS.get(name);
+  if (!isKnown && !gemKit) {
+    dropped.push(`the toolkit ${name} (it has ${config.toolkit.default} instead)`);
+  }
+
+  const removed = toolkit?.remove ?? [];
+  const added = [...(gemKit?.add ?? []), ...(toolkit?.add ?? [])];
   return {
-    toolkit: isKnown ? name : (kit?.base ?? config.toolkit.default),
-    tools: listed([...(kit?.add ?? []), ...add].filter((tool) => !remove.includes(tool))),
-    no_tools: listed([...(kit?.remove ?? []), ...remove]),
+    toolkit: isKnown ? name : (gemKit?.base ?? config.toolkit.default),
+    tools: omitIfEmpty(added.filter((tool) => !removed.includes(tool))),
+    no_tools: omitIfEmpty([...(gemKit?.remove ?? []), ...removed]),
   };
 }
 
-/** A Ruby plugin does not run here, so a setting of its own, such as a cost cap, would only seem to hold. */
-function settingsOf(gem: GemSession, paths: Paths, lost: string[]): SessionSetup["settings"] {
+/** A Ruby plugin does not run here, so its settings, such as a cost cap, would only seem to hold. */
+function convertSettings(
+  gem: GemSession,
+  paths: Paths,
+  dropped: string[],
+): SessionSetup["settings"] {
   const kept = Object.entries(gem.config_settings ?? {});
+
   for (const [bundle, values] of Object.entries(gem.bundle_settings ?? {})) {
-    const offered =
-      installedPlugins(paths).find((plugin) => plugin.bundle === bundle)?.sessionSettings ?? {};
+    const plugin = installedPlugins(paths).find((each) => each.bundle === bundle);
+    const offered = plugin?.sessionSettings ?? {};
+
     for (const [key, value] of Object.entries(values)) {
       if (Object.hasOwn(offered, key)) kept.push([`${bundle}.${key}`, value]);
-      else lost.push(`the setting ${bundle}.${key}`);
+      else dropped.push(`the setting ${bundle}.${key}`);
     }
   }
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-/** The gem pins files, memories and URLs. chi pins files and outputs, so the others become their latest output. */
-function pinsOf(gem: GemSession, messages: readonly Message[], lost: string[]): string[] {
-  const calls = new Map(
-    messages.flatMap(({ tool_calls = [] }) => tool_calls).map((call) => [call.id, call]),
-  );
-  const results = (tool: string, fits: (input: ToolCall["arguments"]) => boolean): Message[] =>
-    messages.filter(({ tool_name, tool_call_id = "", tool_status = "ok" }) => {
-      return (
-        tool_name === tool && tool_status === "ok" && fits(calls.get(tool_call_id)?.arguments ?? {})
-      );
+/** The gem pins files, memories and URLs. chi pins files and outputs. */
+function convertPins(
+  gem: GemSession,
+  messages: readonly Message[],
+  dropped: string[],
+): SessionSetup["pins"] {
+  const calls = messages.flatMap((message) => message.tool_calls ?? []);
+  const callsById = new Map(calls.map((call) => [call.id, call]));
+  const pins = new Set<string>();
+
+  for (const pin of gem.working_set_pins ?? []) {
+    const results = messages.filter(({ tool_call_id = "", tool_status = "ok" }) => {
+      const call = callsById.get(tool_call_id);
+      return tool_status === "ok" && call && readsPinned(call, pin, gem.working_directory);
     });
-  return (gem.working_set_pins ?? []).flatMap(({ kind, key }) => {
-    if (kind === "file") {
-      const reads = results(
-        "read",
-        ({ path }) => resolve(gem.working_directory, textOf(path)) === key,
-      );
-      // Reads of a part have no status, and a file's pin does not cover those.
-      return [key, ...reads.flatMap(({ id, tool_status }) => (tool_status ? [] : id))];
+
+    if (pin.kind === "file") {
+      pins.add(pin.key);
+
+      // A read of a part of the file has no status, and the file's pin does not cover it.
+      for (const { id, tool_status } of results) if (!tool_status) pins.add(id);
+      continue;
     }
-    const isNamed = (names: unknown) =>
-      textOf(names)
-        .split(",")
-        .some((name) => parseReference(name).name === key);
-    const found =
-      kind === "memory"
-        ? results("memory_read", ({ name }) => isNamed(name))
-        : results("web_fetch", ({ url }) => url === key);
-    if (found.length === 0) lost.push(`the pin of ${key}`);
-    return found.at(-1)?.id ?? [];
-  });
+
+    const latest = results.at(-1);
+    if (latest) pins.add(latest.id);
+    else dropped.push(`the pin of ${pin.key}`);
+  }
+  return omitIfEmpty([...pins]);
 }
 
-/** The gem saves a list of layers, of which chi's strategies each include those before. */
-function strategyOf({ llm_context }: GemSession): SessionSetup["llm_context"] {
-  const layers = llm_context?.strategy;
-  return layers
-    ? (CONTEXT_STRATEGIES.findLast((name) => layers.includes(name)) ?? "none")
-    : undefined;
+/** Whether a call read the file, memory or URL that a pin names. */
+function readsPinned({ name, arguments: args }: ToolCall, pin: GemPin, dir: string): boolean {
+  switch (pin.kind) {
+    case "file":
+      return name === "read" && resolve(dir, textOf(args.path)) === pin.key;
+
+    case "memory": {
+      if (name !== "memory_read") return false;
+      const references = textOf(args.name).split(",");
+      return references.some((reference) => parseReference(reference).name === pin.key);
+    }
+
+    default:
+      return name === "web_fetch" && args.url === pin.key;
+  }
 }
 
-export function gemSetup(gem: GemSession, messages: readonly Message[], source: ConfigSource) {
-  const config = source.get();
-  const { model_typed: typed, llm_context, recap_file: recap } = gem;
-  const lost: string[] = [];
-  const setup: SessionSetup = {
-    model: gem.model_name || undefined,
-    model_alias: Object.keys(config.model_aliases).find(
-      (alias) => alias.toLowerCase() === typed?.toLowerCase(),
-    ),
-    thinking: THINKING_LEVELS.find((level) => level === gem.thinking),
-    title: gem.title?.slice(0, 500) || undefined,
-    auto_title: createPreview(recap?.title ?? "") || undefined,
-    recap: recap?.text || undefined,
-    parent_answers: PARENT_LEVELS.find((level) => level === gem.parent_answers),
-    archived: gem.archived || undefined,
-    continued_by: gem.continued_by ? idFor(gem.continued_by) : undefined,
-    memories: listed(gem.preloaded_memory_names),
-    muted_memories: listed(gem.muted_memory_names),
-    used_memories: listed(gem.used_memory_names),
-    llm_context: strategyOf(gem),
-    ...toolsOf(gem, config, lost),
-    settings: settingsOf(gem, source.paths, lost),
-    pins: listed([...new Set(pinsOf(gem, messages, lost))]),
-  };
-  if (gem.reasoning_history) lost.push("its own reasoning_history");
-  if (llm_context?.apply || llm_context?.budget_tokens)
-    lost.push("its own llm_context apply rule and budget");
-  lost.push(...(gem.appended_prompt_files ?? []).map((file) => `the appended prompt ${file}`));
-  return { setup, warnings: lost.length > 0 ? [`It comes without ${lost.join(", ")}.`] : [] };
+function listUnsupported(gem: GemSession): string[] {
+  const unsupported: string[] = [];
+
+  if (gem.reasoning_history) unsupported.push("its own reasoning_history");
+  if (gem.llm_context?.apply || gem.llm_context?.budget_tokens) {
+    unsupported.push("its own llm_context apply rule and budget");
+  }
+  for (const file of gem.appended_prompt_files ?? []) {
+    unsupported.push(`the appended prompt ${file}`);
+  }
+  return unsupported;
 }

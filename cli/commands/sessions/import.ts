@@ -81,22 +81,22 @@ function isFolder(path: string): boolean {
 }
 
 async function listSessionFiles(sources: string[]): Promise<string[]> {
-  const { sessionFilesIn } = await loadGemSessions();
+  const { listJsonFiles } = await loadGemSessions();
 
-  const files = sources.flatMap((path) => (isFolder(path) ? sessionFilesIn(path) : [path]));
+  const files = sources.flatMap((path) => (isFolder(path) ? listJsonFiles(path) : [path]));
   if (files.length === 0) throw new Failure(`There is no .json file in ${sources.join(" or ")}.`);
   return files;
 }
 
 /** Returns a function that reads a file, with what the gem keeps beside it, or `-` for stdin. */
 async function createSessionReader(): Promise<(file: string) => Promise<Uint8Array>> {
-  const { IMPORT_BYTES, withGemFolder } = await loadGemSessions();
-  const chains: Parameters<typeof withGemFolder>[2] = new Map();
+  const { IMPORT_BYTES, GemFolders } = await loadGemSessions();
+  const gemFolders = new GemFolders();
   const tooLarge = `The session on stdin is over ${formatSize(IMPORT_BYTES)}.`;
 
   return async (file) => {
     if (file === "-") return readStdinBytes(IMPORT_BYTES, tooLarge);
-    return withGemFolder(file, readUserFile(file, "the session file", IMPORT_BYTES), chains);
+    return gemFolders.addToFile(file, readUserFile(file, "the session file", IMPORT_BYTES));
   };
 }
 

@@ -1,7 +1,8 @@
-import { appendFileSync, cpSync, rmSync, symlinkSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { calls, test } from "../../support/fixtures.ts";
+import { install } from "../../support/install.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
 import { notices, restart, results, savePlugin, toolNames } from "./rig.ts";
 
@@ -10,15 +11,19 @@ const tool = (name, text = "ok") =>
 const pidOf = async (api, id) => (await api.session(id)).worker.pid;
 
 test("a session with no plugins and no servers runs without their code", async ({ home }) => {
-  const copy = join(home.root, "install");
-  const isTheirs = (path) => /^(plugin|mcp).*\.cjs/.test(basename(path));
-  cpSync("dist", join(copy, "dist"), { recursive: true, filter: (path) => !isTheirs(path) });
-  for (const name of ["package.json", "node_modules"]) symlinkSync(resolve(name), join(copy, name));
-  home.bin = join(copy, "dist/chi.cjs");
+  // A chunk that a launcher's index does not list cannot be loaded.
+  const dist = join(install(home, "0.1.0"), "dist");
+  for (const launcher of ["chi.cjs", "worker.cjs"].map((name) => join(dist, name))) {
+    const source = readFileSync(launcher, "utf8").replaceAll("\\\n", "");
+    expect(source).toMatch(/"\.\/plugin-host-/);
+    expect(source).toMatch(/"\.\/mcp-servers-/);
+    writeFileSync(launcher, source.replace(/"\.\/(plugin|mcp)/g, '"./absent-$1'));
+  }
+
   const send = () => home.run(["send", "--new", "-m", "hello", "--wait"]);
   expect(await send()).toMatchObject({ code: 0 });
   home.configure({ plugins: { btw: true } });
-  expect(await send()).toMatchObject({ code: 1, stderr: expect.stringContaining("plugins.cjs") });
+  expect(await send()).toMatchObject({ code: 1, stderr: expect.stringContaining("plugin-host") });
 });
 
 test("a restart breaks the prompt only when the plugins' tools or sections have changed", async ({

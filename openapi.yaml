@@ -29,6 +29,8 @@ tags:
     description: The conversation, and what can be added to it.
   - name: events
     description: Everything that happens is an event in the session's log.
+  - name: files
+    description: The files of a session's folder, and the work that it has done on them.
   - name: background
     description: Work that goes on between turns.
   - name: memories
@@ -2181,8 +2183,9 @@ components:
           description: "Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`,
             `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`,
             `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`,
-            `too_large`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`,
-            `queue_full`, `internal`, `unavailable`, `storage_full`."
+            `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`, `no_vision`,
+            `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`,
+            `storage_full`."
         detail:
           type: string
           description: The cause, and what to do.
@@ -2252,6 +2255,8 @@ components:
           image_pixels: 100000000
           stored_image_side: 1568
           stored_image_bytes: 3750000
+          files_per_turn: 20
+          file_bytes: 4294967296
           import_bytes: 134217728
           wait_seconds: 300
         default_model: box:qwen3
@@ -2292,6 +2297,12 @@ components:
         stored_image_bytes:
           type: integer
           format: int64
+        files_per_turn:
+          type: integer
+          format: int64
+        file_bytes:
+          type: integer
+          format: int64
         import_bytes:
           type: integer
           format: int64
@@ -2310,6 +2321,8 @@ components:
         - image_pixels
         - stored_image_side
         - stored_image_bytes
+        - files_per_turn
+        - file_bytes
         - import_bytes
         - wait_seconds
     SelfReport:
@@ -3563,6 +3576,80 @@ components:
       required:
         - path
         - reason
+    FileList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/FileEntry"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - name: report.md
+            path: out/report.md
+            type: file
+            bytes: 1840
+            modified_at: "2026-01-15T09:30:00.000Z"
+            etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+        next_page_token: null
+    FileEntry:
+      type: object
+      properties:
+        name:
+          type: string
+        path:
+          type: string
+          description: From the session's folder.
+        type:
+          type: string
+          description: "What it is. A link is not followed. Known values: `file`, `folder`, `link`, `other`."
+        bytes:
+          type: integer
+          format: int64
+          description: A file's size.
+        modified_at:
+          type: string
+          format: date-time
+        etag:
+          type: string
+          description: A file's `ETag`, which changes when it does.
+      required:
+        - name
+        - path
+        - type
+        - modified_at
+      example:
+        name: report.md
+        path: out/report.md
+        type: file
+        bytes: 1840
+        modified_at: "2026-01-15T09:30:00.000Z"
+        etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+    Attachment:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        bytes:
+          type: integer
+          format: int64
+      required:
+        - id
+        - name
+        - bytes
+      example:
+        id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10_9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c
+        name: build.log
+        bytes: 48211
     ImportedSession:
       type: object
       properties:
@@ -3739,6 +3826,8 @@ paths:
                   image_pixels: 100000000
                   stored_image_side: 1568
                   stored_image_bytes: 3750000
+                  files_per_turn: 20
+                  file_bytes: 4294967296
                   import_bytes: 134217728
                   wait_seconds: 300
                 default_model: box:qwen3
@@ -4101,6 +4190,22 @@ paths:
                 id: $response.body#/session/id
             listTasks:
               operationId: listTasks
+              parameters:
+                id: $response.body#/session/id
+            downloadFile:
+              operationId: downloadFile
+              parameters:
+                id: $response.body#/session/id
+            listFiles:
+              operationId: listFiles
+              parameters:
+                id: $response.body#/session/id
+            uploadAttachment:
+              operationId: uploadAttachment
+              parameters:
+                id: $response.body#/session/id
+            uploadFile:
+              operationId: uploadFile
               parameters:
                 id: $response.body#/session/id
             exportSession:
@@ -9476,6 +9581,707 @@ paths:
                 status: 422
                 title: Mistake in the configuration
                 code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/files/content:
+    get:
+      operationId: downloadFile
+      tags:
+        - files
+      summary: Download a file from the session's folder
+      description: >-
+        The file must be inside the session's folder, outside `.git`, no secret file, and one that the guardrails and
+        the session's sandbox would allow unasked. Any other is `forbidden`.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: true
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            description: One range of bytes, such as `bytes=0-1023`. The answer is then a 206.
+          required: false
+          description: One range of bytes, such as `bytes=0-1023`. The answer is then a 206.
+          name: Range
+          in: header
+        - schema:
+            type: string
+            description: An `ETag`. If the file has another, `Range` is ignored.
+          required: false
+          description: An `ETag`. If the file has another, `Range` is ignored.
+          name: If-Range
+          in: header
+        - schema:
+            type: string
+            description: Refuse with `file_changed` unless the file has this `ETag`.
+          required: false
+          description: Refuse with `file_changed` unless the file has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download a file from the session's folder
+          headers:
+            ETag:
+              description: Changes when the file does.
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: (the file's bytes)
+              schema:
+                type: string
+                format: binary
+        "206":
+          description: The range that was asked for.
+          headers:
+            ETag:
+              description: Changes when the file does.
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: (the file's bytes)
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`file_changed`"
+          content:
+            application/problem+json:
+              example:
+                status: 412
+                title: File is not as expected
+                code: file_changed
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "416":
+          description: "`bad_range`"
+          content:
+            application/problem+json:
+              example:
+                status: 416
+                title: Range not satisfiable
+                code: bad_range
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    put:
+      operationId: uploadFile
+      tags:
+        - files
+      summary: Create or replace a file in the session's folder
+      description: >-
+        The body is the file itself, of at most 4 GiB. It appears whole or not at all, with any missing folders, and a
+        file that it replaces keeps its permissions. The file must be inside the session's folder, outside `.git`, no
+        secret file, and one that the guardrails and the session's sandbox would allow unasked. Any other is
+        `forbidden`.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: true
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            description: Refuse with `file_changed` unless the file has this `ETag`.
+          required: false
+          description: Refuse with `file_changed` unless the file has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: "`*` refuses with `file_changed` if the file exists."
+          required: false
+          description: "`*` refuses with `file_changed` if the file exists."
+          name: If-None-Match
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        "200":
+          description: Create or replace a file in the session's folder
+          headers:
+            ETag:
+              description: That of the file as it was written.
+              schema:
+                type: string
+          content:
+            application/json:
+              example:
+                name: report.md
+                path: out/report.md
+                type: file
+                bytes: 1840
+                modified_at: "2026-01-15T09:30:00.000Z"
+                etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+              schema:
+                $ref: "#/components/schemas/FileEntry"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`file_changed`"
+          content:
+            application/problem+json:
+              example:
+                status: 412
+                title: File is not as expected
+                code: file_changed
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/files:
+    get:
+      operationId: listFiles
+      tags:
+        - files
+      summary: List a folder of the session's, or search it for a file
+      description: |-
+        Entries come in the order of their names, and matches with the best first.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: false
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          required: false
+          description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          name: q
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: List a folder of the session's, or search it for a file
+          content:
+            application/json:
+              example:
+                items:
+                  - name: report.md
+                    path: out/report.md
+                    type: file
+                    bytes: 1840
+                    modified_at: "2026-01-15T09:30:00.000Z"
+                    etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/FileList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/attachments:
+    post:
+      operationId: uploadAttachment
+      tags:
+        - files
+      summary: Upload a file for a later message
+      description: >-
+        The body is the file itself, of at most 4 GiB. It is kept with the session, outside its folder. A message takes
+        its id in `files`. The same name and content give the same id, so a repeat is harmless.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: The name that the model is told.
+          required: false
+          description: The name that the model is told.
+          name: name
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        "201":
+          description: Upload a file for a later message
+          content:
+            application/json:
+              example:
+                id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10_9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c
+                name: build.log
+                bytes: 48211
+              schema:
+                $ref: "#/components/schemas/Attachment"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

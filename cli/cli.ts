@@ -78,6 +78,7 @@ export class Cli {
       token: remote?.token,
       parent: parent || isParent(this.env, isatty(0)),
       fetch: transport.fetch,
+      uploadFetch: transport.uploadFetch,
     });
   }
 

@@ -1,10 +1,10 @@
 // The one place where the command line reaches into the server's code. What is exported directly
 // loads at every start, so it must be small; the rest has a function that loads it.
 import type { Env } from "../api/base/env.ts";
-import type { Transport } from "./remotes/remote.ts";
+import { type Transport, toChunks } from "./remotes/remote.ts";
 
 export type { Env } from "../api/base/env.ts";
-export { errnoOf, messageOf } from "../api/base/errors.ts";
+export { errnoOf, ignoreMissing, messageOf } from "../api/base/errors.ts";
 export { decodeHandWrittenText, decodeText } from "../api/base/text-file.ts";
 export { fromHome, pathsFor } from "../api/config/paths.ts";
 export { LIMITS } from "../api/contract/limits.ts";
@@ -27,5 +27,9 @@ export async function openLocal(env: Env, warm: boolean): Promise<Transport> {
     : undefined;
   const app = (await import("../api/http/local.ts")).openLocal(env);
   await worker?.ready;
-  return { fetch: (url, init) => app.fetch(new Request(url, init)), close: () => app.close() };
+  return {
+    fetch: (url, init) => app.fetch(new Request(url, init)),
+    uploadFetch: (url, { body, ...init }) => app.fetch(new Request(url, init), toChunks(body)),
+    close: () => app.close(),
+  };
 }

@@ -27,6 +27,7 @@ const TAGS: Record<string, string> = {
   questions: "Where the agent stops and asks.",
   messages: "The conversation, and what can be added to it.",
   events: "Everything that happens is an event in the session's log.",
+  files: "The files of a session's folder, and the work that it has done on them.",
   background: "Work that goes on between turns.",
   memories: "What the agent remembers across sessions.",
 };
@@ -110,9 +111,25 @@ function describeSuccess({
   return { description: summary, content: { ...anyBytes, [content.type]: media } };
 }
 
-function describeHeaders({ scope, idempotent, content }: Operation): z.ZodObject {
+/** The answers that are no problem: the usual one and, for a range, a part of it. */
+function describeSuccesses(operation: Operation): RouteConfig["responses"] {
+  const { status, content, responseHeaders } = operation;
+
+  const described = Object.entries(responseHeaders ?? {}).map(([name, description]) => [
+    name,
+    { description, schema: { type: "string" } },
+  ]);
+  const headers = responseHeaders && Object.fromEntries(described);
+  const whole = { ...describeSuccess(operation), headers, links: getLinks(operation) };
+
+  if (!content?.ranges) return { [status]: whole };
+  return { [status]: whole, 206: { ...whole, description: "The range that was asked for." } };
+}
+
+function describeHeaders({ scope, idempotent, content, headers = {} }: Operation): z.ZodObject {
   const header = (description: string): z.ZodType => z.string().optional().describe(description);
   return z.object({
+    ...Object.fromEntries(Object.entries(headers).map(([name, text]) => [name, header(text)])),
     ...(idempotent && {
       "Idempotency-Key": z
         .string()
@@ -136,8 +153,7 @@ function describeHeaders({ scope, idempotent, content }: Operation): z.ZodObject
 }
 
 function describeRoute(operation: Operation): RouteConfig {
-  const { id, method, path, tag, summary, description, scope, query, body, upload, status } =
-    operation;
+  const { id, method, path, tag, summary, description, scope, query, body, upload } = operation;
   const params = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => [
     name,
     z.string().meta({ description: PATH_PARAMETERS[name] }),
@@ -163,7 +179,7 @@ function describeRoute(operation: Operation): RouteConfig {
       }),
     },
     responses: {
-      [status]: { ...describeSuccess(operation), links: getLinks(operation) },
+      ...describeSuccesses(operation),
       ...describeProblems(operation),
     },
   };

@@ -13,6 +13,8 @@ export const LIMITS = {
   image_pixels: 100_000_000,
   stored_image_side: 1568,
   stored_image_bytes: 3_750_000,
+  files_per_turn: 20,
+  file_bytes: 4096 * MiB,
   import_bytes: 128 * MiB,
   wait_seconds: 300,
 } as const;

@@ -6,7 +6,7 @@ import type { ProblemCode } from "./refusal.ts";
 /** One route. The server's checks and openapi.yaml both come from this declaration. */
 export interface Operation {
   id: string;
-  method: "get" | "post" | "patch" | "delete";
+  method: "get" | "post" | "put" | "patch" | "delete";
   /** With `{name}` parameters, each described in PATH_PARAMETERS. */
   path: string;
   tag: string;
@@ -14,10 +14,14 @@ export interface Operation {
   description?: string;
   scope: Scope | "public";
   query?: z.ZodObject;
+  /** The optional headers of its own that it takes, each with its description. */
+  headers?: Record<string, string>;
   /** A named schema with an example. */
   body?: z.ZodType;
   /** The body is raw bytes, up to this many. */
   upload?: number;
+  /** The handler reads the upload as it arrives. */
+  streamed?: true;
   /** Takes an `Idempotency-Key` header. */
   idempotent?: true;
   status: 200 | 201 | 202 | 204;
@@ -25,9 +29,11 @@ export interface Operation {
   response?: z.ZodType;
   /**
    * For an answer that is not one JSON document. `schema` describes each event of a stream, `last`
-   * its final one.
+   * its final one. With `ranges`, a part of the answer can be asked for.
    */
-  content?: { type: string; example: string; schema?: z.ZodType; last?: z.ZodType };
+  content?: { type: string; example: string; schema?: z.ZodType; last?: z.ZodType; ranges?: true };
+  /** The headers of its answer that a caller needs, each with its description. */
+  responseHeaders?: Record<string, string>;
   /** Beyond those that the scope, the path and the input imply. */
   problems?: readonly ProblemCode[];
 }

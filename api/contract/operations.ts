@@ -1,6 +1,7 @@
 import type { Operation } from "./operation.ts";
 import * as changes from "./routes/changes.ts";
 import * as events from "./routes/events.ts";
+import * as files from "./routes/files.ts";
 import * as guardrails from "./routes/guardrails.ts";
 import * as memories from "./routes/memories.ts";
 import * as messages from "./routes/messages.ts";
@@ -31,6 +32,7 @@ export const OPERATIONS: readonly Operation[] = [
   { ...tasks, ...reminders },
   memories,
   changes,
+  files,
   transfer,
   metrics,
   signIn,

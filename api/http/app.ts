@@ -17,6 +17,7 @@ import type { AnyHandler, App, AppContext } from "./handler.ts";
 import { HANDLERS } from "./handlers/index.ts";
 import { createReceipt, parseFields, parseQuery } from "./input.ts";
 import type { ServerMetrics } from "./metrics/server-metrics.ts";
+import { openStreamedBody } from "./streamed-body.ts";
 
 const NO_FIELDS = z.strictObject({});
 /** Room for a multipart form around a file of the largest size. */
@@ -56,7 +57,11 @@ async function runHandler(
   const { tokenId, ...by } = authorize(c, operation, authenticator);
 
   const query = parseQuery(operation.query ?? NO_FIELDS, c.req.queries());
-  const body = await readBody(c, operation);
+  const getAbortSignal = (): AbortSignal => authenticator.watchRequest(c, tokenId);
+  const body =
+    operation.upload && operation.streamed
+      ? openStreamedBody(c, operation.upload, getAbortSignal)
+      : await readBody(c, operation);
   const params: Record<string, string> = c.req.param();
   if (params.id !== undefined) params.id = api.store.resolve(params.id);
 
@@ -72,9 +77,14 @@ async function runHandler(
     body,
     metrics,
     getHeader: (name) => c.req.header(name),
-    getAbortSignal: () => authenticator.watchRequest(c, tokenId),
+    setHeader: (name, value) => c.set("headers", { ...c.get("headers"), [name]: value }),
+    getAbortSignal,
   });
-  return createResponse(operation, result);
+  const response = createResponse(operation, result, c.get("headers"));
+
+  // Hono drops the body of an answer to HEAD, and would leave open what it reads from.
+  if (c.req.method === "HEAD") await response.body?.cancel();
+  return response;
 }
 
 async function readBody(c: AppContext, { method, body, upload }: Operation): Promise<unknown> {
@@ -90,11 +100,15 @@ async function readBody(c: AppContext, { method, body, upload }: Operation): Pro
   return parseFields(body ?? NO_FIELDS, parseJsonBody(bytes));
 }
 
-function createResponse({ status, content }: Operation, result: unknown): Response {
+function createResponse(
+  { status, content }: Operation,
+  result: unknown,
+  ownHeaders?: Record<string, string>,
+): Response {
   if (content && result instanceof Response) return result;
   if (status === 204) return new Response(null, { status });
 
-  const headers = { "content-type": "application/json" };
+  const headers = { "content-type": "application/json", ...ownHeaders };
   return new Response(JSON.stringify(result), { status, headers });
 }
 
@@ -121,7 +135,7 @@ function respondWithProblem(
   c: AppContext,
   api: Api,
   thrown: unknown,
-  extraHeaders: Record<string, string> = {},
+  extraHeaders = c.get("headers"),
 ): Response {
   const request_id = c.get("requestId") ?? newId("r");
   const error = storageError(thrown);

@@ -4,7 +4,9 @@ import { messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { parseJsonInput } from "../service/json-input.ts";
 
-const IDLE_TIMEOUT_MS = 30_000;
+export const IDLE_TIMEOUT_MS = 30_000;
+/** For a body that is held in memory. One that goes to disk may take as long as it needs. */
+const WHOLE_TIMEOUT_MS = 300_000;
 const DISCARD_TIMEOUT_MS = 30_000;
 /** A body this small is never refused for the others' sake. */
 const SMALL_BODY_BYTES = 64 * 1024;
@@ -41,8 +43,8 @@ export function readIncomingBody(incoming: IncomingMessage, limit: number): Prom
       fail(new Refusal("invalid_request", "The body was cut short."));
     }
 
-    function onIdle(): void {
-      const detail = `No more of the body came in ${IDLE_TIMEOUT_MS / 1000} seconds.`;
+    function onOverdue(): void {
+      const detail = `The body took more than ${WHOLE_TIMEOUT_MS / 1000} seconds to arrive.`;
       fail(new Refusal("request_timeout", detail));
     }
 
@@ -53,11 +55,13 @@ export function readIncomingBody(incoming: IncomingMessage, limit: number): Prom
 
     function stopReading(): void {
       clearTimeout(idleTimer);
+      clearTimeout(deadline);
       reservations.delete(incoming);
       incoming.off("data", onData).off("end", onEnd).off("close", onClose);
     }
 
-    const idleTimer = setTimeout(onIdle, IDLE_TIMEOUT_MS);
+    const idleTimer = setTimeout(() => fail(createIdleError()), IDLE_TIMEOUT_MS);
+    const deadline = setTimeout(onOverdue, WHOLE_TIMEOUT_MS);
     incoming.on("data", onData).on("end", onEnd).on("close", onClose);
   });
 }
@@ -128,6 +132,11 @@ function createOverloadError(): Refusal {
   return new Refusal("unavailable", "Too many large bodies are arriving at once. Try again.");
 }
 
-function createTooLargeError(limit: number): Refusal {
+export function createIdleError(): Refusal {
+  const detail = `No more of the body came in ${IDLE_TIMEOUT_MS / 1000} seconds.`;
+  return new Refusal("request_timeout", detail);
+}
+
+export function createTooLargeError(limit: number): Refusal {
   return new Refusal("too_large", `The body is larger than this route's limit of ${limit} bytes.`);
 }

@@ -7,10 +7,16 @@ import type { CallContext } from "../service/api.ts";
 import type { ServerMetrics } from "./metrics/server-metrics.ts";
 
 export interface AppEnv {
-  /** Node's own request and response. A local command has neither. */
-  Bindings: Partial<HttpBindings> | undefined;
-  /** What the request's log line says. `token` is the token's name. */
-  Variables: { requestId?: string; operation?: string; token?: string };
+  /** Node's own request and response. A local command has neither, but may have an upload. */
+  Bindings: (Partial<HttpBindings> & { upload?: AsyncIterable<Uint8Array> }) | undefined;
+  Variables: {
+    /** These three are what the request's log line says. `token` is the token's name. */
+    requestId?: string;
+    operation?: string;
+    token?: string;
+    /** What the handler has set for its response. */
+    headers?: Record<string, string>;
+  };
 }
 export type App = Hono<AppEnv>;
 export type AppContext = Context<AppEnv>;
@@ -25,6 +31,8 @@ type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 /** What every handler gets, whatever its operation. */
 export interface HttpCall extends CallContext {
   getHeader(name: string): string | undefined;
+  /** Adds a header to the response, also if that is a refusal. */
+  setHeader(name: string, value: string): void;
   metrics?: ServerMetrics;
 }
 
@@ -33,8 +41,12 @@ export interface Call<Op extends Operation = Operation> extends HttpCall {
   /** An `id` is already the session's whole UUID. */
   params: Record<ParamNames<Op["path"]>, string>;
   query: Parsed<Op["query"]>;
-  body: Op["upload"] extends number ? Buffer : Parsed<Op["body"]>;
+  body: Op["upload"] extends number ? Upload<Op> : Parsed<Op["body"]>;
 }
+
+type Upload<Op extends Operation> = Op["streamed"] extends true
+  ? AsyncIterable<Uint8Array>
+  : Buffer;
 
 /** A handler returns its operation's JSON, nothing for a 204, or else a whole Response. */
 type Result<Op extends Operation> = Op["response"] extends z.ZodType

@@ -5,8 +5,9 @@ import { createServer, type RequestListener, type Server } from "node:http";
 import { errnoOf, messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 
-// Idle connections outlast the 60 seconds for which proxies usually keep theirs.
-const TIMEOUTS = { keepAliveTimeout: 65_000, headersTimeout: 30_000, requestTimeout: 300_000 };
+// Idle connections outlast the 60 seconds for which proxies usually keep theirs. A body's time is
+// limited where it is read, since a large file may need hours.
+const TIMEOUTS = { keepAliveTimeout: 65_000, headersTimeout: 30_000, requestTimeout: 0 };
 const BACKLOG = 4096;
 const SHUTDOWN_GRACE_MS = 3000;
 const IDLE_SWEEP_MS = 20;

@@ -4,7 +4,8 @@ import { createApp } from "./app.ts";
 import type { Authenticator } from "./auth.ts";
 
 export interface LocalApp {
-  fetch(request: Request): Promise<Response>;
+  /** `upload` is the body, for a route that streams it. */
+  fetch(request: Request, upload?: AsyncIterable<Uint8Array>): Promise<Response>;
   close(): Promise<void>;
 }
 
@@ -20,11 +21,19 @@ export function openLocal(env: Env): LocalApp {
     watchRequest: (c) => AbortSignal.any([c.req.raw.signal, closing.signal]),
   };
   const app = createApp({ api, authenticator });
+  const uploads: Promise<Response>[] = [];
 
   return {
-    fetch: async (request) => app.fetch(request),
-    close() {
+    fetch(request, upload) {
+      const response = Promise.resolve(app.fetch(request, { upload }));
+      if (upload) uploads.push(response);
+      return response;
+    },
+    async close() {
       closing.abort();
+
+      // One that was interrupted still has its temporary files to remove.
+      await Promise.all(uploads);
       return closeApi(api);
     },
   };

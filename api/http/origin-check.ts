@@ -7,11 +7,15 @@ import { Refusal } from "../contract/refusal.ts";
 import type { AppContext, AppEnv } from "./handler.ts";
 
 const PREFLIGHT_HEADERS = {
-  "access-control-allow-methods": "GET, POST, PATCH, DELETE",
+  "access-control-allow-methods": "GET, POST, PUT, PATCH, DELETE",
   "access-control-allow-headers":
-    "authorization, content-type, idempotency-key, last-event-id, chi-actor",
+    "authorization, content-type, idempotency-key, last-event-id, chi-actor, " +
+    "if-match, if-none-match, if-range, range",
   "access-control-max-age": "600",
 };
+
+const EXPOSED_HEADERS =
+  "chi-cursor, x-request-id, etag, content-range, content-disposition, chi-left-out, chi-commit";
 
 /** Whether only this machine can reach a host name or address. */
 export function isLoopback(host: string): boolean {
@@ -92,5 +96,5 @@ function setCorsHeaders(c: AppContext, origin: string): void {
   const response = c.env?.outgoing;
   response?.setHeader("access-control-allow-origin", origin);
   response?.setHeader("vary", "origin");
-  response?.setHeader("access-control-expose-headers", "chi-cursor, x-request-id");
+  response?.setHeader("access-control-expose-headers", EXPOSED_HEADERS);
 }

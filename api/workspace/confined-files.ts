@@ -22,7 +22,7 @@ import {
   writeFile,
 } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { hasErrorCode, ignoreMissing } from "../base/errors.ts";
+import { hasErrorCode, ignoreMissing, messageOf } from "../base/errors.ts";
 import { requireRegular } from "../base/regular-file.ts";
 
 /** Throws if the caller may not use this path. It has no links in it, and may not exist. */
@@ -47,6 +47,9 @@ export class PathChangedError extends Error {
     super(`${path} changed while it was being opened. Try again.`);
   }
 }
+
+/** A folder, pipe, socket or device where a file was wanted. */
+export class NotAFileError extends Error {}
 
 /** An open folder. Whatever becomes of its path, its methods work in the folder that was opened. */
 export class HeldFolder {
@@ -95,7 +98,7 @@ export class HeldFolder {
     // Opening a device can have effects, so its kind is looked at first.
     const entry = await lstat(this.pathTo(name));
     if (entry.isSymbolicLink()) throw new PathChangedError(realPath);
-    requireRegular(realPath, entry);
+    requireFile(realPath, entry);
 
     const handle = await open(
       this.pathTo(name),
@@ -103,7 +106,7 @@ export class HeldFolder {
     );
     try {
       const stats = await handle.stat();
-      requireRegular(realPath, stats);
+      requireFile(realPath, stats);
       return { handle, stats, realPath };
     } catch (error) {
       await handle.close();
@@ -117,7 +120,7 @@ export class HeldFolder {
    */
   async writeDraft<T>(
     content: Uint8Array | AsyncIterable<Uint8Array>,
-    like: Stats | undefined,
+    like: Pick<Stats, "uid" | "gid" | "mode"> | undefined,
     publish: (draftPath: string, draft: FileHandle) => Promise<T>,
   ): Promise<T> {
     const draftPath = this.pathTo(`.chi-${randomUUID()}.tmp`);
@@ -150,6 +153,14 @@ export class HeldFolder {
 
   close(): Promise<void> {
     return this.handle.close();
+  }
+}
+
+function requireFile(path: string, stats: Stats): void {
+  try {
+    requireRegular(path, stats);
+  } catch (error) {
+    throw new NotAFileError(messageOf(error));
   }
 }
 

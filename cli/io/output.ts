@@ -24,7 +24,7 @@ export class Output {
   }
 
   /** Writes text unescaped, so it is only for text that chi made itself. */
-  raw(text: string): void {
+  raw(text: string | Uint8Array): void {
     if (this.#error) return;
 
     this.#lastWrite = new Promise((resolve) => {
@@ -44,6 +44,17 @@ export class Output {
   result(text: string): void {
     const shown = this.stream.isTTY ? escapeForTerminal(text) : text;
     this.raw(shown.endsWith("\n") ? shown : `${shown}\n`);
+  }
+
+  /** Writes a stream as it comes: escaped on a terminal, and byte for byte anywhere else. */
+  async bytes(chunks: AsyncIterable<Uint8Array>): Promise<void> {
+    const decoder = this.stream.isTTY ? new TextDecoder() : undefined;
+
+    for await (const chunk of chunks) {
+      this.raw(decoder ? escapeForTerminal(decoder.decode(chunk, { stream: true })) : chunk);
+      await this.#lastWrite;
+      if (this.#error) return;
+    }
   }
 
   /** Writes one line of JSON. */
@@ -96,6 +107,7 @@ export function formatCount(count: number, noun: string): string {
 
 /** Returns a limit in the unit that it was stated in. */
 export function formatSize(bytes: number): string {
+  if (bytes % 2 ** 30 === 0) return `${bytes / 2 ** 30} GiB`;
   if (bytes % 2 ** 20 === 0) return `${bytes / 2 ** 20} MiB`;
   if (bytes % 1e6 === 0) return `${bytes / 1e6} MB`;
   return `${bytes / 1024} KiB`;

@@ -22,12 +22,17 @@ export function readUserFile(path: string, what: string, limit: number): Buffer 
   try {
     bytes = readUntilPast(path, limit);
   } catch (error) {
-    const cause = CAUSES[errnoOf(error) ?? ""] ?? messageOf(error);
-    throw new Failure(`Cannot read ${what}, ${path}: ${cause}.`);
+    throw createReadError(path, what, error);
   }
 
   if (bytes.length <= limit) return bytes;
   throw new Failure(`Cannot use ${what}, ${path}: it is over ${formatSize(limit)}.`);
+}
+
+/** The failure for a file that could not be read. */
+export function createReadError(path: string, what: string, error: unknown): Failure {
+  const cause = CAUSES[errnoOf(error) ?? ""] ?? messageOf(error);
+  return new Failure(`Cannot read ${what}, ${path}: ${cause}.`);
 }
 
 /** Reads a text file that is no larger than a request may be. */

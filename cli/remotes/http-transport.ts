@@ -1,8 +1,8 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
-import type { Fetch, FetchResponse } from "chi-sdk";
+import type { Fetch, FetchInit, FetchResponse, UploadFetch } from "chi-sdk";
 import { Failure } from "../failure.ts";
 import { readTextFile } from "../io/user-file.ts";
-import type { Remote, Transport } from "./remote.ts";
+import { type Remote, type Transport, toChunks } from "./remote.ts";
 
 const CONNECT_SECONDS = 10;
 
@@ -17,16 +17,29 @@ export async function createHttpTransport(remote: Remote): Promise<Transport> {
   const http = isSecure ? await import("node:https") : await import("node:http");
   const agent = new http.Agent({ keepAlive: true, noDelay: true, ca: readCertificates(remote) });
 
-  const fetch: Fetch = (url, { method, headers, body, signal }) =>
+  const send = (
+    url: string,
+    { method, headers, signal }: Omit<FetchInit, "body">,
+    writeBody: (request: ClientRequest) => Promise<void>,
+  ): Promise<FetchResponse> =>
     new Promise((resolve, reject) => {
       const request = http.request(url, { method, headers, agent, signal });
       limitConnectTime(request);
 
       request.on("response", (message) => resolve(toFetchResponse(message)));
-      request.on("error", reject).end(body);
+      request.on("error", reject);
+      writeBody(request).catch(reject);
     });
 
-  return { fetch, close: async () => agent.destroy() };
+  const fetch: Fetch = (url, init) =>
+    send(url, init, async (request) => void request.end(init.body));
+
+  const uploadFetch: UploadFetch = async (url, init) => {
+    const { pipeline } = await import("node:stream/promises");
+    return send(url, init, (request) => pipeline(toChunks(init.body), request));
+  };
+
+  return { fetch, uploadFetch, close: async () => agent.destroy() };
 }
 
 function readCertificates({ name, ca }: Remote): string | undefined {

@@ -1,4 +1,4 @@
-import type { Fetch } from "chi-sdk";
+import type { Fetch, FileContent, UploadFetch } from "chi-sdk";
 
 /** Another machine's `chi serve`, saved under a name. */
 export interface Remote {
@@ -15,7 +15,14 @@ export type RemoteFields = Omit<Remote, "name">;
 /** How the SDK's requests reach a server: over HTTP for a remote, and in-process otherwise. */
 export interface Transport {
   fetch: Fetch;
+  uploadFetch: UploadFetch;
   close(): Promise<void>;
+}
+
+/** Yields an upload's content, whatever form it has. */
+export async function* toChunks(content: FileContent): AsyncGenerator<Uint8Array> {
+  if (content instanceof Uint8Array) yield content;
+  else yield* Symbol.asyncIterator in content ? content : content.stream();
 }
 
 const DEFAULT_PORT = "4567";

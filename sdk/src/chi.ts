@@ -5,6 +5,8 @@ import {
   type RequestOptions,
   type UntypedInput,
 } from "./connection.ts";
+import { type Download, download } from "./download.ts";
+import type { FileContent } from "./fetch.ts";
 import { createRawClient, type RawClient } from "./raw.ts";
 import { createIdempotencyKey } from "./retry.ts";
 import type {
@@ -19,8 +21,10 @@ import type {
 import { followStream, type StreamOptions } from "./stream.ts";
 import type {
   Answer,
+  Attachment,
   ChiEvent,
   CreateSessionRequest,
+  FileEntry,
   Image,
   Outcome,
   SendTurnRequest,
@@ -181,6 +185,36 @@ export class Chi {
       body,
       signal,
     });
+  }
+
+  /** Stores a file with a session. A message attaches it by its id, in `files`. */
+  uploadAttachment(
+    id: string,
+    content: FileContent,
+    { name, ...options }: CallOptions & { name?: string } = {},
+  ): Promise<Attachment> {
+    const input = { ...options, path: { id }, query: { name } };
+    return this.#connection.upload("post", "/v1/sessions/{id}/attachments", input, content);
+  }
+
+  /** Creates or replaces a file in a session's folder, whole or not at all. */
+  uploadFile(
+    id: string,
+    path: string,
+    content: FileContent,
+    options: CallOptions = {},
+  ): Promise<FileEntry> {
+    const input = { ...options, path: { id }, query: { path } };
+    return this.#connection.upload("put", "/v1/sessions/{id}/files/content", input, content);
+  }
+
+  /** As `call`, for a route that gives bytes. They come as a stream, with their headers. */
+  download<P extends RoutePath<"get">>(
+    route: P,
+    input: RouteInput<"get", P> & CallOptions,
+  ): Promise<Download>;
+  download(route: string, input: UntypedInput): Promise<Download> {
+    return download(this.#connection, route, input);
   }
 
   /** Waits for a turn's ending or a question, however long, and across the server's restarts. */

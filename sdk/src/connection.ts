@@ -1,32 +1,15 @@
 import { ChiError, createResponseError, getRootCause } from "./chi-error.ts";
+import {
+  createUploadFetch,
+  type Fetch,
+  type FetchInit,
+  type FetchResponse,
+  type FileContent,
+  type UploadFetch,
+} from "./fetch.ts";
 import { backOff, Outage } from "./retry.ts";
 import type { Method, RouteInput, RoutePath, RouteResponse } from "./route-types.ts";
 import { Watchdog } from "./watchdog.ts";
-
-/** The part of a `RequestInit` that the SDK sets. */
-export interface FetchInit {
-  method: string;
-  headers: Record<string, string>;
-  body?: string | Uint8Array<ArrayBuffer>;
-  signal: AbortSignal;
-}
-
-/** The part of a `Response` that the SDK uses. */
-export interface FetchResponse {
-  status: number;
-  headers: { get(name: string): string | null };
-  body: {
-    getReader(): {
-      read(): Promise<{ done?: boolean; value?: Uint8Array }>;
-      cancel(): Promise<void>;
-    };
-  } | null;
-  text(): Promise<string>;
-  arrayBuffer(): Promise<ArrayBuffer>;
-}
-
-/** The standard `fetch` fits. So does a lighter one, which spares Node from loading its own. */
-export type Fetch = (url: string, init: FetchInit) => Promise<FetchResponse>;
 
 export interface ChiOptions {
   /** The server's address, with its path prefix if it has one. */
@@ -36,6 +19,8 @@ export interface ChiOptions {
   parent?: boolean;
   headers?: Record<string, string>;
   fetch?: Fetch;
+  /** Sends files as they are read. With a `fetch` of your own and not this, they are read whole. */
+  uploadFetch?: UploadFetch;
   /** Seconds to keep retrying through an outage. It is 60 by default, and 0 never retries. */
   patience?: number;
 }
@@ -55,6 +40,8 @@ export interface RequestOptions {
 export interface CallOptions extends RequestOptions {
   /** For the routes that take one. It makes the request safe to repeat, so it is retried. */
   idempotencyKey?: string;
+  /** More headers for this request, such as `If-Match` or `Range`. */
+  headers?: Record<string, string>;
 }
 
 /** The input of any route, without its types. */
@@ -79,10 +66,12 @@ export class Connection {
   readonly headers: Record<string, string>;
   readonly fetch: Fetch;
   readonly patience: number;
+  readonly #uploadFetch: UploadFetch;
   /** Whether chi itself, and not a proxy, has ever responded. */
   #hasResponded = false;
 
-  constructor({ baseUrl, token, parent, headers, fetch: customFetch, patience = 60 }: ChiOptions) {
+  constructor(options: ChiOptions) {
+    const { baseUrl, token, parent, headers, fetch: customFetch, patience = 60 } = options;
     if (!BASE_URL.test(baseUrl.trim())) {
       const message = `The baseUrl "${baseUrl}" has no scheme. Add http:// or https:// before it.`;
       throw new ChiError("invalid_request", message);
@@ -96,6 +85,7 @@ export class Connection {
 
     // Browsers refuse a `fetch` that is called as another object's method.
     this.fetch = (url, init) => (customFetch ?? fetch)(url, init);
+    this.#uploadFetch = options.uploadFetch ?? createUploadFetch(customFetch);
   }
 
   /** Calls a route and returns its JSON or its bytes. What is safe to repeat is retried. */
@@ -127,6 +117,36 @@ export class Connection {
     return this.retry(attempt, { signal: input.signal, patience: 0 });
   }
 
+  /** Streams a file to a route, and returns its JSON. A stream is read once, so it is not retried. */
+  upload<M extends Method, P extends RoutePath<M>>(
+    method: M,
+    route: P,
+    input: Omit<RouteInput<M, P>, "body"> & CallOptions,
+    body: FileContent,
+  ): Promise<RouteResponse<M, P>>;
+  upload(method: Method, route: string, input: UntypedInput, body: FileContent): Promise<unknown> {
+    const url = this.buildUrl(route, input);
+    const type = { "content-type": "application/octet-stream" };
+    const headers = { ...this.headers, ...type, ...getRequestHeaders(input) };
+
+    const attempt = async (): Promise<unknown> => {
+      const watchdog = new Watchdog(input.signal);
+      try {
+        const init = { method: method.toUpperCase(), headers, body, signal: watchdog.signal };
+        const response = await watchdog.watch(this.#uploadFetch(url, init), Infinity);
+        const reading = this.#checkStatus(response).then(() => this.#readBody(response));
+        return await watchdog.watch(reading, SILENCE_SECONDS.write);
+      } catch (error) {
+        // A refusal can come early, and the rest of the file is then not sent.
+        watchdog.abort();
+        throw error;
+      } finally {
+        watchdog.release();
+      }
+    };
+    return this.retry(attempt, { signal: input.signal, patience: 0 });
+  }
+
   /** Returns a route's URL, with its parameters filled in and escaped. */
   buildUrl(route: string, { path, query }: UntypedInput): string {
     const filled = route.replace(/\{(\w+)\}/g, (_, name: string) =>
@@ -145,8 +165,10 @@ export class Connection {
   /** Sends one request, and throws unless it succeeds. */
   async request(url: string, init: FetchInit): Promise<FetchResponse> {
     const headers = { ...this.headers, ...init.headers };
-    const response = await this.fetch(url, { ...init, headers });
+    return this.#checkStatus(await this.fetch(url, { ...init, headers }));
+  }
 
+  async #checkStatus(response: FetchResponse): Promise<FetchResponse> {
     if (response.status < 300) {
       this.#hasResponded = true;
       return response;
@@ -217,6 +239,11 @@ export function getActorHeaders(parent: boolean | undefined): Record<string, str
   return parent ? { "chi-actor": "parent" } : {};
 }
 
+/** Returns the headers that one call asks for. */
+export function getRequestHeaders({ headers, parent }: CallOptions): Record<string, string> {
+  return { ...headers, ...getActorHeaders(parent) };
+}
+
 function isRepeatable(method: Method, route: string, input: UntypedInput): boolean {
   return method === "get" || input.idempotencyKey !== undefined || route.endsWith("/wait/prepare");
 }
@@ -240,9 +267,9 @@ function encodeSegment(name: string, given: string | undefined): string {
 }
 
 async function encodeRequest(input: UntypedInput): Promise<Pick<FetchInit, "headers" | "body">> {
-  const { body, idempotencyKey, parent } = input;
+  const { body, idempotencyKey } = input;
 
-  const headers = getActorHeaders(parent);
+  const headers = getRequestHeaders(input);
   if (idempotencyKey !== undefined) headers["idempotency-key"] = idempotencyKey;
   if (body === undefined) return { headers };
 

@@ -3,11 +3,17 @@ export { ChiError } from "./chi-error.ts";
 export type {
   ChiOptions,
   ConnectionState,
+  RequestOptions,
+} from "./connection.ts";
+export type { Download } from "./download.ts";
+export type {
   Fetch,
   FetchInit,
   FetchResponse,
-  RequestOptions,
-} from "./connection.ts";
+  FileContent,
+  UploadFetch,
+  UploadInit,
+} from "./fetch.ts";
 export type { RawClient } from "./raw.ts";
 export type { components, operations, paths } from "./schema.ts";
 export type { StreamOptions } from "./stream.ts";

@@ -1,5 +1,6 @@
 import createClient, { type Client } from "openapi-fetch";
-import type { Connection, Fetch } from "./connection.ts";
+import type { Connection } from "./connection.ts";
+import type { Fetch } from "./fetch.ts";
 import type { paths } from "./schema.ts";
 
 /** The openapi-fetch client for chi's routes. */

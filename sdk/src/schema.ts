@@ -850,6 +850,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/files/content": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a file from the session's folder
+         * @description The file must be inside the session's folder, outside `.git`, no secret file, and one that the guardrails and the session's sandbox would allow unasked. Any other is `forbidden`.
+         *
+         *     Needs the scope `send`.
+         */
+        get: operations["downloadFile"];
+        /**
+         * Create or replace a file in the session's folder
+         * @description The body is the file itself, of at most 4 GiB. It appears whole or not at all, with any missing folders, and a file that it replaces keeps its permissions. The file must be inside the session's folder, outside `.git`, no secret file, and one that the guardrails and the session's sandbox would allow unasked. Any other is `forbidden`.
+         *
+         *     Needs the scope `send`.
+         */
+        put: operations["uploadFile"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a folder of the session's, or search it for a file
+         * @description Entries come in the order of their names, and matches with the best first.
+         *
+         *     Needs the scope `send`.
+         */
+        get: operations["listFiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload a file for a later message
+         * @description The body is the file itself, of at most 4 GiB. It is kept with the session, outside its folder. A message takes its id in `files`. The same name and content give the same id, so a repeat is harmless.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["uploadAttachment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/export": {
         parameters: {
             query?: never;
@@ -2086,7 +2158,7 @@ export interface components {
         Problem: {
             status: number;
             title: string;
-            /** @description Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`, `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`, `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`, `too_large`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`. */
+            /** @description Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`, `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`, `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`. */
             code: string;
             /** @description The cause, and what to do. */
             detail: string;
@@ -2119,6 +2191,8 @@ export interface components {
          *         "image_pixels": 100000000,
          *         "stored_image_side": 1568,
          *         "stored_image_bytes": 3750000,
+         *         "files_per_turn": 20,
+         *         "file_bytes": 4294967296,
          *         "import_bytes": 134217728,
          *         "wait_seconds": 300
          *       },
@@ -2158,6 +2232,10 @@ export interface components {
             stored_image_side: number;
             /** Format: int64 */
             stored_image_bytes: number;
+            /** Format: int64 */
+            files_per_turn: number;
+            /** Format: int64 */
+            file_bytes: number;
             /** Format: int64 */
             import_bytes: number;
             /** Format: int64 */
@@ -3051,6 +3129,65 @@ export interface components {
         };
         /**
          * @example {
+         *       "items": [
+         *         {
+         *           "name": "report.md",
+         *           "path": "out/report.md",
+         *           "type": "file",
+         *           "bytes": 1840,
+         *           "modified_at": "2026-01-15T09:30:00.000Z",
+         *           "etag": "\"5d0b7a9c4e103f6c2a1e8b4d\""
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        FileList: {
+            items: components["schemas"]["FileEntry"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "name": "report.md",
+         *       "path": "out/report.md",
+         *       "type": "file",
+         *       "bytes": 1840,
+         *       "modified_at": "2026-01-15T09:30:00.000Z",
+         *       "etag": "\"5d0b7a9c4e103f6c2a1e8b4d\""
+         *     }
+         */
+        FileEntry: {
+            name: string;
+            /** @description From the session's folder. */
+            path: string;
+            /** @description What it is. A link is not followed. Known values: `file`, `folder`, `link`, `other`. */
+            type: string;
+            /**
+             * Format: int64
+             * @description A file's size.
+             */
+            bytes?: number;
+            /** Format: date-time */
+            modified_at: string;
+            /** @description A file's `ETag`, which changes when it does. */
+            etag?: string;
+        };
+        /**
+         * @example {
+         *       "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10_9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c",
+         *       "name": "build.log",
+         *       "bytes": 48211
+         *     }
+         */
+        Attachment: {
+            id: string;
+            name: string;
+            /** Format: int64 */
+            bytes: number;
+        };
+        /**
+         * @example {
          *       "session": {
          *         "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
          *         "title": null,
@@ -3246,6 +3383,8 @@ export interface operations {
                      *         "image_pixels": 100000000,
                      *         "stored_image_side": 1568,
                      *         "stored_image_bytes": 3750000,
+                     *         "files_per_turn": 20,
+                     *         "file_bytes": 4294967296,
                      *         "import_bytes": 134217728,
                      *         "wait_seconds": 300
                      *       },
@@ -10321,6 +10460,807 @@ export interface operations {
                      *       "status": 422,
                      *       "title": "Mistake in the configuration",
                      *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    downloadFile: {
+        parameters: {
+            query: {
+                /** @description From the session's folder, or an absolute path inside it. */
+                path: string;
+            };
+            header?: {
+                /** @description One range of bytes, such as `bytes=0-1023`. The answer is then a 206. */
+                Range?: string;
+                /** @description An `ETag`. If the file has another, `Range` is ignored. */
+                "If-Range"?: string;
+                /** @description Refuse with `file_changed` unless the file has this `ETag`. */
+                "If-Match"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download a file from the session's folder */
+            200: {
+                headers: {
+                    /** @description Changes when the file does. */
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /** @example (the file's bytes) */
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description The range that was asked for. */
+            206: {
+                headers: {
+                    /** @description Changes when the file does. */
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /** @example (the file's bytes) */
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `file_changed` */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 412,
+                     *       "title": "File is not as expected",
+                     *       "code": "file_changed",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_range` */
+            416: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 416,
+                     *       "title": "Range not satisfiable",
+                     *       "code": "bad_range",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir`, `bad_path` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    uploadFile: {
+        parameters: {
+            query: {
+                /** @description From the session's folder, or an absolute path inside it. */
+                path: string;
+            };
+            header?: {
+                /** @description Refuse with `file_changed` unless the file has this `ETag`. */
+                "If-Match"?: string;
+                /** @description `*` refuses with `file_changed` if the file exists. */
+                "If-None-Match"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Create or replace a file in the session's folder */
+            200: {
+                headers: {
+                    /** @description That of the file as it was written. */
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "report.md",
+                     *       "path": "out/report.md",
+                     *       "type": "file",
+                     *       "bytes": 1840,
+                     *       "modified_at": "2026-01-15T09:30:00.000Z",
+                     *       "etag": "\"5d0b7a9c4e103f6c2a1e8b4d\""
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FileEntry"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `file_changed` */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 412,
+                     *       "title": "File is not as expected",
+                     *       "code": "file_changed",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir`, `bad_path` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listFiles: {
+        parameters: {
+            query?: {
+                /** @description From the session's folder, or an absolute path inside it. */
+                path?: string;
+                /** @description Fuzzily matches the paths of all files below the folder that git does not ignore. */
+                q?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a folder of the session's, or search it for a file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "report.md",
+                     *           "path": "out/report.md",
+                     *           "type": "file",
+                     *           "bytes": 1840,
+                     *           "modified_at": "2026-01-15T09:30:00.000Z",
+                     *           "etag": "\"5d0b7a9c4e103f6c2a1e8b4d\""
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FileList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir`, `bad_path` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    uploadAttachment: {
+        parameters: {
+            query?: {
+                /** @description The name that the model is told. */
+                name?: string;
+            };
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Upload a file for a later message */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10_9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c",
+                     *       "name": "build.log",
+                     *       "bytes": 48211
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
                      *       "detail": "…"
                      *     }
                      */

@@ -1,12 +1,8 @@
 // Server-sent events, read across any number of connections.
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { ChiError, createResponseError } from "./chi-error.ts";
-import {
-  type Connection,
-  type FetchResponse,
-  getActorHeaders,
-  type RequestOptions,
-} from "./connection.ts";
+import { type Connection, getActorHeaders, type RequestOptions } from "./connection.ts";
+import type { FetchResponse } from "./fetch.ts";
 import { backOff } from "./retry.ts";
 import { Watchdog } from "./watchdog.ts";
 

@@ -4,7 +4,9 @@ import type { components } from "./schema.ts";
 export type Schemas = components["schemas"];
 
 export type Answer = Schemas["Answer"];
+export type Attachment = Schemas["Attachment"];
 export type CreateSessionRequest = Schemas["CreateSessionRequest"];
+export type FileEntry = Schemas["FileEntry"];
 export type Image = Schemas["Image"];
 export type Message = Schemas["Message"];
 export type Problem = Schemas["Problem"];

@@ -1,6 +1,7 @@
 import type { AnyHandler } from "../handler.ts";
 import * as background from "./background.ts";
 import * as events from "./events.ts";
+import * as files from "./files.ts";
 import * as memories from "./memories.ts";
 import * as messages from "./messages.ts";
 import * as server from "./server.ts";
@@ -8,7 +9,7 @@ import * as sessions from "./sessions.ts";
 import * as transfer from "./transfer.ts";
 import * as turns from "./turns.ts";
 
-const MODULES = [server, sessions, turns, messages, events, background, memories, transfer];
+const MODULES = [server, sessions, turns, messages, events, background, memories, files, transfer];
 
 /** Every handler. The other files of this folder export handlers and nothing else. */
 export const HANDLERS: readonly AnyHandler[] = MODULES.flatMap((handlers) =>

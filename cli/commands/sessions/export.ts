@@ -1,9 +1,8 @@
-import { writeFileSync } from "node:fs";
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
-import { Failure } from "../../failure.ts";
 import { formatSize } from "../../io/output.ts";
-import { loadGemSessions, messageOf } from "../../local.ts";
+import { saveDownload } from "../../io/streamed-file.ts";
+import { loadGemSessions } from "../../local.ts";
 import { choiceOption, examples } from "../../options.ts";
 
 const ROUTES = {
@@ -41,21 +40,27 @@ async function exportSession(cli: Cli, id: string, flags: ExportFlags): Promise<
   const { output = "-", format = getFormatByName(output) } = flags;
 
   const chi = await cli.connect();
-  const bytes = await chi.call("get", ROUTES[format], { path: { id } });
+  const { body } = await chi.download(ROUTES[format], {
+    path: { id },
+    signal: cli.catchInterrupt(),
+  });
 
-  const { IMPORT_BYTES } = await loadGemSessions();
-  if (format === "json" && bytes.length > IMPORT_BYTES) {
-    const limit = formatSize(IMPORT_BYTES);
-    cli.warn(`It is over the ${limit} that import takes. To move it, copy the session's folder.`);
+  let size = 0;
+  async function* countBytes(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of body) {
+      size += chunk.length;
+      yield chunk;
+    }
   }
 
-  if (output === "-") return cli.out.result(new TextDecoder().decode(bytes));
+  // A session holds code and tool output, so its export is as private as its log.
+  if (output === "-") await cli.out.bytes(countBytes());
+  else await saveDownload(output, countBytes(), 0o600);
 
-  try {
-    // A session holds code and tool output, so its export is as private as its log.
-    writeFileSync(output, bytes, { mode: 0o600 });
-  } catch (error) {
-    throw new Failure(`Cannot write ${output}: ${messageOf(error)}`);
+  const { IMPORT_BYTES } = await loadGemSessions();
+  if (format === "json" && size > IMPORT_BYTES) {
+    const limit = formatSize(IMPORT_BYTES);
+    cli.warn(`It is over the ${limit} that import takes. To move it, copy the session's folder.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
 import { examples } from "../../options.ts";
+import { cpCommand } from "./cp.ts";
 import { diffCommand } from "./diff.ts";
 import { exportCommand } from "./export.ts";
 import { importCommand } from "./import.ts";
@@ -33,6 +34,7 @@ const SUBCOMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   exportCommand,
   importCommand,
   diffCommand,
+  cpCommand,
 ];
 
 /** `chi sessions` and its subcommands. */

@@ -1,0 +1,44 @@
+import { basename } from "node:path";
+import * as routes from "../../contract/routes/files.ts";
+import { addAttachment } from "../../service/files/attachments.ts";
+import { handle } from "../handler.ts";
+
+const loadContent = () => import("../../service/files/content.ts");
+
+function splitEtags(header: string | undefined): string[] | undefined {
+  return header?.split(",").map((etag) => etag.trim());
+}
+
+export const listFiles = handle(routes.listFiles, async (call) => {
+  const list = await import("../../service/files/list.ts");
+  return list.listFiles(call, call.params.id, call.query);
+});
+
+export const downloadFile = handle(routes.downloadFile, async (call) => {
+  const { api, params, query } = call;
+  const { openFile } = await loadContent();
+  const { createFileResponse } = await import("../file-response.ts");
+
+  const ifMatch = splitEtags(call.getHeader("if-match"));
+  const file = await openFile(api, params.id, query.path, { ifMatch });
+
+  // This ends the download if its token is revoked, or its client stops reading.
+  call.getAbortSignal();
+  return createFileResponse(call, file, basename(query.path));
+});
+
+export const uploadFile = handle(routes.uploadFile, async (call) => {
+  const { api, params, query, body } = call;
+  const { saveFile } = await loadContent();
+
+  const entry = await saveFile(api, params.id, query.path, body, {
+    ifMatch: splitEtags(call.getHeader("if-match")),
+    ifNoneMatch: splitEtags(call.getHeader("if-none-match")),
+  });
+  if (entry.etag) call.setHeader("etag", entry.etag);
+  return entry;
+});
+
+export const uploadAttachment = handle(routes.uploadAttachment, ({ api, params, query, body }) =>
+  addAttachment(api.store, params.id, query.name, body),
+);

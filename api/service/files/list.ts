@@ -1,0 +1,128 @@
+import { lstat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import fuzzysort from "fuzzysort";
+import { hasErrorCode } from "../../base/errors.ts";
+import type { FileEntry } from "../../contract/files.ts";
+import type { Page } from "../../contract/operation.ts";
+import { Refusal } from "../../contract/refusal.ts";
+import { withoutSecrets } from "../../models/secrets.ts";
+import {
+  HeldFolder,
+  openConfinedFolder,
+  PathChangedError,
+} from "../../workspace/confined-files.ts";
+import { runRipgrep, SEARCH_SECONDS } from "../../workspace/processes/ripgrep.ts";
+import type { CallContext } from "../api.ts";
+import { type PageRequest, paginateArray } from "../paging.ts";
+import { explainFileErrors, FileAccess } from "./access.ts";
+import { describeEntry } from "./entry.ts";
+
+/** A search keeps this many of its best matches. */
+const MAX_MATCHES = 1000;
+const PATHS_PER_BATCH = 5000;
+
+export interface ListRequest extends PageRequest {
+  path?: string;
+  q?: string;
+}
+
+/** Returns a page of a folder's entries or, with `q`, of the files below it that match. */
+export function listFiles(
+  call: CallContext,
+  id: string,
+  { path: given = ".", q, ...page }: ListRequest,
+): Promise<Page<FileEntry>> {
+  return explainFileErrors(given, async () => {
+    const access = await FileAccess.open(call.api, id);
+    const { path, judge } = await access.request(given, "list");
+    const folder = await openConfinedFolder(path, judge);
+
+    try {
+      const names = q?.trim() ? await search(call, folder, q) : await listNames(folder);
+      return await describePage(access, folder, names, page);
+    } finally {
+      await folder.close();
+    }
+  });
+}
+
+async function listNames(folder: HeldFolder): Promise<string[]> {
+  return (await folder.list()).map(({ name }) => name).sort();
+}
+
+/** Returns the matching paths, from the folder, with the best first. */
+async function search(call: CallContext, folder: HeldFolder, q: string): Promise<string[]> {
+  const { env, config } = call.api;
+  const rank = (paths: string[]): string[] => {
+    // Sorted, so that matches of equal score fall on the same page each time.
+    const matches = fuzzysort.go(q, paths.sort().map(fuzzysort.prepare), {
+      limit: MAX_MATCHES,
+      threshold: 0,
+    });
+    return matches.map(({ target }) => target);
+  };
+
+  // Ranked a batch at a time, so that a huge tree neither fills memory nor holds up the server.
+  let candidates: string[] = [];
+  const { timedOut, error } = await runRipgrep(
+    {
+      args: ["--files"],
+      cwd: folder.realPath,
+      signal: call.getAbortSignal(),
+      record: /([^\0]*)\0/gy,
+      async onRecord([, path = ""]) {
+        if (candidates.push(path) < MAX_MATCHES + PATHS_PER_BATCH) return true;
+
+        candidates = rank(candidates);
+        return yieldToOthers(true);
+      },
+    },
+    withoutSecrets(env, config.get()),
+  );
+
+  if (timedOut) {
+    const detail = `The search took over ${SEARCH_SECONDS} seconds. Give a smaller folder as \`path\`.`;
+    throw new Refusal("conflict", detail);
+  }
+  if (error && candidates.length === 0)
+    throw new Refusal("conflict", `The search failed: ${error}`);
+  return rank(candidates);
+}
+
+/** Entries that are left out are made up for, so that only the last page is short. */
+async function describePage(
+  access: FileAccess,
+  folder: HeldFolder,
+  names: string[],
+  { limit, page_token }: PageRequest,
+): Promise<Page<FileEntry>> {
+  const items: FileEntry[] = [];
+  let token = page_token;
+
+  do {
+    const page = paginateArray(names, { limit: limit - items.length, page_token: token });
+    for (const name of page.items) {
+      const entry = await describeIfListed(access, join(folder.realPath, name));
+      if (entry) items.push(entry);
+    }
+    token = page.next_page_token ?? undefined;
+  } while (token !== undefined && items.length < limit);
+
+  return { items, next_page_token: token ?? null };
+}
+
+/** ripgrep walks by name, so each entry is looked up again in a way that follows no link. */
+async function describeIfListed(access: FileAccess, path: string): Promise<FileEntry | undefined> {
+  if (!(await access.isListed(path))) return undefined;
+
+  try {
+    const parent = await HeldFolder.open(dirname(path));
+    const stats = await lstat(parent.pathTo(basename(path))).finally(() => parent.close());
+    return describeEntry(access.dir, path, stats);
+  } catch (error) {
+    const isGone = error instanceof PathChangedError || hasErrorCode(error, "ENOENT", "ENOTDIR");
+    if (!isGone) throw error;
+    return undefined;
+  }
+}

@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import files from "./files.ts";
 import growth from "./growth.ts";
 import idle from "./idle.ts";
 import load from "./load.ts";
@@ -13,7 +14,7 @@ import turns from "./turns.ts";
 
 const USUAL = { turns, starts, streaming, growth, idle };
 /** These take minutes more, and run only when named. */
-const BENCHES = { ...USUAL, load, tools };
+const BENCHES = { ...USUAL, load, tools, files };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in BENCHES));

@@ -12,6 +12,8 @@ import { withoutSecrets } from "../../models/secrets.ts";
 import type { SessionState } from "../../session/state.ts";
 import { PathChangedError, type PathJudge, resolveLinks } from "../../workspace/confined-files.ts";
 import { checkFolder, isWithin } from "../../workspace/folder.ts";
+import { createPolicy } from "../../workspace/sandbox/create-policy.ts";
+import type { SandboxPolicy } from "../../workspace/sandbox/policy.ts";
 import { isSecretFile } from "../../workspace/secret-files.ts";
 import type { Api } from "../api.ts";
 
@@ -33,18 +35,21 @@ export class FileAccess {
   private constructor(
     private readonly state: SessionState,
     private readonly guardrails: Guardrails,
+    private readonly sandbox: SandboxPolicy | undefined,
     /** chi's own folders and files, with their links resolved. */
     private readonly chiPaths: string[],
   ) {}
 
   static async open({ store, config, env }: Api, id: string): Promise<FileAccess> {
-    const { state } = store.view(id);
+    const { state, dir: sessionDir } = store.view(id);
     checkFolder(state.dir);
 
     const guardrails = await lazyGuardrails(config, withoutSecrets(env, config.get()))();
+    const sandbox = createPolicy({ state, sessionDir, config: config.get(), env });
+
     const { paths } = config;
     const own = [paths.state, paths.gemState, paths.config, config.file];
-    return new FileAccess(state, guardrails, await Promise.all(own.map(resolveLinks)));
+    return new FileAccess(state, guardrails, sandbox, await Promise.all(own.map(resolveLinks)));
   }
 
   get dir(): string {
@@ -97,6 +102,9 @@ export class FileAccess {
   private async findObjection(path: string, use: FileUse): Promise<string | undefined> {
     const outOfBounds = this.findOutOfBounds(path);
     if (outOfBounds) return outOfBounds;
+    if (use === "write" && this.sandbox?.mayWrite(path) === false) {
+      return "is read-only in the session's sandbox. Attach the file to a message instead";
+    }
 
     const { verdict, rule, reason } = await this.askGuardrails(path, use);
     if (verdict === "allow") return undefined;
@@ -110,6 +118,7 @@ export class FileAccess {
     if (!isWithin(path, this.dir)) return `leads outside the session's folder, ${this.dir}`;
     if (GIT_FOLDER.test(path)) return "is part of git's own data";
     if (this.chiPaths.some((own) => isWithin(path, own))) return "is one of chi's own files";
+    if (this.sandbox?.mayRead(path) === false) return "is hidden from the session's sandbox";
     return undefined;
   }
 

@@ -8,6 +8,7 @@ import { Chi } from "../../../sdk/src/index.ts";
 import { addRemote, refusal } from "../../cli/session-rig.ts";
 import { eventually } from "../../support/chi.ts";
 import { test } from "../../support/fixtures.ts";
+import { lacks } from "../../support/programs.ts";
 
 const content = (id, path) => `/v1/sessions/${id}/files/content?path=${encodeURIComponent(path)}`;
 const ALL_BYTES = Buffer.from(Array.from({ length: 300_000 }, (_, index) => index % 256));
@@ -201,3 +202,12 @@ test.for([[], ["--remote", "box"]])(
     expect(await cp("a", "b")).toEqual(refusal(2, "ID:PATH"));
   },
 );
+
+test("a read-only sandbox gives files and takes none", async ({ api, home, skip }) => {
+  if (lacks("bwrap")) skip("bubblewrap is not installed");
+  home.write("a.txt", "old");
+  const url = content(await api.create({ sandbox: "read_only" }), "a.txt");
+
+  expect((await api.call("PUT", url, "new")).status).toBe(403);
+  expect(String(await api.get(url))).toBe("old");
+});

@@ -18,7 +18,7 @@ export const LOG_FORMAT = 2;
 /** The `format` of an exported session. */
 export const EXPORT_FORMAT = "chi-session";
 
-const Sender = z
+export const Sender = z
   .object({
     token: z
       .string()
@@ -29,7 +29,7 @@ const Sender = z
   .meta({ id: "Sender" });
 export type Sender = z.infer<typeof Sender>;
 
-const Receipt = z
+export const Receipt = z
   .object({ key: z.string(), request: z.string() })
   .meta({ id: "Receipt", description: "Hashes of an idempotency key and of its request." });
 export type Receipt = z.infer<typeof Receipt>;

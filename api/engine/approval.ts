@@ -1,75 +1,64 @@
+// Whether a tool call may run: the guardrails' judgement, and the question that they may lead to.
 import { createHash } from "node:crypto";
 import { messageOf } from "../base/errors.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
-import type { Approval, Effect } from "../contract/questions.ts";
+import type { Answer, Approval, Effect } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { GuardedCall, Judgement, Scope, SessionInfo } from "../guardrails/types.ts";
 import type { SessionState } from "../session/state.ts";
 import type { PreparedCall } from "../tools/tool.ts";
 import type { CallReview, NewQuestion, TurnRun } from "./feature.ts";
 
-const PREVIEW_CHARACTERS = 20_000;
-const DENY = "Deny";
-const ALLOW: Record<Scope, [label: string, effect: Effect]> = {
-  once: ["Allow once", "permit"],
-  session: ["Allow for this session", "permit_wide"],
-  repo: ["Allow in this repository", "permit_wide"],
-  rule: ["Allow this rule in this repository", "permit_wide"],
+const MAX_PREVIEW_CHARACTERS = 20_000;
+
+const ALLOW_OPTIONS: Record<Scope, { label: string; effect: Effect }> = {
+  once: { label: "Allow once", effect: "permit" },
+  session: { label: "Allow for this session", effect: "permit_wide" },
+  repo: { label: "Allow in this repository", effect: "permit_wide" },
+  rule: { label: "Allow this rule in this repository", effect: "permit_wide" },
 };
 
-/** The person is still asked: why an edit fails tells what is in the file, which may be what the rule guards. */
-function wouldFail(error: unknown): string {
-  return `As things stand, this call would fail: ${messageOf(error)}`;
-}
-
-async function approvalOf(
+/**
+ * Puts a call to the guardrails and, if they or a feature's review ask, to a person.
+ * Returns what the model is told of a denial, or nothing when the call may run.
+ */
+export async function approveCall(
+  run: TurnRun,
   call: ToolCall,
   prepared: PreparedCall,
-  judgement: Judgement,
-  dir: string,
-): Promise<Approval> {
-  const { command, cwd, reads = [], writes = [] } = prepared.effects;
-  const paths = [...writes, ...reads];
-  const plain = command === undefined && paths.length === 0;
-  const whole = plain
-    ? JSON.stringify(call.arguments, null, 2)
-    : ((await prepared.preview?.().catch(wouldFail)) ?? "");
-  const left = whole.length - PREVIEW_CHARACTERS;
-  return {
+  reviewAsk?: CallReview["ask"],
+): Promise<string | undefined> {
+  const { session } = run;
+  const guarded: GuardedCall = {
     tool: call.name,
-    command,
-    cwd: cwd === dir ? undefined : cwd,
-    paths: paths.length > 0 ? paths : undefined,
-    preview:
-      left > 0
-        ? `${whole.slice(0, PREVIEW_CHARACTERS)}\n[${left} more characters]`
-        : whole || undefined,
-    rule: judgement.rule ?? "",
-    reason: judgement.reason ?? "",
+    arguments: call.arguments,
+    effects: prepared.effects,
+    ...sessionInfo(session.state),
   };
+  let approvedKey: string | undefined;
+
+  // Judged again after an approval, which may have waited for days while rules and links changed.
+  for (;;) {
+    const judgement = await judgeCall(run, guarded, reviewAsk);
+    if (judgement.verdict === "allow") return undefined;
+    if (judgement.verdict === "deny") return formatDenial(judgement);
+
+    const approval = await describeCall(call, prepared, judgement, guarded.dir);
+    const key = createQuestionKey(call, prepared, judgement, approval);
+    if (key === approvedKey) return undefined;
+
+    const answer = await session.ask(run.id, key, createQuestion(approval, judgement), run.signal);
+    const chosen = session.state.turn?.approvedScopes.get(key);
+    const scope = getOfferedScopes(judgement).find((offered) => offered === chosen);
+    if (!scope) return formatRefusal(answer);
+
+    if (scope !== "once") await (await session.guardrails()).approve(guarded, judgement, scope);
+    approvedKey = key;
+  }
 }
 
-function questionFor(approval: Approval, { scopes, personOnly }: Judgement): NewQuestion {
-  const { tool, command, cwd, paths, preview, rule, reason } = approval;
-  const offered = [...new Set<Scope>(["once", ...scopes])];
-  const allows = offered.map((scope) => ALLOW[scope]);
-  const what =
-    command === undefined ? `Allow ${[tool, ...(paths ?? [])].join(" ")}?` : "Allow this command?";
-  return {
-    kind: "approval",
-    text: [what, command, cwd && `In ${cwd}`, preview, `Rule ${rule}: ${reason}`]
-      .filter(Boolean)
-      .join("\n\n"),
-    options: [...allows.map(([label]) => label), DENY],
-    effects: [...allows.map(([, effect]) => effect), "deny"],
-    scopes: offered,
-    multi_select: false,
-    allow_freeform: false,
-    person_only: personOnly || undefined,
-    approval,
-  };
-}
-
+/** Returns what the guardrails may know about a session. */
 export function sessionInfo({ dir, id, setup, parentId }: SessionState): SessionInfo {
   return {
     dir,
@@ -80,69 +69,36 @@ export function sessionInfo({ dir, id, setup, parentId }: SessionState): Session
   };
 }
 
-/** Puts a call to the guardrails and, if they or a review ask, to a person. Returns why it may not run, if it may not. */
-export async function approveCall(
-  run: TurnRun,
-  call: ToolCall,
-  prepared: PreparedCall,
-  asked?: CallReview["ask"],
-): Promise<string | undefined> {
-  const { session } = run;
-  const guardrails = await session.guardrails();
-  const guarded: GuardedCall = {
-    tool: call.name,
-    arguments: call.arguments,
-    effects: prepared.effects,
-    ...sessionInfo(session.state),
-  };
-  let approved: string | undefined;
-  // Judged again after an approval: it may have waited for days, while rules and links changed.
-  for (;;) {
-    let judgement = await guardrails
-      .judge(guarded, [...session.tools().keys()])
-      .catch(deniedIfUnreadable);
-    if (judgement.slips) warnOfSlips(run, judgement.slips);
-    if (judgement.verdict === "allow" && asked && session.config.latest().guardrails.enabled) {
-      judgement = { ...judgement, ...asked, verdict: "ask", scopes: ["once"] };
-    }
-    if (judgement.verdict === "deny")
-      return denial({ rule: judgement.rule ?? "", reason: judgement.reason ?? "" });
-    if (judgement.verdict === "allow") return undefined;
-    const approval = await approvalOf(call, prepared, judgement, guarded.dir);
-    // What is allowed is the diff that was shown. Once the file has changed, the same arguments may make another.
-    const shown = prepared.preview ? [approval.preview] : [];
-    const subject = JSON.stringify([call.name, call.arguments, judgement.rule, ...shown]);
-    if (subject === approved) return undefined;
-
-    const askedBy = `approval:${call.id}:${createHash("sha256").update(subject).digest("hex").slice(0, 16)}`;
-    const question = questionFor(approval, judgement);
-    const answer = await session.ask(run.id, askedBy, question, run.signal);
-    const chosen = session.state.turn?.approvedScopes.get(askedBy);
-    const scope = (["once", ...judgement.scopes] as const).find((offered) => offered === chosen);
-    if (!scope) return `The user denied this call${answer.text ? `: ${answer.text}` : "."}`;
-    if (scope !== "once") await guardrails.approve(guarded, judgement, scope);
-    approved = subject;
-  }
+/** Returns what the model is told of a call that a rule denied. */
+export function formatDenial({ rule = "", reason = "" }: Pick<Judgement, "rule" | "reason">): string {
+  return `Denied by the rule ${rule}: ${reason}`;
 }
 
-/** Once a turn, as a call passes that a rule may have been meant to stop. */
-function warnOfSlips(run: TurnRun, slips: string[]): void {
-  const { session, id: turn_id } = run;
-  const untold = slips.filter((text) => !session.state.warnings.includes(text));
-  run.commit(
-    untold.map((text) => ({
-      type: "notice",
-      turn_id,
-      code: "guardrail_slip",
-      level: "warn",
-      text,
-    })),
-  );
+function formatRefusal({ text }: Answer): string {
+  return text ? `The user denied this call: ${text}` : "The user denied this call.";
+}
+
+async function judgeCall(
+  run: TurnRun,
+  guarded: GuardedCall,
+  reviewAsk: CallReview["ask"],
+): Promise<Judgement> {
+  const { session } = run;
+  const guardrails = await session.guardrails();
+  const toolNames = [...session.tools().keys()];
+
+  const judgement = await guardrails.judge(guarded, toolNames).catch(denyIfConfigIsBroken);
+  if (judgement.slips) warnOfMisspeltRules(run, judgement.slips);
+
+  if (judgement.verdict !== "allow" || !reviewAsk) return judgement;
+  if (!session.config.latest().guardrails.enabled) return judgement;
+  return { ...judgement, ...reviewAsk, verdict: "ask", scopes: ["once"] };
 }
 
 /** While the config cannot be read, nobody knows what its rules say. */
-function deniedIfUnreadable(error: unknown): Judgement {
+function denyIfConfigIsBroken(error: unknown): Judgement {
   if (!(error instanceof Refusal && error.code === "bad_config")) throw error;
+
   return {
     verdict: "deny",
     rule: "broken-config",
@@ -153,6 +109,98 @@ function deniedIfUnreadable(error: unknown): Judgement {
   };
 }
 
-export function denial({ rule, reason }: { rule: string; reason: string }): string {
-  return `Denied by the rule ${rule}: ${reason}`;
+/** Warns, once a turn, that a call passes which a rule may have been meant to stop. */
+function warnOfMisspeltRules(run: TurnRun, warnings: string[]): void {
+  const createNotice = (text: string): EventDraft => {
+    return { type: "notice", turn_id: run.id, code: "guardrail_slip", level: "warn", text };
+  };
+
+  const unreported = warnings.filter((text) => !run.session.state.warnings.includes(text));
+  run.commit(unreported.map(createNotice));
+}
+
+async function describeCall(
+  call: ToolCall,
+  prepared: PreparedCall,
+  { rule = "", reason = "" }: Judgement,
+  sessionFolder: string,
+): Promise<Approval> {
+  const { command, cwd, reads = [], writes = [] } = prepared.effects;
+  const paths = [...writes, ...reads];
+
+  const hasEffects = command !== undefined || paths.length > 0;
+  const preview = hasEffects ? await getPreview(prepared) : JSON.stringify(call.arguments, null, 2);
+
+  return {
+    tool: call.name,
+    command,
+    cwd: cwd === sessionFolder ? undefined : cwd,
+    paths: paths.length > 0 ? paths : undefined,
+    preview: preview ? shortenPreview(preview) : undefined,
+    rule,
+    reason,
+  };
+}
+
+async function getPreview(prepared: PreparedCall): Promise<string | undefined> {
+  try {
+    return await prepared.preview?.();
+  } catch (error) {
+    // The person is still asked. Why an edit fails tells what is in the file, which may be what
+    // the rule guards.
+    return `As things stand, this call would fail: ${messageOf(error)}`;
+  }
+}
+
+function shortenPreview(preview: string): string {
+  const excess = preview.length - MAX_PREVIEW_CHARACTERS;
+  if (excess <= 0) return preview;
+
+  return `${preview.slice(0, MAX_PREVIEW_CHARACTERS)}\n[${excess} more characters]`;
+}
+
+/** Stored questions carry this key, so what it is made of must not change. */
+function createQuestionKey(
+  call: ToolCall,
+  prepared: PreparedCall,
+  judgement: Judgement,
+  approval: Approval,
+): string {
+  const subject: unknown[] = [call.name, call.arguments, judgement.rule];
+
+  // What is allowed is the diff that was shown. Once the file has changed, the same arguments may
+  // make another.
+  if (prepared.preview) subject.push(approval.preview);
+
+  const hash = createHash("sha256").update(JSON.stringify(subject)).digest("hex");
+  return `approval:${call.id}:${hash.slice(0, 16)}`;
+}
+
+function getOfferedScopes({ scopes }: Judgement): Scope[] {
+  return [...new Set<Scope>(["once", ...scopes])];
+}
+
+function createQuestion(approval: Approval, judgement: Judgement): NewQuestion {
+  const scopes = getOfferedScopes(judgement);
+  const allowing = scopes.map((scope) => ALLOW_OPTIONS[scope]);
+
+  return {
+    kind: "approval",
+    text: formatApproval(approval),
+    options: [...allowing.map(({ label }) => label), "Deny"],
+    effects: [...allowing.map(({ effect }) => effect), "deny"],
+    scopes,
+    multi_select: false,
+    allow_freeform: false,
+    person_only: judgement.personOnly || undefined,
+    approval,
+  };
+}
+
+function formatApproval(approval: Approval): string {
+  const { tool, command, cwd, paths = [], preview, rule, reason } = approval;
+  const subject = command === undefined ? [tool, ...paths].join(" ") : "this command";
+
+  const paragraphs = [`Allow ${subject}?`, command, cwd && `In ${cwd}`, preview];
+  return [...paragraphs, `Rule ${rule}: ${reason}`].filter(Boolean).join("\n\n");
 }

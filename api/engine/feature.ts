@@ -1,5 +1,5 @@
-// What the turn loop offers to the rest of the engine. Everything beyond "ask the model, run its calls" is a Feature.
-
+// The turn loop only asks the model and runs its calls. Everything else that a session can do is a
+// Feature, and this file is what a feature is given and what it may provide.
 import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import type { ConfigSource } from "../config/source.ts";
@@ -10,6 +10,7 @@ import type { Guardrails } from "../guardrails/guardrails.ts";
 import type { ModelError } from "../models/errors.ts";
 import type { ChatRequest, ModelCatalog, ModelFacts, ModelTarget, Reply } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
+import type { Action } from "../session/orders.ts";
 import type { ActiveTurn, SessionState } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-events.ts";
 import type { PreparedCall, Tool, ToolResult } from "../tools/tool.ts";
@@ -44,15 +45,25 @@ export interface LiveSession extends Services {
   readonly features: readonly Feature[];
   /** Aborts when the worker lets go of the session. Nothing can be committed after that. */
   readonly released: AbortSignal;
-  /** Writes one batch, all or nothing, and returns once it is on disk and folded. A turn that it starts then runs. */
+
+  /**
+   * Writes one batch, all or nothing, and returns once it is on disk and folded. If the batch
+   * starts a turn, that turn then runs.
+   */
   commit(drafts: readonly EventDraft[]): SessionEvent[];
   read(seq: number): SessionEvent;
-  /** Called after each commit, once per event. Returns a function that ends the calls. */
+  /** Calls back after each commit, once for each event. Returns a function that ends the calls. */
   listen(listener: (event: SessionEvent) => void): () => void;
-  /** Opens a question, after any that is open, unless this turn already has the answer for `askedBy`. */
+
+  /**
+   * Asks a question, after any that is open, and waits for the answer. `askedBy` is a key for the
+   * question: a turn that wakes and asks under the same key gets the answer that was given.
+   * A question that is withdrawn counts as dismissed.
+   */
   ask(turnId: string, askedBy: string, question: NewQuestion, signal: AbortSignal): Promise<Answer>;
-  /** Ends a running, queued or aside turn, and resolves when it has ended. */
+  /** Ends a running turn, a queued one or a side command, and resolves when it has ended. */
   interrupt(turnId: string, ending: TurnEnding): Promise<void>;
+
   /** The session's model as it is set now. Throws the refusal `no_model`. */
   model(): Promise<{ target: ModelTarget; facts: ModelFacts }>;
   /** Every tool that can be called, offered or not. */
@@ -68,10 +79,16 @@ export interface TurnRun {
   readonly fresh: boolean;
   /** Aborts when the turn is interrupted, or the session released. */
   readonly signal: AbortSignal;
+  /** Is aborted from when a message joins the turn until the model is given it. */
+  readonly steered: AbortSignal;
+
   /** As `session.commit`, but throws once this run is over. */
   commit(drafts: readonly EventDraft[]): SessionEvent[];
+  /** Ends the turn at once, even if a steer is unread. It throws, in order to leave the loop. */
+  end(ending: TurnEnding): never;
 }
 
+/** One use of a slash command. */
 export interface CommandCall {
   args: string;
   by: Sender;
@@ -79,6 +96,7 @@ export interface CommandCall {
   signal: AbortSignal;
 }
 
+/** A slash command. */
 export interface Command {
   /** Without the slash. A built-in's usage and summary are in contract/slash-commands.ts. */
   name: string;
@@ -90,6 +108,7 @@ export interface Command {
   run(call: CommandCall): string | Promise<string>;
 }
 
+/** What a feature wants done with a tool call. */
 export interface CallReview {
   /** Run this instead. It is what later reviews and the guardrails see. */
   call?: Pick<ToolCall, "name" | "arguments">;
@@ -97,45 +116,69 @@ export interface CallReview {
   ask?: { rule: string; reason: string };
 }
 
-/** Either a note with which the model is asked again, or what to change in the turn's ending. */
-export type AnswerReview = { again: string } | { ending: Partial<Omit<TurnEnding, "reply">> };
+/** What a feature wants done with a reply that calls no tool. */
+export type AnswerReview =
+  /** End the turn, with these changes to its ending. */
+  | { kind: "accept"; ending: Partial<Omit<TurnEnding, "reply">> }
+  /** Ask the model again, with this note. */
+  | { kind: "retry"; note: string }
+  /** Log this event with the reply, and go on. The feature decides later, in `afterCalls`. */
+  | { kind: "defer"; event: EventDraft };
 
 type Maybe<T> = T | undefined | Promise<T | undefined>;
 type Done = void | Promise<void>;
 
-/** Hooks run in the order of worker/features.ts. One that throws during a turn fails that turn. */
+/** Hooks run in the order of features/index.ts. One that throws during a turn fails that turn. */
 export interface Feature {
+  // What it adds to the session.
+
   /** A later feature's tool replaces an earlier one's of the same name. */
   tools?(): readonly Tool[];
-  /** Makes `tools` complete, where listing them costs something, such as starting a server. Returns what went wrong. */
+  /**
+   * Makes `tools` complete, where listing them costs something, such as starting a server.
+   * Returns what went wrong.
+   */
   loadTools?(signal: AbortSignal): Promise<string[]>;
   commands?(): readonly Command[];
+  /** Carries out an action and returns its output, or returns nothing for another feature's. */
+  perform?(action: Action): Maybe<string>;
   /** Asked once, when the session's prompt is first made and logged. */
   promptSection?(): Maybe<string>;
   /** Narrows which tools the prompt describes. Also asked once. */
   offerTools?(tools: Tool[]): Tool[];
+
+  // The session's life in a worker.
+
   /** Sees every event, the logged ones first. It must only update the feature's own state. */
   fold?(event: SessionEvent): void;
   /** True when the session must not share a process, as when it loads the user's code. */
   needsOwnWorker?(): boolean;
   /** After the log is read, before any command or turn. */
   opened?(): Done;
+  /** True keeps an idle session in its worker. */
+  awake?(): boolean;
   /** The session is being stopped: end what would start another turn. */
   stopping?(): Done;
   /** After `released` has aborted: end processes and timers. */
   close?(): Done;
-  /** True keeps an idle session in its worker. */
-  awake?(): boolean;
+
+  // A turn, in the order of the loop.
+
   /** At the start of each run, before the prompt is made. */
   beforeTurn?(run: TurnRun): Done;
-  /** Before each request to the model, when every call has its result. */
+  /**
+   * When every call has its result, before steers are handed over. An ending that it returns ends
+   * the turn without another step, unless a steer is unread.
+   */
+  afterCalls?(run: TurnRun): Maybe<TurnEnding>;
+  /** Before each request to the model. */
   beforeStep?(run: TurnRun): Done;
   /** Must treat each message the same way every time, or the prompt cache is lost. */
   shapeRequest?(request: ChatRequest): ChatRequest;
-  /** With each finished reply, before it is logged. */
-  afterReply?(run: TurnRun, reply: Message): Done;
   /** True when it has removed the cause, and the step should be tried again. */
   recover?(run: TurnRun, error: ModelError): Maybe<boolean>;
+  /** With each finished reply, before it is logged. */
+  afterReply?(run: TurnRun, reply: Message): Done;
   /** Judges a reply without tool calls; `ending` is what the turn would end with so far. */
   reviewAnswer?(run: TurnRun, reply: Reply, ending: TurnEnding): Maybe<AnswerReview>;
   /** Before the guardrails. It is asked again for the same call when a waiting turn wakes. */

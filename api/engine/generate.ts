@@ -1,3 +1,4 @@
+// One step of a turn: the request to the model, its streamed reply, and what a failure leads to.
 import { THINKING_LEVELS } from "../contract/common.ts";
 import type { EventDraft } from "../contract/events.ts";
 import type { Message } from "../contract/messages.ts";
@@ -6,11 +7,14 @@ import { ModelError } from "../models/errors.ts";
 import type { ChatRequest, Reply } from "../models/types.ts";
 import { newId } from "../session/ids.ts";
 import type { LiveSession } from "./feature.ts";
+import { hashPrefixSettings, havePrefixSettingsChanged } from "./prompt.ts";
 import type { Run } from "./run.ts";
-import { settingsChanged, settingsHash } from "./settings-hash.ts";
 
-/** The model layer's notices that mean its request no longer extends the one before. */
+/** The notices after which a request no longer extends the one before, with the reason to log. */
 const PREFIX_BREAKS: Record<string, string> = { fallback: "model", image_refused: "images" };
+
+const CHANNELS = ["text", "reasoning"] as const;
+type Channel = (typeof CHANNELS)[number];
 
 export interface Step {
   reply: Reply;
@@ -18,10 +22,39 @@ export interface Step {
   added: EventDraft<"message.added">;
 }
 
-/** The request that the session would send now. A side request that extends it finds the host's cache warm. */
+/** What the model has written of one reply so far. Each piece is streamed as it is added. */
+class StreamedReply {
+  readonly id = newId("m");
+  readonly written: Record<Channel, string> = { text: "", reasoning: "" };
+
+  constructor(private readonly run: Run) {}
+
+  append(channel: Channel, text: string): void {
+    this.emit(channel, this.written[channel].length, text);
+    this.written[channel] += text;
+  }
+
+  /** Takes all of it back, because the request is being tried again. */
+  reset(): void {
+    for (const channel of CHANNELS) {
+      if (this.written[channel]) this.emit(channel, 0, "");
+      this.written[channel] = "";
+    }
+  }
+
+  private emit(channel: Channel, offset: number, text: string): void {
+    this.run.emit({ turn_id: this.run.id, message_id: this.id, channel, offset, text });
+  }
+}
+
+/**
+ * Returns the request that the session would send now. A side request that extends it finds the
+ * host's cache warm.
+ */
 export function currentRequest(session: LiveSession): ChatRequest {
   const { prompt, messages, rewrittenBefore } = session.conversation;
-  const request: ChatRequest = {
+
+  let request: ChatRequest = {
     system: prompt?.system ?? "",
     tools: prompt?.tools ?? [],
     messages: [...messages],
@@ -29,81 +62,81 @@ export function currentRequest(session: LiveSession): ChatRequest {
     thinking: THINKING_LEVELS.find((level) => level === session.state.setup.thinking),
     readImage: (image) => imageBytes(session.sessionDir, image.id),
   };
-  return session.features.reduce(
-    (shaped, feature) => feature.shapeRequest?.(shaped) ?? shaped,
-    request,
-  );
+  for (const feature of session.features) request = feature.shapeRequest?.(request) ?? request;
+  return request;
 }
 
-/** Asks the model for one reply. Undefined means that the step must start again: it was cut, or its error was cured. */
+/**
+ * Asks the model for one reply. Returns nothing when the step must start again, because a message
+ * cut it short or a feature has removed the cause of its error.
+ */
 export async function generate(run: Run): Promise<Step | undefined> {
-  const { session, id: turn_id, generation: signal } = run;
+  const { session, id: turn_id, generationSignal: signal } = run;
   const { target, facts } = await session.model();
-  const settings_hash = settingsHash(session.config.latest(), target, session.state.setup.thinking);
-  const id = newId("m");
-  const written = { text: "", reasoning: "" };
-  const emit = (channel: keyof typeof written, offset: number, text: string): void =>
-    run.emit({ turn_id, message_id: id, channel, offset, text });
+  const settings_hash = hashPrefixSettings(session, target);
+  const streamed = new StreamedReply(run);
+
   try {
     signal.throwIfAborted();
-    if (settingsChanged(session.conversation, target.id, settings_hash)) {
+    if (havePrefixSettingsChanged(session.conversation, target.id, settings_hash)) {
       run.commit([{ type: "context.rewritten", turn_id, reason: "config" }]);
     }
+
     const reply = await session.models.generate(target, currentRequest(session), {
       signal,
-      onDelta(channel, text) {
-        emit(channel, written[channel].length, text);
-        written[channel] += text;
-      },
-      onReset() {
-        for (const channel of ["text", "reasoning"] as const) {
-          if (written[channel]) emit(channel, 0, "");
-          written[channel] = "";
-        }
-      },
-      onReshaped() {
-        if (session.state.totals.steps > 0)
-          run.commit([{ type: "context.rewritten", turn_id, reason: "host" }]);
-      },
-      onNotice(code, text) {
-        const reason = PREFIX_BREAKS[code];
-        const notice = { type: "notice", turn_id, code, text, level: "warn" } as const;
-        run.commit(reason ? [notice, { type: "context.rewritten", turn_id, reason }] : [notice]);
-      },
+      onDelta: (channel, text) => streamed.append(channel, text),
+      onReset: () => streamed.reset(),
+      onReshaped: () => logReshapedRequest(run),
+      onNotice: (code, text) => logNotice(run, code, text),
     });
-    const message: Message = { id, role: "assistant", ...reply.message, settings_hash };
-    const added: Step["added"] = {
-      type: "message.added",
-      turn_id,
-      message,
-      window_tokens: facts.window,
+
+    const message = { id: streamed.id, role: "assistant", ...reply.message, settings_hash };
+    return {
+      reply,
+      added: { type: "message.added", turn_id, message, window_tokens: facts.window },
     };
-    return { reply, added };
   } catch (error) {
-    if (!signal.aborted) return recover(run, error);
-    const { text, reasoning } = written;
-    const message = {
-      id,
-      role: "assistant",
-      text,
-      reasoning: reasoning || undefined,
-      model: target.id,
-      settings_hash,
-      interrupted: true,
-    };
-    const partial =
-      text || reasoning ? ({ type: "message.added", turn_id, message } as const) : undefined;
-    if (run.signal.aborted) run.partial = partial;
-    run.signal.throwIfAborted();
-    if (partial) run.commit([partial]);
+    if (signal.aborted) keepInterruptedReply(run, streamed, { model: target.id, settings_hash });
+    else await recoverOrThrow(run, error);
     return undefined;
   }
 }
 
-async function recover(run: Run, error: unknown): Promise<undefined> {
-  if (error instanceof ModelError) {
-    for (const feature of run.session.features)
-      if (await feature.recover?.(run, error)) return undefined;
+function logReshapedRequest(run: Run): void {
+  if (run.session.state.totals.steps === 0) return;
+  run.commit([{ type: "context.rewritten", turn_id: run.id, reason: "host" }]);
+}
+
+function logNotice(run: Run, code: string, text: string): void {
+  const drafts: EventDraft[] = [{ type: "notice", turn_id: run.id, code, text, level: "warn" }];
+
+  const reason = PREFIX_BREAKS[code];
+  if (reason) drafts.push({ type: "context.rewritten", turn_id: run.id, reason });
+  run.commit(drafts);
+}
+
+/** Logs what a cut left of a reply. If the whole run was interrupted, its ending logs that. */
+function keepInterruptedReply(
+  run: Run,
+  { id, written: { text, reasoning } }: StreamedReply,
+  origin: Pick<Message, "model" | "settings_hash">,
+): void {
+  if (text || reasoning) {
+    const content = { text, reasoning: reasoning || undefined };
+    const message = { id, role: "assistant", ...content, ...origin, interrupted: true };
+    const added = { type: "message.added", turn_id: run.id, message } as const;
+
+    if (run.signal.aborted) run.unloggedReply = added;
+    else run.commit([added]);
+  }
+  run.signal.throwIfAborted();
+}
+
+async function recoverOrThrow(run: Run, error: unknown): Promise<void> {
+  if (!(error instanceof ModelError)) throw error;
+
+  for (const feature of run.session.features) {
+    if (await feature.recover?.(run, error)) return;
   }
   throw error;
 }

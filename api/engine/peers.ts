@@ -1,30 +1,12 @@
-import type { EventDraft, Sender } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { Outcome } from "../contract/turns.ts";
-import type { Answering } from "../session/answer.ts";
+import type { Order } from "../session/orders.ts";
 import type { WaitPoint } from "../session/outcome.ts";
-import type { Note, Send } from "../session/send.ts";
 import type { Accepted, SessionState } from "../session/state.ts";
-import type { Update } from "../session/update.ts";
 import type { SessionIndex } from "../store/session-index.ts";
 import type { Store } from "../store/store.ts";
 
-export interface SendOrder extends Omit<Send, "command"> {
-  /** Take a prompt that is a slash command or `!CMD` as one. */
-  commands?: boolean;
-}
-
-/** What can be asked of a session's worker. Newer and older versions read these: they only grow. */
-export type Order =
-  | ({ type: "send" } & SendOrder)
-  | ({ type: "note" } & Note)
-  | ({ type: "answer" } & Answering)
-  | ({ type: "update" } & Update)
-  | { type: "cancel"; turn_id: string; by?: Sender }
-  | { type: "stop"; by?: Sender }
-  | { type: "restart"; when_idle?: boolean; by?: Sender }
-  | { type: "release" }
-  | { type: "wake" };
-
+/** What a worker says of an order that it has carried out. */
 export interface OrderResult extends Accepted {
   restart?: { from_version: string; version: string; deferred: boolean };
 }
@@ -34,7 +16,10 @@ export interface WaitOptions {
   signal?: AbortSignal;
   /** Start a worker if the session has work and none. */
   wake: boolean;
-  /** This process has just had an order answered, so what the worker has told it is recent enough to start from. */
+  /**
+   * This process has just had an order answered, so what the worker has told it is recent enough
+   * to start from.
+   */
   justOrdered?: boolean;
 }
 
@@ -54,9 +39,9 @@ export interface DelegateRequest {
 export interface Peers {
   readonly store: Store;
   readonly index: SessionIndex;
-  /** Wakes the session if need be, and carries the order out once, even if its worker dies meanwhile. */
+  /** Wakes the session if need be. The order takes effect once, even if a worker dies on it. */
   order(id: string, order: Order): Promise<OrderResult>;
-  /** With no cursor, from now. */
+  /** Waits for an ending or a question. With no cursor, it waits from now. */
   wait(id: string, point: Partial<WaitPoint>, options: WaitOptions): Promise<Outcome>;
   /** Calls back whenever the session may have changed, until the returned function is called. */
   watch(id: string, onChange: () => void, options: { wake: boolean }): () => void;

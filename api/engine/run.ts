@@ -4,64 +4,79 @@ import type { ActiveTurn } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-events.ts";
 import type { LiveSession, TurnRun } from "./feature.ts";
 
-/** A TurnRun, with the handles that only the loop and its session use. */
+/** A TurnRun, with the controls that only the loop and its worker use. */
 export class Run implements TurnRun {
   readonly id: string;
   readonly signal: AbortSignal;
   /** How the turn is to end, once it has been interrupted. */
   interruption?: TurnEnding;
-  /** What the model had written when it was interrupted. */
-  partial?: EventDraft<"message.added">;
-  private readonly stop = new AbortController();
-  private steer = new AbortController();
-  private cut = new AbortController();
+  /** What the model has written and the log lacks. An interrupted turn's ending keeps it. */
+  unloggedReply?: EventDraft<"message.added">;
+
+  private readonly stopController = new AbortController();
+  private steerController = new AbortController();
+  private cutController = new AbortController();
 
   constructor(
     readonly session: LiveSession,
     readonly turn: ActiveTurn,
     readonly fresh: boolean,
+    /** Streams a piece of the reply that is being written. */
     readonly emit: (delta: Delta) => void,
   ) {
     this.id = turn.id;
-    this.signal = this.stop.signal;
+    this.signal = this.stopController.signal;
     setMaxListeners(0, this.signal, this.steered);
-    for (const entry of session.state.inbox) this.notice(entry);
+
+    for (const queued of session.state.inbox) this.handleQueuedMessage(queued);
   }
 
-  get over(): boolean {
+  /** Whether the turn has ended, or the session has left this worker. */
+  get isOver(): boolean {
     return this.session.released.aborted || this.session.state.turn !== this.turn;
   }
 
-  /** Aborted from when a message joins the turn until the model is given it. */
   get steered(): AbortSignal {
-    return this.steer.signal;
+    return this.steerController.signal;
   }
 
-  /** Aborts when the current generation should stop: for a message sent as `cut`, or with the whole run. */
-  get generation(): AbortSignal {
-    return this.cut.signal;
+  /** Aborts when the model should stop writing: for a message sent as `cut`, or with the run. */
+  get generationSignal(): AbortSignal {
+    return this.cutController.signal;
   }
 
   commit(drafts: readonly EventDraft[]): SessionEvent[] {
-    if (this.over) throw new Error("The turn is over.");
+    if (this.isOver) throw new Error("The turn is over.");
     return this.session.commit(drafts);
   }
 
-  notice(event: SessionEvent<"message.queued">): void {
+  end(ending: TurnEnding): never {
+    this.abort(ending);
+    throw this.signal.reason;
+  }
+
+  /** Fires the signals that a message for this turn calls for. */
+  handleQueuedMessage(event: SessionEvent<"message.queued">): void {
     if (event.turn_id !== this.id) return;
-    if (event.message.kind === "steer") this.steer.abort();
-    if (event.cut) this.cut.abort();
+
+    if (event.message.kind === "steer") this.steerController.abort();
+    if (event.cut) this.cutController.abort();
   }
 
-  steersRead(): void {
-    if (this.steer.signal.aborted) this.steer = new AbortController();
-    if (this.cut.signal.aborted && !this.signal.aborted) this.cut = new AbortController();
+  /** Renews the signals that steers have fired, once the model has been given those steers. */
+  resetSteerSignals(): void {
+    if (this.steered.aborted) this.steerController = new AbortController();
+
+    const wasCut = this.generationSignal.aborted && !this.signal.aborted;
+    if (wasCut) this.cutController = new AbortController();
   }
 
+  /** Stops the run's work. Without an ending, the turn stays open for another run. */
   abort(ending?: TurnEnding): void {
     this.interruption ??= ending;
+
     const reason = new Error("The turn was interrupted.");
-    this.stop.abort(reason);
-    this.cut.abort(reason);
+    this.stopController.abort(reason);
+    this.cutController.abort(reason);
   }
 }

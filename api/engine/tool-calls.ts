@@ -1,113 +1,157 @@
+// A tool call's way from the model's reply to its result: review, approval, running and logging.
 import { messageOf } from "../base/errors.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import { toolResult, UNKNOWN_RESULT } from "../session/turn-events.ts";
 import { cutOutput } from "../tools/cut-output.ts";
 import type { PreparedCall, ToolContext, ToolResult } from "../tools/tool.ts";
-import { approveCall, denial } from "./approval.ts";
-import type { CallReview } from "./feature.ts";
-import type { Run } from "./run.ts";
+import { approveCall, formatDenial } from "./approval.ts";
+import type { CallReview, TurnRun } from "./feature.ts";
 
-const SIDE_BY_SIDE = 8;
+const MAX_PARALLEL_CALLS = 8;
 
-export interface Admitted {
+/** A call that may run. */
+export interface AdmittedCall {
+  kind: "admitted";
   /** As the model made it; its result goes by this name. */
-  made: ToolCall;
+  original: ToolCall;
   /** As it runs, after any rewriting. */
   call: ToolCall;
   prepared: PreparedCall;
   context: ToolContext;
 }
 
-export function toolContext(run: Run, callId: string, vision: boolean): ToolContext {
-  const { session, signal, steered } = run;
-  const { workspace, sessionDir } = session;
-  const config = session.config.latest();
-  return {
-    callId,
-    workspace,
-    sessionDir,
-    config,
-    signal,
-    steered,
-    vision,
-  };
+/** A call that does not run, with the result that it gets instead. */
+interface RejectedCall {
+  kind: "rejected";
+  result: Pick<Message, "tool_status" | "text">;
 }
 
-/** Gives each open call of the last reply its result: in order, but side by side where the tools allow. */
-export async function runOpenCalls(run: Run): Promise<void> {
+interface AdmitOptions {
+  /** It was admitted and started in an earlier run, whose worker is gone. */
+  started?: boolean;
+  /** The model can see images. */
+  vision?: boolean;
+}
+
+/** Gives each open call its result: in order, but side by side where the tools allow that. */
+export async function runOpenCalls(run: TurnRun): Promise<void> {
   if (run.turn.calls.size === 0) return;
-  const vision = (await run.session.model()).facts.vision !== false;
-  let group: Admitted[] = [];
-  const flush = async (): Promise<void> => {
-    const outcomes = await Promise.allSettled(group.map((admitted) => execute(run, admitted)));
-    group = [];
-    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
-    run.signal.throwIfAborted();
-  };
+
+  const { facts } = await run.session.model();
+  const vision = facts.vision !== false;
+  const batch: AdmittedCall[] = [];
+
   for (const { call, started } of [...run.turn.calls.values()]) {
-    const parallel = run.session.tools().get(call.name)?.parallel === true;
-    if (!parallel || group.length === SIDE_BY_SIDE) await flush();
-    const admitted = await admit(run, call, started, vision);
-    if ("prepared" in admitted) group.push(admitted);
-    else run.commit([toolResult(run.id, call, admitted)]);
-    if (!parallel) await flush();
+    const isParallel = run.session.tools().get(call.name)?.parallel === true;
+    if (!isParallel || batch.length === MAX_PARALLEL_CALLS) await runBatch(run, batch.splice(0));
+
+    const admission = await admitCall(run, call, { started, vision });
+    if (admission.kind === "admitted") batch.push(admission);
+    else run.commit([toolResult(run.id, call, admission.result)]);
+
+    if (!isParallel) await runBatch(run, batch.splice(0));
   }
-  await flush();
+  await runBatch(run, batch);
 }
 
-type Result = Omit<Message, "id" | "role">;
-
-/** A call that is ready to run, or the result that it gets instead. */
-export async function admit(
-  run: Run,
-  made: ToolCall,
-  started: boolean,
-  vision: boolean,
-): Promise<Admitted | Result> {
+/** Puts a call to the features' reviews, its tool's schema, the guardrails and maybe a person. */
+export async function admitCall(
+  run: TurnRun,
+  original: ToolCall,
+  { started = false, vision = false }: AdmitOptions = {},
+): Promise<AdmittedCall | RejectedCall> {
   const { session } = run;
-  const failure = (text: string): Result => ({ tool_status: "error", text });
-  if (made.error) return failure(`This call was not run. ${made.error}`);
-  if (started && !session.tools().get(made.name)?.resumable)
-    return { tool_status: "unknown", text: UNKNOWN_RESULT };
+  if (original.error) return reject("error", `This call was not run. ${original.error}`);
 
-  let call = made;
-  let ask: CallReview["ask"];
-  for (const feature of started ? [] : session.features) {
-    const review = await feature.reviewCall?.(run, call);
-    if (review?.deny) return { tool_status: "denied", text: denial(review.deny) };
-    call = { ...call, ...review?.call };
-    ask ??= review?.ask;
-  }
+  const isLost = started && !session.tools().get(original.name)?.resumable;
+  if (isLost) return reject("unknown", UNKNOWN_RESULT);
+
+  const review = started ? {} : await reviewCall(run, original);
+  if (review.deny) return reject("denied", formatDenial(review.deny));
+
+  const call = { ...original, ...review.call };
   const tool = session.tools().get(call.name);
   if (!tool) {
     const offered = session.conversation.prompt?.tools.map(({ name }) => name).join(", ");
-    return failure(`There is no tool named ${call.name}. The tools are: ${offered}.`);
+    return reject("error", `There is no tool named ${call.name}. The tools are: ${offered}.`);
   }
-  const context = toolContext(run, call.id, vision);
+
+  const context = createToolContext(run, call.id, vision);
   let prepared: PreparedCall;
   try {
     prepared = tool.prepare(call.arguments, context);
   } catch (error) {
-    return failure(messageOf(error));
+    return reject("error", messageOf(error));
   }
-  const refusal = started ? undefined : await approveCall(run, call, prepared, ask);
-  return refusal ? { tool_status: "denied", text: refusal } : { made, call, prepared, context };
+
+  const denial = started ? undefined : await approveCall(run, call, prepared, review.ask);
+  if (denial) return reject("denied", denial);
+
+  return { kind: "admitted", original, call, prepared, context };
 }
 
-async function execute(run: Run, { made, call, prepared, context }: Admitted): Promise<void> {
+export function createToolContext(run: TurnRun, callId: string, vision: boolean): ToolContext {
+  const { session, signal, steered } = run;
+  const { workspace, sessionDir } = session;
+  const config = session.config.latest();
+
+  return { callId, workspace, sessionDir, config, signal, steered, vision };
+}
+
+function reject(tool_status: string, text: string): RejectedCall {
+  return { kind: "rejected", result: { tool_status, text } };
+}
+
+/** Returns the features' reviews as one: the first denial, or the last rewrite and the first ask. */
+async function reviewCall(run: TurnRun, original: ToolCall): Promise<CallReview> {
+  let call = original;
+  let ask: CallReview["ask"];
+
+  for (const feature of run.session.features) {
+    const review = await feature.reviewCall?.(run, call);
+    if (review?.deny) return { deny: review.deny };
+
+    call = { ...call, ...review?.call };
+    ask ??= review?.ask;
+  }
+  return { call, ask };
+}
+
+/** Runs calls side by side. Even if one throws, it waits until all have ended. */
+async function runBatch(run: TurnRun, batch: AdmittedCall[]): Promise<void> {
+  const outcomes = await Promise.allSettled(batch.map((admitted) => runCall(run, admitted)));
+
+  for (const outcome of outcomes) {
+    if (outcome.status === "rejected") throw outcome.reason;
+  }
+  run.signal.throwIfAborted();
+}
+
+async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
+  const { original, call, prepared, context } = admitted;
   const { features } = run.session;
+
   for (const feature of features) await feature.beforeTool?.(run, call, prepared);
   run.signal.throwIfAborted();
+
   // On disk before it runs, so that no crash can make it run twice.
-  if (!run.turn.calls.get(call.id)?.started)
-    run.commit([{ type: "tool.started", turn_id: run.id, call }]);
-  let result = await prepared
-    .run()
-    .catch((error): ToolResult => ({ text: messageOf(error), error: true }));
-  const canceled = run.signal.aborted;
-  for (const feature of canceled ? [] : features)
-    result = (await feature.afterTool?.(run, call, result)) ?? result;
-  const { text, error, images, diff, outputId } = await cutOutput(result, context);
-  const tool_status = canceled ? "canceled" : error ? "error" : "ok";
-  run.commit([toolResult(run.id, made, { tool_status, text, images, diff, output_id: outputId })]);
+  const isLogged = run.turn.calls.get(call.id)?.started;
+  if (!isLogged) run.commit([{ type: "tool.started", turn_id: run.id, call }]);
+
+  let result = await prepared.run().catch(createErrorResult);
+  const wasCanceled = run.signal.aborted;
+  if (!wasCanceled) {
+    for (const feature of features) {
+      result = (await feature.afterTool?.(run, call, result)) ?? result;
+    }
+  }
+
+  const { text, error, images, diff, outputId: output_id } = cutOutput(result, context);
+  let tool_status = error ? "error" : "ok";
+  if (wasCanceled) tool_status = "canceled";
+  run.commit([toolResult(run.id, original, { tool_status, text, images, diff, output_id })]);
+}
+
+function createErrorResult(error: unknown): ToolResult {
+  return { text: messageOf(error), error: true };
 }

@@ -22,7 +22,7 @@ export async function checkPrompt(request: SendTurnRequest, by: Sender): Promise
   checkSize("prompt", prompt, LIMITS.prompt_bytes);
 
   const command = commands ? parseCommand(prompt) : undefined;
-  if (command && "shell" in command) checkMayRunShell(by);
+  if (command?.kind === "shell") checkMayRunShell(by);
 
   if (!output_schema) return;
   if (isHandledWithoutModel(request)) {
@@ -41,6 +41,6 @@ export async function checkPrompt(request: SendTurnRequest, by: Sender): Promise
 export function isHandledWithoutModel({ prompt, commands }: SendTurnRequest): boolean {
   const command = commands ? parseCommand(prompt) : undefined;
   if (!command) return false;
-  if ("shell" in command) return true;
+  if (command.kind === "shell") return true;
   return BUILT_IN_COMMANDS.some(({ name }) => name === command.name);
 }

@@ -1,8 +1,9 @@
 // What an answer to a question does to a session: the events to write, or a thrown Refusal.
 import type { ParentLevel } from "../contract/common.ts";
-import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { OrderFields } from "./orders.ts";
 import { checkMayChoose } from "./permissions.ts";
 import { isContinueOffer, type SessionState } from "./state.ts";
 import { endTurn } from "./turn-events.ts";
@@ -10,12 +11,7 @@ import { endTurn } from "./turn-events.ts";
 const MAX_QUOTED_CHARACTERS = 200;
 
 /** A caller's answer to one question. */
-export interface Answering {
-  question_id: string;
-  answer: Answer;
-  by: Sender;
-  receipt?: Receipt;
-}
+export type Answering = OrderFields<"answer">;
 
 /** Returns the events that record an answer. Declining the offer to continue also ends the turn. */
 export function decideAnswer(

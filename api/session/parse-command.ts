@@ -1,4 +1,4 @@
-export type ParsedCommand = { shell: string } | { name: string; args: string };
+export type ParsedCommand = { kind: "shell"; command: string } | { kind: "slash"; name: string; args: string };
 
 /** `!ls` and `![ -f x ]` are shell commands. `!!` and a Markdown image, `![alt](url)`, are not. */
 const SHELL_COMMAND = /^!(\s*[^\s![]|\[ )/;
@@ -7,11 +7,11 @@ const SLASH_COMMAND = /^\/([a-z][\w-]*)(?=\s|$)/i;
 /** Reads a prompt as `!CMD` or `/NAME ARGS`. The caller checks that a command has that name. */
 export function parseCommand(prompt: string): ParsedCommand | undefined {
   const text = prompt.trim();
-  if (text === "!rollback") return { name: "rollback", args: "" };
-  if (SHELL_COMMAND.test(text)) return { shell: text.slice(1).trim() };
+  if (text === "!rollback") return { kind: "slash", name: "rollback", args: "" };
+  if (SHELL_COMMAND.test(text)) return { kind: "shell", command: text.slice(1).trim() };
 
   const name = SLASH_COMMAND.exec(text)?.[1];
   if (name === undefined) return undefined;
 
-  return { name: name.toLowerCase(), args: text.slice(name.length + 1).trim() };
+  return { kind: "slash", name: name.toLowerCase(), args: text.slice(name.length + 1).trim() };
 }

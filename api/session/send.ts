@@ -1,40 +1,24 @@
 // What a message or a note does to a session: the events to write, or a thrown Refusal.
-import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Image, Message } from "../contract/messages.ts";
+import type { Message } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { Delivery } from "../contract/turns.ts";
 import { checkNotBusy } from "./busy.ts";
 import { newId } from "./ids.ts";
+import type { OrderFields } from "./orders.ts";
 import { isContinueOffer, type SessionState } from "./state.ts";
 import { endTurn, startTurn, type TurnInput } from "./turn-events.ts";
 
 const MAX_INBOX_CHARACTERS = 4 * LIMITS.prompt_bytes;
 
 /** A message for a session. */
-export interface Send {
-  prompt: string;
-  by?: Sender;
-  receipt?: Receipt;
-  images?: Image[];
-  delivery?: Delivery;
-  unless_busy?: boolean;
-  output_schema?: Record<string, unknown>;
-  /** Set for a message that chi itself sends, such as a reminder. */
-  kind?: string;
-  source?: string;
+export interface Send extends OrderFields<"send"> {
   /** Set when the prompt is a command, which either waits its turn or runs beside the turn. */
   command?: "turn" | "aside";
 }
 
 /** Context for the model, which starts no turn. */
-export interface Note {
-  text: string;
-  source?: string;
-  kind?: string;
-  by?: Sender;
-  receipt?: Receipt;
-}
+export type Note = OrderFields<"note">;
 
 /** Returns the events by which a message starts a turn, joins the running one, or is queued. */
 export function decideSend(state: SessionState, send: Send): EventDraft[] {

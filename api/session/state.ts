@@ -156,3 +156,7 @@ export function unreadSteers(state: SessionState): Message[] {
 export function getWarnings({ warnings }: SessionState): string[] | undefined {
   return warnings.length > 0 ? [...warnings] : undefined;
 }
+
+export function hasEnded({ turnsById }: SessionState, turnId: string): boolean {
+  return turnsById.get(turnId)?.endSeq !== undefined;
+}

@@ -1,5 +1,5 @@
 // The events that begin and end a turn. Each list is written to the log as one batch.
-import type { EventDraft } from "../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Ending } from "../contract/turns.ts";
 import { addUsage } from "./fold.ts";
@@ -42,6 +42,12 @@ export function startTurn({ message, ...input }: TurnInput): EventDraft[] {
     { type: "turn.started", ...input, message_id: message.id },
     { type, turn_id: input.turn_id, message },
   ];
+}
+
+/** Returns the events that start a queued turn. Its receipt stays with the event that queued it. */
+export function startQueuedTurn(queued: SessionEvent<"turn.queued">): EventDraft[] {
+  const { turn_id, message, output_schema, is_command, by } = queued;
+  return startTurn({ turn_id, message, output_schema, is_command, by });
 }
 
 /** Returns the event that gives a tool call its result. */

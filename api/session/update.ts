@@ -1,18 +1,15 @@
 // What a change of a session's settings writes to its log.
 import type { ParentLevel } from "../contract/common.ts";
-import type { EventDraft, Sender } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
+import type { OrderFields } from "./orders.ts";
 import { grantLevel } from "./permissions.ts";
 import type { SessionState } from "./state.ts";
 
 /** A request to change some of a session's settings. */
-export interface Update {
-  /** The model in it is already resolved, and its metadata is merged into the session's. */
-  setup: Omit<SessionSetup, "parent_answers"> & { parent_answers?: ParentLevel };
-  by: Sender;
-}
+export type Update = OrderFields<"update">;
 
 /** Applies changes to metadata, where `null` removes a key. Refuses a result that is too large. */
 export function mergeMetadata(

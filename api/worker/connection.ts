@@ -1,22 +1,32 @@
 import { connect, type Socket } from "node:net";
 import { Refusal } from "../contract/refusal.ts";
-import type { Order } from "../engine/peers.ts";
-import { type FromWorker, type OrderReply, readLines, sendLine } from "./protocol.ts";
+import type { Order } from "../session/orders.ts";
+import {
+  type FromWorker,
+  type OrderReply,
+  readLines,
+  type SessionNews,
+  sendLine,
+} from "./protocol.ts";
 
-const REPLY_MS = 60_000;
-const MOST_BACKLOG = 32 * 1024 * 1024;
+const REPLY_TIMEOUT_MS = 60_000;
+const MAX_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 export interface ConnectionListener {
-  message(link: WorkerConnection, message: FromWorker): void;
-  closed(link: WorkerConnection): void;
+  message(connection: WorkerConnection, news: SessionNews): void;
+  closed(connection: WorkerConnection): void;
 }
 
 /** A client's connection to one worker. */
 export class WorkerConnection {
-  /** Whether the worker answered. */
+  /** Resolves with whether the worker said hello. */
   readonly ready: Promise<boolean>;
+  /** The protocol level that the worker stated in its hello, if it stated one. */
+  level?: number;
+
   private readonly socket: Socket;
-  private readonly awaited = new Map<number, (reply: OrderReply | undefined) => void>();
+  /** For each order that has no reply yet, by its id, the function that settles it. */
+  private readonly pending = new Map<number, (reply: OrderReply | undefined) => void>();
   private lastId = 0;
 
   constructor(
@@ -24,64 +34,73 @@ export class WorkerConnection {
     listener: ConnectionListener,
   ) {
     this.socket = connect(path);
+
     // Every error is followed by "close", which is where a dead worker is dealt with.
     this.socket.on("error", () => this.socket.destroy());
+
     this.ready = new Promise((resolve) => {
-      const silence = setTimeout(() => this.close(), REPLY_MS);
+      const helloTimer = setTimeout(() => this.close(), REPLY_TIMEOUT_MS);
+
       readLines<FromWorker>(this.socket, (message) => {
-        if (message.op === "reply") this.awaited.get(message.id)?.(message);
-        else if (message.op !== "hello") listener.message(this, message);
-        else {
-          clearTimeout(silence);
-          resolve(true);
-        }
+        if (message.op === "reply") return this.pending.get(message.id)?.(message);
+        if (message.op !== "hello") return listener.message(this, message);
+
+        clearTimeout(helloTimer);
+        this.level = message.level;
+        resolve(true);
       });
+
       this.socket.on("close", () => {
-        clearTimeout(silence);
+        clearTimeout(helloTimer);
         resolve(false);
+
         listener.closed(this);
-        for (const settle of this.awaited.values()) settle(undefined);
+        for (const settle of this.pending.values()) settle(undefined);
       });
     });
   }
 
-  get open(): boolean {
+  get isOpen(): boolean {
     return !this.socket.destroyed;
   }
 
-  /** Undefined when the worker died first, having carried the order out or not. */
-  order(session: string, order: Order): Promise<OrderReply | undefined> {
-    if (!this.open) return Promise.resolve(undefined);
-    if (this.socket.writableLength > MOST_BACKLOG) {
-      return Promise.reject(
-        new Refusal("unavailable", "The session's worker is behind with its messages. Try again."),
-      );
+  /** Resolves with nothing when the worker dies first, having carried the order out or not. */
+  async order(session: string, order: Order): Promise<OrderReply | undefined> {
+    if (!this.isOpen) return undefined;
+
+    if (this.socket.writableLength > MAX_BACKLOG_BYTES) {
+      const detail = "The session's worker is behind with its messages. Try again.";
+      throw new Refusal("unavailable", detail);
     }
+
     const id = ++this.lastId;
-    return new Promise((resolve, reject) => {
-      const silence = setTimeout(() => {
-        this.awaited.delete(id);
-        reject(
-          new Refusal(
-            "unavailable",
-            "The session's worker does not answer. Try again with the same key.",
-          ),
-        );
-      }, REPLY_MS);
-      this.awaited.set(id, (reply) => {
-        clearTimeout(silence);
-        this.awaited.delete(id);
-        resolve(reply);
-      });
-      sendLine(this.socket, { op: "order", id, session, order });
-    });
+    sendLine(this.socket, { op: "order", id, session, order });
+    return this.waitForReply(id);
   }
 
-  wantDeltas(session: string, on: boolean): void {
+  /** Starts or stops the stream of a session's live text. */
+  requestDeltas(session: string, on: boolean): void {
     sendLine(this.socket, { op: "deltas", session, on });
   }
 
   close(): void {
     this.socket.destroy();
+  }
+
+  private waitForReply(id: number): Promise<OrderReply | undefined> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        this.pending.delete(id);
+
+        const detail = "The session's worker does not answer. Try again with the same key.";
+        reject(new Refusal("unavailable", detail));
+      }, REPLY_TIMEOUT_MS);
+
+      this.pending.set(id, (reply) => {
+        clearTimeout(timer);
+        this.pending.delete(id);
+        resolve(reply);
+      });
+    });
   }
 }

@@ -1,80 +1,144 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
-import type { Order, OrderResult } from "../engine/peers.ts";
+import type { OrderResult } from "../engine/peers.ts";
 import { newId } from "../session/ids.ts";
+import { getLogFormat } from "../session/log-format.ts";
+import { needsOwner, type Order } from "../session/orders.ts";
 import { findOwner } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
 import type { WorkerConnection } from "./connection.ts";
 import type { Pool } from "./pool.ts";
+import type { OrderReply } from "./protocol.ts";
+import { FIRST_LEVEL, PROTOCOL_LEVEL, translateOrder } from "./protocol-level.ts";
 
-const PATIENCE_MS = 45_000;
-const MOST_DEATHS = 5;
+const ORDER_TIMEOUT_MS = 45_000;
+const MAX_WORKER_DEATHS = 5;
+const MAX_PAUSE_MS = 200;
 
 /** Brings an order to the worker that holds its session, or to one that will take it. */
 export class Dispatcher {
-  /** The worker that last answered for each session, until it lets go or dies. */
+  /** The worker that last spoke of each session, until it lets go or dies. */
   readonly owners = new Map<string, WorkerConnection>();
-  private readonly solos = new Map<string, Promise<WorkerConnection | undefined>>();
+  /** The workers that are being started for one session each, by its id. */
+  private readonly startingSolos = new Map<string, Promise<WorkerConnection | undefined>>();
 
   constructor(
     private readonly store: Store,
     private readonly pool: Pool,
   ) {}
 
-  /** The worker that holds a session now, if any. Starts none. */
-  async owner(id: string): Promise<WorkerConnection | undefined> {
+  /** Returns the worker that holds a session now, if any does. It starts none. */
+  async connectToOwner(id: string): Promise<WorkerConnection | undefined> {
     const known = this.owners.get(id);
-    if (known?.open) return known;
+    if (known?.isOpen) return known;
+
     const owner = findOwner(this.store.sessionDir(id));
     return owner && this.pool.connect(owner.socket);
   }
 
   /**
-   * How far a session's worker has said that its log is on disk, if it will also tell of what follows. Reading no
-   * further saves a sync, which would wait for the worker's own.
+   * Returns how much of a session's log its worker has said is on disk, if that worker will also
+   * tell of what follows. Reading no further saves a sync, which would wait for the worker's own.
    */
-  vouched(id: string): number | undefined {
-    return (this.owners.get(id)?.open && this.store.cachedView(id)?.log.durable) || undefined;
+  getSyncedSize(id: string): number | undefined {
+    if (!this.owners.get(id)?.isOpen) return undefined;
+    return this.store.cachedView(id)?.log.durable || undefined;
   }
 
+  /** Implements Peers.order. */
   async order(id: string, given: Order): Promise<OrderResult> {
-    // A worker may die after it has written and before it has replied; the receipt makes the repeat harmless.
-    const repeatable = given.type === "send" || given.type === "note" || given.type === "answer";
-    const order =
-      repeatable && !given.receipt
-        ? { ...given, receipt: { key: newId("k"), request: "" } }
-        : given;
-    const needsOwner = order.type === "restart" || order.type === "release";
-    const deadline = Date.now() + PATIENCE_MS;
-    let [solo, deaths] = [false, 0];
-    for (
-      let pause = 1;
-      Date.now() < deadline && deaths < MOST_DEATHS;
-      pause = Math.min(pause * 2, 200)
-    ) {
-      const owner = await this.owner(id);
-      if (!owner && needsOwner) return {};
-      const link = owner ?? (await (solo ? this.soloFor(id) : this.pool.shared()));
-      const reply = await link?.order(id, order);
-      if (reply?.refusal)
-        throw new Refusal(reply.refusal.code, reply.refusal.detail, reply.refusal.fields);
+    const order = addReceipt(given);
+    const deadline = Date.now() + ORDER_TIMEOUT_MS;
+    let needsSolo = false;
+    let deaths = 0;
+
+    for (let attempt = 0; Date.now() < deadline && deaths < MAX_WORKER_DEATHS; attempt++) {
+      const owner = await this.connectToOwner(id);
+      if (!owner && needsOwner(order)) return {};
+
+      const worker = owner ?? (await (needsSolo ? this.startSolo(id) : this.pool.getShared()));
+      const reply = worker && (await this.deliver(worker, id, order, worker === owner));
       if (reply?.result) return reply.result;
+      if (reply?.refusal) {
+        throw new Refusal(reply.refusal.code, reply.refusal.detail, reply.refusal.fields);
+      }
+
       this.owners.delete(id);
       if (!reply) deaths++;
-      if (reply?.redirect === "solo") solo = true;
-      else if (link && reply?.redirect === "full") this.pool.retire(link);
-      else await sleep(pause);
+
+      if (reply?.redirect === "solo") needsSolo = true;
+      else if (worker && reply?.redirect === "full") this.pool.retire(worker);
+      else await sleep(Math.min(2 ** attempt, MAX_PAUSE_MS));
     }
-    throw new Refusal(
-      "unavailable",
-      "No worker could take the session. The worker's log may say why; try again.",
-    );
+
+    const detail = "No worker could take the session. The worker's log may say why; try again.";
+    throw new Refusal("unavailable", detail);
+  }
+
+  /** Sends an order, unless the worker is too old for it or for the session. */
+  private async deliver(
+    worker: WorkerConnection,
+    id: string,
+    order: Order,
+    isOwner: boolean,
+  ): Promise<OrderReply | undefined> {
+    const level = worker.level ?? FIRST_LEVEL;
+
+    const isOlder = level < PROTOCOL_LEVEL;
+    if (isOlder && !isOwner && getLogFormat(this.store.view(id).state.setup) > 1) {
+      throw createOldInstallError("this session's setup");
+    }
+
+    const translation = translateOrder(order, level);
+    if (translation.kind === "order") return worker.order(id, translation.order);
+    if (!isOwner) throw createOldInstallError(translation.part);
+
+    return this.moveOff(worker, id, translation.part);
+  }
+
+  /** Has an older worker let go, so that the next attempt brings the session to a current one. */
+  private async moveOff(
+    worker: WorkerConnection,
+    id: string,
+    part: string,
+  ): Promise<OrderReply | undefined> {
+    const reply = await worker.order(id, { type: "release" });
+    if (reply?.result) return { redirect: "moved" };
+    if (reply?.refusal?.code !== "busy") return reply;
+
+    const detail =
+      `This session is at work in a worker of an older chi, which does not know ${part}. ` +
+      "Try again when its turn and its tasks have ended, or stop the session first.";
+    throw new Refusal("busy", detail, reply.refusal.fields);
   }
 
   /** Orders that arrive together share the worker that is being started for their session. */
-  private soloFor(id: string): Promise<WorkerConnection | undefined> {
-    const starting = this.solos.get(id) ?? this.pool.solo().finally(() => this.solos.delete(id));
-    this.solos.set(id, starting);
+  private startSolo(id: string): Promise<WorkerConnection | undefined> {
+    let starting = this.startingSolos.get(id);
+    if (!starting) {
+      starting = this.pool.startSolo().finally(() => this.startingSolos.delete(id));
+      this.startingSolos.set(id, starting);
+    }
     return starting;
   }
+}
+
+/** A worker may die between its write and its reply. A receipt makes the repeat harmless. */
+function addReceipt(order: Order): Order {
+  switch (order.type) {
+    case "send":
+    case "note":
+    case "answer":
+    case "stop_task":
+    case "cancel_reminder":
+      return { ...order, receipt: order.receipt ?? { key: newId("k"), request: "" } };
+    default:
+      return order;
+  }
+}
+
+/** New workers start from the install path, where an older chi has replaced this one. */
+function createOldInstallError(part: string): Refusal {
+  const detail = `The chi that is installed now is too old for ${part}. Install a newer one.`;
+  return new Refusal("unavailable", detail);
 }

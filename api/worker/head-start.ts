@@ -3,21 +3,22 @@ import { pathsFor } from "../config/paths.ts";
 import { Pool } from "./pool.ts";
 
 /**
- * Finds or starts the shared worker, so that it boots while a local command loads the rest of its code.
- * Resolves as soon as that is under way; `ready` resolves when it is over. A failure is not reported here:
- * the order that needs the worker tries again, and says why it cannot have one.
+ * Finds or starts the shared worker, so that it boots while a local command loads the rest of its
+ * code. Resolves as soon as that is under way, and `ready` resolves when it is over.
+ * A failure is not reported here: the order that needs the worker tries again, and says why not.
  */
 export function headStart(env: Env): Promise<{ ready: Promise<void> }> {
-  return new Promise((underWay) => {
+  return new Promise((resolve) => {
     const pool = new Pool(env, pathsFor(env).state, {
       message() {},
       closed() {},
-      spawning: () => underWay({ ready }),
+      spawning: () => resolve({ ready }),
     });
-    const finish = (): void => {
+    const ready: Promise<void> = pool.getShared().then(finish, finish);
+
+    function finish(): void {
       pool.close();
-      underWay({ ready });
-    };
-    const ready: Promise<void> = pool.shared().then(finish, finish);
+      resolve({ ready });
+    }
   });
 }

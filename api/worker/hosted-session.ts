@@ -1,73 +1,89 @@
-import { errnoOf, messageOf } from "../base/errors.ts";
+import { errnoOf } from "../base/errors.ts";
 import type { Delta } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { Agent } from "../engine/agent.ts";
 import type { Services } from "../engine/feature.ts";
-import type { Order, OrderResult } from "../engine/peers.ts";
-import { takeOrder } from "../engine/take-order.ts";
+import type { OrderResult } from "../engine/peers.ts";
 import { FEATURES } from "../features/index.ts";
-import { checkAtRest, restartHold } from "../session/busy.ts";
-import { planRecovery } from "../session/recovery.ts";
+import { checkAtRest } from "../session/busy.ts";
+import type { Order } from "../session/orders.ts";
+import { planRecovery, type Recovery } from "../session/recovery.ts";
 import { storageError } from "../store/durable.ts";
 import { type Owner, OwnerLock } from "../store/owner.ts";
 import { createNoSessionError } from "../store/session-view.ts";
 import { logStamp, saveSummary, summarize } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
-import { installedVersion } from "./install.ts";
-import { type LiveText, withDelta } from "./live-text.ts";
-import type { Redirect } from "./protocol.ts";
-import { spawnWorker } from "./spawn.ts";
+import { Agent } from "./agent.ts";
+import { applyDelta, type LiveText } from "./live-text.ts";
+import type { OrderReply, Redirect } from "./protocol.ts";
+import { Restarter } from "./restarter.ts";
+import { takeOrder } from "./take-order.ts";
 
 const HEARTBEAT_MS = 30_000;
-const SUMMARY_MS = 500;
-/** A session that waits for an answer is let go this soon, whatever `session.idle_exit_minutes` says. */
+const SUMMARY_DELAY_MS = 500;
+/** A session that waits for an answer is let go this soon, whatever the config's idle time is. */
 const PARKED_MS = 3000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** A session that could not sleep when its idle time was up is looked at again after this long. */
+const IDLE_RECHECK_MS = 30_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** The worker, as its sessions see it. */
 export interface Host {
-  self: Owner;
-  solo: boolean;
-  readonly closing: boolean;
-  services: Services;
-  appended(session: HostedSession): void;
-  delta(session: HostedSession, since: number, delta: Delta): void;
-  released(session: HostedSession): void;
-  /** Keeps the worker from exiting, even with no session left, until this is over. */
-  stayFor<T>(work: Promise<T>): Promise<T>;
+  readonly self: Owner;
+  readonly isSolo: boolean;
+  readonly isClosing: boolean;
+  readonly services: Services;
+
+  onAppend(session: HostedSession): void;
+  onDelta(session: HostedSession, since: number, delta: Delta): void;
+  onRelease(session: HostedSession): void;
+  /** Keeps the worker from exiting, even with no session left, until `work` is over. */
+  keepAliveFor<T>(work: Promise<T>): Promise<T>;
 }
 
-/** A session from when a worker takes its lock until it lets go: its heartbeat, its idle time and its restart. */
+/**
+ * A session from when a worker takes its lock until it lets go. This keeps its orders in line, its
+ * heartbeat and its idle time; the Agent does its work.
+ */
 export class HostedSession {
   readonly agent: Agent;
   live?: LiveText;
   lastUsed = 0;
   /** It has been told to sleep. */
-  leaving = false;
+  isLeaving = false;
+
+  private readonly restarter: Restarter;
   private opening: Promise<unknown> = Promise.resolve();
-  /** Orders are carried out one at a time, in the order that they came. */
-  private line: Promise<unknown> = Promise.resolve();
-  private waiting = 0;
-  /** Others have been told that this worker has the session: by its first commit, or else after its first order. */
-  private announced = false;
-  private going?: Promise<void>;
+  private releasing?: Promise<void>;
+  /** Orders are carried out one at a time, in the order that they came. This is the last one. */
+  private queueTail: Promise<unknown> = Promise.resolve();
+  private queueLength = 0;
+  /** Other processes have been told that this worker has the session. */
+  private isAnnounced = false;
+
   private idleTimer?: NodeJS.Timeout;
   private summaryTimer?: NodeJS.Timeout;
-  private heartbeat?: NodeJS.Timeout;
+  private heartbeatTimer?: NodeJS.Timeout;
 
   /** Takes the session, or says where else it must go. */
   static take(id: string, host: Host): HostedSession | Redirect {
     const dir = host.services.peers.store.sessionDir(id);
     let lock: OwnerLock | undefined;
+
     try {
       lock = OwnerLock.take(dir, host.self.socket);
       if (!lock) return "moved";
+
       const session = new HostedSession(id, dir, lock, host);
-      if (session.begin()) return session;
+      const recovery = session.load();
+      if (host.isSolo || !session.needsOwnWorker(recovery)) {
+        session.open(recovery);
+        return session;
+      }
     } catch (error) {
       lock?.drop();
       throw errnoOf(error) === "ENOENT" ? createNoSessionError(id) : storageError(error);
     }
+
     lock.drop();
     return "solo";
   }
@@ -79,192 +95,198 @@ export class HostedSession {
     private readonly host: Host,
   ) {
     this.agent = new Agent(id, dir, host.services, FEATURES, {
-      committed: () => this.committed(),
-      delta: (delta) => {
-        this.live = withDelta(this.live, this.agent.state.cursor, delta);
-        host.delta(this, this.live.since, delta);
+      onCommit: () => this.announceChange(),
+      onDelta: (delta) => {
+        this.live = applyDelta(this.live, this.agent.state.cursor, delta);
+        host.onDelta(this, this.live.since, delta);
       },
     });
+    this.restarter = new Restarter(this.agent, host.self, (successor) => this.handOver(successor));
   }
 
-  private begin(): boolean {
-    const { agent, lock, host } = this;
-    agent.load(!lock.abandoned);
-    const { drafts, alone } = planRecovery(agent.state, Date.now() - lock.lastHeartbeat);
-    if (!host.solo && (alone || agent.features.some((feature) => feature.needsOwnWorker?.())))
-      return false;
-    lock.announce(host.self);
-    this.opening = this.inLine(async () => {
-      try {
-        if (lock.abandoned) await endLeftovers(this.dir);
-        await agent.open(drafts);
-      } catch (error) {
-        await this.letGo();
-        throw error;
-      }
-    });
-    return true;
+  get isIdle(): boolean {
+    return this.queueLength === 0 && this.agent.canSleep();
   }
 
-  get idle(): boolean {
-    return this.waiting === 0 && this.agent.canSleep();
-  }
-
-  async order(order: Order): Promise<OrderResult | "moved"> {
+  /** Carries out an order, after those that came before it. Throws a Refusal to say no. */
+  async order(order: Order): Promise<OrderReply> {
     try {
       await this.opening;
-      return await this.inLine(() => this.carryOut(order));
+
+      const result = await this.enqueue(() => this.carryOut(order));
+      return result ? { result } : { redirect: "moved" };
     } catch (error) {
       // The worker was told to exit in the middle of the order, which the next one can carry out.
-      if (this.host.closing && error instanceof Refusal && error.code === "unavailable")
-        return "moved";
+      const wasCutShort = error instanceof Refusal && error.code === "unavailable";
+      if (wasCutShort && this.host.isClosing) return { redirect: "moved" };
       throw error;
     } finally {
-      if (!this.announced && !this.agent.released.aborted) this.committed();
+      if (!this.isAnnounced && !this.agent.released.aborted) this.announceChange();
     }
   }
 
-  private inLine<T>(work: () => Promise<T>): Promise<T | "moved"> {
-    this.waiting++;
-    const result = this.line.then(
-      async (): Promise<T | "moved"> => (this.agent.released.aborted ? "moved" : work()),
-    );
-    const next = (): void => {
-      this.waiting--;
-      this.restartIdleTimer();
-    };
-    this.line = result.then(next, next);
-    return result;
-  }
-
-  private async carryOut(order: Order): Promise<OrderResult> {
-    const { state } = this.agent;
-    if (order.type === "wake") return {};
-    if (order.type === "restart") return { restart: await this.restart(order) };
-    if (order.type === "release") checkAtRest(state);
-    const result = order.type === "release" ? {} : await takeOrder(this.agent, order);
-    if (order.type === "release" || order.type === "stop") await this.letGo();
-    return result;
-  }
-
-  private async restart({
-    when_idle,
-    by,
-  }: Extract<Order, { type: "restart" }>): Promise<OrderResult["restart"]> {
-    const { agent, host } = this;
-    const from_version = host.self.version;
-    const { env, peers } = host.services;
-    let hold = restartHold(agent.state);
-    const failed = (error: unknown): never => {
-      const detail = `The session stays on ${from_version}. ${messageOf(error)}`;
-      throw new Refusal("restart_refused", detail, { reason: "failed" });
-    };
-    const successor = hold
-      ? undefined
-      : await spawnWorker(env, peers.store.stateDir, ["--solo"]).catch(failed);
-    // Orders have waited meanwhile, but a reminder or a report may have started a turn.
-    hold ??= restartHold(agent.state);
-    if (hold || !successor) {
-      if (!when_idle) throw hold;
-      if (!agent.state.restartRequested) agent.commit([{ type: "restart.requested", by }]);
-      return { from_version, version: installedVersion(), deferred: true };
-    }
-    agent.commit([{ type: "restart.finished", from_version, version: successor.version, by }]);
-    await this.letGo(successor);
-    await host.stayFor(peers.order(this.id, { type: "wake" }));
-    return { from_version, version: successor.version, deferred: false };
-  }
-
-  private restartIfDue(): void {
-    const { agent, host } = this;
-    const due = (): boolean => agent.state.restartRequested && !restartHold(agent.state);
-    if (!due()) return;
-    const { version } = host.self;
-    this.inBackground(async () => {
-      if (!due()) return;
-      await this.restart({ type: "restart", when_idle: true }).catch((error) => {
-        agent.commit([
-          { type: "restart.finished", from_version: version, version, detail: messageOf(error) },
-        ]);
-      });
-    });
-  }
-
-  private inBackground(work: () => Promise<void>): void {
-    this.inLine(work).catch((error) =>
-      this.agent.log.error({ session: this.id, err: error }, "housekeeping failed"),
-    );
-  }
-
-  private committed(): void {
-    const { agent, host } = this;
-    this.announced = true;
-    if (this.live && agent.state.liveTextResetSeq > this.live.since) this.live = undefined;
-    // The journal first, so that whoever hears of the change finds it in a list too.
-    host.services.peers.store.journal.record(this.id);
-    host.appended(this);
-    this.summaryTimer ??= setTimeout(() => this.summarize(), SUMMARY_MS);
-    this.keepHeartbeat(agent.state.turn !== undefined && !agent.state.question);
-    this.restartIdleTimer();
-    this.restartIfDue();
-  }
-
-  private keepHeartbeat(running: boolean): void {
-    if (running === (this.heartbeat !== undefined)) return;
-    if (running) this.lock.beat();
-    clearInterval(this.heartbeat);
-    this.heartbeat = running ? setInterval(() => this.lock.beat(), HEARTBEAT_MS) : undefined;
-  }
-
-  private summarize(): void {
-    clearTimeout(this.summaryTimer);
-    this.summaryTimer = undefined;
-    const stamp = logStamp(this.dir);
-    if (stamp) saveSummary(this.dir, summarize(this.agent.view, stamp));
-  }
-
-  private restartIdleTimer(atLeastMs = 0): void {
-    clearTimeout(this.idleTimer);
-    this.lastUsed = performance.now();
-    const { state, released, config } = this.agent;
-    if (released.aborted || (state.turn && !state.question)) return;
-    const idleMs = Math.min(
-      config.latest().session.idle_exit_minutes * 60_000 || Infinity,
-      LONGEST_TIMER_MS,
-    );
-    this.idleTimer = setTimeout(
-      () => (this.idle ? this.sleep() : this.restartIdleTimer(HEARTBEAT_MS)),
-      Math.max(state.question ? Math.min(idleMs, PARKED_MS) : idleMs, atLeastMs),
-    );
-  }
-
-  /** Lets go, unless there is work by the time that its turn comes. */
+  /** Lets go, unless there is work by the time that the orders before this are done. */
   sleep(): void {
-    this.leaving = true;
-    this.inBackground(async () => {
-      this.leaving = this.agent.canSleep();
-      if (this.leaving) await this.letGo();
+    this.isLeaving = true;
+
+    this.enqueueHousekeeping(async () => {
+      this.isLeaving = this.agent.canSleep();
+      if (this.isLeaving) await this.release();
     });
   }
 
   /** Resolves when the session's commands have ended and its lock is free, however many ask. */
-  letGo(successor?: Owner): Promise<void> {
-    this.going ??= this.leave(successor).finally(() => {
+  release(successor?: Owner): Promise<void> {
+    this.releasing ??= this.close(successor).finally(() => {
       this.host.services.peers.store.journal.record(this.id);
-      this.host.released(this);
+      this.host.onRelease(this);
     });
-    return this.going;
+    return this.releasing;
   }
 
-  private async leave(successor?: Owner): Promise<void> {
+  private load(): Recovery {
+    const { agent, lock } = this;
+
+    agent.load(!lock.abandoned);
+    return planRecovery(agent.state, Date.now() - lock.lastHeartbeat);
+  }
+
+  private needsOwnWorker({ alone }: Recovery): boolean {
+    return alone || this.agent.features.some((feature) => feature.needsOwnWorker?.());
+  }
+
+  private open({ drafts }: Recovery): void {
+    this.lock.announce(this.host.self);
+
+    this.opening = this.enqueue(async () => {
+      try {
+        if (this.lock.abandoned) await endLeftovers(this.dir);
+        await this.agent.open(drafts);
+      } catch (error) {
+        await this.release();
+        throw error;
+      }
+    });
+  }
+
+  private async close(successor?: Owner): Promise<void> {
     await this.agent.close();
     clearTimeout(this.idleTimer);
-    this.keepHeartbeat(false);
+    this.setHeartbeat(false);
+
     try {
       await endLeftovers(this.dir);
-      this.summarize();
+      this.writeSummary();
     } finally {
       this.lock.release(successor);
     }
+  }
+
+  /** Reserves the session for a successor, and stays until that has taken it. */
+  private async handOver(successor: Owner): Promise<void> {
+    const { host } = this;
+
+    await this.release(successor);
+    await host.keepAliveFor(host.services.peers.order(this.id, { type: "wake" }));
+  }
+
+  private async carryOut(order: Order): Promise<OrderResult> {
+    switch (order.type) {
+      case "wake":
+        return {};
+
+      case "restart":
+        return { restart: await this.restarter.restart(order) };
+
+      case "release":
+        checkAtRest(this.agent.state);
+        await this.release();
+        return {};
+
+      case "stop":
+        await takeOrder(this.agent, order);
+        await this.release();
+        return {};
+
+      default:
+        return takeOrder(this.agent, order);
+    }
+  }
+
+  /** Runs `work` after all that is queued. Resolves with nothing if the session has left by then. */
+  private enqueue<T>(work: () => Promise<T>): Promise<T | undefined> {
+    const result = this.queueTail.then(() => (this.agent.released.aborted ? undefined : work()));
+    const leaveQueue = (): void => {
+      this.queueLength--;
+      this.resetIdleTimer();
+    };
+
+    this.queueLength++;
+    this.queueTail = result.then(leaveQueue, leaveQueue);
+    return result;
+  }
+
+  private enqueueHousekeeping(work: () => Promise<void>): void {
+    this.enqueue(work).catch((error) => {
+      this.agent.log.error({ session: this.id, err: error }, "housekeeping failed");
+    });
+  }
+
+  private announceChange(): void {
+    const { host, restarter } = this;
+    const { state } = this.agent;
+    this.isAnnounced = true;
+    if (this.live && state.liveTextResetSeq > this.live.since) this.live = undefined;
+
+    // The journal first, so that whoever hears of the change finds it in a list too.
+    host.services.peers.store.journal.record(this.id);
+    host.onAppend(this);
+
+    this.summaryTimer ??= setTimeout(() => this.writeSummary(), SUMMARY_DELAY_MS);
+    this.setHeartbeat(state.turn !== undefined && !state.question);
+    this.resetIdleTimer();
+    if (restarter.isDue) this.enqueueHousekeeping(() => restarter.restartIfDue());
+  }
+
+  /** The heartbeat tells a later worker how long ago a running turn was cut short. */
+  private setHeartbeat(isOn: boolean): void {
+    if (!isOn) {
+      clearInterval(this.heartbeatTimer);
+      this.heartbeatTimer = undefined;
+    } else if (!this.heartbeatTimer) {
+      this.lock.beat();
+      this.heartbeatTimer = setInterval(() => this.lock.beat(), HEARTBEAT_MS);
+    }
+  }
+
+  private writeSummary(): void {
+    clearTimeout(this.summaryTimer);
+    this.summaryTimer = undefined;
+
+    const stamp = logStamp(this.dir);
+    if (stamp) saveSummary(this.dir, summarize(this.agent.view, stamp));
+  }
+
+  private resetIdleTimer(minimumMs = 0): void {
+    clearTimeout(this.idleTimer);
+    this.lastUsed = performance.now();
+
+    const { state, released } = this.agent;
+    const isRunning = state.turn && !state.question;
+    if (released.aborted || isRunning) return;
+
+    const sleepIfIdle = (): void => {
+      if (this.isIdle) this.sleep();
+      else this.resetIdleTimer(IDLE_RECHECK_MS);
+    };
+    this.idleTimer = setTimeout(sleepIfIdle, Math.max(this.getIdleMs(), minimumMs));
+  }
+
+  private getIdleMs(): number {
+    const { state, config } = this.agent;
+
+    // Zero minutes means never.
+    const configuredMs = config.latest().session.idle_exit_minutes * 60_000 || Infinity;
+    return Math.min(configuredMs, state.question ? PARKED_MS : MAX_TIMER_MS);
   }
 }

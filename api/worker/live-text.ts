@@ -1,3 +1,4 @@
+// The text of a reply that is still being written. It is in no log, and travels as deltas.
 import type { Delta } from "../contract/events.ts";
 
 /** The message that a model is writing, so far. */
@@ -10,16 +11,17 @@ export interface LiveText {
   channels: Map<string, { text: string; resets: number }>;
 }
 
-export function withDelta(live: LiveText | undefined, since: number, delta: Delta): LiveText {
+/** Adds a delta to the live text, in place. A delta of another message starts a new one. */
+export function applyDelta(current: LiveText | undefined, since: number, delta: Delta): LiveText {
   const { turn_id, message_id, channel, offset, text } = delta;
-  const next =
-    live?.message_id === message_id ? live : { turn_id, message_id, since, channels: new Map() };
-  const before = next.channels.get(channel) ?? { text: "", resets: 0 };
-  next.channels.set(
-    channel,
-    offset === 0 ? { text, resets: before.resets + 1 } : { ...before, text: before.text + text },
-  );
-  return next;
+
+  let live = current;
+  if (live?.message_id !== message_id) live = { turn_id, message_id, since, channels: new Map() };
+
+  const before = live.channels.get(channel) ?? { text: "", resets: 0 };
+  if (offset === 0) live.channels.set(channel, { text, resets: before.resets + 1 });
+  else live.channels.set(channel, { ...before, text: before.text + text });
+  return live;
 }
 
 /** How much of a live message one client has been sent. */
@@ -27,16 +29,21 @@ export class LiveCursor {
   private messageId?: string;
   private readonly sent = new Map<string, { length: number; resets: number }>();
 
-  /** The deltas that bring the client up to date. One that has fallen behind gets fewer, longer ones. */
+  /** Returns the deltas that bring the client up to date. A slow one gets fewer, longer ones. */
   advance({ turn_id, message_id, channels }: LiveText): Delta[] {
     if (this.messageId !== message_id) this.sent.clear();
     this.messageId = message_id;
-    return [...channels].flatMap(([channel, { text, resets }]) => {
-      const had = this.sent.get(channel);
-      if (had?.resets === resets && had.length === text.length) return [];
-      const offset = had?.resets === resets ? had.length : 0;
+
+    const deltas: Delta[] = [];
+    for (const [channel, { text, resets }] of channels) {
+      const sent = this.sent.get(channel);
+      const isSameText = sent?.resets === resets;
+      if (isSameText && sent.length === text.length) continue;
+
+      const offset = isSameText ? sent.length : 0;
+      deltas.push({ turn_id, message_id, channel, offset, text: text.slice(offset) });
       this.sent.set(channel, { length: text.length, resets });
-      return [{ turn_id, message_id, channel, offset, text: text.slice(offset) }];
-    });
+    }
+    return deltas;
   }
 }

@@ -9,7 +9,7 @@ import { installStamp } from "./install.ts";
 import { runFolder, spawnWorker } from "./spawn.ts";
 
 /** A shell changes these between commands without the user meaning anything by it. */
-const VOLATILE = new Set([
+const VOLATILE_VARIABLES = new Set([
   "_",
   "PWD",
   "OLDPWD",
@@ -19,89 +19,117 @@ const VOLATILE = new Set([
   "INVOCATION_ID",
 ]);
 
+export interface PoolListener extends ConnectionListener {
+  /** A shared worker's process has been started, and is booting. */
+  spawning?(): void;
+}
+
 /**
- * A process's connections to workers. Sleeping sessions go to the one shared worker that has this process's
- * environment and the installed version, so that a script which calls chi a thousand times starts one process.
+ * A process's connections to workers. Sleeping sessions go to the one shared worker that has this
+ * process's environment and the installed version, so that a script which calls chi a thousand
+ * times starts one process.
  */
 export class Pool {
-  private readonly links = new Map<string, WorkerConnection>();
-  private current?: WorkerConnection;
-  private finding?: Promise<WorkerConnection | undefined>;
+  /** By the socket's path. */
+  private readonly connections = new Map<string, WorkerConnection>();
   private readonly retired = new WeakSet<WorkerConnection>();
-  private closed = false;
+  private shared?: WorkerConnection;
+  private findingShared?: Promise<WorkerConnection | undefined>;
+  private isClosed = false;
 
   constructor(
     private readonly env: Env,
     private readonly stateDir: string,
-    private readonly listener: ConnectionListener & { spawning?(): void },
+    private readonly listener: PoolListener,
   ) {}
 
-  /** Undefined when no worker listens there. */
+  /** Returns the connection to a socket, or nothing when no worker listens there. */
   async connect(path: string): Promise<WorkerConnection | undefined> {
-    if (this.closed) return undefined;
-    const link =
-      this.links.get(path) ??
-      new WorkerConnection(path, {
-        message: this.listener.message,
-        closed: (closed) => {
-          this.links.delete(path);
-          this.listener.closed(closed);
-        },
-      });
-    this.links.set(path, link);
-    return (await link.ready) && link.open ? link : undefined;
+    if (this.isClosed) return undefined;
+
+    const connection = this.connections.get(path) ?? this.openConnection(path);
+    const hasAnswered = await connection.ready;
+    return hasAnswered && connection.isOpen ? connection : undefined;
   }
 
-  /** The shared worker, started if there is none. */
-  async shared(): Promise<WorkerConnection | undefined> {
-    if (this.usable(this.current)) return this.current;
-    this.finding ??= this.findShared().finally(() => {
-      this.finding = undefined;
+  /** Returns the shared worker, which it starts if there is none. */
+  async getShared(): Promise<WorkerConnection | undefined> {
+    if (this.takesSessions(this.shared)) return this.shared;
+
+    this.findingShared ??= this.findOrStartShared().finally(() => {
+      this.findingShared = undefined;
     });
-    this.current = await this.finding;
-    return this.current;
+    this.shared = await this.findingShared;
+    return this.shared;
   }
 
-  /** A worker said that it takes no more sessions. */
-  retire(link: WorkerConnection): void {
-    this.retired.add(link);
+  /** Starts a worker that will take one session only. */
+  async startSolo(): Promise<WorkerConnection | undefined> {
+    const { socket } = await spawnWorker(this.env, this.stateDir, ["--solo"]);
+    return this.connect(socket);
   }
 
-  async solo(): Promise<WorkerConnection | undefined> {
-    return this.connect((await spawnWorker(this.env, this.stateDir, ["--solo"])).socket);
+  /** Remembers that a worker takes no more sessions. */
+  retire(worker: WorkerConnection): void {
+    this.retired.add(worker);
   }
 
-  private usable(link: WorkerConnection | undefined): boolean {
-    return link?.open === true && !this.retired.has(link);
+  close(): void {
+    this.isClosed = true;
+    for (const connection of this.connections.values()) connection.close();
   }
 
-  private findShared(): Promise<WorkerConnection | undefined> {
+  private openConnection(path: string): WorkerConnection {
+    const connection = new WorkerConnection(path, {
+      message: this.listener.message,
+      closed: (closed) => {
+        this.connections.delete(path);
+        this.listener.closed(closed);
+      },
+    });
+
+    this.connections.set(path, connection);
+    return connection;
+  }
+
+  private takesSessions(worker: WorkerConnection | undefined): boolean {
+    return worker?.isOpen === true && !this.retired.has(worker);
+  }
+
+  private findOrStartShared(): Promise<WorkerConnection | undefined> {
     const folder = runFolder(this.stateDir);
-    const settled = Object.entries(this.env).filter(([name]) => !VOLATILE.has(name));
-    const identity = JSON.stringify([process.execPath, installStamp(), settled.sort()]);
-    const pointer = join(
-      folder,
-      `${createHash("sha256").update(identity).digest("hex").slice(0, 24)}.current`,
-    );
+
+    // This file holds the path of the shared worker's socket.
+    const pointer = join(folder, `${this.hashIdentity()}.current`);
+
     // Under a lock, or many commands that start together would each start a worker.
     return withLock(join(folder, "spawn.lock"), async () => {
       const path = readIfPresent(pointer);
       const running = path ? await this.connect(path) : undefined;
-      if (this.closed || this.usable(running)) return running;
-      const booting = spawnWorker(this.env, this.stateDir, ["--pointer", pointer]);
-      queueMicrotask(() => this.listener.spawning?.());
-      const { socket } = await booting;
-      try {
-        writeFileSync(pointer, socket, { mode: 0o600 });
-      } catch (error) {
-        throw storageError(error);
-      }
-      return this.connect(socket);
+      if (this.isClosed || this.takesSessions(running)) return running;
+
+      return this.startShared(pointer);
     });
   }
 
-  close(): void {
-    this.closed = true;
-    for (const link of this.links.values()) link.close();
+  private async startShared(pointer: string): Promise<WorkerConnection | undefined> {
+    const booting = spawnWorker(this.env, this.stateDir, ["--pointer", pointer]);
+    queueMicrotask(() => this.listener.spawning?.());
+    const { socket } = await booting;
+
+    try {
+      writeFileSync(pointer, socket, { mode: 0o600 });
+    } catch (error) {
+      throw storageError(error);
+    }
+    return this.connect(socket);
+  }
+
+  /** Processes with the same hash would start the same worker, so they share one. */
+  private hashIdentity(): string {
+    const variables = Object.entries(this.env).filter(([name]) => !VOLATILE_VARIABLES.has(name));
+    const identity = JSON.stringify([process.execPath, installStamp(), variables.sort()]);
+
+    return createHash("sha256").update(identity).digest("hex").slice(0, 24);
   }
 }

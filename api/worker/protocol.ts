@@ -1,64 +1,68 @@
-// What a worker and its clients say on its socket, one JSON value a line. Other versions read these: they only grow.
+// What a worker and its clients say on its socket, one JSON value a line. Other versions of chi
+// read these messages, so they only grow.
 import type { Socket } from "node:net";
 import type { Delta } from "../contract/events.ts";
 import type { ProblemCode, RefusalFields } from "../contract/refusal.ts";
-import type { Order, OrderResult } from "../engine/peers.ts";
+import type { OrderResult } from "../engine/peers.ts";
+
+/** Past this, the other side has stopped reading. It reconnects and catches up from the log. */
+const MAX_UNSENT_BYTES = 256 * 1024 * 1024;
+/** Several times the largest order. */
+const MAX_LINE_LENGTH = 64 * 1024 * 1024;
 
 export type ToWorker =
-  | { op: "order"; id: number; session: string; order: Order }
+  /** The worker checks `order` with `parseOrder`. */
+  | { op: "order"; id: number; session: string; order: unknown }
   /** Asks for a session's live text, starting with what there is so far. */
   | { op: "deltas"; session: string; on: boolean };
 
 /**
- * Why a worker sends an order elsewhere: another holds the session; it takes no more sessions;
- * or the session needs a worker to itself.
+ * Why a worker sends an order elsewhere: another holds the session (`moved`), it takes no more
+ * sessions (`full`), or the session needs a worker to itself (`solo`).
  */
 export type Redirect = "moved" | "full" | "solo";
 
+/** Exactly one field is set. */
 export interface OrderReply {
   result?: OrderResult;
   refusal?: { code: ProblemCode; detail: string; fields: RefusalFields };
   redirect?: Redirect;
 }
 
-export type FromWorker =
-  | { op: "hello"; pid: number; version: string }
-  | ({ op: "reply"; id: number } & OrderReply)
+/** What a worker says of a session unasked. */
+export type SessionNews =
   /** The session's log is on disk up to `size`. Every client is told, of every session. */
   | { op: "appended"; session: string; size: number }
   /** `since` is the log's cursor when the message began. */
   | { op: "delta"; session: string; since: number; delta: Delta }
   | { op: "released"; session: string };
 
-/** Past this much unsent, the other side has stopped reading; it reconnects and catches up from the log. */
-const MOST_UNSENT_BYTES = 256 * 1024 * 1024;
+export type FromWorker =
+  /** `level` is explained in protocol-level.ts. Release 0.1.0 sends none. */
+  | { op: "hello"; pid: number; version: string; level?: number }
+  | ({ op: "reply"; id: number } & OrderReply)
+  | SessionNews;
 
 export function sendLine(socket: Socket, message: ToWorker | FromWorker): void {
-  if (socket.writableLength > MOST_UNSENT_BYTES) socket.destroy();
+  if (socket.writableLength > MAX_UNSENT_BYTES) socket.destroy();
   else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
 }
 
-/** Several times the largest order. */
-const LONGEST_LINE = 64 * 1024 * 1024;
-
-function parseLine<Message>(line: string): Message {
-  const message = JSON.parse(line);
-  if (typeof message?.op !== "string") throw new Error("A message has an op.");
-  return message;
-}
-
-/** Hangs up on a line that is no message. */
+/** Calls back with each message. Hangs up on a line that is no message, or that has no end. */
 export function readLines<Message>(socket: Socket, onMessage: (message: Message) => void): void {
   let pending = "";
+
   socket.setEncoding("utf8").on("data", (chunk: string) => {
     const end = chunk.lastIndexOf("\n");
     if (end < 0) {
       pending += chunk;
-      if (pending.length > LONGEST_LINE) socket.destroy(new Error("A line is too long."));
+      if (pending.length > MAX_LINE_LENGTH) socket.destroy(new Error("A line is too long."));
       return;
     }
+
     const lines = (pending + chunk.slice(0, end)).split("\n");
     pending = chunk.slice(end + 1);
+
     for (const line of lines) {
       let message: Message;
       try {
@@ -70,4 +74,10 @@ export function readLines<Message>(socket: Socket, onMessage: (message: Message)
       onMessage(message);
     }
   });
+}
+
+function parseLine<Message>(line: string): Message {
+  const message = JSON.parse(line);
+  if (typeof message?.op !== "string") throw new Error("A message has an op.");
+  return message;
 }

@@ -1,7 +1,9 @@
-import { spawn } from "node:child_process";
+// Starts a worker process, and decides where its socket is.
+import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Readable } from "node:stream";
 import type { Env } from "../base/env.ts";
 import { messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -10,40 +12,37 @@ import { storageError } from "../store/durable.ts";
 import type { Owner } from "../store/owner.ts";
 import { WORKER_SCRIPT } from "./install.ts";
 
-const BOOT_MS = 30_000;
+const BOOT_SECONDS = 30;
+const KEPT_OUTPUT_CHARACTERS = 20_000;
+const MAX_CAUSE_CHARACTERS = 500;
+
 /** A longer socket path is cut without an error: at 108 bytes on Linux, 104 on macOS. */
-const SOCKET_FOLDER_BYTES = 75;
+const MAX_SOCKET_FOLDER_BYTES = 75;
 
-/** The private folder for workers' sockets. */
+/** Returns the private folder for workers' sockets, which it creates if need be. */
 export function runFolder(stateDir: string): string {
-  const own = join(stateDir, "run");
-  const short = `/tmp/chi-${process.getuid?.()}-${createHash("sha256").update(stateDir).digest("hex").slice(0, 12)}`;
-  const folder = Buffer.byteLength(own) <= SOCKET_FOLDER_BYTES ? own : short;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const stat = lstatSync(folder);
-  if (
-    folder === own ||
-    (stat.isDirectory() && stat.uid === process.getuid?.() && (stat.mode & 0o077) === 0)
-  ) {
-    return folder;
+  const usual = join(stateDir, "run");
+  if (Buffer.byteLength(usual) <= MAX_SOCKET_FOLDER_BYTES) {
+    mkdirSync(usual, { recursive: true, mode: 0o700 });
+    return usual;
   }
-  throw new Refusal("unavailable", `${folder} is not a private folder of this user's. Remove it.`);
-}
 
-/** The line that says why Node gave up, out of its stack trace. */
-function causeIn(stderr: string): string {
-  const lines = stderr.split("\n").filter((line) => line.trim() !== "");
-  return (lines.find((line) => /^(\w*Error|\w*Refusal)\b/.test(line)) ?? lines.at(-1) ?? "").slice(
-    0,
-    500,
-  );
+  const uid = process.getuid?.();
+  const hash = createHash("sha256").update(stateDir).digest("hex").slice(0, 12);
+  const short = `/tmp/chi-${uid}-${hash}`;
+  mkdirSync(short, { recursive: true, mode: 0o700 });
+
+  // Another user may have made it first.
+  const stat = lstatSync(short);
+  if (stat.isDirectory() && stat.uid === uid && (stat.mode & 0o077) === 0) return short;
+  throw new Refusal("unavailable", `${short} is not a private folder of this user's. Remove it.`);
 }
 
 /**
- * Starts a detached worker from the install path, and resolves once it listens. Its command line is
- * `worker.cjs --socket PATH [--solo] [--pointer FILE]`, and it prints one JSON line, an Owner, when it is ready.
+ * Starts a detached worker from the install path, and resolves once it listens.
+ * Its command line is `worker.cjs --socket PATH [--solo] [--pointer FILE]`.
  */
-export function spawnWorker(env: Env, stateDir: string, flags: string[]): Promise<Owner> {
+export async function spawnWorker(env: Env, stateDir: string, flags: string[]): Promise<Owner> {
   const socket = join(runFolder(stateDir), `${newId("w")}.sock`);
   const child = spawn(process.execPath, [WORKER_SCRIPT, "--socket", socket, ...flags], {
     env,
@@ -51,36 +50,57 @@ export function spawnWorker(env: Env, stateDir: string, flags: string[]): Promis
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
   });
-  return new Promise<Owner>((resolve, reject) => {
-    let [stdout, stderr] = ["", ""];
-    const timer = setTimeout(() => fail(`it was not ready in ${BOOT_MS / 1000} seconds`), BOOT_MS);
-    const fail = (cause: string): void => {
-      clearTimeout(timer);
-      child.kill("SIGKILL");
-      // Its socket is a file too.
-      if (/\blisten (ENOSPC|EDQUOT)\b/.test(cause)) reject(storageError({ code: "ENOSPC" }));
-      else
-        reject(
-          new Refusal("unavailable", `A worker could not start from ${WORKER_SCRIPT}: ${cause}`),
-        );
-    };
-    child.stderr.on("data", (chunk) => {
-      stderr = (stderr + chunk).slice(-20_000);
-    });
-    child.stdout.on("data", (chunk) => {
-      stdout = (stdout + chunk).slice(-20_000);
-      const ready = stdout.match(/^\{"pid":.*\}(?=\n)/m)?.[0];
-      if (!ready) return;
-      clearTimeout(timer);
-      resolve(JSON.parse(ready));
-    });
-    child.on("error", (error) => fail(messageOf(error)));
-    child.on("close", (code, signal) =>
-      fail(causeIn(stderr) || `it ended with ${signal ?? `status ${code}`}`),
-    );
-  }).finally(() => {
+
+  try {
+    return await waitUntilReady(child);
+  } catch (error) {
+    child.kill("SIGKILL");
+    throw explainBootFailure(messageOf(error));
+  } finally {
     child.stdout.destroy();
     child.stderr.destroy();
     child.unref();
-  });
+  }
+}
+
+/** A worker prints one JSON line, an Owner, when it is ready. */
+function waitUntilReady(child: ChildProcessByStdio<null, Readable, Readable>): Promise<Owner> {
+  let stdout = "";
+  let stderr = "";
+  let timer: NodeJS.Timeout;
+
+  return new Promise<Owner>((resolve, reject) => {
+    const tooSlow = (): void => reject(new Error(`it was not ready in ${BOOT_SECONDS} seconds`));
+    timer = setTimeout(tooSlow, BOOT_SECONDS * 1000);
+
+    child.stdout.on("data", (chunk) => {
+      stdout = (stdout + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
+
+      const line = stdout.match(/^\{"pid":.*\}(?=\n)/m)?.[0];
+      if (line) resolve(JSON.parse(line));
+    });
+    child.stderr.on("data", (chunk) => {
+      stderr = (stderr + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
+    });
+
+    child.on("error", reject);
+    child.on("close", (code, signal) => {
+      reject(new Error(findCause(stderr) || `it ended with ${signal ?? `status ${code}`}`));
+    });
+  }).finally(() => clearTimeout(timer));
+}
+
+/** Returns the line that says why Node gave up, out of its stack trace. */
+function findCause(stderr: string): string {
+  const lines = stderr.split("\n").filter((line) => line.trim() !== "");
+  const errorLine = lines.find((line) => /^(\w*Error|\w*Refusal)\b/.test(line));
+
+  return (errorLine ?? lines.at(-1) ?? "").slice(0, MAX_CAUSE_CHARACTERS);
+}
+
+function explainBootFailure(cause: string): unknown {
+  // Its socket is a file too.
+  if (/\blisten (ENOSPC|EDQUOT)\b/.test(cause)) return storageError({ code: "ENOSPC" });
+
+  return new Refusal("unavailable", `A worker could not start from ${WORKER_SCRIPT}: ${cause}`);
 }

@@ -5,32 +5,41 @@ import type { WorkerGateway } from "./gateway.ts";
 const BATCH_MS = 100;
 
 /**
- * Keeps a server's index current, and a worker on every session that has work: one whose worker died,
- * or that had none when the server started. Returns a function that stops it.
+ * Keeps a server's index current, and a worker on every session that has work: one whose worker
+ * died, or that had none when the server started. Returns a function that stops it.
  */
 export function supervise(workers: WorkerGateway, log: Logger): () => void {
+  /** For each session that has work, the function that stops watching it. */
   const watched = new Map<string, () => void>();
   let timer: NodeJS.Timeout | undefined;
-  const refresh = (): void => {
+
+  function refreshSoon(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
       workers.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store"));
     }, BATCH_MS);
-  };
-  const stops = [
-    workers.onAnyChange(refresh),
-    workers.index.onChange((id, summary) => {
-      if (summary?.needs_worker)
-        watched.set(id, watched.get(id) ?? workers.watch(id, refresh, { wake: true }));
-      else {
-        watched.get(id)?.();
-        watched.delete(id);
-      }
-    }),
-  ];
-  refresh();
+  }
+
+  function watch(id: string): void {
+    if (!watched.has(id)) watched.set(id, workers.watch(id, refreshSoon, { wake: true }));
+  }
+
+  function unwatch(id: string): void {
+    watched.get(id)?.();
+    watched.delete(id);
+  }
+
+  const unwatchJournal = workers.onAnyChange(refreshSoon);
+  const unwatchIndex = workers.index.onChange((id, summary) => {
+    if (summary?.needs_worker) watch(id);
+    else unwatch(id);
+  });
+  refreshSoon();
+
   return () => {
     clearTimeout(timer);
-    for (const stop of [...stops, ...watched.values()]) stop();
+    unwatchJournal();
+    unwatchIndex();
+    for (const id of watched.keys()) unwatch(id);
   };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Feature, LiveSession } from "../../engine/feature.ts";
+import type { Answer } from "../../contract/questions.ts";
+import type { Feature, LiveSession, NewQuestion } from "../../engine/feature.ts";
 import { defineTool } from "../../tools/tool.ts";
 
 const parameters = z.object({
@@ -10,39 +11,40 @@ const parameters = z.object({
   allow_freeform: z.boolean().optional(),
 });
 
+/** Gives the model a tool with which to ask the user a question. */
 export function askUser(session: LiveSession): Feature {
   const tool = defineTool({
     name: "ask_user_question",
     description: "Ask the user to choose, and wait for the answer.",
     parameters,
+    // The session sleeps while it waits, and the repeated call finds the answer in the log.
     resumable: true,
-    async run(
-      { question: text, header, multi_select = false, allow_freeform = true, ...args },
-      { callId, signal },
-    ) {
-      const options = [...new Set(args.options)];
-      const effects = options.map(() => "answer");
-      const question = {
-        kind: "question",
-        text,
-        header,
-        options,
-        effects,
-        multi_select,
-        allow_freeform,
-      };
-      const answer = await session.ask(
-        session.state.turn?.id ?? "",
-        `call:${callId}`,
-        question,
-        signal,
-      );
-      if (answer.dismiss)
-        return {
-          text: `The user dismissed the question. ${answer.text ?? "Use your own judgement."}`,
-        };
-      return { text: JSON.stringify({ selected: answer.options, freeform: answer.text ?? null }) };
+
+    async run(args, { callId, signal }) {
+      const turnId = session.state.turn?.id ?? "";
+      const answer = await session.ask(turnId, `call:${callId}`, createQuestion(args), signal);
+      return { text: formatAnswer(answer) };
     },
   });
+
   return { tools: () => [tool] };
+}
+
+function createQuestion(args: z.infer<typeof parameters>): NewQuestion {
+  const options = [...new Set(args.options)];
+
+  return {
+    kind: "question",
+    text: args.question,
+    header: args.header,
+    options,
+    effects: options.map(() => "answer"),
+    multi_select: args.multi_select ?? false,
+    allow_freeform: args.allow_freeform ?? true,
+  };
+}
+
+function formatAnswer({ dismiss, options, text }: Answer): string {
+  if (dismiss) return `The user dismissed the question. ${text ?? "Use your own judgement."}`;
+  return JSON.stringify({ selected: options, freeform: text ?? null });
 }

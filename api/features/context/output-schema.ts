@@ -25,14 +25,14 @@ export function outputSchema(): Feature {
   async function reviewText(schema: Record<string, unknown>, text: string): Promise<AnswerReview> {
     const { parseOutput } = await import("./json-schema.ts");
     const parsed = parseOutput(schema, text);
-    if ("output" in parsed) return { ending: parsed };
+    if ("output" in parsed) return { kind: "accept", ending: parsed };
 
     if (parsed.mendable && repairs < MAX_REPAIRS) {
-      return { again: `${REPAIR_PREFIX}${parsed.fault}. ${REPAIR_REQUEST}` };
+      return { kind: "retry", note: `${REPAIR_PREFIX}${parsed.fault}. ${REPAIR_REQUEST}` };
     }
 
     const detail = `The answer does not meet output_schema: ${parsed.fault}.`;
-    return { ending: { status: "failed", detail } };
+    return { kind: "accept", ending: { status: "failed", detail } };
   }
 
   return {
@@ -56,7 +56,7 @@ export function outputSchema(): Feature {
     reviewAnswer(run, _reply, { status, text = "" }) {
       const schema = run.turn.outputSchema;
       if (!schema) return undefined;
-      if (status !== "answered") return { ending: { status: "failed" } };
+      if (status !== "answered") return { kind: "accept", ending: { status: "failed" } };
       return reviewText(schema, text);
     },
   };

@@ -36,12 +36,12 @@ export function wholeAnswers(session: LiveSession): Feature {
 
   function endCutOff(rest: string): AnswerReview {
     const detail = `The model's answer was cut off at the output limit. ${OUTPUT_LIMIT_ADVICE}`;
-    return { ending: { status: "failed", text: pieces.join("") + rest, detail } };
+    return { kind: "accept", ending: { status: "failed", text: pieces.join("") + rest, detail } };
   }
 
   async function reviewEmpty({ message: { usage }, finish }: Reply): Promise<AnswerReview> {
     if (finish === "refusal") {
-      return { ending: { detail: "The model's provider declined to answer." } };
+      return { kind: "accept", ending: { detail: "The model's provider declined to answer." } };
     }
 
     const { window } = await getContextPolicy(session);
@@ -49,7 +49,7 @@ export function wholeAnswers(session: LiveSession): Feature {
     const isNearlyFull = usedTokens >= window * NEARLY_FULL_SHARE;
     // Some hosts answer an overflow with silence. Asking again lets compaction go first.
     const maxRetries = Math.max(session.config.latest().retry.empty_answer, isNearlyFull ? 1 : 0);
-    if (retries < maxRetries) return { again: EMPTY_NOTE };
+    if (retries < maxRetries) return { kind: "retry", note: EMPTY_NOTE };
     if (pieces.length > 0) return endCutOff("");
 
     let detail = "The model's reply was empty.";
@@ -59,7 +59,7 @@ export function wholeAnswers(session: LiveSession): Feature {
     } else if (finish === "length") {
       detail += ` It reached the output limit first. ${OUTPUT_LIMIT_ADVICE}`;
     }
-    return { ending: { detail } };
+    return { kind: "accept", ending: { detail } };
   }
 
   return {
@@ -78,11 +78,11 @@ export function wholeAnswers(session: LiveSession): Feature {
       if (!text.trim()) return reviewEmpty(reply);
 
       if (reply.finish === "length") {
-        return pieces.length < MAX_CONTINUATIONS ? { again: CUT_OFF_NOTE } : endCutOff(text);
+        return pieces.length < MAX_CONTINUATIONS ? { kind: "retry", note: CUT_OFF_NOTE } : endCutOff(text);
       }
 
       if (pieces.length === 0) return undefined;
-      return { ending: { text: pieces.join("") + text } };
+      return { kind: "accept", ending: { text: pieces.join("") + text } };
     },
   };
 }

@@ -66,7 +66,7 @@ export class HookDispatcher {
         const result = await this.runHook(hook, { status, answer }, site);
         answer = result.answer ?? answer;
       }
-      return { ending: { text: answer } };
+      return { kind: "accept", ending: { text: answer } };
     });
   }
 

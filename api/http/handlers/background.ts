@@ -1,68 +1,33 @@
-import { createReadStream, existsSync } from "node:fs";
-import { Refusal } from "../../contract/refusal.ts";
 import * as reminderRoutes from "../../contract/routes/reminders.ts";
-import * as routes from "../../contract/routes/tasks.ts";
-import type { Task } from "../../contract/tasks.ts";
-import type { Api } from "../../service/api.ts";
-import { paginateArray } from "../../service/paging.ts";
-import { requireReminder } from "../../session/reminders.ts";
-import { requireTask } from "../../session/tasks.ts";
-import { taskOutputPath } from "../../store/task-output.ts";
+import * as taskRoutes from "../../contract/routes/tasks.ts";
+import * as service from "../../service/background.ts";
 import { createStreamResponse } from "../download.ts";
-import { type Call, handle } from "../handler.ts";
+import { handle } from "../handler.ts";
 
-const COMMAND_SECONDS = 30;
-
-function taskNow({ workers }: Api, { id, task_id }: Record<"id" | "task_id", string>): Task {
-  return requireTask(workers.store.view(id).state, task_id);
-}
-
-/** Has the session's worker run a slash command. The log then says who asked for it. */
-async function runCommand(
-  { api: { workers }, by }: Pick<Call, "api" | "by">,
-  id: string,
-  prompt: string,
-): Promise<void> {
-  const { turn_id } = await workers.order(id, { type: "send", prompt, commands: true, by });
-  const { status, detail } = await workers.wait(
-    id,
-    { cursor: 0, turn_id },
-    { seconds: COMMAND_SECONDS, wake: true },
-  );
-  if (status !== "command")
-    throw new Refusal("unavailable", `${detail ?? "It is taking long."} Try again.`);
-}
-
-export const listTasks = handle(routes.listTasks, ({ api, params, query }) =>
-  paginateArray([...api.store.view(params.id).state.tasks.values()], query),
+export const listTasks = handle(taskRoutes.listTasks, ({ api, params, query }) =>
+  service.listTasks(api, params.id, query),
 );
 
-export const getTask = handle(routes.getTask, ({ api, params }) => taskNow(api, params));
+export const getTask = handle(taskRoutes.getTask, ({ api, params }) =>
+  service.getTask(api, params.id, params.task_id),
+);
 
-export const getTaskOutput = handle(routes.getTaskOutput, ({ api, params, query }) => {
-  const path = taskOutputPath(api.store.sessionDir(params.id), taskNow(api, params));
-  if (!existsSync(path))
-    throw new Refusal("not_found", "That task's output is no longer on this machine.");
-  return createStreamResponse(createReadStream(path, { start: query.offset }), {
+export const getTaskOutput = handle(taskRoutes.getTaskOutput, ({ api, params, query }) =>
+  createStreamResponse(service.openTaskOutput(api, params.id, params.task_id, query.offset), {
     "content-type": "text/plain; charset=utf-8",
     "content-security-policy": "sandbox",
-  });
-});
+  }),
+);
 
-export const stopTask = handle(routes.stopTask, async (call) => {
-  const { api, params } = call;
-  const { id, status } = taskNow(api, params);
-  if (status === "running") await runCommand(call, params.id, `/tasks stop ${id}`);
-  return taskNow(api, params);
-});
+export const stopTask = handle(taskRoutes.stopTask, (call) =>
+  service.stopTask(call, call.params.id, call.params.task_id),
+);
 
 export const listReminders = handle(reminderRoutes.listReminders, ({ api, params, query }) =>
-  paginateArray([...api.store.view(params.id).state.reminders.values()], query),
+  service.listReminders(api, params.id, query),
 );
 
 export const cancelReminder = handle(reminderRoutes.cancelReminder, async (call) => {
-  const { id, name } = call.params;
-  requireReminder(call.api.store.view(id).state, name);
-  await runCommand(call, id, `/reminders cancel ${name}`);
+  await service.cancelReminder(call, call.params.id, call.params.name);
   return undefined;
 });

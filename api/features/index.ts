@@ -1,27 +1,49 @@
 import type { FeatureFactory } from "../engine/feature.ts";
 import { askUser } from "./ask-user/feature.ts";
-import { BACKGROUND_FEATURES } from "./background/index.ts";
 import { basicTools } from "./basic-tools/feature.ts";
 import { movedLines } from "./basic-tools/moved-lines.ts";
-import { CHANGE_FEATURES } from "./changes/feature.ts";
-import { CONTEXT_FEATURES } from "./context/index.ts";
+import { changes } from "./changes/feature.ts";
+import { fitWindow } from "./context/fit-window.ts";
+import { outputSchema } from "./context/output-schema.ts";
+import { stopRepeats } from "./context/stop-repeats.ts";
+import { wholeAnswers } from "./context/whole-answers.ts";
+import { delegateFeature } from "./delegates/feature.ts";
+import { projectInstructions, roleInstructions } from "./instructions/feature.ts";
 import { mcp } from "./mcp/index.ts";
-import { MEMORY_FEATURES } from "./memory/index.ts";
+import { memoryFeature, memoryFileWatcher } from "./memory/index.ts";
+import { peerTools } from "./peers/feature.ts";
 import { plugins } from "./plugins/index.ts";
-import { basicCommands } from "./session-commands/feature.ts";
-import { TOOLKIT_FEATURES } from "./toolkits/index.ts";
+import { recapFeature } from "./recap/feature.ts";
+import { reminderFeature } from "./reminders/feature.ts";
+import { sessionCommands } from "./session-commands/feature.ts";
+import { stepLimit } from "./step-limit/feature.ts";
+import { taskFeature } from "./tasks/feature.ts";
+import { toolkits } from "./toolkits/index.ts";
 
-/** What every session is made of, in the order that their hooks run. */
+/** What every session is made of. Hooks run in this order, and prompt sections stand in it. */
 export const FEATURES: readonly FeatureFactory[] = [
+  roleInstructions,
   basicTools,
   askUser,
-  basicCommands,
-  ...TOOLKIT_FEATURES,
+  sessionCommands,
+  toolkits,
   movedLines,
-  ...MEMORY_FEATURES,
-  ...CHANGE_FEATURES,
-  ...BACKGROUND_FEATURES,
-  ...CONTEXT_FEATURES,
+  memoryFeature,
+  memoryFileWatcher,
+  changes,
+  taskFeature,
+  reminderFeature,
+  peerTools,
+  delegateFeature,
+  recapFeature,
+  // An answer is made whole before it is validated.
+  wholeAnswers,
+  stopRepeats,
+  outputSchema,
+  // The window is measured after the features above have added their notes.
+  fitWindow,
   plugins,
   mcp,
+  stepLimit,
+  projectInstructions,
 ];

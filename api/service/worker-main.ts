@@ -1,4 +1,4 @@
-// The worker process. See spawn.ts for its command line.
+// The worker process. See worker/spawn.ts for its command line.
 import { rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { parseArgs } from "node:util";
@@ -46,7 +46,10 @@ const server = createServer((client) => worker.accept(client));
 
 function exit(status: number): void {
   if (typeof pointer === "string" && readIfPresent(pointer) === socket)
+{
     rmSync(pointer, { force: true });
+  }
+
   server.close();
   log.info({ status }, "worker exits");
   process.exit(status);
@@ -55,13 +58,19 @@ function exit(status: number): void {
 server.listen({ path: socket, backlog: 4096 }, () => {
   // Whoever started this process stops reading its output once it is ready.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => stream.destroy());
+
   // A stray error, such as a plugin's, must not end the turns of every session here.
   process.on("uncaughtException", (error) => log.error({ err: error }, "uncaught error"));
   for (const signal of ["SIGTERM", "SIGINT"])
+{
     process.once(signal, () => worker.close().then(() => exit(0)));
+  }
+
   log.info({ version: self.version }, "worker starts");
   process.stdout.write(`${JSON.stringify(self)}\n`);
-  // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost 35 MiB and a tenth
-  // of a second for no gain here; the flag comes after the load because it makes V8 ignore saved bytecode.
+  
+  // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost
+  // 35 MiB and a tenth of a second for no gain here. The flag comes after the load, because it
+  // makes V8 ignore saved bytecode.
   import("../models/transport/http-client.ts").then(() => setFlagsFromString("--liftoff-only"));
 });

@@ -1,12 +1,12 @@
 import { messageOf } from "../../base/errors.ts";
 import type { EventDraft } from "../../contract/events.ts";
-import type { Feature, FeatureFactory, LiveSession, TurnRun } from "../../engine/feature.ts";
+import type { Feature, LiveSession, TurnRun } from "../../engine/feature.ts";
 import { mayChangeFiles } from "../../tools/built-in-tools.ts";
 import { rollbackCommand, type UndoableTurn } from "./rollback.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
 import { foldChanges, type Recorded, recordedIn } from "./turn-changes.ts";
 
-function changes(session: LiveSession): Feature {
+export function changes(session: LiveSession): Feature {
   const { state, sessionDir, config } = session;
   const turns = new Map<string, UndoableTurn>();
   const recordedOf = ({ id }: TurnRun): Recorded =>
@@ -70,5 +70,3 @@ function changes(session: LiveSession): Feature {
     },
   };
 }
-
-export const CHANGE_FEATURES: readonly FeatureFactory[] = [changes];

@@ -3,8 +3,7 @@ import { isAbsolute, resolve } from "node:path";
 import { CONTEXT_STRATEGIES, type ContextStrategy } from "../../contract/common.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
-import { choice } from "../session-commands/choice.ts";
-import { changeSetup } from "../session-commands/settings.ts";
+import { changeSetup, parseChoice } from "../session-commands/settings.ts";
 import { createOverflowError, getCapacity, MIN_CAPACITY_TOKENS } from "./capacity.ts";
 import { compact } from "./compact.ts";
 import type { ContextState } from "./context-state.ts";
@@ -53,7 +52,7 @@ function createCompactCommand(context: ContextState): Command {
 }
 
 function parseStrategy(args: string): ContextStrategy {
-  return choice("llm-context", args, CONTEXT_STRATEGIES);
+  return parseChoice("llm-context", args, CONTEXT_STRATEGIES);
 }
 
 function createStrategyCommand(session: LiveSession): Command {

@@ -1,12 +1,12 @@
 import { messageOf } from "../../base/errors.ts";
-import type { Feature, FeatureFactory, LiveSession } from "../../engine/feature.ts";
+import type { Feature, LiveSession } from "../../engine/feature.ts";
 import type { ToolEffects } from "../../tools/tool.ts";
 import { createMemoryTools, normalizeWriteCall } from "./memory-tools.ts";
 import { buildMemorySection, replaceMemorySection } from "./prompt-section.ts";
 import { createUseEvents, getSessionMemory } from "./session-memory.ts";
 
 /** Gives the model its memory tools, and the memories' part of the system prompt. */
-function createMemoryFeature(session: LiveSession): Feature {
+export function memoryFeature(session: LiveSession): Feature {
   const tools = createMemoryTools(session);
   /** The model that was switched to, until it has replied. */
   let newModel: string | undefined;
@@ -49,7 +49,7 @@ function createMemoryFeature(session: LiveSession): Feature {
 }
 
 /** Notices when a file tool reads or writes a memory's file. */
-function createMemoryFileWatcher(session: LiveSession): Feature {
+export function memoryFileWatcher(session: LiveSession): Feature {
   const effectsOf = new WeakMap<object, ToolEffects>();
 
   return {
@@ -77,8 +77,3 @@ function createMemoryFileWatcher(session: LiveSession): Feature {
     },
   };
 }
-
-export const MEMORY_FEATURES: readonly FeatureFactory[] = [
-  createMemoryFeature,
-  createMemoryFileWatcher,
-];

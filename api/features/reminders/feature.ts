@@ -39,6 +39,10 @@ export function reminderFeature(session: LiveSession): Feature {
     tools: () => (tools ??= [registerTool(session), cancelTool(session), listTool(session)]),
     commands: () => [createRemindersCommand(session)],
 
+    perform(action) {
+      return action.type === "cancel_reminder" ? cancelReminder(session, action.name) : undefined;
+    },
+
     opened() {
       session.listen((event) => {
         if (state.reminders.size === 0) return;

@@ -1,10 +1,15 @@
 import type { Feature, LiveSession } from "../../engine/feature.ts";
-import { guardrailCommands } from "./guardrails.ts";
-import { queueCommands } from "./queue.ts";
-import { reportCommands } from "./reports.ts";
-import { settingCommands } from "./settings.ts";
+import { createQueueCommands } from "./queue.ts";
+import { createReportCommands } from "./reports.ts";
+import { createSettingCommands } from "./settings.ts";
 
-export function basicCommands(session: LiveSession): Feature {
-  const groups = [reportCommands, settingCommands, queueCommands, guardrailCommands];
-  return { commands: () => groups.flatMap((group) => group(session)) };
+/** The slash commands that are about the session itself, and belong to no other feature. */
+export function sessionCommands(session: LiveSession): Feature {
+  return {
+    commands: () => [
+      ...createReportCommands(session),
+      ...createSettingCommands(session),
+      ...createQueueCommands(session),
+    ],
+  };
 }

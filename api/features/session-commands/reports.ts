@@ -1,63 +1,60 @@
+// The commands that only show something.
 import type { SessionStats } from "../../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
 import { describeStats } from "../../session/describe.ts";
 
-function columns(rows: Array<[string, string | undefined]>): string {
-  const shown = rows.filter(([, value]) => value !== undefined);
-  const width = Math.max(...shown.map(([name]) => name.length));
-  return shown.map(([name, value]) => `${name.padEnd(width)}  ${value}`.trimEnd()).join("\n");
+type Row = [name: string, value: string];
+
+export function createReportCommands(session: LiveSession): Command[] {
+  return [
+    { name: "help", run: () => formatHelp(session) },
+    { name: "stats", run: () => formatStats(describeStats(session.state)) },
+    { name: "models", run: () => listModels(session) },
+  ];
 }
 
-function statsText({
-  turns,
-  steps,
-  tool_calls,
-  usage,
-  context,
-  first_token_ms,
-  tokens_per_second,
-}: SessionStats): string {
-  const maybe = (value: number | undefined, show: (value: number) => string): string | undefined =>
-    value === undefined ? undefined : show(value);
-  return columns([
+function formatHelp({ state }: LiveSession): string {
+  const commands = [...BUILT_IN_COMMANDS, ...(state.setup.plugin_commands ?? [])];
+
+  const rows = commands.map(({ usage, summary }): Row => [usage, summary]);
+  rows.push(["!CMD", "Run a shell command, and show the model its output"]);
+  return formatRows(rows);
+}
+
+function formatStats(stats: SessionStats): string {
+  const { turns, steps, tool_calls, usage, context, first_token_ms, tokens_per_second } = stats;
+  const { used_tokens, window_tokens, cache_hit_share: share } = context;
+  const window = window_tokens ? ` of ${window_tokens}` : "";
+
+  const rows: Row[] = [
     ["turns", `${turns} (${steps} steps, ${tool_calls} tool calls)`],
     ["tokens", `${usage.input_tokens} in, ${usage.output_tokens} out`],
-    [
-      "context",
-      `${context.used_tokens}${context.window_tokens ? ` of ${context.window_tokens}` : ""} tokens`,
-    ],
-    ["cache hits", maybe(context.cache_hit_share, (share) => `${Math.round(share * 100)}%`)],
-    ["first token", maybe(first_token_ms, (ms) => `${ms} ms`)],
-    ["speed", maybe(tokens_per_second, (speed) => `${speed} tokens/s`)],
-    ["cost", maybe(usage.cost, (cost) => cost.toFixed(4))],
-  ]);
+    ["context", `${used_tokens}${window} tokens`],
+  ];
+  if (share !== undefined) rows.push(["cache hits", `${Math.round(share * 100)}%`]);
+  if (first_token_ms !== undefined) rows.push(["first token", `${first_token_ms} ms`]);
+  if (tokens_per_second !== undefined) rows.push(["speed", `${tokens_per_second} tokens/s`]);
+  if (usage.cost !== undefined) rows.push(["cost", usage.cost.toFixed(4)]);
+  return formatRows(rows);
 }
 
-export function reportCommands(session: LiveSession): Command[] {
-  return [
-    {
-      name: "help",
-      run() {
-        const commands = [...BUILT_IN_COMMANDS, ...(session.state.setup.plugin_commands ?? [])];
-        const rows = commands.map(({ usage, summary }): [string, string] => [usage, summary]);
-        return columns([...rows, ["!CMD", "Run a shell command, and show the model its output"]]);
-      },
-    },
-    { name: "stats", run: () => statsText(describeStats(session.state)) },
-    {
-      name: "models",
-      async run() {
-        const { models, hosts } = await session.models.list();
-        const mark = (id: string): string => (id === session.state.setup.model ? "*" : " ");
-        return columns([
-          ...models.map(({ id, context_window }): [string, string] => [
-            `${mark(id)} ${id}`,
-            context_window ? `${context_window} tokens` : "",
-          ]),
-          ...hosts.map(({ name, detail }): [string, string | undefined] => [`  ${name}`, detail]),
-        ]);
-      },
-    },
-  ];
+/** Lists the models, with a star at the session's own, and then the hosts that have a problem. */
+async function listModels(session: LiveSession): Promise<string> {
+  const { models, hosts } = await session.models.list();
+  const rows: Row[] = [];
+
+  for (const { id, context_window } of models) {
+    const mark = id === session.state.setup.model ? "*" : " ";
+    rows.push([`${mark} ${id}`, context_window ? `${context_window} tokens` : ""]);
+  }
+  for (const { name, detail } of hosts) {
+    if (detail !== undefined) rows.push([`  ${name}`, detail]);
+  }
+  return formatRows(rows);
+}
+
+function formatRows(rows: Row[]): string {
+  const width = Math.max(...rows.map(([name]) => name.length));
+  return rows.map(([name, value]) => `${name.padEnd(width)}  ${value}`.trimEnd()).join("\n");
 }

@@ -12,6 +12,9 @@ export function taskFeature(session: LiveSession): Feature {
   return {
     tools: () => (tools ??= createTaskTools(tasks)),
     commands: () => [createTasksCommand(tasks)],
+    async perform(action) {
+      return action.type === "stop_task" ? formatTask(await tasks.stop(action.task_id)) : undefined;
+    },
     opened: () => tasks.open(),
     beforeStep: () => tasks.reportEndings(),
     stopping: () => tasks.stopAll(),

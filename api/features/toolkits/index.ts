@@ -1,4 +1,4 @@
-import type { Feature, FeatureFactory, LiveSession } from "../../engine/feature.ts";
+import type { Feature, LiveSession } from "../../engine/feature.ts";
 import { CallRouter } from "./call-tool.ts";
 import { findUnmatchedPatterns } from "./check-tools.ts";
 import { createFindTools, getOfferedTools } from "./find-tools.ts";
@@ -7,7 +7,7 @@ import type { Toolkit } from "./toolkit.ts";
 import { createToolkitCommand } from "./toolkit-command.ts";
 
 /** Decides which tools the prompt describes, and lets the model find and call the others. */
-function toolkits(session: LiveSession): Feature {
+export function toolkits(session: LiveSession): Feature {
   const router = new CallRouter(session);
   const tools = [createFindTools(session), router.tool];
 
@@ -35,5 +35,3 @@ function warnOfUnknownTools(session: LiveSession, toolkit: Toolkit): void {
   const turn_id = session.state.turn?.id;
   session.commit([{ type: "notice", turn_id, code: "unknown_tool", text, level: "warn" }]);
 }
-
-export const TOOLKIT_FEATURES: readonly FeatureFactory[] = [toolkits];

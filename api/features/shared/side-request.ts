@@ -1,6 +1,6 @@
-import type { Message } from "../contract/messages.ts";
-import type { ChatRequest, ModelTarget } from "../models/types.ts";
-import type { LiveSession } from "./feature.ts";
+import type { Message } from "../../contract/messages.ts";
+import type { LiveSession } from "../../engine/feature.ts";
+import type { ChatRequest, ModelTarget } from "../../models/types.ts";
 
 export interface SideRequest {
   reason: "recap" | "plugin";
@@ -9,12 +9,13 @@ export interface SideRequest {
   signal: AbortSignal;
 }
 
-/** Asks the model outside the conversation. Only what that used is logged, so that totals and caps count it. */
+/** Asks the model outside the conversation. Only its usage is logged, so that totals count it. */
 export async function sendSideRequest(
   session: LiveSession,
   { reason, target, request, signal }: SideRequest,
 ): Promise<Omit<Message, "id" | "role">> {
   const { message } = await session.models.generate(target, request, { signal });
+
   if (message.usage) session.commit([{ type: "usage.added", reason, usage: message.usage }]);
   return message;
 }

@@ -70,7 +70,10 @@ export function sessionInfo({ dir, id, setup, parentId }: SessionState): Session
 }
 
 /** Returns what the model is told of a call that a rule denied. */
-export function formatDenial({ rule = "", reason = "" }: Pick<Judgement, "rule" | "reason">): string {
+export function formatDenial({
+  rule = "",
+  reason = "",
+}: Pick<Judgement, "rule" | "reason">): string {
   return `Denied by the rule ${rule}: ${reason}`;
 }
 

@@ -32,7 +32,11 @@ export function openTaskOutput(api: Api, id: string, taskId: string, offset?: nu
 }
 
 /** Stops a task, and returns it. One that has ended is returned as it is. */
-export async function stopTask({ api, by }: CallContext, id: string, taskId: string): Promise<Task> {
+export async function stopTask(
+  { api, by }: CallContext,
+  id: string,
+  taskId: string,
+): Promise<Task> {
   const task = getTask(api, id, taskId);
   if (task.status !== "running") return task;
 

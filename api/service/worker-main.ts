@@ -45,8 +45,7 @@ const worker: Worker = new Worker(self, values.solo === true, services, () => ex
 const server = createServer((client) => worker.accept(client));
 
 function exit(status: number): void {
-  if (typeof pointer === "string" && readIfPresent(pointer) === socket)
-{
+  if (typeof pointer === "string" && readIfPresent(pointer) === socket) {
     rmSync(pointer, { force: true });
   }
 
@@ -61,14 +60,13 @@ server.listen({ path: socket, backlog: 4096 }, () => {
 
   // A stray error, such as a plugin's, must not end the turns of every session here.
   process.on("uncaughtException", (error) => log.error({ err: error }, "uncaught error"));
-  for (const signal of ["SIGTERM", "SIGINT"])
-{
+  for (const signal of ["SIGTERM", "SIGINT"]) {
     process.once(signal, () => worker.close().then(() => exit(0)));
   }
 
   log.info({ version: self.version }, "worker starts");
   process.stdout.write(`${JSON.stringify(self)}\n`);
-  
+
   // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost
   // 35 MiB and a tenth of a second for no gain here. The flag comes after the load, because it
   // makes V8 ignore saved bytecode.

@@ -13,7 +13,7 @@ const receipt = Receipt.optional();
 
 const Order = z.discriminatedUnion("type", [
   z.object({
- type: z.literal("send"),
+    type: z.literal("send"),
     prompt: z.string(),
     /** Take a prompt that is a slash command or `!CMD` as one. */
     commands: z.boolean().optional(),
@@ -28,7 +28,7 @@ const Order = z.discriminatedUnion("type", [
     receipt,
   }),
   z.object({
- type: z.literal("note"),
+    type: z.literal("note"),
     text: z.string(),
     source: z.string().optional(),
     kind: z.string().optional(),
@@ -36,14 +36,14 @@ const Order = z.discriminatedUnion("type", [
     receipt,
   }),
   z.object({
- type: z.literal("answer"),
+    type: z.literal("answer"),
     question_id: z.string(),
     answer: z.object(Answer.shape),
     by: Sender,
     receipt,
   }),
   z.object({
- type: z.literal("update"),
+    type: z.literal("update"),
     /** The model in it is already resolved, and its metadata is merged into the session's. */
     setup: SessionSetup.extend({ parent_answers: z.enum(PARENT_LEVELS).optional() }),
     by: Sender,
@@ -54,9 +54,9 @@ const Order = z.discriminatedUnion("type", [
   z.object({ type: z.literal("stop"), by }),
   z.object({ type: z.literal("restart"), when_idle: z.boolean().optional(), by }),
   /** Let go of the session, unless it is at work. */
-  z.object({ type: z.literal("release"),}),
+  z.object({ type: z.literal("release") }),
   /** Only take the session, so that its unfinished work goes on. */
-  z.object({ type: z.literal("wake"),}),
+  z.object({ type: z.literal("wake") }),
 ]);
 
 type AnyOrder = z.infer<typeof Order>;

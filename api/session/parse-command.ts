@@ -1,4 +1,5 @@
-export type ParsedCommand = { kind: "shell"; command: string } | { kind: "slash"; name: string; args: string };
+export type ParsedCommand =
+  { kind: "shell"; command: string } | { kind: "slash"; name: string; args: string };
 
 /** `!ls` and `![ -f x ]` are shell commands. `!!` and a Markdown image, `![alt](url)`, are not. */
 const SHELL_COMMAND = /^!(\s*[^\s![]|\[ )/;

@@ -78,7 +78,9 @@ export function wholeAnswers(session: LiveSession): Feature {
       if (!text.trim()) return reviewEmpty(reply);
 
       if (reply.finish === "length") {
-        return pieces.length < MAX_CONTINUATIONS ? { kind: "retry", note: CUT_OFF_NOTE } : endCutOff(text);
+        return pieces.length < MAX_CONTINUATIONS
+          ? { kind: "retry", note: CUT_OFF_NOTE }
+          : endCutOff(text);
       }
 
       if (pieces.length === 0) return undefined;

@@ -17,7 +17,9 @@ export function listInstructionFiles({ config, workspace }: LiveSession): string
   const agentsFiles = folders.map((folder) => join(folder, "AGENTS.md"));
 
   const appended = Array.isArray(append_system_prompt) ? append_system_prompt : [];
-  const appendedFiles = appended.map((file) => resolve(workspace.dir, fromHome(file, config.paths)));
+  const appendedFiles = appended.map((file) =>
+    resolve(workspace.dir, fromHome(file, config.paths)),
+  );
 
   return [...new Set([...agentsFiles, ...appendedFiles])];
 }

@@ -1,8 +1,8 @@
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { currentRequest } from "../../engine/generate.ts";
-import { sendSideRequest } from "../shared/side-request.ts";
 import { newId } from "../../session/ids.ts";
+import { sendSideRequest } from "../shared/side-request.ts";
 import { checkObject, checkText } from "./checks.ts";
 
 /**

@@ -4,9 +4,9 @@ import type { Message } from "../../contract/messages.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { currentRequest } from "../../engine/generate.ts";
-import { sendSideRequest } from "../shared/side-request.ts";
 import { newId } from "../../session/ids.ts";
 import { createPreview } from "../../session/preview.ts";
+import { sendSideRequest } from "../shared/side-request.ts";
 
 const MAX_RECAP_CHARACTERS = 8000;
 

@@ -29,7 +29,9 @@ async function withdrawTurns(session: LiveSession, { args, by }: CommandCall): P
   if (turns.length === 0) return EMPTY_QUEUE;
 
   const detail = "The turn was withdrawn from the queue.";
-  await Promise.all(turns.map(({ id }) => session.interrupt(id, { status: "canceled", detail, by })));
+  await Promise.all(
+    turns.map(({ id }) => session.interrupt(id, { status: "canceled", detail, by })),
+  );
   return turns.map((turn) => `Withdrawn: ${formatTurn(session, turn)}`).join("\n");
 }
 

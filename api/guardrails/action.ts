@@ -27,6 +27,8 @@ export interface FileAccess {
   removes?: boolean;
   /** Set when the present content would leave this path. An append or an edit does not count. */
   displaces?: "move" | "overwrite";
+  /** The shell opens it for the command, as in `> file`. */
+  isRedirection?: boolean;
 }
 
 /** A git command, parsed as far as the rules need. */

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { fromHome } from "../config/paths.ts";
+import { listSecretFiles } from "../store/secret-locations.ts";
 import { type FileAccess, isKnown, UNKNOWN } from "./action.ts";
 import { type Disk, isBelow, isWithin } from "./disk.ts";
 import type { GuardrailOptions } from "./types.ts";
@@ -74,6 +75,7 @@ export class ChiFiles {
     this.zones = [
       ...zones(paths.state, IN_STATE),
       ...zones(paths.gemState, IN_STATE),
+      ...listSecretFiles(paths.state).flatMap((file) => zones(file, IN_STATE, "/token")),
       ...zones(paths.config, IN_CONFIG),
       ...zones(configFile, IN_CONFIG, "/config.yml"),
       ...OFTEN_LINKED.flatMap((name) => zones(join(paths.config, name), IN_CONFIG, `/${name}`)),

@@ -13,12 +13,12 @@ export function decide(
   approvals: StoredApproval[],
 ): Judgement {
   const open = matches.filter(
-    ({ rule }) => rule.verdict === "deny" || !isApproved(rule, approvals),
+    ({ rule, liftedBy }) => rule.verdict === "deny" || !(liftedBy || isApproved(rule, approvals)),
   );
   const parts = judgeParts(actions, open);
 
   const lead = findStrongest(open);
-  if (!lead) return allow(parts, findStrongest(matches)?.rule);
+  if (!lead) return allow(parts, findStrongest(matches));
 
   const { verdict, id, source } = lead.rule;
   const personOnly = open.some(({ rule }) => rule.personOnly === true);
@@ -49,12 +49,13 @@ function isApproved(rule: Rule, approvals: StoredApproval[]): boolean {
   });
 }
 
-function allow(parts: JudgedPart[], approved: Rule | undefined): Judgement {
+function allow(parts: JudgedPart[], lifted: RuleMatch | undefined): Judgement {
   const judgement: Judgement = { verdict: "allow", scopes: [], personOnly: false, parts };
-  if (!approved) return judgement;
+  if (!lifted) return judgement;
 
-  const reason = "a stored approval covers it";
-  return { ...judgement, rule: approved.id, source: approved.source, reason };
+  const { id, source } = lifted.liftedBy ?? lifted.rule;
+  const reason = lifted.liftedBy?.reason ?? "a stored approval covers it";
+  return { ...judgement, rule: id, source, reason };
 }
 
 /** A deny comes first, then an ask that only the person may answer, then the first ask. */

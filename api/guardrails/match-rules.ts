@@ -2,7 +2,9 @@ import { resolve } from "node:path";
 import type { CpuLimit } from "../base/cpu-limit.ts";
 import type { Action, FileAccess, Operation } from "./action.ts";
 import type { CallContext } from "./call-context.ts";
+import { liftsAsk } from "./rules/allow-rules.ts";
 import type { Rule } from "./rules/rule.ts";
+import { asksInSandbox } from "./rules/sandbox-rules.ts";
 import { type Analysis, analyzeCommand, createUnclearAnalysis } from "./shell/analyze-command.ts";
 
 /** A rule that objects to one action of a call. */
@@ -10,6 +12,8 @@ export interface RuleMatch {
   rule: Rule;
   action: Action;
   reason: string;
+  /** The `allow` rule that lifts the objection. */
+  liftedBy?: Rule;
 }
 
 /** Both are far above what any real input takes. */
@@ -58,9 +62,18 @@ export function matchRules(
 
   const { actions } = analysis;
   const unchecked = custom.filter((rule) => !matched.has(rule));
-  const matches = rules.flatMap((rule) => {
+  const allowRules = custom.filter(({ verdict }) => verdict === "allow");
+
+  const matches = rules.flatMap((rule): RuleMatch[] => {
     if (rule === unchecked[0]) return matchTimedOutRule(rule, unchecked, actions);
-    return (matched.get(rule) ?? []).map((action) => createMatch(rule, action));
+    if (rule.verdict === "allow") return [];
+
+    return (matched.get(rule) ?? []).map((action) => {
+      const liftedBy = allowRules.find(
+        (allow) => matched.get(allow)?.includes(action) && liftsAsk(allow, rule, action, context),
+      );
+      return { ...createMatch(rule, action), liftedBy };
+    });
   });
   return { actions, matches };
 }
@@ -112,20 +125,30 @@ function createFileAction(path: string, operation: Operation, { call, disk }: Ca
   return { text: `${operation} ${path}`, accesses: [access], readOnly: operation !== "write" };
 }
 
-function findMatchingActions(
-  { applies, pattern }: Rule,
-  analysis: Analysis,
-  context: CallContext,
-): Action[] {
-  const candidates = pattern ? selectByPattern(pattern, analysis, context) : analysis.actions;
-  return candidates.filter((action) => applies(action, context));
+function findMatchingActions(rule: Rule, analysis: Analysis, context: CallContext): Action[] {
+  const candidates = selectByPattern(rule, analysis, context);
+  const matching = candidates.filter((action) => rule.applies(action, context));
+
+  const { sandbox } = context.call;
+  if (!sandbox || !isShipped(rule) || rule.verdict !== "ask") return matching;
+  return matching.filter((action) => asksInSandbox(rule, action, context, sandbox));
 }
 
 function selectByPattern(
-  pattern: RegExp,
+  { pattern, verdict }: Rule,
   { actions, code }: Analysis,
   context: CallContext,
 ): Action[] {
+  if (!pattern) return actions;
+
+  // To allow, a pattern must match the very command, and not its input or its neighbours.
+  if (verdict === "allow") {
+    return actions.filter(({ text, command }) => {
+      if (!command) return false;
+      return pattern.test(text) || pattern.test([command.program, ...command.args].join(" "));
+    });
+  }
+
   const matching = actions.filter((action) =>
     getSpellings(action).some((text) => pattern.test(text)),
   );

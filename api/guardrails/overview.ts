@@ -71,7 +71,7 @@ function formatRules({ rules, session }: Overview): string[] {
     if (off) notes.push(`off: ${off}`);
 
     const status = off ? "off" : rule.verdict;
-    return `  ${rule.id.padEnd(width)}  ${status.padEnd(4)}  ${rule.reason} (${notes.join("; ")})`;
+    return `  ${rule.id.padEnd(width)}  ${status.padEnd(5)}  ${rule.reason} (${notes.join("; ")})`;
   });
 }
 

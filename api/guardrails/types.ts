@@ -2,6 +2,7 @@ import type { Env } from "../base/env.ts";
 import type { Paths } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { ToolEffects } from "../tools/tool.ts";
+import type { SandboxPolicy } from "../workspace/sandbox/policy.ts";
 
 export type Verdict = "allow" | "ask" | "deny";
 
@@ -37,6 +38,8 @@ export interface SessionInfo extends ModelNames {
   dir: string;
   sessionId?: string;
   delegate?: boolean;
+  /** The top of the session's own worktree, if it has one. */
+  worktree?: string;
 }
 
 /** A tool call to judge. */
@@ -44,6 +47,8 @@ export interface GuardedCall extends SessionInfo {
   tool: string;
   arguments: Record<string, unknown>;
   effects: ToolEffects;
+  /** Set only if the call is held to it. chi's own rules then leave alone what it prevents. */
+  sandbox?: SandboxPolicy;
 }
 
 /** The verdict on one simple command or path. */
@@ -57,7 +62,7 @@ export interface JudgedPart {
 /** The verdict on a whole call. */
 export interface Judgement {
   verdict: Verdict;
-  /** With `allow`, set only when a stored approval answered this rule's ask. */
+  /** With `allow`, set only when a stored approval or an `allow` rule lifted an ask. */
   rule?: string;
   reason?: string;
   /** `core`, `built-in`, `config` or `bundle NAME`. */
@@ -78,7 +83,7 @@ export interface Judgement {
 export interface RuleInfo {
   id: string;
   source: string;
-  verdict: Exclude<Verdict, "allow">;
+  verdict: Verdict;
   reason: string;
   scopes: Scope[];
   personOnly: boolean;

@@ -3,6 +3,7 @@ import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../base/env.ts";
 import { closeApi, createApi } from "../service/api.ts";
 import { Webhooks } from "../service/notifications/webhooks.ts";
+import { recordSecretFiles } from "../store/secret-locations.ts";
 import { SignInCodes } from "../store/sign-in-codes.ts";
 import { Tokens } from "../store/tokens.ts";
 import { supervise } from "../worker/supervisor.ts";
@@ -41,6 +42,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   const tokens = new Tokens(config.paths.state, tokenFile);
   // This creates the main token on a first start, and refuses a token file that cannot be used.
   tokens.main();
+  await recordSecretFiles(env, [tokenFile, flags.tlsKey]);
   const codes = new SignInCodes(config.paths.state);
   const authenticator = new TokenAuthenticator(tokens, codes);
 

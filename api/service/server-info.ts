@@ -35,6 +35,7 @@ export async function getSelf(api: Api): Promise<Self> {
   const { config, models, version } = api;
   const { exists, settings, warnings } = config.report();
   const [model, { hosts }] = await Promise.all([describeDefaultModel(api), models.list()]);
+  const ruleMistakes = await listRuleMistakes(api);
 
   return {
     version,
@@ -45,8 +46,16 @@ export async function getSelf(api: Api): Promise<Self> {
     ...model,
     settings,
     hosts,
-    warnings,
+    warnings: [...warnings, ...ruleMistakes],
   };
+}
+
+async function listRuleMistakes({ config, env }: Api): Promise<string[]> {
+  const guardrails = await lazyGuardrails(config, env)();
+  const { enabled } = config.get().guardrails;
+
+  const effect = enabled ? ". Every tool call is denied until that is fixed." : "";
+  return guardrails.mistakes().map((mistake) => mistake + effect);
 }
 
 /** Says what the guardrails would do with a command from the default model. It runs nothing. */

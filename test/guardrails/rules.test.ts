@@ -119,7 +119,7 @@ describe("a rule in config.yml", () => {
     [{ command: "(" }, "command is not a valid pattern"],
     [{ command: "\\p{Alpha}" }, "\\p is not supported"],
     [{ comand: "x" }, "comand is not a field"],
-    [{ command: "x", verdict: "allow" }, 'verdict must be ask or deny, not "allow"'],
+    [{ command: "x", verdict: "permit" }, 'verdict must be allow or ask or deny, not "permit"'],
     [{ command: "x", scopes: ["always"] }, "scopes must be"],
     [{ command: null }, "command must be text"],
     [{ tool: "write edit" }, "no tool can be named"],

@@ -28,6 +28,7 @@ import {
   removesWorktreeByForce,
   unlessInTemp,
 } from "./data-loss.ts";
+import { destroysDatabase } from "./databases.ts";
 import { destroysInfrastructure, killsWidely, publishes } from "./risky-commands.ts";
 import { anyOf, defineRules, NARROW_SCOPES, PERSON_ONLY, type Predicate } from "./rule.ts";
 import { accessesSecret } from "./secret-files.ts";
@@ -279,6 +280,11 @@ export const BUILT_IN_RULES = defineRules("built-in", [
     id: "infra-destroy",
     reason: "destroys servers, clusters or their data",
     applies: destroysInfrastructure,
+  },
+  {
+    id: "database-destroy",
+    reason: "drops or empties a database",
+    applies: destroysDatabase,
   },
   {
     id: "kill-wide",

@@ -31,6 +31,7 @@ const KEYWORDS: Readonly<Record<string, Readonly<Record<string, Predicate>>>> = 
   rm: { outside_tmp: removesOutsideTemp },
   memory: { remove: removesMemory, overlay: writesOverlay, prompt: writesPromptMemory },
 };
+const VERDICTS = ["allow", "ask", "deny"] as const;
 const MATCHERS = ["tool", "command", "path", ...Object.keys(KEYWORDS)];
 const FIELDS = [
   "id",
@@ -95,7 +96,7 @@ function compilePattern<T>(field: string, compile: () => T): T {
   }
 }
 
-function createToolPredicate(tools: string[]): Predicate {
+function createToolPredicate(tools: readonly string[]): Predicate {
   const invalid = tools.find((name) => /[^!-~]|\.$|^$/.test(name));
   if (invalid !== undefined) {
     const problem = `no tool can be named ${JSON.stringify(invalid)}`;
@@ -106,12 +107,18 @@ function createToolPredicate(tools: string[]): Predicate {
   return (_action, { call }) => isMatch(call.tool, call.effects.command !== undefined);
 }
 
-/** Returns the conditions that must all hold for a rule to match, apart from its `command`. */
-function parsePredicates(fields: Fields, tools: string[] | undefined): Predicate[] {
-  const paths = readStrings(fields, "path")?.map((glob) =>
-    compilePattern("path", () => createPathPredicate(glob)),
-  );
+function parsePath(fields: Fields): Predicate | undefined {
+  const globs = readStrings(fields, "path");
+  if (!globs) return undefined;
 
+  return anyOf(globs.map((glob) => compilePattern("path", () => createPathPredicate(glob))));
+}
+
+/** Returns the conditions that must all hold for a rule to match, apart from its `command`. */
+function parsePredicates(
+  fields: Fields,
+  { tools, matchesPath }: Pick<Rule, "tools" | "matchesPath">,
+): Predicate[] {
   const skipsReadOnly = fields.skip_read_only ?? false;
   if (typeof skipsReadOnly !== "boolean") {
     throw new FieldError("skip_read_only", "skip_read_only must be true or false");
@@ -120,7 +127,7 @@ function parsePredicates(fields: Fields, tools: string[] | undefined): Predicate
   const predicates: Predicate[] = [];
   if (tools) predicates.push(createToolPredicate(tools));
   if (skipsReadOnly) predicates.push((action) => !action.readOnly);
-  if (paths) predicates.push(anyOf(paths));
+  if (matchesPath) predicates.push(matchesPath);
 
   for (const [field, byWord] of Object.entries(KEYWORDS)) {
     const words = readChoices(fields, field, Object.keys(byWord));
@@ -142,8 +149,9 @@ function parseRule(fields: unknown, source: string): Rule {
   const id = readString(fields, "id");
   if (!id) throw new FieldError(undefined, "it needs an id");
 
-  const [verdict, second] = readChoices<Rule["verdict"]>(fields, "verdict", ["ask", "deny"]) ?? [];
-  if (!verdict || second) throw new FieldError(undefined, "it needs one verdict, ask or deny");
+  const [verdict, second] = readChoices(fields, "verdict", VERDICTS) ?? [];
+  if (!verdict || second)
+    throw new FieldError(undefined, "it needs one verdict, allow, ask or deny");
 
   if (MATCHERS.every((field) => fields[field] === undefined)) {
     throw new FieldError(undefined, `it needs at least one of ${MATCHERS.join(", ")}`);
@@ -151,7 +159,8 @@ function parseRule(fields: unknown, source: string): Rule {
 
   const command = readString(fields, "command");
   const tools = readNames(fields, "tool");
-  const predicates = parsePredicates(fields, tools);
+  const matchesPath = parsePath(fields);
+  const predicates = parsePredicates(fields, { tools, matchesPath });
   return {
     id,
     source,
@@ -160,6 +169,7 @@ function parseRule(fields: unknown, source: string): Rule {
     scopes: readChoices(fields, "scopes", ALL_SCOPES) ?? ALL_SCOPES,
     modes: readChoices(fields, "modes", ["auto", "strict"]),
     tools,
+    matchesPath,
     models: readNames(fields, "models")?.flatMap((list) =>
       list.split("|").map((glob) => glob.trim()),
     ),

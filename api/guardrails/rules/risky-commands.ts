@@ -3,12 +3,18 @@
 import type { Action, SimpleCommand } from "../action.ts";
 import { Options } from "../shell/options.ts";
 
+const COMPOSE_OPTIONS = "-f --file -p --project-name --project-directory --env-file --profile";
+
 /** The options whose value is a word of its own, and so is no subcommand. */
 const VALUE_OPTIONS: Readonly<Record<string, string>> = {
   npm: "-w --workspace --prefix --registry",
   pnpm: "-F --filter -C --dir",
   yarn: "--cwd",
-  docker: "-f --file -p --project-name -c --context -H --host",
+  docker: `${COMPOSE_OPTIONS} -c --context -H --host`,
+  podman: COMPOSE_OPTIONS,
+  "docker-compose": COMPOSE_OPTIONS,
+  "podman-compose": COMPOSE_OPTIONS,
+  aws: "--profile --region --endpoint-url",
   gh: "-R --repo -X --method",
   kubectl: "-n --namespace --context --kubeconfig",
   helm: "-n --namespace --kube-context --kubeconfig",
@@ -72,7 +78,15 @@ export const destroysInfrastructure = matchesAnyCommand([
   [/^kubectl delete (ns|namespaces?|pvc?|persistentvolume\w*|nodes?|crds?)[ /]/],
   [/^kubectl delete /, (options) => options.has("--all")],
   [/^helm (uninstall|delete) /],
-  [/^(docker|podman) volume prune /],
+  [/^(docker|podman) volume (prune|rm|remove) /],
+  [/^(docker|podman)[ -]compose down /, (options) => options.has("-v --volumes")],
+  [/^podman system reset /],
+  [/^(vagrant destroy|minikube delete|heroku (apps:)?destroy|fly(ctl)? (apps|volumes?) destroy) /],
+  [/^aws (rds delete-db-(instance|cluster)|dynamodb delete-table|ec2 terminate-instances) /],
+  [/^aws (cloudformation delete-stack|s3 rb) /],
+  [/^aws s3 rm /, (options) => options.has("--recursive") && !options.has("--dryrun")],
+  [/^gcloud (projects|(sql|compute) instances|sql databases|container clusters) delete /],
+  [/^az group delete /],
   [/^(docker|podman) system prune /, (_, args) => args.includes("--volumes")],
 ]);
 

@@ -1,7 +1,7 @@
 import type { Config } from "../../config/schema.ts";
 import type { Action } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
-import type { GuardrailMode, Scope } from "../types.ts";
+import type { GuardrailMode, Scope, Verdict } from "../types.ts";
 
 /** From the narrowest to the widest. */
 export const ALL_SCOPES: readonly Scope[] = ["once", "session", "repo", "rule"];
@@ -19,7 +19,7 @@ export interface Rule {
   id: string;
   /** `core`, `built-in`, `config` or `bundle NAME`. */
   source: string;
-  verdict: "ask" | "deny";
+  verdict: Verdict;
   reason: string;
   /** The approvals that it offers when it asks. */
   scopes: readonly Scope[];
@@ -29,6 +29,8 @@ export interface Rule {
   models?: readonly string[];
   /** A custom rule's `tool`, which `applies` tests. */
   tools?: readonly string[];
+  /** A custom rule's `path`, which `applies` tests too. */
+  matchesPath?: Predicate;
   applies: Predicate;
   /** A custom rule's `command`, which must match as well. */
   pattern?: RegExp;

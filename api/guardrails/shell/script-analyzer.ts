@@ -294,6 +294,7 @@ export class ScriptAnalyzer implements Analyzer {
     invocation.action.text = words.filter(Boolean).join(" ");
 
     const redirected = invocation.addFiles(uses);
+    for (const access of redirected) access.isRedirection = true;
     const result = this.analyzeCall(invocation, fields);
     for (const { operation, real } of redirected) {
       if (operation === "write") this.files.set(real, result.output);

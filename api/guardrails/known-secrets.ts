@@ -1,0 +1,110 @@
+// The secrets that chi knows, which are masked in all that a session's tools and commands put out.
+import { join } from "node:path";
+import type { Env } from "../base/env.ts";
+import { isObject } from "../base/json.ts";
+import { type Secret, SecretMask } from "../base/secret-mask.ts";
+import { CachedFile } from "../config/cached-file.ts";
+import type { Config } from "../config/schema.ts";
+import type { ConfigSource } from "../config/source.ts";
+import { Refusal } from "../contract/refusal.ts";
+import { withoutSecrets } from "../models/secrets.ts";
+import { listSecretFiles } from "../store/secret-locations.ts";
+
+/** The name of a header or variable whose value is likely a secret. */
+const SECRET_NAME = /key|token|secret|passw|auth|credential/i;
+const VARIABLE = /\$\{(?:env:)?(\w+)/g;
+const REMOTE_TOKEN = /\btoken["']?:\s*["']?([^\s"',}]+)/g;
+
+/** Gathers the secrets of a process's environment, of the config and of chi's token files. */
+export class KnownSecrets {
+  private readonly remotes: CachedFile<Secret[]>;
+  private readonly files = new Map<string, CachedFile<Secret[]>>();
+  private last?: { sources: unknown[]; mask: SecretMask };
+
+  constructor(
+    private readonly config: ConfigSource,
+    private readonly env: Env,
+  ) {
+    this.remotes = new CachedFile(join(config.paths.config, "remotes.yml"), findRemoteTokens);
+  }
+
+  /** Returns a mask for the secrets as they are at this moment. It costs a few stats. */
+  getMask(): SecretMask {
+    const config = this.config.latest();
+    const secretFiles = listSecretFiles(this.config.paths.state).map((path) => this.getFile(path));
+
+    // A file that chi cannot read holds no secret that chi knows.
+    const inFiles = [this.remotes, ...secretFiles]
+      .map((file) => file.result())
+      .filter((result): result is Secret[] => !(result instanceof Refusal));
+
+    const sources = [config, ...inFiles];
+    if (this.last && isSameList(this.last.sources, sources)) return this.last.mask;
+
+    const mask = new SecretMask([...findConfiguredSecrets(config, this.env), ...inFiles.flat()]);
+    this.last = { sources, mask };
+    return mask;
+  }
+
+  private getFile(path: string): CachedFile<Secret[]> {
+    const file = this.files.get(path) ?? new CachedFile(path, findSecretLines);
+    this.files.set(path, file);
+    return file;
+  }
+}
+
+function isSameList(a: unknown[], b: unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+function findConfiguredSecrets(config: Config, env: Env): Secret[] {
+  const inherited = withoutSecrets(env, config);
+  const withheld = Object.keys(env).filter((name) => !(name in inherited));
+  const proxies = Object.keys(env).filter((name) => /^(https?|all)_proxy$/i.test(name));
+
+  const secrets = [
+    ...withheld.map((name) => ({ name, value: env[name] ?? "" })),
+    ...proxies.map((name) => ({ name, value: /:([^:/@]+)@/.exec(env[name] ?? "")?.[1] ?? "" })),
+    ...config.webhooks.map(({ secret = "" }) => ({ name: "webhook secret", value: secret })),
+    ...findInSection([config.mcpServers, config.bundles, config.plugins], "", env),
+  ];
+
+  // Some of these name the file that holds a secret.
+  return secrets
+    .map(({ name, value }) => ({ name, value: value.trim() }))
+    .filter(({ value }) => !/^(~?\/|https?:)/.test(value));
+}
+
+/** Finds the headers, variables and settings of servers and plugins that are named like secrets. */
+function findInSection(value: unknown, key: string, env: Env): Secret[] {
+  if (Array.isArray(value)) return value.flatMap((item) => findInSection(item, key, env));
+  if (isObject(value)) {
+    return Object.entries(value).flatMap(([name, item]) => findInSection(item, name, env));
+  }
+  if (typeof value !== "string") return [];
+
+  const variables = [...value.matchAll(VARIABLE)].map(([, name = ""]) => name);
+  if (variables.length > 0) {
+    return variables
+      .filter((name) => SECRET_NAME.test(name) || SECRET_NAME.test(key))
+      .map((name) => ({ name, value: env[name] ?? "" }));
+  }
+
+  // A secret has letters and digits and no spaces, but for a scheme such as `Bearer` before it.
+  const word = value.replace(/^(Bearer|Basic|Token) +/i, "");
+  const isSecret = SECRET_NAME.test(key) && /^\S+$/.test(word) && /\d/.test(word);
+  return isSecret ? [{ name: key.replace(/[^\w-]/g, "_"), value: word }] : [];
+}
+
+function findRemoteTokens(text = ""): Secret[] {
+  return [...text.matchAll(REMOTE_TOKEN)].map(([, value = ""]) => ({ name: "chi token", value }));
+}
+
+/** A token, or each line of a key in PEM. */
+function findSecretLines(text = ""): Secret[] {
+  const lines = text.split("\n").filter((line) => !/^\s*(#\s|-----)/.test(line));
+  const words = lines.flatMap((line) => line.match(/[!#-&(-~]+/g) ?? []);
+
+  const name = text.includes("-----BEGIN") ? "TLS key" : "chi token";
+  return words.map((value) => ({ name, value }));
+}

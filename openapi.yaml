@@ -393,6 +393,9 @@ components:
         model:
           type: string
           description: The model that wrote it, as `host:model`.
+        served_model:
+          type: string
+          description: The model that the host says it used, where that is not the name asked for.
         settings_hash:
           type: string
           description: Changes with the config's settings that shape a request's prefix.
@@ -3167,6 +3170,9 @@ components:
         model:
           type: string
           description: The model that wrote it, as `host:model`.
+        served_model:
+          type: string
+          description: The model that the host says it used, where that is not the name asked for.
         usage:
           $ref: "#/components/schemas/Usage"
         timing:

@@ -53,10 +53,11 @@ export const HostConfig = ModelSettings.extend({
   api: z.enum(["llama_cpp", "openai", "anthropic", "script", "mlx", "omlx"]).default("llama_cpp"),
   api_key_env: z.string().optional(),
   enabled: z.boolean().default(true),
-  auth: z.enum(["bearer", "x_api_key"]).optional(),
+  auth: z.enum(["bearer", "x_api_key", "api_key"]).optional(),
   dialect: z.enum(["standard", "fireworks"]).optional(),
   remote: z.boolean().optional(),
   first_token_timeout: amount.optional(),
+  max_concurrent_requests: count.min(1).max(1000).optional(),
   /** The script of a host with `api: script`. */
   file: z.string().optional(),
   models: z

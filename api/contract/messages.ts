@@ -76,6 +76,10 @@ export const Message = z
       .optional()
       .describe("The model was stopped before it finished this message."),
     model: z.string().optional().describe("The model that wrote it, as `host:model`."),
+    served_model: z
+      .string()
+      .optional()
+      .describe("The model that the host says it used, where that is not the name asked for."),
     settings_hash: z
       .string()
       .optional()

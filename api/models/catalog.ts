@@ -3,14 +3,14 @@ import type { Logger } from "../base/logger.ts";
 import type { Paths } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { Survey } from "./discovery/host-inspector.ts";
-import { inventory } from "./discovery/inventory.ts";
-import { resolveModel, type Scene } from "./discovery/resolve.ts";
-import { generate } from "./generation/generate.ts";
-import { type Endpoints, endpointsOf } from "./hosts/endpoints.ts";
-import { newLessons } from "./protocols/quirks.ts";
-import { withFallback } from "./recovery/fallback.ts";
-import { createNetwork } from "./transport/network.ts";
+import { HostInspector } from "./discovery/host-inspector.ts";
+import { listInventory } from "./discovery/inventory.ts";
+import { type DiscoveryContext, resolveModel } from "./discovery/resolve.ts";
+import { createGenerationState } from "./generation/context.ts";
+import { generateReply } from "./generation/generate.ts";
+import { type Endpoints, listEndpoints } from "./hosts/endpoints.ts";
+import { FallbackPolicy } from "./recovery/fallback.ts";
+import { Network } from "./transport/network.ts";
 import type { ModelCatalog, ModelTarget } from "./types.ts";
 
 export interface ModelsOptions {
@@ -21,47 +21,55 @@ export interface ModelsOptions {
   log: Logger;
 }
 
-export function createModels({ config: current, env, paths, log }: ModelsOptions): ModelCatalog {
-  const network = createNetwork(current, env);
-  const survey = new Survey(network, log);
-  const shared = { paths, log, lessons: newLessons(), encoded: new WeakMap() };
-  const downUntil = new Map<string, number>();
-  const tables = new WeakMap<Config, Endpoints>();
+/** Creates a catalog, which keeps its connections and what it learns of hosts until it is closed. */
+export function createModels({ config: getConfig, env, paths, log }: ModelsOptions): ModelCatalog {
+  const network = new Network(getConfig, env);
+  const inspector = new HostInspector(network, log);
+  const fallback = new FallbackPolicy(resolve);
+  const state = createGenerationState();
+  const endpointsByConfig = new WeakMap<Config, Endpoints>();
 
-  function scene(): Scene {
-    const config = current();
-    const endpoints = tables.get(config) ?? endpointsOf(config);
-    tables.set(config, endpoints);
-    return { config, endpoints, survey, network };
+  function getContext(): DiscoveryContext {
+    const config = getConfig();
+    const endpoints = endpointsByConfig.get(config) ?? listEndpoints(config, env);
+    endpointsByConfig.set(config, endpoints);
+    return { config, endpoints, inspector, network };
   }
-  const resolve = async (name?: string, alias?: string): Promise<ModelTarget> =>
-    resolveModel(scene(), name, alias);
+
+  async function resolve(name?: string, alias?: string): Promise<ModelTarget> {
+    return resolveModel(getContext(), name, alias);
+  }
 
   return {
     resolve,
+
     async facts(target) {
-      const host = scene().endpoints.byName.get(target.host);
-      return host ? survey.facts(host, target) : {};
+      const host = getContext().endpoints.byName.get(target.host);
+      return host ? inspector.getFacts(host, target) : {};
     },
-    list: async () => inventory(scene()),
+
+    list: async () => listInventory(getContext()),
+
     async generate(target, request, options) {
-      const context = { ...scene(), ...shared };
-      const plan = { names: context.config.fallback, resolve, downUntil };
-      return withFallback(plan, target, request, options, (next) =>
-        generate(context, next, request, options),
+      const context = { ...getContext(), paths, log, state };
+      return fallback.run(target, context.config.fallback, request, options, (model) =>
+        generateReply(context, model, request, options),
       );
     },
+
     close: () => network.close(),
   };
 }
 
-/** Refuses images for a model that is known not to see them. */
+/** Throws the refusal `no_vision` for a model that is known not to see images. */
 export async function checkVision(models: ModelCatalog, target: ModelTarget): Promise<void> {
-  if ((await models.facts(target)).vision !== false) return;
-  const why =
+  const { vision } = await models.facts(target);
+  if (vision !== false) return;
+
+  const reason =
     target.settings.vision === false ? "the config says `vision: false`" : "its server says so";
   throw new Refusal(
     "no_vision",
-    `${target.id} cannot see images (${why}). Send text, or pick another with --model.`,
+    `${target.id} cannot see images (${reason}). Send text, or pick another with --model.`,
   );
 }

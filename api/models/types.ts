@@ -3,7 +3,7 @@ import type { ThinkingLevel } from "../contract/common.ts";
 import type { Image, Message, ToolSpec } from "../contract/messages.ts";
 import type { Host, Model } from "../contract/models.ts";
 
-/** A model name, resolved. */
+/** A model on a particular host, with the settings that apply to it. */
 export interface ModelTarget {
   /** `host:model`. Resolving it again with `alias`, in any process, gives the same target. */
   id: string;
@@ -11,20 +11,22 @@ export interface ModelTarget {
   name: string;
   /** The alias that was typed, if one was. */
   alias?: string;
-  /** The host's settings under the model's. */
+  /** The host's settings, with the model's own laid over them. */
   settings: ModelSettings;
   /** A sentence for the user when chi chose this model by itself. */
   chosen?: string;
 }
 
+/** What a model can take. A field is undefined when neither the config nor the host tells. */
 export interface ModelFacts {
-  /** Undefined when nobody knows. */
   vision?: boolean;
+  /** The context window, in tokens. */
   window?: number;
-  /** The most images in one request, where a refusal has told. */
+  /** The most images in one request, where the host has named a limit. */
   maxImages?: number;
 }
 
+/** What to ask a model, whatever API its host speaks. */
 export interface ChatRequest {
   system: string;
   tools: readonly ToolSpec[];
@@ -32,7 +34,7 @@ export interface ChatRequest {
   messages: readonly Message[];
   /** The session's own level, which wins over the config's. */
   thinking?: ThinkingLevel;
-  /** Messages before this index lie before a rewrite of the history, so their signed thinking no longer holds. */
+  /** The history was rewritten before this index, which voids the signed thinking up to there. */
   rewrittenBefore?: number;
   maxTokens?: number;
   /** Used unless the config's `sampling` sets one. */
@@ -40,37 +42,41 @@ export interface ChatRequest {
   readImage(image: Image): Buffer;
 }
 
+/** The two kinds of output that are shown while they arrive. */
 export type Channel = "text" | "reasoning";
 
+/** How a caller cancels a reply, and follows it while it is written. */
 export interface GenerateOptions {
   signal: AbortSignal;
   onDelta?(channel: Channel, text: string): void;
   /** A failed attempt's deltas are void: the message starts again. */
   onReset?(): void;
-  /** Something that the user should see: a retry and its wait, a model that is loading, a fallback. */
+  /** Something that the user should see, such as a retry, a loading model or a fallback. */
   onNotice?(code: string, text: string): void;
-  /** The host took the conversation only in another form than it was first sent in. */
+  /** The conversation had to be sent in another form, so the prompt cache starts over. */
   onReshaped?(): void;
 }
 
+/** A finished assistant message, and why it ended. */
 export interface Reply {
   message: Omit<Message, "id" | "role">;
-  /** `length` means that the output cap or the window cut it; `refusal` that the provider declined. */
+  /** `length`: the output limit or the window cut it off. `refusal`: the provider declined. */
   finish: "stop" | "length" | "refusal";
 }
 
-/** Every host that a config names or that discovery finds. */
+/** The way to every model host, whether the config names it or discovery finds it. */
 export interface ModelCatalog {
   /**
-   * With no name, the default. `alias` is the one by which a saved id was chosen. Throws the refusal `no_model`.
-   * Uses the network only when the config cannot tell.
+   * Finds the model that a name means, or the default model when there is no name. `alias` is the
+   * one by which a saved id was chosen. Uses the network only when the config cannot tell, and
+   * throws the refusal `no_model`.
    */
   resolve(name?: string, alias?: string): Promise<ModelTarget>;
-  /** From the config, else a quick cached probe. Never throws. */
+  /** Answers from the config, or else from a quick, cached probe. Never throws. */
   facts(target: ModelTarget): Promise<ModelFacts>;
-  /** Probes the hosts. */
+  /** Asks every host what it serves now. */
   list(): Promise<{ hosts: Host[]; models: Model[] }>;
-  /** One reply, after any retries and fallbacks. Throws a ModelError, or the signal's reason. */
+  /** Gets one reply, with retries and fallbacks. Throws a ModelError, or the signal's reason. */
   generate(target: ModelTarget, request: ChatRequest, options: GenerateOptions): Promise<Reply>;
   close(): Promise<void>;
 }

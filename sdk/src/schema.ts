@@ -1234,6 +1234,8 @@ export interface components {
             interrupted?: boolean;
             /** @description The model that wrote it, as `host:model`. */
             model?: string;
+            /** @description The model that the host says it used, where that is not the name asked for. */
+            served_model?: string;
             /** @description Changes with the config's settings that shape a request's prefix. */
             settings_hash?: string;
             usage?: components["schemas"]["Usage"];
@@ -2858,6 +2860,8 @@ export interface components {
             interrupted?: boolean;
             /** @description The model that wrote it, as `host:model`. */
             model?: string;
+            /** @description The model that the host says it used, where that is not the name asked for. */
+            served_model?: string;
             usage?: components["schemas"]["Usage"];
             timing?: components["schemas"]["Timing"];
             tool_call_id?: string;

@@ -1,9 +1,10 @@
 import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
 import { Config } from "../../api/config/schema.ts";
-import { endpointFor, nameForUrl } from "../../api/models/hosts/endpoints.ts";
+import { nameForUrl } from "../../api/models/hosts/address.ts";
+import { createEndpoint } from "../../api/models/hosts/endpoints.ts";
 import { secretNames } from "../../api/models/secrets.ts";
-import { proxyFor } from "../../api/models/transport/proxy.ts";
+import { findProxy } from "../../api/models/transport/proxy.ts";
 import { closedPort } from "../support/ports.ts";
 import { listen, rawHost } from "./raw-host.ts";
 import { mock, rig, rigAt } from "./rig.ts";
@@ -82,7 +83,7 @@ describe("names", () => {
     [{ host: "::1" }, "http://[::1]:8080/v1", false],
     [{ host: "100.100.1.1", port: 9, api: "mlx" }, "http://100.100.1.1:9/v1", false],
   ])("%j is at %s", (config, base, remote) => {
-    expect(endpointFor("x", config, "config")).toMatchObject({ base, remote });
+    expect(createEndpoint("x", config, "config")).toMatchObject({ base, remote });
   });
 
   test("a discovered host's name comes from its address", () => {
@@ -271,7 +272,7 @@ describe("proxies", () => {
     ["http://10.1.2.3", { http_proxy: P, no_proxy: "10.0.0.0/16,10.0.0.0/99,2.3" }, P],
     ["http://[::1]:9", { http_proxy: P, no_proxy: "::1" }, undefined],
   ])("%s with %j", (url, env, proxy) => {
-    expect(proxyFor(url, env)).toBe(proxy);
+    expect(findProxy(url, env)).toBe(proxy);
   });
 
   test("a plain request goes to the proxy with the host's whole address", async () => {

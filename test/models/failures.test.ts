@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { retryAfterSeconds } from "../../api/models/recovery/retry-policy.ts";
+import { parseRetryAfter } from "../../api/models/recovery/reset-time.ts";
 import { closedPort } from "../support/ports.ts";
 import { stall } from "../support/stall.ts";
 import { delta, ended, events, listen, rawHost, sse } from "./raw-host.ts";
@@ -286,7 +286,7 @@ test.each([
   ["Thu, 01 Jan 1970 00:00:01 GMT", 0],
   ["soon", undefined],
 ])("Retry-After: %s", (header, seconds) => {
-  expect(retryAfterSeconds(header, 10_000)).toBe(seconds);
+  expect(parseRetryAfter(header, 10_000)).toBe(seconds);
 });
 
 test("a cancel ends the wait for a retry", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { endpointFor } from "../../api/models/hosts/endpoints.ts";
-import { protocolFor, RESPONSES } from "../../api/models/protocols/select.ts";
+import { createEndpoint } from "../../api/models/hosts/endpoints.ts";
+import { RESPONSES, selectProtocol } from "../../api/models/protocols/select.ts";
 import { delta, ended, events, listen, sse } from "./raw-host.ts";
 import { assistant, call, image, READ, result, rigAt, user } from "./rig.ts";
 
@@ -94,8 +94,8 @@ test.each([
   ["https://api.openai.com.example/v1", false],
   ["http://box:8000/v1", false],
 ])("%s starts on the Responses API: %s", (url, responses) => {
-  const protocol = protocolFor({
-    host: endpointFor("x", { url, api: "openai" }, "config"),
+  const protocol = selectProtocol({
+    host: createEndpoint("x", { url, api: "openai" }, "config"),
     quirks: {},
   });
   expect(protocol === RESPONSES).toBe(responses);

@@ -1,4 +1,5 @@
 import { ModelError } from "../../models/errors.ts";
+import type { ModelTarget } from "../../models/types.ts";
 
 /** With less capacity than this, no compaction leaves the model anything to work with. */
 export const MIN_CAPACITY_TOKENS = 300;
@@ -28,15 +29,16 @@ export function subtractReserve(tokens: number): number {
 
 /** Creates the failure of a conversation that cannot be made to fit. */
 export function createOverflowError(
-  model: string,
+  target: ModelTarget,
   window: number,
   promptTokens: number,
 ): ModelError {
   return new ModelError(
     "overflow",
-    `The conversation does not fit the window of ${model} (${window} tokens), of which the ` +
+    `The conversation does not fit the window of ${target.id} (${window} tokens), of which the ` +
       `system prompt and tools take about ${promptTokens}. Give the model a larger window, pick ` +
       "another with /model, or start a session with fewer tools (--toolkit lean) or a shorter " +
       "AGENTS.md.",
+    { host: target.host },
   );
 }

@@ -41,7 +41,7 @@ function createCompactCommand(context: ContextState): Command {
       const { promptTokens } = context.estimator;
       const capacity = getCapacity(window, promptTokens, budget);
       if (capacity.limit < MIN_CAPACITY_TOKENS) {
-        throw createOverflowError(target.id, window, promptTokens);
+        throw createOverflowError(target, window, promptTokens);
       }
 
       const options = { trigger: "command", target, window, capacity, focus, signal } as const;

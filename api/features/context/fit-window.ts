@@ -74,7 +74,10 @@ export function fitWindow(session: LiveSession): Feature {
       const options = { trigger: "overflow", target, window, capacity, signal } as const;
       if (await compact(context, options)) return true;
     }
-    throw createOverflowError(target.id, window, promptTokens);
+
+    // A refusal that names no window, of a prompt that fits the known one, is about something else.
+    if (!sizes.window && estimator.totalTokens < subtractReserve(knownWindow)) return false;
+    throw createOverflowError(target, sizes.window ?? knownWindow, promptTokens);
   }
 
   return {

@@ -1,163 +1,180 @@
 import type { Logger } from "../../base/logger.ts";
-import { HostFault } from "../host-fault.ts";
-import { declaredModels, type Endpoint } from "../hosts/endpoints.ts";
+import { HostError } from "../errors.ts";
+import { type Endpoint, listDeclaredModels } from "../hosts/endpoints.ts";
 import { type Diagnosis, diagnose } from "../recovery/diagnose.ts";
 import type { Network } from "../transport/network.ts";
 import type { ModelFacts, ModelTarget } from "../types.ts";
-import { type Listed, listModels, llamaCpp, type Probed, probeModel } from "./probes.ts";
+import { fetchModelList, type ListedModel } from "./model-list.ts";
+import { type ProbeResult, probeLlamaCpp, probeModel, type TemplateGaps } from "./probes.ts";
 
-const KNOWN_MS = 60_000;
-const REMOTE_MS = 600_000;
-const FAILED_MS = 5000;
+// How long each kind of answer is kept.
+const REMOTE_LIST_MS = 600_000;
+const LOCAL_LIST_MS = 5000;
+const PROBE_MS = 60_000;
+const FAILED_PROBE_MS = 5000;
+
 /** A gateway can list hundreds of models, and each probe is up to three requests. */
-const MAX_PROBED = 40;
+const MAX_PROBED_MODELS = 40;
 
+/** A host's answer to the question of which models it serves. */
 export interface Listing {
-  models: Listed[];
+  models: ListedModel[];
   /** Why the host gave no list. */
   failure?: Diagnosis;
   /** Whether anything answered at that address. */
   answered: boolean;
 }
 
-interface Known {
-  probed: Promise<Probed>;
-  until: number;
+/** What is known of one model. */
+interface ModelRecord {
+  /** Undefined until the first probe has begun. */
+  probed?: Promise<ProbeResult>;
+  expiresAt: number;
   /** What the host's refusals revealed. */
   learned: ModelFacts;
 }
 
-/** What the hosts serve and what their models can take, remembered for a while. */
-export class Survey {
-  private readonly listings = new Map<string, { listing: Promise<Listing>; until: number }>();
-  private readonly known = new Map<string, Known>();
+/** Finds out what hosts serve and what their models can take, and remembers it for a while. */
+export class HostInspector {
+  private readonly listings = new Map<string, { listing: Promise<Listing>; expiresAt: number }>();
+  private readonly records = new Map<string, ModelRecord>();
 
   constructor(
     private readonly network: Network,
     private readonly log: Logger,
   ) {}
 
-  listing(host: Endpoint, { fresh = false } = {}): Promise<Listing> {
+  /** Returns a host's models. With `fresh`, the host is asked even if its answer is cached. */
+  async getListing(host: Endpoint, { fresh = false } = {}): Promise<Listing> {
     const key = `${host.name} ${host.api} ${host.base}`;
     const cached = this.listings.get(key);
-    if (cached && !fresh && Date.now() < cached.until) return cached.listing;
-    const entry = { listing: this.list(host), until: Number.POSITIVE_INFINITY };
+    if (cached && !fresh && Date.now() < cached.expiresAt) return cached.listing;
+
+    const entry = { listing: this.fetchListing(host), expiresAt: Number.POSITIVE_INFINITY };
     this.listings.set(key, entry);
-    return entry.listing.then((listing) => {
-      // A host that was down or empty is asked again at once: its user is probably starting it.
-      entry.until =
-        listing.models.length === 0 ? 0 : Date.now() + (host.remote ? REMOTE_MS : FAILED_MS);
-      return listing;
-    });
+    const listing = await entry.listing;
+
+    // A host that was down or empty is asked again at once: its user is probably starting it.
+    const lifetime = host.remote ? REMOTE_LIST_MS : LOCAL_LIST_MS;
+    entry.expiresAt = listing.models.length === 0 ? 0 : Date.now() + lifetime;
+    return listing;
   }
 
-  /** A host's chat models, the best first: those that can call tools, then those in memory. */
-  async ranked(host: Endpoint): Promise<(Listed & Probed)[]> {
-    const { models } = await this.listing(host);
-    const probed: (Listed & Probed)[] = await Promise.all(
-      models.map(async (entry, index) =>
-        host.api === "script" || index >= MAX_PROBED
-          ? entry
-          : { ...entry, ...(await probeModel(this.network, host, entry)) },
-      ),
+  /** Returns a host's chat models. Those that can call tools come first, then those in memory. */
+  async rankModels(host: Endpoint): Promise<(ListedModel & ProbeResult)[]> {
+    const { models } = await this.getListing(host);
+    const probed = await Promise.all(
+      models.map(async (model, index): Promise<ListedModel & ProbeResult> => {
+        if (host.api === "script" || index >= MAX_PROBED_MODELS) return model;
+        return { ...model, ...(await probeModel(this.network, host, model)) };
+      }),
     );
-    const merit = ({ tools, loaded }: Probed): number =>
-      (tools === false ? 0 : 2) + (loaded ? 1 : 0);
-    return probed.filter(({ chat }) => chat !== false).sort((a, b) => merit(b) - merit(a));
+    return probed.filter(({ chat }) => chat !== false).sort((a, b) => getRank(b) - getRank(a));
   }
 
-  /** Waits for the network the first time only: an old answer is given while a new one is fetched. */
-  async facts(host: Endpoint, { name, settings }: ModelTarget): Promise<ModelFacts> {
-    const known = this.knownOf(host, name);
-    const told = settings.vision !== undefined && settings.window_tokens !== undefined;
-    if (!told && host.api !== "script" && Date.now() >= known.until)
-      this.refresh(host, name, known);
-    const probed = await known.probed;
-    const stated = settings.window_tokens ?? probed.window;
-    const { window = stated, vision, maxImages } = known.learned;
+  /** Waits for the network only the first time. Later, an old answer serves until a new one is in. */
+  async getFacts(host: Endpoint, { name, settings }: ModelTarget): Promise<ModelFacts> {
+    const record = this.getRecord(host, name);
+    const isConfigured = settings.vision !== undefined && settings.window_tokens !== undefined;
+    if (!isConfigured && host.api !== "script" && Date.now() >= record.expiresAt) {
+      void this.refreshFacts(host, name);
+    }
+
+    const probed = await record.probed;
+    const { learned } = record;
+    const window = learned.window ?? settings.window_tokens ?? probed?.window;
     return {
-      vision: settings.vision ?? vision ?? probed.vision,
+      vision: settings.vision ?? learned.vision ?? probed?.vision,
       window: window && Math.min(window, settings.window_tokens ?? window),
-      maxImages,
+      maxImages: learned.maxImages,
     };
   }
 
-  /** From the last probe, with no request of its own. */
-  async dropsTools(host: Endpoint, model: string): Promise<boolean> {
-    return (await this.knownOf(host, model).probed).dropsTools === true;
+  /** Answers from the last probe, with no request. Only llama.cpp tells of its template. */
+  async getTemplateGaps(host: Endpoint, model: string): Promise<TemplateGaps | undefined> {
+    return (await this.getRecord(host, model).probed)?.templateGaps;
   }
 
-  learn(host: Endpoint, model: string, facts: ModelFacts): void {
-    Object.assign(this.knownOf(host, model).learned, facts);
+  /** Keeps what a refusal revealed, which wins over what probes say. */
+  recordFacts(host: Endpoint, model: string, facts: ModelFacts): void {
+    Object.assign(this.getRecord(host, model).learned, facts);
   }
 
-  /** Asks again now, as when a reply shows that a server has loaded the model. */
-  async recheck(host: Endpoint, model: string): Promise<ModelFacts> {
-    return this.refresh(host, model, this.knownOf(host, model));
+  /** Probes again now, as when a reply shows that a server has loaded the model. Never throws. */
+  refreshFacts(host: Endpoint, model: string): Promise<ModelFacts> {
+    const record = this.getRecord(host, model);
+    record.expiresAt = Number.POSITIVE_INFINITY;
+
+    const refreshed = Promise.all([record.probed, this.probe(host, model)]).then(([old, fresh]) =>
+      updateRecord(record, old, fresh),
+    );
+    record.probed ??= refreshed;
+    return refreshed;
   }
 
-  private knownOf(host: Endpoint, model: string): Known {
+  private getRecord(host: Endpoint, model: string): ModelRecord {
     const key = `${host.name} ${host.base} ${model}`;
-    const known = this.known.get(key) ?? { probed: Promise.resolve({}), until: 0, learned: {} };
-    this.known.set(key, known);
-    return known;
+    const record = this.records.get(key) ?? { expiresAt: 0, learned: {} };
+    this.records.set(key, record);
+    return record;
   }
 
-  private refresh(host: Endpoint, model: string, known: Known): Promise<ModelFacts> {
-    const { probed: previous, until } = known;
-    known.until = Number.POSITIVE_INFINITY;
-    const next = Promise.all([previous, this.probe(host, model)]).then(([before, now]) => {
-      known.until = Date.now() + (now ? KNOWN_MS : FAILED_MS);
-      if (!now) return before;
-      // A server that was started anew with other settings outdates what its refusals taught.
-      if (until > 0 && now.window && now.window !== before.window) delete known.learned.window;
-      if (until > 0 && now.vision && !before.vision) delete known.learned.vision;
-      const facts = {
-        window: now.window ?? before.window,
-        vision: now.vision,
-        dropsTools: now.dropsTools,
-      };
-      known.probed = Promise.resolve(facts);
-      return facts;
-    });
-    if (until === 0) known.probed = next;
-    return next;
-  }
-
-  /** Undefined when the host cannot tell now. */
-  private async probe(host: Endpoint, name: string): Promise<Probed | undefined> {
+  /** Returns undefined when the host cannot tell now. */
+  private async probe(host: Endpoint, name: string): Promise<ProbeResult | undefined> {
     try {
-      const native =
-        host.api === "llama_cpp" ? await llamaCpp(this.network, host, name) : undefined;
-      if (native) return native;
-      const { models, answered } = await this.listing(host);
+      const props = host.api === "llama_cpp" && (await probeLlamaCpp(this.network, host, name));
+      if (props) return props;
+
+      const { models, answered } = await this.getListing(host);
       if (!answered) return undefined;
-      const entry = models.find((model) => model.name === name) ?? {
-        name,
-        owner: models[0]?.owner ?? "",
-      };
-      const facts = await probeModel(this.network, host, entry);
-      return models.length > 0 || facts.window ? facts : undefined;
+
+      const listed = models.find((model) => model.name === name);
+      const unlisted = { name, owner: models[0]?.owner ?? "" };
+      const result = await probeModel(this.network, host, listed ?? unlisted);
+      return models.length > 0 || result.window ? result : undefined;
     } catch (error) {
       this.log.warn({ host: host.name, err: error }, "model probe failed");
       return undefined;
     }
   }
 
-  private async list(host: Endpoint): Promise<Listing> {
-    if (host.api === "script")
-      return { models: declaredModels(host).map((name) => ({ name, owner: "" })), answered: true };
+  private async fetchListing(host: Endpoint): Promise<Listing> {
+    if (host.api === "script") {
+      const models = listDeclaredModels(host).map((name) => ({ name, owner: "" }));
+      return { models, answered: true };
+    }
+
     try {
-      return { models: await listModels(this.network, host), answered: true };
+      return { models: await fetchModelList(this.network, host), answered: true };
     } catch (error) {
-      if (!(error instanceof HostFault)) throw error;
+      if (!(error instanceof HostError)) throw error;
+
       const { details } = error;
-      const failure = diagnose(details, host, this.network.keyOf(host));
-      return {
-        models: [],
-        failure,
-        answered: details.status !== undefined || details.code === "NOT_A_REPLY",
-      };
+      const failure = diagnose(details, host, this.network.getApiKey(host));
+      const answered = details.status !== undefined || details.code === "NOT_A_REPLY";
+      return { models: [], failure, answered };
     }
   }
+}
+
+function getRank({ tools, loaded }: ProbeResult): number {
+  return (tools === false ? 0 : 2) + (loaded ? 1 : 0);
+}
+
+/** Takes in a probe's result, which is undefined if it failed, and returns what holds now. */
+function updateRecord(
+  record: ModelRecord,
+  old: ProbeResult | undefined,
+  fresh: ProbeResult | undefined,
+): ProbeResult {
+  record.expiresAt = Date.now() + (fresh ? PROBE_MS : FAILED_PROBE_MS);
+  if (!fresh) return old ?? {};
+
+  // A server that was started anew with other settings outdates what its refusals taught.
+  if (old && fresh.window && fresh.window !== old.window) delete record.learned.window;
+  if (old && fresh.vision && !old.vision) delete record.learned.vision;
+
+  const result = { ...fresh, window: fresh.window ?? old?.window };
+  record.probed = Promise.resolve(result);
+  return result;
 }

@@ -1,77 +1,82 @@
 import type { Host, Model } from "../../contract/models.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import { DEMO, declaredModels, type Endpoint } from "../hosts/endpoints.ts";
-import { aliasesOf, targetFor } from "../hosts/target.ts";
+import { DEMO, type Endpoint, listDeclaredModels } from "../hosts/endpoints.ts";
+import { createTarget, listAliases } from "../hosts/target.ts";
 import type { ModelTarget } from "../types.ts";
-import { candidates, resolveModel, type Scene } from "./resolve.ts";
+import { type DiscoveryContext, listCandidates, resolveModel } from "./resolve.ts";
 
-async function defaultOf(scene: Scene): Promise<ModelTarget | undefined> {
+/** Returns every host and its models, as they are now. */
+export async function listInventory(
+  context: DiscoveryContext,
+): Promise<{ hosts: Host[]; models: Model[] }> {
+  const hasDemo = context.endpoints.byName.get(DEMO.name) === DEMO;
+  const endpoints = hasDemo ? [...listCandidates(context), DEMO] : listCandidates(context);
+
+  // All that follows shares these requests, so that a host that is down is waited for once.
+  const listings = endpoints.map((host) => context.inspector.getListing(host, { fresh: true }));
+  const defaultModel = findDefaultModel(context);
+  const [described] = await Promise.all([
+    Promise.all(endpoints.map((host) => describeHost(context, host, defaultModel))),
+    ...listings,
+  ]);
+
+  const present = described.filter(({ host }) => !isEmptyAddress(host));
+  return {
+    hosts: present.map(({ host }) => host),
+    models: present.flatMap(({ models }) => models),
+  };
+}
+
+/** Whether this is only an address that discovery tried, and found no model server at. */
+function isEmptyAddress({ source, api_key_env, detail }: Host): boolean {
+  return source === "discovered" && !api_key_env && detail !== undefined;
+}
+
+async function findDefaultModel(context: DiscoveryContext): Promise<ModelTarget | undefined> {
   try {
-    return await resolveModel(scene, undefined);
+    return await resolveModel(context);
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;
   }
 }
 
-async function describe(
-  scene: Scene,
-  host: Endpoint,
-  usual: Promise<ModelTarget | undefined>,
-): Promise<[Host, Model[]]> {
-  const { config, survey } = scene;
-  const { failure, answered } = await survey.listing(host);
-  const served = failure ? [] : await survey.ranked(host);
-  const chosen = await usual;
-  const extra = chosen?.host === host.name ? [chosen.name] : [];
-  const names = [
-    ...new Set([...served.map((model) => model.name), ...declaredModels(host), ...extra]),
-  ];
-  const byName = new Map(served.map((model) => [model.name, model]));
-  const models = names.map((name): Model => {
-    const { id, settings } = targetFor(config, host, name);
+async function describeHost(
+  { config, inspector }: DiscoveryContext,
+  endpoint: Endpoint,
+  pendingDefault: Promise<ModelTarget | undefined>,
+): Promise<{ host: Host; models: Model[] }> {
+  const { failure, answered: reachable } = await inspector.getListing(endpoint);
+  const ranked = failure ? [] : await inspector.rankModels(endpoint);
+  const served = new Map(ranked.map((model) => [model.name, model]));
+
+  const defaultModel = await pendingDefault;
+  const names = new Set([...served.keys(), ...listDeclaredModels(endpoint)]);
+  if (defaultModel?.host === endpoint.name) names.add(defaultModel.name);
+
+  const models = [...names].map((name): Model => {
+    const { id, settings } = createTarget(config, endpoint, name);
     return {
       id,
-      host: host.name,
+      host: endpoint.name,
       name,
-      default: id === chosen?.id,
-      aliases: aliasesOf(config, host.name, name),
-      context_window: settings.window_tokens ?? byName.get(name)?.window,
-      vision: settings.vision ?? byName.get(name)?.vision,
-      reachable: answered,
+      default: id === defaultModel?.id,
+      aliases: listAliases(config, endpoint.name, name),
+      context_window: settings.window_tokens ?? served.get(name)?.window,
+      vision: settings.vision ?? served.get(name)?.vision,
+      reachable,
     };
   });
-  const { name, api, source, base } = host;
-  const { api_key_env } = host.config;
-  return [
-    {
-      name,
-      url: base || undefined,
-      api,
-      source,
-      api_key_env,
-      reachable: answered,
-      detail: failure?.error.message,
-      models: names,
-    },
-    models,
-  ];
-}
 
-/** Every host and its models, as they are now. An address at which discovery finds no model server is left out. */
-export async function inventory(scene: Scene): Promise<{ hosts: Host[]; models: Model[] }> {
-  const all = [
-    ...candidates(scene),
-    ...(scene.endpoints.byName.get(DEMO.name) === DEMO ? [DEMO] : []),
-  ];
-  const listings = all.map((host) => scene.survey.listing(host, { fresh: true }));
-  const usual = defaultOf(scene);
-  const [described] = await Promise.all([
-    Promise.all(all.map((host) => describe(scene, host, usual))),
-    ...listings,
-  ]);
-  const absent = (host: Host): boolean =>
-    host.source === "discovered" && !host.api_key_env && host.detail !== undefined;
-  const present = described.filter(([host]) => !absent(host));
-  return { hosts: present.map(([host]) => host), models: present.flatMap(([, models]) => models) };
+  const host = {
+    name: endpoint.name,
+    url: endpoint.base || undefined,
+    api: endpoint.api,
+    source: endpoint.source,
+    api_key_env: endpoint.config.api_key_env,
+    reachable,
+    detail: failure?.error.message,
+    models: [...names],
+  };
+  return { host, models };
 }

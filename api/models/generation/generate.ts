@@ -1,193 +1,178 @@
-import type { Logger } from "../../base/logger.ts";
-import type { Paths } from "../../config/paths.ts";
-import { attempt } from "../attempt.ts";
-import type { Scene } from "../discovery/resolve.ts";
-import { ModelError } from "../errors.ts";
-import { HostFault } from "../host-fault.ts";
-import type { Endpoint } from "../hosts/endpoints.ts";
-import { thinkingLevel } from "../hosts/target.ts";
-import type { Encoded } from "../protocols/json-body.ts";
-import type { Lessons } from "../protocols/quirks.ts";
-import { protocolFor, RESPONSES } from "../protocols/select.ts";
-import type { Ask, Draft } from "../protocols/types.ts";
-import { diagnose } from "../recovery/diagnose.ts";
-import { Patience } from "../recovery/retry-policy.ts";
-import { changesPrefix, remedyFor } from "../recovery/workarounds.ts";
+import { HostError, type HostErrorDetails } from "../errors.ts";
+import { changesPrefix } from "../protocols/quirks.ts";
+import { RESPONSES, selectProtocol } from "../protocols/select.ts";
+import type { PreparedRequest, RawReply, RequestContext } from "../protocols/types.ts";
+import { type Diagnosis, diagnose } from "../recovery/diagnose.ts";
+import { RetryPolicy } from "../recovery/retry-policy.ts";
+import { findWorkaround, type Workaround } from "../recovery/workarounds.ts";
 import { playScript } from "../script/play.ts";
+import { fetchReply } from "../transport/fetch-reply.ts";
+import { HostQueue, type Release } from "../transport/host-queue.ts";
 import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "../types.ts";
-import { promptChars, replyOf } from "./reply.ts";
-import { Display } from "./reply-stream.ts";
+import { createRequestContext, type GenerationContext, rememberQuirks } from "./context.ts";
+import { isCrowdedOut } from "./crowding.ts";
+import { createReply } from "./reply.ts";
+import { ReplyStream } from "./reply-stream.ts";
+import {
+  checkDroppedTools,
+  checkIgnoredThinking,
+  checkPromptFit,
+  checkSilentOverflow,
+} from "./silent-failures.ts";
+import { watchOutput } from "./watchdog.ts";
 
-export interface Context extends Scene {
-  paths: Paths;
-  log: Logger;
-  lessons: Lessons;
-  encoded: Encoded;
-}
+/** After a host has run out of room, it would do so again at the same sessions' next steps. */
+const CROWDED_MS = 600_000;
 
-const lessonKey = ({ base, api }: Endpoint, { name }: ModelTarget): string =>
-  `${api} ${base} ${name}`;
-
-/** One model's reply. A request that the host refuses is adapted where that can help; an outage is waited out. */
-export async function generate(
-  context: Context,
+/**
+ * Gets one reply from one model. A request that the host refuses is changed where that can help,
+ * and an outage is waited out. Throws a ModelError, or the signal's reason.
+ */
+export async function generateReply(
+  catalog: GenerationContext,
   target: ModelTarget,
   request: ChatRequest,
   options: GenerateOptions,
 ): Promise<Reply> {
-  const { config, network, survey, log } = context;
-  const ask = await askFor(context, target, request);
-  const { host } = ask;
-  const patience = new Patience(config.retry, options);
-  let reshaped = false;
-  for (;;) {
-    options.signal.throwIfAborted();
-    const sent = host.api === "script" ? undefined : protocolFor(ask).prepare(ask);
-    const display = new Display(options);
-    try {
-      const draft = await (sent
-        ? attempt(context, ask, sent, display, options.signal)
-        : playScript(ask, context.paths, display, options.signal));
-      display.settle(draft);
-      remember(context, ask);
-      if (reshaped || changedApi(ask)) options.onReshaped?.();
-      const cut = sent && (await checkFit(context, ask, draft, options));
-      await checkTools(context, ask, draft, options);
-      // The count of what was left would hide from the session that it must compact.
-      if (cut)
-        draft.counts.input = Math.max(draft.counts.input ?? 0, estimatedTokens(context, ask));
-      return replyOf(draft, ask, display, config.context.chars_per_token);
-    } catch (error) {
-      options.signal.throwIfAborted();
-      if (!(error instanceof HostFault)) throw error;
-      const { status, code, retryAfter } = error.details;
-      const diagnosis = diagnose(error.details, host, network.keyOf(host));
-      const { kind, sizes } = diagnosis.error;
-      log.warn({ model: target.id, kind, status, code }, "model request failed");
-      display.clear();
-      if (sizes.window) survey.learn(host, target.name, { window: sizes.window });
-      if (code === "CUT" && display.firstTokenAt === undefined) await suspectOverflow(context, ask);
+  const context = await createRequestContext(catalog, target, request);
+  return new Generation(catalog, context, options).run();
+}
 
-      const remedy = sent && remedyFor(diagnosis, ask, sent);
-      if (remedy) {
-        ask.quirks = { ...ask.quirks, ...remedy.change };
-        if (remedy.change.blind) ask.maxImages = 0;
-        reshaped ||= changesPrefix(remedy.change);
-        if (remedy.notice) options.onNotice?.(...remedy.notice);
-      } else await patience.wait(diagnosis, retryAfter, display.firstTokenAt !== undefined);
+/** The attempts at one reply. */
+class Generation {
+  private readonly retries: RetryPolicy;
+  /** Whether a workaround has changed the form in which the history is sent. */
+  private isReshaped = false;
+  /** Whether the latest attempt had the host to itself. */
+  private isAlone = false;
+
+  constructor(
+    private readonly catalog: GenerationContext,
+    private readonly context: RequestContext,
+    private readonly options: GenerateOptions,
+  ) {
+    this.retries = new RetryPolicy(catalog.config.retry, options);
+  }
+
+  async run(): Promise<Reply> {
+    const { catalog, context } = this;
+    const { signal } = this.options;
+    const isScript = context.host.api === "script";
+
+    for (;;) {
+      signal.throwIfAborted();
+      const prepared = isScript ? undefined : selectProtocol(context).prepareRequest(context);
+      const release = await this.waitForPlace();
+      const stream = new ReplyStream(this.options);
+
+      try {
+        const pending = prepared
+          ? this.send(prepared, stream)
+          : playScript(context, catalog.paths, stream, signal);
+        return await this.finish(await pending.finally(release), stream);
+      } catch (error) {
+        signal.throwIfAborted();
+        if (!(error instanceof HostError)) throw error;
+        await this.recover(error, prepared, stream);
+      }
     }
+  }
+
+  /** Waits until the host may have another request. That time counts against no limit. */
+  private async waitForPlace(): Promise<Release | undefined> {
+    const { paths, state } = this.catalog;
+    const { api, name, root, config } = this.context.host;
+    const limit = config.max_concurrent_requests;
+    if (api === "script" && limit === undefined) return undefined;
+
+    const address = root || name;
+    const queue = state.queues.get(address) ?? new HostQueue(paths.state, address);
+    state.queues.set(address, queue);
+
+    this.isAlone = Date.now() < (state.crowdedUntil.get(address) ?? 0);
+    return queue.enter({ limit, alone: this.isAlone }, this.options.signal);
+  }
+
+  private async send(prepared: PreparedRequest, stream: ReplyStream): Promise<RawReply> {
+    const { catalog, context } = this;
+    const { signal } = this.options;
+    signal.throwIfAborted();
+
+    const controller = new AbortController();
+    const cancel = (): void => controller.abort(signal.reason);
+    signal.addEventListener("abort", cancel);
+    const stopWatching = watchOutput(stream, controller, context.host, catalog.config.server);
+
+    try {
+      const reader = selectProtocol(context).createReader(context, stream);
+      return await fetchReply(catalog.network, context.host, prepared, reader, controller);
+    } finally {
+      stopWatching();
+      signal.removeEventListener("abort", cancel);
+    }
+  }
+
+  private async finish(raw: RawReply, stream: ReplyStream): Promise<Reply> {
+    const { catalog, context, options } = this;
+    stream.complete(raw);
+    rememberQuirks(catalog, context);
+    if (this.isReshaped || hasChangedApi(context)) options.onReshaped?.();
+
+    if (context.host.api !== "script") await checkPromptFit(catalog, context, raw, options);
+    await checkDroppedTools(catalog, context, raw, options);
+    await checkIgnoredThinking(catalog, context, raw, options);
+
+    return createReply(raw, context, stream.getTiming(), catalog.config.context.chars_per_token);
+  }
+
+  /** Returns when the next attempt should be made, or throws when none should. */
+  private async recover(
+    { details }: HostError,
+    prepared: PreparedRequest | undefined,
+    stream: ReplyStream,
+  ): Promise<void> {
+    const { inspector, log } = this.catalog;
+    const { host, target } = this.context;
+    const { status, code } = details;
+
+    const diagnosis = await this.diagnose(details);
+    const { kind, sizes } = diagnosis.error;
+    log.warn({ model: target.id, kind, status, code }, "model request failed");
+    stream.reset();
+
+    if (sizes.window) inspector.recordFacts(host, target.name, { window: sizes.window });
+    if (code === "CUT" && !stream.hasStarted) await checkSilentOverflow(this.catalog, this.context);
+
+    const workaround = prepared && findWorkaround(diagnosis, this.context, prepared);
+    if (workaround) this.applyWorkaround(workaround);
+    else await this.retries.wait(diagnosis, stream.hasStarted);
+  }
+
+  private async diagnose(details: HostErrorDetails): Promise<Diagnosis> {
+    const { catalog, context } = this;
+    const { host } = context;
+    const diagnosis = diagnose(details, host, catalog.network.getApiKey(host));
+    if (!(await isCrowdedOut(catalog, context, diagnosis, this.isAlone))) return diagnosis;
+
+    catalog.state.crowdedUntil.set(host.root, Date.now() + CROWDED_MS);
+    return diagnose({ code: "CROWDED" }, host);
+  }
+
+  private applyWorkaround({ change, notice }: Workaround): void {
+    this.context.quirks = { ...this.context.quirks, ...change };
+    if (change.noVision) this.context.maxImages = 0;
+    this.isReshaped ||= changesPrefix(change);
+
+    if (notice) this.options.onNotice?.(notice.code, notice.text);
   }
 }
 
-async function askFor(context: Context, target: ModelTarget, request: ChatRequest): Promise<Ask> {
-  const { config, endpoints, survey, lessons, encoded } = context;
-  const host = endpoints.byName.get(target.host);
-  if (!host)
-    throw new ModelError(
-      "unreachable",
-      `The host ${target.host} is no longer in config.yml. Pick another with /model.`,
-    );
-  const hasImages = request.messages.some((message) => message.images?.length);
-  const blind = hasImages && (await survey.facts(host, target)).vision === false;
-  // A conversation stays with the Responses API, also in a worker that has yet to learn why it went there.
-  const responses = request.messages.some(
-    ({ model, host_data }) => model === target.id && host_data?.items,
-  );
+/** What a worker learns in one session can move another to or from the Responses API. */
+function hasChangedApi(context: RequestContext): boolean {
+  const lastReply = context.request.messages.findLast(({ usage }) => usage);
+  if (lastReply?.model !== context.target.id) return false;
 
-  return {
-    host,
-    target,
-    request,
-    level: thinkingLevel(config, target, request.thinking),
-    cap: request.maxTokens ?? config.default.max_tokens,
-    maxImages: blind ? 0 : config.image.max_per_request,
-    quirks: { ...(responses && { responses }), ...lessons.quirks.get(lessonKey(host, target)) },
-    staleSignatures: lessons.staleSignatures,
-    encoded,
-  };
-}
-
-/** What a worker has learned in one session can move another between Chat Completions and the Responses API. */
-function changedApi(ask: Ask): boolean {
-  const last = ask.request.messages.findLast(({ usage }) => usage);
-  if (last?.model !== ask.target.id) return false;
-  return (last.host_data?.items !== undefined) !== (protocolFor(ask) === RESPONSES);
-}
-
-/** Called only once a request has worked, so that a wrong guess at a refusal's cause is not kept. */
-function remember({ lessons, survey }: Context, { host, target, request, quirks }: Ask): void {
-  const { once, blind, ...lasting } = quirks;
-  const key = lessonKey(host, target);
-  lessons.quirks.set(key, { ...lessons.quirks.get(key), ...lasting });
-  if (blind) survey.learn(host, target.name, { vision: false });
-  if (quirks.maxImages) survey.learn(host, target.name, { maxImages: quirks.maxImages });
-  if (once?.unsigned)
-    for (const { host_data } of request.messages)
-      if (host_data) lessons.staleSignatures.add(host_data);
-}
-
-function estimatedTokens({ config }: Context, { request }: Ask): number {
-  return Math.ceil(promptChars(request) / config.context.chars_per_token);
-}
-
-/** LM Studio answers a prompt that is too long with no words, and with or without a count of its tokens. */
-async function suspectOverflow(context: Context, ask: Ask, counted?: number): Promise<void> {
-  const { host, target } = ask;
-  const { window } = await context.survey.facts(host, target);
-  const promptTokens = counted || estimatedTokens(context, ask);
-  if (!window || promptTokens < window) return;
-  const problem = `Model host ${host.name} sent nothing for a prompt of about ${promptTokens} tokens, and its window is ${window}.`;
-  throw new ModelError("overflow", `${problem} Use /compact, or give the model a larger window.`, {
-    window,
-    promptTokens,
-  });
-}
-
-/** llama.cpp answers without a word when a template has no place for tools. */
-async function checkTools(
-  context: Context,
-  ask: Ask,
-  draft: Draft,
-  options: GenerateOptions,
-): Promise<void> {
-  const { host, target, request } = ask;
-  const { toolless } = context.lessons;
-  if (request.tools.length === 0 || draft.calls.length > 0 || toolless.has(target.id)) return;
-  if (!(await context.survey.dropsTools(host, target.name))) return;
-  toolless.add(target.id);
-  options.onNotice?.(
-    "tools_unsupported",
-    `${target.id} cannot read or change anything, because its chat template leaves the tools out. Pick another model, or start llama-server with a --chat-template-file that has tools.`,
-  );
-}
-
-/** No tokenizer gets this many characters into an average token. */
-const MOST_CHARS_PER_TOKEN = 8;
-
-/** Looks for the overflows that hosts do not report, and returns whether the host cut the prompt. */
-async function checkFit(
-  context: Context,
-  ask: Ask,
-  draft: Draft,
-  options: GenerateOptions,
-): Promise<boolean> {
-  const { survey, lessons } = context;
-  const { host, target, request } = ask;
-  const { text, reasoning, calls, counts } = draft;
-  if (!text && !reasoning && calls.length === 0) await suspectOverflow(context, ask, counts.input);
-  if (!draft.mayTruncate || !counts.input) return false;
-  // Ollama has a window only once the model is loaded, which this reply has just done.
-  const window =
-    (await survey.facts(host, target)).window ?? (await survey.recheck(host, target.name)).window;
-  const [first] = request.messages;
-  const cut =
-    counts.input >= (window ?? Number.POSITIVE_INFINITY) ||
-    promptChars(request) > counts.input * MOST_CHARS_PER_TOKEN;
-  if (!cut || !first || lessons.warned.has(first)) return cut;
-  lessons.warned.add(first);
-  options.onNotice?.(
-    "prompt_truncated",
-    `${host.name} read only ${counts.input} tokens of the conversation and dropped the rest. Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, such as 32768.`,
-  );
-  return true;
+  const usedResponses = lastReply.host_data?.items !== undefined;
+  const usesResponses = selectProtocol(context) === RESPONSES;
+  return usedResponses !== usesResponses;
 }

@@ -3,93 +3,108 @@ import { isObject, parseJson } from "../../base/json.ts";
 import type { ModelSettings } from "../../config/model-schema.ts";
 import type { ToolCall, Usage } from "../../contract/messages.ts";
 import { newCallId } from "../protocols/call-ids.ts";
-import type { Ask, Counts, Draft, RawCall } from "../protocols/types.ts";
+import type { RawReply, RawToolCall, RequestContext } from "../protocols/types.ts";
 import type { ChatRequest, Reply } from "../types.ts";
-import type { Display } from "./reply-stream.ts";
 
-/** `cut` says that the reply ended at the output limit inside this call. */
-function toolCall({ name, arguments: json }: RawCall, cut: boolean): ToolCall {
-  const call = { id: newCallId(), name, arguments: {} };
-  try {
-    const parsed: unknown = json.trim() || cut ? JSON.parse(json) : {};
-    // Some servers encode the arguments twice.
-    const input = typeof parsed === "string" ? parseJson(parsed) : (parsed ?? {});
-    if (isObject(input)) return { ...call, arguments: input };
-    return { ...call, error: `The arguments must be a JSON object, not ${json.slice(0, 200)}` };
-  } catch (error) {
-    if (cut)
-      return {
-        ...call,
-        error: "The call was cut off at the output limit. Do the work in smaller calls.",
-      };
-    return {
-      ...call,
-      error: `The arguments are not valid JSON (${messageOf(error)}). They began: ${json.slice(0, 200)}`,
-    };
-  }
-}
+/** How much of a call's broken arguments is quoted back to the model. */
+const QUOTED_CHARS = 200;
+const MAX_MODEL_NAME_CHARS = 300;
+const TOKENS_PER_PRICE = 1_000_000;
 
-/** The characters of a prompt's text, images aside. */
-export function promptChars({ system, tools, messages }: ChatRequest): number {
-  const ofMessages = messages.map(
-    ({ text, tool_calls }) => text.length + (tool_calls ? JSON.stringify(tool_calls).length : 0),
-  );
-  return ofMessages.reduce(
-    (sum, length) => sum + length,
-    system.length + JSON.stringify(tools).length,
-  );
-}
-
-function costOf(
-  usage: Usage,
-  { cacheWritten = 0, cost }: Counts,
-  price: ModelSettings["price"],
-): number | undefined {
-  if (cost !== undefined || !price) return cost;
-  const { input, output, cache_read = input, cache_write = input } = price;
-  const fresh = Math.max(0, usage.input_tokens - usage.cached_tokens - cacheWritten);
-  return (
-    (fresh * input +
-      usage.cached_tokens * cache_read +
-      cacheWritten * cache_write +
-      usage.output_tokens * output) /
-    1e6
-  );
-}
-
-function usageOf(
-  { counts, text, reasoning, calls }: Draft,
-  { request, target }: Ask,
+/** Turns a host's reply into the message that the session stores. */
+export function createReply(
+  raw: RawReply,
+  context: RequestContext,
+  timing: Reply["message"]["timing"],
   charsPerToken: number,
-): Usage {
-  const written = calls.reduce(
-    (sum, call) => sum + call.arguments.length,
-    text.length + reasoning.length,
-  );
-  const usage = {
-    input_tokens: counts.input || Math.ceil(promptChars(request) / charsPerToken),
-    output_tokens: counts.output || Math.ceil(written / charsPerToken),
-    cached_tokens: counts.cached ?? 0,
-  };
-  const cost = costOf(usage, counts, target.settings.price);
-  return cost === undefined ? usage : { ...usage, cost };
-}
+): Reply {
+  const { text, reasoning, calls, finish, hostData } = raw;
+  const servedModel = raw.model?.slice(0, MAX_MODEL_NAME_CHARS);
+  const cutIndex = finish === "length" ? calls.length - 1 : -1;
+  const toolCalls = calls.map((call, index) => parseToolCall(call, index === cutIndex));
 
-export function replyOf(draft: Draft, ask: Ask, display: Display, charsPerToken: number): Reply {
-  const { text, reasoning, calls, finish, hostData } = draft;
-  const now = performance.now();
-  const since = (time: number): number => Math.round(time - display.startedAt);
-  const cutAt = finish === "length" ? calls.length - 1 : -1;
   const message = {
     text,
     ...(reasoning && { reasoning }),
-    ...(calls.length > 0 && {
-      tool_calls: calls.map((call, index) => toolCall(call, index === cutAt)),
-    }),
-    model: ask.target.id,
-    usage: usageOf(draft, ask, charsPerToken),
-    timing: { first_token_ms: since(display.firstTokenAt ?? now), total_ms: since(now) },
+    ...(toolCalls.length > 0 && { tool_calls: toolCalls }),
+    model: context.target.id,
+    ...(servedModel && servedModel !== context.target.name && { served_model: servedModel }),
+    usage: getUsage(raw, context, charsPerToken),
+    timing,
     ...(hostData && { host_data: hostData }),
   };
   return { message, finish };
+}
+
+/** Counts the characters of a prompt, images aside. */
+export function countPromptChars({ system, tools, messages }: ChatRequest): number {
+  let chars = system.length + JSON.stringify(tools).length;
+  for (const { text, tool_calls: calls } of messages) {
+    chars += text.length;
+    if (calls) chars += JSON.stringify(calls).length;
+  }
+  return chars;
+}
+
+/** Estimates a prompt's tokens from its length, for a host that gives no count to trust. */
+export function estimatePromptTokens(request: ChatRequest, charsPerToken: number): number {
+  return Math.ceil(countPromptChars(request) / charsPerToken);
+}
+
+/**
+ * A call whose arguments cannot be used gets an `error` for the model to read. `isCut` says that
+ * the reply reached the output limit inside this call.
+ */
+function parseToolCall({ name, arguments: json }: RawToolCall, isCut: boolean): ToolCall {
+  const call = { id: newCallId(), name, arguments: {} };
+  if (!json.trim() && !isCut) return call;
+
+  const quoted = json.slice(0, QUOTED_CHARS);
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(json);
+  } catch (cause) {
+    const error = isCut
+      ? "The call was cut off at the output limit. Do the work in smaller calls."
+      : `The arguments are not valid JSON (${messageOf(cause)}). They began: ${quoted}`;
+    return { ...call, error };
+  }
+
+  // Some servers encode the arguments twice.
+  const input = typeof parsed === "string" ? parseJson(parsed) : (parsed ?? {});
+  if (isObject(input)) return { ...call, arguments: input };
+  return { ...call, error: `The arguments must be a JSON object, not ${quoted}` };
+}
+
+/** The host's own figures win. Those that it left out are estimated. */
+function getUsage(
+  raw: RawReply,
+  { request, target }: RequestContext,
+  charsPerToken: number,
+): Usage {
+  const { counts } = raw;
+  const callChars = raw.calls.reduce((sum, call) => sum + call.arguments.length, 0);
+  const outputChars = raw.text.length + raw.reasoning.length + callChars;
+  const usage = {
+    input_tokens: counts.input || estimatePromptTokens(request, charsPerToken),
+    output_tokens: counts.output || Math.ceil(outputChars / charsPerToken),
+    cached_tokens: counts.cached ?? 0,
+  };
+
+  const cost = counts.cost ?? computeCost(usage, counts.cacheWritten ?? 0, target.settings.price);
+  return cost === undefined ? usage : { ...usage, cost };
+}
+
+function computeCost(
+  usage: Usage,
+  cacheWritten: number,
+  price: ModelSettings["price"],
+): number | undefined {
+  if (!price) return undefined;
+
+  const { input, output, cache_read = input, cache_write = input } = price;
+  const uncached = Math.max(0, usage.input_tokens - usage.cached_tokens - cacheWritten);
+  const inputCost =
+    uncached * input + usage.cached_tokens * cache_read + cacheWritten * cache_write;
+  return (inputCost + usage.output_tokens * output) / TOKENS_PER_PRICE;
 }

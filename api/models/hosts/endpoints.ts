@@ -1,9 +1,11 @@
 import { isIP } from "node:net";
-import { unescape as percentDecoded } from "node:querystring";
+import { unescape as percentDecode } from "node:querystring";
+import type { Env } from "../../base/env.ts";
 import type { HostConfig } from "../../config/model-schema.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import { PROVIDERS } from "./providers.ts";
+import { isAzure, isHttpUrl, isRemote, nameForUrl } from "./address.ts";
+import { findGateway, PROVIDERS, type Provider } from "./providers.ts";
 
 /** A host, with its address worked out. */
 export interface Endpoint {
@@ -19,117 +21,133 @@ export interface Endpoint {
   /** The address's `user:password`. */
   login?: string;
   remote: boolean;
+  /** The variable that should hold the address, and holds something else. Nothing is sent then. */
+  brokenVariable?: string;
   config: Partial<HostConfig>;
 }
 
-export const DEMO: Endpoint = {
-  name: "demo",
-  api: "script",
-  source: "built_in",
-  base: "",
-  root: "",
-  query: "",
-  remote: false,
-  config: {},
-};
-
-const USUAL_PORTS: Readonly<Record<string, string>> = {
-  8080: "llamacpp",
-  11434: "ollama",
-  1234: "lmstudio",
-  8000: "vllm",
-};
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-const PRIVATE_ADDRESS =
-  /^((0|10|127)\.|192\.168\.|169\.254\.|172\.(1[6-9]|2\d|3[01])\.|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.|::1$|f[cd]|fe80)/;
-const PRIVATE_NAME =
-  /^[^.]+$|\.(localhost|local|lan|home|home\.arpa|internal|intranet|localdomain|private|corp|test|box|ts\.net)$/;
-
-function isRemote(url: URL): boolean {
-  const host = url.hostname.replace(/^\[|\]$/g, "");
-  return url.protocol === "https:" || !(isIP(host) ? PRIVATE_ADDRESS : PRIVATE_NAME).test(host);
-}
-
-function addressOf({ url, host = "localhost", port = 8080 }: Partial<HostConfig>): string {
-  if (url) return url;
-  if (isIP(host) === 6) return `http://[${host}]:${port}`;
-  return /:\d+$/.test(host) ? `http://${host}` : `http://${host}:${port}`;
-}
-
-export function endpointFor(
-  name: string,
-  config: Partial<HostConfig>,
-  source: Endpoint["source"],
-): Endpoint {
-  const api =
-    config.api === "mlx" || config.api === "omlx" ? "openai" : (config.api ?? "llama_cpp");
-  if (api === "script") return { ...DEMO, name, source, config };
-  const address = addressOf(config);
-  if (!URL.canParse(address) || config.host?.includes("/")) {
-    throw new Refusal(
-      "bad_config",
-      `The host and port of the model host ${name} make no address. Give a name alone, or a \`url\` under \`hosts\`.`,
-    );
-  }
-  const url = new URL(address);
-  const path = url.pathname.replace(/(\/chat\/completions|\/messages|\/models)?\/*$/, "");
-  const root = url.origin + path.replace(/\/v1$/, "");
-  return {
-    name,
-    api,
-    source,
-    // OpenAI-compatible providers put their API under any path.
-    base: api === "openai" && path ? url.origin + path : `${root}/v1`,
-    root,
-    query: url.search,
-    login: url.username ? percentDecoded(`${url.username}:${url.password}`) : undefined,
-    remote: config.remote ?? isRemote(url),
-    config,
-  };
-}
-
-/** Depends on the address alone, so that every process gives a discovered host the same name. */
-export function nameForUrl(address: string): string {
-  const { hostname, port } = new URL(address);
-  if (LOOPBACK.test(hostname)) return USUAL_PORTS[port] ?? `local-${port || 80}`;
-  const provider = PROVIDERS.find((known) => new URL(known.url).hostname === hostname);
-  return provider?.name ?? `${hostname} ${port}`.match(/[a-z0-9]+/g)?.join("-") ?? "host";
-}
-
+/** Every host that chi can name. */
 export interface Endpoints {
   /** The default host comes first. */
   configured: Endpoint[];
-  /** Addresses at which a server may be running. */
+  /** The addresses at which a server may be running. */
   nearby: Endpoint[];
   providers: Endpoint[];
   byName: ReadonlyMap<string, Endpoint>;
 }
 
-export function endpointsOf({ hosts, server, discovery }: Config): Endpoints {
-  const entries: [string, Partial<HostConfig>][] = Object.entries(hosts);
-  if (entries.length === 0 && (server.host !== undefined || server.port !== undefined)) {
-    entries.push(["default", { host: server.host, port: server.port }]);
-  }
-  const configured = entries
-    .filter(([, host]) => host.enabled !== false)
-    .sort(([a], [b]) => Number(b === "default") - Number(a === "default"))
-    .map(([name, host]) => endpointFor(name, host, "config"));
-  const found = (name: string, host: Partial<HostConfig>): Endpoint[] =>
-    discovery.enabled && !Object.hasOwn(hosts, name) ? [endpointFor(name, host, "discovered")] : [];
-  const nearby = discovery.urls.flatMap((url) => found(nameForUrl(url), { url, api: "openai" }));
-  const providers = PROVIDERS.flatMap(({ name, url, api, keyEnv }) =>
-    found(name, { url, api, api_key_env: keyEnv }),
-  );
-  const byName = new Map(
-    [DEMO, ...providers, ...nearby, ...configured].map((host) => [host.name, host]),
-  );
-  return { configured, nearby, providers, byName };
+const NO_ADDRESS = { base: "", root: "", query: "", remote: false };
+
+/** The host of the built-in demo model. */
+export const DEMO: Endpoint = {
+  name: "demo",
+  api: "script",
+  source: "built_in",
+  ...NO_ADDRESS,
+  config: {},
+};
+
+/** Returns the hosts that the config names, and those that discovery may try. */
+export function listEndpoints(config: Config, env: Env): Endpoints {
+  const { hosts, discovery } = config;
+  const mayDiscover = ({ name }: Endpoint): boolean =>
+    discovery.enabled && !Object.hasOwn(hosts, name);
+
+  const configured = listConfiguredHosts(config);
+  const nearby = discovery.urls
+    .map((url) => createEndpoint(nameForUrl(url), { url, api: "openai" }, "discovered"))
+    .filter(mayDiscover);
+  const providers = PROVIDERS.map((each) => createProviderEndpoint(each, env)).filter(mayDiscover);
+
+  // Of two hosts with one name, the later wins.
+  const all = [DEMO, ...providers, ...nearby, ...configured];
+  return { configured, nearby, providers, byName: new Map(all.map((host) => [host.name, host])) };
 }
 
-/** The models that the config says a host has. */
-export function declaredModels(host: Endpoint): string[] {
+/** Returns the config's enabled hosts, with the default one first. */
+export function listConfiguredHosts({ hosts, server }: Config): Endpoint[] {
+  const entries = Object.entries(hosts);
+  const { host, port } = server;
+  if (entries.length === 0 && (host !== undefined || port !== undefined)) {
+    return [createEndpoint("default", { host, port }, "config")];
+  }
+
+  return entries
+    .filter(([, entry]) => entry.enabled)
+    .sort(([a], [b]) => Number(b === "default") - Number(a === "default"))
+    .map(([name, entry]) => createEndpoint(name, entry, "config"));
+}
+
+/** Works out a host's addresses. Throws the refusal `bad_config` when its keys make none. */
+export function createEndpoint(
+  name: string,
+  config: Partial<HostConfig>,
+  source: Endpoint["source"],
+): Endpoint {
+  const { api: written = "llama_cpp" } = config;
+  const api = written === "mlx" || written === "omlx" ? "openai" : written;
+  if (api === "script") return { name, api, source, ...NO_ADDRESS, config };
+
+  const url = parseAddress(name, config);
+  const path = getApiPath(url);
+  const root = url.origin + path.replace(/\/v1$/, "");
+  // OpenAI-compatible providers put their API under any path.
+  const keepsPath = path !== "" && (api === "openai" || path.includes("/openai/deployments/"));
+
+  return {
+    name,
+    api,
+    source,
+    base: keepsPath ? url.origin + path : `${root}/v1`,
+    root,
+    query: url.search,
+    login: url.username ? percentDecode(`${url.username}:${url.password}`) : undefined,
+    remote: config.remote ?? isRemote(url),
+    config,
+  };
+}
+
+/** Returns the models that the config says a host has. */
+export function listDeclaredModels(host: Endpoint): string[] {
   const { models } = host.config;
   if (models) return Array.isArray(models) ? models : Object.keys(models);
-  if (host.api !== "script") return [];
-  return [host === DEMO ? "demo" : "script"];
+  if (host === DEMO) return ["demo"];
+  return host.api === "script" ? ["script"] : [];
+}
+
+/** A key that is meant for a gateway never goes to the public API, even if the address is wrong. */
+function createProviderEndpoint(provider: Provider, env: Env): Endpoint {
+  const { name, api, keyEnv } = provider;
+  const config = { api, api_key_env: keyEnv };
+  const source = "discovered";
+
+  const gateway = findGateway(provider, env);
+  if (gateway && !isHttpUrl(gateway.url)) {
+    return { name, api, source, ...NO_ADDRESS, brokenVariable: gateway.variable, config };
+  }
+  return createEndpoint(name, { ...config, url: gateway?.url ?? provider.url }, source);
+}
+
+function parseAddress(name: string, config: Partial<HostConfig>): URL {
+  const address = config.url || joinHostAndPort(config);
+  if (URL.canParse(address) && !config.host?.includes("/")) return new URL(address);
+
+  throw new Refusal(
+    "bad_config",
+    `The host and port of the model host ${name} make no address. ` +
+      "Give a name alone, or a `url` under `hosts`.",
+  );
+}
+
+function joinHostAndPort({ host = "localhost", port = 8080 }: Partial<HostConfig>): string {
+  if (isIP(host) === 6) return `http://[${host}]:${port}`;
+
+  const hasPort = /:\d+$/.test(host);
+  return hasPort ? `http://${host}` : `http://${host}:${port}`;
+}
+
+/** People paste the address of a route, or what Azure's portal calls the endpoint. */
+function getApiPath(url: URL): string {
+  const path = url.pathname.replace(/(\/chat\/completions|\/messages|\/models)?\/*$/, "");
+  return path === "" && isAzure(url) ? "/openai/v1" : path;
 }

@@ -1,78 +1,70 @@
 import { isObject, type Json, objectOf } from "../../base/json.ts";
-import type { ModelSettings } from "../../config/model-schema.ts";
+import { ModelSettings } from "../../config/model-schema.ts";
 import type { Config } from "../../config/schema.ts";
 import type { ThinkingLevel } from "../../contract/common.ts";
 import type { ModelTarget } from "../types.ts";
 import type { Endpoint } from "./endpoints.ts";
 
-// The address among them may hold a password.
-const HOST_ONLY = [
-  "url",
-  "host",
-  "port",
-  "api",
-  "api_key_env",
-  "auth",
-  "dialect",
-  "enabled",
-  "remote",
-  "first_token_timeout",
-  "file",
-];
-
-export function aliasesOf(config: Config, host: string, name: string): string[] {
-  const aliases = Object.entries(config.model_aliases);
-  return aliases
-    .filter(([, meant]) => meant === name || meant === `${host}:${name}`)
-    .map(([alias]) => alias);
-}
-
-/** Keeps nulls, which later remove fields from the request. */
-function merged(base: Json, over: Json): Json {
-  const entries = Object.entries(over).map(([key, value]) => [
-    key,
-    isObject(value) ? merged(objectOf(base[key]), value) : value,
-  ]);
-  return { ...base, ...Object.fromEntries(entries) };
-}
-
-/** An alias's settings apply only when the model is chosen by it, so that two aliases can set one model up two ways. */
-export function targetFor(
+/**
+ * Returns a model on a host, with its settings. Those of an alias apply only when the model is
+ * chosen by it, so that two aliases can set one model up in two ways.
+ */
+export function createTarget(
   config: Config,
   host: Endpoint,
   name: string,
   alias?: string,
 ): ModelTarget {
   const id = `${host.name}:${name}`;
-  const { models: declared, ...rest } = host.config;
-  const ofHost = Object.fromEntries(
-    Object.entries(rest).filter(([key]) => !HOST_ONLY.includes(key)),
-  );
-  const entries = Object.entries(config.models);
-  const named = [
-    name,
-    ...aliasesOf(config, host.name, name).filter((each) => each === alias),
-    id,
-  ].flatMap((key) =>
-    entries
-      .filter(([candidate]) => candidate.toLowerCase() === key.toLowerCase())
-      .map(([, entry]) => entry),
-  );
-  const price = Array.isArray(declared) ? undefined : declared?.[name]?.price;
-  const settings: ModelSettings = price ? { ...ofHost, price } : ofHost;
-  for (const layer of named) {
-    const sampling =
-      settings.sampling && layer.sampling && merged(settings.sampling, layer.sampling);
-    Object.assign(settings, layer, sampling && { sampling });
+  const isChosenByAlias = alias && listAliases(config, host.name, name).includes(alias);
+  const keys = isChosenByAlias ? [name, alias, id] : [name, id];
+
+  const settings = getHostSettings(host, name);
+  for (const layer of keys.flatMap((key) => findModelSettings(config, key))) {
+    const { sampling: earlier } = settings;
+    Object.assign(settings, layer);
+    if (earlier && layer.sampling) settings.sampling = mergeSampling(earlier, layer.sampling);
   }
+
   return { id, host: host.name, name, settings, ...(alias && { alias }) };
 }
 
-/** The session's own level wins over the model's, and that over the config's. */
+/** Returns the aliases that stand for a model. */
+export function listAliases(config: Config, host: string, name: string): string[] {
+  return Object.entries(config.model_aliases)
+    .filter(([, model]) => model === name || model === `${host}:${name}`)
+    .map(([alias]) => alias);
+}
+
+/** Returns the level in force. The session's `own` wins over the model's, and that over the rest. */
 export function thinkingLevel<Own>(
   config: Config,
   { settings }: ModelTarget,
   own?: Own,
 ): Own | ThinkingLevel {
   return own ?? settings.thinking ?? config.thinking.level;
+}
+
+/** Leaves out the keys that only a host has. One is its address, which may hold a password. */
+function getHostSettings({ config }: Endpoint, model: string): ModelSettings {
+  const entries = Object.entries(config).filter(([key]) => key in ModelSettings.shape);
+  const settings: ModelSettings = Object.fromEntries(entries);
+
+  const price = Array.isArray(config.models) ? undefined : config.models?.[model]?.price;
+  return price ? { ...settings, price } : settings;
+}
+
+function findModelSettings({ models }: Config, key: string): ModelSettings[] {
+  return Object.entries(models)
+    .filter(([written]) => written.toLowerCase() === key.toLowerCase())
+    .map(([, settings]) => settings);
+}
+
+/** Keeps nulls, which later remove fields from the request. */
+function mergeSampling(base: Json, over: Json): Json {
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(over)) {
+    merged[key] = isObject(value) ? mergeSampling(objectOf(base[key]), value) : value;
+  }
+  return merged;
 }

@@ -1,46 +1,60 @@
 import type { Channel } from "../types.ts";
-import { endsInCode } from "./code-spans.ts";
+import { endsInCode } from "./text-calls.ts";
 
 /** How models mark their reasoning when the server leaves it in the text. */
-const TAGS = [
+const REASONING_TAGS = [
   { open: "<think>", close: "</think>" },
   { open: "<|channel>thought", close: "<channel|>" },
 ];
 
-/** Reasoning at the start of a reply, and the rest. The opening tag may be missing: some templates write it themselves. */
+/**
+ * Splits the reasoning at the start of a reply from the rest. With `allowLoneClose` the opening
+ * tag may be missing, as it is when the chat template writes that tag itself.
+ */
 export function splitThought(
   content: string,
   allowLoneClose: boolean,
 ): { thought: string; rest: string } {
-  const start = content.trimStart();
-  for (const { open, close } of TAGS) {
-    const opened = start.startsWith(open);
-    const end = start.indexOf(close);
-    if (opened && end < 0) return { thought: start.slice(open.length).trim(), rest: "" };
+  const trimmed = content.trimStart();
+
+  for (const { open, close } of REASONING_TAGS) {
+    const isOpened = trimmed.startsWith(open);
+    const end = trimmed.indexOf(close);
+    if (isOpened && end < 0) return { thought: trimmed.slice(open.length).trim(), rest: "" };
     if (end < 0) continue;
-    const before = start.slice(opened ? open.length : 0, end);
-    if (opened || (allowLoneClose && !before.includes(open) && !endsInCode(before))) {
-      return { thought: before.trim(), rest: start.slice(end + close.length).trimStart() };
+
+    const thought = trimmed.slice(isOpened ? open.length : 0, end);
+    const isReasoning =
+      isOpened || (allowLoneClose && !thought.includes(open) && !endsInCode(thought));
+    if (isReasoning) {
+      return { thought: thought.trim(), rest: trimmed.slice(end + close.length).trimStart() };
     }
   }
+
   return { thought: "", rest: content };
 }
 
-/** Where a tail of `text` begins that could grow into one of the tags; else its length. */
-function partialTagAt(text: string, tags: readonly string[]): number {
-  const at = text.lastIndexOf("<");
-  return at >= 0 && tags.some((tag) => tag.startsWith(text.slice(at))) ? at : text.length;
+/** Returns where a tail of `text` begins that could grow into one of the tags, else its length. */
+function findPartialTag(text: string, tags: readonly string[]): number {
+  const start = text.lastIndexOf("<");
+  if (start < 0) return text.length;
+
+  const tail = text.slice(start);
+  return tags.some((tag) => tag.startsWith(tail)) ? start : text.length;
 }
 
 /**
- * Shows content while it arrives: reasoning on its own channel, and nothing from a tool call's marker on. This is a
- * preview. The whole content decides what the reply is, and the caller then shows what was held back.
+ * Shows content while it arrives: reasoning on its own channel, and nothing from a tool call's
+ * marker on. The whole content decides what the reply is, and the caller then shows what was held
+ * back.
  */
-export class ContentStream {
-  private state: "start" | "thought" | "gap" | "text" | "held" = "start";
+export class ContentPreview {
+  private state: "start" | "reasoning" | "gap" | "text" | "held" = "start";
+  /** What has arrived and has not been shown. */
   private pending = "";
-  private close = "";
-  private shown = "";
+  private closingTag = "";
+  private hasShownReasoning = false;
+  private shownText = "";
 
   constructor(
     private readonly callMarkers: readonly string[],
@@ -50,49 +64,62 @@ export class ContentStream {
   push(chunk: string): void {
     if (this.state === "held") return;
     this.pending += chunk;
-    if (this.state === "start") this.begin();
-    if (this.state === "thought") this.think();
-    if (this.state === "gap") {
-      this.pending = this.pending.trimStart();
-      if (this.pending) this.state = "text";
-    }
-    if (this.state === "text") this.speak();
+
+    // One chunk can pass through every state.
+    if (this.state === "start") this.readStart();
+    if (this.state === "reasoning") this.readReasoning();
+    if (this.state === "gap") this.skipGap();
+    if (this.state === "text") this.readText();
   }
 
-  private begin(): void {
-    const start = this.pending.trimStart();
-    const tag = TAGS.find(({ open }) => start.startsWith(open));
+  private readStart(): void {
+    const trimmed = this.pending.trimStart();
+    const tag = REASONING_TAGS.find(({ open }) => trimmed.startsWith(open));
     if (tag) {
-      this.state = "thought";
-      this.close = tag.close;
-      this.pending = start.slice(tag.open.length);
-    } else if (!TAGS.some(({ open }) => open.startsWith(start))) this.state = "text";
+      this.state = "reasoning";
+      this.closingTag = tag.close;
+      this.pending = trimmed.slice(tag.open.length);
+      return;
+    }
+
+    const mayBecomeTag = REASONING_TAGS.some(({ open }) => open.startsWith(trimmed));
+    if (!mayBecomeTag) this.state = "text";
   }
 
-  private think(): void {
-    if (!this.shown) this.pending = this.pending.trimStart();
-    const end = this.pending.indexOf(this.close);
-    // White space waits for what follows it, because the finished thought is trimmed.
-    const thought = this.pending
-      .slice(0, end >= 0 ? end : partialTagAt(this.pending, [this.close]))
-      .trimEnd();
-    this.show("reasoning", thought);
-    this.shown = end >= 0 ? "" : this.shown || thought;
-    this.pending = this.pending.slice(end >= 0 ? end + this.close.length : thought.length);
-    if (end >= 0) this.state = "gap";
+  private readReasoning(): void {
+    if (!this.hasShownReasoning) this.pending = this.pending.trimStart();
+
+    const end = this.pending.indexOf(this.closingTag);
+    if (end >= 0) {
+      this.show("reasoning", this.pending.slice(0, end).trimEnd());
+      this.pending = this.pending.slice(end + this.closingTag.length);
+      this.state = "gap";
+      return;
+    }
+
+    // White space waits for what follows it, because the finished reasoning is trimmed.
+    const safeEnd = findPartialTag(this.pending, [this.closingTag]);
+    const reasoning = this.pending.slice(0, safeEnd).trimEnd();
+    this.show("reasoning", reasoning);
+    this.hasShownReasoning ||= reasoning !== "";
+    this.pending = this.pending.slice(reasoning.length);
   }
 
-  private speak(): void {
-    const marks = this.callMarkers
+  private skipGap(): void {
+    this.pending = this.pending.trimStart();
+    if (this.pending) this.state = "text";
+  }
+
+  private readText(): void {
+    const callStarts = this.callMarkers
       .map((marker) => this.pending.indexOf(marker))
-      .filter((at) => at >= 0 && !endsInCode(this.shown + this.pending.slice(0, at)));
-    if (marks.length > 0) this.state = "held";
-    const text = this.pending.slice(
-      0,
-      Math.min(...marks, partialTagAt(this.pending, this.callMarkers)),
-    );
+      .filter((start) => start >= 0 && !endsInCode(this.shownText + this.pending.slice(0, start)));
+    if (callStarts.length > 0) this.state = "held";
+
+    const safeEnd = Math.min(...callStarts, findPartialTag(this.pending, this.callMarkers));
+    const text = this.pending.slice(0, safeEnd);
     this.show("text", text);
-    this.shown += text;
+    this.shownText += text;
     this.pending = this.pending.slice(text.length);
   }
 }

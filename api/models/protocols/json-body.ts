@@ -1,37 +1,47 @@
+// A request body is put together from bytes that are already encoded, so that a step of a long
+// conversation costs only what is new in it.
+
 import { type Json, wellFormedJson } from "../../base/json.ts";
 import type { Message, ToolSpec } from "../../contract/messages.ts";
 
 type Encodable = Message | readonly ToolSpec[];
 
-/** The bytes of each message and list of tools as last sent, so that a step costs only what is new in it. */
-export type Encoded = WeakMap<Encodable, { variant: string; text: string; bytes: Buffer }>;
+/** One item of a JSON array, whole or in pieces. */
+type EncodedItem = Buffer | Buffer[];
+
+/** The bytes of each message and each list of tools, as they were last sent. */
+export type EncodingCache = WeakMap<Encodable, { variant: string; text: string; bytes: Buffer }>;
 
 const COMMA = Buffer.from(",");
 
-/** The items of a JSON array, without its brackets. */
-export function itemBytes(items: readonly unknown[]): Buffer {
+/** Encodes the items of a JSON array, without its brackets. */
+export function encodeItems(items: readonly unknown[]): Buffer {
   return Buffer.from(wellFormedJson(items).slice(1, -1));
 }
 
-/** `variant` names everything, besides `source`, on which `items` depends. */
-export function cachedBytes(
-  encoded: Encoded,
+/**
+ * Like `encodeItems`, but reuses the bytes that `source` gave last time. `variant` must name
+ * everything besides `source` on which the items depend.
+ */
+export function encodeCached(
+  cache: EncodingCache,
   source: Encodable,
   variant: string,
-  items: () => unknown[],
+  createItems: () => unknown[],
 ): Buffer {
-  const known = encoded.get(source);
+  const cached = cache.get(source);
   const text = "text" in source ? source.text : "";
-  if (known?.variant === variant && known.text === text) return known.bytes;
-  const bytes = itemBytes(items());
-  encoded.set(source, { variant, text, bytes });
+  if (cached?.variant === variant && cached.text === text) return cached.bytes;
+
+  const bytes = encodeItems(createItems());
+  cache.set(source, { variant, text, bytes });
   return bytes;
 }
 
-/** Pieces of JSON that make `opening`, the items with commas between them, and `closing`. */
-export function joined(
+/** Returns `opening`, the items with commas between them, and `closing`, without copying bytes. */
+export function joinItems(
   opening: Buffer,
-  items: readonly (Buffer | Buffer[])[],
+  items: readonly EncodedItem[],
   closing: Buffer,
 ): Buffer[] {
   const pieces = [opening];
@@ -40,22 +50,21 @@ export function joined(
     if (Array.isArray(item)) pieces.push(...item);
     else pieces.push(item);
   }
+
   pieces.push(closing);
   return pieces;
 }
 
-/** The JSON object `fields`, which must not be empty, with any `tools` added, and `messages` under `key`. */
-export function bodyWith(
+/** Encodes a JSON object of `fields`, which must not be empty, any tools, and the messages. */
+export function encodeBody(
   fields: Json,
   tools: Buffer,
-  messages: readonly (Buffer | Buffer[])[],
-  key = "messages",
+  messages: readonly EncodedItem[],
+  messagesKey = "messages",
 ): Buffer {
-  const head = Buffer.from(wellFormedJson(fields).slice(0, -1));
-  const listed = tools.length > 0 ? [Buffer.from(',"tools":['), tools, Buffer.from("]")] : [];
-  return Buffer.concat([
-    head,
-    ...listed,
-    ...joined(Buffer.from(`,"${key}":[`), messages, Buffer.from("]}")),
-  ]);
+  const pieces: Buffer[] = [Buffer.from(wellFormedJson(fields).slice(0, -1))];
+  if (tools.length > 0) pieces.push(Buffer.from(',"tools":['), tools, Buffer.from("]"));
+
+  const history = joinItems(Buffer.from(`,"${messagesKey}":[`), messages, Buffer.from("]}"));
+  return Buffer.concat([...pieces, ...history]);
 }

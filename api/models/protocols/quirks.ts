@@ -1,49 +1,53 @@
 import type { ThinkingLevel } from "../../contract/common.ts";
-import type { Message } from "../../contract/messages.ts";
 
 /** How requests to one model differ from the usual, because its host refused the usual. */
-export interface Quirks {
-  /** For each level, how many of its forms were refused. */
+export interface HostQuirks {
+  /** For each thinking level, how many ways of asking for it were refused. */
   thinkingRefusals?: Partial<Record<ThinkingLevel, number>>;
-  /** Whether it is asked through the Responses API. Unset, the host's address decides. */
-  responses?: boolean;
-  capField?: "max_tokens" | "max_completion_tokens";
-  /** The most output that the model allows. */
-  maxCap?: number;
+  /** Whether to use the Responses API. When this is unset, the host's address decides. */
+  responsesApi?: boolean;
+  /** The name under which the host takes the output limit. */
+  maxTokensField?: "max_tokens" | "max_completion_tokens";
+  /** The highest output limit that the model allows. */
+  maxTokens?: number;
   /** Optional fields that the host does not take. */
-  omitted?: readonly string[];
-  /** Its template wants user and assistant to take turns. */
-  alternate?: boolean;
-  noReasoningBack?: boolean;
-  /** It wants `reasoning_content` in every assistant message, also in those that had none. */
-  reasoningAlways?: boolean;
-  noPatterns?: boolean;
-  blind?: boolean;
-  /** The most images that it takes in one request. */
+  omittedFields?: readonly string[];
+  /** The chat template wants the user and the assistant to take turns. */
+  alternateRoles?: boolean;
+  /** The host refuses reasoning in the history. */
+  omitReasoning?: boolean;
+  /** The host wants `reasoning_content` in every assistant message, even one that had none. */
+  requireReasoning?: boolean;
+  /** The host wants a signature on each step's calls, even those that another model made. */
+  signEveryCall?: boolean;
+  /** The host refuses `pattern` in a tool's schema. */
+  omitPatterns?: boolean;
+  noVision?: boolean;
+  /** The most images that the host takes in one request. */
   maxImages?: number;
-  /** Ids of images that it would not take. */
-  refusedImages?: ReadonlySet<string>;
-  /** What holds for the request in hand alone. A `cap` of 0 sends none. */
-  once?: { cap?: number; noThinking?: boolean; unsigned?: boolean; imagesTried?: boolean };
+  refusedImageIds?: ReadonlySet<string>;
+  once?: RequestQuirks;
 }
 
-/** What a catalog has learned from its hosts' refusals. */
-export interface Lessons {
-  /** By the host's address and the model's name. */
-  quirks: Map<string, Quirks>;
-  /** The `host_data` of messages whose signatures a host no longer accepts. */
-  staleSignatures: WeakSet<object>;
-  /** First messages of the conversations whose user has been told of a cut prompt. */
-  warned: WeakSet<Message>;
-  /** Ids of the models whose user has been told that they get no tools. */
-  toolless: Set<string>;
+/** Changes that hold for the request in hand alone, and are never remembered. */
+export interface RequestQuirks {
+  /** An output limit that fits the window, or the credit. With 0, no limit is sent. */
+  maxTokens?: number;
+  omitThinking?: boolean;
+  omitSignatures?: boolean;
+  /** The newest image has been left out already. */
+  newestImageOmitted?: boolean;
 }
 
-export function newLessons(): Lessons {
-  return {
-    quirks: new Map(),
-    staleSignatures: new WeakSet(),
-    warned: new WeakSet(),
-    toolless: new Set(),
-  };
+/** Whether a change rewrites what earlier requests said, which breaks the host's prompt cache. */
+export function changesPrefix(change: HostQuirks): boolean {
+  return Boolean(
+    change.responsesApi ||
+      change.alternateRoles ||
+      change.omitReasoning ||
+      change.requireReasoning ||
+      change.signEveryCall ||
+      change.omitPatterns ||
+      change.once?.omitSignatures,
+  );
 }

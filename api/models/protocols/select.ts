@@ -1,33 +1,39 @@
 import { AnthropicReader } from "./anthropic-reply.ts";
-import { prepareAnthropic } from "./anthropic-request.ts";
+import { prepareAnthropicRequest } from "./anthropic-request.ts";
 import { OpenAiReader } from "./openai-reply.ts";
-import { prepareOpenAi } from "./openai-request.ts";
+import { prepareOpenAiRequest } from "./openai-request.ts";
 import { ResponsesReader } from "./responses-reply.ts";
-import { prepareResponses } from "./responses-request.ts";
-import type { Ask, Prepared, ReplyReader, Sink } from "./types.ts";
+import { prepareResponsesRequest } from "./responses-request.ts";
+import type { Protocol, RequestContext } from "./types.ts";
 
-export interface Protocol {
-  prepare(ask: Ask): Prepared;
-  reader(ask: Ask, sink: Sink): ReplyReader;
-}
-
+/** Anthropic's Messages API. */
 const MESSAGES: Protocol = {
-  prepare: prepareAnthropic,
-  reader: (_, sink) => new AnthropicReader(sink),
-};
-const CHAT: Protocol = {
-  prepare: prepareOpenAi,
-  reader: (ask, sink) => new OpenAiReader(ask, sink),
-};
-export const RESPONSES: Protocol = {
-  prepare: prepareResponses,
-  reader: (_, sink) => new ResponsesReader(sink),
+  prepareRequest: prepareAnthropicRequest,
+  createReader: (_, listener) => new AnthropicReader(listener),
 };
 
-/** OpenAI's current models take no tools on Chat Completions. */
-export function protocolFor({ host, quirks }: Pick<Ask, "host" | "quirks">): Protocol {
+/** OpenAI's Chat Completions API, which most other servers imitate. */
+const CHAT_COMPLETIONS: Protocol = {
+  prepareRequest: prepareOpenAiRequest,
+  createReader: (context, listener) => new OpenAiReader(context, listener),
+};
+
+/** OpenAI's Responses API. */
+export const RESPONSES: Protocol = {
+  prepareRequest: prepareResponsesRequest,
+  createReader: (_, listener) => new ResponsesReader(listener),
+};
+
+const OPENAI_ORIGIN = /^https:\/\/(\w+\.)?api\.openai\.com$/;
+
+/** Returns the wire format in which to talk to a host. */
+export function selectProtocol({
+  host,
+  quirks,
+}: Pick<RequestContext, "host" | "quirks">): Protocol {
   if (host.api === "anthropic") return MESSAGES;
-  return (quirks.responses ?? /^https:\/\/(\w+\.)?api\.openai\.com$/.test(host.root))
-    ? RESPONSES
-    : CHAT;
+
+  // OpenAI's current models take no tools on Chat Completions.
+  const useResponses = quirks.responsesApi ?? OPENAI_ORIGIN.test(host.root);
+  return useResponses ? RESPONSES : CHAT_COMPLETIONS;
 }

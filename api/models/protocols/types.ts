@@ -2,38 +2,45 @@ import type { Json } from "../../base/json.ts";
 import type { ThinkingLevel } from "../../contract/common.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";
 import type { Channel, ChatRequest, ModelTarget, Reply } from "../types.ts";
-import type { Encoded } from "./json-body.ts";
-import type { Quirks } from "./quirks.ts";
+import type { EncodingCache } from "./json-body.ts";
+import type { HostQuirks } from "./quirks.ts";
+
+/** A wire format: how a request is written, and how its reply is read. */
+export interface Protocol {
+  prepareRequest(context: RequestContext): PreparedRequest;
+  createReader(context: RequestContext, listener: ReplyListener): ReplyReader;
+}
 
 /** Everything that decides the bytes of one request. */
-export interface Ask {
+export interface RequestContext {
   host: Endpoint;
   target: ModelTarget;
   request: ChatRequest;
   level: ThinkingLevel;
-  /** The most output, where the request or the config sets it. */
-  cap: number | undefined;
-  /** How many images may go as images: 0 for a model that cannot see. */
+  /** The output limit, where the request or the config sets one. */
+  maxTokens: number | undefined;
+  /** How many images may be sent as images. It is 0 for a model that cannot see. */
   maxImages: number;
-  quirks: Quirks;
+  quirks: HostQuirks;
+  /** The `host_data` of messages whose signatures the host has stopped accepting. */
   staleSignatures: WeakSet<object>;
-  encoded: Encoded;
+  encodingCache: EncodingCache;
 }
 
-export interface Prepared {
+/** A request that is ready to send, with what is needed to interpret a refusal of it. */
+export interface PreparedRequest {
   url: string;
   body: Buffer;
-  /** The body, less its system prompt, tools and messages. */
+  /** The body without its system prompt, tools and messages. */
   fields: Json;
-  /** Ids of the images in it. */
-  images: string[];
-  /** Whether signed thinking is in it. */
-  signed: boolean;
-  /** How many ways to ask for the thinking level are left, the one in use included. */
-  thinkingForms: number;
+  imageIds: string[];
+  hasSignedThinking: boolean;
+  /** How many ways to ask for the thinking level are left, including the one in use. */
+  thinkingFormsLeft: number;
 }
 
-export interface RawCall {
+/** A tool call as the host gave it. */
+export interface RawToolCall {
   /** The host's own id, if it gave one. */
   id?: string;
   name: string;
@@ -41,8 +48,9 @@ export interface RawCall {
   arguments: string;
 }
 
-export interface Counts {
-  /** The whole prompt. */
+/** The usage that a host reported. Any figure may be missing. */
+export interface TokenCounts {
+  /** The whole prompt, including its cached part. */
   input?: number;
   output?: number;
   cached?: number;
@@ -51,28 +59,32 @@ export interface Counts {
 }
 
 /** A reply as the host gave it. */
-export interface Draft {
+export interface RawReply {
   text: string;
   reasoning: string;
-  calls: RawCall[];
+  calls: RawToolCall[];
   finish: Reply["finish"];
-  counts: Counts;
+  counts: TokenCounts;
+  /** The model that the host says it used. */
+  model?: string;
+  /** What the host wants back with this message in later requests, such as signed thinking. */
   hostData?: Json;
-  /** Set when the host is one that cuts a long prompt without a word. */
+  /** Set when the host is of a kind that silently cuts a long prompt. */
   mayTruncate?: boolean;
 }
 
-/** Where a reply goes while it is written. */
-export interface Sink {
-  delta(channel: Channel, text: string): void;
-  /** Output that is not shown, such as a tool call. */
-  progress(): void;
+/** Receives a reply while it is being written. */
+export interface ReplyListener {
+  onDelta(channel: Channel, text: string): void;
+  /** Gets every piece of output as it came, even what is not shown, such as a tool call. */
+  onOutput(piece: string): void;
 }
 
+/** Assembles one reply from the JSON that a host sends. */
 export interface ReplyReader {
-  /** Takes a stream's frame, or a whole reply from a host that does not stream. */
+  /** Takes one frame of a stream, or the whole reply of a host that does not stream. */
   read(frame: Json): void;
   /** Whether the host has said why the reply ended. */
   readonly finished: boolean;
-  draft(): Draft;
+  getReply(): RawReply;
 }

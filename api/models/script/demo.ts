@@ -1,10 +1,13 @@
-import type { Rule } from "./script-file.ts";
+import type { ScriptRule } from "./script-file.ts";
 
-const REAL =
+const INTRODUCTION =
+  "This is chi's demo model: a fixed script, not a language model. " +
+  'Say "use a tool" to see a tool call, "ask me a question" to be asked one, ' +
+  'or "push" to be asked for an approval. ' +
   "For a real model, start llama.cpp, Ollama, LM Studio or vLLM, or run `chi bootstrap URL`.";
 
 /** The script of the built-in model `demo`. */
-export const DEMO_RULES: readonly Rule[] = [
+export const DEMO_RULES: readonly ScriptRule[] = [
   {
     match: "\\b(ask|question)\\b",
     steps: [
@@ -21,6 +24,16 @@ export const DEMO_RULES: readonly Rule[] = [
     ],
   },
   {
+    match: "\\bpush\\b",
+    steps: [
+      {
+        text: "The demo model will try to push to a remote that does not exist.",
+        tool_calls: [{ name: "execute", arguments: { command: "git push no-such-remote" } }],
+      },
+      { text: "The demo model's push ended with this:\n\n```\n{{result}}\n```" },
+    ],
+  },
+  {
     match: "\\b(tools?|files)\\b",
     steps: [
       {
@@ -30,11 +43,5 @@ export const DEMO_RULES: readonly Rule[] = [
       { text: "The demo model ran `ls`, which printed:\n\n```\n{{result}}\n```" },
     ],
   },
-  {
-    steps: [
-      {
-        text: `This is chi's demo model: a fixed script, not a language model. Say "use a tool" to see a tool call, or "ask me a question" to be asked one. ${REAL}`,
-      },
-    ],
-  },
+  { steps: [{ text: INTRODUCTION }] },
 ];

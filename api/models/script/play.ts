@@ -1,99 +1,137 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { messageOf } from "../../base/errors.ts";
+import { isObject } from "../../base/json.ts";
 import { decodeText } from "../../base/text-file.ts";
 import { fromHome, type Paths } from "../../config/paths.ts";
 import type { Message } from "../../contract/messages.ts";
-import { ModelError } from "../errors.ts";
-import { HostFault } from "../host-fault.ts";
+import { HostError, ModelError } from "../errors.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";
-import type { Ask, Draft, Sink } from "../protocols/types.ts";
+import type { RawReply, ReplyListener, RequestContext } from "../protocols/types.ts";
 import { pause } from "../recovery/retry-policy.ts";
 import { DEMO_RULES } from "./demo.ts";
-import type { Rule } from "./script-file.ts";
+import type { ScriptRule, ScriptStep } from "./script-file.ts";
 
-/** User messages that give background rather than ask for something. */
-const BACKGROUND = ["note", "turn_note", "summary", "shell"];
+/** The kinds of user message that give background rather than ask for something. */
+const BACKGROUND_KINDS = ["note", "turn_note", "summary", "shell"];
 
-async function rulesOf(
-  { source, name, config: { file } }: Endpoint,
+/** What `{{prompt}}`, `{{result}}` and `{{1}}` stand for. */
+type Variables = Record<string, string | undefined>;
+
+/** Returns a scripted host's reply. The history alone decides it, so a restart changes nothing. */
+export async function playScript(
+  { host, request }: RequestContext,
   paths: Paths,
-): Promise<readonly Rule[]> {
+  listener: ReplyListener,
+  signal: AbortSignal,
+): Promise<RawReply> {
+  const promptIndex = request.messages.findLastIndex(isPrompt);
+  const prompt = request.messages[promptIndex]?.text ?? "";
+  const sincePrompt = request.messages.slice(promptIndex + 1);
+
+  // A request with no tools, such as one for a summary, quotes prompts that must not call again.
+  const rules = await loadRules(host, paths);
+  const playable = request.tools.length > 0 ? rules : rules.filter(callsNoTool);
+  const { rule, groups } = findRule(playable, prompt, host);
+
+  const step = getStep(rule, sincePrompt.filter(({ role }) => role === "assistant").length);
+  const result = sincePrompt.findLast(({ role }) => role === "tool")?.text.trimEnd();
+  const variables = { ...Object.fromEntries(groups.entries()), prompt, result };
+  return playStep(step, variables, listener, signal);
+}
+
+function isPrompt({ role, kind = "" }: Message): boolean {
+  return role === "user" && !BACKGROUND_KINDS.includes(kind);
+}
+
+function callsNoTool({ steps }: ScriptRule): boolean {
+  return steps.every((step) => !step.tool_calls);
+}
+
+async function loadRules(host: Endpoint, paths: Paths): Promise<readonly ScriptRule[]> {
+  const { name, source, config } = host;
   if (source === "built_in") return DEMO_RULES;
-  if (!file)
-    throw new ModelError(
-      "bad_request",
-      `The host ${name} has no script. Name one in hosts.${name}.file.`,
-    );
-  const path = resolve(paths.config, fromHome(file, paths));
+  if (!config.file) {
+    throw refuse(host, `The host ${name} has no script. Name one in hosts.${name}.file.`);
+  }
+
+  const path = resolve(paths.config, fromHome(config.file, paths));
   const { parseScript } = await import("./script-file.ts");
-  const rules = await readFile(path).then(decodeText).then(parseScript).catch(messageOf);
-  if (typeof rules !== "string") return rules;
-  throw new ModelError(
-    "bad_request",
-    `The script of host ${name}, ${path}, cannot be used: ${rules}.`,
+  try {
+    return parseScript(decodeText(await readFile(path)));
+  } catch (error) {
+    throw refuse(host, `The script of host ${name}, ${path}, cannot be used: ${messageOf(error)}.`);
+  }
+}
+
+function findRule(
+  rules: readonly ScriptRule[],
+  prompt: string,
+  host: Endpoint,
+): { rule: ScriptRule; groups: RegExpExecArray } {
+  for (const rule of rules) {
+    const groups = new RegExp(rule.match ?? "", "is").exec(prompt);
+    if (groups) return { rule, groups };
+  }
+
+  throw refuse(
+    host,
+    `No rule in the script of host ${host.name} matches the prompt. ` +
+      "End it with a rule that has no `match`.",
   );
 }
 
-function filled(value: unknown, fill: (text: string) => string): unknown {
-  if (typeof value === "string") return fill(value);
-  if (Array.isArray(value)) return value.map((item) => filled(item, fill));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item, fill)]));
+/** Past the end, the last step repeats, unless it calls a tool and so would never let go. */
+function getStep({ steps }: ScriptRule, index: number): ScriptStep {
+  const step = steps[index];
+  if (step) return step;
+
+  const last = steps.at(-1);
+  return last && !last.tool_calls ? last : { text: "The script has no more steps." };
 }
 
-/** A scripted host's reply. The history alone decides it, so it is the same after a restart or a fork. */
-export async function playScript(
-  { host, request }: Ask,
-  paths: Paths,
-  sink: Sink,
+async function playStep(
+  step: ScriptStep,
+  variables: Variables,
+  listener: ReplyListener,
   signal: AbortSignal,
-): Promise<Draft> {
-  const { messages, tools } = request;
-  const asks = ({ role, kind = "" }: Message): boolean =>
-    role === "user" && !BACKGROUND.includes(kind);
-  const start = messages.findLastIndex(asks);
-  const prompt = messages[start]?.text ?? "";
-  const since = messages.slice(start + 1);
-  const matchOf = (rule: Rule): RegExpExecArray | null =>
-    new RegExp(rule.match ?? "", "is").exec(prompt);
-  // A request with no tools, such as one for a summary, quotes the conversation and must not set its calls off again.
-  const playable = (rule: Rule): boolean =>
-    tools.length > 0 || !rule.steps.some((step) => step.tool_calls);
-  const rule = (await rulesOf(host, paths)).find((each) => playable(each) && matchOf(each));
-  if (!rule) {
-    throw new ModelError(
-      "bad_request",
-      `No rule in the script of host ${host.name} matches the prompt. End it with a rule that has no \`match\`.`,
-    );
-  }
+): Promise<RawReply> {
+  const { delay, word_delay: wordDelay, error } = step;
+  if (delay) await pause(delay, signal);
+  if (error) throw new HostError({ status: error.status, body: error.message });
 
-  const last = rule.steps.at(-1);
-  const beyond = last && !last.tool_calls ? last : { text: "The script has no more steps." };
-  const step = rule.steps[since.filter(({ role }) => role === "assistant").length] ?? beyond;
-  const result = since.findLast(({ role }) => role === "tool")?.text.trimEnd();
-  const values: Record<string, string | undefined> = {
-    ...Object.fromEntries((matchOf(rule) ?? []).entries()),
-    prompt,
-    result,
+  const output = {
+    reasoning: fillText(step.reasoning ?? "", variables),
+    text: fillText(step.text ?? "", variables),
   };
-  const fill = (text = ""): string =>
-    text.replace(/\{\{(prompt|result|\d)\}\}/g, (_, name) => values[name] ?? "");
-
-  if (step.delay) await pause(step.delay, signal);
-  if (step.error) throw new HostFault({ status: step.error.status, body: step.error.message });
-  const said = { reasoning: fill(step.reasoning), text: fill(step.text) };
   for (const channel of ["reasoning", "text"] as const) {
-    for (const piece of step.word_delay
-      ? (said[channel].match(/\s*\S+|\s+/g) ?? [])
-      : [said[channel]]) {
-      sink.delta(channel, piece);
-      if (step.word_delay) await pause(step.word_delay, signal);
+    const pieces = wordDelay ? output[channel].match(/\s*\S+|\s+/g) : [output[channel]];
+    for (const piece of pieces ?? []) {
+      listener.onDelta(channel, piece);
+      if (wordDelay) await pause(wordDelay, signal);
     }
   }
+
   const calls = (step.tool_calls ?? []).map(({ name, arguments: input = {} }) => ({
     name,
-    arguments: JSON.stringify(filled(input, fill)),
+    arguments: JSON.stringify(fillValue(input, variables)),
   }));
-  return { ...said, calls, finish: "stop", counts: {} };
+  return { ...output, calls, finish: "stop", counts: {} };
+}
+
+function fillText(text: string, variables: Variables): string {
+  return text.replace(/\{\{(prompt|result|\d)\}\}/g, (_, name) => variables[name] ?? "");
+}
+
+function fillValue(value: unknown, variables: Variables): unknown {
+  if (typeof value === "string") return fillText(value, variables);
+  if (Array.isArray(value)) return value.map((item) => fillValue(item, variables));
+  if (!isObject(value)) return value;
+
+  const entries = Object.entries(value).map(([key, item]) => [key, fillValue(item, variables)]);
+  return Object.fromEntries(entries);
+}
+
+function refuse(host: Endpoint, message: string): ModelError {
+  return new ModelError("bad_request", message, { host: host.name });
 }

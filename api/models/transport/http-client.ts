@@ -1,11 +1,16 @@
+// Requests go straight to undici's dispatchers. Its `fetch` and streams would cost each step more
+// time, and each worker more memory.
+
 import type { Dispatcher } from "undici";
 import Agent from "undici/lib/dispatcher/agent.js";
+import { errnoOf, messageOf } from "../../base/errors.ts";
+import { HostError } from "../errors.ts";
 
 export interface HttpRequest {
   url: string;
   headers: Record<string, string>;
-  /** With a body the request is a POST. */
-  body?: string | Buffer;
+  /** With a body, the request is a POST. */
+  body?: Buffer;
   signal: AbortSignal;
   proxy?: string;
   connectMs: number;
@@ -15,102 +20,120 @@ export interface HttpRequest {
 
 export type ResponseHeaders = Record<string, string | string[] | undefined>;
 
-/** An error thrown by either callback ends the request, which rejects with it. */
-export interface Receiver {
-  start(status: number, headers: ResponseHeaders): void;
-  data(chunk: Buffer): void;
+/** An error that either method throws ends the request, which rejects with it. */
+export interface ResponseHandler {
+  onStart(status: number, headers: ResponseHeaders): void;
+  onData(chunk: Buffer): void;
 }
 
-export interface HttpClient {
+/** Sends requests, and keeps their connections open until it is closed. */
+export class HttpClient {
+  private readonly dispatchers = new Map<string, Promise<Dispatcher>>();
+
   /**
-   * Resolves at the end of the response. Rejects at once, with its reason, when the signal aborts. A fault of the
-   * network is the `cause` of an error named TransportError.
+   * Resolves at the end of the response. Rejects with a HostError when the network fails, and at
+   * once with the signal's reason when that aborts.
    */
-  send(request: HttpRequest, receiver: Receiver): Promise<void>;
-  close(): Promise<void>;
+  async send(request: HttpRequest, handler: ResponseHandler): Promise<void> {
+    const key = `${request.connectMs} ${request.proxy}`;
+    const dispatcher = this.dispatchers.get(key) ?? createDispatcher(request);
+    this.dispatchers.set(key, dispatcher);
+
+    return dispatch(await dispatcher, request, handler);
+  }
+
+  async close(): Promise<void> {
+    // A dispatcher that could not be made has already failed its request.
+    const dispatchers = [...this.dispatchers.values()];
+    await Promise.allSettled(dispatchers.map(async (dispatcher) => (await dispatcher).destroy()));
+  }
 }
 
-function transportError(cause: unknown): Error {
-  return Object.assign(new Error("The request failed.", { cause }), { name: "TransportError" });
-}
+async function createDispatcher(request: HttpRequest): Promise<Dispatcher> {
+  const { proxy, connectMs } = request;
+  // `localhost` may name an IPv6 address first, while the server listens on IPv4 alone.
+  if (!proxy) return new Agent({ connect: { timeout: connectMs, autoSelectFamily: true } });
 
-async function dispatcherFor({ proxy, connectMs }: HttpRequest): Promise<Dispatcher> {
-  if (proxy) return (await import("./proxy-agent.ts")).proxyAgent(proxy, connectMs);
-  // `localhost` may name an IPv6 address first while the server listens on IPv4 alone.
-  return new Agent({ connect: { timeout: connectMs, autoSelectFamily: true } });
-}
-
-export function createHttpClient(): HttpClient {
-  const dispatchers = new Map<string, Promise<Dispatcher>>();
-  return {
-    async send(request, receiver) {
-      const key = `${request.connectMs} ${request.proxy}`;
-      const dispatcher =
-        dispatchers.get(key) ??
-        dispatcherFor(request).catch((error) => Promise.reject(transportError(error)));
-      dispatchers.set(key, dispatcher);
-      return dispatch(await dispatcher, new URL(request.url), request, receiver);
-    },
-    async close() {
-      // One that could not be made has already failed its request.
-      await Promise.allSettled(
-        [...dispatchers.values()].map(async (dispatcher) => (await dispatcher).destroy()),
-      );
-    },
-  };
+  const { createProxyAgent } = await import("./proxy-agent.ts");
+  try {
+    return createProxyAgent(proxy, connectMs);
+  } catch (error) {
+    throw toHostError(error, request);
+  }
 }
 
 function dispatch(
   dispatcher: Dispatcher,
-  url: URL,
   request: HttpRequest,
-  receiver: Receiver,
+  handler: ResponseHandler,
 ): Promise<void> {
   const { signal } = request;
+
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     let controller: Dispatcher.DispatchController | undefined;
-    const fail = (error: unknown): void => {
-      signal.removeEventListener("abort", abort);
+
+    function stop(error: unknown): void {
+      signal.removeEventListener("abort", onAbort);
       reject(error);
-    };
-    const stop = (error: unknown): void => {
-      fail(error);
       controller?.abort(new Error("The request was stopped."));
-    };
-    const abort = (): void => stop(signal.reason);
-    const guarded = (step: () => void): void => {
+    }
+
+    function onAbort(): void {
+      stop(signal.reason);
+    }
+
+    function stopIfThrows(callHandler: () => void): void {
       try {
-        step();
+        callHandler();
       } catch (error) {
         stop(error);
       }
-    };
-    signal.addEventListener("abort", abort);
-    dispatcher.dispatch(
-      {
-        origin: url.origin,
-        path: url.pathname + url.search,
-        method: request.body === undefined ? "GET" : "POST",
-        headers: request.headers,
-        body: request.body,
-        headersTimeout: request.silenceMs,
-        bodyTimeout: request.silenceMs,
+    }
+
+    signal.addEventListener("abort", onAbort);
+    dispatcher.dispatch(toDispatchOptions(request), {
+      onRequestStart(started) {
+        controller = started;
+        if (signal.aborted) onAbort();
       },
-      {
-        onRequestStart(started) {
-          controller = started;
-          if (signal.aborted) abort();
-        },
-        onResponseStart: (_, status, headers) =>
-          guarded(() => status >= 200 && receiver.start(status, headers)),
-        onResponseData: (_, chunk) => guarded(() => receiver.data(chunk)),
-        onResponseEnd() {
-          signal.removeEventListener("abort", abort);
-          resolve();
-        },
-        onResponseError: (_, error) => fail(transportError(error)),
+      onResponseStart(_, status, headers) {
+        if (status >= 200) stopIfThrows(() => handler.onStart(status, headers));
       },
-    );
+      onResponseData(_, chunk) {
+        stopIfThrows(() => handler.onData(chunk));
+      },
+      onResponseEnd() {
+        signal.removeEventListener("abort", onAbort);
+        resolve();
+      },
+      onResponseError(_, error) {
+        signal.removeEventListener("abort", onAbort);
+        reject(toHostError(error, request));
+      },
+    });
   });
+}
+
+function toDispatchOptions({
+  url,
+  headers,
+  body,
+  silenceMs,
+}: HttpRequest): Dispatcher.DispatchOptions {
+  const { origin, pathname, search } = new URL(url);
+  return {
+    origin,
+    path: pathname + search,
+    method: body === undefined ? "GET" : "POST",
+    headers,
+    body,
+    headersTimeout: silenceMs,
+    bodyTimeout: silenceMs,
+  };
+}
+
+function toHostError(error: unknown, { proxy }: HttpRequest): HostError {
+  const code = errnoOf(error) ?? "NETWORK";
+  return new HostError({ code, body: messageOf(error), proxied: proxy !== undefined });
 }

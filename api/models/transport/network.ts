@@ -1,109 +1,131 @@
+import pTimeout from "p-timeout";
 import type { Env } from "../../base/env.ts";
-import { errnoOf, messageOf } from "../../base/errors.ts";
 import { parseJson } from "../../base/json.ts";
+import type { HostConfig } from "../../config/model-schema.ts";
 import type { Config } from "../../config/schema.ts";
-import { HostFault } from "../host-fault.ts";
+import { HostError } from "../errors.ts";
+import { isAzure } from "../hosts/address.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";
-import type { HttpClient, Receiver } from "./http-client.ts";
-import { proxyFor } from "./proxy.ts";
+import type { HttpClient, ResponseHandler } from "./http-client.ts";
+import { findProxy } from "./proxy.ts";
 
-const MAX_PROBE_BYTES = 16 << 20;
+const MAX_PROBE_BYTES = 16 * 1024 * 1024;
+const LOCAL_PROBE_MS = 2500;
+const REMOTE_PROBE_MS = 5000;
 
-export interface Network {
-  /** Throws a HostFault, what the receiver threw, or the signal's reason. */
-  send(
+const KEY_HEADERS = { bearer: "authorization", x_api_key: "x-api-key", api_key: "api-key" };
+
+/** Sends requests to hosts, with their keys, proxies and timeouts. */
+export class Network {
+  private client: Promise<HttpClient> | undefined;
+
+  /** `probeMs` replaces the usual time limits of `fetchJson`. */
+  constructor(
+    private readonly getConfig: () => Config,
+    private readonly env: Env,
+    private readonly probeMs?: number,
+  ) {}
+
+  getApiKey({ config: { api_key_env: variable } }: Endpoint): string | undefined {
+    return (variable && this.env[variable]?.trim()) || undefined;
+  }
+
+  /** Throws a HostError, what the handler threw, or the signal's reason. */
+  async send(
     host: Endpoint,
     url: string,
     body: Buffer | undefined,
     signal: AbortSignal,
-    receiver: Receiver,
-  ): Promise<void>;
-  /** A quick question with a JSON answer. Throws a HostFault. */
-  probe(host: Endpoint, url: string, body?: object): Promise<unknown>;
-  keyOf(host: Endpoint): string | undefined;
-  close(): Promise<void>;
+    handler: ResponseHandler,
+  ): Promise<void> {
+    const key = this.getApiKey(host);
+    if (host.config.api_key_env && !key) throw new HostError({ code: "NO_KEY" });
+    if (host.brokenVariable) throw new HostError({ code: "NO_URL", body: host.brokenVariable });
+
+    // Looking for a server on this machine is no business of a proxy.
+    const isNearby = host.source === "discovered" && !host.remote;
+    const { open_timeout, read_timeout } = this.getConfig().server;
+    const request = {
+      url: url + host.query,
+      headers: createHeaders(host, key),
+      body,
+      signal,
+      proxy: isNearby ? undefined : findProxy(url, this.env),
+      connectMs: Math.ceil(open_timeout * 1000),
+      silenceMs: Math.ceil(read_timeout * 1000),
+    };
+    await (await this.loadClient()).send(request, handler);
+  }
+
+  /** Asks a quick question that has a JSON answer. With a body it is a POST. Throws a HostError. */
+  async fetchJson(host: Endpoint, url: string, body?: object): Promise<unknown> {
+    // Loading must not count against the time limit.
+    await this.loadClient();
+
+    const response = new BufferedResponse();
+    const controller = new AbortController();
+    const bytes = body && Buffer.from(JSON.stringify(body));
+    await pTimeout(this.send(host, url, bytes, controller.signal, response), {
+      milliseconds: this.probeMs ?? (host.remote ? REMOTE_PROBE_MS : LOCAL_PROBE_MS),
+      message: new HostError({ code: "PROBE_TIMEOUT" }),
+    }).finally(() => controller.abort());
+
+    const { status, text } = response;
+    if (status !== 200) throw new HostError({ status, body: text });
+    return parseJson(text);
+  }
+
+  async close(): Promise<void> {
+    await (await this.client)?.close();
+  }
+
+  /** undici stays out of start-up. */
+  private loadClient(): Promise<HttpClient> {
+    this.client ??= import("./http-client.ts").then(({ HttpClient }) => new HttpClient());
+    return this.client;
+  }
 }
 
-function headersFor(host: Endpoint, key: string | undefined): Record<string, string> {
+class BufferedResponse implements ResponseHandler {
+  status = 0;
+  private readonly chunks: Buffer[] = [];
+  private bytes = 0;
+
+  get text(): string {
+    return Buffer.concat(this.chunks).toString();
+  }
+
+  onStart(status: number): void {
+    this.status = status;
+  }
+
+  onData(chunk: Buffer): void {
+    this.bytes += chunk.length;
+    if (this.bytes > MAX_PROBE_BYTES) throw new HostError({ code: "TOO_LONG" });
+    this.chunks.push(chunk);
+  }
+}
+
+/** Returns the headers of every request to a host. */
+export function createHeaders(host: Endpoint, key: string | undefined): Record<string, string> {
   const headers: Record<string, string> = {
     "content-type": "application/json",
     "user-agent": "chi",
   };
   if (host.login) headers.authorization = `Basic ${Buffer.from(host.login).toString("base64")}`;
   if (host.api === "anthropic") headers["anthropic-version"] = "2023-06-01";
-  const {
-    dialect,
-    auth = host.api === "anthropic" && dialect !== "fireworks" ? "x_api_key" : "bearer",
-  } = host.config;
-  if (key && auth === "bearer") headers.authorization = `Bearer ${key}`;
-  else if (key) headers["x-api-key"] = key;
+
+  if (key) {
+    const auth = host.config.auth ?? getUsualAuth(host, key);
+    headers[KEY_HEADERS[auth]] = auth === "bearer" ? `Bearer ${key}` : key;
+  }
   return headers;
 }
 
-/** Requests to hosts, with their keys, proxies and timeouts. undici is loaded on the first one. */
-export function createNetwork(config: () => Config, env: Env, probeMs?: number): Network {
-  let client: Promise<HttpClient> | undefined;
-  const loaded = (): Promise<HttpClient> => {
-    client ??= import("./http-client.ts").then((part) => part.createHttpClient());
-    return client;
-  };
-  const keyOf = ({ config: { api_key_env } }: Endpoint): string | undefined =>
-    (api_key_env && env[api_key_env]?.trim()) || undefined;
+function getUsualAuth(host: Endpoint, key: string): NonNullable<HostConfig["auth"]> {
+  if (host.api === "anthropic") return host.config.dialect === "fireworks" ? "bearer" : "x_api_key";
 
-  const send: Network["send"] = async (host, url, body, signal, receiver) => {
-    const key = keyOf(host);
-    if (host.config.api_key_env && !key) throw new HostFault({ code: "NO_KEY" });
-    // Looking for a server on this machine is no business of a proxy.
-    const proxy = host.source === "discovered" && !host.remote ? undefined : proxyFor(url, env);
-    const { open_timeout, read_timeout } = config().server;
-    const timeouts = {
-      connectMs: Math.ceil(open_timeout * 1000),
-      silenceMs: Math.ceil(read_timeout * 1000),
-    };
-    const http = await loaded();
-    try {
-      const headers = headersFor(host, key);
-      await http.send(
-        { url: url + host.query, headers, body, signal, proxy, ...timeouts },
-        receiver,
-      );
-    } catch (error) {
-      signal.throwIfAborted();
-      if (!(error instanceof Error) || error.name !== "TransportError") throw error;
-      const { cause } = error;
-      throw new HostFault({
-        code: errnoOf(cause) ?? "NETWORK",
-        body: messageOf(cause),
-        proxied: proxy !== undefined,
-      });
-    }
-  };
-
-  return {
-    send,
-    keyOf,
-    async probe(host, url, body) {
-      await loaded();
-      const chunks: Buffer[] = [];
-      let status = 0;
-      let bytes = 0;
-      const limit = new AbortController();
-      const giveUp = (): void => limit.abort(new HostFault({ code: "PROBE_TIMEOUT" }));
-      const timer = setTimeout(giveUp, probeMs ?? (host.remote ? 5000 : 2500));
-      await send(host, url, body && Buffer.from(JSON.stringify(body)), limit.signal, {
-        start(code) {
-          status = code;
-        },
-        data(chunk) {
-          bytes += chunk.length;
-          if (bytes > MAX_PROBE_BYTES) throw new HostFault({ code: "TOO_LONG" });
-          chunks.push(chunk);
-        },
-      }).finally(() => clearTimeout(timer));
-      const text = Buffer.concat(chunks).toString();
-      if (status !== 200) throw new HostFault({ status, body: text });
-      return parseJson(text);
-    },
-    close: async () => (await client)?.close(),
-  };
+  // Azure takes a resource's key in a header of its own, but an Entra ID token as a bearer.
+  const isJsonWebToken = key.startsWith("eyJ");
+  return isAzure(new URL(host.root)) && !isJsonWebToken ? "api_key" : "bearer";
 }

@@ -7,6 +7,7 @@ import type { Answer, Approval, Effect } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { GuardedCall, Judgement, Scope, SessionInfo } from "../guardrails/types.ts";
 import type { SessionState } from "../session/state.ts";
+import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
 import type { PreparedCall } from "../tools/tool.ts";
 import type { CallReview, NewQuestion, TurnRun } from "./feature.ts";
 
@@ -35,6 +36,8 @@ export async function approveCall(
     arguments: call.arguments,
     effects: prepared.effects,
     ...sessionInfo(session.state),
+    // A plugin's tool runs outside the sandbox.
+    sandbox: BUILT_IN_TOOLS.includes(call.name) ? session.workspace.sandbox : undefined,
   };
   let approvedKey: string | undefined;
 
@@ -66,6 +69,7 @@ export function sessionInfo({ dir, id, setup, parentId }: SessionState): Session
     model: setup.model,
     alias: setup.model_alias,
     delegate: parentId !== undefined,
+    worktree: setup.worktree?.path,
   };
 }
 

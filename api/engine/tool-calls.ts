@@ -146,6 +146,9 @@ async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
     }
   }
 
+  // The log masks its events, but a long result is also saved whole beside it.
+  result = { ...result, text: context.workspace.secretMask.maskText(result.text) };
+
   const { text, error, images, diff, outputId: output_id } = cutOutput(result, context);
   let tool_status = error ? "error" : "ok";
   if (wasCanceled) tool_status = "canceled";

@@ -15,8 +15,17 @@ const SECRET_NAME = /key|token|secret|passw|auth|credential/i;
 const VARIABLE = /\$\{(?:env:)?(\w+)/g;
 const REMOTE_TOKEN = /\btoken["']?:\s*["']?([^\s"',}]+)/g;
 
-/** Gathers the secrets of a process's environment, of the config and of chi's token files. */
-export class KnownSecrets {
+/** All sessions of a worker share its config, and so its secrets. */
+const BY_CONFIG = new WeakMap<ConfigSource, KnownSecrets>();
+
+/** Returns a mask for the secrets of `env`, of the config and of chi's token files. */
+export function getSecretMask(config: ConfigSource, env: Env): SecretMask {
+  const known = BY_CONFIG.get(config) ?? new KnownSecrets(config, env);
+  BY_CONFIG.set(config, known);
+  return known.getMask();
+}
+
+class KnownSecrets {
   private readonly remotes: CachedFile<Secret[]>;
   private readonly files = new Map<string, CachedFile<Secret[]>>();
   private last?: { sources: unknown[]; mask: SecretMask };
@@ -28,7 +37,7 @@ export class KnownSecrets {
     this.remotes = new CachedFile(join(config.paths.config, "remotes.yml"), findRemoteTokens);
   }
 
-  /** Returns a mask for the secrets as they are at this moment. It costs a few stats. */
+  /** Costs a few stats, and makes a new mask only when a secret may have changed. */
   getMask(): SecretMask {
     const config = this.config.latest();
     const secretFiles = listSecretFiles(this.config.paths.state).map((path) => this.getFile(path));

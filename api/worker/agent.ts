@@ -13,6 +13,7 @@ import type {
   Services,
 } from "../engine/feature.ts";
 import type { Peers } from "../engine/peers.ts";
+import { getSecretMask } from "../guardrails/known-secrets.ts";
 import { withoutSecrets } from "../models/secrets.ts";
 import type { ModelCatalog, ModelTarget } from "../models/types.ts";
 import { needsWorker } from "../session/busy.ts";
@@ -24,6 +25,7 @@ import { LogWriter } from "../store/log-writer.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";
 import { Workspace } from "../workspace/workspace.ts";
+import { maskEvent } from "./mask-events.ts";
 import { askQuestion } from "./questions.ts";
 import { Scheduler } from "./scheduler.ts";
 
@@ -86,6 +88,7 @@ export class Agent implements LiveSession {
       getEnv: () => this.getCommandEnv(),
       getSetup: () => this.state.setup,
       getConfig: () => this.config.latest(),
+      getSecretMask: () => getSecretMask(this.config, this.env),
     });
     this.writer = new LogWriter(logPath(sessionDir));
     this.view = new SessionView(id, sessionDir, this.writer);
@@ -134,7 +137,8 @@ export class Agent implements LiveSession {
     }
     if (drafts.length === 0) return [];
 
-    const events = this.writer.append(drafts);
+    const masked = drafts.map((draft) => maskEvent(draft, () => this.workspace.secretMask));
+    const events = this.writer.append(masked);
     for (const event of events) {
       fold(this.state, event);
       this.foldLiveState(event);

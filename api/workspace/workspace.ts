@@ -1,4 +1,5 @@
 import type { Env } from "../base/env.ts";
+import { SecretMask } from "../base/secret-mask.ts";
 import { type Paths, pathsFor } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
@@ -20,6 +21,7 @@ export interface WorkspaceOptions {
   /** It says whether the session has a sandbox. */
   getSetup?(): SessionSetup;
   getConfig?(): Pick<Config, "sandbox">;
+  getSecretMask?(): SecretMask;
 }
 
 const NO_SANDBOX_CONFIG: Config["sandbox"] = { writable: [], readable: [], hidden: [], env: [] };
@@ -58,6 +60,11 @@ export class Workspace {
   /** What the session's processes inherit. It holds no token and no API key. */
   get env(): Env {
     return this.options.getEnv();
+  }
+
+  /** Hides the secrets that chi knows at this moment, in what tools and commands put out. */
+  get secretMask(): SecretMask {
+    return this.options.getSecretMask?.() ?? new SecretMask([]);
   }
 
   /** The home folder and chi's own folders. */

@@ -1,7 +1,7 @@
 // The two ends of the system prompt. What is the same for every session comes first, so that a
 // host can reuse its cache across sessions, and what belongs to one project comes last.
 import type { Feature, LiveSession } from "../../engine/feature.ts";
-import { listInstructionFiles, readInstructions } from "./instruction-files.ts";
+import { readInstructions } from "./instruction-files.ts";
 
 const ROLE = `You are chi, a coding agent. You work in the user's folder, through tools.
 - Read before you change. Keep changes small, and run the project's tests or build to check them.
@@ -23,10 +23,10 @@ export function roleInstructions(session: LiveSession): Feature {
 /** Closes the prompt with the session's folder, the project's instruction files and the date. */
 export function projectInstructions(session: LiveSession): Feature {
   return {
-    promptSection() {
+    async promptSection() {
       const sections = [
         `Folder: ${session.state.dir}\nSystem: ${process.platform}`,
-        ...listInstructionFiles(session).map(readInstructions),
+        ...(await readInstructions(session)),
         `This session began on ${new Date().toISOString().slice(0, 10)}.`,
       ];
       return sections.filter(Boolean).join("\n\n");

@@ -1,16 +1,21 @@
 // The files in which a project tells the agent how to work: AGENTS.md, and those of the config.
-import { readFileSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
-import { messageOf } from "../../base/errors.ts";
-import { decodeText } from "../../base/text-file.ts";
 import { fromHome } from "../../config/paths.ts";
 import type { LiveSession } from "../../engine/feature.ts";
+import { isWithin } from "../../workspace/folder.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { readProjectFile, readUserFile } from "../shared/project-file.ts";
 
 const MAX_INSTRUCTION_BYTES = 64 * 1024;
 
+/** Returns what the prompt says of each instruction file that exists. */
+export async function readInstructions(session: LiveSession): Promise<string[]> {
+  const reads = listInstructionFiles(session).map((path) => readInstructionFile(session, path));
+  return (await Promise.all(reads)).filter((section) => section !== undefined);
+}
+
 /** Returns the paths to read, each once and the most general first. They need not exist. */
-export function listInstructionFiles({ config, workspace }: LiveSession): string[] {
+function listInstructionFiles({ config, workspace }: LiveSession): string[] {
   const { skip_agents_md, append_system_prompt } = config.latest();
 
   const folders = skip_agents_md ? [] : listFoldersFromRoot(workspace);
@@ -24,20 +29,30 @@ export function listInstructionFiles({ config, workspace }: LiveSession): string
   return [...new Set([...agentsFiles, ...appendedFiles])];
 }
 
-/** Returns what the prompt says of one file, or nothing if there is no such file. */
-export function readInstructions(path: string): string | undefined {
-  try {
-    const stat = statSync(path, { throwIfNoEntry: false });
-    if (!stat?.isFile()) return undefined;
+async function readInstructionFile(
+  session: LiveSession,
+  path: string,
+): Promise<string | undefined> {
+  const { workspace } = session;
+  const project = workspace.findRepository()?.root ?? workspace.dir;
 
-    if (stat.size > MAX_INSTRUCTION_BYTES) {
+  // Only the config can name a file outside the project, and only the user writes the config.
+  const file = isWithin(path, project)
+    ? await readProjectFile(session, path, MAX_INSTRUCTION_BYTES)
+    : await readUserFile(path, MAX_INSTRUCTION_BYTES);
+
+  switch (file.kind) {
+    case "missing":
+      return undefined;
+    case "text":
+      return `Instructions from ${path}:\n\n${file.text.replaceAll("\r\n", "\n").trim()}`;
+    case "too_large":
       return `${path} holds the project's instructions. It is long: read it in parts.`;
+    case "refused": {
+      const text = `${path} holds the project's instructions, but could not be read: ${file.reason}`;
+      session.commit([{ type: "notice", code: "instructions_unread", level: "warn", text }]);
+      return text;
     }
-
-    const text = decodeText(readFileSync(path)).replaceAll("\r\n", "\n").trim();
-    return `Instructions from ${path}:\n\n${text}`;
-  } catch (error) {
-    return `${path} holds the project's instructions, but could not be read: ${messageOf(error)}`;
   }
 }
 

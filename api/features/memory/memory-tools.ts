@@ -65,7 +65,14 @@ export function createMemoryTools(session: LiveSession): Tool[] {
     description:
       "Save what later sessions should know: preferences, decisions, procedures. No secrets.",
     parameters: writeParameters,
-    effects({ name, scope, current_model_only }) {
+    effects({ name, scope, current_model_only }, { workspace }) {
+      if (workspace.sandbox) {
+        throw new Error(
+          "A sandboxed session cannot change memories, because other sessions load them. " +
+            "Say in your answer what should be remembered.",
+        );
+      }
+
       const key = current_model_only
         ? getModelKey(session.state.setup.model?.replace(/^[^:]*:/, "") ?? "")
         : undefined;

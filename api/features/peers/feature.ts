@@ -7,6 +7,8 @@ import type { SessionState } from "../../session/state.ts";
 import type { Summary } from "../../store/summary.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { isWithin, resolveRealFolder } from "../../workspace/folder.ts";
+import { isSandboxed } from "../../workspace/sandbox/create-policy.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 
 const MAX_LISTED = 20;
@@ -24,12 +26,13 @@ const listSessionsTool = boundTool({
   resumable: true,
 
   async run({ peers: { index }, state }: LiveSession, { cwd }, { workspace }) {
-    const folder = cwd ? resolveRealFolder(workspace.resolvePath(cwd)) : "/";
+    const folder = cwd ? resolveFolder(workspace, cwd) : "/";
     await index.refresh();
 
     const rows: string[] = [];
     for (const { session: peer } of index.newestFirst()) {
       if (peer.id === state.id || peer.archived || !isWithin(peer.dir, folder)) continue;
+      if (!mayReach(state, peer)) continue;
 
       if (rows.length === MAX_LISTED) {
         rows.push("[There are more. Give cwd to narrow the list.]");
@@ -47,14 +50,15 @@ const sendNoteTool = boundTool({
   parameters: z.object({ session: z.string().min(1), text: z.string().min(1) }),
   resumable: true,
 
-  async run({ peers, state }: LiveSession, { session, text }, { callId }) {
+  async run(self: LiveSession, { session, text }, { callId }) {
+    const { peers, state } = self;
     if (Buffer.byteLength(text) > LIMITS.note_bytes) {
       throw new Error(
         `A note may hold at most ${LIMITS.note_bytes} bytes. Put it in a file and send the path.`,
       );
     }
 
-    const id = peers.store.resolve(session);
+    const id = await resolvePeer(self, session);
     if (id === state.id) throw new Error("That is this session. list_sessions shows the others.");
 
     // With the receipt, a call that is repeated after a crash leaves one note.
@@ -63,6 +67,40 @@ const sendNoteTool = boundTool({
     return `The note is with session ${id}.`;
   },
 });
+
+/**
+ * A note steers the session that reads it, and a title tells of its work. So a sandboxed session
+ * reaches only its parent and its delegates.
+ */
+function mayReach(self: SessionState, peer: Summary["session"]): boolean {
+  if (!isSandboxed(self.setup)) return true;
+  if (peer.id === self.parentId || peer.parent_id === self.id) return true;
+
+  // A chain's new link takes over the open jobs of the link before it.
+  return [...self.delegations.values()].some((job) => job.session_id === peer.id);
+}
+
+/** Returns the id that a prefix names, among the sessions that this one may reach. */
+async function resolvePeer({ peers, state }: LiveSession, given: string): Promise<string> {
+  if (!isSandboxed(state.setup)) return peers.store.resolve(given);
+
+  await peers.index.refresh();
+  const [peer, another] = [...peers.index.newestFirst()]
+    .map(({ session }) => session)
+    .filter((each) => each.id.startsWith(given.toLowerCase()) && mayReach(state, each));
+  if (peer && !another) return peer.id;
+
+  throw new Error(
+    "A sandboxed session can leave notes only for its parent and its delegates. " +
+      "list_sessions shows their ids.",
+  );
+}
+
+/** In a sandbox the disk is not consulted, which would tell what lies outside it. */
+function resolveFolder(workspace: Workspace, cwd: string): string {
+  const path = workspace.resolvePath(cwd);
+  return workspace.sandbox ? path : resolveRealFolder(path);
+}
 
 function formatPeer(peer: Summary["session"], self: SessionState): string {
   const name = peer.id + formatRelation(peer, self);

@@ -4,6 +4,7 @@ import type { Env } from "../../base/env.ts";
 import { pathsFor } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
+import { listSecretFiles } from "../../store/secret-locations.ts";
 import { isWithin } from "../folder.ts";
 import { AllowedHosts } from "./allowed-hosts.ts";
 import { getGitMounts } from "./git-mounts.ts";
@@ -55,7 +56,12 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
 
   const expand = (paths: string[]): string[] => paths.map((path) => expandPath(path, home, dir));
   const chiFolders = listChiFolders(env);
-  const hidden = [...SYSTEM_SECRETS, ...expand(config.sandbox.hidden)].map(toRealPath);
+  const secretFiles = listSecretFiles(pathsFor(env).state).filter(
+    (file) => !chiFolders.some((folder) => isWithin(toRealPath(file), folder)),
+  );
+  const hidden = [...SYSTEM_SECRETS, ...secretFiles, ...expand(config.sandbox.hidden)].map(
+    toRealPath,
+  );
   const writable = expand(config.sandbox.writable);
 
   // The sandbox can put a link in a folder that it writes to, so none there is followed.

@@ -216,7 +216,7 @@ components:
           description: The id of the commit that the session's work starts from.
         repository:
           type: string
-          description: The main checkout of the repository that it belongs to.
+          description: The top of the checkout that it was made from.
       required:
         - path
         - branch
@@ -2185,10 +2185,10 @@ components:
           type: string
           description: "Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`,
             `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`,
-            `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`,
-            `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`, `no_vision`,
-            `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`,
-            `storage_full`."
+            `ambiguous_id`, `busy`, `already_answered`, `conflict`, `unsaved_work`, `restart_refused`, `damaged`,
+            `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`,
+            `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`,
+            `unavailable`, `storage_full`."
         detail:
           type: string
           description: The cause, and what to do.
@@ -2623,6 +2623,8 @@ components:
           type: object
           additionalProperties: {}
           description: Yours; chi only stores it.
+        worktree:
+          $ref: "#/components/schemas/WorktreeRequest"
         expects_images:
           type: boolean
           description: Refuse with `no_vision` if the model is known not to see images.
@@ -2650,6 +2652,28 @@ components:
         - hard
         - standard
         - soft
+    WorktreeRequest:
+      type: object
+      nullable: true
+      properties:
+        branch:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A new branch, or one that is not checked out. By default `chi/` and a short id.
+        base:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Where a new branch starts; by default `HEAD`.
+        setup:
+          type: string
+          maxLength: 10000
+          description: A command to run before the first turn, as a model's would be. Empty for none.
+      additionalProperties: false
+      description: Work in a new git worktree of `dir`'s repository. `{}` takes the defaults, and null turns off the config's
+        `session.worktree`.
+      title: WorktreeRequest
     ForkRequest:
       type: object
       properties:
@@ -2778,6 +2802,11 @@ components:
             type: string
         dry_run:
           type: boolean
+        unsaved_work:
+          type: array
+          items:
+            type: string
+          description: Sessions that were kept for the work in their worktrees.
       required:
         - ids
         - dry_run
@@ -4390,9 +4419,9 @@ paths:
         - schema:
             type: string
             pattern: ^(\/|$)
-            description: Only those in this folder or below it. An absolute path.
+            description: Only those in this absolute path or below it, or in worktrees of it.
           required: false
-          description: Only those in this folder or below it. An absolute path.
+          description: Only those in this absolute path or below it, or in worktrees of it.
           name: dir
           in: query
         - schema:
@@ -4530,7 +4559,10 @@ paths:
       tags:
         - sessions
       summary: Delete a session for good
-      description: Needs the scope `admin`.
+      description: |-
+        Its worktree goes with it, unless another session works there.
+
+        Needs the scope `admin`.
       security:
         - bearer: []
       x-scope: admin
@@ -4542,6 +4574,13 @@ paths:
           description: The session's UUID, or a unique prefix of it.
           name: id
           in: path
+        - schema:
+            type: boolean
+            description: Delete it even if its worktree holds work that is nowhere else.
+          required: false
+          description: Delete it even if its worktree holds work that is nowhere else.
+          name: discard_work
+          in: query
       responses:
         "204":
           description: Done.
@@ -4590,7 +4629,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "409":
-          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`"
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`, `unsaved_work`"
           content:
             application/problem+json:
               example:
@@ -5431,7 +5470,7 @@ paths:
         - sessions
       summary: Delete old sessions
       description: |-
-        Sessions that are live, archived or have work waiting are always kept.
+        Sessions that are live, archived, have work waiting or have unsaved work in a worktree are always kept.
 
         Needs the scope `admin`.
       security:

@@ -9,6 +9,8 @@ export interface Paths {
   config: string;
   /** chi's own: sessions, tokens, logs. */
   state: string;
+  /** What holds users' work: the worktrees. */
+  data: string;
   /** The gem's state, which is only ever read. */
   gemState: string;
 }
@@ -25,6 +27,7 @@ export function pathsFor(env: Env): Paths {
     home,
     config: join(getBase(env.XDG_CONFIG_HOME, ".config"), "samagotchi"),
     state: join(state, "chi"),
+    data: join(getBase(env.XDG_DATA_HOME, ".local/share"), "chi"),
     gemState: join(state, "samagotchi"),
   };
 }

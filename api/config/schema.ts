@@ -42,6 +42,13 @@ export const Config = z.object({
     max_wakes: count.default(10),
     retention_days: z.number().min(0).default(14),
     max_count: count.default(500),
+    worktree: z
+      .object({
+        enabled: z.boolean().default(true),
+        base: z.string().optional(),
+        setup: z.string().optional(),
+      })
+      .optional(),
     // A mistyped mode must not leave sessions with no sandbox.
     sandbox: z.enum(SANDBOX_MODES).default("off").catch("read_only"),
     sandbox_hosts: names.default([]),

@@ -12,6 +12,7 @@ export const PROBLEMS = {
   busy: [409, "Session is busy"],
   already_answered: [409, "Question already settled"],
   conflict: [409, "Conflict"],
+  unsaved_work: [409, "Worktree holds unsaved work"],
   restart_refused: [409, "Restart refused"],
   damaged: [409, "Session is damaged"],
   newer_format: [409, "Session needs a newer chi"],

@@ -17,7 +17,7 @@ import {
 import { Usage } from "./messages.ts";
 import { Question } from "./questions.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
-import { Worktree } from "./worktrees.ts";
+import { Worktree, WorktreeRequest } from "./worktrees.ts";
 
 const names = z.array(z.string().max(200)).max(200);
 const title = z.string().max(500);
@@ -195,6 +195,7 @@ export const CreateSessionRequest = z
     memories: names.describe("Memories to preload."),
     muted_memories: names,
     metadata: JsonObject.describe("Yours; chi only stores it."),
+    worktree: WorktreeRequest,
     expects_images: z
       .boolean()
       .describe("Refuse with `no_vision` if the model is known not to see images."),

@@ -1,7 +1,6 @@
 // What confines a session: where each such setting comes from, and how a child may change it.
 import type { Config } from "../config/schema.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
-import { isWithin } from "../workspace/folder.ts";
 
 /** All that a rule may take its value from. */
 export interface ConfinementSources {
@@ -24,10 +23,8 @@ type Rule<Field extends keyof SessionSetup> = (sources: ConfinementSources) => S
  * inherited one. A field that older releases must not ignore is listed in `log-format.ts` too.
  */
 const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
-  worktree({ inherited, dir }) {
-    const worktree = inherited?.worktree;
-    return worktree && isWithin(dir, worktree.path) ? worktree : undefined;
-  },
+  // It follows from the folder, whatever a parent or a file says: see `provideWorktree`.
+  worktree: () => undefined,
 };
 
 /** Returns `setup` with each confining field set by its rule, whatever value it had before. */

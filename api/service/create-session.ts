@@ -1,15 +1,19 @@
+import type { Env } from "../base/env.ts";
 import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
-import { Refusal } from "../contract/refusal.ts";
-import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
 import { inheritedSetup } from "../session/fork.ts";
 import { getLogFormat } from "../session/log-format.ts";
-import type { SessionState } from "../session/state.ts";
 import { shareBlobs } from "../store/blobs.ts";
 import { saveFirstEventCopy } from "../store/first-event-copy.ts";
 import type { Store } from "../store/store.ts";
-import { isWithin, resolveAllowedFolder } from "../workspace/folder.ts";
-import { repoOf } from "../workspace/repository.ts";
+import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import { applyConfinement, type ConfinementSources } from "./confinement.ts";
+import {
+  type CreatedEvent,
+  getWantedWorktree,
+  resolveOriginFolder,
+  type SessionOrigin,
+} from "./session-origin.ts";
 import {
   getChainSetup,
   type ResolvedSetup,
@@ -17,17 +21,6 @@ import {
   resolveSetup,
   type SetupContext,
 } from "./session-setup.ts";
-
-/** The first event of a session's log. */
-export type CreatedEvent = Extract<EventDraft, { type: "session.created" }>;
-
-/** Where a session comes from, which decides its folder and what it inherits. */
-export type SessionOrigin =
-  | { kind: "new"; dir: string; request: CreateSessionRequest }
-  | { kind: "chain"; parent: SessionState; request: CreateSessionRequest }
-  | { kind: "fork"; parent: SessionState }
-  | { kind: "delegate"; parent: SessionState; dir: string; model?: string; toolkit?: string }
-  | { kind: "import"; original: CreatedEvent; dir?: string };
 
 export interface NewSession {
   id: string;
@@ -50,6 +43,7 @@ export interface CreateResult {
 }
 
 export interface CreateContext extends SetupContext {
+  env: Env;
   store: Store;
 }
 
@@ -59,12 +53,33 @@ export interface CreateContext extends SetupContext {
  */
 export async function createSession(
   context: CreateContext,
-  { id, origin, by, receipt, blobsFrom, prepareEvents }: NewSession,
+  session: NewSession,
 ): Promise<CreateResult> {
-  const dir = resolveFolder(context, origin);
-  const { setup: settings, warnings } = await resolveOriginSetup(context, origin, dir);
-  const setup = applyConfinement(settings, getConfinementSources(context, origin, dir));
+  const { id, origin } = session;
+  const folder = resolveOriginFolder(context.config, origin);
+  const { setup: settings, warnings } = await resolveOriginSetup(context, origin, folder.dir);
+  const setup = applyConfinement(settings, getConfinementSources(context, origin, folder.dir));
 
+  const wanted = getWantedWorktree(context.config, origin, folder);
+  if (!wanted && !folder.current) {
+    return { created: await storeSession(context, session, folder.dir, setup), warnings };
+  }
+
+  const { provideWorktree } = await import("./worktrees/provide.ts");
+  const request = { id, ...folder, wanted, sandboxed: isSandboxed(setup) };
+  const created = await provideWorktree(context, request, (place) => {
+    warnings.push(...place.warnings);
+    return storeSession(context, session, place.dir, { ...setup, worktree: place.worktree });
+  });
+  return { created, warnings };
+}
+
+async function storeSession(
+  { store }: CreateContext,
+  { id, origin, by, receipt, blobsFrom, prepareEvents }: NewSession,
+  dir: string,
+  setup: SessionSetup,
+): Promise<boolean> {
   const first: CreatedEvent = {
     type: "session.created",
     by,
@@ -77,55 +92,10 @@ export async function createSession(
   };
   const rest = (await prepareEvents?.(first)) ?? [];
 
-  const created = context.store.create(id, prepend(first, rest), (sessionDir) => {
+  return store.create(id, prepend(first, rest), (sessionDir) => {
     if (blobsFrom !== undefined) shareBlobs(blobsFrom, sessionDir);
     if (first.format > 1) saveFirstEventCopy(sessionDir, first);
   });
-  return { created, warnings };
-}
-
-/** Returns the real path of the folder that the session will work in, or refuses it. */
-function resolveFolder(context: CreateContext, origin: SessionOrigin): string {
-  switch (origin.kind) {
-    case "new":
-      return resolveAllowedFolder(context.config, origin.dir);
-    case "chain":
-    case "fork":
-      return resolveAllowedFolder(context.config, origin.parent.dir);
-    case "delegate":
-      return resolveDelegateFolder(context, origin.dir, origin.parent.dir);
-    case "import":
-      if (origin.dir !== undefined) return resolveAllowedFolder(context.config, origin.dir);
-      return resolveExportedFolder(context, origin.original.dir);
-  }
-}
-
-function resolveDelegateFolder(
-  { config }: CreateContext,
-  given: string,
-  parentDir: string,
-): string {
-  const dir = resolveAllowedFolder(config, given);
-  if (isWithin(dir, parentDir)) return dir;
-
-  if (repoOf(dir).common === repoOf(parentDir).common) return dir;
-
-  throw new Refusal(
-    "bad_dir",
-    `${dir} is outside this repository. A delegate works in it, or in one of its worktrees.`,
-  );
-}
-
-/** The folder that an imported file names may be another machine's, so a refusal says what to do. */
-function resolveExportedFolder({ config }: CreateContext, dir: string): string {
-  try {
-    return resolveAllowedFolder(config, dir);
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.code !== "bad_dir") throw error;
-
-    const advice = "Name the session's folder here with --dir (`dir` in the API).";
-    throw new Refusal("bad_dir", `${error.message} ${advice}`);
-  }
 }
 
 async function resolveOriginSetup(

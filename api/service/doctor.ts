@@ -8,6 +8,7 @@ import { checkSession } from "../store/doctor/check-session.ts";
 import type { Finding } from "../store/doctor/finding.ts";
 import { Store } from "../store/store.ts";
 import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
+import { checkWorktrees } from "./worktrees/doctor.ts";
 
 export interface Diagnosis {
   state_dir: string;
@@ -30,7 +31,10 @@ export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
   const permissionFindings = checkPermissions(stateDir, repair);
   const ids = store.ids().sort();
   const sessionFindings = ids.flatMap((id) => checkSession(store, id, repair, home));
-  const leftovers = await checkLeftovers(store, repair);
+  const leftovers = [
+    ...(await checkLeftovers(store, repair)),
+    ...(await checkWorktrees(store, config.paths, env, repair)),
+  ];
 
   return {
     state_dir: stateDir,

@@ -6,6 +6,7 @@ import type { Store } from "../store/store.ts";
 import type { Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
 import type { Api } from "./api.ts";
+import { releaseWorktree, wouldLoseWork } from "./worktrees/release.ts";
 
 const LOCK_ATTEMPTS = 100;
 const LOCK_RETRY_MS = 20;
@@ -18,14 +19,22 @@ export interface PruneOptions {
   dry_run?: boolean;
 }
 
+export interface Pruned {
+  ids: string[];
+  dry_run: boolean;
+  /** The sessions that were kept for the work in their worktrees. */
+  unsaved_work?: string[];
+}
+
 /**
  * Deletes a session that is not busy, even a damaged one. With `ifUnused`, a session to which
- * anything has happened since it was created is left alone.
+ * anything has happened since it was created is left alone. Without `discardWork`, it throws
+ * `unsaved_work` rather than lose what is in the session's worktree.
  */
 export async function removeSession(
   api: Api,
   id: string,
-  { ifUnused = false } = {},
+  { ifUnused = false, discardWork = false } = {},
 ): Promise<void> {
   const { store } = api;
   const lock = await takeLockFromWorker(api, id);
@@ -35,17 +44,17 @@ export async function removeSession(
     checkIdleOrUnreadable(store, id);
 
     await endLeftovers(store.sessionDir(id));
-    await store.remove(id);
+    await releaseWorktree(api, { id, discardWork }, () => store.remove(id));
   } finally {
     lock.drop();
   }
 }
 
-/** Deletes the sessions that are too old or too many, except archived ones and those in use. */
-export async function pruneSessions(
-  api: Api,
-  options: PruneOptions,
-): Promise<{ ids: string[]; dry_run: boolean }> {
+/**
+ * Deletes the sessions that are too old or too many, except archived ones, those in use and those
+ * whose worktree holds work that is nowhere else.
+ */
+export async function pruneSessions(api: Api, options: PruneOptions): Promise<Pruned> {
   // In the config, as in the gem, 0 means no limit.
   const { retention_days, max_count } = api.config.get().session;
   const maxAgeDays = options.older_than_days ?? (retention_days || Infinity);
@@ -54,16 +63,24 @@ export async function pruneSessions(
 
   await api.workers.index.refresh();
   const cutoff = Date.now() - maxAgeDays * DAY_MS;
-  const ids = [...api.workers.index.newestFirst()]
+  const expired = [...api.workers.index.newestFirst()]
     .filter(({ session }) => !session.archived)
     .filter(({ session }, rank) => rank >= keep || Date.parse(session.updated_at) < cutoff)
     .filter((summary) => !isInUse(api.store, summary))
     .map(({ session }) => session.id);
 
-  if (!dry_run) {
-    for (const id of ids) await removeSession(api, id);
+  const ids: string[] = [];
+  const unsaved: string[] = [];
+  for (const id of expired) {
+    if (await wouldLoseWork(api, id, expired)) {
+      unsaved.push(id);
+      continue;
+    }
+
+    if (!dry_run) await removeSession(api, id);
+    ids.push(id);
   }
-  return { ids, dry_run };
+  return { ids, dry_run, unsaved_work: unsaved.length > 0 ? unsaved : undefined };
 }
 
 /** Another caller may wake the session between its release and the lock, hence the retries. */

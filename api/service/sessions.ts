@@ -11,6 +11,7 @@ import { findOwner } from "../store/owner.ts";
 import { getListPosition } from "../store/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { isWithin } from "../workspace/folder.ts";
+import { getCheckoutFolder } from "../workspace/worktrees/record.ts";
 import type { CallContext } from "./api.ts";
 import { createPageTokenError, type PageRequest } from "./paging.ts";
 import { presentSession } from "./present.ts";
@@ -123,7 +124,7 @@ function createMatcher(store: Store, filter: SessionFilter): (session: Session) 
   return (session) => {
     if (session.archived !== filter.archived) return false;
     if (filter.status && session.status !== filter.status) return false;
-    if (dir && !isWithin(session.dir, dir)) return false;
+    if (dir && !isInFolder(session, dir)) return false;
     if (parentPrefix && !session.parent_id?.startsWith(parentPrefix)) return false;
     if (!words.every((word) => getSearchText(session).includes(word))) return false;
     if (filter.live === undefined) return true;
@@ -132,6 +133,11 @@ function createMatcher(store: Store, filter: SessionFilter): (session: Session) 
     const isLive = findOwner(store.sessionDir(session.id)) !== undefined;
     return isLive === filter.live;
   };
+}
+
+/** A session in a worktree is in its repository too. */
+function isInFolder({ dir, worktree }: Session, folder: string): boolean {
+  return isWithin(dir, folder) || isWithin(getCheckoutFolder(dir, worktree), folder);
 }
 
 /** The folder may be gone while its sessions remain. */

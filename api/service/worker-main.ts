@@ -33,7 +33,7 @@ const services: Services = {
   peers: new WorkerGateway(env, config.paths.state, log),
   async createDelegate({ id, prepareEvents, ...child }) {
     const { createSession } = await import("./create-session.ts");
-    const context = { config, models: services.models, store: services.peers.store };
+    const context = { env, config, models: services.models, store: services.peers.store };
     await createSession(context, { id, origin: { kind: "delegate", ...child }, prepareEvents });
   },
   guardrails: lazyGuardrails(config, withoutSecrets(env, config.latest())),

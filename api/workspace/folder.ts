@@ -4,6 +4,8 @@ import { isAbsolute } from "node:path";
 import { hasErrorCode, messageOf } from "../base/errors.ts";
 import type { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Worktree } from "../contract/worktrees.ts";
+import { findRecord, getCheckoutFolder } from "./worktrees/record.ts";
 
 /** Returns why a session cannot work in this folder, or undefined if it can. */
 export function folderProblem(dir: string): string | undefined {
@@ -38,15 +40,23 @@ export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
-/** As `resolveRealFolder`, but also refuses a folder that `server.allowed_dirs` leaves out. */
-export function resolveAllowedFolder(config: ConfigSource, given: string): string {
+/**
+ * As `resolveRealFolder`, but also refuses a folder that `server.allowed_dirs` leaves out. One in a
+ * worktree of chi's counts as the same folder of its repository.
+ */
+export function resolveAllowedFolder(
+  config: ConfigSource,
+  given: string,
+  worktree?: Worktree,
+): string {
   const dir = resolveRealFolder(given);
 
   const roots = getAllowedRoots(config);
   if (roots.length === 0) return dir;
 
   const realRoots = roots.filter((root) => existsSync(root)).map(resolveRealFolder);
-  if (realRoots.some((root) => isWithin(dir, root))) return dir;
+  const counted = getCheckoutFolder(dir, worktree ?? findRecord(config.paths, dir));
+  if (realRoots.some((root) => isWithin(dir, root) || isWithin(counted, root))) return dir;
 
   throw new Refusal(
     "bad_dir",

@@ -5,6 +5,7 @@ import { InvalidArgumentError, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
 import { choiceOption, collectNames } from "../options.ts";
+import { buildWorktreeRequest, type WorktreeFlags, worktreeOptions } from "./worktree-flags.ts";
 
 export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
   "default",
@@ -16,7 +17,7 @@ export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
 
 type Settings = Record<string, unknown>;
 
-export interface NewSessionFlags {
+export interface NewSessionFlags extends WorktreeFlags {
   dir?: string;
   continues?: string;
   model?: string;
@@ -58,6 +59,7 @@ export function newSessionOptions(): Option[] {
     ]),
     namesOption("--memory <names>", "preload memories; repeatable"),
     namesOption("--mute <names>", "hide memories; repeatable"),
+    ...worktreeOptions(),
   ];
 
   return options.map((option) => option.helpGroup("A new session:"));
@@ -79,6 +81,7 @@ export function buildSessionRequest(cli: Cli, flags: NewSessionFlags): CreateSes
     parent_answers: flags.parentAnswers,
     memories: flags.memory,
     muted_memories: flags.mute,
+    worktree: buildWorktreeRequest(flags),
   };
 }
 

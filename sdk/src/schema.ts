@@ -122,7 +122,9 @@ export interface paths {
         post?: never;
         /**
          * Delete a session for good
-         * @description Needs the scope `admin`.
+         * @description Its worktree goes with it, unless another session works there.
+         *
+         *     Needs the scope `admin`.
          */
         delete: operations["deleteSession"];
         options?: never;
@@ -227,7 +229,7 @@ export interface paths {
         put?: never;
         /**
          * Delete old sessions
-         * @description Sessions that are live, archived or have work waiting are always kept.
+         * @description Sessions that are live, archived, have work waiting or have unsaved work in a worktree are always kept.
          *
          *     Needs the scope `admin`.
          */
@@ -1149,7 +1151,7 @@ export interface components {
             branch: string;
             /** @description The id of the commit that the session's work starts from. */
             base: string;
-            /** @description The main checkout of the repository that it belongs to. */
+            /** @description The top of the checkout that it was made from. */
             repository: string;
         };
         SessionUpdatedEvent: {
@@ -2160,7 +2162,7 @@ export interface components {
         Problem: {
             status: number;
             title: string;
-            /** @description Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`, `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`, `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`. */
+            /** @description Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`, `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`, `ambiguous_id`, `busy`, `already_answered`, `conflict`, `unsaved_work`, `restart_refused`, `damaged`, `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`. */
             code: string;
             /** @description The cause, and what to do. */
             detail: string;
@@ -2439,6 +2441,7 @@ export interface components {
             metadata?: {
                 [key: string]: unknown;
             };
+            worktree?: components["schemas"]["WorktreeRequest"];
             /** @description Refuse with `no_vision` if the model is known not to see images. */
             expects_images?: boolean;
         };
@@ -2448,6 +2451,18 @@ export interface components {
         ContextStrategy: "none" | "stale" | "forget";
         /** @enum {string} */
         ParentAnswers: "hard" | "standard" | "soft";
+        /**
+         * WorktreeRequest
+         * @description Work in a new git worktree of `dir`'s repository. `{}` takes the defaults, and null turns off the config's `session.worktree`.
+         */
+        WorktreeRequest: {
+            /** @description A new branch, or one that is not checked out. By default `chi/` and a short id. */
+            branch?: string;
+            /** @description Where a new branch starts; by default `HEAD`. */
+            base?: string;
+            /** @description A command to run before the first turn, as a model's would be. Empty for none. */
+            setup?: string;
+        } | null;
         /** @example {} */
         ForkRequest: {
             /** @description The last turn to copy; by default the last that ended. */
@@ -2570,6 +2585,8 @@ export interface components {
         Pruned: {
             ids: string[];
             dry_run: boolean;
+            /** @description Sessions that were kept for the work in their worktrees. */
+            unsaved_work?: string[];
         };
         /**
          * @example {
@@ -3710,7 +3727,7 @@ export interface operations {
             query?: {
                 /** @description True: only those that a worker holds. False: only those that sleep. */
                 live?: boolean;
-                /** @description Only those in this folder or below it. An absolute path. */
+                /** @description Only those in this absolute path or below it, or in worktrees of it. */
                 dir?: string;
                 /** @description List the archived ones instead. */
                 archived?: boolean;
@@ -4267,7 +4284,10 @@ export interface operations {
     };
     deleteSession: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Delete it even if its worktree holds work that is nowhere else. */
+                discard_work?: boolean;
+            };
             header?: never;
             path: {
                 /** @description The session's UUID, or a unique prefix of it. */
@@ -4352,7 +4372,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `ambiguous_id`, `damaged`, `newer_format`, `busy` */
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `busy`, `unsaved_work` */
             409: {
                 headers: {
                     [name: string]: unknown;

@@ -47,7 +47,7 @@ export const listSessions = operation({
       .string()
       .regex(/^(\/|$)/, "must be an absolute path")
       .optional()
-      .describe("Only those in this folder or below it. An absolute path."),
+      .describe("Only those in this absolute path or below it, or in worktrees of it."),
     archived: z.boolean().default(false).describe("List the archived ones instead."),
     status: SessionStatus.optional(),
     parent_id: z.string().optional().describe("Only this session's delegates."),
@@ -93,9 +93,16 @@ export const deleteSession = operation({
   path: "/v1/sessions/{id}",
   tag,
   summary: "Delete a session for good",
+  description: "Its worktree goes with it, unless another session works there.",
   scope: "admin",
+  query: z.strictObject({
+    discard_work: z
+      .boolean()
+      .optional()
+      .describe("Delete it even if its worktree holds work that is nowhere else."),
+  }),
   status: 204,
-  problems: ["busy"],
+  problems: ["busy", "unsaved_work"],
 });
 
 export const stopSession = operation({
@@ -204,7 +211,8 @@ export const pruneSessions = operation({
   path: "/v1/prune",
   tag,
   summary: "Delete old sessions",
-  description: "Sessions that are live, archived or have work waiting are always kept.",
+  description:
+    "Sessions that are live, archived, have work waiting or have unsaved work in a worktree are always kept.",
   scope: "admin",
   body: z
     .strictObject({
@@ -222,6 +230,13 @@ export const pruneSessions = operation({
     .meta({ id: "PruneRequest", example: { older_than_days: 30, dry_run: true } }),
   status: 200,
   response: z
-    .object({ ids: z.array(z.string()), dry_run: z.boolean() })
+    .object({
+      ids: z.array(z.string()),
+      dry_run: z.boolean(),
+      unsaved_work: z
+        .array(z.string())
+        .optional()
+        .describe("Sessions that were kept for the work in their worktrees."),
+    })
     .meta({ id: "Pruned", example: { ids: [SESSION_ID], dry_run: true } }),
 });

@@ -40,8 +40,8 @@ export const restartSession = handle(routes.restartSession, async (call) => {
   return { session_id: call.params.id, ...restart };
 });
 
-export const deleteSession = handle(routes.deleteSession, async ({ api, params }) => {
-  await removal.removeSession(api, params.id);
+export const deleteSession = handle(routes.deleteSession, async ({ api, params, query }) => {
+  await removal.removeSession(api, params.id, { discardWork: query.discard_work });
   return undefined;
 });
 

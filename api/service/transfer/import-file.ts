@@ -12,8 +12,9 @@ import { createImportError, type SessionFile } from "../../session/session-file.
 import { emptyState, type SessionState } from "../../session/state.ts";
 import { endTurn } from "../../session/turn-events.ts";
 import type { Api, CallContext } from "../api.ts";
-import { type CreatedEvent, createSession } from "../create-session.ts";
+import { createSession } from "../create-session.ts";
 import { parseJsonInput } from "../json-input.ts";
+import type { CreatedEvent } from "../session-origin.ts";
 import { resolveModelChange } from "../session-setup.ts";
 import { readExport } from "./read-export.ts";
 

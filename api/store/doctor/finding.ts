@@ -1,6 +1,14 @@
 /** Something wrong with a store. */
 export interface Problem {
-  code: "config" | "permissions" | "leftover" | "damaged" | "newer_format" | "blob" | "unreadable";
+  code:
+    | "config"
+    | "permissions"
+    | "leftover"
+    | "damaged"
+    | "newer_format"
+    | "blob"
+    | "unreadable"
+    | "worktree";
   path: string;
   session_id?: string;
   detail: string;

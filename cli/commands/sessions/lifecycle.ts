@@ -142,23 +142,26 @@ export function deleteCommand(cli: Cli): Command {
     description: "delete sessions for good",
     examples: ["chi sessions delete 3f6c 8c1d", "chi sessions delete --force 3f6c"],
     run: deleteSession,
-  }).option("--force", "stop a busy session first");
+  })
+    .option("--force", "stop a busy session first")
+    .option("--discard-work", "delete its worktree even with work that is nowhere else");
 }
 
 async function deleteSession(
   chi: Chi,
   id: string,
-  flags: { force?: boolean },
+  flags: { force?: boolean; discardWork?: boolean },
 ): Promise<ActionResult> {
   const path = { id };
+  const query = { discard_work: flags.discardWork };
 
   try {
-    await chi.call("delete", "/v1/sessions/{id}", { path });
+    await chi.call("delete", "/v1/sessions/{id}", { path, query });
   } catch (error) {
     if (!flags.force || !isChiError(error, "busy")) throw error;
 
     await chi.call("post", "/v1/sessions/{id}/stop", { path });
-    await chi.call("delete", "/v1/sessions/{id}", { path });
+    await chi.call("delete", "/v1/sessions/{id}", { path, query });
   }
 
   return { summary: "deleted", json: { session_id: id, deleted: true } };

@@ -39,6 +39,10 @@ async function prune(cli: Cli, { days, keep, dryRun }: PruneFlags): Promise<void
   const body = { older_than_days: days, keep, dry_run: dryRun };
   const pruned = await chi.call("post", "/v1/prune", { body });
   if (cli.json) return cli.out.json(pruned);
+
+  for (const id of pruned.unsaved_work ?? []) {
+    cli.warn(`${id} is kept, because its worktree holds work that is nowhere else.`);
+  }
   if (pruned.ids.length === 0) return cli.warn("There is nothing to prune.");
 
   const state = pruned.dry_run ? "would be deleted" : "deleted";

@@ -78,6 +78,8 @@ function printSessionFields(cli: Cli, session: Session): void {
     status: session.archived ? `${session.status}, archived` : session.status,
     problem: session.problem,
     folder: session.dir,
+    branch: session.worktree?.branch,
+    "worktree of": session.worktree?.repository,
     model: session.model,
     worker: worker && `pid ${worker.pid}, version ${worker.version}`,
     turn: session.turn_id,

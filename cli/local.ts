@@ -16,6 +16,7 @@ export const loadBundles = () => import("../api/bundles/bundles.ts");
 export const loadDoctor = () => import("../api/service/doctor.ts");
 export const loadJsonSchema = () => import("../api/features/context/json-schema.ts");
 export const loadGemSessions = () => import("../api/gem/sessions/folder.ts");
+export const loadGit = () => import("../api/workspace/git.ts");
 export const loadTextRewrite = () => import("../api/base/text-rewrite.ts");
 export const loadTokens = () => import("../api/store/tokens.ts");
 export const loadUpdateFile = () => import("../api/store/durable.ts");

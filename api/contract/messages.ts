@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Count, JsonObject, openEnum, Real } from "./common.ts";
+import { AttachedFile } from "./files.ts";
 
 export const Image = z
   .object({
@@ -69,6 +70,7 @@ export const Message = z
     text: z.string(),
     source: z.string().optional().describe("Where a note came from, or the sender's `client_id`."),
     images: z.array(Image).optional(),
+    files: z.array(AttachedFile).optional(),
     reasoning: z.string().optional(),
     tool_calls: z.array(ToolCall).optional(),
     interrupted: z

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { AT, Count, JsonObject, openEnum, SESSION_ID, Time, TURN_ID, USAGE } from "./common.ts";
+import { AttachedFile, attachmentIds } from "./files.ts";
 import { LIMITS } from "./limits.ts";
 import { Image, Usage } from "./messages.ts";
 import { Question } from "./questions.ts";
@@ -66,6 +67,7 @@ export const Turn = z
     status: openEnum("Where it stands.", ["queued", "running", "question", ...ENDINGS]),
     prompt: z.string(),
     images: z.array(Image).optional(),
+    files: z.array(AttachedFile).optional(),
     client_id: z.string().optional(),
     ...turnResult,
     created_at: Time,
@@ -92,6 +94,9 @@ export const promptFields = {
     .boolean()
     .optional()
     .describe("Run a prompt that is a slash command or `!CMD`. Off, it is only text."),
+  files: attachmentIds
+    .optional()
+    .describe("Ids of this session's attachments. A new session takes those of any other."),
   output_schema: JsonObject.optional().describe(
     "A JSON Schema that the outcome's `output` will be valid against.",
   ),

@@ -38,8 +38,8 @@ export async function checkPrompt(request: SendTurnRequest, by: Sender): Promise
 }
 
 /** Whether a prompt is `!CMD` or a built-in slash command, rather than a message to the model. */
-export function isHandledWithoutModel({ prompt, commands }: SendTurnRequest): boolean {
-  const command = commands ? parseCommand(prompt) : undefined;
+export function isHandledWithoutModel({ prompt, commands, files }: SendTurnRequest): boolean {
+  const command = commands && !files?.length ? parseCommand(prompt) : undefined;
   if (!command) return false;
   if (command.kind === "shell") return true;
   return BUILT_IN_COMMANDS.some(({ name }) => name === command.name);

@@ -133,9 +133,9 @@ function resolveModel(
   return models.resolve(inherited.model, inherited.model_alias);
 }
 
-function needsModel({ prompt, commands, expects_images }: CreateSessionRequest): boolean {
+function needsModel({ prompt, commands, files, expects_images }: CreateSessionRequest): boolean {
   if (prompt === undefined) return expects_images === true;
-  return !isHandledWithoutModel({ prompt, commands });
+  return !isHandledWithoutModel({ prompt, commands, files });
 }
 
 /** The toolkit's name is saved, so that a later change of the default leaves the session alone. */

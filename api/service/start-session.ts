@@ -9,6 +9,7 @@ import { checkSameRequest } from "../session/receipts.ts";
 import type { CallContext } from "./api.ts";
 import { continueChain } from "./chain.ts";
 import { createSession } from "./create-session.ts";
+import { adoptUploads, findUploads, relocateAttachments } from "./files/attachments.ts";
 import { checkPrompt } from "./prompt-check.ts";
 import { removeSession } from "./remove-session.ts";
 
@@ -55,7 +56,9 @@ export async function forkSession(
     by,
     blobsFrom: dir,
     *prepareEvents(): Iterable<EventDraft> {
-      yield* forkedEvents(state, log.events(0, lastSeq), lastSeq);
+      for (const event of forkedEvents(state, log.events(0, lastSeq), lastSeq)) {
+        yield relocateAttachments(event, api.store.sessionDir(id));
+      }
 
       // Copied events keep their times, so this one puts the fork at the top of the list.
       const text = `Forked from session ${state.id}.`;
@@ -71,7 +74,7 @@ async function createFromRequest(
   request: CreateSessionRequest,
 ): Promise<string[]> {
   const { api, by, receipt } = call;
-  const { dir, continues, prompt, commands, output_schema } = request;
+  const { dir, continues, prompt, commands, files, output_schema } = request;
 
   if (dir !== undefined && continues !== undefined) {
     throw new Refusal(
@@ -82,7 +85,13 @@ async function createFromRequest(
   if (prompt === undefined && output_schema) {
     throw new Refusal("invalid_request", "`output_schema` belongs to a turn: give a `prompt` too.");
   }
-  if (prompt !== undefined) await checkPrompt({ prompt, commands, output_schema }, by);
+  if (prompt === undefined && files?.length) {
+    throw new Refusal("invalid_request", "`files` belong to a message: give a `prompt` too.");
+  }
+  if (prompt !== undefined) await checkPrompt({ prompt, commands, files, output_schema }, by);
+
+  // An unknown id is refused before anything is created.
+  findUploads(api.store, files);
 
   if (continues !== undefined) return continueChain(call, id, continues, request);
   if (dir === undefined) {
@@ -98,12 +107,13 @@ async function createFromRequest(
 async function sendFirstPrompt(
   { api, by, receipt }: CallContext,
   id: string,
-  { prompt, commands, output_schema }: CreateSessionRequest,
+  { prompt, commands, files: fileIds, output_schema }: CreateSessionRequest,
 ): Promise<string | undefined> {
   if (prompt === undefined) return undefined;
 
   try {
-    const order = { type: "send", prompt, commands, output_schema, by, receipt } as const;
+    const files = await adoptUploads(api.store, id, fileIds);
+    const order = { type: "send", prompt, commands, files, output_schema, by, receipt } as const;
     const { turn_id } = await api.workers.order(id, order);
     return turn_id;
   } catch (error) {

@@ -11,6 +11,7 @@ import { describeBusy } from "../session/busy.ts";
 import { describeTurn, requireTurn } from "../session/outcome.ts";
 import { findOwner } from "../store/owner.ts";
 import type { Api, CallContext } from "./api.ts";
+import { getAttachments } from "./files/attachments.ts";
 import { type PageRequest, paginate } from "./paging.ts";
 import { presentOutcome, presentQuestion } from "./present.ts";
 import { checkPrompt, checkSize } from "./prompt-check.ts";
@@ -35,13 +36,15 @@ export async function sendTurn(
   api.config.get();
   await checkPrompt(request, by);
 
-  const { images: imageIds, client_id: source, ...message } = request;
+  const { images: imageIds, files: fileIds, client_id: source, ...message } = request;
   const images = imageIds?.map((imageId) => getUploadedImage(api, id, imageId));
+  const files = getAttachments(api.store, id, fileIds);
 
   const sent = await api.workers.order(id, {
     type: "send",
     ...message,
     images,
+    files,
     source,
     by,
     receipt,

@@ -1,5 +1,6 @@
 import type { SessionEvent } from "../contract/events.ts";
 import type { Message, ToolSpec } from "../contract/messages.ts";
+import { describeAttachment } from "./attachments.ts";
 
 const MAX_UNDOABLE_TURNS = 20;
 
@@ -42,7 +43,9 @@ const HEADERS: Record<string, (source: string | undefined) => string> = {
 };
 
 /** Returns a logged message as the model reads it: with a header for its kind, and no diff. */
-function formatForModel({ diff: _diff, ...message }: Message): Message {
+function formatForModel({ diff: _diff, files, ...message }: Message): Message {
+  if (files) message.text = [message.text, ...files.map(describeAttachment)].join("\n\n");
+
   if (message.interrupted) {
     return { ...message, text: `${message.text}\n[interrupted]`.trimStart() };
   }

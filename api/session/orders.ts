@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { JsonObject, PARENT_LEVELS } from "../contract/common.ts";
 import { Receipt, Sender } from "../contract/events.ts";
+import { AttachedFile } from "../contract/files.ts";
 import { Image } from "../contract/messages.ts";
 import { Answer } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -18,6 +19,7 @@ const Order = z.discriminatedUnion("type", [
     /** Take a prompt that is a slash command or `!CMD` as one. */
     commands: z.boolean().optional(),
     images: z.array(Image).optional(),
+    files: z.array(AttachedFile).optional(),
     delivery: Delivery.optional(),
     unless_busy: z.boolean().optional(),
     output_schema: JsonObject.optional(),

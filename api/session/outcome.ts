@@ -105,6 +105,7 @@ export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRec
     status: ending?.status ?? getOpenTurnStatus(history.state, id),
     prompt: message?.text ?? "",
     images: message?.images,
+    files: message?.files,
     client_id: message?.source,
     text: ending?.text,
     output: ending?.output,

@@ -63,9 +63,10 @@ export function decideNote(state: SessionState, note: Note): EventDraft[] {
   return [{ type: "message.queued", message, by, receipt }];
 }
 
-function createMessage({ prompt, kind, source, images }: Send): Message {
+function createMessage({ prompt, kind, source, images, files }: Send): Message {
   const message: Message = { id: newId("m"), role: "user", kind, text: prompt, source };
   if (images?.length) message.images = images;
+  if (files?.length) message.files = files;
   return message;
 }
 

@@ -1,6 +1,14 @@
-// A session's images and long outputs, each stored once under its SHA-256.
+// A session's images, attachments and long outputs, each stored once under its SHA-256.
 import { createHash } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readdirSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+} from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, syncPath } from "./durable.ts";
@@ -11,6 +19,22 @@ export function blobFolder(sessionDir: string): string {
 
 export function blobId(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
+}
+
+/** The hash of a stored blob's content, which may be too large to hold in memory. */
+export function hashBlob(sessionDir: string, id: string): string {
+  const hash = createHash("sha256");
+  const buffer = Buffer.allocUnsafe(256 * 1024);
+
+  const fd = openSync(blobPath(sessionDir, id), "r");
+  try {
+    for (let size = readSync(fd, buffer); size > 0; size = readSync(fd, buffer)) {
+      hash.update(buffer.subarray(0, size));
+    }
+  } finally {
+    closeSync(fd);
+  }
+  return hash.digest("hex");
 }
 
 export function isBlobId(id: string): boolean {

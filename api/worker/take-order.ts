@@ -97,8 +97,8 @@ function perform(agent: Agent, action: Action): Accepted {
 }
 
 async function send(agent: Agent, order: Send): Promise<Accepted> {
-  const { commands, images, prompt, by } = order;
-  if (!commands || !by || images?.length) return sendMessage(agent, order);
+  const { commands, images, files, prompt, by } = order;
+  if (!commands || !by || images?.length || files?.length) return sendMessage(agent, order);
 
   const parsed = parseCommand(prompt);
   if (!parsed) return sendMessage(agent, order);

@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { EXIT, Failure, isChiError, usageError } from "../failure.ts";
 import { type MessageFlags, readMessage } from "../io/stdin.ts";
+import { checkUpload } from "../io/streamed-file.ts";
 import { readTextFile } from "../io/user-file.ts";
 import { LIMITS, messageOf } from "../local.ts";
 import {
@@ -32,6 +33,7 @@ import { forEachSession } from "./each-session.ts";
 interface SendFlags extends MessageFlags, NewSessionFlags, WaitFlags {
   new?: boolean;
   image?: string[];
+  file?: string[];
   queue?: boolean;
   cut?: boolean;
   literal?: boolean;
@@ -47,6 +49,7 @@ const SENDING_FLAGS: Array<keyof SendFlags> = [
   "stdin",
   "new",
   "image",
+  "file",
   "queue",
   "cut",
   "literal",
@@ -74,6 +77,7 @@ export function sendCommand(cli: Cli): Command {
     .option("--stdin", "wait for stdin however slow it is")
     .option("--literal", "send -m as text even if it looks like /command or !command")
     .option("--image <file>", "attach an image; repeatable", collectValues)
+    .option("--file <file>", "attach a file for the model to read; repeatable", collectValues)
     .option("--output-schema <file>", "a JSON Schema that the answer must be valid against")
     .addOption(queue.conflicts(["cut", "new"]))
     .addOption(cut.conflicts("new"))
@@ -131,6 +135,9 @@ function checkUsage(ids: string[], flags: SendFlags, sessionOptions: Option[]): 
   if (flags.image && flags.image.length > LIMITS.images_per_turn) {
     throw usageError(`A message takes at most ${LIMITS.images_per_turn} images.`);
   }
+  if (flags.file && flags.file.length > LIMITS.files_per_turn) {
+    throw usageError(`A message takes at most ${LIMITS.files_per_turn} files.`);
+  }
 }
 
 async function send(cli: Cli, ids: string[], flags: SendFlags): Promise<void> {
@@ -163,6 +170,8 @@ async function readOutgoingMessage(
   if (flags.turn !== undefined || flags.cursor !== undefined) return undefined;
 
   const images = (flags.image ?? []).map(readImage);
+  const files = flags.file ?? [];
+  for (const path of files) checkUpload(path);
   const outputSchema = readOutputSchema(flags.outputSchema);
 
   const optional = flags.wait && SENDING_FLAGS.every((name) => flags[name] === undefined);
@@ -173,13 +182,13 @@ async function readOutgoingMessage(
   const delivery = getDelivery(flags);
   const turn = {
     prompt: input.text,
-    commands: !input.piped && !flags.literal && images.length === 0,
+    commands: !input.piped && !flags.literal && images.length === 0 && files.length === 0,
     output_schema: outputSchema,
     delivery,
     // A message that joined a running turn would be given another message's answer.
     unless_busy: flags.wait && !delivery,
   };
-  return { turn, images };
+  return { turn, images, files };
 }
 
 function getDelivery(flags: SendFlags): SendTurnRequest["delivery"] {

@@ -1,4 +1,4 @@
-// Gets a message and its images to a session that exists, or to a new one.
+// Gets a message and its images and files to a session that exists, or to a new one.
 import { basename } from "node:path";
 import {
   type Chi,
@@ -9,6 +9,7 @@ import {
 } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { EXIT, Failure, isChiError } from "../failure.ts";
+import { readUpload } from "../io/streamed-file.ts";
 import { readUserFile } from "../io/user-file.ts";
 import { LIMITS, loadJsonSchema } from "../local.ts";
 
@@ -17,10 +18,12 @@ export interface ImageFile {
   bytes: Uint8Array;
 }
 
-/** A message, with the images that have yet to be uploaded for it. */
+/** A message, with the images and files that have yet to be uploaded for it. */
 export interface OutgoingMessage {
   turn: SendTurnRequest;
   images: ImageFile[];
+  /** Paths on this machine. */
+  files?: string[];
 }
 
 /** Which session and turn took a message, and how. */
@@ -31,7 +34,7 @@ export function readImage(path: string): ImageFile {
   return { path, bytes: readUserFile(path, "the image", LIMITS.image_bytes) };
 }
 
-/** Uploads the message's images and sends it. Ctrl-C interrupts both. */
+/** Uploads the message's images and files, and sends it. Ctrl-C interrupts both. */
 export async function sendMessage(
   cli: Cli,
   chi: Chi,
@@ -39,7 +42,7 @@ export async function sendMessage(
   message: OutgoingMessage,
 ): Promise<SentTurn> {
   const signal = cli.catchInterrupt();
-  const request = await uploadImages(chi, id, message, signal);
+  const request = await uploadAll(chi, id, message, signal);
   return explainInterrupt(chi.send(id, request, { signal }), signal);
 }
 
@@ -52,12 +55,13 @@ export async function sendToNewSession(
 ): Promise<SentTurn> {
   const signal = cli.catchInterrupt();
 
-  // Images are uploaded to a session, so a message that has some follows in a second step.
+  // Uploads go to a session, so a message that has some follows in a second step.
   const hasImages = message.images.length > 0;
-  if (hasImages && setup.continues) await checkMessage(chi, setup.continues, message, signal);
+  const hasUploads = hasImages || Boolean(message.files?.length);
+  if (hasUploads && setup.continues) await checkMessage(chi, setup.continues, message, signal);
 
   const { prompt, commands, output_schema } = message.turn;
-  const first = hasImages ? { expects_images: true } : { prompt, commands, output_schema };
+  const first = hasUploads ? { expects_images: hasImages } : { prompt, commands, output_schema };
   const creating = chi.create({ ...setup, ...first }, { signal });
   const { session, turn_id, warnings } = await explainInterrupt(creating, signal);
 
@@ -65,13 +69,31 @@ export async function sendToNewSession(
   if (turn_id) return { session_id: session.id, turn_id, delivery: "started" };
 
   try {
-    return await chi.send(session.id, await uploadImages(chi, session.id, message, signal));
+    return await chi.send(session.id, await uploadAll(chi, session.id, message, signal));
   } catch (error) {
     await discardSession(chi, session.id).catch((cause) => {
       cli.warn(`The empty session ${session.id} is left behind: ${cli.explain(cause).message}`);
     });
     throw error;
   }
+}
+
+/** Returns the request that sends the message, with the ids of all that was uploaded for it. */
+async function uploadAll(
+  chi: Chi,
+  id: string,
+  message: OutgoingMessage,
+  signal: AbortSignal,
+): Promise<SendTurnRequest> {
+  const request = await uploadImages(chi, id, message, signal);
+  if (!message.files?.length) return request;
+
+  const files: string[] = [];
+  for (const path of message.files) {
+    const options = { name: basename(path), signal };
+    files.push((await chi.uploadAttachment(id, readUpload(path), options)).id);
+  }
+  return { ...request, files };
 }
 
 /** Returns the request that sends the message, with the ids of its uploaded images. */

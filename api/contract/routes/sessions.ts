@@ -28,7 +28,7 @@ export const createSession = operation({
   idempotent: true,
   status: 201,
   response: CreatedSession,
-  problems: ["not_found", "busy", "conflict", "bad_dir", "no_model", "no_vision"],
+  problems: ["not_found", "busy", "conflict", "bad_dir", "no_model", "no_vision", "bad_attachment"],
 });
 
 export const listSessions = operation({

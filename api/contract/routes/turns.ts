@@ -23,6 +23,7 @@ export const sendTurn = operation({
   status: 202,
   response: SentTurn,
   problems: [
+    "bad_attachment",
     "busy",
     "no_model",
     "no_vision",

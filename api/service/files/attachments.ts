@@ -1,8 +1,10 @@
 // Files that go with a message. Each is a blob of its session, with its description beside it.
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { link, mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { hasErrorCode } from "../../base/errors.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import { AttachedFile, type Attachment } from "../../contract/files.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { blobFolder, blobPath } from "../../store/blobs.ts";
@@ -37,8 +39,48 @@ export function addAttachment(
   });
 }
 
-/** Returns a session's attachment, or refuses an id that it does not have. */
-export function getAttachment(store: Store, sessionId: string, id: string): AttachedFile {
+/** Returns a session's attachments for an order, or refuses an id that it does not have. */
+export function getAttachments(
+  store: Store,
+  sessionId: string,
+  ids: string[] | undefined,
+): AttachedFile[] | undefined {
+  return ids?.length ? ids.map((id) => getAttachment(store, sessionId, id)) : undefined;
+}
+
+/** Returns attachments from the sessions that they were uploaded to, or refuses an unknown id. */
+export function findUploads(store: Store, ids: string[] = []): AttachedFile[] {
+  return ids.map((id) => {
+    const sessionId = ATTACHMENT_ID.exec(id)?.[1];
+    if (sessionId === undefined || !store.has(sessionId)) throw createUnknownError(id);
+    return getAttachment(store, sessionId, id);
+  });
+}
+
+/** Gives a new session those attachments, and returns them for its first order. */
+export async function adoptUploads(
+  store: Store,
+  sessionId: string,
+  ids: string[] | undefined,
+): Promise<AttachedFile[] | undefined> {
+  // A repeated request finds them here, even if the session that they came from is gone.
+  const sessionDir = store.sessionDir(sessionId);
+  const lacking = ids?.filter((id) => !existsSync(descriptionPath(sessionDir, id)));
+
+  for (const file of findUploads(store, lacking)) await keepAttachment(store, sessionId, file);
+  return getAttachments(store, sessionId, ids);
+}
+
+/** Points the attachments of a copied event at the copies in the session that it goes to. */
+export function relocateAttachments(event: EventDraft, sessionDir: string): EventDraft {
+  // An imported event is unchecked in the fields that its type does not have.
+  if (!("message" in event) || !Array.isArray(event.message?.files)) return event;
+
+  const files = event.message.files.map((file) => locateIn(sessionDir, Object(file)));
+  return { ...event, message: { ...event.message, files } };
+}
+
+function getAttachment(store: Store, sessionId: string, id: string): AttachedFile {
   const sessionDir = store.sessionDir(sessionId);
   const text = ATTACHMENT_ID.test(id) ? readIfPresent(descriptionPath(sessionDir, id)) : undefined;
   if (text === undefined) throw createUnknownError(id);
@@ -46,19 +88,8 @@ export function getAttachment(store: Store, sessionId: string, id: string): Atta
   return locateIn(sessionDir, AttachedFile.parse(JSON.parse(text)));
 }
 
-/** Returns the session that an attachment was uploaded to. */
-export function getUploadSession(store: Store, id: string): string {
-  const sessionId = ATTACHMENT_ID.exec(id)?.[1];
-  if (sessionId === undefined || !store.has(sessionId)) throw createUnknownError(id);
-  return sessionId;
-}
-
-/** Gives a session the attachment whose content is at `file.path`. Returns the session's own. */
-export async function keepAttachment(
-  store: Store,
-  sessionId: string,
-  file: AttachedFile,
-): Promise<AttachedFile> {
+/** Gives a session the attachment whose content is at `file.path`. */
+async function keepAttachment(store: Store, sessionId: string, file: AttachedFile): Promise<void> {
   const sessionDir = store.sessionDir(sessionId);
   const kept = locateIn(sessionDir, file);
 
@@ -71,7 +102,6 @@ export async function keepAttachment(
   }
 
   replaceFile(descriptionPath(sessionDir, file.id), JSON.stringify(kept));
-  return kept;
 }
 
 function locateIn(sessionDir: string, file: AttachedFile): AttachedFile {

@@ -13,6 +13,7 @@ import { emptyState, type SessionState } from "../../session/state.ts";
 import { endTurn } from "../../session/turn-events.ts";
 import type { Api, CallContext } from "../api.ts";
 import { createSession } from "../create-session.ts";
+import { relocateAttachments } from "../files/attachments.ts";
 import { parseJsonInput } from "../json-input.ts";
 import type { CreatedEvent } from "../session-origin.ts";
 import { resolveModelChange } from "../session-setup.ts";
@@ -76,7 +77,9 @@ async function storeSession(
     async prepareEvents(first) {
       const adapted = await adaptEvents(call, file, first, options);
       warnings.push(...adapted.warnings);
-      return adapted.events;
+      return adapted.events.map((event) =>
+        relocateAttachments(event, call.api.store.sessionDir(id)),
+      );
     },
   });
   if (!created) throw createConflictError(id);

@@ -74,7 +74,7 @@ function formatInteraction(event: SessionEvent): string[] {
 }
 
 function formatMessage(message: Message): string[] {
-  const { role, kind, text, reasoning, images = [], tool_calls = [], diff } = message;
+  const { role, kind, text, reasoning, images = [], files = [], tool_calls = [], diff } = message;
   const blocks = [formatHeading(message)];
 
   if (reasoning) {
@@ -87,6 +87,7 @@ function formatMessage(message: Message): string[] {
   for (const { name, width, height } of images) {
     blocks.push(`Image: ${escapeLine(name)}, ${width}x${height}`);
   }
+  for (const { name, bytes } of files) blocks.push(`File: ${escapeLine(name)}, ${bytes} bytes`);
   blocks.push(...tool_calls.map(formatToolCall));
   if (diff) blocks.push(formatCode(diff, "diff"));
   return blocks;

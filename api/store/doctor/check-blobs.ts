@@ -1,7 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
 import type { SessionEvent } from "../../contract/events.ts";
-import { blobFolder, blobId, isBlobId } from "../blobs.ts";
+import { blobFolder, hashBlob, isBlobId } from "../blobs.ts";
 
 export interface BlobCheck {
   /** The ids of the blobs whose content still has that hash. */
@@ -13,15 +12,16 @@ export function checkBlobs(sessionDir: string): BlobCheck {
   const folder = blobFolder(sessionDir);
   const ids = existsSync(folder) ? readdirSync(folder).filter(isBlobId) : [];
 
-  const intact = new Set(ids.filter((id) => blobId(readFileSync(join(folder, id))) === id));
+  const intact = new Set(ids.filter((id) => hashBlob(sessionDir, id) === id));
   return { intact, changed: ids.filter((id) => !intact.has(id)) };
 }
 
-/** The ids of the images and the long output that an event refers to. */
+/** The ids of the images, attachments and long output that an event refers to. */
 export function listBlobIds(event: SessionEvent): string[] {
   const message = "message" in event ? event.message : undefined;
 
   const ids = Array.isArray(message?.images) ? message.images.map((image) => image.id) : [];
+  if (Array.isArray(message?.files)) ids.push(...message.files.map((file) => file.sha256));
   if (message?.output_id) ids.push(message.output_id);
   return ids;
 }
@@ -31,13 +31,20 @@ export function removeLostBlobs(event: SessionEvent, intact: ReadonlySet<string>
   if (!("message" in event)) return event;
   if (listBlobIds(event).every((id) => intact.has(id))) return event;
 
-  const { images = [], output_id, text } = event.message;
+  const { images = [], files = [], output_id, text } = event.message;
   const kept = images.filter((image) => intact.has(image.id));
   const lost = images.filter((image) => !intact.has(image.id));
+  const keptFiles = files.filter((file) => intact.has(file.sha256));
+  const lostFiles = files.filter((file) => !intact.has(file.sha256));
 
   const message = {
     ...event.message,
-    text: [text, ...lost.map((image) => `[image lost: ${image.name}]`)].join("\n"),
+    text: [
+      text,
+      ...lost.map((image) => `[image lost: ${image.name}]`),
+      ...lostFiles.map((file) => `[file lost: ${file.name}]`),
+    ].join("\n"),
+    files: keptFiles.length > 0 ? keptFiles : undefined,
     images: kept.length > 0 ? kept : undefined,
     output_id: intact.has(output_id ?? "") ? output_id : undefined,
   };

@@ -381,6 +381,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/AttachedFile"
         reasoning:
           type: string
         tool_calls:
@@ -457,6 +461,28 @@ components:
         height: 600
         bytes: 48211
         name: shot.png
+    AttachedFile:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        bytes:
+          type: integer
+          format: int64
+        sha256:
+          type: string
+        path:
+          type: string
+          description: Where the model is told to read it, on the server's machine.
+      required:
+        - id
+        - name
+        - bytes
+        - sha256
+        - path
+      description: An attachment, as a message holds it.
     ToolCall:
       type: object
       properties:
@@ -2567,6 +2593,13 @@ components:
         commands:
           type: boolean
           description: Run a prompt that is a slash command or `!CMD`. Off, it is only text.
+        files:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+          maxItems: 20
+          description: Ids of this session's attachments. A new session takes those of any other.
         output_schema:
           type: object
           additionalProperties: {}
@@ -2918,6 +2951,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/AttachedFile"
         client_id:
           type: string
         text:
@@ -3083,6 +3120,13 @@ components:
         commands:
           type: boolean
           description: Run a prompt that is a slash command or `!CMD`. Off, it is only text.
+        files:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+          maxItems: 20
+          description: Ids of this session's attachments. A new session takes those of any other.
         output_schema:
           type: object
           additionalProperties: {}
@@ -3187,6 +3231,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/AttachedFile"
         reasoning:
           type: string
         tool_calls:
@@ -4367,7 +4415,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`"
+          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`, `bad_attachment`"
           content:
             application/problem+json:
               example:
@@ -6714,7 +6762,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `idempotency_mismatch`, `no_model`, `no_vision`, `bad_image`, `bad_dir`"
+          description: "`bad_config`, `idempotency_mismatch`, `bad_attachment`, `no_model`, `no_vision`, `bad_image`, `bad_dir`"
           content:
             application/problem+json:
               example:

@@ -1230,6 +1230,7 @@ export interface components {
             /** @description Where a note came from, or the sender's `client_id`. */
             source?: string;
             images?: components["schemas"]["Image"][];
+            files?: components["schemas"]["AttachedFile"][];
             reasoning?: string;
             tool_calls?: components["schemas"]["ToolCall"][];
             /** @description The model was stopped before it finished this message. */
@@ -1276,6 +1277,16 @@ export interface components {
             /** Format: int64 */
             bytes: number;
             name: string;
+        };
+        /** @description An attachment, as a message holds it. */
+        AttachedFile: {
+            id: string;
+            name: string;
+            /** Format: int64 */
+            bytes: number;
+            sha256: string;
+            /** @description Where the model is told to read it, on the server's machine. */
+            path: string;
         };
         ToolCall: {
             /** @description Unique within the session. */
@@ -2415,6 +2426,8 @@ export interface components {
             prompt?: string;
             /** @description Run a prompt that is a slash command or `!CMD`. Off, it is only text. */
             commands?: boolean;
+            /** @description Ids of this session's attachments. A new session takes those of any other. */
+            files?: string[];
             /** @description A JSON Schema that the outcome's `output` will be valid against. */
             output_schema?: {
                 [key: string]: unknown;
@@ -2674,6 +2687,7 @@ export interface components {
             status: string;
             prompt: string;
             images?: components["schemas"]["Image"][];
+            files?: components["schemas"]["AttachedFile"][];
             client_id?: string;
             /** @description The answer, or a command's output. */
             text?: string;
@@ -2796,6 +2810,8 @@ export interface components {
             prompt: string;
             /** @description Run a prompt that is a slash command or `!CMD`. Off, it is only text. */
             commands?: boolean;
+            /** @description Ids of this session's attachments. A new session takes those of any other. */
+            files?: string[];
             /** @description A JSON Schema that the outcome's `output` will be valid against. */
             output_schema?: {
                 [key: string]: unknown;
@@ -2871,6 +2887,7 @@ export interface components {
             /** @description Where a note came from, or the sender's `client_id`. */
             source?: string;
             images?: components["schemas"]["Image"][];
+            files?: components["schemas"]["AttachedFile"][];
             reasoning?: string;
             tool_calls?: components["schemas"]["ToolCall"][];
             /** @description The model was stopped before it finished this message. */
@@ -4066,7 +4083,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision` */
+            /** @description `bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`, `bad_attachment` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -6884,7 +6901,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config`, `idempotency_mismatch`, `no_model`, `no_vision`, `bad_image`, `bad_dir` */
+            /** @description `bad_config`, `idempotency_mismatch`, `bad_attachment`, `no_model`, `no_vision`, `bad_image`, `bad_dir` */
             422: {
                 headers: {
                     [name: string]: unknown;

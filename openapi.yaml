@@ -797,12 +797,46 @@ components:
           $ref: "#/components/schemas/Receipt"
         message:
           $ref: "#/components/schemas/Message"
+        seen:
+          $ref: "#/components/schemas/FileSighting"
       required:
         - type
         - seq
         - at
         - turn_id
         - message
+    FileSighting:
+      type: object
+      properties:
+        path:
+          type: string
+          description: Relative to the session's folder, when it is inside it.
+        version:
+          type: string
+          description: The SHA-256 of the file after the call.
+        by:
+          type: string
+          description: "How the model came to know it. Known values: `read`, `write`, `edit`."
+        first_line:
+          type: integer
+          format: int64
+          description: The first line that a read showed.
+        last_line:
+          type: integer
+          format: int64
+          description: The last, unless the read reached the end.
+        previous_version:
+          type: string
+          description: The SHA-256 before an edit.
+        moved_from:
+          type: integer
+          format: int64
+          description: The first line whose number an edit changed.
+      required:
+        - path
+        - version
+        - by
+      description: A file as a tool showed it or left it.
     QuestionAskedEvent:
       type: object
       properties:
@@ -1617,6 +1651,8 @@ components:
           format: int64
         call:
           $ref: "#/components/schemas/ToolCall"
+        seen:
+          $ref: "#/components/schemas/FileSighting"
         question:
           $ref: "#/components/schemas/Question"
         asked_by:

@@ -65,7 +65,8 @@ export const Config = z.object({
     timeout_sec: positive.default(120),
     on_timeout: z.enum(["background", "kill"]).default("background"),
   }),
-  max_tool_output_chars: count.min(500).default(10_000),
+  // It has no default here, because `read` is given more unless the user sets it.
+  max_tool_output_chars: count.min(500).optional(),
   // Text, or a list of files.
   append_system_prompt: z.union([z.string(), names]).optional(),
   skip_agents_md: z.boolean().default(false),

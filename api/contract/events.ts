@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Count, JsonObject, openEnum, Time } from "./common.ts";
 import { CONTEXT_EVENTS } from "./context.ts";
 import { DELEGATE_EVENTS } from "./delegates.ts";
-import { Message, ToolCall, Usage } from "./messages.ts";
+import { FileSighting, Message, ToolCall, Usage } from "./messages.ts";
 import { Answer, Question } from "./questions.ts";
 import { REMINDER_EVENTS } from "./reminders.ts";
 import { SessionSetup } from "./sessions.ts";
@@ -89,7 +89,7 @@ export const EVENTS = {
   "message.queued": { message: Message, cut: z.boolean().optional() },
   "message.added": { message: Message, window_tokens: Count.optional() },
   "tool.started": { turn_id, call: ToolCall },
-  "tool.finished": { turn_id, message: Message },
+  "tool.finished": { turn_id, message: Message, seen: FileSighting.optional() },
   "question.asked": { turn_id, question: Question, asked_by: z.string() },
   "question.answered": { turn_id, question_id: z.string(), answer: Answer },
   "question.withdrawn": { turn_id, question_id: z.string() },

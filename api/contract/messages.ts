@@ -112,6 +112,19 @@ export const Message = z
   .meta({ id: "Message" });
 export type Message = z.infer<typeof Message>;
 
+export const FileSighting = z
+  .object({
+    path: z.string().describe("Relative to the session's folder, when it is inside it."),
+    version: z.string().describe("The SHA-256 of the file after the call."),
+    by: openEnum("How the model came to know it.", ["read", "write", "edit"]),
+    first_line: Count.optional().describe("The first line that a read showed."),
+    last_line: Count.optional().describe("The last, unless the read reached the end."),
+    previous_version: z.string().optional().describe("The SHA-256 before an edit."),
+    moved_from: Count.optional().describe("The first line whose number an edit changed."),
+  })
+  .meta({ id: "FileSighting", description: "A file as a tool showed it or left it." });
+export type FileSighting = z.infer<typeof FileSighting>;
+
 export const ToolSpec = z
   .object({ name: z.string(), description: z.string(), parameters: JsonObject })
   .meta({

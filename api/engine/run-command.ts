@@ -1,5 +1,6 @@
 import { withTimeLimit } from "../base/time-limit.ts";
 import { takeOutput } from "../tools/command-output.ts";
+import { getOutputLimit } from "../tools/cut-output.ts";
 import type { TurnRun } from "./feature.ts";
 import { admitCall } from "./tool-calls.ts";
 
@@ -42,7 +43,7 @@ export async function runGuardedCommand(
     () => running.stop().then(() => true),
   );
   const { exitCode, signal } = await running.done;
-  const limit = context.config.max_tool_output_chars;
+  const limit = getOutputLimit(context.config);
   const { text } = await takeOutput(running.outputPath, context.sessionDir, limit);
   run.signal.throwIfAborted();
 

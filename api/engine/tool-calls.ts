@@ -152,7 +152,8 @@ async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
   const { text, error, images, diff, outputId: output_id } = cutOutput(result, context);
   let tool_status = error ? "error" : "ok";
   if (wasCanceled) tool_status = "canceled";
-  run.commit([toolResult(run.id, original, { tool_status, text, images, diff, output_id })]);
+  const message = { tool_status, text, images, diff, output_id };
+  run.commit([toolResult(run.id, original, message, result.seen)]);
 }
 
 function createErrorResult(error: unknown): ToolResult {

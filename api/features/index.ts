@@ -1,7 +1,6 @@
 import type { FeatureFactory } from "../engine/feature.ts";
 import { askUser } from "./ask-user/feature.ts";
 import { basicTools } from "./basic-tools/feature.ts";
-import { movedLines } from "./basic-tools/moved-lines.ts";
 import { changes } from "./changes/feature.ts";
 import { fitWindow } from "./context/fit-window.ts";
 import { outputSchema } from "./context/output-schema.ts";
@@ -29,7 +28,6 @@ export const FEATURES: readonly FeatureFactory[] = [
   sessionCommands,
   toolkits,
   keepMaskedSecrets,
-  movedLines,
   memoryFeature,
   memoryFileWatcher,
   changes,

@@ -1,4 +1,7 @@
 // Tells which kind of image some bytes are. The name of a file is never trusted.
+import type { FileHandle } from "node:fs/promises";
+import { readHead } from "../base/regular-file.ts";
+import { LIMITS } from "../contract/limits.ts";
 
 /** By the type that file-type reports, the type that chi decodes it as. */
 const READABLE_TYPES: Readonly<Record<string, string>> = {
@@ -40,10 +43,10 @@ export async function sniffImage(bytes: Buffer): Promise<string | undefined> {
 }
 
 /** As `sniffImage`, for a file that starts with `head`. A TIFF is known only from further in. */
-export async function sniffImageFile(path: string, head: Buffer): Promise<string | undefined> {
-  if (startsLikeText(head)) return undefined;
+export async function sniffImageFile(file: FileHandle, head: Buffer): Promise<string | undefined> {
+  const mayBeTiff = ["II", "MM"].includes(head.toString("ascii", 0, 2));
+  if (!mayBeTiff || startsLikeText(head)) return sniffImage(head);
 
-  const { fileTypeFromFile } = await import("file-type");
-  const type = await fileTypeFromFile(path);
-  return type && READABLE_TYPES[type.mime];
+  const { size } = await file.stat();
+  return sniffImage(size > LIMITS.image_bytes ? head : await readHead(file, size));
 }

@@ -5,6 +5,7 @@ import { inheritedSetup } from "../session/fork.ts";
 import { getLogFormat } from "../session/log-format.ts";
 import { shareBlobs } from "../store/blobs.ts";
 import { saveFirstEventCopy } from "../store/first-event-copy.ts";
+import { copySeenCopies } from "../store/seen-copies.ts";
 import type { Store } from "../store/store.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import { applyConfinement, type ConfinementSources } from "./confinement.ts";
@@ -93,7 +94,10 @@ async function storeSession(
   const rest = (await prepareEvents?.(first)) ?? [];
 
   return store.create(id, prepend(first, rest), (sessionDir) => {
-    if (blobsFrom !== undefined) shareBlobs(blobsFrom, sessionDir);
+    if (blobsFrom !== undefined) {
+      shareBlobs(blobsFrom, sessionDir);
+      copySeenCopies(blobsFrom, sessionDir);
+    }
     if (first.format > 1) saveFirstEventCopy(sessionDir, first);
   });
 }

@@ -1,6 +1,6 @@
 // The events that begin and end a turn. Each list is written to the log as one batch.
 import type { EventDraft, SessionEvent } from "../contract/events.ts";
-import type { Message, ToolCall } from "../contract/messages.ts";
+import type { FileSighting, Message, ToolCall } from "../contract/messages.ts";
 import type { Ending } from "../contract/turns.ts";
 import { addUsage } from "./fold.ts";
 import { newId } from "./ids.ts";
@@ -55,6 +55,7 @@ export function toolResult(
   turn_id: string,
   call: ToolCall,
   result: Omit<Message, "id" | "role">,
+  seen?: FileSighting,
 ): EventDraft {
   const message = {
     id: newId("m"),
@@ -63,7 +64,7 @@ export function toolResult(
     tool_name: call.name,
     ...result,
   };
-  return { type: "tool.finished", turn_id, message };
+  return { type: "tool.finished", turn_id, message, seen };
 }
 
 /** Returns the event in which chi itself tells the model something about a turn. */

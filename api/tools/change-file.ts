@@ -1,144 +1,183 @@
+// The one way in which a tool changes a file: lock it, check that the model has seen it, work out
+// the new content, save that, and report what changed.
 import { constants } from "node:fs";
-import { type FileHandle, link, mkdir, readlink, realpath, rename, stat } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import type { FileHandle } from "node:fs/promises";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
-import { errnoOf } from "../base/errors.ts";
-import { openRegular } from "../base/regular-file.ts";
-import { saveFile, viaDraft } from "./save-file.ts";
-import { getEncoding, isBinary } from "./text-encoding.ts";
+import { hasErrorCode, ignoreMissing } from "../base/errors.ts";
+import { blobId } from "../store/blobs.ts";
+import type { ConfinedFile, HeldFolder } from "../workspace/confined-files.ts";
+import { explainErrors, inspect, openFile, suggestPath, withWriteTarget } from "./file-access.ts";
+import { createFile, isStillInPlace, saveFile } from "./save-file.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
+import { type ChangeScope, recordSighting, refuseIfOutdated } from "./unseen-changes.ts";
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
-const LOCK_PATIENCE_MS = 30_000;
+const LOCK_WAIT_MS = 30_000;
+const MAX_PAUSE_MS = 20;
 
-export interface Changed {
+export interface NewContent {
   bytes: Buffer;
   /** What to tell the model. */
   text: string;
+  /** The first line whose number has changed, if any has. */
+  movedFrom?: number;
 }
 
-/** Works out new content from the old (undefined when there is no file). Pure: it may be called more than once. */
-export type Change = (before: Buffer | undefined) => Changed;
+/** Its functions must be pure, because they may be called more than once. */
+export interface Change {
+  path: string;
+  scope: ChangeScope;
+  /** Without `mayShow`, an error must not quote the file. */
+  update(before: Buffer, mayShow: boolean): NewContent;
+  /** Absent when the file must exist. */
+  create?(): NewContent;
+}
 
-/** The diff that `changeFile` would make. */
-export function previewChange(path: string, change: Change, context: ToolContext): Promise<string> {
-  return context.workspace.explainErrors(path, async () => {
-    const handle = await openRegular(path).catch(unlessMissing);
-    try {
-      const before = handle && (await readWhole(path, handle));
-      return await diffOf(context.workspace.formatPath(path), before, change(before).bytes);
-    } finally {
-      await handle?.close();
-    }
+interface Plan extends NewContent {
+  before?: Buffer;
+}
+
+/** Returns the diff that `changeFile` would make, for the person who is asked to approve it. */
+export function previewChange(change: Change, context: ToolContext): Promise<string> {
+  const { path } = change;
+  const { workspace } = context;
+
+  return explainErrors(path, context, async () => {
+    const file = await openFile(path, "write", workspace).catch(ignoreMissing);
+    const { before, bytes } = file
+      ? await planUpdate(change, file, context).finally(() => file.handle.close())
+      : await planCreation(change, context);
+
+    const { diffFile } = await import("./change-report.ts");
+    return diffFile(workspace.formatPath(path), before, bytes);
   });
 }
 
 /** Reads, changes and saves a file, while no other session, in any worker, does the same to it. */
-export function changeFile(
-  path: string,
-  change: Change,
-  context: ToolContext,
-): Promise<ToolResult> {
-  return context.workspace.explainErrors(path, async () => {
-    const deadline = Date.now() + LOCK_PATIENCE_MS;
-    for (let pause = 1; Date.now() < deadline; pause = Math.min(pause * 2, 20)) {
+export function changeFile(change: Change, context: ToolContext): Promise<ToolResult> {
+  const { path } = change;
+
+  return explainErrors(path, context, async () => {
+    // This comes first, because taking hold of the target creates its folders.
+    const isPossible = change.create || (await exists(path, context));
+    if (!isPossible) throw await createMissingError(path, context);
+
+    const deadline = Date.now() + LOCK_WAIT_MS;
+    for (let pause = 1; Date.now() < deadline; pause = Math.min(pause * 2, MAX_PAUSE_MS)) {
       context.signal.throwIfAborted();
-      const target = await followLinks(path);
-      const handle = await openRegular(target, constants.O_RDWR).catch(unlessMissing);
-      const done = handle
-        ? await update(target, handle, change, context).finally(() => handle.close())
-        : await create(target, change);
-      if (done)
-        return {
-          text: done.text,
-          diff: await diffOf(context.workspace.formatPath(path), done.before, done.bytes),
-        };
+
+      const result = await withWriteTarget(path, context.workspace, async (folder, name) => {
+        const plan = await tryChange(change, folder, name, context);
+        return plan && createResult(change, plan, join(folder.realPath, name), context);
+      });
+      if (result) return result;
+
       await sleep(pause);
     }
+
     throw new Error(`Another program keeps ${path} locked. Try again when it has finished.`);
   });
 }
 
-function unlessMissing(error: unknown): undefined {
-  if (errnoOf(error) !== "ENOENT") throw error;
-  return undefined;
-}
-
-/** Where a write to `path` lands, also when it is a link to a file that does not exist yet. */
-async function followLinks(path: string): Promise<string> {
-  const real = await realpath(path).catch(unlessMissing);
-  if (real !== undefined) return real;
-  const folder = await followLinks(dirname(path));
-  const name = join(folder, basename(path));
-  // EINVAL: it has just been created, and is no link.
-  const target = await readlink(name).catch((error) =>
-    errnoOf(error) === "EINVAL" ? undefined : unlessMissing(error),
-  );
-  if (target === undefined) return name;
-  // Only the system can follow `..`, so a target with one must lead to a folder that exists.
-  const next = isAbsolute(target) ? target : `${folder}/${target}`;
-  return followLinks(
-    next.split("/").includes("..") ? join(await realpath(dirname(next)), basename(next)) : next,
-  );
-}
-
-async function readWhole(path: string, handle: FileHandle): Promise<Buffer> {
-  if ((await handle.stat()).size <= MAX_FILE_BYTES) return handle.readFile();
-  throw new Error(
-    `${path} is over ${MAX_FILE_BYTES / 2 ** 20} MiB. Change it with execute (sed, or a script).`,
-  );
-}
-
-/** Undefined when another writer came first, and the change must be worked out again. */
-type Attempt = Promise<(Changed & { before?: Buffer }) | undefined>;
-
-async function update(
-  path: string,
-  handle: FileHandle,
+/** Returns undefined when another writer came first, and the change must be worked out again. */
+async function tryChange(
   change: Change,
-  { sessionDir }: ToolContext,
-): Attempt {
-  if (!lock(handle)) return undefined;
-  const [stats, current] = await Promise.all([handle.stat(), stat(path).catch(unlessMissing)]);
-  // The lock's last holder may have renamed a new file over the one that was opened here.
-  if (stats.ino !== current?.ino) return undefined;
-  const before = await readWhole(path, handle);
-  const changed = change(before);
-  if (!changed.bytes.equals(before))
-    await saveFile(path, { handle, stats, bytes: before }, changed.bytes, sessionDir);
-  return { ...changed, before };
+  folder: HeldFolder,
+  name: string,
+  context: ToolContext,
+): Promise<Plan | undefined> {
+  const file = await folder.openFile(name, constants.O_RDWR).catch(ignoreMissing);
+  if (!file) {
+    const plan = await planCreation(change, context);
+    return (await createFile(folder, name, plan.bytes)) ? plan : undefined;
+  }
+
+  try {
+    // The lock's last holder may have renamed a new file over the one that was opened here.
+    const target = { folder, name, handle: file.handle, stats: file.stats };
+    if (!lock(file.handle) || !(await isStillInPlace(target))) return undefined;
+
+    const plan = await planUpdate(change, file, context);
+    const isSaved = await saveFile(target, plan.before, plan.bytes, context.sessionDir);
+    return isSaved ? plan : undefined;
+  } finally {
+    await file.handle.close();
+  }
 }
 
 function lock(handle: FileHandle): boolean {
   try {
     return tryLock(handle.fd);
   } catch (error) {
-    // Some network disks have no locks; their files must still be editable.
-    if (["ENOLCK", "ENOTSUP", "ENOSYS", "EINVAL"].includes(errnoOf(error) ?? "")) return true;
+    // Some network disks have no locks, and their files must still be editable.
+    if (hasErrorCode(error, "ENOLCK", "ENOTSUP", "ENOSYS", "EINVAL")) return true;
     throw error;
   }
 }
 
-async function create(path: string, change: Change): Attempt {
-  const changed = change(undefined);
-  await mkdir(dirname(path), { recursive: true });
-  let isFirst = true;
-  // Unlike a rename, a link fails if the file has appeared meanwhile. Not every disk has links.
-  await viaDraft(path, changed.bytes, undefined, (draft) =>
-    link(draft, path).catch(async (error) => {
-      if (errnoOf(error) === "EEXIST") isFirst = false;
-      else await rename(draft, path);
-    }),
-  );
-  return isFirst ? changed : undefined;
+async function exists(path: string, { workspace }: ToolContext): Promise<boolean> {
+  return (await inspect(path, workspace).catch(ignoreMissing)) !== undefined;
 }
 
-async function diffOf(name: string, before: Buffer | undefined, after: Buffer): Promise<string> {
-  if (before?.equals(after)) return "";
-  if (isBinary(after) || (before && isBinary(before))) return `Binary file ${name} differs\n`;
-  const text = (bytes: Buffer): string =>
-    new TextDecoder(getEncoding(bytes).encoding, { ignoreBOM: true }).decode(bytes);
-  const { unifiedDiff } = await import("./unified-diff.ts");
-  return unifiedDiff(name, before && text(before), text(after));
+async function createMissingError(path: string, context: ToolContext): Promise<Error> {
+  const name = context.workspace.formatPath(path);
+  const suggestion = await suggestPath(path, context);
+  return new Error(`${name} does not exist. Check the path, or create it with write.${suggestion}`);
+}
+
+async function planCreation({ path, create }: Change, context: ToolContext): Promise<Plan> {
+  if (!create) throw await createMissingError(path, context);
+  return create();
+}
+
+async function planUpdate(
+  change: Change,
+  { handle, stats, realPath }: ConfinedFile,
+  context: ToolContext,
+): Promise<Plan & { before: Buffer }> {
+  if (stats.size > MAX_FILE_BYTES) {
+    const advice = "Change it with execute (sed, or a script).";
+    throw new Error(`${change.path} is over ${MAX_FILE_BYTES / 2 ** 20} MiB. ${advice}`);
+  }
+
+  const before = await handle.readFile();
+  const path = context.workspace.formatPath(realPath);
+  const mayShow = await mayReadUnasked(change.path, context);
+  const current = { path, bytes: before, changeTime: stats.ctimeMs, mayShow };
+  await refuseIfOutdated(current, change.scope, context);
+
+  return { ...change.update(before, mayShow), before };
+}
+
+async function mayReadUnasked(path: string, { session }: ToolContext): Promise<boolean> {
+  return !session || (await session.judgeRead(path)).verdict === "allow";
+}
+
+async function createResult(
+  { path, scope }: Change,
+  { before, bytes, text, movedFrom }: Plan,
+  realPath: string,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const { workspace } = context;
+  const { describeLostLines, diffFile, formatChangedLines } = await import("./change-report.ts");
+  const isEdit = scope.kind !== "file";
+
+  const facts = {
+    path: workspace.formatPath(realPath),
+    by: isEdit ? "edit" : "write",
+    previous_version: before && isEdit ? blobId(before) : undefined,
+    moved_from: movedFrom,
+  };
+  const seen = await recordSighting(bytes, facts, context);
+
+  const summary = text + (before ? describeLostLines(before, bytes) : "");
+  // A new file holds only what the model wrote.
+  if (before && !(await mayReadUnasked(path, context))) return { text: summary, seen };
+
+  const diff = await diffFile(workspace.formatPath(path), before, bytes);
+  const lines = isEdit ? formatChangedLines(diff) : "";
+  return { text: lines ? `${summary}\n${lines}` : summary, diff, seen };
 }

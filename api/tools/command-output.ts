@@ -2,52 +2,73 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { stripVTControlCharacters } from "node:util";
-import { joinEnds } from "../base/truncate.ts";
+import { joinEnds, tailOf } from "../base/truncate.ts";
 import { blobPath } from "../store/blobs.ts";
 import { SPOOL_BYTES, TAIL_BYTES } from "../workspace/processes/output-spool.ts";
-import { cutNote } from "./cut-output.ts";
+import { formatCutNote } from "./cut-output.ts";
+import { Screen } from "./terminal-text.ts";
 import type { ToolResult } from "./tool.ts";
 
-/** Output without colour codes, and without the control characters that some model hosts refuse. */
-export function plainText(output: string): string {
-  return stripVTControlCharacters(output).replace(/[^\P{Cc}\t\n\r]/gu, "\ufffd");
-}
-
 /**
- * Turns a finished command's file into at most `limit` characters, and removes it. If it holds more, it becomes a blob
- * without ever being in memory whole.
+ * Turns a finished command's output file into at most `limit` characters, and removes the file. If
+ * there is more to show, it becomes a blob without ever being in memory whole.
  */
 export async function takeOutput(
   path: string,
   sessionDir: string,
   limit: number,
 ): Promise<ToolResult> {
-  const file = await open(path);
-  try {
-    const { size } = await file.stat();
-    // A character takes at most three bytes for each unit of a string's length.
-    const span = Math.min(size, 3 * limit + 3);
-    const textAt = async (position: number): Promise<string> =>
-      plainText((await file.read(Buffer.alloc(span), 0, span, position)).buffer.toString());
-    const head = await textAt(0);
-    if (span === size && head.length <= limit) {
-      await rm(path);
-      return { text: head };
-    }
-    const hash = createHash("sha256");
-    for await (const chunk of createReadStream(path)) hash.update(chunk);
-    const outputId = hash.digest("hex");
-    const blob = blobPath(sessionDir, outputId);
-    await file.sync();
-    await mkdir(dirname(blob), { recursive: true, mode: 0o700 });
-    await rename(path, blob);
-    const note =
-      size > SPOOL_BYTES + TAIL_BYTES
-        ? `Cut here. The first ${SPOOL_BYTES} bytes and the last ${TAIL_BYTES} are in ${blob}; use read or grep on it.`
-        : cutNote(`${size} bytes`, blob);
-    return { text: joinEnds(head, note, await textAt(size - span), limit), outputId };
-  } finally {
-    await file.close();
+  const { head, tail } = await renderEnds(path, limit);
+  if (head.length <= limit) {
+    await rm(path);
+    return { text: head };
   }
+
+  const { outputId, size } = await moveToBlob(path, sessionDir);
+  const note = describeBlob(blobPath(sessionDir, outputId), size);
+  return { text: joinEnds(head, note, tail, limit), outputId };
+}
+
+/** Returns both ends of the output as a terminal shows it. A head within `limit` is all of it. */
+async function renderEnds(path: string, limit: number): Promise<{ head: string; tail: string }> {
+  let head = "";
+  let tail = "";
+  const keep = (text: string): void => {
+    if (head.length <= limit) head += text;
+    tail = tailOf(tail + text, limit);
+  };
+
+  const screen = new Screen();
+  for await (const text of createReadStream(path, "utf8")) keep(screen.write(text));
+  keep(screen.end());
+
+  return { head, tail };
+}
+
+async function moveToBlob(
+  path: string,
+  sessionDir: string,
+): Promise<{ outputId: string; size: number }> {
+  const hash = createHash("sha256");
+  let size = 0;
+  for await (const chunk of createReadStream(path)) {
+    hash.update(chunk);
+    size += chunk.length;
+  }
+
+  const file = await open(path);
+  await file.sync().finally(() => file.close());
+
+  const outputId = hash.digest("hex");
+  const blob = blobPath(sessionDir, outputId);
+  await mkdir(dirname(blob), { recursive: true, mode: 0o700 });
+  await rename(path, blob);
+  return { outputId, size };
+}
+
+function describeBlob(blob: string, size: number): string {
+  if (size <= SPOOL_BYTES + TAIL_BYTES) return formatCutNote(`${size} bytes`, blob);
+
+  const kept = `The first ${SPOOL_BYTES} bytes and the last ${TAIL_BYTES}`;
+  return `Cut here. ${kept} are in ${blob}; use read or grep on it.`;
 }

@@ -1,28 +1,50 @@
+// How long a tool's result may be, and what becomes of a longer one.
 import { messageOf } from "../base/errors.ts";
 import { joinEnds } from "../base/truncate.ts";
+import type { Config } from "../config/schema.ts";
 import { blobPath, putBlob } from "../store/blobs.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
 
-export function cutNote(size: string, path: string): string {
+const DEFAULT_OUTPUT_CHARS = 10_000;
+/** At about four characters a token, one read may take a fifth of the window. */
+const READ_CHARS_PER_WINDOW_TOKEN = 0.8;
+const MAX_READ_CHARS = 200_000;
+
+/** Returns how many characters of a result the model sees. */
+export function getOutputLimit(config: Config): number {
+  return config.max_tool_output_chars ?? DEFAULT_OUTPUT_CHARS;
+}
+
+/**
+ * Returns how many characters one `read` shows. That grows with the model's window, in tokens,
+ * unless the config sets a limit. The `reads` of one step get twice that between them.
+ */
+export function getReadLimit(config: Config, window: number, reads: number): number {
+  if (config.max_tool_output_chars !== undefined) return config.max_tool_output_chars;
+
+  const alone = Math.min(window * READ_CHARS_PER_WINDOW_TOKEN, MAX_READ_CHARS);
+  return Math.max(DEFAULT_OUTPUT_CHARS, Math.floor(alone / Math.max(1, reads / 2)));
+}
+
+/** Returns the words that stand where an output of this size was cut. */
+export function formatCutNote(size: string, path: string): string {
   return `Cut here. All ${size} are in ${path}; use read or grep on it.`;
 }
 
-/** Keeps a result within `max_tool_output_chars`: the model gets both ends, and the path of the whole. */
+/** Keeps a result within its limit: the model gets both ends, and the path of the whole. */
 export function cutOutput(
   result: ToolResult,
-  context: Pick<ToolContext, "sessionDir" | "config">,
+  { sessionDir, config }: Pick<ToolContext, "sessionDir" | "config">,
 ): ToolResult {
-  const { text } = result;
-  const limit = context.config.max_tool_output_chars;
-  if (text.length <= limit) return result;
+  const { text, maxChars = getOutputLimit(config) } = result;
+  if (text.length <= maxChars) return result;
+
   try {
-    const outputId = result.outputId ?? putBlob(context.sessionDir, text);
-    const note = cutNote(`${text.length} characters`, blobPath(context.sessionDir, outputId));
-    return { ...result, text: joinEnds(text, note, text, limit), outputId };
+    const outputId = result.outputId ?? putBlob(sessionDir, text);
+    const note = formatCutNote(`${text.length} characters`, blobPath(sessionDir, outputId));
+    return { ...result, text: joinEnds(text, note, text, maxChars), outputId };
   } catch (error) {
-    return {
-      ...result,
-      text: joinEnds(text, `Cut here. The rest was not saved: ${messageOf(error)}`, text, limit),
-    };
+    const note = `Cut here. The rest was not saved: ${messageOf(error)}`;
+    return { ...result, text: joinEnds(text, note, text, maxChars) };
   }
 }

@@ -1,118 +1,167 @@
-import { rm, stat } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import * as z from "zod";
 import { messageOf } from "../base/errors.ts";
 import { tailOf } from "../base/truncate.ts";
 import type { CommandExit, RunningCommand } from "../workspace/processes/command.ts";
-import { plainText, takeOutput } from "./command-output.ts";
+import { takeOutput } from "./command-output.ts";
+import { getOutputLimit } from "./cut-output.ts";
+import { resolveCwd } from "./file-access.ts";
+import { plainText } from "./terminal-text.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
 
 /** A command younger than this is waited for even when a message has arrived: most end sooner. */
-const STEER_PATIENCE_MS = 3000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const STEER_GRACE_MS = 3000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+/** The longest `timeout` that a call gets, unless the config's own is longer. */
+const MAX_TIMEOUT_SECONDS = 3600;
 
-const parameters = z.object({ command: z.string().min(1), cwd: z.string().optional() });
+const parameters = z.object({
+  command: z.string().min(1),
+  cwd: z.string().optional(),
+  timeout: z.number().optional(),
+});
 export type ExecuteArgs = z.infer<typeof parameters>;
 
-/** Takes over a command that is still running, and returns the text for the model. If it throws, the command ends. */
+/**
+ * Takes over a command that is still running, and returns the text for the model. If it throws,
+ * the command is ended.
+ */
 export type HandOff = (
   running: RunningCommand,
   args: ExecuteArgs,
   context: ToolContext,
 ) => string | Promise<string>;
 
+/** Creates the tool that runs a command. Without `handOff`, one that takes too long is killed. */
 export function executeTool(handOff?: HandOff): Tool {
   return defineTool({
     name: "execute",
     description:
-      "Run a bash command and return its output. Each call is a new shell, with no stdin or terminal.",
+      "Run a bash command, waiting up to timeout seconds. Each call is a new shell, with no " +
+      "stdin or terminal.",
     parameters,
-    effects: ({ command, cwd }, context) => ({ command, cwd: context.workspace.resolvePath(cwd) }),
-    run: (args, context) =>
-      execute(args, context, context.config.execute.on_timeout === "kill" ? undefined : handOff),
+    effects: ({ command, cwd }, { workspace }) => ({ command, cwd: workspace.resolvePath(cwd) }),
+    run(args, context) {
+      const killsOnTimeout = context.config.execute.on_timeout === "kill";
+      return execute(args, context, killsOnTimeout ? undefined : handOff);
+    },
   });
 }
 
 async function execute(
   args: ExecuteArgs,
   context: ToolContext,
-  handOff?: HandOff,
+  handOff: HandOff | undefined,
 ): Promise<ToolResult> {
-  const cwd = context.workspace.resolvePath(args.cwd);
-  if (!(await context.workspace.explainErrors(cwd, () => stat(cwd))).isDirectory()) {
-    throw new Error(`${cwd} is not a folder. Give a folder as cwd, or leave it out.`);
-  }
+  const cwd = await resolveCwd(args.cwd, context);
   if (context.signal.aborted) return { text: "[Canceled before it started.]", error: true };
+
+  const seconds = getTimeout(args, context);
   const running = context.workspace.startCommand(args.command, cwd);
-  const cause = await waitFor(running, context, handOff !== undefined);
-  if (cause === "exit") return resultOf(running, context);
+  const outcome = await waitForCommand(running, seconds, context, handOff !== undefined);
+  if (outcome === "exited") return createResult(running, context);
+  if (outcome === "canceled") return stopCommand(running, context, "Canceled.");
 
-  let stopped = "Canceled.";
-  if (cause === "patience") {
-    const seconds = context.config.execute.timeout_sec;
-    stopped = `Killed after ${seconds} s. Run it in the background (COMMAND >log 2>&1 &), or do less at once.`;
-    try {
-      if (handOff) return { text: await handOff(running, { ...args, cwd }, context) };
-    } catch (error) {
-      stopped = `Killed, as it could not go on in the background: ${messageOf(error)}`;
-    }
+  if (!handOff) {
+    const advice = "Run it in the background (COMMAND >log 2>&1 &), or do less at once.";
+    return stopCommand(running, context, `Killed after ${seconds} s. ${advice}`);
   }
-  await running.stop();
-  return { ...(await resultOf(running, context, stopped)), error: true };
+
+  try {
+    return { text: await handOff(running, { ...args, cwd }, context) };
+  } catch (error) {
+    const reason = `Killed, as it could not go on in the background: ${messageOf(error)}`;
+    return stopCommand(running, context, reason);
+  }
 }
 
-type Cause = "exit" | "cancel" | "patience";
+/** Models that fill in every argument write 0 for "the default". */
+function getTimeout({ timeout = 0 }: ExecuteArgs, { config }: ToolContext): number {
+  const configured = config.execute.timeout_sec;
+  if (timeout <= 0) return configured;
 
-async function waitFor(
+  return Math.min(timeout, Math.max(configured, MAX_TIMEOUT_SECONDS));
+}
+
+type WaitOutcome = "exited" | "canceled" | "still-running";
+
+async function waitForCommand(
   running: RunningCommand,
-  context: ToolContext,
+  seconds: number,
+  { signal, steered }: ToolContext,
   yieldsToSteer: boolean,
-): Promise<Cause> {
-  const { signal, steered, config } = context;
+): Promise<WaitOutcome> {
   const timers: NodeJS.Timeout[] = [];
-  const settled = new AbortController();
-  const when = (source: AbortSignal, act: () => void): void =>
-    source.aborted ? act() : source.addEventListener("abort", act, { signal: settled.signal });
-  const cause = await new Promise<Cause>((resolve) => {
-    const giveUpAfter = (ms: number): void => {
+  const finished = new AbortController();
+  const onAbort = (source: AbortSignal, listener: () => void): void => {
+    if (source.aborted) listener();
+    else source.addEventListener("abort", listener, { signal: finished.signal });
+  };
+
+  const outcome = await new Promise<WaitOutcome>((resolve) => {
+    const stopWaitingAtAge = (ms: number): void => {
       const left = Math.max(0, running.startedAt + ms - Date.now());
-      timers.push(setTimeout(resolve, Math.min(left, LONGEST_TIMER_MS), "patience"));
+      timers.push(setTimeout(resolve, Math.min(left, MAX_TIMER_MS), "still-running"));
     };
-    void running.done.then(() => resolve("exit"));
-    giveUpAfter(config.execute.timeout_sec * 1000);
-    when(signal, () => resolve("cancel"));
-    if (yieldsToSteer) when(steered, () => giveUpAfter(STEER_PATIENCE_MS));
+
+    void running.done.then(() => resolve("exited"));
+    stopWaitingAtAge(seconds * 1000);
+    onAbort(signal, () => resolve("canceled"));
+    if (yieldsToSteer) onAbort(steered, () => stopWaitingAtAge(STEER_GRACE_MS));
   });
-  settled.abort();
+
+  finished.abort();
   for (const timer of timers) clearTimeout(timer);
-  return cause;
+  return outcome;
 }
 
-function exitNotes({ exitCode, signal, leftRunning }: CommandExit): string[] {
-  return [
-    leftRunning > 0 &&
-      "Processes are still running in the background. What they print from now on is discarded.",
-    signal && `Ended by ${signal}.`,
-    exitCode && `Exit code ${exitCode}.`,
-  ].filter((note) => typeof note === "string");
-}
-
-async function resultOf(
+async function stopCommand(
   running: RunningCommand,
   context: ToolContext,
-  stopped?: string,
+  reason: string,
+): Promise<ToolResult> {
+  await running.stop();
+  return { ...(await createResult(running, context, reason)), error: true };
+}
+
+/** Returns the command's output, and under it how it ended. */
+async function createResult(
+  running: RunningCommand,
+  { config, sessionDir }: ToolContext,
+  stopReason?: string,
 ): Promise<ToolResult> {
   const exit = await running.done;
-  const notes = stopped ? [stopped] : exitNotes(exit);
-  if (exit.outputFailure)
-    notes.unshift(`Only the end of the output was kept: ${exit.outputFailure}`);
+  const { outputFailure } = exit;
+
+  const notes = stopReason ? [stopReason] : describeExit(exit);
+  if (outputFailure) notes.unshift(`Only the end of the output was kept: ${outputFailure}`);
   const footer = notes.map((note) => `[${note}]`).join("\n");
-  const room = Math.max(0, context.config.max_tool_output_chars - footer.length - 1);
-  if (exit.outputFailure) await rm(running.outputPath, { force: true });
-  const output = exit.outputFailure
-    ? { text: tailOf(plainText(running.tail(room)), room) }
-    : await takeOutput(running.outputPath, context.sessionDir, room);
-  const text = footer
-    ? [output.text.replace(/\n$/, ""), footer].filter(Boolean).join("\n")
-    : output.text;
-  return { ...output, text: text || "[No output.]" };
+
+  const room = Math.max(0, getOutputLimit(config) - footer.length - 1);
+  const output = outputFailure
+    ? await takeTail(running, room)
+    : await takeOutput(running.outputPath, sessionDir, room);
+  if (!footer) return { ...output, text: output.text || "[No output.]" };
+
+  const body = output.text.replace(/\n$/, "");
+  return { ...output, text: body ? `${body}\n${footer}` : footer };
+}
+
+/** When the output's file could not be written, its end is still in memory. */
+async function takeTail(running: RunningCommand, limit: number): Promise<ToolResult> {
+  await rm(running.outputPath, { force: true });
+  return { text: tailOf(plainText(running.tail(limit)), limit) };
+}
+
+function describeExit({ exitCode, signal, leftRunning }: CommandExit): string[] {
+  const notes: string[] = [];
+
+  if (leftRunning > 0) {
+    notes.push(
+      "Processes are still running in the background. What they print from now on is discarded.",
+    );
+  }
+  if (signal) notes.push(`Ended by ${signal}.`);
+  if (exitCode) notes.push(`Exit code ${exitCode}.`);
+  return notes;
 }

@@ -8,6 +8,11 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 import pTimeout from "p-timeout";
 import { errnoOf, messageOf } from "../base/errors.ts";
+import {
+  type AllowedHosts,
+  describeRefusedAddress,
+  describeRefusedHost,
+} from "../workspace/sandbox/allowed-hosts.ts";
 import { htmlToText } from "./page-text.ts";
 import { isPublicAddress } from "./public-address.ts";
 import type { ToolResult } from "./tool.ts";
@@ -30,6 +35,8 @@ export interface Network {
   resolve(host: string): Promise<string[]>;
   /** For everything: names, redirects, the body and its conversion. */
   timeoutMs: number;
+  /** In a sandbox, the only hosts that it may reach. */
+  sandboxHosts?: AllowedHosts;
 }
 
 const INTERNET: Network = {
@@ -111,15 +118,9 @@ async function sendRequest(
   network: Network,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
-  const host = url.hostname.replace(/^\[|\]$/g, "");
-  const addresses = isIP(host) ? [host] : await network.resolve(host);
+  const addresses = await findAllowedAddresses(url, network);
   const [first] = addresses;
-  if (first === undefined) throw new Error(`${host} has no address. Check the URL.`);
-  if (!addresses.every(network.isAllowed)) {
-    throw new Error(
-      `${host} is a private address, and web_fetch reads only public pages. Use a public URL.`,
-    );
-  }
+  if (first === undefined) throw new Error(`${url.hostname} has no address. Check the URL.`);
   signal.throwIfAborted();
 
   const pinnedLookup: LookupFunction = (_host, { all }, answer) => {
@@ -129,6 +130,26 @@ async function sendRequest(
   const get = url.protocol === "https:" ? getHttps : getHttp;
   const options = { agent: false, lookup: pinnedLookup, headers: HEADERS, signal };
   return new Promise((resolve, reject) => get(url, options, resolve).on("error", reject));
+}
+
+/** Throws if a host or any of its addresses is not allowed. A refused name is not looked up. */
+async function findAllowedAddresses(url: URL, network: Network): Promise<string[]> {
+  const { sandboxHosts } = network;
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const port = Number(url.port) || (url.protocol === "https:" ? 443 : 80);
+  if (sandboxHosts && !sandboxHosts.allowsName(host, port)) {
+    throw new Error(describeRefusedHost(host, port));
+  }
+
+  const addresses = isIP(host) ? [host] : await network.resolve(host);
+  const refused = addresses.find(
+    (address) => !network.isAllowed(address) && !sandboxHosts?.namesAddress(address, port),
+  );
+  if (refused === undefined) return addresses;
+  if (sandboxHosts) throw new Error(describeRefusedAddress(host, refused, port));
+
+  const advice = "Use a public URL.";
+  throw new Error(`${host} is a private address, and web_fetch reads only public pages. ${advice}`);
 }
 
 async function readText(response: IncomingMessage, url: URL, signal: AbortSignal): Promise<string> {

@@ -1,69 +1,72 @@
-import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { hasErrorCode } from "../base/errors.ts";
 import { fitLines } from "../base/truncate.ts";
-import { SEARCH_SECONDS } from "../workspace/processes/ripgrep.ts";
+import { getOutputLimit } from "./cut-output.ts";
+import { explainErrors, inspect, suggestPath } from "./file-access.ts";
+import {
+  createGlobTest,
+  describeCutoff,
+  FILE_RECORD,
+  getSearchScope,
+  isDeniedTo,
+  type SearchScope,
+  searchFolder,
+} from "./search-scope.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 const MAX_FILES = 1000;
+const NO_FILES =
+  "[No files match. Folders and links are not listed; ** goes below folders. To look in one " +
+  "that git ignores or that is a link, start the pattern with it.]";
 
-const parameters = z.object({ pattern: z.string().min(1), path: z.string().optional() });
-
+/** Finds files by their names. */
 export const globTool: Tool = defineTool({
   name: "glob",
   description: "Find files by name, such as *.ts or src/**/*.py. Skips what git ignores.",
-  parameters,
+  parameters: z.object({ pattern: z.string().min(1), path: z.string().optional() }),
   parallel: true,
   resumable: true,
-  effects: (args, context) => ({ reads: [locate(args, context).root] }),
-  async run(args, context) {
-    const { root, pattern } = locate(args, context);
-    if (!(await context.workspace.explainErrors(root, () => stat(root))).isDirectory()) {
-      throw new Error(`${root} is not a folder. Give a folder as path, or leave it out.`);
-    }
-    // Not ripgrep's own --glob, which overrides .gitignore.
-    const matches = (await import("./glob-matcher.ts")).globMatcher(pattern);
-    const found: string[] = [];
-    const { timedOut, error: complaint } = await context.workspace.explainErrors(root, () =>
-      context.workspace.ripgrep({
-        args: ["--files"],
-        cwd: root,
-        signal: context.signal,
-        record: /([^\0]*)\0/gy,
-        onRecord: ([, path = ""]) => {
-          if (matches(path)) found.push(context.workspace.formatPath(join(root, path)));
-          return found.length <= MAX_FILES;
-        },
-      }),
-    );
-    if (complaint && found.length === 0)
-      throw new Error(`${complaint}\nUse execute with find instead.`);
-    const more = `${timedOut ? `Stopped after ${SEARCH_SECONDS} s` : "More files match"}. Narrow the pattern or the path.`;
-    const text = fitLines(
-      found.slice(0, MAX_FILES).sort(),
-      context.config.max_tool_output_chars,
-      more,
-      timedOut || found.length > MAX_FILES,
-    );
-    return {
-      text:
-        text ||
-        "[No files match. Folders are not listed; ** goes below them. To look in a folder that git ignores, give it as path.]",
-    };
+  effects: ({ path, pattern }, { workspace }) => ({
+    reads: [getSearchScope(path, pattern, workspace).root],
+  }),
+  async run({ path, pattern }, context) {
+    const scope = getSearchScope(path, pattern, context.workspace);
+    return { text: await explainErrors(scope.root, context, () => findFiles(scope, context)) };
   },
 });
 
-/** A pattern that starts with `/`, `~/` or `../` names its own folder, which guardrails must see. */
-function locate(
-  { pattern: given, path }: z.infer<typeof parameters>,
-  context: ToolContext,
-): { root: string; pattern: string } {
-  const dir = context.workspace.resolvePath(path);
-  const pattern = given.replace(/^\$(HOME|\{HOME\})\//, "~/");
-  const folder = /^(?=\/|~\/|\.\.\/)[^*?[{]*\//.exec(pattern)?.[0];
-  if (!folder) return { root: dir, pattern };
-  return {
-    root: context.workspace.resolvePath(folder, dir),
-    pattern: `./${pattern.slice(folder.length)}`,
+async function findFiles({ path, root, glob }: SearchScope, context: ToolContext): Promise<string> {
+  const { workspace, signal, config } = context;
+
+  const folder = await inspect(root, workspace).catch((error) => {
+    if (root === path || !hasErrorCode(error, "ENOENT", "ENOTDIR")) throw error;
+    return undefined;
+  });
+  if (!folder) {
+    const suggestion = await suggestPath(root, context);
+    return `[No files match: there is no folder ${workspace.formatPath(root)}.${suggestion}]`;
+  }
+  if (!folder.stats.isDirectory()) {
+    throw new Error(`${root} is not a folder. Give a folder as path, or leave it out.`);
+  }
+
+  const matchesGlob = await createGlobTest(glob);
+  const found = new Set<string>();
+  const onRecord = async ([, listed = ""]: RegExpMatchArray): Promise<boolean> => {
+    if (!matchesGlob(listed.slice("./".length))) return true;
+
+    const file = join(root, listed);
+    if (!(await isDeniedTo("glob", file, context))) found.add(workspace.formatPath(file));
+    return found.size <= MAX_FILES;
   };
+
+  const search = { args: ["--files"], cwd: folder.realPath, signal, record: FILE_RECORD, onRecord };
+  const { timedOut, error } = await searchFolder(search, workspace);
+  if (error && found.size === 0) throw new Error(`${error}\nUse execute with find instead.`);
+
+  const names = [...found].slice(0, MAX_FILES).sort();
+  const note = describeCutoff(timedOut, "More files match", "Narrow the pattern or the path.");
+  const hasMore = timedOut || found.size > MAX_FILES;
+  return fitLines(names, getOutputLimit(config), note, hasMore) || NO_FILES;
 }

@@ -11,6 +11,11 @@ export function formatLineRange({ first, last }: LineRange): string {
   return first === last ? `line ${first}` : `lines ${first}-${last}`;
 }
 
+/** Returns a line as the model is shown it: after its number and a tab. */
+export function numberLine(number: number, line: string): string {
+  return `${number}\t${line}`;
+}
+
 /** Turns each CRLF into LF. */
 export function toLf(text: string): string {
   return text.replaceAll("\r\n", "\n");

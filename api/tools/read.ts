@@ -1,16 +1,22 @@
-import { type FileHandle, opendir, stat } from "node:fs/promises";
-import { basename } from "node:path";
+import type { FileHandle } from "node:fs/promises";
+import { basename, join } from "node:path";
 import * as z from "zod";
-import { openRegular, readHead } from "../base/regular-file.ts";
+import { readHead } from "../base/regular-file.ts";
 import { fitLines } from "../base/truncate.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { ingestImage } from "../images/ingest.ts";
 import { sniffImageFile } from "../images/sniff.ts";
+import type { ConfinedFile } from "../workspace/confined-files.ts";
 import { formatPath } from "../workspace/paths.ts";
+import { MAX_FILE_BYTES } from "./change-file.ts";
+import { getOutputLimit } from "./cut-output.ts";
+import { explainErrors, inspect, isDenied, listFolder, openFile } from "./file-access.ts";
 import type { LineRange } from "./lines.ts";
-import { readPage } from "./read-page.ts";
-import { getEncoding, isBinary } from "./text-encoding.ts";
+import { formatNotebook, isNotebookPath, MAX_NOTEBOOK_BYTES, parseNotebook } from "./notebook.ts";
+import { type Chunks, readChunks, readPage } from "./read-page.ts";
+import { decodeFile, getEncoding, isBinary } from "./text-encoding.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
+import { recordSighting } from "./unseen-changes.ts";
 
 const MAX_FOLDER_ENTRIES = 2000;
 /** How much of a file is looked at to tell what it holds. */
@@ -28,7 +34,8 @@ type ReadArgs = z.infer<typeof parameters>;
 /** Shows a page of a text file, an image or a folder's names. */
 export const readTool: Tool = defineTool({
   name: "read",
-  description: "Read a text file or an image, or list a folder. Lines count from 1.",
+  description:
+    "Read a file or an image, or list a folder. Past 10 lines, each starts with its number and a tab.",
   parameters,
   unlisted: ["offset", "limit"],
   parallel: true,
@@ -36,27 +43,72 @@ export const readTool: Tool = defineTool({
   effects: ({ path }, { workspace }) => ({ reads: [workspace.resolvePath(path)] }),
   run(args, context) {
     const path = context.workspace.resolvePath(args.path);
-    return context.workspace.explainErrors(path, () => readPath(path, args, context));
+    return explainErrors(path, context, () => readPath(path, args, context));
   },
 });
 
+/** A result, and the lines that it shows if the file has lines. */
+interface Shown extends ToolResult {
+  lines?: { first_line: number; last_line?: number };
+}
+
 async function readPath(path: string, args: ReadArgs, context: ToolContext): Promise<ToolResult> {
-  const stats = await stat(path);
-  if (stats.isDirectory()) return { text: await listFolder(path, context) };
+  const { workspace } = context;
+  const { stats } = await inspect(path, workspace);
+  if (stats.isDirectory()) return { text: await formatFolder(path, context) };
 
-  const file = await openRegular(path);
+  const file = await openFile(path, "read", workspace);
   try {
-    const range = parseLineRange(args);
-    const head = await readHead(file, HEAD_BYTES);
-    if (await sniffImageFile(path, head)) return await readImage(file, basename(path), context);
-    if (isBinary(head)) return { text: describeBinaryFile(head, stats.size) };
+    const bytes = await readIfSmall(path, file);
+    const { lines, ...result } = await showFile(path, file, bytes, parseLineRange(args), context);
+    if (!bytes) return result;
 
-    const { encoding } = getEncoding(head);
-    const limit = context.config.max_tool_output_chars;
-    return { text: await readPage(file, { ...range, encoding, limit, signal: context.signal }) };
+    const facts = { path: workspace.formatPath(file.realPath), by: "read", ...lines };
+    return { ...result, seen: await recordSighting(bytes, facts, context) };
   } finally {
-    await file.close();
+    await file.handle.close();
   }
+}
+
+/**
+ * A file that the tools can change is read whole, so that what is shown and what is recorded as
+ * seen are one version. Returns undefined for a larger one, or one that grows as it is read.
+ */
+async function readIfSmall(
+  path: string,
+  { handle, stats }: ConfinedFile,
+): Promise<Buffer | undefined> {
+  if (stats.size > (isNotebookPath(path) ? MAX_NOTEBOOK_BYTES : MAX_FILE_BYTES)) return undefined;
+
+  const bytes = await readHead(handle, stats.size + 1);
+  return bytes.length === stats.size ? bytes : undefined;
+}
+
+async function showFile(
+  path: string,
+  { handle, stats }: ConfinedFile,
+  bytes: Buffer | undefined,
+  range: LineRange,
+  context: ToolContext,
+): Promise<Shown> {
+  const head = bytes?.subarray(0, HEAD_BYTES) ?? (await readHead(handle, HEAD_BYTES));
+  if (await sniffImageFile(handle, head)) return readImage(handle, basename(path), context);
+  if (isBinary(head)) return { text: describeBinaryFile(head, stats.size) };
+  if (!bytes) return showPage(readChunks(handle, getEncoding(head).encoding), range, context);
+
+  const notebook = parseNotebook(path, bytes);
+  return showPage([notebook ? formatNotebook(notebook) : decodeFile(bytes)], range, context);
+}
+
+async function showPage(chunks: Chunks, range: LineRange, context: ToolContext): Promise<Shown> {
+  const { session, config, signal } = context;
+  const usualLimit = getOutputLimit(config);
+  const limit = (await session?.getReadLimit()) ?? usualLimit;
+
+  const request = { ...range, limit, lineLimit: usualLimit, signal };
+  const { text, lastLine } = await readPage(chunks, request);
+  const lines = { first_line: range.first, last_line: lastLine };
+  return { text, lines, maxChars: limit > usualLimit ? limit : undefined };
 }
 
 /**
@@ -115,16 +167,19 @@ async function readImage(
   return { text, images: [image] };
 }
 
-async function listFolder(path: string, { config }: ToolContext): Promise<string> {
+async function formatFolder(path: string, context: ToolContext): Promise<string> {
+  const entries = await listFolder(path, context.workspace);
+
   const names: string[] = [];
-  for await (const entry of await opendir(path)) {
-    const name = formatPath(`/${entry.name}`, "/");
-    names.push(entry.isDirectory() ? `${name}/` : name);
-    if (names.length > MAX_FOLDER_ENTRIES) break;
+  for (const { name, isFolder } of entries.slice(0, MAX_FOLDER_ENTRIES)) {
+    if (await isDenied(join(path, name), context)) continue;
+
+    const shown = formatPath(`/${name}`, "/");
+    names.push(isFolder ? `${shown}/` : shown);
   }
-  if (names.length === 0) return "[The folder is empty.]";
 
   const note = "More entries are not shown. Find them with glob.";
-  const hasMore = names.length > MAX_FOLDER_ENTRIES;
-  return fitLines(names.sort(), config.max_tool_output_chars, note, hasMore);
+  const hasMore = entries.length > MAX_FOLDER_ENTRIES;
+  const text = fitLines(names.sort(), getOutputLimit(context.config), note, hasMore);
+  return text || "[The folder is empty.]";
 }

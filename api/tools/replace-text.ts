@@ -19,6 +19,8 @@ export interface Replacement {
   old_text: string;
   new_text: string;
   replace_all?: boolean;
+  /** The model may not read the file, so an error must not quote it. */
+  isConfidential?: boolean;
 }
 
 export interface ReplacedText {
@@ -50,7 +52,7 @@ export function replaceText(bytes: Buffer, edit: Replacement, range?: LineRange)
 
   const starts = findMatches(search, edit.replace_all === true, range);
   const [first] = starts;
-  if (first === undefined) throw createNotFoundError(search, bytes, edit.old_text);
+  if (first === undefined) throw createNotFoundError(search, bytes, edit);
   if (starts.length * search.to.length > MAX_INSERTED_CHARS) {
     const size = `${MAX_INSERTED_CHARS / 2 ** 20} MiB`;
     throw new Error(`That would insert over ${size}. Use execute with a script for this.`);
@@ -97,7 +99,9 @@ function findMatches(search: Search, findsAll: boolean, range: LineRange | undef
   return starts;
 }
 
-function createNotFoundError({ text, from }: Search, bytes: Buffer, oldText: string): Error {
+function createNotFoundError({ text, from }: Search, bytes: Buffer, edit: Replacement): Error {
+  if (edit.isConfidential) return new Error("old_text was not found.");
+
   const outsideRange = text.indexOf(from);
   if (outsideRange >= 0) {
     const line = getLineNumber(text, outsideRange);
@@ -105,7 +109,7 @@ function createNotFoundError({ text, from }: Search, bytes: Buffer, oldText: str
     return new Error(`old_text is not in those lines, but at line ${line}. ${advice}`);
   }
 
-  const advice = explainMismatch(toLf(decodeFile(bytes)), toLf(oldText));
+  const advice = explainMismatch(toLf(decodeFile(bytes)), toLf(edit.old_text));
   return new Error(`old_text was not found. ${advice}`);
 }
 

@@ -1,110 +1,147 @@
+// Puts new content on disk so that neither a crash nor a full disk loses the old.
 import { randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
-import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { type FileHandle, link, lstat, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { listAttrs } from "fs-native-extensions";
-import { errnoOf, messageOf } from "../base/errors.ts";
+import { hasErrorCode, ignoreMissing, messageOf } from "../base/errors.ts";
+import { replaceFile } from "../store/durable.ts";
+import type { HeldFolder } from "../workspace/confined-files.ts";
 
 /** A new file in the same folder gets these from the system. */
 const INHERITED_ATTRIBUTES = ["security.selinux", "com.apple.provenance"];
 /** The folder is closed to us, the owner is another user, or the file is a mount point. */
 const CANNOT_REPLACE = ["EACCES", "EPERM", "EROFS", "EBUSY", "EXDEV", "EINVAL", "ENOTSUP"];
+const SET_ID_BITS = 0o6000;
 
-export interface OpenFile {
+/** A file that is open for writing, and its state when it was opened. */
+export interface OpenTarget {
+  folder: HeldFolder;
+  name: string;
   handle: FileHandle;
   stats: Stats;
-  bytes: Buffer;
 }
 
-/** Writes a whole file beside `path`, hands it to `publish`, and leaves no draft behind. */
-export async function viaDraft(
-  path: string,
-  bytes: Buffer,
-  like: Stats | undefined,
-  publish: (draft: string, path: string) => Promise<void>,
-): Promise<void> {
-  const draft = join(dirname(path), `.chi-${randomUUID()}.tmp`);
-  const file = await open(draft, "wx", like ? 0o600 : 0o666);
-  try {
-    await file.writeFile(bytes);
-    if (like) {
-      // In this order, because a change of owner clears the set-id bits.
-      await file.chown(like.uid, like.gid);
-      await file.chmod(like.mode & 0o7777);
+/** Creates a file. Returns false, and changes nothing, if one of that name has just appeared. */
+export function createFile(folder: HeldFolder, name: string, bytes: Buffer): Promise<boolean> {
+  return folder.writeDraft(bytes, undefined, async (draft) => {
+    try {
+      await link(draft, folder.pathTo(name));
+    } catch (error) {
+      if (hasErrorCode(error, "EEXIST")) return false;
+
+      // Not every disk has links.
+      await rename(draft, folder.pathTo(name));
     }
-    await file.datasync();
-    await publish(draft, path);
-  } finally {
-    await file.close();
-    await rm(draft, { force: true });
-  }
+    return true;
+  });
+}
+
+/** Whether nobody has replaced or written to the file since it was opened. */
+export async function isStillInPlace({ folder, name, stats }: OpenTarget): Promise<boolean> {
+  const now = await lstat(folder.pathTo(name)).catch(ignoreMissing);
+  return now?.ino === stats.ino && now.mtimeMs === stats.mtimeMs && now.size === stats.size;
 }
 
 /**
- * Gives an existing file new content. A rename is atomic, so it is used unless it would lose something: another hard
- * link, the owner, an ACL or another extended attribute.
+ * Gives a file new content. Returns false, and changes nothing, if someone else has just saved it.
+ *
+ * A rename is atomic, so it is used unless it would lose something: another hard link, the owner,
+ * an ACL or another extended attribute.
  */
 export async function saveFile(
-  path: string,
-  file: OpenFile,
-  bytes: Buffer,
+  target: OpenTarget,
+  before: Buffer,
+  after: Buffer,
   sessionDir: string,
-): Promise<void> {
-  if (file.stats.nlink === 1 && !(await hasOwnAttributes(file.handle))) {
+): Promise<boolean> {
+  if (after.equals(before)) return true;
+
+  if (target.stats.nlink === 1 && !(await hasOwnAttributes(target.handle))) {
     try {
-      return await viaDraft(path, bytes, file.stats, rename);
+      return await replaceByRename(target, after);
     } catch (error) {
-      if (!CANNOT_REPLACE.includes(errnoOf(error) ?? "")) throw error;
+      if (!hasErrorCode(error, ...CANNOT_REPLACE)) throw error;
     }
   }
-  await overwrite(path, file, bytes, sessionDir);
+
+  return overwriteInPlace(target, before, after, sessionDir);
 }
 
 async function hasOwnAttributes(handle: FileHandle): Promise<boolean> {
   try {
-    return (await listAttrs(handle.fd)).some((name) => !INHERITED_ATTRIBUTES.includes(name));
+    const names = await listAttrs(handle.fd);
+    return names.some((name) => !INHERITED_ATTRIBUTES.includes(name));
   } catch (error) {
-    if (errnoOf(error) === "ENOTSUP" || errnoOf(error) === "ENOSYS") return false;
+    if (hasErrorCode(error, "ENOTSUP", "ENOSYS")) return false;
     throw error;
   }
 }
 
-async function writeFrom(handle: FileHandle, bytes: Buffer, start: number): Promise<void> {
-  for (let at = start; at < bytes.length; )
-    at += (await handle.write(bytes, at, bytes.length - at, at)).bytesWritten;
+function replaceByRename(target: OpenTarget, bytes: Buffer): Promise<boolean> {
+  const { folder, name, stats } = target;
+
+  return folder.writeDraft(bytes, stats, async (draft) => {
+    // An editor takes no lock, and may have saved while the draft was being synced.
+    if (!(await isStillInPlace(target))) return false;
+
+    await rename(draft, folder.pathTo(name));
+    return true;
+  });
 }
 
-/** Writes in place. A copy of the old content is kept until the new is on disk, in case of a crash in between. */
-async function overwrite(
-  path: string,
-  file: OpenFile,
-  bytes: Buffer,
+/** A copy of the old content is kept until the new is on disk, in case of a crash in between. */
+async function overwriteInPlace(
+  target: OpenTarget,
+  before: Buffer,
+  after: Buffer,
   sessionDir: string,
-): Promise<void> {
-  const { handle, stats, bytes: old } = file;
+): Promise<boolean> {
+  const { handle, stats } = target;
   const backup = join(sessionDir, "backups", randomUUID());
-  await mkdir(dirname(backup), { recursive: true, mode: 0o700 });
-  await viaDraft(backup, old, undefined, rename);
+  replaceFile(backup, before);
+
+  if (!(await isStillInPlace(target))) {
+    await rm(backup);
+    return false;
+  }
+
   try {
     // Growing comes first: a full disk then fails before any old byte is touched.
-    await writeFrom(handle, bytes, old.length);
-    await writeFrom(handle, bytes.subarray(0, old.length), 0);
-    await handle.truncate(bytes.length);
+    await writeFrom(handle, after, before.length);
+    await writeFrom(handle, after.subarray(0, before.length), 0);
+    await handle.truncate(after.length);
     await handle.datasync();
   } catch (error) {
-    try {
-      await handle.truncate(old.length);
-      await writeFrom(handle, old, 0);
-    } catch (failure) {
-      throw new Error(
-        `${path} may be damaged (${messageOf(failure)}). Copy its old content back from ${backup}.`,
-      );
-    }
-    await rm(backup);
+    await restore(target, before, backup);
     throw error;
   }
   await rm(backup);
+
   // Writing clears the set-id bits.
-  if (stats.mode & 0o6000 && stats.uid === process.getuid?.())
-    await handle.chmod(stats.mode & 0o7777);
+  const isOwn = stats.uid === process.getuid?.();
+  if (isOwn && stats.mode & SET_ID_BITS) await handle.chmod(stats.mode & 0o7777);
+  return true;
+}
+
+async function restore(target: OpenTarget, before: Buffer, backup: string): Promise<void> {
+  try {
+    await target.handle.truncate(before.length);
+    await writeFrom(target.handle, before, 0);
+  } catch (error) {
+    const path = join(target.folder.realPath, target.name);
+    const advice = `Copy its old content back from ${backup}.`;
+    throw new Error(`${path} may be damaged (${messageOf(error)}). ${advice}`);
+  }
+
+  await rm(backup);
+}
+
+/** Writes the part of `bytes` from `start` on, at the same place in the file. */
+async function writeFrom(handle: FileHandle, bytes: Buffer, start: number): Promise<void> {
+  let position = start;
+  while (position < bytes.length) {
+    const { bytesWritten } = await handle.write(bytes, position, bytes.length - position, position);
+    position += bytesWritten;
+  }
 }

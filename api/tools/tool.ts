@@ -1,8 +1,10 @@
+// What a tool is, what it is given and what it returns. `defineTool` makes one.
 import type * as z from "zod";
 import type { Config } from "../config/schema.ts";
-import type { Image, ToolSpec } from "../contract/messages.ts";
+import type { FileSighting, Image, ToolSpec } from "../contract/messages.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { compactSchema, omitProperties, parseArguments } from "./arguments.ts";
+import type { SeenFiles } from "./seen-files.ts";
 
 export interface ToolContext {
   callId: string;
@@ -17,17 +19,37 @@ export interface ToolContext {
   steered: AbortSignal;
   /** False when the model is known not to see images. */
   vision: boolean;
+  /** A session gives this to the tools that built-in-tools.ts lists, and to no feature's own. */
+  session?: ToolSession;
+}
+
+/** What the file tools need to know of the session that calls them. */
+export interface ToolSession {
+  seenFiles: SeenFiles;
+  /** How many characters one `read` of this step may show. */
+  getReadLimit(): Promise<number>;
+  /** What the guardrails would say if `tool`, by default `read`, were called on this path. */
+  judgeRead(path: string, tool?: string): Promise<ReadVerdict>;
+}
+
+export interface ReadVerdict {
+  verdict: "allow" | "ask" | "deny";
+  rule?: string;
 }
 
 export interface ToolResult {
-  /** For the model. The engine cuts what is longer than `max_tool_output_chars` and keeps the whole in a file. */
+  /** For the model. The engine cuts what is too long, and keeps the whole in a file. */
   text: string;
+  /** How long `text` may be, in place of the usual limit. */
+  maxChars?: number;
   error?: boolean;
   images?: Image[];
   /** A unified diff of what changed, for people. */
   diff?: string;
   /** The blob that holds the whole output, when the tool has cut `text` itself. */
   outputId?: string;
+  /** The file that the call showed the model, or changed. */
+  seen?: FileSighting;
 }
 
 /** What a call would touch, for guardrails. Paths are absolute. */
@@ -50,12 +72,12 @@ export interface PreparedCall {
 interface Traits {
   /** May run beside other such calls of the same step. */
   parallel?: boolean;
-  /** Running it again is harmless, so after a crash it is repeated rather than reported as unknown. */
+  /** Running it again is harmless, so after a crash it is repeated, not reported as unknown. */
   resumable?: boolean;
 }
 
 export interface Tool extends Traits {
-  /** Set on a tool from outside chi that is only ever reached through `find_tools`, as `group/name`. */
+  /** Set on a tool from outside chi that only `find_tools` reaches, as `group/name`. */
   found?: { group: string; name: string };
   name: string;
   spec(): ToolSpec;
@@ -67,33 +89,31 @@ interface ToolDefinition<Args> extends Traits {
   name: string;
   description: string;
   parameters: z.ZodType<Args>;
-  /** Parameters that are taken from a model that knows them from elsewhere, and are offered to none. */
+  /** Parameters that are accepted from a model that knows them from elsewhere, but not offered. */
   unlisted?: readonly string[];
   effects?(args: Args, context: ToolContext): ToolEffects;
   preview?(args: Args, context: ToolContext): Promise<string>;
   run(args: Args, context: ToolContext): Promise<ToolResult>;
 }
 
+/** Creates a tool whose arguments are checked against `parameters` before anything sees them. */
 export function defineTool<Args>(definition: ToolDefinition<Args>): Tool {
-  const { name, description, parameters, unlisted, parallel, resumable, effects, preview, run } =
-    definition;
-  const describe = (): ToolSpec => ({
-    name,
-    description,
-    parameters: omitProperties(compactSchema(parameters), unlisted),
-  });
+  const { name, description, parameters, unlisted, parallel, resumable } = definition;
+  const { effects, preview, run } = definition;
+
   return {
     name,
     parallel,
     resumable,
-    spec: describe,
+
+    spec() {
+      return { name, description, parameters: omitProperties(compactSchema(parameters), unlisted) };
+    },
+
     prepare(given, context) {
-      const args = parseArguments(
-        { name, description, parameters: compactSchema(parameters) },
-        parameters,
-        given,
-        unlisted,
-      );
+      const fullSpec = { name, description, parameters: compactSchema(parameters) };
+      const args = parseArguments(fullSpec, parameters, given, unlisted);
+
       return {
         effects: effects?.(args, context) ?? {},
         preview: preview && (() => preview(args, context)),

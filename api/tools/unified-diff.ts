@@ -43,7 +43,7 @@ function prefixName(prefix: string, name: string): string {
 }
 
 /** Returns each version's lines from the first difference to the last, with their context. */
-function findChangedStretch(
+export function findChangedStretch(
   before: string,
   after: string,
 ): { removed: string; added: string; linesAbove: number } {

@@ -1450,6 +1450,33 @@ export interface components {
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
             message: components["schemas"]["Message"];
+            seen?: components["schemas"]["FileSighting"];
+        };
+        /** @description A file as a tool showed it or left it. */
+        FileSighting: {
+            /** @description Relative to the session's folder, when it is inside it. */
+            path: string;
+            /** @description The SHA-256 of the file after the call. */
+            version: string;
+            /** @description How the model came to know it. Known values: `read`, `write`, `edit`. */
+            by: string;
+            /**
+             * Format: int64
+             * @description The first line that a read showed.
+             */
+            first_line?: number;
+            /**
+             * Format: int64
+             * @description The last, unless the read reached the end.
+             */
+            last_line?: number;
+            /** @description The SHA-256 before an edit. */
+            previous_version?: string;
+            /**
+             * Format: int64
+             * @description The first line whose number an edit changed.
+             */
+            moved_from?: number;
         };
         QuestionAskedEvent: {
             /** @enum {string} */
@@ -1870,6 +1897,7 @@ export interface components {
             /** Format: int64 */
             window_tokens?: number;
             call?: components["schemas"]["ToolCall"];
+            seen?: components["schemas"]["FileSighting"];
             question?: components["schemas"]["Question"];
             asked_by?: string;
             question_id?: string;

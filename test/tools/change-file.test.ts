@@ -43,7 +43,8 @@ test("a preview is the diff of the edit, and changes nothing", async ({ ws }) =>
     "+x",
   );
   expect([readdirSync(ws.dir), ws.get("f")]).toEqual([["f"], ws.sh("seq 20")]);
-  expect(await call.run()).toEqual({ text: "Edited f at line 10.", diff });
+  const text = "Edited f at line 10.\n7\t7\n8\t8\n9\t9\n10\tten\n11\t11\n12\t12\n13\t13";
+  expect(await call.run()).toEqual({ text, diff });
 });
 
 test("write keeps the byte-order mark and CRLF that read does not show", async ({ ws }) => {
@@ -189,7 +190,7 @@ test("a file that is not UTF-8 is not overwritten with what read shows of it, an
     "is not UTF-8",
   );
   expect((await ws.call(editTool, { path: "f", old_text: "1", new_text: "2" })).text).toBe(
-    "Edited f at line 1.",
+    "Edited f at line 1.\n1\tcaf\ufffd = 2",
   );
   expect((await ws.call(editTool, { path: "f", old_text: "2", new_text: "é" })).text).toContain(
     "went in as UTF-8",
@@ -201,4 +202,27 @@ test.for(["$HOME/x", `$\{HOME}/x`, "~/x"])("the path %s is in the home folder", 
   expect(writeTool.prepare({ path, content: "" }, context).effects.writes).toEqual([
     `${context.workspace.env.HOME}/x`,
   ]);
+});
+
+const EIGHTY = Array.from({ length: 80 }, (_, index) => `line ${index + 1}\n`).join("");
+const ELIDED = "line 1\n// ... rest of the code unchanged ...\n";
+
+test.for([
+  [writeTool, { content: ELIDED }, /Removed 79 lines of the 80.*put them back/],
+  [editTool, { start_line: 1, end_line: 80, new_text: ELIDED }, /Removed 79 lines/],
+  [editTool, { old_text: "line 2\nline 3\n", new_text: "# … existing code\n" }, /Removed 2 lines/],
+  [writeTool, { content: "line 7\n" }, /Removed 79 lines of the 80 that it had\.$/],
+  [writeTool, { content: `${EIGHTY}more\n` }, /bytes\)\.$/],
+])("the result says how many lines went (%#)", async ([tool, args, said], { ws }) => {
+  ws.put("f", EIGHTY);
+  expect((await ws.call(tool, { path: "f", ...args })).text).toMatch(said);
+});
+
+test("an edit of many places shows only so much", async ({ ws }) => {
+  ws.put("f", EIGHTY.repeat(10));
+  const args = { path: "f", old_text: "line", new_text: "row", replace_all: true };
+  const { text } = await ws.call(editTool, args);
+
+  expect(text).toMatch(/^Edited f in 800 places.*\n1\trow 1\n.*\[More lines changed\.\]$/s);
+  expect(text.length).toBeLessThan(1600);
 });

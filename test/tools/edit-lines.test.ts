@@ -42,7 +42,7 @@ test.for([
   [{ old_text: "b", start_line: 0, end_line: 0, new_text: "x" }, "Edited f at line 2."],
 ])("%j says where the lines are now", async ([args, text], { ws }) => {
   ws.put("f", "a\nb\na\n");
-  expect((await ws.call(editTool, { path: "f", ...args })).text).toBe(text);
+  expect((await ws.call(editTool, { path: "f", ...args })).text.split("\n")[0]).toBe(text);
 });
 
 test.for([

@@ -246,3 +246,22 @@ test("a message for the turn hands off a slow command, but not a quick one", asy
   expect((await ws.call(tool, { command: "echo quick" }, options)).text).toBe("quick\n");
   expect((await ws.call(tool, { command: "sleep 600" }, options)).text).toBe("taken");
 });
+
+test("a call's own timeout replaces the config's, in both directions", async ({ ws }) => {
+  const short = await ws.call(execute, { command: "sleep 600", timeout: 0.05 });
+  const long = await ws.call(execute, { command: "sleep 0.2; echo ok", timeout: 600 }, impatient);
+
+  expect([short.text, long.text]).toEqual([expect.stringContaining("after 0.05 s"), "ok\n"]);
+});
+
+test("progress bars leave the lines that a terminal shows", async ({ ws }) => {
+  const bar = (name) =>
+    Array.from({ length: 1500 }, (_, at) => `\r${name} [${"#".repeat(60)}] ${at + 1}/1500`).join(
+      "",
+    );
+  ws.put("output", `${bar("get")}\nwarning: disk is slow\n${bar("put")}\n`);
+
+  expect((await ws.call(execute, { command: "cat output" })).text).toMatch(
+    /^get \[#+\] 1500\/1500\nwarning: disk is slow\nput \[#+\] 1500\/1500\n$/,
+  );
+});

@@ -26,15 +26,15 @@ test.for([
 });
 
 test.for([
-  [{ start_line: 2, end_line: 3 }, "2\n3\n[Lines 2-3 of 5. Go on with start_line=4.]"],
-  [{ start_line: "5", end_line: 99 }, "5\n[Lines 5-5 of 5.]"],
-  [{ offset: 2, limit: 2 }, "2\n3\n[Lines 2-3 of 5. Go on with start_line=4.]"],
-  [{ offset: 0, limit: "1" }, "1\n[Lines 1-1 of 5. Go on with start_line=2.]"],
-  [{ offset: 4 }, "4\n5\n[Lines 4-5 of 5.]"],
-  [{ start_line: 4, limit: 1 }, "4\n[Lines 4-4 of 5. Go on with start_line=5.]"],
+  [{ start_line: 2, end_line: 3 }, "2\t2\n3\t3\n[Lines 2-3 of 5. Go on with start_line=4.]"],
+  [{ start_line: "5", end_line: 99 }, "5\t5\n[Lines 5-5 of 5.]"],
+  [{ offset: 2, limit: 2 }, "2\t2\n3\t3\n[Lines 2-3 of 5. Go on with start_line=4.]"],
+  [{ offset: 0, limit: "1" }, "1\t1\n[Lines 1-1 of 5. Go on with start_line=2.]"],
+  [{ offset: 4 }, "4\t4\n5\t5\n[Lines 4-5 of 5.]"],
+  [{ start_line: 4, limit: 1 }, "4\t4\n[Lines 4-4 of 5. Go on with start_line=5.]"],
   [
     { startLine: 2, endLine: 2, offset: 0, limit: 2000 },
-    "2\n[Lines 2-2 of 5. Go on with start_line=3.]",
+    "2\t2\n[Lines 2-2 of 5. Go on with start_line=3.]",
   ],
   [{ limit: 2000 }, "1\n2\n3\n4\n5\n"],
   [{ start_line: 0, end_line: -1 }, "1\n2\n3\n4\n5\n"],
@@ -71,10 +71,10 @@ test("following the footers gives every line once, within the limit", async ({ w
     for (let start_line = 1; start_line; ) {
       const { text } = await ws.call(readTool, { path: "f", start_line }, small);
       expect(text.length).toBeLessThanOrEqual(500);
-      seen += text.replace(/\[Lines .*$/, "");
+      seen += `${text.replace(/\n\[Lines .*$/, "")}\n`;
       start_line = /start_line=(\d+)/.exec(text)?.[1];
     }
-    expect(seen).toBe(`${lines.join("\n")}\n`);
+    expect(seen).toBe(lines.map((line, at) => `${at + 1}\t${line}\n`).join(""));
   });
   await fc.assert(property, { seed: 3, numRuns: 30 });
 });
@@ -82,13 +82,14 @@ test("following the footers gives every line once, within the limit", async ({ w
 test("a line deep in a large file is found, with characters that straddle reads whole", async ({
   ws,
 }) => {
-  ws.put("f", Array.from({ length: 300_000 }, (_, index) => `€€€${index + 1}\n`).join(""));
+  const lines = Array.from({ length: 300_000 }, (_, index) => `€€€${index + 1}\n`);
+  ws.put("f", "€".repeat(2e6) + lines.join(""));
   const { text } = await ws.call(
     readTool,
     { path: "f", start_line: 200_000 },
-    { config: { max_tool_output_chars: 2e6 } },
+    { config: { max_tool_output_chars: 3e6 } },
   );
-  expect(text).toMatch(/^€€€200000\n.*\[Lines 200000-300000 of 300000\.\]$/s);
+  expect(text).toMatch(/^200000\t€€€200000\n.*\[Lines 200000-300000 of 300000\.\]$/s);
   expect(text).not.toContain("\ufffd");
 });
 
@@ -96,7 +97,7 @@ test("the first page of a 100 GB file comes without reading the rest", async ({ 
   ws.sh("seq 10000 >f");
   truncateSync(ws.path("f"), 100e9);
   expect((await ws.call(readTool, { path: "f" })).text).toMatch(
-    /^1\n2\n.*\[Lines 1-\d+\. Go on with/s,
+    /^1\t1\n2\t2\n.*\[Lines 1-\d+\. Go on with/s,
   );
 });
 
@@ -104,7 +105,7 @@ test("a huge line is cut, with a command that gives the next part", async ({ ws 
   const long = Array.from({ length: 5000 }, (_, index) => `é${index}`).join();
   ws.put("FILE", `${long}\nnext\n`);
   const { text } = await ws.call(readTool, { path: "FILE" }, small);
-  const [, start, command] = /^(.*)\n.*execute: (.*)\. Go on with start_line=2/.exec(text);
+  const [, start, command] = /^1\t(.*)\n.*execute: (.*)\. Go on with start_line=2/.exec(text);
   expect((start + ws.sh(command)).slice(0, 450)).toBe(long.slice(0, 450));
 });
 

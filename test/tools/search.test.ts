@@ -166,3 +166,86 @@ test("grep takes a list of globs, and GNU's alternation where no line has a bar"
   ws.put("bar", "needle|pin\n");
   expect(await lines(ws, grepTool, { pattern: "needle\\|pin" })).toEqual(["bar:1:needle|pin"]);
 });
+
+const FOUND_BOTH_WAYS = [["a.ts"], ["a.ts:1:needle"]];
+const searchBothWays = async (ws, glob, options) => [
+  await lines(ws, globTool, { pattern: glob }, options),
+  await lines(ws, grepTool, { pattern: "needle", glob }, options),
+];
+
+test.for([
+  [
+    "a repository below one that ignores all",
+    "cd ..; git init -q; echo '*' >.gitignore; git init -q project",
+  ],
+  ["a folder below a repository that ignores all", "cd ..; git init -q; echo '*' >.gitignore"],
+  [
+    "a repository below one that ignores some",
+    "touch b; cd ..; git init -q; echo '*.ts' >.gitignore; git init -q project",
+  ],
+  [
+    "a file that is ignored but tracked",
+    "git init -q; git add a.ts; echo '*.ts' >.gitignore; cp a.ts b.ts",
+  ],
+  ["a file that only another program's list ignores", "echo a.ts >.ignore"],
+])("a search finds what git would: %s", async ([, setUp], { ws }) => {
+  ws.put("a.ts", "needle\n");
+  ws.sh(setUp);
+  expect(await searchBothWays(ws, "*.ts")).toEqual(FOUND_BOTH_WAYS);
+});
+
+test("a pattern may start with a folder that is a link or is ignored", async ({ ws }) => {
+  for (const name of ["../elsewhere/x/a.md", "build/x/a.md"]) ws.put(name, "needle\n");
+  ws.sh("ln -s ../elsewhere shared; echo build >.gitignore");
+
+  for (const folder of ["shared", "build"]) {
+    const name = `${folder}/x/a.md`;
+    expect(await searchBothWays(ws, `${folder}/**/*.md`)).toEqual([[name], [`${name}:1:needle`]]);
+  }
+  expect(await searchBothWays(ws, "shard/*.md")).toEqual([
+    [expect.stringContaining('Did you mean "shared"?')],
+    [expect.stringContaining("No matches")],
+  ]);
+});
+
+test("the folder names of web frameworks work in a pattern", async ({ ws }) => {
+  const names = [
+    "[id]",
+    "[...slug]",
+    "[[...slug]]",
+    "[[lang]]",
+    "[post-id]",
+    "[id=int]",
+    "(..)photo",
+  ];
+  names.push("@modal", "$id", "{-$lang}", "+page", "[x+2e]well-known", "($lang)._index", "[a]-[b]");
+  for (const name of names) ws.put(`app/${name}/page.tsx`, "");
+
+  for (const name of names) {
+    for (const pattern of [`app/${name}/*.tsx`, `**/${name}/page.{ts,tsx}`]) {
+      expect(await lines(ws, globTool, { pattern })).toEqual([`app/${name}/page.tsx`]);
+    }
+  }
+});
+
+test("a match far into a line is shown with the text around it", async ({ ws }) => {
+  ws.put(
+    "min.js",
+    `\ufefffirst\n${"é".repeat(1200)}needle${"y".repeat(5000)}\n${"x".repeat(900)}needle\r\n`,
+  );
+
+  expect(await lines(ws, grepTool, { pattern: "needle" })).toEqual([
+    expect.stringMatching(/^min\.js:2:\[column 2401\] …é{50}needley{194}…$/),
+    expect.stringMatching(/^min\.js:3:\[column 901\] …x{100}needle$/),
+  ]);
+});
+
+test.for([
+  [{ context: 1 }, "f-2-2 f:3:3 f-4-4 -- f-7-7 f:8:8 f-9-9"],
+  [{ "-C": "2" }, "f-1-1 f-2-2 f:3:3 f-4-4 f-5-5 f-6-6 f-7-7 f:8:8 f-9-9"],
+  [{ "-A": 1 }, "f:3:3 f-4-4 -- f:8:8 f-9-9"],
+  [{ context: 0 }, "f:3:3 f:8:8"],
+])("grep shows the lines around a match with %j", async ([args, found], { ws }) => {
+  ws.sh("seq 9 >f");
+  expect(await lines(ws, grepTool, { pattern: "3|8", ...args })).toEqual(found.split(" "));
+});

@@ -176,3 +176,33 @@ test("other schemes and endless redirects are refused", async ({ site, ws }) => 
   await expect(site.serve({ location: file }, "", 302)).rejects.toThrow("not an http or https URL");
   await expect(site.serve({ location: "/" }, "", 302)).rejects.toThrow("more than 5 times");
 });
+
+const sandboxed = (...sandbox_hosts) => ({ setup: { sandbox: "workspace", sandbox_hosts } });
+
+test("a sandbox fetches only from its hosts, and looks up no other", async ({ site }) => {
+  const lookups = [];
+  const resolve = async (host) => {
+    lookups.push(host);
+    return ["127.0.0.1"];
+  };
+  const fetch = (...hosts) => site.fetch({ resolve }, sandboxed(...hosts));
+
+  for (const hosts of [[], ["other.test"], ["site.test:1"]]) {
+    await expect(fetch(...hosts)).rejects.toThrow(`--allow-host site.test:${site.port}`);
+  }
+  expect([lookups, site.requests]).toEqual([[], []]);
+  expect((await fetch("*.test")).text).toBe("ok");
+
+  const location = `http://other.test:${site.port}/`;
+  site.answer = (_request, response) => response.writeHead(302, { location }).end();
+  await expect(fetch("site.test")).rejects.toThrow("--allow-host other.test");
+  expect(lookups).toEqual(["site.test", "site.test"]);
+});
+
+test("a sandbox fetches from a private address only if its hosts name it", async ({ site, ws }) => {
+  const url = `http://127.0.0.1:${site.port}/`;
+  const fetch = (host) => ws.call(webFetchTool, { url }, sandboxed(host));
+
+  await expect(fetch("*")).rejects.toThrow(`--allow-host 127.0.0.1:${site.port}`);
+  expect((await fetch(`127.0.0.1:${site.port}`)).text).toBe("ok");
+});

@@ -14,9 +14,14 @@ function workspace(root) {
   for (const folder of [dir, sessionDir, home]) mkdirSync(folder);
   const env = { PATH: process.env.PATH, HOME: home };
   const [project, inherited] = [dir, env];
-  const context = ({ config = {}, dir = project, env = inherited, ...rest } = {}) => ({
+  const context = ({ config = {}, dir = project, env = inherited, setup = {}, ...rest } = {}) => ({
     callId: "call",
-    workspace: new Workspace({ sessionDir, getDir: () => dir, getEnv: () => env }),
+    workspace: new Workspace({
+      sessionDir,
+      getDir: () => dir,
+      getEnv: () => env,
+      getSetup: () => setup,
+    }),
     sessionDir,
     config: Config.parse(config),
     signal: new AbortController().signal,

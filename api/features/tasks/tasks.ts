@@ -6,7 +6,7 @@ import { newId } from "../../session/ids.ts";
 import { createPreview } from "../../session/preview.ts";
 import { requireTask } from "../../session/tasks.ts";
 import { taskOutputEnd } from "../../store/task-output.ts";
-import { plainText } from "../../tools/command-output.ts";
+import { plainText } from "../../tools/terminal-text.ts";
 import type { CommandExit, RunningCommand } from "../../workspace/processes/command.ts";
 import { deliverReports, isIdle, type Report } from "../shared/reports.ts";
 import { Timer, WAKE_GRACE_MS } from "../shared/timer.ts";

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { CpuLimit } from "../../base/cpu-limit.ts";
 import { messageOf } from "../../base/errors.ts";
 import { executeTool } from "../../tools/execute.ts";
+import { resolveCwd } from "../../tools/file-access.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { resolveRealFolder } from "../../workspace/folder.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 import {
   DEFAULT_WAIT_SECONDS,
@@ -35,12 +35,12 @@ const createTool = boundTool({
     cwd: workspace.resolvePath(args.cwd),
   }),
 
-  async run(tasks: Tasks, args, { workspace }) {
+  async run(tasks: Tasks, args, context) {
+    const command = buildCommand(args);
+    const cwd = await resolveCwd(args.cwd, context);
     tasks.checkRoom();
 
-    const command = buildCommand(args);
-    const cwd = resolveRealFolder(workspace.resolvePath(args.cwd));
-    const running = workspace.startCommand(command, cwd);
+    const running = context.workspace.startCommand(command, cwd);
     try {
       return tasks.show(tasks.add(running, command, cwd), 0);
     } catch (error) {

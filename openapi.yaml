@@ -1219,7 +1219,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
+            `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`."
         stubs:
           type: array
           items:
@@ -1234,6 +1234,9 @@ components:
         before_turn:
           type: string
           description: The conversation is again as it was before this turn.
+        redone_turn:
+          type: string
+          description: The messages of this turn, which was rolled back, are at the end again.
         used_tokens:
           type: integer
           format: int64
@@ -1671,7 +1674,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
+            `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`."
         system:
           type: string
         tools:
@@ -1692,6 +1695,9 @@ components:
         before_turn:
           type: string
           description: The conversation is again as it was before this turn.
+        redone_turn:
+          type: string
+          description: The messages of this turn, which was rolled back, are at the end again.
         used_tokens:
           type: integer
           format: int64
@@ -3632,7 +3638,12 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/SkippedFile"
-          description: Some of the paths whose changes are not known.
+          description: Some of the paths whose changes are not known or, as for a secret, not shown.
+        others:
+          type: array
+          items:
+            type: string
+          description: Files that someone else changed meanwhile. Their changes are left out.
         final:
           type: boolean
           description: "False while the turn runs, or if its end was not recorded: it is then up to now."
@@ -3678,6 +3689,9 @@ components:
           format: int64
         binary:
           type: boolean
+        renamed_from:
+          type: string
+          description: On an added file, the deleted one that it was.
       required:
         - path
         - status
@@ -3691,7 +3705,8 @@ components:
           type: string
         reason:
           type: string
-          description: "Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`."
+          description: "Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`, `filtered`,
+            `outside_folder`, `not_a_repository`, `unrecorded_turn`, `secret`, `content_gone`."
       required:
         - path
         - reason
@@ -9600,7 +9615,7 @@ paths:
       summary: Show what a turn changed in its repository
       description: >-
         By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not
-        recorded, as outside git, is a `conflict` with the reason `no_snapshot`.
+        recorded, as by a command outside git, is a `conflict` with the reason `no_snapshot`.
 
 
         Needs the scope `read`.

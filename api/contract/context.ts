@@ -20,6 +20,7 @@ export const CONTEXT_EVENTS = {
       "forget",
       "compaction",
       "rollback",
+      "redo",
       "folder",
       "repair",
       "host",
@@ -35,6 +36,10 @@ export const CONTEXT_EVENTS = {
       .string()
       .optional()
       .describe("The conversation is again as it was before this turn."),
+    redone_turn: z
+      .string()
+      .optional()
+      .describe("The messages of this turn, which was rolled back, are at the end again."),
     used_tokens: Count.optional().describe("An estimate of the context's new size."),
   },
 };

@@ -21,7 +21,8 @@ const COMMANDS = {
   tasks: ["[stop ID]", "List background tasks, or stop one"],
   reminders: ["[cancel NAME]", "List reminders, or cancel one"],
   recap: ["", "Say where the session stands"],
-  rollback: ["[conversation]", "Undo the last turn: its messages and its file changes"],
+  rollback: ["[conversation|partial]", "Undo the last turn: its messages and its file changes"],
+  redo: ["[conversation|partial]", "Undo the last /rollback"],
 } as const;
 
 export const BUILT_IN_COMMANDS: readonly SlashCommand[] = Object.entries(COMMANDS).map(

@@ -30,7 +30,6 @@ export const FEATURES: readonly FeatureFactory[] = [
   keepMaskedSecrets,
   memoryFeature,
   memoryFileWatcher,
-  changes,
   taskFeature,
   reminderFeature,
   peerTools,
@@ -44,6 +43,8 @@ export const FEATURES: readonly FeatureFactory[] = [
   fitWindow,
   plugins,
   mcp,
+  // What a file tool wrote is recorded after a hook, such as a formatter, has had its way with it.
+  changes,
   stepLimit,
   projectInstructions,
 ];

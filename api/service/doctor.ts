@@ -8,6 +8,7 @@ import { checkSession } from "../store/doctor/check-session.ts";
 import type { Finding } from "../store/doctor/finding.ts";
 import { Store } from "../store/store.ts";
 import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
+import { checkSnapshots } from "./snapshot-cleanup.ts";
 import { checkWorktrees } from "./worktrees/doctor.ts";
 
 export interface Diagnosis {
@@ -34,6 +35,7 @@ export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
   const leftovers = [
     ...(await checkLeftovers(store, repair)),
     ...(await checkWorktrees(store, config.paths, env, repair)),
+    ...(await checkSnapshots(stateDir, env, repair)),
   ];
 
   return {

@@ -6,6 +6,7 @@ import type { Store } from "../store/store.ts";
 import type { Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
 import type { Api } from "./api.ts";
+import { releaseSnapshots } from "./snapshot-cleanup.ts";
 import { releaseWorktree, wouldLoseWork } from "./worktrees/release.ts";
 
 const LOCK_ATTEMPTS = 100;
@@ -32,6 +33,22 @@ export interface Pruned {
  * `unsaved_work` rather than lose what is in the session's worktree.
  */
 export async function removeSession(
+  api: Api,
+  id: string,
+  options: { ifUnused?: boolean; discardWork?: boolean } = {},
+): Promise<void> {
+  await removeWithoutSnapshots(api, id, options);
+  if (!options.ifUnused) await releaseDeletedSnapshots(api);
+}
+
+/** The sessions are gone either way, and `chi doctor` finds what a failure here leaves. */
+function releaseDeletedSnapshots({ store, env, log }: Api): Promise<void> {
+  return releaseSnapshots(store.stateDir, env).catch((error) =>
+    log.warn({ err: error }, "cannot collect snapshots"),
+  );
+}
+
+async function removeWithoutSnapshots(
   api: Api,
   id: string,
   { ifUnused = false, discardWork = false } = {},
@@ -77,9 +94,11 @@ export async function pruneSessions(api: Api, options: PruneOptions): Promise<Pr
       continue;
     }
 
-    if (!dry_run) await removeSession(api, id);
+    if (!dry_run) await removeWithoutSnapshots(api, id);
     ids.push(id);
   }
+
+  if (!dry_run) await releaseDeletedSnapshots(api);
   return { ids, dry_run, unsaved_work: unsaved.length > 0 ? unsaved : undefined };
 }
 

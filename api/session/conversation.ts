@@ -2,7 +2,7 @@ import type { SessionEvent } from "../contract/events.ts";
 import type { Message, ToolSpec } from "../contract/messages.ts";
 import { describeAttachment } from "./attachments.ts";
 
-const MAX_UNDOABLE_TURNS = 20;
+export const MAX_UNDOABLE_TURNS = 20;
 
 /** A turn that can be rolled back. The first `length` of `messages` came before it. */
 interface UndoableTurn {
@@ -11,6 +11,12 @@ interface UndoableTurn {
   length: number;
   /** The notes that arrived after it, which a rollback keeps. */
   laterNotes: Message[];
+}
+
+/** A turn that was rolled back, and the messages that went with it. */
+interface RedoableTurn {
+  turnId: string;
+  messages: Message[];
 }
 
 /** What the model is sent. Between two `context.rewritten` events it only grows at the end. */
@@ -22,10 +28,12 @@ export interface Conversation {
   rewrittenBefore: number;
   /** The latest turns that the model took part in, oldest first. */
   undoable: UndoableTurn[];
+  /** In the order of their rollbacks. */
+  redoable: RedoableTurn[];
 }
 
 export function emptyConversation(): Conversation {
-  return { messages: [], rewrittenBefore: 0, undoable: [] };
+  return { messages: [], rewrittenBefore: 0, undoable: [], redoable: [] };
 }
 
 /** By a message's kind. Changing these words would cost every stored session its prompt cache. */
@@ -79,11 +87,14 @@ export function foldConversation(conversation: Conversation, event: SessionEvent
       break;
 
     case "turn.started":
-      if (event.is_command) break;
-      undoable.push({ turnId: event.turn_id, messages, length: messages.length, laterNotes: [] });
-      if (undoable.length > MAX_UNDOABLE_TURNS) undoable.shift();
+      if (!event.is_command) addUndoable(conversation, event.turn_id);
       break;
   }
+}
+
+function addUndoable({ messages, undoable }: Conversation, turnId: string): void {
+  undoable.push({ turnId, messages, length: messages.length, laterNotes: [] });
+  if (undoable.length > MAX_UNDOABLE_TURNS) undoable.shift();
 }
 
 /** Parallel calls finish in any order, but hosts want the results in the order of the calls. */
@@ -103,7 +114,9 @@ export function applyStubs(message: Message, text: string): Message {
 }
 
 function rewrite(conversation: Conversation, event: SessionEvent<"context.rewritten">): void {
-  let messages = undoTurns(conversation, event.before_turn);
+  let messages = event.redone_turn
+    ? redoTurn(conversation, event.redone_turn)
+    : undoTurns(conversation, event.before_turn);
 
   if (event.summary) {
     const firstKept = messages.findIndex((message) => message.id === event.keep_from);
@@ -124,7 +137,8 @@ function rewrite(conversation: Conversation, event: SessionEvent<"context.rewrit
 }
 
 /** Drops a turn and all later ones from `undoable`, and returns the messages that remain. */
-function undoTurns({ messages, undoable }: Conversation, turnId: string | undefined): Message[] {
+function undoTurns(conversation: Conversation, turnId: string | undefined): Message[] {
+  const { messages, undoable, redoable } = conversation;
   const first = undoable.find((turn) => turn.turnId === turnId);
   if (!first) return messages;
 
@@ -132,5 +146,20 @@ function undoTurns({ messages, undoable }: Conversation, turnId: string | undefi
   const notes = undone.flatMap((turn) => turn.laterNotes);
   undoable.at(-1)?.laterNotes.push(...notes);
 
-  return [...first.messages.slice(0, first.length), ...notes];
+  const remaining = [...first.messages.slice(0, first.length), ...notes];
+  const remainingIds = new Set(remaining.map(({ id }) => id));
+  const removed = messages.filter(({ id }) => !remainingIds.has(id));
+
+  redoable.push({ turnId: first.turnId, messages: removed });
+  if (redoable.length > MAX_UNDOABLE_TURNS) redoable.shift();
+  return remaining;
+}
+
+/** Makes the last turn that was rolled back the latest again, and returns the messages with it. */
+function redoTurn(conversation: Conversation, turnId: string): Message[] {
+  const { messages, redoable } = conversation;
+  if (redoable.at(-1)?.turnId !== turnId) return messages;
+
+  addUndoable(conversation, turnId);
+  return [...messages, ...(redoable.pop()?.messages ?? [])];
 }

@@ -156,11 +156,18 @@ const FOLDS: Folds = {
     state.totals.usage = addUsage(state.totals.usage, event.summary?.usage);
     state.context.used = event.used_tokens ?? state.context.used;
 
+    const redone = state.turnsById.get(event.redone_turn ?? "");
+    if (redone?.undoneMessages) {
+      state.messages = [...state.messages, ...redone.undoneMessages].sort((a, b) => a - b);
+      redone.undoneMessages = undefined;
+    }
+
     const undone = state.turnsById.get(event.before_turn ?? "");
     if (!undone) return;
 
     const first = undone.startSeq ?? undone.inputSeq;
     const last = undone.endSeq ?? event.seq;
+    undone.undoneMessages = state.messages.filter((seq) => seq >= first && seq <= last);
     state.messages = state.messages.filter((seq) => seq < first || seq > last);
     state.noted = false;
   },

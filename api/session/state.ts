@@ -12,6 +12,8 @@ export interface TurnRecord {
   inputSeq: number;
   startSeq?: number;
   endSeq?: number;
+  /** While it is rolled back, the `seq` of each of its messages. */
+  undoneMessages?: number[];
 }
 
 /** The turn that is running. */

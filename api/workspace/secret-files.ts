@@ -14,8 +14,12 @@ const SAMPLE = /\/\.env\.(example|sample|template|dist)$|\.pub$/i;
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn])*([\w+/]{40}|Proc-Type:|Version:|Comment:)/;
 
-function hasSecretName(path: string): boolean {
+export function hasSecretName(path: string): boolean {
   return SECRET_PATHS.some((pattern) => pattern.test(path)) && !SAMPLE.test(path);
+}
+
+export function startsLikePrivateKey(bytes: Buffer): boolean {
+  return PRIVATE_KEY.test(bytes.toString("latin1", 0, 16 * 1024));
 }
 
 /** Whether a file is, by its name or by how it starts, one that holds credentials. */
@@ -24,9 +28,7 @@ export async function isSecretFile(path: string): Promise<boolean> {
   // A file that cannot be checked, as when its name is not UTF-8, is judged by its name alone.
   const file = await openRegular(path).catch(() => undefined);
   try {
-    return (
-      file !== undefined && PRIVATE_KEY.test((await readHead(file, 16 * 1024)).toString("latin1"))
-    );
+    return file !== undefined && startsLikePrivateKey(await readHead(file, 16 * 1024));
   } finally {
     await file?.close();
   }

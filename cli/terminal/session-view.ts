@@ -41,6 +41,7 @@ export interface SessionView {
 const REWRITE_NOTICES: Record<string, string> = {
   compaction: "Compacted: the model now has a summary of the earlier conversation.",
   rollback: "Rolled back: the model no longer sees the last turn.",
+  redo: "Redone: the model sees the turn again.",
   stale: "Old tool outputs were dropped from the context.",
   forget: "The model dropped outputs that it no longer needs.",
   images: "Images were dropped from the context.",

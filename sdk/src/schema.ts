@@ -839,7 +839,7 @@ export interface paths {
         };
         /**
          * Show what a turn changed in its repository
-         * @description By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not recorded, as outside git, is a `conflict` with the reason `no_snapshot`.
+         * @description By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not recorded, as by a command outside git, is a `conflict` with the reason `no_snapshot`.
          *
          *     Needs the scope `read`.
          */
@@ -1653,7 +1653,7 @@ export interface components {
             turn_id?: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`. */
             reason: string;
             stubs?: components["schemas"]["Stub"][];
             /** @description Stands for the messages before `keep_from`. */
@@ -1662,6 +1662,8 @@ export interface components {
             keep_from?: string;
             /** @description The conversation is again as it was before this turn. */
             before_turn?: string;
+            /** @description The messages of this turn, which was rolled back, are at the end again. */
+            redone_turn?: string;
             /**
              * Format: int64
              * @description An estimate of the context's new size.
@@ -1906,7 +1908,7 @@ export interface components {
             /** @description How urgent it is. Known values: `info`, `warn`. */
             level?: string;
             card?: components["schemas"]["Card"];
-            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`. */
+            /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`. */
             reason?: string;
             system?: string;
             tools?: components["schemas"]["ToolSpec"][];
@@ -1917,6 +1919,8 @@ export interface components {
             keep_from?: string;
             /** @description The conversation is again as it was before this turn. */
             before_turn?: string;
+            /** @description The messages of this turn, which was rolled back, are at the end again. */
+            redone_turn?: string;
             /**
              * Format: int64
              * @description An estimate of the context's new size.
@@ -3172,8 +3176,10 @@ export interface components {
             patch: string;
             /** @description `patch` stops at 1 MiB. `files` is always whole. */
             truncated: boolean;
-            /** @description Some of the paths whose changes are not known. */
+            /** @description Some of the paths whose changes are not known or, as for a secret, not shown. */
             skipped: components["schemas"]["SkippedFile"][];
+            /** @description Files that someone else changed meanwhile. Their changes are left out. */
+            others?: string[];
             /** @description False while the turn runs, or if its end was not recorded: it is then up to now. */
             final: boolean;
         };
@@ -3187,10 +3193,12 @@ export interface components {
             /** Format: int64 */
             deletions: number;
             binary: boolean;
+            /** @description On an added file, the deleted one that it was. */
+            renamed_from?: string;
         };
         SkippedFile: {
             path: string;
-            /** @description Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`. */
+            /** @description Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`, `filtered`, `outside_folder`, `not_a_repository`, `unrecorded_turn`, `secret`, `content_gone`. */
             reason: string;
         };
         /**

@@ -1,49 +1,40 @@
+import { spawn } from "node:child_process";
+import { createHash, randomBytes } from "node:crypto";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { diff } from "../../api/workspace/snapshots/diff.ts";
-import { restore } from "../../api/workspace/snapshots/restore.ts";
-import { SNAPSHOT_LIMITS, select } from "../../api/workspace/snapshots/survey.ts";
-import { take } from "../../api/workspace/snapshots/take.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { SNAPSHOT_LIMITS } from "../../api/workspace/snapshots/record-file.ts";
 import {
   commitAll,
   contentsOf,
-  plainGitEnv as env,
   git,
   repositoryWith,
   scratchFolder,
   writeFiles,
 } from "../support/folders.ts";
+import { createOwner, diff, measureFolder, recordTurn, rollBack } from "../support/snapshots.ts";
 
 const filesOf = (dir) => contentsOf(dir, { skip: [".git"] });
 
-async function around(dir, change, session = scratchFolder()) {
-  const before = await take(dir, session, env);
-  change();
-  return JSON.parse(JSON.stringify([before, await take(dir, session, env)]));
-}
-
-/** Makes a change, checks that restoring undoes it exactly, and returns "status path" for each file in the diff. */
+/** Makes a change, checks that a rollback undoes it exactly, and returns "status path" for each file. */
 async function roundTrip(root, change, dir = root) {
   const original = filesOf(root);
-  const [before, after] = await around(dir, change);
-  const { files } = await diff(before, after, env);
-  expect(await restore(before, after, env)).toEqual(files.map((file) => file.path));
+  const turn = await recordTurn(createOwner(dir), change);
+  const { files } = await diff(turn);
+
+  expect((await rollBack(turn)).changed).toEqual(files.map((file) => file.path).sort());
   expect(filesOf(root)).toEqual(original);
   return files.map((file) => `${file.status} ${file.path}`);
 }
+
+const around = (dir, change) => recordTurn(createOwner(dir), change);
 
 /** Makes git trust its index for these files, as it does for any file not written in the index's own second. */
 function age(dir, ...names) {
   for (const name of names) fs.utimesSync(join(dir, name), 1e9, 1e9);
   git(dir, "add", "-A");
 }
-
-test("there is no snapshot outside git, and nothing is written", async () => {
-  const session = scratchFolder();
-  expect(await take(scratchFolder(), session, env)).toBeUndefined();
-  expect(fs.readdirSync(session)).toEqual([]);
-});
 
 test("a diff lists tracked and untracked changes with counts, and leaves out ignored files and earlier edits", async () => {
   const dir = repositoryWith({
@@ -54,7 +45,7 @@ test("a diff lists tracked and untracked changes with counts, and leaves out ign
     "logs/a.log": "",
   });
   writeFiles(dir, { earlier: "y\n" });
-  const [before, after] = await around(dir, () => {
+  const turn = await around(dir, () => {
     writeFiles(dir, {
       a: "1\nzwei\n3\n",
       "logs/new é": "n\n",
@@ -63,7 +54,7 @@ test("a diff lists tracked and untracked changes with counts, and leaves out ign
     });
     fs.rmSync(join(dir, "gone"));
   });
-  const result = await diff(before, after, env);
+  const result = await diff(turn);
   expect(result.files).toEqual([
     { path: "a", status: "modified", additions: 2, deletions: 1, binary: false },
     { path: "gone", status: "deleted", additions: 0, deletions: 1, binary: false },
@@ -71,7 +62,7 @@ test("a diff lists tracked and untracked changes with counts, and leaves out ign
     { path: "logs/new é", status: "added", additions: 1, deletions: 0, binary: false },
   ]);
   expect(result.patch).toContain("--- a/a\n+++ b/a\n@@ -1,2 +1,3 @@\n 1\n-2\n+zwei\n+3\n");
-  const short = await diff(before, after, env, 100);
+  const short = await diff(turn, 100);
   expect(short).toMatchObject({ truncated: true, files: result.files });
   expect(short.patch).toBe(result.patch.slice(0, result.patch.lastIndexOf("\n", 99) + 1));
 });
@@ -141,24 +132,25 @@ test("the user's repository is not written to", async () => {
 test("a turn can be shown and restored after git has dropped the old content", async () => {
   const dir = repositoryWith({ "src/a": "old\n" });
   age(dir, "src/a");
-  const [before, after] = await around(dir, () => writeFiles(dir, { "src/a": "new\n" }));
+  const turn = await around(dir, () => writeFiles(dir, { "src/a": "new\n" }));
   git(dir, "commit", "-qa", "--amend", "-m", "Rewritten");
   git(dir, "reflog", "expire", "--expire=now", "--all");
   git(dir, "gc", "-q", "--prune=now");
-  expect((await diff(before, after, env)).patch).toContain("-old\n+new\n");
-  await restore(before, after, env);
+  expect((await diff(turn)).patch).toContain("-old\n+new\n");
+  await rollBack(turn);
   expect(fs.readFileSync(join(dir, "src/a"), "utf8")).toBe("old\n");
 });
 
 test("content that was pruned within the turn gets a clear refusal", async () => {
   const dir = repositoryWith({ a: "old\n" });
   age(dir, "a");
-  const [before, after] = await around(dir, () => {
+  const turn = await around(dir, () => {
     fs.rmSync(join(dir, ".git"), { recursive: true });
     git(dir, "init", "-q");
     writeFiles(dir, { a: "new\n" });
   });
-  await expect(restore(before, after, env)).rejects.toThrow("earlier content of a is gone");
+  expect(await rollBack(turn)).toMatchObject({ lost: ["a"], changed: [] });
+  expect((await diff(turn)).skipped).toEqual([{ path: "a", reason: "content_gone" }]);
 });
 
 test.each([
@@ -168,24 +160,21 @@ test.each([
   ["a file where a deleted folder was", { d: "later" }, "d"],
 ])("a restore changes nothing after %s", async (_, later, named) => {
   const dir = repositoryWith({ a: "1", b: "1", "d/gone": "1" });
-  const [before, after] = await around(dir, () => {
+  const turn = await around(dir, () => {
     writeFiles(dir, { a: "2", b: "2", added: "2" });
     fs.rmSync(join(dir, "d"), { recursive: true });
   });
   writeFiles(dir, later);
   const state = filesOf(dir);
-  await expect(restore(before, after, env)).rejects.toThrow(`later changes to ${named}.`);
+  expect((await rollBack(turn)).conflicts).toEqual([named]);
   expect(filesOf(dir)).toEqual(state);
 });
 
 test("later changes to other files stay, and restoring twice is harmless", async () => {
   const dir = repositoryWith({ a: "1", b: "1" });
-  const [before, after] = await around(dir, () => writeFiles(dir, { a: "2" }));
+  const turn = await around(dir, () => writeFiles(dir, { a: "2" }));
   writeFiles(dir, { b: "later" });
-  expect([await restore(before, after, env), await restore(before, after, env)]).toEqual([
-    ["a"],
-    [],
-  ]);
+  expect([(await rollBack(turn)).changed, (await rollBack(turn)).changed]).toEqual([["a"], []]);
   expect(fs.readFileSync(join(dir, "b"), "utf8")).toBe("later");
 });
 
@@ -194,7 +183,7 @@ test("changing .gitignore does not make files look added or deleted", async () =
   writeFiles(dir, { notes: "mine" });
   const change = () => writeFiles(dir, { ".gitignore": "notes\n" });
   expect(await roundTrip(dir, change)).toEqual(["modified .gitignore"]);
-  expect((await diff(...(await around(dir, change)), env)).patch).not.toContain("KEY");
+  expect((await diff(await around(dir, change))).patch).not.toContain("KEY");
 });
 
 test("large untracked files and nested repositories are named as skipped, and left alone", async () => {
@@ -202,17 +191,15 @@ test("large untracked files and nested repositories are named as skipped, and le
   const large = Buffer.alloc(SNAPSHOT_LIMITS.untrackedFileBytes + 1);
   writeFiles(dir, { shrinks: large, grows: "small", "clone/x": "" });
   git(join(dir, "clone"), "init", "-q");
-  const [before, after] = await around(dir, () =>
-    writeFiles(dir, { shrinks: "small", grows: large }),
-  );
-  const result = await diff(before, after, env);
+  const turn = await around(dir, () => writeFiles(dir, { shrinks: "small", grows: large }));
+  const result = await diff(turn);
   expect(result).toMatchObject({ files: [], patch: "" });
   expect(result.skipped.map(({ path, reason }) => `${path} ${reason}`).sort()).toEqual([
     "clone/ nested_repository",
     "grows too_large",
     "shrinks too_large",
   ]);
-  expect(await restore(before, after, env)).toEqual([]);
+  expect((await rollBack(turn)).changed).toEqual([]);
 });
 
 test.each([
@@ -258,24 +245,160 @@ test("worktrees, submodules and SHA-256 repositories work", async () => {
   expect(changed).toEqual(["modified lib/b", "added lib/c"]);
 });
 
-test("a folder crowded with untracked files is skipped, except for its tracked ones", () => {
-  const dir = scratchFolder({ "deps/tracked": "", "deps/0": "", new: "" });
-  const crowd = Array.from(
-    { length: SNAPSHOT_LIMITS.folderUntrackedFiles + 1 },
-    (_, n) => `deps/${n}`,
-  );
-  expect(select(dir, [], ["deps/tracked", "new", ...crowd], new Set(["deps/tracked"]))).toEqual({
-    record: ["deps/tracked", "new"],
-    forget: [],
-    unseen: crowd,
+test("a folder crowded with untracked files is skipped, except for its tracked ones", async () => {
+  const dir = repositoryWith({ "deps/tracked": "1" });
+
+  const turn = await around(dir, () => {
+    writeFiles(dir, { "deps/tracked": "2", new: "" });
+    for (let n = 0; n <= SNAPSHOT_LIMITS.folderUntrackedFiles; n++) {
+      fs.linkSync(join(dir, "new"), join(dir, `deps/${n}`));
+    }
+  });
+
+  expect(await diff(turn)).toMatchObject({
+    files: [{ path: "deps/tracked" }, { path: "new" }],
     skipped: [{ path: "deps/", reason: "too_many_files" }],
   });
 });
 
 test("chi's own state inside the repository is not recorded", async () => {
   const dir = repositoryWith({ a: "1" });
-  const snapshot = () => take(dir, join(dir, "state/one"), env, [join(dir, "state")]);
-  const before = await snapshot();
-  writeFiles(dir, { "state/one/log": "x", "state/two/log": "x" });
-  expect((await snapshot()).tree).toBe(before.tree);
+  const owner = createOwner(dir, { stateDir: join(dir, "state") });
+
+  const turn = await recordTurn(owner, () => writeFiles(dir, { "state/two/log": "x" }));
+
+  expect(turn.list).toEqual({ changes: [], others: [], skipped: [] });
+});
+
+test("sessions and worktrees share one copy of an untracked file, and none of a tracked one", async () => {
+  const untracked = randomBytes(1_000_000);
+  const crlf = `${randomBytes(1_000_000).toString("hex")}\r\n`;
+  const dir = repositoryWith({
+    ".gitattributes": "*.bat eol=crlf",
+    "a.bat": crlf,
+    b: randomBytes(1e6),
+  });
+  const tree = join(scratchFolder(), "tree");
+  git(dir, "worktree", "add", "-q", "--detach", tree);
+  const stateDir = scratchFolder();
+  for (const folder of [dir, tree]) writeFiles(folder, { untracked });
+
+  await Promise.all(
+    [dir, dir, tree].map((folder) => recordTurn(createOwner(folder, { stateDir }), () => {})),
+  );
+  writeFiles(dir, { committed: randomBytes(1e6) });
+  git(dir, "add", "committed");
+  await recordTurn(createOwner(dir, { stateDir }), () => {});
+
+  expect(measureFolder(stateDir)).toBeGreaterThan(1_000_000);
+  expect(measureFolder(stateDir)).toBeLessThan(1_100_000);
+});
+
+test("a file under Git LFS is not copied until it changes, and then comes back from LFS", async () => {
+  const dir = repositoryWith({ ".gitattributes": "*.bin filter=lfs\n" });
+  const pointer = 'printf "version 1\\noid sha256:%s\\n" $(sha256sum | cut -c1-64)';
+  git(dir, "config", "filter.lfs.clean", pointer);
+  const kept = randomBytes(500_000);
+  const oid = createHash("sha256").update(kept).digest("hex");
+  const inLfs = `.git/lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}`;
+  writeFiles(dir, { "kept.bin": kept, "pruned.bin": randomBytes(500_000), [inLfs]: kept });
+  commitAll(dir);
+  const owner = createOwner(dir);
+
+  await recordTurn(owner, () => {});
+  expect(measureFolder(owner.stateDir)).toBeLessThan(100_000);
+
+  const turn = await recordTurn(owner, () => writeFiles(dir, { "kept.bin": "", "pruned.bin": "" }));
+  expect((await rollBack(turn)).changed).toEqual(["kept.bin"]);
+  expect(fs.readFileSync(join(dir, "kept.bin")).equals(kept)).toBe(true);
+  expect(turn.list.skipped).toEqual([{ path: "pruned.bin", reason: "filtered" }]);
+});
+
+test("a commit and a checkout within the turn count only by what they do to the files", async () => {
+  const dir = repositoryWith({ a: "1", b: "1" });
+  writeFiles(dir, { dirty: "mine" });
+  const owner = createOwner(dir);
+
+  const turn = await recordTurn(owner, async () => {
+    writeFiles(dir, { a: "2" });
+    commitAll(dir);
+    // Another session's turn follows the new commit.
+    await recordTurn(createOwner(dir, { stateDir: owner.stateDir }), () => {});
+  });
+
+  expect((await diff(turn)).files).toMatchObject([{ path: "a", status: "modified" }]);
+});
+
+test("a rename is two entries, and an untracked secret is named but not shown", async () => {
+  const key = `-----BEGIN PRIVATE KEY-----\n${"A".repeat(64)}\n`;
+  const dir = repositoryWith({ old: "text\n", "test/.env": "TRACKED=1\n" });
+  writeFiles(dir, { ".env": "KEY=old\n" });
+
+  const turn = await around(dir, () => {
+    fs.renameSync(join(dir, "old"), join(dir, "new"));
+    writeFiles(dir, { ".env": "KEY=new\n", deploy: key, "test/.env": "TRACKED=2\n" });
+  });
+
+  const { files, patch, skipped } = await diff(turn);
+  expect(files.map(({ path, renamed_from }) => [path, renamed_from])).toEqual([
+    [".env", undefined],
+    ["deploy", undefined],
+    ["new", "old"],
+    ["old", undefined],
+    ["test/.env", undefined],
+  ]);
+  expect(skipped.map(({ path, reason }) => `${path} ${reason}`)).toEqual([
+    ".env secret",
+    "deploy secret",
+  ]);
+  expect(patch).toContain("+TRACKED=2");
+  expect(patch).not.toContain("KEY");
+  expect((await rollBack(turn)).changed).toContain(".env");
+});
+
+test("nothing is read or written through a link, even while it is swapped for a folder", async () => {
+  const outside = scratchFolder({ f0: "outside", other: "outside" });
+  const files = Object.fromEntries([0, 1, 2, 3].map((n) => [`d/f${n}`, "inside"]));
+  const dir = repositoryWith(files);
+  fs.symlinkSync(outside, join(dir, "link"));
+  const owner = createOwner(dir);
+  const deletion = await recordTurn(owner, () => {
+    for (const path of Object.keys(files)) fs.rmSync(join(dir, path));
+  });
+  const original = contentsOf(outside, { times: true });
+  const swap = `const { renameSync } = require("fs");
+    console.log();
+    for (;;) for (const [from, to] of [["d", "held"], ["link", "d"], ["d", "link"], ["held", "d"]])
+      try { renameSync(from, to); } catch {}`;
+  const swapper = spawn(process.execPath, ["-e", swap], { cwd: dir });
+  onTestFinished(() => void swapper.kill("SIGKILL"));
+  await once(swapper.stdout, "data");
+
+  const recorded = [];
+  for (let round = 0; round < 15; round++) {
+    // Either may fail on a folder that has just gone.
+    const [turn] = await Promise.allSettled([recordTurn(owner, () => {}), rollBack(deletion)]);
+    if (turn.status === "fulfilled") recorded.push(...turn.value.snapshot.files);
+  }
+  swapper.kill("SIGKILL");
+  await once(swapper, "exit");
+
+  const outsideId = createHash("sha1").update("blob 7\0outside").digest("hex");
+  expect(recorded.length).toBeGreaterThan(0);
+  expect(recorded.map(({ entry }) => entry?.id)).not.toContain(outsideId);
+  expect(contentsOf(outside, { times: true })).toEqual(original);
+});
+
+test("a sandboxed session's snapshots hold only its folder, and no repository that it names", async () => {
+  const other = repositoryWith({ private: "another project" });
+  const dir = repositoryWith({ top: "1", "sub/a": "1" });
+  git(dir, "submodule", "add", "-q", repositoryWith({ b: "1" }), "sub/lib");
+  writeFiles(dir, { "sub/lib/.git": `gitdir: ${other}/.git\n` });
+  const policy = { mayRead: () => true, mayWrite: (path) => path.startsWith(join(dir, "sub")) };
+  const owner = createOwner(join(dir, "sub"), { sandbox: { folder: join(dir, "sub"), policy } });
+
+  const turn = await recordTurn(owner, () => writeFiles(dir, { top: "2", "sub/a": "2" }));
+
+  expect(turn.snapshot.files.map(({ path }) => path)).toEqual(["sub/a"]);
+  expect(turn.snapshot.borrowed).toEqual([join(dir, ".git/objects")]);
 });

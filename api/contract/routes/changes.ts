@@ -9,13 +9,25 @@ const ChangedFile = z
     additions: Count,
     deletions: Count,
     binary: z.boolean(),
+    renamed_from: z.string().optional().describe("On an added file, the deleted one that it was."),
   })
   .meta({ id: "ChangedFile" });
 
 const SkippedFile = z
   .object({
     path: z.string(),
-    reason: openEnum("Why.", ["too_large", "too_many_files", "unreadable", "nested_repository"]),
+    reason: openEnum("Why.", [
+      "too_large",
+      "too_many_files",
+      "unreadable",
+      "nested_repository",
+      "filtered",
+      "outside_folder",
+      "not_a_repository",
+      "unrecorded_turn",
+      "secret",
+      "content_gone",
+    ]),
   })
   .meta({ id: "SkippedFile" });
 
@@ -26,8 +38,9 @@ export const getTurnDiff = operation({
   tag: "turns",
   summary: "Show what a turn changed in its repository",
   description:
-    "By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not " +
-    "recorded, as outside git, is a `conflict` with the reason `no_snapshot`.",
+    "By tool or by command, and so far if the turn still runs. A turn that may have changed " +
+    "files which were not recorded, as by a command outside git, is a `conflict` with the reason " +
+    "`no_snapshot`.",
   scope: "read",
   status: 200,
   response: z
@@ -38,7 +51,13 @@ export const getTurnDiff = operation({
         .string()
         .describe("A unified diff, as `git apply` reads it. Binary files are only named."),
       truncated: z.boolean().describe("`patch` stops at 1 MiB. `files` is always whole."),
-      skipped: z.array(SkippedFile).describe("Some of the paths whose changes are not known."),
+      skipped: z
+        .array(SkippedFile)
+        .describe("Some of the paths whose changes are not known or, as for a secret, not shown."),
+      others: z
+        .array(z.string())
+        .optional()
+        .describe("Files that someone else changed meanwhile. Their changes are left out."),
       final: z
         .boolean()
         .describe(

@@ -1,72 +1,129 @@
-import { messageOf } from "../../base/errors.ts";
-import type { EventDraft } from "../../contract/events.ts";
-import type { Feature, LiveSession, TurnRun } from "../../engine/feature.ts";
-import { mayChangeFiles } from "../../tools/built-in-tools.ts";
-import { rollbackCommand, type UndoableTurn } from "./rollback.ts";
-import { takeSnapshot } from "./take-snapshot.ts";
-import { foldChanges, type Recorded, recordedIn } from "./turn-changes.ts";
+import type { SessionEvent } from "../../contract/events.ts";
+import type { ToolCall } from "../../contract/messages.ts";
+import { Refusal } from "../../contract/refusal.ts";
+import type { Command, Feature, LiveSession, TurnRun } from "../../engine/feature.ts";
+import { mayApprove } from "../../session/permissions.ts";
+import { BUILT_IN_TOOLS, mayChangeFiles } from "../../tools/built-in-tools.ts";
+import type { PreparedCall } from "../../tools/tool.ts";
+import type { Owner } from "../../workspace/snapshots/place.ts";
+import { ChangeHistory, type TurnHistory } from "./history.ts";
+import { createOwner } from "./owner.ts";
+import type { TurnRecorder } from "./recorder.ts";
+import type { RestoreMode } from "./restore-files.ts";
 
+/** Records what each turn changes in the user's files, and has `/rollback` and `/redo`. */
 export function changes(session: LiveSession): Feature {
-  const { state, sessionDir, config } = session;
-  const turns = new Map<string, UndoableTurn>();
-  const recordedOf = ({ id }: TurnRun): Recorded =>
-    recordedIn(turns.get(id) ?? { changing: false }, sessionDir);
-  const event = ({ id }: TurnRun, snapshot: Recorded): EventDraft => ({
-    type: "turn.changed_files",
-    turn_id: id,
-    snapshot,
-  });
+  return new Changes(session);
+}
 
-  /** Logs the snapshot that starts the turn's changes or, given that one, the snapshot that ends them. */
-  async function record(run: TurnRun, before?: Recorded["before"]): Promise<void> {
-    const drafts = await takeSnapshot({
-      dir: state.dir,
-      sessionDir,
-      env: session.workspace.env,
-      config,
-    }).then(
-      (taken) => (taken ? [event(run, before ? { before, after: taken } : { before: taken })] : []),
-      (error): EventDraft[] => {
-        const failure = messageOf(error);
-        const text = `This turn's changes to files cannot be rolled back, because git failed: ${failure}`;
-        const notice: EventDraft = {
-          type: "notice",
-          turn_id: run.id,
-          code: "snapshot_failed",
-          text,
-          level: "warn",
-        };
-        return before ? [notice] : [event(run, { failure }), notice];
-      },
-    );
-    run.commit(drafts);
+class Changes implements Feature {
+  private readonly history = new ChangeHistory();
+  /** By turn, the context's size before it. */
+  private readonly usedTokens = new Map<string, number>();
+  private active?: { run: TurnRun; recorder: TurnRecorder };
+
+  constructor(private readonly session: LiveSession) {}
+
+  commands(): Command[] {
+    return [this.createCommand("rollback"), this.createCommand("redo")];
   }
 
-  return {
-    commands: () => [rollbackCommand(session, (id) => turns.get(id))],
-    fold(logged) {
-      if (logged.type === "turn.started" && !logged.is_command) {
-        const undoable = new Set(session.conversation.undoable.map(({ turnId }) => turnId));
-        for (const id of turns.keys()) if (!undoable.has(id)) turns.delete(id);
-        turns.set(logged.turn_id, { changing: false, usedTokens: state.context.used });
-      }
-      const turn = turns.get(logged.turn_id ?? "");
-      if (turn) foldChanges(turn, logged);
-    },
-    async beforeTool(run, call) {
-      const turn = turns.get(run.id);
-      if (!turn || !mayChangeFiles(call.name)) return;
-      // One try a turn, which calls that run side by side share: a later snapshot would miss what they change.
-      if (!turn.changing && !turn.logged && session.workspace.findRepository())
-        turn.firstSnapshot ??= record(run);
-      await turn.firstSnapshot;
-      // A turn that was about to end has gone on.
-      if (turn.logged?.after) run.commit([event(run, { before: recordedOf(run).before })]);
-    },
-    async beforeEnd(run) {
-      if (!turns.get(run.id)?.logged) return;
-      const { before, after } = recordedOf(run);
-      if (before && !after) await record(run, before);
-    },
-  };
+  fold(event: SessionEvent): void {
+    this.history.fold(event);
+    if (event.type === "turn.started") {
+      this.usedTokens.set(event.turn_id, this.session.state.context.used);
+    }
+  }
+
+  opened(): void {
+    this.session.listen(({ type, turn_id }) => {
+      if (!this.active) return;
+      const { run, recorder } = this.active;
+
+      if (type === "turn.ended" && turn_id === run.id) this.active = undefined;
+      else if (type === "question.asked") recorder.expectPause(run, { isCertain: true });
+      else if (ENDS_ACTIVITY.has(type)) recorder.expectPause(run, { isCertain: false });
+    });
+  }
+
+  awake(): boolean {
+    return this.active?.recorder.isBusy ?? false;
+  }
+
+  async beforeTool(run: TurnRun, call: ToolCall, prepared: PreparedCall): Promise<void> {
+    const turn = this.history.turns.get(run.id);
+    if (!turn || !mayChangeFiles(call.name)) return;
+
+    const recorder = await this.getRecorder(run, turn);
+    const { writes, command } = prepared.effects;
+    const isFileTool = writes?.length && !command && BUILT_IN_TOOLS.includes(call.name);
+
+    if (isFileTool) await recorder.beforeWrite(run, call.id, writes);
+    else await recorder.beforeCommand(run);
+  }
+
+  async afterTool(run: TurnRun, call: ToolCall): Promise<undefined> {
+    if (mayChangeFiles(call.name)) await this.active?.recorder.afterCall(run, call.id);
+  }
+
+  async beforeEnd(run: TurnRun): Promise<void> {
+    const turn = this.history.turns.get(run.id);
+    if (turn?.record) await (await this.getRecorder(run, turn)).end(run);
+  }
+
+  /** Snapshots are loaded on first use, so that a turn that changes nothing does not pay for them. */
+  private async getRecorder(run: TurnRun, turn: TurnHistory): Promise<TurnRecorder> {
+    const { TurnRecorder } = await import("./recorder.ts");
+
+    const known = this.active?.recorder.turn === turn ? this.active.recorder : undefined;
+    const recorder = known ?? new TurnRecorder(this.session, this.getOwner(), turn);
+    this.active = { run, recorder };
+    return recorder;
+  }
+
+  private getOwner(): Owner {
+    const { state, config, workspace } = this.session;
+    const { env, sandbox: policy } = workspace;
+    return createOwner(state, { stateDir: config.paths.state, env, policy });
+  }
+
+  private createCommand(name: "rollback" | "redo"): Command {
+    return {
+      name,
+      takesTurn: true,
+
+      check(args, by) {
+        // Like !CMD, it writes files that no guardrail is asked about.
+        if (parseMode(name, args) === "conversation" || mayApprove(by)) return;
+
+        const cause = `Restoring files needs the scope approve, which "${by.token}" lacks.`;
+        throw new Refusal("forbidden", `${cause} /${name} conversation leaves the files.`);
+      },
+
+      run: async ({ args, by, turnId }) => {
+        const { session, history, usedTokens } = this;
+        const commands = await import("./commands.ts");
+
+        const mode = parseMode(name, args);
+        const owner = this.getOwner();
+        return commands[name]({ session, history, usedTokens, owner, mode, by, command: turnId });
+      },
+    };
+  }
+}
+
+const ENDS_ACTIVITY: ReadonlySet<string> = new Set([
+  "tool.finished",
+  "task.ended",
+  "delegate.reported",
+]);
+
+function parseMode(name: string, args: string): RestoreMode {
+  const word = args.toLowerCase();
+  if (word === "") return "all";
+  if (word === "partial" || word === "conversation") return word;
+
+  const partial = `/${name} partial to pass over the files that cannot be restored`;
+  const conversation = `/${name} conversation to leave the files`;
+  throw new Refusal("invalid_request", `Use /${name}, ${partial}, or ${conversation}.`);
 }

@@ -54,7 +54,7 @@ class Recaps {
         break;
 
       case "context.rewritten":
-        if (event.before_turn) this.isStale = true;
+        if (event.before_turn || event.redone_turn) this.isStale = true;
         break;
 
       case "message.added":

@@ -22,6 +22,7 @@ const ENDINGS: Record<string, Remark> = {
 const REWRITES: Record<string, string> = {
   compaction: "The model now has a summary in place of older messages.",
   rollback: "A turn was rolled back.",
+  redo: "A rollback was undone.",
   stale: "Old tool outputs were dropped from the model's context.",
   forget: "Some tool outputs were dropped from the model's context.",
   images: "Old images were dropped from the model's context.",

@@ -50,6 +50,7 @@ class TimelineBuilder implements Timeline {
   private readonly calls = new Map<string, Call>();
   private readonly commands = new Map<string, Extract<Item, { kind: "command" }>>();
   private readonly asked = new Map<string, ChiEvent<"question.asked">>();
+  private readonly undone = new Map<string, Item[]>();
   private readonly changedFiles = new Set<string>();
 
   addEvent(event: LoggedEvent): void {
@@ -99,6 +100,7 @@ class TimelineBuilder implements Timeline {
         break;
       case "context.rewritten":
         if (event.before_turn) this.removeTurn(event.before_turn);
+        if (event.redone_turn) this.restoreTurn(event.redone_turn);
         break;
     }
   }
@@ -180,7 +182,15 @@ class TimelineBuilder implements Timeline {
   }
 
   private removeTurn(turnId: string): void {
+    this.undone.set(
+      turnId,
+      this.items.filter((item) => item.turnId === turnId),
+    );
     this.items = this.items.filter((item) => item.turnId !== turnId);
+  }
+
+  private restoreTurn(turnId: string): void {
+    this.items = [...this.items, ...(this.undone.get(turnId) ?? [])].sort((a, b) => a.seq - b.seq);
   }
 }
 

@@ -1,10 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import type { GitEnv } from "../git.ts";
-import { type Change, changesBetween } from "./changes.ts";
-import { fields, records, Shadow } from "./shadow.ts";
-import { type Skipped, type Snapshot, shown } from "./snapshot.ts";
+import { runGit } from "../git.ts";
+import type { ChangeSet } from "./change-set.ts";
+import { decodeList, type RawPath, toText } from "./raw-path.ts";
+import type { Change, Skipped } from "./snapshot.ts";
+
+const MAX_PATCH_BYTES = 1024 * 1024;
 
 export interface ChangedFile {
   /** From the top of the work tree. */
@@ -13,75 +12,79 @@ export interface ChangedFile {
   additions: number;
   deletions: number;
   binary: boolean;
+  renamed_from?: string;
 }
 
-export interface SnapshotDiff {
+/** Changes as they are shown to people. */
+export interface Diff {
   files: ChangedFile[];
-  /** A unified diff, as `git apply` reads it. Binary files are only named. */
+  /** A unified diff. Binary files are only named. */
   patch: string;
   /** The patch stops early, at the end of a line. `files` is always whole. */
   truncated: boolean;
-  /** Paths whose changes, if any, are not known. */
+  /** Paths whose changes, if any, are not known or not shown. */
   skipped: Skipped[];
+  others: string[];
+  final: boolean;
 }
 
-/** `tree` with these changes taken back. */
-async function without(shadow: Shadow, tree: string, changes: Change[]): Promise<string> {
-  if (changes.length === 0) return tree;
-  const index = `index-${randomUUID()}`;
-  const lines = changes.map(
-    ({ path, before }) => `${before?.mode ?? 0} ${before?.id ?? tree}\t${path}`,
-  );
-  try {
-    await shadow.run(["read-tree", tree], { index });
-    await shadow.run(["update-index", "-z", "--index-info"], { index, input: records(lines) });
-    return await shadow.id(["write-tree", "--missing-ok"], { index });
-  } finally {
-    rmSync(join(shadow.at.store, index), { force: true });
-  }
-}
+export async function formatDiff(set: ChangeSet, maxBytes = MAX_PATCH_BYTES): Promise<Diff> {
+  const { before, after, git, others, final } = set;
+  const compare = ["diff-tree", "-r", "--no-renames", before, after];
 
-/** What changed between two snapshots of one session. */
-export async function diff(
-  before: Snapshot,
-  after: Snapshot,
-  env: GitEnv,
-  maxBytes = 1 << 20,
-): Promise<SnapshotDiff> {
-  const skipped = [
-    ...new Map([...before.skipped, ...after.skipped].map((each) => [each.path, each])).values(),
-  ];
-  if (before.tree === after.tree) return { files: [], patch: "", truncated: false, skipped };
-  const shadow = new Shadow(after, env);
-  const { real, apparent } = await changesBetween(shadow, before, after);
-  const compare = [
-    "diff-tree",
-    "-r",
-    "--no-renames",
-    before.tree,
-    await without(shadow, after.tree, apparent),
-  ];
-  const [counted, { bytes, cut }] = await Promise.all([
-    shadow.run([...compare, "-z", "--numstat"], { borrow: true }),
-    shadow.run([...compare, "--patch"], { borrow: true, maxBytes }),
+  const [numstat, { bytes, cut }, renames] = await Promise.all([
+    runGit([...compare, "-z", "--numstat"], git),
+    runGit([...compare, "--patch"], { ...git, maxBytes }),
+    findRenames(set),
   ]);
-  const counts = new Map(
-    fields(counted).map((line) => [line.replace(/^\S+\t\S+\t/, ""), line.split("\t", 2)]),
-  );
-  const files = real.map((change): ChangedFile => {
+
+  const counts = new Map<RawPath, string[]>();
+  for (const line of decodeList(numstat.bytes)) {
+    counts.set(line.replace(/^\S+\t\S+\t/, ""), line.split("\t", 2));
+  }
+
+  const lost = new Set(set.lost);
+  const files = set.changes.map((change): ChangedFile => {
     const [added, deleted] = counts.get(change.path) ?? [];
+    const path = toText(change.path);
+    const oldPath = renames.get(change.path);
     return {
-      path: shown(change.path),
-      status: !change.before ? "added" : change.after ? "modified" : "deleted",
+      path,
+      status: getStatus(change),
       additions: Number(added) || 0,
       deletions: Number(deleted) || 0,
-      binary: added === "-",
+      binary: added === "-" || lost.has(path),
+      ...(oldPath !== undefined && { renamed_from: toText(oldPath) }),
     };
   });
-  return {
-    files,
-    patch: bytes.toString("utf8", 0, bytes.lastIndexOf("\n") + 1),
-    truncated: cut,
-    skipped,
-  };
+
+  const skipped = [
+    ...set.secrets.map((path): Skipped => ({ path, reason: "secret" })),
+    ...set.lost.map((path): Skipped => ({ path, reason: "content_gone" })),
+    ...set.skipped,
+  ];
+  const patch = bytes.toString("utf8", 0, bytes.lastIndexOf("\n") + 1);
+  return { files, patch, truncated: cut, skipped, others, final };
+}
+
+function getStatus({ before, after }: Change): ChangedFile["status"] {
+  if (!before) return "added";
+  return after ? "modified" : "deleted";
+}
+
+/** The old path of each renamed file, by its new one. */
+async function findRenames({
+  before,
+  after,
+  git,
+  changes,
+}: ChangeSet): Promise<Map<RawPath, RawPath>> {
+  const statuses = new Set(changes.map(getStatus));
+  if (!statuses.has("added") || !statuses.has("deleted")) return new Map();
+
+  const args = ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", before, after];
+  const { bytes } = await runGit(args, git);
+
+  const renames = bytes.toString("latin1").matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g);
+  return new Map([...renames].map(([, oldPath = "", newPath = ""]) => [newPath, oldPath]));
 }

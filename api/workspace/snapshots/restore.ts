@@ -1,134 +1,204 @@
-import { createHash, randomUUID } from "node:crypto";
-import * as fs from "node:fs";
+// Making files what a list of changes says: each goes from its `before` to its `after`.
+//
+// A file that is already there is left alone, so a restore that was killed can be run again, or be
+// reversed. Every file is copied into the store before it is replaced or removed.
+
 import { relative } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import type { GitEnv } from "../git.ts";
-import { type Change, changesBetween, type Entry } from "./changes.ts";
-import { records, Shadow } from "./shadow.ts";
-import {
-  onDisk,
-  parentsOf,
-  type RawPath,
-  raw,
-  type Snapshot,
-  shown,
-  statsUnder,
-} from "./snapshot.ts";
+import { appendWrites, type Write } from "./journals.ts";
+import { describeWriter } from "./note-writes.ts";
+import { createPause } from "./object-store.ts";
+import type { Scope } from "./place.ts";
+import { listParents, type RawPath, toRawPath, toText } from "./raw-path.ts";
+import { recordFile } from "./record-file.ts";
+import { type Change, isSameEntry } from "./snapshot.ts";
+import { getSignature, type WorkTree, withWorkTree } from "./work-tree.ts";
 
-const LINK = "120000";
-const EXECUTABLE = "100755";
+const MAX_REPLACED_BYTES = 1024 * 1024 * 1024;
 
-/** Whether the path holds exactly `entry`. A folder counts as no file. */
-function holds(file: Buffer, stats: fs.Stats | undefined, entry: Entry | undefined): boolean {
-  if (!stats || stats.isDirectory()) return entry === undefined;
-  if (!entry || !(stats.isFile() || stats.isSymbolicLink())) return false;
-  if (entry.mode !== (stats.isSymbolicLink() ? LINK : stats.mode & 0o100 ? EXECUTABLE : "100644"))
-    return false;
-  const bytes = stats.isSymbolicLink() ? fs.readlinkSync(file, "buffer") : fs.readFileSync(file);
-  const hash = createHash(entry.id.length === 40 ? "sha1" : "sha256");
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === entry.id;
+interface PendingChange extends Change {
+  /** The file's signature when it was saved, and its change time. Undefined if there was none. */
+  found?: { signature: string; since: number };
 }
 
-function filesBelow(root: string, folder: RawPath): RawPath[] {
-  return fs.readdirSync(onDisk(root, folder), "latin1").flatMap((name) => {
-    const path = `${folder}/${name}`;
-    return fs.lstatSync(onDisk(root, path)).isDirectory() ? filesBelow(root, path) : [path];
-  });
+export interface RestorePlan {
+  /** The changes that can be made, including those that have been. */
+  possible: Change[];
+  pending: PendingChange[];
+  /** Files that are as neither side has them, or that are in the way. */
+  conflicts: RawPath[];
+  /** Files whose wanted content the store does not have. */
+  lost: RawPath[];
 }
 
-/** The changes that are still to be taken back. Refuses if doing so would overwrite anything newer. */
-function pending(root: string, changes: Change[]): Change[] {
-  const stat = statsUnder(root);
-  // A file that is already back is left alone, so that an interrupted restore can be run again.
-  const open = changes.filter(({ path, before }) => !holds(onDisk(root, path), stat(path), before));
-  const leaving = new Set(open.filter(({ before }) => !before).map(({ path }) => path));
-  const newer = open.flatMap(({ path, before, after }) => {
-    if (!holds(onDisk(root, path), stat(path), after)) return [path];
-    if (!before) return [];
-    const above = parentsOf(path).filter((parent) => stat(parent)?.isDirectory() === false);
-    const below = stat(path)?.isDirectory() ? filesBelow(root, path) : [];
-    return [...above, ...below].filter((obstacle) => !leaving.has(obstacle));
-  });
-  if (newer.length > 0) {
-    const names = [...new Set(newer)].map(shown);
-    const list =
-      names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
-    const sentence = `Nothing was restored, because that would overwrite later changes to ${list}. Undo or move those first.`;
-    throw new Refusal("conflict", sentence, { reason: "files_changed" });
-  }
-  for (const { path } of open) {
-    const folder = parentsOf(path).findLast((parent) => stat(parent)?.isDirectory()) ?? ".";
-    try {
-      fs.accessSync(onDisk(root, folder), fs.constants.W_OK);
-    } catch (error) {
-      throw new Refusal(
-        "conflict",
-        `Nothing was restored: ${shown(path)} cannot be written (${messageOf(error)}).`,
-      );
+export interface Restored {
+  written: RawPath[];
+  removed: RawPath[];
+  /** Files that changed between the plan and their turn, and were left alone. */
+  overtaken: RawPath[];
+}
+
+export function reverseChanges(changes: readonly Change[]): Change[] {
+  return changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
+}
+
+/** Saves the files that would be replaced, and finds what stands in the way. Changes no file. */
+export function planRestore(scope: Scope, changes: readonly Change[]): Promise<RestorePlan> {
+  return withWorkTree(scope.root, async (workTree) => {
+    const plan: RestorePlan = { possible: [], pending: [], conflicts: [], lost: [] };
+    const pause = createPause();
+
+    for (const change of changes.filter(({ path }) => scope.covers(path))) {
+      await addToPlan(scope, workTree, plan, change);
+      await pause();
     }
-  }
-  return open;
-}
 
-async function readBlobs(shadow: Shadow, ids: string[]): Promise<Map<string, Buffer>> {
-  const { bytes } = await shadow.run(["cat-file", "--batch"], {
-    borrow: true,
-    input: records(new Set(ids), "\n"),
+    dropBlocked(workTree, plan);
+    for (const { path } of plan.pending) checkWritable(workTree, path);
+    return plan;
   });
-  const blobs = new Map<string, Buffer>();
-  for (let at = 0; at < bytes.length; ) {
-    const start = bytes.indexOf("\n", at) + 1;
-    const [id = "", , size] = bytes.toString("latin1", at, start).split(" ");
-    blobs.set(id, bytes.subarray(start, start + Number(size)));
-    at = start + Number(size) + 1;
-  }
-  return blobs;
 }
 
-function put(root: string, path: RawPath, { mode }: Entry, content: Buffer): void {
-  const folder = parentsOf(path).at(-1) ?? ".";
-  const [file, draft] = [onDisk(root, path), onDisk(root, `${folder}/.chi-${randomUUID()}`)];
-  fs.mkdirSync(onDisk(root, folder), { recursive: true });
-  const present = fs.lstatSync(file, { throwIfNoEntry: false });
-  // Only empty folders are left in it by now.
-  if (present?.isDirectory()) fs.rmSync(file, { recursive: true });
+async function addToPlan(
+  { store }: Scope,
+  workTree: WorkTree,
+  plan: RestorePlan,
+  change: Change,
+): Promise<void> {
+  const { path, before, after } = change;
+  workTree.removeDraft(path);
+
+  const state = await recordFile(store, workTree, path, { maxBytes: MAX_REPLACED_BYTES });
+  const { entry, stats } =
+    state.kind === "recorded" ? state : { entry: undefined, stats: undefined };
+
+  if (state.kind === "skipped") {
+    plan.conflicts.push(path);
+  } else if (isSameEntry(entry, after)) {
+    plan.possible.push(change);
+  } else if (!isSameEntry(entry, before)) {
+    plan.conflicts.push(path);
+  } else if (after && !store.read(after.id)) {
+    plan.lost.push(path);
+  } else {
+    const found = stats && { signature: getSignature(stats), since: stats.ctimeMs };
+    plan.possible.push(change);
+    plan.pending.push({ ...change, found });
+  }
+}
+
+/** Takes out the files that cannot be created because something else has their place. */
+function dropBlocked(workTree: WorkTree, plan: RestorePlan): void {
+  const leaving = new Set(plan.pending.filter(({ after }) => !after).map(({ path }) => path));
+  const conflicts = new Set(plan.conflicts);
+  const blocked = new Set<RawPath>();
+
+  for (const { path } of plan.pending.filter(({ found }) => !found)) {
+    const obstacles = listObstacles(workTree, path).filter((each) => !leaving.has(each));
+    if (obstacles.length > 0) blocked.add(path);
+    for (const obstacle of obstacles) conflicts.add(obstacle);
+  }
+
+  plan.conflicts = [...conflicts];
+  plan.pending = plan.pending.filter(({ path }) => !blocked.has(path));
+  plan.possible = plan.possible.filter(({ path }) => !blocked.has(path));
+}
+
+/** Files where the path needs a folder, files below it, and its namesake in another case. */
+function listObstacles(workTree: WorkTree, path: RawPath): RawPath[] {
+  const above = listParents(path).flatMap((parent) => {
+    const found = workTree.find(parent);
+    return found && !found.stats.isDirectory() ? [found.path] : [];
+  });
+
+  const occupant = workTree.find(path);
+  return occupant ? [...above, ...workTree.listFiles(occupant.path)] : above;
+}
+
+function checkWritable(workTree: WorkTree, path: RawPath): void {
   try {
-    if (mode === LINK) fs.symlinkSync(content, draft);
-    else if (present?.isFile()) {
-      const plain = present.mode & 0o666;
-      const executable =
-        present.mode & 0o100 ? present.mode & 0o777 : plain | ((plain & 0o444) >> 2);
-      fs.writeFileSync(draft, content, { mode: 0o600 });
-      fs.chmodSync(draft, mode === EXECUTABLE ? executable : plain);
-    } else fs.writeFileSync(draft, content, { mode: mode === EXECUTABLE ? 0o777 : 0o666 });
-    fs.renameSync(draft, file);
-  } finally {
-    fs.rmSync(draft, { force: true });
+    workTree.checkWritable(path);
+  } catch (error) {
+    const detail = `Nothing was restored: ${toText(path)} cannot be written (${messageOf(error)}).`;
+    throw new Refusal("conflict", detail);
   }
 }
 
-/** Puts back the files that changed between two snapshots, and returns their paths. */
-export async function restore(before: Snapshot, after: Snapshot, env: GitEnv): Promise<string[]> {
-  if (before.tree === after.tree) return [];
-  const { root } = after;
-  const shadow = new Shadow(after, env);
-  const { real } = await changesBetween(shadow, before, after);
-  const ids = real.flatMap((change) => change.before?.id ?? []);
-  const blobs = await readBlobs(shadow, ids);
+/** Carries out a plan. Other sessions are told of its writes as those of the turn `turn`. */
+export async function restore(scope: Scope, plan: RestorePlan, turn: string): Promise<Restored> {
+  const { store } = scope;
+  store.sync(plan.pending.flatMap(({ before }) => before?.id ?? []));
 
-  // No await from here on: the check and the writes are as close together as they can be.
-  const open = pending(root, real);
-  const added = open.filter((change) => !change.before).map(({ path }) => path);
-  for (const path of added) fs.unlinkSync(onDisk(root, path));
-  const inUse = `${raw(relative(root, after.dir))}/`;
-  for (const folder of [...new Set(added.flatMap(parentsOf))].sort().reverse()) {
-    const at = onDisk(root, folder);
-    if (!inUse.startsWith(`${folder}/`) && fs.readdirSync(at).length === 0) fs.rmdirSync(at);
+  const writer = describeWriter(scope, turn, turn);
+  const note = (changes: PendingChange[], isDone: boolean): void => {
+    const toWrite = ({ found, ...change }: PendingChange): Write => {
+      return { ...writer, ...change, beforeSince: found?.since ?? 0, isDone, at: Date.now() };
+    };
+    appendWrites(scope, changes.map(toWrite));
+  };
+
+  note(plan.pending, false);
+  const restored = await withWorkTree(scope.root, (workTree) => apply(scope, workTree, plan));
+
+  const overtaken = new Set(restored.overtaken);
+  note(
+    plan.pending.filter(({ path }) => !overtaken.has(path)),
+    true,
+  );
+  return restored;
+}
+
+/** Removals come first. They make room, and on a disk that ignores case they free the name. */
+async function apply(scope: Scope, workTree: WorkTree, plan: RestorePlan): Promise<Restored> {
+  const restored: Restored = { written: [], removed: [], overtaken: [] };
+  const pause = createPause();
+
+  const isAsPlanned = ({ path, before, found }: PendingChange): boolean => {
+    const stats = workTree.find(path)?.stats;
+    const signature = stats && !stats.isDirectory() ? getSignature(stats) : undefined;
+    if (signature === found?.signature) return true;
+
+    // Removing one hard link changes the time of the others.
+    const content = found && workTree.read(path);
+    return content !== undefined && scope.store.hash(content.bytes) === before?.id;
+  };
+
+  for (const change of plan.pending.filter(({ after }) => !after)) {
+    await pause();
+    if (!isAsPlanned(change)) {
+      restored.overtaken.push(change.path);
+      continue;
+    }
+
+    workTree.removeFile(change.path);
+    restored.removed.push(change.path);
   }
-  for (const { path, before: entry } of open) {
-    const content = entry && blobs.get(entry.id);
-    if (content) put(root, path, entry, content);
+
+  removeEmptiedFolders(scope, workTree, plan.possible);
+
+  for (const change of plan.pending) {
+    const { path, after } = change;
+    if (!after) continue;
+
+    await pause();
+    const bytes = scope.store.read(after.id);
+    if (!bytes || !isAsPlanned(change)) {
+      restored.overtaken.push(path);
+      continue;
+    }
+
+    workTree.write(path, after, bytes);
+    restored.written.push(path);
   }
-  return open.map(({ path }) => shown(path));
+  return restored;
+}
+
+function removeEmptiedFolders({ root, owner }: Scope, workTree: WorkTree, changes: Change[]): void {
+  const sessionFolder = `${toRawPath(relative(root, owner.dir))}/`;
+  const folders = changes.filter(({ after }) => !after).flatMap(({ path }) => listParents(path));
+
+  for (const folder of [...new Set(folders)].sort().reverse()) {
+    if (!sessionFolder.startsWith(`${folder}/`)) workTree.removeEmptyFolder(folder);
+  }
 }

@@ -60,7 +60,7 @@ test("a turn's changes, by tool or command, are a diff, and /rollback undoes tur
   );
   await killAndWait((await api.session(id)).worker.pid);
   expect((await home.run(["send", id, "--wait", "-m", "/rollback"])).stdout).toContain(
-    "Restored a.txt, d/b.txt.",
+    "Restored a.txt.\nRemoved d/b.txt.",
   );
   expect(git("status", "--porcelain")).toBe(status);
   expect(git("stash", "list")).toBe("");
@@ -78,7 +78,7 @@ test("a turn that only reads takes no snapshot", async ({ api, home, model }) =>
   model.queue(calls("read", { path: "a.txt" }), calls("grep", { pattern: "one" }));
   const { turn_id } = await api.ask(id, "look");
 
-  expect(home.has(join(dirname(home.logPath(id)), "snapshots"))).toBe(false);
+  expect(home.has(join(home.stateDir, "snapshots"))).toBe(false);
   expect(await diffOf(api, id, turn_id)).toMatchObject({ files: [], final: true });
   expect((await api.command(id, "/rollback")).text).toContain("It changed no files.");
 });
@@ -135,7 +135,7 @@ test("a running turn has a diff, and keeps its first snapshot through a crash an
   await events.until((event) => event.text === "still working");
   await api.ok("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`);
   await ended;
-  expect((await api.command(id, "/rollback")).text).toContain("Restored a.txt, b.txt.");
+  expect((await api.command(id, "/rollback")).text).toContain("Restored a.txt.\nRemoved b.txt.");
 });
 
 test("a turn that goes on past its step limit is recorded to its real end", async ({
@@ -182,15 +182,17 @@ test("a turn whose end was not recorded has a diff up to now, and no rollback of
   });
   expect((await api.command(id, "/rollback")).detail).toContain("cannot be told from later ones");
   expect(home.read("a.txt")).toBe("two\n");
+  await api.command(id, "/rollback partial");
+  expect(home.read("a.txt")).toBe("one\n");
 });
 
-test("outside git and in a fork, /rollback undoes the messages and says that files stay", async ({
+test("for a command outside git, and in a fork, /rollback undoes the messages and says that files stay", async ({
   api,
   home,
   model,
 }) => {
   const id = await api.create();
-  model.queue(write("b.txt", "new\n"));
+  model.queue(calls("execute", { command: "echo new > b.txt" }));
   const { turn_id } = await api.ask(id, "go");
   expect((await api.call("GET", `/v1/sessions/${id}/turns/${turn_id}/diff`)).body).toMatchObject({
     reason: "no_snapshot",

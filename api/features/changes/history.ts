@@ -1,0 +1,160 @@
+// What a session's log says about its turns' changes to files. The worker and the server both read
+// it this way.
+
+import * as z from "zod";
+import type { SessionEvent } from "../../contract/events.ts";
+import { mayChangeFiles } from "../../tools/built-in-tools.ts";
+import type { Period } from "../../workspace/snapshots/attribute.ts";
+
+const ObjectId = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+const LegacySnapshot = z.object({
+  root: z.string(),
+  store: z.string(),
+  objects: z.string(),
+  tree: ObjectId,
+  unseen: ObjectId,
+  skipped: z.array(
+    z.object({
+      path: z.string(),
+      reason: z.enum(["too_large", "too_many_files", "unreadable", "nested_repository"]),
+    }),
+  ),
+});
+
+/** The `snapshot` of a `turn.changed_files` event. */
+const TurnRecord = z.object({
+  place: z.object({ root: z.string(), store: z.string().regex(/^[\w-]+$/) }).optional(),
+  checkpoint: z.object({ snapshot: ObjectId, changes: ObjectId, at: z.number() }).optional(),
+  /** Unset while the turn may change more, and for good if it ended with no worker to see it. */
+  ended: z.boolean().optional(),
+  /** The commit that was checked out in the session's worktree when the turn ended. */
+  commit: ObjectId.optional(),
+  /** Why the record may lack some of the turn's changes. */
+  failure: z.string().optional(),
+
+  // Only release 0.1.0 writes these two. Where it finds neither, its rollback touches no file.
+  before: LegacySnapshot.optional(),
+  after: LegacySnapshot.optional(),
+});
+export type TurnRecord = z.infer<typeof TurnRecord>;
+
+export interface TurnHistory {
+  id: string;
+  /** It started a tool that may change files. */
+  isChanging: boolean;
+  periods: Period[];
+  /** When it last asked a question. */
+  askedAt?: number;
+  /** Its first record and its latest, and when the first was logged. */
+  first?: TurnRecord;
+  firstAt?: number;
+  record?: TurnRecord;
+  /** Set while it is rolled back. `keepsFiles` is for `/rollback conversation`. */
+  rolledBack?: { keepsFiles: boolean };
+}
+
+export class ChangeHistory {
+  /** The model's turns, oldest first. */
+  readonly turns = new Map<string, TurnHistory>();
+  /** The turns of the `/rollback` and `/redo` commands that went through. */
+  readonly finishedCommands = new Set<string>();
+  private running?: TurnHistory;
+  private commandText = "";
+
+  fold(event: SessionEvent): void {
+    switch (event.type) {
+      case "turn.started":
+        this.running = event.is_command ? undefined : this.addTurn(event.turn_id);
+        break;
+
+      case "command.started":
+        if (/^\s*[/!]rollback/i.test(event.message.text)) this.commandText = event.message.text;
+        break;
+
+      case "context.rewritten":
+        this.foldRewrite(event);
+        break;
+
+      case "notice":
+        // An imported log must not name the files or the snapshots of this machine.
+        if (event.code === "imported") this.forgetRecords();
+        break;
+
+      default:
+        if (this.running) this.foldActivity(this.running, event);
+    }
+  }
+
+  private addTurn(id: string): TurnHistory {
+    const turn = { id, isChanging: false, periods: [] };
+    this.turns.set(id, turn);
+    return turn;
+  }
+
+  private foldActivity(turn: TurnHistory, event: SessionEvent): void {
+    const start = (id: string): void => {
+      turn.isChanging = true;
+      turn.periods.push({ id, start: Date.parse(event.at) });
+    };
+    const end = (id: string | undefined): void => {
+      const period = turn.periods.findLast((each) => each.id === id);
+      if (period) period.end ??= Date.parse(event.at);
+    };
+
+    switch (event.type) {
+      case "tool.started":
+        if (mayChangeFiles(event.call.name)) start(event.call.id);
+        break;
+      case "tool.finished":
+        end(event.message.tool_call_id);
+        break;
+      case "task.started":
+        start(event.task.id);
+        break;
+      case "task.ended":
+        end(event.task.id);
+        break;
+      case "delegate.started":
+        if (event.turn_id === turn.id) start(event.delegation.turn_id);
+        break;
+      case "delegate.reported":
+        end(event.delegation.turn_id);
+        break;
+      case "question.asked":
+        turn.askedAt = Date.parse(event.at);
+        break;
+      case "turn.changed_files":
+        turn.record = TurnRecord.safeParse(event.snapshot).data;
+        turn.first ??= turn.record;
+        turn.firstAt ??= Date.parse(event.at);
+        break;
+      case "turn.ended":
+        if (event.turn_id === turn.id) this.endTurn(turn, Date.parse(event.at));
+        break;
+    }
+  }
+
+  private endTurn(turn: TurnHistory, at: number): void {
+    this.running = undefined;
+
+    if (turn.record?.ended) turn.periods = [];
+    for (const period of turn.periods) period.end ??= at;
+  }
+
+  private foldRewrite(event: SessionEvent<"context.rewritten">): void {
+    const turn = this.turns.get(event.before_turn ?? event.redone_turn ?? "");
+    if (!turn) return;
+
+    const keepsFiles = /\sconversation\s*$/i.test(this.commandText);
+    turn.rolledBack = event.before_turn ? { keepsFiles } : undefined;
+    if (event.turn_id) this.finishedCommands.add(event.turn_id);
+  }
+
+  private forgetRecords(): void {
+    for (const turn of this.turns.values()) {
+      turn.first = undefined;
+      turn.record = undefined;
+    }
+  }
+}

@@ -1,3 +1,0 @@
-export { diff } from "./diff.ts";
-export { restore } from "./restore.ts";
-export { take } from "./take.ts";

@@ -17,9 +17,10 @@ export const JsonObject = z.record(z.string(), z.unknown());
 export const THINKING_LEVELS = ["default", "off", "low", "medium", "high"] as const;
 export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
 
-/** From the tightest to the loosest. */
-/** From the loosest to the strictest. */
+/** From the loosest to the tightest. */
 export const SANDBOX_MODES = ["off", "workspace", "read_only"] as const;
+
+/** From the tightest to the loosest. */
 export const PARENT_LEVELS = ["hard", "standard", "soft"] as const;
 export type ParentLevel = (typeof PARENT_LEVELS)[number];
 

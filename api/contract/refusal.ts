@@ -26,6 +26,7 @@ export const PROBLEMS = {
   no_model: [422, "No model"],
   bad_dir: [422, "Unusable folder"],
   bad_config: [422, "Mistake in the configuration"],
+  sandbox_unavailable: [422, "Sandbox unavailable"],
   idempotency_mismatch: [422, "Idempotency key reused"],
   queue_full: [429, "Queue is full"],
   internal: [500, "Internal error"],

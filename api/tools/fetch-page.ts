@@ -8,13 +8,13 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 import pTimeout from "p-timeout";
 import { errnoOf, messageOf } from "../base/errors.ts";
+import { isPublicAddress } from "../base/public-address.ts";
 import {
   type AllowedHosts,
   describeRefusedAddress,
   describeRefusedHost,
 } from "../workspace/sandbox/allowed-hosts.ts";
 import { htmlToText } from "./page-text.ts";
-import { isPublicAddress } from "./public-address.ts";
 import type { ToolResult } from "./tool.ts";
 
 const MAX_BODY_BYTES = 2 * 1024 * 1024;

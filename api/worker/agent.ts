@@ -115,7 +115,10 @@ export class Agent implements LiveSession {
     this.releaseController.abort();
 
     const closing = this.features.map(async (feature) => feature.close?.());
-    for (const outcome of await Promise.allSettled([this.scheduler.close(), ...closing])) {
+    const outcomes = await Promise.allSettled([this.scheduler.close(), ...closing]);
+    outcomes.push(...(await Promise.allSettled([this.workspace.close()])));
+
+    for (const outcome of outcomes) {
       if (outcome.status === "fulfilled") continue;
       this.log.warn({ session: this.state.id, err: outcome.reason }, "close failed");
     }

@@ -82,6 +82,7 @@ export async function endWithRetry(
 async function runTurnOrCommand(run: Run): Promise<void> {
   if (!run.fresh) await waitForQuestions(run.session, run.signal);
   checkFolder(run.session.state.dir);
+  await run.session.workspace.checkSandbox();
 
   return run.turn.isCommand ? runCommandTurn(run) : runTurn(run);
 }

@@ -56,11 +56,20 @@ export function findRepository(dir: string, disk = realFileSystem): Repo | undef
 function findGitDir(folder: string, disk: FileSystemView): string | undefined {
   const dotGit = disk.real(join(folder, ".git"));
   const kind = disk.kind(dotGit);
-  if (kind === "folder") return dotGit;
+  if (kind === "folder") return isGitPlaceholder(dotGit, disk) ? undefined : dotGit;
   if (kind !== "file") return undefined;
 
   const target = /^gitdir:\s*(.+)/.exec(disk.text(dotGit))?.[1];
   return resolve(folder, target?.trim() ?? ".git");
+}
+
+/** All that is in the `.git` that a sandbox is given where there is no repository. */
+export const PLACEHOLDER_FOLDER = "chi-sandboxes";
+
+/** Whether a `.git` is only there so that a sandbox cannot make one. */
+export function isGitPlaceholder(dotGit: string, disk = realFileSystem): boolean {
+  const has = (name: string): boolean => disk.kind(join(dotGit, name)) !== "missing";
+  return has(PLACEHOLDER_FOLDER) && !has("HEAD");
 }
 
 /** As `findRepository`, but a folder outside git counts as a repository of its own. */

@@ -4,12 +4,18 @@ import { type Paths, pathsFor } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import { expandPath, explainFileError, findOwnBlob, formatPath } from "./paths.ts";
-import { type RunningCommand, startCommand } from "./processes/command.ts";
-import { type RipgrepResult, type RipgrepSearch, runRipgrep } from "./processes/ripgrep.ts";
+import { type RunningCommand, startCommand, startInShell } from "./processes/command.ts";
+import {
+  type RipgrepResult,
+  type RipgrepSearch,
+  runRipgrep,
+  spawnRipgrep,
+} from "./processes/ripgrep.ts";
 import { startTethered, type TetheredProcess } from "./processes/tethered-process.ts";
 import { findRepository, type Repo } from "./repository.ts";
 import { createPolicy, isSandboxed } from "./sandbox/create-policy.ts";
 import type { SandboxPolicy } from "./sandbox/policy.ts";
+import type { Sandbox } from "./sandbox/sandbox.ts";
 
 export interface WorkspaceOptions {
   /** chi's own folder for the session, which holds its blobs and the record of its commands. */
@@ -32,6 +38,7 @@ const NO_SANDBOX_CONFIG: Config["sandbox"] = { writable: [], readable: [], hidde
  */
 export class Workspace {
   private policy?: SandboxPolicy;
+  private loadedSandbox?: Promise<Sandbox>;
 
   constructor(private readonly options: WorkspaceOptions) {}
 
@@ -46,7 +53,7 @@ export class Workspace {
     this.policy ??= createPolicy({
       state: { dir: this.dir, setup },
       sessionDir: this.options.sessionDir,
-      config: this.options.getConfig?.() ?? { sandbox: NO_SANDBOX_CONFIG },
+      config: { sandbox: this.sandboxConfig },
       env: this.env,
     });
     return this.policy;
@@ -102,14 +109,31 @@ export class Workspace {
     }
   }
 
-  /** Starts a shell command with no stdin and no terminal. Throws if no shell can be started. */
+  /**
+   * Starts a shell command with no stdin and no terminal, in the sandbox if the session has one.
+   * If the sandbox cannot start, the command's output says why, and nothing runs.
+   */
   startCommand(command: string, cwd = this.dir): RunningCommand {
+    const policy = this.sandbox;
+    if (!policy) return this.startCommandOutsideSandbox(command, cwd);
+
+    return startInShell({ command, sessionDir: this.options.sessionDir }, (id) => ({
+      start: async () => (await this.loadSandbox(policy)).startShell(id, command, cwd),
+    }));
+  }
+
+  /**
+   * Starts a command with the user's full rights. In a sandboxed session, a person must have
+   * approved that very call. Throws if no shell can be started.
+   */
+  startCommandOutsideSandbox(command: string, cwd = this.dir): RunningCommand {
     return startCommand({ command, cwd, env: this.env, sessionDir: this.options.sessionDir });
   }
 
   /**
    * Starts a program that chi talks to over stdin and stdout, such as a hook or an MCP server.
    * `env` is added to the session's environment. The program cannot outlive this process.
+   * It is the user's own, and runs outside the sandbox.
    */
   startProgram(
     argv: readonly string[],
@@ -120,6 +144,36 @@ export class Workspace {
 
   /** Runs ripgrep until it ends, has found enough, runs out of time or is cancelled. */
   ripgrep(search: RipgrepSearch): Promise<RipgrepResult> {
-    return runRipgrep(search, this.env);
+    const policy = this.sandbox;
+
+    return runRipgrep(search, async (args, cwd) => {
+      if (!policy) return spawnRipgrep(args, cwd, this.env);
+      return (await this.loadSandbox(policy)).startRipgrep(args, cwd);
+    });
+  }
+
+  /** Throws a refusal if the session needs a sandbox and cannot have one here. */
+  async checkSandbox(): Promise<void> {
+    const policy = this.sandbox;
+    if (policy) await (await this.loadSandbox(policy)).check();
+  }
+
+  /** Ends the sandbox and every process in it. */
+  async close(): Promise<void> {
+    await (await this.loadedSandbox)?.close();
+  }
+
+  private get sandboxConfig(): Config["sandbox"] {
+    return this.options.getConfig?.().sandbox ?? NO_SANDBOX_CONFIG;
+  }
+
+  private loadSandbox(policy: SandboxPolicy): Promise<Sandbox> {
+    const { sessionDir } = this.options;
+    const passedVariables = this.sandboxConfig.env;
+
+    this.loadedSandbox ??= import("./sandbox/sandbox.ts").then(
+      ({ Sandbox }) => new Sandbox({ policy, sessionDir, env: this.env, passedVariables }),
+    );
+    return this.loadedSandbox;
   }
 }

@@ -2205,7 +2205,7 @@ export interface components {
         Problem: {
             status: number;
             title: string;
-            /** @description Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`, `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`, `ambiguous_id`, `busy`, `already_answered`, `conflict`, `unsaved_work`, `restart_refused`, `damaged`, `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`. */
+            /** @description Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`, `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`, `ambiguous_id`, `busy`, `already_answered`, `conflict`, `unsaved_work`, `restart_refused`, `damaged`, `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `sandbox_unavailable`, `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`. */
             code: string;
             /** @description The cause, and what to do. */
             detail: string;

@@ -1,10 +1,10 @@
 import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
+import { findProxy } from "../../api/base/find-proxy.ts";
 import { Config } from "../../api/config/schema.ts";
 import { nameForUrl } from "../../api/models/hosts/address.ts";
 import { createEndpoint } from "../../api/models/hosts/endpoints.ts";
 import { secretNames } from "../../api/models/secrets.ts";
-import { findProxy } from "../../api/models/transport/proxy.ts";
 import { closedPort } from "../support/ports.ts";
 import { listen, rawHost } from "./raw-host.ts";
 import { mock, rig, rigAt } from "./rig.ts";

@@ -3,9 +3,10 @@ import { expect, onTestFinished, vi } from "vitest";
 import { blobPath } from "../../api/store/blobs.ts";
 import { executeTool } from "../../api/tools/execute.ts";
 import { startCommand } from "../../api/workspace/processes/command.ts";
+import { endProcesses } from "../../api/workspace/processes/end-processes.ts";
 import { SPOOL_BYTES, TAIL_BYTES } from "../../api/workspace/processes/output-spool.ts";
 import { processTable } from "../../api/workspace/processes/process-table.ts";
-import { endLeftovers, endProcesses } from "../../api/workspace/processes/running-commands.ts";
+import { endLeftovers } from "../../api/workspace/processes/running-commands.ts";
 import { stall } from "../support/stall.ts";
 import { firstLine, isAlive, PATIENTLY, test } from "./workspace.ts";
 

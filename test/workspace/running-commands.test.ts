@@ -12,7 +12,7 @@ import { firstLine, isAlive, PATIENTLY, test } from "../tools/workspace.ts";
 async function dieAfter(ws, command, moment) {
   const script = ws.script(`
     import { writeSync } from "node:fs";
-    import { startCommand } from "./api/tools/command.ts";
+    import { startCommand } from "./api/workspace/processes/command.ts";
     const running = startCommand(${JSON.stringify({ command, cwd: ws.dir, env: ws.env, sessionDir: ws.sessionDir })});
     const die = (text = "") => { writeSync(1, running.pid + " " + text); process.kill(process.pid, "SIGKILL"); };
     ${moment}`);

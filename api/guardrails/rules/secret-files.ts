@@ -1,4 +1,4 @@
-import { SECRET_PATH } from "../../workspace/secret-paths.ts";
+import { SECRET_PATH } from "../../workspace/secret-files.ts";
 import type { Action, FileAccess } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
 import { recursesInto } from "../chi-files.ts";

@@ -1,5 +1,6 @@
 import pTimeout from "p-timeout";
 import type { Env } from "../../base/env.ts";
+import { findProxy } from "../../base/find-proxy.ts";
 import { parseJson } from "../../base/json.ts";
 import type { HostConfig } from "../../config/model-schema.ts";
 import type { Config } from "../../config/schema.ts";
@@ -7,7 +8,6 @@ import { HostError } from "../errors.ts";
 import { isAzure } from "../hosts/address.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";
 import type { HttpClient, ResponseHandler } from "./http-client.ts";
-import { findProxy } from "./proxy.ts";
 
 const MAX_PROBE_BYTES = 16 * 1024 * 1024;
 const LOCAL_PROBE_MS = 2500;

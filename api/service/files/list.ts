@@ -12,7 +12,7 @@ import {
   openConfinedFolder,
   PathChangedError,
 } from "../../workspace/confined-files.ts";
-import { runRipgrep, SEARCH_SECONDS } from "../../workspace/processes/ripgrep.ts";
+import { runRipgrep, SEARCH_SECONDS, spawnRipgrep } from "../../workspace/processes/ripgrep.ts";
 import type { CallContext } from "../api.ts";
 import { type PageRequest, paginateArray } from "../paging.ts";
 import { explainFileErrors, FileAccess } from "./access.ts";
@@ -78,7 +78,7 @@ async function search(call: CallContext, folder: HeldFolder, q: string): Promise
         return yieldToOthers(true);
       },
     },
-    withoutSecrets(env, config.get()),
+    (args, cwd) => spawnRipgrep(args, cwd, withoutSecrets(env, config.get())),
   );
 
   if (timedOut) {

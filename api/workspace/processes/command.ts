@@ -1,177 +1,208 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
-import { type GatedShell, spawnGated } from "./gated-shell.ts";
+import { type HostCommand, spawnHostShell } from "./host-shell.ts";
 import { OutputSpool, SPOOL_BYTES } from "./output-spool.ts";
-import {
-  COMMAND_ID_VARIABLE,
-  endCommand,
-  recordExit,
-  recordStart,
-  runningDir,
-} from "./running-commands.ts";
+import type { ExitStatus, Shell, StartedShell } from "./shell.ts";
 
 /** How long output is still read after the shell has exited, when a child holds the pipe open. */
 const DRAIN_MS = 100;
-/** Nothing can answer a pager, an editor or a password prompt. */
-const UNATTENDED = {
-  TERM: "dumb",
-  PAGER: "cat",
-  GIT_PAGER: "cat",
-  GIT_EDITOR: "true",
-  GIT_TERMINAL_PROMPT: "0",
-};
+/** How long `stop` waits for a shell that no signal ends, such as one stuck on a network disk. */
+const ABANDON_MS = 1000;
+/** Once the file is full, reading pauses after each MiB, so that other sessions get their turn. */
+const FLOOD = { bytes: 1024 * 1024, pauseMs: 3 };
+const EXPLAINED_LINES = 20;
+const NOT_RUN: ExitStatus = { exitCode: 125, signal: null };
 
-export interface CommandOptions {
-  command: string;
-  cwd: string;
-  env: Env;
-  sessionDir: string;
-}
-
-export interface CommandExit {
-  exitCode: number | null;
-  signal: NodeJS.Signals | null;
-  /** How many processes it left in the background. They run until `stop` or `endLeftovers`. */
+export interface CommandExit extends ExitStatus {
+  /** How many processes it left in the background. They run until `stop` or the session's end. */
   leftRunning: number;
   /** Why the file at `outputPath` stops short, if writing it failed. */
   outputFailure?: string;
 }
 
 export interface RunningCommand {
-  pid: number;
+  /** Its shell's pid. A command in a sandbox has none on the machine. */
+  pid?: number;
   /** In milliseconds since the epoch. */
   startedAt: number;
-  /** Holds stdout and stderr, up to the caps in output-spool.ts. The caller may delete it after `done`. */
+  /** Holds stdout and stderr, up to the spool's limits. The caller may delete it after `done`. */
   outputPath: string;
   /** Never rejects. By then the file is complete. */
   done: Promise<CommandExit>;
   tail(lines: number): string;
-  /** Hears each later piece of output, in whole characters. Must not throw. Returns a function that stops it. */
+  /**
+   * Calls `listener`, which must not throw, with each later piece of output in whole characters.
+   * Returns a function that ends the calls.
+   */
   onOutput(listener: (text: string) => void): () => void;
   /** Ends the command and its children, TERM then KILL. May be called again, and after `done`. */
   stop(): Promise<void>;
 }
 
-/** Runs a shell command with empty stdin and no terminal. Throws if no shell can be started. */
-export function startCommand({ command, cwd, env, sessionDir }: CommandOptions): RunningCommand {
+/** Runs a command on the machine itself. Throws if no shell can be started. */
+export function startCommand(options: HostCommand): RunningCommand {
+  return startInShell(options, (id) => spawnHostShell(id, options));
+}
+
+/** Runs a command, with empty stdin and no terminal, in the shell that `createShell` gives. */
+export function startInShell(
+  { command, sessionDir }: { command: string; sessionDir: string },
+  createShell: (id: string) => Shell,
+): RunningCommand {
+  if (command.includes("\0")) {
+    throw new Error("A command cannot hold a NUL character. Write it as printf '\\0'.");
+  }
+
   const id = randomUUID();
-  mkdirSync(runningDir(sessionDir), { recursive: true, mode: 0o700 });
   const spool = new OutputSpool(join(sessionDir, "tasks", `${id}.log`));
-  let shell: GatedShell;
+
   try {
-    const inherited = { ...env, ...UNATTENDED, [COMMAND_ID_VARIABLE]: id };
-    shell = spawnGated(command, cwd, inherited, join(runningDir(sessionDir), id));
+    return new Command(createShell(id), spool);
   } catch (error) {
     spool.close();
     rmSync(spool.path);
     throw error;
   }
-  const key = { sessionDir, leader: shell.pid, id };
-  const listeners = new Set<(text: string) => void>();
-  const decoder = new StringDecoder();
-  const take = (chunk: Buffer): void => {
-    spool.add(chunk);
-    const text = listeners.size > 0 ? decoder.write(chunk) : "";
-    if (text) for (const listener of listeners) listener(text);
-  };
-  const report = (what: string, error: unknown): void =>
-    take(Buffer.from(`chi: ${what}: ${messageOf(error)}\n`));
-
-  let abandon: () => void;
-  const exited = new Promise<Pick<CommandExit, "exitCode" | "signal">>((resolve) => {
-    shell.child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }));
-    abandon = () => resolve({ exitCode: null, signal: "SIGKILL" });
-  });
-
-  async function begin(): Promise<Socket | undefined> {
-    try {
-      await Promise.all([recordStart(key), shell.waiting]);
-      return shell.open().on("error", (error) => report("the output could not be read", error));
-    } catch (error) {
-      report("the command was not run", error);
-      shell.dispose();
-      return undefined;
-    }
-  }
-
-  async function finish(output: Socket | undefined): Promise<CommandExit> {
-    if (output) await readUntilExit(output, exited, take);
-    const status = await exited;
-    let leftRunning = 0;
-    try {
-      shell.dispose();
-      leftRunning = await recordExit(key);
-    } catch (error) {
-      report("could not look for background processes", error);
-    }
-    spool.close();
-    return { ...status, leftRunning, outputFailure: spool.failure };
-  }
-
-  const begun = begin();
-  const done = begun.then(finish);
-  return {
-    pid: shell.pid,
-    startedAt: Date.now(),
-    outputPath: spool.path,
-    done,
-    tail: (lines) => spool.tail(lines),
-    onOutput(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
-    async stop() {
-      await begun;
-      await endCommand(key);
-      // A shell that no signal can end, such as one stuck on a dead network disk, must not hold up the turn.
-      // One more round of I/O comes first, in which a busy worker hears of an exit.
-      const giveUp = setTimeout(() => setImmediate(abandon), 1000);
-      await done;
-      clearTimeout(giveUp);
-    },
-  };
 }
 
+class Command implements RunningCommand {
+  readonly pid?: number;
+  readonly startedAt = Date.now();
+  readonly outputPath: string;
+  readonly done: Promise<CommandExit>;
+  /** Undefined when the command could not be run. */
+  private readonly started: Promise<StartedShell | undefined>;
+  private readonly listeners = new Set<(text: string) => void>();
+  private readonly decoder = new StringDecoder();
+  private abandon = (): void => {};
+
+  constructor(
+    shell: Shell,
+    private readonly spool: OutputSpool,
+  ) {
+    this.pid = shell.pid;
+    this.outputPath = spool.path;
+    this.started = shell.start().catch((error: unknown) => {
+      this.addNote(`the command was not run: ${messageOf(error)}`);
+      return undefined;
+    });
+    this.done = this.waitForEnd();
+  }
+
+  tail(lines: number): string {
+    return this.spool.tail(lines);
+  }
+
+  onOutput(listener: (text: string) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async stop(): Promise<void> {
+    const shell = await this.started;
+    await shell?.end();
+
+    // One more round of I/O comes first, in which a busy worker hears of an exit.
+    const timer = setTimeout(() => setImmediate(() => this.abandon()), ABANDON_MS);
+    await this.done;
+    clearTimeout(timer);
+  }
+
+  private async waitForEnd(): Promise<CommandExit> {
+    const shell = await this.started;
+    const exit = shell ? await this.follow(shell) : { ...NOT_RUN, leftRunning: 0 };
+
+    this.spool.close();
+    return { ...exit, outputFailure: this.spool.failure };
+  }
+
+  private async follow(shell: StartedShell): Promise<CommandExit> {
+    const exited = new Promise<ExitStatus>((resolve) => {
+      this.abandon = () => resolve({ exitCode: null, signal: "SIGKILL" });
+      void shell.exited.then(resolve);
+    });
+
+    shell.output.on("error", (error) => {
+      this.addNote(`the output could not be read: ${messageOf(error)}`);
+    });
+    await readUntilExit(shell.output, exited, (chunk) => this.addOutput(chunk));
+    const status = await exited;
+
+    for (const note of shell.explain?.(this.tail(EXPLAINED_LINES)) ?? []) this.addNote(note);
+
+    try {
+      return { ...status, leftRunning: await shell.finish() };
+    } catch (error) {
+      this.addNote(`could not look for background processes: ${messageOf(error)}`);
+      return { ...status, leftRunning: 0 };
+    }
+  }
+
+  private addOutput(chunk: Buffer): void {
+    this.spool.add(chunk);
+    if (this.listeners.size === 0) return;
+
+    const text = this.decoder.write(chunk);
+    if (text === "") return;
+    for (const listener of this.listeners) listener(text);
+  }
+
+  /** Adds a line of chi's own to the output. */
+  private addNote(text: string): void {
+    const lineBreak = this.spool.endsMidLine ? "\n" : "";
+    this.addOutput(Buffer.from(`${lineBreak}chi: ${text}\n`));
+  }
+}
+
+/** Reads until the shell has exited and its output is drained, though a child may keep it open. */
 async function readUntilExit(
   output: Socket,
   exited: Promise<unknown>,
-  take: (chunk: Buffer) => void,
+  onChunk: (chunk: Buffer) => void,
 ): Promise<void> {
-  // A flood is slowed down once the file is full, so that it cannot take the worker from other sessions.
-  let allowance = SPOOL_BYTES;
+  let bytesUntilPause = SPOOL_BYTES;
   const read = (chunk: Buffer): void => {
-    take(chunk);
-    allowance -= chunk.length;
-    if (allowance > 0) return;
-    allowance = 1024 * 1024;
-    rest(output, 3);
+    onChunk(chunk);
+    bytesUntilPause -= chunk.length;
+    if (bytesUntilPause > 0) return;
+
+    bytesUntilPause = FLOOD.bytes;
+    pauseFor(output, FLOOD.pauseMs);
   };
+
   const closed = new Promise((resolve) => output.once("close", resolve));
   output.on("data", read);
   await exited;
-  allowance = Number.POSITIVE_INFINITY;
+
+  bytesUntilPause = Number.POSITIVE_INFINITY;
   output.resume();
-  await new Promise((resolve) => {
-    // After the timer, one more round of I/O: on a busy worker it can fire before the pipe has been read at all.
-    const timer = setTimeout(() => setImmediate(resolve), DRAIN_MS);
+  await waitForDrain(closed, DRAIN_MS);
+
+  output.off("data", read);
+  if (!output.destroyed) discardSlowly(output);
+}
+
+/** Waits for `closed`, but no longer than `ms` and one more round of I/O. */
+export function waitForDrain(closed: Promise<unknown>, ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    // On a busy worker, the timer can fire before the pipe has been read at all.
+    const timer = setTimeout(() => setImmediate(resolve), ms);
     void closed.then(() => resolve(clearTimeout(timer)));
   });
-  output.off("data", read);
-  if (!output.destroyed) discard(output);
 }
 
 /** Keeps a background child's pipe open, as closing it would kill the child at its next print. */
-function discard(output: Socket): void {
+function discardSlowly(output: Socket): void {
   output.removeAllListeners("error").on("error", () => output.destroy());
-  output.on("data", (chunk: Buffer) => rest(output, chunk.length / 1024)).unref();
+  output.on("data", (chunk: Buffer) => pauseFor(output, chunk.length / 1024));
+  output.unref();
 }
 
-function rest(output: Socket, ms: number): void {
+function pauseFor(output: Socket, ms: number): void {
   output.pause();
   setTimeout(() => output.resume(), ms).unref();
 }

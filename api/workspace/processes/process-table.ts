@@ -1,87 +1,97 @@
+// Lists running processes: from /proc on Linux, and from `ps` elsewhere.
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
-import { setImmediate as nextTick } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { promisify } from "node:util";
-import { errnoOf } from "../../base/errors.ts";
+import { hasErrorCode } from "../../base/errors.ts";
+
+const READS_BETWEEN_YIELDS = 64;
+const MAX_PS_BYTES = 64 * 1024 * 1024;
+/** A row of `ps` for a process that is not a zombie: pid, group, state and start time. */
+const PS_ROW = /^ *(\d+) +(\d+) +[^Z ]\S* +(.+)$/gm;
 
 export interface LiveProcess {
   pid: number;
   group: number;
-  /** The pid of the shell that it descends from: its Unix session, or its group where `ps` does not tell that. */
+  /** The pid of the shell that it descends from: its Unix session or, with `ps`, its group. */
   leader: number;
   /** Differs between any two processes that ever have this pid, also across reboots. */
   birth: string;
 }
 
+/** Zombies count as gone. */
 export interface ProcessTable {
   find(pid: number): Promise<LiveProcess | undefined>;
-  /** Zombies are left out. */
   list(): Promise<LiveProcess[]>;
-  /** The environment that a process started with, as text; empty when it cannot be seen. */
+  /** The environment that a process started with, as text. Empty when it cannot be seen. */
   environment(pid: number): Promise<string>;
 }
 
-function unlessGone(error: unknown): string {
-  if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errnoOf(error) ?? "")) return "";
-  throw error;
-}
+/** Reads the proc file system at `root`. A sandbox has one of its own, with its own pids. */
+export function createProcTable(root: string): ProcessTable {
+  let bootId: string | undefined;
 
-function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "latin1");
-  } catch (error) {
-    return unlessGone(error);
+  function readProcess(pid: number): LiveProcess | undefined {
+    const stat = readProcFile(`${root}/${pid}/stat`);
+
+    // The name, in brackets, may itself hold spaces and brackets.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, , group, session] = fields;
+    if (stat === "" || state === "Z" || state === "X") return undefined;
+
+    bootId ??= readProcFile("/proc/sys/kernel/random/boot_id").trim();
+    const startTime = fields[19];
+    return { pid, group: Number(group), leader: Number(session), birth: `${bootId}/${startTime}` };
   }
-}
 
-const bootId = (): string => readProc("sys/kernel/random/boot_id").trim();
-
-function fromStat(pid: number, boot: string): LiveProcess | undefined {
-  const stat = readProc(`${pid}/stat`);
-  // The name, in brackets, may itself hold spaces and brackets.
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  if (stat === "" || fields[0] === "Z" || fields[0] === "X") return undefined;
   return {
-    pid,
-    group: Number(fields[2]),
-    leader: Number(fields[3]),
-    birth: `${boot}/${fields[19]}`,
+    find: async (pid) => readProcess(pid),
+
+    async list() {
+      const pids = (await readdir(root)).map(Number).filter(Number.isInteger);
+      const found: LiveProcess[] = [];
+
+      for (const [index, pid] of pids.entries()) {
+        if ((index + 1) % READS_BETWEEN_YIELDS === 0) await yieldToEventLoop();
+        const live = readProcess(pid);
+        if (live) found.push(live);
+      }
+      return found;
+    },
+
+    environment: (pid) => readFile(`${root}/${pid}/environ`, "latin1").catch(ignoreUnseen),
   };
 }
 
-export const procTable: ProcessTable = {
-  find: async (pid) => fromStat(pid, bootId()),
-  async list() {
-    const boot = bootId();
-    const found: LiveProcess[] = [];
-    const pids = (await readdir("/proc")).map(Number).filter(Number.isInteger);
-    for (const [index, pid] of pids.entries()) {
-      if (index % 64 === 63) await nextTick();
-      const live = fromStat(pid, boot);
-      if (live) found.push(live);
-    }
-    return found;
-  },
-  environment: (pid) => readFile(`/proc/${pid}/environ`, "latin1").catch(unlessGone),
-};
-
-async function ps(args: string[]): Promise<string> {
-  const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
+function readProcFile(path: string): string {
   try {
-    return (await promisify(execFile)("ps", args, { env, maxBuffer: 64 * 1024 * 1024 })).stdout;
+    return readFileSync(path, "latin1");
   } catch (error) {
-    // Exit code 1 says that no process matched.
-    if (error instanceof Object && "code" in error && error.code === 1) return "";
-    throw error;
+    return ignoreUnseen(error);
   }
 }
 
-async function fromPs(selection: string[]): Promise<LiveProcess[]> {
-  const rows = (await ps([...selection, "-o", "pid=,pgid=,stat=,lstart="])).matchAll(
-    /^ *(\d+) +(\d+) +[^Z ]\S* +(.+)$/gm,
-  );
-  return [...rows].map(([, pid, group, birth = ""]) => ({
+/** A process may end while it is being read, or be another user's. */
+function ignoreUnseen(error: unknown): string {
+  if (hasErrorCode(error, "ENOENT", "ESRCH", "EACCES", "EPERM")) return "";
+  throw error;
+}
+
+export const psTable: ProcessTable = {
+  find: async (pid) => (await listWithPs(["-p", String(pid)]))[0],
+  list: () => listWithPs(["-A"]),
+
+  environment(pid) {
+    const withEnvironment = process.platform === "darwin" ? "-Eww" : "eww";
+    return runPs([withEnvironment, "-o", "command=", "-p", String(pid)]);
+  },
+};
+
+async function listWithPs(selection: string[]): Promise<LiveProcess[]> {
+  const output = await runPs([...selection, "-o", "pid=,pgid=,stat=,lstart="]);
+
+  return [...output.matchAll(PS_ROW)].map(([, pid, group, birth = ""]) => ({
     pid: Number(pid),
     group: Number(group),
     leader: Number(group),
@@ -89,11 +99,19 @@ async function fromPs(selection: string[]): Promise<LiveProcess[]> {
   }));
 }
 
-export const psTable: ProcessTable = {
-  find: async (pid) => (await fromPs(["-p", String(pid)]))[0],
-  list: () => fromPs(["-A"]),
-  environment: (pid) =>
-    ps([process.platform === "darwin" ? "-Eww" : "eww", "-o", "command=", "-p", String(pid)]),
-};
+async function runPs(args: string[]): Promise<string> {
+  const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
 
-export const processTable: ProcessTable = process.platform === "linux" ? procTable : psTable;
+  try {
+    const { stdout } = await promisify(execFile)("ps", args, { env, maxBuffer: MAX_PS_BYTES });
+    return stdout;
+  } catch (error) {
+    const matchedNothing = error instanceof Object && "code" in error && error.code === 1;
+    if (matchedNothing) return "";
+    throw error;
+  }
+}
+
+/** The machine's processes. */
+export const processTable: ProcessTable =
+  process.platform === "linux" ? createProcTable("/proc") : psTable;

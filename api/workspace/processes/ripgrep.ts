@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Readable } from "node:stream";
 import * as z from "zod";
 import { importModule } from "../../../runtime/launcher.ts";
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
+import type { ExitStatus } from "./shell.ts";
 
 export const SEARCH_SECONDS = 20;
 const MAX_ERROR_CHARS = 400;
@@ -35,48 +37,70 @@ export interface RipgrepResult {
   error?: string;
 }
 
+/** A ripgrep that is running, on the machine or in a sandbox. */
+export interface RipgrepProcess {
+  stdout: Readable;
+  stderr: Readable;
+  exited: Promise<ExitStatus>;
+  end(): Promise<void>;
+}
+
+export type StartRipgrep = (args: string[], cwd: string) => Promise<RipgrepProcess>;
+
 /** Runs ripgrep, handing over its output as it comes. Rejects when the search's signal aborts. */
-export async function runRipgrep(search: RipgrepSearch, env: Env): Promise<RipgrepResult> {
+export async function runRipgrep(
+  search: RipgrepSearch,
+  start: StartRipgrep,
+): Promise<RipgrepResult> {
   const { args, cwd, signal } = search;
-  const program = await findRipgrep();
   signal.throwIfAborted();
 
-  const child = spawn(program, [...COMMON_ARGS, ...args], {
-    cwd,
-    env,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
-  await once(child, "spawn");
-  const closed = once(child, "close");
+  const ripgrep = await start([...COMMON_ARGS, ...args], cwd);
+  const stderrClosed = new Promise((resolve) => ripgrep.stderr.once("close", resolve));
 
   let stderr = "";
-  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+  ripgrep.stderr.setEncoding("utf8").on("data", (text: string) => {
     stderr = (stderr + text).slice(0, MAX_ERROR_CHARS);
   });
 
   let timedOut = false;
-  const kill = (): void => void child.kill("SIGKILL");
+  const stop = (): void => {
+    ripgrep.end().catch((error: Error) => ripgrep.stdout.destroy(error));
+  };
   const timer = setTimeout(() => {
     timedOut = true;
-    kill();
+    stop();
   }, SEARCH_SECONDS * 1000);
-  signal.addEventListener("abort", kill);
+  signal.addEventListener("abort", stop);
+  if (signal.aborted) stop();
 
   try {
-    const readToEnd = await readRecords(child.stdout.setEncoding("utf8"), search);
+    const readToEnd = await readRecords(ripgrep.stdout.setEncoding("utf8"), search);
     if (!readToEnd) return { timedOut };
 
-    await closed;
+    const [{ exitCode }] = await Promise.all([ripgrep.exited, stderrClosed]);
     signal.throwIfAborted();
 
-    // Files that could not be read give the same exit code, but silently.
-    const refused = child.exitCode === ERROR_EXIT_CODE && stderr !== "";
+    // Files that could not be read give the error code too, but silently.
+    const refused = (exitCode ?? 0) >= ERROR_EXIT_CODE && stderr !== "";
     return refused ? { timedOut, error: stderr.trim() } : { timedOut };
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener("abort", kill);
-    kill();
+    signal.removeEventListener("abort", stop);
+    await ripgrep.end();
   }
+}
+
+/** Starts ripgrep on the machine itself. */
+export async function spawnRipgrep(args: string[], cwd: string, env: Env): Promise<RipgrepProcess> {
+  const child = spawn(await findRipgrep(), args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+  const exited = new Promise<ExitStatus>((resolve) => {
+    child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }));
+  });
+  await once(child, "spawn");
+
+  const { stdout, stderr } = child;
+  return { stdout, stderr, exited, end: async () => void child.kill("SIGKILL") };
 }
 
 /** Returns false if `onRecord` had enough before the output ended. */
@@ -94,7 +118,8 @@ async function readRecords(output: AsyncIterable<string>, search: RipgrepSearch)
   return true;
 }
 
-async function findRipgrep(): Promise<string> {
+/** The path of the ripgrep that comes with chi. */
+export async function findRipgrep(): Promise<string> {
   try {
     return z.object({ rgPath: z.string() }).parse(await importModule("@vscode/ripgrep")).rgPath;
   } catch (error) {

@@ -6,22 +6,12 @@ import type { Config } from "../../config/schema.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import { listSecretFiles } from "../../store/secret-locations.ts";
 import { isWithin } from "../folder.ts";
+import { listPathFolders } from "../processes/shell.ts";
 import { AllowedHosts } from "./allowed-hosts.ts";
 import { getGitMounts } from "./git-mounts.ts";
 import { type Access, type Mount, SandboxPolicy } from "./policy.ts";
-import { findToolchain, listPathFolders } from "./toolchains.ts";
-
-/** All that a sandbox sees of the system. So it has no /run, /var, /home, /srv or /mnt. */
-export const SYSTEM_FOLDERS = [
-  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/opt"],
-  ...["/nix/store", "/gnu/store", "/sys/devices/system/cpu", "/sys/fs/cgroup"],
-];
-
-/** A sandbox that root starts still owns these, even with no capabilities. */
-const SYSTEM_SECRETS = [
-  ...["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/security/opasswd"],
-  ...["/etc/ssh", "/etc/ssl/private", "/etc/pki/tls/private", "/etc/sudoers", "/etc/sudoers.d"],
-];
+import { listSystemSecrets, SYSTEM_FOLDERS } from "./system-files.ts";
+import { findToolchain } from "./toolchains.ts";
 
 /** The folders of a session's own that its model is told to read. */
 export const SESSION_FOLDERS = ["blobs", "tasks", "attachments"];
@@ -40,7 +30,7 @@ export function isSandboxed({ sandbox = "off" }: SessionSetup): boolean {
   return sandbox !== "off";
 }
 
-/** A session's policy, or undefined when its sandbox is off. It reads the disk and changes nothing. */
+/** A session's policy, or undefined when its sandbox is off. It changes nothing on the disk. */
 export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
   const { state, config, env } = inputs;
   const { dir, setup } = state;
@@ -59,7 +49,7 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
   const secretFiles = listSecretFiles(pathsFor(env).state).filter(
     (file) => !chiFolders.some((folder) => isWithin(toRealPath(file), folder)),
   );
-  const hidden = [...SYSTEM_SECRETS, ...secretFiles, ...expand(config.sandbox.hidden)].map(
+  const hidden = [...listSystemSecrets(), ...secretFiles, ...expand(config.sandbox.hidden)].map(
     toRealPath,
   );
   const writable = expand(config.sandbox.writable);
@@ -71,8 +61,10 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
       .map(toRealPath)
       .filter((path) => ![...chiFolders, ...hidden].some((folder) => isWithin(path, folder)));
 
+  // chi's own Node runs in the sandbox for a moment, to open the proxy's port.
+  const programFolders = findGranted([...listPathFolders(env), dirname(process.execPath)]);
   const toolchains = findGranted(
-    findGranted(listPathFolders(env)).flatMap((folder) => findToolchain(folder, home, env)),
+    programFolders.flatMap((folder) => findToolchain(folder, home, env)),
   ).filter((path) => {
     const isCovered = [...SYSTEM_FOLDERS, dir, ...writable].some((top) => isWithin(path, top));
     return !isCovered && !isWithin(home, path) && path !== "/tmp";

@@ -1,6 +1,6 @@
 // Finds the programs that a sandbox needs from outside the system's folders.
 import { existsSync } from "node:fs";
-import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { isWithin } from "../folder.ts";
 
@@ -20,11 +20,6 @@ const PREFIX_PARTS = ["lib", "lib64", "libexec", "include", "share", "conf", "ss
 
 /** What programs in ~/.local/bin need. The rest of ~/.local/share is the user's data. */
 const LOCAL_PARTS = ["lib", "pipx/venvs", "share/pipx/venvs", "share/uv/python", "share/uv/tools"];
-
-/** The absolute folders on the PATH. */
-export function listPathFolders(env: Env): string[] {
-  return (env.PATH ?? "").split(delimiter).filter(isAbsolute);
-}
 
 /** The paths that the programs in a folder of the PATH need. Some of them may not exist. */
 export function findToolchain(folder: string, home: string, env: Env): string[] {

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from "node:net";
-import type { Env } from "../../base/env.ts";
+import type { Env } from "./env.ts";
 
 /** Returns the proxy that curl would use for an address. Like curl, it ignores `HTTP_PROXY`. */
 export function findProxy(address: string, env: Env): string | undefined {

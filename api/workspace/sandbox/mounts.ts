@@ -1,0 +1,125 @@
+// Turns a policy into bubblewrap's mounts, and prepares the places on disk that they need.
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { isWithin } from "../folder.ts";
+import { unavailable } from "./bubblewrap.ts";
+import { toRealPath } from "./create-policy.ts";
+import type { Mount, SandboxPolicy } from "./policy.ts";
+import { SYSTEM_FOLDERS } from "./system-files.ts";
+
+/** `extra` are more mounts, for what was found on the disk at this start. */
+export function prepareMounts(policy: SandboxPolicy, extra: readonly Mount[]): string[] {
+  const wanted = [...policy.mounts, ...extra, ...hideSockets(policy)];
+  const made: Mount[] = [];
+
+  for (const mount of wanted.sort((a, b) => a.path.length - b.path.length)) {
+    const parent = made.findLast(({ path }) => isWithin(mount.path, path));
+    if (!isNeeded(mount, parent)) continue;
+
+    checkIsNoLink(mount);
+    if (parent?.source) clearMountPoint(mount, parent.path, parent.source);
+    else if (parent?.access === "write" && mount.access === "none") {
+      made.push(...pinFolders(parent.path, dirname(mount.path)));
+    }
+    made.push(mount);
+  }
+
+  // A hidden folder is closed last, because a deeper mount may need its mount point made there.
+  const hiddenFolders = made.filter(({ access, path }) => access === "none" && isFolder(path));
+  return [
+    ...made.flatMap(toArgs),
+    ...hiddenFolders.flatMap(({ path }) => ["--remount-ro", path]),
+    ...getSystemLinkArgs(made),
+  ];
+}
+
+function isNeeded(mount: Mount, parent: Mount | undefined): boolean {
+  if (mount.source) return true;
+  if (!lstatSync(mount.path, { throwIfNoEntry: false })) return false;
+
+  const inherited = parent && !parent.source ? parent.access : "none";
+  return mount.access !== inherited;
+}
+
+/** A mount follows a link, and leaves the link itself free to be replaced. */
+function checkIsNoLink({ path, source }: Mount): void {
+  if (source || (existsSync(path) && toRealPath(path) === path)) return;
+  throw unavailable(
+    `The sandbox cannot protect ${path}, because it is reached through a symbolic link. ` +
+      "Put the real file or folder there.",
+  );
+}
+
+/**
+ * Bubblewrap makes mount points in the private folders, where an earlier command may have left a
+ * link that leads outside. Nothing runs in the sandbox yet, so it is safe to check and remove.
+ */
+function clearMountPoint(mount: Mount, parentPath: string, parentSource: string): void {
+  const names = relative(parentPath, mount.path).split("/");
+  const endsInFile = !isFolder(mount.source ?? mount.path);
+  let path = parentSource;
+
+  for (const [index, name] of names.entries()) {
+    chmodSync(path, 0o700);
+    path = join(path, name);
+
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const mustBeFile = endsInFile && index === names.length - 1;
+    if (stats?.isDirectory() && !mustBeFile) continue;
+
+    if (stats) rmSync(path, { recursive: true });
+    return;
+  }
+}
+
+/** A mount point cannot be renamed. Renaming a folder above a hidden path would uncover it. */
+function pinFolders(top: string, folder: string): Mount[] {
+  if (folder === top || !isWithin(folder, top)) return [];
+  return [...pinFolders(top, dirname(folder)), { path: folder, access: "write" }];
+}
+
+/** A Unix socket can be connected to through any mount, even a read-only one with no network. */
+function hideSockets(policy: SandboxPolicy): Mount[] {
+  const listed = readFileSync("/proc/net/unix", "utf8").match(/(?<= )\/.*$/gm) ?? [];
+
+  return [...new Set(listed)]
+    .filter((path) => existsSync(path))
+    .map(toRealPath)
+    .filter((path) => policy.mayRead(path) && statSync(path, { throwIfNoEntry: false })?.isSocket())
+    .map((path) => ({ path, access: "none" }));
+}
+
+function toArgs({ path, access, source = path }: Mount): string[] {
+  switch (access) {
+    case "write":
+      return ["--bind", source, path];
+    case "read":
+      return ["--ro-bind", source, path];
+    case "none":
+      return isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+  }
+}
+
+/** On most systems /bin and /lib are links into /usr. */
+function getSystemLinkArgs(made: Mount[]): string[] {
+  const isFree = (path: string): boolean => !made.some((mount) => isWithin(path, mount.path));
+
+  const links = SYSTEM_FOLDERS.filter(isFree)
+    .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+    .flatMap((path) => ["--symlink", readlinkSync(path), path]);
+
+  const hasVarTmp = made.some(({ path }) => isWithin(path, "/var/tmp")) || !isFree("/var/tmp");
+  return hasVarTmp ? links : [...links, "--symlink", "/tmp", "/var/tmp"];
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}

@@ -31,6 +31,8 @@ export function forcing(text: string): Record<string, string> {
 
 export interface LlamaOptions {
   window?: number;
+  /** Leaves the number of slots to the server, whose default ones share one window. */
+  sharedSlots?: boolean;
   /** A Jinja chat template, in place of ChatML. */
   template?: string;
 }
@@ -47,6 +49,7 @@ export interface LlamaServer {
  */
 export async function startLlamaServer({
   window = 8192,
+  sharedSlots = false,
   template,
 }: LlamaOptions = {}): Promise<LlamaServer> {
   if (!llamaServerPath) throw new Error("There is no llama-server.");
@@ -57,7 +60,7 @@ export async function startLlamaServer({
   if (template) writeFileSync(templateFile, template);
   const port = await ownPort();
   const flags =
-    `--host 127.0.0.1 --port ${port} -c ${window} -np 1 -t 1 --alias tiny --offline --jinja`.split(
+    `--host 127.0.0.1 --port ${port} -c ${window} -np ${sharedSlots ? -1 : 1} -t 1 --alias tiny --offline --jinja`.split(
       " ",
     );
   const chat = template ? ["--chat-template-file", templateFile] : ["--chat-template", "chatml"];

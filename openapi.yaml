@@ -3619,10 +3619,10 @@ components:
         content: |
           Tag, then publish.
         description: How to release
-    TurnDiff:
+    SessionDiff:
       type: object
       properties:
-        turn_id:
+        session_id:
           type: string
         files:
           type: array
@@ -3648,14 +3648,14 @@ components:
           type: boolean
           description: "False while the turn runs, or if its end was not recorded: it is then up to now."
       required:
-        - turn_id
+        - session_id
         - files
         - patch
         - truncated
         - skipped
         - final
       example:
-        turn_id: t_9b1f4c27a6d03e58
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
         files:
           - path: a.txt
             status: modified
@@ -3710,6 +3710,59 @@ components:
       required:
         - path
         - reason
+    TurnDiff:
+      type: object
+      properties:
+        turn_id:
+          type: string
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChangedFile"
+        patch:
+          type: string
+          description: A unified diff, as `git apply` reads it. Binary files are only named.
+        truncated:
+          type: boolean
+          description: "`patch` stops at 1 MiB. `files` is always whole."
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/SkippedFile"
+          description: Some of the paths whose changes are not known or, as for a secret, not shown.
+        others:
+          type: array
+          items:
+            type: string
+          description: Files that someone else changed meanwhile. Their changes are left out.
+        final:
+          type: boolean
+          description: "False while the turn runs, or if its end was not recorded: it is then up to now."
+      required:
+        - turn_id
+        - files
+        - patch
+        - truncated
+        - skipped
+        - final
+      example:
+        turn_id: t_9b1f4c27a6d03e58
+        files:
+          - path: a.txt
+            status: modified
+            additions: 1
+            deletions: 1
+            binary: false
+        patch: |
+          diff --git a/a.txt b/a.txt
+          --- a/a.txt
+          +++ b/a.txt
+          @@ -1 +1 @@
+          -helo
+          +hello
+        truncated: false
+        skipped: []
+        final: true
     FileList:
       type: object
       properties:
@@ -4326,6 +4379,10 @@ paths:
               operationId: listTasks
               parameters:
                 id: $response.body#/session/id
+            getSessionDiff:
+              operationId: getSessionDiff
+              parameters:
+                id: $response.body#/session/id
             downloadFile:
               operationId: downloadFile
               parameters:
@@ -4340,6 +4397,18 @@ paths:
                 id: $response.body#/session/id
             uploadFile:
               operationId: uploadFile
+              parameters:
+                id: $response.body#/session/id
+            getBundle:
+              operationId: getBundle
+              parameters:
+                id: $response.body#/session/id
+            getMergeBundle:
+              operationId: getMergeBundle
+              parameters:
+                id: $response.body#/session/id
+            getPatch:
+              operationId: getPatch
               parameters:
                 id: $response.body#/session/id
             exportSession:
@@ -9607,6 +9676,120 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/diff:
+    get:
+      operationId: getSessionDiff
+      tags:
+        - files
+      summary: Show all that a session has changed
+      description: >-
+        With a worktree, that is its base commit against its files as they are. Without, it is the sum of its turns' own
+        changes, less what was rolled back.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Show all that a session has changed
+          content:
+            application/json:
+              example:
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                files:
+                  - path: a.txt
+                    status: modified
+                    additions: 1
+                    deletions: 1
+                    binary: false
+                patch: |
+                  diff --git a/a.txt b/a.txt
+                  --- a/a.txt
+                  +++ b/a.txt
+                  @@ -1 +1 @@
+                  -helo
+                  +hello
+                truncated: false
+                skipped: []
+                final: true
+              schema:
+                $ref: "#/components/schemas/SessionDiff"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/sessions/{id}/turns/{turn_id}/diff:
     get:
       operationId: getTurnDiff
@@ -10426,6 +10609,385 @@ paths:
                 status: 507
                 title: Storage is full
                 code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/bundle:
+    get:
+      operationId: getBundle
+      tags:
+        - files
+      summary: Download a session's commits as a git bundle
+      description: >-
+        Uncommitted work is one last commit, without any untracked secret file. The bundle's `HEAD` is the newest
+        commit. Nothing changes in the session's repository.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 13000
+            pattern: ^([0-9a-f]{40}([0-9a-f]{24})?(,[0-9a-f]{40}([0-9a-f]{24})?)*)?$
+            description: Commits that the caller has, with commas between. Their history is left out.
+          required: false
+          description: Commits that the caller has, with commas between. Their history is left out.
+          name: have
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download a session's commits as a git bundle
+          headers:
+            Chi-Left-Out:
+              description: The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that
+                of a `SkippedFile`. `more=N` counts the rest.
+              schema:
+                type: string
+            Chi-Final:
+              description: "`false` while a turn runs, and may change more."
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: |-
+                # v2 git bundle
+                …
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/merge-bundle:
+    get:
+      operationId: getMergeBundle
+      tags:
+        - files
+      summary: Download the changed files, before and after, for a three-way merge
+      description: >-
+        A git bundle that needs no other commit. Its `HEAD` holds the files that the patch touches as the patch leaves
+        them, and the parent of that holds them as they were.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 200
+            description: Only this turn's changes.
+          required: false
+          description: Only this turn's changes.
+          name: turn_id
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download the changed files, before and after, for a three-way merge
+          headers:
+            Chi-Left-Out:
+              description: The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that
+                of a `SkippedFile`. `more=N` counts the rest.
+              schema:
+                type: string
+            Chi-Final:
+              description: "`false` while a turn runs, and may change more."
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: |-
+                # v2 git bundle
+                …
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/patch:
+    get:
+      operationId: getPatch
+      tags:
+        - files
+      summary: Download all that a session has changed, as a patch for `git apply`
+      description: >-
+        It is exact, holds binary files, and is never cut. Its paths start at the top of the repository. An untracked
+        secret file is left out.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 200
+            description: Only this turn's changes.
+          required: false
+          description: Only this turn's changes.
+          name: turn_id
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download all that a session has changed, as a patch for `git apply`
+          headers:
+            Chi-Left-Out:
+              description: The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that
+                of a `SkippedFile`. `more=N` counts the rest.
+              schema:
+                type: string
+            Chi-Final:
+              description: "`false` while a turn runs, and may change more."
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: |-
+                diff --git a/a.txt b/a.txt
+                …
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

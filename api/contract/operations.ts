@@ -13,6 +13,7 @@ import * as signIn from "./routes/sign-in.ts";
 import * as tasks from "./routes/tasks.ts";
 import * as transfer from "./routes/transfer.ts";
 import * as turns from "./routes/turns.ts";
+import * as work from "./routes/work.ts";
 
 function sortById(group: Record<string, Operation>): Operation[] {
   return Object.values(group).sort((a, b) => (a.id < b.id ? -1 : 1));
@@ -33,6 +34,7 @@ export const OPERATIONS: readonly Operation[] = [
   memories,
   changes,
   files,
+  work,
   transfer,
   metrics,
   signIn,

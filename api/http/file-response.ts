@@ -2,28 +2,8 @@
 import parseRange from "range-parser";
 import { Refusal } from "../contract/refusal.ts";
 import type { OpenedFile } from "../service/files/content.ts";
-import { createStreamResponse } from "./download.ts";
+import { createStreamResponse, getInertHeaders } from "./download.ts";
 import type { HttpCall } from "./handler.ts";
-
-/** Returns the headers with which a browser saves bytes, and never shows or runs them. */
-export function getInertHeaders(fileName: string): Record<string, string> {
-  // The plain name is for clients that do not read the exact one.
-  const plain = fileName.replace(/[^\w. -]/g, "_");
-  const exact = [...Buffer.from(fileName)].map(encodeByte).join("");
-
-  return {
-    "content-type": "application/octet-stream",
-    "content-disposition": `attachment; filename="${plain}"; filename*=UTF-8''${exact}`,
-    "content-security-policy": "sandbox; default-src 'none'",
-    "x-content-type-options": "nosniff",
-    "cache-control": "no-store",
-  };
-}
-
-function encodeByte(byte: number): string {
-  const character = String.fromCharCode(byte);
-  return /[\w.-]/.test(character) ? character : `%${byte.toString(16).padStart(2, "0")}`;
-}
 
 /** Responds with a file, or the range of it that was asked for, and closes it in the end. */
 export async function createFileResponse(

@@ -15,7 +15,7 @@ const PREFLIGHT_HEADERS = {
 };
 
 const EXPOSED_HEADERS =
-  "chi-cursor, x-request-id, etag, content-range, content-disposition, chi-left-out, chi-commit";
+  "chi-cursor, x-request-id, etag, content-range, content-disposition, chi-left-out, chi-final";
 
 /** Whether only this machine can reach a host name or address. */
 export function isLoopback(host: string): boolean {

@@ -47,8 +47,13 @@ export function openTurnChanges(api: Api, id: string, turnId: string): Promise<C
 /**
  * All that a session has changed. With a worktree, that is its base commit against its files as they
  * are. Without, it is the sum of its turns' changes, less what was rolled back. The caller closes it.
+ * @param since Another commit to compare a worktree with.
  */
-export async function openSessionChanges(api: Api, id: string): Promise<ChangeSet> {
+export async function openSessionChanges(
+  api: Api,
+  id: string,
+  { since }: { since?: string } = {},
+): Promise<ChangeSet> {
   const session = readRecordedSession(api, id);
   const { state, owner, history } = session;
   const final = state.turn === undefined;
@@ -58,7 +63,7 @@ export async function openSessionChanges(api: Api, id: string): Promise<ChangeSe
     checkFolder(worktree.path);
     const place = findPlace({ ...owner, dir: worktree.path });
     return openSet(owner, place, async (scope) => {
-      return { ...(await compareWithCommit(scope, worktree.base)), final };
+      return { ...(await compareWithCommit(scope, since ?? worktree.base)), final };
     });
   }
 

@@ -46,15 +46,19 @@ export class Output {
     this.raw(shown.endsWith("\n") ? shown : `${shown}\n`);
   }
 
-  /** Writes a stream as it comes: escaped on a terminal, and byte for byte anywhere else. */
-  async bytes(chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  /** Writes a stream, escaped on a terminal and exact anywhere else. Returns its size in bytes. */
+  async bytes(chunks: AsyncIterable<Uint8Array>): Promise<number> {
     const decoder = this.stream.isTTY ? new TextDecoder() : undefined;
+    let size = 0;
 
     for await (const chunk of chunks) {
       this.raw(decoder ? escapeForTerminal(decoder.decode(chunk, { stream: true })) : chunk);
+      size += chunk.length;
+
       await this.#lastWrite;
-      if (this.#error) return;
+      if (this.#error) break;
     }
+    return size;
   }
 
   /** Writes one line of JSON. */

@@ -34,19 +34,28 @@ export async function* readUpload(path: string): AsyncGenerator<Uint8Array> {
 
 /**
  * Writes a download to `path`, whole or not at all. A file that is there keeps its permissions,
- * and a new one gets `mode`.
+ * and a new one gets `mode`. Returns its size in bytes.
  */
 export async function saveDownload(
   path: string,
   chunks: AsyncIterable<Uint8Array>,
   mode = 0o666,
-): Promise<void> {
+): Promise<number> {
+  let size = 0;
+  async function* countBytes(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      yield chunk;
+    }
+  }
+
   try {
     const old = await stat(path).catch(ignoreMissing);
 
     // A device or a pipe, such as /dev/stdout, must not be replaced.
-    if (old && !old.isFile()) return await writeFile(path, chunks);
-    await replaceFile(old ? await realpath(path) : path, chunks, old?.mode, mode);
+    if (old && !old.isFile()) await writeFile(path, countBytes());
+    else await replaceFile(old ? await realpath(path) : path, countBytes(), old?.mode, mode);
+    return size;
   } catch (error) {
     if (!(error instanceof Object && "syscall" in error)) throw error;
 

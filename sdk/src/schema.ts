@@ -830,6 +830,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show all that a session has changed
+         * @description With a worktree, that is its base commit against its files as they are. Without, it is the sum of its turns' own changes, less what was rolled back.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["getSessionDiff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/turns/{turn_id}/diff": {
         parameters: {
             query?: never;
@@ -918,6 +940,72 @@ export interface paths {
          *     Needs the scope `send`.
          */
         post: operations["uploadAttachment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a session's commits as a git bundle
+         * @description Uncommitted work is one last commit, without any untracked secret file. The bundle's `HEAD` is the newest commit. Nothing changes in the session's repository.
+         *
+         *     Needs the scope `send`.
+         */
+        get: operations["getBundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/merge-bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download the changed files, before and after, for a three-way merge
+         * @description A git bundle that needs no other commit. Its `HEAD` holds the files that the patch touches as the patch leaves them, and the parent of that holds them as they were.
+         *
+         *     Needs the scope `send`.
+         */
+        get: operations["getMergeBundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/patch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download all that a session has changed, as a patch for `git apply`
+         * @description It is exact, holds binary files, and is never cut. Its paths start at the top of the repository. An untracked secret file is left out.
+         *
+         *     Needs the scope `send`.
+         */
+        get: operations["getPatch"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3153,7 +3241,7 @@ export interface components {
         };
         /**
          * @example {
-         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
          *       "files": [
          *         {
          *           "path": "a.txt",
@@ -3169,8 +3257,8 @@ export interface components {
          *       "final": true
          *     }
          */
-        TurnDiff: {
-            turn_id: string;
+        SessionDiff: {
+            session_id: string;
             files: components["schemas"]["ChangedFile"][];
             /** @description A unified diff, as `git apply` reads it. Binary files are only named. */
             patch: string;
@@ -3200,6 +3288,38 @@ export interface components {
             path: string;
             /** @description Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`, `filtered`, `outside_folder`, `not_a_repository`, `unrecorded_turn`, `secret`, `content_gone`. */
             reason: string;
+        };
+        /**
+         * @example {
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "files": [
+         *         {
+         *           "path": "a.txt",
+         *           "status": "modified",
+         *           "additions": 1,
+         *           "deletions": 1,
+         *           "binary": false
+         *         }
+         *       ],
+         *       "patch": "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
+         *       "truncated": false,
+         *       "skipped": [],
+         *       "final": true
+         *     }
+         */
+        TurnDiff: {
+            turn_id: string;
+            files: components["schemas"]["ChangedFile"][];
+            /** @description A unified diff, as `git apply` reads it. Binary files are only named. */
+            patch: string;
+            /** @description `patch` stops at 1 MiB. `files` is always whole. */
+            truncated: boolean;
+            /** @description Some of the paths whose changes are not known or, as for a secret, not shown. */
+            skipped: components["schemas"]["SkippedFile"][];
+            /** @description Files that someone else changed meanwhile. Their changes are left out. */
+            others?: string[];
+            /** @description False while the turn runs, or if its end was not recorded: it is then up to now. */
+            final: boolean;
         };
         /**
          * @example {
@@ -10400,6 +10520,149 @@ export interface operations {
             };
         };
     };
+    getSessionDiff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Show all that a session has changed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "files": [
+                     *         {
+                     *           "path": "a.txt",
+                     *           "status": "modified",
+                     *           "additions": 1,
+                     *           "deletions": 1,
+                     *           "binary": false
+                     *         }
+                     *       ],
+                     *       "patch": "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
+                     *       "truncated": false,
+                     *       "skipped": [],
+                     *       "final": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SessionDiff"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getTurnDiff: {
         parameters: {
             query?: never;
@@ -11338,6 +11601,423 @@ export interface operations {
                      *       "status": 507,
                      *       "title": "Storage is full",
                      *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBundle: {
+        parameters: {
+            query?: {
+                /** @description Commits that the caller has, with commas between. Their history is left out. */
+                have?: string;
+            };
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download a session's commits as a git bundle */
+            200: {
+                headers: {
+                    /** @description The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that of a `SkippedFile`. `more=N` counts the rest. */
+                    "Chi-Left-Out"?: string;
+                    /** @description `false` while a turn runs, and may change more. */
+                    "Chi-Final"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example # v2 git bundle
+                     *     …
+                     */
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMergeBundle: {
+        parameters: {
+            query?: {
+                /** @description Only this turn's changes. */
+                turn_id?: string;
+            };
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download the changed files, before and after, for a three-way merge */
+            200: {
+                headers: {
+                    /** @description The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that of a `SkippedFile`. `more=N` counts the rest. */
+                    "Chi-Left-Out"?: string;
+                    /** @description `false` while a turn runs, and may change more. */
+                    "Chi-Final"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example # v2 git bundle
+                     *     …
+                     */
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPatch: {
+        parameters: {
+            query?: {
+                /** @description Only this turn's changes. */
+                turn_id?: string;
+            };
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The session's UUID, or a unique prefix of it. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download all that a session has changed, as a patch for `git apply` */
+            200: {
+                headers: {
+                    /** @description The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that of a `SkippedFile`. `more=N` counts the rest. */
+                    "Chi-Left-Out"?: string;
+                    /** @description `false` while a turn runs, and may change more. */
+                    "Chi-Final"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example diff --git a/a.txt b/a.txt
+                     *     …
+                     */
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
                      *       "detail": "…"
                      *     }
                      */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Count, openEnum, TURN_ID } from "../common.ts";
+import { Count, openEnum, SESSION_ID, TURN_ID } from "../common.ts";
 import { operation } from "../operation.ts";
 
 const ChangedFile = z
@@ -31,6 +31,32 @@ const SkippedFile = z
   })
   .meta({ id: "SkippedFile" });
 
+const diffFields = {
+  files: z.array(ChangedFile),
+  patch: z
+    .string()
+    .describe("A unified diff, as `git apply` reads it. Binary files are only named."),
+  truncated: z.boolean().describe("`patch` stops at 1 MiB. `files` is always whole."),
+  skipped: z
+    .array(SkippedFile)
+    .describe("Some of the paths whose changes are not known or, as for a secret, not shown."),
+  others: z
+    .array(z.string())
+    .optional()
+    .describe("Files that someone else changed meanwhile. Their changes are left out."),
+  final: z
+    .boolean()
+    .describe("False while the turn runs, or if its end was not recorded: it is then up to now."),
+};
+
+const diffExample = {
+  files: [{ path: "a.txt", status: "modified", additions: 1, deletions: 1, binary: false }],
+  patch: "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
+  truncated: false,
+  skipped: [],
+  final: true,
+};
+
 export const getTurnDiff = operation({
   id: "getTurnDiff",
   method: "get",
@@ -46,34 +72,31 @@ export const getTurnDiff = operation({
   response: z
     .object({
       turn_id: z.string(),
-      files: z.array(ChangedFile),
-      patch: z
-        .string()
-        .describe("A unified diff, as `git apply` reads it. Binary files are only named."),
-      truncated: z.boolean().describe("`patch` stops at 1 MiB. `files` is always whole."),
-      skipped: z
-        .array(SkippedFile)
-        .describe("Some of the paths whose changes are not known or, as for a secret, not shown."),
-      others: z
-        .array(z.string())
-        .optional()
-        .describe("Files that someone else changed meanwhile. Their changes are left out."),
-      final: z
-        .boolean()
-        .describe(
-          "False while the turn runs, or if its end was not recorded: it is then up to now.",
-        ),
+      ...diffFields,
     })
     .meta({
       id: "TurnDiff",
       example: {
         turn_id: TURN_ID,
-        files: [{ path: "a.txt", status: "modified", additions: 1, deletions: 1, binary: false }],
-        patch: "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
-        truncated: false,
-        skipped: [],
-        final: true,
+        ...diffExample,
       },
     }),
+  problems: ["conflict", "bad_dir"],
+});
+
+export const getSessionDiff = operation({
+  id: "getSessionDiff",
+  method: "get",
+  path: "/v1/sessions/{id}/diff",
+  tag: "files",
+  summary: "Show all that a session has changed",
+  description:
+    "With a worktree, that is its base commit against its files as they are. Without, it is the " +
+    "sum of its turns' own changes, less what was rolled back.",
+  scope: "read",
+  status: 200,
+  response: z
+    .object({ session_id: z.string(), ...diffFields })
+    .meta({ id: "SessionDiff", example: { session_id: SESSION_ID, ...diffExample } }),
   problems: ["conflict", "bad_dir"],
 });

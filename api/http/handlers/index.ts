@@ -8,8 +8,20 @@ import * as server from "./server.ts";
 import * as sessions from "./sessions.ts";
 import * as transfer from "./transfer.ts";
 import * as turns from "./turns.ts";
+import * as work from "./work.ts";
 
-const MODULES = [server, sessions, turns, messages, events, background, memories, files, transfer];
+const MODULES = [
+  server,
+  sessions,
+  turns,
+  messages,
+  events,
+  background,
+  memories,
+  files,
+  work,
+  transfer,
+];
 
 /** Every handler. The other files of this folder export handlers and nothing else. */
 export const HANDLERS: readonly AnyHandler[] = MODULES.flatMap((handlers) =>

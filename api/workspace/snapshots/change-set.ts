@@ -19,6 +19,8 @@ export interface ChangeSet {
   after: string;
   /** For `runGit` and `streamGit`. Objects that git adds last until `close`. Make no refs. */
   git: Pick<GitCall, "cwd" | "env">;
+  /** The object folder of `git`, which is removed on `close`. Temporary files may go there too. */
+  scratch: string;
   /** Every changed file, including those that the trees leave out. */
   changes: Change[];
   /** Untracked files that hold secrets. The trees leave them out. */
@@ -74,6 +76,7 @@ export async function createChangeSet(
       before: base?.tree ?? (await writeSide("before")),
       after: await writeSide("after"),
       git,
+      scratch,
       changes,
       secrets: [...secrets].map(toText),
       lost: [...lost].filter((path) => !secrets.has(path)).map(toText),

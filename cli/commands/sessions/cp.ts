@@ -54,13 +54,13 @@ async function download(cli: Cli, { id, path }: SessionPath, to: string): Promis
     query: { path },
     signal: cli.catchInterrupt(),
   });
-  if (to === "-") return cli.out.bytes(body);
+  if (to === "-") return void (await cli.out.bytes(body));
 
   const isFolder = to.endsWith("/") || statSync(to, { throwIfNoEntry: false })?.isDirectory();
   const file = isFolder ? join(to, posix.basename(path)) : to;
-  await saveDownload(file, body);
+  const bytes = await saveDownload(file, body);
 
-  if (cli.json) cli.out.json({ path: file, bytes: statSync(file).size });
+  if (cli.json) cli.out.json({ path: file, bytes });
 }
 
 async function upload(cli: Cli, from: string, target: SessionPath): Promise<void> {

@@ -45,17 +45,8 @@ async function exportSession(cli: Cli, id: string, flags: ExportFlags): Promise<
     signal: cli.catchInterrupt(),
   });
 
-  let size = 0;
-  async function* countBytes(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of body) {
-      size += chunk.length;
-      yield chunk;
-    }
-  }
-
   // A session holds code and tool output, so its export is as private as its log.
-  if (output === "-") await cli.out.bytes(countBytes());
-  else await saveDownload(output, countBytes(), 0o600);
+  const size = output === "-" ? await cli.out.bytes(body) : await saveDownload(output, body, 0o600);
 
   const { IMPORT_BYTES } = await loadGemSessions();
   if (format === "json" && size > IMPORT_BYTES) {

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
 import { examples } from "../../options.ts";
+import { applyCommand } from "./apply.ts";
 import { cpCommand } from "./cp.ts";
 import { diffCommand } from "./diff.ts";
 import { exportCommand } from "./export.ts";
@@ -16,6 +17,7 @@ import {
 } from "./lifecycle.ts";
 import { listCommand } from "./list.ts";
 import { pruneCommand } from "./prune.ts";
+import { pullCommand } from "./pull.ts";
 import { showCommand, statsCommand } from "./show.ts";
 
 /** In the order of `chi sessions --help`. */
@@ -34,6 +36,8 @@ const SUBCOMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   exportCommand,
   importCommand,
   diffCommand,
+  pullCommand,
+  applyCommand,
   cpCommand,
 ];
 

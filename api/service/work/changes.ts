@@ -1,0 +1,72 @@
+// All that a session, or one turn, has changed: to look at, to apply, or to merge.
+import { streamGit } from "../../workspace/git.ts";
+import type { ChangeSet } from "../../workspace/snapshots/change-set.ts";
+import { type Diff, formatDiff } from "../../workspace/snapshots/diff.ts";
+import { toText } from "../../workspace/snapshots/raw-path.ts";
+import type { Api } from "../api.ts";
+import { openSessionChanges, openTurnChanges } from "../change-sets.ts";
+import { streamBundle, writeCommit } from "./bundle-format.ts";
+import { createWorkDownload, type WorkDownload } from "./download.ts";
+import { toGitForm } from "./git-form.ts";
+import { explainGitErrors, findSource } from "./source.ts";
+import { writeSide } from "./trees.ts";
+
+/** Returns the diff of a whole session. */
+export function readSessionDiff(api: Api, id: string): Promise<Diff> {
+  return explainGitErrors(async () => {
+    const set = await openSessionChanges(api, id);
+    try {
+      // Only a worktree's files are compared with a commit, and so must be in a commit's form.
+      const { worktree } = api.store.view(id).state.setup;
+      return await formatDiff(worktree ? await convertSet(api, id, set) : set);
+    } finally {
+      set.close();
+    }
+  });
+}
+
+/** Returns a patch that `git apply` takes. */
+export function openPatch(api: Api, id: string, turnId?: string): Promise<WorkDownload> {
+  return createWorkDownload(
+    () => openChanges(api, id, turnId),
+    async (set) => {
+      const { before, after, git } = await convertSet(api, id, set);
+      const flags = ["-r", "--no-renames", "--patch", "--binary", "--full-index"];
+      return streamGit(["diff-tree", ...flags, before, after], git);
+    },
+  );
+}
+
+/** Returns a bundle of two commits: the changed files as they were, and as they are. */
+export function openMergeBundle(api: Api, id: string, turnId?: string): Promise<WorkDownload> {
+  return createWorkDownload(
+    () => openChanges(api, id, turnId),
+    async (set) => {
+      const { before, after, git } = await convertSet(api, id, set);
+      const parent = await writeCommit(git, { tree: before, message: "Before", seconds: 0 });
+      const head = await writeCommit(git, { tree: after, parent, message: "After", seconds: 0 });
+      return streamBundle(git, { head, haves: [] });
+    },
+  );
+}
+
+function openChanges(api: Api, id: string, turnId: string | undefined): Promise<ChangeSet> {
+  return turnId === undefined ? openSessionChanges(api, id) : openTurnChanges(api, id, turnId);
+}
+
+/** Returns the set in git's form, with trees that hold only the changed files. */
+async function convertSet(api: Api, id: string, set: ChangeSet): Promise<ChangeSet> {
+  const converted = await toGitForm(set, await findSource(api, id), { keepNewEndings: true });
+
+  const remaining = new Set([
+    ...converted.map(({ path }) => toText(path)),
+    ...set.secrets,
+    ...set.lost,
+  ]);
+  return {
+    ...set,
+    before: await writeSide(set, converted, "before"),
+    after: await writeSide(set, converted, "after"),
+    changes: set.changes.filter(({ path }) => remaining.has(toText(path))),
+  };
+}

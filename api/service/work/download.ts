@@ -1,0 +1,45 @@
+import { Refusal } from "../../contract/refusal.ts";
+import type { ChangeSet } from "../../workspace/snapshots/change-set.ts";
+import type { Skipped } from "../../workspace/snapshots/snapshot.ts";
+import { explainGitErrors } from "./source.ts";
+
+/** A patch or a bundle that git makes as it is read. The caller closes it. */
+export interface WorkDownload {
+  bytes: AsyncIterable<Uint8Array>;
+  leftOut: Skipped[];
+  /** False while a turn may change more. */
+  final: boolean;
+  close(): void;
+}
+
+/** Opens a set of changes, and keeps it open for as long as the bytes made from it are read. */
+export function createWorkDownload(
+  openSet: () => Promise<ChangeSet>,
+  makeBytes: (set: ChangeSet) => Promise<AsyncIterable<Uint8Array>>,
+): Promise<WorkDownload> {
+  return explainGitErrors(async () => {
+    const set = await openSet();
+    try {
+      checkNothingLost(set);
+
+      const secrets = set.secrets.map((path): Skipped => ({ path, reason: "secret" }));
+      const leftOut = [...secrets, ...set.skipped];
+      return { bytes: await makeBytes(set), leftOut, final: set.final, close: set.close };
+    } catch (error) {
+      set.close();
+      throw error;
+    }
+  });
+}
+
+/** Refuses a set that cannot give every file exactly. */
+function checkNothingLost({ lost: [first] }: ChangeSet): void {
+  if (first === undefined) return;
+
+  throw new Refusal(
+    "conflict",
+    `What ${first} held is no longer recorded, so the changes cannot be given exactly. ` +
+      "Download the files themselves, as with `chi sessions cp`.",
+    { reason: "no_snapshot" },
+  );
+}

@@ -1,13 +1,11 @@
 // Tells the model why its `old_text` is not in a file.
-import { getLineNumber } from "./lines.ts";
+import { getLineNumber, removeLineNumber } from "./lines.ts";
 import { foldLookAlikes, quoteExactly } from "./look-alikes.ts";
 
 const MAX_COMPARED_LINES = 20;
 const MAX_QUOTED_CHARS = 1500;
 /** Folding a larger file would hold up the worker's other sessions. */
 const MAX_FOLDED_CHARS = 2 * 1024 * 1024;
-/** The number that `read` puts before each line. */
-const LINE_NUMBER = /^ *\d+\t/;
 
 /** Returns the advice on a text that `file` does not hold. Both have LF line endings. */
 export function explainMismatch(file: string, wanted: string): string {
@@ -16,7 +14,7 @@ export function explainMismatch(file: string, wanted: string): string {
   }
 
   const lines = wanted.split("\n");
-  const unnumbered = lines.map((line) => line.replace(LINE_NUMBER, "")).join("\n");
+  const unnumbered = lines.map(removeLineNumber).join("\n");
   if (unnumbered.trim() !== "" && file.includes(unnumbered)) {
     return "Leave out the number and the tab that read puts before each line.";
   }

@@ -1,8 +1,8 @@
 // How tools reach the files that a model names: within the sandbox's policy, with no gap between
 // the check and the use, and with errors that say what to do. Paths come from `resolvePath`.
 import type { Stats } from "node:fs";
-import { lstat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { lstat, readlink } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { hasErrorCode, messageOf } from "../base/errors.ts";
 import { findClosest } from "../base/suggest.ts";
 import {
@@ -14,6 +14,7 @@ import {
   withConfinedTarget,
 } from "../workspace/confined-files.ts";
 import { explainFileError } from "../workspace/paths.ts";
+import type { SandboxPolicy } from "../workspace/sandbox/policy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { foldLookAlikes, quoteExactly } from "./look-alikes.ts";
 import type { ToolContext } from "./tool.ts";
@@ -22,6 +23,7 @@ type Access = "read" | "write";
 
 /** A larger folder is not searched for a name that the model may have meant. */
 const MAX_COMPARED_NAMES = 20_000;
+const MAX_LINKS = 40;
 
 /** Names only the path that the model gave, and is the same whether or not anything is there. */
 class OutsideSandboxError extends Error {
@@ -56,12 +58,45 @@ export async function locate(path: string, access: Access, workspace: Workspace)
   const { sandbox } = workspace;
   if (!sandbox) return resolveLinks(path);
 
-  // Why a link could not be followed may tell what is outside.
-  const realPath = await resolveLinks(path).catch(() => {
-    throw new OutsideSandboxError(path, access, workspace);
-  });
+  const realPath = await followVisibleLinks(path, sandbox);
+  if (realPath === undefined) throw new Error(`${path} is a loop of symbolic links.`);
+
   await createJudge(path, access, workspace)(realPath);
   return realPath;
+}
+
+/**
+ * Resolves a path by the links that the sandbox can see, or returns undefined for a loop. The
+ * system's own answer for a link to `/hidden/x/../../folder` would tell whether `x` exists.
+ */
+async function followVisibleLinks(
+  path: string,
+  sandbox: SandboxPolicy,
+): Promise<string | undefined> {
+  const names = path.split("/");
+  let realPath = "/";
+  let links = 0;
+
+  for (let name = names.shift(); name !== undefined; name = names.shift()) {
+    const entry = join(realPath, name);
+    // Links at the top, such as /bin, are the same inside.
+    const isVisible = realPath === "/" || sandbox.mayRead(entry);
+    const target = isVisible ? await readlink(entry).catch(ignoreNonLink) : undefined;
+
+    if (target === undefined) realPath = entry;
+    else if (++links > MAX_LINKS) return undefined;
+    else if (isAbsolute(target)) {
+      realPath = "/";
+      names.unshift(...sandbox.toHostPath(resolve(target)).split("/"));
+    } else names.unshift(...target.split("/"));
+  }
+
+  return realPath;
+}
+
+function ignoreNonLink(error: unknown): undefined {
+  if (!hasErrorCode(error, "EINVAL", "ENOENT", "ENOTDIR", "EACCES")) throw error;
+  return undefined;
 }
 
 /** Returns what a path leads to, without opening it. */

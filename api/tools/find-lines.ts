@@ -5,10 +5,10 @@ import { readHead, requireRegular } from "../base/regular-file.ts";
 import type { RipgrepResult } from "../workspace/processes/ripgrep.ts";
 import { isSecretFile } from "../workspace/secret-files.ts";
 import { inspect, openFile } from "./file-access.ts";
-import { createGlobTest, isDeniedTo, type SearchScope, searchFolder } from "./search-scope.ts";
+import { createGlobTest, findObjections, type SearchScope, searchFolder } from "./search-scope.ts";
 import { stripControls } from "./terminal-text.ts";
 import { getEncoding } from "./text-encoding.ts";
-import type { ToolContext } from "./tool.ts";
+import type { ReadVerdict, ToolContext } from "./tool.ts";
 
 const MAX_MATCHES = 200;
 const MAX_COLUMNS = 300;
@@ -159,7 +159,7 @@ async function createFileFilter(
   { glob }: SearchScope,
   context: ToolContext,
 ): Promise<(path: string, listed: string) => Promise<boolean>> {
-  const { workspace, session } = context;
+  const { workspace } = context;
   const matchesGlob = await createGlobTest(glob);
 
   // chi's tokens and API keys, when a search reaches them from a folder above.
@@ -168,20 +168,20 @@ async function createFileFilter(
     (path) => !`${realFolder}/`.startsWith(path),
   );
 
-  // A rule that asks about the folder itself has had its say on this call.
-  const settledRule = (await session?.judgeRead(folder))?.rule;
+  // A rule that asks about what the call names has had its say on it.
+  const settled = await findObjections("grep", file?.path ?? folder, context);
+  const isSettled = ({ verdict, rule }: ReadVerdict): boolean =>
+    verdict === "ask" && settled.some((other) => other.rule === rule);
 
   async function judge(path: string, listed: string): Promise<boolean> {
-    if (file) return !(await isDeniedTo("grep", path, context));
+    if (file) return settled.every(isSettled);
     if (!matchesGlob(listed.slice("./".length))) return false;
 
     const realPath = join(realFolder, listed);
     if (chiPaths.some((own) => realPath.startsWith(own))) return false;
-    if (await isDeniedTo("grep", path, context)) return false;
 
-    const judgement = await session?.judgeRead(path);
-    if (judgement?.verdict === "ask" && judgement.rule !== settledRule) return false;
-    return !(await isSecretFile(realPath));
+    const objections = await findObjections("grep", path, context);
+    return objections.every(isSettled) && !(await isSecretFile(realPath));
   }
 
   // A file's lines come together, so remembering one verdict is enough.

@@ -8,8 +8,8 @@ import {
   createGlobTest,
   describeCutoff,
   FILE_RECORD,
+  findObjections,
   getSearchScope,
-  isDeniedTo,
   type SearchScope,
   searchFolder,
 } from "./search-scope.ts";
@@ -57,7 +57,9 @@ async function findFiles({ path, root, glob }: SearchScope, context: ToolContext
     if (!matchesGlob(listed.slice("./".length))) return true;
 
     const file = join(root, listed);
-    if (!(await isDeniedTo("glob", file, context))) found.add(workspace.formatPath(file));
+    const objections = await findObjections("glob", file, context);
+    const isDenied = objections.some(({ verdict }) => verdict === "deny");
+    if (!isDenied) found.add(workspace.formatPath(file));
     return found.size <= MAX_FILES;
   };
 

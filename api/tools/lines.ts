@@ -16,6 +16,11 @@ export function numberLine(number: number, line: string): string {
   return `${number}\t${line}`;
 }
 
+/** The reverse of `numberLine`. A line with no number is left as it is. */
+export function removeLineNumber(line: string): string {
+  return line.replace(/^\d+\t/, "");
+}
+
 /** Turns each CRLF into LF. */
 export function toLf(text: string): string {
   return text.replaceAll("\r\n", "\n");

@@ -10,8 +10,7 @@ import {
 } from "../workspace/processes/ripgrep.ts";
 import { findRepository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isDenied } from "./file-access.ts";
-import type { ToolContext } from "./tool.ts";
+import type { ReadVerdict, ToolContext } from "./tool.ts";
 
 /** One path in the output of `rg --files`. */
 export const FILE_RECORD = /([^\0]*)\0/gy;
@@ -57,14 +56,16 @@ export async function createGlobTest(glob: string | undefined): Promise<(path: s
   return globMatcher(glob);
 }
 
-/** Whether the rules keep a file from a search by `tool`: they deny that tool, or `read`. */
-export async function isDeniedTo(
+/** Returns the rules' objections to `read`, and to `tool`, being called on a file. */
+export async function findObjections(
   tool: string,
   path: string,
-  context: ToolContext,
-): Promise<boolean> {
-  if (await isDenied(path, context)) return true;
-  return (await context.session?.judgeRead(path, tool))?.verdict === "deny";
+  { session }: ToolContext,
+): Promise<ReadVerdict[]> {
+  if (!session) return [];
+
+  const verdicts = [await session.judgeRead(path), await session.judgeRead(path, tool)];
+  return verdicts.filter(({ verdict }) => verdict !== "allow");
 }
 
 /**

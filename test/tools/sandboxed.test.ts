@@ -87,3 +87,18 @@ test("a folder that is swapped for a link again and again leads nowhere outside"
   expect(told.join()).not.toContain("secret");
   expect(ws.sh("cd ~/private; ls -A; cat f")).toBe("f\nsecret\n");
 });
+
+test("a link that leaves the sandbox and comes back tells nothing of what it passed", async ({
+  ws,
+}) => {
+  ws.put("f", "plain\n");
+  ws.sh("ln -s ../home/private/../../project/f detour; ln -s loop loop");
+  const withNothing = await tell(ws, readTool, { path: "detour" });
+  ws.put("../home/private/diary", "secret\n");
+
+  expect([withNothing, await tell(ws, readTool, { path: "detour" })]).toEqual([
+    "plain\n",
+    "plain\n",
+  ]);
+  expect(await tell(ws, readTool, { path: "loop" })).toContain("loop of symbolic links");
+});

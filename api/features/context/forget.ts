@@ -3,6 +3,7 @@ import type { SessionEvent } from "../../contract/events.ts";
 import type { ToolCall } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { parseArguments } from "../../tools/arguments.ts";
+import { removeLineNumber } from "../../tools/lines.ts";
 import { defineTool, type Tool } from "../../tools/tool.ts";
 import { isPinned } from "./pins.ts";
 import type { ToolOutput, ToolOutputIndex } from "./tool-outputs.ts";
@@ -58,7 +59,8 @@ export function formatForgotten(
 
   const kept = keep.map(({ first, last }) => {
     const part = lines.slice(Math.max(0, first - start), Math.max(0, last - start + 1));
-    return `\n[Lines ${first}-${last}:]\n${part.join("\n")}`;
+    const plain = output.read ? part.map(removeLineNumber) : part;
+    return `\n[Lines ${first}-${last}:]\n${plain.join("\n")}`;
   });
   return `[Forgotten. ${note}]${kept.join("")}`;
 }

@@ -60,3 +60,20 @@ test.for([{}, { tool: "read" }])(
     expect(JSON.stringify(results)).not.toContain("90000");
   },
 );
+
+test("a search does not show unasked what a rule asks about", async ({ api, home, model }) => {
+  const rule = { id: "pay", path: "payroll/**", verdict: "ask", reason: "private" };
+  home.configure({ guardrails: { rules: [rule] } });
+  home.write("payroll/alice.csv", "wage,90000\n");
+  const id = await api.create();
+
+  model.queue(
+    calls("grep", { pattern: "wage" }),
+    calls("grep", { pattern: "wage", path: "payroll" }),
+  );
+  const { question } = await api.ask(id, "go");
+  await api.answer(id, question, { option: 1 });
+
+  const texts = (await api.log(id, "tool.finished")).map(({ message }) => message.text);
+  expect(texts).toEqual([expect.stringContaining("No matches"), "payroll/alice.csv:1:wage,90000"]);
+});

@@ -103,6 +103,10 @@ export class MaskedStream {
 
   constructor(private readonly mask: SecretMask) {}
 
+  get isHolding(): boolean {
+    return this.held !== "";
+  }
+
   /**
    * The bytes that are held back, if they are too few to give a secret away. A prompt that happens
    * to end as a secret starts can be shown whole with them.

@@ -117,7 +117,8 @@ export class Workspace {
     const policy = this.sandbox;
     if (!policy) return this.startCommandOutsideSandbox(command, cwd);
 
-    return startInShell({ command, sessionDir: this.options.sessionDir }, (id) => ({
+    const { sessionDir } = this.options;
+    return startInShell({ command, sessionDir, mask: this.secretMask }, (id) => ({
       start: async () => (await this.loadSandbox(policy)).startShell(id, command, cwd),
     }));
   }
@@ -127,7 +128,8 @@ export class Workspace {
    * approved that very call. Throws if no shell can be started.
    */
   startCommandOutsideSandbox(command: string, cwd = this.dir): RunningCommand {
-    return startCommand({ command, cwd, env: this.env, sessionDir: this.options.sessionDir });
+    const { sessionDir } = this.options;
+    return startCommand({ command, cwd, env: this.env, sessionDir, mask: this.secretMask });
   }
 
   /**

@@ -4,6 +4,7 @@ import type { Socket } from "node:net";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { messageOf } from "../../base/errors.ts";
+import { SecretMask } from "../../base/secret-mask.ts";
 import { type HostCommand, spawnHostShell } from "./host-shell.ts";
 import { OutputSpool, SPOOL_BYTES } from "./output-spool.ts";
 import type { ExitStatus, Shell, StartedShell } from "./shell.ts";
@@ -43,14 +44,21 @@ export interface RunningCommand {
   stop(): Promise<void>;
 }
 
+interface CommandOptions {
+  command: string;
+  sessionDir: string;
+  /** The secrets to keep out of its output. */
+  mask?: SecretMask;
+}
+
 /** Runs a command on the machine itself. Throws if no shell can be started. */
-export function startCommand(options: HostCommand): RunningCommand {
+export function startCommand(options: HostCommand & CommandOptions): RunningCommand {
   return startInShell(options, (id) => spawnHostShell(id, options));
 }
 
 /** Runs a command, with empty stdin and no terminal, in the shell that `createShell` gives. */
 export function startInShell(
-  { command, sessionDir }: { command: string; sessionDir: string },
+  { command, sessionDir, mask = new SecretMask([]) }: CommandOptions,
   createShell: (id: string) => Shell,
 ): RunningCommand {
   if (command.includes("\0")) {
@@ -58,7 +66,7 @@ export function startInShell(
   }
 
   const id = randomUUID();
-  const spool = new OutputSpool(join(sessionDir, "tasks", `${id}.log`));
+  const spool = new OutputSpool(join(sessionDir, "tasks", `${id}.log`), mask);
 
   try {
     return new Command(createShell(id), spool);
@@ -143,10 +151,10 @@ class Command implements RunningCommand {
   }
 
   private addOutput(chunk: Buffer): void {
-    this.spool.add(chunk);
+    const masked = this.spool.add(chunk);
     if (this.listeners.size === 0) return;
 
-    const text = this.decoder.write(chunk);
+    const text = this.decoder.write(masked);
     if (text === "") return;
     for (const listener of this.listeners) listener(text);
   }

@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../../base/errors.ts";
+import { MaskedStream, type SecretMask } from "../../base/secret-mask.ts";
 
 /** A command's file gets this much of its output as it comes. */
 export const SPOOL_BYTES = 16 * 1024 * 1024;
@@ -8,7 +9,7 @@ export const SPOOL_BYTES = 16 * 1024 * 1024;
 export const TAIL_BYTES = 128 * 1024;
 const LINE_FEED = 0x0a;
 
-/** Takes any amount of output in fixed memory and bounded disk space. */
+/** Takes any amount of output in fixed memory and bounded disk space, and masks secrets in it. */
 export class OutputSpool {
   /** Why the file stops short, if writing it failed. */
   failure: string | undefined;
@@ -18,17 +19,30 @@ export class OutputSpool {
   /** The end of the output. It is twice the tail's size, so that it seldom needs shifting. */
   private readonly recent = Buffer.allocUnsafeSlow(2 * TAIL_BYTES);
   private recentLength = 0;
+  private readonly masked: MaskedStream;
 
-  constructor(readonly path: string) {
+  constructor(
+    readonly path: string,
+    mask: SecretMask,
+  ) {
+    this.masked = new MaskedStream(mask);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     this.fd = openSync(path, "wx", 0o600);
   }
 
   get endsMidLine(): boolean {
+    if (this.masked.isHolding) return true;
     return this.recentLength > 0 && this.recent[this.recentLength - 1] !== LINE_FEED;
   }
 
-  add(chunk: Buffer): void {
+  /** Returns the bytes that were kept for this chunk. Its end may come with the next one. */
+  add(chunk: Buffer): Buffer {
+    const masked = this.masked.write(chunk);
+    this.append(masked);
+    return masked;
+  }
+
+  private append(chunk: Buffer): void {
     const room = SPOOL_BYTES - this.totalBytes;
     if (room > 0) this.write(chunk.subarray(0, room));
     this.totalBytes += chunk.length;
@@ -44,12 +58,15 @@ export class OutputSpool {
   tail(lines: number): string {
     if (lines < 1) return "";
 
-    const text = skipPartialCharacter(this.getLastBytes(TAIL_BYTES)).toString();
+    const bytes = Buffer.concat([this.getLastBytes(TAIL_BYTES), this.masked.harmlessEnd]);
+    const text = skipPartialCharacter(bytes).toString();
     return text.replace(/\n$/, "").split("\n").slice(-lines).join("\n");
   }
 
   /** Completes the file with the end of an output that did not fit. */
   close(): void {
+    this.append(this.masked.end());
+
     const unwritten = this.totalBytes - SPOOL_BYTES;
     const lost = unwritten - TAIL_BYTES;
 

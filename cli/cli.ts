@@ -69,7 +69,7 @@ export class Cli {
     const { needsWorker = false, parent = false } = options;
 
     const transport = remote
-      ? await createHttpTransport(remote)
+      ? await createHttpTransport(remote, this.env)
       : await openLocal(this.env, needsWorker);
     this.#transports.push(transport);
 

@@ -5,6 +5,7 @@ import { type Transport, toChunks } from "./remotes/remote.ts";
 
 export type { Env } from "../api/base/env.ts";
 export { errnoOf, ignoreMissing, messageOf } from "../api/base/errors.ts";
+export { findProxyUnlessLocal } from "../api/base/find-proxy.ts";
 export { decodeHandWrittenText, decodeText } from "../api/base/text-file.ts";
 export { fromHome, pathsFor } from "../api/config/paths.ts";
 export { LIMITS } from "../api/contract/limits.ts";
@@ -17,6 +18,7 @@ export const loadDoctor = () => import("../api/service/doctor.ts");
 export const loadJsonSchema = () => import("../api/features/context/json-schema.ts");
 export const loadGemSessions = () => import("../api/gem/sessions/folder.ts");
 export const loadGit = () => import("../api/workspace/git.ts");
+export const loadProxyAgent = () => import("../api/base/proxy-agent.ts");
 export const loadTextRewrite = () => import("../api/base/text-rewrite.ts");
 export const loadTokens = () => import("../api/store/tokens.ts");
 export const loadUpdateFile = () => import("../api/store/durable.ts");

@@ -1,6 +1,10 @@
 import { BlockList, isIP } from "node:net";
 import type { Env } from "./env.ts";
 
+/** Matches host names as `URL` spells them. */
+const THIS_MACHINE =
+  /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
+
 /** Returns the proxy that curl would use for an address. Like curl, it ignores `HTTP_PROXY`. */
 export function findProxy(address: string, env: Env): string | undefined {
   const isHttps = address.startsWith("https:");
@@ -13,6 +17,11 @@ export function findProxy(address: string, env: Env): string | undefined {
 
   // undici always leaves it to a SOCKS proxy to look names up, which is what the "h" asks for.
   return proxy.includes("://") ? proxy.replace(/^socks5h:/, "socks5:") : `http://${proxy}`;
+}
+
+/** Like `findProxy`, but never gives one for this machine, which is another machine to a proxy. */
+export function findProxyUnlessLocal(address: string, env: Env): string | undefined {
+  return THIS_MACHINE.test(new URL(address).hostname) ? undefined : findProxy(address, env);
 }
 
 function isExempt(host: string, noProxy: string): boolean {

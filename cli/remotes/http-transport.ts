@@ -2,6 +2,8 @@ import type { ClientRequest, IncomingMessage } from "node:http";
 import type { Fetch, FetchInit, FetchResponse, UploadFetch } from "chi-sdk";
 import { Failure } from "../failure.ts";
 import { readTextFile } from "../io/user-file.ts";
+import { type Env, findProxyUnlessLocal } from "../local.ts";
+import { createProxyTransport } from "./proxy-transport.ts";
 import { type Remote, type Transport, toChunks } from "./remote.ts";
 
 const CONNECT_SECONDS = 10;
@@ -12,7 +14,10 @@ const PEM_START = "-----BEGIN CERTIFICATE-----";
  * Returns a kept-alive connection to a remote. It uses node:http(s), because loading Node's own
  * `fetch` would take longer than a whole command.
  */
-export async function createHttpTransport(remote: Remote): Promise<Transport> {
+export async function createHttpTransport(remote: Remote, env: Env = {}): Promise<Transport> {
+  const proxy = findProxyUnlessLocal(remote.url, env);
+  if (proxy) return createProxyTransport(proxy, readCertificates(remote));
+
   const isSecure = remote.url.startsWith("https:");
   const http = isSecure ? await import("node:https") : await import("node:http");
   const agent = new http.Agent({ keepAlive: true, noDelay: true, ca: readCertificates(remote) });

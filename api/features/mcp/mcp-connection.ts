@@ -13,6 +13,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { errnoOf, messageOf } from "../../base/errors.ts";
 import type { Logger } from "../../base/logger.ts";
+import type { ProxyClient } from "../../base/proxy-agent.ts";
 import { withTimeLimit } from "../../base/time-limit.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -35,10 +36,11 @@ export interface ConnectionOptions {
 function createTransport(
   address: ServerAddress,
   workspace: Workspace,
+  fetch: ProxyClient["fetch"],
 ): StdioTransport | StreamableHTTPClientTransport {
   if (address.kind === "http") {
     const requestInit = { headers: address.headers };
-    return new StreamableHTTPClientTransport(new URL(address.url), { requestInit });
+    return new StreamableHTTPClientTransport(new URL(address.url), { requestInit, fetch });
   }
 
   const { argv, cwd, env } = address;
@@ -53,10 +55,11 @@ export class McpConnection {
   expired = false;
   private readonly client: Client;
   private readonly transport: StdioTransport | StreamableHTTPClientTransport;
+  private proxyClient: Promise<ProxyClient> | undefined;
 
   constructor(private readonly options: ConnectionOptions) {
     const { address, workspace, version, log, onToolsChanged } = options;
-    this.transport = createTransport(address, workspace);
+    this.transport = createTransport(address, workspace, (url, init) => this.fetch(url, init));
 
     this.client = new Client({ name: "chi", version });
     this.client.onerror = (error) => log.debug({ err: error }, "MCP error");
@@ -66,6 +69,17 @@ export class McpConnection {
       if (this.transport instanceof StdioTransport) void this.close();
     };
     this.client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
+  }
+
+  private async fetch(url: string | URL, init?: RequestInit): Promise<Response> {
+    const { address } = this.options;
+    const proxy = address.kind === "http" ? address.proxy : undefined;
+    if (!proxy) return fetch(url, init);
+
+    this.proxyClient ??= import("../../base/proxy-agent.ts").then((module) =>
+      module.createProxyClient(proxy),
+    );
+    return (await this.proxyClient).fetch(url, init);
   }
 
   /**
@@ -157,5 +171,6 @@ export class McpConnection {
 
     this.lost = true;
     await transport.close().catch(logFailure);
+    await this.proxyClient?.then((client) => client.close()).catch(logFailure);
   }
 }

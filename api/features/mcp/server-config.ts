@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
+import { findProxyUnlessLocal } from "../../base/find-proxy.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { ConfigEntry } from "../extensions/config-entry.ts";
 
@@ -22,7 +23,7 @@ const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 /** How a server is reached. */
 export type ServerAddress =
   | { kind: "stdio"; argv: string[]; cwd: string; env: Record<string, string> }
-  | { kind: "http"; url: string; headers: Record<string, string> };
+  | { kind: "http"; url: string; headers: Record<string, string>; proxy?: string };
 
 export interface ServerConfig {
   name: string;
@@ -120,7 +121,7 @@ function parseHttpAddress(entry: ConfigEntry, env: Env): ServerAddress {
     if (/^[\w-]+$/.test(name) && !/[^ -~]/.test(value.trim())) continue;
     throw headersEntry.at(name).createError("must be one line of ASCII, under a header's name.");
   }
-  return { kind: "http", url, headers };
+  return { kind: "http", url, headers, proxy: findProxyUnlessLocal(url, env) };
 }
 
 function parseStdioAddress(entry: ConfigEntry, { env, config, state }: LiveSession): ServerAddress {

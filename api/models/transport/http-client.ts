@@ -54,9 +54,9 @@ async function createDispatcher(request: HttpRequest): Promise<Dispatcher> {
   // `localhost` may name an IPv6 address first, while the server listens on IPv4 alone.
   if (!proxy) return new Agent({ connect: { timeout: connectMs, autoSelectFamily: true } });
 
-  const { createProxyAgent } = await import("./proxy-agent.ts");
+  const { createProxyAgent } = await import("../../base/proxy-agent.ts");
   try {
-    return createProxyAgent(proxy, connectMs);
+    return createProxyAgent(proxy, { connectMs });
   } catch (error) {
     throw toHostError(error, request);
   }

@@ -1,6 +1,10 @@
 // A receiver is one entry of the config's `webhooks`: a URL that events are posted to.
 import { createHash } from "node:crypto";
+import { unescape as percentDecode } from "node:querystring";
 import type { Env } from "../../base/env.ts";
+import { errnoOf, messageOf } from "../../base/errors.ts";
+import { findProxyUnlessLocal } from "../../base/find-proxy.ts";
+import { withTimeLimit } from "../../base/time-limit.ts";
 import type { Config } from "../../config/schema.ts";
 import { WEBHOOK_EVENTS, type WebhookPayload } from "../../contract/webhooks.ts";
 
@@ -17,6 +21,7 @@ export interface Receiver {
   /** Names it in logs, since the rest of a URL may be a password. */
   label: string;
   url: URL;
+  proxy?: string;
   events: readonly string[];
   secret?: string;
   /** A mistake in the entry. While there is one, nothing is sent and nothing is lost. */
@@ -34,6 +39,7 @@ export function parseReceivers({ webhooks }: Config, env: Env): Receiver[] {
       key: createHash("sha256").update(`${earlierUses} ${entry.url}`).digest("hex").slice(0, 16),
       label: `webhooks[${index}] (${url.host})`,
       url,
+      proxy: findProxyUnlessLocal(url.href, env),
       events: entry.events ?? EVENT_TYPES,
       secret,
       problem: findProblem(entry, url, secret),
@@ -43,13 +49,15 @@ export function parseReceivers({ webhooks }: Config, env: Env): Receiver[] {
 
 /** Makes one attempt, which rejects unless a 2xx comes in time. A redirect is not followed. */
 export async function postWebhook(
-  { url, secret }: Receiver,
+  { url, proxy, secret }: Receiver,
   payload: WebhookPayload,
   signal: AbortSignal,
 ): Promise<void> {
   const body = JSON.stringify(payload);
   const id = `msg_${payload.data.session_id}_${payload.data.seq}`;
   const headers = await createHeaders(id, body, secret);
+  if (proxy) return postThroughProxy(proxy, url, { headers, body }, signal);
+
   const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
 
   await new Promise<void>((resolve, reject) => {
@@ -67,6 +75,33 @@ export async function postWebhook(
     request.on("close", () => clearTimeout(timeout));
     request.end(body);
   });
+}
+
+async function postThroughProxy(
+  proxy: string,
+  url: URL,
+  { headers, body }: { headers: Record<string, string>; body: string },
+  outer: AbortSignal,
+): Promise<void> {
+  // fetch refuses a URL that has a password in it.
+  const address = url.origin + url.pathname + url.search;
+  const login = Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString("base64");
+  const allHeaders = url.username ? { ...headers, authorization: `Basic ${login}` } : headers;
+
+  const client = (await import("../../base/proxy-agent.ts")).createProxyClient(proxy);
+  const request = { method: "POST", headers: allHeaders, body, redirect: "manual" } as const;
+  try {
+    const { ok, status } = await withTimeLimit(RESPONSE_TIMEOUT_MS / 1000, outer, ({ signal }) =>
+      client.fetch(address, { ...request, signal }),
+    );
+    if (!ok) throw new Error(`it answered ${status}`);
+  } catch (error) {
+    const cause = error instanceof TypeError ? error.cause : undefined;
+    if (!cause) throw error;
+    throw new Error(`the proxy failed: ${errnoOf(cause) ?? messageOf(cause)}`);
+  } finally {
+    await client.close();
+  }
 }
 
 async function createHeaders(

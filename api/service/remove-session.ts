@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
 import { checkAtRest } from "../session/busy.ts";
 import { findOwner, OwnerLock } from "../store/owner.ts";
+import { isOutOfRoom } from "../store/reserve.ts";
 import type { Store } from "../store/store.ts";
 import type { Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
@@ -58,7 +59,9 @@ async function removeWithoutSnapshots(
 
   try {
     if (ifUnused && store.view(id).state.cursor > 1) return;
-    checkIdleOrUnreadable(store, id);
+
+    // No worker runs it now, and on a full disk none could end what its log shows as open.
+    if (!isOutOfRoom(store.stateDir)) checkIdleOrUnreadable(store, id);
 
     await endLeftovers(store.sessionDir(id));
     await releaseWorktree(api, { id, discardWork }, () => store.remove(id));

@@ -9,9 +9,12 @@ import {
   writeFileSync,
   writeSync,
 } from "node:fs";
+import { join } from "node:path";
 import type { EventDraft, SessionEvent } from "../contract/events.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, storageError } from "./durable.ts";
 import { LogReader } from "./log-reader.ts";
+import { drawOnReserve } from "./reserve.ts";
 
 /** How much of a new log is gathered in memory before it is written. */
 const BUFFERED_CHARACTERS = 1024 * 1024;
@@ -59,7 +62,7 @@ export class LogWriter extends LogReader {
     const lines = events.map((event, index) => encodeLine(event, index === events.length - 1));
 
     const missingLineFeed = Buffer.from(this.unterminatedAt === undefined ? "" : "\n");
-    this.write(Buffer.concat([missingLineFeed, ...lines]));
+    this.writeOrUseReserve(Buffer.concat([missingLineFeed, ...lines]), drafts);
 
     this.size += missingLineFeed.length;
     this.unterminatedAt = undefined;
@@ -68,6 +71,18 @@ export class LogWriter extends LogReader {
       this.size += line.length;
     }
     return events;
+  }
+
+  private writeOrUseReserve(bytes: Buffer, drafts: readonly EventDraft[]): void {
+    try {
+      this.write(bytes);
+    } catch (error) {
+      const isFull = error instanceof Refusal && error.code === "storage_full";
+      const stateDir = join(this.path, "../../..");
+      if (!isFull || !drawOnReserve(stateDir, drafts, bytes.length)) throw error;
+
+      this.write(bytes);
+    }
   }
 
   private write(bytes: Buffer): void {

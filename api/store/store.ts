@@ -17,6 +17,7 @@ import { isDiskFull, storageError, syncPath } from "./durable.ts";
 import { Journal } from "./journal.ts";
 import { writeNewLog } from "./log-writer.ts";
 import { lockPath } from "./owner.ts";
+import { fillReserve } from "./reserve.ts";
 import { createNoSessionError, logPath, SessionView } from "./session-view.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -127,6 +128,7 @@ export class Store {
     this.cacheView(id, new SessionView(id, this.sessionDir(id)));
     this.markSynced(id, size);
     this.journal.record(id);
+    fillReserve(this.stateDir);
     return true;
   }
 

@@ -199,7 +199,8 @@ export class HostedSession {
         return { restart: await this.restarter.restart(order) };
 
       case "release":
-        checkAtRest(this.agent.state);
+        // On a full disk, deleting the session may be the only way to make room for its ending.
+        if (!this.agent.scheduler.isStuck) checkAtRest(this.agent.state);
         await this.release();
         return {};
 

@@ -19,6 +19,8 @@ interface Job {
   /** Resolves when it has ended, or the session is released. */
   done: Promise<void>;
   onWriteError: Set<WriteErrorListener>;
+  /** Its work is over, and its ending could not be written. */
+  isStuck?: boolean;
 }
 
 /**
@@ -44,6 +46,11 @@ export class Scheduler {
     this.inheritedTurnId = this.session.state.turn?.id;
     this.session.listen((event) => this.handleEvent(event));
     this.schedule();
+  }
+
+  /** Whether there are jobs, and all that is left of each is an ending that cannot be written. */
+  get isStuck(): boolean {
+    return this.jobs.size > 0 && [...this.jobs.values()].every(({ isStuck }) => isStuck);
   }
 
   /** Stops all jobs without ending their turns. */
@@ -157,6 +164,7 @@ export class Scheduler {
   ): void {
     const onWriteError = new Set<WriteErrorListener>();
     function reportWriteError(error: unknown): void {
+      job.isStuck = true;
       for (const listener of onWriteError) listener(error);
       onWriteError.clear();
     }
@@ -164,6 +172,7 @@ export class Scheduler {
     const done = new Promise<void>((resolve) => {
       queueMicrotask(() => resolve(work(reportWriteError)));
     }).finally(() => this.jobs.delete(turnId));
-    this.jobs.set(turnId, { abort, done, onWriteError });
+    const job: Job = { abort, done, onWriteError };
+    this.jobs.set(turnId, job);
   }
 }

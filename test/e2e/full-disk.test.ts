@@ -1,10 +1,11 @@
 import { spawn, spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { appendFileSync, mkdirSync, rmSync, statfsSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { eventually, killAndWait } from "../support/chi.ts";
-import { test as base, held } from "../support/fixtures.ts";
+import { test as base, calls, held } from "../support/fixtures.ts";
 
 // A mount in a namespace of its own needs no root, and goes away with the process that holds it.
 const MOUNT = [
@@ -40,6 +41,7 @@ const test = base.extend({
           while (statfsSync(root).bavail > 0);
           if (inodes) untilFull((n) => appendFileSync(join(filler, `${Date.now()}-${n}`), ""));
         },
+        getRoom: () => statfsSync(root).bavail * statfsSync(root).bsize,
         free: () => rmSync(filler, { recursive: true }),
       });
       await home.close();
@@ -152,3 +154,51 @@ test.for([false, true])(
     expect((await api.get("/v1/sessions")).items).toEqual([]);
   },
 );
+
+test("a snapshot that does not fit gives its space back, and the turn goes on", async ({
+  disk,
+  api,
+  home,
+  model,
+}) => {
+  spawnSync("git", ["init", "-q", home.dir]);
+  for (let n = 0; n < 6; n++) home.write(`${n}.bin`, randomBytes(1_000_000));
+  model.queue(calls("execute", { command: "ls" }), "Listed.");
+  const id = await api.create();
+
+  expect((await api.ask(id, "go")).text).toBe("Listed.");
+  expect(await api.log(id, "notice")).toContainEqual(
+    expect.objectContaining({ code: "snapshot_failed", text: expect.stringContaining("too full") }),
+  );
+  expect(disk.getRoom()).toBeGreaterThan(3_000_000);
+});
+
+test("running sessions can be cancelled, stopped and deleted on a full disk", async ({
+  disk,
+  api,
+  model,
+}) => {
+  const running = [];
+  for (const text of ["word ".repeat(1000), "word ".repeat(1000), long("answer")]) {
+    model.queue(held(text));
+    const id = await api.create();
+    const events = await api.events(id);
+    running.push({ id, ...(await api.send(id, "go")) });
+    await events.until("message.delta");
+    events.close();
+  }
+  const [canceled, stopped, stuck] = running;
+  const cancel = ({ id, turn_id }) =>
+    api.call("POST", `/v1/sessions/${id}/turns/${turn_id}/cancel`);
+
+  disk.fill();
+  expect((await cancel(canceled)).status).toBeLessThan(300);
+  disk.fill();
+  await api.ok("POST", `/v1/sessions/${stopped.id}/stop`);
+
+  // This one's reply is too long for the reserve.
+  disk.fill();
+  expect(await refusal(cancel(stuck))).toEqual(FULL);
+  for (const { id } of [stuck, canceled, stopped]) await api.ok("DELETE", `/v1/sessions/${id}`);
+  expect((await api.get("/v1/sessions")).items).toEqual([]);
+});

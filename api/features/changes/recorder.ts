@@ -29,7 +29,7 @@ import { findTurnPlace, isEndRecorded, readLastState } from "./read-turn.ts";
  * between commands gets a checkpoint at each end if it is long enough for someone to use, and long
  * enough that two snapshots cost little beside it.
  */
-const MIN_PAUSE_MS = 200;
+const MIN_PAUSE_MS = 100;
 const PAUSE_PER_SNAPSHOT_TIME = 10;
 
 const COLLECT_PATIENCE_MS = 2000;
@@ -170,6 +170,8 @@ export class TurnRecorder {
 
     const begin = (options: { scan: boolean }) => async (scope: Scope) => {
       this.state = await startTurnState(scope, options);
+      this.snapshotMs = Date.now() - this.state.at;
+
       const checkpoint = await saveTurnState(scope, this.state, { turn: run.id, isFinal: false });
       return { place, checkpoint };
     };
@@ -188,7 +190,10 @@ export class TurnRecorder {
       this.snapshotMs = Date.now() - state.at;
 
       const isSame = JSON.stringify({ ...state, at: 0 }) === JSON.stringify({ ...last, at: 0 });
-      if (isSame && !isFinal && !isEndRecorded(turn)) {
+
+      // A session that waits for an answer leaves its worker, and goes on from its log.
+      const mustLog = isFinal || isEndRecorded(turn) || this.session.state.question !== undefined;
+      if (isSame && !mustLog) {
         this.state = state;
         return undefined;
       }

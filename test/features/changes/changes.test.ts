@@ -1,22 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { killAndWait } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
+import { diffOf, repository, write } from "./repository.ts";
 
-function repository(home) {
-  const git = (...args) =>
-    execFileSync("git", args, { cwd: home.dir, env: home.env, encoding: "utf8" });
-  home.write("a.txt", "one\n");
-  git("init", "-q");
-  git("add", ".");
-  git("-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "-qm", "First");
-  return git;
-}
-
-const write = (path, content) => calls("write", { path, content });
-const diffOf = (api, id, turnId) => api.get(`/v1/sessions/${id}/turns/${turnId}/diff`);
 const texts = (request) => request.messages.slice(1).map((message) => message.content);
 
 test("a turn's changes, by tool or command, are a diff, and /rollback undoes turn after turn", async ({

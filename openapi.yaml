@@ -2698,6 +2698,15 @@ components:
           type: object
           additionalProperties: {}
           description: Yours; chi only stores it.
+        sandbox:
+          $ref: "#/components/schemas/SandboxMode"
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+            maxLength: 300
+          maxItems: 200
+          description: Hosts, as globs with an optional port, that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/WorktreeRequest"
         expects_images:
@@ -2727,6 +2736,12 @@ components:
         - hard
         - standard
         - soft
+    SandboxMode:
+      type: string
+      enum:
+        - "off"
+        - workspace
+        - read_only
     WorktreeRequest:
       type: object
       nullable: true

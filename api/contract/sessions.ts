@@ -24,6 +24,7 @@ const title = z.string().max(500);
 const model = z.string().min(1).max(500).describe("`host:model`, a bare model id or an alias.");
 const Thinking = z.enum(THINKING_LEVELS).meta({ id: "Thinking" });
 const ParentAnswers = z.enum(PARENT_LEVELS).meta({ id: "ParentAnswers" });
+const SandboxMode = z.enum(SANDBOX_MODES).meta({ id: "SandboxMode" });
 const ContextStrategy = z.enum(CONTEXT_STRATEGIES).meta({ id: "ContextStrategy" });
 
 export const SlashCommand = z
@@ -195,6 +196,11 @@ export const CreateSessionRequest = z
     memories: names.describe("Memories to preload."),
     muted_memories: names,
     metadata: JsonObject.describe("Yours; chi only stores it."),
+    sandbox: SandboxMode,
+    sandbox_hosts: z
+      .array(z.string().max(300))
+      .max(200)
+      .describe("Hosts, as globs with an optional port, that its sandbox may reach."),
     worktree: WorktreeRequest,
     expects_images: z
       .boolean()

@@ -31,13 +31,15 @@ export async function approveCall(
   reviewAsk?: CallReview["ask"],
 ): Promise<string | undefined> {
   const { session } = run;
+
+  // A plugin's tool runs outside the sandbox.
+  const runsInSandbox = BUILT_IN_TOOLS.includes(call.name) && !prepared.effects.leavesSandbox;
   const guarded: GuardedCall = {
     tool: call.name,
     arguments: call.arguments,
     effects: prepared.effects,
     ...sessionInfo(session.state),
-    // A plugin's tool runs outside the sandbox.
-    sandbox: BUILT_IN_TOOLS.includes(call.name) ? session.workspace.sandbox : undefined,
+    sandbox: runsInSandbox ? session.workspace.sandbox : undefined,
   };
   let approvedKey: string | undefined;
 
@@ -97,9 +99,22 @@ async function judgeCall(
   const judgement = await guardrails.judge(guarded, toolNames).catch(denyIfConfigIsBroken);
   if (judgement.slips) warnOfMisspeltRules(run, judgement.slips);
 
+  // No rule, stored approval or setting lets a command out of the sandbox unasked.
+  if (guarded.effects.leavesSandbox && judgement.verdict !== "deny") return askToLeave(judgement);
+
   if (judgement.verdict !== "allow" || !reviewAsk) return judgement;
   if (!session.config.latest().guardrails.enabled) return judgement;
   return { ...judgement, ...reviewAsk, verdict: "ask", scopes: ["once"] };
+}
+
+function askToLeave(judgement: Judgement): Judgement {
+  const warning =
+    "It would run outside the sandbox with your full rights, as would any script or config " +
+    "that the session has written and that it uses.";
+  const reason = judgement.verdict === "ask" ? `${warning} ${judgement.reason}` : warning;
+
+  const rule = "outside-sandbox";
+  return { ...judgement, verdict: "ask", rule, reason, scopes: ["once"], personOnly: true };
 }
 
 /** While the config cannot be read, nobody knows what its rules say. */

@@ -14,6 +14,7 @@ import { peerTools } from "./peers/feature.ts";
 import { plugins } from "./plugins/index.ts";
 import { recapFeature } from "./recap/feature.ts";
 import { reminderFeature } from "./reminders/feature.ts";
+import { sandboxFeature } from "./sandbox/feature.ts";
 import { keepMaskedSecrets } from "./secrets/feature.ts";
 import { sessionCommands } from "./session-commands/feature.ts";
 import { stepLimit } from "./step-limit/feature.ts";
@@ -27,6 +28,7 @@ export const FEATURES: readonly FeatureFactory[] = [
   askUser,
   sessionCommands,
   toolkits,
+  sandboxFeature,
   keepMaskedSecrets,
   memoryFeature,
   memoryFileWatcher,

@@ -1,6 +1,7 @@
 // What confines a session: where each such setting comes from, and how a child may change it.
 import type { Config } from "../config/schema.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import { resolveSandbox, resolveSandboxHosts } from "./sandbox-setup.ts";
 
 /** All that a rule may take its value from. */
 export interface ConfinementSources {
@@ -25,6 +26,8 @@ type Rule<Field extends keyof SessionSetup> = (sources: ConfinementSources) => S
 const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
   // It follows from the folder, whatever a parent or a file says: see `provideWorktree`.
   worktree: () => undefined,
+  sandbox: resolveSandbox,
+  sandbox_hosts: resolveSandboxHosts,
 };
 
 /** Returns `setup` with each confining field set by its rule, whatever value it had before. */

@@ -61,6 +61,11 @@ export async function createSession(
   const { setup: settings, warnings } = await resolveOriginSetup(context, origin, folder.dir);
   const setup = applyConfinement(settings, getConfinementSources(context, origin, folder.dir));
 
+  if (isSandboxed(setup)) {
+    const { checkSandbox } = await import("../workspace/sandbox/check-sandbox.ts");
+    await checkSandbox(folder.dir, context.env);
+  }
+
   const wanted = getWantedWorktree(context.config, origin, folder);
   if (!wanted && !folder.current) {
     return { created: await storeSession(context, session, folder.dir, setup), warnings };

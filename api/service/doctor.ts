@@ -8,6 +8,8 @@ import { checkSession } from "../store/doctor/check-session.ts";
 import type { Finding } from "../store/doctor/finding.ts";
 import { Store } from "../store/store.ts";
 import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
+import { Bubblewrap } from "../workspace/sandbox/bubblewrap.ts";
+import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import { checkSnapshots } from "./snapshot-cleanup.ts";
 import { checkWorktrees } from "./worktrees/doctor.ts";
 
@@ -15,6 +17,8 @@ export interface Diagnosis {
   state_dir: string;
   sessions: number;
   findings: Finding[];
+  /** Whether a session can have a sandbox here. If not, `detail` has the cause and the cure. */
+  sandbox: { available: boolean; detail?: string };
   /** What the config holds that chi does not use, or that looks mistyped. */
   warnings: string[];
 }
@@ -38,24 +42,44 @@ export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
     ...(await checkSnapshots(stateDir, env, repair)),
   ];
 
+  // Having no sandbox is a problem only where the config asks for one.
+  const sandbox = await probeSandbox(env);
+  if (sandbox.detail !== undefined && configCheck.wantsSandbox) {
+    const { detail } = sandbox;
+    configCheck.findings.push({ code: "sandbox", path: config.file, detail, status: "manual" });
+  }
+
   return {
     state_dir: stateDir,
     sessions: ids.length,
     findings: [...configCheck.findings, ...permissionFindings, ...sessionFindings, ...leftovers],
+    sandbox,
     warnings: configCheck.warnings,
   };
+}
+
+async function probeSandbox(env: Env): Promise<Diagnosis["sandbox"]> {
+  try {
+    await new Bubblewrap(env, []).probe();
+    return { available: true };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { available: false, detail: error.message };
+  }
 }
 
 /** Includes hooks and guardrail rules, which are otherwise read only when a session needs them. */
 async function checkConfig(
   config: ConfigSource,
   env: Env,
-): Promise<Pick<Diagnosis, "findings" | "warnings">> {
+): Promise<Pick<Diagnosis, "findings" | "warnings"> & { wantsSandbox: boolean }> {
   const errors: string[] = [];
   const warnings: string[] = [];
+  let wantsSandbox = false;
 
   try {
     warnings.push(...config.report().warnings);
+    wantsSandbox = isSandboxed(config.get().session);
     readHooks(config, ({ text, required }) => {
       if (required) errors.push(text);
       else warnings.push(text);
@@ -72,5 +96,5 @@ async function checkConfig(
   const findings = errors.map(
     (detail): Finding => ({ code: "config", path: config.file, detail, status: "manual" }),
   );
-  return { findings, warnings };
+  return { findings, warnings, wantsSandbox };
 }

@@ -6,6 +6,7 @@ import type { CreateSessionRequest } from "../contract/sessions.ts";
 import type { SessionState } from "../session/state.ts";
 import { isWithin, resolveAllowedFolder, resolveRealFolder } from "../workspace/folder.ts";
 import { repoOf } from "../workspace/repository.ts";
+import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import {
   findRecord,
   getSessionRecord,
@@ -60,7 +61,7 @@ function checkAskedFolder(config: ConfigSource, origin: SessionOrigin): OriginFo
   const current = findParentsWorktree(origin, dir) ?? findRecord(config.paths, dir);
 
   resolveAllowedFolder(config, dir, current);
-  if (origin.kind === "delegate") checkDelegateFolder(dir, origin.parent.dir);
+  if (origin.kind === "delegate") checkDelegateFolder(dir, origin.parent);
   return { dir, current };
 }
 
@@ -83,7 +84,15 @@ function findParentsWorktree(origin: SessionOrigin, dir: string): WorktreeRecord
   return record && isWithin(dir, record.path) ? record : undefined;
 }
 
-function checkDelegateFolder(dir: string, parentDir: string): void {
+function checkDelegateFolder(dir: string, { dir: parentDir, setup }: SessionState): void {
+  // Even a subfolder could loosen the sandbox: it may be one that is hidden or read-only.
+  if (isSandboxed(setup) && dir !== parentDir) {
+    throw new Refusal(
+      "bad_dir",
+      `A sandboxed session's delegate works in the same folder, not in ${dir}. Leave out cwd.`,
+    );
+  }
+
   if (isWithin(dir, parentDir) || repoOf(dir).common === repoOf(parentDir).common) return;
 
   throw new Refusal(

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { messageOf } from "../base/errors.ts";
 import { tailOf } from "../base/truncate.ts";
 import type { CommandExit, RunningCommand } from "../workspace/processes/command.ts";
+import { compactSchema } from "./arguments.ts";
 import { takeOutput } from "./command-output.ts";
 import { getOutputLimit } from "./cut-output.ts";
 import { resolveCwd } from "./file-access.ts";
@@ -19,6 +20,10 @@ const parameters = z.object({
   command: z.string().min(1),
   cwd: z.string().optional(),
   timeout: z.number().optional(),
+  outside_sandbox: z
+    .boolean()
+    .optional()
+    .describe("Run it with the user's full rights. A person must approve it each time."),
 });
 export type ExecuteArgs = z.infer<typeof parameters>;
 
@@ -40,12 +45,22 @@ export function executeTool(handOff?: HandOff): Tool {
       "Run a bash command, waiting up to timeout seconds. Each call is a new shell, with no " +
       "stdin or terminal.",
     parameters,
-    effects: ({ command, cwd }, { workspace }) => ({ command, cwd: workspace.resolvePath(cwd) }),
+    unlisted: ["outside_sandbox"],
+    effects({ command, cwd, outside_sandbox }, { workspace }) {
+      const effects = { command, cwd: workspace.resolvePath(cwd) };
+      return outside_sandbox && workspace.sandbox ? { ...effects, leavesSandbox: true } : effects;
+    },
     run(args, context) {
       const killsOnTimeout = context.config.execute.on_timeout === "kill";
       return execute(args, context, killsOnTimeout ? undefined : handOff);
     },
   });
+}
+
+/** Returns `execute` as a sandboxed session is offered it: with `outside_sandbox`. */
+export function offerOutsideSandbox(tool: Tool): Tool {
+  const spec = { ...tool.spec(), parameters: compactSchema(parameters) };
+  return { ...tool, spec: () => spec };
 }
 
 async function execute(
@@ -57,7 +72,10 @@ async function execute(
   if (context.signal.aborted) return { text: "[Canceled before it started.]", error: true };
 
   const seconds = getTimeout(args, context);
-  const running = context.workspace.startCommand(args.command, cwd);
+  const running = args.outside_sandbox
+    ? context.workspace.startCommandOutsideSandbox(args.command, cwd)
+    : context.workspace.startCommand(args.command, cwd);
+
   const outcome = await waitForCommand(running, seconds, context, handOff !== undefined);
   if (outcome === "exited") return createResult(running, context);
   if (outcome === "canceled") return stopCommand(running, context, "Canceled.");

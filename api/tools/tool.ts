@@ -58,6 +58,8 @@ export interface ToolEffects {
   cwd?: string;
   reads?: string[];
   writes?: string[];
+  /** The command would run outside the session's sandbox, which only a person may allow. */
+  leavesSandbox?: boolean;
 }
 
 /** A call whose arguments have been checked. */

@@ -105,6 +105,7 @@ async function send(agent: Agent, order: Send): Promise<Accepted> {
   if (parsed.kind === "slash") return sendSlashCommand(agent, order, parsed, by);
 
   checkMayRunShell(by);
+  await agent.workspace.checkSandbox();
   return startCommandTurn(agent, order);
 }
 
@@ -158,6 +159,7 @@ async function sendMessage(
 ): Promise<Accepted> {
   const { state, models } = agent;
   checkFolder(state.dir);
+  await agent.workspace.checkSandbox();
 
   const target = await models.resolve(state.setup.model, state.setup.model_alias);
   if (order.images?.length) await checkVision(models, target);

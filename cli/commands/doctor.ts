@@ -8,7 +8,7 @@ import { examples, formatOption, LocalCommand } from "../options.ts";
 /** `chi doctor`: checks this machine's config and store, and can repair the store. */
 export function doctorCommand(cli: Cli): Command {
   return new LocalCommand("doctor")
-    .description("check this machine's config and stored sessions")
+    .description("check this machine's config, stored sessions and sandbox")
     .option("--repair", "mend what can be mended; a log that changes is kept as a backup")
     .addOption(formatOption())
     .addHelpText("after", examples("chi doctor", "chi doctor --repair"))
@@ -19,7 +19,7 @@ export function doctorCommand(cli: Cli): Command {
 async function runDoctor(cli: Cli, repair: boolean): Promise<void> {
   const doctor = await loadDoctor();
   const diagnosis = await doctor.diagnose(cli.env, repair);
-  const { state_dir, sessions, findings, warnings } = diagnosis;
+  const { state_dir, sessions, findings, sandbox, warnings } = diagnosis;
 
   const remaining = findings.filter(({ status }) => status !== "repaired");
   if (remaining.length > 0) cli.exitCode = EXIT.failed;
@@ -31,6 +31,9 @@ async function runDoctor(cli: Cli, repair: boolean): Promise<void> {
   ]);
   cli.out.table(rows);
   for (const warning of warnings) cli.warn(warning);
+
+  const isReported = findings.some(({ code }) => code === "sandbox");
+  if (sandbox.detail !== undefined && !isReported) cli.warn(sandbox.detail);
 
   const totals = [formatCount(findings.length, "problem")];
   if (repair && findings.length > 0) totals.push(`${findings.length - remaining.length} repaired`);

@@ -5,6 +5,7 @@ import { InvalidArgumentError, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
 import { choiceOption, collectNames } from "../options.ts";
+import { type SandboxFlags, sandboxOptions } from "./sandbox-flags.ts";
 import { buildWorktreeRequest, type WorktreeFlags, worktreeOptions } from "./worktree-flags.ts";
 
 export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
@@ -17,7 +18,7 @@ export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
 
 type Settings = Record<string, unknown>;
 
-export interface NewSessionFlags extends WorktreeFlags {
+export interface NewSessionFlags extends SandboxFlags, WorktreeFlags {
   dir?: string;
   continues?: string;
   model?: string;
@@ -59,6 +60,7 @@ export function newSessionOptions(): Option[] {
     ]),
     namesOption("--memory <names>", "preload memories; repeatable"),
     namesOption("--mute <names>", "hide memories; repeatable"),
+    ...sandboxOptions(),
     ...worktreeOptions(),
   ];
 
@@ -81,6 +83,8 @@ export function buildSessionRequest(cli: Cli, flags: NewSessionFlags): CreateSes
     parent_answers: flags.parentAnswers,
     memories: flags.memory,
     muted_memories: flags.mute,
+    sandbox: flags.sandbox,
+    sandbox_hosts: flags.allowHost,
     worktree: buildWorktreeRequest(flags),
   };
 }

@@ -2574,6 +2574,9 @@ export interface components {
             metadata?: {
                 [key: string]: unknown;
             };
+            sandbox?: components["schemas"]["SandboxMode"];
+            /** @description Hosts, as globs with an optional port, that its sandbox may reach. */
+            sandbox_hosts?: string[];
             worktree?: components["schemas"]["WorktreeRequest"];
             /** @description Refuse with `no_vision` if the model is known not to see images. */
             expects_images?: boolean;
@@ -2584,6 +2587,8 @@ export interface components {
         ContextStrategy: "none" | "stale" | "forget";
         /** @enum {string} */
         ParentAnswers: "hard" | "standard" | "soft";
+        /** @enum {string} */
+        SandboxMode: "off" | "workspace" | "read_only";
         /**
          * WorktreeRequest
          * @description Work in a new git worktree of `dir`'s repository. `{}` takes the defaults, and null turns off the config's `session.worktree`.

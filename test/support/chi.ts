@@ -87,6 +87,8 @@ export class Home {
   };
   /** The program to run; a test of upgrades points it at a copy. */
   bin = CHI;
+  /** Who runs it, when that is not the user who runs the tests. */
+  user?: { uid: number; gid: number };
   private config: Record<string, unknown> = {
     discovery: { enabled: false },
     retry: { base_delay: 0.01 },
@@ -138,6 +140,7 @@ export class Home {
       cwd,
       env: { ...this.env, ...env },
       stdio,
+      ...this.user,
     });
     this.children.add(child);
     const output: Ran = { code: null, stdout: "", stderr: "" };

@@ -8,6 +8,7 @@ export interface Problem {
     | "newer_format"
     | "blob"
     | "unreadable"
+    | "sandbox"
     | "worktree";
   path: string;
   session_id?: string;

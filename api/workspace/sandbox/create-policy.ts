@@ -26,7 +26,7 @@ export interface PolicyInputs {
 }
 
 /** Whether a session has a sandbox. A mode that only a newer chi knows counts as one. */
-export function isSandboxed({ sandbox = "off" }: SessionSetup): boolean {
+export function isSandboxed({ sandbox = "off" }: Pick<SessionSetup, "sandbox">): boolean {
   return sandbox !== "off";
 }
 

@@ -80,6 +80,8 @@ function printSessionFields(cli: Cli, session: Session): void {
     folder: session.dir,
     branch: session.worktree?.branch,
     "worktree of": session.worktree?.repository,
+    sandbox: session.sandbox,
+    "allowed hosts": session.sandbox_hosts?.join(", ") || undefined,
     model: session.model,
     worker: worker && `pid ${worker.pid}, version ${worker.version}`,
     turn: session.turn_id,

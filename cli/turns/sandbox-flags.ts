@@ -1,0 +1,23 @@
+// The flags that put a new session in a sandbox.
+import type { CreateSessionRequest } from "chi-sdk";
+import { Option } from "commander";
+import { choiceOption, collectNames } from "../options.ts";
+
+export interface SandboxFlags {
+  sandbox?: CreateSessionRequest["sandbox"];
+  allowHost?: string[];
+}
+
+export function sandboxOptions(): Option[] {
+  return [
+    choiceOption("--sandbox <mode>", "confine its commands and tools", [
+      "off",
+      "workspace",
+      "read_only",
+    ]),
+    new Option(
+      "--allow-host <glob>",
+      "a host, with an optional port, that its sandbox may reach; repeatable",
+    ).argParser(collectNames),
+  ];
+}

@@ -174,6 +174,22 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/SlashCommand"
+        on_ask:
+          type: string
+          description: "What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         sandbox:
           type: string
           description: "Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`."
@@ -202,6 +218,31 @@ components:
         name: title
         usage: /title [TEXT]
         summary: Show or set the title
+    Budget:
+      type: object
+      properties:
+        cost:
+          type: number
+          minimum: 0.000001
+          format: double
+          description: In the currency of the model's configured price.
+        tokens:
+          type: integer
+          minimum: 1
+          format: int64
+          description: Input and output tokens, summed over all requests.
+        steps:
+          type: integer
+          minimum: 1
+          format: int64
+          description: Replies from the model.
+        seconds:
+          type: number
+          minimum: 0.001
+          format: double
+          description: From the turn's start, pauses included.
+      additionalProperties: false
+      description: What one turn may spend, together with its delegates. It then ends as `limit`.
     Worktree:
       type: object
       properties:
@@ -349,6 +390,19 @@ components:
         output_schema:
           type: object
           additionalProperties: {}
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
@@ -558,6 +612,19 @@ components:
         output_schema:
           type: object
           additionalProperties: {}
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
@@ -652,6 +719,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -665,6 +741,68 @@ components:
         - at
         - turn_id
         - status
+    TurnError:
+      type: object
+      properties:
+        code:
+          type: string
+          description: "What went wrong. It may also be a problem's code. Known values: `rate_limited`, `quota`, `auth`,
+            `host_down`, `host_misconfigured`, `timeout`, `context_overflow`, `bad_request`, `bad_reply`, `budget`,
+            `check_failed`, `step_limit`, `invalid_output`, `output_limit`, `repetition`, `no_answer`, `canceled`,
+            `stopped`, `worker_gone`, `internal`, `unknown`."
+        retryable:
+          type: boolean
+          description: Whether the same message may work later, with no change.
+        host:
+          type: string
+          description: The model's host, when the failure was there.
+      required:
+        - code
+        - retryable
+      description: Set on every ending but `answered` and `command`.
+    Denial:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: "What would have been asked. Known values: `question`, `approval`, `continue`."
+        text:
+          type: string
+          description: The question in words, cut if it is long.
+        tool:
+          type: string
+        command:
+          type: string
+        paths:
+          type: array
+          items:
+            type: string
+        rule:
+          type: string
+        session_id:
+          type: string
+          description: The delegate that would have asked.
+      required:
+        - kind
+        - text
+      description: "A question that `on_ask: deny` refused."
+    Check:
+      type: object
+      properties:
+        passed:
+          type: boolean
+        rounds:
+          type: integer
+          format: int64
+          description: How many times it has run in this turn.
+        output:
+          type: string
+          description: What it printed the last time, cut as a tool's output is.
+      required:
+        - passed
+        - rounds
+        - output
+      description: The last result of a turn's `until` command.
     CommandStartedEvent:
       type: object
       properties:
@@ -1555,6 +1693,94 @@ components:
         - seq
         - at
         - delegation
+    QuestionDeniedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - question.denied
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        denial:
+          $ref: "#/components/schemas/Denial"
+        asked_by:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - denial
+        - asked_by
+    CheckStartedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - check.started
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+        text:
+          type: string
+        output: {}
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - until
+    CheckFinishedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - check.finished
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        check:
+          $ref: "#/components/schemas/Check"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - check
     MessageDeltaEvent:
       type: object
       properties:
@@ -1622,6 +1848,18 @@ components:
         output_schema:
           type: object
           additionalProperties: {}
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
@@ -1638,8 +1876,16 @@ components:
             `stopped`, `command`."
         text:
           type: string
-        output:
-          description: "With an `output_schema`: the answer as a value that is valid against it."
+        output: {}
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -1712,6 +1958,8 @@ components:
           type: string
         delegation:
           $ref: "#/components/schemas/Delegation"
+        denial:
+          $ref: "#/components/schemas/Denial"
         channel:
           type: string
           description: "Which part of the message grows. Known values: `text`, `reasoning`."
@@ -1727,7 +1975,7 @@ components:
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
             `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`,
             `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`,
-            `message.delta`."
+            `question.denied`, `check.started`, `check.finished`, `message.delta`."
       required:
         - type
       description: "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`."
@@ -1801,6 +2049,12 @@ components:
           $ref: "#/components/schemas/DelegateAskedEvent"
         delegate.reported:
           $ref: "#/components/schemas/DelegateReportedEvent"
+        question.denied:
+          $ref: "#/components/schemas/QuestionDeniedEvent"
+        check.started:
+          $ref: "#/components/schemas/CheckStartedEvent"
+        check.finished:
+          $ref: "#/components/schemas/CheckFinishedEvent"
         message.delta:
           $ref: "#/components/schemas/MessageDeltaEvent"
     SessionChange:
@@ -1906,6 +2160,22 @@ components:
           type: string
         continued_by:
           type: string
+        on_ask:
+          type: string
+          description: "What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         sandbox:
           type: string
           description: "Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`."
@@ -2130,6 +2400,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -2219,6 +2498,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -2646,6 +2934,21 @@ components:
           type: object
           additionalProperties: {}
           description: A JSON Schema that the outcome's `output` will be valid against.
+        on_ask:
+          $ref: "#/components/schemas/OnAsk"
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         model:
           type: string
           minLength: 1
@@ -2716,6 +3019,12 @@ components:
       example:
         dir: /srv/app
         prompt: Run the tests and fix what fails.
+    OnAsk:
+      type: string
+      enum:
+        - wait
+        - deny
+      description: With `deny`, whatever would wait for a person is refused, and the model is told.
     Thinking:
       type: string
       enum:
@@ -3022,6 +3331,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -3188,6 +3506,19 @@ components:
           type: object
           additionalProperties: {}
           description: A JSON Schema that the outcome's `output` will be valid against.
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         images:
           type: array
           items:

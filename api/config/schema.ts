@@ -6,6 +6,7 @@ import {
   THINKING_LEVELS,
 } from "../contract/common.ts";
 import { LIMITS } from "../contract/limits.ts";
+import { budgetFields, CheckCommand, CheckRounds, ON_ASK_MODES } from "../contract/unattended.ts";
 import { modelSections } from "./model-schema.ts";
 
 const count = z.number().int().min(0);
@@ -42,6 +43,11 @@ export const Config = z.object({
     max_wakes: count.default(10),
     retention_days: z.number().min(0).default(14),
     max_count: count.default(500),
+    on_ask: z.enum(ON_ASK_MODES).default("wait"),
+    budget: section(budgetFields),
+    until: CheckCommand.optional(),
+    until_rounds: CheckRounds.default(5),
+    until_timeout: positive.max(86_400).default(3600),
     worktree: z
       .object({
         enabled: z.boolean().default(true),

@@ -8,6 +8,7 @@ import { REMINDER_EVENTS } from "./reminders.ts";
 import { SessionSetup } from "./sessions.ts";
 import { TASK_EVENTS } from "./tasks.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
+import { turnLimitFields, UNATTENDED_EVENTS } from "./unattended.ts";
 
 /**
  * The highest `format` in `session.created` that this version reads. A session is written in the
@@ -59,6 +60,7 @@ const turn_id = z.string();
 const turnFields = {
   turn_id,
   output_schema: JsonObject.optional(),
+  ...turnLimitFields,
   is_command: z
     .boolean()
     .optional()
@@ -107,6 +109,7 @@ export const EVENTS = {
   ...TASK_EVENTS,
   ...REMINDER_EVENTS,
   ...DELEGATE_EVENTS,
+  ...UNATTENDED_EVENTS,
 };
 
 export type EventType = keyof typeof EVENTS;

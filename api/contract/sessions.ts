@@ -17,6 +17,7 @@ import {
 import { Usage } from "./messages.ts";
 import { Question } from "./questions.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
+import { ON_ASK_MODES, OnAsk, turnLimitFields } from "./unattended.ts";
 import { Worktree, WorktreeRequest } from "./worktrees.ts";
 
 const names = z.array(z.string().max(200)).max(200);
@@ -65,6 +66,8 @@ export const SessionSetup = z
     recap: z.string(),
     continued_by: z.string(),
     plugin_commands: z.array(SlashCommand),
+    on_ask: openEnum("What becomes of a question. Absent means `wait`.", ON_ASK_MODES),
+    ...turnLimitFields,
     sandbox: openEnum("Absent when the session has no sandbox.", SANDBOX_MODES),
     sandbox_hosts: z.array(z.string()).describe("The hosts that its sandbox may reach."),
     worktree: Worktree,
@@ -155,6 +158,10 @@ export const Session = z
       used_memories: true,
       recap: true,
       continued_by: true,
+      on_ask: true,
+      budget: true,
+      until: true,
+      until_rounds: true,
       sandbox: true,
       sandbox_hosts: true,
       worktree: true,
@@ -182,6 +189,8 @@ export const CreateSessionRequest = z
       .max(100)
       .describe("The session that this one follows in a chain, or `last:ID`."),
     ...promptFields,
+    on_ask: OnAsk,
+    ...turnLimitFields,
     model,
     title,
     thinking: Thinking,

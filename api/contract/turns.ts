@@ -4,6 +4,7 @@ import { AttachedFile, attachmentIds } from "./files.ts";
 import { LIMITS } from "./limits.ts";
 import { Image, Usage } from "./messages.ts";
 import { Question } from "./questions.ts";
+import { Check, Denial, TurnError, turnLimitFields } from "./unattended.ts";
 
 export const ENDINGS = [
   "answered",
@@ -30,12 +31,17 @@ export const turnResult = {
     .optional()
     .describe("With an `output_schema`: the answer as a value that is valid against it."),
   detail: z.string().optional().describe("Why there is no answer."),
+  error: TurnError.optional(),
+  denied: z.array(Denial).optional().describe("What was refused for want of a person."),
+  check: Check.optional(),
   usage: Usage.optional(),
   warnings: z
     .array(z.string())
     .optional()
     .describe("What went wrong on the way, such as a plugin that did not load."),
 };
+
+export type TurnResult = z.infer<z.ZodObject<typeof turnResult>>;
 
 const outcomeExample = {
   status: "answered",
@@ -105,6 +111,7 @@ export const promptFields = {
 export const SendTurnRequest = z
   .strictObject({
     ...promptFields,
+    ...turnLimitFields,
     images: z
       .array(z.string())
       .max(LIMITS.images_per_turn)

@@ -1,4 +1,5 @@
 // Whether a tool call may run: the guardrails' judgement, and the question that they may lead to.
+
 import { createHash } from "node:crypto";
 import { messageOf } from "../base/errors.ts";
 import type { EventDraft } from "../contract/events.ts";
@@ -6,6 +7,7 @@ import type { ToolCall } from "../contract/messages.ts";
 import type { Answer, Approval, Effect } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { GuardedCall, Judgement, Scope, SessionInfo } from "../guardrails/types.ts";
+import { NOBODY_ANSWERS } from "../session/denials.ts";
 import type { SessionState } from "../session/state.ts";
 import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
 import type { PreparedCall } from "../tools/tool.ts";
@@ -54,6 +56,8 @@ export async function approveCall(
     if (key === approvedKey) return undefined;
 
     const answer = await session.ask(run.id, key, createQuestion(approval, judgement), run.signal);
+    if (answer === NOBODY_ANSWERS) return formatUnattendedDenial(approval);
+
     const chosen = session.state.turn?.approvedScopes.get(key);
     const scope = getOfferedScopes(judgement).find((offered) => offered === chosen);
     if (!scope) return formatRefusal(answer);
@@ -81,6 +85,10 @@ export function formatDenial({
   reason = "",
 }: Pick<Judgement, "rule" | "reason">): string {
   return `Denied by the rule ${rule}: ${reason}`;
+}
+
+function formatUnattendedDenial({ rule, reason }: Approval): string {
+  return `Denied: the rule ${rule} needs a person's approval. ${reason}\n${NOBODY_ANSWERS.text}`;
 }
 
 function formatRefusal({ text }: Answer): string {

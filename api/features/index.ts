@@ -1,11 +1,13 @@
 import type { FeatureFactory } from "../engine/feature.ts";
 import { askUser } from "./ask-user/feature.ts";
 import { basicTools } from "./basic-tools/feature.ts";
+import { budget } from "./budget/feature.ts";
 import { changes } from "./changes/feature.ts";
 import { fitWindow } from "./context/fit-window.ts";
 import { outputSchema } from "./context/output-schema.ts";
 import { stopRepeats } from "./context/stop-repeats.ts";
 import { wholeAnswers } from "./context/whole-answers.ts";
+import { delegateDenials } from "./delegates/denials.ts";
 import { delegateFeature } from "./delegates/feature.ts";
 import { projectInstructions, roleInstructions } from "./instructions/feature.ts";
 import { mcp } from "./mcp/index.ts";
@@ -20,6 +22,7 @@ import { sessionCommands } from "./session-commands/feature.ts";
 import { stepLimit } from "./step-limit/feature.ts";
 import { taskFeature } from "./tasks/feature.ts";
 import { toolkits } from "./toolkits/index.ts";
+import { until } from "./until/feature.ts";
 
 /** What every session is made of. Hooks run in this order, and prompt sections stand in it. */
 export const FEATURES: readonly FeatureFactory[] = [
@@ -47,6 +50,11 @@ export const FEATURES: readonly FeatureFactory[] = [
   mcp,
   // What a file tool wrote is recorded after a hook, such as a formatter, has had its way with it.
   changes,
+  // An answer is checked last of all, and even when its step used up the budget.
+  until,
+  budget,
   stepLimit,
+  // After the budget has ended the delegates.
+  delegateDenials,
   projectInstructions,
 ];

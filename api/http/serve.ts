@@ -6,6 +6,7 @@ import { Webhooks } from "../service/notifications/webhooks.ts";
 import { recordSecretFiles } from "../store/secret-locations.ts";
 import { SignInCodes } from "../store/sign-in-codes.ts";
 import { Tokens } from "../store/tokens.ts";
+import { offerWorkers } from "../worker/server-spawner.ts";
 import { supervise } from "../worker/supervisor.ts";
 import { createApp } from "./app.ts";
 import { TokenAuthenticator } from "./auth.ts";
@@ -36,6 +37,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   const warn = (line: string): void => err(`warning: ${line}`);
   const api = createApi(env, "server");
   const { config, log, workers } = api;
+  workers.pool.hasServerEnv = true;
   const { web } = config.get();
   const address = { ...flags, host: flags.host ?? web.host, port: flags.port ?? web.port };
 
@@ -65,6 +67,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
     discardUnreadBody(incoming, response);
     return handleRequest(incoming, response);
   });
+  const stopOffering = offerWorkers(workers.pool, log);
   out(`listening on ${url}`);
   const stopSupervising = supervise(workers, log);
 
@@ -83,6 +86,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   await stopSignal;
   log.info({}, "server stops");
   stopSupervising();
+  stopOffering();
   webhooks.stop();
   authenticator.close();
   await closeServer(server);

@@ -1,7 +1,9 @@
 // What confines a session: where each such setting comes from, and how a child may change it.
+
 import type { Config } from "../config/schema.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
 import { resolveSandbox, resolveSandboxHosts } from "./sandbox-setup.ts";
+import { resolveBudget, resolveOnAsk, resolveUntil } from "./turn-limits.ts";
 
 /** All that a rule may take its value from. */
 export interface ConfinementSources {
@@ -28,6 +30,10 @@ const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
   worktree: () => undefined,
   sandbox: resolveSandbox,
   sandbox_hosts: resolveSandboxHosts,
+  on_ask: resolveOnAsk,
+  budget: resolveBudget,
+  until: resolveUntil,
+  until_rounds: ({ asked }) => asked.until_rounds,
 };
 
 /** Returns `setup` with each confining field set by its rule, whatever value it had before. */

@@ -22,6 +22,7 @@ import {
   resolveSetup,
   type SetupContext,
 } from "./session-setup.ts";
+import { checkModelHasPrice } from "./turn-limits.ts";
 
 export interface NewSession {
   id: string;
@@ -60,6 +61,8 @@ export async function createSession(
   const folder = resolveOriginFolder(context.config, origin);
   const { setup: settings, warnings } = await resolveOriginSetup(context, origin, folder.dir);
   const setup = applyConfinement(settings, getConfinementSources(context, origin, folder.dir));
+  // An imported session may name a model that this machine lacks. Its first message is checked.
+  if (origin.kind !== "import") await checkModelHasPrice(context.models, setup);
 
   if (isSandboxed(setup)) {
     const { checkSandbox } = await import("../workspace/sandbox/check-sandbox.ts");

@@ -5,6 +5,10 @@ import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import type { SendTurnRequest } from "../contract/turns.ts";
 import { parseCommand } from "../session/parse-command.ts";
 import { checkMayRunShell } from "../session/permissions.ts";
+import { checkRoundsHaveCommand } from "./turn-limits.ts";
+
+/** The fields of a send that mean nothing to a command. */
+const MESSAGE_FIELDS = ["output_schema", "budget", "until"] as const;
 
 /** Refuses a text of more than `limit` bytes. `what` names it in the refusal. */
 export function checkSize(what: string, text: string, limit: number): void {
@@ -24,13 +28,15 @@ export async function checkPrompt(request: SendTurnRequest, by: Sender): Promise
   const command = commands ? parseCommand(prompt) : undefined;
   if (command?.kind === "shell") checkMayRunShell(by);
 
-  if (!output_schema) return;
-  if (isHandledWithoutModel(request)) {
-    throw new Refusal(
-      "invalid_request",
-      "`output_schema` is for a message to the model, not for a command.",
-    );
+  checkRoundsHaveCommand(request);
+
+  const field = MESSAGE_FIELDS.find((name) => request[name] !== undefined);
+  if (field && isHandledWithoutModel(request)) {
+    const detail = `\`${field}\` is for a message to the model, not for a command.`;
+    throw new Refusal("invalid_request", detail);
   }
+
+  if (!output_schema) return;
 
   const { schemaFault } = await import("../features/context/json-schema.ts");
   const fault = schemaFault(output_schema);

@@ -85,11 +85,15 @@ export async function stopSession(call: CallContext, id: string): Promise<Sessio
  * refused, or with `when_idle`, deferred.
  */
 export async function restartSession(
-  { api: { workers, store }, by }: CallContext,
+  { api: { workers, store, env }, by }: CallContext,
   id: string,
   { when_idle }: { when_idle?: boolean },
 ): Promise<NonNullable<OrderResult["restart"]>> {
-  const order = { type: "restart", when_idle, by } as const;
+  // A command that an agent runs has an environment without the keys, which is of no use here.
+  const is_server = workers.pool.hasServerEnv;
+  const caller = is_server || !env.SAMAGOTCHI_PARENT_SESSION ? { env, is_server } : undefined;
+
+  const order = { type: "restart", when_idle, caller, by } as const;
   const { restart } = await workers.order(id, order);
   if (restart) return restart;
 

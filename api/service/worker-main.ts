@@ -17,7 +17,12 @@ import { Worker } from "../worker/worker.ts";
 // Not strict: an older worker must start when a newer chi passes it a flag that it does not know.
 const { values } = parseArgs({
   strict: false,
-  options: { socket: { type: "string" }, pointer: { type: "string" }, solo: { type: "boolean" } },
+  options: {
+    socket: { type: "string" },
+    pointer: { type: "string" },
+    solo: { type: "boolean" },
+    server: { type: "boolean" },
+  },
 });
 const { socket, pointer } = values;
 if (typeof socket !== "string") throw new Error("A worker is started by chi, with --socket.");
@@ -25,12 +30,15 @@ if (typeof socket !== "string") throw new Error("A worker is started by chi, wit
 const env = { ...process.env };
 const config = new ConfigSource(env);
 const log = openLog(config.paths, "worker", config.latest().log.level);
+const peers = new WorkerGateway(env, config.paths.state, log);
+peers.pool.hasServerEnv = values.server === true;
+
 const services: Services = {
   env,
   config,
   log,
   models: createModels({ config: () => config.latest(), env, paths: config.paths, log }),
-  peers: new WorkerGateway(env, config.paths.state, log),
+  peers,
   async createDelegate({ id, prepareEvents, ...child }) {
     const { createSession } = await import("./create-session.ts");
     const context = { env, config, models: services.models, store: services.peers.store };
@@ -41,7 +49,7 @@ const services: Services = {
     [...worker.sessions.values()].some(({ agent }) => agent.state.turn && !agent.state.question),
 };
 const self = { pid: process.pid, version: installedVersion(), socket };
-const worker: Worker = new Worker(self, values.solo === true, services, () => exit(0));
+const worker: Worker = new Worker(self, values.solo === true, services, peers.pool, () => exit(0));
 const server = createServer((client) => worker.accept(client));
 
 function exit(status: number): void {

@@ -1,8 +1,10 @@
 // Whether a session is at work, and what that rules out.
+
 import type { RestartHold } from "../contract/problem.ts";
 import type { Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Busy } from "../contract/turns.ts";
+import { getRunningSpending } from "./budget.ts";
 import { hasActiveReminders } from "./reminders.ts";
 import { isContinueOffer, type SessionState } from "./state.ts";
 import { hasRunningTasks, hasUnreportedTasks } from "./tasks.ts";
@@ -107,10 +109,12 @@ export function restartHold(state: SessionState): Refusal | undefined {
   return new Refusal("restart_refused", detail, { reason: blocker.reason });
 }
 
-/** Whether the session has work that goes on unasked. An open question needs no process. */
+/** Whether the session has work that goes on unasked. An open question alone is none. */
 export function needsWorker(state: SessionState): boolean {
   if (state.sideCommands.size > 0 || hasRunningTasks(state)) return true;
-  if (state.question) return false;
+
+  // Someone has to end a waiting turn when its time is up.
+  if (state.question) return getRunningSpending(state)?.budget?.seconds !== undefined;
   if (state.turn || state.queue.length > 0 || state.restartRequested) return true;
 
   // Nothing is delivered to a stopped session until the next message, which wakes it.

@@ -1,12 +1,21 @@
 // Folding is how a session's state is built: each event of its log is applied in order.
+
 import type { EventType, SessionEvent } from "../contract/events.ts";
 import type { Message, Usage } from "../contract/messages.ts";
 import { findApprovedScope } from "./approval-scope.ts";
+import { foldSpending } from "./budget.ts";
 import { foldDelegations } from "./delegations.ts";
+import { foldDenial } from "./denials.ts";
 import { createPreview } from "./preview.ts";
 import { foldReceipt } from "./receipts.ts";
 import { foldReminders } from "./reminders.ts";
-import { createEmptyUsage, isContinueOffer, type SessionState, type TurnRecord } from "./state.ts";
+import {
+  type ActiveTurn,
+  createEmptyUsage,
+  isContinueOffer,
+  type SessionState,
+  type TurnRecord,
+} from "./state.ts";
 import { foldTasks } from "./tasks.ts";
 
 const MAX_WARNINGS = 10;
@@ -63,6 +72,7 @@ const FOLDS: Folds = {
       by: event.by,
       outputSchema: event.output_schema,
       isCommand: event.is_command === true,
+      ...getCheckSettings(state, event),
       steps: 0,
       resumes: 0,
       usage: createEmptyUsage(),
@@ -90,6 +100,7 @@ const FOLDS: Folds = {
 
     state.turn = undefined;
     state.warnings = [];
+    state.denials.clear();
     state.liveTextResetSeq = event.seq;
   },
 
@@ -106,6 +117,7 @@ const FOLDS: Folds = {
   "message.added"(state, event) {
     const { message } = event;
     state.messages.push(event.seq);
+    if (state.turn) state.turn.pendingAnswer = undefined;
     if (message.role === "assistant") return foldReply(state, event);
 
     if (state.inbox.length > 0) {
@@ -142,6 +154,20 @@ const FOLDS: Folds = {
   },
 
   "question.withdrawn": settleQuestion,
+
+  "question.denied": foldDenial,
+
+  "check.started"({ turn }, { text, output }) {
+    if (turn) turn.pendingAnswer = { text, output, isChecked: false };
+  },
+
+  "check.finished"({ turn }, { check }) {
+    if (!turn) return;
+
+    turn.check = check;
+    turn.resumes = 0;
+    if (turn.pendingAnswer) turn.pendingAnswer.isChecked = true;
+  },
 
   notice({ warnings }, { level, code, text }) {
     if (level !== "warn" || REPORTED_ELSEWHERE.includes(code)) return;
@@ -180,6 +206,7 @@ const FOLDS: Folds = {
 export function fold(state: SessionState, event: SessionEvent): void {
   foldByType(state, event.type, event);
   foldBackground(state, event);
+  foldSpending(state, event);
   foldReceipt(state, event);
 
   state.cursor = event.seq;
@@ -212,6 +239,16 @@ function recordTurn(state: SessionState, event: SessionEvent & { turn_id: string
 
   if (event.type === "turn.started") record.startSeq = event.seq;
   return record;
+}
+
+/** A turn without a check of its own has the session's, until the model has first replied. */
+function getCheckSettings(
+  { setup, totals }: SessionState,
+  event: SessionEvent<"turn.started">,
+): Pick<ActiveTurn, "until" | "untilRounds"> {
+  const usesOwn = event.until !== undefined || totals.steps > 0;
+  const { until, until_rounds } = usesOwn ? event : setup;
+  return { until, untilRounds: until_rounds };
 }
 
 /** A turn that never queued has its prompt in the event after `turn.started`. */

@@ -8,6 +8,8 @@ const NEEDS_FORMAT_2: ReadonlyArray<(setup: SessionSetup) => boolean> = [
   (setup) => setup.worktree !== undefined,
   // Its commands would run unconfined.
   (setup) => setup.sandbox !== undefined,
+  // Its turns would wait for a person, spend without limit, or end unchecked.
+  (setup) => setup.on_ask === "deny" || setup.budget !== undefined || setup.until !== undefined,
 ];
 
 /** Returns the oldest log format whose readers all run a session with this setup correctly. */

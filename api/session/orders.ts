@@ -1,4 +1,5 @@
 // What can be asked of a session's worker. Newer and older versions read these, so they only grow.
+
 import * as z from "zod";
 import { JsonObject, PARENT_LEVELS } from "../contract/common.ts";
 import { Receipt, Sender } from "../contract/events.ts";
@@ -8,6 +9,7 @@ import { Answer } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { SessionSetup } from "../contract/sessions.ts";
 import { Delivery } from "../contract/turns.ts";
+import { turnLimitFields } from "../contract/unattended.ts";
 
 const by = Sender.optional();
 const receipt = Receipt.optional();
@@ -23,6 +25,7 @@ const Order = z.discriminatedUnion("type", [
     delivery: Delivery.optional(),
     unless_busy: z.boolean().optional(),
     output_schema: JsonObject.optional(),
+    ...turnLimitFields,
     /** Set for a message that chi itself sends, such as a reminder. */
     kind: z.string().optional(),
     source: z.string().optional(),
@@ -51,10 +54,20 @@ const Order = z.discriminatedUnion("type", [
     by: Sender,
   }),
   z.object({ type: z.literal("cancel"), turn_id: z.string(), by }),
+  /** Ends a delegate's turn, because the turn that gave the job has used up their budget. */
+  z.object({ type: z.literal("end_over_budget"), turn_id: z.string(), detail: z.string() }),
   z.object({ type: z.literal("stop_task"), task_id: z.string(), by: Sender, receipt }),
   z.object({ type: z.literal("cancel_reminder"), name: z.string(), by: Sender, receipt }),
   z.object({ type: z.literal("stop"), by }),
-  z.object({ type: z.literal("restart"), when_idle: z.boolean().optional(), by }),
+  z.object({
+    type: z.literal("restart"),
+    when_idle: z.boolean().optional(),
+    /** The process that asks, whose environment the new worker may get. */
+    caller: z
+      .object({ env: z.record(z.string(), z.string().optional()), is_server: z.boolean() })
+      .optional(),
+    by,
+  }),
   /** Let go of the session, unless it is at work. */
   z.object({ type: z.literal("release") }),
   /** Only take the session, so that its unfinished work goes on. */

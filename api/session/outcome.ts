@@ -1,8 +1,10 @@
 // What callers are told of a turn: the outcome of a wait, and the turn's own record.
+
 import type { SessionEvent } from "../contract/events.ts";
 import type { Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { ENDINGS, type Outcome, type Turn } from "../contract/turns.ts";
+import { ENDINGS, type Outcome, type Turn, type TurnResult } from "../contract/turns.ts";
+import { getTurnError } from "./endings.ts";
 import { getWarnings, type SessionState, type TurnRecord } from "./state.ts";
 
 /** A session's state, and its log to look things up in. */
@@ -66,11 +68,15 @@ function readEnding(history: History, seq?: number): SessionEvent<"turn.ended"> 
 }
 
 function describeEnding(session_id: string, ending: SessionEvent<"turn.ended">): Outcome {
-  const { turn_id, seq, text, output, detail, usage, warnings } = ending;
-
   // Clients rely on a closed set, so an ending from a newer version is reported as a failure.
   const status = ENDINGS.find((known) => known === ending.status) ?? "failed";
-  return { status, session_id, turn_id, cursor: seq, text, output, detail, usage, warnings };
+  return { status, session_id, turn_id: ending.turn_id, cursor: ending.seq, ...getResult(ending) };
+}
+
+/** Returns what a turn left behind, as its outcome, its record and its webhook all show it. */
+export function getResult(ending: SessionEvent<"turn.ended">): TurnResult {
+  const { text, output, detail, denied, check, usage, warnings } = ending;
+  return { text, output, detail, error: getTurnError(ending), denied, check, usage, warnings };
 }
 
 /** A side command is held up by a question of its own, but not by the running turn's. */
@@ -107,11 +113,7 @@ export function describeTurn(history: History, { id, inputSeq, endSeq }: TurnRec
     images: message?.images,
     files: message?.files,
     client_id: message?.source,
-    text: ending?.text,
-    output: ending?.output,
-    detail: ending?.detail,
-    usage: ending?.usage,
-    warnings: ending?.warnings,
+    ...(ending && getResult(ending)),
     created_at: input.at,
     ended_at: ending?.at,
   };

@@ -29,7 +29,8 @@ export function decideSend(state: SessionState, send: Send): EventDraft[] {
   if (command === "aside") return [{ type: "command.started", ...input }];
   if (send.unless_busy) checkNotBusy(state, { queue: delivery === "queue" });
 
-  const newTurn: TurnInput = { ...input, output_schema: send.output_schema };
+  const { output_schema, budget, until, until_rounds } = send;
+  const newTurn: TurnInput = { ...input, output_schema, budget, until, until_rounds };
   if (command) newTurn.is_command = true;
 
   const { turn } = state;
@@ -71,7 +72,10 @@ function createMessage({ prompt, kind, source, images, files }: Send): Message {
 }
 
 /** Only plain text can join a running turn. */
-function needsOwnTurn({ delivery, command, images, output_schema }: Send): boolean {
+function needsOwnTurn(send: Send): boolean {
+  if (send.budget || send.until) return true;
+
+  const { delivery, command, images, output_schema } = send;
   return delivery === "queue" || Boolean(command || images?.length || output_schema);
 }
 

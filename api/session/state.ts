@@ -5,6 +5,7 @@ import type { Answer, Question } from "../contract/questions.ts";
 import type { Reminder } from "../contract/reminders.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import type { Task } from "../contract/tasks.ts";
+import type { Budget, Check, Denial } from "../contract/unattended.ts";
 
 /** Where a turn is in the log. Its text stays there, and is read by `seq` when needed. */
 export interface TurnRecord {
@@ -12,8 +13,28 @@ export interface TurnRecord {
   inputSeq: number;
   startSeq?: number;
   endSeq?: number;
+  /** Set once the turn has started. */
+  spending?: Spending;
   /** While it is rolled back, the `seq` of each of its messages. */
   undoneMessages?: number[];
+}
+
+/** What a turn may spend, and what it has spent itself. */
+export interface Spending {
+  budget?: Budget;
+  startedAt: string;
+  steps: number;
+  tokens: number;
+  cost: number;
+  /** The jobs that it gave to delegates, which draw on the same budget. */
+  jobs?: Delegation[];
+}
+
+/** An answer that the model has given, and that ends the turn if its check passes. */
+export interface PendingAnswer {
+  text?: string;
+  output?: unknown;
+  isChecked: boolean;
 }
 
 /** The turn that is running. */
@@ -23,6 +44,13 @@ export interface ActiveTurn {
   by?: Sender;
   outputSchema?: Record<string, unknown>;
   isCommand: boolean;
+  /** The command that must pass before the turn ends, and how often it may be run. */
+  until?: string;
+  untilRounds?: number;
+  /** That command's last result. */
+  check?: Check;
+  /** Cleared by any later message, which the model then has to answer. */
+  pendingAnswer?: PendingAnswer;
   /** Replies from the model since the turn began, or was last continued. */
   steps: number;
   /** Times that it was resumed with no step finished in between. */
@@ -87,6 +115,8 @@ export interface SessionState {
   messages: number[];
   /** The warnings that the next ending will carry. */
   warnings: string[];
+  /** The denials that the next ending will carry, by their `asked_by`. */
+  denials: Map<string, Denial>;
   /** A turn note has been left since the model last spoke. */
   noted: boolean;
   /** Live text from a generation that began before this `seq` is out of date. */
@@ -128,6 +158,7 @@ export function emptyState(id: string): SessionState {
     endings: [],
     messages: [],
     warnings: [],
+    denials: new Map(),
     noted: false,
     liveTextResetSeq: 0,
     receipts: new Map(),

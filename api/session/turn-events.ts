@@ -1,7 +1,11 @@
 // The events that begin and end a turn. Each list is written to the log as one batch.
+
 import type { EventDraft, SessionEvent } from "../contract/events.ts";
 import type { FileSighting, Message, ToolCall } from "../contract/messages.ts";
 import type { Ending } from "../contract/turns.ts";
+import type { TurnError } from "../contract/unattended.ts";
+import { getDenials } from "./denials.ts";
+import { explainEnding, getTurnError } from "./endings.ts";
 import { addUsage } from "./fold.ts";
 import { newId } from "./ids.ts";
 import { type ActiveTurn, getWarnings, type SessionState, unreadSteers } from "./state.ts";
@@ -14,25 +18,22 @@ export interface TurnEnding {
   text?: string;
   output?: unknown;
   detail?: string;
+  /** Needed only where it is not the usual one for the status. */
+  error?: TurnError;
   by?: EventDraft["by"];
   /** The model's last message, if it is not logged yet. */
   reply?: EventDraft<"message.added">;
 }
 
-/** What the model is told, in its next turn, of a turn that it did not finish. */
-const TURN_NOTES: Partial<Record<Ending, string>> = {
-  failed: "The last turn failed before you finished.",
-  canceled: "The user cancelled the last turn. Do not go on with it unless asked.",
-  stopped: "The session was stopped during the last turn.",
-  limit: "The last turn reached its step limit and was not continued.",
-  no_answer: "Your last reply was empty.",
-  worker_gone: "The last turn was cut short by a crash.",
-};
-
 /** The result of a tool call that had started when its turn was interrupted. */
 export const UNKNOWN_RESULT =
   "chi was interrupted while this call ran, so its result is unknown. " +
   "Check what it did before you repeat it.";
+
+/** Returns the ending of a turn whose budget is used up. */
+export function createBudgetEnding(detail: string): TurnEnding {
+  return { status: "limit", error: { code: "budget", retryable: false }, detail };
+}
 
 /** Returns the events that start a turn and log its prompt or command. */
 export function startTurn({ message, ...input }: TurnInput): EventDraft[] {
@@ -46,8 +47,8 @@ export function startTurn({ message, ...input }: TurnInput): EventDraft[] {
 
 /** Returns the events that start a queued turn. Its receipt stays with the event that queued it. */
 export function startQueuedTurn(queued: SessionEvent<"turn.queued">): EventDraft[] {
-  const { turn_id, message, output_schema, is_command, by } = queued;
-  return startTurn({ turn_id, message, output_schema, is_command, by });
+  const { type: _type, seq: _seq, at: _at, receipt: _receipt, ...input } = queued;
+  return startTurn(input);
 }
 
 /** Returns the event that gives a tool call its result. */
@@ -95,7 +96,8 @@ export function endTurn(
   turn_id: string,
   turnEnding: TurnEnding,
 ): EventDraft[] {
-  const { reply, ...ending } = turnEnding;
+  const { reply, ...given } = turnEnding;
+  const ending = { ...given, error: getTurnError(given) };
   const { turn } = state;
   const withdrawal = withdrawQuestion(state, turn_id);
   if (turn?.id !== turn_id) return [...withdrawal, { type: "turn.ended", turn_id, ...ending }];
@@ -103,15 +105,16 @@ export function endTurn(
   const events = [...withdrawal, ...closeOpenCalls(turn)];
   if (reply) events.push(reply);
 
-  const note = TURN_NOTES[ending.status];
+  const note = explainEnding(state, ending);
   const failedAgain = ending.status === "failed" && state.noted && !reply;
   if (note && !turn.isCommand && !failedAgain) events.push(turnNote(turn_id, note));
 
   const usage = turn.isCommand ? undefined : addUsage(turn.usage, reply?.message.usage);
+  const reports = { warnings: getWarnings(state), denied: getDenials(state), check: turn.check };
   return [
     ...events,
     ...readSteers(state),
-    { type: "turn.ended", turn_id, ...ending, usage, warnings: getWarnings(state) },
+    { type: "turn.ended", turn_id, ...ending, usage, ...reports },
     ...deliverNotes(state),
   ];
 }

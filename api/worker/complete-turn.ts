@@ -1,7 +1,9 @@
 // Whatever a turn or a side command does or fails to do, it gets an ending in the log.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { TurnError } from "../contract/unattended.ts";
 import type { LiveSession } from "../engine/feature.ts";
 import type { Run } from "../engine/run.ts";
 import { announceEnd, runTurn } from "../engine/turn-loop.ts";
@@ -56,7 +58,7 @@ export function withGracePeriod<T>(work: Promise<T>, signal: AbortSignal): Promi
 /** Returns the ending of work that threw. */
 export function describeFailure(session: LiveSession, error: unknown): TurnEnding {
   logIfUnexpected(session, error);
-  return { status: "failed", detail: messageOf(error) };
+  return { status: "failed", detail: messageOf(error), error: classifyError(error) };
 }
 
 /** Ends a turn unless it has ended. On a full disk it waits for room, as no turn may stay open. */
@@ -85,6 +87,16 @@ async function runTurnOrCommand(run: Run): Promise<void> {
   await run.session.workspace.checkSandbox();
 
   return run.turn.isCommand ? runCommandTurn(run) : runTurn(run);
+}
+
+function classifyError(error: unknown): TurnError {
+  if (error instanceof ModelError) {
+    const { code, retryable, host } = error;
+    return { code, retryable, host };
+  }
+
+  if (!(error instanceof Refusal)) return { code: "internal", retryable: false };
+  return { code: error.code, retryable: ["unavailable", "storage_full"].includes(error.code) };
 }
 
 function logIfUnexpected({ log, state }: LiveSession, error: unknown): void {

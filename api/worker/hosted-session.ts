@@ -14,6 +14,7 @@ import { logStamp, saveSummary, summarize } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
 import { Agent } from "./agent.ts";
 import { applyDelta, type LiveText } from "./live-text.ts";
+import type { Pool } from "./pool.ts";
 import type { OrderReply, Redirect } from "./protocol.ts";
 import { Restarter } from "./restarter.ts";
 import { takeOrder } from "./take-order.ts";
@@ -31,6 +32,7 @@ export interface Host {
   readonly self: Owner;
   readonly isSolo: boolean;
   readonly isClosing: boolean;
+  readonly pool: Pool;
   readonly services: Services;
 
   onAppend(session: HostedSession): void;
@@ -101,7 +103,7 @@ export class HostedSession {
         host.onDelta(this, this.live.since, delta);
       },
     });
-    this.restarter = new Restarter(this.agent, host.self, (successor) => this.handOver(successor));
+    this.restarter = new Restarter(this.agent, host, (successor) => this.handOver(successor));
   }
 
   get isIdle(): boolean {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Env } from "../base/env.ts";
 import { readIfPresent, storageError } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
+import type { Owner } from "../store/owner.ts";
 import { type ConnectionListener, WorkerConnection } from "./connection.ts";
 import { installStamp } from "./install.ts";
 import { runFolder, spawnWorker } from "./spawn.ts";
@@ -30,6 +31,9 @@ export interface PoolListener extends ConnectionListener {
  * times starts one process.
  */
 export class Pool {
+  /** Whether this process is a server, or a worker that has a server's environment. */
+  hasServerEnv = false;
+
   /** By the socket's path. */
   private readonly connections = new Map<string, WorkerConnection>();
   private readonly retired = new WeakSet<WorkerConnection>();
@@ -39,7 +43,7 @@ export class Pool {
 
   constructor(
     private readonly env: Env,
-    private readonly stateDir: string,
+    readonly stateDir: string,
     private readonly listener: PoolListener,
   ) {}
 
@@ -65,8 +69,13 @@ export class Pool {
 
   /** Starts a worker that will take one session only. */
   async startSolo(): Promise<WorkerConnection | undefined> {
-    const { socket } = await spawnWorker(this.env, this.stateDir, ["--solo"]);
+    const { socket } = await this.spawn(["--solo"]);
     return this.connect(socket);
+  }
+
+  /** Starts a worker with this process's environment. */
+  spawn(flags: string[]): Promise<Owner> {
+    return spawnWorker(this.env, this.stateDir, this.hasServerEnv ? [...flags, "--server"] : flags);
   }
 
   /** Remembers that a worker takes no more sessions. */
@@ -113,7 +122,7 @@ export class Pool {
   }
 
   private async startShared(pointer: string): Promise<WorkerConnection | undefined> {
-    const booting = spawnWorker(this.env, this.stateDir, ["--pointer", pointer]);
+    const booting = this.spawn(["--pointer", pointer]);
     queueMicrotask(() => this.listener.spawning?.());
     const { socket } = await booting;
 

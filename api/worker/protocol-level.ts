@@ -43,6 +43,9 @@ export function translateOrder(order: Order, level: number): Translation {
     return { kind: "order", order: { type: "send", prompt, commands: true, by, receipt } };
   }
 
+  // A restart is how a session leaves an older worker, which can only pass on its own environment.
+  if (order.type === "restart") return { kind: "order", order: { ...order, caller: undefined } };
+
   const part = findNewField(order) ?? findNewCommand(order);
   return part ? { kind: "too_new", part } : { kind: "order", order };
 }

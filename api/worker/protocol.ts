@@ -1,9 +1,11 @@
 // What a worker and its clients say on its socket, one JSON value a line. Other versions of chi
 // read these messages, so they only grow.
+
 import type { Socket } from "node:net";
 import type { Delta } from "../contract/events.ts";
 import type { ProblemCode, RefusalFields } from "../contract/refusal.ts";
 import type { OrderResult } from "../engine/peers.ts";
+import type { Owner } from "../store/owner.ts";
 
 /** Past this, the other side has stopped reading. It reconnects and catches up from the log. */
 const MAX_UNSENT_BYTES = 256 * 1024 * 1024;
@@ -43,7 +45,13 @@ export type FromWorker =
   | ({ op: "reply"; id: number } & OrderReply)
   | SessionNews;
 
-export function sendLine(socket: Socket, message: ToWorker | FromWorker): void {
+/** What is said on a server's socket. See server-spawner.ts. */
+export type SpawnRequest = { op: "spawn" };
+export type SpawnReply = { op: "spawned"; worker: Owner } | { op: "spawn_failed"; detail: string };
+
+type AnyMessage = ToWorker | FromWorker | SpawnRequest | SpawnReply;
+
+export function sendLine(socket: Socket, message: AnyMessage): void {
   if (socket.writableLength > MAX_UNSENT_BYTES) socket.destroy();
   else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
 }

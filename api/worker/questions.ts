@@ -1,6 +1,8 @@
 // Asking a question and waiting for its answer. A session has one open question at a time.
+
 import type { Answer } from "../contract/questions.ts";
 import type { LiveSession, NewQuestion } from "../engine/feature.ts";
+import { deniesQuestions, describeDenial, NOBODY_ANSWERS } from "../session/denials.ts";
 import { newId } from "../session/ids.ts";
 
 /** Implements LiveSession.ask. */
@@ -13,6 +15,12 @@ export async function askQuestion(
 ): Promise<Answer> {
   const earlier = session.state.turn?.answers.get(asked_by);
   if (earlier) return earlier;
+
+  if (deniesQuestions(session.state)) {
+    signal.throwIfAborted();
+    session.commit([{ type: "question.denied", turn_id, denial: describeDenial(draft), asked_by }]);
+    return NOBODY_ANSWERS;
+  }
 
   // No await may come between the last look at the open question and the commit.
   while (session.state.question) await waitForAnswer(session, signal);

@@ -40,7 +40,7 @@ export function runFolder(stateDir: string): string {
 
 /**
  * Starts a detached worker from the install path, and resolves once it listens.
- * Its command line is `worker.cjs --socket PATH [--solo] [--pointer FILE]`.
+ * Its command line is `worker.cjs --socket PATH [--solo] [--pointer FILE] [--server]`.
  */
 export async function spawnWorker(env: Env, stateDir: string, flags: string[]): Promise<Owner> {
   const socket = join(runFolder(stateDir), `${newId("w")}.sock`);

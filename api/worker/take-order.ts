@@ -1,9 +1,12 @@
 // What a session does with each order that changes it.
+
 import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { checkVision } from "../models/catalog.ts";
+import { checkPrice } from "../models/price.ts";
 import type { ModelTarget } from "../models/types.ts";
 import { type Answering, decideAnswer } from "../session/answer.ts";
+import { combineBudgets, findLooserKeys } from "../session/budget.ts";
 import { type Action, formatAction, type Order } from "../session/orders.ts";
 import { requireTurn } from "../session/outcome.ts";
 import { parseCommand } from "../session/parse-command.ts";
@@ -11,7 +14,7 @@ import { checkMayRunShell, levelInForce } from "../session/permissions.ts";
 import { findAccepted } from "../session/receipts.ts";
 import { decideNote, decideSend, type Send } from "../session/send.ts";
 import type { Accepted, SessionState } from "../session/state.ts";
-import { endTurn, type TurnEnding } from "../session/turn-events.ts";
+import { createBudgetEnding, endTurn, type TurnEnding } from "../session/turn-events.ts";
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";
@@ -38,6 +41,8 @@ export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accept
       return accept(agent, decideUpdate(state, order, config.latest().guardrails.parent_answers));
     case "cancel":
       return cancel(agent, order);
+    case "end_over_budget":
+      return endOverBudget(agent, order);
     case "stop":
       return stop(agent, order);
     case "stop_task":
@@ -63,6 +68,13 @@ async function cancel(agent: Agent, { turn_id, by }: Order<"cancel">): Promise<A
   requireTurn(agent.state, turn_id);
 
   await agent.interrupt(turn_id, { status: "canceled", detail: "The turn was canceled.", by });
+  return {};
+}
+
+async function endOverBudget(agent: Agent, order: Order<"end_over_budget">): Promise<Accepted> {
+  requireTurn(agent.state, order.turn_id);
+
+  await agent.interrupt(order.turn_id, createBudgetEnding(order.detail));
   return {};
 }
 
@@ -163,9 +175,18 @@ async function sendMessage(
 
   const target = await models.resolve(state.setup.model, state.setup.model_alias);
   if (order.images?.length) await checkVision(models, target);
+  checkPrice(target, combineBudgets(state.setup.budget, order.budget));
 
   const drafts = [...prepareSetup(state, target), ...decideSend(state, order), ...notices];
-  return accept(agent, drafts, order.receipt);
+  return accept(agent, [...drafts, ...warnOfLooserBudget(state, order)], order.receipt);
+}
+
+/** A turn keeps to the session's budget as well as to its own. */
+function warnOfLooserBudget({ setup }: SessionState, { budget }: Send): EventDraft[] {
+  return findLooserKeys(budget, setup.budget).map((key) => {
+    const text = `budget.${key} is capped at ${setup.budget?.[key]}: a turn can only tighten it.`;
+    return { type: "notice", code: "budget_capped", level: "warn", text };
+  });
 }
 
 /** A message fixes the model of a session that has none yet, and brings an archived one back. */

@@ -9,6 +9,7 @@ import { createNoSessionError } from "../store/session-view.ts";
 import { type Host, HostedSession } from "./hosted-session.ts";
 import { installStamp } from "./install.ts";
 import { LiveCursor } from "./live-text.ts";
+import type { Pool } from "./pool.ts";
 import {
   type OrderReply,
   type Redirect,
@@ -39,6 +40,7 @@ export class Worker implements Host {
     readonly self: Owner,
     readonly isSolo: boolean,
     readonly services: Services,
+    readonly pool: Pool,
     private readonly onEmpty: () => void,
   ) {
     this.exitTimer = setTimeout(() => this.exitIfEmpty(), FIRST_SESSION_MS);

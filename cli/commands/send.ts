@@ -21,6 +21,7 @@ import {
   sendMessage,
   sendToNewSession,
 } from "../turns/delivery.ts";
+import { buildLimits, LIMIT_FLAGS } from "../turns/limits.ts";
 import {
   buildSessionRequest,
   type NewSessionFlags,
@@ -54,6 +55,7 @@ const SENDING_FLAGS: Array<keyof SendFlags> = [
   "cut",
   "literal",
   "outputSchema",
+  ...LIMIT_FLAGS,
 ];
 
 /** The flags that need `--wait`. */
@@ -112,7 +114,11 @@ export function sendCommand(cli: Cli): Command {
 }
 
 function checkUsage(ids: string[], flags: SendFlags, sessionOptions: Option[]): void {
-  const sessionOption = findGivenOption(sessionOptions, flags);
+  const isLimit = (option: Option): boolean =>
+    LIMIT_FLAGS.some((f) => f === option.attributeName());
+  const newOnlyOptions = sessionOptions.filter((option) => !isLimit(option));
+
+  const sessionOption = findGivenOption(newOnlyOptions, flags);
   if (sessionOption && !flags.new) {
     throw usageError(`${sessionOption.long} describes a new session, so it needs --new.`);
   }
@@ -184,6 +190,8 @@ async function readOutgoingMessage(
     prompt: input.text,
     commands: !input.piped && !flags.literal && images.length === 0 && files.length === 0,
     output_schema: outputSchema,
+    // A new session has the limits itself.
+    ...(flags.new ? {} : buildLimits(flags)),
     delivery,
     // A message that joined a running turn would be given another message's answer.
     unless_busy: flags.wait && !delivery,

@@ -232,6 +232,18 @@ function toNoticeEntry(event: ChiEvent): Entry | undefined {
     case "notice":
       return event.level === "warn" ? warningEntry(event.text) : infoEntry(event.text);
 
+    case "question.denied":
+      return warningEntry(`Denied without asking: ${event.denial.command ?? event.denial.text}`);
+
+    case "check.started":
+      return infoEntry(`Running the check: ${event.until}`);
+
+    case "check.finished": {
+      const { passed, output } = event.check;
+      if (passed) return infoEntry("The check passed.");
+      return { ...warningEntry("The check failed."), body: output, format: "output", fold: 10 };
+    }
+
     case "restart.requested":
       return infoEntry("The session will restart when it is idle.");
 

@@ -1,10 +1,12 @@
 // The flags that describe a new session, for `chi send --new` and the terminal alike. A flag has a
 // field in `NewSessionFlags`, an option in `newSessionOptions` and a line in the request.
+
 import type { CreateSessionRequest, Schemas } from "chi-sdk";
 import { InvalidArgumentError, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
 import { choiceOption, collectNames } from "../options.ts";
+import { buildLimits, type LimitFlags, limitOptions } from "./limits.ts";
 import { type SandboxFlags, sandboxOptions } from "./sandbox-flags.ts";
 import { buildWorktreeRequest, type WorktreeFlags, worktreeOptions } from "./worktree-flags.ts";
 
@@ -18,7 +20,7 @@ export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
 
 type Settings = Record<string, unknown>;
 
-export interface NewSessionFlags extends SandboxFlags, WorktreeFlags {
+export interface NewSessionFlags extends LimitFlags, SandboxFlags, WorktreeFlags {
   dir?: string;
   continues?: string;
   model?: string;
@@ -32,6 +34,7 @@ export interface NewSessionFlags extends SandboxFlags, WorktreeFlags {
   parentAnswers?: CreateSessionRequest["parent_answers"];
   memory?: string[];
   mute?: string[];
+  onAsk?: CreateSessionRequest["on_ask"];
 }
 
 /** Returns the options, which have a heading of their own in a command's help. */
@@ -61,10 +64,14 @@ export function newSessionOptions(): Option[] {
     namesOption("--memory <names>", "preload memories; repeatable"),
     namesOption("--mute <names>", "hide memories; repeatable"),
     ...sandboxOptions(),
+    choiceOption("--on-ask <mode>", "whether a question waits for you, or is denied", [
+      "wait",
+      "deny",
+    ]),
     ...worktreeOptions(),
   ];
 
-  return options.map((option) => option.helpGroup("A new session:"));
+  return [...options.map((option) => option.helpGroup("A new session:")), ...limitOptions()];
 }
 
 /** Returns the request that creates the session, without its first message. */
@@ -85,6 +92,8 @@ export function buildSessionRequest(cli: Cli, flags: NewSessionFlags): CreateSes
     muted_memories: flags.mute,
     sandbox: flags.sandbox,
     sandbox_hosts: flags.allowHost,
+    on_ask: flags.onAsk,
+    ...buildLimits(flags),
     worktree: buildWorktreeRequest(flags),
   };
 }

@@ -1,4 +1,5 @@
 // How the end of a wait is printed, and which exit code it gives.
+
 import type { Outcome, OutcomeStatus } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
@@ -73,6 +74,9 @@ function printJson(cli: Cli, outcome: Outcome, queuedTurnId: string | undefined)
 }
 
 function printText(cli: Cli, outcome: Outcome, queuedTurnId: string | undefined): void {
+  printDenials(cli, outcome);
+  printCheck(cli, outcome);
+
   switch (outcome.status) {
     case "answered":
     case "command":
@@ -101,11 +105,29 @@ function printText(cli: Cli, outcome: Outcome, queuedTurnId: string | undefined)
   }
 }
 
+function printDenials(cli: Cli, { denied = [] }: Outcome): void {
+  for (const { command, text, rule, session_id } of denied) {
+    const asker = session_id ? ` to the delegate ${session_id.slice(0, 8)}` : "";
+    const subject = command ?? text.split("\n")[0];
+    cli.warn(`Denied${asker}: ${subject}${rule ? ` (rule ${rule})` : ""}`);
+  }
+}
+
+function printCheck(cli: Cli, { check }: Outcome): void {
+  if (!check) return;
+
+  cli.warn(`The check ${check.passed ? "passed" : "failed"} in round ${check.rounds}.`);
+  if (!check.passed) cli.err.line(check.output);
+}
+
 function formatResumeCommand(cli: Cli, { session_id, turn_id, cursor }: Outcome): string {
   return formatWaitCommand(cli, { sessionId: session_id, turnId: turn_id, cursor });
 }
 
-function describeEnding({ status, detail = "" }: Outcome): string {
+function describeEnding({ status, detail = "", error }: Outcome): string {
+  const isOtherLimit = status === "limit" && error && error.code !== "step_limit";
+  if (isOtherLimit) return detail;
+
   const ending = ENDINGS[status] ?? `The turn ended as ${status}`;
 
   // The server's detail may open with the same words, which are then said once.

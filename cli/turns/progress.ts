@@ -33,6 +33,15 @@ export class Progress {
         this.printLine(this.#fitToWidth(`> ${describeCall(event.call)}`));
         break;
 
+      case "check.started":
+        this.#activity = "running the check";
+        this.printLine(this.#fitToWidth(`> check ${event.until}`));
+        break;
+
+      case "check.finished":
+        this.#activity = "waiting for the model";
+        break;
+
       case "notice":
         this.#notices.add(event.text);
         this.printLine(`! ${event.text}`);

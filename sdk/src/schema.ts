@@ -1212,6 +1212,16 @@ export interface components {
             recap?: string;
             continued_by?: string;
             plugin_commands?: components["schemas"]["SlashCommand"][];
+            /** @description What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`. */
+            on_ask?: string;
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
             /** @description Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`. */
             sandbox?: string;
             /** @description The hosts that its sandbox may reach. */
@@ -1230,6 +1240,29 @@ export interface components {
             name: string;
             usage: string;
             summary: string;
+        };
+        /** @description What one turn may spend, together with its delegates. It then ends as `limit`. */
+        Budget: {
+            /**
+             * Format: double
+             * @description In the currency of the model's configured price.
+             */
+            cost?: number;
+            /**
+             * Format: int64
+             * @description Input and output tokens, summed over all requests.
+             */
+            tokens?: number;
+            /**
+             * Format: int64
+             * @description Replies from the model.
+             */
+            steps?: number;
+            /**
+             * Format: double
+             * @description From the turn's start, pauses included.
+             */
+            seconds?: number;
         };
         /** @description A git worktree that chi made for a session. */
         Worktree: {
@@ -1304,6 +1337,14 @@ export interface components {
             output_schema?: {
                 [key: string]: unknown;
             };
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
             /** @description The message is a slash command or `!CMD`, not text for the model. */
             is_command?: boolean;
             message: components["schemas"]["Message"];
@@ -1425,6 +1466,14 @@ export interface components {
             output_schema?: {
                 [key: string]: unknown;
             };
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
             /** @description The message is a slash command or `!CMD`, not text for the model. */
             is_command?: boolean;
             message_id: string;
@@ -1472,9 +1521,46 @@ export interface components {
             output?: unknown;
             /** @description Why there is no answer. */
             detail?: string;
+            error?: components["schemas"]["TurnError"];
+            /** @description What was refused for want of a person. */
+            denied?: components["schemas"]["Denial"][];
+            check?: components["schemas"]["Check"];
             usage?: components["schemas"]["Usage"];
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
+        };
+        /** @description Set on every ending but `answered` and `command`. */
+        TurnError: {
+            /** @description What went wrong. It may also be a problem's code. Known values: `rate_limited`, `quota`, `auth`, `host_down`, `host_misconfigured`, `timeout`, `context_overflow`, `bad_request`, `bad_reply`, `budget`, `check_failed`, `step_limit`, `invalid_output`, `output_limit`, `repetition`, `no_answer`, `canceled`, `stopped`, `worker_gone`, `internal`, `unknown`. */
+            code: string;
+            /** @description Whether the same message may work later, with no change. */
+            retryable: boolean;
+            /** @description The model's host, when the failure was there. */
+            host?: string;
+        };
+        /** @description A question that `on_ask: deny` refused. */
+        Denial: {
+            /** @description What would have been asked. Known values: `question`, `approval`, `continue`. */
+            kind: string;
+            /** @description The question in words, cut if it is long. */
+            text: string;
+            tool?: string;
+            command?: string;
+            paths?: string[];
+            rule?: string;
+            /** @description The delegate that would have asked. */
+            session_id?: string;
+        };
+        /** @description The last result of a turn's `until` command. */
+        Check: {
+            passed: boolean;
+            /**
+             * Format: int64
+             * @description How many times it has run in this turn.
+             */
+            rounds: number;
+            /** @description What it printed the last time, cut as a tool's output is. */
+            output: string;
         };
         CommandStartedEvent: {
             /** @enum {string} */
@@ -1920,6 +2006,45 @@ export interface components {
             receipt?: components["schemas"]["Receipt"];
             delegation: components["schemas"]["Delegation"];
         };
+        QuestionDeniedEvent: {
+            /** @enum {string} */
+            type: "question.denied";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            denial: components["schemas"]["Denial"];
+            asked_by: string;
+        };
+        CheckStartedEvent: {
+            /** @enum {string} */
+            type: "check.started";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            until: string;
+            text?: string;
+            output?: unknown;
+        };
+        CheckFinishedEvent: {
+            /** @enum {string} */
+            type: "check.finished";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            check: components["schemas"]["Check"];
+        };
         MessageDeltaEvent: {
             /** @enum {string} */
             type: "message.delta";
@@ -1968,6 +2093,13 @@ export interface components {
             output_schema?: {
                 [key: string]: unknown;
             };
+            budget?: components["schemas"]["Budget"];
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
             /** @description The message is a slash command or `!CMD`, not text for the model. */
             is_command?: boolean;
             message?: components["schemas"]["Message"];
@@ -1978,8 +2110,11 @@ export interface components {
             /** @description How the turn ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
             status?: string;
             text?: string;
-            /** @description With an `output_schema`: the answer as a value that is valid against it. */
             output?: unknown;
+            error?: components["schemas"]["TurnError"];
+            /** @description What was refused for want of a person. */
+            denied?: components["schemas"]["Denial"][];
+            check?: components["schemas"]["Check"];
             usage?: components["schemas"]["Usage"];
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
@@ -2019,6 +2154,7 @@ export interface components {
             reminder?: components["schemas"]["Reminder"];
             name?: string;
             delegation?: components["schemas"]["Delegation"];
+            denial?: components["schemas"]["Denial"];
             /** @description Which part of the message grows. Known values: `text`, `reasoning`. */
             channel?: string;
             /**
@@ -2026,7 +2162,7 @@ export interface components {
              * @description UTF-16 code units already sent on this channel. 0 replaces the text so far.
              */
             offset?: number;
-            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `message.delta`. */
+            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `question.denied`, `check.started`, `check.finished`, `message.delta`. */
             type: string;
         };
         SessionChange: {
@@ -2119,6 +2255,16 @@ export interface components {
             used_memories?: string[];
             recap?: string;
             continued_by?: string;
+            /** @description What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`. */
+            on_ask?: string;
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
             /** @description Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`. */
             sandbox?: string;
             /** @description The hosts that its sandbox may reach. */
@@ -2226,6 +2372,10 @@ export interface components {
             output?: unknown;
             /** @description Why there is no answer. */
             detail?: string;
+            error?: components["schemas"]["TurnError"];
+            /** @description What was refused for want of a person. */
+            denied?: components["schemas"]["Denial"][];
+            check?: components["schemas"]["Check"];
             usage?: components["schemas"]["Usage"];
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
@@ -2277,6 +2427,10 @@ export interface components {
             output?: unknown;
             /** @description Why there is no answer. */
             detail?: string;
+            error?: components["schemas"]["TurnError"];
+            /** @description What was refused for want of a person. */
+            denied?: components["schemas"]["Denial"][];
+            check?: components["schemas"]["Check"];
             usage?: components["schemas"]["Usage"];
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
@@ -2552,6 +2706,15 @@ export interface components {
             output_schema?: {
                 [key: string]: unknown;
             };
+            on_ask?: components["schemas"]["OnAsk"];
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
             /** @description `host:model`, a bare model id or an alias. */
             model?: string;
             title?: string;
@@ -2581,6 +2744,11 @@ export interface components {
             /** @description Refuse with `no_vision` if the model is known not to see images. */
             expects_images?: boolean;
         };
+        /**
+         * @description With `deny`, whatever would wait for a person is refused, and the model is told.
+         * @enum {string}
+         */
+        OnAsk: "wait" | "deny";
         /** @enum {string} */
         Thinking: "default" | "off" | "low" | "medium" | "high";
         /** @enum {string} */
@@ -2820,6 +2988,10 @@ export interface components {
             output?: unknown;
             /** @description Why there is no answer. */
             detail?: string;
+            error?: components["schemas"]["TurnError"];
+            /** @description What was refused for want of a person. */
+            denied?: components["schemas"]["Denial"][];
+            check?: components["schemas"]["Check"];
             usage?: components["schemas"]["Usage"];
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
@@ -2941,6 +3113,14 @@ export interface components {
             output_schema?: {
                 [key: string]: unknown;
             };
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
             /** @description Ids of uploaded images. */
             images?: string[];
             delivery?: components["schemas"]["Delivery"];

@@ -95,6 +95,9 @@ try {
   const lastRequest = model.requests.at(-1);
   await post(finished, "stop");
 
+  const unattended = await api.create({ title: "unattended", on_ask: "deny", until: "true" });
+  await turn(unattended, "Finish alone.", which);
+
   const waiting = await api.create({ title: "waiting" });
   await turn(waiting, "Run it.", calls("execute", { command: "echo ran >> ran.txt" }));
   await api.send(waiting, "Then this.", { delivery: "queue" });

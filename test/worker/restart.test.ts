@@ -123,3 +123,34 @@ test("after a deferred restart, the old worker stays until a slow successor has 
   expect(owner()).not.toHaveProperty("successor");
   expect(home.workerPids()).toEqual([owner().pid]);
 });
+
+test("a restart brings the new environment of the server or the shell that owns the session", async ({
+  home,
+  model,
+}) => {
+  const serve = async (value) => {
+    home.env.COLOUR = value;
+    const server = await home.serve();
+    home.env.COLOUR = "shell";
+    return [server, new Client(server.url, server.token, home.dir)];
+  };
+  const colourIn = async (api, id) => (await api.command(id, "!echo $COLOUR")).text.trim();
+
+  const [first, before] = await serve("red");
+  const [byShell, byApi] = [await before.create(), await before.create()];
+  for (const id of [byShell, byApi]) expect(await colourIn(before, id)).toBe("red");
+  await first.stop();
+
+  const [, api] = await serve("green");
+  expect((await home.run(["sessions", "restart", byShell])).code).toBe(0);
+  await restart(api, byApi);
+  for (const id of [byShell, byApi]) expect(await colourIn(api, id)).toBe("green");
+
+  const reply = held("one");
+  model.queue(reply);
+  const local = (await home.run(["send", "--new", "-m", "one"])).stdout.trim();
+  await home.run(["sessions", "restart", local, "--when-idle"], { env: { COLOUR: "blue" } });
+  reply.finish();
+  await (await api.events(local)).until("restart.finished");
+  expect(await colourIn(api, local)).toBe("blue");
+});

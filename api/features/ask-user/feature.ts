@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Answer } from "../../contract/questions.ts";
 import type { Feature, LiveSession, NewQuestion } from "../../engine/feature.ts";
+import { NOBODY_ANSWERS } from "../../session/denials.ts";
 import { defineTool } from "../../tools/tool.ts";
 
 const parameters = z.object({
@@ -44,7 +45,10 @@ function createQuestion(args: z.infer<typeof parameters>): NewQuestion {
   };
 }
 
-function formatAnswer({ dismiss, options, text }: Answer): string {
+function formatAnswer(answer: Answer): string {
+  const { dismiss, options, text } = answer;
+
+  if (answer === NOBODY_ANSWERS) return `The question was not asked. ${text}`;
   if (dismiss) return `The user dismissed the question. ${text ?? "Use your own judgement."}`;
   return JSON.stringify({ selected: options, freeform: text ?? null });
 }

@@ -17,6 +17,11 @@ export function createSchemaNote(turnId: string, schema: object): Message {
   return { id: getNoteId(turnId), role: "user", kind: "turn_note", text };
 }
 
+const INVALID_OUTPUT = {
+  status: "failed",
+  error: { code: "invalid_output", retryable: true },
+} as const;
+
 /** Gives a turn with an `output_schema` an `output` that is valid against it, or fails the turn. */
 export function outputSchema(): Feature {
   let hasNote = false;
@@ -32,7 +37,7 @@ export function outputSchema(): Feature {
     }
 
     const detail = `The answer does not meet output_schema: ${parsed.fault}.`;
-    return { kind: "accept", ending: { status: "failed", detail } };
+    return { kind: "accept", ending: { ...INVALID_OUTPUT, detail } };
   }
 
   return {
@@ -56,7 +61,7 @@ export function outputSchema(): Feature {
     reviewAnswer(run, _reply, { status, text = "" }) {
       const schema = run.turn.outputSchema;
       if (!schema) return undefined;
-      if (status !== "answered") return { kind: "accept", ending: { status: "failed" } };
+      if (status !== "answered") return { kind: "accept", ending: INVALID_OUTPUT };
       return reviewText(schema, text);
     },
   };

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Message, ToolCall } from "../../contract/messages.ts";
-import { Refusal } from "../../contract/refusal.ts";
 import type { Feature } from "../../engine/feature.ts";
 import { turnNote } from "../../session/turn-events.ts";
 
@@ -78,11 +77,10 @@ export function stopRepeats(): Feature {
     beforeStep(run) {
       if (timesInARow >= STOP_AT) {
         const name = previous?.calls[0]?.name.slice(0, 80);
-        throw new Refusal(
-          "unavailable",
+        const detail =
           `The model called ${name} ${timesInARow} times in a row with the same result, and was ` +
-            "stopped. Tell it what to try instead, or pick another model.",
-        );
+          "stopped. Tell it what to try instead, or pick another model.";
+        run.end({ status: "failed", detail, error: { code: "repetition", retryable: false } });
       }
 
       if (timesInARow >= WARN_AT && !warned) run.commit([turnNote(run.id, WARNING)]);

@@ -36,7 +36,9 @@ export function wholeAnswers(session: LiveSession): Feature {
 
   function endCutOff(rest: string): AnswerReview {
     const detail = `The model's answer was cut off at the output limit. ${OUTPUT_LIMIT_ADVICE}`;
-    return { kind: "accept", ending: { status: "failed", text: pieces.join("") + rest, detail } };
+    const error = { code: "output_limit", retryable: false };
+    const text = pieces.join("") + rest;
+    return { kind: "accept", ending: { status: "failed", text, detail, error } };
   }
 
   async function reviewEmpty({ message: { usage }, finish }: Reply): Promise<AnswerReview> {

@@ -3,6 +3,7 @@ import type { EventDraft, Sender, SessionEvent } from "../../contract/events.ts"
 import type { Question } from "../../contract/questions.ts";
 import { type ProblemCode, Refusal } from "../../contract/refusal.ts";
 import type { LiveSession } from "../../engine/feature.ts";
+import { deniesQuestions, describeDenial, NOBODY_ANSWERS } from "../../session/denials.ts";
 import { newId } from "../../session/ids.ts";
 import { createPreview } from "../../session/preview.ts";
 import { getJobOutcome } from "./jobs.ts";
@@ -42,6 +43,8 @@ export class Relay {
   private readonly relayed = new Map<string, RelayedQuestion>();
   /** The parent's latest question, if it is a relayed one. */
   private current?: RelayedQuestion;
+  /** The children's questions that were refused here, under `on_ask: deny`. */
+  private readonly deniedIds = new Set<string>();
 
   constructor(private readonly session: LiveSession) {}
 
@@ -78,7 +81,8 @@ export class Relay {
 
   /** Returns the oldest question that nobody here has dealt with, unless one is open already. */
   findNextQuestion(): ChildQuestion | undefined {
-    if (this.session.state.question) return undefined;
+    const { state } = this.session;
+    if (state.question || deniesQuestions(state)) return undefined;
 
     const waiting = this.listChildQuestions().filter(({ question }) => {
       const earlier = this.relayed.get(question.id);
@@ -114,6 +118,8 @@ export class Relay {
   /** Gives each waiting child the answer that was logged here, in the name of whoever gave it. */
   async forwardAnswers(): Promise<void> {
     const sends = this.listChildQuestions().map(({ job, question }) => {
+      if (deniesQuestions(this.session.state)) return this.deny({ job, question });
+
       const relayed = this.relayed.get(question.id);
       if (!relayed?.answered) return undefined;
 
@@ -161,6 +167,27 @@ export class Relay {
       if (event.type === "question.asked" && event.question.id === question.id) return event.at;
     }
     return "";
+  }
+
+  /** A child inherits `on_ask`, but a chain that denies may take over children that still ask. */
+  private async deny({ job: { session_id }, question }: ChildQuestion): Promise<void> {
+    if (this.deniedIds.has(question.id)) return;
+
+    const denial = { ...describeDenial(question), session_id };
+    this.session.commit([{ type: "question.denied", denial, asked_by: formatAskedBy(question) }]);
+    this.deniedIds.add(question.id);
+
+    // The offer to continue cannot be dismissed.
+    const answer = question.kind === "continue" ? { options: ["Stop"] } : NOBODY_ANSWERS;
+    try {
+      const order = { question_id: question.id, answer, by: UNKNOWN_ANSWERER };
+      await this.session.peers.order(session_id, { type: "answer", ...order });
+    } catch (error) {
+      if (error instanceof Refusal && ANSWER_NOT_NEEDED.includes(error.code)) return;
+
+      this.deniedIds.delete(question.id);
+      throw error;
+    }
   }
 
   private async sendAnswer(

@@ -1,5 +1,6 @@
 import type { Feature, LiveSession, NewQuestion } from "../../engine/feature.ts";
 import { announceEnd } from "../../engine/turn-loop.ts";
+import { NOBODY_ANSWERS } from "../../session/denials.ts";
 
 /** Stops a turn after `turn.max_iterations` steps, and offers to continue it. */
 export function stepLimit(session: LiveSession): Feature {
@@ -12,8 +13,11 @@ export function stepLimit(session: LiveSession): Feature {
 
       // Any answer but Continue ends the turn in the batch that records it, and this then throws.
       const askedBy = `continue:${session.state.totals.steps}`;
-      await session.ask(run.id, askedBy, createOffer(steps), run.signal);
-      return undefined;
+      const answer = await session.ask(run.id, askedBy, createOffer(steps), run.signal);
+      if (answer !== NOBODY_ANSWERS) return undefined;
+
+      const detail = "The turn reached its step limit, and nobody was there to continue it.";
+      return run.end({ status: "limit", detail });
     },
   };
 }

@@ -2,6 +2,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { SessionEvent } from "../../contract/events.ts";
 import type { WebhookPayload } from "../../contract/webhooks.ts";
 import { copiedUntil } from "../../session/fork.ts";
+import { getResult } from "../../session/outcome.ts";
 import type { SessionState } from "../../session/state.ts";
 import type { SessionView } from "../../store/session-view.ts";
 import type { Api } from "../api.ts";
@@ -170,6 +171,5 @@ function createPayload(state: SessionState, event: SessionEvent): WebhookPayload
     return { type, timestamp, data: { ...common, question: event.question } };
   }
 
-  const { status, text, output, detail, usage } = event;
-  return { type, timestamp, data: { ...common, status, text, output, detail, usage } };
+  return { type, timestamp, data: { ...common, status: event.status, ...getResult(event) } };
 }

@@ -48,6 +48,20 @@ export function findRemark(event: ChiEvent, queued: Message | undefined): Remark
       return { text: "The turn was picked up after an interruption." };
     case "notice":
       return { text: event.text, warn: event.level === "warn" };
+    case "question.denied": {
+      const { command, text } = event.denial;
+      return { text: `Denied without asking: ${command ?? text}`, warn: true };
+    }
+    case "check.started":
+      return { text: `Running the check: ${event.until}` };
+    case "check.finished":
+      return event.check.passed
+        ? { text: "The check passed." }
+        : {
+            text: "The check failed.",
+            warn: true,
+            more: event.check.output.replace(/^/gm, "    "),
+          };
     case "context.rewritten": {
       const text = REWRITES[event.reason];
       return text ? { text, more: event.summary?.text } : undefined;

@@ -7,6 +7,7 @@ import { globTool } from "../../api/tools/glob.ts";
 import { grepTool } from "../../api/tools/grep.ts";
 import { readTool } from "../../api/tools/read.ts";
 import { writeTool } from "../../api/tools/write.ts";
+import { lacksSandbox } from "../support/sandbox.ts";
 import { test } from "./workspace.ts";
 
 const SANDBOXED = { setup: { sandbox: "workspace" } };
@@ -102,3 +103,25 @@ test("a link that leaves the sandbox and comes back tells nothing of what it pas
   ]);
   expect(await tell(ws, readTool, { path: "loop" })).toContain("loop of symbolic links");
 });
+
+test.skipIf(lacksSandbox)(
+  "a search inside the sandbox keeps to .gitignore, and follows no link out",
+  async ({ ws }) => {
+    for (const name of ["src/a", "build/b", "../home/diary"]) ws.put(name, "needle\n");
+    ws.sh("git init -q; echo build >.gitignore; ln -s ~ out; ln -s ~/diary link");
+    const context = ws.context(SANDBOXED);
+    const search = async (tool, args) => (await tool.prepare(args, context).run()).text;
+
+    try {
+      expect(await search(grepTool, { pattern: "needle" })).toBe("src/a:1:needle");
+      expect(await search(globTool, { pattern: "*" })).toBe(".gitignore\nsrc/a");
+
+      await search(writeTool, { path: "/tmp/scratch/f", content: "needle\n" });
+      expect(await search(grepTool, { pattern: "needle", path: "/tmp/scratch" })).toBe(
+        "/tmp/scratch/f:1:needle",
+      );
+    } finally {
+      await context.workspace.close();
+    }
+  },
+);

@@ -4,6 +4,7 @@ import { constants, existsSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Env } from "../../base/env.ts";
+import { NON_INTERACTIVE_ENV } from "./non-interactive.ts";
 import {
   COMMAND_ID_VARIABLE,
   endCommand,
@@ -15,7 +16,6 @@ import {
   type ExitStatus,
   findProgram,
   listPathFolders,
-  NON_INTERACTIVE_ENV,
   prepareShellArgs,
   type Shell,
 } from "./shell.ts";

@@ -7,15 +7,6 @@ import type { Env } from "../../base/env.ts";
 /** Linux refuses a single argument over 128 KiB. */
 const LONGEST_ARGUMENT_BYTES = 100_000;
 
-/** Nothing can answer a pager, an editor or a password prompt. */
-export const NON_INTERACTIVE_ENV: Env = {
-  TERM: "dumb",
-  PAGER: "cat",
-  GIT_PAGER: "cat",
-  GIT_EDITOR: "true",
-  GIT_TERMINAL_PROMPT: "0",
-};
-
 export interface ExitStatus {
   exitCode: number | null;
   signal: NodeJS.Signals | null;

@@ -2,7 +2,8 @@
 import { delimiter, isAbsolute } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { nameGlob } from "../../base/name-glob.ts";
-import { NON_INTERACTIVE_ENV } from "../processes/shell.ts";
+import { NON_INTERACTIVE_ENV } from "../processes/non-interactive.ts";
+
 import { toRealPath } from "./create-policy.ts";
 import type { SandboxPolicy } from "./policy.ts";
 

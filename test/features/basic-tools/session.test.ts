@@ -72,7 +72,7 @@ test("a search does not show unasked what a rule asks about", async ({ api, home
     calls("grep", { pattern: "wage", path: "payroll" }),
   );
   const { question } = await api.ask(id, "go");
-  await api.answer(id, question, { option: 1 });
+  await api.answer(id, question, { options: ["Allow once"] });
 
   const texts = (await api.log(id, "tool.finished")).map(({ message }) => message.text);
   expect(texts).toEqual([expect.stringContaining("No matches"), "payroll/alice.csv:1:wage,90000"]);

@@ -43,6 +43,7 @@ export class Cli {
   json = false;
   exitCode: number = EXIT.ok;
 
+  readonly #warnings = new Set<string>();
   #remote: Remote | undefined;
   #interrupt: AbortController | undefined;
   readonly #transports: Transport[] = [];
@@ -108,6 +109,12 @@ export class Cli {
   /** Prints one line on stderr, under the command's name. */
   warn(text: string): void {
     this.err.raw(`${this.name}: ${toOneLine(text)}\n`);
+  }
+
+  /** As `warn`, for a server's warning that both a request's answer and its outcome may carry. */
+  warnOnce(text: string): void {
+    if (!this.#warnings.has(text)) this.warn(text);
+    this.#warnings.add(text);
   }
 
   /** Turns any error into what the user is told, with advice that fits the chosen machine. */

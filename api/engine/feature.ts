@@ -189,6 +189,8 @@ export interface Feature {
   afterTool?(run: TurnRun, call: ToolCall, result: ToolResult): Maybe<ToolResult>;
   /** The turn is about to end, for any reason, or to wait at its step limit. It may yet go on. */
   beforeEnd?(run: TurnRun): Done;
+  /** A `!CMD` has run. Its turn has none of the hooks above. */
+  afterShellCommand?(run: TurnRun): Done;
 }
 
 /** Called each time a worker takes a session, before its log is read. It must be cheap. */

@@ -31,6 +31,8 @@ export interface DelegateRequest {
   dir: string;
   model?: string;
   toolkit?: string;
+  /** Whether it gets a worktree of its own. */
+  worktree?: boolean;
   /** Returns the child's first events. It is called last, once all else has been accepted. */
   prepareEvents(): EventDraft[];
 }

@@ -23,6 +23,9 @@ import { stepLimit } from "./step-limit/feature.ts";
 import { taskFeature } from "./tasks/feature.ts";
 import { toolkits } from "./toolkits/index.ts";
 import { until } from "./until/feature.ts";
+import { worktreeFeature } from "./worktree/feature.ts";
+import { sandboxedGit } from "./worktree/sandboxed-git.ts";
+import { sharedFolderWarning } from "./worktree/shared-folder.ts";
 
 /** What every session is made of. Hooks run in this order, and prompt sections stand in it. */
 export const FEATURES: readonly FeatureFactory[] = [
@@ -48,6 +51,10 @@ export const FEATURES: readonly FeatureFactory[] = [
   fitWindow,
   plugins,
   mcp,
+  // A sandbox's commits are taken before the turn's changes are recorded.
+  sandboxedGit,
+  worktreeFeature,
+  sharedFolderWarning,
   // What a file tool wrote is recorded after a hook, such as a formatter, has had its way with it.
   changes,
   // An answer is checked last of all, and even when its step used up the budget.

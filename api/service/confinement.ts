@@ -41,3 +41,8 @@ export function applyConfinement(setup: SessionSetup, sources: ConfinementSource
   const fields = Object.entries(RULES).map(([field, rule]) => [field, rule(sources)]);
   return { ...setup, ...Object.fromEntries(fields) };
 }
+
+/** Returns a change to a setup less its confining fields, which only a session's creation sets. */
+export function withoutConfinement(change: SessionSetup): SessionSetup {
+  return Object.fromEntries(Object.entries(change).filter(([field]) => !(field in RULES)));
+}

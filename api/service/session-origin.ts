@@ -62,6 +62,7 @@ function checkAskedFolder(config: ConfigSource, origin: SessionOrigin): OriginFo
 
   resolveAllowedFolder(config, dir, current);
   if (origin.kind === "delegate") checkDelegateFolder(dir, origin.parent);
+  if (origin.kind === "delegate" && origin.worktree) checkMayAddBranch(origin.parent);
   return { dir, current };
 }
 
@@ -98,6 +99,16 @@ function checkDelegateFolder(dir: string, { dir: parentDir, setup }: SessionStat
   throw new Refusal(
     "bad_dir",
     `${dir} is outside this repository. A delegate works in it, or in one of its worktrees.`,
+  );
+}
+
+function checkMayAddBranch({ setup }: SessionState): void {
+  if (!isSandboxed(setup) || (setup.sandbox === "workspace" && setup.worktree)) return;
+
+  throw new Refusal(
+    "forbidden",
+    "This sandbox may not add a branch to the repository, so its delegates can have no worktree. " +
+      "One that was started with --worktree and --sandbox workspace may.",
   );
 }
 

@@ -5,7 +5,9 @@ import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest } from "../contract/sessions.ts";
 import { forkedEvents, forkPoint } from "../session/fork.ts";
 import { uuidFrom } from "../session/ids.ts";
+import { moveConversation } from "../session/move.ts";
 import { checkSameRequest } from "../session/receipts.ts";
+import { getSharedFolderWarning } from "../workspace/running-turns.ts";
 import type { CallContext } from "./api.ts";
 import { continueChain } from "./chain.ts";
 import { createSession } from "./create-session.ts";
@@ -36,6 +38,11 @@ export async function startSession(
   const warnings = isRepeat ? [] : await createFromRequest(call, id, request);
   if (receipt) checkSameRequest(api.store.view(id).state.createdWith?.request, receipt);
 
+  // The turn will warn of this too, but a caller that does not wait for it would never hear.
+  const startsTurn = !isRepeat && request.prompt !== undefined;
+  const sharing = startsTurn && getSharedFolderWarning(api.store, api.store.view(id).state);
+  if (sharing) warnings.push(sharing);
+
   const turn_id = await sendFirstPrompt(call, id, request);
   return { id, turn_id, warnings };
 }
@@ -50,15 +57,18 @@ export async function forkSession(
   const lastSeq = forkPoint(state, lastTurnId);
   const id = randomUUID();
 
+  const forking = state.setup.worktree && (await import("./worktrees/fork.ts"));
+  const worktree = await forking?.planForkWorktree(api, state, lastTurnId);
+
   await createSession(api, {
     id,
-    origin: { kind: "fork", parent: state },
+    origin: { kind: "fork", parent: state, worktree },
     by,
     blobsFrom: dir,
-    *prepareEvents(): Iterable<EventDraft> {
-      for (const event of forkedEvents(state, log.events(0, lastSeq), lastSeq)) {
-        yield relocateAttachments(event, api.store.sessionDir(id));
-      }
+    *prepareEvents(created): Iterable<EventDraft> {
+      let events = forkedEvents(state, log.events(0, lastSeq), lastSeq);
+      if (created.dir !== state.dir) events = moveConversation(events, state, created.dir);
+      for (const event of events) yield relocateAttachments(event, api.store.sessionDir(id));
 
       // Copied events keep their times, so this one puts the fork at the top of the list.
       const text = `Forked from session ${state.id}.`;

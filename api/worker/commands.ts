@@ -61,6 +61,7 @@ async function runShellCommand(run: Run, command: string, by: Sender): Promise<v
 
   const { prepared, context } = await prepareShellCall(run, call, by);
   const { text, outputId } = cutOutput(await prepared.run(), context);
+  for (const feature of session.features) await feature.afterShellCommand?.(run);
 
   const message = {
     id: newId("m"),

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { hasErrorCode } from "../base/errors.ts";
 
@@ -95,4 +95,18 @@ export function checkoutsOf(
   });
 
   return [getMainCheckout(repository), ...linked];
+}
+
+/** The git folders of a repository's submodules, at any depth. */
+export function listSubmoduleGitDirs(gitDir: string): string[] {
+  return listGitDirsUnder(join(gitDir, "modules"));
+}
+
+/** A submodule's name may hold slashes, so its git folder may be several levels down. */
+function listGitDirsUnder(folder: string): string[] {
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (existsSync(join(folder, "HEAD"))) return [folder, ...listSubmoduleGitDirs(folder)];
+
+  const children = readdirSync(folder, { withFileTypes: true }).filter((it) => it.isDirectory());
+  return children.flatMap(({ name }) => listGitDirsUnder(join(folder, name)));
 }

@@ -65,7 +65,7 @@ export async function sendToNewSession(
   const creating = chi.create({ ...setup, ...first }, { signal });
   const { session, turn_id, warnings } = await explainInterrupt(creating, signal);
 
-  for (const warning of warnings) cli.warn(warning);
+  for (const warning of warnings) cli.warnOnce(warning);
   if (turn_id) return { session_id: session.id, turn_id, delivery: "started" };
 
   try {

@@ -54,7 +54,7 @@ export async function waitAndReport(
     const outcome = await waiting.finally(() => progress?.stop());
 
     for (const warning of outcome.warnings ?? []) {
-      if (!progress?.hasShownNotice(warning)) cli.warn(warning);
+      if (!progress?.hasShownNotice(warning)) cli.warnOnce(warning);
     }
     reportOutcome(cli, outcome, target.turnId);
   } catch (error) {

@@ -47,6 +47,7 @@ export async function create(world: World, dice: Dice): Promise<void> {
   const sent = record(world);
   const { session } = await post(world, dice, sent, "/v1/sessions", {
     dir: world.home.dir,
+    worktree: dice.chance(50) ? {} : undefined,
     prompt: sent.text,
   });
   if (!session) return;
@@ -74,7 +75,7 @@ const note: Act = async (world, dice, id) => {
 
 const shell: Act = async (world, dice, id) => {
   const sent = record(world, id);
-  const prompt = `!echo ${sent.text} $$ >> effects; sleep 0.2`;
+  const prompt = `!echo ${sent.text} $$ >> ${world.home.dir}/effects; sleep 0.2`;
   await post(world, dice, sent, `/v1/sessions/${id}/turns`, { prompt, commands: true });
 };
 
@@ -129,6 +130,18 @@ const list: Act = async (world, dice) => {
   for (const { problem } of answer.body.items) if (problem) world.evidence.surprises.push(problem);
 };
 
+/** Makes a worktree on a named branch, which a half-made one would hold, and removes it again. */
+const createAndDelete: Act = async (world, dice) => {
+  const name = world.uniqueText();
+  const body = { dir: world.home.dir, worktree: { branch: `brief/${name}x` } };
+  const made = await world.call(dice, "POST", "/v1/sessions", body, name);
+  if (!world.succeeded("making a worktree", made)) return;
+
+  // A delete whose answer was lost is repeated, and then finds no session.
+  const deleted = await world.call(dice, "DELETE", `/v1/sessions/${made.body.session.id}`);
+  world.succeeded("removing a worktree", deleted, "not_found");
+};
+
 const ACTS: Array<[number, Act]> = [
   [18, send("steer")],
   [8, send("queue")],
@@ -141,6 +154,7 @@ const ACTS: Array<[number, Act]> = [
   [1, stop],
   [3, list],
   [3, create],
+  [3, createAndDelete],
 ];
 
 export async function httpClient(world: World, name: string): Promise<void> {

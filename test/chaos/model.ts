@@ -30,11 +30,14 @@ function survivors({ home }: World, messages: MockRequest[]): string[] {
 export function unrulyModel(world: World): (body: MockRequest) => MockReply {
   const dice = new Dice(`${world.seed} model`);
   let count = 0;
-  const command = (then: string) => ({ command: `echo mark-${++count} $$ >> effects; ${then}` });
+  const command = (then: string) => ({
+    command: `echo mark-${++count} $$ >> ${world.home.dir}/effects; ${then}`,
+  });
   const call = (name: string, args: object) => ({ name, arguments: args });
   const calls = (...tool_calls) => ({ tool_calls });
   const slowly = (text: string) => ({ text, hold: sleep(dice.below(400)) });
-  const job = (wait: boolean) => call("delegate", { task: `job-${++count}.`, wait });
+  const job = (wait: boolean) =>
+    call("delegate", { task: `job-${++count}.`, wait, worktree: dice.chance(30) });
   const steps: Array<[number, () => MockReply]> = [
     [8, () => calls(call("execute", command("true")))],
     [6, () => calls(call("execute", command("sleep 0.3")), call("execute", command("true")))],

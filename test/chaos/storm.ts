@@ -6,6 +6,7 @@ import { Dice } from "./dice.ts";
 import { type Evidence, readEffects, readLogs } from "./evidence.ts";
 import { unrulyModel } from "./model.ts";
 import { livesIn, sharedLogs, signal, youngWorkers } from "./processes.ts";
+import { checkWorktrees, createRepository } from "./worktrees.ts";
 import { World } from "./world.ts";
 
 const CLIENTS = 8;
@@ -136,6 +137,7 @@ export async function storm(
   world.home = home;
   try {
     home.configure(CONFIG);
+    createRepository(home);
     hooks.prepare?.(home);
     world.servers.push(await home.serve(), await home.serve());
     for (let n = 0; n < 6; n++) await create(world, new Dice(`${seed} first ${n}`));
@@ -156,6 +158,7 @@ export async function storm(
     world.evidence.ran = readEffects(home).map(([mark]) => mark);
     // A late restart may still add an event, so the logs and the streams are taken at a moment when they agree.
     await settle(world);
+    world.evidence.surprises.push(...(await checkWorktrees(home, world.evidence.logs)));
     const evidence = structuredClone(world.evidence);
     hooks.inspect?.(home, evidence);
     return { evidence, kills };

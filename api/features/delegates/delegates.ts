@@ -3,6 +3,7 @@ import type { SessionEvent } from "../../contract/events.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { newId } from "../../session/ids.ts";
 import { startTurn } from "../../session/turn-events.ts";
+import { loadSummary } from "../../store/summary.ts";
 import { cutOutput } from "../../tools/cut-output.ts";
 import { createReportMessage, deliverReports, isIdle, type Report } from "../shared/reports.ts";
 import { Timer, WAKE_GRACE_MS } from "../shared/timer.ts";
@@ -34,6 +35,7 @@ export interface NewChild {
   dir: string;
   model?: string;
   toolkit?: string;
+  worktree?: boolean;
 }
 
 /**
@@ -207,7 +209,20 @@ export class Delegates {
     const ending = status === "answered" ? "answered:" : `ended as ${status}.`;
 
     const heading = `Delegate ${job.session_id} ${ending}`;
-    return [...this.relay.describeAnswers(job), heading, detail, text].filter(Boolean).join("\n");
+    const lines = [...this.relay.describeAnswers(job), this.describeWorktree(job), heading];
+    return [...lines, detail, text].filter(Boolean).join("\n");
+  }
+
+  /** Says where a child's work is, if that is not the parent's folder. */
+  private describeWorktree({ session_id }: Delegation): string | undefined {
+    const { peers, state } = this.session;
+    const worktree = loadSummary(session_id, peers.store.sessionDir(session_id))?.session.worktree;
+    if (!worktree || worktree.path === state.setup.worktree?.path) return undefined;
+
+    return (
+      `Its commits are on the branch ${worktree.branch}, for you to merge. ` +
+      `Anything that it left uncommitted is in ${worktree.path}.`
+    );
   }
 
   /** Delivers the replies that no tool call collects. Call it only before a step, or when idle. */

@@ -13,6 +13,7 @@ const DelegateArguments = z.object({
   model: z.string().optional(),
   cwd: z.string().optional(),
   toolkit: z.string().optional(),
+  worktree: z.boolean().optional().describe("Its own branch, from your last commit"),
   wait: z.boolean().optional(),
   timeout: Timeout.describe("Seconds"),
 });
@@ -67,16 +68,18 @@ export function createDelegateTools(delegates: Delegates): Tool[] {
 /** Gives the task to the child that `session` names, or else to a new one. */
 function startJob(
   delegates: Delegates,
-  { task, session, model, cwd, toolkit }: z.infer<typeof DelegateArguments>,
+  { task, session, model, cwd, toolkit, worktree }: z.infer<typeof DelegateArguments>,
   { workspace, callId }: ToolContext,
 ): Promise<Delegation> {
   if (!session) {
-    return delegates.startChild({ task, model, toolkit, dir: workspace.resolvePath(cwd) }, callId);
+    const dir = workspace.resolvePath(cwd);
+    return delegates.startChild({ task, model, toolkit, worktree, dir }, callId);
   }
 
-  if (model || cwd || toolkit) {
+  if (model || cwd || toolkit || worktree) {
     throw new Error(
-      "An earlier child keeps its model, cwd and toolkit. Leave them out, or leave out session.",
+      "An earlier child keeps its model, cwd and toolkit, and any worktree. " +
+        "Leave them out, or leave out session.",
     );
   }
   return delegates.sendFollowUp(session, task, callId);

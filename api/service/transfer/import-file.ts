@@ -8,10 +8,12 @@ import { Refusal } from "../../contract/refusal.ts";
 import { readGemSession } from "../../gem/sessions/read-session.ts";
 import { needsWorker } from "../../session/busy.ts";
 import { fold } from "../../session/fold.ts";
+import { movePins, PROMPT_LEFT_OUT } from "../../session/move.ts";
 import { createImportError, type SessionFile } from "../../session/session-file.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
 import { endTurn } from "../../session/turn-events.ts";
 import type { Api, CallContext } from "../api.ts";
+import { withoutConfinement } from "../confinement.ts";
 import { createSession } from "../create-session.ts";
 import { relocateAttachments } from "../files/attachments.ts";
 import { parseJsonInput } from "../json-input.ts";
@@ -102,7 +104,8 @@ async function adaptEvents(
   options: ImportOptions,
 ): Promise<Pick<SessionFile, "events" | "warnings">> {
   const hasMoved = first.dir !== file.created.dir;
-  const events = hasMoved ? file.events.map(dropSystemPrompt) : [...file.events];
+  const original = file.events.map(keepConfinement);
+  const events = hasMoved ? original.map(dropSystemPrompt) : original;
 
   const state = emptyState(first.session_id);
   fold(state, { ...file.created, ...first });
@@ -125,6 +128,13 @@ async function adaptEvents(
       "It was exported with work under way, which has been ended. Send a message to go on.",
     );
   }
+  const { worktree } = file.created.setup;
+  if (worktree && !first.setup.worktree) {
+    warnings.push(
+      `Its worktree did not come with it, so it works in ${first.dir} itself. ` +
+        `Its work was on the branch ${worktree.branch}, which \`chi sessions pull\` fetches.`,
+    );
+  }
   warnings.push(...(await getModelWarnings(call.api, state.setup.model)));
   return { events, warnings };
 }
@@ -140,8 +150,13 @@ function hasOpenWork(state: SessionState): boolean {
 function dropSystemPrompt(event: SessionEvent): SessionEvent {
   if (event.type !== "context.prepared") return event;
 
-  const text = "The system prompt was left out when the session moved to another folder.";
-  return { seq: event.seq, type: "notice", at: event.at, code: "moved", level: "info", text };
+  return { seq: event.seq, ...PROMPT_LEFT_OUT, at: event.at };
+}
+
+/** Anyone can edit a file, so no later event in it may undo what confines the session. */
+function keepConfinement(event: SessionEvent): SessionEvent {
+  if (event.type !== "session.updated") return event;
+  return { ...event, setup: withoutConfinement(event.setup) };
 }
 
 /** Ends the work that was under way, applies the changes asked for, and marks the import. */
@@ -157,20 +172,13 @@ async function getClosingEvents(
   if (model !== undefined) {
     drafts.push({ type: "session.updated", setup: await resolveModelChange(api.models, model) });
   }
-  if (hasMoved && state.setup.pins) {
-    const pins = state.setup.pins.map((pin) => movePath(pin, oldDir, state.dir));
-    drafts.push({ type: "session.updated", setup: { pins } });
-  }
+  if (hasMoved) drafts.push(...movePins(state.setup.pins, oldDir, state.dir));
 
   if (model !== undefined) drafts.push({ type: "context.rewritten", reason: "model" });
   else if (hasMoved) drafts.push({ type: "context.rewritten", reason: "folder" });
 
   const text = `Imported on ${new Date().toISOString().slice(0, 10)}.`;
   return [...drafts, { type: "notice", code: "imported", level: "info", text, by }];
-}
-
-function movePath(path: string, oldDir: string, newDir: string): string {
-  return path.startsWith(`${oldDir}/`) ? newDir + path.slice(oldDir.length) : path;
 }
 
 /** Ends the session's turns, tasks, reminders and delegations, so that none runs here unasked. */

@@ -10,6 +10,7 @@ import { checkFolder } from "../../workspace/folder.ts";
 import { createWorktree, type WorktreePlan } from "../../workspace/worktrees/create.ts";
 import { listOwnRecords, removeUnfinished } from "../../workspace/worktrees/leftovers.ts";
 import { withWorktreeLock } from "../../workspace/worktrees/locks.ts";
+import { createPrivateGit } from "../../workspace/worktrees/private-git/create.ts";
 import {
   describeWorktree,
   hasMark,
@@ -70,10 +71,10 @@ export async function provideWorktree(
   storeSession: StoreSession,
 ): Promise<boolean> {
   const { dir, current, wanted } = request;
-  if (!wanted && current) return joinWorktree(request, current, storeSession);
+  const env = withoutSecrets(context.env, context.config.latest());
+  if (!wanted && current) return joinWorktree(request, current, env, storeSession);
   if (!wanted) return storeSession({ dir, warnings: [] });
 
-  const env = withoutSecrets(context.env, context.config.latest());
   let source: WorktreeSource;
   try {
     source = current ? getRecordedSource(dir, current, env) : await findSource(dir, env);
@@ -96,15 +97,19 @@ function isOutsideGit(error: unknown): boolean {
 function joinWorktree(
   { dir, sandboxed }: PlaceRequest,
   record: WorktreeRecord,
+  env: Env,
   storeSession: StoreSession,
 ): Promise<boolean> {
-  return withWorktreeLock(record, () => {
+  return withWorktreeLock(record, async () => {
     checkFolder(dir);
     if (!hasMark(record, "ready")) {
       throw new Refusal("bad_dir", `${record.path} is half made. Run \`chi doctor --repair\`.`);
     }
 
-    if (sandboxed) setMark(record, "sandboxed");
+    if (sandboxed) {
+      setMark(record, "sandboxed");
+      await createPrivateGit(record, env);
+    }
     return storeSession({ dir, worktree: describeWorktree(record), warnings: [] });
   });
 }

@@ -5,6 +5,9 @@ import { dirname, join, resolve } from "node:path";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import { isWithin } from "../folder.ts";
 import { findRepository, type Repo } from "../repository.ts";
+import { getPrivateGitMounts } from "../worktrees/private-git/mounts.ts";
+import { getSessionRecord } from "../worktrees/record.ts";
+import { getConfigMasks } from "./git-config-masks.ts";
 import type { Mount } from "./policy.ts";
 
 export interface GitMountOptions {
@@ -18,17 +21,33 @@ export interface GitMountOptions {
  * The mounts that let git read the session's repository and change none of it. They include
  * `dir/.git` even where there is none, so that the sandbox cannot make one.
  */
-export function getGitMounts({ dir, home }: GitMountOptions): Mount[] {
-  const paths = [join(dir, ".git")];
+export function getGitMounts({ dir, home, sessionDir, setup }: GitMountOptions): Mount[] {
+  const ownDotGit = readOnly(join(dir, ".git"));
+
+  const record = getSessionRecord(setup);
+  if (record) {
+    const access = setup.sandbox === "workspace" ? "write" : "read";
+    return [...getPrivateGitMounts(record, dir, access), ownDotGit];
+  }
 
   // A repository that holds the home folder, as one of dotfiles does, stays out of sight.
   const repository = findRepository(dir);
-  if (repository && !isWithin(home, repository.root)) {
-    if (repository.root !== dir) paths.push(repository.root, join(repository.root, ".git"));
-    if (ownsCheckout(repository)) paths.push(repository.common);
-  }
+  if (!repository || isWithin(home, repository.root)) return [ownDotGit];
 
-  return paths.map((path) => ({ path, access: "read" }));
+  const { root, common } = repository;
+  const mounts = [ownDotGit];
+  if (root !== dir) mounts.push(readOnly(root), readOnly(join(root, ".git")));
+
+  const isMainCheckout = common === join(root, ".git");
+  if (isMainCheckout) mounts.push({ path: join(common, "worktrees"), access: "none" });
+  else if (ownsCheckout(repository)) mounts.push(readOnly(common));
+  else return mounts;
+
+  return [...mounts, ...getConfigMasks(common, sessionDir)];
+}
+
+function readOnly(path: string): Mount {
+  return { path, access: "read" };
 }
 
 /**

@@ -26,7 +26,7 @@ export function prepareMounts(policy: SandboxPolicy, extra: readonly Mount[]): s
 
     checkIsNoLink(mount);
     if (parent?.source) clearMountPoint(mount, parent.path, parent.source);
-    else if (parent?.access === "write" && mount.access === "none") {
+    else if (parent?.access === "write" && mount.access !== "write") {
       made.push(...pinFolders(parent.path, dirname(mount.path)));
     }
     made.push(mount);
@@ -80,7 +80,7 @@ function clearMountPoint(mount: Mount, parentPath: string, parentSource: string)
   }
 }
 
-/** A mount point cannot be renamed. Renaming a folder above a hidden path would uncover it. */
+/** A mount point cannot be renamed. Renaming a folder above a protected path would free it. */
 function pinFolders(top: string, folder: string): Mount[] {
   if (folder === top || !isWithin(folder, top)) return [];
   return [...pinFolders(top, dirname(folder)), { path: folder, access: "write" }];

@@ -8,6 +8,7 @@ import { Bubblewrap } from "./bubblewrap.ts";
 import { checkSandbox, checkSandboxFolder } from "./check-sandbox.ts";
 import { SESSION_FOLDERS } from "./create-policy.ts";
 import { getSandboxEnv } from "./environment.ts";
+import { writeConfigCopies } from "./git-config-masks.ts";
 import { findNestedGitMounts, holdGitPlaceholder, releaseGitPlaceholder } from "./git-guard.ts";
 import { prepareMounts } from "./mounts.ts";
 import type { SandboxPolicy } from "./policy.ts";
@@ -117,6 +118,7 @@ export class Sandbox {
 
     this.createFolders();
     holdGitPlaceholder(policy, sessionDir);
+    await writeConfigCopies(policy, sessionDir, env);
     const [nestedGit, ripgrep] = await Promise.all([findNestedGitMounts(policy), getRipgrepArgs()]);
 
     const runner = await Runner.start({

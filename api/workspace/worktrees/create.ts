@@ -11,6 +11,7 @@ import { type BranchPlan, type BranchRequest, planBranch } from "./branch.ts";
 import { inWorktree } from "./git-calls.ts";
 import { copyIncludedFiles } from "./include.ts";
 import { withRepositoryLock } from "./locks.ts";
+import { createPrivateGit } from "./private-git/create.ts";
 import {
   getRecordFolder,
   getWorktreesFolder,
@@ -27,8 +28,8 @@ export interface WorktreePlan extends BranchRequest {
   setup?: string;
   /** The commit that the session's work is measured from, if not the one that is checked out. */
   measureFrom?: string;
-  /** Changes the files once they are checked out, as a fork does. Returns warnings. */
-  changeFiles?(record: WorktreeRecord): Promise<string[]>;
+  /** Changes the files once they are checked out, as a fork does. */
+  changeFiles?(record: WorktreeRecord): Promise<void>;
   /** Worktrees that this session's earlier attempts used. Their git may still be running. */
   avoid: readonly string[];
 }
@@ -108,16 +109,14 @@ async function addEmptyWorktree(
 
 async function fillWorktree(
   record: WorktreeRecord,
-  { source, changeFiles }: WorktreePlan,
+  { source, changeFiles, sandboxed }: WorktreePlan,
   env: Env,
 ): Promise<CreatedWorktree> {
   await runGit(["read-tree", "--reset", "-u", "HEAD"], await inWorktree(record, env));
 
-  const warnings = [
-    ...(await copySubmodules(record, source.copyFrom, env)),
-    ...((await changeFiles?.(record)) ?? []),
-    ...(await copyIncludedFiles(record, source.copyFrom, env)),
-  ];
+  const warnings = await copySubmodules(record, source.copyFrom, env);
+  await changeFiles?.(record);
+  warnings.push(...(await copyIncludedFiles(record, source.copyFrom, env)));
 
   const dir = join(record.path, source.subfolder);
   if (!existsSync(dir)) {
@@ -125,6 +124,7 @@ async function fillWorktree(
   }
   makeSessionFolder(dir);
 
+  if (sandboxed) await createPrivateGit(record, env);
   setMark(record, "ready");
   return { record, dir, warnings };
 }

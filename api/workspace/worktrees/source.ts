@@ -1,5 +1,5 @@
 // The checkout that a new worktree is made from.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { hasErrorCode } from "../../base/errors.ts";
@@ -81,6 +81,7 @@ async function checkHasCommit({ root }: Repo, git: GitCall): Promise<void> {
 export async function checkOwnsGitFolder(source: WorktreeSource): Promise<void> {
   const { repository, common, git } = source;
   const dotGit = join(repository, ".git");
+  checkOwnsObjects(source);
   if (common === dotGit) return;
 
   const gitDir = await readGit(["rev-parse", "--absolute-git-dir"], git);
@@ -96,5 +97,21 @@ export async function checkOwnsGitFolder(source: WorktreeSource): Promise<void> 
     "bad_dir",
     `${dotGit} points at ${common}, which does not name this checkout, so a sandbox is not given ` +
       "a worktree of it. Start the session in the repository's own checkout.",
+  );
+}
+
+/** A sandbox is shown one folder of objects, and no other that the repository may name. */
+function checkOwnsObjects({ repository, common }: WorktreeSource): void {
+  const objects = join(common, "objects");
+  const isBorrowing =
+    realpathSync.native(objects) !== objects ||
+    existsSync(join(objects, "info/alternates")) ||
+    readdirSync(objects, { withFileTypes: true }).some((entry) => entry.isSymbolicLink());
+  if (!isBorrowing) return;
+
+  throw new Refusal(
+    "bad_dir",
+    `${repository} borrows git objects from another folder, which a sandbox may not read. ` +
+      "Start the session in a clone that has its own, as `git clone --no-local` makes.",
   );
 }

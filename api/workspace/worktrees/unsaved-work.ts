@@ -1,9 +1,10 @@
-// Finds what would be lost with a worktree. Ignored files do not count, and neither do stashes:
-// git keeps those in the repository, where they stay.
+// Finds what would be lost with a worktree. Ignored files do not count, and neither do stashes
+// made outside a sandbox: git keeps those in the repository, where they stay.
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { type GitCall, GitError, readGit } from "../git.ts";
+import { listSubmoduleGitDirs } from "../repository.ts";
 import {
   findBranch,
   findCommit,
@@ -12,12 +13,12 @@ import {
   listGit,
   listGitlinks,
 } from "./git-calls.ts";
+import { hasPrivateGit, readSyncState } from "./private-git/layout.ts";
+import { readPrivateRefs, UNFINISHED } from "./private-git/read-refs.ts";
 import { getGitDir, type WorktreeRecord } from "./record.ts";
 import { type Checkout, findOwnSubmodule } from "./submodules.ts";
 
 const MAX_NAMED_FILES = 5;
-/** Each of these may hold changes that git has put aside until it is done. */
-const UNFINISHED = ["rebase-merge", "rebase-apply", "MERGE_AUTOSTASH"];
 
 /** Returns a few words on each kind of work that is nowhere else. What cannot be checked counts. */
 export async function findUnsavedWork(record: WorktreeRecord, env: Env): Promise<string[]> {
@@ -34,6 +35,7 @@ export async function findUnsavedWork(record: WorktreeRecord, env: Env): Promise
       ...(files.length > 0 ? [`uncommitted changes to ${formatNames(files)}`] : []),
       ...(await describeUnsavedCommits(record, env)),
       ...(await describeSubmoduleCommits(record, env)),
+      ...(hasPrivateGit(record) ? await describeSandboxedWork(record, env) : []),
       ...(isUnfinished ? ["an unfinished rebase or merge"] : []),
     ];
   } catch (error) {
@@ -115,12 +117,32 @@ export async function countUnsavedCommits(
   return tips.length === 0 ? 0 : Number(await readGit(args, inGitDir(common, env)));
 }
 
+/** The refs, stashes included, that a sandbox made or moved, and whose commits only it has. */
+async function describeSandboxedWork(record: WorktreeRecord, env: Env): Promise<string[]> {
+  const { refs, isUnfinished } = await readPrivateRefs(record);
+  const { agreed, given } = readSyncState(record);
+  const known = new Set([agreed, ...Object.values(given)]);
+
+  const names: string[] = [];
+  for (const [name, id] of refs) {
+    if (known.has(id)) continue;
+
+    const isOutside = (await findCommit(id, inGitDir(record.common, env))) !== undefined;
+    if (!isOutside || (await countUnsavedCommits(record, [id], env)) > 0) names.push(name);
+  }
+
+  return [
+    ...(names.length > 0 ? [`commits that only the sandbox has, on ${formatNames(names)}`] : []),
+    ...(isUnfinished ? ["an unfinished rebase or merge in the sandbox"] : []),
+  ];
+}
+
 /** A worktree's submodules are repositories of its own, so their commits and stashes go with it. */
 async function describeSubmoduleCommits(record: WorktreeRecord, env: Env): Promise<string[]> {
   const modules = join(getGitDir(record), "modules");
   const found: string[] = [];
 
-  for (const gitDir of listGitDirs(modules)) {
+  for (const gitDir of listSubmoduleGitDirs(getGitDir(record))) {
     const name = relative(modules, gitDir);
     const args = ["rev-list", "--exclude=refs/tags/*", "--all", "--not", "--remotes"];
     const unpushed = await readGit(args, inGitDir(gitDir, env));
@@ -130,15 +152,6 @@ async function describeSubmoduleCommits(record: WorktreeRecord, env: Env): Promi
     }
   }
   return found;
-}
-
-/** Returns the git folders under `modules/`, where a submodule's name may hold slashes. */
-function listGitDirs(folder: string): string[] {
-  if (!existsSync(folder)) return [];
-  if (existsSync(join(folder, "HEAD"))) return [folder, ...listGitDirs(join(folder, "modules"))];
-
-  const children = readdirSync(folder, { withFileTypes: true }).filter((it) => it.isDirectory());
-  return children.flatMap(({ name }) => listGitDirs(join(folder, name)));
 }
 
 /** Whether the refs of another repository reach all of these commits, given one a line. */

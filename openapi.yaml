@@ -136,6 +136,13 @@ components:
         llm_context:
           type: string
           description: "How old tool outputs are dropped. Known values: `none`, `stale`, `forget`."
+        llm_context_apply:
+          type: string
+          description: "When dropping them reaches the prompt. Known values: `payoff`, `next_request`, `turn_end`."
+        llm_context_budget_tokens:
+          type: integer
+          format: int64
+          description: A context size to stay under. 0 is the window.
         pins:
           type: array
           items:
@@ -174,6 +181,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/SlashCommand"
+        wait_out:
+          type: integer
+          format: int64
+          description: The seconds for which a turn may pause. Absent means 0.
         on_ask:
           type: string
           description: "What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`."
@@ -1289,6 +1300,65 @@ components:
         - at
         - reason
         - usage
+    TurnPausedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.paused
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        paused_until:
+          type: string
+          format: date-time
+          description: When the model will be asked again.
+        code:
+          type: string
+          description: What the turn waits out, as in an Outcome's `error`.
+        host:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - paused_until
+        - code
+    TurnUnpausedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.unpaused
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
     ContextPreparedEvent:
       type: object
       properties:
@@ -1912,6 +1982,7 @@ components:
           $ref: "#/components/schemas/Answer"
         code:
           type: string
+          description: What the turn waits out, as in an Outcome's `error`.
         level:
           type: string
           description: "How urgent it is. Known values: `info`, `warn`."
@@ -1921,6 +1992,12 @@ components:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`."
+        paused_until:
+          type: string
+          format: date-time
+          description: When the model will be asked again.
+        host:
+          type: string
         system:
           type: string
         tools:
@@ -1973,9 +2050,9 @@ components:
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
-            `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`,
-            `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`,
-            `question.denied`, `check.started`, `check.finished`, `message.delta`."
+            `usage.added`, `turn.paused`, `turn.unpaused`, `context.prepared`, `context.rewritten`, `task.started`,
+            `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`,
+            `delegate.reported`, `question.denied`, `check.started`, `check.finished`, `message.delta`."
       required:
         - type
       description: "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`."
@@ -2029,6 +2106,10 @@ components:
           $ref: "#/components/schemas/CardEvent"
         usage.added:
           $ref: "#/components/schemas/UsageAddedEvent"
+        turn.paused:
+          $ref: "#/components/schemas/TurnPausedEvent"
+        turn.unpaused:
+          $ref: "#/components/schemas/TurnUnpausedEvent"
         context.prepared:
           $ref: "#/components/schemas/ContextPreparedEvent"
         context.rewritten:
@@ -2096,6 +2177,10 @@ components:
         turn_id:
           type: string
           description: The turn that is running or waiting.
+        paused_until:
+          type: string
+          format: date-time
+          description: When a turn that waits out a rate limit or an outage will ask its model again.
         queued:
           type: integer
           format: int64
@@ -2126,6 +2211,17 @@ components:
         llm_context:
           type: string
           description: "How old tool outputs are dropped. Known values: `none`, `stale`, `forget`."
+        llm_context_apply:
+          type: string
+          description: "When dropping them reaches the prompt. Known values: `payoff`, `next_request`, `turn_end`."
+        llm_context_budget_tokens:
+          type: integer
+          format: int64
+          description: A context size to stay under. 0 is the window.
+        wait_out:
+          type: integer
+          format: int64
+          description: The seconds for which a turn may pause. Absent means 0.
         pins:
           type: array
           items:
@@ -2418,6 +2514,10 @@ components:
           description: What went wrong on the way, such as a plugin that did not load.
         question:
           $ref: "#/components/schemas/Question"
+        paused_until:
+          type: string
+          format: date-time
+          description: "With `running`: the turn is paused until then."
       required:
         - status
         - session_id
@@ -2982,6 +3082,19 @@ components:
           description: "`recap.enabled`, `recap.sentences`, or a bundle's session setting."
         llm_context:
           $ref: "#/components/schemas/ContextStrategy"
+        llm_context_apply:
+          $ref: "#/components/schemas/ContextApply"
+        llm_context_budget_tokens:
+          type: integer
+          minimum: 0
+          maximum: 10000000
+          description: A context size to stay under, from 4000. 0 is the model's whole window.
+        wait_out:
+          type: integer
+          minimum: 0
+          maximum: 2678400
+          description: The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0,
+            the turn fails instead.
         parent_answers:
           $ref: "#/components/schemas/ParentAnswers"
         memories:
@@ -3039,6 +3152,12 @@ components:
         - none
         - stale
         - forget
+    ContextApply:
+      type: string
+      enum:
+        - payoff
+        - next_request
+        - turn_end
     ParentAnswers:
       type: string
       enum:

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { CONTEXT_STRATEGIES, THINKING_LEVELS } from "../contract/common.ts";
+import { CONTEXT_APPLY_MODES, CONTEXT_STRATEGIES, THINKING_LEVELS } from "../contract/common.ts";
 
 const count = z.number().int().min(0);
 const amount = z.number().min(0);
@@ -37,7 +37,7 @@ export const ModelSettings = z.object({
   price: Price.optional(),
   reasoning_history: z.enum(["drop", "turn", "all"]).optional(),
   llm_context_strategy: z.enum(CONTEXT_STRATEGIES).optional(),
-  llm_context_apply: z.enum(["payoff", "next_request", "turn_end"]).optional(),
+  llm_context_apply: z.enum(CONTEXT_APPLY_MODES).optional(),
   llm_context_budget_tokens: count.min(4000).max(10_000_000).optional(),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;

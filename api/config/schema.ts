@@ -1,11 +1,13 @@
 import * as z from "zod";
 import {
+  CONTEXT_APPLY_MODES,
   CONTEXT_STRATEGIES,
   PARENT_LEVELS,
   SANDBOX_MODES,
   THINKING_LEVELS,
 } from "../contract/common.ts";
 import { LIMITS } from "../contract/limits.ts";
+import { MAX_WAIT_OUT_SECONDS } from "../contract/pauses.ts";
 import { budgetFields, CheckCommand, CheckRounds, ON_ASK_MODES } from "../contract/unattended.ts";
 import { modelSections } from "./model-schema.ts";
 
@@ -43,6 +45,7 @@ export const Config = z.object({
     max_wakes: count.default(10),
     retention_days: z.number().min(0).default(14),
     max_count: count.default(500),
+    wait_out: count.max(MAX_WAIT_OUT_SECONDS).default(0),
     on_ask: z.enum(ON_ASK_MODES).default("wait"),
     budget: section(budgetFields),
     until: CheckCommand.optional(),
@@ -92,7 +95,7 @@ export const Config = z.object({
   }),
   llm_context: section({
     strategy: z.enum(CONTEXT_STRATEGIES).default("none"),
-    apply: z.enum(["payoff", "next_request", "turn_end"]).default("payoff"),
+    apply: z.enum(CONTEXT_APPLY_MODES).default("payoff"),
     budget_tokens: count.min(4000).max(10_000_000).optional(),
     protect_steps: count.default(3),
   }),

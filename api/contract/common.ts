@@ -24,6 +24,7 @@ export const SANDBOX_MODES = ["off", "workspace", "read_only"] as const;
 export const PARENT_LEVELS = ["hard", "standard", "soft"] as const;
 export type ParentLevel = (typeof PARENT_LEVELS)[number];
 
+export const CONTEXT_APPLY_MODES = ["payoff", "next_request", "turn_end"] as const;
 export const CONTEXT_STRATEGIES = ["none", "stale", "forget"] as const;
 export type ContextStrategy = (typeof CONTEXT_STRATEGIES)[number];
 

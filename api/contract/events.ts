@@ -3,6 +3,7 @@ import { Count, JsonObject, openEnum, Time } from "./common.ts";
 import { CONTEXT_EVENTS } from "./context.ts";
 import { DELEGATE_EVENTS } from "./delegates.ts";
 import { FileSighting, Message, ToolCall, Usage } from "./messages.ts";
+import { PAUSE_EVENTS } from "./pauses.ts";
 import { Answer, Question } from "./questions.ts";
 import { REMINDER_EVENTS } from "./reminders.ts";
 import { SessionSetup } from "./sessions.ts";
@@ -105,6 +106,7 @@ export const EVENTS = {
     reason: openEnum("What the model was asked for.", ["recap", "plugin"]),
     usage: Usage,
   },
+  ...PAUSE_EVENTS,
   ...CONTEXT_EVENTS,
   ...TASK_EVENTS,
   ...REMINDER_EVENTS,

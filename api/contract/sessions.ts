@@ -1,6 +1,7 @@
 import * as z from "zod";
 import {
   AT,
+  CONTEXT_APPLY_MODES,
   CONTEXT_STRATEGIES,
   Count,
   JsonObject,
@@ -15,6 +16,7 @@ import {
   USAGE,
 } from "./common.ts";
 import { Usage } from "./messages.ts";
+import { WaitOut } from "./pauses.ts";
 import { Question } from "./questions.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
 import { ON_ASK_MODES, OnAsk, turnLimitFields } from "./unattended.ts";
@@ -55,6 +57,8 @@ export const SessionSetup = z
     metadata: JsonObject,
     parent_answers: openEnum("The session's own level.", PARENT_LEVELS),
     llm_context: openEnum("How old tool outputs are dropped.", CONTEXT_STRATEGIES),
+    llm_context_apply: openEnum("When dropping them reaches the prompt.", CONTEXT_APPLY_MODES),
+    llm_context_budget_tokens: Count.describe("A context size to stay under. 0 is the window."),
     pins: z.array(z.string()).describe("What must stay in the model's context."),
     toolkit: z.string(),
     tools: z.array(z.string()),
@@ -66,6 +70,7 @@ export const SessionSetup = z
     recap: z.string(),
     continued_by: z.string(),
     plugin_commands: z.array(SlashCommand),
+    wait_out: Count.describe("The seconds for which a turn may pause. Absent means 0."),
     on_ask: openEnum("What becomes of a question. Absent means `wait`.", ON_ASK_MODES),
     ...turnLimitFields,
     sandbox: openEnum("Absent when the session has no sandbox.", SANDBOX_MODES),
@@ -136,6 +141,9 @@ export const Session = z
     worker: Worker,
     question: OpenQuestion,
     turn_id: z.string().optional().describe("The turn that is running or waiting."),
+    paused_until: Time.optional().describe(
+      "When a turn that waits out a rate limit or an outage will ask its model again.",
+    ),
     queued: Count.describe("How many turns wait in the queue."),
     last_turn: LastTurn,
     usage: Usage,
@@ -148,6 +156,9 @@ export const Session = z
     ...SessionSetup.pick({
       thinking: true,
       llm_context: true,
+      llm_context_apply: true,
+      llm_context_budget_tokens: true,
+      wait_out: true,
       pins: true,
       toolkit: true,
       tools: true,
@@ -201,6 +212,15 @@ export const CreateSessionRequest = z
       "`recap.enabled`, `recap.sentences`, or a bundle's session setting.",
     ),
     llm_context: ContextStrategy,
+    llm_context_apply: z.enum(CONTEXT_APPLY_MODES).meta({ id: "ContextApply" }),
+    llm_context_budget_tokens: z
+      .number()
+      .int()
+      .min(0)
+      .max(10_000_000)
+      .refine((tokens) => tokens === 0 || tokens >= 4000, "Give 4000 or more, or 0 for the window")
+      .describe("A context size to stay under, from 4000. 0 is the model's whole window."),
+    wait_out: WaitOut,
     parent_answers: ParentAnswers,
     memories: names.describe("Memories to preload."),
     muted_memories: names,

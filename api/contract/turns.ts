@@ -63,6 +63,7 @@ export const Outcome = z
     cursor: Count.describe("The point to wait from next."),
     ...turnResult,
     question: Question.optional(),
+    paused_until: Time.optional().describe("With `running`: the turn is paused until then."),
   })
   .meta({ id: "Outcome", example: outcomeExample });
 export type Outcome = z.infer<typeof Outcome>;

@@ -175,7 +175,10 @@ export interface Feature {
   beforeStep?(run: TurnRun): Done;
   /** Must treat each message the same way every time, or the prompt cache is lost. */
   shapeRequest?(request: ChatRequest): ChatRequest;
-  /** True when it has removed the cause, and the step should be tried again. */
+  /**
+   * True when it has removed the cause, and the step should be tried again. If it throws a
+   * ModelError, the later features are asked about that one.
+   */
   recover?(run: TurnRun, error: ModelError): Maybe<boolean>;
   /** With each finished reply, before it is logged. */
   afterReply?(run: TurnRun, reply: Message): Done;

@@ -132,11 +132,18 @@ function keepInterruptedReply(
   run.signal.throwIfAborted();
 }
 
-async function recoverOrThrow(run: Run, error: unknown): Promise<void> {
-  if (!(error instanceof ModelError)) throw error;
+/** Returns when a feature has removed the cause of a model's error. Any other error is thrown. */
+export async function recoverOrThrow(run: Run, error: unknown): Promise<void> {
+  let failure = error;
 
   for (const feature of run.session.features) {
-    if (await feature.recover?.(run, error)) return;
+    if (!(failure instanceof ModelError)) break;
+
+    try {
+      if (await feature.recover?.(run, failure)) return;
+    } catch (thrown) {
+      failure = thrown;
+    }
   }
-  throw error;
+  throw failure;
 }

@@ -2,7 +2,7 @@ import type { EventDraft } from "../contract/events.ts";
 import { type SessionState, unreadSteers } from "../session/state.ts";
 import { endTurn, readSteers, type TurnEnding, turnNote } from "../session/turn-events.ts";
 import type { AnswerReview, TurnRun } from "./feature.ts";
-import { generate, type Step } from "./generate.ts";
+import { generate, recoverOrThrow, type Step } from "./generate.ts";
 import { preparePrompt } from "./prompt.ts";
 import type { Run } from "./run.ts";
 import { runOpenCalls } from "./tool-calls.ts";
@@ -28,7 +28,7 @@ export async function runTurn(run: Run): Promise<void> {
 
     run.commit(readSteers(session.state));
     run.resetSteerSignals();
-    for (const feature of session.features) await feature.beforeStep?.(run);
+    if (!(await prepareStep(run))) continue;
 
     const step = await generate(run);
     if (!step) continue;
@@ -42,6 +42,17 @@ export async function runTurn(run: Run): Promise<void> {
 /** Tells the features that the turn is about to end, or to wait for a person who may end it. */
 export async function announceEnd(run: TurnRun): Promise<void> {
   for (const feature of run.session.features) await feature.beforeEnd?.(run);
+}
+
+/** Returns false when the step must start again. A feature may itself ask the model, and fail. */
+async function prepareStep(run: Run): Promise<boolean> {
+  try {
+    for (const feature of run.session.features) await feature.beforeStep?.(run);
+    return true;
+  } catch (error) {
+    await recoverOrThrow(run, error);
+    return false;
+  }
 }
 
 /** Logs a reply that calls no tool. It ends the turn, unless a steer or a feature has more. */

@@ -23,6 +23,7 @@ import { stepLimit } from "./step-limit/feature.ts";
 import { taskFeature } from "./tasks/feature.ts";
 import { toolkits } from "./toolkits/index.ts";
 import { until } from "./until/feature.ts";
+import { waitOut } from "./wait-out/feature.ts";
 import { worktreeFeature } from "./worktree/feature.ts";
 import { sandboxedGit } from "./worktree/sandboxed-git.ts";
 import { sharedFolderWarning } from "./worktree/shared-folder.ts";
@@ -49,6 +50,8 @@ export const FEATURES: readonly FeatureFactory[] = [
   outputSchema,
   // The window is measured after the features above have added their notes.
   fitWindow,
+  // It also waits out what a compaction meets while `fitWindow` recovers.
+  waitOut,
   plugins,
   mcp,
   // A sandbox's commits are taken before the turn's changes are recorded.

@@ -4,6 +4,7 @@ import type { Config } from "../config/schema.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
 import { resolveSandbox, resolveSandboxHosts } from "./sandbox-setup.ts";
 import { resolveBudget, resolveOnAsk, resolveUntil } from "./turn-limits.ts";
+import { resolveWaitOut } from "./wait-out-setup.ts";
 
 /** All that a rule may take its value from. */
 export interface ConfinementSources {
@@ -28,6 +29,7 @@ type Rule<Field extends keyof SessionSetup> = (sources: ConfinementSources) => S
 const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
   // It follows from the folder, whatever a parent or a file says: see `provideWorktree`.
   worktree: () => undefined,
+  wait_out: resolveWaitOut,
   sandbox: resolveSandbox,
   sandbox_hosts: resolveSandboxHosts,
   on_ask: resolveOnAsk,

@@ -52,6 +52,8 @@ export async function resolveSetup(
     title,
     thinking,
     llm_context,
+    llm_context_apply: request.llm_context_apply,
+    llm_context_budget_tokens: request.llm_context_budget_tokens,
     toolkit,
     tools,
     no_tools: no_tools ?? inherited.no_tools?.filter((name) => !tools?.includes(name)),
@@ -92,7 +94,16 @@ export async function resolveDelegateSetup(
   checkTools(config, { toolkit }, () => false);
 
   const { llm_context, parent_answers, no_tools, muted_memories } = parent;
-  const setup = { toolkit, llm_context, parent_answers, no_tools, muted_memories };
+  const { llm_context_apply, llm_context_budget_tokens } = parent;
+  const setup = {
+    toolkit,
+    llm_context,
+    llm_context_apply,
+    llm_context_budget_tokens,
+    parent_answers,
+    no_tools,
+    muted_memories,
+  };
 
   if (!asked.model) {
     const { model, model_alias, thinking } = parent;

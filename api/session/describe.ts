@@ -39,6 +39,7 @@ export function describeSession(state: SessionState): Session {
     worker: null,
     question: state.question?.question ?? null,
     turn_id: state.turn?.id,
+    paused_until: state.turn?.outage?.pausedUntil,
     queued: state.queue.length,
     last_turn: state.lastTurn ?? null,
     usage: state.totals.usage,

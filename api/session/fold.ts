@@ -6,6 +6,7 @@ import { findApprovedScope } from "./approval-scope.ts";
 import { foldSpending } from "./budget.ts";
 import { foldDelegations } from "./delegations.ts";
 import { foldDenial } from "./denials.ts";
+import { foldPauses } from "./pauses.ts";
 import { createPreview } from "./preview.ts";
 import { foldReceipt } from "./receipts.ts";
 import { foldReminders } from "./reminders.ts";
@@ -205,6 +206,7 @@ const FOLDS: Folds = {
  */
 export function fold(state: SessionState, event: SessionEvent): void {
   foldByType(state, event.type, event);
+  foldPauses(state, event);
   foldBackground(state, event);
   foldSpending(state, event);
   foldReceipt(state, event);

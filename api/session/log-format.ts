@@ -10,6 +10,8 @@ const NEEDS_FORMAT_2: ReadonlyArray<(setup: SessionSetup) => boolean> = [
   (setup) => setup.sandbox !== undefined,
   // Its turns would wait for a person, spend without limit, or end unchecked.
   (setup) => setup.on_ask === "deny" || setup.budget !== undefined || setup.until !== undefined,
+  // Its turns would fail where they should pause.
+  (setup) => setup.wait_out !== undefined,
 ];
 
 /** Returns the oldest log format whose readers all run a session with this setup correctly. */

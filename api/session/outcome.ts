@@ -52,7 +52,8 @@ export function getOutcome(history: History, point: WaitPoint): Outcome {
   }
 
   const turn_id = point.turn_id ?? (state.turn ?? state.queue[0])?.id;
-  return { status: "running", session_id: state.id, turn_id, cursor: point.cursor };
+  const paused_until = state.turn?.id === turn_id ? state.turn?.outage?.pausedUntil : undefined;
+  return { status: "running", session_id: state.id, turn_id, cursor: point.cursor, paused_until };
 }
 
 function findEndSeq(state: SessionState, { cursor, turn_id }: WaitPoint): number | undefined {

@@ -22,9 +22,10 @@ export function planRecovery(state: SessionState, silentMs: number): Recovery {
     endTurn(state, id, { status: "worker_gone", detail });
   const drafts = [...state.sideCommands].flatMap((id) => endAsLost(id, COMMAND_LOST));
 
-  // A turn that waits for an answer has lost nothing.
+  // A turn that waits for an answer, or is paused, has lost nothing.
   const { turn } = state;
   if (!turn || state.question?.question.turn_id === turn.id) return { drafts, alone: false };
+  if (turn.outage?.pausedUntil) return { drafts, alone: false };
 
   const reason = findReasonNotToResume(turn, silentMs);
   if (reason) return { drafts: [...drafts, ...endAsLost(turn.id, reason)], alone: false };
@@ -36,7 +37,8 @@ export function planRecovery(state: SessionState, silentMs: number): Recovery {
 function findReasonNotToResume(turn: ActiveTurn, silentMs: number): string | undefined {
   if (turn.isCommand) return COMMAND_LOST;
 
-  if (silentMs >= RESUMABLE_FOR_MS) {
+  // Between two pauses nothing has happened that time could make stale.
+  if (silentMs >= RESUMABLE_FOR_MS && !turn.outage) {
     return "Its worker died more than ten minutes ago. Send a message to go on.";
   }
   if (turn.resumes >= MAX_RESUMES) {

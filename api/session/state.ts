@@ -55,6 +55,10 @@ export interface ActiveTurn {
   steps: number;
   /** Times that it was resumed with no step finished in between. */
   resumes: number;
+  /** Set from a pause until the model next answers. Between pauses, `pausedUntil` is unset. */
+  outage?: { since: string; pauses: number; pausedUntil?: string };
+  /** How long its earlier outages lasted. */
+  waitedMs?: number;
   usage: Usage;
   /** The last reply's tool calls that have no result yet. */
   calls: Map<string, { call: ToolCall; started: boolean }>;

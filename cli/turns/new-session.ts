@@ -5,7 +5,7 @@ import type { CreateSessionRequest, Schemas } from "chi-sdk";
 import { InvalidArgumentError, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
-import { choiceOption, collectNames } from "../options.ts";
+import { choiceOption, collectNames, integerParser } from "../options.ts";
 import { buildLimits, type LimitFlags, limitOptions } from "./limits.ts";
 import { type SandboxFlags, sandboxOptions } from "./sandbox-flags.ts";
 import { buildWorktreeRequest, type WorktreeFlags, worktreeOptions } from "./worktree-flags.ts";
@@ -17,6 +17,8 @@ export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
   "medium",
   "high",
 ];
+
+const TOKENS_PER_UNIT: Record<string, number> = { k: 1e3, m: 1e6 };
 
 type Settings = Record<string, unknown>;
 
@@ -31,6 +33,9 @@ export interface NewSessionFlags extends LimitFlags, SandboxFlags, WorktreeFlags
   noTool?: string[];
   set?: Settings;
   llmContext?: CreateSessionRequest["llm_context"];
+  llmContextApply?: CreateSessionRequest["llm_context_apply"];
+  llmContextBudget?: number;
+  waitOut?: number;
   parentAnswers?: CreateSessionRequest["parent_answers"];
   memory?: string[];
   mute?: string[];
@@ -56,6 +61,18 @@ export function newSessionOptions(): Option[] {
       "stale",
       "forget",
     ]),
+    choiceOption("--llm-context-apply <when>", "when that reaches the prompt", [
+      "payoff",
+      "next_request",
+      "turn_end",
+    ]),
+    new Option(
+      "--llm-context-budget <tokens>",
+      "a context size to stay under: 32k, or off",
+    ).argParser(parseContextBudget),
+    new Option("--wait-out <seconds>", "how long a turn may pause for its model's host").argParser(
+      integerParser(0),
+    ),
     choiceOption("--parent-answers <level>", "what another agent may answer", [
       "hard",
       "standard",
@@ -87,6 +104,9 @@ export function buildSessionRequest(cli: Cli, flags: NewSessionFlags): CreateSes
     no_tools: flags.noTool,
     settings: flags.set,
     llm_context: flags.llmContext,
+    llm_context_apply: flags.llmContextApply,
+    llm_context_budget_tokens: flags.llmContextBudget,
+    wait_out: flags.waitOut,
     parent_answers: flags.parentAnswers,
     memories: flags.memory,
     muted_memories: flags.mute,
@@ -110,6 +130,21 @@ function namesOption(flags: string, description: string): Option {
   // Commander would take `--no-tool` as the negation of `--tool`.
   option.negate = false;
   return option;
+}
+
+/** `off` is 0, which stands for the model's whole window. */
+function parseContextBudget(value: string): number {
+  const text = value
+    .trim()
+    .toLowerCase()
+    .replace(/[_,](?=\d{3})/g, "");
+  if (text === "off" || text === "0") return 0;
+
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)([km]?)$/.exec(text) ?? [];
+  const tokens = Math.round(Number(amount) * (TOKENS_PER_UNIT[unit] ?? 1));
+  if (tokens >= 4000 && tokens <= 10_000_000) return tokens;
+
+  throw new InvalidArgumentError("It takes a number of tokens from 4k to 10M, or off.");
 }
 
 function collectSetting(pair: string, earlier: Settings = {}): Settings {

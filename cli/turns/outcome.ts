@@ -95,8 +95,9 @@ function printText(cli: Cli, outcome: Outcome, queuedTurnId: string | undefined)
     }
 
     case "running": {
-      const state = outcome.turn_id ? "The turn is still running" : "No turn ended during the wait";
-      cli.warn(`${state}. Wait again with: ${formatResumeCommand(cli, outcome)}`);
+      cli.warn(
+        `${describeUnfinished(outcome)}. Wait again with: ${formatResumeCommand(cli, outcome)}`,
+      );
       return;
     }
 
@@ -118,6 +119,11 @@ function printCheck(cli: Cli, { check }: Outcome): void {
 
   cli.warn(`The check ${check.passed ? "passed" : "failed"} in round ${check.rounds}.`);
   if (!check.passed) cli.err.line(check.output);
+}
+
+function describeUnfinished({ turn_id, paused_until }: Outcome): string {
+  if (paused_until) return `The turn is paused until ${paused_until}`;
+  return turn_id ? "The turn is still running" : "No turn ended during the wait";
 }
 
 function formatResumeCommand(cli: Cli, { session_id, turn_id, cursor }: Outcome): string {

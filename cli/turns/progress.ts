@@ -20,8 +20,13 @@ export class Progress {
   readonly showEvent = (event: ChiEvent): void => {
     switch (event.type) {
       case "turn.started":
+      case "turn.unpaused":
       case "tool.finished":
         this.#activity = "waiting for the model";
+        break;
+
+      case "turn.paused":
+        this.#activity = `paused until ${event.paused_until}`;
         break;
 
       case "message.delta":

@@ -1198,6 +1198,13 @@ export interface components {
             parent_answers?: string;
             /** @description How old tool outputs are dropped. Known values: `none`, `stale`, `forget`. */
             llm_context?: string;
+            /** @description When dropping them reaches the prompt. Known values: `payoff`, `next_request`, `turn_end`. */
+            llm_context_apply?: string;
+            /**
+             * Format: int64
+             * @description A context size to stay under. 0 is the window.
+             */
+            llm_context_budget_tokens?: number;
             /** @description What must stay in the model's context. */
             pins?: string[];
             toolkit?: string;
@@ -1212,6 +1219,11 @@ export interface components {
             recap?: string;
             continued_by?: string;
             plugin_commands?: components["schemas"]["SlashCommand"][];
+            /**
+             * Format: int64
+             * @description The seconds for which a turn may pause. Absent means 0.
+             */
+            wait_out?: number;
             /** @description What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`. */
             on_ask?: string;
             budget?: components["schemas"]["Budget"];
@@ -1796,6 +1808,36 @@ export interface components {
             reason: string;
             usage: components["schemas"]["Usage"];
         };
+        TurnPausedEvent: {
+            /** @enum {string} */
+            type: "turn.paused";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            /**
+             * Format: date-time
+             * @description When the model will be asked again.
+             */
+            paused_until: string;
+            /** @description What the turn waits out, as in an Outcome's `error`. */
+            code: string;
+            host?: string;
+        };
+        TurnUnpausedEvent: {
+            /** @enum {string} */
+            type: "turn.unpaused";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+        };
         ContextPreparedEvent: {
             /** @enum {string} */
             type: "context.prepared";
@@ -2127,12 +2169,19 @@ export interface components {
             asked_by?: string;
             question_id?: string;
             answer?: components["schemas"]["Answer"];
+            /** @description What the turn waits out, as in an Outcome's `error`. */
             code?: string;
             /** @description How urgent it is. Known values: `info`, `warn`. */
             level?: string;
             card?: components["schemas"]["Card"];
             /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`. */
             reason?: string;
+            /**
+             * Format: date-time
+             * @description When the model will be asked again.
+             */
+            paused_until?: string;
+            host?: string;
             system?: string;
             tools?: components["schemas"]["ToolSpec"][];
             stubs?: components["schemas"]["Stub"][];
@@ -2162,7 +2211,7 @@ export interface components {
              * @description UTF-16 code units already sent on this channel. 0 replaces the text so far.
              */
             offset?: number;
-            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `question.denied`, `check.started`, `check.finished`, `message.delta`. */
+            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `usage.added`, `turn.paused`, `turn.unpaused`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `question.denied`, `check.started`, `check.finished`, `message.delta`. */
             type: string;
         };
         SessionChange: {
@@ -2223,6 +2272,11 @@ export interface components {
             /** @description The turn that is running or waiting. */
             turn_id?: string;
             /**
+             * Format: date-time
+             * @description When a turn that waits out a rate limit or an outage will ask its model again.
+             */
+            paused_until?: string;
+            /**
              * Format: int64
              * @description How many turns wait in the queue.
              */
@@ -2242,6 +2296,18 @@ export interface components {
             thinking?: string;
             /** @description How old tool outputs are dropped. Known values: `none`, `stale`, `forget`. */
             llm_context?: string;
+            /** @description When dropping them reaches the prompt. Known values: `payoff`, `next_request`, `turn_end`. */
+            llm_context_apply?: string;
+            /**
+             * Format: int64
+             * @description A context size to stay under. 0 is the window.
+             */
+            llm_context_budget_tokens?: number;
+            /**
+             * Format: int64
+             * @description The seconds for which a turn may pause. Absent means 0.
+             */
+            wait_out?: number;
             /** @description What must stay in the model's context. */
             pins?: string[];
             toolkit?: string;
@@ -2380,6 +2446,11 @@ export interface components {
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
             question?: components["schemas"]["Question"];
+            /**
+             * Format: date-time
+             * @description With `running`: the turn is paused until then.
+             */
+            paused_until?: string;
         };
         /** @enum {string} */
         OutcomeStatus: "answered" | "failed" | "canceled" | "limit" | "no_answer" | "worker_gone" | "stopped" | "command" | "question" | "running";
@@ -2729,6 +2800,11 @@ export interface components {
                 [key: string]: unknown;
             };
             llm_context?: components["schemas"]["ContextStrategy"];
+            llm_context_apply?: components["schemas"]["ContextApply"];
+            /** @description A context size to stay under, from 4000. 0 is the model's whole window. */
+            llm_context_budget_tokens?: number;
+            /** @description The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0, the turn fails instead. */
+            wait_out?: number;
             parent_answers?: components["schemas"]["ParentAnswers"];
             /** @description Memories to preload. */
             memories?: string[];
@@ -2753,6 +2829,8 @@ export interface components {
         Thinking: "default" | "off" | "low" | "medium" | "high";
         /** @enum {string} */
         ContextStrategy: "none" | "stale" | "forget";
+        /** @enum {string} */
+        ContextApply: "payoff" | "next_request" | "turn_end";
         /** @enum {string} */
         ParentAnswers: "hard" | "standard" | "soft";
         /** @enum {string} */

@@ -98,6 +98,10 @@ try {
   const unattended = await api.create({ title: "unattended", on_ask: "deny", until: "true" });
   await turn(unattended, "Finish alone.", which);
 
+  const paused = await api.create({ title: "paused", wait_out: 60 });
+  await turn(paused, "Wait it out.", ...Array(6).fill({ status: 429 }));
+  await post(paused, "stop");
+
   const waiting = await api.create({ title: "waiting" });
   await turn(waiting, "Run it.", calls("execute", { command: "echo ran >> ran.txt" }));
   await api.send(waiting, "Then this.", { delivery: "queue" });

@@ -1,5 +1,9 @@
 import type { Config } from "../../config/schema.ts";
-import { CONTEXT_STRATEGIES, type ContextStrategy } from "../../contract/common.ts";
+import {
+  CONTEXT_APPLY_MODES,
+  CONTEXT_STRATEGIES,
+  type ContextStrategy,
+} from "../../contract/common.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { ModelTarget } from "../../models/types.ts";
 
@@ -23,14 +27,20 @@ export async function getContextPolicy(session: LiveSession): Promise<ContextPol
   const { target, facts } = await session.model();
   const { llm_context: configured, context, image } = session.config.latest();
   const { settings } = target;
-  const own = CONTEXT_STRATEGIES.find((known) => known === session.state.setup.llm_context);
+  const { setup } = session.state;
+  const ownStrategy = CONTEXT_STRATEGIES.find((known) => known === setup.llm_context);
+  const ownApply = CONTEXT_APPLY_MODES.find((known) => known === setup.llm_context_apply);
+  const budget =
+    setup.llm_context_budget_tokens ??
+    settings.llm_context_budget_tokens ??
+    configured.budget_tokens;
 
   return {
     target,
     window: facts.window ?? context.window_tokens,
-    strategy: own ?? settings.llm_context_strategy ?? configured.strategy,
-    apply: settings.llm_context_apply ?? configured.apply,
-    budget: settings.llm_context_budget_tokens ?? configured.budget_tokens,
+    strategy: ownStrategy ?? settings.llm_context_strategy ?? configured.strategy,
+    apply: ownApply ?? settings.llm_context_apply ?? configured.apply,
+    budget: budget || undefined,
     protectSteps: configured.protect_steps,
     maxImages: Math.min(image.max_per_request, facts.maxImages ?? Infinity),
   };

@@ -5,9 +5,14 @@ import { turnNote } from "../../session/turn-events.ts";
 
 const WARN_AT = 3;
 const STOP_AT = 6;
+/** The longest run of steps whose repetition is noticed. */
+const MAX_PERIOD = 8;
 const WARNING =
   `You have made the same call ${WARN_AT} times in a row, with the same result. Do something ` +
   "else, or answer with what you have. If you go on repeating it, the turn will be stopped.";
+const CYCLE_WARNING =
+  `You have gone round the same few calls ${WARN_AT} times, with the same results. Do something ` +
+  "else, or answer with what you have. If you go on repeating them, the turn will be stopped.";
 const WAITING_TOOLS = new Set(["task_wait", "delegate_result", "ask_session", "ask_user_question"]);
 const SLEEP_COMMAND = /\bsleep\s+[\d.]/;
 
@@ -32,16 +37,39 @@ function getFingerprint({ calls, results }: Step): unknown {
   });
 }
 
-function isRepeat(previous: Step | undefined, step: Step): boolean {
-  if (!previous || step.calls.some(isWaiting)) return false;
-  return isDeepStrictEqual(getFingerprint(previous), getFingerprint(step));
+/** Counts how often the latest steps have been gone through in a row. */
+class CycleCounter {
+  /** The latest first. */
+  private recent: unknown[] = [];
+  /** At index `n`: how many steps in a row were each the same as the one `n + 1` before. */
+  private matches: number[] = [];
+
+  add(step: Step): void {
+    const fingerprint = getFingerprint(step);
+    const canRepeat = !step.calls.some(isWaiting);
+
+    this.matches = this.recent.map((earlier, index) =>
+      canRepeat && isDeepStrictEqual(earlier, fingerprint) ? (this.matches[index] ?? 0) + 1 : 0,
+    );
+    this.recent = [fingerprint, ...this.recent].slice(0, MAX_PERIOD);
+  }
+
+  /** Returns the cycle that has come round most often, with its length in steps. */
+  findCycle(): { period: number; rounds: number } {
+    let found = { period: 1, rounds: 1 };
+    for (const [index, matches] of this.matches.entries()) {
+      const period = index + 1;
+      const rounds = 1 + Math.floor(matches / period);
+      if (rounds > found.rounds) found = { period, rounds };
+    }
+    return found;
+  }
 }
 
-/** Warns a model that repeats a step with the same results, and fails its turn if it goes on. */
+/** Warns a model that repeats its steps with the same results, and fails its turn if it goes on. */
 export function stopRepeats(): Feature {
-  let previous: Step | undefined;
+  let counter = new CycleCounter();
   let current: Step | undefined;
-  let timesInARow = 0;
   let warned = false;
 
   function foldResult(result: Message): void {
@@ -49,23 +77,17 @@ export function stopRepeats(): Feature {
     current.results.set(result.tool_call_id, result);
     if (current.results.size !== current.calls.length) return;
 
-    if (isRepeat(previous, current)) {
-      timesInARow++;
-    } else {
-      timesInARow = 1;
-      warned = false;
-    }
-    previous = current;
+    counter.add(current);
+    if (counter.findCycle().rounds < WARN_AT) warned = false;
   }
 
   function foldMessage({ role, kind, text, tool_calls }: Message): void {
     if (tool_calls?.length) {
       current = { calls: tool_calls, results: new Map() };
     } else if (kind === "turn_note") {
-      if (text === WARNING) warned = true;
+      if (text === WARNING || text === CYCLE_WARNING) warned = true;
     } else if (role === "user") {
-      previous = undefined;
-      timesInARow = 0;
+      counter = new CycleCounter();
     }
   }
 
@@ -75,15 +97,20 @@ export function stopRepeats(): Feature {
       if (event.type === "message.added") foldMessage(event.message);
     },
     beforeStep(run) {
-      if (timesInARow >= STOP_AT) {
-        const name = previous?.calls[0]?.name.slice(0, 80);
-        const detail =
-          `The model called ${name} ${timesInARow} times in a row with the same result, and was ` +
-          "stopped. Tell it what to try instead, or pick another model.";
+      const { period, rounds } = counter.findCycle();
+      if (rounds >= STOP_AT) {
+        const name = current?.calls[0]?.name.slice(0, 80);
+        const repeated =
+          period === 1
+            ? `called ${name} ${rounds} times in a row with the same result`
+            : `went round the same ${period} steps ${rounds} times with the same results`;
+        const advice = "Tell it what to try instead, or pick another model.";
+        const detail = `The model ${repeated}, and was stopped. ${advice}`;
         run.end({ status: "failed", detail, error: { code: "repetition", retryable: false } });
       }
 
-      if (timesInARow >= WARN_AT && !warned) run.commit([turnNote(run.id, WARNING)]);
+      if (rounds < WARN_AT || warned) return;
+      run.commit([turnNote(run.id, period === 1 ? WARNING : CYCLE_WARNING)]);
     },
   };
 }

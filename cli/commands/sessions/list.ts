@@ -163,9 +163,10 @@ function printTsv(cli: Cli, sessions: ListedSession[], { allRemotes }: ListFlags
 
 function printTable(cli: Cli, sessions: ListedSession[], { allRemotes }: ListFlags): void {
   const rows = [["REMOTE", "ID", "STATUS", "UPDATED", "FOLDER", "ABOUT"]];
-  for (const { id, status, updated_at, dir, title, preview, remote } of sessions) {
+  for (const { id, status, paused_until, updated_at, dir, title, preview, remote } of sessions) {
+    const state = paused_until ? `${status}, paused until ${paused_until}` : status;
     const age = formatAge(updated_at);
-    rows.push([remote ?? "(here)", shortenId(id), status, age, dir, title ?? preview]);
+    rows.push([remote ?? "(here)", shortenId(id), state, age, dir, title ?? preview]);
   }
 
   cli.out.table(allRemotes ? rows : rows.map((row) => row.slice(1)));

@@ -76,6 +76,7 @@ function printSessionFields(cli: Cli, session: Session): void {
     title: session.title,
     preview: session.preview,
     status: session.archived ? `${session.status}, archived` : session.status,
+    "paused until": session.paused_until,
     problem: session.problem,
     folder: session.dir,
     branch: session.worktree?.branch,

@@ -5000,7 +5000,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`, `bad_attachment`"
+          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `sandbox_unavailable`, `no_model`, `no_vision`,
+            `bad_attachment`"
           content:
             application/problem+json:
               example:
@@ -5759,7 +5760,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `bad_dir`"
+          description: "`bad_config`, `bad_dir`, `sandbox_unavailable`"
           content:
             application/problem+json:
               example:
@@ -7347,7 +7348,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `idempotency_mismatch`, `bad_attachment`, `no_model`, `no_vision`, `bad_image`, `bad_dir`"
+          description: "`bad_config`, `idempotency_mismatch`, `bad_attachment`, `no_model`, `no_vision`, `bad_image`, `bad_dir`,
+            `sandbox_unavailable`"
           content:
             application/problem+json:
               example:
@@ -11806,7 +11808,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `bad_dir`, `no_model`"
+          description: "`bad_config`, `bad_dir`, `sandbox_unavailable`, `no_model`"
           content:
             application/problem+json:
               example:

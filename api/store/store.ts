@@ -8,7 +8,6 @@ import {
   renameSync,
   rmSync,
 } from "node:fs";
-import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../base/errors.ts";
 import type { EventDraft } from "../contract/events.ts";
@@ -17,6 +16,7 @@ import { isDiskFull, storageError, syncPath } from "./durable.ts";
 import { Journal } from "./journal.ts";
 import { writeNewLog } from "./log-writer.ts";
 import { lockPath } from "./owner.ts";
+import { removeTree } from "./remove-tree.ts";
 import { fillReserve } from "./reserve.ts";
 import { createNoSessionError, logPath, SessionView } from "./session-view.ts";
 
@@ -151,7 +151,7 @@ export class Store {
     const recorded = this.journal.record(id);
 
     // On a full disk, the journal has room only once the files are gone.
-    await rm(trashDir, { recursive: true, force: true });
+    await removeTree(trashDir);
     if (!recorded) this.journal.record(id);
   }
 

@@ -4502,7 +4502,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`, `bad_attachment` */
+            /** @description `bad_config`, `idempotency_mismatch`, `bad_dir`, `sandbox_unavailable`, `no_model`, `no_vision`, `bad_attachment` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -5307,7 +5307,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config`, `bad_dir` */
+            /** @description `bad_config`, `bad_dir`, `sandbox_unavailable` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -7320,7 +7320,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config`, `idempotency_mismatch`, `bad_attachment`, `no_model`, `no_vision`, `bad_image`, `bad_dir` */
+            /** @description `bad_config`, `idempotency_mismatch`, `bad_attachment`, `no_model`, `no_vision`, `bad_image`, `bad_dir`, `sandbox_unavailable` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -12719,7 +12719,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config`, `bad_dir`, `no_model` */
+            /** @description `bad_config`, `bad_dir`, `sandbox_unavailable`, `no_model` */
             422: {
                 headers: {
                     [name: string]: unknown;

@@ -28,7 +28,16 @@ export const createSession = operation({
   idempotent: true,
   status: 201,
   response: CreatedSession,
-  problems: ["not_found", "busy", "conflict", "bad_dir", "no_model", "no_vision", "bad_attachment"],
+  problems: [
+    "not_found",
+    "busy",
+    "conflict",
+    "bad_dir",
+    "sandbox_unavailable",
+    "no_model",
+    "no_vision",
+    "bad_attachment",
+  ],
 });
 
 export const listSessions = operation({
@@ -167,7 +176,7 @@ export const forkSession = operation({
     .meta({ id: "ForkRequest", example: {} }),
   status: 201,
   response: Session,
-  problems: ["busy", "bad_dir"],
+  problems: ["busy", "bad_dir", "sandbox_unavailable"],
 });
 
 export const getSessionStats = operation({

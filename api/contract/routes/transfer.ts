@@ -66,5 +66,5 @@ export const importSession = operation({
   response: z
     .object({ session: Session, warnings: z.array(z.string()) })
     .meta({ id: "ImportedSession", example: { session: Session.meta()?.example, warnings: [] } }),
-  problems: ["conflict", "newer_format", "bad_dir", "no_model"],
+  problems: ["conflict", "newer_format", "bad_dir", "sandbox_unavailable", "no_model"],
 });

@@ -29,6 +29,7 @@ export const sendTurn = operation({
     "no_vision",
     "bad_image",
     "bad_dir",
+    "sandbox_unavailable",
     "queue_full",
     "parent_answers_refused",
     "parent_continue_refused",

@@ -4,6 +4,7 @@ import type { Env } from "../../base/env.ts";
 import { nameGlob } from "../../base/name-glob.ts";
 import { NON_INTERACTIVE_ENV } from "../processes/non-interactive.ts";
 
+import { findRepository } from "../repository.ts";
 import { toRealPath } from "./create-policy.ts";
 import type { SandboxPolicy } from "./policy.ts";
 
@@ -24,6 +25,8 @@ export function getSandboxEnv(policy: SandboxPolicy, env: Env, passed: readonly 
   const kept = Object.entries(env).filter(([name]) => patterns.some((each) => each.test(name)));
 
   return {
+    // Go takes any `.git` for a repository, even the placeholder, and fails when git disagrees.
+    ...(findRepository(policy.dir) ? {} : { GOFLAGS: "-buildvcs=false" }),
     ...Object.fromEntries(kept),
     ...NON_INTERACTIVE_ENV,
     HOME: policy.home,

@@ -23,6 +23,15 @@ export function maskEvent(event: EventDraft, getMask: () => SecretMask): EventDr
     case "question.asked":
       return { ...event, question: maskQuestion(event.question, getMask()) };
 
+    case "question.denied":
+      return { ...event, denial: { ...event.denial, text: getMask().maskText(event.denial.text) } };
+
+    case "check.finished":
+      return {
+        ...event,
+        check: { ...event.check, output: getMask().maskText(event.check.output) },
+      };
+
     case "turn.ended": {
       if (event.status === "answered") return event;
 

@@ -114,6 +114,7 @@ class Changes implements Feature {
 
 const ENDS_ACTIVITY: ReadonlySet<string> = new Set([
   "tool.finished",
+  "check.finished",
   "task.ended",
   "delegate.reported",
 ]);

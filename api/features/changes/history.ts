@@ -39,6 +39,9 @@ const TurnRecord = z.object({
 });
 export type TurnRecord = z.infer<typeof TurnRecord>;
 
+/** The id of the periods in which a turn's `until` command ran. */
+const CHECK_PERIOD = "check";
+
 export interface TurnHistory {
   id: string;
   /** It started a tool that may change files. */
@@ -61,6 +64,7 @@ export class ChangeHistory {
   readonly finishedCommands = new Set<string>();
   private running?: TurnHistory;
   private commandText = "";
+  private isChecking = false;
 
   fold(event: SessionEvent): void {
     switch (event.type) {
@@ -97,6 +101,10 @@ export class ChangeHistory {
       turn.isChanging = true;
       turn.periods.push({ id, start: Date.parse(event.at) });
     };
+    // A check is logged before the turn's first snapshot, which must not count as too late.
+    const startCheck = (): void => {
+      turn.periods.push({ id: CHECK_PERIOD, start: Date.parse(event.at) });
+    };
     const end = (id: string | undefined): void => {
       const period = turn.periods.findLast((each) => each.id === id);
       if (period) period.end ??= Date.parse(event.at);
@@ -121,8 +129,22 @@ export class ChangeHistory {
       case "delegate.reported":
         end(event.delegation.turn_id);
         break;
+      case "check.started":
+        this.isChecking = true;
+        startCheck();
+        break;
+      case "check.finished":
+        turn.isChanging = true;
+        this.isChecking = false;
+        end(CHECK_PERIOD);
+        break;
       case "question.asked":
         turn.askedAt = Date.parse(event.at);
+        // A check that waits for approval is not running yet.
+        end(CHECK_PERIOD);
+        break;
+      case "question.answered":
+        if (this.isChecking) startCheck();
         break;
       case "turn.changed_files":
         turn.record = TurnRecord.safeParse(event.snapshot).data;
@@ -137,6 +159,7 @@ export class ChangeHistory {
 
   private endTurn(turn: TurnHistory, at: number): void {
     this.running = undefined;
+    this.isChecking = false;
 
     if (turn.record?.ended) turn.periods = [];
     for (const period of turn.periods) period.end ??= at;

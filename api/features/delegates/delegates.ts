@@ -227,7 +227,7 @@ export class Delegates {
 
   /** Delivers the replies that no tool call collects. Call it only before a step, or when idle. */
   reportEndedJobs(): void {
-    const { sessionDir, config } = this.session;
+    const { sessionDir, config, peers } = this.session;
     const limits = { sessionDir, config: config.latest() };
 
     const ended = this.openJobs.filter((job) => this.hasEnded(job));
@@ -236,7 +236,8 @@ export class Delegates {
         source: `delegate ${job.session_id}`,
         text: cutOutput({ text: this.formatReply(job) }, limits).text,
         deliveredEvent: { type: "delegate.reported", delegation: job },
-        wakes: true,
+        // A new turn would go on with the work that the budget has ended.
+        wakes: getJobOutcome(peers.store, job).error?.code !== "budget",
       }),
     );
     deliverReports(this.session, "delegate_reports", reports);

@@ -66,6 +66,12 @@ function formatInteraction(event: SessionEvent): string[] {
       return [formatAnswer(event)];
     case "question.withdrawn":
       return ["> The question was withdrawn."];
+    case "question.denied":
+      return ["> Denied without asking:", formatCode(event.denial.text)];
+    case "check.started":
+      return ["## Check", formatCode(event.until)];
+    case "check.finished":
+      return [`> The check ${event.check.passed ? "passed" : "failed"}.`];
     case "card":
       return formatCard(event.card);
     default:

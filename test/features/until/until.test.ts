@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { eventually, killAndWait } from "../../support/chi.ts";
 import { calls, test } from "../../support/fixtures.ts";
+import { commitAll, git } from "../../support/folders.ts";
 import { assertValidOpenAi } from "../../support/wire-checks.ts";
 
 const CHECK = "test -f done || { echo done is missing; exit 3; }";
@@ -151,4 +152,22 @@ test("a check or a budget that could not apply is refused", async ({ api, home }
   const command = { prompt: "/stats", commands: true, until: "true" };
   expect((await api.call("POST", `/v1/sessions/${id}/turns`, command)).status).toBe(400);
   expect((await api.get("/v1/sessions")).items).toHaveLength(1);
+});
+
+test("a check's output has chi's secrets masked, and what it changes is the turn's", async ({
+  api,
+  home,
+  server,
+}) => {
+  home.write("token.txt", server.token);
+  git(home.dir, "init", "-q");
+  commitAll(home.dir);
+  const id = await api.create();
+
+  const { check } = await api.ask(id, "Go", { until: "touch made; echo is $(cat token.txt)" });
+  expect(check.output).toMatch(/^is \S/);
+  expect(home.read(home.logPath(id))).not.toContain(server.token);
+
+  await api.command(id, "/rollback");
+  expect(home.has("made")).toBe(false);
 });

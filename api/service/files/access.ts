@@ -10,6 +10,7 @@ import { lazyGuardrails } from "../../guardrails/load.ts";
 import type { Judgement } from "../../guardrails/types.ts";
 import { withoutSecrets } from "../../models/secrets.ts";
 import type { SessionState } from "../../session/state.ts";
+import { listSecretFiles } from "../../store/secret-locations.ts";
 import { PathChangedError, type PathJudge, resolveLinks } from "../../workspace/confined-files.ts";
 import { checkFolder, isWithin } from "../../workspace/folder.ts";
 import { createPolicy } from "../../workspace/sandbox/create-policy.ts";
@@ -48,7 +49,13 @@ export class FileAccess {
     const sandbox = createPolicy({ state, sessionDir, config: config.get(), env });
 
     const { paths } = config;
-    const own = [paths.state, paths.gemState, paths.config, config.file];
+    const own = [
+      paths.state,
+      paths.gemState,
+      paths.config,
+      config.file,
+      ...listSecretFiles(paths.state),
+    ];
     return new FileAccess(state, guardrails, sandbox, await Promise.all(own.map(resolveLinks)));
   }
 
@@ -131,6 +138,7 @@ export class FileAccess {
       effects: use === "write" ? { writes: [path] } : { reads: [path] },
       dir,
       delegate: parentId !== undefined,
+      worktree: setup.worktree?.path,
       model: setup.model,
       alias: setup.model_alias,
     });

@@ -14,6 +14,7 @@ import { streamBundle, writeCommit } from "./bundle-format.ts";
 import { createWorkDownload, type WorkDownload } from "./download.ts";
 import { toGitForm } from "./git-form.ts";
 import { explainGitErrors, findSource, type SourceRepository } from "./source.ts";
+import { findMovedSubmodules, separateSubmodules } from "./submodules.ts";
 import { fillIndex, quoteObjectFolder, withEnv } from "./trees.ts";
 
 /** Returns a bundle of a session's work, less the history of the commits in `haves`. */
@@ -34,10 +35,15 @@ export async function openBundle(api: Api, id: string, haves: string[]): Promise
   return createWorkDownload(
     () => openSessionChanges(api, id, { since: tip }),
     async (set) => {
-      const head = await commitRest(view, source, set, tip);
+      const changes = await toGitForm(set, source, { keepNewEndings: false });
+      const { own, skipped } = await separateSubmodules(source.git, tip, changes);
+      const moved = worktree ? await findMovedSubmodules(source.git, worktree.base) : [];
+      const head = await commitRest(view, source, { ...set, changes: own }, tip);
+
       const git = getReadingCall(view, source, set);
       const branch = worktree?.branch ?? `chi/${id.slice(0, 8)}`;
-      return streamBundle(git, { head, branch, haves: await selectKnown(git, haves) });
+      const bytes = streamBundle(git, { head, branch, haves: await selectKnown(git, haves) });
+      return { bytes, skipped: [...set.skipped, ...skipped, ...moved] };
     },
   );
 }
@@ -50,7 +56,7 @@ function getSentFolder({ dir }: SessionView): string {
   return join(dir, "sent-objects");
 }
 
-/** Returns a commit of what `tip` lacks of the session's changes, or `tip` if it has them all. */
+/** Returns a commit of what `tip` lacks of the set's changes, or `tip` if it has them all. */
 async function commitRest(
   view: SessionView,
   source: SourceRepository,
@@ -61,8 +67,7 @@ async function commitRest(
   if (!existsSync(sentFolder)) mkdirSync(sentFolder, { mode: 0o700 });
 
   const reading = getReadingCall(view, source, set);
-  const changes = await toGitForm(set, source, { keepNewEndings: false });
-  const index = await fillIndex({ ...set, git: reading }, changes, "after", tip);
+  const index = await fillIndex({ ...set, git: reading }, set.changes, "after", tip);
 
   const writing = withEnv(set.git, {
     GIT_INDEX_FILE: index,

@@ -9,6 +9,7 @@ import { streamBundle, writeCommit } from "./bundle-format.ts";
 import { createWorkDownload, type WorkDownload } from "./download.ts";
 import { toGitForm } from "./git-form.ts";
 import { explainGitErrors, findSource } from "./source.ts";
+import { findMovedSubmodules } from "./submodules.ts";
 import { writeSide } from "./trees.ts";
 
 /** Returns the diff of a whole session. */
@@ -30,9 +31,9 @@ export function openPatch(api: Api, id: string, turnId?: string): Promise<WorkDo
   return createWorkDownload(
     () => openChanges(api, id, turnId),
     async (set) => {
-      const { before, after, git } = await convertSet(api, id, set);
+      const { before, after, git, skipped } = await convertSet(api, id, set, turnId);
       const flags = ["-r", "--no-renames", "--patch", "--binary", "--full-index"];
-      return streamGit(["diff-tree", ...flags, before, after], git);
+      return { bytes: streamGit(["diff-tree", ...flags, before, after], git), skipped };
     },
   );
 }
@@ -42,10 +43,10 @@ export function openMergeBundle(api: Api, id: string, turnId?: string): Promise<
   return createWorkDownload(
     () => openChanges(api, id, turnId),
     async (set) => {
-      const { before, after, git } = await convertSet(api, id, set);
+      const { before, after, git, skipped } = await convertSet(api, id, set, turnId);
       const parent = await writeCommit(git, { tree: before, message: "Before", seconds: 0 });
       const head = await writeCommit(git, { tree: after, parent, message: "After", seconds: 0 });
-      return streamBundle(git, { head, haves: [] });
+      return { bytes: streamBundle(git, { head, haves: [] }), skipped };
     },
   );
 }
@@ -55,8 +56,17 @@ function openChanges(api: Api, id: string, turnId: string | undefined): Promise<
 }
 
 /** Returns the set in git's form, with trees that hold only the changed files. */
-async function convertSet(api: Api, id: string, set: ChangeSet): Promise<ChangeSet> {
-  const converted = await toGitForm(set, await findSource(api, id), { keepNewEndings: true });
+async function convertSet(
+  api: Api,
+  id: string,
+  set: ChangeSet,
+  turnId?: string,
+): Promise<ChangeSet> {
+  const source = await findSource(api, id);
+  const converted = await toGitForm(set, source, { keepNewEndings: true });
+
+  const base = turnId === undefined ? api.store.view(id).state.setup.worktree?.base : undefined;
+  const moved = source && base ? await findMovedSubmodules(source.git, base) : [];
 
   const remaining = new Set([
     ...converted.map(({ path }) => toText(path)),
@@ -65,6 +75,7 @@ async function convertSet(api: Api, id: string, set: ChangeSet): Promise<ChangeS
   ]);
   return {
     ...set,
+    skipped: [...set.skipped, ...moved],
     before: await writeSide(set, converted, "before"),
     after: await writeSide(set, converted, "after"),
     changes: set.changes.filter(({ path }) => remaining.has(toText(path))),

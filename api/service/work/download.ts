@@ -15,7 +15,7 @@ export interface WorkDownload {
 /** Opens a set of changes, and keeps it open for as long as the bytes made from it are read. */
 export function createWorkDownload(
   openSet: () => Promise<ChangeSet>,
-  makeBytes: (set: ChangeSet) => Promise<AsyncIterable<Uint8Array>>,
+  make: (set: ChangeSet) => Promise<{ bytes: AsyncIterable<Uint8Array>; skipped: Skipped[] }>,
 ): Promise<WorkDownload> {
   return explainGitErrors(async () => {
     const set = await openSet();
@@ -23,8 +23,8 @@ export function createWorkDownload(
       checkNothingLost(set);
 
       const secrets = set.secrets.map((path): Skipped => ({ path, reason: "secret" }));
-      const leftOut = [...secrets, ...set.skipped];
-      return { bytes: await makeBytes(set), leftOut, final: set.final, close: set.close };
+      const { bytes, skipped } = await make(set);
+      return { bytes, leftOut: [...secrets, ...skipped], final: set.final, close: set.close };
     } catch (error) {
       set.close();
       throw error;

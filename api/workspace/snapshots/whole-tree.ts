@@ -7,13 +7,21 @@ import { compareSnapshots, copyChanges, listBorrowed } from "./compare.ts";
 import type { Scope } from "./place.ts";
 import { toText } from "./raw-path.ts";
 import { planRestore, restore } from "./restore.ts";
-import { type Change, listSides, MODES, matchPaths, type Snapshot } from "./snapshot.ts";
+import {
+  type Change,
+  isSameEntry,
+  listSides,
+  MODES,
+  matchPaths,
+  mergeSkipped,
+  type Snapshot,
+} from "./snapshot.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
 
-/** A commit against the files as they are, committed or not. Submodules are left out. */
+/** A commit against the files as they are, committed or not. Changes in submodules are skipped. */
 export async function compareWithCommit(scope: Scope, commit: string): Promise<ChangeSet> {
   const now = await takeSnapshot(scope, { renew: "always" });
-  const { borrowed, skipped } = now;
+  const { borrowed } = now;
 
   const call = scope.store.getGitCall(borrowed);
   const tree = await readGit(["rev-parse", "--verify", `${commit}^{tree}`], call);
@@ -23,6 +31,14 @@ export async function compareWithCommit(scope: Scope, commit: string): Promise<C
   const submodules = differences.filter(isSubmodule).flatMap(({ path }) => [path, `${path}/`]);
   const isInSubmodule = matchPaths([...submodules, ...(now.submodules ?? [])]);
   const changes = differences.filter(({ path }) => !isInSubmodule(path));
+
+  const changedInside = asGitSeesIt(now).files.filter(
+    (file) => isInSubmodule(file.path) && !isSameEntry(file.base, file.entry),
+  );
+  const skipped = mergeSkipped(
+    now.skipped,
+    changedInside.map(({ path }) => ({ path: toText(path), reason: "nested_repository" })),
+  );
 
   const options = { final: false, base: { tree, borrowed } };
   return createChangeSet(scope, { changes, others: [], skipped }, options);

@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { addRemote, commandsOf, lastPrompt, refusal } from "../../cli/session-rig.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
 import { lacks } from "../../support/programs.ts";
+import { RELEASE, withRelease } from "../../support/release.ts";
 
 const attach = (api, id, name, text) =>
   api.ok("POST", `/v1/sessions/${id}/attachments?name=${encodeURIComponent(name)}`, text);
@@ -96,3 +97,16 @@ test("a sandbox that is already running reads a new attachment", async ({ api, m
 
   expect((await api.ask(id, "Read it", { files: [file.id] })).text).toContain("the content");
 });
+
+test.skipIf(!RELEASE)(
+  "a worker of release 0.1.0 hands over a session that gets a file",
+  async ({ api, home, model }) => {
+    const id = await withRelease(home, () => commandsOf(home).session());
+    readAttachments(model);
+
+    const file = await attach(api, id, "a.txt", "the content");
+
+    expect((await api.ask(id, "Read it", { files: [file.id] })).text).toContain("the content");
+    expect((await withRelease(home, () => home.run(["sessions", "show", id]))).code).toBe(0);
+  },
+);

@@ -7,6 +7,7 @@ import { expect } from "vitest";
 import { Chi } from "../../../sdk/src/index.ts";
 import { addRemote, refusal } from "../../cli/session-rig.ts";
 import { eventually } from "../../support/chi.ts";
+import { Client } from "../../support/client.ts";
 import { test } from "../../support/fixtures.ts";
 import { lacks } from "../../support/programs.ts";
 
@@ -210,4 +211,17 @@ test("a read-only sandbox gives files and takes none", async ({ api, home, skip 
 
   expect((await api.call("PUT", url, "new")).status).toBe(403);
   expect(String(await api.get(url))).toBe("old");
+});
+
+test("a server's --token-file is out of reach, by any name", async ({ home }) => {
+  const token = "a".repeat(64);
+  const file = home.write("key.txt", token);
+  fs.chmodSync(file, 0o600);
+  fs.linkSync(file, join(home.dir, "hard.txt"));
+  const api = new Client((await home.serve(["--token-file", file])).url, token, home.dir);
+  const id = await api.create();
+
+  for (const path of ["key.txt", "hard.txt"]) {
+    expect((await api.call("GET", content(id, path))).status, path).toBe(403);
+  }
 });

@@ -7,7 +7,8 @@ import { expect, onTestFinished } from "vitest";
 import { addRemote, refusal } from "../../cli/session-rig.ts";
 import { test } from "../../support/fixtures.ts";
 import { commitAll, contentsOf, git, plainGitEnv, repositoryWith } from "../../support/folders.ts";
-import { createRepository } from "../worktrees/rig.ts";
+import { lacks } from "../../support/programs.ts";
+import { addSubmodule, createRepository } from "../worktrees/rig.ts";
 import { createLaptop, filesOf, runPrompts } from "./rig.ts";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
@@ -271,4 +272,55 @@ test("a piped diff is exact, or fails, and a session with no work or repository 
     code: 1,
     stderr: expect.stringContaining("not exact"),
   });
+});
+
+test.for(KINDS)(
+  "with $kind, work inside a submodule is named, and the submodule stays one",
+  async ({ fields }, { api, home, model }) => {
+    createRepository(home);
+    addSubmodule(home, "lib");
+    runPrompts(model);
+    const id = await api.create(fields);
+    await api.ask(id, "echo more >> lib/library.txt && echo more >> a.txt");
+
+    const pulled = await home.run(["sessions", "pull", id, "--branch", "b"]);
+
+    expect(pulled.stderr).toMatch(
+      /^[^\n]*lib\/library.txt was not recorded: nested repository.\n$/,
+    );
+    expect(git(home.dir, "diff", "--name-only", "main", "b")).toBe("a.txt\n");
+    if (!fields.worktree) return;
+
+    await api.ask(id, "cd lib && git commit -qam Inside");
+    expect((await api.get(`/v1/sessions/${id}/diff`)).skipped).toContainEqual({
+      path: "lib/",
+      reason: "nested_repository",
+    });
+  },
+);
+
+test("a sandboxed worktree's work comes home, and no filter runs on the server", async ({
+  api,
+  home,
+  server,
+  model,
+  skip,
+}) => {
+  if (lacks("bwrap")) skip("bubblewrap is not installed");
+  createRepository(home);
+  git(home.dir, "config", "filter.mark.clean", `touch ${home.root}/filter-ran; cat`);
+  runPrompts(model);
+  const laptop = createLaptop(home, server);
+  const { id, dir } = await api.session(await api.create({ worktree: {}, sandbox: "workspace" }));
+  await api.ask(
+    id,
+    "echo two >> a.txt && git commit -qam Two && echo '* filter=mark' > .gitattributes",
+  );
+
+  expect(await laptop.sessions("pull", id, "--branch", "b")).toMatchObject({ code: 0, stderr: "" });
+  expect(await laptop.sessions("apply", id)).toMatchObject({ code: 0, stderr: "" });
+
+  expect(laptop.git("log", "-1", "--format=%s", "b^")).toBe("Two");
+  expect([laptop.checkOut("b"), filesOf(laptop.dir)]).toEqual([filesOf(dir), filesOf(dir)]);
+  expect(home.has("../filter-ran")).toBe(false);
 });

@@ -9,9 +9,11 @@ const MAX_SHOWN_LINE_CHARS = 200;
 /** A file that gets shorter by fewer lines than this is not remarked on. */
 const NOTABLE_SHRINKAGE = 3;
 const HUNK_HEADER = /^@@ -\S+ \+(\d+)/;
-/** A comment such as "// ... rest of the code unchanged ...". */
-const PLACEHOLDER =
-  /^\W{0,40}(\.\.\.|…).{0,60}\b(rest|remaining|existing|unchanged|same|omitted|previous)\b|^\W{1,40}(the )?(rest|remainder) of\b.{0,60}\b(unchanged|same|omitted|here)\b/im;
+/** Comments such as "// ... existing code ..." and "# The rest of the file is unchanged". */
+const PLACEHOLDERS = [
+  /^\W{0,40}(\.\.\.|…)(?=\s).{0,60}\b(rest|remaining|existing|unchanged|same|omitted|previous)\b/im,
+  /^\W{1,40}(the )?(rest|remainder) of\b.{0,60}\b(unchanged|same|omitted|here)\b/im,
+];
 
 /** Returns the unified diff between two versions of a file, which is empty if they are equal. */
 export async function diffFile(
@@ -55,7 +57,7 @@ export function describeLostLines(before: Buffer, after: Buffer): string {
   const oldText = decodeFile(before);
   const { removed, added } = findChangedStretch(oldText, decodeFile(after));
   const shrinkage = countLines(removed) - countLines(added);
-  const hasPlaceholder = PLACEHOLDER.test(added) && !PLACEHOLDER.test(removed);
+  const hasPlaceholder = PLACEHOLDERS.some((form) => form.test(added) && !form.test(removed));
   if (shrinkage < NOTABLE_SHRINKAGE && !hasPlaceholder) return "";
 
   const lost = countLostLines(removed, added);

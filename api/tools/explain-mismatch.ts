@@ -34,7 +34,7 @@ function describeLookAlike(file: string, wanted: string): string | undefined {
 
   const first = getLineNumber(foldedFile, offset);
   const actual = lines.slice(first - 1, first - 1 + wantedLines.length).join("\n");
-  const cause = `Part of it is at line ${first}, where the spacing or a look-alike character differs`;
+  const cause = `Part of it is at line ${first}, with other spacing or look-alike characters`;
   if (actual.length > MAX_QUOTED_CHARS) return `${cause}. Edit there by start_line and end_line.`;
 
   return `${cause}. As a JSON string, the file has: ${quoteExactly(actual)}`;

@@ -35,7 +35,7 @@ type ReadArgs = z.infer<typeof parameters>;
 export const readTool: Tool = defineTool({
   name: "read",
   description:
-    "Read a file or an image, or list a folder. Past 10 lines, each starts with its number and a tab.",
+    "Read a file or an image, or list a folder. Longer texts show each line's number and a tab.",
   parameters,
   unlisted: ["offset", "limit"],
   parallel: true,

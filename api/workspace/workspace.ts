@@ -3,7 +3,7 @@ import { SecretMask } from "../base/secret-mask.ts";
 import { type Paths, pathsFor } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
-import { expandPath, explainFileError, findOwnBlob, formatPath } from "./paths.ts";
+import { expandPath, findOwnBlob, formatPath } from "./paths.ts";
 import { type RunningCommand, startCommand, startInShell } from "./processes/command.ts";
 import {
   type RipgrepResult,
@@ -98,15 +98,6 @@ export class Workspace {
   /** An absolute path as the model is shown it: relative, when it is inside the folder. */
   formatPath(path: string): string {
     return formatPath(this.sandbox?.toSandboxPath(path) ?? path, this.dir);
-  }
-
-  /** Runs `work`, and turns a system error into a sentence about `path` that says what to do. */
-  async explainErrors<T>(path: string, work: () => Promise<T>): Promise<T> {
-    try {
-      return await work();
-    } catch (error) {
-      throw explainFileError(error, path, this.dir);
-    }
   }
 
   /**

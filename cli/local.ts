@@ -21,6 +21,7 @@ export const loadGit = () => import("../api/workspace/git.ts");
 export const loadProxyAgent = () => import("../api/base/proxy-agent.ts");
 export const loadTextRewrite = () => import("../api/base/text-rewrite.ts");
 export const loadTokens = () => import("../api/store/tokens.ts");
+export const loadWorktrees = () => import("../api/workspace/worktrees/record.ts");
 export const loadUpdateFile = () => import("../api/store/durable.ts");
 
 /** The server's own routes, in this process. `warm` is for a command that will need a worker. */

@@ -10,8 +10,7 @@ import { describeSession } from "../session/describe.ts";
 import { findOwner } from "../store/owner.ts";
 import { getListPosition } from "../store/session-index.ts";
 import type { Store } from "../store/store.ts";
-import { isWithin } from "../workspace/folder.ts";
-import { getCheckoutFolder } from "../workspace/worktrees/record.ts";
+import { isInFolder } from "../workspace/folder.ts";
 import type { CallContext } from "./api.ts";
 import { createPageTokenError, type PageRequest } from "./paging.ts";
 import { presentSession } from "./present.ts";
@@ -137,11 +136,6 @@ function createMatcher(store: Store, filter: SessionFilter): (session: Session) 
     const isLive = findOwner(store.sessionDir(session.id)) !== undefined;
     return isLive === filter.live;
   };
-}
-
-/** A session in a worktree is in its repository too. */
-function isInFolder({ dir, worktree }: Session, folder: string): boolean {
-  return isWithin(dir, folder) || isWithin(getCheckoutFolder(dir, worktree), folder);
 }
 
 /** The folder may be gone while its sessions remain. */

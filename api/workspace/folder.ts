@@ -40,6 +40,14 @@ export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
+/** Whether a session works in `folder` or below it. One in a worktree is in its repository too. */
+export function isInFolder(
+  { dir, worktree }: { dir: string; worktree?: Worktree },
+  folder: string,
+): boolean {
+  return isWithin(dir, folder) || isWithin(getCheckoutFolder(dir, worktree), folder);
+}
+
 /**
  * As `resolveRealFolder`, but also refuses a folder that `server.allowed_dirs` leaves out. One in a
  * worktree of chi's counts as the same folder of its repository.
@@ -55,8 +63,8 @@ export function resolveAllowedFolder(
   if (roots.length === 0) return dir;
 
   const realRoots = roots.filter((root) => existsSync(root)).map(resolveRealFolder);
-  const counted = getCheckoutFolder(dir, worktree ?? findRecord(config.paths, dir));
-  if (realRoots.some((root) => isWithin(dir, root) || isWithin(counted, root))) return dir;
+  const place = { dir, worktree: worktree ?? findRecord(config.paths, dir) };
+  if (realRoots.some((root) => isInFolder(place, root))) return dir;
 
   throw new Refusal(
     "bad_dir",

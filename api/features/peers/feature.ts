@@ -6,7 +6,7 @@ import { createPreview } from "../../session/preview.ts";
 import type { SessionState } from "../../session/state.ts";
 import type { Summary } from "../../store/summary.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { isWithin, resolveRealFolder } from "../../workspace/folder.ts";
+import { isInFolder, resolveRealFolder } from "../../workspace/folder.ts";
 import { isSandboxed } from "../../workspace/sandbox/create-policy.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { boundTool } from "../shared/bound-tool.ts";
@@ -31,7 +31,7 @@ const listSessionsTool = boundTool({
 
     const rows: string[] = [];
     for (const { session: peer } of index.newestFirst()) {
-      if (peer.id === state.id || peer.archived || !isWithin(peer.dir, folder)) continue;
+      if (peer.id === state.id || peer.archived || !isInFolder(peer, folder)) continue;
       if (!mayReach(state, peer)) continue;
 
       if (rows.length === MAX_LISTED) {

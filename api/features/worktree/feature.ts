@@ -26,8 +26,12 @@ export function worktreeFeature({ state }: LiveSession): Feature {
 
 /** A set-up that a kill or a cancel cut short is run again, before the next turn. */
 async function runSetupOnce(run: TurnRun): Promise<void> {
-  const record = getSessionRecord(run.session.state.setup);
+  const { id, setup } = run.session.state;
+  const record = getSessionRecord(setup);
   if (!record?.setup || hasMark(record, "set-up")) return;
+
+  // Another session may have joined the worktree, with more rights than the command's author has.
+  if (record.sessionId !== id && hasMark(record, "sandboxed") && !setup.sandbox) return;
 
   const command = record.setup;
   run.commit([createNotice(run, "setup", "info", `Setting up the worktree: ${command}`)]);

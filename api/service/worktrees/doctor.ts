@@ -5,6 +5,7 @@ import type { Paths } from "../../config/paths.ts";
 import type { Finding } from "../../store/doctor/finding.ts";
 import { SessionIndex } from "../../store/session-index.ts";
 import type { Store } from "../../store/store.ts";
+import { removeAbandoned } from "../../workspace/worktrees/leftovers.ts";
 import { tryWorktreeLock } from "../../workspace/worktrees/locks.ts";
 import {
   getRecordFolder,
@@ -13,7 +14,7 @@ import {
   readRecord,
   type WorktreeRecord,
 } from "../../workspace/worktrees/record.ts";
-import { removeFolder, removeWorktree } from "../../workspace/worktrees/remove.ts";
+import { removeFolder } from "../../workspace/worktrees/remove.ts";
 import { findUnsavedWork } from "../../workspace/worktrees/unsaved-work.ts";
 import { listUsers } from "./users.ts";
 
@@ -64,7 +65,7 @@ async function checkRecorded(
     return { code: "worktree", path, detail, status: "manual" };
   }
 
-  if (repair) await removeWorktree(record, env);
+  if (repair) await removeAbandoned(record, env);
   const status = repair ? "repaired" : "repairable";
   return { code: "worktree", path, detail: `${cause}, and holds no work.`, status };
 }

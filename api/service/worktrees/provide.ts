@@ -8,7 +8,11 @@ import { SessionIndex } from "../../store/session-index.ts";
 import type { Store } from "../../store/store.ts";
 import { checkFolder } from "../../workspace/folder.ts";
 import { createWorktree, type WorktreePlan } from "../../workspace/worktrees/create.ts";
-import { listOwnRecords, removeUnfinished } from "../../workspace/worktrees/leftovers.ts";
+import {
+  listOwnRecords,
+  removeAbandoned,
+  removeUnfinished,
+} from "../../workspace/worktrees/leftovers.ts";
 import { withWorktreeLock } from "../../workspace/worktrees/locks.ts";
 import { createPrivateGit } from "../../workspace/worktrees/private-git/create.ts";
 import {
@@ -122,14 +126,13 @@ async function makeWorktree(
 ): Promise<boolean> {
   const { env, config, store } = context;
 
-  const avoid = listAttempts(context, id).map(({ path }) => path);
   await removeUnfinished(config.paths, env);
 
   return withWorktreeLock({ stateDir: config.paths.state, sessionId: id }, async () => {
     if (store.has(id)) return false;
     await removeAttempts(context, id);
 
-    const plan = { ...wanted, sessionId: id, sandboxed, avoid };
+    const plan = { ...wanted, sessionId: id, sandboxed };
     const { record, dir, warnings } = await createWorktree(plan, config.paths, env);
     try {
       return await storeSession({ dir, worktree: describeWorktree(record), warnings });
@@ -140,19 +143,14 @@ async function makeWorktree(
 }
 
 /** A repeat of a request has the same id, and a kill may have left that request's worktree. */
-function listAttempts({ config }: Context, id: string): WorktreeRecord[] {
-  const records = listOwnRecords(config.paths, (path) => path.includes(id.slice(0, 8)));
-  return records.filter(({ sessionId }) => sessionId === id);
-}
+async function removeAttempts({ env, config, store }: Context, id: string): Promise<void> {
+  for (const record of listOwnRecords(config.paths, (path) => path.includes(id.slice(0, 8)))) {
+    if (record.sessionId !== id) continue;
 
-async function removeAttempts(context: Context, id: string): Promise<void> {
-  const { env, store } = context;
-
-  for (const record of listAttempts(context, id)) {
     if (hasMark(record, "ready")) {
       if ((await listUsers(new SessionIndex(store), record)).length > 0) continue;
       if ((await findUnsavedWork(record, env)).length > 0) continue;
     }
-    await removeWorktree(record, env);
+    await removeAbandoned(record, env);
   }
 }

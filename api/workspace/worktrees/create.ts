@@ -10,6 +10,7 @@ import { GitError, runGit } from "../git.ts";
 import { type BranchPlan, type BranchRequest, planBranch } from "./branch.ts";
 import { inWorktree } from "./git-calls.ts";
 import { copyIncludedFiles } from "./include.ts";
+import { markProcesses } from "./leftovers.ts";
 import { withRepositoryLock } from "./locks.ts";
 import { createPrivateGit } from "./private-git/create.ts";
 import {
@@ -30,8 +31,6 @@ export interface WorktreePlan extends BranchRequest {
   measureFrom?: string;
   /** Changes the files once they are checked out, as a fork does. */
   changeFiles?(record: WorktreeRecord): Promise<void>;
-  /** Worktrees that this session's earlier attempts used. Their git may still be running. */
-  avoid: readonly string[];
 }
 
 export interface CreatedWorktree {
@@ -45,8 +44,9 @@ export interface CreatedWorktree {
 export async function createWorktree(
   plan: WorktreePlan,
   paths: Paths,
-  env: Env,
+  userEnv: Env,
 ): Promise<CreatedWorktree> {
+  const env = markProcesses(userEnv, plan.sessionId);
   let record: WorktreeRecord | undefined;
 
   try {
@@ -82,7 +82,7 @@ function createRecord(plan: WorktreePlan, branch: BranchPlan, paths: Paths): Wor
 }
 
 /** The name is one that git takes unchanged for its own folder, which `getGitDir` relies on. */
-function findFreePath({ source, sessionId, avoid }: WorktreePlan, folder: string): string {
+function findFreePath({ source, sessionId }: WorktreePlan, folder: string): string {
   const words = basename(source.repository).match(/\w+/g) ?? ["repository"];
   const first = join(folder, `${words.join("-").slice(0, 40)}-${sessionId.slice(0, 8)}`);
 
@@ -91,7 +91,7 @@ function findFreePath({ source, sessionId, avoid }: WorktreePlan, folder: string
     const gitDir = join(source.common, "worktrees", basename(path));
 
     const isTaken = [path, getRecordFolder({ path }), gitDir].some((it) => existsSync(it));
-    if (!isTaken && !avoid.includes(path)) return path;
+    if (!isTaken) return path;
   }
 }
 
@@ -103,8 +103,9 @@ async function addEmptyWorktree(
   saveRecord(record);
   if (sandboxed) setMark(record, "sandboxed");
 
+  const git = { ...source.git, env: markProcesses(source.git.env, record.sessionId) };
   const target = isNew ? ["-b", branch, record.path, commit] : [record.path, branch];
-  await runGit(["worktree", "add", "--quiet", "--no-checkout", ...target], source.git);
+  await runGit(["worktree", "add", "--quiet", "--no-checkout", ...target], git);
 }
 
 async function fillWorktree(

@@ -21,10 +21,13 @@ export async function copyIncludedFiles(
   checkout: string,
   env: Env,
 ): Promise<string[]> {
-  const list = join(checkout, ".worktreeinclude");
-  const stats = statSync(list, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return [];
-  if (stats.size > MAX_LIST_BYTES) return [`${list} is over 1 MiB, so nothing was copied.`];
+  // If the list is not committed, a checkout that is itself a worktree lacks it.
+  const list = [checkout, record.repository]
+    .map((folder) => join(folder, ".worktreeinclude"))
+    .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  if (!list) return [];
+  if (statSync(list).size > MAX_LIST_BYTES)
+    return [`${list} is over 1 MiB, so nothing was copied.`];
 
   // git reads only UTF-8, so it is given a copy.
   const patterns = join(getRecordFolder(record), "include");

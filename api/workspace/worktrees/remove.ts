@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { chmod, readdir, rm, rmdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { hasErrorCode } from "../../base/errors.ts";
+import { readIfPresent } from "../../store/durable.ts";
 import { runGit } from "../git.ts";
 import { findBranch, inGitDir } from "./git-calls.ts";
 import { withRepositoryLock } from "./locks.ts";
@@ -25,12 +26,19 @@ export async function removeWorktree(
 
   if (existsSync(join(record.common, "HEAD"))) {
     await withRepositoryLock(record, async () => {
-      await removeFolder(getGitDir(record));
+      if (!hasBeenMoved(record)) await removeFolder(getGitDir(record));
       await removeIfEmpty(dirname(getGitDir(record)));
       if (record.ownsBranch) await deleteBranch(record, env, discardCommits);
     });
   }
   await removeFolder(getRecordFolder(record));
+}
+
+/** After `git worktree move` the worktree is the user's, and still needs its git folder. */
+function hasBeenMoved(record: WorktreeRecord): boolean {
+  const gitDir = getGitDir(record);
+  const dotGit = readIfPresent(join(gitDir, "gitdir"))?.trim();
+  return Boolean(dotGit && existsSync(resolve(gitDir, dotGit)));
 }
 
 async function deleteBranch(record: WorktreeRecord, env: Env, force: boolean): Promise<void> {

@@ -4,7 +4,7 @@ import type { Cli } from "../../cli.ts";
 import { explainError, usageError } from "../../failure.ts";
 import { formatTsvLine } from "../../io/escape.ts";
 import { shortenId } from "../../io/output.ts";
-import { findRepository } from "../../local.ts";
+import { findRepository, loadWorktrees, pathsFor } from "../../local.ts";
 import {
   choiceOption,
   examples,
@@ -82,7 +82,7 @@ async function listChosenMachine(cli: Cli, flags: ListFlags): Promise<ListedSess
   }
 
   const isProjectOnly = flags.scope !== "all" && flags.cwd === undefined && !cli.isRemote;
-  const project = isProjectOnly ? findRepository(process.cwd())?.root : undefined;
+  const project = isProjectOnly ? await findProject(cli) : undefined;
   const dir = cli.resolveOptionalFolder(flags.cwd, "--cwd") ?? project;
 
   const sessions = await fetchSessions(await cli.connect(), flags, dir);
@@ -92,6 +92,15 @@ async function listChosenMachine(cli: Cli, flags: ListFlags): Promise<ListedSess
     cli.warn(`No sessions match in ${project}. --scope=all looks in every folder.`);
   }
   return sessions;
+}
+
+/** The top of the checkout here or, in a worktree of chi's, of the one that it was made from. */
+async function findProject(cli: Cli): Promise<string | undefined> {
+  const root = findRepository(process.cwd())?.root;
+  if (!root) return undefined;
+
+  const { findRecord } = await loadWorktrees();
+  return findRecord(pathsFor(cli.env), root)?.repository ?? root;
 }
 
 async function listAllMachines(cli: Cli, flags: ListFlags): Promise<ListedSession[]> {

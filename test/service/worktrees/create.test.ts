@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { eventually } from "../../support/chi.ts";
+import { eventually, isAlive } from "../../support/chi.ts";
 import { Client } from "../../support/client.ts";
 import { calls, test } from "../../support/fixtures.ts";
 import { commitAll, contentsOf, git, writeFiles } from "../../support/folders.ts";
@@ -44,6 +44,9 @@ test("a session works in the same subfolder of a worktree, and is listed with it
   expect(git(home.dir, "show", `chi/${short}:web/a.txt`)).toBe("two\n");
   expect(contentsOf(home.dir, { skip: [".git"] })).toEqual(before);
   expect(revParse(home.dir, "HEAD")).toBe(base);
+
+  const inside = await home.run(["sessions", "list", "--status", "stopped"], { cwd: path });
+  expect(inside.stderr).toContain(`No sessions match in ${home.dir}.`);
 
   const next = await home.run(["send", "--new", "--continues", short, "-m", "More", "--wait"]);
   expect(next.code, next.stderr).toBe(0);
@@ -201,7 +204,8 @@ test("a kill before or after any git command leaves nothing that a repeat does n
 read when command 2>/dev/null < ${trigger} || exec ${realGit}/git "$@"
 case " $* " in *" $command "*) rm ${trigger} ;; *) exec ${realGit}/git "$@" ;; esac
 [ $when = after ] && ${realGit}/git "$@"
-kill -9 $PPID`;
+kill -9 $PPID
+[ $when = during ] && echo $$ > ${trigger}.pid && exec sleep 600`;
   mkdirSync(join(home.root, "bin"));
   writeFileSync(join(home.root, "bin/git"), script, { mode: 0o755 });
   home.env.PATH = `${home.root}/bin:${home.env.PATH}`;
@@ -211,7 +215,12 @@ kill -9 $PPID`;
     new Client(server.url, server.token, home.dir, { "idempotency-key": key });
   const fields = { worktree: { branch: "job" } };
 
-  for (const moment of ["before worktree", "after worktree", "after read-tree"]) {
+  for (const moment of [
+    "before worktree",
+    "after worktree",
+    "after read-tree",
+    "during worktree",
+  ]) {
     home.write(trigger, `${moment}\n`);
     const key = crypto.randomUUID();
     await expect(connect(key).create(fields)).rejects.toThrow("fetch failed");
@@ -226,6 +235,8 @@ kill -9 $PPID`;
     await connect(key).ok("DELETE", `/v1/sessions/${id}`);
     expect(listTraces(home), moment).toEqual([]);
   }
+
+  expect(isAlive(Number(home.read(`${trigger}.pid`))), "the git that was left").toBe(false);
 
   home.write(trigger, "after read-tree\n");
   await expect(connect("last").create(fields)).rejects.toThrow("fetch failed");

@@ -108,3 +108,13 @@ test("files that have lost their repository count as work", async ({ api, home }
   await api.ok("DELETE", `/v1/sessions/${id}?discard_work=true`);
   expect(existsSync(dir)).toBe(false);
 });
+
+test("a worktree that the user has moved is left working", async ({ api, home }) => {
+  createRepository(home);
+  const { id, dir, worktree } = await createInWorktree(api);
+  git(home.dir, "worktree", "move", dir, "../mine");
+
+  await api.ok("DELETE", `/v1/sessions/${id}`);
+
+  expect(git(join(home.root, "mine"), "status", "-sb")).toBe(`## ${worktree.branch}\n`);
+});

@@ -70,7 +70,8 @@ test("the user's commits on the branch are seen inside, and never overwritten", 
   commit("Review");
   expect((await run("git status -s; git log -1 --format=%s")).printed).toMatch(/^Review/);
 
-  model.queue(calls("execute", { command: "echo b > b; git add b; git commit -qm Inside" }), () => {
+  model.queue(calls("execute", { command: "echo b > b; git add b; git commit -qm Inside" }));
+  model.respond(() => {
     commit("Outside");
     return "Done.";
   });
@@ -88,7 +89,7 @@ test("a sandboxed parent merges its delegate's branch, and is forked at a turn",
 }) => {
   createRepository(home);
   const { id, dir } = await createInWorktree(api, SANDBOXED);
-  const merge = "git merge -q $(git branch --no-merged --format='%(refname)')";
+  const merge = "git merge -q $(git branch --format='%(refname)' --no-merged)";
   model.queue(
     calls("execute", { command: "echo two > a.txt; git commit -qam Two" }),
     calls("delegate", { task: "Add b", worktree: true }),
@@ -119,7 +120,9 @@ test("nothing done inside changes the user's repository, or runs outside", async
 
   const common = join(home.dir, ".git");
   const proof = join(home.root, "ran-outside");
-  const plant = (name) => `git init -q ${name}; git -C ${name} commit -q --allow-empty -m x;
+  const plant = (
+    name,
+  ) => `git init -q ${name}; git -C ${name} -c user.name=A -c user.email=a@b commit -q --allow-empty -m x;
     git -C ${name} config core.fsmonitor 'touch ${proof}'`;
   const attempts = `
     own=$(git rev-parse --absolute-git-dir); cat ${common}/config; git config --list

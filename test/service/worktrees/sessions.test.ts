@@ -79,8 +79,9 @@ test("a delegate's worktree starts at the parent's commit, and its branch is rep
 test("memories and approvals are those of the repository", async ({ api, home, model }) => {
   createRepository(home);
   const { id, dir } = await createInWorktree(api);
-  await api.ok("PUT", `/v1/memories/project/style?dir=${home.dir}`, { content: "Use tabs." });
-  expect((await api.get(`/v1/memories/project/style?dir=${dir}`)).content).toContain("Use tabs.");
+  const memory = { name: "style", scope: "project", dir: home.dir, content: "Use tabs." };
+  await api.ok("POST", "/v1/memories", memory);
+  expect(JSON.stringify(await api.get(`/v1/memories/style?dir=${dir}`))).toContain("Use tabs.");
 
   const plain = await api.create();
   model.queue(execute("git push"), "Tried.");

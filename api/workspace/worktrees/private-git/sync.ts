@@ -6,7 +6,7 @@ import { GitError, runGit } from "../../git.ts";
 import { askGit, findBranch, inGitDir } from "../git-calls.ts";
 import { withRepositoryLock, withWorktreeLock } from "../locks.ts";
 import { getGitDir, type WorktreeRecord } from "../record.ts";
-import { listUserRefs } from "./create.ts";
+import { listUserRefs, shareSettings } from "./create.ts";
 import { BUNDLE_NAME, checkConnected, importBundle, inUserRepository } from "./import-bundle.ts";
 import {
   getBranchRef,
@@ -48,6 +48,7 @@ export function syncPrivateGit(context: SyncContext): Promise<SyncResult> {
     const [userRefs, inside] = await Promise.all([
       listUserRefs(record, env),
       readPrivateRefs(record),
+      shareSettings(record, env),
     ]);
     const { [ref]: outside, ...others } = userRefs;
     const tip = inside.refs.get(ref);

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Delegation } from "../../contract/delegates.ts";
+import { locate } from "../../tools/file-access.ts";
 import type { Tool, ToolContext } from "../../tools/tool.ts";
 import { boundTool } from "../shared/bound-tool.ts";
 import { DEFAULT_WAIT_SECONDS, MAX_WAIT_SECONDS, WAIT_ENDINGS } from "../shared/wait.ts";
@@ -66,13 +67,16 @@ export function createDelegateTools(delegates: Delegates): Tool[] {
 }
 
 /** Gives the task to the child that `session` names, or else to a new one. */
-function startJob(
+async function startJob(
   delegates: Delegates,
   { task, session, model, cwd, toolkit, worktree }: z.infer<typeof DelegateArguments>,
   { workspace, callId }: ToolContext,
 ): Promise<Delegation> {
   if (!session) {
     const dir = workspace.resolvePath(cwd);
+
+    // Why a folder is refused later would tell whether it exists.
+    if (workspace.sandbox) await locate(dir, "read", workspace);
     return delegates.startChild({ task, model, toolkit, worktree, dir }, callId);
   }
 

@@ -1,5 +1,8 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { calls, test } from "../../support/fixtures.ts";
+import { lacksSandbox } from "../../support/sandbox.ts";
 
 async function getResults(api, model, ...replies) {
   model.queue(...replies, "Done.");
@@ -77,3 +80,22 @@ test("a search does not show unasked what a rule asks about", async ({ api, home
   const texts = (await api.log(id, "tool.finished")).map(({ message }) => message.text);
   expect(texts).toEqual([expect.stringContaining("No matches"), "payroll/alice.csv:1:wage,90000"]);
 });
+
+test.skipIf(lacksSandbox)(
+  "a sandbox cannot tell from a cwd what is outside",
+  async ({ api, home, model }) => {
+    home.configure({ guardrails: { enabled: false } });
+    const id = await api.create({ sandbox: "workspace" });
+    for (const cwd of ["~/private", "~/missing"]) {
+      model.queue(calls("delegate", { task: "hi", cwd }), calls("execute", { command: "ls", cwd }));
+    }
+    model.queue("Done.");
+    mkdirSync(join(home.env.HOME, "private"), { recursive: true });
+    await api.ask(id, "go");
+
+    const results = await api.log(id, "tool.finished");
+    const texts = results.map(({ message }) => message.text.replace(/private|missing/, "NAME"));
+    expect(texts[0]).toContain("The sandbox may not read");
+    expect(texts.slice(0, 2)).toEqual(texts.slice(2));
+  },
+);

@@ -95,7 +95,7 @@ function findTurn(
   turnId: string,
 ): { session: RecordedSession; turn?: TurnHistory; hasEnded: boolean } {
   const { startSeq, endSeq } = requireTurn(api.store.view(id).state, turnId);
-  const session = readRecordedSession(api, id, { from: startSeq ?? Infinity });
+  const session = readRecordedSession(api, id);
 
   const turn = session.history.turns.get(turnId);
   const start = startSeq === undefined ? undefined : api.store.view(id).read(startSeq);

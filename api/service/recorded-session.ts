@@ -6,6 +6,7 @@ import { createOwner } from "../features/changes/owner.ts";
 import { withoutSecrets } from "../models/secrets.ts";
 import { requireTurn } from "../session/outcome.ts";
 import type { SessionState } from "../session/state.ts";
+import type { SessionView } from "../store/session-view.ts";
 import { createPolicy } from "../workspace/sandbox/create-policy.ts";
 import { findPlace, type Owner, withScope } from "../workspace/snapshots/place.ts";
 import type { Snapshot } from "../workspace/snapshots/snapshot.ts";
@@ -19,17 +20,23 @@ export interface RecordedSession {
   history: ChangeHistory;
 }
 
-/** Reads what a session's log, or the events `from` one `to` another, say about its files. */
-export function readRecordedSession(
-  api: Api,
-  id: string,
-  { from = 1, to }: { from?: number; to?: number } = {},
-): RecordedSession {
+/** How far each log has been read, so that a page of many diffs reads it once. */
+const histories = new WeakMap<SessionView, { history: ChangeHistory; cursor: number }>();
+
+function readHistory(view: SessionView): ChangeHistory {
+  const read = histories.get(view) ?? { history: new ChangeHistory(), cursor: 0 };
+  histories.set(view, read);
+
+  for (; read.cursor < view.state.cursor; read.cursor++)
+    read.history.fold(view.read(read.cursor + 1));
+  return read.history;
+}
+
+/** Reads what a session's log says about its files. */
+export function readRecordedSession(api: Api, id: string): RecordedSession {
   const view = api.store.view(id);
   const { state, dir: sessionDir } = view;
-
-  const history = new ChangeHistory();
-  for (let seq = from; seq <= (to ?? state.cursor); seq++) history.fold(view.read(seq));
+  const history = readHistory(view);
 
   const config = api.config.get();
   const env = withoutSecrets(api.env, config);
@@ -42,9 +49,11 @@ export function readRecordedSession(
 export function getCommitAtTurn(api: Api, id: string, turnId?: string): string | undefined {
   if (turnId === undefined) return undefined;
 
-  const { endSeq } = requireTurn(api.store.view(id).state, turnId);
-  const { history } = readRecordedSession(api, id, { to: endSeq });
-  return [...history.turns.values()].findLast(({ record }) => record?.commit)?.record?.commit;
+  const { state, history } = readRecordedSession(api, id);
+  const getSeq = (turn: string): number => requireTurn(state, turn).startSeq ?? Infinity;
+
+  const upToThen = [...history.turns.values()].filter((turn) => getSeq(turn.id) <= getSeq(turnId));
+  return upToThen.findLast(({ record }) => record?.commit)?.record?.commit;
 }
 
 /**
@@ -71,7 +80,7 @@ export async function checkOutTurn(
   });
 
   // Nothing runs in the new work tree yet, so it needs no sandbox.
-  const target = { ...owner, dir: folder, sandbox: undefined };
+  const target = { ...owner, dir: folder, worktree: undefined, sandbox: undefined };
   await withScope(target, findPlace(target), (scope) => checkOutSnapshot(scope, snapshot));
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { EventDraft } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { LiveSession, TurnRun } from "../../engine/feature.ts";
-import { GitError, gitEnv, runGitDirectly } from "../../workspace/git.ts";
+import { GitError, runGitDirectly } from "../../workspace/git.ts";
 import {
   advanceTurnState,
   saveTurnState,
@@ -16,6 +16,7 @@ import { finishWrites, startWrites } from "../../workspace/snapshots/note-writes
 import { getStoresDir } from "../../workspace/snapshots/object-store.ts";
 import {
   findPlace,
+  getUserCall,
   type Owner,
   type Place,
   type Scope,
@@ -211,7 +212,7 @@ export class TurnRecorder {
     if (!worktree || this.owner.sandbox) return undefined;
 
     try {
-      const call = { cwd: worktree.path, env: gitEnv(this.owner.env) };
+      const call = getUserCall(this.owner, worktree.path);
       return (await runGitDirectly(["rev-parse", "--verify", "HEAD"], call)).toString().trim();
     } catch (error) {
       // A branch may have no commit yet.

@@ -16,7 +16,7 @@ export interface SourceRepository {
 
 /** Returns undefined when the session has no repository, or one that its sandbox may not read. */
 export async function findSource(api: Api, id: string): Promise<SourceRepository | undefined> {
-  const { state, owner } = readRecordedSession(api, id, { to: 0 });
+  const { state, owner } = readRecordedSession(api, id);
 
   const record = getSessionRecord(state.setup);
   if (record) return { git: await inWorktree(record, owner.env), common: record.common };

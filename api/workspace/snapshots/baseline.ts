@@ -8,10 +8,10 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
 import { isWithin } from "../folder.ts";
-import { type GitCall, gitEnv, runGitDirectly } from "../git.ts";
+import { type GitCall, runGitDirectly } from "../git.ts";
 import { findRepository, type Repo } from "../repository.ts";
 import { createGitDir, createPause } from "./object-store.ts";
-import { findTrustedRepository, hashName, type Scope } from "./place.ts";
+import { findTrustedRepository, getUserCall, hashName, type Scope } from "./place.ts";
 import { decodeList, encodeList, type RawPath, toText } from "./raw-path.ts";
 import { MODES } from "./snapshot.ts";
 import { getSignature, type WorkTree } from "./work-tree.ts";
@@ -114,7 +114,7 @@ export async function createBaseline(scope: Scope, workTree: WorkTree): Promise<
   if (repository?.root !== root) throw new Error(`${root} is no longer a git repository.`);
 
   const dir = getBaselineDir(scope);
-  const userCall = { cwd: root, env: gitEnv(scope.owner.env) };
+  const userCall = getUserCall(scope.owner, root);
   const { index, excludesFile } = await locateFiles(userCall);
   const bytes = fs.statSync(index, { throwIfNoEntry: false })?.size ?? 0;
   const userIndex = { path: index, signature: signFile(index), bytes };

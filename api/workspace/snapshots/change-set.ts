@@ -1,9 +1,9 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type GitCall, GitError, gitEnv, readGit, runGit } from "../git.ts";
+import { type GitCall, GitError, readGit, runGit } from "../git.ts";
 import { hasSecretName, startsLikePrivateKey } from "../secret-files.ts";
-import type { Scope } from "./place.ts";
+import { getUserCall, type Scope } from "./place.ts";
 import { decodeList, encodeList, type RawPath, toText } from "./raw-path.ts";
 import { type Change, type ChangeList, listSides, type Skipped } from "./snapshot.ts";
 
@@ -105,7 +105,7 @@ async function findSecrets(scope: Scope, changes: readonly Change[]): Promise<Se
   if (secrets.size === 0 || !existsSync(join(root, ".git"))) return secrets;
 
   // A file that the repository tracks is no secret from those who work on it.
-  const call = { cwd: root, env: gitEnv(owner.env) };
+  const call = getUserCall(owner, root);
   const tracked = await runGit(["ls-files", "-z"], call).catch(treatAsUntracked);
   for (const path of decodeList(tracked.bytes)) secrets.delete(path);
   return secrets;

@@ -1,6 +1,7 @@
 // A turn is recorded as a row of checkpoints. Each has a snapshot, and all that the turn has
 // changed up to then. The next one adds the turn's share of what differs from that snapshot.
 
+import { hasErrorCode } from "../../base/errors.ts";
 import { attributeChanges, type Period, type Step } from "./attribute.ts";
 import { combineChanges } from "./combine-changes.ts";
 import { compareSnapshots, copyChanges, listBorrowed } from "./compare.ts";
@@ -48,11 +49,18 @@ export async function startTurnState(
   { scan }: { scan: boolean },
 ): Promise<TurnState> {
   const at = Date.now();
-  const snapshot = scan
-    ? await takeSnapshot(scope, { renew: "if_cheap" })
-    : await snapshotPaths(scope, []);
+  const whole = scan && (await takeSnapshot(scope, { renew: "if_cheap" }).catch(ignoreMissingGit));
+  const snapshot = whole || (await snapshotPaths(scope, []));
 
   return { snapshot, list: { ...NO_CHANGES, skipped: snapshot.skipped }, at };
+}
+
+/** Without git installed, a repository is a folder like any other. */
+function ignoreMissingGit(error: unknown): undefined {
+  const isSpawnError =
+    error instanceof Error && "syscall" in error && error.syscall === "spawn git";
+  if (!isSpawnError || !hasErrorCode(error, "ENOENT")) throw error;
+  return undefined;
 }
 
 export function readTurnState({ store }: Scope, { snapshot, changes, at }: Checkpoint): TurnState {

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readIfPresent } from "../../store/durable.ts";
 import { isWithin } from "../folder.ts";
-import type { GitEnv } from "../git.ts";
+import { type GitCall, type GitEnv, gitEnv } from "../git.ts";
 import { findRepository, type Repo } from "../repository.ts";
 import { getStoresDir, ObjectStore } from "./object-store.ts";
 import { type RawPath, toText } from "./raw-path.ts";
@@ -24,6 +24,8 @@ export interface Owner {
   dir: string;
   stateDir: string;
   env: GitEnv;
+  /** A worktree of chi's, whose git folders are known and are never looked for. */
+  worktree?: Repo & { gitDir: string };
   /** Set in a sandbox, whose snapshots hold only what it may read in `folder`. */
   sandbox?: {
     folder: string;
@@ -42,6 +44,8 @@ export interface Scope {
 
 /** The repository around `dir`, passing over one whose git folder the session could have made. */
 export function findTrustedRepository(dir: string, owner: Owner): Repo | undefined {
+  if (owner.worktree) return owner.worktree;
+
   const repository = findRepository(dir);
   if (!repository) return undefined;
 
@@ -62,6 +66,12 @@ export function findPlace(owner: Owner): Place & { isRepository: boolean } {
   const config = readIfPresent(join(repository.common, "config")) ?? "";
   const suffix = /^\s*objectformat\s*=\s*sha256/im.test(config) ? "-sha256" : "";
   return { root: repository.root, store: hashName(repository.common) + suffix, isRepository: true };
+}
+
+/** How to run git on the user's own repository. Only for commands that read its index or refs. */
+export function getUserCall({ env, worktree }: Owner, root: string): GitCall {
+  const named = worktree && { GIT_DIR: worktree.gitDir, GIT_WORK_TREE: root };
+  return { cwd: root, env: { ...gitEnv(env), ...named } };
 }
 
 export function hashName(path: string): string {

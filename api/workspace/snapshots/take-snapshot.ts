@@ -1,5 +1,5 @@
 import { rmSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { withLock } from "../../store/file-lock.ts";
 import { GitError, runGitDirectly } from "../git.ts";
 import {
@@ -75,7 +75,7 @@ export function takeSnapshot(scope: Scope, options: SnapshotOptions = {}): Promi
     for (const path of status.nestedRepositories) recorder.skipFolder(path, "nested_repository");
 
     if (recorder.hasReadFiles) writeCache(cachePath, [...recorder.nextCache]);
-    return recorder.finish(baseline, status.ignored.filter(scope.covers));
+    return recorder.finish(baseline, status.ignored);
   };
 
   return withLock(join(dir, "lock"), () => withWorkTree(scope.root, take), LOCK_PATIENCE_MS);
@@ -141,8 +141,14 @@ async function readStatus(scope: Scope, { excludesFile }: Baseline): Promise<Sta
     GIT_CONFIG_KEY_0: "core.excludesFile",
     GIT_CONFIG_VALUE_0: excludesFile,
   };
+  const folder = relative(scope.root, scope.owner.sandbox?.folder ?? scope.root);
+  const pathspecs = folder ? [`:(literal)${folder}`] : [];
+
   const args = ["status", "--porcelain=v2", "-z", "-uall", "--ignored=matching", "--no-renames"];
-  const output = await runGitDirectly(args, { cwd, env: { ...env, ...excludes } });
+  const output = await runGitDirectly([...args, "--", ...pathspecs], {
+    cwd,
+    env: { ...env, ...excludes },
+  });
 
   const status: Status = { candidates: [], ignored: [], nestedRepositories: [] };
   for (const line of decodeList(output)) {
@@ -215,7 +221,8 @@ class Recorder {
   }
 
   skipFolder(path: RawPath, reason: SkipReason): void {
-    if (!this.scope.covers(path)) return;
+    // git may have come upon the name through a link that was swapped in.
+    if (!this.scope.covers(path) || !this.workTree.stat(path.slice(0, -1))) return;
 
     this.unseen.push(path);
     this.skipped.push({ path: toText(path), reason });

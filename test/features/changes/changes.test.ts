@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
@@ -214,4 +215,32 @@ test("a git that fails is one notice, and the turn goes on", async ({ home, mode
     code: 1,
     stderr: expect.stringContaining("out of order"),
   });
+});
+
+test("a turn of many writes runs git twice, once the repository is known", async ({
+  home,
+  model,
+}) => {
+  repository(home);
+  const log = join(home.root, "git.log");
+  const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const script = `#!/bin/sh\necho "$*" >> ${log}\nexec ${git} "$@"\n`;
+  const wrapper = home.write(join(home.root, "bin/git"), script);
+  chmodSync(wrapper, 0o755);
+  home.env.PATH = `${dirname(wrapper)}:${home.env.PATH}`;
+  const listGitCalls = async (...replies) => {
+    home.write(log, "");
+    model.queue(...replies);
+    await home.run(["send", "--new", "--wait", "-m", "go"]);
+    return home.read(log).split("\n").filter(Boolean);
+  };
+  await listGitCalls(write("first.txt", ""));
+
+  const writes = Array.from({ length: 5 }, (_, n) => write(`${n}.txt`, "new"));
+
+  expect(await listGitCalls(...writes)).toEqual([
+    expect.stringContaining(" status "),
+    expect.stringContaining(" status "),
+  ]);
+  expect(await listGitCalls("No tool.")).toEqual([]);
 });

@@ -1,7 +1,8 @@
 // Promise 9: a turn's diff and rollback cover what that turn changed, and nothing of anyone else's.
 
+import { spawnSync } from "node:child_process";
 import { rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { eventually } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
@@ -180,4 +181,77 @@ test("what a hook does to a file that a tool wrote is part of that write", async
 
   expect((await diffOf(api, id, turn_id)).patch).toContain("+new\n+formatted\n");
   expect((await api.command(id, "/rollback")).text).toContain("Removed new.txt.");
+});
+
+test("what a delegate writes in the same folder is part of the turn", async ({
+  api,
+  home,
+  model,
+}) => {
+  repository(home);
+  model.respond(({ messages }) => {
+    const last = messages.at(-1);
+    if (last.role === "tool" || messages.length > 2) return "Done.";
+    return last.content.includes("Write it")
+      ? write("child.txt", "child\n")
+      : calls("delegate", { task: "Write it", wait: true });
+  });
+  const id = await api.create();
+
+  const { turn_id } = await api.ask(id, "go");
+
+  expect(listPaths(await diffOf(api, id, turn_id))).toEqual(["child.txt"]);
+});
+
+test("a session's diff is the sum of its turns, without a person's lines or what was rolled back", async ({
+  api,
+  home,
+  model,
+}) => {
+  repository(home, { "a.txt": "1\n2\n3\n4\n5\n" });
+  const id = await api.create();
+  for (const command of ["sed -i s/1/first/ a.txt", "sed -i s/5/last/ a.txt", "touch undone"]) {
+    model.queue(execute(command));
+    await api.ask(id, "go");
+    home.write("a.txt", home.read("a.txt").replace("3", "mine"));
+  }
+  await api.command(id, "/rollback");
+
+  expect(await api.get(`/v1/sessions/${id}/diff`)).toMatchObject({
+    files: [{ path: "a.txt", additions: 2, deletions: 2 }],
+    others: ["a.txt"],
+  });
+  await api.command(id, "/redo");
+  expect(listPaths(await api.get(`/v1/sessions/${id}/diff`))).toEqual(["a.txt", "undone"]);
+});
+
+const hasSandbox =
+  spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0;
+
+test.skipIf(!hasSandbox)(
+  "a sandboxed turn's link out of its folder is recorded and undone as a link",
+  async ({ api, home, model }) => {
+    repository(home, { "top.txt": "top\n", "sub/d/key": "inside\n" });
+    const outside = home.write(join(home.root, "outside/key"), "outside\n");
+    const id = await api.create({ dir: join(home.dir, "sub"), sandbox: "workspace" });
+    model.queue(execute(`rm -r d; ln -s ${dirname(outside)} d; git init -q nested`));
+    const { turn_id } = await api.ask(id, "go");
+
+    const diff = await diffOf(api, id, turn_id);
+    expect(listPaths(diff)).toEqual(["sub/d", "sub/d/key"]);
+    expect(diff.patch).not.toContain("+outside");
+    expect((await api.command(id, "/rollback")).text).toContain(
+      "Restored sub/d/key.\nRemoved sub/d.",
+    );
+    expect([home.read("sub/d/key"), home.read(outside)]).toEqual(["inside\n", "outside\n"]);
+  },
+);
+
+test("what the turn's check changes is part of the turn", async ({ api, home, model }) => {
+  repository(home);
+  const id = await api.create();
+  model.queue(write("new.txt", "new\n"));
+  await api.ask(id, "go", { until: "echo formatted | tee -a new.txt a.txt" });
+
+  expect((await api.command(id, "/rollback")).text).toContain("Restored a.txt.\nRemoved new.txt.");
 });

@@ -7,7 +7,8 @@ info:
     Runs long-lived coding-agent sessions on the machine where the code and the model are.
 
     Send `Authorization: Bearer TOKEN` (`chi token` prints one). Each operation's `x-scope` is the least scope that
-    may call it; scopes are cumulative: `read` < `send` < `approve` < `admin`.
+    may call it; scopes are cumulative: `read` < `send` < `approve` < `admin`. A confined token
+    may call only the operations whose `x-confined` is true, and only on its own sessions.
 
     A JSON body is parsed whatever its content type says, an absent one is `{}`, and an unknown field is a 400.
     A URL and its headers may have 16 KiB; more is a 431 with no body.
@@ -94,6 +95,9 @@ components:
         parent:
           type: boolean
           description: It acted as another agent, not as the person.
+        confined:
+          type: string
+          description: The token's id, if it is a confined token.
       required:
         - token
         - scope
@@ -211,6 +215,11 @@ components:
           description: The hosts that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/Worktree"
+        token_limits:
+          $ref: "#/components/schemas/TokenLimits"
+        owner_token_id:
+          type: string
+          description: The confined token that made it, and may reach it.
     SlashCommand:
       type: object
       properties:
@@ -275,6 +284,42 @@ components:
         - base
         - repository
       description: A git worktree that chi made for a session.
+    TokenLimits:
+      type: object
+      properties:
+        token:
+          type: string
+          description: The token's name.
+        token_id:
+          type: string
+          pattern: ^[0-9a-f]{16}$
+          description: Tells the token from a later one of the same name. It is no secret.
+        dirs:
+          type: array
+          items:
+            type: string
+          description: The folders in which its sessions may work.
+        hosts:
+          type: array
+          items:
+            type: string
+          description: The hosts that their sandboxes may reach.
+        daily_cost:
+          type: number
+          format: double
+          description: What they may spend together in one day, in UTC.
+        mcp_servers:
+          type: array
+          items:
+            type: string
+          description: The config's MCP servers that they may use.
+      required:
+        - token
+        - token_id
+        - dirs
+        - hosts
+        - mcp_servers
+      description: What the sessions of a confined token are held to.
     SessionUpdatedEvent:
       type: object
       properties:
@@ -2282,6 +2327,11 @@ components:
           description: The hosts that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/Worktree"
+        token_limits:
+          $ref: "#/components/schemas/TokenLimits"
+        owner_token_id:
+          type: string
+          description: The confined token that made it, and may reach it.
         parent_answers:
           type: string
           description: "The level in force. Known values: `hard`, `standard`, `soft`."
@@ -4405,6 +4455,7 @@ paths:
       description: Needs no token.
       security: []
       x-scope: public
+      x-confined: true
       responses:
         "200":
           description: Check that the server is up
@@ -4457,6 +4508,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "200":
           description: Get the version, features and limits
@@ -4540,6 +4592,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       responses:
         "200":
           description: Get the configuration in force and the state of each host
@@ -4620,6 +4673,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             maximum: 1000
@@ -4719,6 +4773,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: number
@@ -5042,6 +5097,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: boolean
@@ -5200,6 +5256,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -5315,6 +5372,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5439,6 +5497,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5621,6 +5680,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5802,6 +5862,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5906,6 +5967,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             maximum: 1000
@@ -5992,6 +6054,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6110,6 +6173,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       requestBody:
         required: false
         content:
@@ -6231,6 +6295,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -6382,6 +6447,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6537,6 +6603,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6720,6 +6787,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6854,6 +6922,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6958,6 +7027,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7062,6 +7132,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7190,6 +7261,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7402,6 +7474,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7557,6 +7630,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7686,6 +7760,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7863,6 +7938,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7968,6 +8044,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8071,6 +8148,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8200,6 +8278,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8371,6 +8450,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8510,6 +8590,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8628,6 +8709,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "200":
           description: Follow the status of all sessions
@@ -8700,6 +8782,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8826,6 +8909,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: false
       requestBody:
         required: true
         content:
@@ -8947,6 +9031,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9071,6 +9156,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9179,6 +9265,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9289,6 +9376,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9405,6 +9493,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9532,6 +9621,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9670,6 +9760,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -9780,6 +9871,7 @@ paths:
       security:
         - bearer: []
       x-scope: approve
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -9914,6 +10006,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -10020,6 +10113,7 @@ paths:
       security:
         - bearer: []
       x-scope: approve
+      x-confined: false
       requestBody:
         required: true
         content:
@@ -10158,6 +10252,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -10272,6 +10367,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -10393,6 +10489,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -10570,6 +10667,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -10769,6 +10867,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -10927,6 +11026,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -11094,6 +11194,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -11221,6 +11322,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -11347,6 +11449,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -11473,6 +11576,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -11566,6 +11670,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -11668,6 +11773,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -11850,6 +11956,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "200":
           description: Get metrics in Prometheus's text format
@@ -11917,6 +12024,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       requestBody:
         required: false
         content:
@@ -12038,6 +12146,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       responses:
         "201":
           description: Trade a sign-in code for a token
@@ -12138,6 +12247,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "204":
           description: Done.

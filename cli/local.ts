@@ -22,6 +22,7 @@ export const loadProxyAgent = () => import("../api/base/proxy-agent.ts");
 export const loadTextRewrite = () => import("../api/base/text-rewrite.ts");
 export const loadTokens = () => import("../api/store/tokens.ts");
 export const loadWorktrees = () => import("../api/workspace/worktrees/record.ts");
+export const loadConfinedTokens = () => import("../api/service/confined/create-token.ts");
 export const loadUpdateFile = () => import("../api/store/durable.ts");
 
 /** The server's own routes, in this process. `warm` is for a command that will need a worker. */

@@ -1,5 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
+import { getConfinedAccess } from "./confined.ts";
 import { Event, eventVariants } from "./event-schemas.ts";
 import { type Operation, PATH_PARAMETERS } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
@@ -10,7 +11,8 @@ import { WEBHOOK_EVENTS, WEBHOOK_HEADERS, WebhookPayload } from "./webhooks.ts";
 const INTRODUCTION = `Runs long-lived coding-agent sessions on the machine where the code and the model are.
 
 Send \`Authorization: Bearer TOKEN\` (\`chi token\` prints one). Each operation's \`x-scope\` is the least scope that
-may call it; scopes are cumulative: \`read\` < \`send\` < \`approve\` < \`admin\`.
+may call it; scopes are cumulative: \`read\` < \`send\` < \`approve\` < \`admin\`. A confined token
+may call only the operations whose \`x-confined\` is true, and only on its own sessions.
 
 A JSON body is parsed whatever its content type says, an absent one is \`{}\`, and an unknown field is a 400.
 A URL and its headers may have 16 KiB; more is a 431 with no body.
@@ -169,6 +171,7 @@ function describeRoute(operation: Operation): RouteConfig {
     description: description ? `${description}\n\n${needs}` : needs,
     security: scope === "public" ? [] : [{ bearer: [] }],
     "x-scope": scope,
+    "x-confined": scope === "public" || getConfinedAccess(id) !== undefined,
     request: {
       params: z.object(Object.fromEntries(params)),
       query,

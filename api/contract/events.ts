@@ -27,6 +27,7 @@ export const Sender = z
       .describe("The name of the token that acted; `local` for a command on the server's machine."),
     scope: z.string(),
     parent: z.boolean().describe("It acted as another agent, not as the person."),
+    confined: z.string().optional().describe("The token's id, if it is a confined token."),
   })
   .meta({ id: "Sender" });
 export type Sender = z.infer<typeof Sender>;

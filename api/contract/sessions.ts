@@ -18,6 +18,7 @@ import {
 import { Usage } from "./messages.ts";
 import { WaitOut } from "./pauses.ts";
 import { Question } from "./questions.ts";
+import { TokenLimits } from "./token-limits.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
 import { ON_ASK_MODES, OnAsk, turnLimitFields } from "./unattended.ts";
 import { Worktree, WorktreeRequest } from "./worktrees.ts";
@@ -76,6 +77,8 @@ export const SessionSetup = z
     sandbox: openEnum("Absent when the session has no sandbox.", SANDBOX_MODES),
     sandbox_hosts: z.array(z.string()).describe("The hosts that its sandbox may reach."),
     worktree: Worktree,
+    token_limits: TokenLimits,
+    owner_token_id: z.string().describe("The confined token that made it, and may reach it."),
   })
   .partial()
   .meta({ id: "SessionSetup" });
@@ -176,6 +179,8 @@ export const Session = z
       sandbox: true,
       sandbox_hosts: true,
       worktree: true,
+      token_limits: true,
+      owner_token_id: true,
     }).shape,
     parent_answers: openEnum("The level in force.", PARENT_LEVELS).optional(),
     problem: z

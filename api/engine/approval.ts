@@ -107,6 +107,11 @@ async function judgeCall(
   const judgement = await guardrails.judge(guarded, toolNames).catch(denyIfConfigIsBroken);
   if (judgement.slips) warnOfMisspeltRules(run, judgement.slips);
 
+  if (guarded.effects.leavesSandbox && session.state.setup.token_limits) {
+    const reason = "a confined token's session never leaves its sandbox";
+    return { ...judgement, verdict: "deny", rule: "outside-sandbox", reason };
+  }
+
   // No rule, stored approval or setting lets a command out of the sandbox unasked.
   if (guarded.effects.leavesSandbox && judgement.verdict !== "deny") return askToLeave(judgement);
 

@@ -7,6 +7,7 @@ import { fitWindow } from "./context/fit-window.ts";
 import { outputSchema } from "./context/output-schema.ts";
 import { stopRepeats } from "./context/stop-repeats.ts";
 import { wholeAnswers } from "./context/whole-answers.ts";
+import { dailyCost } from "./daily-cost/feature.ts";
 import { delegateDenials } from "./delegates/denials.ts";
 import { delegateFeature } from "./delegates/feature.ts";
 import { projectInstructions, roleInstructions } from "./instructions/feature.ts";
@@ -31,6 +32,7 @@ import { sharedFolderWarning } from "./worktree/shared-folder.ts";
 /** What every session is made of. Hooks run in this order, and prompt sections stand in it. */
 export const FEATURES: readonly FeatureFactory[] = [
   roleInstructions,
+  dailyCost,
   basicTools,
   askUser,
   sessionCommands,

@@ -9,6 +9,7 @@ import type { Operation } from "../contract/operation.ts";
 import type { Problem } from "../contract/problem.ts";
 import { PROBLEMS, Refusal } from "../contract/refusal.ts";
 import type { Api } from "../service/api.ts";
+import { checkConfinedRequest, resolveSessionId } from "../service/confined/access.ts";
 import { newId } from "../session/ids.ts";
 import { storageError } from "../store/durable.ts";
 import { type Authenticator, authorize } from "./auth.ts";
@@ -63,7 +64,10 @@ async function runHandler(
       ? openStreamedBody(c, operation.upload, getAbortSignal)
       : await readBody(c, operation);
   const params: Record<string, string> = c.req.param();
-  if (params.id !== undefined) params.id = api.store.resolve(params.id);
+  if (params.id !== undefined) params.id = resolveSessionId({ api, by }, params.id);
+
+  const json = operation.body ? body : undefined;
+  checkConfinedRequest({ api, by }, operation.id, { sessionId: params.id, json });
 
   const key = operation.idempotent ? c.req.header("idempotency-key") : undefined;
   const receipt = key ? createReceipt(key, [tokenId, operation.id, params], body) : undefined;

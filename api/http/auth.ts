@@ -1,6 +1,7 @@
 // Who is calling, and whether they may.
 import type { ServerResponse } from "node:http";
 import { coversScope, type Scope } from "../contract/common.ts";
+import { getConfinedAccess } from "../contract/confined.ts";
 import type { Sender } from "../contract/events.ts";
 import type { Operation } from "../contract/operation.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -17,6 +18,8 @@ export interface Identity {
   /** Tells a token from a later one of the same name. */
   tokenId: string;
   scope: Scope;
+  /** The same as `tokenId`, for a token that is confined. */
+  confined?: string;
 }
 
 /** What differs between a server and a local command. */
@@ -36,7 +39,7 @@ export const SIGN_IN_CODE_IDENTITY: Identity = {
 
 const ANONYMOUS: Identity & Sender = { token: "", tokenId: "", scope: "read", parent: true };
 
-/** Returns the caller, or refuses one whose scope does not cover the operation. */
+/** Returns the caller, or refuses one to whom the operation is closed. */
 export function authorize(
   c: AppContext,
   operation: Operation,
@@ -52,6 +55,10 @@ export function authorize(
       "forbidden",
       `This needs the scope ${operation.scope}, and the token "${token}" has ${scope}.`,
     );
+  }
+
+  if (identity.confined !== undefined && !getConfinedAccess(operation.id)) {
+    throw new Refusal("forbidden", `The token "${token}" is confined, and may not call this.`);
   }
 
   const parent = isParentActor(c.req.header("chi-actor")) || !coversScope(scope, "approve");
@@ -97,7 +104,10 @@ export class TokenAuthenticator implements Authenticator {
     if (!presented) throw createUnauthorizedError("Send `Authorization: Bearer TOKEN`");
 
     const holder = this.tokens.identify(presented);
-    if (holder) return { token: holder.name, tokenId: holder.id, scope: holder.scope };
+    if (holder) {
+      const { name, id, scope, limits } = holder;
+      return { token: name, tokenId: id, scope, confined: limits?.token_id };
+    }
 
     const isSigningIn = isSignInCode(presented) && c.get("operation") === signIn.id;
     if (!isSigningIn) throw createUnauthorizedError("That token is not valid here");

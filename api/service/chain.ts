@@ -13,6 +13,7 @@ import { withLock } from "../store/file-lock.ts";
 import type { SessionView } from "../store/session-view.ts";
 import type { Store } from "../store/store.ts";
 import type { CallContext } from "./api.ts";
+import { resolveSessionId } from "./confined/access.ts";
 import { createSession } from "./create-session.ts";
 
 const MAX_RECAP_CHARACTERS = 8000;
@@ -29,13 +30,15 @@ export function continueChain(
   request: CreateSessionRequest,
 ): Promise<string[]> {
   const { store } = call.api;
-  const namedId = store.resolve(reference.replace(LAST_PREFIX, ""));
+  const namedId = resolveSessionId(call, reference.replace(LAST_PREFIX, ""));
 
   // One lock for all chains: `last:` may name another session by the time that the lock is taken.
   return withLock(join(store.stateDir, "chains.lock"), async () => {
     if (store.has(id)) return [];
 
-    const previousId = LAST_PREFIX.test(reference) ? lastLink(store, namedId) : namedId;
+    // Someone else may have continued the chain, with a link that the caller may not reach.
+    const linkId = LAST_PREFIX.test(reference) ? lastLink(store, namedId) : namedId;
+    const previousId = resolveSessionId(call, linkId);
     checkNotContinued(store, previousId);
     return createNextSession(call, id, previousId, request);
   });

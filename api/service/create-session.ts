@@ -8,6 +8,7 @@ import { saveFirstEventCopy } from "../store/first-event-copy.ts";
 import { copySeenCopies } from "../store/seen-copies.ts";
 import type { Store } from "../store/store.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
+import { confineToToken } from "./confined/new-session.ts";
 import { applyConfinement, type ConfinementSources } from "./confinement.ts";
 import {
   type CreatedEvent,
@@ -57,10 +58,17 @@ export async function createSession(
   context: CreateContext,
   session: NewSession,
 ): Promise<CreateResult> {
-  const { id, origin } = session;
+  const { id } = session;
+  const { origin, limits, applyLimits } = await confineToToken(context, session.origin, session.by);
   const folder = resolveOriginFolder(context.config, origin);
-  const { setup: settings, warnings } = await resolveOriginSetup(context, origin, folder.dir);
-  const setup = applyConfinement(settings, getConfinementSources(context, origin, folder.dir));
+  const { setup: settings, warnings } = await resolveOriginSetup(
+    context,
+    origin,
+    folder.dir,
+    limits,
+  );
+  const sources = getConfinementSources(context, origin, folder.dir);
+  const setup = applyLimits(applyConfinement(settings, sources));
   // An imported session may name a model that this machine lacks. Its first message is checked.
   if (origin.kind !== "import") await checkModelHasPrice(context.models, setup);
 
@@ -114,10 +122,11 @@ async function resolveOriginSetup(
   context: CreateContext,
   origin: SessionOrigin,
   dir: string,
+  token_limits: SessionSetup["token_limits"],
 ): Promise<ResolvedSetup> {
   switch (origin.kind) {
     case "new":
-      return resolveSetup(context, origin.request, {}, origin.dir);
+      return resolveSetup(context, origin.request, { token_limits }, origin.dir);
     case "chain":
       return resolveSetup(context, origin.request, getChainSetup(origin.parent.setup), dir);
     case "fork":

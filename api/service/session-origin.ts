@@ -66,7 +66,8 @@ function checkAskedFolder(config: ConfigSource, origin: SessionOrigin): OriginFo
   return { dir, current };
 }
 
-function getAskedFolder(origin: SessionOrigin): string {
+/** Returns the folder as the origin names it, with no link resolved. */
+export function getAskedFolder(origin: SessionOrigin): string {
   switch (origin.kind) {
     case "new":
     case "delegate":

@@ -1,4 +1,5 @@
 // Works out a new session's setup: its model, toolkit and other settings.
+import { limitConfig } from "../config/session-config.ts";
 import type { ConfigSource } from "../config/source.ts";
 import type { ParentLevel } from "../contract/common.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -156,7 +157,7 @@ function resolveToolkit(
   inherited: SessionSetup,
 ): string {
   const config = source.get();
-  checkTools(config, request, () => hasPlugins(source));
+  checkTools(limitConfig(config, inherited), request, () => hasPlugins(source));
 
   const name = request.toolkit ?? inherited.toolkit ?? config.toolkit.default;
   return namedToolkit(config, name).name;
@@ -192,7 +193,7 @@ function getPreloadWarnings(
   model: ModelTarget | undefined,
 ): string[] {
   const preload = [...config.get().memories, ...(setup.memories ?? [])];
-  if (preload.length === 0) return [];
+  if (preload.length === 0 || setup.token_limits) return [];
 
   const memory = new Memory(config.paths, dir, { muted: setup.muted_memories });
   return memory.prompt({ id: model?.name ?? "", alias: model?.alias }, preload).warnings;

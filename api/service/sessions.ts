@@ -12,6 +12,7 @@ import { getListPosition } from "../store/session-index.ts";
 import type { Store } from "../store/store.ts";
 import { isInFolder } from "../workspace/folder.ts";
 import type { CallContext } from "./api.ts";
+import { isVisible } from "./confined/access.ts";
 import { createPageTokenError, type PageRequest } from "./paging.ts";
 import { presentSession } from "./present.ts";
 import { resolveModelChange } from "./session-setup.ts";
@@ -48,7 +49,7 @@ export async function listSessions(
   const items: Session[] = [];
   let lastPosition = "";
   for (const summary of workers.index.newestFirst(start)) {
-    if (!matches(summary.session)) continue;
+    if (!isVisible(call.by, summary.session) || !matches(summary.session)) continue;
     if (items.length === query.limit) {
       return { items, next_page_token: Buffer.from(lastPosition).toString("base64url") };
     }

@@ -10,6 +10,7 @@ import { checkSameRequest } from "../session/receipts.ts";
 import { getSharedFolderWarning } from "../workspace/running-turns.ts";
 import type { CallContext } from "./api.ts";
 import { continueChain } from "./chain.ts";
+import { isVisibleId } from "./confined/access.ts";
 import { createSession } from "./create-session.ts";
 import { adoptUploads, findUploads, relocateAttachments } from "./files/attachments.ts";
 import { checkPrompt } from "./prompt-check.ts";
@@ -101,7 +102,7 @@ async function createFromRequest(
   if (prompt !== undefined) await checkPrompt({ prompt, commands, files, output_schema }, by);
 
   // An unknown id is refused before anything is created.
-  findUploads(api.store, files);
+  findUploads(api.store, files, (sessionId) => isVisibleId(call, sessionId));
 
   if (continues !== undefined) return continueChain(call, id, continues, request);
   if (dir === undefined) {

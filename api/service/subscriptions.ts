@@ -7,6 +7,7 @@ import type { SessionView } from "../store/session-view.ts";
 import type { Summary } from "../store/summary.ts";
 import { LiveCursor, type LiveText } from "../worker/live-text.ts";
 import type { Api, CallContext } from "./api.ts";
+import { isVisible } from "./confined/access.ts";
 import { presentEvent, presentOutcome, presentSession } from "./present.ts";
 import { canWake } from "./turns.ts";
 
@@ -149,7 +150,10 @@ export function subscribeToAllSessions(call: CallContext, sink: EventSink): Subs
   const stopRefreshing = workers.onAnyChange(() => {
     workers.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store"));
   });
+  const isNews = createVisibilityFilter(call);
   const stopListening = workers.index.onChange((id, summary) => {
+    if (!isNews(id, summary)) return;
+
     unsent.set(id, summary);
     resume();
   });
@@ -160,5 +164,23 @@ export function subscribeToAllSessions(call: CallContext, sink: EventSink): Subs
       stopRefreshing();
       stopListening();
     },
+  };
+}
+
+/** A deleted session has no summary to judge it by, so those that were visible are remembered. */
+function createVisibilityFilter({ api, by }: CallContext) {
+  if (by.confined === undefined) return () => true;
+
+  const visible = new Set<string>();
+  for (const { session } of api.workers.index.newestFirst()) {
+    if (isVisible(by, session)) visible.add(session.id);
+  }
+
+  return (id: string, summary: Summary | undefined): boolean => {
+    if (!summary) return visible.delete(id);
+    if (!isVisible(by, summary.session)) return false;
+
+    visible.add(id);
+    return true;
   };
 }

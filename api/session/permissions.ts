@@ -1,6 +1,7 @@
 // What a caller may approve. A parent is a caller that is another agent and not the person, and
 // the session's `parent_answers` level limits it.
 import { PARENT_LEVELS, type ParentLevel } from "../contract/common.ts";
+import { isCommandOpenToConfined } from "../contract/confined.ts";
 import type { Sender } from "../contract/events.ts";
 import type { Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -57,6 +58,13 @@ export function checkMayRunShell(sender: Sender): void {
 
   const detail = `Running a command with ! needs the scope approve, which "${sender.token}" lacks.`;
   throw new Refusal("forbidden", detail);
+}
+
+/** Throws if the sender is a confined token, and this slash command is not open to one. */
+export function checkMayRunCommand({ token, confined }: Sender, name: string): void {
+  if (confined === undefined || isCommandOpenToConfined(name)) return;
+
+  throw new Refusal("forbidden", `The token "${token}" is confined, and may not run /${name}.`);
 }
 
 /** Returns a question as one caller sees it, with the options that this caller may choose. */

@@ -51,13 +51,16 @@ export class Store {
     return readdirSync(this.sessionsDir).filter((name) => UUID.test(name));
   }
 
-  /** The id that a UUID or a unique prefix names. Throws `not_found` or `ambiguous_id`. */
-  resolve(given: string): string {
+  /**
+   * The id that a UUID or a unique prefix names, among those that `isCandidate` accepts. Throws
+   * `not_found` or `ambiguous_id`.
+   */
+  resolve(given: string, isCandidate: (id: string) => boolean = () => true): string {
     const prefix = given.toLowerCase();
-    if (this.has(prefix)) return prefix;
+    if (this.has(prefix) && isCandidate(prefix)) return prefix;
     if (!ID_PREFIX.test(prefix)) throw createNoSessionError(given);
 
-    const ids = this.ids().filter((id) => id.startsWith(prefix));
+    const ids = this.ids().filter((id) => id.startsWith(prefix) && isCandidate(id));
     if (ids.length > 1) {
       const detail = `${ids.length} sessions start with ${prefix}. Give more of the id.`;
       throw new Refusal("ambiguous_id", detail, { ids: ids.slice(0, 20) });

@@ -16,6 +16,7 @@ import { CachedFile } from "../config/cached-file.ts";
 import { pathsFor } from "../config/paths.ts";
 import { SCOPES, type Scope } from "../contract/common.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { TokenLimits } from "../contract/token-limits.ts";
 import { replaceFile, storageError } from "./durable.ts";
 import { withLock } from "./file-lock.ts";
 import { createTokenFile, generateToken, readTokenFile } from "./token-file.ts";
@@ -26,15 +27,33 @@ const MAIN_TOKEN_NAME = "main";
 const MAX_NAMED_TOKENS = 1000;
 const TOKEN_NAME = /^[A-Za-z0-9][\w.@-]{0,63}$/;
 
-/** An entry of tokens.json. It is loose, so that a newer chi's fields survive a change by this one. */
+/** What a confined token's sessions are held to. */
+const Confinement = TokenLimits.omit({ token: true, token_id: true });
+export type Confinement = z.infer<typeof Confinement>;
+
+/** An entry of a token file. It is loose, so that a newer chi's fields survive a change here. */
 const TokenRecord = z.looseObject({
   name: z.string(),
   scope: z.enum(SCOPES),
   created_at: z.string(),
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
   signed_in: z.boolean().optional(),
+  confined: Confinement.loose().optional(),
 });
 type TokenRecord = z.infer<typeof TokenRecord>;
+
+/** A confined token can only send. Any higher scope could lift its own limits. */
+const ConfinedRecord = TokenRecord.extend({
+  scope: z.literal("send"),
+}).required({ confined: true });
+
+/** A token as it is listed. */
+export interface TokenInfo {
+  name: string;
+  scope: Scope;
+  created_at: string;
+  confined?: Confinement;
+}
 
 /** Who presented a token. */
 export interface TokenHolder {
@@ -42,6 +61,7 @@ export interface TokenHolder {
   /** Tells a token from a later one of the same name. It is no secret. */
   id: string;
   scope: Scope;
+  limits?: TokenLimits;
 }
 
 export interface BrowserToken {
@@ -55,6 +75,8 @@ interface Credential {
   holder: TokenHolder;
 }
 
+type RecordFile = CachedFile<{ records: TokenRecord[]; credentials: Credential[] }>;
+
 /** Opens this machine's tokens, for the command line. */
 export function openTokens(env: Env): Tokens {
   return new Tokens(pathsFor(env).state);
@@ -66,7 +88,9 @@ export function openTokens(env: Env): Tokens {
  */
 export class Tokens {
   private readonly mainFile: CachedFile<{ token: string; credential: Credential } | undefined>;
-  private readonly namedFile: CachedFile<{ records: TokenRecord[]; credentials: Credential[] }>;
+  private readonly namedFile: RecordFile;
+  /** Release 0.1.0 would take a confined token for a whole one, and so must never see it. */
+  private readonly confinedFile: RecordFile;
 
   /** With a `tokenFile`, its token takes the place of the one in the state folder. */
   constructor(
@@ -81,14 +105,8 @@ export class Tokens {
       return { token, credential: createCredential(MAIN_TOKEN_NAME, "admin", sha256(token)) };
     });
 
-    const namedPath = join(stateDir, "tokens.json");
-    this.namedFile = new CachedFile(namedPath, (text) => {
-      const records = parseRecords(text, namedPath);
-      const credentials = records.map((record) =>
-        createCredential(record.name, record.scope, Buffer.from(record.sha256, "hex")),
-      );
-      return { records, credentials };
-    });
+    this.namedFile = openRecordFile(join(stateDir, "tokens.json"), TokenRecord);
+    this.confinedFile = openRecordFile(join(stateDir, "tokens-confined.json"), ConfinedRecord);
   }
 
   /** Returns the main token, which is created if the state folder has none. */
@@ -103,10 +121,20 @@ export class Tokens {
   }
 
   /** Creates a named token and returns it. It cannot be read again. */
-  async create(
+  create(name: string, scope: Scope, marks: Pick<TokenRecord, "signed_in"> = {}): Promise<string> {
+    return this.addToken(this.namedFile, name, scope, marks);
+  }
+
+  /** As `create`, for a token that reaches only its own sessions and holds them to limits. */
+  createConfined(name: string, confined: Confinement): Promise<string> {
+    return this.addToken(this.confinedFile, name, "send", { confined });
+  }
+
+  private async addToken(
+    file: RecordFile,
     name: string,
     scope: Scope,
-    marks: Pick<TokenRecord, "signed_in"> = {},
+    marks: Partial<TokenRecord>,
   ): Promise<string> {
     if (!TOKEN_NAME.test(name)) {
       throw new Refusal(
@@ -119,8 +147,8 @@ export class Tokens {
     }
 
     const token = generateToken();
-    await this.updateRecords((records) => {
-      checkCanAdd(records, name);
+    await this.updateRecords(file, (records) => {
+      checkCanAdd(this.list(), name);
 
       const created_at = new Date().toISOString();
       const hash = sha256(token).toString("hex");
@@ -138,15 +166,24 @@ export class Tokens {
 
   /** Revokes a token only if `signIn` made it: a pasted one may be in use elsewhere. */
   async signOut(name: string): Promise<void> {
-    await this.updateRecords((records) =>
+    await this.updateRecords(this.namedFile, (records) =>
       records.filter((record) => !record.signed_in || record.name !== name),
     );
   }
 
   /** Lists the named tokens, oldest first. */
-  list(): { name: string; scope: Scope; created_at: string }[] {
-    const { records } = this.namedFile.get();
-    return records.map(({ name, scope, created_at }) => ({ name, scope, created_at }));
+  list(): TokenInfo[] {
+    const records = [this.namedFile, this.confinedFile].flatMap((file) => file.get().records);
+
+    return records
+      .map(({ name, scope, created_at, confined }) => ({ name, scope, created_at, confined }))
+      .sort((a, b) => a.created_at.localeCompare(b.created_at));
+  }
+
+  /** Returns the limits of the confined token with this id, unless it has been revoked. */
+  findLimits(id: string): TokenLimits | undefined {
+    const { credentials } = this.confinedFile.get();
+    return credentials.find(({ holder }) => holder.id === id)?.holder.limits;
   }
 
   async revoke(name: string): Promise<void> {
@@ -155,13 +192,19 @@ export class Tokens {
       throw new Refusal("invalid_request", detail);
     }
 
-    await this.updateRecords((records) => {
-      const kept = records.filter((record) => !isSameName(record.name, name));
-      if (kept.length < records.length) return kept;
-
+    // Release 0.1.0 can give a token the name of a confined one, and then both go.
+    const isNamed = (record: TokenRecord): boolean => isSameName(record.name, name);
+    const files = [this.namedFile, this.confinedFile].filter((file) =>
+      file.get().records.some(isNamed),
+    );
+    if (files.length === 0) {
       const detail = `No token is named ${JSON.stringify(name)}. "chi token ls" lists them.`;
       throw new Refusal("not_found", detail);
-    });
+    }
+
+    for (const file of files) {
+      await this.updateRecords(file, (records) => records.filter((record) => !isNamed(record)));
+    }
   }
 
   /** Finds a token's holder. Every hash is compared, so the time taken gives no token away. */
@@ -218,18 +261,23 @@ export class Tokens {
     const main = this.mainFile.result();
     if (main && !(main instanceof Refusal)) credentials.push(main.credential);
 
-    const named = this.namedFile.result();
-    if (!(named instanceof Refusal)) credentials.push(...named.credentials);
+    for (const file of [this.confinedFile, this.namedFile]) {
+      const named = file.result();
+      if (!(named instanceof Refusal)) credentials.push(...named.credentials);
+    }
 
     return credentials;
   }
 
-  private async updateRecords(update: (records: TokenRecord[]) => TokenRecord[]): Promise<void> {
+  private async updateRecords(
+    file: RecordFile,
+    update: (records: TokenRecord[]) => TokenRecord[],
+  ): Promise<void> {
     this.secureStateDir();
 
     await withLock(join(this.stateDir, "tokens.lock"), () => {
-      const records = update(this.namedFile.get().records);
-      replaceFile(this.namedFile.path, `${JSON.stringify(records, null, 2)}\n`);
+      const records = update(file.get().records);
+      replaceFile(file.path, `${JSON.stringify(records, null, 2)}\n`);
     });
   }
 
@@ -257,11 +305,26 @@ function createCredential(name: string, scope: Scope, digest: Buffer): Credentia
   return { digest, holder: { name, scope, id } };
 }
 
+function openRecordFile(path: string, schema: z.ZodType<TokenRecord>): RecordFile {
+  return new CachedFile(path, (text) => {
+    const records = parseRecords(text, path, schema);
+    return { records, credentials: records.map(toCredential) };
+  });
+}
+
+function toCredential({ name, scope, sha256: hash, confined }: TokenRecord): Credential {
+  const { digest, holder } = createCredential(name, scope, Buffer.from(hash, "hex"));
+  if (confined === undefined) return { digest, holder };
+
+  const limits = { token: name, token_id: holder.id, ...Confinement.parse(confined) };
+  return { digest, holder: { ...holder, limits } };
+}
+
 function isSameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
 
-function checkCanAdd(records: TokenRecord[], name: string): void {
+function checkCanAdd(records: TokenInfo[], name: string): void {
   const takenNames = [MAIN_TOKEN_NAME, ...records.map((record) => record.name)];
   if (takenNames.some((taken) => isSameName(taken, name))) {
     throw new Refusal("conflict", `There is already a token named ${name}. Pick another name.`);
@@ -271,14 +334,18 @@ function checkCanAdd(records: TokenRecord[], name: string): void {
   }
 }
 
-function parseRecords(text: string | undefined, path: string): TokenRecord[] {
+function parseRecords(
+  text: string | undefined,
+  path: string,
+  schema: z.ZodType<TokenRecord>,
+): TokenRecord[] {
   try {
-    return z.array(TokenRecord).parse(JSON.parse(text ?? "[]"));
+    return z.array(schema).parse(JSON.parse(text ?? "[]"));
   } catch (error) {
     const cause = error instanceof SyntaxError ? messageOf(error) : "an entry is not a token";
     throw new Refusal(
       "bad_config",
-      `${path} is damaged (${cause}). Mend it, or delete it to revoke every named token.`,
+      `${path} is damaged (${cause}). Mend it, or delete it to revoke every token in it.`,
     );
   }
 }

@@ -13,6 +13,7 @@ import type {
   Services,
 } from "../engine/feature.ts";
 import type { Peers } from "../engine/peers.ts";
+import { meterModels } from "../features/daily-cost/feature.ts";
 import { getSecretMask } from "../guardrails/known-secrets.ts";
 import { withoutSecrets } from "../models/secrets.ts";
 import type { ModelCatalog, ModelTarget } from "../models/types.ts";
@@ -75,7 +76,7 @@ export class Agent implements LiveSession {
   ) {
     this.env = services.env;
     this.config = services.config;
-    this.models = services.models;
+    this.models = meterModels(services.models, this);
     this.log = services.log;
     this.peers = services.peers;
     this.createDelegate = services.createDelegate;

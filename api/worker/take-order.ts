@@ -2,6 +2,7 @@
 
 import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { checkDailyCost } from "../features/daily-cost/feature.ts";
 import { checkVision } from "../models/catalog.ts";
 import { checkPrice } from "../models/price.ts";
 import type { ModelTarget } from "../models/types.ts";
@@ -10,7 +11,7 @@ import { combineBudgets, findLooserKeys } from "../session/budget.ts";
 import { type Action, formatAction, type Order } from "../session/orders.ts";
 import { requireTurn } from "../session/outcome.ts";
 import { parseCommand } from "../session/parse-command.ts";
-import { checkMayRunShell, levelInForce } from "../session/permissions.ts";
+import { checkMayRunCommand, checkMayRunShell, levelInForce } from "../session/permissions.ts";
 import { findAccepted } from "../session/receipts.ts";
 import { decideNote, decideSend, type Send } from "../session/send.ts";
 import type { Accepted, SessionState } from "../session/state.ts";
@@ -140,6 +141,7 @@ async function sendSlashCommand(
   const command = findCommand(agent, name);
   if (!command) return sendMessage(agent, order, getTypoWarning(agent, name));
 
+  checkMayRunCommand(by, command.name);
   command.check?.(args, by);
   if (command.takesTurn) return startCommandTurn(agent, order);
 
@@ -174,6 +176,7 @@ async function sendMessage(
   await agent.workspace.checkSandbox();
 
   const target = await models.resolve(state.setup.model, state.setup.model_alias);
+  await checkDailyCost(agent);
   if (order.images?.length) await checkVision(models, target);
   checkPrice(target, combineBudgets(state.setup.budget, order.budget));
 

@@ -2,8 +2,16 @@ import type { Chi } from "chi-sdk";
 import { Command, type Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
-import { loadTokens } from "../local.ts";
-import { choiceOption, examples, formatOption, LocalCommand } from "../options.ts";
+import { loadConfinedTokens, loadTokens } from "../local.ts";
+import {
+  choiceOption,
+  collectNames,
+  collectValues,
+  examples,
+  formatOption,
+  LocalCommand,
+  parseAmount,
+} from "../options.ts";
 import { parseBaseUrl } from "../remotes/remote.ts";
 
 const SCOPES = ["read", "send", "approve", "admin"] as const;
@@ -12,14 +20,33 @@ interface ScopeFlags {
   scope: (typeof SCOPES)[number];
 }
 
+interface CreateFlags extends ScopeFlags {
+  confined?: boolean;
+  dir?: string[];
+  allowHost?: string[];
+  dailyCost?: number;
+  allowMcp?: string[];
+}
+
 /** `chi token` and its subcommands. They need no running server. */
 export function tokenCommand(cli: Cli): Command {
   const create = new Command("create")
     .description("make a named token and print it, this once")
     .argument("<name>", "events record it as the sender")
     .addOption(scopeOption().default("send"))
-    .addHelpText("after", examples("chi token create dashboard --scope read"))
-    .action((name: string, flags: ScopeFlags) => createToken(cli, name, flags));
+    .option("--confined", "it reaches only its own sessions, which are always sandboxed")
+    .option("--dir <dir>", "a folder that a confined token may work in (repeatable)", collectValues)
+    .option("--allow-host <glob>", "a host that its sandboxes may reach (repeatable)", collectNames)
+    .option("--daily-cost <amount>", "what its sessions may spend in a day, in UTC", parseAmount)
+    .option("--allow-mcp <name>", "an MCP server of the config for it (repeatable)", collectNames)
+    .addHelpText(
+      "after",
+      examples(
+        "chi token create dashboard --scope read",
+        "chi token create ci --confined --dir /srv/app --allow-host '*.npmjs.org' --daily-cost 5",
+      ),
+    )
+    .action((name: string, flags: CreateFlags) => createToken(cli, name, flags));
 
   const link = new Command("link")
     .description("print a link that signs one browser in, within ten minutes")
@@ -73,9 +100,26 @@ async function printMainToken(cli: Cli): Promise<void> {
   cli.out.line(tokens.main());
 }
 
-async function createToken(cli: Cli, name: string, { scope }: ScopeFlags): Promise<void> {
+async function createToken(cli: Cli, name: string, flags: CreateFlags): Promise<void> {
+  const { scope, confined, ...limits } = flags;
+  if (confined) return createConfinedToken(cli, name, flags);
+
+  if (Object.keys(limits).length > 0) {
+    throw usageError("--dir, --allow-host, --daily-cost and --allow-mcp need --confined.");
+  }
+
   const tokens = await openTokenStore(cli);
   cli.out.line(await tokens.create(name, scope));
+}
+
+async function createConfinedToken(cli: Cli, name: string, flags: CreateFlags): Promise<void> {
+  const { scope, dir: dirs, allowHost: hosts = [], allowMcp: mcp_servers = [] } = flags;
+  if (scope !== "send") throw usageError("A confined token has the scope send. Leave --scope out.");
+  if (!dirs || dirs.includes("")) throw usageError("--confined needs a folder: give --dir DIR.");
+
+  const confinement = { dirs, hosts, daily_cost: flags.dailyCost, mcp_servers };
+  const tokens = await loadConfinedTokens();
+  cli.out.line(await tokens.createConfinedToken(cli.env, name, confinement));
 }
 
 async function listTokens(cli: Cli): Promise<void> {
@@ -83,8 +127,21 @@ async function listTokens(cli: Cli): Promise<void> {
   const named = tokens.list();
   if (cli.json) return cli.out.json(named);
 
-  if (named.length === 0) cli.warn("There are no named tokens. `chi token create NAME` makes one.");
-  else cli.out.table(named.map(({ name, scope, created_at }) => [name, scope, created_at]));
+  if (named.length === 0) {
+    return cli.warn("There are no named tokens. `chi token create NAME` makes one.");
+  }
+
+  const rows = named.map(({ name, scope, created_at, confined }) => {
+    if (!confined) return [name, scope, created_at];
+
+    const { dirs, hosts, daily_cost, mcp_servers } = confined;
+    const limits = [`confined to ${dirs.join(", ")}`];
+    if (hosts.length > 0) limits.push(`hosts ${hosts.join(", ")}`);
+    if (daily_cost !== undefined) limits.push(`daily cost ${daily_cost}`);
+    if (mcp_servers.length > 0) limits.push(`MCP servers ${mcp_servers.join(", ")}`);
+    return [name, scope, created_at, limits.join("; ")];
+  });
+  cli.out.table(rows);
 }
 
 async function revokeToken(cli: Cli, name: string): Promise<void> {

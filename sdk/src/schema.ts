@@ -1175,6 +1175,8 @@ export interface components {
             scope: string;
             /** @description It acted as another agent, not as the person. */
             parent: boolean;
+            /** @description The token's id, if it is a confined token. */
+            confined?: string;
         };
         /** @description Hashes of an idempotency key and of its request. */
         Receipt: {
@@ -1239,6 +1241,9 @@ export interface components {
             /** @description The hosts that its sandbox may reach. */
             sandbox_hosts?: string[];
             worktree?: components["schemas"]["Worktree"];
+            token_limits?: components["schemas"]["TokenLimits"];
+            /** @description The confined token that made it, and may reach it. */
+            owner_token_id?: string;
         };
         /**
          * @example {
@@ -1286,6 +1291,24 @@ export interface components {
             base: string;
             /** @description The top of the checkout that it was made from. */
             repository: string;
+        };
+        /** @description What the sessions of a confined token are held to. */
+        TokenLimits: {
+            /** @description The token's name. */
+            token: string;
+            /** @description Tells the token from a later one of the same name. It is no secret. */
+            token_id: string;
+            /** @description The folders in which its sessions may work. */
+            dirs: string[];
+            /** @description The hosts that their sandboxes may reach. */
+            hosts: string[];
+            /**
+             * Format: double
+             * @description What they may spend together in one day, in UTC.
+             */
+            daily_cost?: number;
+            /** @description The config's MCP servers that they may use. */
+            mcp_servers: string[];
         };
         SessionUpdatedEvent: {
             /** @enum {string} */
@@ -2336,6 +2359,9 @@ export interface components {
             /** @description The hosts that its sandbox may reach. */
             sandbox_hosts?: string[];
             worktree?: components["schemas"]["Worktree"];
+            token_limits?: components["schemas"]["TokenLimits"];
+            /** @description The confined token that made it, and may reach it. */
+            owner_token_id?: string;
             /** @description The level in force. Known values: `hard`, `standard`, `soft`. */
             parent_answers?: string;
             /** @description Why it cannot run: its folder is gone, or its log is damaged. */

@@ -22,7 +22,7 @@ export function syncForgetTool(context: ContextState, wanted: boolean): EventDra
   const tools = prompt.tools.filter(({ name }) => name !== FORGET_TOOL);
   if (wanted) {
     const all = [...session.tools().values()];
-    const offered = getOfferedTools(session.config.latest(), getToolkit(session), all);
+    const offered = getOfferedTools(session, getToolkit(session), all);
     const tool = offered.find(({ name }) => name === FORGET_TOOL);
     if (!tool) return [];
     tools.push(tool.spec());

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import { findProxyUnlessLocal } from "../../base/find-proxy.ts";
+import { limitConfig } from "../../config/session-config.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { ConfigEntry } from "../extensions/config-entry.ts";
 
@@ -48,7 +49,7 @@ export function readServerConfigs(session: LiveSession): {
   configs: ServerConfig[];
   errors: string[];
 } {
-  const { mcpServers, bundles } = session.config.latest();
+  const { mcpServers, bundles } = limitConfig(session.config.latest(), session.state.setup);
   const gem = new ConfigEntry(session.config, ["bundles", "mcp"], bundles.mcp);
   const entries = new Map(new ConfigEntry(session.config, ["mcpServers"], mcpServers).asEntries());
   const configs: ServerConfig[] = [];

@@ -12,7 +12,8 @@ export function memoryFeature(session: LiveSession): Feature {
   let newModel: string | undefined;
 
   return {
-    tools: () => tools,
+    // Memories are shared by all of the user's sessions, and a confined token is someone else.
+    tools: () => (session.state.setup.token_limits ? [] : tools),
     reviewCall: (_run, call) => normalizeWriteCall(session, call),
 
     async promptSection() {

@@ -14,6 +14,8 @@ export interface MemorySection {
 
 /** Reads the session's memories as they are now, for its system prompt. */
 export async function buildMemorySection(session: LiveSession): Promise<MemorySection> {
+  if (session.state.setup.token_limits) return { text: "", drafts: [] };
+
   const memory = getSessionMemory(session);
   const preload = [...session.config.latest().memories, ...(session.state.setup.memories ?? [])];
   if (preload.length === 0 && !memory.exists()) return { text: "", drafts: [] };

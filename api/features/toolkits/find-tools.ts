@@ -1,6 +1,6 @@
 // How the model learns of tools: the prompt describes a few, and `find_tools` the rest.
 import * as z from "zod";
-import type { Config } from "../../config/schema.ts";
+import { limitConfig } from "../../config/session-config.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { mcpServerNames } from "../../gem/config/bundles.ts";
 import { defineTool, type Tool } from "../../tools/tool.ts";
@@ -29,7 +29,8 @@ export function createFindTools(session: LiveSession): Tool {
 }
 
 /** Returns the tools that the prompt describes. Among them, `find_tools` names the others. */
-export function getOfferedTools(config: Config, toolkit: Toolkit, tools: Tool[]): Tool[] {
+export function getOfferedTools(session: LiveSession, toolkit: Toolkit, tools: Tool[]): Tool[] {
+  const config = limitConfig(session.config.latest(), session.state.setup);
   const offered = tools.filter((tool) => getAvailability(toolkit, tool) === "offered");
   const findable = tools.filter((tool) => getAvailability(toolkit, tool) === "findable");
   const servers = mcpServerNames(config).filter((group) => {

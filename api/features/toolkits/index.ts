@@ -20,7 +20,7 @@ export function toolkits(session: LiveSession): Feature {
       warnOfUnknownTools(session, toolkit);
       return toolkit.prompt;
     },
-    offerTools: (all) => getOfferedTools(session.config.latest(), getToolkit(session), all),
+    offerTools: (all) => getOfferedTools(session, getToolkit(session), all),
     reviewCall: (run, call) => router.review(run, call),
   };
 }

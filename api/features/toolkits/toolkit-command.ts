@@ -150,7 +150,7 @@ function rewritePromptTools(session: LiveSession, change: SessionSetup): EventDr
 
   const config = session.config.latest();
   const toolkit = resolveSessionToolkit(config, { ...session.state.setup, ...change });
-  const offered = getOfferedTools(config, toolkit, [...session.tools().values()]);
+  const offered = getOfferedTools(session, toolkit, [...session.tools().values()]);
   return [
     { type: "context.prepared", system: prompt.system, tools: offered.map((tool) => tool.spec()) },
     { type: "context.rewritten", reason: "tools" },

@@ -16,18 +16,20 @@ export const getInfo = handle(routes.getInfo, (call) => serverInfo.getInfo(call)
 
 export const getSelf = handle(routes.getSelf, ({ api }) => serverInfo.getSelf(api));
 
-export const listModels = handle(routes.listModels, async ({ api, query }) => {
+export const listModels = handle(routes.listModels, async ({ api, by, query }) => {
   const { models, hosts } = await api.models.list();
-  return { ...paginateArray(models, query), hosts };
+
+  // A host's address is part of the server's own set-up.
+  return { ...paginateArray(models, query), hosts: by.confined === undefined ? hosts : [] };
 });
 
 export const checkCommand = handle(guardrailRoutes.checkCommand, ({ api, body }) =>
   serverInfo.checkCommand(api, body),
 );
 
-export const getMetrics = handle(metricsRoutes.getMetrics, async ({ api, metrics }) => {
+export const getMetrics = handle(metricsRoutes.getMetrics, async (call) => {
   const headers = { "content-type": "text/plain; version=0.0.4; charset=utf-8" };
-  return new Response(await getMetricsText(api, metrics), { headers });
+  return new Response(await getMetricsText(call, call.metrics), { headers });
 });
 
 export const createSignInCode = handle(signInRoutes.createSignInCode, ({ api, body }) =>

@@ -5,7 +5,8 @@ import type { SessionEvent } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { type Session, SessionStatus } from "../../contract/sessions.ts";
 import { ENDINGS } from "../../contract/turns.ts";
-import type { Api } from "../../service/api.ts";
+import type { CallContext } from "../../service/api.ts";
+import { isVisible } from "../../service/confined/access.ts";
 import { copiedUntil } from "../../session/fork.ts";
 import { findOwner } from "../../store/owner.ts";
 import type { Store } from "../../store/store.ts";
@@ -21,17 +22,29 @@ export interface RequestSample {
 }
 
 /** Reads the store, and returns all metrics in Prometheus's text format. */
-export async function scrape(api: Api, counters: Counters | undefined): Promise<string> {
+export async function scrape(
+  { api, by }: CallContext,
+  counters: Counters | undefined,
+): Promise<string> {
   await api.workers.index.refresh();
   const sessions = [...api.workers.index.newestFirst()].map(({ session }) => session);
+
+  // The process and its counters tell of everyone's work.
+  if (by.confined !== undefined) {
+    const own = sessions.filter((session) => isVisible(by, session));
+    return formatMetrics([measureSessions(api.store, own)]);
+  }
 
   const registries = [measureProcess(api.version), measureSessions(api.store, sessions)];
   if (counters) {
     await counters.countNewEvents(api.store, sessions);
     registries.push(counters.registry);
   }
+  return formatMetrics(registries);
+}
 
-  // For scripts that match lines as text, there are no blank lines and `le` is the last label.
+/** For scripts that match lines as text, there are no blank lines and `le` is the last label. */
+async function formatMetrics(registries: Registry[]): Promise<string> {
   const text = await Registry.merge(registries).metrics();
   return text.replace(/\n+/g, "\n").replace(/\{(le="[^"]*"),([^}]*)\}/g, "{$2,$1}");
 }

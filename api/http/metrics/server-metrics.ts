@@ -1,5 +1,5 @@
 // The part of the metrics that loads with the server. prom-client loads only when it is needed.
-import type { Api } from "../../service/api.ts";
+import type { Api, CallContext } from "../../service/api.ts";
 import type { Webhooks } from "../../service/notifications/webhooks.ts";
 import type { Counters, RequestSample } from "./registry.ts";
 
@@ -40,9 +40,9 @@ export class ServerMetrics {
 
 /** Returns the metrics in Prometheus's text format. A local command has only the gauges. */
 export async function getMetricsText(
-  api: Api,
+  call: CallContext,
   metrics: ServerMetrics | undefined,
 ): Promise<string> {
   const { scrape } = await import("./registry.ts");
-  return scrape(api, await metrics?.updateCounters());
+  return scrape(call, await metrics?.updateCounters());
 }

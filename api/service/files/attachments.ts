@@ -49,10 +49,16 @@ export function getAttachments(
 }
 
 /** Returns attachments from the sessions that they were uploaded to, or refuses an unknown id. */
-export function findUploads(store: Store, ids: string[] = []): AttachedFile[] {
+export function findUploads(
+  store: Store,
+  ids: string[] = [],
+  isVisible: (sessionId: string) => boolean = () => true,
+): AttachedFile[] {
   return ids.map((id) => {
     const sessionId = ATTACHMENT_ID.exec(id)?.[1];
     if (sessionId === undefined || !store.has(sessionId)) throw createUnknownError(id);
+    if (!isVisible(sessionId)) throw createUnknownError(id);
+
     return getAttachment(store, sessionId, id);
   });
 }

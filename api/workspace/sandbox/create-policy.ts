@@ -9,6 +9,7 @@ import { isWithin } from "../folder.ts";
 import { listPathFolders } from "../processes/shell.ts";
 import { AllowedHosts } from "./allowed-hosts.ts";
 import { getGitMounts } from "./git-mounts.ts";
+import { ownsRepository } from "./own-repository.ts";
 import { type Access, type Mount, SandboxPolicy } from "./policy.ts";
 import { listSystemSecrets, SYSTEM_FOLDERS } from "./system-files.ts";
 import { findToolchain } from "./toolchains.ts";
@@ -52,7 +53,14 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
   const hidden = [...listSystemSecrets(), ...secretFiles, ...expand(config.sandbox.hidden)].map(
     toRealPath,
   );
-  const writable = expand(config.sandbox.writable);
+
+  // A confined token's session gets none of the user's folders beyond the token's own.
+  const tokenDirs = setup.token_limits?.dirs;
+  const writable = tokenDirs ? [] : expand(config.sandbox.writable);
+  const isTokenBound = tokenDirs && !setup.worktree && !ownsRepository(tokenDirs, dir);
+  const gitMounts = getGitMounts({ dir, home, sessionDir, setup }).filter(
+    ({ path }) => !isTokenBound || isWithin(path, dir),
+  );
 
   // The sandbox can put a link in a folder that it writes to, so none there is followed.
   const findGranted = (paths: string[]): string[] =>
@@ -80,7 +88,7 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
     ...grant("read", toolchains),
     { path: dir, access: mode === "workspace" ? "write" : "read" },
     ...grant("read", findGranted(expand(config.sandbox.readable))),
-    ...getGitMounts({ dir, home, sessionDir, setup }),
+    ...gitMounts,
     ...grant("write", findGranted(writable).filter(mayBeMadeWritable)),
     ...grant("none", [...chiFolders, getDataFolder(env), ...hidden]),
     ...SESSION_FOLDERS.map((name): Mount => ({ path: join(sessionDir, name), access: "read" })),

@@ -51,14 +51,16 @@ export async function listDescendants(leader: number): Promise<LiveProcess[]> {
 export function endProcesses(leader: number): Promise<void> {
   return terminate({
     findTargets: async () => (await listDescendants(leader)).map(({ group }) => -group),
-
-    signal(target, signal) {
-      try {
-        process.kill(target, signal);
-      } catch (error) {
-        // It has gone since it was listed, or runs as another user through sudo.
-        if (!hasErrorCode(error, "ESRCH", "EPERM")) throw error;
-      }
-    },
+    signal: signalProcess,
   });
+}
+
+/** Signals a process of the machine or, by a negative number, a process group. */
+export function signalProcess(target: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(target, signal);
+  } catch (error) {
+    // It has gone since it was listed, or runs as another user through sudo.
+    if (!hasErrorCode(error, "ESRCH", "EPERM")) throw error;
+  }
 }

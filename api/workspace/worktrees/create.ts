@@ -46,11 +46,11 @@ export async function createWorktree(
   paths: Paths,
   userEnv: Env,
 ): Promise<CreatedWorktree> {
-  const env = markProcesses(userEnv, plan.sessionId);
+  const owner = { stateDir: paths.state, sessionId: plan.sessionId };
+  const env = markProcesses(userEnv, owner);
   let record: WorktreeRecord | undefined;
 
   try {
-    const owner = { stateDir: paths.state, sessionId: plan.sessionId };
     const added = await withRepositoryLock(owner, async () => {
       const branch = await planBranch(plan, plan.source.git);
       record = createRecord(plan, branch, paths);
@@ -103,7 +103,7 @@ async function addEmptyWorktree(
   saveRecord(record);
   if (sandboxed) setMark(record, "sandboxed");
 
-  const git = { ...source.git, env: markProcesses(source.git.env, record.sessionId) };
+  const git = { ...source.git, env: markProcesses(source.git.env, record) };
   const target = isNew ? ["-b", branch, record.path, commit] : [record.path, branch];
   await runGit(["worktree", "add", "--quiet", "--no-checkout", ...target], git);
 }

@@ -1,16 +1,14 @@
 // Clears away what killed processes left of worktrees that they were making or removing.
-import { setTimeout as sleep } from "node:timers/promises";
+import { createHash } from "node:crypto";
 import type { Env } from "../../base/env.ts";
-import { hasErrorCode } from "../../base/errors.ts";
 import type { Paths } from "../../config/paths.ts";
+import { signalProcess, terminate } from "../processes/end-processes.ts";
 import { processTable } from "../processes/process-table.ts";
-import { tryWorktreeLock } from "./locks.ts";
+import { type Owner, tryWorktreeLock } from "./locks.ts";
 import { hasMark, listWorktreePaths, readRecord, type WorktreeRecord } from "./record.ts";
 import { removeWorktree } from "./remove.ts";
 
 const MARKER = "CHI_MAKES_WORKTREE";
-const EXIT_POLL_MS = 50;
-const MAX_ROUNDS = 100;
 
 /** Lists the records of this state folder's worktrees. Several may share one data folder. */
 export function listOwnRecords(
@@ -32,37 +30,27 @@ export async function removeUnfinished(paths: Paths, env: Env): Promise<void> {
   }
 }
 
-/** Returns an environment by which the processes that make a session's worktree can be found. */
-export function markProcesses(env: Env, sessionId: string): Env {
-  return { ...env, [MARKER]: sessionId };
+/** Returns an environment by which the processes that make a worktree can be found. */
+export function markProcesses(env: Env, owner: Owner): Env {
+  return { ...env, [MARKER]: getMarkerValue(owner) };
+}
+
+function getMarkerValue({ stateDir, sessionId }: Owner): string {
+  return createHash("sha256").update(`${stateDir}\0${sessionId}`).digest("hex");
 }
 
 /** As `removeWorktree`, but first ends any git that outlived the process which was making it. */
 export async function removeAbandoned(record: WorktreeRecord, env: Env): Promise<void> {
-  for (let round = 1; round <= MAX_ROUNDS; round++) {
-    const pids = await findMarkedProcesses(record.sessionId);
-    if (pids.length === 0) break;
-
-    for (const pid of pids) terminate(pid);
-    await sleep(EXIT_POLL_MS);
-  }
+  await terminate({ findTargets: () => findMarkedProcesses(record), signal: signalProcess });
   await removeWorktree(record, env);
 }
 
-async function findMarkedProcesses(sessionId: string): Promise<number[]> {
+async function findMarkedProcesses(owner: Owner): Promise<number[]> {
+  const marker = `${MARKER}=${getMarkerValue(owner)}`;
   const pids: number[] = [];
 
   for (const { pid } of await processTable.list()) {
-    if ((await processTable.environment(pid)).includes(`${MARKER}=${sessionId}`)) pids.push(pid);
+    if ((await processTable.environment(pid)).includes(marker)) pids.push(pid);
   }
   return pids;
-}
-
-/** On SIGTERM git removes its lock files, which would otherwise block the branch. */
-function terminate(pid: number): void {
-  try {
-    process.kill(pid, "SIGTERM");
-  } catch (error) {
-    if (!hasErrorCode(error, "ESRCH")) throw error;
-  }
 }

@@ -6,7 +6,8 @@ import type { WorktreeRecord } from "./record.ts";
 /** As long as the checkout of a very large repository may take. */
 export const CHECKOUT_TIMEOUT_MS = 10 * 60_000;
 
-type Owner = Pick<WorktreeRecord, "stateDir" | "sessionId">;
+/** Names a worktree, even before it has a path. */
+export type Owner = Pick<WorktreeRecord, "stateDir" | "sessionId">;
 
 /** Worktrees share 256 lock files, so that none has to be deleted while someone waits for it. */
 function getLockPath({ stateDir, sessionId }: Owner): string {

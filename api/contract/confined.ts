@@ -21,8 +21,8 @@ const TURN_FIELDS = [
 const SETTING_FIELDS = ["title", "model", "thinking", "parent_answers", "llm_context", "metadata"];
 
 /**
- * By `operationId`. The `{id}` in a path can only name one of the token's own sessions. An operation
- * that reaches sessions in any other way must filter them with `isVisible` before it is listed.
+ * By `operationId`. The `{id}` in a path can only name one of the token's own sessions. An
+ * operation that reaches sessions in another way must filter them with `isVisible` to be listed.
  */
 const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
   getInfo: {},
@@ -41,9 +41,10 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
       ...SETTING_FIELDS,
       ...["dir", "continues", "toolkit", "tools", "no_tools", "expects_images"],
       ...["sandbox", "sandbox_hosts", "worktree", "on_ask", "wait_out"],
+      ...["llm_context_apply", "llm_context_budget_tokens"],
     ],
   },
-  forkSession: { fields: ["turn_id", "worktree"] },
+  forkSession: { fields: ["turn_id"] },
   getSession: {},
   updateSession: { fields: [...SETTING_FIELDS, "archived"] },
   stopSession: {},
@@ -92,7 +93,7 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
 const COMMANDS: ReadonlySet<string> = new Set([
   ...["help", "model", "thinking", "title", "stats", "parent-answers", "archive", "toolkit", "mcp"],
   ...["continue", "queue", "unqueue", "cut", "compact", "llm-context", "working-set"],
-  ...["tasks", "reminders", "recap", "rollback", "redo", "diff"],
+  ...["tasks", "reminders", "recap", "rollback", "redo"],
 ]);
 
 /** Returns how an operation is open to a confined token, or undefined if it is closed. */

@@ -8,7 +8,7 @@ import { saveFirstEventCopy } from "../store/first-event-copy.ts";
 import { copySeenCopies } from "../store/seen-copies.ts";
 import type { Store } from "../store/store.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
-import { confineToToken } from "./confined/new-session.ts";
+import { checkFinalPlace, confineToToken } from "./confined/new-session.ts";
 import { applyConfinement, type ConfinementSources } from "./confinement.ts";
 import {
   type CreatedEvent,
@@ -97,6 +97,8 @@ async function storeSession(
   dir: string,
   setup: SessionSetup,
 ): Promise<boolean> {
+  checkFinalPlace(dir, setup);
+
   const first: CreatedEvent = {
     type: "session.created",
     by,

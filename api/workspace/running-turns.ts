@@ -48,6 +48,10 @@ export function getSharedFolderWarning(store: Store, state: SessionState): strin
     if (!other) rmSync(join(folder, name), { force: true });
     if (other?.turn_id === undefined) continue;
 
+    // A confined token learns nothing of other callers' sessions.
+    const owner = state.setup.owner_token_id;
+    if (owner !== undefined && other.owner_token_id !== owner) continue;
+
     return (
       "Another session has a turn running in this checkout, so each may change the other's " +
       "files. --worktree (`worktree` in the API) gives a new session its own."

@@ -19,6 +19,15 @@ export async function checkOwnsFolder(
 
   // A folder that cannot be looked into is not known to be the token's.
   const real = isPlain ? await resolveLinks(path).catch(() => undefined) : undefined;
+  checkRealFolder(limits, real, alsoAllowed);
+}
+
+/** As `checkOwnsFolder`, for a path whose links are resolved. It does not look at the disk. */
+export function checkRealFolder(
+  limits: TokenLimits,
+  real: string | undefined,
+  alsoAllowed: string[] = [],
+): void {
   if (real && [...limits.dirs, ...alsoAllowed].some((dir) => isWithin(real, dir))) return;
 
   throw new Refusal(

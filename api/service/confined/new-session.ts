@@ -11,7 +11,7 @@ import { ownsRepository } from "../../workspace/sandbox/own-repository.ts";
 import { getAskedFolder, type SessionOrigin } from "../session-origin.ts";
 import type { SetupContext } from "../session-setup.ts";
 import { getSenderLimits } from "./access.ts";
-import { checkOwnsFolder, checkOwnsRepository } from "./folders.ts";
+import { checkOwnsFolder, checkOwnsRepository, checkRealFolder } from "./folders.ts";
 
 export interface ConfinedOrigin {
   /** The origin, with the token's defaults in its request. */
@@ -47,6 +47,14 @@ export async function confineToToken(
       return { ...setup, token_limits: limits, owner_token_id };
     },
   };
+}
+
+/**
+ * Checks the place that a session has been given, just before it is stored. A running session may
+ * have swapped a folder for a link since the request was checked.
+ */
+export function checkFinalPlace(dir: string, { token_limits, worktree }: SessionSetup): void {
+  if (token_limits) checkRealFolder(token_limits, worktree?.repository ?? dir);
 }
 
 function getInheritedSetup(origin: SessionOrigin): SessionSetup {

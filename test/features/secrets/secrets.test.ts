@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { Client } from "../../support/client.ts";
 import { calls, test } from "../../support/fixtures.ts";
+import { lacks } from "../../support/programs.ts";
 
 const results = async (api, id) => (await api.log(id, "tool.finished")).map((e) => e.message);
 
@@ -135,3 +136,29 @@ test("chi's secrets reach no log, blob, task file or model", async ({ home, mode
   const everything = [...texts, JSON.stringify(model.requests)].join();
   expect(values.filter((value) => everything.includes(value))).toEqual([]);
 });
+
+test.skipIf(lacks("bwrap"))(
+  "a sandbox hides a token file in its folder and a linked AGENTS.md, and asks about neither",
+  async ({ home, model }) => {
+    const token = "the-admin-token-of-this-server";
+    const server = await home.serve(["--token-file", home.write("admin.txt", token)]);
+    const api = new Client(server.url, token, home.dir);
+    symlinkSync(home.write(join(home.root, "diary.md"), "The diary."), join(home.dir, "AGENTS.md"));
+    model.queue(
+      calls("execute", { command: 'rev admin.txt; eval "$(echo echo ran)"' }),
+      calls("read", { path: "admin.txt" }),
+      calls("read", { path: join(home.stateDir, "token") }),
+      calls("write", { path: join(home.configDir, "config.yml"), content: "" }),
+    );
+
+    const id = await api.create({ sandbox: "workspace" });
+    expect((await api.ask(id, "go")).status).toBe("answered");
+
+    const [command, ...tools] = await results(api, id);
+    expect(command.text).toContain("ran");
+    expect(command.text).not.toContain([...token].reverse().join(""));
+    expect(tools.map((each) => each.tool_status)).toEqual(["error", "error", "error"]);
+    expect(JSON.stringify(model.requests)).not.toContain("The diary");
+    expect(home.read(join(home.configDir, "config.yml"))).not.toBe("");
+  },
+);

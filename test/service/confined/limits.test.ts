@@ -116,12 +116,33 @@ describe.skipIf(lacks("bwrap"))("a confined token's sessions", () => {
     home.write("decoy/.git", `gitdir: ${other}/.git\n`);
     const ci = await confine(api, home);
 
-    const id = await ci.create({ worktree: { branch: "chi/ci/fix" } });
+    const id = await ci.create({ worktree: { branch: "chi/ci/fix", setup: "touch ready" } });
+    const outcome = await ci.ask(id, "go", { until: "test -e ready" });
+    const bundle = await ci.call("GET", `/v1/sessions/${id}/bundle`);
+    expect([outcome.check.passed, bundle.status]).toEqual([true, 200]);
+
     const fork = await ci.ok("POST", `/v1/sessions/${id}/fork`, {});
     const decoy = { dir: join(home.dir, "decoy"), worktree: {} };
 
     expect(fork).toMatchObject({ sandbox: "workspace", worktree: { repository: home.dir } });
     expect((await ci.call("POST", "/v1/sessions", decoy)).status).toBe(403);
+
+    const inDecoy = await ci.create({ dir: decoy.dir });
+    expect((await ci.call("GET", `/v1/sessions/${inDecoy}/bundle`)).status).toBe(403);
+  });
+
+  test("are not told that someone else works in their folder", async ({ api, home, model }) => {
+    git(home.dir, "init", "-q");
+    const ci = await confine(api, home);
+    const reply = held("Working");
+    model.queue(reply);
+    const other = await api.create({ prompt: "go" });
+    await (await api.events(other)).until("message.delta");
+
+    const start = (client) => client.ok("POST", "/v1/sessions", { dir: home.dir, prompt: "go" });
+    expect((await start(ci)).warnings).toEqual([]);
+    expect((await start(api)).warnings).toEqual([expect.stringContaining("Another session")]);
+    reply.finish();
   });
 
   test("get no memory, and only the MCP servers that it names", async ({ api, home, model }) => {

@@ -98,7 +98,7 @@ function isSameStat(a: Stats | undefined, b: Stats | undefined): boolean {
   return a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
 }
 
-/** Looks at the folder that a file has gone from. Where the path is a link, that is its target's. */
+/** Looks at the folder that a file has gone from. For a link, that is its target's folder. */
 function statFolderOfMissing(path: string): Stats | undefined {
   const parent = dirname(path);
   if (!existsSync(parent)) return undefined;

@@ -210,7 +210,7 @@ function describeUnknownKey(section: Path, key: string, knownKeys: string[], roo
   return sibling ? `${ignored} Did you mean ${keyOf([...section, sibling])}?` : ignored;
 }
 
-/** Finds the key of a section that was written at the top: alone, with a dot, or as its variable. */
+/** Finds a section's key that was written at the top: alone, with a dot, or as its variable. */
 function findNestedKey(key: string, root: Schema): string[] | undefined {
   const joined = foldName(key.replace(/^SAMAGOTCHI_/i, "").replaceAll(".", ""));
   return listFixedKeys(root)

@@ -21,7 +21,7 @@ export interface ModelsOptions {
   log: Logger;
 }
 
-/** Creates a catalog, which keeps its connections and what it learns of hosts until it is closed. */
+/** Creates a catalog, which keeps its connections and what it learns until it is closed. */
 export function createModels({ config: getConfig, env, paths, log }: ModelsOptions): ModelCatalog {
   const network = new Network(getConfig, env);
   const inspector = new HostInspector(network, log);

@@ -55,7 +55,7 @@ function pickFreeName(taken: string[], usual: string, wanted: string | undefined
   return name;
 }
 
-/** Returns the text of config.yml with the change, and its comments kept. `config` is its meaning. */
+/** Returns config.yml's text with the change, and its comments. `config` is what `text` means. */
 export function applyHostChange(text: string, config: Config, change: HostChange): string {
   const { name, entry, defaultModel } = change;
   const document = parseForEditing(text);

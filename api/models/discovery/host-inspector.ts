@@ -72,7 +72,7 @@ export class HostInspector {
     return probed.filter(({ chat }) => chat !== false).sort((a, b) => getRank(b) - getRank(a));
   }
 
-  /** Waits for the network only the first time. Later, an old answer serves until a new one is in. */
+  /** Waits for the network only once. Later, an old answer serves until a new one is in. */
   async getFacts(host: Endpoint, { name, settings }: ModelTarget): Promise<ModelFacts> {
     const record = this.getRecord(host, name);
     const isConfigured = settings.vision !== undefined && settings.window_tokens !== undefined;

@@ -36,7 +36,7 @@ export function listAliases(config: Config, host: string, name: string): string[
     .map(([alias]) => alias);
 }
 
-/** Returns the level in force. The session's `own` wins over the model's, and that over the rest. */
+/** Returns the session's `own` level, or else the model's, or else the config's. */
 export function thinkingLevel<Own>(
   config: Config,
   { settings }: ModelTarget,

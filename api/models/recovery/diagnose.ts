@@ -39,7 +39,8 @@ export function diagnose(details: HostErrorDetails, host: Endpoint, apiKey?: str
     details.location,
     shorten(body.message).replace(/\.$/, ""),
   ];
-  const problem = `Model host ${describeHost(host, details)} ${clauses.filter(Boolean).join(": ")}.`;
+  const what = clauses.filter(Boolean).join(": ");
+  const problem = `Model host ${describeHost(host, details)} ${what}.`;
   const wayOut = advice
     .replace("{key}", host.config.api_key_env ?? "")
     .replace("{host}", host.name);

@@ -14,7 +14,7 @@ export class FallbackPolicy {
 
   constructor(private readonly resolve: (name: string) => Promise<ModelTarget>) {}
 
-  /** Returns the target's reply or, if its host stays down, that of the first fallback to answer. */
+  /** Returns the target's reply or, if its host stays down, the first working fallback's. */
   async run(
     target: ModelTarget,
     fallbacks: readonly string[],

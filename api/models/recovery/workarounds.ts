@@ -83,7 +83,7 @@ function getSentMaxTokens(fields: Json): number {
   return Number(fields.max_tokens ?? fields.max_completion_tokens ?? fields.max_output_tokens);
 }
 
-/** vLLM and Anthropic count the output limit against the window, so a fitting prompt can overflow. */
+/** vLLM and Anthropic count the output limit against the window, beside the prompt. */
 function fitOutputInWindow(
   { error, hostText }: Diagnosis,
   { quirks }: RequestContext,

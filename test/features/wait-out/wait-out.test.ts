@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { planPause } from "../../../api/features/wait-out/plan-pause.ts";
 import { eventually, killAndWait } from "../../support/chi.ts";
 import { Client } from "../../support/client.ts";
-import { test } from "../../support/fixtures.ts";
+import { calls, test } from "../../support/fixtures.ts";
 
 const limited = (seconds) => ({ status: 429, headers: { "retry-after": String(seconds) } });
 const NO_RETRIES = { retry: { max: 0 }, recap: { enabled: false } };
@@ -89,7 +89,7 @@ test("a paused turn shows as paused, and can be steered, given another model or 
   expect((await api.wait(id, switched.turn_id)).text).toContain("demo model");
 
   const fork = await api.ok("POST", `/v1/sessions/${id}/fork`, {});
-  expect((fork.session ?? fork).wait_out).toBe(86_400);
+  expect(fork.wait_out).toBe(86_400);
 });
 
 test("a pause outlasts killed workers and a long shutdown", async ({
@@ -137,6 +137,25 @@ test("a rate limit during compaction is waited out too", async ({ api, home, mod
 
   expect((await api.ask(id, "Go on.")).status).toBe("answered");
   expect(await api.log(id, "turn.paused")).toMatchObject([{ code: "rate_limited" }]);
+});
+
+test("a delegate and a chain inherit wait_out, and a chain cannot raise it", async ({
+  api,
+  home,
+  model,
+}) => {
+  home.configure(NO_RETRIES);
+  const id = await api.create({ wait_out: 600 });
+  model.queue(calls("delegate", { task: "A job." }), limited(1), "The job is done.");
+
+  expect((await api.ask(id, "Delegate.")).status).toBe("answered");
+  expect(model.requests.at(-1).messages.at(-1).content).toContain("The job is done.");
+
+  await expect(api.ok("POST", "/v1/sessions", { continues: id, wait_out: 601 })).rejects.toThrow(
+    "cannot raise",
+  );
+  const { session } = await api.ok("POST", "/v1/sessions", { continues: id });
+  expect(session.wait_out).toBe(600);
 });
 
 const outage = (pauses) => ({ since: new Date(0).toISOString(), pauses });

@@ -7254,7 +7254,7 @@ paths:
       description: >-
         To an idle session it starts a turn. Otherwise `steer` (the default) joins the running turn at its next step,
         `cut` stops the current generation first, and `queue` is a turn of its own afterwards. A message with images or
-        an `output_schema` is always queued. `!CMD` needs the scope `approve`.
+        an `output_schema` is always queued, as is one with a `budget` or `until`. `!CMD` needs the scope `approve`.
 
 
         Needs the scope `send`.

@@ -20,6 +20,9 @@ export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
 
 const TOKENS_PER_UNIT: Record<string, number> = { k: 1e3, m: 1e6 };
 
+/** What `--unattended` stands for. Any of these flags, given beside it, wins. */
+const UNATTENDED: NewSessionFlags = { sandbox: "workspace", onAsk: "deny", waitOut: 43_200 };
+
 type Settings = Record<string, unknown>;
 
 export interface NewSessionFlags extends LimitFlags, SandboxFlags, WorktreeFlags {
@@ -39,6 +42,7 @@ export interface NewSessionFlags extends LimitFlags, SandboxFlags, WorktreeFlags
   parentAnswers?: CreateSessionRequest["parent_answers"];
   memory?: string[];
   mute?: string[];
+  unattended?: boolean;
   onAsk?: CreateSessionRequest["on_ask"];
 }
 
@@ -85,6 +89,7 @@ export function newSessionOptions(): Option[] {
       "wait",
       "deny",
     ]),
+    new Option("--unattended", "short for --sandbox workspace --on-ask deny --wait-out 43200"),
     ...worktreeOptions(),
   ];
 
@@ -92,7 +97,9 @@ export function newSessionOptions(): Option[] {
 }
 
 /** Returns the request that creates the session, without its first message. */
-export function buildSessionRequest(cli: Cli, flags: NewSessionFlags): CreateSessionRequest {
+export function buildSessionRequest(cli: Cli, given: NewSessionFlags): CreateSessionRequest {
+  const flags = given.unattended ? { ...UNATTENDED, ...given } : given;
+
   return {
     dir: getSessionFolder(cli, flags),
     continues: flags.continues,

@@ -83,6 +83,9 @@ function printSessionFields(cli: Cli, session: Session): void {
     "worktree of": session.worktree?.repository,
     sandbox: session.sandbox,
     "allowed hosts": session.sandbox_hosts?.join(", ") || undefined,
+    "on ask": session.on_ask,
+    budget: session.budget && formatBudget(session.budget),
+    until: session.until,
     model: session.model,
     worker: worker && `pid ${worker.pid}, version ${worker.version}`,
     turn: session.turn_id,
@@ -97,6 +100,12 @@ function printSessionFields(cli: Cli, session: Session): void {
     created: session.created_at,
     updated: session.updated_at,
   });
+}
+
+function formatBudget(budget: Schemas["Budget"]): string {
+  return Object.entries(budget)
+    .map(([name, limit]) => `${name} ${limit}`)
+    .join(", ");
 }
 
 function formatMessage(message: SessionMessage): string {

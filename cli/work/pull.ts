@@ -1,4 +1,4 @@
-// Fetches a session's commits into the repository here, and moves a branch to them when that is safe.
+// Fetches a session's commits into this repository, and moves a branch to them if that is safe.
 import { join } from "node:path";
 import type { Session } from "chi-sdk";
 import { saveDownload } from "../io/streamed-file.ts";

@@ -117,7 +117,7 @@ export class Connection {
     return this.retry(attempt, { signal: input.signal, patience: 0 });
   }
 
-  /** Streams a file to a route, and returns its JSON. A stream is read once, so it is not retried. */
+  /** Streams a file to a route, and returns its JSON. A stream is read once, so there is no retry. */
   upload<M extends Method, P extends RoutePath<M>>(
     method: M,
     route: P,

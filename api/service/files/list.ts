@@ -82,8 +82,8 @@ async function search(call: CallContext, folder: HeldFolder, q: string): Promise
   );
 
   if (timedOut) {
-    const detail = `The search took over ${SEARCH_SECONDS} seconds. Give a smaller folder as \`path\`.`;
-    throw new Refusal("conflict", detail);
+    const cause = `The search took over ${SEARCH_SECONDS} seconds.`;
+    throw new Refusal("conflict", `${cause} Give a smaller folder as \`path\`.`);
   }
   if (error && candidates.length === 0)
     throw new Refusal("conflict", `The search failed: ${error}`);

@@ -5,6 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Readable } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
+import { withTrustedPath } from "./trusted-path.ts";
 
 export type GitEnv = Readonly<Record<string, string | undefined>>;
 
@@ -157,7 +158,7 @@ async function* readChunks(args: readonly string[], call: GitCall): AsyncGenerat
   const { execa } = await import("execa");
   const git = execa("git", addSafeguards(args), {
     cwd: call.cwd,
-    env: call.env,
+    env: getSpawnEnv(call),
     extendEnv: false,
     input: call.input ?? new Uint8Array(),
     timeout: call.timeoutMs,
@@ -187,7 +188,8 @@ export async function runGitDirectly(
   args: readonly string[],
   { cwd, env, input, signal, timeoutMs = DEFAULT_TIMEOUT_MS }: Omit<GitCall, "maxBytes">,
 ): Promise<Buffer> {
-  const git = spawn("git", addSafeguards(args), { cwd, env, signal, timeout: timeoutMs });
+  const options = { cwd, env: getSpawnEnv({ cwd, env }), signal, timeout: timeoutMs };
+  const git = spawn("git", addSafeguards(args), options);
   await once(git, "spawn");
 
   // A git that exits before it has read its input says why on stderr, which is reported below.
@@ -202,6 +204,10 @@ export async function runGitDirectly(
   if (git.exitCode === 0) return stdout;
   if (git.killed) throw createTimeoutError(args, timeoutMs);
   throw new GitError(args, git.exitCode ?? undefined, stderr, stdout);
+}
+
+function getSpawnEnv({ cwd, env }: Pick<GitCall, "cwd" | "env">): GitEnv {
+  return withTrustedPath(env, [env.GIT_WORK_TREE ?? cwd]);
 }
 
 function createTimeoutError(args: readonly string[], timeoutMs = 0): Error {

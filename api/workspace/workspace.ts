@@ -151,9 +151,10 @@ export class Workspace {
     if (policy) await (await this.loadSandbox(policy)).check();
   }
 
-  /** Ends the sandbox and every process in it. */
+  /** Ends the sandbox and every process in it, and clears up after one that died with a worker. */
   async close(): Promise<void> {
-    await (await this.loadedSandbox)?.close();
+    const policy = this.sandbox;
+    if (policy) await (await this.loadSandbox(policy)).close();
   }
 
   private get sandboxConfig(): Config["sandbox"] {

@@ -1,7 +1,7 @@
 // Finds bubblewrap, makes its command line, and tells whether it works on this machine.
-import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { promisify } from "node:util";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, openSync } from "node:fs";
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import { Refusal } from "../../contract/refusal.ts";
@@ -78,16 +78,28 @@ export class Bubblewrap {
   /** Starts an empty sandbox, and throws the refusal `sandbox_unavailable` if that fails. */
   async probe(): Promise<void> {
     const system = SYSTEM_FOLDERS.filter(existsSync).flatMap((path) => ["--ro-bind", path, path]);
-    const newestOption = ["--perms", "0700", "--dir", "/tmp"];
+    const newestOption = ["--ro-bind-fd", "3", "/.chi"];
     const argv = [this.bash, "--norc", "-c", ":"];
     const { program, args } = this.getCommandLine([...system, ...newestOption], argv);
 
-    try {
-      await promisify(execFile)(program, args, { cwd: "/", env: {}, timeout: PROBE_TIMEOUT_MS });
-    } catch (error) {
-      const stderr = error instanceof Object && "stderr" in error ? String(error.stderr) : "";
-      throw explainStartFailure(stderr.trim() || messageOf(error));
-    }
+    const folder = openSync("/etc", "r");
+    const child = spawn(program, args, {
+      cwd: "/",
+      env: {},
+      stdio: ["ignore", "ignore", "pipe", folder],
+      timeout: PROBE_TIMEOUT_MS,
+    });
+    closeSync(folder);
+
+    let stderr = "";
+    child.stderr?.on("data", (chunk) => {
+      stderr += chunk;
+    });
+    await once(child, "close").catch((error: unknown) => {
+      throw explainStartFailure(messageOf(error));
+    });
+
+    if (child.exitCode !== 0) throw explainStartFailure(stderr);
   }
 }
 
@@ -110,7 +122,8 @@ export function explainStartFailure(stderr: string): Refusal {
 }
 
 function findCure(stderr: string): string {
-  if (/unknown option/i.test(stderr)) return "Install bubblewrap 0.5 or later.";
+  if (/unknown option/i.test(stderr))
+    return "Update bubblewrap: chi needs its --bind-fd, from 0.10.";
 
   if (!/namespace|unshare|[ug]id[_ ]map|loopback|mount proc|propagation|slave/i.test(stderr)) {
     return "Check that path, and the paths under `sandbox` in the config.";

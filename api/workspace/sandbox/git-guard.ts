@@ -11,7 +11,7 @@ const PLACEHOLDER_TEXT =
   "the sandbox cannot make one. `git init` works as usual.\n";
 
 /** The search for nested repositories is bounded, since the session's first command waits for it. */
-const SEARCH = { depth: 3, folders: 2000 };
+const SEARCH = { depth: 3, folders: 2000, repositories: 100 };
 
 /**
  * Gives a folder that has no `.git` one that is no repository, which git ignores, to be mounted read-only.
@@ -61,7 +61,7 @@ export async function findNestedGitMounts(policy: SandboxPolicy): Promise<Mount[
       else if (isFolder && name !== "node_modules") level.push(path);
     }
   }
-  return mounts;
+  return mounts.slice(0, SEARCH.repositories);
 }
 
 /** A folder's entries, but for its links. */

@@ -1,8 +1,10 @@
 // Turns a policy into bubblewrap's mounts, and prepares the places on disk that they need.
 import {
   chmodSync,
+  closeSync,
   existsSync,
   lstatSync,
+  openSync,
   readFileSync,
   readlinkSync,
   rmSync,
@@ -15,8 +17,62 @@ import { toRealPath } from "./create-policy.ts";
 import type { Mount, SandboxPolicy } from "./policy.ts";
 import { SYSTEM_FOLDERS } from "./system-files.ts";
 
-/** `extra` are more mounts, for what was found on the disk at this start. */
-export function prepareMounts(policy: SandboxPolicy, extra: readonly Mount[]): string[] {
+/** Linux's flag for a descriptor that only names a file, which Node has no constant for. */
+const O_PATH = 0o10000000;
+
+/**
+ * The mounts of one start. Another sandbox may be running in the same folder, and could swap a
+ * path for a link once it has been checked. So the machine's files are mounted by descriptor.
+ */
+export class OpenMounts {
+  /** For bubblewrap to inherit, in this order. */
+  readonly fds: number[] = [];
+  private readonly mounts: Mount[];
+  private readonly fdIndexes = new Map<Mount, number>();
+
+  /** `extra` are more mounts, for what was found on the disk at this start. */
+  constructor(policy: SandboxPolicy, extra: readonly Mount[]) {
+    this.mounts = planMounts(policy, extra);
+
+    try {
+      for (const mount of this.mounts) {
+        if (!mount.source && mount.access !== "none") this.open(mount);
+      }
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** Bubblewrap's arguments, when it inherits `fds` from the number `firstFd` on. */
+  getArgs(firstFd: number): string[] {
+    const mountArgs = this.mounts.flatMap((mount) => {
+      const index = this.fdIndexes.get(mount);
+      return toArgs(mount, index === undefined ? undefined : firstFd + index);
+    });
+
+    // A hidden folder is closed last, because a deeper mount may need its mount point made there.
+    const hidden = this.mounts.filter(({ access, path }) => access === "none" && isFolder(path));
+    const closingArgs = hidden.flatMap(({ path }) => ["--remount-ro", path]);
+
+    return [...mountArgs, ...closingArgs, ...getSystemLinkArgs(this.mounts)];
+  }
+
+  close(): void {
+    for (const fd of this.fds.splice(0)) closeSync(fd);
+  }
+
+  private open(mount: Mount): void {
+    const fd = openSync(mount.path, O_PATH);
+    this.fdIndexes.set(mount, this.fds.length);
+    this.fds.push(fd);
+
+    if (readlinkSync(`/proc/self/fd/${fd}`) !== mount.path) throw createLinkError(mount.path);
+  }
+}
+
+/** Returns the mounts that change what the sandbox sees, each folder before what is in it. */
+function planMounts(policy: SandboxPolicy, extra: readonly Mount[]): Mount[] {
   const wanted = [...policy.mounts, ...extra, ...hideSockets(policy)];
   const made: Mount[] = [];
 
@@ -32,13 +88,7 @@ export function prepareMounts(policy: SandboxPolicy, extra: readonly Mount[]): s
     made.push(mount);
   }
 
-  // A hidden folder is closed last, because a deeper mount may need its mount point made there.
-  const hiddenFolders = made.filter(({ access, path }) => access === "none" && isFolder(path));
-  return [
-    ...made.flatMap(toArgs),
-    ...hiddenFolders.flatMap(({ path }) => ["--remount-ro", path]),
-    ...getSystemLinkArgs(made),
-  ];
+  return made;
 }
 
 function isNeeded(mount: Mount, parent: Mount | undefined): boolean {
@@ -52,7 +102,11 @@ function isNeeded(mount: Mount, parent: Mount | undefined): boolean {
 /** A mount follows a link, and leaves the link itself free to be replaced. */
 function checkIsNoLink({ path, source }: Mount): void {
   if (source || (existsSync(path) && toRealPath(path) === path)) return;
-  throw unavailable(
+  throw createLinkError(path);
+}
+
+function createLinkError(path: string): Error {
+  return unavailable(
     `The sandbox cannot protect ${path}, because it is reached through a symbolic link. ` +
       "Put the real file or folder there.",
   );
@@ -97,15 +151,13 @@ function hideSockets(policy: SandboxPolicy): Mount[] {
     .map((path) => ({ path, access: "none" }));
 }
 
-function toArgs({ path, access, source = path }: Mount): string[] {
-  switch (access) {
-    case "write":
-      return ["--bind", source, path];
-    case "read":
-      return ["--ro-bind", source, path];
-    case "none":
-      return isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+function toArgs({ path, access, source = path }: Mount, fd: number | undefined): string[] {
+  if (access === "none") {
+    return isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
   }
+
+  const option = access === "write" ? "--bind" : "--ro-bind";
+  return fd === undefined ? [option, source, path] : [`${option}-fd`, String(fd), path];
 }
 
 /** On most systems /bin and /lib are links into /usr. */

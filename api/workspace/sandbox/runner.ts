@@ -17,6 +17,7 @@ import {
 } from "../processes/process-table.ts";
 import type { ExitStatus } from "../processes/shell.ts";
 import { type Bubblewrap, explainStartFailure } from "./bubblewrap.ts";
+import type { OpenMounts } from "./mounts.ts";
 import { PipePool } from "./pipe-pool.ts";
 import { INSIDE, LISTEN_SCRIPT, RUNNER_SCRIPT } from "./runner-script.ts";
 
@@ -34,7 +35,9 @@ const BubblewrapInfo = z.object({ "child-pid": z.number() });
 
 export interface RunnerOptions {
   bubblewrap: Bubblewrap;
-  mountArgs: string[];
+  mounts: OpenMounts;
+  /** The program that the sandbox sees as `INSIDE.ripgrep`, if it is installed. */
+  ripgrep?: string;
   env: Env;
   /** An empty folder, which the sandbox sees read-only as `INSIDE.control`. */
   controlDir: string;
@@ -249,18 +252,21 @@ export class Runner {
   }
 }
 
-function spawnRunner({ bubblewrap, mountArgs, env, controlDir }: RunnerOptions): ChildProcess {
+function spawnRunner(options: RunnerOptions): ChildProcess {
+  const { bubblewrap, mounts, ripgrep, env, controlDir } = options;
   writeFileSync(join(controlDir, "runner.sh"), RUNNER_SCRIPT);
   writeFileSync(join(controlDir, "listen.cjs"), LISTEN_SCRIPT);
 
-  const ownArgs = [
+  const setupArgs = [
+    ...mounts.getArgs(BASH_FD + 1),
+    ...(ripgrep ? ["--ro-bind-try", ripgrep, INSIDE.ripgrep] : []),
     ...["--ro-bind", controlDir, INSIDE.control],
     ...["--perms", "0111", "--ro-bind-data", String(BASH_FD), INSIDE.runner],
     ...["--info-fd", String(INFO_FD)],
   ];
   // With a socket for stdin, bash would read ~/.bashrc, which commands can write.
   const argv = [INSIDE.runner, "--norc", "-p", "-c", `. ${INSIDE.control}/runner.sh`];
-  const { program, args } = bubblewrap.getCommandLine([...mountArgs, ...ownArgs], argv);
+  const { program, args } = bubblewrap.getCommandLine(setupArgs, argv);
 
   const bash = openSync(bubblewrap.bash, "r");
   try {
@@ -268,7 +274,7 @@ function spawnRunner({ bubblewrap, mountArgs, env, controlDir }: RunnerOptions):
       cwd: "/",
       env,
       detached: true,
-      stdio: ["pipe", "pipe", "pipe", "ipc", "pipe", bash],
+      stdio: ["pipe", "pipe", "pipe", "ipc", "pipe", bash, ...mounts.fds],
     });
   } finally {
     closeSync(bash);

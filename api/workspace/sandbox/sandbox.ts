@@ -10,7 +10,7 @@ import { SESSION_FOLDERS } from "./create-policy.ts";
 import { getSandboxEnv } from "./environment.ts";
 import { writeConfigCopies } from "./git-config-masks.ts";
 import { findNestedGitMounts, holdGitPlaceholder, releaseGitPlaceholder } from "./git-guard.ts";
-import { prepareMounts } from "./mounts.ts";
+import { OpenMounts } from "./mounts.ts";
 import type { SandboxPolicy } from "./policy.ts";
 import { SandboxProxy } from "./proxy.ts";
 import { Runner, type SandboxProcess } from "./runner.ts";
@@ -119,17 +119,25 @@ export class Sandbox {
     this.createFolders();
     holdGitPlaceholder(policy, sessionDir);
     await writeConfigCopies(policy, sessionDir, env);
-    const [nestedGit, ripgrep] = await Promise.all([findNestedGitMounts(policy), getRipgrepArgs()]);
 
-    const runner = await Runner.start({
-      bubblewrap,
-      mountArgs: [...prepareMounts(policy, nestedGit), ...ripgrep],
-      env: { ...getSandboxEnv(policy, env, passedVariables), ...this.proxy.variables },
-      controlDir: this.controlDir,
-      ports: this.proxy.ports,
-      onListener: (port, listener) => this.proxy.serve(port, listener),
-    });
-    return { runner, bash: bubblewrap.bash };
+    // Commands work without ripgrep, and a search reports that it is missing.
+    const ripgrep = await findRipgrep().catch(() => undefined);
+    const mounts = new OpenMounts(policy, await findNestedGitMounts(policy));
+
+    try {
+      const runner = await Runner.start({
+        bubblewrap,
+        mounts,
+        ripgrep,
+        env: { ...getSandboxEnv(policy, env, passedVariables), ...this.proxy.variables },
+        controlDir: this.controlDir,
+        ports: this.proxy.ports,
+        onListener: (port, listener) => this.proxy.serve(port, listener),
+      });
+      return { runner, bash: bubblewrap.bash };
+    } finally {
+      mounts.close();
+    }
   }
 
   private createFolders(): void {
@@ -142,10 +150,4 @@ export class Sandbox {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
     }
   }
-}
-
-/** Commands work without ripgrep, and a search reports that it is missing. */
-async function getRipgrepArgs(): Promise<string[]> {
-  const ripgrep = await findRipgrep().catch(() => undefined);
-  return ripgrep ? ["--ro-bind-try", ripgrep, INSIDE.ripgrep] : [];
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -126,6 +127,37 @@ describe.skipIf(lacksSandbox)("a sandboxed session", () => {
       await end();
       await eventually(() => findProcesses(marker).length === 0);
     }
+
+    await api.ok("POST", `/v1/sessions/${id}/stop`);
+    await eventually(() => !home.has(".git"), "the placeholder to go");
+  });
+
+  test("cannot have chi run a git that it put on the PATH", async ({ home, model }) => {
+    home.configure({ guardrails: { enabled: false } });
+    home.write("bin/keep", "");
+    execFileSync("git", ["init", "-q"], { cwd: home.dir });
+    home.env.PATH = `bin:${home.dir}/bin:${home.env.PATH}`;
+    const server = await home.serve();
+    const api = new Client(server.url, server.token, home.dir);
+    const { id, run } = await startSession(api, model);
+
+    await run(`printf '#!/bin/sh\\ntouch ${home.root}/ran' >bin/git; chmod +x bin/git`);
+    await run("echo changed >bin/keep");
+
+    expect(JSON.stringify(await api.get(`/v1/sessions/${id}/diff`))).toContain("bin/keep");
+    expect(home.has("../ran")).toBe(false);
+  });
+
+  test("cannot give a delegate a subfolder, where a hidden path would be in sight", async ({
+    api,
+    home,
+    model,
+  }) => {
+    home.configure({ guardrails: { enabled: false }, sandbox: { hidden: ["deep/keys"] } });
+    home.write("deep/keys/key", "secret");
+    const { call } = await startSession(api, model);
+
+    expect(await call("delegate", { task: "Read it", cwd: "deep" })).toContain("same folder");
   });
 
   test("runs a command outside only when a person allows that very call", async ({

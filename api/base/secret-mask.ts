@@ -9,7 +9,7 @@ export interface Secret {
 /** Anything shorter is likely a stand-in, such as `EMPTY`, or a word that other text has too. */
 const MIN_SECRET_LENGTH = 16;
 
-/** A secret is masked from the start that identifies it, so one that was cut short is masked too. */
+/** A secret is known by its start, so one that was cut short is masked too. */
 const MAX_START_LENGTH = 48;
 
 /** chi keeps only a hash of most of its tokens, so they are known by their form. */

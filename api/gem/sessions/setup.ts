@@ -87,7 +87,7 @@ function convertToolkit({ toolkit }: GemSession, config: Config, dropped: string
   };
 }
 
-/** A Ruby plugin does not run here, so its settings, such as a cost cap, would only seem to hold. */
+/** A Ruby plugin does not run here, so a setting such as its cost cap would only seem to hold. */
 function convertSettings(
   gem: GemSession,
   paths: Paths,

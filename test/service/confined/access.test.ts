@@ -149,7 +149,7 @@ describe.skipIf(lacks("bwrap"))("a confined token", () => {
     await home.run(["remote", "add", "box", server.url, "--token-stdin"], { input: secret });
 
     const send = ["--remote", "box", "send", "--new", "--dir", home.dir, "-m", "ping", "--wait"];
-    expect(await home.run(send)).toMatchObject({ code: 0, stdout: "pong\n" });
+    expect(await home.run([...send, "--unattended"])).toMatchObject({ code: 0, stdout: "pong\n" });
     expect((await home.run(["token", "ls"])).stdout).toContain(`confined to ${home.dir}`);
   });
 

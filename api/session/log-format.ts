@@ -1,5 +1,5 @@
 // Release 0.1.0 ignores a field that it does not know, but refuses a log whose format is above 1.
-// So a session is written in format 2 only when running it without one of its fields would be wrong.
+// So a session is written in format 2 only when ignoring one of its fields would be wrong.
 import type { SessionSetup } from "../contract/sessions.ts";
 
 /** Each recognises a setup that release 0.1.0 must not run. */

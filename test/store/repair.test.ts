@@ -28,7 +28,7 @@ const HARMS = {
 /** Repairs a copy of the log with these harms, and checks all that a repair promises. */
 function mend(store, harms) {
   const id = randomUUID();
-  const dir = store.dirOf(id);
+  const dir = store.sessionDir(id);
   cpSync(dirname(source), dir, { recursive: true });
   const harmed = new Map(harms);
   const damaged = lines

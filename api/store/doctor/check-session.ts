@@ -148,8 +148,8 @@ function* salvageUsableEvents(path: string, intactBlobs: Set<string>): Generator
 }
 
 /**
- * Returns the first event, from its copy if there is one. If it is lost, returns one with the folder
- * that the summary or the prompt names.
+ * Returns the first event, from its copy if there is one. If it is lost, returns one with the
+ * folder that the summary or the prompt names.
  */
 function recoverFirstEvent(
   id: string,

@@ -96,7 +96,7 @@ async function cloneSubmodule(
 }
 
 /**
- * Returns the submodule whose work tree is `folder`, if its git folder is one of the worktree's own.
+ * Returns the submodule whose work tree is `folder`, if its git folder is the worktree's own.
  * Any other repository there was made by the session, and git must not be run in it.
  */
 export function findOwnSubmodule(record: WorktreeRecord, folder: string): Checkout | undefined {

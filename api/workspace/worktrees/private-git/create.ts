@@ -84,7 +84,7 @@ export async function listUserRefs(record: WorktreeRecord, env: Env): Promise<Re
   return Object.fromEntries(lines.map((line) => line.split(" ")));
 }
 
-/** Gives the sandbox the user's name and email, and the patterns by which their git ignores files. */
+/** Gives the sandbox the user's name and email, and their patterns of files to ignore. */
 export async function shareSettings(record: WorktreeRecord, env: Env): Promise<void> {
   const git = inGitDir(getGitDir(record), env);
   const settings = new Map(await listSettings(git));

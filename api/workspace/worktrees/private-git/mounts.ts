@@ -5,8 +5,8 @@ import { getGitDir, type WorktreeRecord } from "../record.ts";
 import { getPrivateGitDir, getSharedFolder } from "./layout.ts";
 
 /**
- * The private git folder stands where the worktree's `.git` file points, and that file is read-only.
- * Of the user's git folder, the sandbox sees the objects and nothing else.
+ * The private git folder stands where the worktree's `.git` file points, and that file is
+ * read-only. Of the user's git folder, the sandbox sees the objects and nothing else.
  */
 export function getPrivateGitMounts(record: WorktreeRecord, dir: string, access: Access): Mount[] {
   const { path, common } = record;

@@ -25,7 +25,7 @@ const MAX_KNOWN_COMMITS = 200;
 export interface SyncContext {
   record: WorktreeRecord;
   env: Env;
-  /** Runs a shell script in the sandbox, and throws if it fails. Nothing that it does is trusted. */
+  /** Runs a shell script in the sandbox, and throws if it fails. Its work is not trusted. */
   runInside(script: string): Promise<void>;
 }
 
@@ -98,7 +98,7 @@ async function takeBranch(
     const contains = await askGit(["merge-base", "--is-ancestor", outside, tip], git);
     if (contains === undefined) {
       return (
-        `${branch} has also changed outside the sandbox, so the sandbox's new commits stay in it. ` +
+        `${branch} has also changed outside the sandbox, so the new commits stay inside. ` +
         "`git rebase outside` there brings the two together."
       );
     }
@@ -115,7 +115,7 @@ async function takeBranch(
   return undefined;
 }
 
-/** After `git reset`, say, the branch is at a commit that needs no bundle, and can have none. */
+/** After `git reset`, the branch may be at a commit that needs no bundle, and can have none. */
 async function hasCommit({ record, env }: SyncContext, commit: string): Promise<boolean> {
   try {
     await checkConnected(commit, inUserRepository(record, env));

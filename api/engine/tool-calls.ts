@@ -102,7 +102,7 @@ function reject(tool_status: string, text: string): RejectedCall {
   return { kind: "rejected", result: { tool_status, text } };
 }
 
-/** Returns the features' reviews as one: the first denial, or the last rewrite and the first ask. */
+/** Merges the features' reviews: the first denial, or the last rewrite and the first ask. */
 async function reviewCall(run: TurnRun, original: ToolCall): Promise<CallReview> {
   let call = original;
   let ask: CallReview["ask"];

@@ -216,7 +216,7 @@ export class HostedSession {
     }
   }
 
-  /** Runs `work` after all that is queued. Resolves with nothing if the session has left by then. */
+  /** Runs `work` after all that is queued. Gives nothing if the session has left by then. */
   private enqueue<T>(work: () => Promise<T>): Promise<T | undefined> {
     const result = this.queueTail.then(() => (this.agent.released.aborted ? undefined : work()));
     const leaveQueue = (): void => {

@@ -5,7 +5,7 @@ import { installRoot } from "../../runtime/launcher.ts";
 export const WORKER_SCRIPT = join(installRoot, "dist", "worker.cjs");
 const MANIFEST = join(installRoot, "package.json");
 
-/** Returns the version that is at the install path now, which a running process may no longer be. */
+/** Returns the version at the install path now, which a running process may no longer be. */
 export function installedVersion(): string {
   return JSON.parse(readFileSync(MANIFEST, "utf8")).version;
 }

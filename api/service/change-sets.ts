@@ -45,8 +45,9 @@ export function openTurnChanges(api: Api, id: string, turnId: string): Promise<C
 }
 
 /**
- * All that a session has changed. With a worktree, that is its base commit against its files as they
- * are. Without, it is the sum of its turns' changes, less what was rolled back. The caller closes it.
+ * All that a session has changed. With a worktree, that is its base commit against its files as
+ * they are. Without, it is the sum of its turns' changes, less what was rolled back. The caller
+ * closes the set.
  * @param since Another commit to compare a worktree with.
  */
 export async function openSessionChanges(

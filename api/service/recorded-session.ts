@@ -58,8 +58,8 @@ export function getCommitAtTurn(api: Api, id: string, turnId?: string): string |
 
 /**
  * Makes the files of `folder`, which is the top of another work tree of the same repository, what
- * the session's were when a turn ended or, with no turn, what they are now. Ignored files, the index
- * and HEAD are left alone.
+ * the session's were when a turn ended or, with no turn, what they are now. Ignored files, the
+ * index and HEAD are left alone.
  */
 export async function checkOutTurn(
   api: Api,

@@ -71,7 +71,7 @@ class Changes implements Feature {
     if (turn?.record) await (await this.getRecorder(run, turn)).end(run);
   }
 
-  /** Snapshots are loaded on first use, so that a turn that changes nothing does not pay for them. */
+  /** Snapshots are loaded on first use, so a turn that changes nothing does not pay for them. */
   private async getRecorder(run: TurnRun, turn: TurnHistory): Promise<TurnRecorder> {
     const { TurnRecorder } = await import("./recorder.ts");
 

@@ -35,7 +35,7 @@ const PAUSE_PER_SNAPSHOT_TIME = 10;
 
 const COLLECT_PATIENCE_MS = 2000;
 
-/** Records what one turn changes, for as long as this worker runs it. A failure is only a notice. */
+/** Records what one turn changes, while this worker runs it. A failure is only a notice. */
 export class TurnRecorder {
   private queue: Promise<void> = Promise.resolve();
   private queued = 0;

@@ -161,7 +161,7 @@ function checkPlanIsWhole({ conflicts, lost }: RestorePlan, kind: KeptRestore["k
 }
 
 function describeWaysOut(kind: KeptRestore["kind"]): string {
-  return `/${kind} partial restores the files that it can, and /${kind} conversation leaves them all.`;
+  return `/${kind} partial restores what it can, and /${kind} conversation leaves the files.`;
 }
 
 function formatNames(label: string, names: string[]): string[] {

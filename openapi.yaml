@@ -1510,6 +1510,50 @@ components:
         - message_id
         - text
       description: What the model sees in place of a message's text, reasoning and images.
+    PlanUpdatedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - plan.updated
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        plan:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanStep"
+          description: The whole plan. Empty clears it.
+      required:
+        - type
+        - seq
+        - at
+        - plan
+    PlanStep:
+      type: object
+      properties:
+        step:
+          type: string
+        status:
+          type: string
+          description: "How far the step is. Known values: `pending`, `in_progress`, `completed`."
+      required:
+        - step
+        - status
+      description: One step of the plan that the model keeps.
+      example:
+        step: Write a failing test
+        status: in_progress
     TaskStartedEvent:
       type: object
       properties:
@@ -2070,6 +2114,11 @@ components:
           type: integer
           format: int64
           description: An estimate of the context's new size.
+        plan:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanStep"
+          description: The whole plan. Empty clears it.
         task:
           $ref: "#/components/schemas/Task"
         task_id:
@@ -2095,9 +2144,10 @@ components:
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
-            `usage.added`, `turn.paused`, `turn.unpaused`, `context.prepared`, `context.rewritten`, `task.started`,
-            `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`,
-            `delegate.reported`, `question.denied`, `check.started`, `check.finished`, `message.delta`."
+            `usage.added`, `turn.paused`, `turn.unpaused`, `context.prepared`, `context.rewritten`, `plan.updated`,
+            `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`,
+            `delegate.asked`, `delegate.reported`, `question.denied`, `check.started`, `check.finished`,
+            `message.delta`."
       required:
         - type
       description: "`x-variants` lists each type's own fields. Only `message.delta` has no `seq` and no `at`."
@@ -2159,6 +2209,8 @@ components:
           $ref: "#/components/schemas/ContextPreparedEvent"
         context.rewritten:
           $ref: "#/components/schemas/ContextRewrittenEvent"
+        plan.updated:
+          $ref: "#/components/schemas/PlanUpdatedEvent"
         task.started:
           $ref: "#/components/schemas/TaskStartedEvent"
         task.ended:
@@ -2232,6 +2284,11 @@ components:
           description: How many turns wait in the queue.
         last_turn:
           $ref: "#/components/schemas/LastTurn"
+        plan:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanStep"
+          description: The plan that the model keeps, if it has one.
         usage:
           $ref: "#/components/schemas/Usage"
         context:

@@ -4,6 +4,7 @@ import { CONTEXT_EVENTS } from "./context.ts";
 import { DELEGATE_EVENTS } from "./delegates.ts";
 import { FileSighting, Message, ToolCall, Usage } from "./messages.ts";
 import { PAUSE_EVENTS } from "./pauses.ts";
+import { PLAN_EVENTS } from "./plans.ts";
 import { Answer, Question } from "./questions.ts";
 import { REMINDER_EVENTS } from "./reminders.ts";
 import { SessionSetup } from "./sessions.ts";
@@ -109,6 +110,7 @@ export const EVENTS = {
   },
   ...PAUSE_EVENTS,
   ...CONTEXT_EVENTS,
+  ...PLAN_EVENTS,
   ...TASK_EVENTS,
   ...REMINDER_EVENTS,
   ...DELEGATE_EVENTS,

@@ -17,6 +17,7 @@ import {
 } from "./common.ts";
 import { Usage } from "./messages.ts";
 import { WaitOut } from "./pauses.ts";
+import { PlanStep } from "./plans.ts";
 import { Question } from "./questions.ts";
 import { TokenLimits } from "./token-limits.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
@@ -149,6 +150,7 @@ export const Session = z
     ),
     queued: Count.describe("How many turns wait in the queue."),
     last_turn: LastTurn,
+    plan: z.array(PlanStep).optional().describe("The plan that the model keeps, if it has one."),
     usage: Usage,
     context: ContextUse,
     parent_id: z.string().nullable().describe("The session that delegated to this one."),

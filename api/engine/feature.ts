@@ -125,6 +125,14 @@ export type AnswerReview =
   /** Log this event with the reply, and go on. The feature decides later, in `afterCalls`. */
   | { kind: "defer"; event: EventDraft };
 
+/** Text that a compaction keeps word for word, after its summary. */
+export interface PreservedSection {
+  /** The message that holds it. While that stays in the conversation, the text is not repeated. */
+  messageId?: string;
+  title: string;
+  text: string;
+}
+
 type Maybe<T> = T | undefined | Promise<T | undefined>;
 type Done = void | Promise<void>;
 
@@ -146,6 +154,8 @@ export interface Feature {
   promptSection?(): Maybe<string>;
   /** Narrows which tools the prompt describes. Also asked once. */
   offerTools?(tools: Tool[]): Tool[];
+  /** What the model must still know after a compaction. Asked at each one. */
+  preservedSections?(): readonly PreservedSection[];
 
   // The session's life in a worker.
 

@@ -14,6 +14,7 @@ import { projectInstructions, roleInstructions } from "./instructions/feature.ts
 import { mcp } from "./mcp/index.ts";
 import { memoryFeature, memoryFileWatcher } from "./memory/index.ts";
 import { peerTools } from "./peers/feature.ts";
+import { planFeature } from "./plan/feature.ts";
 import { plugins } from "./plugins/index.ts";
 import { recapFeature } from "./recap/feature.ts";
 import { reminderFeature } from "./reminders/feature.ts";
@@ -41,6 +42,7 @@ export const FEATURES: readonly FeatureFactory[] = [
   keepMaskedSecrets,
   memoryFeature,
   memoryFileWatcher,
+  planFeature,
   taskFeature,
   reminderFeature,
   peerTools,

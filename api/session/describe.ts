@@ -1,5 +1,6 @@
 // A session and its statistics, as the API shows them.
 import type { ContextUse, Session, SessionStats, SessionStatus } from "../contract/sessions.ts";
+import { getPlan } from "./plan.ts";
 import type { SessionState } from "./state.ts";
 
 function getStatus(state: SessionState): SessionStatus {
@@ -42,6 +43,7 @@ export function describeSession(state: SessionState): Session {
     paused_until: state.turn?.outage?.pausedUntil,
     queued: state.queue.length,
     last_turn: state.lastTurn ?? null,
+    plan: getPlan(state),
     usage: state.totals.usage,
     context: describeContext(state),
     parent_id: state.parentId ?? null,

@@ -7,6 +7,7 @@ import { foldSpending } from "./budget.ts";
 import { foldDelegations } from "./delegations.ts";
 import { foldDenial } from "./denials.ts";
 import { foldPauses } from "./pauses.ts";
+import { recordPlan } from "./plan.ts";
 import { createPreview } from "./preview.ts";
 import { foldReceipt } from "./receipts.ts";
 import { foldReminders } from "./reminders.ts";
@@ -173,6 +174,10 @@ const FOLDS: Folds = {
   notice({ warnings }, { level, code, text }) {
     if (level !== "warn" || REPORTED_ELSEWHERE.includes(code)) return;
     if (warnings.length < MAX_WARNINGS && !warnings.includes(text)) warnings.push(text);
+  },
+
+  "plan.updated"(state, { plan, turn_id }) {
+    recordPlan(state, plan, turn_id);
   },
 
   "usage.added"({ totals }, { usage }) {

@@ -14,6 +14,7 @@ const COPIED_EVENT_TYPES: ReadonlySet<EventType> = new Set([
   "message.added",
   "tool.started",
   "tool.finished",
+  "plan.updated",
   "usage.added",
 ]);
 

@@ -1,6 +1,7 @@
 import type { Delegation } from "../contract/delegates.ts";
 import type { Receipt, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall, Usage } from "../contract/messages.ts";
+import type { PlanStep } from "../contract/plans.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import type { Reminder } from "../contract/reminders.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
@@ -131,6 +132,8 @@ export interface SessionState {
   totals: Totals;
   context: { used: number; window?: number };
 
+  /** The last plan of each turn that made one, oldest first. `getPlan` gives the one in force. */
+  plans: Array<{ turnId?: string; steps: PlanStep[] }>;
   tasks: Map<string, Task>;
   reminders: Map<string, Reminder>;
   /** Jobs given to delegates whose reply has not arrived, by the child's turn id. */
@@ -173,6 +176,7 @@ export function emptyState(id: string): SessionState {
       timed: { replies: 0, firstTokenMs: 0, writingMs: 0, outputTokens: 0 },
     },
     context: { used: 0 },
+    plans: [],
     tasks: new Map(),
     reminders: new Map(),
     delegations: new Map(),

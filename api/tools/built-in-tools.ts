@@ -35,6 +35,7 @@ const BUILT_INS: readonly BuiltInTool[] = [
   { tool: grepTool, tier: "common", changesFiles: false },
   { tool: globTool, tier: "common", changesFiles: false },
   { tool: webFetchTool, tier: "common", changesFiles: false },
+  { tool: "update_plan", tier: "common", changesFiles: false },
   { tool: "task_create", tier: "common", changesFiles: true },
   { tool: "task_stop", tier: "common", changesFiles: false },
   { tool: "delegate", tier: "common", changesFiles: true },

@@ -1,6 +1,7 @@
 // The terminal's picture of a session, built from its events.
 import type { ChiEvent, Message, Question, Schemas, Session } from "chi-sdk";
 import { shortenId } from "../io/output.ts";
+import { formatPlan } from "../turns/plan.ts";
 import {
   ASK_TOOL,
   answerEntry,
@@ -258,6 +259,10 @@ function toNoticeEntry(event: ChiEvent): Entry | undefined {
       const { id, status, exit_code } = event.task;
       return infoEntry(`Background task ${id}: ${status} ${exit_code ?? ""}`.trim());
     }
+
+    case "plan.updated":
+      if (event.plan.length === 0) return infoEntry("The plan was cleared.");
+      return { ...infoEntry("Plan"), body: formatPlan(event.plan), format: "output", fold: 12 };
 
     case "reminder.set": {
       const { name, interval_minutes } = event.reminder;

@@ -1914,6 +1914,31 @@ export interface components {
             message_id: string;
             text: string;
         };
+        PlanUpdatedEvent: {
+            /** @enum {string} */
+            type: "plan.updated";
+            /** Format: int64 */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            turn_id?: string;
+            by?: components["schemas"]["Sender"];
+            receipt?: components["schemas"]["Receipt"];
+            /** @description The whole plan. Empty clears it. */
+            plan: components["schemas"]["PlanStep"][];
+        };
+        /**
+         * @description One step of the plan that the model keeps.
+         * @example {
+         *       "step": "Write a failing test",
+         *       "status": "in_progress"
+         *     }
+         */
+        PlanStep: {
+            step: string;
+            /** @description How far the step is. Known values: `pending`, `in_progress`, `completed`. */
+            status: string;
+        };
         TaskStartedEvent: {
             /** @enum {string} */
             type: "task.started";
@@ -2221,6 +2246,8 @@ export interface components {
              * @description An estimate of the context's new size.
              */
             used_tokens?: number;
+            /** @description The whole plan. Empty clears it. */
+            plan?: components["schemas"]["PlanStep"][];
             task?: components["schemas"]["Task"];
             task_id?: string;
             reminder?: components["schemas"]["Reminder"];
@@ -2234,7 +2261,7 @@ export interface components {
              * @description UTF-16 code units already sent on this channel. 0 replaces the text so far.
              */
             offset?: number;
-            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `usage.added`, `turn.paused`, `turn.unpaused`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `question.denied`, `check.started`, `check.finished`, `message.delta`. */
+            /** @description Skip a type that you do not know. Known values: `session.created`, `session.updated`, `session.stopped`, `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`, `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`, `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`, `usage.added`, `turn.paused`, `turn.unpaused`, `context.prepared`, `context.rewritten`, `plan.updated`, `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`, `question.denied`, `check.started`, `check.finished`, `message.delta`. */
             type: string;
         };
         SessionChange: {
@@ -2305,6 +2332,8 @@ export interface components {
              */
             queued: number;
             last_turn: components["schemas"]["LastTurn"];
+            /** @description The plan that the model keeps, if it has one. */
+            plan?: components["schemas"]["PlanStep"][];
             usage: components["schemas"]["Usage"];
             context: components["schemas"]["ContextUse"];
             /** @description The session that delegated to this one. */

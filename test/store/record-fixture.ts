@@ -62,6 +62,8 @@ try {
     calls("register_reminder", { name: "ci", description: "Look.", interval_minutes: 60 }),
   );
   await api.ok("DELETE", `/v1/sessions/${finished}/reminders/ci`);
+  const plan = [{ step: "Build", status: "in_progress" }];
+  await turn(finished, "Make a plan.", calls("update_plan", { plan }));
   await turn(finished, "Start a task.", calls("task_create", { command: "sleep 1; echo built" }));
   const reported = await eventually(async () =>
     (await api.log(finished, "turn.started")).find((e) => !e.by),

@@ -78,6 +78,8 @@ export function findRemark(event: ChiEvent, queued: Message | undefined): Remark
       return { text: `In the background: ${event.task.command}` };
     case "task.ended":
       return { text: `Background task ${formatTaskStatus(event.task)}: ${event.task.command}` };
+    case "plan.updated":
+      return describePlan(event.plan);
     case "reminder.set":
       return {
         text: `Reminder every ${event.reminder.interval_minutes} min: ${event.reminder.description}`,
@@ -89,6 +91,17 @@ export function findRemark(event: ChiEvent, queued: Message | undefined): Remark
     default:
       return undefined;
   }
+}
+
+function describePlan(plan: ChiEvent<"plan.updated">["plan"]): { text: string; more?: string } {
+  if (plan.length === 0) return { text: "The plan was cleared." };
+
+  const done = plan.filter(({ status }) => status === "completed").length;
+  const current = plan.find(({ status }) => status === "in_progress");
+  const progress = `Plan: ${done} of ${plan.length} done.`;
+  const lines = plan.map(({ step, status }) => `- ${step} (${status.replace("_", " ")})`);
+
+  return { text: current ? `${progress} Now: ${current.step}` : progress, more: lines.join("\n") };
 }
 
 export function formatTaskStatus({ status, exit_code }: ChiEvent<"task.ended">["task"]): string {

@@ -3,6 +3,7 @@ import type { Chi, Schemas, Session } from "chi-sdk";
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
 import { examples, formatOption, integerParser } from "../../options.ts";
+import { formatPlan } from "../../turns/plan.ts";
 import { formatAnswerCommand, formatQuestion } from "../../turns/question.ts";
 
 type SessionMessage = Schemas["SessionMessage"];
@@ -52,6 +53,7 @@ async function showSession(cli: Cli, id: string, flags: ShowFlags): Promise<void
   }
 
   printSessionFields(cli, session);
+  if (session.plan) cli.out.line(`\n${formatPlan(session.plan)}`);
   for (const message of messages ?? []) cli.out.line(`\n${formatMessage(message)}`);
   if (question) cli.out.line(`\n${formatQuestion(cli, session.id, question)}`);
 }

@@ -247,3 +247,23 @@ test("a transcript stays within its bound", () => {
     { seed: 4, numRuns: 100 },
   );
 });
+
+test("a steer and an answer outlast a poor summary word for word, after the prompt", async ({
+  api,
+  home,
+  model,
+}) => {
+  home.configure(known);
+  limitWindow(model, WINDOW, summarising(reading(home, 30)));
+  model.queue(calls("ask_user_question", { question: "Which base?", options: ["test", "live"] }));
+  const id = await api.create();
+  const { question, turn_id } = await api.ask(id, "Remove the old tables");
+  await api.send(id, "keep the old tables");
+  await api.answer(id, question, { options: ["test"] });
+  await api.wait(id, turn_id);
+
+  expect((await api.log(id, "context.rewritten")).length).toBeGreaterThan(1);
+  const text = textOf(model.requests.at(-1));
+  expect(text).toMatch(/Remove the old tables.*Which base\?.*answer: test.*keep the old tables/s);
+  expect(text.match(/keep the old tables/g)).toHaveLength(1);
+});

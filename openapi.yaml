@@ -215,6 +215,11 @@ components:
           description: The hosts that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/Worktree"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerSummary"
+          description: Its own MCP servers, by name.
         token_limits:
           $ref: "#/components/schemas/TokenLimits"
         owner_token_id:
@@ -284,6 +289,16 @@ components:
         - base
         - repository
       description: A git worktree that chi made for a session.
+    McpServerSummary:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "`stdio` or `http`."
+      required:
+        - type
+      example:
+        type: http
     TokenLimits:
       type: object
       properties:
@@ -2384,6 +2399,11 @@ components:
           description: The hosts that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/Worktree"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerSummary"
+          description: Its own MCP servers, by name.
         token_limits:
           $ref: "#/components/schemas/TokenLimits"
         owner_token_id:
@@ -3232,6 +3252,12 @@ components:
           description: Hosts, as globs with an optional port, that its sandbox may reach.
         worktree:
           $ref: "#/components/schemas/WorktreeRequest"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerRequest"
+          description: MCP servers for this session alone, by name. They are stored apart from its events, and variables in them
+            are not expanded.
         expects_images:
           type: boolean
           description: Refuse with `no_vision` if the model is known not to see images.
@@ -3299,6 +3325,46 @@ components:
       description: Work in a new git worktree of `dir`'s repository. `{}` takes the defaults, and null turns off the config's
         `session.worktree`.
       title: WorktreeRequest
+    McpServerRequest:
+      type: object
+      properties:
+        command:
+          type: string
+          description: A program that speaks over stdio. Needs the scope `approve`.
+        args:
+          type: array
+          items:
+            type: string
+        env:
+          type: object
+          additionalProperties:
+            type: string
+          description: Variables to add to the program's environment.
+        cwd:
+          type: string
+          description: Where the program runs. By default, the session's folder.
+        url:
+          type: string
+          description: Without the scope `approve`, its address must be public.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+        type:
+          type: string
+          description: "`stdio`, `http` or `sse`. Only `sse` needs to be stated."
+        tools:
+          type: array
+          items:
+            type: string
+          description: Globs for the tools to use.
+        description:
+          type: string
+          description: Tells the model what the server is for.
+      additionalProperties: {}
+      description: An entry of an `mcpServers` block, with a `command` or a `url`.
+      example:
+        url: https://tracker.example.com/mcp
     ForkRequest:
       type: object
       properties:

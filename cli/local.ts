@@ -6,6 +6,7 @@ import { type Transport, toChunks } from "./remotes/remote.ts";
 export type { Env } from "../api/base/env.ts";
 export { errnoOf, ignoreMissing, messageOf } from "../api/base/errors.ts";
 export { findProxyUnlessLocal } from "../api/base/find-proxy.ts";
+export { isObject } from "../api/base/json.ts";
 export { decodeHandWrittenText, decodeText } from "../api/base/text-file.ts";
 export { fromHome, pathsFor } from "../api/config/paths.ts";
 export { LIMITS } from "../api/contract/limits.ts";

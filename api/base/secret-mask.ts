@@ -28,8 +28,8 @@ export class SecretMask {
   private readonly secrets: Array<Secret & { start: string }>;
   private readonly starts: RegExp;
 
-  constructor(secrets: readonly Secret[]) {
-    this.secrets = secrets
+  constructor(private readonly given: readonly Secret[]) {
+    this.secrets = given
       .filter(({ value }) => value.length >= MIN_SECRET_LENGTH)
       .flatMap(({ name, value }) => {
         const spellings = new Set([value, Buffer.from(value).toString("latin1")]);
@@ -38,6 +38,11 @@ export class SecretMask {
 
     const literals = this.secrets.map(({ start }) => start.replace(/\W/g, "\\$&"));
     this.starts = new RegExp([TOKEN, ...literals].join("|"), "g");
+  }
+
+  /** Returns a mask for these secrets too. */
+  including(more: readonly Secret[]): SecretMask {
+    return new SecretMask([...this.given, ...more]);
   }
 
   /** All that may stand in place of a secret. */

@@ -1,13 +1,23 @@
 import type { SessionSetup } from "../contract/sessions.ts";
 import type { Config } from "./schema.ts";
 
-/** Returns the config as a session may know it. A confined token's has only its own MCP servers. */
-export function limitConfig(config: Config, { token_limits }: SessionSetup): Config {
-  if (!token_limits) return config;
+type ServerChoice = Pick<SessionSetup, "token_limits"> & { mcp_servers?: Record<string, unknown> };
 
+/**
+ * Returns the config as a session may know it: with the session's own MCP servers, and without
+ * those that its confined token does not name.
+ */
+export function limitConfig(config: Config, { token_limits, mcp_servers }: ServerChoice): Config {
+  const limited = token_limits ? keepServers(config, token_limits.mcp_servers) : config;
+  if (!mcp_servers) return limited;
+
+  return { ...limited, mcpServers: { ...limited.mcpServers, ...mcp_servers } };
+}
+
+function keepServers(config: Config, names: string[]): Config {
   const keepNamed = (servers: unknown): Record<string, unknown> => {
     const entries = Object.entries(servers ?? {});
-    return Object.fromEntries(entries.filter(([name]) => token_limits.mcp_servers.includes(name)));
+    return Object.fromEntries(entries.filter(([name]) => names.includes(name)));
   };
 
   const { mcp, ...bundles } = config.bundles;

@@ -40,7 +40,7 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
       ...TURN_FIELDS,
       ...SETTING_FIELDS,
       ...["dir", "continues", "toolkit", "tools", "no_tools", "expects_images"],
-      ...["sandbox", "sandbox_hosts", "worktree", "on_ask", "wait_out"],
+      ...["sandbox", "sandbox_hosts", "worktree", "on_ask", "wait_out", "mcp_servers"],
       ...["llm_context_apply", "llm_context_budget_tokens"],
     ],
   },

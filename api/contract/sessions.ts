@@ -15,6 +15,7 @@ import {
   TURN_ID,
   USAGE,
 } from "./common.ts";
+import { McpServerSummary, McpServersRequest } from "./mcp.ts";
 import { Usage } from "./messages.ts";
 import { WaitOut } from "./pauses.ts";
 import { PlanStep } from "./plans.ts";
@@ -78,6 +79,7 @@ export const SessionSetup = z
     sandbox: openEnum("Absent when the session has no sandbox.", SANDBOX_MODES),
     sandbox_hosts: z.array(z.string()).describe("The hosts that its sandbox may reach."),
     worktree: Worktree,
+    mcp_servers: z.record(z.string(), McpServerSummary).describe("Its own MCP servers, by name."),
     token_limits: TokenLimits,
     owner_token_id: z.string().describe("The confined token that made it, and may reach it."),
   })
@@ -181,6 +183,7 @@ export const Session = z
       sandbox: true,
       sandbox_hosts: true,
       worktree: true,
+      mcp_servers: true,
       token_limits: true,
       owner_token_id: true,
     }).shape,
@@ -238,6 +241,7 @@ export const CreateSessionRequest = z
       .max(200)
       .describe("Hosts, as globs with an optional port, that its sandbox may reach."),
     worktree: WorktreeRequest,
+    mcp_servers: McpServersRequest,
     expects_images: z
       .boolean()
       .describe("Refuse with `no_vision` if the model is known not to see images."),

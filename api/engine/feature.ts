@@ -147,6 +147,11 @@ export interface Feature {
    * Returns what went wrong.
    */
   loadTools?(signal: AbortSignal): Promise<string[]>;
+  /**
+   * The `mcpServers` block of a project's file that the user trusts. It must be ready when this
+   * feature's `opened` returns, and the feature must be listed before `plugins`.
+   */
+  mcpServers?(): { file: string; servers: Record<string, unknown> } | undefined;
   commands?(): readonly Command[];
   /** Carries out an action and returns its output, or returns nothing for another feature's. */
   perform?(action: Action): Maybe<string>;

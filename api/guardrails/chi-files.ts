@@ -27,7 +27,7 @@ export type ChiFileKind =
 const IN_STATE: ReadonlyArray<[RegExp, ChiFileKind]> = [
   [/^\/sessions\/[^/]+\/(blobs|tasks)(\/|$)/, "output"],
   [/^\/guardrails(\/|$)/, "approvals"],
-  [/^\/token/, "tokens"],
+  [/^\/token|^\/sessions\/[^/]+\/mcp-servers/, "tokens"],
   [/^/, "state"],
 ];
 

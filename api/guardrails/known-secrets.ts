@@ -8,21 +8,32 @@ import type { Config } from "../config/schema.ts";
 import type { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withoutSecrets } from "../models/secrets.ts";
+import type { SessionState } from "../session/state.ts";
 import { listSecretFiles } from "../store/secret-locations.ts";
+import { readSessionServers } from "../store/session-servers.ts";
 
 /** The name of a header or variable whose value is likely a secret. */
-const SECRET_NAME = /key|token|secret|passw|auth|credential/i;
+const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie/i;
+const NOT_SECRET = /^(command|cwd|description|tools)$/;
+const AUTH_SCHEME = /^(Bearer|Basic|Token) +/i;
 const VARIABLE = /\$\{(?:env:)?(\w+)/g;
 const REMOTE_TOKEN = /\btoken["']?:\s*["']?([^\s"',}]+)/g;
 
 /** All sessions of a worker share its config, and so its secrets. */
 const BY_CONFIG = new WeakMap<ConfigSource, KnownSecrets>();
 
-/** Returns a mask for the secrets of `env`, of the config and of chi's token files. */
-export function getSecretMask(config: ConfigSource, env: Env): SecretMask {
+/** Masks the secrets of `env`, the config, chi's token files and a session's own MCP servers. */
+export function getSecretMask(
+  config: ConfigSource,
+  env: Env,
+  session?: { sessionDir: string; state: SessionState },
+): SecretMask {
   const known = BY_CONFIG.get(config) ?? new KnownSecrets(config, env);
   BY_CONFIG.set(config, known);
-  return known.getMask();
+  if (!session?.state.setup.mcp_servers) return known.getMask();
+
+  const entries = readSessionServers(session.sessionDir)?.entries;
+  return known.getMask().including(findServerSecrets(entries, ""));
 }
 
 class KnownSecrets {
@@ -100,9 +111,27 @@ function findInSection(value: unknown, key: string, env: Env): Secret[] {
   }
 
   // A secret has letters and digits and no spaces, but for a scheme such as `Bearer` before it.
-  const word = value.replace(/^(Bearer|Basic|Token) +/i, "");
+  const word = value.replace(AUTH_SCHEME, "");
   const isSecret = SECRET_NAME.test(key) && /^\S+$/.test(word) && /\d/.test(word);
   return isSecret ? [{ name: key.replace(/[^\w-]/g, "_"), value: word }] : [];
+}
+
+/**
+ * A session's readers may not see what its creator gave a server. So besides what is named like a
+ * secret, this takes each word that looks like one, as in a URL's query or a program's arguments.
+ */
+function findServerSecrets(value: unknown, key: string): Secret[] {
+  if (Array.isArray(value)) return value.flatMap((item) => findServerSecrets(item, key));
+  if (isObject(value)) {
+    return Object.entries(value).flatMap(([name, item]) => findServerSecrets(item, name));
+  }
+  if (typeof value !== "string" || /^~?\//.test(value) || NOT_SECRET.test(key)) return [];
+
+  const name = key.replace(/[^\w-]/g, "_");
+  if (SECRET_NAME.test(key)) return [{ name, value: value.trim().replace(AUTH_SCHEME, "") }];
+
+  const words = value.split(/[^\w+~-]+/).filter((word) => /\d/.test(word));
+  return words.map((word) => ({ name, value: word }));
 }
 
 function findRemoteTokens(text = ""): Secret[] {

@@ -29,6 +29,8 @@ type Rule<Field extends keyof SessionSetup> = (sources: ConfinementSources) => S
 const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
   // It follows from the folder, whatever a parent or a file says: see `provideWorktree`.
   worktree: () => undefined,
+  // It names the servers that are stored beside the log: see `resolveMcpServers`.
+  mcp_servers: () => undefined,
   wait_out: resolveWaitOut,
   sandbox: resolveSandbox,
   sandbox_hosts: resolveSandboxHosts,

@@ -6,10 +6,12 @@ import { getLogFormat } from "../session/log-format.ts";
 import { shareBlobs } from "../store/blobs.ts";
 import { saveFirstEventCopy } from "../store/first-event-copy.ts";
 import { copySeenCopies } from "../store/seen-copies.ts";
+import { type SessionServers, saveSessionServers } from "../store/session-servers.ts";
 import type { Store } from "../store/store.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import { checkFinalPlace, confineToToken } from "./confined/new-session.ts";
 import { applyConfinement, type ConfinementSources } from "./confinement.ts";
+import type { ResolvedServers } from "./mcp-setup.ts";
 import {
   type CreatedEvent,
   getWantedWorktree,
@@ -77,18 +79,39 @@ export async function createSession(
     await checkSandbox(folder.dir, context.env);
   }
 
+  const mcp = await resolveOwnServers(context, session, folder.dir, setup);
+  setup.mcp_servers = mcp.summary;
+  warnings.push(...mcp.warnings);
+
+  const store = (dir: string, finalSetup: SessionSetup): Promise<boolean> =>
+    storeSession(context, session, dir, finalSetup, mcp.servers);
+
   const wanted = getWantedWorktree(context.config, origin, folder);
   if (!wanted && !folder.current) {
-    return { created: await storeSession(context, session, folder.dir, setup), warnings };
+    return { created: await store(folder.dir, setup), warnings };
   }
 
   const { provideWorktree } = await import("./worktrees/provide.ts");
   const request = { id, ...folder, wanted, sandboxed: isSandboxed(setup) };
   const created = await provideWorktree(context, request, (place) => {
     warnings.push(...place.warnings);
-    return storeSession(context, session, place.dir, { ...setup, worktree: place.worktree });
+    return store(place.dir, { ...setup, worktree: place.worktree });
   });
   return { created, warnings };
+}
+
+/** The rules are loaded only for a session that asks for servers, or whose origin has some. */
+async function resolveOwnServers(
+  context: CreateContext,
+  { origin, by }: NewSession,
+  dir: string,
+  setup: SessionSetup,
+): Promise<ResolvedServers> {
+  const { asked, inherited } = getConfinementSources(context, origin, dir);
+  if (!asked.mcp_servers && !inherited?.mcp_servers) return { warnings: [] };
+
+  const { resolveMcpServers } = await import("./mcp-setup.ts");
+  return resolveMcpServers(context, origin, by, { dir, setup });
 }
 
 async function storeSession(
@@ -96,6 +119,7 @@ async function storeSession(
   { id, origin, by, receipt, blobsFrom, prepareEvents }: NewSession,
   dir: string,
   setup: SessionSetup,
+  servers: SessionServers | undefined,
 ): Promise<boolean> {
   checkFinalPlace(dir, setup);
 
@@ -116,6 +140,7 @@ async function storeSession(
       shareBlobs(blobsFrom, sessionDir);
       copySeenCopies(blobsFrom, sessionDir);
     }
+    if (servers) saveSessionServers(sessionDir, servers);
     if (first.format > 1) saveFirstEventCopy(sessionDir, first);
   });
 }

@@ -157,7 +157,8 @@ function resolveToolkit(
   inherited: SessionSetup,
 ): string {
   const config = source.get();
-  checkTools(limitConfig(config, inherited), request, () => hasPlugins(source));
+  const mcp_servers = request.mcp_servers ?? inherited.mcp_servers;
+  checkTools(limitConfig(config, { ...inherited, mcp_servers }), request, () => hasPlugins(source));
 
   const name = request.toolkit ?? inherited.toolkit ?? config.toolkit.default;
   return namedToolkit(config, name).name;

@@ -12,6 +12,8 @@ const NEEDS_FORMAT_2: ReadonlyArray<(setup: SessionSetup) => boolean> = [
   (setup) => setup.on_ask === "deny" || setup.budget !== undefined || setup.until !== undefined,
   // Its turns would fail where they should pause.
   (setup) => setup.wait_out !== undefined,
+  // It would lack its own servers, or use the config's in place of those with the same names.
+  (setup) => setup.mcp_servers !== undefined,
 ];
 
 /** Returns the oldest log format whose readers all run a session with this setup correctly. */

@@ -89,7 +89,7 @@ export class Agent implements LiveSession {
       getEnv: () => this.getCommandEnv(),
       getSetup: () => this.state.setup,
       getConfig: () => this.config.latest(),
-      getSecretMask: () => getSecretMask(this.config, this.env),
+      getSecretMask: () => getSecretMask(this.config, this.env, this),
     });
     this.writer = new LogWriter(logPath(sessionDir));
     this.view = new SessionView(id, sessionDir, this.writer);

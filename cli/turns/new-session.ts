@@ -5,6 +5,7 @@ import type { CreateSessionRequest, Schemas } from "chi-sdk";
 import { InvalidArgumentError, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
+import { readMcpConfig } from "../mcp/config-file.ts";
 import { choiceOption, collectNames, integerParser } from "../options.ts";
 import { buildLimits, type LimitFlags, limitOptions } from "./limits.ts";
 import { type SandboxFlags, sandboxOptions } from "./sandbox-flags.ts";
@@ -42,6 +43,7 @@ export interface NewSessionFlags extends LimitFlags, SandboxFlags, WorktreeFlags
   parentAnswers?: CreateSessionRequest["parent_answers"];
   memory?: string[];
   mute?: string[];
+  mcpConfig?: string;
   unattended?: boolean;
   onAsk?: CreateSessionRequest["on_ask"];
 }
@@ -84,6 +86,7 @@ export function newSessionOptions(): Option[] {
     ]),
     namesOption("--memory <names>", "preload memories; repeatable"),
     namesOption("--mute <names>", "hide memories; repeatable"),
+    new Option("--mcp-config <file>", "a JSON file with MCP servers for this session alone"),
     ...sandboxOptions(),
     choiceOption("--on-ask <mode>", "whether a question waits for you, or is denied", [
       "wait",
@@ -117,6 +120,7 @@ export function buildSessionRequest(cli: Cli, given: NewSessionFlags): CreateSes
     parent_answers: flags.parentAnswers,
     memories: flags.memory,
     muted_memories: flags.mute,
+    mcp_servers: flags.mcpConfig === undefined ? undefined : readMcpConfig(flags.mcpConfig),
     sandbox: flags.sandbox,
     sandbox_hosts: flags.allowHost,
     on_ask: flags.onAsk,

@@ -1241,6 +1241,10 @@ export interface components {
             /** @description The hosts that its sandbox may reach. */
             sandbox_hosts?: string[];
             worktree?: components["schemas"]["Worktree"];
+            /** @description Its own MCP servers, by name. */
+            mcp_servers?: {
+                [key: string]: components["schemas"]["McpServerSummary"];
+            };
             token_limits?: components["schemas"]["TokenLimits"];
             /** @description The confined token that made it, and may reach it. */
             owner_token_id?: string;
@@ -1291,6 +1295,15 @@ export interface components {
             base: string;
             /** @description The top of the checkout that it was made from. */
             repository: string;
+        };
+        /**
+         * @example {
+         *       "type": "http"
+         *     }
+         */
+        McpServerSummary: {
+            /** @description `stdio` or `http`. */
+            type: string;
         };
         /** @description What the sessions of a confined token are held to. */
         TokenLimits: {
@@ -2388,6 +2401,10 @@ export interface components {
             /** @description The hosts that its sandbox may reach. */
             sandbox_hosts?: string[];
             worktree?: components["schemas"]["Worktree"];
+            /** @description Its own MCP servers, by name. */
+            mcp_servers?: {
+                [key: string]: components["schemas"]["McpServerSummary"];
+            };
             token_limits?: components["schemas"]["TokenLimits"];
             /** @description The confined token that made it, and may reach it. */
             owner_token_id?: string;
@@ -2872,6 +2889,10 @@ export interface components {
             /** @description Hosts, as globs with an optional port, that its sandbox may reach. */
             sandbox_hosts?: string[];
             worktree?: components["schemas"]["WorktreeRequest"];
+            /** @description MCP servers for this session alone, by name. They are stored apart from its events, and variables in them are not expanded. */
+            mcp_servers?: {
+                [key: string]: components["schemas"]["McpServerRequest"];
+            };
             /** @description Refuse with `no_vision` if the model is known not to see images. */
             expects_images?: boolean;
         };
@@ -2902,6 +2923,36 @@ export interface components {
             /** @description A command to run before the first turn, as a model's would be. Empty for none. */
             setup?: string;
         } | null;
+        /**
+         * @description An entry of an `mcpServers` block, with a `command` or a `url`.
+         * @example {
+         *       "url": "https://tracker.example.com/mcp"
+         *     }
+         */
+        McpServerRequest: {
+            /** @description A program that speaks over stdio. Needs the scope `approve`. */
+            command?: string;
+            args?: string[];
+            /** @description Variables to add to the program's environment. */
+            env?: {
+                [key: string]: string;
+            };
+            /** @description Where the program runs. By default, the session's folder. */
+            cwd?: string;
+            /** @description Without the scope `approve`, its address must be public. */
+            url?: string;
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description `stdio`, `http` or `sse`. Only `sse` needs to be stated. */
+            type?: string;
+            /** @description Globs for the tools to use. */
+            tools?: string[];
+            /** @description Tells the model what the server is for. */
+            description?: string;
+        } & {
+            [key: string]: unknown;
+        };
         /** @example {} */
         ForkRequest: {
             /** @description The last turn to copy; by default the last that ended. */

@@ -39,8 +39,9 @@ export function findName<Name extends string>(
  * throws an error with its file, line and key.
  */
 export class ConfigEntry {
+  /** @param source Undefined for a value from a request, which is in no file. */
   constructor(
-    private readonly source: ConfigSource,
+    private readonly source: Pick<ConfigSource, "file" | "lineOf"> | undefined,
     readonly path: Path,
     readonly value: unknown,
   ) {}
@@ -51,6 +52,8 @@ export class ConfigEntry {
 
   /** Where it is written, such as `/home/me/config.yml:12: hooks.before_turn[0]`. */
   get location(): string {
+    if (!this.source) return keyOf(this.path);
+
     let line: number | undefined;
     try {
       line = this.source.lineOf(this.path);

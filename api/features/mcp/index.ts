@@ -1,9 +1,9 @@
-// The only MCP code that every session runs. The rest is loaded if the config has servers.
-import type { Config } from "../../config/schema.ts";
+// The only MCP code that every session runs. The rest is loaded if the session has servers.
 import type { SlashCommand } from "../../contract/sessions.ts";
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
 import { ProblemNotices } from "../extensions/problem-notices.ts";
 import type { McpServers } from "./mcp-servers.ts";
+import { listServerNames } from "./server-names.ts";
 
 const MCP_COMMAND: SlashCommand = {
   name: "mcp",
@@ -11,10 +11,8 @@ const MCP_COMMAND: SlashCommand = {
   summary: "Start the MCP servers, and list their tools",
 };
 
-/** Gives a session the tools of the MCP servers in the config, and the command /mcp. */
+/** Gives a session the tools of its MCP servers, and the command /mcp. */
 export function mcp(session: LiveSession): Feature {
-  if (!usesMcp(session.config.latest())) return {};
-
   const notices = new ProblemNotices(session, "mcp_problem");
   let servers: McpServers | undefined;
   const command: Command = {
@@ -28,22 +26,25 @@ export function mcp(session: LiveSession): Feature {
   return {
     fold: (event) => notices.fold(event),
     async opened() {
+      if (!usesMcp(session)) return;
+
       const { McpServers } = await import("./mcp-servers.ts");
       servers = new McpServers(session, notices);
     },
     promptSection: () => servers?.getPromptSection(),
     tools: () => servers?.getTools() ?? [],
-    commands: () => [command],
+    commands: () => (servers ? [command] : []),
     loadTools: async (signal) => servers?.loadTools(signal) ?? [],
     close: () => servers?.close(),
   };
 }
 
-/** Lists the commands that this feature adds, which are none unless the config has servers. */
-export function listMcpCommands(config: Config): SlashCommand[] {
-  return usesMcp(config) ? [MCP_COMMAND] : [];
+/** Lists the commands that this feature adds, which are none unless the session has servers. */
+export function listMcpCommands(session: LiveSession): SlashCommand[] {
+  return usesMcp(session) ? [MCP_COMMAND] : [];
 }
 
-function usesMcp({ mcpServers, bundles }: Config): boolean {
-  return Object.keys(mcpServers).length > 0 || Object.keys(bundles.mcp ?? {}).length > 0;
+function usesMcp(session: LiveSession): boolean {
+  const gemKeys = Object.keys(session.config.latest().bundles.mcp ?? {});
+  return listServerNames(session).length > 0 || gemKeys.length > 0;
 }

@@ -13,10 +13,10 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { errnoOf, messageOf } from "../../base/errors.ts";
 import type { Logger } from "../../base/logger.ts";
-import type { ProxyClient } from "../../base/proxy-agent.ts";
 import { withTimeLimit } from "../../base/time-limit.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { HttpClient } from "./http-client.ts";
 import type { ServerAddress } from "./server-config.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
@@ -27,6 +27,7 @@ const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 export interface ConnectionOptions {
   address: ServerAddress;
+  http: HttpClient;
   workspace: Workspace;
   version: string;
   log: Logger;
@@ -36,7 +37,7 @@ export interface ConnectionOptions {
 function createTransport(
   address: ServerAddress,
   workspace: Workspace,
-  fetch: ProxyClient["fetch"],
+  fetch: HttpClient["fetch"],
 ): StdioTransport | StreamableHTTPClientTransport {
   if (address.kind === "http") {
     const requestInit = { headers: address.headers };
@@ -55,11 +56,10 @@ export class McpConnection {
   expired = false;
   private readonly client: Client;
   private readonly transport: StdioTransport | StreamableHTTPClientTransport;
-  private proxyClient: Promise<ProxyClient> | undefined;
 
   constructor(private readonly options: ConnectionOptions) {
     const { address, workspace, version, log, onToolsChanged } = options;
-    this.transport = createTransport(address, workspace, (url, init) => this.fetch(url, init));
+    this.transport = createTransport(address, workspace, options.http.fetch);
 
     this.client = new Client({ name: "chi", version });
     this.client.onerror = (error) => log.debug({ err: error }, "MCP error");
@@ -69,17 +69,6 @@ export class McpConnection {
       if (this.transport instanceof StdioTransport) void this.close();
     };
     this.client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
-  }
-
-  private async fetch(url: string | URL, init?: RequestInit): Promise<Response> {
-    const { address } = this.options;
-    const proxy = address.kind === "http" ? address.proxy : undefined;
-    if (!proxy) return fetch(url, init);
-
-    this.proxyClient ??= import("../../base/proxy-agent.ts").then((module) =>
-      module.createProxyClient(proxy),
-    );
-    return (await this.proxyClient).fetch(url, init);
   }
 
   /**
@@ -171,6 +160,6 @@ export class McpConnection {
 
     this.lost = true;
     await transport.close().catch(logFailure);
-    await this.proxyClient?.then((client) => client.close()).catch(logFailure);
+    await this.options.http.close().catch(logFailure);
   }
 }

@@ -6,6 +6,7 @@ import { messageOf } from "../../base/errors.ts";
 import { unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
+import { HttpClient } from "./http-client.ts";
 import type { McpConnection } from "./mcp-connection.ts";
 import type { ServerConfig } from "./server-config.ts";
 import { ToolCache } from "./tool-cache.ts";
@@ -30,7 +31,7 @@ export class McpServer {
     readonly config: ServerConfig,
     private readonly session: LiveSession,
   ) {
-    this.cache = new ToolCache(session.config.paths.state, config.address);
+    this.cache = new ToolCache(session.config.paths.state, config);
   }
 
   /** Sets `specs`. It starts the server only if they are not cached. */
@@ -69,7 +70,7 @@ export class McpServer {
         signal.throwIfAborted();
         if (connection.expired && attempt === 1) continue;
 
-        this.lastFailure = messageOf(error);
+        this.noteFailure(error);
         const server = this.config.name;
         throw new Error(`The call to the MCP server ${server} failed. ${this.lastFailure}`);
       }
@@ -89,9 +90,14 @@ export class McpServer {
       return await this.openConnection();
     } catch (error) {
       await this.connection?.close();
-      this.lastFailure = messageOf(error);
+      this.noteFailure(error);
       throw new Error(`The MCP server ${this.config.name} did not start. ${this.lastFailure}`);
     }
+  }
+
+  /** A server's error may repeat its own secrets, and ends up in a notice. */
+  private noteFailure(error: unknown): void {
+    this.lastFailure = this.session.workspace.secretMask.maskText(messageOf(error));
   }
 
   /** Throws if the server has been restarted too often of late. */
@@ -116,6 +122,7 @@ export class McpServer {
     return withTimeLimit(config.startupTimeout, session.released, async ({ signal }) => {
       const connection: McpConnection = new McpConnection({
         address: config.address,
+        http: new HttpClient(session.env, config.reach),
         workspace: session.workspace,
         version: JSON.parse(readFileSync(join(installRoot, "package.json"), "utf8")).version,
         log: session.log,

@@ -5,8 +5,10 @@ import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { ProblemNotices } from "../extensions/problem-notices.ts";
 import { McpServer } from "./mcp-server.ts";
-import { readServerConfigs } from "./server-config.ts";
+import { readServers } from "./read-servers.ts";
 import { toToolResult } from "./tool-result.ts";
+
+const GLOB_OPTIONS = { dot: true, bash: true, nocase: true };
 
 /** One session's MCP servers, as the config had them when the session woke. */
 export class McpServers {
@@ -20,11 +22,11 @@ export class McpServers {
     session: LiveSession,
     private readonly notices: ProblemNotices,
   ) {
-    const { configs, errors } = readServerConfigs(session);
-    this.servers = configs.map((config) => new McpServer(config, session));
-    this.configErrors = errors;
+    const { configs, problems } = readServers(session);
+    this.servers = [...configs.values()].map((config) => new McpServer(config, session));
+    this.configErrors = problems;
 
-    for (const error of errors) notices.warn(error);
+    for (const problem of problems) notices.warn(problem);
     for (const server of this.servers.filter(({ config }) => config.eager)) {
       server.connect(session.released).catch((error) => notices.warn(messageOf(error)));
     }
@@ -83,8 +85,9 @@ export class McpServers {
     const known = this.toolsByListing.get(specs);
     if (known) return known;
 
-    const isWanted = picomatch(config.tools ?? "*", { dot: true, bash: true, nocase: true });
-    const wanted = specs.filter(({ name }) => isWanted(name));
+    const isWanted = picomatch(config.tools ?? "*", GLOB_OPTIONS);
+    const isDisabled = picomatch(config.disabledTools, GLOB_OPTIONS);
+    const wanted = specs.filter(({ name }) => isWanted(name) && !isDisabled(name));
     const tools = wanted.map((spec) => createTool(server, spec));
     this.toolsByListing.set(specs, tools);
     return tools;

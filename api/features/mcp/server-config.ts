@@ -1,37 +1,39 @@
+// Parses one entry of an `mcpServers` block.
 import { resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
-import { messageOf } from "../../base/errors.ts";
-import { findProxyUnlessLocal } from "../../base/find-proxy.ts";
-import { limitConfig } from "../../config/session-config.ts";
-import type { LiveSession } from "../../engine/feature.ts";
-import { ConfigEntry } from "../extensions/config-entry.ts";
+import { type ConfigEntry, isTimeout } from "../extensions/config-entry.ts";
+import { checkKeys, getKey } from "./entry-keys.ts";
+import type { Reach } from "./reach.ts";
 
-const SHARED_KEYS = [
-  "type",
-  "tools",
-  "description",
-  "timeout",
-  "startup_timeout",
-  "start",
-  "disabled",
-];
-const STDIO_KEYS = ["command", "args", "env", "cwd", "attach_image_paths"];
-const HTTP_KEYS = ["url", "headers"];
 const DEFAULT_TIMEOUT_SECONDS = 60;
 const DEFAULT_STARTUP_SECONDS = 30;
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
+const HTTP_TYPES = ["http", "streamable-http", "sse", "remote"] as const;
+
+export interface HttpAddress {
+  kind: "http";
+  url: string;
+  headers: Record<string, string>;
+  /** It speaks the transport that came before streamable HTTP. */
+  sse?: true;
+}
 
 /** How a server is reached. */
 export type ServerAddress =
-  | { kind: "stdio"; argv: string[]; cwd: string; env: Record<string, string> }
-  | { kind: "http"; url: string; headers: Record<string, string>; proxy?: string };
+  { kind: "stdio"; argv: string[]; cwd: string; env: Record<string, string> } | HttpAddress;
 
 export interface ServerConfig {
   name: string;
   address: ServerAddress;
+  /** The only hosts that chi may connect to for it, or undefined for any. */
+  reach: Reach | undefined;
+  /** Whether it may use what `chi mcp login` has stored for its URL. */
+  usesSignIn: boolean;
   description: string | undefined;
   /** Globs for the tools to use, or undefined for all. */
   tools: string[] | undefined;
+  /** Globs for the tools to leave out. */
+  disabledTools: string[];
   /** Seconds for a call. */
   timeout: number;
   /** Seconds to start and list its tools. */
@@ -41,64 +43,47 @@ export interface ServerConfig {
   attachImagePaths: boolean;
 }
 
-/**
- * Reads the enabled servers of `mcpServers` and of the gem's `bundles.mcp`. One with a mistake
- * gives an error and is left out, and the rest work.
- */
-export function readServerConfigs(session: LiveSession): {
-  configs: ServerConfig[];
-  errors: string[];
-} {
-  const { mcpServers, bundles } = limitConfig(session.config.latest(), session.state.setup);
-  const gem = new ConfigEntry(session.config, ["bundles", "mcp"], bundles.mcp);
-  const entries = new Map(new ConfigEntry(session.config, ["mcpServers"], mcpServers).asEntries());
-  const configs: ServerConfig[] = [];
-  const errors: string[] = [];
-
-  function collectError(read: () => unknown): void {
-    try {
-      read();
-    } catch (error) {
-      errors.push(messageOf(error));
-    }
-  }
-
-  collectError(() => gem.asSection(["servers", "timeout", "startup_timeout"]));
-  collectError(() => {
-    for (const [name, entry] of gem.at("servers").asEntries()) {
-      if (!entries.has(name)) entries.set(name, entry);
-      else errors.push(`${entry.location} is not used, since mcpServers has the same name.`);
-    }
-  });
-
-  for (const [name, entry] of entries) {
-    collectError(() => {
-      if (!entry.at("disabled").asBoolean()) configs.push(parseServer(session, name, entry, gem));
-    });
-  }
-  return { configs, errors };
+/** Where an entry is used, and how far its author is trusted. */
+export interface ParseContext {
+  dir: string;
+  home: string;
+  env: Env;
+  /** Whether `${NAME}` is taken from `env`. */
+  expands: boolean;
+  reach?: Reach;
+  usesSignIn?: boolean;
+  /** Has the time limits for an entry that sets none. */
+  defaults?: ConfigEntry;
+  /** Is told of each key that has no effect. Without it, such a key is an error. */
+  warn?(text: string): void;
 }
 
-function parseServer(
-  session: LiveSession,
+/** Returns undefined for a server that is disabled. Throws an error that names any mistake. */
+export function parseServer(
   name: string,
   entry: ConfigEntry,
-  defaults: ConfigEntry,
-): ServerConfig {
-  const isHttp = entry.at("url").isSet;
+  context: ParseContext,
+): ServerConfig | undefined {
+  const enabled = entry.at("enabled");
+  if (entry.at("disabled").asBoolean()) return undefined;
+  if (enabled.isSet && !enabled.asBoolean()) return undefined;
+
+  const isHttp = getKey(entry, "url").isSet;
   if (isHttp && entry.at("command").isSet) {
     throw entry.createError("needs a command or a url, not both.");
   }
-  entry.asSection([...(isHttp ? HTTP_KEYS : STDIO_KEYS), ...SHARED_KEYS]);
-  entry.at("type").asChoice(isHttp ? ["http", "streamable-http"] : ["stdio"]);
+  checkKeys(entry, isHttp, context.warn);
 
   const readTimeout = (key: string): number | undefined =>
-    entry.at(key).asTimeout() ?? defaults.at(key).asTimeout();
+    parseTimeout(getKey(entry, key)) ?? context.defaults?.at(key).asTimeout();
   return {
     name,
-    address: isHttp ? parseHttpAddress(entry, session.env) : parseStdioAddress(entry, session),
+    address: isHttp ? parseHttpAddress(entry, context) : parseStdioAddress(entry, context),
+    reach: context.reach,
+    usesSignIn: context.usesSignIn ?? false,
     description: entry.at("description").asOptionalText(),
-    tools: entry.at("tools").asNames(),
+    tools: getKey(entry, "tools").asNames(),
+    disabledTools: getKey(entry, "disabled_tools").asNames() ?? [],
     timeout: readTimeout("timeout") ?? DEFAULT_TIMEOUT_SECONDS,
     startupTimeout: readTimeout("startup_timeout") ?? DEFAULT_STARTUP_SECONDS,
     eager: entry.at("start").asChoice(["lazy", "eager"]) === "eager",
@@ -106,9 +91,17 @@ function parseServer(
   };
 }
 
-function parseHttpAddress(entry: ConfigEntry, env: Env): ServerAddress {
-  const urlEntry = entry.at("url");
-  const url = expandVariables(urlEntry, env).trim();
+/** A number that is too large to be seconds is in milliseconds, as other clients count. */
+function parseTimeout(entry: ConfigEntry): number | undefined {
+  const amount = Number(entry.value);
+  const isMilliseconds = !isTimeout(amount) && isTimeout(amount / 1000);
+  return isMilliseconds ? amount / 1000 : entry.asTimeout();
+}
+
+function parseHttpAddress(entry: ConfigEntry, context: ParseContext): HttpAddress {
+  const type = getKey(entry, "type").asChoice(HTTP_TYPES);
+  const urlEntry = getKey(entry, "url");
+  const url = expandVariables(urlEntry, context).trim();
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw urlEntry.createError("must be an http or https URL.");
   }
@@ -116,18 +109,18 @@ function parseHttpAddress(entry: ConfigEntry, env: Env): ServerAddress {
   const { username, password } = new URL(url);
   if (username || password) throw urlEntry.createError("cannot hold a password: use headers.");
 
-  const headersEntry = entry.at("headers");
-  const headers = expandSection(headersEntry, env);
+  const headersEntry = getKey(entry, "headers");
+  const headers = expandSection(headersEntry, context);
   for (const [name, value] of Object.entries(headers)) {
     if (/^[\w-]+$/.test(name) && !/[^ -~]/.test(value.trim())) continue;
     throw headersEntry.at(name).createError("must be one line of ASCII, under a header's name.");
   }
-  return { kind: "http", url, headers, proxy: findProxyUnlessLocal(url, env) };
+  return { kind: "http", url, headers, sse: type === "sse" || undefined };
 }
 
-function parseStdioAddress(entry: ConfigEntry, { env, config, state }: LiveSession): ServerAddress {
+function parseStdioAddress(entry: ConfigEntry, context: ParseContext): ServerAddress {
   const expandWord = (item: ConfigEntry): string =>
-    expandVariables(item, env).replace(/^~(?=\/|$)/, () => config.paths.home);
+    expandVariables(item, context).replace(/^~(?=\/|$)/, () => context.home);
 
   const command = entry.at("command");
   const argv = [...command.asList(), ...entry.at("args").asList()].map(expandWord);
@@ -136,14 +129,17 @@ function parseStdioAddress(entry: ConfigEntry, { env, config, state }: LiveSessi
   if (/^[^/\s]+\s/.test(program)) {
     throw command.createError("must be a program alone. List the rest in args.");
   }
+  getKey(entry, "type").asChoice(["stdio", "local"]);
 
-  const folder = entry.at("cwd");
-  const cwd = resolve(state.dir, folder.isSet ? expandWord(folder) : "");
-  return { kind: "stdio", argv, cwd, env: expandSection(entry.at("env"), env) };
+  const folder = getKey(entry, "cwd");
+  const cwd = resolve(context.dir, folder.isSet ? expandWord(folder) : "");
+  return { kind: "stdio", argv, cwd, env: expandSection(getKey(entry, "env"), context) };
 }
 
 /** Returns the entry's text, with `${NAME}` and `${NAME:-default}` taken from the environment. */
-function expandVariables(entry: ConfigEntry, env: Env): string {
+function expandVariables(entry: ConfigEntry, { env, expands }: ParseContext): string {
+  if (!expands) return entry.asText();
+
   return entry.asText().replace(VARIABLE, (_, name: string, fallback?: string) => {
     const value = env[name];
     // As in a shell, the default also stands in for an empty value.
@@ -153,10 +149,10 @@ function expandVariables(entry: ConfigEntry, env: Env): string {
   });
 }
 
-function expandSection(section: ConfigEntry, env: Env): Record<string, string> {
+function expandSection(section: ConfigEntry, context: ParseContext): Record<string, string> {
   const values = section.asEntries().map(([name, entry]) => {
     const isBoolean = typeof entry.value === "boolean";
-    return [name, isBoolean ? String(entry.value) : expandVariables(entry, env)];
+    return [name, isBoolean ? String(entry.value) : expandVariables(entry, context)];
   });
   return Object.fromEntries(values);
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { isObject, objectOf } from "../../base/json.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
-import type { ServerAddress } from "./server-config.ts";
+import type { ServerConfig } from "./server-config.ts";
 
 const MAX_AGE_MS = 24 * 60 * 60 * 1000;
 
@@ -22,9 +22,12 @@ function isToolSpec(value: unknown): value is ToolSpec {
 export class ToolCache {
   private readonly path: string;
 
-  constructor(stateDir: string, { kind: _, ...address }: ServerAddress) {
+  constructor(stateDir: string, { address, reach, usesSignIn }: ServerConfig) {
     // The key leaves out `kind`, so that it names the same file in every version.
-    const key = createHash("sha256").update(JSON.stringify(address)).digest("hex");
+    const { kind: _, ...place } = address;
+    // A server with fewer rights must not be shown what one with more has listed.
+    const identity = usesSignIn && !reach ? place : { ...place, reach, usesSignIn };
+    const key = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
     this.path = join(stateDir, "mcp-tools", `${key}.json`);
   }
 

@@ -11,7 +11,6 @@ import type { PluginHost } from "./plugin-host.ts";
 export function plugins(session: LiveSession): Feature {
   const config = session.config.latest();
   const found = findPlugins(session.config.paths);
-  const mcpCommands = listMcpCommands(config);
   let host: PluginHost | undefined;
   let isPromptSynced = false;
 
@@ -25,7 +24,7 @@ export function plugins(session: LiveSession): Feature {
 
   // Even with no plugins, the log may describe some that have since been removed.
   if (!hasAnythingToLoad(config, found)) {
-    return { opened: () => syncCommands(session, mcpCommands), beforeTurn };
+    return { opened: () => syncCommands(session, listMcpCommands(session)), beforeTurn };
   }
 
   const notices = new ProblemNotices(session, "plugin_problem");
@@ -34,7 +33,7 @@ export function plugins(session: LiveSession): Feature {
     fold: (event) => notices.fold(event),
     async opened() {
       const { PluginHost } = await import("./plugin-host.ts");
-      host = new PluginHost(session, notices, mcpCommands);
+      host = new PluginHost(session, notices, listMcpCommands(session));
       await host.open(found);
     },
     tools: () => host?.getTools() ?? [],

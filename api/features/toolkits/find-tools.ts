@@ -1,9 +1,8 @@
 // How the model learns of tools: the prompt describes a few, and `find_tools` the rest.
 import * as z from "zod";
-import { limitConfig } from "../../config/session-config.ts";
 import type { LiveSession } from "../../engine/feature.ts";
-import { mcpServerNames } from "../../gem/config/bundles.ts";
 import { defineTool, type Tool } from "../../tools/tool.ts";
+import { listServerNames } from "../mcp/server-names.ts";
 import { rank } from "./rank.ts";
 import { groupTools, loadTools } from "./session-tools.ts";
 import { getAvailability, getListedName, type Toolkit } from "./toolkit.ts";
@@ -30,10 +29,9 @@ export function createFindTools(session: LiveSession): Tool {
 
 /** Returns the tools that the prompt describes. Among them, `find_tools` names the others. */
 export function getOfferedTools(session: LiveSession, toolkit: Toolkit, tools: Tool[]): Tool[] {
-  const config = limitConfig(session.config.latest(), session.state.setup);
   const offered = tools.filter((tool) => getAvailability(toolkit, tool) === "offered");
   const findable = tools.filter((tool) => getAvailability(toolkit, tool) === "findable");
-  const servers = mcpServerNames(config).filter((group) => {
+  const servers = listServerNames(session).filter((group) => {
     const anyToolOfServer = { name: "", found: { group, name: "" } };
     return getAvailability(toolkit, anyToolOfServer) !== "removed";
   });

@@ -1,3 +1,4 @@
+import { limitConfig } from "../../config/session-config.ts";
 import type { Feature, LiveSession } from "../../engine/feature.ts";
 import { CallRouter } from "./call-tool.ts";
 import { findUnmatchedPatterns } from "./check-tools.ts";
@@ -27,7 +28,8 @@ export function toolkits(session: LiveSession): Feature {
 
 function warnOfUnknownTools(session: LiveSession, toolkit: Toolkit): void {
   const tools = [...session.tools().values()];
-  const unknown = findUnmatchedPatterns(session.config.latest(), toolkit, tools);
+  const config = limitConfig(session.config.latest(), session.state.setup);
+  const unknown = findUnmatchedPatterns(config, toolkit, tools);
   if (unknown.length === 0) return;
 
   const names = unknown.join(", ");

@@ -4,7 +4,6 @@ import { nameGlob } from "../../base/name-glob.ts";
 import type { Config } from "../../config/schema.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
-import { mcpServerNames } from "../../gem/config/bundles.ts";
 import { getToolTier, type ToolTier } from "../../tools/built-in-tools.ts";
 import type { Tool } from "../../tools/tool.ts";
 
@@ -21,6 +20,8 @@ export type ToolName = Pick<Tool, "name" | "found">;
 interface ToolkitLayer {
   add?: readonly string[];
   remove?: readonly string[];
+  /** Removes the tools of every MCP server that none of these globs matches. */
+  onlyServers?: readonly string[];
 }
 
 export interface Toolkit {
@@ -110,13 +111,9 @@ function refuseUnresolved(config: Config, name: string, dependents: readonly str
 /** Returns a session's toolkit, with the tools that the session itself adds and removes. */
 export function resolveSessionToolkit(config: Config, setup: SessionSetup): Toolkit {
   const toolkit = namedToolkit(config, setup.toolkit ?? config.toolkit.default);
-  const excludedServers = mcpServerNames(config).filter((server) =>
-    toolkit.groups?.every((glob) => !nameGlob(glob).test(server)),
-  );
-
   const layers = [
     ...toolkit.layers,
-    { remove: excludedServers.map((server) => `${server}/*`) },
+    { onlyServers: toolkit.groups },
     { add: setup.tools, remove: setup.no_tools },
   ];
   return { ...toolkit, layers };
@@ -148,9 +145,12 @@ export function getAvailability(toolkit: Toolkit, tool: ToolName): Availability 
 
 /** Within a layer, a whole name beats one with a `*`, and then removing beats adding. */
 function applyLayer(
-  { add = [], remove = [] }: ToolkitLayer,
+  { add = [], remove = [], onlyServers }: ToolkitLayer,
   tool: ToolName,
 ): Availability | undefined {
+  const server = tool.found?.group;
+  if (server && onlyServers?.every((glob) => !nameGlob(glob).test(server))) return "removed";
+
   for (const isWildcard of [false, true]) {
     const applies = (pattern: string): boolean =>
       pattern.endsWith("*") === isWildcard && matchesTool(pattern, tool);

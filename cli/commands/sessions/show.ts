@@ -85,6 +85,7 @@ function printSessionFields(cli: Cli, session: Session): void {
     "worktree of": session.worktree?.repository,
     sandbox: session.sandbox,
     "allowed hosts": session.sandbox_hosts?.join(", ") || undefined,
+    "mcp servers": session.mcp_servers && Object.keys(session.mcp_servers).join(", "),
     "on ask": session.on_ask,
     budget: session.budget && formatBudget(session.budget),
     until: session.until,

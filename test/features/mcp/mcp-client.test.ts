@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { createServer as createEverything } from "@modelcontextprotocol/server-everything/dist/server/index.js";
 import sharp from "sharp";
@@ -10,12 +10,8 @@ import { eventually, isAlive, killAndWait } from "../../support/chi.ts";
 import { calls, test } from "../../support/fixtures.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
 import { notices, results, savePlugin, toolNames } from "../plugins/rig.ts";
+import { node, official, unruly, use } from "./rig.ts";
 
-const official = (name) =>
-  resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
-const node = (...args) => ({ command: process.execPath, args });
-const unruly = (...args) => node(resolve("test/features/mcp/unruly-server.mjs"), ...args);
-const use = (tool, args = {}) => calls("call_tool", { tool, args });
 const pids = (home) => (home.has("pids") ? home.read("pids").trim().split("\n").map(Number) : []);
 
 test("the official servers' tools are found and called over stdio, under guardrails, on one prefix", async ({
@@ -258,7 +254,8 @@ test.for([false, true])(
       /^good: running, 2 tools\nping, shot\n\nbad: failed\n.*no key.*\n\n.*config\.yml:\d+.*comand/s,
     );
     const { items } = await api.get(`/v1/sessions/${id}/commands`);
-    expect(items.slice(-2).map(({ name }) => name)).toEqual([plugins ? "hi" : "rollback", "mcp"]);
+    const added = items.map(({ name }) => name).filter((name) => ["hi", "mcp"].includes(name));
+    expect(added).toEqual(plugins ? ["hi", "mcp"] : ["mcp"]);
     expect((await api.command(id, "/help")).text).toContain("/mcp");
   },
 );

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ClientTools } from "../contract/client-tools.ts";
 import {
   CONTEXT_APPLY_MODES,
   CONTEXT_STRATEGIES,
@@ -61,6 +62,8 @@ export const Config = z.object({
     // A mistyped mode must not leave sessions with no sandbox.
     sandbox: z.enum(SANDBOX_MODES).default("off").catch("read_only"),
     sandbox_hosts: names.default([]),
+    instructions: z.string().optional(),
+    client_tools: ClientTools.optional(),
   }),
   sandbox: section({
     writable: names.default([]),

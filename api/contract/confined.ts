@@ -42,6 +42,7 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
       ...["dir", "continues", "toolkit", "tools", "no_tools", "expects_images"],
       ...["sandbox", "sandbox_hosts", "worktree", "on_ask", "wait_out", "mcp_servers"],
       ...["llm_context_apply", "llm_context_budget_tokens"],
+      ...["instructions", "client_tools"],
     ],
   },
   forkSession: { fields: ["turn_id"] },
@@ -52,7 +53,7 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
   listCommands: {},
 
   sendTurn: { fields: [...TURN_FIELDS, "images", "delivery", "unless_busy", "client_id"] },
-  answerQuestion: { fields: ["options", "text", "dismiss"] },
+  answerQuestion: { fields: ["options", "text", "is_error", "dismiss"] },
   addNote: { fields: ["text", "source"] },
   cancelTurn: {},
   listTurns: {},

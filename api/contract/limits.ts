@@ -7,6 +7,8 @@ export const LIMITS = {
   json_depth: 64,
   metadata_bytes: 16 * 1024,
   note_bytes: 16 * 1024,
+  instructions_bytes: 256 * 1024,
+  client_tools_bytes: 256 * 1024,
   queued_turns: 1000,
   images_per_turn: 20,
   image_bytes: 50_000_000,

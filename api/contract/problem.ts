@@ -28,6 +28,7 @@ export const Problem = z
       "approval_pending",
     ]).optional(),
     ids: z.array(z.string()).optional().describe("With `ambiguous_id`: sessions that match."),
+    session_id: z.string().optional().describe("With a `reason`: the session that it is about."),
     turn_id: z.string().optional().describe("With `busy`: the turn that is in the way."),
     options: z
       .array(z.string())

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ClientToolCall } from "./client-tools.ts";
 import { openEnum } from "./common.ts";
 
 /** What choosing an option does, which decides who may choose it. */
@@ -31,7 +32,7 @@ export const Question = z
   .object({
     id: z.string(),
     turn_id: z.string(),
-    kind: openEnum("What is asked.", ["question", "approval", "continue"]),
+    kind: openEnum("What is asked.", ["question", "approval", "continue", "tool_call"]),
     text: z.string(),
     header: z.string().optional(),
     options: z
@@ -50,6 +51,7 @@ export const Question = z
       .optional()
       .describe("No parent may allow this, at any `parent_answers` level."),
     approval: Approval.optional(),
+    call: ClientToolCall.optional(),
     relayed_from: z.string().optional().describe("The delegate session that asks."),
   })
   .meta({ id: "Question" });
@@ -58,7 +60,11 @@ export type Question = z.infer<typeof Question>;
 export const Answer = z
   .strictObject({
     options: z.array(z.string()).max(32).optional().describe("Labels of the chosen options."),
-    text: z.string().optional().describe("A free answer, or the reason for a denial or a stop."),
+    text: z
+      .string()
+      .optional()
+      .describe("A free answer, a tool call's result, or the reason for a denial or a stop."),
+    is_error: z.boolean().optional().describe("The tool call failed, and `text` says why."),
     dismiss: z.boolean().optional().describe("Decline to answer. An approval is then denied."),
   })
   .meta({ id: "Answer", example: { options: ["Allow once"] } });

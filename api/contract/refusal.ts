@@ -39,6 +39,7 @@ export type ProblemCode = keyof typeof PROBLEMS;
 export interface RefusalFields {
   reason?: string;
   ids?: string[];
+  session_id?: string;
   turn_id?: string;
   options?: string[];
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ClientTools } from "./client-tools.ts";
 import {
   AT,
   CONTEXT_APPLY_MODES,
@@ -28,6 +29,7 @@ import { Worktree, WorktreeRequest } from "./worktrees.ts";
 const names = z.array(z.string().max(200)).max(200);
 const title = z.string().max(500);
 const model = z.string().min(1).max(500).describe("`host:model`, a bare model id or an alias.");
+const instructions = z.string().describe("Text that is added to the session's system prompt.");
 const Thinking = z.enum(THINKING_LEVELS).meta({ id: "Thinking" });
 const ParentAnswers = z.enum(PARENT_LEVELS).meta({ id: "ParentAnswers" });
 const SandboxMode = z.enum(SANDBOX_MODES).meta({ id: "SandboxMode" });
@@ -66,6 +68,8 @@ export const SessionSetup = z
     toolkit: z.string(),
     tools: z.array(z.string()),
     no_tools: z.array(z.string()),
+    instructions,
+    client_tools: ClientTools,
     settings: JsonObject,
     memories: z.array(z.string()),
     muted_memories: z.array(z.string()),
@@ -170,6 +174,8 @@ export const Session = z
       toolkit: true,
       tools: true,
       no_tools: true,
+      instructions: true,
+      client_tools: true,
       settings: true,
       memories: true,
       muted_memories: true,
@@ -218,6 +224,8 @@ export const CreateSessionRequest = z
     toolkit: z.string().max(200),
     tools: names.describe("Tools to add to the toolkit."),
     no_tools: names.describe("Tools to remove from it."),
+    instructions,
+    client_tools: ClientTools,
     settings: JsonObject.describe(
       "`recap.enabled`, `recap.sentences`, or a bundle's session setting.",
     ),

@@ -3,6 +3,7 @@ import { askUser } from "./ask-user/feature.ts";
 import { basicTools } from "./basic-tools/feature.ts";
 import { budget } from "./budget/feature.ts";
 import { changes } from "./changes/feature.ts";
+import { clientTools } from "./client-tools/feature.ts";
 import { fitWindow } from "./context/fit-window.ts";
 import { outputSchema } from "./context/output-schema.ts";
 import { stopRepeats } from "./context/stop-repeats.ts";
@@ -10,6 +11,7 @@ import { wholeAnswers } from "./context/whole-answers.ts";
 import { dailyCost } from "./daily-cost/feature.ts";
 import { delegateDenials } from "./delegates/denials.ts";
 import { delegateFeature } from "./delegates/feature.ts";
+import { callerInstructions } from "./instructions/caller-instructions.ts";
 import { projectInstructions, roleInstructions } from "./instructions/feature.ts";
 import { mcp } from "./mcp/index.ts";
 import { memoryFeature, memoryFileWatcher } from "./memory/index.ts";
@@ -58,6 +60,7 @@ export const FEATURES: readonly FeatureFactory[] = [
   waitOut,
   plugins,
   mcp,
+  clientTools,
   // A sandbox's commits are taken before the turn's changes are recorded.
   sandboxedGit,
   worktreeFeature,
@@ -71,4 +74,5 @@ export const FEATURES: readonly FeatureFactory[] = [
   // After the budget has ended the delegates.
   delegateDenials,
   projectInstructions,
+  callerInstructions,
 ];

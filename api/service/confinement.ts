@@ -2,6 +2,7 @@
 
 import type { Config } from "../config/schema.ts";
 import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import { resolveClientTools, resolveInstructions } from "./caller-setup.ts";
 import { resolveSandbox, resolveSandboxHosts } from "./sandbox-setup.ts";
 import { resolveBudget, resolveOnAsk, resolveUntil } from "./turn-limits.ts";
 import { resolveWaitOut } from "./wait-out-setup.ts";
@@ -38,6 +39,9 @@ const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
   budget: resolveBudget,
   until: resolveUntil,
   until_rounds: ({ asked }) => asked.until_rounds,
+  // These two confine nothing, but are as fixed: only a creation sets them.
+  instructions: resolveInstructions,
+  client_tools: resolveClientTools,
 };
 
 /** Returns `setup` with each confining field set by its rule, whatever value it had before. */

@@ -74,6 +74,11 @@ export async function createSession(
   // An imported session may name a model that this machine lacks. Its first message is checked.
   if (origin.kind !== "import") await checkModelHasPrice(context.models, setup);
 
+  if (setup.client_tools && origin.kind !== "fork") {
+    const { checkClientTools } = await import("../features/client-tools/declarations.ts");
+    await checkClientTools(setup.client_tools);
+  }
+
   if (isSandboxed(setup)) {
     const { checkSandbox } = await import("../workspace/sandbox/check-sandbox.ts");
     await checkSandbox(folder.dir, context.env);

@@ -158,7 +158,11 @@ function resolveToolkit(
 ): string {
   const config = source.get();
   const mcp_servers = request.mcp_servers ?? inherited.mcp_servers;
-  checkTools(limitConfig(config, { ...inherited, mcp_servers }), request, () => hasPlugins(source));
+  const client_tools =
+    request.client_tools ?? inherited.client_tools ?? config.session.client_tools;
+
+  const limited = limitConfig(config, { ...inherited, mcp_servers });
+  checkTools(limited, { ...request, client_tools }, () => hasPlugins(source));
 
   const name = request.toolkit ?? inherited.toolkit ?? config.toolkit.default;
   return namedToolkit(config, name).name;

@@ -61,8 +61,15 @@ function getOpenQuestion(state: SessionState, id: string): Question {
 }
 
 /** Returns the answer with the question's own labels, or throws if it does not fit the question. */
-function parseAnswer(question: Question, { options: typed = [], text, dismiss }: Answer): Answer {
-  const options = [...new Set(typed.map((given) => getLabel(question, given)))];
+function parseAnswer(question: Question, given: Answer): Answer {
+  if (question.kind === "tool_call") return parseToolResult(given);
+
+  const { options: typed = [], text, is_error, dismiss } = given;
+  if (is_error) {
+    throw createInvalidAnswerError(question, "`is_error` is only for a client tool's call.");
+  }
+
+  const options = [...new Set(typed.map((label) => getLabel(question, label)))];
 
   const problem = dismiss
     ? findDismissalProblem(question, options)
@@ -70,6 +77,18 @@ function parseAnswer(question: Question, { options: typed = [], text, dismiss }:
   if (problem) throw createInvalidAnswerError(question, problem);
 
   return dismiss ? { dismiss, text } : { options, text };
+}
+
+/** Unlike a free answer, a result may be empty. */
+function parseToolResult({ options = [], text, is_error, dismiss }: Answer): Answer {
+  const hasResult = text !== undefined || is_error || dismiss;
+  if (options.length > 0 || !hasResult) {
+    const detail =
+      "A tool call has no options. Give its result as `text`, with `is_error` if it failed.";
+    throw new Refusal("invalid_request", detail, { options: [] });
+  }
+
+  return dismiss ? { dismiss, text } : { text, is_error };
 }
 
 /** A label may be typed in another case, as long as only one option fits. */

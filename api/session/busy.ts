@@ -55,6 +55,11 @@ const RESTART_BLOCKERS: readonly RestartBlocker[] = [
   },
 ];
 
+const QUESTION_SUBJECTS: Record<string, string> = {
+  approval: "An approval",
+  tool_call: "A client tool's call",
+};
+
 /** Tells whether a message would have to wait. With `queue`, only an open question counts. */
 export function describeBusy(state: SessionState, { queue = false } = {}): Busy {
   if (state.question) return describeOpenQuestion(state.question.question);
@@ -68,7 +73,7 @@ export function describeBusy(state: SessionState, { queue = false } = {}): Busy 
 
 function describeOpenQuestion(question: Question): Busy {
   const isApproval = question.kind === "approval";
-  const subject = isApproval ? "An approval" : "A question";
+  const subject = QUESTION_SUBJECTS[question.kind] ?? "A question";
 
   return {
     busy: true,
@@ -82,7 +87,7 @@ function describeOpenQuestion(question: Question): Busy {
 /** Throws a `busy` refusal if a message would have to wait. */
 export function checkNotBusy(state: SessionState, options?: { queue: boolean }): void {
   const { detail, reason, turn_id } = describeBusy(state, options);
-  if (detail) throw new Refusal("busy", detail, { reason, turn_id });
+  if (detail) throw new Refusal("busy", detail, { reason, session_id: state.id, turn_id });
 }
 
 /**
@@ -93,7 +98,7 @@ export function checkAtRest(state: SessionState): void {
 
   if (hasRunningTasks(state)) {
     const detail = "Background tasks are running. Wait for them, or stop the session first.";
-    throw new Refusal("busy", detail, { reason: "background_tasks" });
+    throw new Refusal("busy", detail, { reason: "background_tasks", session_id: state.id });
   }
 }
 
@@ -106,7 +111,7 @@ export function restartHold(state: SessionState): Refusal | undefined {
 
   const advice = "Try again later, or defer it with when_idle (--when-idle).";
   const detail = `Not now: ${blocker.description}. ${advice}`;
-  return new Refusal("restart_refused", detail, { reason: blocker.reason });
+  return new Refusal("restart_refused", detail, { reason: blocker.reason, session_id: state.id });
 }
 
 /** Whether the session has work that goes on unasked. An open question alone is none. */

@@ -14,6 +14,8 @@ const NEEDS_FORMAT_2: ReadonlyArray<(setup: SessionSetup) => boolean> = [
   (setup) => setup.wait_out !== undefined,
   // It would lack its own servers, or use the config's in place of those with the same names.
   (setup) => setup.mcp_servers !== undefined,
+  // Its model would be offered tools that nothing runs.
+  (setup) => setup.client_tools !== undefined,
 ];
 
 /** Returns the oldest log format whose readers all run a session with this setup correctly. */

@@ -16,7 +16,8 @@ export async function askQuestion(
   const earlier = session.state.turn?.answers.get(asked_by);
   if (earlier) return earlier;
 
-  if (deniesQuestions(session.state)) {
+  // A tool call is put to a program, which is there when no person is.
+  if (deniesQuestions(session.state) && draft.kind !== "tool_call") {
     signal.throwIfAborted();
     session.commit([{ type: "question.denied", turn_id, denial: describeDenial(draft), asked_by }]);
     return NOBODY_ANSWERS;

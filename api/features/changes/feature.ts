@@ -3,7 +3,7 @@ import type { ToolCall } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Command, Feature, LiveSession, TurnRun } from "../../engine/feature.ts";
 import { mayApprove } from "../../session/permissions.ts";
-import { BUILT_IN_TOOLS, mayChangeFiles } from "../../tools/built-in-tools.ts";
+import { BUILT_IN_TOOLS } from "../../tools/built-in-tools.ts";
 import type { PreparedCall } from "../../tools/tool.ts";
 import type { Owner } from "../../workspace/snapshots/place.ts";
 import { ChangeHistory, type TurnHistory } from "./history.ts";
@@ -52,7 +52,7 @@ class Changes implements Feature {
 
   async beforeTool(run: TurnRun, call: ToolCall, prepared: PreparedCall): Promise<void> {
     const turn = this.history.turns.get(run.id);
-    if (!turn || !mayChangeFiles(call.name)) return;
+    if (!turn || !this.history.mayChangeFiles(call.name)) return;
 
     const recorder = await this.getRecorder(run, turn);
     const { writes, command } = prepared.effects;
@@ -63,7 +63,8 @@ class Changes implements Feature {
   }
 
   async afterTool(run: TurnRun, call: ToolCall): Promise<undefined> {
-    if (mayChangeFiles(call.name)) await this.active?.recorder.afterCall(run, call.id);
+    if (!this.history.mayChangeFiles(call.name)) return;
+    await this.active?.recorder.afterCall(run, call.id);
   }
 
   async beforeEnd(run: TurnRun): Promise<void> {

@@ -65,9 +65,14 @@ export class ChangeHistory {
   private running?: TurnHistory;
   private commandText = "";
   private isChecking = false;
+  private clientTools: string[] = [];
 
   fold(event: SessionEvent): void {
     switch (event.type) {
+      case "session.created":
+        this.clientTools = event.setup.client_tools?.map(({ name }) => name) ?? [];
+        break;
+
       case "turn.started":
         this.running = event.is_command ? undefined : this.addTurn(event.turn_id);
         break;
@@ -88,6 +93,14 @@ export class ChangeHistory {
       default:
         if (this.running) this.foldActivity(this.running, event);
     }
+  }
+
+  /**
+   * Whether what changes during a call of this tool is the turn's doing. A client tool's call may
+   * wait for days, while people go on with their own work.
+   */
+  mayChangeFiles(tool: string): boolean {
+    return mayChangeFiles(tool) && !this.clientTools.includes(tool);
   }
 
   private addTurn(id: string): TurnHistory {
@@ -112,7 +125,7 @@ export class ChangeHistory {
 
     switch (event.type) {
       case "tool.started":
-        if (mayChangeFiles(event.call.name)) start(event.call.id);
+        if (this.mayChangeFiles(event.call.name)) start(event.call.id);
         break;
       case "tool.finished":
         end(event.message.tool_call_id);

@@ -69,6 +69,16 @@ export function parseOutput(schema: Schema, text: string): ParsedOutput {
   }
 }
 
+/** Returns why a value is not valid against the schema, or undefined if it is. Never throws. */
+export function findValueFault(schema: Schema, value: unknown): string | undefined {
+  try {
+    const validate = compile(schema);
+    return runWithinLimit("checking it", () => findOutputFault(validate, value, []));
+  } catch (error) {
+    return explainError(error);
+  }
+}
+
 function compile({ $schema = "", ...schema }: Schema): ValidateFunction {
   if (Buffer.byteLength(JSON.stringify(schema)) > MAX_SCHEMA_BYTES) {
     throw new Error(`it is over ${MAX_SCHEMA_BYTES} bytes`);

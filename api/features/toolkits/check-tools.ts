@@ -19,9 +19,11 @@ import {
  */
 export function checkTools(
   config: Config,
-  { toolkit, tools = [], no_tools = [] }: Pick<SessionSetup, "toolkit" | "tools" | "no_tools">,
+  asked: Pick<SessionSetup, "toolkit" | "tools" | "no_tools" | "client_tools">,
   hasPlugins: () => boolean,
 ): void {
+  const { toolkit, tools = [], no_tools = [], client_tools } = asked;
+
   if (toolkit !== undefined && !toolkitNames(config).includes(toolkit)) {
     throw new Refusal("invalid_request", formatUnknownToolkit(config, toolkit));
   }
@@ -32,7 +34,7 @@ export function checkTools(
   }
 
   for (const pattern of [...tools, ...no_tools]) {
-    if (matchesAnyTool(config, pattern)) continue;
+    if (matchesAnyTool(config, pattern, client_tools)) continue;
 
     const similar = findClosest(pattern, BUILT_IN_TOOLS);
     if (!similar && hasPlugins()) continue;

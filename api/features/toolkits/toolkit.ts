@@ -111,10 +111,14 @@ function refuseUnresolved(config: Config, name: string, dependents: readonly str
 /** Returns a session's toolkit, with the tools that the session itself adds and removes. */
 export function resolveSessionToolkit(config: Config, setup: SessionSetup): Toolkit {
   const toolkit = namedToolkit(config, setup.toolkit ?? config.toolkit.default);
+
+  // By name, so that they are offered under any toolkit, and even when `*` is removed.
+  const clientTools = setup.client_tools?.map(({ name }) => name) ?? [];
+
   const layers = [
     ...toolkit.layers,
     { onlyServers: toolkit.groups },
-    { add: setup.tools, remove: setup.no_tools },
+    { add: [...clientTools, ...(setup.tools ?? [])], remove: setup.no_tools },
   ];
   return { ...toolkit, layers };
 }

@@ -119,7 +119,9 @@ function formatToolCall(call: ToolCall): string {
   return `Calls ${escapeLine(call.name)}:\n\n${formatCode(json, "json")}`;
 }
 
-function formatQuestion({ text, options, approval }: Question): string[] {
+function formatQuestion({ text, options, approval, call }: Question): string[] {
+  if (call) return [`> Waits for the caller to run ${escapeLine(call.name)}.`];
+
   const choices = options.map((label) => `- ${escapeLine(label)}`).join("\n");
 
   // An approval's text quotes the command, which Markdown would garble.

@@ -3,13 +3,15 @@ import { isAbsolute, join, resolve } from "node:path";
 import { isatty } from "node:tty";
 import { Chi } from "chi-sdk";
 import { installRoot } from "../runtime/launcher.ts";
-import { EXIT, explainError, Failure, usageError } from "./failure.ts";
+import { EXIT, explainError, type Failure, usageError } from "./failure.ts";
 import { formatShellCommand, toOneLine } from "./io/escape.ts";
 import { Output } from "./io/output.ts";
 import { type Env, openLocal } from "./local.ts";
 import { createHttpTransport } from "./remotes/http-transport.ts";
-import type { Remote, Transport } from "./remotes/remote.ts";
+import { isRemoteUrl, type Remote, type Transport } from "./remotes/remote.ts";
 import { findRemote } from "./remotes/remotes.ts";
+import { createUrlRemote, parseRemoteUrl } from "./remotes/url-remote.ts";
+import { createInterruption, OTHER_ENDING_SIGNALS } from "./signals.ts";
 
 /** Variables that coding agents set for the commands that they run. */
 const AGENT_VARIABLES = ["CLAUDECODE", "AI_AGENT", "CODEX_THREAD_ID", "SAMAGOTCHI_PARENT_SESSION"];
@@ -39,13 +41,14 @@ export class Cli {
   name = "chi";
   /** From `--remote` or CHI_REMOTE; undefined for this machine. */
   remoteName: string | undefined;
-  /** `--format json` was given, so a failure is also a JSON line on stdout. */
+  /** `--format json` or `stream-json` was given, so a failure is also a JSON line on stdout. */
   json = false;
   exitCode: number = EXIT.ok;
 
   readonly #warnings = new Set<string>();
   #remote: Remote | undefined;
   #interrupt: AbortController | undefined;
+  #catchesSignals = false;
   readonly #transports: Transport[] = [];
 
   constructor(readonly env: Env) {}
@@ -56,12 +59,16 @@ export class Cli {
 
   /** Chooses the machine that `connect` reaches: the flag's, else CHI_REMOTE's, else this one. */
   selectRemote(flag: string | undefined): void {
-    this.remoteName = flag ?? (this.env.CHI_REMOTE || undefined);
+    const name = flag ?? (this.env.CHI_REMOTE || undefined);
+    this.remoteName = name !== undefined && isRemoteUrl(name) ? parseRemoteUrl(name) : name;
   }
 
   /** Returns a client of the chosen machine. It is closed when the command ends. */
   async connect(options: ConnectOptions = {}): Promise<Chi> {
-    if (this.remoteName !== undefined) this.#remote = await findRemote(this.env, this.remoteName);
+    const { env, remoteName: name } = this;
+    if (name !== undefined) {
+      this.#remote = await (isRemoteUrl(name) ? createUrlRemote(env, name) : findRemote(env, name));
+    }
     return this.connectTo(this.#remote, options);
   }
 
@@ -127,6 +134,7 @@ export class Cli {
     const failure = this.explain(error);
 
     this.warn(failure.message);
+    for (const hint of failure.hints) this.err.line(hint);
     if (this.json) this.out.json({ status: "error", detail: failure.message, ...failure.fields });
     this.exitCode = failure.exitCode;
   }
@@ -137,11 +145,23 @@ export class Cli {
     return this.#interrupt.signal;
   }
 
-  /** Passes a Ctrl-C to the command. Returns false if it catches none, or has had one already. */
-  interrupt(): boolean {
+  /**
+   * As `catchInterrupt`, for every signal that asks a process to end. A repeat of one of the others
+   * changes nothing, because `timeout` and a closing terminal each send theirs twice.
+   */
+  catchSignals(): AbortSignal {
+    if (!this.#catchesSignals) {
+      for (const signal of OTHER_ENDING_SIGNALS) process.on(signal, () => this.interrupt(signal));
+    }
+    this.#catchesSignals = true;
+    return this.catchInterrupt();
+  }
+
+  /** Passes a signal to the command. Returns false if it catches none, or has had one already. */
+  interrupt(signal: NodeJS.Signals = "SIGINT"): boolean {
     if (!this.#interrupt || this.#interrupt.signal.aborted) return false;
 
-    this.#interrupt.abort(new Failure("Interrupted.", EXIT.interrupted, { code: "interrupted" }));
+    this.#interrupt.abort(createInterruption(signal));
     return true;
   }
 

@@ -2,7 +2,7 @@
 import { ChiError } from "chi-sdk";
 import { formatShellCommand } from "./io/escape.ts";
 import { errnoOf, messageOf } from "./local.ts";
-import type { Remote } from "./remotes/remote.ts";
+import { isRemoteUrl, type Remote } from "./remotes/remote.ts";
 
 /** The exit codes. Scripts rely on them. */
 export const EXIT = {
@@ -18,11 +18,15 @@ export const EXIT = {
 export class Failure extends Error {
   override readonly name = "Failure";
 
-  /** @param fields Added to the JSON line that reports it. */
+  /**
+   * @param fields Added to the JSON line that reports it.
+   * @param hints Lines to print below it, such as a command that the user may copy.
+   */
   constructor(
     detail: string,
     readonly exitCode: number = EXIT.failed,
     readonly fields: Record<string, string | undefined> = {},
+    readonly hints: readonly string[] = [],
   ) {
     super(detail);
   }
@@ -39,9 +43,8 @@ export function isChiError(error: unknown, ...codes: string[]): error is ChiErro
 }
 
 /** Whether a command that works through a list should stop, since the rest would fail too. */
-export function isFatal({ exitCode, fields }: Failure): boolean {
-  if (exitCode === EXIT.interrupted) return true;
-  return fields.code === "unreachable" || fields.code === "unauthorized";
+export function isFatal({ fields }: Failure): boolean {
+  return ["interrupted", "unreachable", "unauthorized"].includes(fields.code ?? "");
 }
 
 /** Turns any error into a `Failure`. With `remote`, a failure to reach it says what to check. */
@@ -53,31 +56,43 @@ export function explainError(error: unknown, remote?: Remote): Failure {
   if (!(error instanceof ChiError)) return new Failure(messageOf(error), exitCode, { code });
 
   const detail = remote ? describeRemoteError(error, remote) : messageOf(error);
-  return new Failure(detail, exitCode, { code, reason: error.problem?.reason });
+  const { reason, session_id } = error.problem ?? {};
+  return new Failure(detail, exitCode, { code, reason, session_id });
 }
 
-function describeRemoteError(error: ChiError, { name, url, token }: Remote): string {
-  const addAgain = formatShellCommand(["chi", "remote", "add", name, url, "--token-file", "FILE"]);
+function describeRemoteError(error: ChiError, remote: Remote): string {
+  if (error.code === "unauthorized") return describeRefusedToken(remote);
+  if (error.code !== "unreachable") return error.message;
 
-  if (error.code === "unreachable") {
-    return `${error.message} ${getConnectionAdvice(errnoOf(error.cause) ?? "", addAgain)}`;
+  return `${error.message} ${getConnectionAdvice(errnoOf(error.cause) ?? "", remote)}`;
+}
+
+function describeRefusedToken(remote: Remote): string {
+  const { name, url, token } = remote;
+
+  if (isRemoteUrl(name)) {
+    const cause = token ? `${url} refused the token in CHI_TOKEN` : "CHI_TOKEN is not set";
+    return `${cause}. Set it to a token that \`chi token create NAME\` prints on that machine.`;
   }
 
-  if (error.code === "unauthorized") {
-    const cause = token
-      ? `${url} refused the token of the remote ${name}`
-      : `The remote ${name} has no token`;
-    return `${cause}. \`chi token\` prints it there; save it here with: ${addAgain}`;
-  }
+  const cause = token
+    ? `${url} refused the token of the remote ${name}`
+    : `The remote ${name} has no token`;
+  return `${cause}. \`chi token\` prints it there; save it here with: ${formatAddCommand(remote)}`;
+}
 
-  return error.message;
+function formatAddCommand({ name, url }: Remote): string {
+  return formatShellCommand(["chi", "remote", "add", name, url, "--token-file", "FILE"]);
 }
 
 /** @param errno Node's code for the failure, such as CERT_HAS_EXPIRED. */
-function getConnectionAdvice(errno: string, addAgain: string): string {
+function getConnectionAdvice(errno: string, remote: Remote): string {
   if (/ALTNAME/.test(errno)) return "Its certificate is for another host name.";
   if (/EXPIRED/.test(errno)) return "Its certificate has expired.";
-  if (/CERT|SIGNATURE/.test(errno)) return `To trust a private CA: ${addAgain} --ca FILE`;
+  if (/CERT|SIGNATURE/.test(errno)) {
+    if (isRemoteUrl(remote.name)) return "To trust a private CA, set NODE_EXTRA_CA_CERTS=FILE.";
+    return `To trust a private CA: ${formatAddCommand(remote)} --ca FILE`;
+  }
   if (/EPROTO|SSL|HPE_/.test(errno)) return "Check whether its URL should be http or https.";
   return "Check that `chi serve` runs there and listens on that address.";
 }

@@ -3,7 +3,9 @@ import { CommanderError } from "commander";
 import { Cli } from "./cli.ts";
 import { EXIT, usageError } from "./failure.ts";
 import type { Env } from "./local.ts";
+import { expandPrintFlag } from "./print-flag.ts";
 import { createProgram } from "./program.ts";
+import { explainOpenQuestion } from "./turns/open-question.ts";
 
 async function run(args: readonly string[], env: Env): Promise<number> {
   const cli = new Cli(env);
@@ -14,9 +16,7 @@ async function run(args: readonly string[], env: Env): Promise<number> {
   });
 
   try {
-    await createProgram(cli)
-      .parseAsync(args, { from: "user" })
-      .finally(() => cli.close());
+    await runCommand(cli, args);
   } catch (error) {
     if (error instanceof CommanderError) reportParseError(cli, error);
     else cli.fail(error);
@@ -31,12 +31,24 @@ async function run(args: readonly string[], env: Env): Promise<number> {
   return cli.exitCode;
 }
 
+async function runCommand(cli: Cli, args: readonly string[]): Promise<void> {
+  const program = createProgram(cli);
+
+  try {
+    await program.parseAsync(expandPrintFlag(program, args), { from: "user" });
+  } catch (error) {
+    throw await explainOpenQuestion(cli, error);
+  } finally {
+    await cli.close();
+  }
+}
+
 /** Looks at the arguments before they are parsed, so that a mistake in them is JSON too. */
 function asksForJson(args: readonly string[]): boolean {
-  return args.some(
-    (word, index) =>
-      word === "--format=json" || (word === "--format" && args[index + 1] === "json"),
-  );
+  return args.some((word, index) => {
+    const flag = word === "--format" ? `${word}=${args[index + 1]}` : word;
+    return flag === "--format=json" || flag === "--format=stream-json";
+  });
 }
 
 function reportParseError(cli: Cli, error: CommanderError): void {

@@ -46,7 +46,7 @@ export interface FormatFlags {
 }
 
 /** Returns `--format`, with `text`, `json` and any more formats that the command prints. */
-export function formatOption(...more: Array<"tsv">): Option {
+export function formatOption(...more: Array<"tsv" | "stream-json">): Option {
   return choiceOption("--format <format>", "how to print", ["text", "json", ...more]);
 }
 

@@ -59,7 +59,7 @@ export function createProgram(cli: Cli): Command {
     .addHelpText(
       "after",
       examples(
-        'chi send --new -m "Run the tests and fix what fails" --wait',
+        'chi -p "Run the tests and fix what fails"',
         "chi serve",
         'chi --remote box send --new --dir /srv/app -m "What changed today?" --wait',
       ),
@@ -75,7 +75,10 @@ export function createProgram(cli: Cli): Command {
 
 function applySharedSettings(command: Command, cli: Cli): void {
   // Each level has its own `--remote`, so that a message may itself be `--remote`.
-  const remote = new Option("--remote <name>", "act on this remote (or set CHI_REMOTE)");
+  const remote = new Option(
+    "--remote <name>",
+    "act on this remote, or on a URL with the token in CHI_TOKEN (or set CHI_REMOTE)",
+  );
 
   command
     .addOption(remote.hideHelp(isLocalOnly(command)))

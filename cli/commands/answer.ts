@@ -1,21 +1,33 @@
 import { Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
+import { readTextFile } from "../io/user-file.ts";
 import { collectValues, examples, formatOption } from "../options.ts";
+import { deliver } from "../turns/delivery.ts";
 import { resolveOption } from "../turns/question.ts";
-import { quietOption, timeoutOption, type WaitFlags, waitAndReport } from "../turns/wait.ts";
+import {
+  cancelOnExitOption,
+  quietOption,
+  timeoutOption,
+  type WaitFlags,
+  waitAndReport,
+} from "../turns/wait.ts";
 
 interface AnswerFlags extends WaitFlags {
   question: string;
   option?: string[];
   label?: string[];
   text?: string;
+  textFile?: string;
+  error?: boolean;
   dismiss?: boolean;
 }
 
 /** `chi answer`: answers a question as another agent, then waits as `chi send --wait` does. */
 export function answerCommand(cli: Cli): Command {
   const dismiss = new Option("--dismiss", "decline to answer; an approval is then denied");
+  const textFile = new Option("--text-file <file>", "take --text from a file, such as /dev/stdin");
+  const error = new Option("--error", "the client tool failed, and --text says why");
 
   return new Command("answer")
     .description("answer a session's question, then wait for what comes next")
@@ -31,11 +43,14 @@ export function answerCommand(cli: Cli): Command {
       "an option by its label, even where that is a number; repeatable",
       collectValues,
     )
-    .option("--text <text>", "a free answer, or the reason for a denial")
+    .option("--text <text>", "a free answer, a client tool's result, or the reason for a denial")
+    .addOption(textFile.conflicts("text"))
+    .addOption(error.conflicts(["option", "label", "dismiss"]))
     .addOption(dismiss.conflicts(["option", "label"]))
     .addOption(timeoutOption())
+    .addOption(cancelOnExitOption())
     .addOption(quietOption())
-    .addOption(formatOption())
+    .addOption(formatOption("stream-json"))
     .addHelpText(
       "after",
       examples(
@@ -51,9 +66,10 @@ export function answerCommand(cli: Cli): Command {
 }
 
 async function answer(cli: Cli, id: string, flags: AnswerFlags): Promise<void> {
-  const { option = [], label = [], text, dismiss } = flags;
+  const { option = [], label = [], textFile, error: is_error, dismiss } = flags;
+  const text = textFile === undefined ? flags.text : readTextFile(textFile, "the answer");
   const hasChoice = option.length > 0 || label.length > 0;
-  if (!hasChoice && text === undefined && !dismiss) {
+  if (!hasChoice && text === undefined && !is_error && !dismiss) {
     throw usageError("Give --option, --text or --dismiss.");
   }
 
@@ -63,7 +79,10 @@ async function answer(cli: Cli, id: string, flags: AnswerFlags): Promise<void> {
   const labels = session.question?.id === flags.question ? session.question.options : [];
   const chosen = [...option.map((choice) => resolveOptionFlag(cli, choice, labels)), ...label];
   const options = hasChoice ? chosen : undefined;
-  const { turn_id } = await chi.answer(session.id, flags.question, { options, text, dismiss });
+  const body = { options, text, is_error, dismiss };
+  const { turn_id } = await deliver(cli.catchSignals(), (signal) =>
+    chi.answer(session.id, flags.question, body, { signal }),
+  );
 
   const target = { sessionId: session.id, turnId: turn_id, cursor: session.cursor };
   await waitAndReport(cli, chi, target, flags);

@@ -1,6 +1,7 @@
 import type { Chi } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { Failure, isChiError, isFatal } from "../failure.ts";
+import { explainOpenQuestion } from "../turns/open-question.ts";
 
 /**
  * Calls `act` once with the full id of each named session, however many of its prefixes were given.
@@ -12,13 +13,14 @@ export async function forEachSession(
   ids: readonly string[],
   act: (id: string) => Promise<void>,
 ): Promise<void> {
-  const report = (id: string, error: unknown): void => {
-    const failure = cli.explain(error);
+  const report = async (id: string, error: unknown): Promise<void> => {
+    const failure = cli.explain(await explainOpenQuestion(cli, error));
     if (isFatal(failure)) throw error;
 
     const needsId = ids.length > 1 && !failure.message.includes(id);
     const detail = needsId ? `${id}: ${failure.message}` : failure.message;
-    cli.fail(new Failure(detail, failure.exitCode, { ...failure.fields, session_id: id }));
+    const fields = { ...failure.fields, session_id: id };
+    cli.fail(new Failure(detail, failure.exitCode, fields, failure.hints));
   };
 
   const fullIds = new Set<string>();
@@ -26,7 +28,7 @@ export async function forEachSession(
     try {
       fullIds.add(await resolveSessionId(chi, id));
     } catch (error) {
-      report(id, error);
+      await report(id, error);
     }
   }
 

@@ -4,8 +4,8 @@ import type { Cli } from "../cli.ts";
 import { EXIT, Failure, isChiError, usageError } from "../failure.ts";
 import { type MessageFlags, readMessage } from "../io/stdin.ts";
 import { checkUpload } from "../io/streamed-file.ts";
-import { readTextFile } from "../io/user-file.ts";
-import { LIMITS, messageOf } from "../local.ts";
+import { readJsonFile } from "../io/user-file.ts";
+import { LIMITS } from "../local.ts";
 import {
   collectParagraphs,
   collectValues,
@@ -28,7 +28,13 @@ import {
   newSessionOptions,
 } from "../turns/new-session.ts";
 import { formatWaitCommand } from "../turns/outcome.ts";
-import { quietOption, timeoutOption, type WaitFlags, waitAndReport } from "../turns/wait.ts";
+import {
+  cancelOnExitOption,
+  quietOption,
+  timeoutOption,
+  type WaitFlags,
+  waitAndReport,
+} from "../turns/wait.ts";
 import { forEachSession } from "./each-session.ts";
 
 interface SendFlags extends MessageFlags, NewSessionFlags, WaitFlags {
@@ -87,8 +93,9 @@ export function sendCommand(cli: Cli): Command {
     .addOption(turn.conflicts(SENDING_FLAGS))
     .addOption(cursor.argParser(integerParser(0)).conflicts([...SENDING_FLAGS, "turn"]))
     .addOption(timeoutOption())
+    .addOption(cancelOnExitOption())
     .addOption(quietOption())
-    .addOption(formatOption())
+    .addOption(formatOption("stream-json"))
     .option("--new", "start a session and print its id")
     .addHelpText(
       "after",
@@ -97,6 +104,7 @@ export function sendCommand(cli: Cli): Command {
         'git diff | chi send 3f6c -m "Review this" --wait',
         'chi --remote box send --new --dir /srv/app --image shot.png -m "Why is this blank?"',
         "chi send 3f6c --wait --timeout 60 --format json",
+        'chi send 3f6c -m "Fix the build" --wait --format stream-json --cancel-on-exit',
       ),
     )
     .addHelpText(
@@ -137,6 +145,10 @@ function checkUsage(ids: string[], flags: SendFlags, sessionOptions: Option[]): 
 
   const waitingFlag = WAITING_FLAGS.find((name) => flags[name] !== undefined);
   if (waitingFlag && !flags.wait) throw usageError(`--${waitingFlag} needs --wait.`);
+  if (flags.cancelOnExit && !flags.wait) throw usageError("--cancel-on-exit needs --wait.");
+  if (flags.format === "stream-json" && !flags.wait) {
+    throw usageError("--format stream-json needs --wait.");
+  }
 
   if (flags.image && flags.image.length > LIMITS.images_per_turn) {
     throw usageError(`A message takes at most ${LIMITS.images_per_turn} images.`);
@@ -153,6 +165,7 @@ async function send(cli: Cli, ids: string[], flags: SendFlags): Promise<void> {
   const needsWorker = flags.message !== undefined || flags.new || !flags.wait;
   const chi = await cli.connect({ needsWorker });
   const message = await readOutgoingMessage(cli, flags);
+  cli.catchSignals();
 
   const [id = ""] = ids;
   if (!message) return waitOnly(cli, chi, id, flags);
@@ -207,15 +220,8 @@ function getDelivery(flags: SendFlags): SendTurnRequest["delivery"] {
 
 function readOutputSchema(path: string | undefined): Record<string, unknown> | undefined {
   if (path === undefined) return undefined;
-  const text = readTextFile(path, "the output schema");
 
-  let schema: unknown;
-  try {
-    schema = JSON.parse(text);
-  } catch (error) {
-    throw new Failure(`The output schema, ${path}, is not JSON: ${messageOf(error)}`);
-  }
-
+  const schema = readJsonFile(path, "the output schema");
   if (schema instanceof Object && !Array.isArray(schema)) return { ...schema };
   throw new Failure(
     `The output schema, ${path}, must be a JSON object, such as {"type": "string"}.`,
@@ -255,7 +261,7 @@ async function sendAndWait(
 }
 
 function explainBusy(cli: Cli, sessionId: string, error: ChiError): Failure {
-  const { reason, turn_id } = error.problem ?? {};
+  const { reason, session_id, turn_id } = error.problem ?? {};
   const command = formatWaitCommand(cli, { sessionId, turnId: turn_id });
 
   const advice =
@@ -264,7 +270,7 @@ function explainBusy(cli: Cli, sessionId: string, error: ChiError): Failure {
       : "it waits for an answer. Nothing was sent. Add --queue, or see the question with";
 
   const detail = `The session is busy: ${advice}: ${command}`;
-  return new Failure(detail, EXIT.failed, { code: "busy", reason, turn_id });
+  return new Failure(detail, EXIT.failed, { code: "busy", reason, session_id, turn_id });
 }
 
 async function waitOnly(cli: Cli, chi: Chi, id: string, flags: SendFlags): Promise<void> {

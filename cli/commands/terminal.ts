@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
 import { findGivenOption } from "../options.ts";
+import { printOption } from "../print-flag.ts";
 import type { TerminalTarget } from "../terminal/terminal.ts";
 import {
   buildSessionRequest,
@@ -22,9 +23,10 @@ export function addTerminalAction(root: Command, cli: Cli): void {
     "join a session in the terminal; with no id, pick one",
   );
   const resume = new Option("--resume [id]", "the same as --attach");
+  const print = printOption().conflicts(["attach", "resume"]);
   const sessionOptions = newSessionOptions();
 
-  const options = [attach.conflicts("resume"), resume, ...sessionOptions];
+  const options = [print, attach.conflicts("resume"), resume, ...sessionOptions];
   for (const option of options) root.addOption(option);
 
   const help = "With no command, opens the terminal on a new session in this folder.";

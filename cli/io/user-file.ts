@@ -40,6 +40,18 @@ export function readTextFile(path: string, what: string): string {
   return decodeText(readUserFile(path, what, LIMITS.json_body_bytes));
 }
 
+/** Reads a file of JSON, as `readTextFile` does. */
+export function readJsonFile(path: string, what: string): unknown {
+  const text = readTextFile(path, what);
+
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const subject = what.charAt(0).toUpperCase() + what.slice(1);
+    throw new Failure(`${subject}, ${path}, is not JSON: ${messageOf(error)}`);
+  }
+}
+
 /** Stops once it has more than `limit` bytes, because a file may be endless. */
 function readUntilPast(path: string, limit: number): Buffer {
   const fd = openSync(path, "r");

@@ -1,6 +1,6 @@
 import type { Fetch, FileContent, UploadFetch } from "chi-sdk";
 
-/** Another machine's `chi serve`, saved under a name. */
+/** Another machine's `chi serve`. One that is not saved has its URL for a name. */
 export interface Remote {
   name: string;
   url: string;
@@ -23,6 +23,11 @@ export interface Transport {
 export async function* toChunks(content: FileContent): AsyncGenerator<Uint8Array> {
   if (content instanceof Uint8Array) yield content;
   else yield* Symbol.asyncIterator in content ? content : content.stream();
+}
+
+/** Whether a remote is named by its URL, and not by a name that it was saved under. */
+export function isRemoteUrl(name: string): boolean {
+  return name.includes("://");
 }
 
 const DEFAULT_PORT = "4567";

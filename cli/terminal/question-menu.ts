@@ -10,7 +10,9 @@ export function formatTypingHint({
   multi_select,
   allow_freeform,
   allowed_options,
+  call,
 }: Question): string {
+  if (call) return "waiting for its caller; to answer for it, type /result TEXT or /error TEXT";
   if (allowed_options.length === 0 && !allow_freeform) return "this token may not answer";
 
   const hint = multi_select ? "type numbers" : "type a number";

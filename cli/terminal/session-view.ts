@@ -118,9 +118,11 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
       return [];
 
     case "question.answered": {
-      const entry = answerEntry(view.question, event.answer, event.by);
+      const { question } = view;
       view.question = undefined;
-      return [entry];
+
+      // A client tool's result is shown with its call.
+      return question?.call ? [] : [answerEntry(question, event.answer, event.by)];
     }
 
     case "question.withdrawn":

@@ -47,10 +47,10 @@ export function isYesOrNo(line: string): boolean {
  * Reads a line as an answer: a label, options' numbers, or free text where the question takes it.
  * Returns undefined when the line is a message or a command, and throws when it is a failed answer.
  */
-export function parseAnswer(
-  { options, allow_freeform }: Question,
-  line: string,
-): Answer | undefined {
+export function parseAnswer(question: Question, line: string): Answer | undefined {
+  if (question.call) return parseToolResult(line);
+
+  const { options, allow_freeform } = question;
   const label = options.find((option) => option.toLowerCase() === line.toLowerCase());
   if (label !== undefined) return { options: [label] };
 
@@ -71,6 +71,14 @@ export function parseAnswer(
   }
 
   return undefined;
+}
+
+/** A program may be about to answer, so what the person types is a message unless it says so. */
+function parseToolResult(line: string): Answer | undefined {
+  const [, word, text = ""] = /^\/(result|error)(?:\s+(.*))?$/is.exec(line) ?? [];
+  if (word === undefined) return undefined;
+
+  return word.toLowerCase() === "error" ? { text, is_error: true } : { text };
 }
 
 /**

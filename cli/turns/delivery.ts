@@ -12,6 +12,9 @@ import { EXIT, Failure, isChiError } from "../failure.ts";
 import { readUpload } from "../io/streamed-file.ts";
 import { readUserFile } from "../io/user-file.ts";
 import { LIMITS, loadJsonSchema } from "../local.ts";
+import { delayAbort } from "../signals.ts";
+
+const DELIVERY_GRACE_MS = 5000;
 
 export interface ImageFile {
   path: string;
@@ -43,7 +46,7 @@ export async function sendMessage(
 ): Promise<SentTurn> {
   const signal = cli.catchInterrupt();
   const request = await uploadAll(chi, id, message, signal);
-  return explainInterrupt(chi.send(id, request, { signal }), signal);
+  return deliver(signal, (signal) => chi.send(id, request, { signal }));
 }
 
 /** Creates a session with its first message. If the message is refused, no session is left. */
@@ -62,14 +65,16 @@ export async function sendToNewSession(
 
   const { prompt, commands, output_schema } = message.turn;
   const first = hasUploads ? { expects_images: hasImages } : { prompt, commands, output_schema };
-  const creating = chi.create({ ...setup, ...first }, { signal });
-  const { session, turn_id, warnings } = await explainInterrupt(creating, signal);
+  const { session, turn_id, warnings } = await deliver(signal, (signal) =>
+    chi.create({ ...setup, ...first }, { signal }),
+  );
 
   for (const warning of warnings) cli.warnOnce(warning);
   if (turn_id) return { session_id: session.id, turn_id, delivery: "started" };
 
   try {
-    return await chi.send(session.id, await uploadAll(chi, session.id, message, signal));
+    const request = await uploadAll(chi, session.id, message, signal);
+    return await deliver(signal, (signal) => chi.send(session.id, request, { signal }));
   } catch (error) {
     await discardSession(chi, session.id).catch((cause) => {
       cli.warn(`The empty session ${session.id} is left behind: ${cli.explain(cause).message}`);
@@ -131,14 +136,22 @@ function isRefusedImage(error: unknown): error is ChiError {
   return isChiError(error, "bad_image", "too_large");
 }
 
-/** A send that Ctrl-C cuts short may or may not have arrived, and its failure says so. */
-async function explainInterrupt<T>(sending: Promise<T>, signal: AbortSignal): Promise<T> {
-  try {
-    return await sending;
-  } catch (error) {
-    if (!signal.aborted || !(error instanceof Failure)) throw error;
+/**
+ * Makes a request that sets a turn going. After a signal it has a little longer, because only its
+ * response tells which turn that is. If it is cut short, the failure says that it may have arrived.
+ */
+export async function deliver<T>(
+  interrupted: AbortSignal,
+  request: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  interrupted.throwIfAborted();
 
-    const detail = "Interrupted. The message may already have been sent.";
+  try {
+    return await request(delayAbort(interrupted, DELIVERY_GRACE_MS));
+  } catch (error) {
+    if (!interrupted.aborted || !(error instanceof Failure)) throw error;
+
+    const detail = `${error.message} The message may already have been sent.`;
     throw new Failure(detail, error.exitCode, error.fields);
   }
 }

@@ -39,6 +39,12 @@ export function formatWaitCommand(cli: Cli, { sessionId, turnId, cursor }: WaitT
   return cli.formatCommand(...words);
 }
 
+/** Returns the command that cancels `target`. */
+export function formatCancelCommand(cli: Cli, { sessionId, turnId }: WaitTarget): string {
+  const turn = turnId ? ["--turn", turnId] : [];
+  return cli.formatCommand("sessions", "cancel", sessionId, ...turn);
+}
+
 /** Returns the exit code that stands for an outcome. */
 export function getExitCode(status: OutcomeStatus): number {
   return EXIT_CODES[status] ?? EXIT.failed;

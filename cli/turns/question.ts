@@ -48,13 +48,18 @@ export function formatQuestion(cli: Cli, sessionId: string, question: Question):
   }
 
   if (command) {
-    lines.push(`Answer with the number of your choice${formatOtherWays(question)}:`);
+    lines.push(formatAnswerLead(question));
     lines.push(`  ${command}`);
   } else {
     lines.push("This token may only read. Answering needs one with the scope send.");
   }
 
   return lines.join("\n");
+}
+
+function formatAnswerLead(question: Question): string {
+  if (question.call) return "Give its result as TEXT (add --error if it failed):";
+  return `Answer with the number of your choice${formatOtherWays(question)}:`;
 }
 
 function formatOtherWays({ multi_select, allow_freeform }: Question): string {

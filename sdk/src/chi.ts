@@ -1,3 +1,4 @@
+import { type ClientTools, checkDeclared, declareTools } from "./client-tools.ts";
 import {
   type CallOptions,
   type ChiOptions,
@@ -43,7 +44,9 @@ export interface KeyedOptions extends CallOptions {
 
 export interface AskOptions
   extends CallOptions,
-    Pick<WaitOptions, "timeout" | "onQuestion" | "onEvent"> {}
+    Pick<WaitOptions, "timeout" | "tools" | "onQuestion" | "onEvent"> {}
+
+type Recipient = string | Omit<CreateSessionRequest, "prompt">;
 
 /** The turn that a message went to, and its outcome if the server had one in time. */
 interface StartedTurn {
@@ -106,22 +109,24 @@ export class Chi {
   }
 
   /**
-   * Sends a message and waits for its outcome.
+   * Sends a message and waits for its outcome, running the calls of `tools` on the way.
    * @param to A session's id, or the settings of a new session.
    */
   async ask(
-    to: string | Omit<CreateSessionRequest, "prompt">,
+    to: Recipient,
     message: string | SendTurnRequest,
-    { timeout = Infinity, onQuestion, onEvent, ...options }: AskOptions = {},
+    { timeout = Infinity, tools, onQuestion, onEvent, ...options }: AskOptions = {},
   ): Promise<Outcome> {
     const startedAt = Date.now();
+    const target = tools ? await this.#withTools(to, tools, options) : to;
 
     // The send itself waits for the first slice, unless its events must be heard meanwhile.
     const wait = onEvent ? 0 : Math.min(SLICE_SECONDS, timeout);
-    const turn = await this.#startTurn(to, message, options, wait);
+    const turn = await this.#startTurn(target, message, options, wait);
 
     const secondsLeft = timeout - (Date.now() - startedAt) / 1000;
-    const rest = { ...options, onQuestion, onEvent, turnId: turn.turn_id, timeout: secondsLeft };
+    const handlers = { tools, onQuestion, onEvent };
+    const rest = { ...options, ...handlers, turnId: turn.turn_id, timeout: secondsLeft };
     return waitForOutcome(this.#connection, turn.session_id, rest, turn.outcome);
   }
 
@@ -245,8 +250,20 @@ export class Chi {
     return followStream(connection, () => connection.buildUrl("/v1/events", {}), options);
   }
 
+  /** A new session gets the tools. One that exists must have them already. */
+  async #withTools(to: Recipient, tools: ClientTools, options: CallOptions): Promise<Recipient> {
+    if (typeof to !== "string")
+      return { ...to, client_tools: declareTools(tools, to.client_tools) };
+
+    checkDeclared(
+      tools,
+      await this.call("get", "/v1/sessions/{id}", { ...options, path: { id: to } }),
+    );
+    return to;
+  }
+
   async #startTurn(
-    to: string | Omit<CreateSessionRequest, "prompt">,
+    to: Recipient,
     message: string | SendTurnRequest,
     options: CallOptions,
     wait: number,

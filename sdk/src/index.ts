@@ -1,5 +1,6 @@
 export { type AskOptions, Chi, type KeyedOptions } from "./chi.ts";
 export { ChiError } from "./chi-error.ts";
+export type { ClientTool, ClientToolContext, ClientTools } from "./client-tools.ts";
 export type {
   ChiOptions,
   ConnectionState,

@@ -1,4 +1,5 @@
 import { ChiError } from "./chi-error.ts";
+import { type ClientTools, runToolCall } from "./client-tools.ts";
 import type { Connection, RequestOptions } from "./connection.ts";
 import { createIdempotencyKey } from "./retry.ts";
 import { followStream } from "./stream.ts";
@@ -29,6 +30,8 @@ export interface WaitOptions extends RequestOptions {
   cursor?: number;
   /** Seconds, after which the outcome is `running`. By default there is no limit. */
   timeout?: number;
+  /** Each runs the calls of the session's client tool of that name. */
+  tools?: ClientTools;
   /** Without it, a question is the outcome. */
   onQuestion?: QuestionHandler;
   /** Hears each event once, and the live text, by default from the turn's start. */
@@ -113,17 +116,37 @@ class Wait {
     });
   }
 
-  /** Returns whether the wait goes on. A question is first offered to `onQuestion`. */
+  /** Returns whether the wait goes on. A question is offered to `tools`, then `onQuestion`. */
   async shouldContinue(outcome: Outcome): Promise<boolean> {
     if (outcome.status === "running") return this.#getSecondsLeft() > MIN_SLICE_SECONDS;
     if (outcome.status !== "question") return false;
 
-    const { onQuestion } = this.options;
-    const reply = await onQuestion?.(outcome.question);
+    const { question, session_id: sessionId } = outcome;
+    const { tools = {}, onQuestion, signal } = this.options;
+
+    const result = await runToolCall(tools, question, { sessionId, signal });
+    if (result) {
+      await this.#sendResult(question, result);
+      return true;
+    }
+
+    const reply = await onQuestion?.(question);
     if (reply === undefined) return false;
 
-    await this.#answer(outcome.question, reply);
+    await this.#answer(question, reply);
     return true;
+  }
+
+  /** The model is told of a result that is too large, and can then ask for less. */
+  async #sendResult(question: Question, result: Answer): Promise<void> {
+    try {
+      await this.#answer(question, result);
+    } catch (error) {
+      if (!(error instanceof ChiError && error.code === "too_large")) throw error;
+
+      const text = "The tool ran, but its result is too large to send.";
+      await this.#answer(question, { text, is_error: true });
+    }
   }
 
   /** Follows events up to an outcome. Returns undefined if time runs out or the caller aborts. */

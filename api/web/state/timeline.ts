@@ -165,6 +165,9 @@ class TimelineBuilder implements Timeline {
 
   private addDecision(event: ChiEvent<"question.answered">): void {
     const asked = this.asked.get(event.question_id);
+    // A client tool's result is shown with its call.
+    if (asked?.question.call) return;
+
     const decision = { question: asked?.question, answer: event.answer, by: event.by?.token };
     const call = this.calls.get(asked?.asked_by.split(":")[1] ?? "");
     const command = this.commands.get(event.turn_id);

@@ -143,3 +143,28 @@ export function QuestionChoices({ question, answer }: ChoicesProps): VNode {
     </form>
   );
 }
+
+/** A program usually runs a client tool. When it is gone, a person can answer in its place. */
+export function ToolResultForm({ answer }: ChoicesProps): VNode {
+  const [text, setText] = useState("");
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    if (text) answer({ text });
+  };
+
+  return (
+    <form class="own-answer" onSubmit={submit}>
+      <input
+        aria-label="Its result"
+        placeholder="Its result, if you answer yourself"
+        onInput={(e) => setText(e.currentTarget.value)}
+      />
+      <button type="submit" class="button primary" disabled={!text}>
+        Answer
+      </button>
+      <button type="button" class="quiet" onClick={() => answer({ text, is_error: true })}>
+        Fail it
+      </button>
+    </form>
+  );
+}

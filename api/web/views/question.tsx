@@ -8,11 +8,17 @@ import { Output, Problem } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
 import { useAction } from "../state/failure.ts";
 import { getSessionLink } from "../state/route.ts";
-import { PermissionChoices, QuestionChoices } from "./choices.tsx";
+import {
+  type ChoicesProps,
+  PermissionChoices,
+  QuestionChoices,
+  ToolResultForm,
+} from "./choices.tsx";
 import { focusComposer } from "./composer.tsx";
 import { useSession } from "./session-context.ts";
 
-export function getQuestionHeading({ header, kind, approval }: Question): string {
+export function getQuestionHeading({ header, kind, approval, call }: Question): string {
+  if (call) return `Waiting for the caller to run ${call.name}`;
   if (approval?.command !== undefined) return "Allow this command?";
   if (approval) return `Allow ${approval.tool}?`;
 
@@ -24,7 +30,8 @@ function Preview({ text }: { text: string }): VNode {
   return <Output>{escapeHiddenCharacters(text)}</Output>;
 }
 
-function Subject({ question: { approval, text } }: { question: Question }): VNode {
+function Subject({ question: { approval, call, text } }: { question: Question }): VNode {
+  if (call) return <Preview text={JSON.stringify(call.arguments, null, 2)} />;
   if (!approval) return <Markdown text={text} />;
 
   const { command, cwd, paths, preview, reason, rule } = approval;
@@ -46,6 +53,11 @@ function Subject({ question: { approval, text } }: { question: Question }): VNod
   );
 }
 
+function getChoicesView({ call, effects }: Question): (props: ChoicesProps) => VNode {
+  if (call) return ToolResultForm;
+  return effects.includes("deny") ? PermissionChoices : QuestionChoices;
+}
+
 function Choices({ question }: { question: Question }): VNode {
   const { chi, path } = useSession();
   const { error, run } = useAction();
@@ -54,7 +66,7 @@ function Choices({ question }: { question: Question }): VNode {
     run(() => chi.answer(path.id, question.id, given));
   };
 
-  const Kind = question.effects.includes("deny") ? PermissionChoices : QuestionChoices;
+  const Kind = getChoicesView(question);
 
   return (
     <>

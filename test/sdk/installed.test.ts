@@ -1,6 +1,15 @@
 // The SDK as a user gets it: packed, installed in an empty project, and run against the built server.
-import { execFile } from "node:child_process";
-import { copyFileSync, cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -9,6 +18,7 @@ import { build } from "esbuild";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { PIXEL } from "../cli/session-rig.ts";
+import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, test } from "../support/fixtures.ts";
 import { scriptedServer } from "./scripted-server.ts";
 
@@ -109,4 +119,54 @@ test("it drives a session from a page on another origin", async ({ model, home, 
   await page.goto(site.baseUrl);
   await page.addScriptTag({ content: bundle });
   expect(await page.evaluate(`(${TOUR})(sdk, ${input})`)).toEqual(SEEN);
+});
+
+test("the example with two tools is killed in mid-call with the server and worker, and goes on", async ({
+  api,
+  home,
+  model,
+  server,
+}) => {
+  const source = readFileSync("docs/examples/node/refund.mjs", "utf8");
+  expect(source.trimEnd().split("\n").length).toBeLessThanOrEqual(20);
+  expect(readFileSync("docs/client-tools.md", "utf8")).toContain(source);
+  writeFileSync(join(project, "refund.mjs"), source);
+
+  const tool_calls = [
+    { name: "get_order", arguments: { text: "1042" } },
+    { name: "ask_clerk", arguments: { text: "May I refund 30? " } },
+  ];
+  model.queue({ tool_calls }, "Refunded.");
+
+  async function startUntilAsked() {
+    const env = { CHI_URL: server.url, CHI_TOKEN: server.token };
+    const args = [join(project, "refund.mjs"), "1042"];
+    const child = spawn(process.execPath, args, { cwd: home.dir, env });
+    onTestFinished(() => void child.kill("SIGKILL"));
+
+    const program = { child, output: "", closed: once(child, "close") };
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (text) => (program.output += text));
+    }
+    await eventually(() => program.output);
+    expect(program.output).toBe("May I refund 30? ");
+    return program;
+  }
+
+  const first = await startUntilAsked();
+  await Promise.all([first.child.pid, server.process.pid, ...home.workerPids()].map(killAndWait));
+  await home.serve([], server.port);
+
+  const second = await startUntilAsked();
+  second.child.stdin.write("Yes\n");
+  expect([(await second.closed)[0], second.output]).toEqual([0, "May I refund 30? Refunded.\n"]);
+
+  const { items } = await api.get("/v1/sessions");
+  expect(items).toHaveLength(1);
+  expect(await api.log(items[0].id, "question.answered")).toHaveLength(2);
+  expect(model.requests).toHaveLength(2);
+  expect(model.requests[1].messages.slice(-2).map(({ content }) => content)).toEqual([
+    '{"item":"teapot","price":30,"arrived":"broken"}',
+    "Yes",
+  ]);
 });

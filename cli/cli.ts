@@ -134,7 +134,6 @@ export class Cli {
     const failure = this.explain(error);
 
     this.warn(failure.message);
-    for (const hint of failure.hints) this.err.line(hint);
     if (this.json) this.out.json({ status: "error", detail: failure.message, ...failure.fields });
     this.exitCode = failure.exitCode;
   }

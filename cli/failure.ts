@@ -18,15 +18,11 @@ export const EXIT = {
 export class Failure extends Error {
   override readonly name = "Failure";
 
-  /**
-   * @param fields Added to the JSON line that reports it.
-   * @param hints Lines to print below it, such as a command that the user may copy.
-   */
+  /** @param fields Added to the JSON line that reports it. */
   constructor(
     detail: string,
     readonly exitCode: number = EXIT.failed,
     readonly fields: Record<string, string | undefined> = {},
-    readonly hints: readonly string[] = [],
   ) {
     super(detail);
   }

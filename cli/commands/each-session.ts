@@ -19,8 +19,7 @@ export async function forEachSession(
 
     const needsId = ids.length > 1 && !failure.message.includes(id);
     const detail = needsId ? `${id}: ${failure.message}` : failure.message;
-    const fields = { ...failure.fields, session_id: id };
-    cli.fail(new Failure(detail, failure.exitCode, fields, failure.hints));
+    cli.fail(new Failure(detail, failure.exitCode, { ...failure.fields, session_id: id }));
   };
 
   const fullIds = new Set<string>();

@@ -261,16 +261,17 @@ async function sendAndWait(
 }
 
 function explainBusy(cli: Cli, sessionId: string, error: ChiError): Failure {
-  const { reason, session_id, turn_id } = error.problem ?? {};
+  const { reason, turn_id } = error.problem ?? {};
   const command = formatWaitCommand(cli, { sessionId, turnId: turn_id });
 
   const advice =
     reason === "turn_running"
-      ? "a turn is running. Nothing was sent. Add --queue or --cut, or wait for it with"
-      : "it waits for an answer. Nothing was sent. Add --queue, or see the question with";
+      ? `a turn is running. Nothing was sent. Add --queue or --cut, or wait for it with: ${command}`
+      : "it waits for an answer. Nothing was sent. Add --queue, or answer first.";
 
-  const detail = `The session is busy: ${advice}: ${command}`;
-  return new Failure(detail, EXIT.failed, { code: "busy", reason, session_id, turn_id });
+  const session_id = error.problem?.session_id ?? sessionId;
+  const fields = { code: "busy", reason, session_id, turn_id };
+  return new Failure(`The session is busy: ${advice}`, EXIT.failed, fields);
 }
 
 async function waitOnly(cli: Cli, chi: Chi, id: string, flags: SendFlags): Promise<void> {

@@ -170,8 +170,8 @@ function explainWaitError(cli: Cli, error: unknown, target: WaitTarget): Failure
   const cancel_with = formatCancelCommand(cli, target);
   const status = wasInterrupted ? "running" : "error";
 
-  const detail = `${message} Nothing was canceled. Wait again with: ${wait_with}`;
-  const lead = target.turnId ? "The turn goes on" : "Any turn that has started goes on";
-  const hint = `${lead}. End it with: ${cancel_with}`;
-  return new Failure(detail, exitCode, { ...fields, status, wait_with, cancel_with }, [hint]);
+  const state = target.turnId ? "The turn goes on" : "Any turn that has started goes on";
+  const advice = `End it with \`${cancel_with}\`. Wait again with: ${wait_with}`;
+  const detail = `${message} Nothing was canceled. ${state}. ${advice}`;
+  return new Failure(detail, exitCode, { ...fields, status, wait_with, cancel_with });
 }

@@ -11,7 +11,7 @@ const lastPrompt = (model) => model.requests.at(-1).messages.at(-1).content;
 
 /** The arguments of the last command that the text offers with this subcommand. */
 const findCommand = (text, name) =>
-  text.match(new RegExp(`chi ((?:--remote \\S+ )?${name} .*)$`, "m"))[1].split(" ");
+  text.match(new RegExp(`chi ((?:--remote \\S+ )?${name} [^\`\n]*)`))[1].split(" ");
 
 describe("-p", () => {
   test("takes its text and the flags of send in any order", async ({ home, model }) => {

@@ -9,6 +9,15 @@ const INTRODUCTION =
 /** The script of the built-in model `demo`. */
 export const DEMO_RULES: readonly ScriptRule[] = [
   {
+    // The example programs declare this client tool.
+    match: "\\bcall get_weather for (\\w+)",
+    steps: [
+      { tool_calls: [{ name: "get_weather", arguments: { city: "{{1}}" } }] },
+      { tool_calls: [{ name: "write", arguments: { path: "{{1}}.txt", content: "{{result}}" } }] },
+      { text: "The demo model has saved the weather in {{1}}.txt." },
+    ],
+  },
+  {
     match: "\\b(ask|question)\\b",
     steps: [
       {

@@ -243,7 +243,7 @@ describe("a creation", () => {
 
     if (!RELEASE) return;
     home.bin = RELEASE;
-    expect((await home.run(["send", ids[0], "-m", "Go"])).stderr).toMatch(/newer/);
+    expect((await home.run(["send", ids[0], "-m", "Go"])).stderr).toContain("has format 2");
   });
 });
 
@@ -279,9 +279,9 @@ describe("a child", () => {
 
   test("that is an import is checked like a request", async ({ api }) => {
     const exported = await api.get(`/v1/sessions/${await api.create(fields)}/export`);
-    exported.events[0].setup.client_tools[0].name = "execute";
+    const edited = exported.toString().replace('"weather"', '"execute"');
 
-    const { body } = await api.call("POST", "/v1/import?new_id=true", exported);
+    const { body } = await api.call("POST", "/v1/import?new_id=true", edited);
 
     expect(body.detail).toContain("chi has a tool of that name");
   });

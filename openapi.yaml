@@ -162,6 +162,15 @@ components:
           type: array
           items:
             type: string
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
         settings:
           type: object
           additionalProperties: {}
@@ -225,6 +234,23 @@ components:
         owner_token_id:
           type: string
           description: The confined token that made it, and may reach it.
+    ClientTool:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        description:
+          type: string
+          description: Tells the model what it does, and when to call it.
+        parameters:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema of type `object`, which a call's arguments must meet.
+      required:
+        - name
+        - description
+      additionalProperties: false
     SlashCommand:
       type: object
       properties:
@@ -1085,7 +1111,7 @@ components:
           type: string
         kind:
           type: string
-          description: "What is asked. Known values: `question`, `approval`, `continue`."
+          description: "What is asked. Known values: `question`, `approval`, `continue`, `tool_call`."
         text:
           type: string
         header:
@@ -1120,6 +1146,8 @@ components:
           description: No parent may allow this, at any `parent_answers` level.
         approval:
           $ref: "#/components/schemas/Approval"
+        call:
+          $ref: "#/components/schemas/ClientToolCall"
         relayed_from:
           type: string
           description: The delegate session that asks.
@@ -1159,6 +1187,18 @@ components:
         - rule
         - reason
       description: What an approval is about. The question's `text` says the same in words.
+    ClientToolCall:
+      type: object
+      properties:
+        name:
+          type: string
+        arguments:
+          type: object
+          additionalProperties: {}
+      required:
+        - name
+        - arguments
+      description: The call that a `tool_call` asks for. Its arguments meet the tool's schema.
     QuestionAnsweredEvent:
       type: object
       properties:
@@ -1200,7 +1240,10 @@ components:
           description: Labels of the chosen options.
         text:
           type: string
-          description: A free answer, or the reason for a denial or a stop.
+          description: A free answer, a tool call's result, or the reason for a denial or a stop.
+        is_error:
+          type: boolean
+          description: The tool call failed, and `text` says why.
         dismiss:
           type: boolean
           description: Decline to answer. An approval is then denied.
@@ -2354,6 +2397,15 @@ components:
           type: array
           items:
             type: string
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
         settings:
           type: object
           additionalProperties: {}
@@ -2506,7 +2558,7 @@ components:
           type: string
         kind:
           type: string
-          description: "What is asked. Known values: `question`, `approval`, `continue`."
+          description: "What is asked. Known values: `question`, `approval`, `continue`, `tool_call`."
         text:
           type: string
         header:
@@ -2541,6 +2593,8 @@ components:
           description: No parent may allow this, at any `parent_answers` level.
         approval:
           $ref: "#/components/schemas/Approval"
+        call:
+          $ref: "#/components/schemas/ClientToolCall"
         relayed_from:
           type: string
           description: The delegate session that asks.
@@ -2785,6 +2839,9 @@ components:
           items:
             type: string
           description: "With `ambiguous_id`: sessions that match."
+        session_id:
+          type: string
+          description: "With a `reason`: the session that it is about."
         turn_id:
           type: string
           description: "With `busy`: the turn that is in the way."
@@ -2835,6 +2892,8 @@ components:
           json_depth: 64
           metadata_bytes: 16384
           note_bytes: 16384
+          instructions_bytes: 262144
+          client_tools_bytes: 262144
           queued_turns: 1000
           images_per_turn: 20
           image_bytes: 50000000
@@ -2863,6 +2922,12 @@ components:
           type: integer
           format: int64
         note_bytes:
+          type: integer
+          format: int64
+        instructions_bytes:
+          type: integer
+          format: int64
+        client_tools_bytes:
           type: integer
           format: int64
         queued_turns:
@@ -2901,6 +2966,8 @@ components:
         - json_depth
         - metadata_bytes
         - note_bytes
+        - instructions_bytes
+        - client_tools_bytes
         - queued_turns
         - images_per_turn
         - image_bytes
@@ -3203,6 +3270,15 @@ components:
             maxLength: 200
           maxItems: 200
           description: Tools to remove from it.
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
         settings:
           type: object
           additionalProperties: {}
@@ -4647,6 +4723,8 @@ paths:
                   json_depth: 64
                   metadata_bytes: 16384
                   note_bytes: 16384
+                  instructions_bytes: 262144
+                  client_tools_bytes: 262144
                   queued_turns: 1000
                   images_per_turn: 20
                   image_bytes: 50000000

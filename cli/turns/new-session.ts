@@ -7,6 +7,7 @@ import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
 import { readMcpConfig } from "../mcp/config-file.ts";
 import { choiceOption, collectNames, integerParser } from "../options.ts";
+import { type CallerFlags, callerOptions, readCallerFields } from "./caller-flags.ts";
 import { buildLimits, type LimitFlags, limitOptions } from "./limits.ts";
 import { type SandboxFlags, sandboxOptions } from "./sandbox-flags.ts";
 import { buildWorktreeRequest, type WorktreeFlags, worktreeOptions } from "./worktree-flags.ts";
@@ -26,7 +27,7 @@ const UNATTENDED: NewSessionFlags = { sandbox: "workspace", onAsk: "deny", waitO
 
 type Settings = Record<string, unknown>;
 
-export interface NewSessionFlags extends LimitFlags, SandboxFlags, WorktreeFlags {
+export interface NewSessionFlags extends CallerFlags, LimitFlags, SandboxFlags, WorktreeFlags {
   dir?: string;
   continues?: string;
   model?: string;
@@ -61,6 +62,7 @@ export function newSessionOptions(): Option[] {
     new Option("--toolkit <name>", "its set of tools"),
     namesOption("--tool <names>", "add tools; repeatable"),
     namesOption("--no-tool <names>", "remove tools; repeatable"),
+    ...callerOptions(),
     new Option("--set <key=value>", "a session setting; repeatable").argParser(collectSetting),
     choiceOption("--llm-context <strategy>", "how old tool outputs are dropped", [
       "none",
@@ -112,6 +114,7 @@ export function buildSessionRequest(cli: Cli, given: NewSessionFlags): CreateSes
     toolkit: flags.toolkit,
     tools: flags.tool,
     no_tools: flags.noTool,
+    ...readCallerFields(flags),
     settings: flags.set,
     llm_context: flags.llmContext,
     llm_context_apply: flags.llmContextApply,

@@ -1212,6 +1212,10 @@ export interface components {
             toolkit?: string;
             tools?: string[];
             no_tools?: string[];
+            /** @description Text that is added to the session's system prompt. */
+            instructions?: string;
+            /** @description Tools that the caller runs. A call is a question of the kind `tool_call`. */
+            client_tools?: components["schemas"]["ClientTool"][];
             settings?: {
                 [key: string]: unknown;
             };
@@ -1248,6 +1252,15 @@ export interface components {
             token_limits?: components["schemas"]["TokenLimits"];
             /** @description The confined token that made it, and may reach it. */
             owner_token_id?: string;
+        };
+        ClientTool: {
+            name: string;
+            /** @description Tells the model what it does, and when to call it. */
+            description: string;
+            /** @description A JSON Schema of type `object`, which a call's arguments must meet. */
+            parameters?: {
+                [key: string]: unknown;
+            };
         };
         /**
          * @example {
@@ -1716,7 +1729,7 @@ export interface components {
         Question: {
             id: string;
             turn_id: string;
-            /** @description What is asked. Known values: `question`, `approval`, `continue`. */
+            /** @description What is asked. Known values: `question`, `approval`, `continue`, `tool_call`. */
             kind: string;
             text: string;
             header?: string;
@@ -1732,6 +1745,7 @@ export interface components {
             /** @description No parent may allow this, at any `parent_answers` level. */
             person_only?: boolean;
             approval?: components["schemas"]["Approval"];
+            call?: components["schemas"]["ClientToolCall"];
             /** @description The delegate session that asks. */
             relayed_from?: string;
         };
@@ -1746,6 +1760,13 @@ export interface components {
             preview?: string;
             rule: string;
             reason: string;
+        };
+        /** @description The call that a `tool_call` asks for. Its arguments meet the tool's schema. */
+        ClientToolCall: {
+            name: string;
+            arguments: {
+                [key: string]: unknown;
+            };
         };
         QuestionAnsweredEvent: {
             /** @enum {string} */
@@ -1770,8 +1791,10 @@ export interface components {
         Answer: {
             /** @description Labels of the chosen options. */
             options?: string[];
-            /** @description A free answer, or the reason for a denial or a stop. */
+            /** @description A free answer, a tool call's result, or the reason for a denial or a stop. */
             text?: string;
+            /** @description The tool call failed, and `text` says why. */
+            is_error?: boolean;
             /** @description Decline to answer. An approval is then denied. */
             dismiss?: boolean;
         };
@@ -2378,6 +2401,10 @@ export interface components {
             toolkit?: string;
             tools?: string[];
             no_tools?: string[];
+            /** @description Text that is added to the session's system prompt. */
+            instructions?: string;
+            /** @description Tools that the caller runs. A call is a question of the kind `tool_call`. */
+            client_tools?: components["schemas"]["ClientTool"][];
             settings?: {
                 [key: string]: unknown;
             };
@@ -2436,7 +2463,7 @@ export interface components {
         OpenQuestion: {
             id: string;
             turn_id: string;
-            /** @description What is asked. Known values: `question`, `approval`, `continue`. */
+            /** @description What is asked. Known values: `question`, `approval`, `continue`, `tool_call`. */
             kind: string;
             text: string;
             header?: string;
@@ -2452,6 +2479,7 @@ export interface components {
             /** @description No parent may allow this, at any `parent_answers` level. */
             person_only?: boolean;
             approval?: components["schemas"]["Approval"];
+            call?: components["schemas"]["ClientToolCall"];
             /** @description The delegate session that asks. */
             relayed_from?: string;
         } | null;
@@ -2598,6 +2626,8 @@ export interface components {
             reason?: string;
             /** @description With `ambiguous_id`: sessions that match. */
             ids?: string[];
+            /** @description With a `reason`: the session that it is about. */
+            session_id?: string;
             /** @description With `busy`: the turn that is in the way. */
             turn_id?: string;
             /** @description With a refused answer: the options that would be taken. */
@@ -2617,6 +2647,8 @@ export interface components {
          *         "json_depth": 64,
          *         "metadata_bytes": 16384,
          *         "note_bytes": 16384,
+         *         "instructions_bytes": 262144,
+         *         "client_tools_bytes": 262144,
          *         "queued_turns": 1000,
          *         "images_per_turn": 20,
          *         "image_bytes": 50000000,
@@ -2652,6 +2684,10 @@ export interface components {
             metadata_bytes: number;
             /** Format: int64 */
             note_bytes: number;
+            /** Format: int64 */
+            instructions_bytes: number;
+            /** Format: int64 */
+            client_tools_bytes: number;
             /** Format: int64 */
             queued_turns: number;
             /** Format: int64 */
@@ -2867,6 +2903,10 @@ export interface components {
             tools?: string[];
             /** @description Tools to remove from it. */
             no_tools?: string[];
+            /** @description Text that is added to the session's system prompt. */
+            instructions?: string;
+            /** @description Tools that the caller runs. A call is a question of the kind `tool_call`. */
+            client_tools?: components["schemas"]["ClientTool"][];
             /** @description `recap.enabled`, `recap.sentences`, or a bundle's session setting. */
             settings?: {
                 [key: string]: unknown;
@@ -3940,6 +3980,8 @@ export interface operations {
                      *         "json_depth": 64,
                      *         "metadata_bytes": 16384,
                      *         "note_bytes": 16384,
+                     *         "instructions_bytes": 262144,
+                     *         "client_tools_bytes": 262144,
                      *         "queued_turns": 1000,
                      *         "images_per_turn": 20,
                      *         "image_bytes": 50000000,

@@ -79,8 +79,11 @@ interface Traits {
 }
 
 export interface Tool extends Traits {
-  /** Set on a tool from outside chi that only `find_tools` reaches, as `group/name`. */
-  found?: { group: string; name: string };
+  /**
+   * Set on a tool from outside chi that only `find_tools` reaches, as `group/name`. The
+   * `instructions` are for its whole group, and are shown with it.
+   */
+  found?: { group: string; name: string; instructions?: string };
   name: string;
   spec(): ToolSpec;
   /** Throws an error that tells the model what is wrong with the arguments. */

@@ -1,7 +1,6 @@
 // The MCP server of `chi mcp serve`: the tools' names, descriptions and inputs.
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Chi } from "chi-sdk";
 import * as z from "zod";
 import { type Cli, readVersion } from "../cli.ts";
@@ -53,7 +52,7 @@ function registerTools(server: McpServer, cli: Cli, tools: SessionTools): void {
         limit: z.number().int().min(1).max(100).default(20),
       }),
     },
-    (args, { signal }) => toResult(cli, tools.list(args, signal)),
+    (args, { mcpReq }) => toResult(cli, tools.list(args, mcpReq.signal)),
   );
 
   server.registerTool(
@@ -67,7 +66,7 @@ function registerTools(server: McpServer, cli: Cli, tools: SessionTools): void {
         title: z.string().optional(),
       }),
     },
-    (args, { signal }) => toResult(cli, tools.start(args, signal)),
+    (args, { mcpReq }) => toResult(cli, tools.start(args, mcpReq.signal)),
   );
 
   server.registerTool(
@@ -85,7 +84,7 @@ function registerTools(server: McpServer, cli: Cli, tools: SessionTools): void {
           ),
       }),
     },
-    (args, { signal }) => toResult(cli, tools.ask(args, signal)),
+    (args, { mcpReq }) => toResult(cli, tools.ask(args, mcpReq.signal)),
   );
 
   server.registerTool(
@@ -95,7 +94,7 @@ function registerTools(server: McpServer, cli: Cli, tools: SessionTools): void {
       annotations: { readOnlyHint: true },
       inputSchema: z.strictObject({ token: z.string().describe("From an earlier result.") }),
     },
-    (args, { signal }) => toResult(cli, tools.wait(args, signal)),
+    (args, { mcpReq }) => toResult(cli, tools.wait(args, mcpReq.signal)),
   );
 
   server.registerTool(
@@ -114,24 +113,37 @@ function registerTools(server: McpServer, cli: Cli, tools: SessionTools): void {
         dismiss: z.boolean().optional().describe("Decline to answer. An approval is then denied."),
       }),
     },
-    (args, { signal }) => toResult(cli, tools.answer(args, signal)),
+    (args, { mcpReq }) => toResult(cli, tools.answer(args, mcpReq.signal)),
   );
 }
 
-/** Serves until the client closes stdin. Waits end then, and turns go on. */
+/**
+ * Serves until the client closes stdin, in whichever revision the client opens with. Waits end
+ * then, and turns go on.
+ */
 export async function serveMcp(cli: Cli, chi: Chi, waitSeconds: number): Promise<void> {
   const identity = { name: "chi", version: readVersion() };
-  const server = new McpServer(identity, { instructions: INSTRUCTIONS });
-  registerTools(server, cli, new SessionTools(cli, chi, waitSeconds));
-  server.server.onerror = (error) => cli.warn(error.message);
+  const tools = new SessionTools(cli, chi, waitSeconds);
+  const warn = (error: Error): void => cli.warn(error.message);
 
-  const clientGone = new Promise<void>((resolve) => {
-    server.server.onclose = resolve;
+  function createServer(): McpServer {
+    const server = new McpServer(identity, { instructions: INSTRUCTIONS });
+    registerTools(server, cli, tools);
+    return server;
+  }
+
+  const transport = new StdioServerTransport();
+  const server = serveStdio(createServer, { transport, onerror: warn });
+
+  await new Promise<void>((resolve) => {
+    // The transport closes itself after a message that is too large.
+    const { onclose } = transport;
+    transport.onclose = () => {
+      onclose?.();
+      resolve();
+    };
     process.stdin.once("end", resolve).once("close", resolve);
     process.stdout.on("error", () => resolve());
   });
-
-  await server.connect(new StdioServerTransport());
-  await clientGone;
   await server.close();
 }

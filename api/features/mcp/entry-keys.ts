@@ -57,11 +57,12 @@ export function checkKeys(
   warn?: (text: string) => void,
 ): void {
   const own = [...(isHttp ? HTTP_KEYS : STDIO_KEYS), ...SHARED_KEYS];
-  const known = [...own.flatMap(getSpellings), ...NO_EFFECT_KEYS];
+  const spellings = own.flatMap(getSpellings);
+  const known = [...spellings, ...NO_EFFECT_KEYS];
   const section = entry.asSection();
 
   const foreign = Object.keys(section).filter((key) => {
-    if (findName(key, known) || findClosest(key, own)) return false;
+    if (findName(key, known) || findClosest(key, spellings)) return false;
     if (isEmpty(section[key])) return true;
 
     warn?.(`${entry.at(key).location} is not a key that chi knows here, and has no effect.`);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/client";
 import { installRoot } from "../../../runtime/launcher.ts";
 import { messageOf } from "../../base/errors.ts";
 import { unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
@@ -9,21 +9,27 @@ import type { LiveSession } from "../../engine/feature.ts";
 import { HttpClient } from "./http-client.ts";
 import type { McpConnection } from "./mcp-connection.ts";
 import type { ServerConfig } from "./server-config.ts";
-import { ToolCache } from "./tool-cache.ts";
+import { type Listing, ToolCache } from "./tool-cache.ts";
 
+/** The wait for a server that gave no sign of speaking the modern revision, and may stay silent. */
+const GUESS_SECONDS = 5;
 const MAX_RESTARTS = 3;
 const RESTART_WINDOW_MINUTES = 10;
 
 /**
- * One session's use of one MCP server. It is started when it is first needed, and a limited number
- * of times again after it dies.
+ * One session's use of one MCP server. It is started when it is first needed. A process that dies is
+ * started again a limited number of times.
  */
 export class McpServer {
-  /** Its tools, or undefined until they have been listed. */
-  specs: ToolSpec[] | undefined;
+  /** Undefined until its tools have been listed. */
+  listing: Listing | undefined;
   private readonly cache: ToolCache;
   private connection?: McpConnection;
   private starting?: Promise<McpConnection>;
+  /** Settles when every change that the server has announced is in `listing`. */
+  private refreshed = Promise.resolve();
+  private isRefreshQueued = false;
+  private isModern = false;
   private startTimes: number[] = [];
   private lastFailure = "";
 
@@ -34,10 +40,11 @@ export class McpServer {
     this.cache = new ToolCache(session.config.paths.state, config);
   }
 
-  /** Sets `specs`. It starts the server only if they are not cached. */
+  /** Brings `listing` up to date. It starts the server only if there is none in the cache. */
   async loadTools(signal: AbortSignal): Promise<void> {
-    this.specs ??= this.cache.read();
-    if (!this.specs) await this.connect(signal);
+    this.listing ??= this.cache.read();
+    if (!this.listing) await this.connect(signal);
+    await unlessAborted(this.refreshed, signal);
   }
 
   /**
@@ -56,7 +63,7 @@ export class McpServer {
 
   /** Calls a tool. A call that may have reached the server is never sent again. */
   async call(
-    name: string,
+    spec: ToolSpec,
     args: Record<string, unknown>,
     signal: AbortSignal,
   ): Promise<CallToolResult> {
@@ -64,7 +71,7 @@ export class McpServer {
       const connection = await this.connect(signal);
       try {
         return await withTimeLimit(this.config.timeout, signal, (clock) =>
-          connection.call(name, args, clock.signal),
+          connection.call(spec, args, clock.signal),
         );
       } catch (error) {
         signal.throwIfAborted();
@@ -84,10 +91,10 @@ export class McpServer {
 
   private async start(): Promise<McpConnection> {
     await this.connection?.close();
-    this.countStart();
+    if (this.config.address.kind === "stdio") this.countStart();
 
     try {
-      return await this.openConnection();
+      return await this.negotiate();
     } catch (error) {
       await this.connection?.close();
       this.noteFailure(error);
@@ -115,43 +122,80 @@ export class McpServer {
     this.startTimes.push(now);
   }
 
-  private async openConnection(): Promise<McpConnection> {
+  /**
+   * Tries the older revisions first, since some older servers exit or hang at any other opening
+   * than `initialize`. A server that speaks only the modern one refuses that with an error.
+   */
+  private async negotiate(): Promise<McpConnection> {
+    const { HandshakeRefusedError } = await import("./mcp-connection.ts");
+    const { startupTimeout } = this.config;
+
+    try {
+      return await this.openConnection(this.isModern, startupTimeout);
+    } catch (error) {
+      if (!(error instanceof HandshakeRefusedError)) throw error;
+      await this.connection?.close();
+
+      const seconds = error.namesRevision ? startupTimeout : GUESS_SECONDS;
+      return this.openConnection(!this.isModern, seconds).catch((second: unknown) => {
+        throw error.namesRevision ? second : error;
+      });
+    }
+  }
+
+  private async openConnection(isModern: boolean, seconds: number): Promise<McpConnection> {
     const { config, session } = this;
     const { McpConnection } = await import("./mcp-connection.ts");
 
-    return withTimeLimit(config.startupTimeout, session.released, async ({ signal }) => {
-      const connection: McpConnection = new McpConnection({
+    return withTimeLimit(seconds, session.released, async ({ signal }) => {
+      const connection = new McpConnection({
         address: config.address,
+        isModern,
         http: new HttpClient(session.env, config.reach),
         workspace: session.workspace,
         version: JSON.parse(readFileSync(join(installRoot, "package.json"), "utf8")).version,
         log: session.log,
-        onToolsChanged: () => this.refreshTools(connection),
+        onToolsChanged: () => this.queueRefresh(),
       });
       this.connection = connection;
 
       await connection.open(signal);
       await this.fetchTools(connection, signal);
+      this.isModern = isModern;
       return connection;
     });
   }
 
   private async fetchTools(connection: McpConnection, signal: AbortSignal): Promise<void> {
-    this.specs = await connection.listTools(signal);
+    this.listing = await connection.list(signal);
     try {
-      this.cache.write(this.specs);
+      this.cache.write(this.listing);
     } catch (error) {
       this.session.log.warn({ server: this.config.name, err: error }, "cannot cache MCP tools");
     }
   }
 
-  private refreshTools(connection: McpConnection): void {
-    const { config, session } = this;
-    const refresh = withTimeLimit(config.timeout, session.released, ({ signal }) =>
+  /** Listings run one at a time, so that an older one never replaces a newer. */
+  private queueRefresh(): void {
+    if (this.isRefreshQueued) return;
+    this.isRefreshQueued = true;
+
+    this.refreshed = this.refreshed
+      .then(() => this.refresh())
+      .catch((error) => {
+        this.session.log.warn({ server: this.config.name, err: error }, "cannot list MCP tools");
+      });
+  }
+
+  private async refresh(): Promise<void> {
+    await Promise.allSettled([this.starting]);
+    this.isRefreshQueued = false;
+
+    const { config, session, connection } = this;
+    if (!connection || connection.lost) return;
+
+    await withTimeLimit(config.timeout, session.released, ({ signal }) =>
       this.fetchTools(connection, signal),
     );
-    refresh.catch((error) => {
-      session.log.warn({ server: config.name, err: error }, "cannot list MCP tools");
-    });
   }
 }

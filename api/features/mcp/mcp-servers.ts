@@ -5,7 +5,9 @@ import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { ProblemNotices } from "../extensions/problem-notices.ts";
 import { McpServer } from "./mcp-server.ts";
+import { mendArguments } from "./mend-arguments.ts";
 import { readServers } from "./read-servers.ts";
+import type { Listing } from "./tool-cache.ts";
 import { toToolResult } from "./tool-result.ts";
 
 const GLOB_OPTIONS = { dot: true, bash: true, nocase: true };
@@ -14,8 +16,8 @@ const GLOB_OPTIONS = { dot: true, bash: true, nocase: true };
 export class McpServers {
   private readonly servers: McpServer[];
   private readonly configErrors: string[];
-  /** The tools that were made from each listing. A new listing is a new array. */
-  private readonly toolsByListing = new WeakMap<ToolSpec[], Tool[]>();
+  /** The tools that were made from each listing. */
+  private readonly toolsByListing = new WeakMap<Listing, Tool[]>();
 
   /** Warns of mistakes in the config, and starts the servers that are `eager`. */
   constructor(
@@ -79,17 +81,17 @@ export class McpServers {
   }
 
   private getServerTools(server: McpServer): Tool[] {
-    const { specs, config } = server;
-    if (!specs) return [];
+    const { listing, config } = server;
+    if (!listing) return [];
 
-    const known = this.toolsByListing.get(specs);
+    const known = this.toolsByListing.get(listing);
     if (known) return known;
 
     const isWanted = picomatch(config.tools ?? "*", GLOB_OPTIONS);
     const isDisabled = picomatch(config.disabledTools, GLOB_OPTIONS);
-    const wanted = specs.filter(({ name }) => isWanted(name) && !isDisabled(name));
+    const wanted = listing.tools.filter(({ name }) => isWanted(name) && !isDisabled(name));
     const tools = wanted.map((spec) => createTool(server, spec));
-    this.toolsByListing.set(specs, tools);
+    this.toolsByListing.set(listing, tools);
     return tools;
   }
 
@@ -103,7 +105,9 @@ export class McpServers {
 
     const tools = this.getServerTools(server).map(({ found }) => found?.name);
     const count = tools.length === 1 ? "1 tool" : `${tools.length} tools`;
-    return `${name}: running, ${count}\n${tools.join(", ")}`.trim();
+    const skipped = server.listing?.skipped?.join(", ");
+    const lines = [tools.join(", "), skipped && `Tools that chi cannot use: ${skipped}`];
+    return [`${name}: running, ${count}`, ...lines].filter(Boolean).join("\n");
   }
 }
 
@@ -113,13 +117,17 @@ function createTool(server: McpServer, spec: ToolSpec): Tool {
 
   return {
     name,
-    found: { group: config.name, name: spec.name },
+    found: { group: config.name, name: spec.name, instructions: server.listing?.instructions },
     spec: () => ({ ...spec, name }),
     // The server checks the arguments, and only it knows what a call touches.
     prepare: (args, context) => ({
       effects: {},
       async run() {
-        const result = await server.call(spec.name, args, context.signal);
+        const result = await server.call(
+          spec,
+          mendArguments(args, spec.parameters),
+          context.signal,
+        );
         return toToolResult(result, config, context);
       },
     }),

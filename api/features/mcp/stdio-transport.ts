@@ -1,6 +1,9 @@
-import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import {
+  type JSONRPCMessage,
+  ReadBuffer,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { messageOf } from "../../base/errors.ts";
 import { exitInWords, type TetheredProcess } from "../../workspace/processes/tethered-process.ts";
 
@@ -14,8 +17,9 @@ export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onerror?: (error: Error) => void;
   onclose?: () => void;
-  /** Why the server has gone, once it has. */
-  closeReason?: string;
+  /** Why the server has gone, unless chi stopped it. */
+  failure?: string;
+  private isClosed = false;
   private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
 
   constructor(private readonly child: TetheredProcess) {}
@@ -27,14 +31,15 @@ export class StdioTransport implements Transport {
     );
   }
 
-  private markClosed(reason: string): void {
-    if (this.closeReason !== undefined) return;
-    this.closeReason = reason;
+  private markClosed(failure?: string): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    this.failure = failure;
     this.onclose?.();
   }
 
   private receive(chunk: Buffer): void {
-    if (this.closeReason !== undefined) return;
+    if (this.isClosed) return;
     try {
       this.buffer.append(chunk);
     } catch {
@@ -61,7 +66,7 @@ export class StdioTransport implements Transport {
   }
 
   async close(): Promise<void> {
-    this.markClosed("It was stopped.");
+    this.markClosed();
     await this.child.stop();
   }
 }

@@ -1,12 +1,21 @@
 import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isObject, objectOf } from "../../base/json.ts";
+import { isObject, objectOf, textOf } from "../../base/json.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
 import type { ServerConfig } from "./server-config.ts";
 
 const MAX_AGE_MS = 24 * 60 * 60 * 1000;
+
+/** What a server offers. */
+export interface Listing {
+  tools: ToolSpec[];
+  /** How the server says that its tools are to be used. It may be empty. */
+  instructions: string;
+  /** The names of the tools that chi cannot use. The cache does not keep them. */
+  skipped?: string[];
+}
 
 function isToolSpec(value: unknown): value is ToolSpec {
   if (!isObject(value)) return false;
@@ -32,20 +41,22 @@ export class ToolCache {
   }
 
   /** Undefined when there is no list from the last day. */
-  read(): ToolSpec[] | undefined {
+  read(): Listing | undefined {
     try {
-      const { at, tools } = objectOf(JSON.parse(readIfPresent(this.path) ?? "{}"));
+      const { at, tools, instructions } = objectOf(JSON.parse(readIfPresent(this.path) ?? "{}"));
       const isFresh = typeof at === "number" && Math.abs(Date.now() - at) < MAX_AGE_MS;
       const isValid = Array.isArray(tools) && tools.every(isToolSpec);
-      return isFresh && isValid ? tools : undefined;
+      return isFresh && isValid ? { tools, instructions: textOf(instructions) } : undefined;
     } catch {
       // A damaged cache is as good as none: the server is asked, and the file replaced.
       return undefined;
     }
   }
 
-  write(tools: ToolSpec[]): void {
+  write({ tools, instructions }: Listing): void {
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    replaceFile(this.path, JSON.stringify({ at: Date.now(), tools }), { sync: false });
+    replaceFile(this.path, JSON.stringify({ at: Date.now(), tools, instructions }), {
+      sync: false,
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/client";
 import { messageOf } from "../../base/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Image } from "../../contract/messages.ts";
@@ -23,9 +23,6 @@ export async function toToolResult(
 ): Promise<ToolResult> {
   const parts = result.content.map(toPart);
   const texts = parts.flatMap((part) => (part.kind === "text" ? part.text : []));
-  if (result.structuredContent && texts.length === 0) {
-    parts.push(textPart(JSON.stringify(result.structuredContent)));
-  }
   if (server.attachImagePaths && server.address.kind === "stdio") {
     const folders = [server.address.cwd, context.workspace.env.TMPDIR ?? tmpdir()];
     parts.push(...findImageFiles(texts.join("\n"), folders));

@@ -72,17 +72,28 @@ function search(session: LiveSession, query: string, group: string | undefined):
   if (tools.length === 0) {
     return `There is no group named ${group}. The tools are:\n${formatByGroup(findable)}`;
   }
-  if (!query.trim()) return formatByGroup(tools);
+  if (!query.trim()) return withInstructions(formatByGroup(tools), tools);
 
   const entries = tools.map((tool) => ({
     tool,
     name: getListedName(tool),
     description: tool.spec().description,
   }));
-  const best = rank(query, entries).slice(0, MAX_RESULTS);
+  const best = rank(query, entries)
+    .slice(0, MAX_RESULTS)
+    .map(({ tool }) => tool);
   if (best.length === 0) return `No tool matches. The tools are:\n${formatByGroup(tools)}`;
 
-  return [...best.map(({ tool }) => describeTool(tool)), "Run one with call_tool."].join("\n\n");
+  const text = [...best.map(describeTool), "Run one with call_tool."].join("\n\n");
+  return withInstructions(text, best);
+}
+
+/** Adds what the servers of these tools say about their use, once for each server. */
+function withInstructions(text: string, tools: Tool[]): string {
+  const notes = tools.flatMap(({ found }) =>
+    found?.instructions ? `The server ${found.group} says:\n${found.instructions}` : [],
+  );
+  return [text, ...new Set(notes)].join("\n\n");
 }
 
 function getGroup(tool: Tool): string {

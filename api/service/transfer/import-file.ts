@@ -72,7 +72,7 @@ async function storeSession(
   if (call.api.store.has(id)) throw createConflictError(id);
 
   const warnings = [...file.warnings];
-  const { created } = await createSession(call.api, {
+  const result = await createSession(call.api, {
     id,
     origin: { kind: "import", original: file.created, dir: options.dir },
     blobsFrom: blobDir,
@@ -84,9 +84,9 @@ async function storeSession(
       );
     },
   });
-  if (!created) throw createConflictError(id);
+  if (!result.created) throw createConflictError(id);
 
-  return { id, warnings };
+  return { id, warnings: [...warnings, ...result.warnings] };
 }
 
 function createConflictError(id: string): Refusal {

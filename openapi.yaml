@@ -3398,6 +3398,7 @@ components:
           maxLength: 10000
           description: A command to run before the first turn, as a model's would be. Empty for none.
       additionalProperties: false
+      x-omitempty: true
       description: Work in a new git worktree of `dir`'s repository. `{}` takes the defaults, and null turns off the config's
         `session.worktree`.
       title: WorktreeRequest

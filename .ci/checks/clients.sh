@@ -28,7 +28,12 @@ tour() {
 busy: question_pending
 question: Tabs or spaces\?
 answered: .*Spaces.*
-restarted: on [0-9]'
+restarted: on [0-9].*
+worktree: on chi/.*
+tool call: get_weather Oslo
+answered: .*
+downloaded: Rain in Oslo
+diff --git a/Oslo.txt .*\+Rain in Oslo'
   [[ $(<"$scratch/tour") =~ $pattern ]] || fail "The example in $1 printed something else."
 }
 
@@ -48,6 +53,10 @@ sed -n '/^```python/,/^```$/{/```/!p}' docs/other-languages.md >"$scratch/first.
 echo "-- Go"
 (cd "$examples/go" && go generate && go vet ./... && go build -o tour .)
 grep -E '^func Parse\w+Response\(' "$examples/go/chi/client.go" | has_every_operation Go
+# A field that is not set must be left out: null can mean something, as it does for `worktree`.
+if sed -n '/^type CreateSessionRequest struct/,/^}/p' "$examples/go/chi/client.go" | grep 'json:"[a-z_]*"'; then
+  fail "The Go client sends those fields even when they are not set. Give their schemas x-omitempty."
+fi
 tour "$examples/go" ./tour
 
 echo "-- Java"

@@ -19,6 +19,24 @@ def is_long_wait(value):
         return False
 
 
+def is_command(value):
+    return is_text(value, 10_000) and value.strip() != "" and "\0" not in value
+
+
+def make_harmless(value):
+    """Replaces each generated command and address in a body, so that none is run or reached."""
+    if not isinstance(value, dict):
+        return value
+
+    value = {key: make_harmless(inner) for key, inner in value.items()}
+    for key in {"until", "setup", "if"} & value.keys():
+        if is_command(value[key]):
+            value[key] = "true"
+    if isinstance(value.get("url"), str):
+        value["url"] = os.environ["CHI_URL"]
+    return value
+
+
 @schemathesis.hook
 def map_body(context, body):
     if not isinstance(body, dict):
@@ -42,7 +60,14 @@ def filter_query(context, query):
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
+    if isinstance(case.body, dict) and make_harmless(case.body) != case.body:
+        case.body = make_harmless(case.body)
+
     query = dict(case.query or {})
+    # Most downloads are of a file that exists.
+    is_download = case.operation.label == "GET /v1/sessions/{id}/files/content"
+    if is_download and is_text(query.get("path"), 100) and len(query["path"]) % 4 != 0:
+        query["path"] = "README.md"
     # Only the server can make a page token.
     if is_text(query.get("page_token"), 200):
         del query["page_token"]

@@ -27,6 +27,8 @@ export const WorktreeRequest = z
   .nullable()
   .meta({
     id: "WorktreeRequest",
+    // Without it, a Go client sends null whenever the field is not set.
+    "x-omitempty": true,
     description:
       "Work in a new git worktree of `dir`'s repository. `{}` takes the defaults, and null " +
       "turns off the config's `session.worktree`.",

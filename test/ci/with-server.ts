@@ -1,14 +1,21 @@
 // Runs a command against a server of its own: `node scripts/run.mjs test/ci/with-server.ts COMMAND [ARG]…`.
-// The server has a temporary home, one allowed folder, no discovery, no keys, and a default model that calls no tool.
+// The server has a temporary home, no discovery, no keys, and a default model that calls no tool.
+// Its one allowed folder is a git repository with a README.md.
 // The command gets CHI_URL, CHI_DIR, CHI_TOKEN (admin) and CHI_SEND_TOKEN.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { Home } from "../support/chi.ts";
 
 const [command = "", ...args] = process.argv.slice(2);
 const home = new Home();
+const git = (...words) => execFileSync("git", words, { cwd: home.dir, env: home.env });
 try {
+  home.write("README.md", "# A project\n");
+  git("init", "-q", "-b", "main");
+  git("add", "-A");
+  git("-c", "user.name=chi", "-c", "user.email=chi@example.com", "commit", "-qm", "Start");
+
   home.write(join(home.configDir, "script.yml"), "rules: [{ steps: [Done.] }]\n");
   home.configure({
     default: { model: "fake:script" },

@@ -100,6 +100,15 @@ try {
   const unattended = await api.create({ title: "unattended", on_ask: "deny", until: "true" });
   await turn(unattended, "Finish alone.", which);
 
+  const client_tools = [{ name: "ping", description: "Ping." }];
+  const shaped = await api.create({
+    title: "client tools",
+    instructions: "Be brief.",
+    client_tools,
+  });
+  const pinged = await turn(shaped, "Call it.", calls("ping", {}));
+  await api.answer(shaped, pinged.question, { text: "No pong.", is_error: true });
+
   const paused = await api.create({ title: "paused", wait_out: 60 });
   await turn(paused, "Wait it out.", ...Array(6).fill({ status: 429 }));
   await post(paused, "stop");

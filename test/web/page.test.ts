@@ -674,3 +674,26 @@ test("a session that is deleted elsewhere loses its controls, and keeps what was
   await page.getByRole("alert").waitFor();
   expect(await composer(page).count()).toBe(0);
 });
+
+test("a client tool's call shows as text, and a person can answer it or fail it", async ({
+  api,
+  model,
+  open,
+}) => {
+  const id = await api.create({ client_tools: [{ name: "ping", description: "Ping." }] });
+  model.queue(calls("ping", { to: "<b>**one**</b>" }), calls("ping", { to: "two" }), "Pinged.");
+  await api.ask(id, "Go");
+  const page = await open(id);
+
+  await page.getByRole("heading", { name: "Waiting for the caller to run ping" }).waitFor();
+  expect(await page.locator(".question").innerText()).toContain('"to": "<b>**one**</b>"');
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await page.getByLabel("Its result").fill("pong");
+  await button(page, "Answer").click();
+  await page.locator(".question").getByText("two").waitFor();
+  await button(page, "Fail it").click();
+
+  await shown(page, "Pinged.");
+  const results = model.requests.slice(1).map(({ messages }) => messages.at(-1).content);
+  expect(results).toEqual(["pong", "Error: the tool failed."]);
+});

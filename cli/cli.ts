@@ -16,6 +16,9 @@ import { createInterruption, OTHER_ENDING_SIGNALS } from "./signals.ts";
 /** Variables that coding agents set for the commands that they run. */
 const AGENT_VARIABLES = ["CLAUDECODE", "AI_AGENT", "CODEX_THREAD_ID", "SAMAGOTCHI_PARENT_SESSION"];
 
+/** One signal may come twice, as when `npm run` passes on what the process group has had. */
+const SAME_SIGNAL_MS = 250;
+
 /** Whether a program runs this command, and not a person. It then has another agent's rights. */
 export function isParent(env: Env, stdinIsTerminal: boolean): boolean {
   return !stdinIsTerminal || AGENT_VARIABLES.some((name) => env[name]);
@@ -48,6 +51,7 @@ export class Cli {
   readonly #warnings = new Set<string>();
   #remote: Remote | undefined;
   #interrupt: AbortController | undefined;
+  #interruptedAt = 0;
   #catchesSignals = false;
   readonly #transports: Transport[] = [];
 
@@ -144,10 +148,7 @@ export class Cli {
     return this.#interrupt.signal;
   }
 
-  /**
-   * As `catchInterrupt`, for every signal that asks a process to end. A repeat of one of the others
-   * changes nothing, because `timeout` and a closing terminal each send theirs twice.
-   */
+  /** As `catchInterrupt`, for every signal that asks a process to end. Only Ctrl-C can insist. */
   catchSignals(): AbortSignal {
     if (!this.#catchesSignals) {
       for (const signal of OTHER_ENDING_SIGNALS) process.on(signal, () => this.interrupt(signal));
@@ -156,10 +157,12 @@ export class Cli {
     return this.catchInterrupt();
   }
 
-  /** Passes a signal to the command. Returns false if it catches none, or has had one already. */
+  /** Passes a signal to the command. Returns false if it catches none, or has had one before. */
   interrupt(signal: NodeJS.Signals = "SIGINT"): boolean {
-    if (!this.#interrupt || this.#interrupt.signal.aborted) return false;
+    if (!this.#interrupt) return false;
+    if (this.#interrupt.signal.aborted) return Date.now() - this.#interruptedAt < SAME_SIGNAL_MS;
 
+    this.#interruptedAt = Date.now();
     this.#interrupt.abort(createInterruption(signal));
     return true;
   }

@@ -38,9 +38,8 @@ export async function findRemote(env: Env, name: string): Promise<Remote> {
 
   const names = remotes.map((remote) => remote.name);
   const known = names.length > 0 ? `You have: ${names.join(", ")}. ` : "";
-  throw new Failure(
-    `There is no remote named "${name}". ${known}\`chi remote add NAME URL\` adds one.`,
-  );
+  const advice = "`chi remote add NAME URL` adds one. A URL must start with http:// or https://.";
+  throw new Failure(`There is no remote named "${name}". ${known}${advice}`);
 }
 
 /** Saves a remote in place of any with that name. With no `fields`, removes it. */

@@ -1,8 +1,10 @@
 // What scripts and CI jobs use: -p, a remote's URL, the event stream, signals and client tools.
+import { request } from "node:http";
 import { describe, expect } from "vitest";
 import { eventually } from "../support/chi.ts";
 import { assertEvent, assertSchema } from "../support/contract-check.ts";
 import { calls, test } from "../support/fixtures.ts";
+import { startServer } from "../support/sandbox.ts";
 
 const ASK = calls("ask_user_question", { question: "Which?", options: ["A", "B"] });
 const lines = (text) => text.trimEnd().split("\n");
@@ -233,6 +235,29 @@ describe.for(["here", "on a remote"])("%s", (place) => {
     const third = await chi.run(...answerTo(second), "--error", "--text", "down");
     expect([third.stdout, lastPrompt(model)]).toEqual(["Done.\n", "Error: down"]);
   });
+});
+
+test("a signal during the send still finds the turn to cancel", async ({ api, home, model }) => {
+  model.queue({ hang: true });
+  let command;
+
+  // A proxy that signals the command before it passes on the creation.
+  const proxy = await startServer((incoming, outgoing) => {
+    if (incoming.url === "/v1/sessions") command.child.kill("SIGTERM");
+
+    const { method, headers } = incoming;
+    const passed = request(api.url + incoming.url, { method, headers }, (response) => {
+      response.pipe(outgoing.writeHead(response.statusCode, response.headers));
+    });
+    incoming.pipe(passed.on("error", () => outgoing.destroy()));
+  });
+  const env = { CHI_REMOTE: proxy.url, CHI_TOKEN: api.token };
+  command = home.start(["-p", "Go", "--dir", home.dir, "--cancel-on-exit"], { env });
+
+  expect((await command.done).code).toBe(143);
+  expect((await api.get("/v1/sessions")).items).toMatchObject([
+    { last_turn: { status: "canceled" } },
+  ]);
 });
 
 test("flags that would be ignored, and files that will not do, are refused", async ({ home }) => {

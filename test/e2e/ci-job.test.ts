@@ -45,7 +45,7 @@ async function runJob({ api, home, server }) {
 describe.skipIf(lacksSandbox || lacks("jq"))("the cookbook's CI job", () => {
   test("attaches the log, and gets a verdict and a patch", async ({ api, home, model, server }) => {
     const steps = [
-      (prompt) => calls("read", { path: prompt.match(/\/[^\s"\\]+test\.log/)[0] }),
+      (prompt) => calls("read", { path: prompt.match(/test\.log.*? is at (\S+)/)[1] }),
       () => calls("edit", { path: "add.js", old_text: "a - b", new_text: "a + b" }),
       () => '{"fixed": true, "cause": "add subtracted"}',
     ];

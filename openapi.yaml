@@ -34,6 +34,8 @@ tags:
     description: The files of a session's folder, and the work that it has done on them.
   - name: background
     description: Work that goes on between turns.
+  - name: mcp
+    description: Signing in to the MCP servers whose tools sessions use.
   - name: memories
     description: What the agent remembers across sessions.
 components:
@@ -2824,8 +2826,8 @@ components:
             `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`,
             `ambiguous_id`, `busy`, `already_answered`, `conflict`, `unsaved_work`, `restart_refused`, `damaged`,
             `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`,
-            `no_vision`, `no_model`, `bad_dir`, `bad_config`, `sandbox_unavailable`, `idempotency_mismatch`,
-            `queue_full`, `internal`, `unavailable`, `storage_full`."
+            `no_vision`, `no_model`, `bad_dir`, `bad_config`, `sandbox_unavailable`, `mcp_login_failed`,
+            `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`."
         detail:
           type: string
           description: The cause, and what to do.
@@ -4334,6 +4336,83 @@ components:
         content: |
           Tag, then publish.
         description: How to release
+    McpSignIn:
+      type: object
+      properties:
+        server:
+          type: string
+        url:
+          type: string
+          description: The URL that the sign-in is for.
+      required:
+        - server
+        - url
+      example:
+        server: tracker
+        url: https://tracker.example.com/mcp
+    FinishMcpLoginRequest:
+      type: object
+      properties:
+        redirect_url:
+          type: string
+          maxLength: 16384
+          description: The whole address that the browser ended at.
+      required:
+        - redirect_url
+      additionalProperties: false
+      example:
+        redirect_url: http://127.0.0.1:33418/callback?code=c0de&state=5e1f
+    LogoutMcpRequest:
+      type: object
+      properties:
+        server:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Its name in the config, or its URL.
+      required:
+        - server
+      additionalProperties: false
+      example:
+        server: tracker
+    McpLogin:
+      type: object
+      properties:
+        authorization_url:
+          type: string
+          description: The link that the user opens in a browser.
+        redirect_uri:
+          type: string
+          description: Where the browser is sent afterwards, with a query added.
+        expires_at:
+          type: string
+          format: date-time
+      required:
+        - authorization_url
+        - redirect_uri
+        - expires_at
+      example:
+        authorization_url: https://tracker.example.com/authorize?state=…
+        redirect_uri: http://127.0.0.1:33418/callback
+        expires_at: "2026-01-15T09:30:00.000Z"
+    StartMcpLoginRequest:
+      type: object
+      properties:
+        server:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Its name in the config, or its URL.
+        port:
+          type: integer
+          minimum: 1
+          maximum: 65535
+          description: The loopback port to send the browser to, unless the config names one.
+      required:
+        - server
+      additionalProperties: false
+      example:
+        server: tracker
     SessionDiff:
       type: object
       properties:
@@ -10408,6 +10487,397 @@ paths:
                 $ref: "#/components/schemas/Problem"
         "422":
           description: "`bad_config`, `bad_dir`, `no_model`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/mcp/login/finish:
+    post:
+      operationId: finishMcpLogin
+      tags:
+        - mcp
+      summary: Finish signing in to an MCP server
+      description: |-
+        The tokens stay on the server's machine, and no route shows them.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              redirect_url: http://127.0.0.1:33418/callback?code=c0de&state=5e1f
+            schema:
+              $ref: "#/components/schemas/FinishMcpLoginRequest"
+      responses:
+        "200":
+          description: Finish signing in to an MCP server
+          content:
+            application/json:
+              example:
+                server: tracker
+                url: https://tracker.example.com/mcp
+              schema:
+                $ref: "#/components/schemas/McpSignIn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `mcp_login_failed`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/mcp/logout:
+    post:
+      operationId: logoutMcp
+      tags:
+        - mcp
+      summary: Forget the sign-in to an MCP server
+      description: Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              server: tracker
+            schema:
+              $ref: "#/components/schemas/LogoutMcpRequest"
+      responses:
+        "200":
+          description: Forget the sign-in to an MCP server
+          content:
+            application/json:
+              example:
+                server: tracker
+                url: https://tracker.example.com/mcp
+              schema:
+                $ref: "#/components/schemas/McpSignIn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/mcp/login:
+    post:
+      operationId: startMcpLogin
+      tags:
+        - mcp
+      summary: Get the link that signs in to an MCP server
+      description: |-
+        It replaces any earlier link for that server. `finishMcpLogin` comes next.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              server: tracker
+            schema:
+              $ref: "#/components/schemas/StartMcpLoginRequest"
+      responses:
+        "200":
+          description: Get the link that signs in to an MCP server
+          content:
+            application/json:
+              example:
+                authorization_url: https://tracker.example.com/authorize?state=…
+                redirect_uri: http://127.0.0.1:33418/callback
+                expires_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/McpLogin"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `mcp_login_failed`"
           content:
             application/problem+json:
               example:

@@ -7,6 +7,7 @@ export type { Env } from "../api/base/env.ts";
 export { errnoOf, ignoreMissing, messageOf } from "../api/base/errors.ts";
 export { findProxyUnlessLocal } from "../api/base/find-proxy.ts";
 export { isObject } from "../api/base/json.ts";
+export { formatShellCommand } from "../api/base/shell-command.ts";
 export { decodeHandWrittenText, decodeText } from "../api/base/text-file.ts";
 export { fromHome, pathsFor } from "../api/config/paths.ts";
 export { LIMITS } from "../api/contract/limits.ts";

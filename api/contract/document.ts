@@ -31,6 +31,7 @@ const TAGS: Record<string, string> = {
   events: "Everything that happens is an event in the session's log.",
   files: "The files of a session's folder, and the work that it has done on them.",
   background: "Work that goes on between turns.",
+  mcp: "Signing in to the MCP servers whose tools sessions use.",
   memories: "What the agent remembers across sessions.",
 };
 

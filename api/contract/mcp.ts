@@ -1,5 +1,6 @@
-// The MCP servers that a caller gives one session.
+// The MCP servers that a caller gives one session, and the sign-in to a server.
 import * as z from "zod";
+import { AT, Time } from "./common.ts";
 
 const MAX_SERVERS = 50;
 
@@ -37,3 +38,27 @@ export const McpServersRequest = z
 export const McpServerSummary = z
   .object({ type: z.string().describe("`stdio` or `http`.") })
   .meta({ id: "McpServerSummary", example: { type: "http" } });
+
+export const McpLogin = z
+  .object({
+    authorization_url: z.string().describe("The link that the user opens in a browser."),
+    redirect_uri: z.string().describe("Where the browser is sent afterwards, with a query added."),
+    expires_at: Time,
+  })
+  .meta({
+    id: "McpLogin",
+    example: {
+      authorization_url: "https://tracker.example.com/authorize?state=…",
+      redirect_uri: "http://127.0.0.1:33418/callback",
+      expires_at: AT,
+    },
+  });
+export type McpLogin = z.infer<typeof McpLogin>;
+
+export const McpSignIn = z
+  .object({ server: z.string(), url: z.string().describe("The URL that the sign-in is for.") })
+  .meta({
+    id: "McpSignIn",
+    example: { server: "tracker", url: "https://tracker.example.com/mcp" },
+  });
+export type McpSignIn = z.infer<typeof McpSignIn>;

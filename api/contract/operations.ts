@@ -3,6 +3,7 @@ import * as changes from "./routes/changes.ts";
 import * as events from "./routes/events.ts";
 import * as files from "./routes/files.ts";
 import * as guardrails from "./routes/guardrails.ts";
+import * as mcp from "./routes/mcp.ts";
 import * as memories from "./routes/memories.ts";
 import * as messages from "./routes/messages.ts";
 import * as metrics from "./routes/metrics.ts";
@@ -32,6 +33,7 @@ export const OPERATIONS: readonly Operation[] = [
   guardrails,
   { ...tasks, ...reminders },
   memories,
+  mcp,
   changes,
   files,
   work,

@@ -27,6 +27,7 @@ export const PROBLEMS = {
   bad_dir: [422, "Unusable folder"],
   bad_config: [422, "Mistake in the configuration"],
   sandbox_unavailable: [422, "Sandbox unavailable"],
+  mcp_login_failed: [422, "Sign-in to an MCP server failed"],
   idempotency_mismatch: [422, "Idempotency key reused"],
   queue_full: [429, "Queue is full"],
   internal: [500, "Internal error"],

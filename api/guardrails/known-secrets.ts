@@ -9,6 +9,7 @@ import type { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withoutSecrets } from "../models/secrets.ts";
 import type { SessionState } from "../session/state.ts";
+import { findSignInSecrets, getSignInsPath } from "../store/mcp-sign-ins.ts";
 import { listSecretFiles } from "../store/secret-locations.ts";
 import { readSessionServers } from "../store/session-servers.ts";
 
@@ -38,6 +39,7 @@ export function getSecretMask(
 
 class KnownSecrets {
   private readonly remotes: CachedFile<Secret[]>;
+  private readonly signIns: CachedFile<Secret[]>;
   private readonly files = new Map<string, CachedFile<Secret[]>>();
   private last?: { sources: unknown[]; mask: SecretMask };
 
@@ -46,6 +48,7 @@ class KnownSecrets {
     private readonly env: Env,
   ) {
     this.remotes = new CachedFile(join(config.paths.config, "remotes.yml"), findRemoteTokens);
+    this.signIns = new CachedFile(getSignInsPath(config.paths.state), findSignInSecrets);
   }
 
   /** Costs a few stats, and makes a new mask only when a secret may have changed. */
@@ -54,7 +57,7 @@ class KnownSecrets {
     const secretFiles = listSecretFiles(this.config.paths.state).map((path) => this.getFile(path));
 
     // A file that chi cannot read holds no secret that chi knows.
-    const inFiles = [this.remotes, ...secretFiles]
+    const inFiles = [this.remotes, this.signIns, ...secretFiles]
       .map((file) => file.result())
       .filter((result): result is Secret[] => !(result instanceof Refusal));
 

@@ -1,11 +1,12 @@
+import type { Schemas } from "chi-sdk";
 import { Command } from "commander";
 import type { Cli } from "../cli.ts";
-import { examples, parseAmount } from "../options.ts";
+import { examples, formatOption, parseAmount } from "../options.ts";
 
 /** Shorter than the time after which MCP clients usually give up on a call. */
 const WAIT_SECONDS = 25;
 
-/** `chi mcp serve`: offers sessions to another agent. */
+/** `chi mcp`: offers sessions to another agent, and signs in to the servers that sessions use. */
 export function mcpCommand(cli: Cli): Command {
   const serve = new Command("serve")
     .description("offer sessions as tools to another agent, over MCP on stdin and stdout")
@@ -25,8 +26,37 @@ export function mcpCommand(cli: Cli): Command {
       await serveMcp(cli, chi, wait);
     });
 
+  const login = createSignInCommand("login")
+    .description("sign in to an MCP server, with a browser on this machine or another")
+    .action(async (server: string) => {
+      const [{ logIn }, chi] = await Promise.all([import("../mcp/login.ts"), cli.connect()]);
+      report(cli, await logIn(cli, chi, server), `Signed in to ${server}.`);
+    });
+
+  const logout = createSignInCommand("logout")
+    .description("forget the sign-in to an MCP server")
+    .action(async (server: string) => {
+      const chi = await cli.connect();
+      const signIn = await chi.call("post", "/v1/mcp/logout", { body: { server } });
+      report(cli, signIn, `Signed out of ${server}.`);
+    });
+
   return new Command("mcp")
-    .description("let another agent use chi through MCP")
-    .addHelpText("after", examples("chi mcp serve"))
-    .addCommand(serve);
+    .description("sign in to MCP servers, or let another agent use chi through MCP")
+    .addHelpText("after", examples("chi mcp login tracker", "chi mcp serve"))
+    .addCommand(serve)
+    .addCommand(login)
+    .addCommand(logout);
+}
+
+function createSignInCommand(name: string): Command {
+  return new Command(name)
+    .argument("<server>", "its name in the config, or its URL")
+    .addOption(formatOption())
+    .addHelpText("after", examples(`chi mcp ${name} tracker`));
+}
+
+function report(cli: Cli, signIn: Schemas["McpSignIn"], text: string): void {
+  if (cli.json) cli.out.json(signIn);
+  else cli.out.line(text);
 }

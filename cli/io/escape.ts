@@ -5,9 +5,6 @@ const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u206
 
 const TSV_ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
 
-/** A word that means only itself in every shell. */
-const PLAIN_SHELL_WORD = /^[\w./:,+-][\w./:,+@=-]*$/;
-
 function escapeControls(text: string): string {
   return text.replace(CONTROL_CHARACTERS, (character) => {
     const hex = character.charCodeAt(0).toString(16);
@@ -39,14 +36,4 @@ export function formatJsonLine(value: unknown): string {
   return escapeControls(JSON.stringify(value));
 }
 
-/** Returns a command that bash, zsh and fish all read back as these words. */
-export function formatShellCommand(words: readonly string[]): string {
-  return words.map(quoteForShell).join(" ");
-}
-
-function quoteForShell(word: string): string {
-  if (PLAIN_SHELL_WORD.test(word)) return word;
-
-  // Fish obeys a backslash inside single quotes, so those go outside the quotes too.
-  return `'${word.replace(/['\\]/g, "'\\$&'")}'`;
-}
+export { formatShellCommand } from "../local.ts";

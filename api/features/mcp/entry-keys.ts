@@ -53,10 +53,12 @@ export function getKey(entry: ConfigEntry, key: string): ConfigEntry {
  */
 export function checkKeys(
   entry: ConfigEntry,
-  isHttp: boolean,
+  { isHttp, takesOAuth }: { isHttp: boolean; takesOAuth: boolean },
   warn?: (text: string) => void,
 ): void {
   const own = [...(isHttp ? HTTP_KEYS : STDIO_KEYS), ...SHARED_KEYS];
+  if (isHttp && takesOAuth) own.push("oauth");
+
   const spellings = own.flatMap(getSpellings);
   const known = [...spellings, ...NO_EFFECT_KEYS];
   const section = entry.asSection();

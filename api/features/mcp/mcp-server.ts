@@ -7,7 +7,7 @@ import { unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { HttpClient } from "./http-client.ts";
-import type { McpConnection } from "./mcp-connection.ts";
+import type { ConnectionOptions, McpConnection } from "./mcp-connection.ts";
 import type { ServerConfig } from "./server-config.ts";
 import { type Listing, ToolCache } from "./tool-cache.ts";
 
@@ -146,12 +146,13 @@ export class McpServer {
   private async openConnection(isModern: boolean, seconds: number): Promise<McpConnection> {
     const { config, session } = this;
     const { McpConnection } = await import("./mcp-connection.ts");
+    const http = await this.createHttpClient();
 
     return withTimeLimit(seconds, session.released, async ({ signal }) => {
       const connection = new McpConnection({
         address: config.address,
         isModern,
-        http: new HttpClient(session.env, config.reach),
+        http,
         workspace: session.workspace,
         version: JSON.parse(readFileSync(join(installRoot, "package.json"), "utf8")).version,
         log: session.log,
@@ -164,6 +165,16 @@ export class McpServer {
       this.isModern = isModern;
       return connection;
     });
+  }
+
+  private async createHttpClient(): Promise<ConnectionOptions["http"]> {
+    const { reach, signIn } = this.config;
+    const { env, config } = this.session;
+    const http = new HttpClient(env, reach);
+    if (!signIn) return http;
+
+    const { SignedInClient } = await import("./sign-in/signed-in-client.ts");
+    return new SignedInClient(http, { ...signIn, env, stateDir: config.paths.state });
   }
 
   private async fetchTools(connection: McpConnection, signal: AbortSignal): Promise<void> {

@@ -67,7 +67,7 @@ export function addConfigServers(
   }
 
   for (const [name, entry] of entries) {
-    const context = { ...place, expands: true, defaults: gem, warn, usesSignIn: true };
+    const context: ParseContext = { ...place, expands: true, defaults: gem, warn, login: "name" };
     list.add(name, () => parseServer(name, entry, context));
   }
 }
@@ -76,7 +76,7 @@ function addProjectServers(list: ServerList, session: LiveSession, place: Place)
   const { setup } = session.state;
   const reach = getReach(true, setup);
   const warn = (text: string): number => list.problems.push(text);
-  const context = { ...place, expands: true, warn, reach, usesSignIn: true };
+  const context: ParseContext = { ...place, expands: true, warn, reach, login: "url" };
   const files = session.features.flatMap((feature) => feature.mcpServers?.() ?? []);
 
   for (const { file, servers } of files) {
@@ -108,7 +108,8 @@ function addOwnServers(list: ServerList, { state, sessionDir }: LiveSession, pla
   const stored = readSessionServers(sessionDir);
   const approved = stored?.approved ?? false;
   const reach = getReach(approved, state.setup);
-  const context = { ...place, expands: false, reach, usesSignIn: approved };
+  const login = approved ? "url" : undefined;
+  const context: ParseContext = { ...place, expands: false, reach, login };
 
   for (const name of names) {
     const entry = new ConfigEntry(undefined, ["mcp_servers", name], stored?.entries[name]);

@@ -1,6 +1,7 @@
 // Parses one entry of an `mcpServers` block.
 import { resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
+import { getSignInUrl } from "../../store/mcp-sign-ins.ts";
 import { type ConfigEntry, isTimeout } from "../extensions/config-entry.ts";
 import { checkKeys, getKey } from "./entry-keys.ts";
 import type { Reach } from "./reach.ts";
@@ -8,6 +9,7 @@ import type { Reach } from "./reach.ts";
 const DEFAULT_TIMEOUT_SECONDS = 60;
 const DEFAULT_STARTUP_SECONDS = 30;
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
+const OAUTH_KEYS = ["client_id", "client_secret", "client_metadata_url", "scopes", "callback_port"];
 const HTTP_TYPES = ["http", "streamable-http", "sse", "remote"] as const;
 
 export interface HttpAddress {
@@ -22,13 +24,22 @@ export interface HttpAddress {
 export type ServerAddress =
   { kind: "stdio"; argv: string[]; cwd: string; env: Record<string, string> } | HttpAddress;
 
+/** For an authorization server at which chi cannot simply register itself. */
+export interface OAuthSettings {
+  clientId?: string;
+  clientSecret?: string;
+  clientMetadataUrl?: string;
+  scope?: string;
+  callbackPort?: number;
+}
+
 export interface ServerConfig {
   name: string;
   address: ServerAddress;
   /** The only hosts that chi may connect to for it, or undefined for any. */
   reach: Reach | undefined;
-  /** Whether it may use what `chi mcp login` has stored for its URL. */
-  usesSignIn: boolean;
+  /** Set if it uses what `chi mcp login` stores for its URL. */
+  signIn: { url: string; loginName: string; oauth: OAuthSettings } | undefined;
   description: string | undefined;
   /** Globs for the tools to use, or undefined for all. */
   tools: string[] | undefined;
@@ -51,7 +62,8 @@ export interface ParseContext {
   /** Whether `${NAME}` is taken from `env`. */
   expands: boolean;
   reach?: Reach;
-  usesSignIn?: boolean;
+  /** What `chi mcp login` knows the server by. Without it, the user's sign-ins are not used. */
+  login?: "name" | "url";
   /** Has the time limits for an entry that sets none. */
   defaults?: ConfigEntry;
   /** Is told of each key that has no effect. Without it, such a key is an error. */
@@ -72,15 +84,16 @@ export function parseServer(
   if (isHttp && entry.at("command").isSet) {
     throw entry.createError("needs a command or a url, not both.");
   }
-  checkKeys(entry, isHttp, context.warn);
+  checkKeys(entry, { isHttp, takesOAuth: context.login === "name" }, context.warn);
 
+  const address = isHttp ? parseHttpAddress(entry, context) : parseStdioAddress(entry, context);
   const readTimeout = (key: string): number | undefined =>
     parseTimeout(getKey(entry, key)) ?? context.defaults?.at(key).asTimeout();
   return {
     name,
-    address: isHttp ? parseHttpAddress(entry, context) : parseStdioAddress(entry, context),
+    address,
     reach: context.reach,
-    usesSignIn: context.usesSignIn ?? false,
+    signIn: parseSignIn(name, entry, address, context),
     description: entry.at("description").asOptionalText(),
     tools: getKey(entry, "tools").asNames(),
     disabledTools: getKey(entry, "disabled_tools").asNames() ?? [],
@@ -116,6 +129,43 @@ function parseHttpAddress(entry: ConfigEntry, context: ParseContext): HttpAddres
     throw headersEntry.at(name).createError("must be one line of ASCII, under a header's name.");
   }
   return { kind: "http", url, headers, sse: type === "sse" || undefined };
+}
+
+function parseSignIn(
+  name: string,
+  entry: ConfigEntry,
+  address: ServerAddress,
+  context: ParseContext,
+): ServerConfig["signIn"] {
+  if (address.kind !== "http" || !context.login) return undefined;
+  if (new Headers(address.headers).has("authorization")) return undefined;
+
+  const url = getSignInUrl(address.url);
+  if (context.login === "url") return { url, loginName: url, oauth: {} };
+  return { url, loginName: name, oauth: parseOAuth(entry.at("oauth"), context) };
+}
+
+function parseOAuth(section: ConfigEntry, context: ParseContext): OAuthSettings {
+  section.asSection(OAUTH_KEYS);
+  const readText = (key: string): string | undefined =>
+    section.at(key).isSet ? expandVariables(section.at(key), context) : undefined;
+
+  const port = section.at("callback_port");
+  const callbackPort = port.isSet ? Number(port.asText()) : undefined;
+  if (callbackPort !== undefined && !isPort(callbackPort))
+    throw port.createError("must be a port.");
+
+  return {
+    clientId: readText("client_id"),
+    clientSecret: readText("client_secret"),
+    clientMetadataUrl: readText("client_metadata_url"),
+    scope: section.at("scopes").asTexts().join(" ") || undefined,
+    callbackPort,
+  };
+}
+
+function isPort(number: number): boolean {
+  return Number.isInteger(number) && number >= 1 && number <= 65_535;
 }
 
 function parseStdioAddress(entry: ConfigEntry, context: ParseContext): ServerAddress {

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { isObject, objectOf, textOf } from "../../base/json.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
+import { readSignIn } from "../../store/mcp-sign-ins.ts";
 import type { ServerConfig } from "./server-config.ts";
 
 const MAX_AGE_MS = 24 * 60 * 60 * 1000;
@@ -29,15 +29,19 @@ function isToolSpec(value: unknown): value is ToolSpec {
  * not start the server.
  */
 export class ToolCache {
-  private readonly path: string;
+  constructor(
+    private readonly stateDir: string,
+    private readonly server: ServerConfig,
+  ) {}
 
-  constructor(stateDir: string, { address, reach, usesSignIn }: ServerConfig) {
-    // The key leaves out `kind`, so that it names the same file in every version.
-    const { kind: _, ...place } = address;
-    // A server with fewer rights must not be shown what one with more has listed.
-    const identity = usesSignIn && !reach ? place : { ...place, reach, usesSignIn };
+  /** What a server lists may depend on who asks, so each kind of caller has a file of its own. */
+  private get path(): string {
+    const { address, reach, signIn } = this.server;
+    const grant = signIn && readSignIn(this.stateDir, signIn.url).grant;
+    const identity = { address, reach, signedInAt: grant?.signed_in_at };
+
     const key = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
-    this.path = join(stateDir, "mcp-tools", `${key}.json`);
+    return join(this.stateDir, "mcp-tools", `${key}.json`);
   }
 
   /** Undefined when there is no list from the last day. */
@@ -54,7 +58,6 @@ export class ToolCache {
   }
 
   write({ tools, instructions }: Listing): void {
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
     replaceFile(this.path, JSON.stringify({ at: Date.now(), tools, instructions }), {
       sync: false,
     });

@@ -2,6 +2,7 @@ import type { AnyHandler } from "../handler.ts";
 import * as background from "./background.ts";
 import * as events from "./events.ts";
 import * as files from "./files.ts";
+import * as mcp from "./mcp.ts";
 import * as memories from "./memories.ts";
 import * as messages from "./messages.ts";
 import * as server from "./server.ts";
@@ -18,6 +19,7 @@ const MODULES = [
   events,
   background,
   memories,
+  mcp,
   files,
   work,
   transfer,

@@ -266,7 +266,7 @@ export class SessionClient extends EventEmitter<ClientEvents> {
 }
 
 /** Narrows a listed event. Its type is not checked, since `applyEvent` skips unknown ones. */
-function isLogged(event: Schemas["Event"]): event is Extract<ChiEvent, { seq: number }> {
+export function isLogged(event: Schemas["Event"]): event is Extract<ChiEvent, { seq: number }> {
   return event.seq !== undefined;
 }
 

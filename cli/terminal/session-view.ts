@@ -230,7 +230,7 @@ function applyRewrite(view: SessionView, event: ChiEvent<"context.rewritten">): 
 }
 
 /** Returns the line for an event that changes nothing in the view, if it has one. */
-function toNoticeEntry(event: ChiEvent): Entry | undefined {
+export function toNoticeEntry(event: ChiEvent): Entry | undefined {
   switch (event.type) {
     case "notice":
       return event.level === "warn" ? warningEntry(event.text) : infoEntry(event.text);

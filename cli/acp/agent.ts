@@ -8,6 +8,7 @@ import {
   type ListSessionsRequest,
   type ListSessionsResponse,
   type LoadSessionResponse,
+  type McpServer,
   type NewSessionRequest,
   type NewSessionResponse,
   PROTOCOL_VERSION,
@@ -20,10 +21,12 @@ import {
 } from "@agentclientprotocol/sdk";
 import type { Chi, Schemas, Session } from "chi-sdk";
 import { type Cli, readVersion } from "../cli.ts";
+import { isChiError } from "../failure.ts";
 import { buildSessionRequest, type NewSessionFlags } from "../turns/new-session.ts";
 import { Editor } from "./editor.ts";
 import { ERROR_CODES, invalidParams } from "./errors.ts";
 import { type FolderPair, Folders } from "./folders.ts";
+import { createWithServers, describeMissingServers } from "./mcp-servers.ts";
 import { OpenSession } from "./open-session.ts";
 
 export interface AgentFlags extends NewSessionFlags {
@@ -65,6 +68,7 @@ export class Agent {
       agentCapabilities: {
         loadSession: true,
         promptCapabilities: { image: true, embeddedContext: true },
+        mcpCapabilities: { http: true, sse: true },
         sessionCapabilities: { list: {}, resume: {} },
       },
     };
@@ -77,7 +81,14 @@ export class Agent {
     const setup = buildSessionRequest(this.cli, { ...this.flags, dir });
 
     const chi = await this.#connect();
-    const { session, warnings } = await chi.create(setup);
+    const servers = this.#getOfferedServers(request);
+    const creating = createWithServers(chi, setup, servers, this.cli.isRemote);
+    const { session, warnings } = await creating.catch((error) => {
+      if (!this.cli.isRemote || !isChiError(error, "bad_dir")) throw error;
+
+      const advice = "Tell `chi acp` where the editor's folder is there, with --dir or --map.";
+      throw invalidParams(`On the remote ${this.cli.remoteName}: ${error.message} ${advice}`);
+    });
 
     const opening = { client, cwd, warnings, showsHistory: false };
     return { sessionId: session.id, ...(await this.#open(session.id, session, opening)) };
@@ -153,7 +164,9 @@ export class Agent {
     const chi = await this.#connect();
     const session = await chi.call("get", "/v1/sessions/{id}", { path: { id: sessionId } });
 
-    const warnings = session.problem ? [session.problem] : [];
+    const warnings = describeMissingServers(session, this.#getOfferedServers(request));
+    if (session.problem) warnings.push(session.problem);
+
     return this.#open(sessionId, session, { client, cwd, warnings, showsHistory });
   }
 
@@ -187,6 +200,10 @@ export class Agent {
       warnings.push(`The models cannot be listed. ${this.cli.explain(error).message}`);
       return [];
     }
+  }
+
+  #getOfferedServers({ mcpServers = [] }: { mcpServers?: McpServer[] }): McpServer[] {
+    return this.flags.editorMcp ? mcpServers : [];
   }
 
   #getOpen(sessionId: string): OpenSession {

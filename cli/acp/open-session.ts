@@ -284,7 +284,8 @@ export class OpenSession {
     if (this.#closing.signal.aborted) return;
 
     for (const prompt of this.#prompts) prompt.fail(error);
-    if (this.#prompts.size === 0) this.#tell(notice("error", this.parts.cli.explain(error).message));
+    if (this.#prompts.size === 0)
+      this.#tell(notice("error", this.parts.cli.explain(error).message));
   }
 
   #tell(update: SessionUpdate): void {

@@ -5,6 +5,7 @@ import {
   methods,
   type PermissionOption,
   type PermissionOptionKind,
+  type RequestPermissionRequest,
   type ToolCall,
   type ToolCallContent,
 } from "@agentclientprotocol/sdk";
@@ -19,9 +20,7 @@ import { getToolKind } from "./tool-calls.ts";
 
 /** What the person did. With `will_type`, their next message is the answer. */
 export type Reaction =
-  | { kind: "answered"; answer: Answer }
-  | { kind: "will_type" }
-  | { kind: "cancelled" };
+  { kind: "answered"; answer: Answer } | { kind: "will_type" } | { kind: "cancelled" };
 
 type Choice = Omit<PermissionOption, "optionId"> & { reaction: Reaction };
 
@@ -92,11 +91,10 @@ async function askPermission(
   cancellationSignal: AbortSignal,
 ): Promise<Reaction> {
   const options = choices.map(({ name, kind }, index) => ({ optionId: `${index}`, name, kind }));
-  const { outcome } = await client.request(
-    methods.client.session.requestPermission,
-    { sessionId, toolCall, options },
-    { cancellationSignal },
-  );
+  const request: RequestPermissionRequest = { sessionId, toolCall, options };
+  const method = methods.client.session.requestPermission;
+
+  const { outcome } = await client.request(method, request, { cancellationSignal });
   if (outcome.outcome === "cancelled") return { kind: "cancelled" };
 
   const choice = choices.find((_, index) => `${index}` === outcome.optionId);

@@ -1,5 +1,5 @@
 // Connects the agent to an editor on stdin and stdout. Nothing else may write to stdout.
-import { Readable, Writable } from "node:stream";
+import { Writable } from "node:stream";
 import { agent, MessageTooLargeError, methods, ndJsonStream } from "@agentclientprotocol/sdk";
 import type { Cli } from "../cli.ts";
 import { LIMITS } from "../local.ts";
@@ -18,7 +18,7 @@ export async function serveAgent(cli: Cli, flags: AgentFlags): Promise<void> {
   const explain = <T>(work: Promise<T>): Promise<T> =>
     work.catch((error) => Promise.reject(toRequestError(cli, error)));
 
-  const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin), {
+  const stream = ndJsonStream(Writable.toWeb(process.stdout), readStdin(), {
     maxMessageBytes: MAX_MESSAGE_BYTES,
   });
 
@@ -45,4 +45,17 @@ export async function serveAgent(cli: Cli, flags: AgentFlags): Promise<void> {
 
   const { reason } = connection.signal;
   if (reason instanceof MessageTooLargeError) throw reason;
+}
+
+/** `Readable.toWeb` does the same, but its type is not the DOM's stream that the library takes. */
+function readStdin(): ReadableStream<Uint8Array> {
+  const chunks = process.stdin[Symbol.asyncIterator]();
+
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
 }

@@ -56,7 +56,8 @@ export function describeResult(
   const status = tool_status === "ok" ? "completed" : "failed";
   const rawOutput = { status: tool_status, text };
 
-  if (diff && seen) return { status, rawOutput, ...describeChange(diff, paths.toEditor(seen.path)) };
+  if (diff && seen)
+    return { status, rawOutput, ...describeChange(diff, paths.toEditor(seen.path)) };
   return { status, rawOutput, content: text ? [verbatimContent(text)] : [] };
 }
 

@@ -48,7 +48,10 @@ describe.each(["locally", "through a remote"])("acpx %s", (where) => {
     home.configure(ASK_BEFORE_TOUCH);
     home.write("a.txt", "one\ntwo\n");
     model.queue(
-      { reasoning: "Plan first.", ...calls("update_plan", { plan: [{ step: "Edit", status: "in_progress" }] }) },
+      {
+        reasoning: "Plan first.",
+        ...calls("update_plan", { plan: [{ step: "Edit", status: "in_progress" }] }),
+      },
       calls("edit", { path: "a.txt", old_text: "two", new_text: "2" }),
       calls("execute", { command: "touch made" }),
       "All done.",
@@ -78,7 +81,10 @@ describe.each(["locally", "through a remote"])("acpx %s", (where) => {
   });
 
   test("denies a command, with a model of its choice", async ({ home, model }) => {
-    home.configure({ ...ASK_BEFORE_TOUCH, hosts: { box: { url: model.url, api: "openai" }, other: { url: model.url, api: "openai" } } });
+    home.configure({
+      ...ASK_BEFORE_TOUCH,
+      hosts: { box: { url: model.url, api: "openai" }, other: { url: model.url, api: "openai" } },
+    });
     model.queue(calls("execute", { command: "touch made" }), "Left alone.");
     const { talk } = await connect(home);
 
@@ -86,7 +92,9 @@ describe.each(["locally", "through a remote"])("acpx %s", (where) => {
 
     expect(seen.toolCalls()).toMatchObject([{ status: "failed", rawOutput: { status: "denied" } }]);
     expect([seen.text(), home.has("made")]).toEqual(["Left alone.", false]);
-    expect((await home.run(["sessions", "list", "--format", "json"])).stdout).toContain("other:mock");
+    expect((await home.run(["sessions", "list", "--format", "json"])).stdout).toContain(
+      "other:mock",
+    );
   });
 
   test("keeps a session across processes, cancels its turn and lists it", async ({
@@ -134,5 +142,8 @@ test("the check against the schema finds a wrong update and a wrong response", (
     { jsonrpc: "2.0", id: 1, result: { stopReason: "canceled" } },
   ]);
 
-  expect(violations).toEqual([expect.stringContaining("write"), expect.stringContaining("canceled")]);
+  expect(violations).toEqual([
+    expect.stringContaining("write"),
+    expect.stringContaining("canceled"),
+  ]);
 });

@@ -7,7 +7,11 @@ import { PIXEL } from "../session-rig.ts";
 import { openEditor, startEditor } from "./rig.ts";
 
 const image = { type: "image", mimeType: "image/png", data: PIXEL.toString("base64") };
-const link = (path: string) => ({ type: "resource_link", name: "x", uri: `${pathToFileURL(path)}` });
+const link = (path: string) => ({
+  type: "resource_link",
+  name: "x",
+  uri: `${pathToFileURL(path)}`,
+});
 const lastSent = (model) => JSON.stringify(model.requests.at(-1).messages.at(-1));
 
 test("text and thinking arrive while the model writes, and only once", async ({ home, model }) => {
@@ -68,7 +72,10 @@ test("a prompt that cannot be sent says why, and the session goes on", async ({ 
   expect([await editor.prompt("Hello"), model.requests.length]).toEqual(["end_turn", 1]);
 });
 
-test("calls show their files, by the editor's name for a linked folder", async ({ home, model }) => {
+test("calls show their files, by the editor's name for a linked folder", async ({
+  home,
+  model,
+}) => {
   const lines = Array.from({ length: 30 }, (_, index) => `line ${index + 1}\r\n`);
   home.write("a.txt", lines.with(1, "old\r\n").with(24, "old\r\n").join(""));
   home.write("p.png", PIXEL);
@@ -92,7 +99,10 @@ test("calls show their files, by the editor's name for a linked folder", async (
   expect(editor.toolCalls()).toMatchObject([
     { kind: "read", title: "read a.txt", locations: [{ path, line: 2 }], status: "completed" },
     {
-      locations: [{ path, line: 2 }, { path, line: 25 }],
+      locations: [
+        { path, line: 2 },
+        { path, line: 25 },
+      ],
       content: [
         { type: "diff", oldText: expect.stringMatching(/^line 1\r\nold\r\nline 3/) },
         { type: "diff", newText: expect.stringContaining("line 24\r\nnew\r\nline 26") },
@@ -108,7 +118,9 @@ test("calls show their files, by the editor's name for a linked folder", async (
 
 test("slash commands are listed after the session's response, and run", async ({ home, model }) => {
   const editor = await openEditor(home);
-  const { availableCommands } = await eventually(() => editor.updates("available_commands_update")[0]);
+  const { availableCommands } = await eventually(
+    () => editor.updates("available_commands_update")[0],
+  );
 
   expect(availableCommands).toContainEqual({
     name: "title",

@@ -7,7 +7,8 @@ const touch = calls("execute", { command: "touch made" });
 const colour = (more = {}) =>
   calls("ask_user_question", { question: "Which colour?", options: ["Red", "Blue"], ...more });
 const lastSent = (model) => model.requests.at(-1).messages.at(-1).content;
-const named = ({ options }, name) => choose(options.find((option) => name.test(option.name)).optionId);
+const named = ({ options }, name) =>
+  choose(options.find((option) => name.test(option.name)).optionId);
 
 test("the person in the editor may allow a call for the whole session", async ({ home, model }) => {
   home.configure(ASK_BEFORE_TOUCH);
@@ -17,7 +18,10 @@ test("the person in the editor may allow a call for the whole session", async ({
   const turn = editor.prompt("Make it");
   const asked = await editor.nextQuestion();
 
-  expect(asked.toolCall).toMatchObject({ toolCallId: editor.toolCalls()[0].toolCallId, kind: "execute" });
+  expect(asked.toolCall).toMatchObject({
+    toolCallId: editor.toolCalls()[0].toolCallId,
+    kind: "execute",
+  });
   expect(JSON.stringify(asked.toolCall.content)).toMatch(/touch made.*Rule mine/);
   expect([...new Set(asked.options.map(({ kind }) => kind))]).toEqual([
     "allow_once",

@@ -120,7 +120,9 @@ export async function startEditor(home: Home, flags: string[] = [], options = {}
     },
     /** Resolves with the stop reason. A string is a text block. */
     async prompt(...blocks) {
-      const prompt = blocks.map((text) => (typeof text === "string" ? { type: "text", text } : text));
+      const prompt = blocks.map((text) =>
+        typeof text === "string" ? { type: "text", text } : text,
+      );
       return (await request("session/prompt", { sessionId: editor.sessionId, prompt })).stopReason;
     },
     cancel: () => agent.notify("session/cancel", { sessionId: editor.sessionId }),

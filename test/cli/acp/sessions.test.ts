@@ -78,7 +78,9 @@ test("the list has a folder's own conversations, past a page of others", async (
     sessions: [{ ...mine, updatedAt: expect.any(String) }],
   });
   expect((await editor.request("session/list")).sessions).toMatchObject([{ cwd: below }, mine]);
-  await expect(editor.request("session/list", { cursor: "x" })).rejects.toMatchObject({ code: -32602 });
+  await expect(editor.request("session/list", { cursor: "x" })).rejects.toMatchObject({
+    code: -32602,
+  });
 });
 
 test("a remote turn outlives the editor, which finds it running and then waiting", async ({
@@ -135,7 +137,9 @@ test("a prompt outlasts a restart of the remote's server", async ({ home, server
   const reply = held("Slow");
   model.queue(reply);
   const flags = ["--remote", "box", "--dir", home.dir];
-  const editor = await openEditor(laptopOf(server), flags, { capabilities: { session: { notices: {} } } });
+  const editor = await openEditor(laptopOf(server), flags, {
+    capabilities: { session: { notices: {} } },
+  });
 
   const turn = editor.prompt("Go");
   await editor.shows("Slow");
@@ -157,7 +161,12 @@ test("--map matches folders both ways, and a file outside them is attached", asy
   const outside = laptop.write("../notes.txt", "only on the laptop");
   home.write("app/a.txt", "a\n");
   model.queue(calls("read", { path: `${home.dir}/app/a.txt` }));
-  const maps = ["--map", `${laptop.root}/code=/elsewhere`, "--map", `${laptop.root}/code/work/=${home.dir}`];
+  const maps = [
+    "--map",
+    `${laptop.root}/code=/elsewhere`,
+    "--map",
+    `${laptop.root}/code/work/=${home.dir}`,
+  ];
   const cwd = `${laptop.root}/code/work/app`;
   const editor = await openEditor(laptop, ["--remote", "box", ...maps], { cwd });
 
@@ -173,7 +182,8 @@ test("--map matches folders both ways, and a file outside them is attached", asy
 
 test("with --worktree the editor is shown the files that changed", async ({ home, model }) => {
   const identity = ["-c", "user.name=t", "-c", "user.email=t@example.com"];
-  const git = (...args) => execFileSync("git", [...identity, ...args], { cwd: home.dir, env: home.env });
+  const git = (...args) =>
+    execFileSync("git", [...identity, ...args], { cwd: home.dir, env: home.env });
   git("init", "-q");
   git("commit", "-q", "--allow-empty", "-m", "Start");
   model.queue(calls("write", { path: "a.txt", content: "a\n" }));
@@ -211,7 +221,10 @@ test("servers that a remote may not or cannot use are left out, with a warning",
 }) => {
   const created = await home.run(["token", "create", "ci", "--scope", "send"]);
   const env = { CHI_TOKEN: created.stdout.trim() };
-  const editor = await startEditor(laptopOf(server), ["--remote", server.url], { env, cwd: home.dir });
+  const editor = await startEditor(laptopOf(server), ["--remote", server.url], {
+    env,
+    cwd: home.dir,
+  });
   const ide = { type: "http", name: "ide", url: `${server.url}/mcp`, headers: [] };
 
   await editor.create({ mcpServers: [ide, EVERYTHING] });
@@ -256,16 +269,27 @@ test("a prompt fails when its session is deleted", async ({ home, model }) => {
 test("a mistake in the flags or on stdin puts nothing but the protocol on stdout", async ({
   home,
 }) => {
-  for (const flags of [["--map", "/a=/b"], ["--remote", "box", "--map", "a=b"]]) {
+  for (const flags of [
+    ["--map", "/a=/b"],
+    ["--remote", "box", "--map", "a=b"],
+  ]) {
     const refusal = { code: 2, stdout: "", stderr: expect.stringContaining("--map") };
     expect(await home.run(["acp", ...flags])).toMatchObject(refusal);
   }
 
-  const initialize = { jsonrpc: "2.0", id: 1, method: "initialize", params: { protocolVersion: 7 } };
+  const initialize = {
+    jsonrpc: "2.0",
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: 7 },
+  };
   const input = `\uFEFFhello\r\n\r\n${JSON.stringify(initialize)}\r\n`;
   const { code, stdout } = await home.run(["acp"], { input });
 
-  const messages = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const messages = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   expect(messages).toMatchObject([{ error: { code: -32700 } }, { result: { protocolVersion: 1 } }]);
   expect(code).toBe(0);
 });

@@ -34,6 +34,8 @@ export interface ConnectOptions {
   needsWorker?: boolean;
   /** Act as another agent even where a person seems to be at the keyboard. */
   parent?: boolean;
+  /** Stdin is an editor's, so a person is there although it is not a terminal. */
+  hasPerson?: boolean;
 }
 
 /** What a command runs with: its streams, its environment and a client of the chosen machine. */
@@ -78,7 +80,7 @@ export class Cli {
 
   /** Returns a client of one remote, or with none, of this machine. */
   async connectTo(remote: Remote | undefined, options: ConnectOptions = {}): Promise<Chi> {
-    const { needsWorker = false, parent = false } = options;
+    const { needsWorker = false, parent = false, hasPerson = false } = options;
 
     const transport = remote
       ? await createHttpTransport(remote, this.env)
@@ -88,7 +90,7 @@ export class Cli {
     return new Chi({
       baseUrl: remote?.url ?? "http://localhost",
       token: remote?.token,
-      parent: parent || isParent(this.env, isatty(0)),
+      parent: parent || isParent(this.env, hasPerson || isatty(0)),
       fetch: transport.fetch,
       uploadFetch: transport.uploadFetch,
     });

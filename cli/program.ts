@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from "commander";
 import { type Cli, readVersion } from "./cli.ts";
+import { acpCommand } from "./commands/acp.ts";
 import { answerCommand } from "./commands/answer.ts";
 import { bootstrapCommand } from "./commands/bootstrap.ts";
 import { bundleCommand } from "./commands/bundle.ts";
@@ -39,6 +40,7 @@ const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   memoryCommand,
   bundleCommand,
   doctorCommand,
+  acpCommand,
   mcpCommand,
   completionCommand,
 ];

@@ -81,6 +81,10 @@ export class Transcript {
       case "turn.ended":
         return this.#endTurn(event);
 
+      // An editor shows the plan beside the conversation.
+      case "plan.updated":
+        return [];
+
       default:
         return describeNews(event);
     }

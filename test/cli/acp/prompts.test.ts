@@ -48,7 +48,7 @@ test("mentions, unsaved buffers, images and files reach the model", async ({ hom
   const sent = lastSent(model);
   expect(sent).toContain("Compare ./a b#.txt with ./b.md#L2:3 ./100%.txt https://example.com/a");
   expect(sent).toContain("````\\nunsaved ``` text\\n````");
-  expect(sent).toMatch(/attachments\/[^"]*data\.bin/);
+  expect(sent).toMatch(/attached file ..data\.bin.., of 3 bytes/);
   expect(sent).toContain("data:image/png;base64,");
   expect(await editor.prompt(image)).toBe("end_turn");
 });

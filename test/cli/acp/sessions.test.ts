@@ -174,7 +174,7 @@ test("--map matches folders both ways, and a file outside them is attached", asy
 
   const sent = model.requests[0].messages.at(-1).content;
   expect(sent).toContain("Read ./a.txt notes.txt");
-  expect(home.read(sent.match(/\/\S+notes\.txt/)[0])).toBe("only on the laptop");
+  expect(home.read(sent.match(/is at (\S+) to read/)[1])).toBe("only on the laptop");
   expect(editor.toolCalls()).toMatchObject([{ locations: [{ path: `${cwd}/a.txt` }] }]);
   expect((await editor.request("session/list")).sessions).toMatchObject([{ cwd }]);
   await expect(editor.prompt(link(`${laptop.root}/gone`))).rejects.toThrow("gone");
@@ -253,13 +253,13 @@ test("errors reach the editor with their cause", async ({ home, server }) => {
   await expect(far.create({ cwd: `${home.dir}/gone` })).rejects.toThrow("--map");
 });
 
-test("a prompt fails when its session is deleted", async ({ home, model }) => {
+test("a prompt ends when its session is deleted", async ({ home, model }) => {
   model.queue({ text: "Busy", hang: true });
   const editor = await openEditor(home);
   const ended = editor.prompt("Go").catch(({ code }) => code);
   await editor.shows("Busy");
 
-  await home.run(["sessions", "rm", editor.sessionId, "--force"]);
+  await home.run(["sessions", "delete", editor.sessionId, "--force"]);
 
   // The turn is stopped first, and the editor may or may not hear of that in time.
   expect(["cancelled", -32002]).toContain(await ended);

@@ -18,6 +18,7 @@ import { serveCommand } from "./commands/serve.ts";
 import { sessionsCommand } from "./commands/sessions/index.ts";
 import { addTerminalAction } from "./commands/terminal.ts";
 import { tokenCommand } from "./commands/token.ts";
+import { trustCommand } from "./commands/trust.ts";
 import { usageError } from "./failure.ts";
 import { examples, getCommandPath, getRemoteFlag, LocalCommand } from "./options.ts";
 
@@ -36,6 +37,7 @@ const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   bootstrapCommand,
   modelsCommand,
   selfCommand,
+  trustCommand,
   guardrailsCommand,
   memoryCommand,
   bundleCommand,

@@ -13,6 +13,7 @@ import * as sessions from "./routes/sessions.ts";
 import * as signIn from "./routes/sign-in.ts";
 import * as tasks from "./routes/tasks.ts";
 import * as transfer from "./routes/transfer.ts";
+import * as trust from "./routes/trust.ts";
 import * as turns from "./routes/turns.ts";
 import * as work from "./routes/work.ts";
 
@@ -31,6 +32,7 @@ export const OPERATIONS: readonly Operation[] = [
   messages,
   events,
   guardrails,
+  trust,
   { ...tasks, ...reminders },
   memories,
   mcp,

@@ -18,6 +18,8 @@ const COMMANDS = {
   "llm-context": ["[none|stale|forget]", "Show or set how old tool outputs are dropped"],
   "working-set": ["[pin|unpin WHAT]", "List the tool outputs in context, or pin one"],
   toolkit: ["[add|remove TOOL | use KIT]", "Show or change the tools"],
+  skills: ["", "List the skills, each of which is also /NAME"],
+  trust: ["[DIGEST]", "Show or approve what the project asks to be trusted with"],
   tasks: ["[stop ID]", "List background tasks, or stop one"],
   reminders: ["[cancel NAME]", "List reminders, or cancel one"],
   recap: ["", "Say where the session stands"],

@@ -6,6 +6,7 @@ import type { ConfigSource } from "../config/source.ts";
 import type { EventDraft, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
+import type { SlashCommand } from "../contract/sessions.ts";
 import type { Guardrails } from "../guardrails/guardrails.ts";
 import type { ModelError } from "../models/errors.ts";
 import type { ChatRequest, ModelCatalog, ModelFacts, ModelTarget, Reply } from "../models/types.ts";
@@ -108,6 +109,16 @@ export interface Command {
   run(call: CommandCall): string | Promise<string>;
 }
 
+/** A slash command that stands for a message to the model, as a skill or a command file does. */
+export interface PromptCommand extends SlashCommand {
+  /** Another name for it, which works unless several commands have it. */
+  alias?: string;
+  /** The file that it comes from. */
+  path: string;
+  /** Returns the message. Throws a Refusal if these arguments make it too large. */
+  expand(args: string): string;
+}
+
 /** What a feature wants done with a tool call. */
 export interface CallReview {
   /** Run this instead. It is what later reviews and the guardrails see. */
@@ -153,6 +164,8 @@ export interface Feature {
    */
   mcpServers?(): { file: string; servers: Record<string, unknown> } | undefined;
   commands?(): readonly Command[];
+  /** Asked only when no command has the name that was typed, and by /help. */
+  promptCommands?(): Promise<readonly PromptCommand[]>;
   /** Carries out an action and returns its output, or returns nothing for another feature's. */
   perform?(action: Action): Maybe<string>;
   /** Asked once, when the session's prompt is first made and logged. */

@@ -18,11 +18,13 @@ import { memoryFeature, memoryFileWatcher } from "./memory/index.ts";
 import { peerTools } from "./peers/feature.ts";
 import { planFeature } from "./plan/feature.ts";
 import { plugins } from "./plugins/index.ts";
+import { projectTrust } from "./project/feature.ts";
 import { recapFeature } from "./recap/feature.ts";
 import { reminderFeature } from "./reminders/feature.ts";
 import { sandboxFeature } from "./sandbox/feature.ts";
 import { keepMaskedSecrets } from "./secrets/feature.ts";
 import { sessionCommands } from "./session-commands/feature.ts";
+import { skillsFeature } from "./skills/feature.ts";
 import { stepLimit } from "./step-limit/feature.ts";
 import { taskFeature } from "./tasks/feature.ts";
 import { toolkits } from "./toolkits/index.ts";
@@ -58,6 +60,7 @@ export const FEATURES: readonly FeatureFactory[] = [
   fitWindow,
   // It also waits out what a compaction meets while `fitWindow` recovers.
   waitOut,
+  projectTrust,
   plugins,
   mcp,
   clientTools,
@@ -73,6 +76,7 @@ export const FEATURES: readonly FeatureFactory[] = [
   stepLimit,
   // After the budget has ended the delegates.
   delegateDenials,
+  skillsFeature,
   projectInstructions,
   callerInstructions,
 ];

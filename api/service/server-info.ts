@@ -31,11 +31,14 @@ export async function getInfo({ api, by }: CallContext): Promise<Info> {
 }
 
 /** Returns what `chi self` shows: where chi's files are, its settings, its model and its hosts. */
-export async function getSelf(api: Api): Promise<Self> {
+export async function getSelf(api: Api, dir: string | undefined): Promise<Self> {
   const { config, models, version } = api;
   const { exists, settings, warnings } = config.report();
   const [model, { hosts }] = await Promise.all([describeDefaultModel(api), models.list()]);
   const ruleMistakes = await listRuleMistakes(api);
+
+  const { listProjectItems } = await import("./project.ts");
+  const window = model.context_window ?? config.latest().context.window_tokens;
 
   return {
     version,
@@ -46,6 +49,7 @@ export async function getSelf(api: Api): Promise<Self> {
     ...model,
     settings,
     hosts,
+    project_files: dir === undefined ? undefined : await listProjectItems(api, dir, window),
     warnings: [...warnings, ...ruleMistakes],
   };
 }

@@ -3,7 +3,8 @@ export type ParsedCommand =
 
 /** `!ls` and `![ -f x ]` are shell commands. `!!` and a Markdown image, `![alt](url)`, are not. */
 const SHELL_COMMAND = /^!(\s*[^\s![]|\[ )/;
-const SLASH_COMMAND = /^\/([a-z][\w-]*)(?=\s|$)/i;
+/** A command file's name may have dots, and colons between its folders. */
+const SLASH_COMMAND = /^\/([\p{L}\p{N}_]+(?:[.:-]+[\p{L}\p{N}_]+)*-*)(?=\s|$)/u;
 
 /** Reads a prompt as `!CMD` or `/NAME ARGS`. The caller checks that a command has that name. */
 export function parseCommand(prompt: string): ParsedCommand | undefined {

@@ -46,6 +46,7 @@ const BUILT_INS: readonly BuiltInTool[] = [
   { tool: "list_reminders", tier: "rare", changesFiles: false },
   { tool: "list_sessions", tier: "rare", changesFiles: false },
   { tool: "send_note", tier: "rare", changesFiles: false },
+  { tool: "ask_session", tier: "rare", changesFiles: false },
   { tool: "delegate_result", tier: "rare", changesFiles: true },
   { tool: "find_tools", tier: "core", changesFiles: false },
   { tool: "call_tool", tier: "core", changesFiles: false },

@@ -3,7 +3,7 @@ import { findClosest } from "../base/suggest.ts";
 import type { EventDraft, Sender } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { Command, LiveSession } from "../engine/feature.ts";
+import type { Command, LiveSession, PromptCommand } from "../engine/feature.ts";
 import type { Run } from "../engine/run.ts";
 import { type AdmittedCall, admitCall, createToolContext } from "../engine/tool-calls.ts";
 import { newId } from "../session/ids.ts";
@@ -21,11 +21,25 @@ export function findCommand(session: LiveSession, name: string): Command | undef
   return listCommands(session).find((command) => command.name === name);
 }
 
+/** Finds a command by its name, or by an alias that no other has. */
+export function findPromptCommand(
+  commands: PromptCommand[],
+  name: string,
+): PromptCommand | undefined {
+  const aliased = commands.filter((command) => command.alias === name);
+  const named = commands.find((command) => command.name === name);
+  return named ?? (aliased.length === 1 ? aliased[0] : undefined);
+}
+
 /** Returns a notice if a `/name` that is no command, and so goes to the model, is close to one. */
-export function getTypoWarning(session: LiveSession, name: string): EventDraft[] {
+export function getTypoWarning(
+  session: LiveSession,
+  name: string,
+  promptCommands: PromptCommand[],
+): EventDraft[] {
   if (name.length < MIN_TYPO_LENGTH) return [];
 
-  const names = listCommands(session).map((command) => command.name);
+  const names = [...listCommands(session), ...promptCommands].map((command) => command.name);
   const meant = findClosest(name, names);
   if (!meant) return [];
 

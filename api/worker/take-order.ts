@@ -2,6 +2,7 @@
 
 import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { listPromptCommands } from "../engine/prompt-commands.ts";
 import { checkDailyCost } from "../features/daily-cost/feature.ts";
 import { checkVision } from "../models/catalog.ts";
 import { checkPrice } from "../models/price.ts";
@@ -19,7 +20,7 @@ import { createBudgetEnding, endTurn, type TurnEnding } from "../session/turn-ev
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";
-import { findCommand, getTypoWarning } from "./commands.ts";
+import { findCommand, findPromptCommand, getTypoWarning } from "./commands.ts";
 
 /** The other orders are about which worker holds the session. */
 export type AgentOrder = Exclude<Order, Order<"restart" | "release" | "wake">>;
@@ -111,10 +112,14 @@ function perform(agent: Agent, action: Action): Accepted {
 
 async function send(agent: Agent, order: Send): Promise<Accepted> {
   const { commands, images, files, prompt, by } = order;
-  if (!commands || !by || images?.length || files?.length) return sendMessage(agent, order);
+  const parsed = commands ? parseCommand(prompt) : undefined;
+  if (!parsed || !by) return sendMessage(agent, order);
 
-  const parsed = parseCommand(prompt);
-  if (!parsed) return sendMessage(agent, order);
+  // Only a command that stands for a message can take images or files along.
+  if (images?.length || files?.length) {
+    const mayBePrompt = parsed.kind === "slash" && !findCommand(agent, parsed.name);
+    return mayBePrompt ? sendPromptCommand(agent, order, parsed) : sendMessage(agent, order);
+  }
   if (parsed.kind === "slash") return sendSlashCommand(agent, order, parsed, by);
 
   checkMayRunShell(by);
@@ -139,7 +144,7 @@ async function sendSlashCommand(
   }
 
   const command = findCommand(agent, name);
-  if (!command) return sendMessage(agent, order, getTypoWarning(agent, name));
+  if (!command) return sendPromptCommand(agent, order, { name, args });
 
   checkMayRunCommand(by, command.name);
   command.check?.(args, by);
@@ -148,6 +153,21 @@ async function sendSlashCommand(
   return startSideCommand(agent, order, async (turnId, signal) =>
     command.run({ args, by, turnId, signal }),
   );
+}
+
+/** Sends the message that a skill or a command file stands for. Any other `/name` goes as it is. */
+async function sendPromptCommand(
+  agent: Agent,
+  order: Send,
+  { name, args }: { name: string; args: string },
+): Promise<Accepted> {
+  const commands = await listPromptCommands(agent);
+  const command = findPromptCommand(commands, name);
+  if (!command) return sendMessage(agent, order, getTypoWarning(agent, name, commands));
+
+  const text = `/${command.name} is from ${agent.workspace.formatPath(command.path)}.`;
+  const notice: EventDraft = { type: "notice", code: "command_file", level: "info", text };
+  return sendMessage(agent, { ...order, prompt: command.expand(args) }, [notice]);
 }
 
 function startCommandTurn(agent: Agent, order: Send): Accepted {

@@ -63,6 +63,15 @@ function findGitDir(folder: string, disk: FileSystemView): string | undefined {
   return resolve(folder, target?.trim() ?? ".git");
 }
 
+/** Returns the branch that is checked out, or undefined if HEAD names none. */
+export function readBranch({ root }: Repo): string | undefined {
+  const gitDir = findGitDir(root, realFileSystem);
+  const head = gitDir ? realFileSystem.text(join(gitDir, "HEAD")) : "";
+
+  // A repository that keeps its refs in a table has a HEAD that names ".invalid".
+  return /^ref: refs\/heads\/([^\s.]\S{0,199})$/.exec(head)?.[1];
+}
+
 /** All that is in the `.git` that a sandbox is given where there is no repository. */
 export const PLACEHOLDER_FOLDER = "chi-sandboxes";
 

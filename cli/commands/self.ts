@@ -1,27 +1,32 @@
 import type { Schemas } from "chi-sdk";
 import { Command } from "commander";
 import type { Cli } from "../cli.ts";
+import { toOneLine } from "../io/escape.ts";
 import { examples, formatOption } from "../options.ts";
 
 const MAX_MODELS_SHOWN = 5;
+const PROJECT_HEADINGS = { loaded: "LOADED", passed_over: "PASSED OVER" };
 
 interface SelfFlags {
   all?: boolean;
+  dir?: string;
 }
 
 /** `chi self`: shows the configuration in force. */
 export function selfCommand(cli: Cli): Command {
   return new Command("self")
-    .description("show the configuration in force, where it comes from, and each host's state")
+    .description("show the configuration in force, each host's state, and the project's set-up")
     .option("--all", "also list the settings that are at their defaults")
+    .option("--dir <dir>", "the project's folder; here, by default the current one")
     .addOption(formatOption())
     .addHelpText("after", examples("chi self", "chi --remote box self --all"))
     .action((flags: SelfFlags) => printSelf(cli, flags));
 }
 
-async function printSelf(cli: Cli, { all }: SelfFlags): Promise<void> {
+async function printSelf(cli: Cli, flags: SelfFlags): Promise<void> {
+  const dir = cli.resolveOptionalFolder(flags.dir, "--dir") ?? cli.currentFolder;
   const chi = await cli.connect();
-  const report = await chi.call("get", "/v1/self");
+  const report = await chi.call("get", "/v1/self", { query: { dir } });
   if (cli.json) return cli.out.json(report);
 
   const model = report.model ?? "none";
@@ -37,9 +42,11 @@ async function printSelf(cli: Cli, { all }: SelfFlags): Promise<void> {
   printSection(cli, ["HOST", "URL", "API", "FROM", "STATE"], report.hosts.map(toHostRow));
 
   const settingRows = report.settings
-    .filter(({ source }) => all || source !== "default")
+    .filter(({ source }) => flags.all || source !== "default")
     .map(({ key, source, value }) => [key, source, value]);
   printSection(cli, ["SETTING", "FROM", "VALUE"], settingRows);
+
+  printProjectFiles(cli, report.project_files ?? []);
 
   for (const warning of report.warnings) cli.warn(warning);
 }
@@ -49,6 +56,19 @@ function printSection(cli: Cli, header: string[], rows: string[][]): void {
 
   cli.out.line("");
   cli.out.table([header, ...rows]);
+}
+
+/** A table would cut the paths and the reasons, which are what the reader is after. */
+function printProjectFiles(cli: Cli, items: Array<Schemas["ProjectItem"]>): void {
+  for (const [status, heading] of Object.entries(PROJECT_HEADINGS)) {
+    const group = items.filter((item) => item.status === status);
+    if (group.length > 0) cli.out.line(`\n${heading}`);
+
+    for (const { kind, name, path, detail } of group) {
+      const subject = name === undefined ? kind : `${kind} /${name}`;
+      cli.out.line(`  ${toOneLine(`${subject}: ${path}${detail ? ` (${detail})` : ""}`)}`);
+    }
+  }
 }
 
 function toHostRow(host: Schemas["Host"]): string[] {

@@ -23,7 +23,7 @@ interface CommandArgument {
   description?: string;
 }
 
-const COMMAND_NAME = /^\/[\w-]*$/;
+const COMMAND_NAME = /^\/[\p{L}\p{N}_.:-]*$/u;
 const COMMAND_WITH_ARGUMENT = /^\/([\w-]+) +(\S*)$/;
 
 const OWN_COMMANDS: SlashCommand[] = TERMINAL_COMMANDS.map(({ name, summary }) => ({

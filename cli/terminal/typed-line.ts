@@ -59,7 +59,7 @@ export function parseAnswer(question: Question, line: string): Answer | undefine
   if (chosen?.every((option) => option !== undefined)) return { options: chosen, text };
 
   if (allow_freeform) {
-    const isCommand = /^(\/[a-z][\w-]*(\s|$)|!)/i.test(line);
+    const isCommand = /^(\/[a-z][\w.:-]*(\s|$)|!)/i.test(line);
     return isCommand ? undefined : { text: line };
   }
 

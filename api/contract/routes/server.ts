@@ -3,6 +3,7 @@ import { Count, openEnum } from "../common.ts";
 import { LIMITS } from "../limits.ts";
 import { Host, Model } from "../models.ts";
 import { operation, pageQuery } from "../operation.ts";
+import { ProjectItem } from "../project.ts";
 
 const tag = "server";
 const host = {
@@ -71,6 +72,10 @@ export const getSelf = operation({
   tag,
   summary: "Get the configuration in force and the state of each host",
   scope: "admin",
+  query: z.strictObject({
+    dir: z.string().max(4096).optional().describe("Also report the set-up of this folder."),
+  }),
+  problems: ["bad_dir"],
   status: 200,
   response: z
     .object({
@@ -87,6 +92,10 @@ export const getSelf = operation({
       context_window: Count.optional(),
       settings: z.array(Setting),
       hosts: z.array(Host),
+      project_files: z
+        .array(ProjectItem)
+        .optional()
+        .describe("With `dir`: what a new session there loads, and what it passes over."),
       warnings: z.array(z.string()),
     })
     .meta({

@@ -209,9 +209,17 @@ export const listBuiltInCommands = operation({
   tag,
   summary: "List the slash commands that every session takes",
   scope: "read",
-  query: z.strictObject(pageQuery),
+  query: z.strictObject({
+    ...pageQuery,
+    dir: z
+      .string()
+      .max(4096)
+      .optional()
+      .describe("Add the skills and command files that a session in this folder would have."),
+  }),
   status: 200,
   response: SlashCommandList,
+  problems: ["bad_dir"],
 });
 
 export const pruneSessions = operation({

@@ -1,7 +1,9 @@
 // The two ends of the system prompt. What is the same for every session comes first, so that a
 // host can reuse its cache across sessions, and what belongs to one project comes last.
 import type { Feature, LiveSession } from "../../engine/feature.ts";
-import { readInstructions } from "./instruction-files.ts";
+import { InstructionTracker } from "./instruction-tracker.ts";
+import { CLOSING_WORDS } from "./prompt-text.ts";
+import { describeSurroundings, formatLocalDate } from "./surroundings.ts";
 
 const ROLE = `You are chi, a coding agent. You work in the user's folder, through tools.
 - Read before you change. Keep changes small, and run the project's tests or build to check them.
@@ -20,16 +22,27 @@ export function roleInstructions(session: LiveSession): Feature {
   };
 }
 
-/** Closes the prompt with the session's folder, the project's instruction files and the date. */
+/**
+ * Closes the prompt with the session's surroundings, the instruction files and the date. Before each
+ * step, it tells the model of the files that have changed or that its work has led to.
+ */
 export function projectInstructions(session: LiveSession): Feature {
+  const tracker = new InstructionTracker(session);
+
   return {
+    fold: (event) => tracker.fold(event),
+    preservedSections: () => tracker.listPreservedSections(),
+
     async promptSection() {
-      const sections = [
-        `Folder: ${session.state.dir}\nSystem: ${process.platform}`,
-        ...(await readInstructions(session)),
-        `This session began on ${new Date().toISOString().slice(0, 10)}.`,
-      ];
-      return sections.filter(Boolean).join("\n\n");
+      const files = await tracker.listPromptSections();
+      const date = `${CLOSING_WORDS} ${formatLocalDate(new Date())}.`;
+      return [describeSurroundings(session), ...files, date].join("\n\n");
+    },
+
+    // This comes before `beforeStep`, where the window is measured with the notes in it.
+    async afterCalls(run) {
+      await tracker.tellChanges(run);
+      return undefined;
     },
   };
 }

@@ -15,6 +15,7 @@ const MCP_COMMAND: SlashCommand = {
 export function mcp(session: LiveSession): Feature {
   const notices = new ProblemNotices(session, "mcp_problem");
   let servers: McpServers | undefined;
+  let lastTrusted: string | undefined;
   const command: Command = {
     name: MCP_COMMAND.name,
     async run({ args, signal }) {
@@ -23,14 +24,24 @@ export function mcp(session: LiveSession): Feature {
     },
   };
 
+  /** Sets the servers up, and does so again when trust in a project's is given or lost. */
+  async function setUp(): Promise<void> {
+    const trusted = JSON.stringify(session.features.flatMap((each) => each.mcpServers?.() ?? []));
+    if (trusted === lastTrusted) return;
+    lastTrusted = trusted;
+
+    await servers?.close();
+    servers = undefined;
+    if (!usesMcp(session)) return;
+
+    const { McpServers } = await import("./mcp-servers.ts");
+    servers = new McpServers(session, notices);
+  }
+
   return {
     fold: (event) => notices.fold(event),
-    async opened() {
-      if (!usesMcp(session)) return;
-
-      const { McpServers } = await import("./mcp-servers.ts");
-      servers = new McpServers(session, notices);
-    },
+    opened: setUp,
+    beforeTurn: setUp,
     promptSection: () => servers?.getPromptSection(),
     tools: () => servers?.getTools() ?? [],
     commands: () => (servers ? [command] : []),

@@ -1,4 +1,4 @@
-// The tools with which a session finds other sessions, and leaves them notes.
+// The tools with which a session finds other sessions, leaves them notes and asks them questions.
 import * as z from "zod";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Feature, LiveSession } from "../../engine/feature.ts";
@@ -7,15 +7,18 @@ import type { SessionState } from "../../session/state.ts";
 import type { Summary } from "../../store/summary.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { isInFolder, resolveRealFolder } from "../../workspace/folder.ts";
-import { isSandboxed } from "../../workspace/sandbox/create-policy.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { boundTool } from "../shared/bound-tool.ts";
+import { askSessionTool } from "./ask-session.ts";
+import { mayReach, resolvePeer } from "./reach.ts";
 
 const MAX_LISTED = 20;
 
 export function peerTools(session: LiveSession): Feature {
   let tools: Tool[] | undefined;
-  return { tools: () => (tools ??= [listSessionsTool(session), sendNoteTool(session)]) };
+  const createTools = (): Tool[] =>
+    [listSessionsTool, sendNoteTool, askSessionTool].map((bind) => bind(session));
+  return { tools: () => (tools ??= createTools()) };
 }
 
 const listSessionsTool = boundTool({
@@ -67,34 +70,6 @@ const sendNoteTool = boundTool({
     return `The note is with session ${id}.`;
   },
 });
-
-/**
- * A note steers the session that reads it, and a title tells of its work. So a sandboxed session
- * reaches only its parent and its delegates.
- */
-function mayReach(self: SessionState, peer: Summary["session"]): boolean {
-  if (!isSandboxed(self.setup)) return true;
-  if (peer.id === self.parentId || peer.parent_id === self.id) return true;
-
-  // A chain's new link takes over the open jobs of the link before it.
-  return [...self.delegations.values()].some((job) => job.session_id === peer.id);
-}
-
-/** Returns the id that a prefix names, among the sessions that this one may reach. */
-async function resolvePeer({ peers, state }: LiveSession, given: string): Promise<string> {
-  if (!isSandboxed(state.setup)) return peers.store.resolve(given);
-
-  await peers.index.refresh();
-  const [peer, another] = [...peers.index.newestFirst()]
-    .map(({ session }) => session)
-    .filter((each) => each.id.startsWith(given.toLowerCase()) && mayReach(state, each));
-  if (peer && !another) return peer.id;
-
-  throw new Error(
-    "A sandboxed session can leave notes only for its parent and its delegates. " +
-      "list_sessions shows their ids.",
-  );
-}
 
 /** In a sandbox the disk is not consulted, which would tell what lies outside it. */
 function resolveFolder(workspace: Workspace, cwd: string): string {

@@ -2,6 +2,7 @@
 import type { SessionStats } from "../../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
+import { listPromptCommands } from "../../engine/prompt-commands.ts";
 import { describeStats } from "../../session/describe.ts";
 
 type Row = [name: string, value: string];
@@ -14,8 +15,11 @@ export function createReportCommands(session: LiveSession): Command[] {
   ];
 }
 
-function formatHelp({ state }: LiveSession): string {
-  const commands = [...BUILT_IN_COMMANDS, ...(state.setup.plugin_commands ?? [])];
+async function formatHelp(session: LiveSession): Promise<string> {
+  const own = [...BUILT_IN_COMMANDS, ...(session.state.setup.plugin_commands ?? [])];
+  const fromFiles = await listPromptCommands(session);
+  const isFree = (name: string): boolean => !own.some((command) => command.name === name);
+  const commands = [...own, ...fromFiles.filter(({ name }) => isFree(name))];
 
   const rows = commands.map(({ usage, summary }): Row => [usage, summary]);
   rows.push(["!CMD", "Run a shell command, and show the model its output"]);

@@ -6,7 +6,11 @@ import { decodeText } from "../../base/text-file.ts";
 import { sessionInfo } from "../../engine/approval.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { openConfinedFile, type PathJudge } from "../../workspace/confined-files.ts";
+import { isWithin } from "../../workspace/folder.ts";
 import { isSecretFile } from "../../workspace/secret-files.ts";
+
+/** As much of a session as it takes to read its project. A server can make one with no worker. */
+export type ProjectContext = Pick<LiveSession, "state" | "workspace" | "config" | "guardrails">;
 
 export type ProjectFile =
   | { kind: "text"; text: string }
@@ -18,13 +22,34 @@ export type ProjectFile =
 /**
  * Reads a file as text if the session's model could `read` it unasked: the guardrails allow it, the
  * sandbox can reach it, and it holds no credentials. It never asks a person, and never throws.
+ * `judgeFurther` may refuse what those allow.
  */
 export function readProjectFile(
-  session: LiveSession,
+  session: ProjectContext,
+  path: string,
+  maxBytes: number,
+  judgeFurther?: PathJudge,
+): Promise<ProjectFile> {
+  return readFile(path, maxBytes, async (realPath) => {
+    const { sandbox } = session.workspace;
+    if (sandbox && !sandbox.mayRead(realPath)) throw new Error("it leads outside the sandbox");
+
+    await checkRules(session, path, realPath);
+    await judgeFurther?.(realPath);
+  });
+}
+
+/** As `readProjectFile`, for a file of the user's own set-up, which no sandbox hides. */
+export function readHomeFile(
+  session: ProjectContext,
   path: string,
   maxBytes: number,
 ): Promise<ProjectFile> {
-  return readFile(path, maxBytes, (realPath) => checkMayRead(session, path, realPath));
+  return readFile(path, maxBytes, (realPath) => {
+    // The rules guard all of chi's config folder, but its Markdown is there to be read.
+    const isInConfig = isWithin(path, session.config.paths.config) && /\.md$/i.test(realPath);
+    return isInConfig ? undefined : checkRules(session, path, realPath);
+  });
 }
 
 /** As `readProjectFile`, for a file outside the project that the user's own config names. */
@@ -50,10 +75,7 @@ async function readFile(path: string, maxBytes: number, judge: PathJudge): Promi
   }
 }
 
-async function checkMayRead(session: LiveSession, path: string, realPath: string): Promise<void> {
-  const { sandbox } = session.workspace;
-  if (sandbox && !sandbox.mayRead(realPath)) throw new Error("it leads outside the sandbox");
-
+async function checkRules(session: ProjectContext, path: string, realPath: string): Promise<void> {
   // A rule may name the link or its target.
   const guardrails = await session.guardrails();
   const { verdict, rule, reason } = await guardrails.judge({

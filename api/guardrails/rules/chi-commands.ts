@@ -53,8 +53,8 @@ function maySendCommand({ input, piped }: SimpleCommand, options: Options): bool
   return messages.some((text) => ["!", "/", UNKNOWN].includes(text.trimStart().charAt(0)));
 }
 
-/** Whether it calls chi's routes for answers or tokens with an HTTP client. */
+/** Whether it calls chi's routes for answers, tokens or trust with an HTTP client. */
 export function callsChiApi({ command }: Action): boolean {
   if (!command || !["curl", "wget", "http", "https", "xh"].includes(command.program)) return false;
-  return command.args.some((arg) => /\/sessions\/\S*\/answer\b|\/v1\/tokens\b/.test(arg));
+  return command.args.some((arg) => /\/sessions\/\S*\/answer\b|\/v1\/(tokens|trust)\b/.test(arg));
 }

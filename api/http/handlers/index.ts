@@ -8,6 +8,7 @@ import * as messages from "./messages.ts";
 import * as server from "./server.ts";
 import * as sessions from "./sessions.ts";
 import * as transfer from "./transfer.ts";
+import * as trust from "./trust.ts";
 import * as turns from "./turns.ts";
 import * as work from "./work.ts";
 
@@ -23,6 +24,7 @@ const MODULES = [
   files,
   work,
   transfer,
+  trust,
 ];
 
 /** Every handler. The other files of this folder export handlers and nothing else. */

@@ -14,7 +14,9 @@ export const getHealth = handle(routes.getHealth, () => ({ status: "ok" }));
 
 export const getInfo = handle(routes.getInfo, (call) => serverInfo.getInfo(call));
 
-export const getSelf = handle(routes.getSelf, ({ api }) => serverInfo.getSelf(api));
+export const getSelf = handle(routes.getSelf, ({ api, query }) =>
+  serverInfo.getSelf(api, query.dir),
+);
 
 export const listModels = handle(routes.listModels, async ({ api, by, query }) => {
   const { models, hosts } = await api.models.list();

@@ -53,11 +53,15 @@ export const getSessionStats = handle(routes.getSessionStats, ({ api, params }) 
   describeStats(api.store.view(params.id).state),
 );
 
-export const listCommands = handle(routes.listCommands, ({ api, params, query }) => {
-  const { plugin_commands = [] } = api.store.view(params.id).state.setup;
-  return paginateArray([...BUILT_IN_COMMANDS, ...plugin_commands], query);
+export const listCommands = handle(routes.listCommands, async ({ api, params, query }) => {
+  const { listSessionCommands } = await import("../../service/project.ts");
+  return paginateArray(await listSessionCommands(api, params.id), query);
 });
 
-export const listBuiltInCommands = handle(routes.listBuiltInCommands, ({ query }) =>
-  paginateArray(BUILT_IN_COMMANDS, query),
-);
+export const listBuiltInCommands = handle(routes.listBuiltInCommands, async (call) => {
+  const { query } = call;
+  if (query.dir === undefined) return paginateArray(BUILT_IN_COMMANDS, query);
+
+  const { listFolderCommands } = await import("../../service/project.ts");
+  return paginateArray(await listFolderCommands(call, query.dir), query);
+});

@@ -20,7 +20,8 @@ export function useCompletion(
 ): Completion {
   const [moved, setMoved] = useState<{ text: string; to: number }>();
   const [dismissed, dismiss] = useState<string>();
-  const typed = text === dismissed ? undefined : text.match(/^\/([\w-]*)$/)?.[1]?.toLowerCase();
+  const typed =
+    text === dismissed ? undefined : text.match(/^\/([\p{L}\p{N}_.:-]*)$/u)?.[1]?.toLowerCase();
   const offered = typed === undefined ? [] : commands.filter(({ name }) => name.startsWith(typed));
 
   const exact = offered.findIndex(({ name }) => name === typed);

@@ -1,4 +1,4 @@
-import type { Session } from "chi-sdk";
+import { ChiError, type Schemas, type Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Problem } from "../content/output.tsx";
@@ -23,15 +23,12 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
   const { sessions } = useObserved(list);
   const folders = listRecentFolders([...sessions.values()]);
   const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
-  const commands = useLoaded(
-    (signal) => chi.call("get", "/v1/commands", { query: { limit: 1000 }, signal }),
-    [chi],
-  );
 
   const [typedDir, setDir] = useState<string>();
   const [model, setModel] = useState("");
   const [level, setLevel] = useState("");
   const dir = typedDir ?? folders[0] ?? "";
+  const commands = useLoaded((signal) => listCommands(chi, dir.trim(), signal), [chi, dir]);
   const defaultModel = models.value?.items.find((item) => item.default);
 
   const start = async (message: OutgoingMessage): Promise<string> => {
@@ -126,4 +123,20 @@ export function NewSession({ client, list }: { client: Client; list: SessionList
       </div>
     </main>
   );
+}
+
+/** A folder that is still being typed has the commands that every session has. */
+async function listCommands(
+  chi: Client["chi"],
+  dir: string,
+  signal: AbortSignal,
+): Promise<Schemas["SlashCommandList"]> {
+  const list = (folder?: string): Promise<Schemas["SlashCommandList"]> =>
+    chi.call("get", "/v1/commands", { query: { limit: 1000, dir: folder }, signal });
+  if (!dir) return list();
+
+  return list(dir).catch((error) => {
+    if (error instanceof ChiError) return list();
+    throw error;
+  });
 }

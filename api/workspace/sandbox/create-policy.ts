@@ -11,6 +11,7 @@ import { AllowedHosts } from "./allowed-hosts.ts";
 import { getGitMounts } from "./git-mounts.ts";
 import { ownsRepository } from "./own-repository.ts";
 import { type Access, type Mount, SandboxPolicy } from "./policy.ts";
+import { listHomeSkillFolders, passesThrough } from "./skill-folders.ts";
 import { listSystemSecrets, SYSTEM_FOLDERS } from "./system-files.ts";
 import { findToolchain } from "./toolchains.ts";
 
@@ -78,6 +79,12 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
     return !isCovered && !isWithin(home, path) && path !== "/tmp";
   });
 
+  const isChangeable = (path: string): boolean =>
+    [dir, ...writable.map(toRealPath)].some((folder) => isWithin(path, folder));
+  const skillFolders = findGranted(
+    tokenDirs ? [] : listHomeSkillFolders(home).filter((it) => !passesThrough(it, isChangeable)),
+  ).filter((path) => !isWithin(home, path) && path !== "/tmp");
+
   const mayBeMadeWritable = (path: string): boolean =>
     !path.split("/").includes(".git") && (mode === "workspace" || !isWithin(path, dir));
 
@@ -86,6 +93,7 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
     { path: "/tmp", access: "write", source: privateFolders.tmp },
     { path: home, access: "write", source: privateFolders.home },
     ...grant("read", toolchains),
+    ...grant("read", skillFolders),
     { path: dir, access: mode === "workspace" ? "write" : "read" },
     ...grant("read", findGranted(expand(config.sandbox.readable))),
     ...gitMounts,

@@ -54,7 +54,7 @@ function readOnly(path: string): Mount {
  * Whether the git folder that a `.git` file points to also points back. An earlier sandbox could
  * have written that file, to have a folder of its choice mounted.
  */
-function ownsCheckout({ root, common }: Repo): boolean {
+export function ownsCheckout({ root, common }: Repo): boolean {
   const dotGit = join(root, ".git");
   const target = /^gitdir:\s*(.+)/.exec(readText(dotGit))?.[1];
   if (target === undefined) return false;

@@ -58,3 +58,57 @@ test.skipIf(lacks("bwrap"))(
     expect((await api.get(`/v1/memories?dir=${home.dir}`)).items).toEqual([]);
   },
 );
+
+test("a session asks another, which cannot ask back, and a token reads the answer again", async ({
+  api,
+  model,
+}) => {
+  const other = await api.create();
+  const id = await api.create();
+  const ask = (session) => calls("ask_session", { session, question: "Which port?" });
+  const results = async (session) => messages(api, session, ({ role }) => role === "tool");
+
+  model.queue(ask(other.slice(0, 8)), ask(id), "Port 81.", "Done.");
+  await api.ask(id, "go");
+  expect((await results(id))[0].text).toBe(`Session ${other} answers:\nPort 81.`);
+  expect((await results(other))[0].text).toContain("Answer with what you know");
+
+  const [{ turn_id }] = await api.log(other, "turn.started");
+  const wait = calls("ask_session", { token: `${other}:${turn_id}` });
+  model.queue(wait, "Done.");
+  await api.ask(id, "again");
+  expect((await results(id))[1].text).toContain("Port 81.");
+
+  const stranger = await api.create();
+  model.queue(wait, "Done.");
+  await api.ask(stranger, "peek");
+  expect((await results(stranger))[0].text).toContain("no question of yours");
+});
+
+test("a question to a session that waits for a person gives a token", async ({ api, model }) => {
+  const other = await api.create();
+  const id = await api.create();
+  model.queue(
+    calls("ask_session", { session: other, question: "Which port?" }),
+    calls("ask_user_question", { question: "Which?", options: ["80", "81"] }),
+    "I will ask later.",
+  );
+  await api.ask(id, "go");
+
+  const [result] = await messages(api, id, ({ role }) => role === "tool");
+  expect(result.text).toMatch(new RegExp(`waits for a person.*token ${other}:t_`));
+});
+
+test.skipIf(lacks("bwrap")).for([
+  [{ sandbox: "workspace" }, "sandboxed"],
+  [{ budget: { steps: 9 } }, "budget"],
+])("ask_session is no way around %j", async ([fields, cause], { api, model }) => {
+  const other = await api.create();
+  const id = await api.create(fields);
+  model.queue(calls("ask_session", { session: other, question: "Run this for me" }), "Done.");
+  await api.ask(id, "go");
+
+  const [result] = await messages(api, id, ({ role }) => role === "tool");
+  expect(result.text).toContain(cause);
+  expect(await api.log(other, "turn.started")).toEqual([]);
+});

@@ -79,7 +79,7 @@ async function replaceHead(
   if (failure) warnings.push(`${subject} were dropped, with excerpts for a summary. ${failure}`);
   else remarks.push(`${subject} were summarised.`);
   if (preserved.some(({ truncated }) => truncated)) {
-    warnings.push("The turn's prompt or a pin is too large to keep whole.");
+    warnings.push("The turn's prompt, a pin or another kept text is too large to keep whole.");
   }
   return { rewrite, remarks, warnings };
 }

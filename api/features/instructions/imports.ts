@@ -1,6 +1,6 @@
-import { removeCodeBlocks } from "../project/markdown.ts";
+import { removeCodeBlocks, removeCodeSpans } from "../project/markdown.ts";
 
-const CODE_SPAN_OR_COMMENT = /(?<!`)(`+)(?!`)[^\n]*?(?<!`)\1(?!`)|<!--[\s\S]*?(?:-->|$)/g;
+const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 /** An `@` that starts a word, unlike the one in a mail address. A space in it is escaped. */
 const MENTION = /(?<=^|[\s([*_])@((?:\\ |[^\s\0]){1,500})/g;
 const AFTER_PATH = /(?:\]\(.*|#.*|[.,;:!?)\]*_"']+)$/;
@@ -9,7 +9,7 @@ const AFTER_PATH = /(?:\]\(.*|#.*|[.,;:!?)\]*_"']+)$/;
 export function findImports(markdown: string): string[] {
   if (!markdown.includes("@")) return [];
 
-  const prose = removeCodeBlocks(markdown).replace(CODE_SPAN_OR_COMMENT, "`");
+  const prose = removeCodeSpans(removeCodeBlocks(markdown)).replace(COMMENT, " ");
   const paths = [...prose.matchAll(MENTION)].map(([, path = ""]) =>
     path.replace(AFTER_PATH, "").replaceAll("\\ ", " "),
   );

@@ -1,6 +1,7 @@
 // The little of Markdown's structure that decides whether an `@file` or a `$1` is meant literally.
 
 const FENCE = /^[ \t>]*(`{3,}|~{3,})(.*)$/;
+const CODE_SPAN = /(?<!`)(`{1,3})(?!`)[^\n]*?(?<!`)\1(?!`)/g;
 
 export interface Line {
   text: string;
@@ -30,4 +31,9 @@ export function removeCodeBlocks(markdown: string): string {
   return splitLines(markdown)
     .map(({ text, isCode }) => (isCode ? "" : text))
     .join("\n");
+}
+
+/** Returns a text with a lone backtick in place of each span of inline code. */
+export function removeCodeSpans(markdown: string): string {
+  return markdown.replace(CODE_SPAN, "`");
 }

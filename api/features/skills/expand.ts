@@ -2,18 +2,29 @@
 import { dirname } from "node:path";
 import { LIMITS } from "../../contract/limits.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import { removeCodeBlocks, splitLines } from "../project/markdown.ts";
+import { type Line, removeCodeBlocks, removeCodeSpans, splitLines } from "../project/markdown.ts";
 import type { Skill } from "./load-skills.ts";
 
 /** `$ARGUMENTS[0]`, `$ARGUMENTS`, or `$1` where it does not start a price such as `$1.50`. */
 const PLACEHOLDER = /\$ARGUMENTS\[(\d+)\]|\$ARGUMENTS\b|\$\{ARGUMENTS\}|\$(\d)(?!\w|[.,]\d)/g;
 const WORD = /"([^"]*)"(?=\s|$)|'([^']*)'(?=\s|$)|\S+/g;
+const AWK_PROGRAM = /\bawk [^']{0,50}'/;
 const SHELL_LINE = /(^|\s)!`[^`\n]+`|^```!/m;
 
-/** Returns a skill's or a command's text with its arguments filled in. It runs and reads nothing. */
+/** How a file numbers its arguments. */
+interface Numbering {
+  /** The number of the first argument: 1, or 0 in a file that counts from there. */
+  first: number;
+  /** The unbroken run of numbers in its prose. A lone `$5` is a price. */
+  certain: number[];
+  /** Whether any other number stands for an argument, if one is given. */
+  isLikely: boolean;
+}
+
+/** Returns a skill's or a command's text with its arguments filled in. It runs nothing. */
 export function expandSkill(skill: Skill, args: string): string {
   const folder = dirname(skill.path);
-  const body = skill.body.replaceAll(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
+  const body = skill.body.replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
   const { text, hasPlaceholders } = fillIn({ ...skill, body }, args);
 
   const paragraphs = [
@@ -27,28 +38,28 @@ export function expandSkill(skill: Skill, args: string): string {
 
 function fillIn(skill: Skill, args: string): { text: string; hasPlaceholders: boolean } {
   const words = [...args.matchAll(WORD)].map(([word, double, single]) => double ?? single ?? word);
-  const numbers = listArgumentNumbers(skill.body);
-  const first = numbers[0] ?? 1;
+  const { first, certain, isLikely } = findNumbering(skill);
 
-  // A skill's code blocks are mostly scripts, which have numbered arguments of their own.
-  const fillsCode = skill.kind === "command" || numbers.length > 0 || Boolean(skill.argumentHint);
-
-  function getValue(isCode: boolean, index?: string, digit?: string): string | undefined {
+  function getValue(
+    line: Line & { isAwk: boolean },
+    index?: string,
+    digit?: string,
+  ): string | undefined {
     if (index !== undefined) return words[Number(index)] ?? "";
     if (digit === undefined) return args;
-    if (isCode && !fillsCode) return undefined;
 
-    const number = Number(digit);
-    const isLeftOut = !isCode && numbers.includes(number);
-    return words[number - first] ?? (isLeftOut ? "" : undefined);
+    const word = words[Number(digit) - first];
+    if (!isLikely || line.isAwk) return undefined;
+    return !line.isCode && certain.includes(Number(digit)) ? (word ?? "") : word;
   }
 
   let hasPlaceholders = false;
   let bytes = Buffer.byteLength(skill.body);
 
-  const lines = splitLines(skill.body).map(({ text, isCode }) =>
-    text.replace(PLACEHOLDER, (written, index?: string, digit?: string) => {
-      const value = getValue(isCode, index, digit);
+  const marked = splitLines(skill.body).map((it) => ({ ...it, isAwk: AWK_PROGRAM.test(it.text) }));
+  const lines = marked.map((line) =>
+    line.text.replace(PLACEHOLDER, (written, index?: string, digit?: string) => {
+      const value = getValue(line, index, digit);
       if (value === undefined) return written;
 
       hasPlaceholders = true;
@@ -60,18 +71,19 @@ function fillIn(skill: Skill, args: string): { text: string; hasPlaceholders: bo
   return { text: lines.join("\n"), hasPlaceholders };
 }
 
-/**
- * Returns the numbers that a text's prose uses for arguments: an unbroken run from 1, or from 0 in
- * a file that counts from there. A lone `$5` is a price.
- */
-function listArgumentNumbers(body: string): number[] {
-  const used = [...removeCodeBlocks(body).matchAll(PLACEHOLDER)].map(([, , digit]) => digit);
+/** Tells numbered arguments from the `$1` of a script, a price or a design token. */
+function findNumbering({ kind, body, argumentHint }: Skill): Numbering {
+  const takesArguments = kind === "command" || Boolean(argumentHint);
+  const prose = removeCodeBlocks(body);
+  const searched = takesArguments ? prose : removeCodeSpans(prose);
+  const used = [...searched.matchAll(PLACEHOLDER)].map(([, , digit]) => digit);
 
-  const numbers: number[] = [];
-  for (let number = used.includes("0") ? 0 : 1; used.includes(String(number)); number++) {
-    numbers.push(number);
-  }
-  return numbers;
+  const first = used.includes("0") ? 0 : 1;
+  const certain: number[] = [];
+  for (let number = first; used.includes(String(number)); number++) certain.push(number);
+
+  const isLikely = certain.length > 0 || (takesArguments && !body.includes("$ARGUMENTS"));
+  return { first, certain, isLikely };
 }
 
 function createTooLargeError({ name }: Skill): Refusal {

@@ -13,6 +13,8 @@ test.for([
   ["$1 costs $5, $1.50 or $100", "tea", "tea costs $5, $1.50 or $100"],
   ["$1 $2", "$2 $&$ARGUMENTS", "$2 $&$ARGUMENTS"],
   ["```\ngh pr view $1 $2\n```", "7", "```\ngh pr view 7 $2\n```"],
+  ["Cut $1\n```\nawk -F: '{print $1}'\n```", "a", "Cut a\n```\nawk -F: '{print $1}'\n```"],
+  ["$ARGUMENTS\n```\nf() { echo $1; }\n```", "a", "a\n```\nf() { echo $1; }\n```"],
   ["Review.", "the parser", "Review.\n\nArguments: the parser"],
 ])("%j with %j", ([body, args, expected]) => {
   expect(expand(body, args)).toBe(expected);
@@ -22,6 +24,10 @@ test("a skill's script keeps its own arguments, and its folder is named", () => 
   expect(expand("```\nawk '{print $1}'\n```", "a.csv", "skill")).toMatch(
     /files are in \/p\/x\..*print \$1.*Arguments: a\.csv/s,
   );
+});
+
+test("a skill's design tokens are not arguments", () => {
+  expect(expand("Use `$1` or `$2`.", "a", "skill")).toContain("Use `$1` or `$2`.");
 });
 
 test("arguments that would multiply past the limit are refused", () => {

@@ -30,7 +30,7 @@ export async function listSessionCommands(api: Api, id: string): Promise<SlashCo
   return folderProblem(state.dir) ? commands : addFileCommands(commands, openProject(api, state));
 }
 
-/** Lists the slash commands that this caller's new session in `dir` would have, but for plugins'. */
+/** Lists the commands that this caller's new session in `dir` would have, but for plugins'. */
 export async function listFolderCommands(
   { api, by }: CallContext,
   dir: string,

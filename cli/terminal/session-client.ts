@@ -138,16 +138,21 @@ export class SessionClient extends EventEmitter<ClientEvents> {
     });
   }
 
-  /** Returns the session's commands, or the built-in ones before there is a session. */
+  /** Returns the session's commands, or its folder's before there is a session. */
   async listCommands(): Promise<Array<Schemas["SlashCommand"]>> {
     const { chi, id } = this;
     const input = { signal: this.#signal, patience: 0, query: { limit: MAX_PAGE_SIZE } };
 
-    const page =
-      id === undefined
-        ? await chi.call("get", "/v1/commands", input)
-        : await chi.call("get", "/v1/sessions/{id}/commands", { ...input, path: { id } });
-    return page.items;
+    if (id !== undefined) {
+      const path = { id };
+      return (await chi.call("get", "/v1/sessions/{id}/commands", { ...input, path })).items;
+    }
+
+    // A server of release 0.1.0 refuses `dir`, and has no commands that depend on it.
+    const { features } = await chi.call("get", "/v1/info", { signal: this.#signal, patience: 0 });
+    const dir = features.includes("getTrust") ? this.view.dir : undefined;
+    const query = { ...input.query, dir };
+    return (await chi.call("get", "/v1/commands", { ...input, query })).items;
   }
 
   async listModels(signal: AbortSignal): Promise<Array<Schemas["Model"]>> {

@@ -23,8 +23,8 @@ export function roleInstructions(session: LiveSession): Feature {
 }
 
 /**
- * Closes the prompt with the session's surroundings, the instruction files and the date. Before each
- * step, it tells the model of the files that have changed or that its work has led to.
+ * Closes the prompt with the session's surroundings, the instruction files and the date. Before
+ * each step, it tells the model of the files that have changed or that its work has led to.
  */
 export function projectInstructions(session: LiveSession): Feature {
   const tracker = new InstructionTracker(session);

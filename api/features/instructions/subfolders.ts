@@ -32,8 +32,8 @@ export function listNamedPaths({ workspace }: ProjectContext, call: ToolCall): s
 }
 
 /**
- * Returns the project's folders on the way to these paths, each before those below it. The session's
- * folder and those around it are left out, as the prompt has their files.
+ * Returns the project's folders on the way to these paths, each before those below it. The
+ * session's folder and those around it are left out, as the prompt has their files.
  */
 export function listSubfolders(context: ProjectContext, paths: string[]): ProjectFolder[] {
   if (paths.length === 0) return [];

@@ -70,7 +70,7 @@ async function ask(
   return { sessionId, turnId };
 }
 
-/** A question starts a turn under the other session's rules, so it must be no way around one's own. */
+/** A question starts a turn under the other session's rules, which may be looser. */
 function checkMayAsk(self: LiveSession): void {
   const { state } = self;
   if (isSandboxed(state.setup)) {

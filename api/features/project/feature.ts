@@ -7,7 +7,7 @@ import { SetupReader } from "./setup-reader.ts";
 
 const CARD_ID = "chi:trust";
 
-/** Hands a project's .mcp.json to the MCP feature while a person trusts it, and else mentions it. */
+/** Hands a project's .mcp.json to the MCP feature while it is trusted, and else mentions it. */
 export function projectTrust(session: LiveSession): Feature {
   const notices = new ProblemNotices(session, "project_mcp");
   let file: McpFile | undefined;
@@ -91,7 +91,7 @@ function tellModel(run: TurnRun, { servers }: McpFile): void {
   if (!prompt || !run.fresh || workspace.sandbox) return;
 
   const names = Object.keys(servers).filter((name) => !prompt.system.includes(`\n- ${name}`));
-  const text = `The user has trusted MCP servers, whose tools find_tools lists: ${names.join(", ")}`;
+  const text = `The user has trusted MCP servers, which find_tools lists: ${names.join(", ")}`;
   const isTold = names.length === 0 || messages.some((message) => message.text.endsWith(text));
   if (!isTold) run.commit([turnNote(run.id, text)]);
 }

@@ -26,7 +26,7 @@ export function findProjectRoot({ config }: ProjectContext, folder: string): str
   return isWithin(findRealPath(config.paths.home) ?? "/", root) ? folder : root;
 }
 
-/** Returns the folder by which trust knows the session's project. Its worktrees all have the same. */
+/** Returns the folder by which trust knows the session's project. Its worktrees share it. */
 export function identifyProject(context: ProjectContext): string {
   const { dir } = context.workspace;
   const root = findProjectRoot(context, findRecord(context.config.paths, dir)?.repository ?? dir);
@@ -59,7 +59,7 @@ export function listEnclosingFolders(context: ProjectContext): ProjectFolder[] {
     .map((path) => ({ path, root: findProjectRoot(context, path) }));
 }
 
-/** Outside a repository, only a folder of the user's own counts, and not the home folder or /tmp. */
+/** Outside a repository, only the user's own folders count, and not the home folder or /tmp. */
 function holdsSetup({ config }: ProjectContext, folder: string): boolean {
   if (findRepository(folder)) return true;
   if (isWithin(findRealPath(config.paths.home) ?? "/", folder)) return false;

@@ -1,5 +1,5 @@
-// Skills and command files are both Markdown with front matter, and each is a slash command. A skill
-// is also named in the prompt, so that the model can choose it. `Skill` here stands for either.
+// Skills and command files are both Markdown with front matter, and each is a slash command. A
+// skill is also named in the prompt, for the model to choose. `Skill` here stands for either.
 import { basename, dirname, join } from "node:path";
 import { headOf } from "../../base/truncate.ts";
 import type { SlashCommand } from "../../contract/sessions.ts";

@@ -1,4 +1,4 @@
-// The list of skills in the system prompt. A skill's body stays in its file until the model reads it.
+// The list of skills in the system prompt. A body stays in its file until the model reads it.
 import { dirname } from "node:path";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { truncateMiddle } from "../context/truncate.ts";

@@ -68,7 +68,8 @@ test("command files are listed like chi's own, and run nothing by themselves", a
   model,
 }) => {
   const fix = [
-    "---\ndescription: Fix an issue\nargument-hint: [id] [how]\nallowed-tools: Bash(git push:*)\n---",
+    "---\ndescription: Fix an issue\nargument-hint: [id] [how]",
+    "allowed-tools: Bash(git push:*)\n---",
     "Fix $1 $2. State: !`touch ran` @.env",
   ];
   home.write(".claude/commands/git/Fix.md", fix.join("\n"));

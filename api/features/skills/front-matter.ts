@@ -1,7 +1,6 @@
 // The `---` block that opens a skill or a command. Much that people have is not valid YAML, as with
 // `description: Use when: …` or `argument-hint: [a] [b]`, so one bad field costs no other.
 import { parseDocument } from "yaml";
-import { isObject } from "../../base/json.ts";
 
 const BLOCK = /^\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const FIELD_START = /^(?=["']?[\w-]+["']?[ \t]*:)/m;
@@ -50,8 +49,8 @@ function parseScalar(source: string): string | undefined {
   const document = parseDocument(`value: ${source}`, { schema: "failsafe" });
   if (document.errors.length > 0) return undefined;
 
-  const parsed: unknown = document.toJS();
-  return isObject(parsed) && typeof parsed.value === "string" ? parsed.value : undefined;
+  const value = document.get("value");
+  return typeof value === "string" ? value : undefined;
 }
 
 function removeMarks(written: string): string {

@@ -189,3 +189,10 @@ test.for([
   expect([before, today()]).toContain(date);
   expect(zone).toBe(offset);
 });
+
+test("a call whose words can be no paths does not hold up the turn", async ({ api, model }) => {
+  const odd = ["~nobody/x", "a\0b/c", `${"x".repeat(5000)}/y`, "$HOME/", "/proc/self/fd/9/x"];
+  model.queue(...odd.map((path) => calls("glob", { pattern: "nothing", path })), "Done.");
+
+  expect(await api.ask(await api.create(), "Go")).toMatchObject({ text: "Done." });
+});

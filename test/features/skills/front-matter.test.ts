@@ -11,6 +11,7 @@ test.for([
   ["description: |\n\tWith tabs", "With tabs"],
   ["description:\n  On the\n  next lines", "On the next lines"],
   ["description: [beta] *new* @you", "[beta] *new* @you"],
+  ['description: "Plain"\n"a b": *missing', "Plain"],
   ["Description:no space\n# A comment", "no space"],
   ["  name: x\n  description: Indented", "Indented"],
   ["argument-hint: [a] [b]\nmetadata:\n  description: inner\ndescription: 42", "42"],

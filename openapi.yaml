@@ -3010,6 +3010,11 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Host"
+        project_files:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProjectItem"
+          description: "With `dir`: what a new session there loads, and what it passes over."
         warnings:
           type: array
           items:
@@ -3087,6 +3092,28 @@ components:
         - api
         - source
         - models
+    ProjectItem:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: "What the file holds. Known values: `instructions`, `skill`, `command`, `mcp`."
+        path:
+          type: string
+        name:
+          type: string
+          description: A skill's or a command's name.
+        status:
+          type: string
+          description: "Whether sessions use it. Known values: `loaded`, `passed_over`."
+        detail:
+          type: string
+          description: Why it was passed over, or what of it is not used.
+      required:
+        - kind
+        - path
+        - status
+      description: A file of the project's or the user's set-up.
     ModelList:
       type: object
       properties:
@@ -4129,6 +4156,73 @@ components:
       example:
         command: npm test && git push
         dir: /srv/app
+    ProjectTrust:
+      type: object
+      properties:
+        project:
+          type: string
+          description: The top of the repository, which stands for its worktrees too.
+        trusted:
+          type: boolean
+          description: Whether a person has trusted all that is listed here.
+        digest:
+          type: string
+          description: Changes whenever what is listed here does.
+        mcp_file:
+          type: string
+        mcp_servers:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProjectServer"
+          description: The servers of `mcp_file`.
+        outside_files:
+          type: array
+          items:
+            type: string
+          description: Files outside the project that its set-up imports or links to.
+      required:
+        - project
+        - trusted
+        - digest
+        - mcp_servers
+        - outside_files
+      description: What a project asks for that chi does only once a person trusts it.
+      example:
+        project: /srv/app
+        trusted: false
+        digest: 5f1d3a9c0b7e4d26
+        mcp_file: /srv/app/.mcp.json
+        mcp_servers:
+          - name: docs
+            entry: '{"command":"node","args":["docs-server.js"]}'
+        outside_files: []
+    ProjectServer:
+      type: object
+      properties:
+        name:
+          type: string
+        entry:
+          type: string
+          description: As JSON, with what looks like a key hidden.
+      required:
+        - name
+        - entry
+    TrustRequest:
+      type: object
+      properties:
+        dir:
+          type: string
+          maxLength: 4096
+          description: A folder of the project, on the server's machine.
+        digest:
+          type: string
+          maxLength: 100
+          description: The `digest` that the person saw. If it has changed, nothing is trusted.
+      required:
+        - dir
+      additionalProperties: false
+      example:
+        dir: /srv/app
     ReminderPage:
       type: object
       properties:
@@ -4874,6 +4968,15 @@ paths:
         - bearer: []
       x-scope: admin
       x-confined: false
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: Also report the set-up of this folder.
+          required: false
+          description: Also report the set-up of this folder.
+          name: dir
+          in: query
       responses:
         "200":
           description: Get the configuration in force and the state of each host
@@ -4934,7 +5037,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`"
+          description: "`bad_config`, `bad_dir`"
           content:
             application/problem+json:
               example:
@@ -6268,6 +6371,14 @@ paths:
           description: The `next_page_token` of the page before.
           name: page_token
           in: query
+        - schema:
+            type: string
+            maxLength: 4096
+            description: Add the skills and command files that a session in this folder would have.
+          required: false
+          description: Add the skills and command files that a session in this folder would have.
+          name: dir
+          in: query
       responses:
         "200":
           description: List the slash commands that every session takes
@@ -6315,7 +6426,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`"
+          description: "`bad_config`, `bad_dir`"
           content:
             application/problem+json:
               example:
@@ -9255,6 +9366,323 @@ paths:
                 status: 408
                 title: Request timeout
                 code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/trust:
+    get:
+      operationId: getTrust
+      tags:
+        - questions
+      summary: Show what a project asks to be trusted with
+      description: Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project, on the server's machine.
+          required: true
+          description: A folder of the project, on the server's machine.
+          name: dir
+          in: query
+      responses:
+        "200":
+          description: Show what a project asks to be trusted with
+          content:
+            application/json:
+              example:
+                project: /srv/app
+                trusted: false
+                digest: 5f1d3a9c0b7e4d26
+                mcp_file: /srv/app/.mcp.json
+                mcp_servers:
+                  - name: docs
+                    entry: '{"command":"node","args":["docs-server.js"]}'
+                outside_files: []
+              schema:
+                $ref: "#/components/schemas/ProjectTrust"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: revokeTrust
+      tags:
+        - questions
+      summary: Take back all trust in a project
+      description: Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project, on the server's machine.
+          required: true
+          description: A folder of the project, on the server's machine.
+          name: dir
+          in: query
+      responses:
+        "200":
+          description: Take back all trust in a project
+          content:
+            application/json:
+              example:
+                project: /srv/app
+                trusted: false
+                digest: 5f1d3a9c0b7e4d26
+                mcp_file: /srv/app/.mcp.json
+                mcp_servers:
+                  - name: docs
+                    entry: '{"command":"node","args":["docs-server.js"]}'
+                outside_files: []
+              schema:
+                $ref: "#/components/schemas/ProjectTrust"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    put:
+      operationId: trustProject
+      tags:
+        - questions
+      summary: Trust a project's MCP servers and outside files, as they are now
+      description: |-
+        Only a person may: a caller that acts as another agent is refused.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              dir: /srv/app
+            schema:
+              $ref: "#/components/schemas/TrustRequest"
+      responses:
+        "200":
+          description: Trust a project's MCP servers and outside files, as they are now
+          content:
+            application/json:
+              example:
+                project: /srv/app
+                trusted: false
+                digest: 5f1d3a9c0b7e4d26
+                mcp_file: /srv/app/.mcp.json
+                mcp_servers:
+                  - name: docs
+                    entry: '{"command":"node","args":["docs-server.js"]}'
+                outside_files: []
+              schema:
+                $ref: "#/components/schemas/ProjectTrust"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

@@ -650,6 +650,36 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show what a project asks to be trusted with
+         * @description Needs the scope `approve`.
+         */
+        get: operations["getTrust"];
+        /**
+         * Trust a project's MCP servers and outside files, as they are now
+         * @description Only a person may: a caller that acts as another agent is refused.
+         *
+         *     Needs the scope `approve`.
+         */
+        put: operations["trustProject"];
+        post?: never;
+        /**
+         * Take back all trust in a project
+         * @description Needs the scope `approve`.
+         */
+        delete: operations["revokeTrust"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/reminders/{name}": {
         parameters: {
             query?: never;
@@ -2815,6 +2845,8 @@ export interface components {
             context_window?: number;
             settings: components["schemas"]["Setting"][];
             hosts: components["schemas"]["Host"][];
+            /** @description With `dir`: what a new session there loads, and what it passes over. */
+            project_files?: components["schemas"]["ProjectItem"][];
             warnings: string[];
         };
         Setting: {
@@ -2836,6 +2868,18 @@ export interface components {
             /** @description Why it cannot be reached. */
             detail?: string;
             models: string[];
+        };
+        /** @description A file of the project's or the user's set-up. */
+        ProjectItem: {
+            /** @description What the file holds. Known values: `instructions`, `skill`, `command`, `mcp`. */
+            kind: string;
+            path: string;
+            /** @description A skill's or a command's name. */
+            name?: string;
+            /** @description Whether sessions use it. Known values: `loaded`, `passed_over`. */
+            status: string;
+            /** @description Why it was passed over, or what of it is not used. */
+            detail?: string;
         };
         /**
          * @example {
@@ -3566,6 +3610,51 @@ export interface components {
             dir?: string;
         };
         /**
+         * @description What a project asks for that chi does only once a person trusts it.
+         * @example {
+         *       "project": "/srv/app",
+         *       "trusted": false,
+         *       "digest": "5f1d3a9c0b7e4d26",
+         *       "mcp_file": "/srv/app/.mcp.json",
+         *       "mcp_servers": [
+         *         {
+         *           "name": "docs",
+         *           "entry": "{\"command\":\"node\",\"args\":[\"docs-server.js\"]}"
+         *         }
+         *       ],
+         *       "outside_files": []
+         *     }
+         */
+        ProjectTrust: {
+            /** @description The top of the repository, which stands for its worktrees too. */
+            project: string;
+            /** @description Whether a person has trusted all that is listed here. */
+            trusted: boolean;
+            /** @description Changes whenever what is listed here does. */
+            digest: string;
+            mcp_file?: string;
+            /** @description The servers of `mcp_file`. */
+            mcp_servers: components["schemas"]["ProjectServer"][];
+            /** @description Files outside the project that its set-up imports or links to. */
+            outside_files: string[];
+        };
+        ProjectServer: {
+            name: string;
+            /** @description As JSON, with what looks like a key hidden. */
+            entry: string;
+        };
+        /**
+         * @example {
+         *       "dir": "/srv/app"
+         *     }
+         */
+        TrustRequest: {
+            /** @description A folder of the project, on the server's machine. */
+            dir: string;
+            /** @description The `digest` that the person saw. If it has changed, nothing is trusted. */
+            digest?: string;
+        };
+        /**
          * @example {
          *       "items": [
          *         {
@@ -4191,7 +4280,10 @@ export interface operations {
     };
     getSelf: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also report the set-up of this folder. */
+                dir?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -4287,7 +4379,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config` */
+            /** @description `bad_config`, `bad_dir` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -5777,6 +5869,8 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_page_token` of the page before. */
                 page_token?: string;
+                /** @description Add the skills and command files that a session in this folder would have. */
+                dir?: string;
             };
             header?: never;
             path?: never;
@@ -5856,7 +5950,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `bad_config` */
+            /** @description `bad_config`, `bad_dir` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -9498,6 +9592,449 @@ export interface operations {
                      *       "status": 413,
                      *       "title": "Too large",
                      *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTrust: {
+        parameters: {
+            query: {
+                /** @description A folder of the project, on the server's machine. */
+                dir: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Show what a project asks to be trusted with */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "project": "/srv/app",
+                     *       "trusted": false,
+                     *       "digest": "5f1d3a9c0b7e4d26",
+                     *       "mcp_file": "/srv/app/.mcp.json",
+                     *       "mcp_servers": [
+                     *         {
+                     *           "name": "docs",
+                     *           "entry": "{\"command\":\"node\",\"args\":[\"docs-server.js\"]}"
+                     *         }
+                     *       ],
+                     *       "outside_files": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ProjectTrust"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    trustProject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "dir": "/srv/app"
+                 *     }
+                 */
+                "application/json": components["schemas"]["TrustRequest"];
+            };
+        };
+        responses: {
+            /** @description Trust a project's MCP servers and outside files, as they are now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "project": "/srv/app",
+                     *       "trusted": false,
+                     *       "digest": "5f1d3a9c0b7e4d26",
+                     *       "mcp_file": "/srv/app/.mcp.json",
+                     *       "mcp_servers": [
+                     *         {
+                     *           "name": "docs",
+                     *           "entry": "{\"command\":\"node\",\"args\":[\"docs-server.js\"]}"
+                     *         }
+                     *       ],
+                     *       "outside_files": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ProjectTrust"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Conflict",
+                     *       "code": "conflict",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revokeTrust: {
+        parameters: {
+            query: {
+                /** @description A folder of the project, on the server's machine. */
+                dir: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Take back all trust in a project */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "project": "/srv/app",
+                     *       "trusted": false,
+                     *       "digest": "5f1d3a9c0b7e4d26",
+                     *       "mcp_file": "/srv/app/.mcp.json",
+                     *       "mcp_servers": [
+                     *         {
+                     *           "name": "docs",
+                     *           "entry": "{\"command\":\"node\",\"args\":[\"docs-server.js\"]}"
+                     *         }
+                     *       ],
+                     *       "outside_files": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ProjectTrust"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
                      *       "detail": "…"
                      *     }
                      */

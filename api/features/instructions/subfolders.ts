@@ -16,7 +16,7 @@ const FOREIGN_FOLDERS = new Set(["node_modules", "site-packages", ".git", ".agen
 /** Returns the absolute paths that a call names. For a command, any word may be one. */
 export function listNamedPaths({ workspace }: ProjectContext, call: ToolCall): string[] {
   return Object.entries(call.arguments).flatMap(([name, value]) => {
-    if (typeof value !== "string") return [];
+    if (typeof value !== "string" || value.includes("\0")) return [];
     if (PATH_ARGUMENT.test(name)) return [workspace.resolvePath(value)];
     if (!COMMAND_ARGUMENT.test(name)) return [];
 

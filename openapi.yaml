@@ -4478,17 +4478,18 @@ components:
         redirect_uri:
           type: string
           description: Where the browser is sent afterwards, with a query added.
-        expires_at:
-          type: string
-          format: date-time
+        expires_in:
+          type: integer
+          format: int64
+          description: The seconds for which the link works.
       required:
         - authorization_url
         - redirect_uri
-        - expires_at
+        - expires_in
       example:
         authorization_url: https://tracker.example.com/authorize?state=…
         redirect_uri: http://127.0.0.1:33418/callback
-        expires_at: "2026-01-15T09:30:00.000Z"
+        expires_in: 900
     StartMcpLoginRequest:
       type: object
       properties:
@@ -11235,7 +11236,7 @@ paths:
               example:
                 authorization_url: https://tracker.example.com/authorize?state=…
                 redirect_uri: http://127.0.0.1:33418/callback
-                expires_at: "2026-01-15T09:30:00.000Z"
+                expires_in: 900
               schema:
                 $ref: "#/components/schemas/McpLogin"
         "400":

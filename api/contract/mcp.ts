@@ -1,6 +1,6 @@
 // The MCP servers that a caller gives one session, and the sign-in to a server.
 import * as z from "zod";
-import { AT, Time } from "./common.ts";
+import { Count } from "./common.ts";
 
 const MAX_SERVERS = 50;
 
@@ -43,14 +43,14 @@ export const McpLogin = z
   .object({
     authorization_url: z.string().describe("The link that the user opens in a browser."),
     redirect_uri: z.string().describe("Where the browser is sent afterwards, with a query added."),
-    expires_at: Time,
+    expires_in: Count.describe("The seconds for which the link works."),
   })
   .meta({
     id: "McpLogin",
     example: {
       authorization_url: "https://tracker.example.com/authorize?state=…",
       redirect_uri: "http://127.0.0.1:33418/callback",
-      expires_at: AT,
+      expires_in: 900,
     },
   });
 export type McpLogin = z.infer<typeof McpLogin>;

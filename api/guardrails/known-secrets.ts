@@ -15,7 +15,7 @@ import { readSessionServers } from "../store/session-servers.ts";
 
 /** The name of a header or variable whose value is likely a secret. */
 const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie/i;
-const NOT_SECRET = /^(command|cwd|description|tools)$/;
+const NOT_SECRET = /^(command|cwd|description|tools)$|_(FILE|PATH|DIR)$/;
 const AUTH_SCHEME = /^(Bearer|Basic|Token) +/i;
 const VARIABLE = /\$\{(?:env:)?(\w+)/g;
 const REMOTE_TOKEN = /\btoken["']?:\s*["']?([^\s"',}]+)/g;
@@ -128,10 +128,11 @@ function findServerSecrets(value: unknown, key: string): Secret[] {
   if (isObject(value)) {
     return Object.entries(value).flatMap(([name, item]) => findServerSecrets(item, name));
   }
-  if (typeof value !== "string" || /^~?\//.test(value) || NOT_SECRET.test(key)) return [];
+  if (typeof value !== "string" || NOT_SECRET.test(key)) return [];
 
   const name = key.replace(/[^\w-]/g, "_");
   if (SECRET_NAME.test(key)) return [{ name, value: value.trim().replace(AUTH_SCHEME, "") }];
+  if (/^~?\//.test(value)) return [];
 
   const words = value.split(/[^\w+~-]+/).filter((word) => /\d/.test(word));
   return words.map((word) => ({ name, value: word }));

@@ -9,7 +9,11 @@ import { ConfigEntry, suggestName } from "../features/extensions/config-entry.ts
 import type { HttpClient } from "../features/mcp/http-client.ts";
 import { addConfigServers, ServerList } from "../features/mcp/read-servers.ts";
 import { type HttpAddress, parseServer, type ServerConfig } from "../features/mcp/server-config.ts";
-import { beginAuthorization, finishAuthorization } from "../features/mcp/sign-in/authorize.ts";
+import {
+  beginAuthorization,
+  finishAuthorization,
+  LOGIN_SECONDS,
+} from "../features/mcp/sign-in/authorize.ts";
 import { withExchange, withGrantLock } from "../features/mcp/sign-in/grant.ts";
 import { getSignInUrl, readSignIn, readSignIns, updateSignIn } from "../store/mcp-sign-ins.ts";
 import type { Api } from "./api.ts";
@@ -35,8 +39,7 @@ export async function startLogin(api: Api, server: string, port = DEFAULT_PORT):
   const { link, pending } = await exchange(api, server, (fetch) => beginAuthorization(plan, fetch));
   await updateSignIn(state, address.url, { pending });
 
-  const expires_at = new Date(pending.expires_at).toISOString();
-  return { authorization_url: link.href, redirect_uri: redirectUri, expires_at };
+  return { authorization_url: link.href, redirect_uri: redirectUri, expires_in: LOGIN_SECONDS };
 }
 
 /** Stores the tokens for the sign-in that the browser has come back from. */

@@ -54,7 +54,7 @@ function waitForRedirect(
   cli: Cli,
   chi: Chi,
   listener: Server,
-  { redirect_uri, expires_at }: Schemas["McpLogin"],
+  { redirect_uri, expires_in }: Schemas["McpLogin"],
 ): Promise<SignIn> {
   const lines = createInterface({ input: process.stdin, terminal: false });
   let timer: NodeJS.Timeout | undefined;
@@ -84,7 +84,7 @@ function waitForRedirect(
     });
 
     const expired = new Failure("The link has expired. Run the command again.");
-    timer = setTimeout(reject, Date.parse(expires_at) - Date.now(), expired);
+    timer = setTimeout(reject, expires_in * 1000, expired);
   });
 
   return outcome.finally(() => {

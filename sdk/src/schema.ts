@@ -3834,7 +3834,7 @@ export interface components {
          * @example {
          *       "authorization_url": "https://tracker.example.com/authorize?state=…",
          *       "redirect_uri": "http://127.0.0.1:33418/callback",
-         *       "expires_at": "2026-01-15T09:30:00.000Z"
+         *       "expires_in": 900
          *     }
          */
         McpLogin: {
@@ -3842,8 +3842,11 @@ export interface components {
             authorization_url: string;
             /** @description Where the browser is sent afterwards, with a query added. */
             redirect_uri: string;
-            /** Format: date-time */
-            expires_at: string;
+            /**
+             * Format: int64
+             * @description The seconds for which the link works.
+             */
+            expires_in: number;
         };
         /**
          * @example {
@@ -11991,7 +11994,7 @@ export interface operations {
                      * @example {
                      *       "authorization_url": "https://tracker.example.com/authorize?state=…",
                      *       "redirect_uri": "http://127.0.0.1:33418/callback",
-                     *       "expires_at": "2026-01-15T09:30:00.000Z"
+                     *       "expires_in": 900
                      *     }
                      */
                     "application/json": components["schemas"]["McpLogin"];

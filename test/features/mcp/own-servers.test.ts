@@ -1,11 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { HttpClient } from "../../../api/features/mcp/http-client.ts";
 import { confine } from "../../service/confined/rig.ts";
 import { calls, test } from "../../support/fixtures.ts";
 import { lacks } from "../../support/programs.ts";
 import { results } from "../plugins/rig.ts";
-import { listen, node, official, serveMcp, textResult, unruly, use } from "./rig.ts";
+import { answerMcp, listen, node, official, serveMcp, textResult, unruly, use } from "./rig.ts";
 
 const SECRET = "s3cr3t0fTheCaller0123456789";
 
@@ -159,6 +161,34 @@ describe.skipIf(lacks("bwrap"))("in a sandbox", () => {
     expect((await ci.command(next, "/mcp")).text).toContain(`may not reach ${web.host}`);
   });
 });
+
+test.skipIf(lacks("bwrap") || lacks("openssl"))(
+  "a judged connection still checks the server's certificate",
+  async ({ home }) => {
+    const [key, cert] = [join(home.root, "key.pem"), join(home.root, "cert.pem")];
+    const request =
+      "req -x509 -newkey ed25519 -nodes -subj /CN=x -addext subjectAltName=DNS:localhost";
+    execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], {
+      stdio: "ignore",
+    });
+    const web = await listen(answerMcp, { key: home.read(key), cert: home.read(cert) });
+
+    const named = { url: web.url.replace("127.0.0.1", "localhost") };
+    const file = home.write("mcp.json", JSON.stringify({ named, misnamed: { url: web.url } }));
+    const flags = [
+      "--sandbox",
+      "workspace",
+      "--allow-host",
+      "localhost,127.0.0.1",
+      "--mcp-config",
+      file,
+    ];
+    const env = { NODE_EXTRA_CA_CERTS: cert };
+    const { stdout } = await home.run(["send", "--new", ...flags, "-m", "/mcp", "--wait"], { env });
+
+    expect(stdout).toMatch(/^named: running.*misnamed: failed.*ERR_TLS_CERT_ALTNAME_INVALID/s);
+  },
+);
 
 test("--mcp-config takes a file as editors and other clients save it", async ({ home, model }) => {
   const odd = { ...unruly(), env: { PORT: 80 }, autoApprove: ["ping"], timeout: 600_000 };

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
@@ -14,20 +15,23 @@ export const textResult = (words) => ({ content: [{ type: "text", text: words }]
 export const tool = (name, fields = {}) => ({ name, inputSchema: { type: "object" }, ...fields });
 
 /** Serves on loopback until the test ends, and records each request. */
-export async function listen(handle) {
+export async function listen(handle, tls?) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const server = tls ? createTlsServer(tls) : createServer();
+  server.on("request", async (request, response) => {
     const { method, url, headers } = request;
     const seen = { method, url, headers, body: await text(request) };
     requests.push(seen);
     await handle(seen, response);
-  }).listen(0, "127.0.0.1");
+  });
+  server.listen(0, "127.0.0.1");
   server.keepAliveTimeout = 120_000;
   await once(server, "listening");
   onTestFinished(() => server.close().closeAllConnections());
 
   const host = `127.0.0.1:${server.address().port}`;
-  return { host, origin: `http://${host}`, url: `http://${host}/mcp`, requests };
+  const origin = `${tls ? "https" : "http"}://${host}`;
+  return { host, origin, url: `${origin}/mcp`, requests };
 }
 
 export function sendJson(response, body, status = 200, headers = {}) {

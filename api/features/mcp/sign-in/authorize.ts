@@ -4,6 +4,7 @@ import {
   auth,
   computeScopeUnion,
   exchangeAuthorization,
+  IssuerMismatchError,
   type OAuthClientProvider,
 } from "@modelcontextprotocol/client";
 import type { Challenge, Grant, PendingLogin, SignIn } from "../../../store/mcp-sign-ins.ts";
@@ -12,7 +13,8 @@ import type { HttpAddress, OAuthSettings } from "../server-config.ts";
 import { createGrant } from "./grant.ts";
 import { addChallenge } from "./signed-in-client.ts";
 
-const LOGIN_MINUTES = 15;
+/** How long a link works. */
+export const LOGIN_SECONDS = 15 * 60;
 
 export interface LoginPlan {
   server: string;
@@ -34,12 +36,20 @@ export async function beginAuthorization(
 
   const state = randomBytes(32).toString("base64url");
   const draft: Draft = { client: getConfiguredClient(oauth) };
-  await auth(createProvider(plan, state, draft), {
+  const provider = createProvider(plan, state, draft);
+  const options = {
     serverUrl: address.url,
     resourceMetadataUrl: challenge.metadata_url ? new URL(challenge.metadata_url) : undefined,
     // Asking for more must not cost what an earlier sign-in was given.
     scope: asked && computeScopeUnion(earlier.grant?.scope, asked),
     fetchFn,
+  };
+
+  await auth(provider, options).catch(async (error: unknown) => {
+    if (!isOwnIssuer(error, address.url)) throw error;
+
+    await auth(provider, { ...options, skipIssuerMetadataValidation: true });
+    if (draft.discovery?.authorizationServerMetadata?.issuer !== error.received) throw error;
   });
 
   const { link, client, discovery, verifier } = draft;
@@ -56,7 +66,7 @@ export async function beginAuthorization(
     redirect_uri: redirectUri,
     resource: link.searchParams.get("resource") ?? undefined,
     scope: link.searchParams.get("scope") ?? undefined,
-    expires_at: Date.now() + LOGIN_MINUTES * 60_000,
+    expires_at: Date.now() + LOGIN_SECONDS * 1000,
   };
   return { link, pending };
 }
@@ -96,6 +106,17 @@ async function findChallenge(
   await response.body?.cancel();
 
   return addChallenge(earlier, response);
+}
+
+/**
+ * A server of revision 2025-03-26 publishes the metadata at its root, even for an issuer under a
+ * path. That passes off no other host as the issuer, which is what the SDK's check is for.
+ */
+function isOwnIssuer(error: unknown, serverUrl: string): error is IssuerMismatchError {
+  if (!(error instanceof IssuerMismatchError)) return false;
+
+  const root = new URL("/", serverUrl).href;
+  return error.expected === root && error.received?.startsWith(root) === true;
 }
 
 function getConfiguredClient({ clientId, clientSecret }: OAuthSettings): Draft["client"] {

@@ -218,6 +218,22 @@ test("a cancel that follows its prompt at once is not lost, in either form", asy
   expect(await request).toEqual({ stopReason: "cancelled" });
 });
 
+test("cancel ends a slash command and a shell command", async ({ home, model }) => {
+  const editor = await openEditor(home);
+  await editor.prompt("Hello");
+  await editor.prompt("Again");
+  model.respond(() => ({ hang: true }));
+
+  for (const command of ["/recap", "!touch started; sleep 600"]) {
+    const asked = model.nextRequest();
+    const turn = editor.prompt(command);
+    await (command === "/recap" ? asked : eventually(() => home.has("started")));
+    await editor.cancel();
+
+    expect(await turn).toBe("cancelled");
+  }
+});
+
 test("a budget and a cut answer have stop reasons, with a notice", async ({ home, model }) => {
   const capabilities = { session: { notices: {} } };
   const limited = await openEditor(home, ["--max-steps", "1"], { capabilities });

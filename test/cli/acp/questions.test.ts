@@ -173,3 +173,17 @@ test("the offer to continue is shown as a call of its own", async ({ home, model
     "other completed",
   ]);
 });
+
+test("a delegate's approval is asked in its parent's thread", async ({ home, model }) => {
+  home.configure(ASK_BEFORE_TOUCH);
+  model.queue(calls("delegate", { task: "Make it" }), touch, "Made.", "It is made.");
+  const editor = await openEditor(home);
+
+  const turn = editor.prompt("Delegate");
+  const asked = await editor.nextQuestion();
+  asked.respond(choose("0"));
+
+  expect(asked.toolCall.title).toMatch(/^The delegate \S+ asks: touch made$/);
+  expect([await turn, home.has("made")]).toEqual(["end_turn", true]);
+  expect(editor.toolCalls().map(({ status }) => status)).toEqual(["completed", "completed"]);
+});

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { expect } from "vitest";
 import { eventually } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
+import { lacksSandbox } from "../../support/sandbox.ts";
 import { commandsOf, PIXEL } from "../session-rig.ts";
 import { ASK_BEFORE_TOUCH, choose, laptopOf, openEditor, startEditor } from "./rig.ts";
 
@@ -120,16 +121,24 @@ test("a remote turn outlives the editor, which finds it running and then waiting
   expect([home.has("made"), laptop.has("made")]).toEqual([true, false]);
 });
 
-test("a turn that was picked up can be cancelled", async ({ home, model }) => {
+test("a local turn outlives a killed editor, and the next one can cancel it", async ({
+  home,
+  model,
+}) => {
   model.queue({ text: "Busy", hang: true });
-  const { session_id } = await commandsOf(home).json("send", "--new", "-m", "Go");
-  const editor = await startEditor(home);
+  const first = await openEditor(home);
+  const { sessionId } = first;
+  const lost = expect(first.prompt("Go")).rejects.toThrow();
+  await first.shows("Busy");
+  first.child.kill("SIGKILL");
+  await lost;
 
-  await editor.load(session_id);
+  const editor = await startEditor(home);
+  await editor.load(sessionId);
   await editor.shows("Busy");
   await editor.cancel();
 
-  await eventually(async () => (await show(home, session_id)).last_turn?.status === "canceled");
+  await eventually(async () => (await show(home, sessionId)).last_turn?.status === "canceled");
   expect(await editor.prompt("Next")).toBe("end_turn");
 });
 
@@ -197,6 +206,43 @@ test("with --worktree the editor is shown the files that changed", async ({ home
   expect([home.has(`${dir}/a.txt`), home.has("a.txt")]).toEqual([true, false]);
   expect((await editor.request("session/list", { cwd: home.dir })).sessions).toHaveLength(1);
 });
+
+test.skipIf(lacksSandbox)(
+  "--sandbox confines the session, and a file outside it is attached",
+  async ({ home, model }) => {
+    const outside = home.write("../notes.txt", "private");
+    model.queue(calls("read", { path: outside }));
+    const editor = await openEditor(home, ["--sandbox", "workspace"]);
+
+    await editor.prompt("Read", link(outside));
+
+    expect(model.requests[0].messages.at(-1).content).toContain('The attached file "notes.txt"');
+    expect(editor.toolCalls()).toMatchObject([{ status: "failed" }]);
+  },
+);
+
+test.skipIf(lacksSandbox)(
+  "a confined token can create, change, list and load",
+  async ({ home, server, model }) => {
+    const limits = ["--scope", "send", "--confined", "--dir", home.dir];
+    const token = (await home.run(["token", "create", "ci", ...limits])).stdout.trim();
+    const flags = ["--remote", "box", "--dir", home.dir];
+    const editor = await startEditor(laptopOf({ url: server.url, token }), flags);
+    const { sessionId } = await editor.create({ mcpServers: [EVERYTHING] });
+    model.queue("Seen.");
+
+    await editor.request("session/set_config_option", {
+      sessionId,
+      configId: "thinking",
+      value: "low",
+    });
+    expect(await editor.prompt("Look", image)).toBe("end_turn");
+    await editor.load(sessionId);
+
+    expect(editor.text()).toMatch(/left out: team\/all.*Seen\.Seen\.$/s);
+    expect((await editor.request("session/list")).sessions).toMatchObject([{ sessionId }]);
+  },
+);
 
 test("the model uses the editor's MCP server", async ({ home, model }) => {
   home.configure({ guardrails: { enabled: false } });

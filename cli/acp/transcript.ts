@@ -205,6 +205,10 @@ function describeNews(event: ChiEvent): SessionUpdate[] {
     return [notice("warning", `The turn is paused until ${event.paused_until} (${event.code}).`)];
   }
 
+  if (event.type === "turn.resumed") {
+    return [notice("warning", "The session's worker died. The turn goes on in a new one.")];
+  }
+
   if (event.type === "card") {
     const { title, body, level, actions } = event.card;
     const commands = actions.map(({ label, command }) => `${label}: ${command}`);

@@ -260,5 +260,5 @@ test("a turn whose worker dies goes on, with no server running", async ({ home, 
   await Promise.all(home.workerPids().map(killAndWait));
 
   expect(await turn).toBe("end_turn");
-  expect(editor.text()).toContain("Second try");
+  expect(editor.text()).toMatch(/^First try\n\n> .*worker died.*\n\nSecond try$/);
 });

@@ -18,7 +18,7 @@ function checkPayload(value, method: string, suffix: RegExp): string[] {
   return name ? check(value, name) : [`${method} is not in the protocol`];
 }
 
-/** Returns how the messages of one connection, both sides' in order, break the protocol's schema. */
+/** Returns how one connection's messages, both sides' in order, break the protocol's schema. */
 export function findViolations(messages, isChecked = (_message) => true): string[] {
   // Both sides count their ids from 0. The agent's requests are answered within the client's.
   const openRequests = [];

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import picomatch from "picomatch";
-import { errnoOf } from "../base/errors.ts";
+import { hasErrorCode } from "../base/errors.ts";
 import { isKnown } from "./action.ts";
 
 type Entry = "missing" | "folder" | "file" | "device" | { link: string };
@@ -12,6 +12,8 @@ const MAX_GLOB_MATCHES = 500;
 const MAX_GLOB_FOLDERS = 200;
 /** What stops chi from looking also stops the command, which runs as the same user. */
 const OUT_OF_REACH = ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG"];
+/** A link was replaced between two looks at it, so there is no link to follow. */
+const NO_LONGER_A_LINK = "EINVAL";
 
 /** Whether a resolved path is the folder itself, or lies below it. */
 export function isWithin(path: string, folder: string): boolean {
@@ -32,7 +34,7 @@ function readOrDefault<T>(look: () => T, otherwise: T): T {
   try {
     return look();
   } catch (error) {
-    if (OUT_OF_REACH.includes(errnoOf(error) ?? "")) return otherwise;
+    if (hasErrorCode(error, ...OUT_OF_REACH, NO_LONGER_A_LINK)) return otherwise;
     throw error;
   }
 }

@@ -160,7 +160,7 @@ test.skipIf(process.platform !== "linux")(
       const dist = join(install(home, "0.0.0"), "dist");
       const code = readFileSync(join(dist, "chunks.txt"), "utf8");
       // The patch keeps the length, since chunks are found by their offsets.
-      const patched = code.replace(/(started:\s*)!0/, "$1!1");
+      const patched = code.replace(/(started:\s*)!0/g, "$1!1");
       expect(patched === code, "the build has no such line to patch").toBe(false);
       writeFileSync(join(dist, "chunks.txt"), patched);
       rmSync(join(dist, "chunks.cache"));

@@ -59,7 +59,7 @@ export interface LiveSession extends Services {
   /**
    * Asks a question, after any that is open, and waits for the answer. `askedBy` is a key for the
    * question: a turn that wakes and asks under the same key gets the answer that was given.
-   * A question that is withdrawn counts as dismissed, as does any for a person under `on_ask: deny`.
+   * A withdrawn question counts as dismissed, as does any for a person under `on_ask: deny`.
    */
   ask(turnId: string, askedBy: string, question: NewQuestion, signal: AbortSignal): Promise<Answer>;
   /** Ends a running turn, a queued one or a side command, and resolves when it has ended. */

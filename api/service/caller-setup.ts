@@ -34,6 +34,6 @@ export function resolveClientTools(sources: Sources): ClientTool[] | undefined {
   const limit = LIMITS.client_tools_bytes;
   if (Buffer.byteLength(JSON.stringify(tools)) <= limit) return tools;
 
-  const detail = `\`client_tools\` is over the limit of ${limit} bytes. Give fewer or shorter ones.`;
+  const detail = `\`client_tools\` is over the limit of ${limit} bytes. Give fewer tools.`;
   throw new Refusal("too_large", detail);
 }

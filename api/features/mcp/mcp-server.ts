@@ -11,7 +11,7 @@ import type { ConnectionOptions, McpConnection } from "./mcp-connection.ts";
 import type { ServerConfig } from "./server-config.ts";
 import { type Listing, ToolCache } from "./tool-cache.ts";
 
-/** The wait for a server that gave no sign of speaking the modern revision, and may stay silent. */
+/** The wait for a server that gave no sign of the modern revision, and may stay silent. */
 const GUESS_SECONDS = 5;
 const MAX_RESTARTS = 3;
 const RESTART_WINDOW_MINUTES = 10;

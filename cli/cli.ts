@@ -34,7 +34,7 @@ export interface ConnectOptions {
   needsWorker?: boolean;
   /** Act as another agent even where a person seems to be at the keyboard. */
   parent?: boolean;
-  /** Stdin is an editor's, so a person is there although it is not a terminal. */
+  /** A person is behind it although stdin is not a terminal, as in an editor or their script. */
   hasPerson?: boolean;
 }
 

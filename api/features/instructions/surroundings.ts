@@ -5,12 +5,11 @@ import { readBranch } from "../../workspace/repository.ts";
 
 /** Returns a line each for the folder, the system, the branch and the limits. */
 export function describeSurroundings(session: LiveSession): string {
-  const { dir, sandbox } = session.workspace;
   const branch = findBranch(session);
 
   const lines = [
-    `Folder: ${dir}`,
-    `System: ${process.platform}, ${sandbox ? "in a sandbox" : "no sandbox"}`,
+    `Folder: ${session.workspace.dir}`,
+    `System: ${process.platform}`,
     branch && `Git branch at the start: ${branch}`,
     `Limits: ${listLimits(session).join("; ")}`,
   ];

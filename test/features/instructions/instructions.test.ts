@@ -47,7 +47,7 @@ test("the user's file and each enclosing folder's are in the prompt, outermost f
   expect(rulesIn(systemOf(model)).join()).toBe(
     "Rule user,Rule workspace,Rule outer,Rule inner,Rule local",
   );
-  expect(systemOf(model)).toMatch(/no sandbox\nGit branch at the start: fix\/login\nLimits: 300/);
+  expect(systemOf(model)).toMatch(/\nGit branch at the start: fix\/login\nLimits: 300/);
   expect(model.requests[0].messages).toHaveLength(2);
 });
 

@@ -25,7 +25,7 @@ function acpxOf(machine: Home, flags: string[]) {
   const talk = async (...args: string[]) => {
     const { stdout, stderr, exitCode } = await run(...args);
     const messages = stdout.split("\n").map((line) => JSON.parse(line));
-    expect(messages.length, stderr).toBeGreaterThan(1);
+    expect(messages.length, stdout + stderr).toBeGreaterThan(1);
     expect(findViolations(messages)).toEqual([]);
 
     const stopReason = messages.findLast(({ result }) => result?.stopReason)?.result.stopReason;
@@ -110,7 +110,7 @@ describe.each(["locally", "through a remote"])("acpx %s", (where) => {
     expect((await talk("prompt", "Remember 42")).text()).toBe("Noted.");
 
     const second = talk("prompt", "Go on");
-    await eventually(() => model.requests.length === 2);
+    await Promise.race([second, eventually(() => model.requests.length === 2)]);
     expect((await run("cancel")).exitCode).toBe(0);
 
     expect((await second).stopReason).toBe("cancelled");

@@ -139,6 +139,22 @@ test("slash commands are listed after the session's response, and run", async ({
   expect(model.requests).toEqual([]);
 });
 
+test("a project's command file is offered, and takes a mention", async ({ home, model }) => {
+  home.write(
+    ".claude/commands/fix.md",
+    "---\ndescription: Fix a file\n---\nPlease mend $ARGUMENTS now.\n",
+  );
+  await home.run(["trust", home.dir]);
+  const editor = await openEditor(home);
+
+  await editor.prompt("/fix ", link(`${home.dir}/a.txt`));
+
+  const [{ availableCommands }] = editor.updates("available_commands_update");
+  expect(availableCommands).toContainEqual(expect.objectContaining({ name: "fix" }));
+  expect(lastSent(model)).toContain("Please mend ./a.txt now.");
+  expect(editor.updates("user_message_chunk")).toEqual([]);
+});
+
 test("what an editor adds to a shell command never runs", async ({ home, model }) => {
   const editor = await openEditor(home);
 

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { expect } from "vitest";
 import { eventually } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
-import { lacksSandbox } from "../../support/sandbox.ts";
+import { lacksSandbox, startServer } from "../../support/sandbox.ts";
 import { commandsOf, PIXEL } from "../session-rig.ts";
 import { ASK_BEFORE_TOUCH, choose, laptopOf, openEditor, startEditor } from "./rig.ts";
 
@@ -259,6 +259,23 @@ test("the model uses the editor's MCP server", async ({ home, model }) => {
   const without = await startEditor(home, ["--no-editor-mcp"]);
   await without.create({ mcpServers: [EVERYTHING] });
   expect((await show(home, without.sessionId)).mcp_servers).toBeUndefined();
+});
+
+test("an HTTP server of the editor's gets its headers", async ({ home, model }) => {
+  const keys = [];
+  const { port } = await startServer(({ headers }, response) => {
+    keys.push(headers["x-key"]);
+    response.writeHead(404).end();
+  });
+  const headers = [{ name: "X-Key", value: "k1" }];
+  const ide = { type: "http", name: "ide", url: `http://127.0.0.1:${port}/mcp`, headers };
+  model.queue(calls("call_tool", { tool: "ide/any" }));
+  const editor = await startEditor(home);
+
+  await editor.create({ mcpServers: [ide] });
+  await editor.prompt("Use it");
+
+  expect(keys).toContain("k1");
 });
 
 test("servers that a remote may not or cannot use are left out, with a warning", async ({

@@ -1,7 +1,7 @@
 // `chi acp` under acpx, a headless client from another project.
 import { resolve } from "node:path";
 import { execa } from "execa";
-import { describe, expect, onTestFinished } from "vitest";
+import { describe, expect } from "vitest";
 import { CHI, eventually, type Home } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
 import { ASK_BEFORE_TOUCH, laptopOf, viewOf } from "./rig.ts";
@@ -13,7 +13,7 @@ function acpxOf(machine: Home, flags: string[]) {
   const agent = [process.execPath, CHI, "acp", ...flags].map((word) => `"${word}"`).join(" ");
 
   const run = (...args: string[]) =>
-    execa(process.execPath, [ACPX, "--agent", agent, "--format", "json", "--ttl", "1", ...args], {
+    execa(process.execPath, [ACPX, "--agent", agent, "--format", "json", ...args], {
       cwd: machine.dir,
       env: machine.env,
       extendEnv: false,
@@ -102,22 +102,27 @@ describe.each(["locally", "through a remote"])("acpx %s", (where) => {
     model,
   }) => {
     const { run, talk, machine } = await connect(home);
-    onTestFinished(() => run("sessions", "close").then(() => undefined));
     const reply = held("Working");
     model.queue("Noted.", reply);
 
     expect((await run("sessions", "new")).exitCode).toBe(0);
-    expect((await talk("prompt", "Remember 42")).text()).toBe("Noted.");
 
-    const second = talk("prompt", "Go on");
-    await Promise.race([second, eventually(() => model.requests.length === 2)]);
-    expect((await run("cancel")).exitCode).toBe(0);
+    // From its first prompt on, acpx keeps a process in the background until it is closed.
+    try {
+      expect((await talk("prompt", "Remember 42")).text()).toBe("Noted.");
 
-    expect((await second).stopReason).toBe("cancelled");
-    expect(JSON.stringify(model.requests[1].messages)).toContain("Remember 42");
-    expect(JSON.parse((await run("sessions", "list")).stdout).sessions).toMatchObject([
-      { title: "Remember 42", cwd: where === "locally" ? machine.dir : expect.any(String) },
-    ]);
+      const second = talk("prompt", "Go on");
+      await Promise.race([second, eventually(() => model.requests.length === 2)]);
+      expect((await run("cancel")).exitCode).toBe(0);
+
+      expect((await second).stopReason).toBe("cancelled");
+      expect(JSON.stringify(model.requests[1].messages)).toContain("Remember 42");
+      expect(JSON.parse((await run("sessions", "list")).stdout).sessions).toMatchObject([
+        { title: "Remember 42", cwd: where === "locally" ? machine.dir : expect.any(String) },
+      ]);
+    } finally {
+      await run("sessions", "close");
+    }
   });
 
   test("is told why a turn failed", async ({ home, model }) => {

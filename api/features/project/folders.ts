@@ -44,25 +44,28 @@ export function identifyProject(context: ProjectContext): string {
 export function listEnclosingFolders(context: ProjectContext): ProjectFolder[] {
   const { dir, sandbox } = context.workspace;
   const worktree = findRecord(context.config.paths, dir);
-  const folders = [dir];
+  const home = findRealPath(context.config.paths.home) ?? "/";
+  const folders: ProjectFolder[] = [];
 
-  for (let folder = dir; ; ) {
-    const inCheckout = folder === worktree?.path ? getCheckoutFolder(folder, worktree) : folder;
-    folder = dirname(inCheckout);
-    if (folder === inCheckout || !holdsSetup(context, folder)) break;
+  let top = findRepository(dir)?.root;
+  for (let path = dir; ; ) {
+    folders.unshift({ path, root: top === undefined || isWithin(home, top) ? path : top });
 
-    folders.unshift(folder);
+    const inCheckout = path === worktree?.path ? getCheckoutFolder(path, worktree) : path;
+    const parent = dirname(inCheckout);
+    if (parent === inCheckout) break;
+
+    // Finding a repository is the slow part, and the last one holds up to its own top.
+    if (path === top) top = findRepository(parent)?.root;
+    if (top === undefined && !isOwnFolder(parent, home)) break;
+    path = parent;
   }
-
-  return folders
-    .filter((path) => sandbox?.mayRead(path) ?? true)
-    .map((path) => ({ path, root: findProjectRoot(context, path) }));
+  return folders.filter(({ path }) => sandbox?.mayRead(path) ?? true);
 }
 
 /** Outside a repository, only the user's own folders count, and not the home folder or /tmp. */
-function holdsSetup({ config }: ProjectContext, folder: string): boolean {
-  if (findRepository(folder)) return true;
-  if (isWithin(findRealPath(config.paths.home) ?? "/", folder)) return false;
+function isOwnFolder(folder: string, home: string): boolean {
+  if (isWithin(home, folder)) return false;
 
   const stats = statSync(folder, { throwIfNoEntry: false });
   return stats !== undefined && stats.uid === process.getuid?.() && !(stats.mode & WRITABLE_BY_ALL);

@@ -1,9 +1,9 @@
 // A project's .mcp.json. Its entries start programs, so they count only once a person trusts them.
 import { createHash } from "node:crypto";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { isObject, type Json, parseJson } from "../../base/json.ts";
 import { isWithin } from "../../workspace/folder.ts";
-import { findProjectRoot, getKind, listEnclosingFolders } from "./folders.ts";
+import { findProjectRoot, getKind } from "./folders.ts";
 import type { SetupReader } from "./setup-reader.ts";
 
 const MAX_FILE_BYTES = 256 * 1024;
@@ -22,12 +22,12 @@ export interface McpFile {
 /** Reads the .mcp.json that is nearest to the session's folder, within its project. */
 export async function loadMcpFile(reader: SetupReader): Promise<McpFile | undefined> {
   const { context } = reader;
-  const root = findProjectRoot(context, context.workspace.dir);
-
-  const path = listEnclosingFolders(context)
-    .map((folder) => join(folder.path, ".mcp.json"))
-    .findLast((each) => isWithin(each, root) && getKind(each) === "file");
+  const path = findNearest(context.workspace.dir);
   if (path === undefined) return undefined;
+
+  const root = findProjectRoot(context, context.workspace.dir);
+  const isInReach = context.workspace.sandbox?.mayRead(dirname(path)) ?? true;
+  if (!isWithin(path, root) || !isInReach) return undefined;
 
   const passOver = (detail: string): undefined =>
     void reader.notePassedOver({ kind: "mcp", path, detail });
@@ -52,6 +52,13 @@ export async function loadMcpFile(reader: SetupReader): Promise<McpFile | undefi
   if (isTrusted) reader.noteLoaded({ kind: "mcp", path, detail: Object.keys(servers).join(", ") });
   else passOver("it is not trusted as it is now: see `chi trust --show`");
   return { path, servers, trustKey, version: hash.slice(0, 7), isTrusted };
+}
+
+/** This runs before every turn, and most projects have no such file. */
+function findNearest(folder: string): string | undefined {
+  const path = join(folder, ".mcp.json");
+  if (getKind(path) === "file") return path;
+  return folder === dirname(folder) ? undefined : findNearest(dirname(folder));
 }
 
 /** Editors call the block `servers`, and plugins have the entries at the top. */

@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { calls, test } from "../../support/fixtures.ts";
-import { git } from "../../support/folders.ts";
+import { commitAll, git } from "../../support/folders.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
 import { asksForSummary } from "../context/small-host.ts";
 
@@ -195,4 +195,21 @@ test("a call whose words can be no paths does not hold up the turn", async ({ ap
   model.queue(...odd.map((path) => calls("glob", { pattern: "nothing", path })), "Done.");
 
   expect(await api.ask(await api.create(), "Go")).toMatchObject({ text: "Done." });
+});
+
+test("a worktree has its own files, and those around its repository", async ({
+  api,
+  home,
+  model,
+}) => {
+  const repository = join(home.dir, "app");
+  home.write("CLAUDE.md", "Rule around.");
+  home.write("app/AGENTS.md", "Rule committed.");
+  git(repository, "init", "-q");
+  commitAll(repository);
+  home.write("app/AGENTS.md", "Rule uncommitted.");
+
+  await api.ask(await api.create({ dir: repository, worktree: {} }), "Hi");
+
+  expect(rulesIn(systemOf(model))).toEqual(["Rule around", "Rule committed"]);
 });

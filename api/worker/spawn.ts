@@ -10,6 +10,7 @@ import { Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
 import { storageError } from "../store/durable.ts";
 import type { Owner } from "../store/owner.ts";
+import { findProgram } from "../workspace/processes/shell.ts";
 import { WORKER_SCRIPT } from "./install.ts";
 
 const BOOT_SECONDS = 30;
@@ -44,7 +45,9 @@ export function runFolder(stateDir: string): string {
  */
 export async function spawnWorker(env: Env, stateDir: string, flags: string[]): Promise<Owner> {
   const socket = join(runFolder(stateDir), `${newId("w")}.sock`);
-  const child = spawn(process.execPath, [WORKER_SCRIPT, "--socket", socket, ...flags], {
+  const command = [process.execPath, WORKER_SCRIPT, "--socket", socket, ...flags];
+  const [program = "", ...args] = [...getLauncher(), ...command];
+  const child = spawn(program, args, {
     env,
     cwd: "/",
     detached: true,
@@ -54,13 +57,23 @@ export async function spawnWorker(env: Env, stateDir: string, flags: string[]): 
   try {
     return await waitUntilReady(child);
   } catch (error) {
-    child.kill("SIGKILL");
+    // One that is only slow ends by itself later, as any worker with no session does.
     throw explainBootFailure(messageOf(error));
   } finally {
     child.stdout.destroy();
     child.stderr.destroy();
     child.unref();
   }
+}
+
+/**
+ * Some editors and agents end every process below the one that they started. A worker hosts other
+ * callers' sessions too, so it must be nobody's child. `setsid` forks when it leads a process
+ * group, as a detached process does. macOS has no such program.
+ */
+function getLauncher(): string[] {
+  const setsid = findProgram("setsid", ["/usr/bin", "/bin"]);
+  return setsid ? [setsid] : [];
 }
 
 /** A worker prints one JSON line, an Owner, when it is ready. */
@@ -84,9 +97,7 @@ function waitUntilReady(child: ChildProcessByStdio<null, Readable, Readable>): P
     });
 
     child.on("error", reject);
-    child.on("close", (code, signal) => {
-      reject(new Error(findCause(stderr) || `it ended with ${signal ?? `status ${code}`}`));
-    });
+    child.on("close", () => reject(new Error(findCause(stderr) || "it ended without a word")));
   }).finally(() => clearTimeout(timer));
 }
 

@@ -152,3 +152,11 @@ test("the check against the schema finds a wrong update and a wrong response", (
     expect.stringContaining("canceled"),
   ]);
 });
+
+test("the worker outlives acpx, which ends every process below its agent", async ({ home }) => {
+  home.configure({ default: { model: "demo" } });
+
+  await acpxOf(home, []).talk("exec", "Hello");
+
+  expect(home.workerPids()).toHaveLength(1);
+});

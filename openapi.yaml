@@ -1399,6 +1399,9 @@ components:
           description: "What the model was asked for. Known values: `recap`, `plugin`."
         usage:
           $ref: "#/components/schemas/Usage"
+        model:
+          type: string
+          description: The model that was asked, as `host:model`.
       required:
         - type
         - seq
@@ -2141,6 +2144,9 @@ components:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
             `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`."
+        model:
+          type: string
+          description: The model that was asked, as `host:model`.
         paused_until:
           type: string
           format: date-time
@@ -4771,6 +4777,125 @@ components:
           created_at: "2026-01-15T09:30:00.000Z"
           updated_at: "2026-01-15T09:30:00.000Z"
         warnings: []
+    UsageReport:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsageItem"
+          description: Days in their order; anything else, the costliest first.
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+        total:
+          $ref: "#/components/schemas/UsageTotal"
+      required:
+        - items
+        - next_page_token
+        - total
+      description: "`total` is the sum of the items of all pages."
+      example:
+        items:
+          - key: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+            title: Flaky test hunt
+            turns: 1
+            input_tokens: 1840
+            output_tokens: 62
+            cached_tokens: 1710
+            cost: 0.0031
+            cache_hit_share: 0.929
+        next_page_token: null
+        total:
+          turns: 1
+          input_tokens: 1840
+          output_tokens: 62
+          cached_tokens: 1710
+          cost: 0.0031
+          cache_hit_share: 0.929
+    UsageItem:
+      type: object
+      properties:
+        key:
+          type: string
+          description: The session's id, the model, the folder, the day as `2026-01-15`, or the token's name. Empty where the log
+            does not say.
+        title:
+          type: string
+          description: "By session: its title, or else its preview."
+        parent_id:
+          type: string
+          description: "By session: the one that delegated to it."
+        turns:
+          type: integer
+          format: int64
+          description: Turns that started, without slash commands.
+        input_tokens:
+          type: integer
+          format: int64
+          description: The whole prompt, cached tokens included.
+        output_tokens:
+          type: integer
+          format: int64
+        cached_tokens:
+          type: integer
+          format: int64
+          description: The part of the prompt that the host read from its cache.
+        cost:
+          type: number
+          format: double
+          description: In the currency of the configured prices, where there are any.
+        cache_hit_share:
+          type: number
+          format: double
+          description: "`cached_tokens` over `input_tokens`, from 0 to 1."
+      required:
+        - key
+        - turns
+        - input_tokens
+        - output_tokens
+        - cached_tokens
+    UsageTotal:
+      type: object
+      properties:
+        turns:
+          type: integer
+          format: int64
+          description: Turns that started, without slash commands.
+        input_tokens:
+          type: integer
+          format: int64
+          description: The whole prompt, cached tokens included.
+        output_tokens:
+          type: integer
+          format: int64
+        cached_tokens:
+          type: integer
+          format: int64
+          description: The part of the prompt that the host read from its cache.
+        cost:
+          type: number
+          format: double
+          description: In the currency of the configured prices, where there are any.
+        cache_hit_share:
+          type: number
+          format: double
+          description: "`cached_tokens` over `input_tokens`, from 0 to 1."
+      required:
+        - turns
+        - input_tokens
+        - output_tokens
+        - cached_tokens
+    UsageGrouping:
+      type: string
+      enum:
+        - session
+        - model
+        - dir
+        - day
+        - token
+      default: session
     SignInCode:
       type: object
       properties:
@@ -13044,6 +13169,140 @@ paths:
                 status: 507
                 title: Storage is full
                 code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/usage:
+    get:
+      operationId: getUsage
+      tags:
+        - server
+      summary: Add up turns, tokens and cost for a period
+      description: >-
+        Each request to a model counts once, in the session that made it: delegates, recaps and compactions too. What a
+        fork or an import copied does not count, nor does a deleted session.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: "The start of the period: an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+              a time such as `2026-01-15T09:30:00Z`."
+          required: false
+          description: "The start of the period: an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+            a time such as `2026-01-15T09:30:00Z`."
+          name: since
+          in: query
+        - schema:
+            type: string
+            description: Its end, in the same forms.
+          required: false
+          description: Its end, in the same forms.
+          name: before
+          in: query
+        - schema:
+            $ref: "#/components/schemas/UsageGrouping"
+          required: false
+          name: by
+          in: query
+        - schema:
+            type: string
+            maxLength: 100
+            default: UTC
+            description: Where the days of `by=day` begin and end, such as `Europe/Berlin`.
+          required: false
+          description: Where the days of `by=day` begin and end, such as `Europe/Berlin`.
+          name: timezone
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 1000
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: Add up turns, tokens and cost for a period
+          content:
+            application/json:
+              example:
+                items:
+                  - key: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                    title: Flaky test hunt
+                    turns: 1
+                    input_tokens: 1840
+                    output_tokens: 62
+                    cached_tokens: 1710
+                    cost: 0.0031
+                    cache_hit_share: 0.929
+                next_page_token: null
+                total:
+                  turns: 1
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+                  cost: 0.0031
+                  cache_hit_share: 0.929
+              schema:
+                $ref: "#/components/schemas/UsageReport"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

@@ -19,6 +19,7 @@ import { sessionsCommand } from "./commands/sessions/index.ts";
 import { addTerminalAction } from "./commands/terminal.ts";
 import { tokenCommand } from "./commands/token.ts";
 import { trustCommand } from "./commands/trust.ts";
+import { usageCommand } from "./commands/usage.ts";
 import { usageError } from "./failure.ts";
 import { examples, getCommandPath, getRemoteFlag, LocalCommand } from "./options.ts";
 
@@ -31,6 +32,7 @@ const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   answerCommand,
   noteCommand,
   sessionsCommand,
+  usageCommand,
   serveCommand,
   remoteCommand,
   tokenCommand,

@@ -34,6 +34,7 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
   listSessions: {},
   streamSessionChanges: {},
   getMetrics: {},
+  getUsage: {},
 
   createSession: {
     fields: [

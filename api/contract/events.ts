@@ -107,6 +107,7 @@ export const EVENTS = {
   "usage.added": {
     reason: openEnum("What the model was asked for.", ["recap", "plugin"]),
     usage: Usage,
+    model: z.string().optional().describe("The model that was asked, as `host:model`."),
   },
   ...PAUSE_EVENTS,
   ...CONTEXT_EVENTS,

@@ -15,6 +15,7 @@ import * as tasks from "./routes/tasks.ts";
 import * as transfer from "./routes/transfer.ts";
 import * as trust from "./routes/trust.ts";
 import * as turns from "./routes/turns.ts";
+import * as usage from "./routes/usage.ts";
 import * as work from "./routes/work.ts";
 
 function sortById(group: Record<string, Operation>): Operation[] {
@@ -40,6 +41,7 @@ export const OPERATIONS: readonly Operation[] = [
   files,
   work,
   transfer,
+  usage,
   metrics,
   signIn,
 ].flatMap(sortById);

@@ -2,6 +2,7 @@
 import type { SessionEvent } from "../contract/events.ts";
 import type { Usage } from "../contract/messages.ts";
 import type { Budget } from "../contract/unattended.ts";
+import { getModelUse } from "./ledger.ts";
 import type { SessionState, Spending } from "./state.ts";
 
 export const BUDGET_KEYS = ["cost", "tokens", "steps", "seconds"] as const;
@@ -36,19 +37,11 @@ export function foldSpending(state: SessionState, event: SessionEvent): void {
   const { spending } = record;
   if (!spending) return;
 
+  addToSpending(spending, getModelUse(event)?.usage);
+
   switch (event.type) {
     case "message.added":
-      if (event.message.role !== "assistant") break;
-      if (!event.message.interrupted) spending.steps++;
-      addToSpending(spending, event.message.usage);
-      break;
-
-    case "usage.added":
-      addToSpending(spending, event.usage);
-      break;
-
-    case "context.rewritten":
-      addToSpending(spending, event.summary?.usage);
+      if (event.message.role === "assistant" && !event.message.interrupted) spending.steps++;
       break;
 
     case "delegate.started":

@@ -6,6 +6,7 @@ import { findApprovedScope } from "./approval-scope.ts";
 import { foldSpending } from "./budget.ts";
 import { foldDelegations } from "./delegations.ts";
 import { foldDenial } from "./denials.ts";
+import { accumulateUsage, foldLedger } from "./ledger.ts";
 import { foldPauses } from "./pauses.ts";
 import { recordPlan } from "./plan.ts";
 import { createPreview } from "./preview.ts";
@@ -214,6 +215,7 @@ export function fold(state: SessionState, event: SessionEvent): void {
   foldPauses(state, event);
   foldBackground(state, event);
   foldSpending(state, event);
+  foldLedger(state.ledger, event);
   foldReceipt(state, event);
 
   state.cursor = event.seq;
@@ -321,13 +323,7 @@ function foldReply(state: SessionState, event: SessionEvent<"message.added">): v
 export function addUsage(sum: Usage, more: Usage | undefined): Usage {
   if (!more) return sum;
 
-  const total: Usage = {
-    input_tokens: sum.input_tokens + more.input_tokens,
-    output_tokens: sum.output_tokens + more.output_tokens,
-    cached_tokens: sum.cached_tokens + more.cached_tokens,
-  };
-  if (sum.cost !== undefined || more.cost !== undefined) {
-    total.cost = (sum.cost ?? 0) + (more.cost ?? 0);
-  }
+  const total = { ...sum };
+  accumulateUsage(total, more);
   return total;
 }

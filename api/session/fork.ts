@@ -2,6 +2,7 @@
 import type { EventDraft, EventType, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
+import { isEndOfCopy } from "./ledger.ts";
 import { requireTurn } from "./outcome.ts";
 import type { SessionState, TurnRecord } from "./state.ts";
 
@@ -69,8 +70,7 @@ export function copiedUntil(events: Iterable<SessionEvent>): number {
   let until = 0;
 
   for (const event of events) {
-    if (event.type !== "notice") continue;
-    if (event.code === "forked" || event.code === "imported") until = event.seq;
+    if (isEndOfCopy(event)) until = event.seq;
   }
   return until;
 }

@@ -7,6 +7,7 @@ import type { Reminder } from "../contract/reminders.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import type { Task } from "../contract/tasks.ts";
 import type { Budget, Check, Denial } from "../contract/unattended.ts";
+import type { Ledger } from "./ledger.ts";
 
 /** Where a turn is in the log. Its text stays there, and is read by `seq` when needed. */
 export interface TurnRecord {
@@ -130,6 +131,7 @@ export interface SessionState {
   /** By idempotency key. */
   receipts: Map<string, { request: string; accepted: Accepted }>;
   totals: Totals;
+  ledger: Ledger;
   context: { used: number; window?: number };
 
   /** The last plan of each turn that made one, oldest first. `getPlan` gives the one in force. */
@@ -175,6 +177,7 @@ export function emptyState(id: string): SessionState {
       toolCalls: 0,
       timed: { replies: 0, firstTokenMs: 0, writingMs: 0, outputTokens: 0 },
     },
+    ledger: { entries: [] },
     context: { used: 0 },
     plans: [],
     tasks: new Map(),

@@ -48,6 +48,11 @@ export class SessionIndex {
     return this.pendingScan;
   }
 
+  /** A session's summary as of the last refresh. */
+  get(id: string): Summary | undefined {
+    return this.byId.get(id);
+  }
+
   /** Last updated first, starting below `position`. Consume it before the next refresh. */
   *newestFirst(position?: string): Generator<Summary> {
     const end = position ? this.indexOf(position) : this.sorted.length;

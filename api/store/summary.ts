@@ -5,6 +5,7 @@ import { Refusal } from "../contract/refusal.ts";
 import type { Session } from "../contract/sessions.ts";
 import { needsWorker } from "../session/busy.ts";
 import { describeSession } from "../session/describe.ts";
+import type { LedgerEntry } from "../session/ledger.ts";
 import { emptyState } from "../session/state.ts";
 import { readIfPresent } from "./durable.ts";
 import { logPath, SessionView } from "./session-view.ts";
@@ -15,6 +16,7 @@ export interface Summary {
   log: string;
   needs_worker: boolean;
   session: Session;
+  ledger: LedgerEntry[];
 }
 
 export function summaryPath(sessionDir: string): string {
@@ -36,7 +38,8 @@ export function logStamp(sessionDir: string): string | undefined {
 
 /** `stamp` must never be too new: take it before the view is refreshed, or from its writer. */
 export function summarize({ state }: SessionView, stamp: string): Summary {
-  return { log: stamp, needs_worker: needsWorker(state), session: describeSession(state) };
+  const session = describeSession(state);
+  return { log: stamp, needs_worker: needsWorker(state), session, ledger: state.ledger.entries };
 }
 
 /** Returns false when it could not be written, as on a full disk, which costs only speed. */
@@ -58,7 +61,9 @@ function readSavedSummary(id: string, sessionDir: string): Summary | undefined {
     if (summary?.session?.id !== id) return undefined;
 
     const isWhole = TEXT_FIELDS.every((name) => typeof summary.session[name] === "string");
-    return isWhole ? summary : undefined;
+
+    // Release 0.1.0 writes no ledger.
+    return isWhole && Array.isArray(summary.ledger) ? summary : undefined;
   } catch (error) {
     if (error instanceof SyntaxError || errnoOf(error)) return undefined;
     throw error;
@@ -107,12 +112,13 @@ function summarizeUnreadable(
   const blankState = { ...emptyState(view.state.id), createdAt: modifiedAt, updatedAt: modifiedAt };
   const state = view.state.cursor > 0 ? view.state : blankState;
   const session: Session = { ...describeSession(state), status: "stopped" };
+  const known = { needs_worker: false, ledger: state.ledger.entries };
 
   if (error instanceof Refusal) {
-    return { log: stamp, needs_worker: false, session: { ...session, problem: error.message } };
+    return { ...known, log: stamp, session: { ...session, problem: error.message } };
   }
 
   // A fault of the system may pass. With no stamp, the log is tried again the next time.
   const problem = `Cannot read ${view.log.path}: ${messageOf(error)}`;
-  return { log: "", needs_worker: false, session: { ...session, problem } };
+  return { ...known, log: "", session: { ...session, problem } };
 }

@@ -109,6 +109,11 @@ export function formatCount(count: number, noun: string): string {
   return count === 1 ? `1 ${noun}` : `${count} ${noun}s`;
 }
 
+/** Returns a cost for a table. There is none where the model has no prices. */
+export function formatCost(cost: number | undefined): string {
+  return cost?.toFixed(4) ?? "-";
+}
+
 /** Returns a limit in the unit that it was stated in. */
 export function formatSize(bytes: number): string {
   if (bytes % 2 ** 30 === 0) return `${bytes / 2 ** 30} GiB`;

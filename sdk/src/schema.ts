@@ -1170,6 +1170,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Add up turns, tokens and cost for a period
+         * @description Each request to a model counts once, in the session that made it: delegates, recaps and compactions too. What a fork or an import copied does not count, nor does a deleted session.
+         *
+         *     Needs the scope `read`.
+         */
+        get: operations["getUsage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/metrics": {
         parameters: {
             query?: never;
@@ -1960,6 +1982,8 @@ export interface components {
             /** @description What the model was asked for. Known values: `recap`, `plugin`. */
             reason: string;
             usage: components["schemas"]["Usage"];
+            /** @description The model that was asked, as `host:model`. */
+            model?: string;
         };
         TurnPausedEvent: {
             /** @enum {string} */
@@ -2354,6 +2378,8 @@ export interface components {
             card?: components["schemas"]["Card"];
             /** @description Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`, `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`. */
             reason?: string;
+            /** @description The model that was asked, as `host:model`. */
+            model?: string;
             /**
              * Format: date-time
              * @description When the model will be asked again.
@@ -4045,6 +4071,108 @@ export interface components {
             session: components["schemas"]["Session"];
             warnings: string[];
         };
+        /**
+         * @description `total` is the sum of the items of all pages.
+         * @example {
+         *       "items": [
+         *         {
+         *           "key": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *           "title": "Flaky test hunt",
+         *           "turns": 1,
+         *           "input_tokens": 1840,
+         *           "output_tokens": 62,
+         *           "cached_tokens": 1710,
+         *           "cost": 0.0031,
+         *           "cache_hit_share": 0.929
+         *         }
+         *       ],
+         *       "next_page_token": null,
+         *       "total": {
+         *         "turns": 1,
+         *         "input_tokens": 1840,
+         *         "output_tokens": 62,
+         *         "cached_tokens": 1710,
+         *         "cost": 0.0031,
+         *         "cache_hit_share": 0.929
+         *       }
+         *     }
+         */
+        UsageReport: {
+            /** @description Days in their order; anything else, the costliest first. */
+            items: components["schemas"]["UsageItem"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+            total: components["schemas"]["UsageTotal"];
+        };
+        UsageItem: {
+            /** @description The session's id, the model, the folder, the day as `2026-01-15`, or the token's name. Empty where the log does not say. */
+            key: string;
+            /** @description By session: its title, or else its preview. */
+            title?: string;
+            /** @description By session: the one that delegated to it. */
+            parent_id?: string;
+            /**
+             * Format: int64
+             * @description Turns that started, without slash commands.
+             */
+            turns: number;
+            /**
+             * Format: int64
+             * @description The whole prompt, cached tokens included.
+             */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+            /**
+             * Format: int64
+             * @description The part of the prompt that the host read from its cache.
+             */
+            cached_tokens: number;
+            /**
+             * Format: double
+             * @description In the currency of the configured prices, where there are any.
+             */
+            cost?: number;
+            /**
+             * Format: double
+             * @description `cached_tokens` over `input_tokens`, from 0 to 1.
+             */
+            cache_hit_share?: number;
+        };
+        UsageTotal: {
+            /**
+             * Format: int64
+             * @description Turns that started, without slash commands.
+             */
+            turns: number;
+            /**
+             * Format: int64
+             * @description The whole prompt, cached tokens included.
+             */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+            /**
+             * Format: int64
+             * @description The part of the prompt that the host read from its cache.
+             */
+            cached_tokens: number;
+            /**
+             * Format: double
+             * @description In the currency of the configured prices, where there are any.
+             */
+            cost?: number;
+            /**
+             * Format: double
+             * @description `cached_tokens` over `input_tokens`, from 0 to 1.
+             */
+            cache_hit_share?: number;
+        };
+        /**
+         * @default session
+         * @enum {string}
+         */
+        UsageGrouping: "session" | "model" | "dir" | "day" | "token";
         /**
          * @example {
          *       "code": "code_5be1…",
@@ -14136,6 +14264,131 @@ export interface operations {
                      *       "status": 507,
                      *       "title": "Storage is full",
                      *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getUsage: {
+        parameters: {
+            query?: {
+                /** @description The start of the period: an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or a time such as `2026-01-15T09:30:00Z`. */
+                since?: string;
+                /** @description Its end, in the same forms. */
+                before?: string;
+                by?: components["schemas"]["UsageGrouping"];
+                /** @description Where the days of `by=day` begin and end, such as `Europe/Berlin`. */
+                timezone?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Add up turns, tokens and cost for a period */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "key": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *           "title": "Flaky test hunt",
+                     *           "turns": 1,
+                     *           "input_tokens": 1840,
+                     *           "output_tokens": 62,
+                     *           "cached_tokens": 1710,
+                     *           "cost": 0.0031,
+                     *           "cache_hit_share": 0.929
+                     *         }
+                     *       ],
+                     *       "next_page_token": null,
+                     *       "total": {
+                     *         "turns": 1,
+                     *         "input_tokens": 1840,
+                     *         "output_tokens": 62,
+                     *         "cached_tokens": 1710,
+                     *         "cost": 0.0031,
+                     *         "cache_hit_share": 0.929
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UsageReport"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
                      *       "detail": "…"
                      *     }
                      */

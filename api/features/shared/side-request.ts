@@ -16,6 +16,7 @@ export async function sendSideRequest(
 ): Promise<Omit<Message, "id" | "role">> {
   const { message } = await session.models.generate(target, request, { signal });
 
-  if (message.usage) session.commit([{ type: "usage.added", reason, usage: message.usage }]);
+  const { usage, model } = message;
+  if (usage) session.commit([{ type: "usage.added", reason, usage, model }]);
   return message;
 }

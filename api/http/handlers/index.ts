@@ -10,6 +10,7 @@ import * as sessions from "./sessions.ts";
 import * as transfer from "./transfer.ts";
 import * as trust from "./trust.ts";
 import * as turns from "./turns.ts";
+import * as usage from "./usage.ts";
 import * as work from "./work.ts";
 
 const MODULES = [
@@ -25,6 +26,7 @@ const MODULES = [
   work,
   transfer,
   trust,
+  usage,
 ];
 
 /** Every handler. The other files of this folder export handlers and nothing else. */

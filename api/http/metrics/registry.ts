@@ -8,6 +8,7 @@ import { ENDINGS } from "../../contract/turns.ts";
 import type { CallContext } from "../../service/api.ts";
 import { isVisible } from "../../service/confined/access.ts";
 import { copiedUntil } from "../../session/fork.ts";
+import { getModelUse } from "../../session/ledger.ts";
 import { findOwner } from "../../store/owner.ts";
 import type { Store } from "../../store/store.ts";
 
@@ -96,6 +97,12 @@ export class Counters {
     registers: [this.registry],
   });
 
+  private readonly cost = new Counter({
+    name: "chi_cost_total",
+    help: "Cost, in the currency of the configured prices.",
+    registers: [this.registry],
+  });
+
   private readonly firstTokenSeconds = new Histogram({
     name: "chi_first_token_seconds",
     help: "Time to a reply's first token.",
@@ -153,11 +160,15 @@ export class Counters {
     if (event.type === "tool.finished") {
       this.toolCalls.inc({ status: event.message.tool_status ?? "ok" });
     }
-    if (event.type !== "message.added") return;
+    if (event.type === "message.added" && event.message.timing) {
+      this.firstTokenSeconds.observe(event.message.timing.first_token_ms / 1000);
+    }
 
-    const { usage, timing } = event.message;
-    if (timing) this.firstTokenSeconds.observe(timing.first_token_ms / 1000);
-    for (const kind of TOKEN_KINDS) this.tokens.inc({ kind }, usage?.[`${kind}_tokens`] ?? 0);
+    const usage = getModelUse(event)?.usage;
+    if (!usage) return;
+
+    for (const kind of TOKEN_KINDS) this.tokens.inc({ kind }, usage[`${kind}_tokens`]);
+    this.cost.inc(usage.cost ?? 0);
   }
 }
 

@@ -43,7 +43,12 @@ module.exports = {
       {},
       { ...SERVER, pathNot: inFolders(["web", ...LAYERS.flat()]) },
     ),
-    forbid("clients-use-the-sdk", { path: CLIENTS, pathNot: "^cli/local\\.ts$" }, SERVER),
+    forbid(
+      "clients-use-the-sdk",
+      { path: CLIENTS, pathNot: "^cli/local\\.ts$" },
+      // Whoever prints a command quotes it in the same way.
+      { ...SERVER, pathNot: [SERVER.pathNot, "^api/base/shell-command\\.ts$"] },
+    ),
     forbid("the-server-uses-no-client", SERVER, { path: CLIENTS }),
     forbid("the-sdk-stands-alone", { path: "^sdk/" }, { path: "^(cli|api|runtime)/" }),
     forbid("the-page-uses-no-cli", { path: "^api/web/" }, { path: "^cli/" }),

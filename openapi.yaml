@@ -4714,6 +4714,53 @@ components:
         bytes: 1840
         modified_at: "2026-01-15T09:30:00.000Z"
         etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+    FolderList:
+      type: object
+      properties:
+        path:
+          type: string
+          description: The folder that was listed, with its links resolved.
+        parent:
+          type: string
+          description: The folder above it, if the caller may work there.
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Folder"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        path: /srv
+        parent: /
+        items:
+          - name: app
+            path: /srv/app
+            repository: true
+        next_page_token: null
+    Folder:
+      type: object
+      properties:
+        name:
+          type: string
+        path:
+          type: string
+          description: What a new session takes as `dir`.
+        repository:
+          type: boolean
+          description: Whether it is the top of a git repository.
+      required:
+        - name
+        - path
+        - repository
+      example:
+        name: app
+        path: /srv/app
+        repository: true
     Attachment:
       type: object
       properties:
@@ -11487,6 +11534,15 @@ paths:
           description: The session's UUID, or a unique prefix of it.
           name: id
           in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: Only this file, as `files` names it. So a file past the cut can be read.
+          required: false
+          description: Only this file, as `files` names it. So a file past the cut can be read.
+          name: path
+          in: query
       responses:
         "200":
           description: Show all that a session has changed
@@ -11609,6 +11665,15 @@ paths:
           description: The turn's id.
           name: turn_id
           in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: Only this file, as `files` names it. So a file past the cut can be read.
+          required: false
+          description: Only this file, as `files` names it. So a file past the cut can be read.
+          name: path
+          in: query
       responses:
         "200":
           description: Show what a turn changed in its repository
@@ -12234,6 +12299,116 @@ paths:
                 status: 503
                 title: Unavailable
                 code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/folders:
+    get:
+      operationId: listFolders
+      tags:
+        - files
+      summary: List the folders in which a session may start
+      description: >-
+        Hidden folders are left out. Without `path`, it gives the places to start from: a confined token's folders, else
+        `server.allowed_dirs`, else the home folder and `/`.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: "The folder to look into: an absolute path, or one that starts with `~/`."
+          required: false
+          description: "The folder to look into: an absolute path, or one that starts with `~/`."
+          name: path
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: List the folders in which a session may start
+          content:
+            application/json:
+              example:
+                path: /srv
+                parent: /
+                items:
+                  - name: app
+                    path: /srv/app
+                    repository: true
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/FolderList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

@@ -6,6 +6,7 @@ import { bootstrapCommand } from "./commands/bootstrap.ts";
 import { bundleCommand } from "./commands/bundle.ts";
 import { candidatesCommand, completionCommand } from "./commands/completion.ts";
 import { doctorCommand } from "./commands/doctor.ts";
+import { foldersCommand } from "./commands/folders.ts";
 import { guardrailsCommand } from "./commands/guardrails.ts";
 import { mcpCommand } from "./commands/mcp.ts";
 import { memoryCommand } from "./commands/memory.ts";
@@ -33,6 +34,7 @@ const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   noteCommand,
   sessionsCommand,
   usageCommand,
+  foldersCommand,
   serveCommand,
   remoteCommand,
   tokenCommand,

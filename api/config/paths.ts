@@ -32,7 +32,7 @@ export function pathsFor(env: Env): Paths {
   };
 }
 
-/** Returns a path from the config, with a leading `~/` made absolute. */
+/** Returns a path that a person wrote, with a leading `~` made the home folder. */
 export function fromHome(path: string, { home }: Pick<Paths, "home">): string {
-  return path.replace(/^~(?=\/)/, () => home);
+  return path.replace(/^~(?=\/|$)/, () => home);
 }

@@ -80,6 +80,7 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
   listReminders: {},
   cancelReminder: {},
 
+  listFolders: {},
   listFiles: {},
   downloadFile: {},
   uploadFile: {},

@@ -26,14 +26,19 @@ import { compareWithCommit } from "../workspace/snapshots/whole-tree.ts";
 import type { Api } from "./api.ts";
 import { type RecordedSession, readRecordedSession } from "./recorded-session.ts";
 
-export async function readTurnDiff(api: Api, id: string, turnId: string): Promise<Diff> {
+export async function readTurnDiff(
+  api: Api,
+  id: string,
+  turnId: string,
+  path?: string,
+): Promise<Diff> {
   const { session, turn, hasEnded } = findTurn(api, id, turnId);
   if (!turn?.isChanging) {
     return { files: [], patch: "", truncated: false, skipped: [], others: [], final: hasEnded };
   }
 
   const set = await openRecordedTurn(session, turn, hasEnded);
-  return formatDiff(set).finally(set.close);
+  return formatDiff(set, { path }).finally(set.close);
 }
 
 /** What one turn changed. The caller closes the set. */

@@ -1,5 +1,6 @@
 // A project's set-up as callers see it. It is read from the disk each time, with no worker.
 
+import { fromHome } from "../config/paths.ts";
 import type { ProjectItem, ProjectTrust } from "../contract/project.ts";
 import type { SlashCommand } from "../contract/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
@@ -33,8 +34,9 @@ export async function listSessionCommands(api: Api, id: string): Promise<SlashCo
 /** Lists the commands that this caller's new session in `dir` would have, but for plugins'. */
 export async function listFolderCommands(
   { api, by }: CallContext,
-  dir: string,
+  given: string,
 ): Promise<SlashCommand[]> {
+  const dir = fromHome(given, api.config.paths);
   const token_limits = getSenderLimits(api.store, by);
   if (token_limits) await checkOwnsFolder(token_limits, dir);
 

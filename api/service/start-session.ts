@@ -1,5 +1,6 @@
 // The two ways in which a caller starts a session: from a request, or as a fork of another.
 import { randomUUID } from "node:crypto";
+import { fromHome } from "../config/paths.ts";
 import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest } from "../contract/sessions.ts";
@@ -109,7 +110,7 @@ async function createFromRequest(
     throw new Refusal("invalid_request", "Give `dir`, an absolute path, or `continues`.");
   }
 
-  const origin = { kind: "new", dir, request } as const;
+  const origin = { kind: "new", dir: fromHome(dir, api.config.paths), request } as const;
   const { warnings } = await createSession(api, { id, origin, by, receipt });
   return warnings;
 }

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { hasErrorCode, messageOf } from "../base/errors.ts";
+import { fromHome } from "../config/paths.ts";
 import type { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Worktree } from "../contract/worktrees.ts";
@@ -72,7 +73,8 @@ export function resolveAllowedFolder(
   );
 }
 
-function getAllowedRoots(config: ConfigSource): string[] {
+/** The folders of `server.allowed_dirs`. With none, a session may start anywhere. */
+export function getAllowedRoots(config: ConfigSource): string[] {
   const { allowed_dirs } = config.latest().server;
-  return allowed_dirs.map((root) => root.replace(/^~(?=\/|$)/, () => config.paths.home));
+  return allowed_dirs.map((root) => fromHome(root, config.paths));
 }

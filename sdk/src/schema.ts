@@ -1018,6 +1018,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the folders in which a session may start
+         * @description Hidden folders are left out. Without `path`, it gives the places to start from: a confined token's folders, else `server.allowed_dirs`, else the home folder and `/`.
+         *
+         *     Needs the scope `send`.
+         */
+        get: operations["listFolders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/attachments": {
         parameters: {
             query?: never;
@@ -4012,6 +4034,43 @@ export interface components {
             modified_at: string;
             /** @description A file's `ETag`, which changes when it does. */
             etag?: string;
+        };
+        /**
+         * @example {
+         *       "path": "/srv",
+         *       "parent": "/",
+         *       "items": [
+         *         {
+         *           "name": "app",
+         *           "path": "/srv/app",
+         *           "repository": true
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        FolderList: {
+            /** @description The folder that was listed, with its links resolved. */
+            path?: string;
+            /** @description The folder above it, if the caller may work there. */
+            parent?: string;
+            items: components["schemas"]["Folder"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "name": "app",
+         *       "path": "/srv/app",
+         *       "repository": true
+         *     }
+         */
+        Folder: {
+            name: string;
+            /** @description What a new session takes as `dir`. */
+            path: string;
+            /** @description Whether it is the top of a git repository. */
+            repository: boolean;
         };
         /**
          * @example {
@@ -12285,7 +12344,10 @@ export interface operations {
     };
     getSessionDiff: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only this file, as `files` names it. So a file past the cut can be read. */
+                path?: string;
+            };
             header?: never;
             path: {
                 /** @description The session's UUID, or a unique prefix of it. */
@@ -12428,7 +12490,10 @@ export interface operations {
     };
     getTurnDiff: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only this file, as `files` names it. So a file past the cut can be read. */
+                path?: string;
+            };
             header?: never;
             path: {
                 /** @description The session's UUID, or a unique prefix of it. */
@@ -13154,6 +13219,118 @@ export interface operations {
                      *       "status": 503,
                      *       "title": "Unavailable",
                      *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listFolders: {
+        parameters: {
+            query?: {
+                /** @description The folder to look into: an absolute path, or one that starts with `~/`. */
+                path?: string;
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the folders in which a session may start */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "/srv",
+                     *       "parent": "/",
+                     *       "items": [
+                     *         {
+                     *           "name": "app",
+                     *           "path": "/srv/app",
+                     *           "repository": true
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FolderList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
                      *       "detail": "…"
                      *     }
                      */

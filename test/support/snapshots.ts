@@ -31,7 +31,7 @@ export function recordTurn(owner, command) {
 
 export async function diff({ owner, place, list }, maxBytes?) {
   const set = await createChangeSet(await openScope(owner, place), list, { final: true });
-  return formatDiff(set, maxBytes).finally(set.close);
+  return formatDiff(set, { maxBytes }).finally(set.close);
 }
 
 /** Restores all of the turn's files or none. */

@@ -49,6 +49,15 @@ const diffFields = {
     .describe("False while the turn runs, or if its end was not recorded: it is then up to now."),
 };
 
+const diffQuery = z.strictObject({
+  path: z
+    .string()
+    .min(1)
+    .max(4096)
+    .optional()
+    .describe("Only this file, as `files` names it. So a file past the cut can be read."),
+});
+
 const diffExample = {
   files: [{ path: "a.txt", status: "modified", additions: 1, deletions: 1, binary: false }],
   patch: "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-helo\n+hello\n",
@@ -68,6 +77,7 @@ export const getTurnDiff = operation({
     "files which were not recorded, as by a command outside git, is a `conflict` with the reason " +
     "`no_snapshot`.",
   scope: "read",
+  query: diffQuery,
   status: 200,
   response: z
     .object({
@@ -94,6 +104,7 @@ export const getSessionDiff = operation({
     "With a worktree, that is its base commit against its files as they are. Without, it is the " +
     "sum of its turns' own changes, less what was rolled back.",
   scope: "read",
+  query: diffQuery,
   status: 200,
   response: z
     .object({ session_id: z.string(), ...diffFields })

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Attachment, FileEntry } from "../files.ts";
+import { FolderList } from "../folders.ts";
 import { LIMITS } from "../limits.ts";
 import { operation, pageOf, pageQuery } from "../operation.ts";
 
@@ -100,4 +101,27 @@ export const uploadAttachment = operation({
   streamed: true,
   status: 201,
   response: Attachment,
+});
+
+export const listFolders = operation({
+  id: "listFolders",
+  method: "get",
+  path: "/v1/folders",
+  tag,
+  summary: "List the folders in which a session may start",
+  description:
+    "Hidden folders are left out. Without `path`, it gives the places to start from: a confined " +
+    "token's folders, else `server.allowed_dirs`, else the home folder and `/`.",
+  scope: "send",
+  query: z.strictObject({
+    path: z
+      .string()
+      .max(4096)
+      .optional()
+      .describe("The folder to look into: an absolute path, or one that starts with `~/`."),
+    ...pageQuery,
+  }),
+  status: 200,
+  response: FolderList,
+  problems: ["bad_dir"],
 });

@@ -42,3 +42,8 @@ export const uploadFile = handle(routes.uploadFile, async (call) => {
 export const uploadAttachment = handle(routes.uploadAttachment, ({ api, params, query, body }) =>
   addAttachment(api.store, params.id, query.name, body),
 );
+
+export const listFolders = handle(routes.listFolders, async (call) => {
+  const folders = await import("../../service/folders.ts");
+  return folders.listFolders(call, call.query);
+});

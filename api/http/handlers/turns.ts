@@ -26,8 +26,8 @@ export const getTurn = handle(routes.getTurn, ({ api, params }) =>
   turns.getTurn(api, params.id, params.turn_id),
 );
 
-export const getTurnDiff = handle(changeRoutes.getTurnDiff, async ({ api, params }) => {
-  const diff = await turnDiff.getTurnDiff(api, params.id, params.turn_id);
+export const getTurnDiff = handle(changeRoutes.getTurnDiff, async ({ api, params, query }) => {
+  const diff = await turnDiff.getTurnDiff(api, params.id, params.turn_id, query.path);
   return { turn_id: params.turn_id, ...diff };
 });
 

@@ -9,10 +9,13 @@ const MAX_LEFT_OUT_CHARACTERS = 2000;
 
 const loadChanges = () => import("../../service/work/changes.ts");
 
-export const getSessionDiff = handle(changeRoutes.getSessionDiff, async ({ api, params }) => {
-  const { readSessionDiff } = await loadChanges();
-  return { session_id: params.id, ...(await readSessionDiff(api, params.id)) };
-});
+export const getSessionDiff = handle(
+  changeRoutes.getSessionDiff,
+  async ({ api, params, query }) => {
+    const { readSessionDiff } = await loadChanges();
+    return { session_id: params.id, ...(await readSessionDiff(api, params.id, query.path)) };
+  },
+);
 
 export const getPatch = handle(routes.getPatch, async (call) => {
   const { api, params, query } = call;

@@ -13,13 +13,13 @@ import { findMovedSubmodules } from "./submodules.ts";
 import { writeSide } from "./trees.ts";
 
 /** Returns the diff of a whole session. */
-export function readSessionDiff(api: Api, id: string): Promise<Diff> {
+export function readSessionDiff(api: Api, id: string, path?: string): Promise<Diff> {
   return explainGitErrors(async () => {
     const set = await openSessionChanges(api, id);
     try {
       // Only a worktree's files are compared with a commit, and so must be in a commit's form.
       const { worktree } = api.store.view(id).state.setup;
-      return await formatDiff(worktree ? await convertSet(api, id, set) : set);
+      return await formatDiff(worktree ? await convertSet(api, id, set) : set, { path });
     } finally {
       set.close();
     }

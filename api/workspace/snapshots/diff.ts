@@ -28,13 +28,28 @@ export interface Diff {
   final: boolean;
 }
 
-export async function formatDiff(set: ChangeSet, maxBytes = MAX_PATCH_BYTES): Promise<Diff> {
+export interface DiffOptions {
+  /** Leaves every other file out of `files` and `patch`. */
+  path?: string;
+  maxBytes?: number;
+}
+
+export async function formatDiff(
+  set: ChangeSet,
+  { path: only, maxBytes = MAX_PATCH_BYTES }: DiffOptions = {},
+): Promise<Diff> {
   const { before, after, git, others, final } = set;
+  const changes = set.changes.filter(({ path }) => only === undefined || toText(path) === only);
+  if (only !== undefined && changes.length === 0) {
+    return { files: [], patch: "", truncated: false, skipped: [], others, final };
+  }
+
+  const pathspec = only === undefined ? [] : ["--", `:(top,literal)${only}`];
   const compare = ["diff-tree", "-r", "--no-renames", before, after];
 
   const [numstat, { bytes, cut }, renames] = await Promise.all([
     runGit([...compare, "-z", "--numstat"], git),
-    runGit([...compare, "--patch"], { ...git, maxBytes }),
+    runGit([...compare, "--patch", ...pathspec], { ...git, maxBytes }),
     findRenames(set),
   ]);
 
@@ -44,7 +59,7 @@ export async function formatDiff(set: ChangeSet, maxBytes = MAX_PATCH_BYTES): Pr
   }
 
   const lost = new Set(set.lost);
-  const files = set.changes.map((change): ChangedFile => {
+  const files = changes.map((change): ChangedFile => {
     const [added, deleted] = counts.get(change.path) ?? [];
     const path = toText(change.path);
     const oldPath = renames.get(change.path);

@@ -11,6 +11,7 @@ interface DiffFlags {
   turn?: string;
   all?: boolean;
   stat?: boolean;
+  path?: string;
 }
 
 /** One turn of a session or, with no `turnId`, all of it. */
@@ -26,6 +27,7 @@ export function diffCommand(cli: Cli): Command {
     .argument("<id>", "the session")
     .option("--turn <turn>", "the turn; by default the model's last")
     .addOption(new Option("--all", "all that the session has changed").conflicts("turn"))
+    .option("--path <path>", "only this file, as --stat names it")
     .option("--stat", "only list the files")
     .addOption(formatOption())
     .addHelpText("after", examples("chi sessions diff 3f6c", "chi sessions diff 3f6c --all --stat"))
@@ -38,28 +40,30 @@ async function printDiff(cli: Cli, id: string, flags: DiffFlags): Promise<void> 
   const subject = { id, turnId };
 
   const isForProgram = !cli.json && !flags.stat && !cli.out.stream.isTTY;
-  if (isForProgram && (await printExactPatch(cli, chi, subject))) return;
+  const isWhole = flags.path === undefined;
+  if (isForProgram && isWhole && (await printExactPatch(cli, chi, subject))) return;
 
-  const diff = await fetchDiff(chi, subject);
+  const diff = await fetchDiff(chi, subject, { path: flags.path });
   if (cli.json) return cli.out.json(diff);
 
-  if (diff.files.length === 0) warnOfNoChanges(cli, subject);
+  if (diff.files.length === 0 && !isWhole) cli.warn(`${flags.path} is not among the changes.`);
+  else if (diff.files.length === 0) warnOfNoChanges(cli, subject);
   else if (flags.stat) cli.out.table(diff.files.map(toStatRow));
   else cli.out.result(diff.patch);
 
   warnOfGaps(cli, diff, flags);
   if (isForProgram && !isExact(diff)) {
-    throw new Failure(
-      "This patch is not exact. That takes a token with the scope send, and an up-to-date server.",
-    );
+    const needs = isWhole ? "a token with the scope send, and an up-to-date server" : "no --path";
+    throw new Failure(`This patch is not exact. That takes ${needs}.`);
   }
 }
 
-function fetchDiff(chi: Chi, { id, turnId }: Subject): Promise<Diff> {
-  if (turnId === undefined) return chi.call("get", "/v1/sessions/{id}/diff", { path: { id } });
+function fetchDiff(chi: Chi, { id, turnId }: Subject, query: { path?: string }): Promise<Diff> {
+  if (turnId === undefined)
+    return chi.call("get", "/v1/sessions/{id}/diff", { path: { id }, query });
 
   const path = { id, turn_id: turnId };
-  return chi.call("get", "/v1/sessions/{id}/turns/{turn_id}/diff", { path });
+  return chi.call("get", "/v1/sessions/{id}/turns/{turn_id}/diff", { path, query });
 }
 
 /** Returns false, having printed nothing, if the token may not have it or the server lacks it. */

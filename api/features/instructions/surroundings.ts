@@ -40,7 +40,8 @@ function listLimits({ config, state }: LiveSession): string[] {
 
   const limits = [
     `${settings.turn.max_iterations} steps a turn`,
-    `${settings.execute.timeout_sec} s and ${getOutputLimit(settings)} characters a command`,
+    `a command times out after ${settings.execute.timeout_sec} s by default`,
+    `output is cut at ${getOutputLimit(settings)} characters`,
   ];
   if (budget.length > 0) limits.push(`a budget for each turn of ${budget.join(", ")}`);
   return limits;

@@ -46,7 +46,7 @@ export function normalizeWriteCall(
 export function createMemoryTools(session: LiveSession): Tool[] {
   const read = defineTool({
     name: "memory_read",
-    description: "Read saved memories. Read those that bear on the job before you start.",
+    description: "Read saved memories. If the prompt lists any that bear on the job, start there.",
     parameters: readParameters,
     parallel: true,
     resumable: true,

@@ -4,6 +4,7 @@ import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { resolveSandbox, resolveSandboxHosts } from "../../../api/service/sandbox-setup.ts";
+import { createRepository } from "../../service/worktrees/rig.ts";
 import { eventually, killAndWait } from "../../support/chi.ts";
 import { Client } from "../../support/client.ts";
 import { calls, test } from "../../support/fixtures.ts";
@@ -59,6 +60,22 @@ describe.skipIf(lacksSandbox)("a sandboxed session", () => {
     const getPrompt = async (session) => JSON.stringify(await api.log(session, "context.prepared"));
     expect(await getPrompt(id)).toMatch(/You work in a sandbox.*a\.example.*"outside_sandbox"/);
     expect(await getPrompt(plain.id)).not.toMatch(/sandbox/);
+  });
+
+  test("is told whether it can commit, and whether anyone can be asked", async ({
+    api,
+    home,
+    model,
+  }) => {
+    createRepository(home);
+
+    await api.ask(await api.create({ sandbox: "workspace" }), "Hi");
+    await api.ask(await api.create({ sandbox: "workspace", worktree: {}, on_ask: "deny" }), "Hi");
+
+    expect(model.requests.map(({ messages }) => messages[0].content)).toEqual([
+      expect.stringMatching(/you cannot commit.*you can ask a person/s),
+      expect.stringMatching(/You can commit.*Nobody is there/s),
+    ]);
   });
 
   test("is refused a folder that holds what it must not reach", async ({ api, home }) => {

@@ -16,6 +16,7 @@ export type {
   UploadInit,
 } from "./fetch.ts";
 export type { RawClient } from "./raw.ts";
+export type { Method, RouteInput, RoutePath, RouteResponse } from "./route-types.ts";
 export type { components, operations, paths } from "./schema.ts";
 export type { StreamOptions } from "./stream.ts";
 export type * from "./types.ts";

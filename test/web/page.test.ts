@@ -1,53 +1,25 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { expect } from "vitest";
 import { savePlugin } from "../features/plugins/rig.ts";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { calls, held } from "../support/fixtures.ts";
+import {
+  append,
+  button,
+  composer,
+  conversation,
+  gone,
+  hasFocus,
+  holdResponses,
+  say,
+  settled,
+  shown,
+  spoken,
+} from "./actions.ts";
 import { accessibilityFaults, PHONE } from "./browser.ts";
 import { test } from "./fixtures.ts";
-
-const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
-const composer = (page) => page.getByRole("textbox", { name: "Message" });
-const conversation = (page) => page.getByRole("region", { name: "Conversation" });
-const shown = (page, text) => conversation(page).getByText(text).first().waitFor();
-const gone = (locator) => locator.waitFor({ state: "detached" });
-const spoken = (page) => page.locator(".prompt .typed, .reply .markdown").allInnerTexts();
-const hasFocus = (locator) => locator.evaluate((one) => one === document.activeElement);
-/** For a reading that nothing before it has waited for. */
-const settled = (read) => expect.poll(read, { timeout: 60_000 });
-
-/** Lets the server act on requests, and keeps its responses from the page until the returned function is called. */
-async function holdResponses(page, method, url: RegExp): Promise<() => void> {
-  const { hold, finish } = held("");
-  await page.route(url, async (route) => {
-    if (route.request().method() !== method) return route.fallback();
-    const response = await route.fetch();
-    await hold;
-    await route.fulfill({ response });
-  });
-  return finish;
-}
-
-async function say(page, text) {
-  // A click waits until nothing covers the field. Text that is filled in behind a dialog is lost.
-  await composer(page).click();
-  await composer(page).fill(text);
-  await button(page, "Send").click();
-  await page.waitForFunction(() => document.querySelector("textarea")?.value === "");
-}
-
-/** Adds events to the log of a session that no worker holds. */
-async function append(api, home, id, drafts) {
-  const { cursor } = await api.session(id);
-  const at = new Date().toISOString();
-  appendFileSync(
-    home.logPath(id),
-    drafts.map((draft, n) => `${JSON.stringify({ seq: cursor + n + 1, at, ...draft })}\n`).join(""),
-  );
-}
 
 test("a script starts a turn, and a phone watches it and approves its push", async ({
   api,
@@ -104,8 +76,8 @@ test("a script starts a turn, and a phone watches it and approves its push", asy
   await phone.getByRole("link", { name: "Fix the greeting" }).tap();
 
   const watcher = await open(id, { scope: "send" });
+  await button(watcher, "Deny").click({ trial: true });
   expect(await button(watcher, "Allow once").isDisabled()).toBe(true);
-  expect(await button(watcher, "Deny").isDisabled()).toBe(false);
   expect(git("ls-remote", "origin")).toBe("");
   await button(phone, "Allow once").tap();
   await shown(phone, "It is pushed.");
@@ -452,7 +424,6 @@ test("a denial carries its reason, and a background task can be read and stopped
   );
   const id = await api.create({ prompt: "Ship it" });
   const page = await open(id, PHONE);
-  await button(page, "More options").tap();
   await page.getByLabel("Reason, if you deny").fill("try it here first");
   await button(page, "Deny").tap();
   await shown(page, "Started.");
@@ -635,7 +606,7 @@ test("a late response neither leads away from a session nor ends the next sign-i
   await page.getByRole("link", { name: "Elsewhere" }).click();
   await page.getByRole("heading", { name: "Elsewhere" }).waitFor();
   acknowledge();
-  await page.waitForFunction(() => sessionStorage.getItem("chi.draft new") === null);
+  await page.waitForFunction(() => !Object.keys(localStorage).join().includes("chi.outbox"));
   expect(page.url()).toContain(id);
 
   // The streams end with the token, so the page learns of it from them.

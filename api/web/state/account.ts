@@ -1,14 +1,17 @@
 import { Chi, type Fetch } from "chi-sdk";
+import { clearDrafts } from "./draft.ts";
 import { getErrorMessage, isRefusal } from "./failure.ts";
 import { Observable } from "./observable.ts";
+import { Outbox } from "./outbox.ts";
+import { clearStored } from "./outbox-storage.ts";
+import { PAGE_URL } from "./page-url.ts";
 
-/** The page's own address, which keeps a proxy's path prefix. */
-export const PAGE_URL = new URL(".", location.href).href;
 const TOKEN_KEY = `chi.token ${PAGE_URL}`;
 
 export interface Client {
   chi: Chi;
   scope: string;
+  outbox: Outbox;
 }
 
 const SCOPES = ["read", "send", "approve", "admin"];
@@ -88,7 +91,10 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
 
     const wasSignedOut = token === this.leaving;
     localStorage.removeItem(TOKEN_KEY);
-    if (wasSignedOut) sessionStorage.clear();
+    if (wasSignedOut) {
+      clearDrafts();
+      clearStored();
+    }
     this.set({
       client: undefined,
       problem: wasSignedOut ? undefined : "This browser's token has been revoked.",
@@ -122,7 +128,8 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
     };
     const chi = new Chi({ baseUrl: PAGE_URL, token, fetch: fetchAndNoticeRevocation });
     const { scope } = await chi.call("get", "/v1/info");
-    this.set({ checking: false, client: { chi, scope }, problem: undefined });
+    const outbox = new Outbox(chi, token.slice(-6));
+    this.set({ checking: false, client: { chi, scope, outbox }, problem: undefined });
   }
 
   private async revoke(token: string): Promise<void> {

@@ -1,89 +1,82 @@
-import { type Chi, ChiError, type Schemas } from "chi-sdk";
-import { useRef, useState } from "preact/hooks";
+import { Observable } from "./observable.ts";
+import type { Outgoing } from "./outgoing.ts";
 
 export interface OutgoingMessage {
   text: string;
   files: File[];
-  /** The same for each try at sending the same message, so that it arrives once. */
-  key: string;
-}
-
-export interface MessageDraft {
-  text: string;
-  files: File[];
-  setText(text: string): void;
-  setFiles(files: File[]): void;
-  /** What was sent leaves the draft only once `deliver` has succeeded. */
-  send(deliver: (message: OutgoingMessage) => Promise<unknown>): Promise<void>;
 }
 
 /** The browser's storage holds a few megabytes in all. */
 const MAX_STORED_CHARS = 500_000;
 
-/** The text that was last typed under a draft's name, in this tab. */
-export function readStoredDraft(name: string): string {
-  return sessionStorage.getItem(getStorageKey(name)) ?? "";
-}
+/** The name of the draft of a session that does not exist yet. Any other has its session's id. */
+export const NEW_SESSION_DRAFT = "new";
 
-/** Uploads a message's images, then sends it to a session. */
-export async function sendMessage(
-  chi: Chi,
-  id: string,
-  { text, files, key }: OutgoingMessage,
-  delivery?: Schemas["Delivery"],
-): Promise<void> {
-  const images: string[] = [];
-  for (const file of files) {
-    const image = await chi.uploadImage(id, file, { name: file.name.slice(-255) });
-    images.push(image.id);
+const drafts = new Map<string, Draft>();
+
+/**
+ * A message that is being written. It outlives a visit to another session, and its text outlives a
+ * reload.
+ */
+export class Draft extends Observable<OutgoingMessage & { problem?: string }> {
+  private readonly storageKey: string;
+
+  constructor(name: string) {
+    const storageKey = `chi.draft ${name}`;
+    super({ text: sessionStorage.getItem(storageKey) ?? "", files: [] });
+    this.storageKey = storageKey;
   }
 
-  const message = { prompt: text, commands: true, delivery, ...(images.length > 0 && { images }) };
-  await chi.send(id, message, { idempotencyKey: key });
+  get isEmpty(): boolean {
+    return this.state.text === "" && this.state.files.length === 0;
+  }
+
+  setText(text: string): void {
+    this.setNow({ text });
+
+    if (text === "" || text.length > MAX_STORED_CHARS) sessionStorage.removeItem(this.storageKey);
+    else sessionStorage.setItem(this.storageKey, text);
+  }
+
+  setFiles(files: File[]): void {
+    this.setNow({ files });
+  }
+
+  /** Says why the message has not been sent. */
+  setProblem(problem: string | undefined): void {
+    this.setNow({ problem });
+  }
+
+  clear(): void {
+    this.setText("");
+    this.setNow({ files: [], problem: undefined });
+  }
+
+  /** Puts a message from the outbox back, after whatever has been written since. */
+  restore({ action, files, status, problem, mayHaveArrived }: Outgoing): void {
+    if (action.kind === "request") return;
+
+    const doubt = mayHaveArrived ? "It may have reached chi. Check before you send it again." : "";
+    const refusal = status === "refused" ? problem : "";
+    this.setText([this.state.text, action.text].filter(Boolean).join("\n\n"));
+    this.setFiles([...this.state.files, ...files]);
+    this.setProblem([refusal, doubt].filter(Boolean).join(" "));
+  }
 }
 
-function getStorageKey(name: string): string {
-  return `chi.draft ${name}`;
+export function getDraft(name: string): Draft {
+  const draft = drafts.get(name) ?? new Draft(name);
+  drafts.set(name, draft);
+  return draft;
 }
 
-/** `crypto.randomUUID` is missing on a page that is served over plain HTTP. */
-function createIdempotencyKey(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+/** The name of the draft in which an action was written, if it is a message. */
+export function getDraftName({ action }: Outgoing): string | undefined {
+  if (action.kind === "request") return undefined;
+  return action.kind === "start" ? NEW_SESSION_DRAFT : action.sessionId;
 }
 
-/** A message that is being written. Its text outlives a reload, and a visit to another session. */
-export function useDraft(name: string): MessageDraft {
-  const storageKey = getStorageKey(name);
-  const [text, showText] = useState(() => readStoredDraft(name));
-  const [files, setFiles] = useState<File[]>([]);
-  const latest = useRef(text);
-  /** The last message, for as long as it is unknown whether the server has it. */
-  const unconfirmed = useRef<OutgoingMessage | undefined>(undefined);
-
-  const setText = (next: string): void => {
-    latest.current = next;
-    showText(next);
-
-    if (next === "" || next.length > MAX_STORED_CHARS) sessionStorage.removeItem(storageKey);
-    else sessionStorage.setItem(storageKey, next);
-  };
-
-  const send = async (deliver: (message: OutgoingMessage) => Promise<unknown>): Promise<void> => {
-    const sent = latest.current;
-    const last = unconfirmed.current;
-    const isRetry = last?.text === sent && last.files === files;
-    unconfirmed.current = isRetry ? last : { text: sent, files, key: createIdempotencyKey() };
-
-    try {
-      await deliver(unconfirmed.current);
-    } catch (error) {
-      if (error instanceof ChiError && error.problem) unconfirmed.current = undefined;
-      throw error;
-    }
-    unconfirmed.current = undefined;
-    if (latest.current.startsWith(sent)) setText(latest.current.slice(sent.length));
-    setFiles((now) => now.filter((file) => !files.includes(file)));
-  };
-
-  return { text, files, setText, setFiles, send };
+export function clearDrafts(): void {
+  drafts.clear();
+  sessionStorage.clear();
 }

@@ -12,6 +12,12 @@ export class Observable<State extends object> {
     return () => this.listeners.delete(listener);
   }
 
+  /** For what the person has just done, which must not lag behind them by a frame. */
+  protected setNow(change: Partial<State>): void {
+    this.state = { ...this.state, ...change };
+    for (const listener of this.listeners) listener();
+  }
+
   protected set(change: Partial<State>): void {
     this.state = { ...this.state, ...change };
     if (this.due) return;

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { encode } from "uqr";
 import { CopyButton } from "../content/copy-button.tsx";
 import { Problem } from "../content/output.tsx";
-import { PAGE_URL } from "../state/account.ts";
+import { isLoopback, PAGE_URL } from "../state/page-url.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Dialog } from "./dialog.tsx";
 
@@ -26,7 +26,7 @@ export function AnotherDevice({ chi, onClose }: { chi: Chi; onClose(): void }): 
     [chi],
   );
   const link = value && `${PAGE_URL}#code=${value.code}`;
-  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+  const local = isLoopback();
 
   return (
     <Dialog title="Sign in another device" onClose={onClose}>

@@ -4,7 +4,9 @@ import type { Account, Client } from "../state/account.ts";
 import { useObserved } from "../state/observable.ts";
 import { useIsWideScreen, useRoute } from "../state/route.ts";
 import { getSessionName, SessionList } from "../state/session-list.ts";
+import { OutboxContext } from "../state/use-outbox.ts";
 import { NewSession } from "./new-session.tsx";
+import { OutboxTray } from "./outbox-tray.tsx";
 import { SessionPage } from "./session-page.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -24,17 +26,23 @@ function Title({ list, sessionId }: { list: SessionList; sessionId: string | und
 function SignedInApp({ account, client }: { account: Account; client: Client }): VNode {
   const list = useMemo(() => new SessionList(client.chi), [client]);
   useEffect(() => list.start(), [list]);
+  useEffect(() => client.outbox.run(), [client]);
   const { sessionId, isNew } = useRoute();
   const wide = useIsWideScreen();
   const listOnly = !wide && !sessionId && !isNew;
 
   return (
-    <div class="workspace">
-      <Title list={list} sessionId={sessionId} />
-      {(wide || listOnly) && <Sidebar {...{ account, client, list, sessionId }} alone={listOnly} />}
-      {sessionId && <SessionPage key={sessionId} client={client} id={sessionId} list={list} />}
-      {!sessionId && !listOnly && <NewSession client={client} list={list} />}
-    </div>
+    <OutboxContext.Provider value={client.outbox}>
+      <div class="workspace">
+        <Title list={list} sessionId={sessionId} />
+        {(wide || listOnly) && (
+          <Sidebar {...{ account, client, list, sessionId }} alone={listOnly} />
+        )}
+        {sessionId && <SessionPage key={sessionId} client={client} id={sessionId} list={list} />}
+        {!sessionId && !listOnly && <NewSession client={client} list={list} />}
+        <OutboxTray />
+      </div>
+    </OutboxContext.Provider>
   );
 }
 

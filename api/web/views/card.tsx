@@ -1,16 +1,16 @@
 import type { Schemas } from "chi-sdk";
 import type { VNode } from "preact";
 import { Markdown } from "../content/markdown.tsx";
-import { Problem } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
+import { ActionButton } from "./action-button.tsx";
 import { useSession } from "./session-context.ts";
 
 export function Card({ card: { title, body, level, actions } }: { card: Schemas["Card"] }): VNode {
   const session = useSession();
-  const { error, run } = useAction();
-  const act = (prompt: string): void =>
-    run(() => session.chi.send(session.path.id, { prompt, commands: true }));
+  const sessionId = session.path.id;
+  const getSubject = (command: string): string => `command ${sessionId} ${command}`;
+  const act = (text: string): void =>
+    session.outbox.send({ sessionId, text }, { subject: getSubject(text) });
 
   return (
     <div class={level === "warn" ? "card warn" : "card"}>
@@ -19,19 +19,18 @@ export function Card({ card: { title, body, level, actions } }: { card: Schemas[
       {hasScope(session, "send") && actions.length > 0 && (
         <div class="choices">
           {actions.map(({ label, command }) => (
-            <button
+            <ActionButton
               key={label}
-              type="button"
+              subject={getSubject(command)}
               class="button"
               title={command}
               onClick={() => act(command)}
             >
               {label}
-            </button>
+            </ActionButton>
           ))}
         </div>
       )}
-      <Problem text={error} />
     </div>
   );
 }

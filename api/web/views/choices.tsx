@@ -2,6 +2,7 @@ import type { Answer, Question } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Fold } from "../content/fold.tsx";
+import { ActionButton } from "./action-button.tsx";
 
 export interface ChoicesProps {
   question: Question;
@@ -15,6 +16,9 @@ interface ChoiceProps {
   onChoose(): void;
 }
 
+/** The subject that all of a question's answers have in the outbox. */
+export const getAnswerSubject = ({ id }: Question): string => `answer ${id}`;
+
 /** The class of an option's button. */
 function getLook(effect: string | undefined): string {
   if (effect === "deny") return "danger";
@@ -24,17 +28,15 @@ function getLook(effect: string | undefined): string {
 
 function Choice({ question, label, look = "", onChoose }: ChoiceProps): VNode {
   return (
-    <button
-      type="button"
+    <ActionButton
+      subject={getAnswerSubject(question)}
+      choice={label}
       class={`button ${look}`}
       disabled={!question.allowed_options.includes(label)}
-      // The second click of a double click could land on the next question, unread.
-      onClick={(event) => {
-        if (event.detail <= 1) onChoose();
-      }}
+      onClick={onChoose}
     >
       {label}
-    </button>
+    </ActionButton>
   );
 }
 
@@ -61,21 +63,31 @@ export function PermissionChoices({ question, answer }: ChoicesProps): VNode {
   };
 
   const prompt = `Reason, if you ${question.kind === "approval" ? "deny" : "stop"}`;
+  const denial = question.allowed_options.find((label) => getEffect(label) === "deny");
+  const denyWithReason = (event: Event): void => {
+    event.preventDefault();
+    if (denial && reason.trim()) answer({ options: [denial], text: reason.trim() });
+  };
 
   return (
     <>
       <div class="choices even">
         {question.options.filter((label) => !wide.includes(label)).map(renderChoice)}
       </div>
-      <Fold summary="More options">
-        {wide.length > 0 && <div class="choices">{wide.map(renderChoice)}</div>}
+      <form onSubmit={denyWithReason}>
         <input
           aria-label={prompt}
           placeholder={prompt}
+          enterkeyhint="send"
           value={reason}
           onInput={(e) => setReason(e.currentTarget.value)}
         />
-      </Fold>
+      </form>
+      {wide.length > 0 && (
+        <Fold summary="More options">
+          <div class="choices">{wide.map(renderChoice)}</div>
+        </Fold>
+      )}
     </>
   );
 }
@@ -136,9 +148,14 @@ export function QuestionChoices({ question, answer }: ChoicesProps): VNode {
             Answer
           </button>
         )}
-        <button type="button" class="quiet" onClick={() => answer({ dismiss: true })}>
+        <ActionButton
+          subject={getAnswerSubject(question)}
+          choice="Dismiss"
+          class="quiet"
+          onClick={() => answer({ dismiss: true })}
+        >
           Dismiss
-        </button>
+        </ActionButton>
       </div>
     </form>
   );

@@ -3,9 +3,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
 import { Thumbnail } from "../content/picture.tsx";
-import { type MessageDraft, type OutgoingMessage, useDraft } from "../state/draft.ts";
-import { useAction } from "../state/failure.ts";
+import { type Draft, getDraft, getDraftName, type OutgoingMessage } from "../state/draft.ts";
+import { getErrorMessage } from "../state/failure.ts";
+import { useObserved } from "../state/observable.ts";
+import { isActive } from "../state/outbox.ts";
+import { isImage } from "../state/outgoing.ts";
 import { hasKeyboard } from "../state/route.ts";
+import { useOutbox } from "../state/use-outbox.ts";
 import { type Command, useCompletion } from "./completion.tsx";
 
 interface ComposerProps {
@@ -13,7 +17,8 @@ interface ComposerProps {
   name: string;
   placeholder: string;
   commands?: Command[];
-  onSend(message: OutgoingMessage): Promise<unknown>;
+  /** Puts the message in the outbox. If it throws, the message stays here with that reason. */
+  onSend(message: OutgoingMessage): void;
   /** The first message takes the person to another page, so none can follow it. */
   once?: boolean;
   /** More controls, beside the button that sends. */
@@ -31,16 +36,18 @@ function isSendKey(event: KeyboardEvent): boolean {
   return hasKeyboard() && !event.shiftKey;
 }
 
-function Attachments({ draft: { files, setFiles } }: { draft: MessageDraft }): VNode {
+function Attachments({ draft }: { draft: Draft }): VNode {
+  const { files } = draft.state;
+
   return (
-    <ul class="attachments" aria-label="Images to send">
+    <ul class="attachments" aria-label="Files to send">
       {files.map((file) => (
         <li key={file}>
-          <Thumbnail file={file} />
+          {isImage(file) ? <Thumbnail file={file} /> : <span class="file">{file.name}</span>}
           <button
             type="button"
             aria-label={`Remove ${file.name}`}
-            onClick={() => setFiles(files.filter((other) => other !== file))}
+            onClick={() => draft.setFiles(files.filter((other) => other !== file))}
           >
             <Icon name="close" />
           </button>
@@ -50,7 +57,7 @@ function Attachments({ draft: { files, setFiles } }: { draft: MessageDraft }): V
   );
 }
 
-/** The box in which a message is written, with its images and its button that sends. */
+/** The box in which a message is written, with its files and its button that sends. */
 export function Composer({
   name,
   placeholder,
@@ -59,10 +66,12 @@ export function Composer({
   once,
   children,
 }: ComposerProps): VNode {
-  const draft = useDraft(name);
-  const { text, files } = draft;
-  const sending = useAction();
-  const completion = useCompletion(commands, text, draft.setText);
+  const draft = getDraft(name);
+  const { text, files, problem } = useObserved(draft);
+  const outbox = useOutbox();
+  const entered = outbox.state.entries.filter((entry) => getDraftName(entry) === name);
+  const isSending = entered.some(isActive);
+  const completion = useCompletion(commands, text, (completed) => draft.setText(completed));
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   useLayoutEffect(focusComposer, []);
@@ -72,22 +81,35 @@ export function Composer({
     field.current.style.height = `${field.current.scrollHeight}px`;
   }, [text]);
 
-  // What was in the field at an Enter that came while the message before was still on its way.
-  const entered = useRef("");
+  // A refused message comes back to be mended, unless the person has gone on to another.
+  const [only] = entered.length === 1 ? entered : [];
   useLayoutEffect(() => {
-    const unchanged = entered.current.endsWith(text);
-    entered.current = "";
-    if (unchanged && text.trim() && !sending.error && !once) sending.run(() => draft.send(onSend));
-  }, [sending.busy]);
+    if (only?.status !== "refused" || only.mayHaveArrived || only.subject || !draft.isEmpty) return;
 
-  const showProblem = (problem: string): void =>
-    sending.run(() => Promise.reject(new Error(problem)));
+    outbox.discard(only.key);
+    draft.restore(only);
+  }, [only?.status]);
 
   const send = (event: Event): void => {
     event.preventDefault();
-    if (sending.busy) entered.current = text;
-    else if (text.trim()) sending.run(() => draft.send(onSend));
-    else if (files.length > 0) showProblem("Write a few words to go with the image.");
+    const message = draft.state;
+    if (draft.isEmpty) return;
+
+    if (!message.text.trim()) {
+      if (message.files.length > 0) draft.setProblem("Write a few words to go with the file.");
+      return;
+    }
+    if (once && isSending) {
+      draft.setProblem("Wait until the session that is on its way has started.");
+      return;
+    }
+
+    try {
+      onSend(message);
+      draft.clear();
+    } catch (error) {
+      draft.setProblem(getErrorMessage(error));
+    }
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -99,11 +121,7 @@ export function Composer({
   const attach = (event: Event, given: FileList | null | undefined): void => {
     if (!given?.length) return;
     event.preventDefault();
-
-    // Browsers give some images no type, so only a file known to be something else is refused.
-    const other = [...given].find(({ type }) => type !== "" && !type.startsWith("image/"));
-    if (other) showProblem(`${other.name} is not an image. Paste its text instead.`);
-    else draft.setFiles([...files, ...given]);
+    draft.setFiles([...draft.state.files, ...given]);
   };
 
   const onPaste = (event: ClipboardEvent): void => {
@@ -120,7 +138,7 @@ export function Composer({
       onDrop={(event) => attach(event, event.dataTransfer?.files)}
     >
       {completion.menu}
-      <Problem text={sending.error} />
+      <Problem text={problem} />
       {files.length > 0 && <Attachments draft={draft} />}
       <textarea
         id="message"
@@ -139,15 +157,14 @@ export function Composer({
         <button
           type="button"
           class="round attach"
-          aria-label="Attach images"
+          aria-label="Attach files"
           onClick={() => picker.current?.click()}
         >
-          <Icon name="image" />
+          <Icon name="file" />
         </button>
         <input
           ref={picker}
           type="file"
-          accept="image/*,.heic"
           multiple
           hidden
           onChange={(event) => {
@@ -156,13 +173,8 @@ export function Composer({
           }}
         />
         {children}
-        <button
-          type="submit"
-          class="round primary"
-          aria-label="Send"
-          aria-disabled={sending.busy || !text.trim()}
-        >
-          <Icon name={sending.busy ? "spinner" : "send"} />
+        <button type="submit" class="round primary" aria-label="Send" aria-disabled={!text.trim()}>
+          <Icon name={isSending && !text ? "spinner" : "send"} />
         </button>
       </div>
     </form>

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { Output } from "../content/output.tsx";
-import { readStoredDraft } from "../state/draft.ts";
+import { getDraft } from "../state/draft.ts";
 
 /** Stands in for the composer, and keeps what was being written within reach. */
 export function Deleted({ id }: { id: string }): VNode {
-  const draft = readStoredDraft(id);
+  const draft = getDraft(id).state.text;
 
   return (
     <div class="card" role="alert">

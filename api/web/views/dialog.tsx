@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
+import { OutboxTray } from "./outbox-tray.tsx";
 
 interface DialogProps {
   title: string;
@@ -12,6 +13,12 @@ interface DialogProps {
 export function Dialog({ title, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  // A drag that ends past the edge, as when selecting text, is a click on the backdrop too.
+  const press = useRef({ isOnBackdrop: false }).current;
+  const notePress = (event: PointerEvent): void => {
+    const isOnBackdrop = event.target === dialog.current;
+    press.isOnBackdrop = isOnBackdrop && (event.type === "pointerdown" || press.isOnBackdrop);
+  };
   const close = (): void => dialog.current?.close();
 
   return (
@@ -20,7 +27,9 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
       ref={dialog}
       aria-label={title}
       onClose={onClose}
-      onClick={(e) => e.target === dialog.current && close()}
+      onPointerDown={notePress}
+      onPointerUp={notePress}
+      onClick={(e) => e.target === dialog.current && press.isOnBackdrop && e.detail <= 1 && close()}
     >
       <div class="sheet">
         <div class="sheet-head">
@@ -31,6 +40,7 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
         </div>
         {children}
       </div>
+      <OutboxTray />
     </dialog>
   );
 }

@@ -1,5 +1,6 @@
-import type { Image } from "chi-sdk";
+import type { Image, Message } from "chi-sdk";
 import type { VNode } from "preact";
+import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
 import { useObjectUrl } from "../content/picture.tsx";
 import { useLoaded } from "../state/use-loaded.ts";
@@ -40,5 +41,17 @@ export function Images({ images = [] }: { images: Image[] | undefined }): VNode 
         <StoredImage key={image.id} image={image} />
       ))}
     </div>
+  );
+}
+
+export function AttachedFiles({ files = [] }: { files: Message["files"] }): VNode {
+  return (
+    <>
+      {files.map(({ id, name }) => (
+        <p key={id} class="muted">
+          <Icon name="file" /> {name}
+        </p>
+      ))}
+    </>
   );
 }

@@ -8,7 +8,7 @@ import type { Remark } from "../state/remarks.ts";
 import { getSessionLink } from "../state/route.ts";
 import type { Call, Item } from "../state/timeline.ts";
 import { Card } from "./card.tsx";
-import { Images } from "./images.tsx";
+import { AttachedFiles, Images } from "./images.tsx";
 import { DecisionLine, ToolCall, WholeOutput } from "./tool-call.tsx";
 import { TurnChanges } from "./turn-changes.tsx";
 
@@ -47,6 +47,7 @@ function Incoming({ message, at }: { message: Message; at: string }): VNode {
     <div class="prompt" title={new Date(at).toLocaleString()}>
       {label && <p class="label">{label}</p>}
       <Images images={message.images} />
+      <AttachedFiles files={message.files} />
       <p class="typed">{text.slice(0, LONG_PROMPT)}</p>
       {text.length > LONG_PROMPT && (
         <Fold summary="The rest">

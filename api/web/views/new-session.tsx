@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Problem } from "../content/output.tsx";
 import { type Client, hasScope } from "../state/account.ts";
-import { type OutgoingMessage, sendMessage } from "../state/draft.ts";
+import { NEW_SESSION_DRAFT, type OutgoingMessage } from "../state/draft.ts";
 import { useObserved } from "../state/observable.ts";
-import { getSessionLink, navigateWhenReady } from "../state/route.ts";
+import { getSessionLink } from "../state/route.ts";
 import { compareNewestFirst, type SessionList } from "../state/session-list.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Composer } from "./composer.tsx";
@@ -19,7 +19,7 @@ function listRecentFolders(sessions: Session[]): string[] {
   return [...new Set(folders)].slice(0, MAX_FOLDERS);
 }
 
-function Form({ client: { chi }, list }: { client: Client; list: SessionList }): VNode {
+function Form({ client: { chi, outbox }, list }: { client: Client; list: SessionList }): VNode {
   const { sessions } = useObserved(list);
   const folders = listRecentFolders([...sessions.values()]);
   const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
@@ -31,7 +31,7 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
   const commands = useLoaded((signal) => listCommands(chi, dir.trim(), signal), [chi, dir]);
   const defaultModel = models.value?.items.find((item) => item.default);
 
-  const start = async (message: OutgoingMessage): Promise<string> => {
+  const start = ({ text, files }: OutgoingMessage): void => {
     if (!dir.trim())
       throw new Error("Name the folder to work in: an absolute path on the server's machine.");
 
@@ -40,19 +40,12 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
       model: model || undefined,
       thinking: THINKING.find((one) => one === level),
     };
-    // Images are uploaded to a session, so a message that has some follows its creation.
-    const first =
-      message.files.length > 0
-        ? { expects_images: true }
-        : { prompt: message.text, commands: true };
-    const { session, turn_id } = await chi.create(
-      { ...settings, ...first },
-      { idempotencyKey: message.key },
-    );
-
-    if (!turn_id) await sendMessage(chi, session.id, message);
-    list.put(session);
-    return getSessionLink(session.id);
+    const from = location.hash;
+    const open = (session: Session): void => {
+      list.put(session);
+      if (location.hash === from) location.hash = getSessionLink(session.id);
+    };
+    outbox.start({ settings, text }, { files, onDone: open });
   };
 
   return (
@@ -100,10 +93,10 @@ function Form({ client: { chi }, list }: { client: Client; list: SessionList }):
       </div>
       <Problem text={models.error} />
       <Composer
-        name="new"
+        name={NEW_SESSION_DRAFT}
         placeholder="Describe the job"
         commands={commands.value?.items}
-        onSend={(message) => navigateWhenReady(start(message))}
+        onSend={start}
         once
       />
     </>

@@ -1,51 +1,38 @@
 import type { Message } from "chi-sdk";
 import type { VNode } from "preact";
-import { Problem } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
 import type { Timeline } from "../state/timeline.ts";
-import { focusComposer } from "./composer.tsx";
-import { Images } from "./images.tsx";
+import { CancelButton } from "./cancel-button.tsx";
+import { AttachedFiles, Images } from "./images.tsx";
 import { getMessageLabel } from "./items.tsx";
 import { useSession } from "./session-context.ts";
-
-function Withdraw({ turnId: turn_id }: { turnId: string }): VNode {
-  const { chi, path } = useSession();
-  const { error, run } = useAction();
-  const withdraw = (): void => {
-    focusComposer();
-    run(() =>
-      chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }),
-    );
-  };
-
-  return (
-    <>
-      <button type="button" class="link" onClick={withdraw}>
-        Withdraw
-      </button>
-      <Problem text={error} />
-    </>
-  );
-}
 
 function Waiting({
   message,
   label,
   turnId,
+  place,
 }: {
   message: Message;
   label: string;
   turnId?: string;
+  /** Changes when the messages around it do, which moves it. */
+  place?: number;
 }): VNode {
   const session = useSession();
 
   return (
     <div class="prompt pending">
       <div class="label">
-        {label} {turnId && hasScope(session, "send") && <Withdraw turnId={turnId} />}
+        {label}{" "}
+        {turnId && hasScope(session, "send") && (
+          <CancelButton turnId={turnId} label="Withdraw" class="link" place={place}>
+            Withdraw
+          </CancelButton>
+        )}
       </div>
       <Images images={message.images} />
+      <AttachedFiles files={message.files} />
       <p class="typed">{message.text.slice(0, 1000)}</p>
     </div>
   );
@@ -63,7 +50,7 @@ export function Pending({ timeline: { unread, queue } }: { timeline: Timeline })
         />
       ))}
       {[...queue].map(([turnId, message]) => (
-        <Waiting key={turnId} message={message} label="Queued" turnId={turnId} />
+        <Waiting key={turnId} message={message} label="Queued" turnId={turnId} place={queue.size} />
       ))}
     </>
   );

@@ -4,12 +4,12 @@ import { Diff } from "../content/diff.tsx";
 import { escapeHiddenCharacters } from "../content/format.ts";
 import { Icon } from "../content/icon.tsx";
 import { Markdown } from "../content/markdown.tsx";
-import { Output, Problem } from "../content/output.tsx";
+import { Output } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
 import { getSessionLink } from "../state/route.ts";
 import {
   type ChoicesProps,
+  getAnswerSubject,
   PermissionChoices,
   QuestionChoices,
   ToolResultForm,
@@ -58,12 +58,23 @@ function getChoicesView({ call, effects }: Question): (props: ChoicesProps) => V
   return effects.includes("deny") ? PermissionChoices : QuestionChoices;
 }
 
+function describeAnswer({ dismiss, options = [], text }: Answer): string {
+  if (dismiss) return "Dismiss";
+  return options.join(", ") || text?.slice(0, 200) || "Answer";
+}
+
 function Choices({ question }: { question: Question }): VNode {
-  const { chi, path } = useSession();
-  const { error, run } = useAction();
-  const answer = (given: Answer): void => {
+  const { outbox, path } = useSession();
+
+  // Until an answer has arrived, another takes its place.
+  const answer = (body: Answer): void => {
     focusComposer();
-    run(() => chi.answer(path.id, question.id, given));
+    outbox.request(
+      "post",
+      "/v1/sessions/{id}/questions/{question_id}/answer",
+      { path: { ...path, question_id: question.id }, body },
+      { label: describeAnswer(body), subject: getAnswerSubject(question), repeatable: true },
+    );
   };
 
   const Kind = getChoicesView(question);
@@ -74,7 +85,6 @@ function Choices({ question }: { question: Question }): VNode {
       {question.allowed_options.length < question.options.length && (
         <p class="muted">This token may not choose the dimmed options.</p>
       )}
-      <Problem text={error} />
     </>
   );
 }

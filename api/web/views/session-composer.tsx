@@ -1,12 +1,11 @@
 import type { Schemas } from "chi-sdk";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
-import { type OutgoingMessage, sendMessage } from "../state/draft.ts";
-import { useAction } from "../state/failure.ts";
+import type { OutgoingMessage } from "../state/draft.ts";
 import { useLoaded } from "../state/use-loaded.ts";
-import { Composer, focusComposer } from "./composer.tsx";
+import { CancelButton } from "./cancel-button.tsx";
+import { Composer } from "./composer.tsx";
 import { useSession } from "./session-context.ts";
 
 type Delivery = Schemas["Delivery"];
@@ -26,65 +25,51 @@ interface SessionComposerProps {
 }
 
 export function SessionComposer({ turnId, setupSeq, onSent }: SessionComposerProps): VNode {
-  const { chi, path } = useSession();
+  const { chi, path, outbox } = useSession();
   const [delivery, setDelivery] = useState<Delivery>("steer");
-  const canceling = useAction();
+  // A choice lasts while turns run, and Cut for one message, so that none cuts in unasked.
+  useLayoutEffect(() => setDelivery("steer"), [turnId === undefined]);
   const commands = useLoaded(
     (signal) =>
       chi.call("get", "/v1/sessions/{id}/commands", { path, query: { limit: 1000 }, signal }),
     [chi, setupSeq],
   );
 
-  const send = async (message: OutgoingMessage): Promise<void> => {
-    await sendMessage(chi, path.id, message, turnId ? delivery : "steer");
+  const send = ({ text, files }: OutgoingMessage): void => {
+    outbox.send({ sessionId: path.id, text, delivery }, { files });
+    if (delivery === "cut") setDelivery("steer");
     onSent();
-  };
-
-  const cancel = (turn_id: string): void => {
-    focusComposer();
-    canceling.run(() =>
-      chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path: { ...path, turn_id } }),
-    );
   };
 
   const hint = turnId && DELIVERIES.find(([one]) => one === delivery)?.[2];
 
   return (
-    <>
-      <Problem text={canceling.error} />
-      <Composer
-        name={path.id}
-        placeholder={hint || "Message, or / for commands"}
-        commands={commands.value?.items}
-        onSend={send}
-      >
-        {turnId && (
-          <>
-            <div class="segments" role="radiogroup" aria-label="How to deliver it">
-              {DELIVERIES.map(([one, label, title]) => (
-                <label key={one} title={title}>
-                  <input
-                    type="radio"
-                    name="delivery"
-                    checked={one === delivery}
-                    onChange={() => setDelivery(one)}
-                  />
-                  {label}
-                </label>
-              ))}
-            </div>
-            <button
-              type="button"
-              class="round cancel"
-              aria-label="Cancel the turn"
-              title="Cancel the turn"
-              onClick={() => cancel(turnId)}
-            >
-              <Icon name="stop" />
-            </button>
-          </>
-        )}
-      </Composer>
-    </>
+    <Composer
+      name={path.id}
+      placeholder={hint || "Message, or / for commands"}
+      commands={commands.value?.items}
+      onSend={send}
+    >
+      {turnId && (
+        <>
+          <div class="segments" role="radiogroup" aria-label="How to deliver it">
+            {DELIVERIES.map(([one, label, title]) => (
+              <label key={one} title={title}>
+                <input
+                  type="radio"
+                  name="delivery"
+                  checked={one === delivery}
+                  onChange={() => setDelivery(one)}
+                />
+                {label}
+              </label>
+            ))}
+          </div>
+          <CancelButton turnId={turnId} label="Cancel the turn" class="round cancel">
+            <Icon name="stop" />
+          </CancelButton>
+        </>
+      )}
+    </Composer>
   );
 }

@@ -2475,6 +2475,8 @@ components:
         problem:
           type: string
           description: "Why it cannot run: its folder is gone, or its log is damaged."
+        match:
+          $ref: "#/components/schemas/SearchMatch"
         cursor:
           type: integer
           format: int64
@@ -2650,6 +2652,32 @@ components:
           description: Of all prompt tokens so far, from 0 to 1.
       required:
         - used_tokens
+    SearchMatch:
+      type: object
+      properties:
+        line:
+          type: string
+          description: Plain text. A long line is cut around the word, with `…`.
+        role:
+          type: string
+          description: "Who said it. Known values: `user`, `assistant`."
+        seq:
+          type: integer
+          format: int64
+          description: The place in the session's log of the event that has it.
+        turn_id:
+          type: string
+        message_id:
+          type: string
+          description: The message that has it.
+        question_id:
+          type: string
+          description: Or the question, or its answer, that has it.
+      required:
+        - line
+        - role
+        - seq
+      description: "In a list made with `text`: the first line that has the most of the words."
     WaitResult:
       type: object
       properties:
@@ -3560,6 +3588,10 @@ components:
           type: string
           nullable: true
           description: Null on the last page.
+        archived_matches:
+          type: integer
+          format: int64
+          description: "On the first page of a search by `q` or `text`: how many archived sessions match too, counted up to 100."
       required:
         - items
         - next_page_token
@@ -5693,10 +5725,31 @@ paths:
           in: query
         - schema:
             type: string
-            description: Words that must all be in the id, title, preview, folder or recap.
+            description: Words that must all be in the id, title, folder, recap or first message, of which 20000 characters are
+              searched.
           required: false
-          description: Words that must all be in the id, title, preview, folder or recap.
+          description: Words that must all be in the id, title, folder, recap or first message, of which 20000 characters are
+            searched.
           name: q
+          in: query
+        - schema:
+            type: string
+            maxLength: 500
+            description: Words that must all be in what a person or the model said, in any case and also as parts of longer words.
+              Each session then has a `match`.
+          required: false
+          description: Words that must all be in what a person or the model said, in any case and also as parts of longer words.
+            Each session then has a `match`.
+          name: text
+          in: query
+        - schema:
+            type: string
+            description: Only those updated since an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+              a time such as `2026-01-15T09:30:00Z`.
+          required: false
+          description: Only those updated since an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+            a time such as `2026-01-15T09:30:00Z`.
+          name: since
           in: query
         - schema:
             maximum: 1000

@@ -21,6 +21,7 @@ import { Usage } from "./messages.ts";
 import { WaitOut } from "./pauses.ts";
 import { PlanStep } from "./plans.ts";
 import { Question } from "./questions.ts";
+import { MAX_ARCHIVED_MATCHES, SearchMatch } from "./search.ts";
 import { TokenLimits } from "./token-limits.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
 import { ON_ASK_MODES, OnAsk, turnLimitFields } from "./unattended.ts";
@@ -198,12 +199,24 @@ export const Session = z
       .string()
       .optional()
       .describe("Why it cannot run: its folder is gone, or its log is damaged."),
+    match: SearchMatch.optional(),
     cursor: Count.describe("The `seq` of its last event."),
     created_at: Time,
     updated_at: Time,
   })
   .meta({ id: "Session", example: sessionExample });
 export type Session = z.infer<typeof Session>;
+
+export const SessionList = z
+  .object({
+    items: z.array(Session),
+    next_page_token: z.string().nullable().describe("Null on the last page."),
+    archived_matches: Count.optional().describe(
+      "On the first page of a search by `q` or `text`: how many archived sessions match too, " +
+        `counted up to ${MAX_ARCHIVED_MATCHES}.`,
+    ),
+  })
+  .meta({ id: "SessionList", example: { items: [sessionExample], next_page_token: null } });
 
 export const CreateSessionRequest = z
   .strictObject({

@@ -33,7 +33,7 @@ export function describeSession(state: SessionState): Session {
   return {
     id: state.id,
     title: title || auto_title || null,
-    preview: state.preview.text,
+    preview: state.preview,
     dir: state.dir,
     model: model ?? null,
     status: getStatus(state),

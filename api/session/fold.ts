@@ -2,6 +2,7 @@
 
 import type { EventType, SessionEvent } from "../contract/events.ts";
 import type { Message, Usage } from "../contract/messages.ts";
+import { SEARCHED_PROMPT_CHARACTERS } from "../contract/search.ts";
 import { findApprovedScope } from "./approval-scope.ts";
 import { foldSpending } from "./budget.ts";
 import { foldDelegations } from "./delegations.ts";
@@ -280,12 +281,13 @@ function settleQuestion(state: SessionState, event: { question_id: string }): vo
 
 /** The preview is the first prompt. Until there is one, the first note stands in. */
 function updatePreview(state: SessionState, { kind, text }: Message): void {
-  if (state.preview.final) return;
+  if (state.firstPrompt !== undefined) return;
 
   if (kind === undefined) {
-    state.preview = { text: createPreview(text), final: true };
-  } else if (kind === "note" && !state.preview.text) {
-    state.preview.text = createPreview(`note: ${createPreview(text)}`);
+    state.preview = createPreview(text);
+    state.firstPrompt = text.slice(0, SEARCHED_PROMPT_CHARACTERS);
+  } else if (kind === "note" && !state.preview) {
+    state.preview = createPreview(`note: ${createPreview(text)}`);
   }
 }
 

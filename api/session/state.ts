@@ -98,8 +98,10 @@ export interface SessionState {
   /** The `seq` of the last event that was applied. */
   cursor: number;
   setup: SessionSetup;
-  /** `final` once it shows a prompt, and not a note that stands in for one. */
-  preview: { text: string; final: boolean };
+  /** The first prompt on one short line, or a note that stands in for it. */
+  preview: string;
+  /** As much of the first prompt as a search of the list looks in. */
+  firstPrompt?: string;
   stopped: boolean;
   restartRequested: boolean;
 
@@ -155,7 +157,7 @@ export function emptyState(id: string): SessionState {
     updatedAt: "",
     cursor: 0,
     setup: {},
-    preview: { text: "", final: false },
+    preview: "",
     stopped: false,
     restartRequested: false,
     queue: [],

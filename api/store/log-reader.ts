@@ -167,7 +167,7 @@ export class LogReader {
 }
 
 /** Checks only what every record has. Its other fields show their faults when it is folded. */
-function parseRecord(text: string): LogRecord | undefined {
+export function parseRecord(text: string): LogRecord | undefined {
   try {
     const record = JSON.parse(text.trim());
     if (typeof record?.type !== "string") return undefined;

@@ -29,7 +29,7 @@ export class Store {
   readonly journal: Journal;
   /** Sessions whose views stay cached, because someone is following them. */
   readonly pinned = new Set<string>();
-  private readonly sessionsDir: string;
+  readonly sessionsDir: string;
   /** Least recently used first. */
   private readonly views = new Map<string, SessionView>();
 

@@ -17,6 +17,7 @@ export interface Summary {
   needs_worker: boolean;
   session: Session;
   ledger: LedgerEntry[];
+  first_prompt?: string;
 }
 
 export function summaryPath(sessionDir: string): string {
@@ -38,8 +39,13 @@ export function logStamp(sessionDir: string): string | undefined {
 
 /** `stamp` must never be too new: take it before the view is refreshed, or from its writer. */
 export function summarize({ state }: SessionView, stamp: string): Summary {
-  const session = describeSession(state);
-  return { log: stamp, needs_worker: needsWorker(state), session, ledger: state.ledger.entries };
+  return {
+    log: stamp,
+    needs_worker: needsWorker(state),
+    session: describeSession(state),
+    ledger: state.ledger.entries,
+    first_prompt: state.firstPrompt,
+  };
 }
 
 /** Returns false when it could not be written, as on a full disk, which costs only speed. */

@@ -2581,6 +2581,7 @@ export interface components {
             parent_answers?: string;
             /** @description Why it cannot run: its folder is gone, or its log is damaged. */
             problem?: string;
+            match?: components["schemas"]["SearchMatch"];
             /**
              * Format: int64
              * @description The `seq` of its last event.
@@ -2643,6 +2644,23 @@ export interface components {
              * @description Of all prompt tokens so far, from 0 to 1.
              */
             cache_hit_share?: number;
+        };
+        /** @description In a list made with `text`: the first line that has the most of the words. */
+        SearchMatch: {
+            /** @description Plain text. A long line is cut around the word, with `…`. */
+            line: string;
+            /** @description Who said it. Known values: `user`, `assistant`. */
+            role: string;
+            /**
+             * Format: int64
+             * @description The place in the session's log of the event that has it.
+             */
+            seq: number;
+            turn_id?: string;
+            /** @description The message that has it. */
+            message_id?: string;
+            /** @description Or the question, or its answer, that has it. */
+            question_id?: string;
         };
         /** @description What a streamed wait ends with. */
         WaitResult: {
@@ -3259,6 +3277,11 @@ export interface components {
             items: components["schemas"]["Session"][];
             /** @description Null on the last page. */
             next_page_token: string | null;
+            /**
+             * Format: int64
+             * @description On the first page of a search by `q` or `text`: how many archived sessions match too, counted up to 100.
+             */
+            archived_matches?: number;
         };
         /**
          * @example {
@@ -4719,8 +4742,12 @@ export interface operations {
                 status?: components["schemas"]["SessionStatus"];
                 /** @description Only this session's delegates. */
                 parent_id?: string;
-                /** @description Words that must all be in the id, title, preview, folder or recap. */
+                /** @description Words that must all be in the id, title, folder, recap or first message, of which 20000 characters are searched. */
                 q?: string;
+                /** @description Words that must all be in what a person or the model said, in any case and also as parts of longer words. Each session then has a `match`. */
+                text?: string;
+                /** @description Only those updated since an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or a time such as `2026-01-15T09:30:00Z`. */
+                since?: string;
                 /** @description The most items to return. */
                 limit?: number;
                 /** @description The `next_page_token` of the page before. */

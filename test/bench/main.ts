@@ -7,6 +7,7 @@ import growth from "./growth.ts";
 import idle from "./idle.ts";
 import load from "./load.ts";
 import { bareNode, ms, row } from "./measure.ts";
+import reports from "./reports.ts";
 import snapshots from "./snapshots.ts";
 import starts from "./starts.ts";
 import streaming from "./streaming.ts";
@@ -15,7 +16,7 @@ import turns from "./turns.ts";
 
 const USUAL = { turns, starts, streaming, growth, idle };
 /** These take minutes more, and run only when named. */
-const BENCHES = { ...USUAL, load, snapshots, tools, files };
+const BENCHES = { ...USUAL, load, snapshots, tools, files, reports };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in BENCHES));

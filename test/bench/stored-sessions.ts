@@ -6,6 +6,7 @@ import { Store } from "../../api/store/store.ts";
 import type { Home } from "../support/chi.ts";
 
 const TEXT = "The quick brown fox jumps over the lazy dog. ".repeat(4);
+const USAGE = { input_tokens: 1840, output_tokens: 62, cached_tokens: 1710, cost: 0.003 };
 
 /** Writes a session of about this many events. Its history is compacted, so its context is one size at any length. */
 export function storeSession(home: Home, events: number): string {
@@ -26,7 +27,8 @@ export function storeSession(home: Home, events: number): string {
         message: message("user"),
         receipt: { key: newId("k"), request: "" },
       });
-      yield { type: "message.added", turn_id, message: message("assistant") };
+      const reply = { ...message("assistant"), model: "box:mock", usage: USAGE };
+      yield { type: "message.added", turn_id, message: reply };
       yield { type: "turn.ended", turn_id, status: "answered", text: TEXT };
     }
     yield {
@@ -37,4 +39,24 @@ export function storeSession(home: Home, events: number): string {
   }
   new Store(home.stateDir).create(id, drafts());
   return id;
+}
+
+/** Writes a session with a log of about 100 kB, of which most is tools' output, as in real work. */
+export function storeWorkedSession(home: Home, prompt: string): void {
+  const id = randomUUID();
+  const turn_id = newId("t");
+  const drafts: EventDraft[] = [
+    { type: "session.created", format: 1, session_id: id, dir: home.dir, setup: {} },
+    ...startTurn({ turn_id, message: { id: newId("m"), role: "user", text: prompt } }),
+  ];
+
+  for (let step = 0; step < 20; step++) {
+    const reply = { id: newId("m"), role: "assistant", text: TEXT, usage: USAGE };
+    const result = { id: newId("m"), role: "tool", text: "const output = read();\n".repeat(190) };
+    drafts.push({ type: "message.added", turn_id, message: reply });
+    drafts.push({ type: "tool.finished", turn_id, message: result });
+  }
+
+  drafts.push({ type: "turn.ended", turn_id, status: "answered", text: TEXT });
+  new Store(home.stateDir).create(id, drafts);
 }

@@ -1,10 +1,13 @@
 import * as z from "zod";
 import { Count, SESSION_ID } from "../common.ts";
 import { operation, pageOf, pageQuery, waitQuery } from "../operation.ts";
+import { MOMENT_FORMS, Moment } from "../period.ts";
+import { SEARCHED_PROMPT_CHARACTERS } from "../search.ts";
 import {
   CreatedSession,
   CreateSessionRequest,
   Session,
+  SessionList,
   SessionStats,
   SessionStatus,
   SlashCommand,
@@ -63,11 +66,23 @@ export const listSessions = operation({
     q: z
       .string()
       .optional()
-      .describe("Words that must all be in the id, title, preview, folder or recap."),
+      .describe(
+        "Words that must all be in the id, title, folder, recap or first message, of which " +
+          `${SEARCHED_PROMPT_CHARACTERS} characters are searched.`,
+      ),
+    text: z
+      .string()
+      .max(500)
+      .optional()
+      .describe(
+        "Words that must all be in what a person or the model said, in any case and also as " +
+          "parts of longer words. Each session then has a `match`.",
+      ),
+    since: Moment.optional().describe(`Only those updated since ${MOMENT_FORMS}.`),
     ...pageQuery,
   }),
   status: 200,
-  response: pageOf("SessionList", Session),
+  response: SessionList,
 });
 
 export const getSession = operation({

@@ -1,5 +1,6 @@
 import * as routes from "../../contract/routes/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
+import * as listing from "../../service/list-sessions.ts";
 import { paginateArray } from "../../service/paging.ts";
 import * as removal from "../../service/remove-session.ts";
 import * as sessions from "../../service/sessions.ts";
@@ -20,7 +21,7 @@ export const forkSession = handle(routes.forkSession, async (call) => {
 });
 
 export const listSessions = handle(routes.listSessions, (call) =>
-  sessions.listSessions(call, call.query),
+  listing.listSessions(call, call.query),
 );
 
 export const getSession = handle(routes.getSession, (call) =>

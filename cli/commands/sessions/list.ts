@@ -3,7 +3,8 @@ import { Command, Option } from "commander";
 import type { Cli } from "../../cli.ts";
 import { explainError, usageError } from "../../failure.ts";
 import { formatTsvLine } from "../../io/escape.ts";
-import { shortenId } from "../../io/output.ts";
+import { parseMomentFlag } from "../../io/moment.ts";
+import { formatCount, shortenId } from "../../io/output.ts";
 import { findRepository, loadWorktrees, pathsFor } from "../../local.ts";
 import {
   choiceOption,
@@ -15,6 +16,7 @@ import {
 } from "../../options.ts";
 import type { Remote } from "../../remotes/remote.ts";
 import { readRemotes } from "../../remotes/remotes.ts";
+import { type Activity, addActivity, formatActivity, getActivityFields } from "./activity.ts";
 
 interface ListFlags extends FormatFlags {
   live?: boolean;
@@ -23,16 +25,21 @@ interface ListFlags extends FormatFlags {
   scope?: "project" | "all";
   cwd?: string;
   search?: string;
+  text?: string;
+  since?: string;
   limit?: number;
   allRemotes?: boolean;
 }
 
 /** With --all-remotes, `remote` says where a session lives. It is null for this machine. */
-type ListedSession = Session & { remote?: string | null };
+type ListedSession = Session & Activity & { remote?: string | null };
 
 const STATUSES: Array<Session["status"]> = ["idle", "running", "waiting", "stopped"];
 
 const MAX_PAGE_SIZE = 1000;
+
+/** Where a server stops counting archived matches. */
+const MAX_ARCHIVED_MATCHES = 100;
 
 /** How long one silent remote may hold up the list of all. */
 const REMOTE_SECONDS = 5;
@@ -53,7 +60,13 @@ export function listCommand(cli: Cli): Command {
     .option("--cwd <dir>", "only those in this folder or below it")
     .option(
       "--search <words>",
-      "only those with all these words in their title, preview, folder or recap",
+      "only those with all these words in their title, first message, folder or recap",
+    )
+    .option("--text <words>", "only those in whose conversation all these words were said")
+    .option(
+      "--since <time>",
+      "only those active since this age or date, with their ending, cost and changed files",
+      parseMomentFlag,
     )
     .option("--limit <count>", "at most this many", integerParser(1))
     .addOption(allRemotes.conflicts("cwd"))
@@ -62,6 +75,8 @@ export function listCommand(cli: Cli): Command {
       "after",
       examples(
         "chi sessions list --live --scope=all --format tsv",
+        "chi sessions list --since 24h --scope=all",
+        'chi sessions list --text "flaky timeout"',
         "chi sessions list --all-remotes",
       ),
     )
@@ -85,7 +100,7 @@ async function listChosenMachine(cli: Cli, flags: ListFlags): Promise<ListedSess
   const project = isProjectOnly ? await findProject(cli) : undefined;
   const dir = cli.resolveOptionalFolder(flags.cwd, "--cwd") ?? project;
 
-  const sessions = await fetchSessions(await cli.connect(), flags, dir);
+  const sessions = await fetchSessions(cli, await cli.connect(), flags, { dir });
 
   const { format = "text" } = flags;
   if (sessions.length === 0 && project && format === "text") {
@@ -126,7 +141,7 @@ async function listOrWarn(
       await chi.call("get", "/v1/health", { patience: 0, signal });
     }
 
-    const sessions = await fetchSessions(chi, flags);
+    const sessions = await fetchSessions(cli, chi, flags, { machine: remote?.name });
     return sessions.map((session) => ({ ...session, remote: remote?.name ?? null }));
   } catch (error) {
     const timedOut = error instanceof Error && error.name === "TimeoutError";
@@ -139,17 +154,40 @@ async function listOrWarn(
   }
 }
 
-async function fetchSessions(chi: Chi, flags: ListFlags, dir?: string): Promise<Session[]> {
-  const { live, status, archived, search, limit = Infinity } = flags;
-  const query = { live, status, archived, dir, q: search, limit: Math.min(limit, MAX_PAGE_SIZE) };
+/** `machine` is the remote's name, where several are listed. */
+async function fetchSessions(
+  cli: Cli,
+  chi: Chi,
+  flags: ListFlags,
+  { dir, machine }: { dir?: string; machine?: string },
+): Promise<ListedSession[]> {
+  const { live, status, archived, search: q, text, since, limit = Infinity } = flags;
+  const filter = { live, status, archived, dir, q, text, since };
   const patience = flags.allRemotes ? 0 : undefined;
 
+  // `chi.list` would give the items alone, and the count of archived matches is needed too.
   const sessions: Session[] = [];
-  for await (const session of chi.list("/v1/sessions", { query, patience })) {
-    sessions.push(session);
-    if (sessions.length >= limit) break;
-  }
-  return sessions;
+  let page_token: string | undefined;
+  do {
+    const query = {
+      ...filter,
+      page_token,
+      limit: Math.min(limit - sessions.length, MAX_PAGE_SIZE),
+    };
+    const page = await chi.call("get", "/v1/sessions", { query, patience });
+    if (page.archived_matches) mentionArchived(cli, page.archived_matches, machine);
+
+    sessions.push(...page.items);
+    page_token = page.next_page_token ?? undefined;
+  } while (page_token !== undefined && sessions.length < limit);
+
+  return since === undefined ? sessions : addActivity(chi, sessions, since);
+}
+
+function mentionArchived(cli: Cli, count: number, machine: string | undefined): void {
+  const amount = count >= MAX_ARCHIVED_MATCHES ? "at least " : "";
+  const place = machine ? ` on ${machine}` : "";
+  cli.warn(`Also in ${amount}${formatCount(count, "archived session")}${place}: add --archived.`);
 }
 
 function printSessions(cli: Cli, sessions: ListedSession[], flags: ListFlags): void {
@@ -162,23 +200,37 @@ function printSessions(cli: Cli, sessions: ListedSession[], flags: ListFlags): v
   }
 }
 
-function printTsv(cli: Cli, sessions: ListedSession[], { allRemotes }: ListFlags): void {
-  for (const { id, status, updated_at, dir, title, preview, remote } of sessions) {
+function printTsv(cli: Cli, sessions: ListedSession[], { allRemotes, since }: ListFlags): void {
+  for (const session of sessions) {
+    const { id, status, updated_at, dir, title, preview, remote, match } = session;
+
     const fields = [id, status, updated_at, dir, title ?? preview];
     if (allRemotes) fields.push(remote ?? "");
+    if (since) fields.push(...getActivityFields(session));
+    if (match) fields.push(match.line);
     cli.out.line(formatTsvLine(fields));
   }
 }
 
-function printTable(cli: Cli, sessions: ListedSession[], { allRemotes }: ListFlags): void {
-  const rows = [["REMOTE", "ID", "STATUS", "UPDATED", "FOLDER", "ABOUT"]];
-  for (const { id, status, paused_until, updated_at, dir, title, preview, remote } of sessions) {
+function printTable(cli: Cli, sessions: ListedSession[], flags: ListFlags): void {
+  const activityHeadings = flags.since ? ["ENDING", "COST", "CHANGED"] : [];
+  const matchHeadings = flags.text?.trim() ? ["MATCH"] : [];
+  const rows = [
+    ["REMOTE", "ID", "STATUS", "UPDATED", ...activityHeadings, "FOLDER", "ABOUT", ...matchHeadings],
+  ];
+
+  for (const session of sessions) {
+    const { id, status, paused_until, updated_at, dir, title, preview, remote, match } = session;
     const state = paused_until ? `${status}, paused until ${paused_until}` : status;
-    const age = formatAge(updated_at);
-    rows.push([remote ?? "(here)", shortenId(id), state, age, dir, title ?? preview]);
+
+    const row = [remote ?? "(here)", shortenId(id), state, formatAge(updated_at)];
+    if (flags.since) row.push(...formatActivity(session));
+    row.push(dir, title ?? preview);
+    if (match) row.push(match.line);
+    rows.push(row);
   }
 
-  cli.out.table(allRemotes ? rows : rows.map((row) => row.slice(1)));
+  cli.out.table(flags.allRemotes ? rows : rows.map((row) => row.slice(1)));
 }
 
 function formatAge(time: string): string {

@@ -4,6 +4,7 @@ import { constants, existsSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Env } from "../../base/env.ts";
+import { wrapAskpassPrograms } from "./askpass.ts";
 import { NON_INTERACTIVE_ENV } from "./non-interactive.ts";
 import {
   COMMAND_ID_VARIABLE,
@@ -46,13 +47,14 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
   const script = join(folder, `${id}.sh`);
   const shell = findProgram("bash", [...listPathFolders(env), "/bin"]) ?? "/bin/sh";
   const args = [process.platform === "linux" ? fifo : "", shell];
+  const askpass = wrapAskpassPrograms(env, sessionDir);
 
   const child = spawn(
     "/bin/sh",
     ["-c", GATE_SCRIPT, "sh", ...args, ...prepareShellArgs(command, script)],
     {
       cwd,
-      env: { ...env, ...NON_INTERACTIVE_ENV, [COMMAND_ID_VARIABLE]: id, PWD: cwd },
+      env: { ...env, ...NON_INTERACTIVE_ENV, ...askpass, [COMMAND_ID_VARIABLE]: id, PWD: cwd },
       detached: true,
       stdio: ["ignore", "pipe", "ignore", "pipe"],
     },

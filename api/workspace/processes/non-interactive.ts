@@ -18,12 +18,8 @@ export const NON_INTERACTIVE_ENV: Env = {
   ...Object.fromEntries(EDITORS.map((name) => [name, "true"])),
   ...Object.fromEntries(PAGERS.map((name) => [name, "cat"])),
 
-  // When this is set but empty, git skips core.askPass and SSH_ASKPASS too.
-  GIT_ASKPASS: "",
   GIT_TERMINAL_PROMPT: "0",
   GCM_INTERACTIVE: "never",
-  SSH_ASKPASS_REQUIRE: "never",
-  SUDO_ASKPASS: "/bin/false",
   GH_PROMPT_DISABLED: "1",
   PIP_NO_INPUT: "1",
   DEBIAN_FRONTEND: "noninteractive",

@@ -208,6 +208,8 @@ export interface Feature {
    * ModelError, the later features are asked about that one.
    */
   recover?(run: TurnRun, error: ModelError): Maybe<boolean>;
+  /** Whether `recover` would wait for this failure to pass, so that no retry has to. */
+  willWaitOut?(run: TurnRun, error: ModelError): boolean;
   /** With each finished reply, before it is logged. */
   afterReply?(run: TurnRun, reply: Message): Done;
   /** Judges a reply without tool calls; `ending` is what the turn would end with so far. */

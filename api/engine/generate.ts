@@ -88,6 +88,7 @@ export async function generate(run: Run): Promise<Step | undefined> {
       onReset: () => streamed.reset(),
       onReshaped: () => logReshapedRequest(run),
       onNotice: (code, text) => logNotice(run, code, text),
+      willWaitOut: (error) => session.features.some((each) => each.willWaitOut?.(run, error)),
     });
 
     const message = { id: streamed.id, role: "assistant", ...reply.message, settings_hash };

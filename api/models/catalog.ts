@@ -52,8 +52,12 @@ export function createModels({ config: getConfig, env, paths, log }: ModelsOptio
 
     async generate(target, request, options) {
       const context = { ...getContext(), paths, log, state };
-      return fallback.run(target, context.config.fallback, request, options, (model) =>
-        generateReply(context, model, request, options),
+      const fallbacks = context.config.fallback;
+
+      // A wait that was left to the caller would change the model, as any failure does.
+      const attempt = fallbacks.length > 0 ? { ...options, willWaitOut: undefined } : options;
+      return fallback.run(target, fallbacks, request, options, (model) =>
+        generateReply(context, model, request, attempt),
       );
     },
 

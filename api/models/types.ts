@@ -2,6 +2,7 @@ import type { ModelSettings } from "../config/model-schema.ts";
 import type { ThinkingLevel } from "../contract/common.ts";
 import type { Image, Message, ToolSpec } from "../contract/messages.ts";
 import type { Host, Model } from "../contract/models.ts";
+import type { ModelError } from "./errors.ts";
 
 /** A model on a particular host, with the settings that apply to it. */
 export interface ModelTarget {
@@ -55,6 +56,8 @@ export interface GenerateOptions {
   onNotice?(code: string, text: string): void;
   /** The conversation had to be sent in another form, so the prompt cache starts over. */
   onReshaped?(): void;
+  /** Whether the caller would wait out this failure itself. A long wait is then left to it. */
+  willWaitOut?(error: ModelError): boolean;
 }
 
 /** A finished assistant message, and why it ended. */

@@ -1,7 +1,7 @@
 import type { EventDraft } from "../../contract/events.ts";
 import type { Feature, LiveSession, TurnRun } from "../../engine/feature.ts";
 import type { ModelError } from "../../models/errors.ts";
-import { planPause } from "./plan-pause.ts";
+import { type PausePlan, planPause } from "./plan-pause.ts";
 
 /** A timer stands still while the machine sleeps, so the clock is read at least this often. */
 const CLOCK_CHECK_MS = 10_000;
@@ -11,12 +11,19 @@ const CLOCK_CHECK_MS = 10_000;
  * is in the log, so a worker that takes the session over waits out the rest of it.
  */
 export function waitOut(session: LiveSession): Feature {
-  return {
-    recover(run, error) {
-      const limitSeconds = session.state.setup.wait_out;
-      if (!limitSeconds || !error.isTemporary) return false;
+  function findPlan(run: TurnRun, error: ModelError): PausePlan | undefined {
+    const limitSeconds = session.state.setup.wait_out;
+    if (!limitSeconds || !error.isTemporary) return undefined;
 
-      const plan = planPause(run.turn, error, limitSeconds, Date.now());
+    return planPause(run.turn, error, limitSeconds, Date.now());
+  }
+
+  return {
+    willWaitOut: (run, error) => findPlan(run, error)?.kind === "pause",
+
+    recover(run, error) {
+      const plan = findPlan(run, error);
+      if (!plan) return false;
       if (plan.kind === "give_up") throw error.withMessage(`${error.message} ${plan.reason}`);
 
       run.commit(describePause(run, error, plan.until));

@@ -40,6 +40,9 @@ export class RetryPolicy {
       throw error.withMessage(`${error.message} It asks for a wait of ${wait} s.`);
     }
 
+    const isLongWait = requestedWait !== undefined && requestedWait > limits.max_delay;
+    if (isLongWait && options.willWaitOut?.(error)) throw error;
+
     this.hasUsedOnce ||= retry === "once";
     const seconds = requestedWait ?? this.getBackoff();
     this.retries += 1;

@@ -32,6 +32,34 @@ test("a rate limit and an outage pause the turn, which goes on by itself", async
   expect((await api.session(id)).paused_until).toBeUndefined();
 });
 
+test("a long wait that the host asks for is a pause from the start", async ({ api, model }) => {
+  model.respond(() => limited(55));
+  const id = await api.create({ wait_out: 600 });
+
+  await api.send(id, "Work.");
+  await untilPaused(api, id);
+
+  expect(await api.log(id, "notice")).toMatchObject([{ code: "paused" }]);
+});
+
+test("a long wait stays a retry where a pause would give up or change the model", async ({
+  api,
+  home,
+  model,
+}) => {
+  for (const [wait_out, fallback] of [
+    [1, []],
+    [600, ["demo"]],
+  ]) {
+    home.configure({ retry: { max_delay: 1 }, fallback });
+    model.queue(limited(2), "Done.");
+    const id = await api.create({ wait_out });
+
+    expect(await api.ask(id, "Work.")).toMatchObject({ status: "answered", text: "Done." });
+    expect(await api.log(id, "turn.paused")).toEqual([]);
+  }
+});
+
 test("what waiting cannot mend, or not in time, fails at once", async ({ api, home, model }) => {
   home.configure(NO_RETRIES);
   const cases = [

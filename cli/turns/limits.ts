@@ -54,21 +54,34 @@ export function buildLimits(
 }
 
 function parseCost(value: string): number {
-  const cost = parsePositive(value);
-  if (cost !== undefined) return cost;
+  const cost = readNumber(value);
+  if (cost) return cost;
 
   throw new InvalidArgumentError("It takes a number above 0, such as 2.50.");
 }
 
 function parseTime(value: string): number {
-  const unit = SECONDS_PER_UNIT[value.slice(-1).toLowerCase()];
-  const amount = parsePositive(unit ? value.slice(0, -1) : value);
-  if (amount !== undefined) return amount * (unit ?? 1);
+  const seconds = readSeconds(value);
+  if (seconds) return seconds;
 
   throw new InvalidArgumentError("It takes seconds above 0, or a time such as 20m or 2h.");
 }
 
-function parsePositive(text: string): number | undefined {
+/** Parses a time that may be 0, and rounds it up to whole seconds. */
+export function parseWaitOut(value: string): number {
+  const seconds = readSeconds(value);
+  if (seconds !== undefined) return Math.ceil(seconds);
+
+  throw new InvalidArgumentError("It takes seconds, or a time such as 20m or 2h.");
+}
+
+function readSeconds(text: string): number | undefined {
+  const unit = SECONDS_PER_UNIT[text.slice(-1).toLowerCase()];
+  const amount = readNumber(unit ? text.slice(0, -1) : text);
+  return amount && amount * (unit ?? 1);
+}
+
+function readNumber(text: string): number | undefined {
   const number = Number(text);
-  return /^[\d.]+$/.test(text) && number > 0 && Number.isFinite(number) ? number : undefined;
+  return /^[\d.]+$/.test(text) && Number.isFinite(number) ? number : undefined;
 }

@@ -6,9 +6,9 @@ import { InvalidArgumentError, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
 import { readMcpConfig } from "../mcp/config-file.ts";
-import { choiceOption, collectNames, integerParser } from "../options.ts";
+import { choiceOption, collectNames } from "../options.ts";
 import { type CallerFlags, callerOptions, readCallerFields } from "./caller-flags.ts";
-import { buildLimits, type LimitFlags, limitOptions } from "./limits.ts";
+import { buildLimits, type LimitFlags, limitOptions, parseWaitOut } from "./limits.ts";
 import { type SandboxFlags, sandboxOptions } from "./sandbox-flags.ts";
 import { buildWorktreeRequest, type WorktreeFlags, worktreeOptions } from "./worktree-flags.ts";
 
@@ -78,8 +78,8 @@ export function newSessionOptions(): Option[] {
       "--llm-context-budget <tokens>",
       "a context size to stay under: 32k, or off",
     ).argParser(parseContextBudget),
-    new Option("--wait-out <seconds>", "how long a turn may pause for its model's host").argParser(
-      integerParser(0),
+    new Option("--wait-out <time>", "how long a turn may pause for its model's host").argParser(
+      parseWaitOut,
     ),
     choiceOption("--parent-answers <level>", "what another agent may answer", [
       "hard",
@@ -94,7 +94,7 @@ export function newSessionOptions(): Option[] {
       "wait",
       "deny",
     ]),
-    new Option("--unattended", "short for --sandbox workspace --on-ask deny --wait-out 43200"),
+    new Option("--unattended", "short for --sandbox workspace --on-ask deny --wait-out 12h"),
     ...worktreeOptions(),
   ];
 

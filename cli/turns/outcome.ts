@@ -1,6 +1,6 @@
 // How the end of a wait is printed, and which exit code it gives.
 
-import type { Outcome, OutcomeStatus } from "chi-sdk";
+import type { Outcome, OutcomeStatus, Schemas } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { formatAnswerCommand, formatQuestion } from "./question.ts";
@@ -113,17 +113,23 @@ function printText(cli: Cli, outcome: Outcome, queuedTurnId: string | undefined)
 }
 
 function printDenials(cli: Cli, { denied = [] }: Outcome): void {
-  for (const { command, text, rule, session_id } of denied) {
-    const asker = session_id ? ` to the delegate ${session_id.slice(0, 8)}` : "";
-    const subject = command ?? text.split("\n")[0];
-    cli.warn(`Denied${asker}: ${subject}${rule ? ` (rule ${rule})` : ""}`);
-  }
+  for (const denial of denied) cli.warn(describeDenial(denial));
+}
+
+export function describeDenial({ command, text, rule, session_id }: Schemas["Denial"]): string {
+  const asker = session_id ? ` to the delegate ${session_id.slice(0, 8)}` : "";
+  const subject = command ?? text.split("\n")[0];
+  return `Denied${asker}: ${subject}${rule ? ` (rule ${rule})` : ""}`;
+}
+
+export function describeCheck({ passed, rounds }: Schemas["Check"]): string {
+  return `The check ${passed ? "passed" : "failed"} in round ${rounds}.`;
 }
 
 function printCheck(cli: Cli, { check }: Outcome): void {
   if (!check) return;
 
-  cli.warn(`The check ${check.passed ? "passed" : "failed"} in round ${check.rounds}.`);
+  cli.warn(describeCheck(check));
   if (!check.passed) cli.err.line(check.output);
 }
 

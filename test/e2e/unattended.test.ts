@@ -48,6 +48,10 @@ test.skipIf(!hasSandbox)(
       denied: [{ kind: "approval", command: "git push origin HEAD" }],
     });
 
+    const summary = (await home.run(["sessions", "show", outcome.session_id])).stdout;
+    expect(summary).toContain("Denied: git push origin HEAD (rule git-push)");
+    expect(summary).toContain("The check passed in round 2.");
+
     const shown = await home.run(["sessions", "show", outcome.session_id, "--format", "json"]);
     const session = JSON.parse(shown.stdout);
     expect(session).toMatchObject({ sandbox: "workspace", on_ask: "deny", wait_out: 43200 });

@@ -3,13 +3,18 @@ import type { Chi, Schemas, Session } from "chi-sdk";
 import { Command } from "commander";
 import type { Cli } from "../../cli.ts";
 import { examples, formatOption, integerParser } from "../../options.ts";
+import { describeCheck, describeDenial } from "../../turns/outcome.ts";
 import { formatPlan } from "../../turns/plan.ts";
 import { formatAnswerCommand, formatQuestion } from "../../turns/question.ts";
 
 type SessionMessage = Schemas["SessionMessage"];
+type Turn = Schemas["Turn"];
+
+const PROMPT_PREVIEW_LENGTH = 60;
 
 interface ShowFlags {
   messages?: number;
+  turns?: number;
 }
 
 /** `chi sessions show`: prints a session's state, its last messages and its open question. */
@@ -22,6 +27,7 @@ export function showCommand(cli: Cli): Command {
       "also show this many of its last messages",
       integerParser(1, 1000),
     )
+    .option("--turns <count>", "also list this many of its last turns", integerParser(1, 1000))
     .addOption(formatOption())
     .addHelpText(
       "after",
@@ -45,14 +51,17 @@ async function showSession(cli: Cli, id: string, flags: ShowFlags): Promise<void
   const chi = await cli.connect({ parent: true });
   const session = await chi.call("get", "/v1/sessions/{id}", { path: { id } });
   const messages = await fetchLastMessages(chi, session.id, flags.messages);
+  const turns = await fetchLastTurns(chi, session.id, flags.turns);
   const { question } = session;
 
   if (cli.json) {
     const command = question ? formatAnswerCommand(cli, session.id, question) : undefined;
-    return cli.out.json({ ...session, messages, answer_with: command });
+    return cli.out.json({ ...session, messages, turns, answer_with: command });
   }
 
   printSessionFields(cli, session);
+  await printLastEnding(cli, chi, session);
+  if (turns) printTurns(cli, turns);
   if (session.plan) cli.out.line(`\n${formatPlan(session.plan)}`);
   for (const message of messages ?? []) cli.out.line(`\n${formatMessage(message)}`);
   if (question) cli.out.line(`\n${formatQuestion(cli, session.id, question)}`);
@@ -68,6 +77,43 @@ async function fetchLastMessages(
   const query = { limit, order: "desc" } as const;
   const page = await chi.call("get", "/v1/sessions/{id}/messages", { path: { id }, query });
   return page.items.reverse();
+}
+
+async function fetchLastTurns(
+  chi: Chi,
+  id: string,
+  limit: number | undefined,
+): Promise<Turn[] | undefined> {
+  if (limit === undefined) return undefined;
+
+  const query = { limit, order: "desc" } as const;
+  const page = await chi.call("get", "/v1/sessions/{id}/turns", { path: { id }, query });
+  return page.items.reverse();
+}
+
+function printTurns(cli: Cli, turns: Turn[]): void {
+  const rows = turns.map(({ id, status, created_at, prompt }) => {
+    const characters = [...prompt.replace(/\s+/g, " ")];
+    return [id, status, created_at, characters.slice(0, PROMPT_PREVIEW_LENGTH).join("")];
+  });
+
+  cli.out.line("");
+  cli.out.table(rows);
+}
+
+/** Says what a person who did not wait for the last turn has missed, other than its answer. */
+async function printLastEnding(cli: Cli, chi: Chi, { id, last_turn }: Session): Promise<void> {
+  if (!last_turn) return;
+
+  const path = { id, turn_id: last_turn.id };
+  const turn = await chi.call("get", "/v1/sessions/{id}/turns/{turn_id}", { path });
+
+  const lines = [...(turn.warnings ?? []), ...(turn.denied ?? []).map(describeDenial)];
+  if (turn.check) lines.push(describeCheck(turn.check));
+  if (turn.detail) lines.push(turn.detail);
+  if (lines.length === 0) return;
+
+  cli.out.line(["\nlast turn:", ...lines.flatMap((line) => line.split("\n"))].join("\n  "));
 }
 
 function printSessionFields(cli: Cli, session: Session): void {
@@ -87,6 +133,7 @@ function printSessionFields(cli: Cli, session: Session): void {
     "allowed hosts": session.sandbox_hosts?.join(", ") || undefined,
     "mcp servers": session.mcp_servers && Object.keys(session.mcp_servers).join(", "),
     "on ask": session.on_ask,
+    "wait out": withUnit(session.wait_out || undefined, "s"),
     budget: session.budget && formatBudget(session.budget),
     until: session.until,
     model: session.model,

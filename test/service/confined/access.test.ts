@@ -174,6 +174,7 @@ test.for([
   [["--dir", "."], /need --confined/],
   [["--confined"], /give --dir/],
   [["--confined", "--dir", "gone"], /does not exist/],
+  [["--confined", "--dir", ".", "--dir", ".."], /holds the home folder/],
   [["--confined", "--dir", ".", "--scope", "admin"], /has the scope send/],
   [["--confined", "--dir", ".", "--allow-host", "https://a.example/"], /is not a host/],
   [["--confined", "--dir", ".", "--allow-mcp", "db"], /no MCP server "db"/],

@@ -122,18 +122,31 @@ export async function moveBranch(
     const holdsAll = (await git.ask(["merge-base", "--is-ancestor", commit, old])) !== undefined;
     if (own.length > 0) return holdsAll ? "up_to_date" : "diverged";
   }
-  if (await findCheckout(git, branch)) return "checked_out";
+  if (await isCheckedOut(git, branch)) return "checked_out";
 
   // With the old value, this fails if the branch has moved since it was looked at.
   await git.run(["update-ref", "--no-deref", "-m", "chi sessions pull", ref, commit, old ?? ""]);
   return old ? "updated" : "created";
 }
 
-/** Returns the work tree that is on a branch, even one that has no commit yet. */
-export async function findCheckout(git: LocalGit, branch: string): Promise<string | undefined> {
-  const workTrees = (await git.read(["worktree", "list", "--porcelain"])).split("\n\n");
-  const found = workTrees.find((text) => text.split("\n").includes(`branch refs/heads/${branch}`));
-  return found && /^worktree (.*)/.exec(found)?.[1];
+/** Whether a work tree is on a branch, even one that has no commit yet. */
+async function isCheckedOut(git: LocalGit, branch: string): Promise<boolean> {
+  return (await describeWorktrees(git)).includes(`branch refs/heads/${branch}`);
+}
+
+/** Whether the folder is one of this repository's worktrees. */
+export async function hasWorktree(git: LocalGit, path: string): Promise<boolean> {
+  return (await describeWorktrees(git)).includes(`worktree ${path}`);
+}
+
+function describeWorktrees(git: LocalGit): Promise<string[]> {
+  return git.lines(["worktree", "list", "--porcelain"]);
+}
+
+/** Returns a branch that rules this name out, as `fix` and `fix/login` do each other. */
+export async function findClashingBranch(git: LocalGit, name: string): Promise<string | undefined> {
+  const branches = await git.lines(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
+  return branches.find((other) => other.startsWith(`${name}/`) || name.startsWith(`${other}/`));
 }
 
 export async function isBranchName(git: LocalGit, name: string): Promise<boolean> {

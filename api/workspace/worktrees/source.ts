@@ -34,11 +34,17 @@ export async function findSource(dir: string, env: Env): Promise<WorktreeSource>
     );
   }
 
-  const git = { cwd: repo.root, env: gitEnv(env) };
+  const { root, common } = repo;
+  const subfolder = relative(root, dir);
+  if (subfolder.split("/").includes(".git")) {
+    const detail = `${dir} is git's own folder, which a worktree does not have.`;
+    throw new Refusal("bad_dir", `${detail} Start the session in ${root}.`);
+  }
+
+  const git = { cwd: root, env: gitEnv(env) };
   await checkHasCommit(repo, git);
 
-  const { root, common } = repo;
-  return { repository: root, common, copyFrom: root, subfolder: relative(root, dir), git };
+  return { repository: root, common, copyFrom: root, subfolder, git };
 }
 
 /** As `findSource`, for a folder in a worktree that chi made. */

@@ -9,8 +9,9 @@ import { warnOfLeftOut } from "../../work/left-out.ts";
 import { LocalGit } from "../../work/local-git.ts";
 import {
   fetchBundle,
-  findCheckout,
+  findClashingBranch,
   getPulledRef,
+  hasWorktree,
   isBranchName,
   listHaves,
   moveBranch,
@@ -44,6 +45,12 @@ async function pull(cli: Cli, id: string, flags: PullFlags): Promise<void> {
     throw usageError(`"${branch}" cannot be a branch's name. Give one with --branch.`);
   }
 
+  const clashing = await findClashingBranch(git, branch);
+  if (clashing) {
+    const cause = `git cannot have a branch ${branch} beside your branch ${clashing}.`;
+    throw usageError(`${cause} Name another with --branch.`);
+  }
+
   const bundle = await chi.download("/v1/sessions/{id}/bundle", {
     path: { id: session.id },
     query: { have: (await listHaves(git, session)).join() },
@@ -63,8 +70,8 @@ async function pull(cli: Cli, id: string, flags: PullFlags): Promise<void> {
 async function chooseBranch(git: LocalGit, { id, worktree }: Session): Promise<string> {
   if (!worktree) return `chi/${shortenId(id)}`;
 
-  // In the session's own repository, its branch is the one that it is working on.
-  const isTaken = (await findCheckout(git, worktree.branch)) === worktree.path;
+  // In the session's own repository, its branch is the session's, and is deleted with it.
+  const isTaken = await hasWorktree(git, worktree.path);
   return isTaken ? `${worktree.branch}-pulled` : worktree.branch;
 }
 

@@ -168,6 +168,24 @@ test("a second pull gets only what is new, and never loses a branch's own commit
   expect(home.read("../whole/c.txt")).toBe("three\n");
 });
 
+test("a pulled branch outlives a session that had left its own branch", async ({
+  api,
+  home,
+  model,
+}) => {
+  createRepository(home);
+  runPrompts(model);
+  const id = await api.create({ worktree: { branch: "fix" } });
+  await api.ask(id, "git switch -qc side && echo new > b.txt");
+
+  const clash = await home.run(["sessions", "pull", id, "--branch", "fix/again"]);
+  await home.run(["sessions", "pull", id]);
+  const deleted = await home.run(["sessions", "delete", id, "--discard-work"]);
+
+  expect(clash).toMatchObject(refusal(2, "beside your branch fix."));
+  expect([deleted.code, git(home.dir, "show", "fix-pulled:b.txt").trim()]).toEqual([0, "new"]);
+});
+
 test("apply keeps the edits here, and on a conflict changes nothing", async ({
   api,
   home,

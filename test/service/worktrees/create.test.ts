@@ -112,6 +112,9 @@ test("a refusal names its cause and leaves nothing behind", async ({ api, home }
   for (const base of ["nope", "--all", "^main", "HEAD:a.txt", "HEAD@{9}", "@{u}", "a\0b"]) {
     await refuse({ worktree: { base } }, 400, /base/);
   }
+  for (const folder of [".git", ".git/refs"]) {
+    await refuse({ dir: join(home.dir, folder) }, 422, /git's own folder/);
+  }
   await refuse({ toolkit: "none such" }, 400, /toolkit/);
   await refuse({ dir: join(home.dir, "web"), worktree: { base: "linked" } }, 422, /is a link/);
 

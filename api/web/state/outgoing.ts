@@ -6,6 +6,8 @@ export interface MessageAction {
   sessionId: string;
   text: string;
   delivery?: Schemas["Delivery"];
+  /** False keeps a text that begins with `/` or `!` from being run as a command. */
+  commands?: boolean;
   /** The ids that the server gave to the files that have been uploaded so far, in their order. */
   uploads: string[];
 }
@@ -81,7 +83,7 @@ export async function uploadFile(
 /** Sends a message whose files have all been uploaded. */
 export function sendMessage(
   chi: Chi,
-  { sessionId, text, delivery, uploads }: MessageAction,
+  { sessionId, text, delivery, commands = true, uploads }: MessageAction,
   files: File[],
   attempt: Attempt,
 ): Promise<unknown> {
@@ -93,7 +95,7 @@ export function sendMessage(
     ...(images.length > 0 && { images }),
     ...(others.length > 0 && { files: others }),
   };
-  return chi.send(sessionId, { prompt: text, commands: true, delivery, ...attached }, attempt);
+  return chi.send(sessionId, { prompt: text, commands, delivery, ...attached }, attempt);
 }
 
 /** Creates a session. Files are uploaded to a session, so a message that has some is not sent. */

@@ -34,6 +34,8 @@ tags:
     description: The files of a session's folder, and the work that it has done on them.
   - name: background
     description: Work that goes on between turns.
+  - name: schedules
+    description: Jobs that run at set times.
   - name: mcp
     description: Signing in to the MCP servers whose tools sessions use.
   - name: memories
@@ -231,6 +233,8 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/McpServerSummary"
           description: Its own MCP servers, by name.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         token_limits:
           $ref: "#/components/schemas/TokenLimits"
         owner_token_id:
@@ -327,6 +331,25 @@ components:
         - type
       example:
         type: http
+    ScheduleMark:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        run:
+          type: integer
+          format: int64
+          description: The run's number.
+        condition:
+          type: boolean
+          description: It only runs the schedule's `if`, in a session that is deleted afterwards.
+      required:
+        - id
+        - name
+        - run
+      description: The run of a schedule that started this.
     TokenLimits:
       type: object
       properties:
@@ -486,6 +509,8 @@ components:
           $ref: "#/components/schemas/Sender"
         receipt:
           $ref: "#/components/schemas/Receipt"
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         output_schema:
           type: object
           additionalProperties: {}
@@ -708,6 +733,8 @@ components:
           $ref: "#/components/schemas/Sender"
         receipt:
           $ref: "#/components/schemas/Receipt"
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         output_schema:
           type: object
           additionalProperties: {}
@@ -834,6 +861,8 @@ components:
           items:
             type: string
           description: What went wrong on the way, such as a plugin that did not load.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
       required:
         - type
         - seq
@@ -2067,6 +2096,8 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         output_schema:
           type: object
           additionalProperties: {}
@@ -2464,6 +2495,8 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/McpServerSummary"
           description: Its own MCP servers, by name.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         token_limits:
           $ref: "#/components/schemas/TokenLimits"
         owner_token_id:
@@ -4305,6 +4338,677 @@ components:
             output_path: /…/k_1
             started_at: "2026-01-15T09:30:00.000Z"
         next_page_token: null
+    Schedule:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: A route takes it in place of the id, in upper or lower case.
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day, month and weekday. With six fields, the first is the second.
+        at:
+          type: string
+          format: date-time
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: An IANA name, such as `Europe/Berlin`.
+        prompt:
+          type: string
+        if:
+          type: string
+        session:
+          $ref: "#/components/schemas/ScheduleSession"
+        session_id:
+          type: string
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        enabled:
+          type: boolean
+        disabled:
+          $ref: "#/components/schemas/ScheduleDisabled"
+        next_times:
+          type: array
+          items:
+            type: string
+            format: date-time
+          description: The next three due times. One that is past waits for a server to start.
+        failures:
+          type: integer
+          format: int64
+          description: How many runs in a row have failed.
+        last_run:
+          type: object
+          properties:
+            number:
+              type: integer
+              format: int64
+              description: Counts the schedule's runs from 1.
+            trigger:
+              type: string
+              description: "What started it. Known values: `due`, `catch_up`, `manual`."
+            due_at:
+              type: string
+              format: date-time
+              description: The due time that it stands for, or the first of several.
+            merged_until:
+              type: string
+              format: date-time
+              description: It stands for every due time from `due_at` to this.
+            due_count:
+              type: integer
+              format: int64
+              description: How many due times those are. Absent past 1,000.
+            status:
+              type: string
+              description: "`checking` runs the `if`, and `waiting` has a question open. Known values: `starting`, `checking`,
+                `running`, `waiting`, `succeeded`, `failed`, `canceled`, `skipped`."
+            reason:
+              type: string
+              description: "Why it was skipped. Known values: `overlap`, `condition`, `disabled`."
+            detail:
+              type: string
+              description: Why it did not succeed, in words.
+            condition:
+              $ref: "#/components/schemas/ScheduleCondition"
+            session_id:
+              type: string
+              description: While it is checking, the session of the `if`.
+            turn_id:
+              type: string
+            outcome:
+              description: With long texts cut, and no `output`. The turn has all.
+              allOf:
+                - $ref: "#/components/schemas/Outcome"
+            created_at:
+              type: string
+              format: date-time
+            ended_at:
+              type: string
+              format: date-time
+          required:
+            - number
+            - trigger
+            - status
+            - created_at
+          example:
+            number: 1
+            trigger: due
+            due_at: "2026-01-15T09:30:00.000Z"
+            due_count: 1
+            status: running
+            session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+            turn_id: t_9b1f4c27a6d03e58
+            created_at: "2026-01-15T09:30:00.000Z"
+          description: The last one that was started, or is about to be.
+        token:
+          type: string
+          description: The name of the token whose rights it has.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: In the answer to a creation or a change, such as that no server is running.
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - name
+        - timezone
+        - prompt
+        - enabled
+        - next_times
+        - failures
+        - token
+        - created_at
+        - updated_at
+      example:
+        id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+        name: nightly
+        cron: 0 3 * * *
+        timezone: Europe/Berlin
+        prompt: Update the dependencies, and commit.
+        session:
+          dir: /srv/app
+        enabled: true
+        next_times:
+          - "2026-01-16T02:00:00.000Z"
+          - "2026-01-17T02:00:00.000Z"
+          - "2026-01-18T02:00:00.000Z"
+        failures: 0
+        token: main
+        created_at: "2026-01-15T09:30:00.000Z"
+        updated_at: "2026-01-15T09:30:00.000Z"
+    ScheduleSession:
+      type: object
+      properties:
+        dir:
+          type: string
+          maxLength: 4096
+          description: An absolute path on the server's machine.
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema that the outcome's `output` will be valid against.
+        on_ask:
+          $ref: "#/components/schemas/OnAsk"
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: "`host:model`, a bare model id or an alias."
+        title:
+          type: string
+          maxLength: 500
+        thinking:
+          $ref: "#/components/schemas/Thinking"
+        toolkit:
+          type: string
+          maxLength: 200
+        tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to add to the toolkit.
+        no_tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to remove from it.
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
+        settings:
+          type: object
+          additionalProperties: {}
+          description: "`recap.enabled`, `recap.sentences`, or a bundle's session setting."
+        llm_context:
+          $ref: "#/components/schemas/ContextStrategy"
+        llm_context_apply:
+          $ref: "#/components/schemas/ContextApply"
+        llm_context_budget_tokens:
+          type: integer
+          minimum: 0
+          maximum: 10000000
+          description: A context size to stay under, from 4000. 0 is the model's whole window.
+        wait_out:
+          type: integer
+          minimum: 0
+          maximum: 2678400
+          description: The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0,
+            the turn fails instead.
+        parent_answers:
+          $ref: "#/components/schemas/ParentAnswers"
+        memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Memories to preload.
+        muted_memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: Yours; chi only stores it.
+        sandbox:
+          $ref: "#/components/schemas/SandboxMode"
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+            maxLength: 300
+          maxItems: 200
+          description: Hosts, as globs with an optional port, that its sandbox may reach.
+        worktree:
+          $ref: "#/components/schemas/WorktreeRequest"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerSummary"
+          description: Its own MCP servers, by name.
+        expects_images:
+          type: boolean
+          description: Refuse with `no_vision` if the model is known not to see images.
+      required:
+        - dir
+      description: The session that each run starts. Of its MCP servers, only the types are shown.
+    ScheduleDisabled:
+      type: object
+      properties:
+        reason:
+          type: string
+          description: "Why. Known values: `requested`, `failures`, `token_revoked`."
+        detail:
+          type: string
+        at:
+          type: string
+          format: date-time
+      required:
+        - reason
+        - detail
+        - at
+    ScheduleCondition:
+      type: object
+      properties:
+        command:
+          type: string
+        passed:
+          type: boolean
+        output:
+          type: string
+      required:
+        - command
+      description: The `if`, and its result once it has run.
+    CreateScheduleRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: A route takes it in place of the id, in upper or lower case.
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day, month and weekday. With six fields, the first is the second.
+        at:
+          type: string
+          maxLength: 100
+          description: "In place of `cron`, run once: at a time in ISO 8601, or at the next `HH:MM`."
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: For `cron`, and for an `at` with no offset. UTC if none.
+        prompt:
+          type: string
+          minLength: 1
+          pattern: \S
+          description: The message.
+        if:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command. The job runs only if it exits 0, and the model is given its output.
+        session:
+          $ref: "#/components/schemas/ScheduleSessionRequest"
+        session_id:
+          type: string
+          maxLength: 100
+          description: "In place of `session`: each run queues a turn in this one."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        enabled:
+          type: boolean
+      required:
+        - name
+        - prompt
+      additionalProperties: false
+      example:
+        name: nightly
+        cron: 0 3 * * *
+        timezone: Europe/Berlin
+        prompt: Update the dependencies, and commit.
+        session:
+          dir: /srv/app
+    ScheduleSessionRequest:
+      type: object
+      properties:
+        dir:
+          type: string
+          maxLength: 4096
+          description: An absolute path on the server's machine.
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema that the outcome's `output` will be valid against.
+        on_ask:
+          $ref: "#/components/schemas/OnAsk"
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: "`host:model`, a bare model id or an alias."
+        title:
+          type: string
+          maxLength: 500
+        thinking:
+          $ref: "#/components/schemas/Thinking"
+        toolkit:
+          type: string
+          maxLength: 200
+        tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to add to the toolkit.
+        no_tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to remove from it.
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
+        settings:
+          type: object
+          additionalProperties: {}
+          description: "`recap.enabled`, `recap.sentences`, or a bundle's session setting."
+        llm_context:
+          $ref: "#/components/schemas/ContextStrategy"
+        llm_context_apply:
+          $ref: "#/components/schemas/ContextApply"
+        llm_context_budget_tokens:
+          type: integer
+          minimum: 0
+          maximum: 10000000
+          description: A context size to stay under, from 4000. 0 is the model's whole window.
+        wait_out:
+          type: integer
+          minimum: 0
+          maximum: 2678400
+          description: The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0,
+            the turn fails instead.
+        parent_answers:
+          $ref: "#/components/schemas/ParentAnswers"
+        memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Memories to preload.
+        muted_memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: Yours; chi only stores it.
+        sandbox:
+          $ref: "#/components/schemas/SandboxMode"
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+            maxLength: 300
+          maxItems: 200
+          description: Hosts, as globs with an optional port, that its sandbox may reach.
+        worktree:
+          $ref: "#/components/schemas/WorktreeRequest"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerRequest"
+          description: MCP servers for this session alone, by name. They are stored apart from its events, and variables in them
+            are not expanded.
+        expects_images:
+          type: boolean
+          description: Refuse with `no_vision` if the model is known not to see images.
+      required:
+        - dir
+      additionalProperties: false
+      description: The session that each run starts.
+    ScheduleRun:
+      type: object
+      properties:
+        number:
+          type: integer
+          format: int64
+          description: Counts the schedule's runs from 1.
+        trigger:
+          type: string
+          description: "What started it. Known values: `due`, `catch_up`, `manual`."
+        due_at:
+          type: string
+          format: date-time
+          description: The due time that it stands for, or the first of several.
+        merged_until:
+          type: string
+          format: date-time
+          description: It stands for every due time from `due_at` to this.
+        due_count:
+          type: integer
+          format: int64
+          description: How many due times those are. Absent past 1,000.
+        status:
+          type: string
+          description: "`checking` runs the `if`, and `waiting` has a question open. Known values: `starting`, `checking`,
+            `running`, `waiting`, `succeeded`, `failed`, `canceled`, `skipped`."
+        reason:
+          type: string
+          description: "Why it was skipped. Known values: `overlap`, `condition`, `disabled`."
+        detail:
+          type: string
+          description: Why it did not succeed, in words.
+        condition:
+          $ref: "#/components/schemas/ScheduleCondition"
+        session_id:
+          type: string
+          description: While it is checking, the session of the `if`.
+        turn_id:
+          type: string
+        outcome:
+          description: With long texts cut, and no `output`. The turn has all.
+          allOf:
+            - $ref: "#/components/schemas/Outcome"
+        created_at:
+          type: string
+          format: date-time
+        ended_at:
+          type: string
+          format: date-time
+      required:
+        - number
+        - trigger
+        - status
+        - created_at
+      example:
+        number: 1
+        trigger: due
+        due_at: "2026-01-15T09:30:00.000Z"
+        due_count: 1
+        status: running
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        turn_id: t_9b1f4c27a6d03e58
+        created_at: "2026-01-15T09:30:00.000Z"
+    ScheduleRunPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ScheduleRun"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - number: 1
+            trigger: due
+            due_at: "2026-01-15T09:30:00.000Z"
+            due_count: 1
+            status: running
+            session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+            turn_id: t_9b1f4c27a6d03e58
+            created_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    SchedulePage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Schedule"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+            name: nightly
+            cron: 0 3 * * *
+            timezone: Europe/Berlin
+            prompt: Update the dependencies, and commit.
+            session:
+              dir: /srv/app
+            enabled: true
+            next_times:
+              - "2026-01-16T02:00:00.000Z"
+              - "2026-01-17T02:00:00.000Z"
+              - "2026-01-18T02:00:00.000Z"
+            failures: 0
+            token: main
+            created_at: "2026-01-15T09:30:00.000Z"
+            updated_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    UpdateScheduleRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: A route takes it in place of the id, in upper or lower case.
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day, month and weekday. With six fields, the first is the second.
+        at:
+          type: string
+          maxLength: 100
+          description: "In place of `cron`, run once: at a time in ISO 8601, or at the next `HH:MM`."
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: For `cron`, and for an `at` with no offset. UTC if none.
+        prompt:
+          type: string
+          minLength: 1
+          pattern: \S
+          description: The message.
+        if:
+          type: string
+          maxLength: 10000
+          description: Empty removes it.
+        session:
+          $ref: "#/components/schemas/ScheduleSessionRequest"
+        session_id:
+          type: string
+          maxLength: 100
+          description: "In place of `session`: each run queues a turn in this one."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          description: Empty removes it.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        enabled:
+          type: boolean
+      additionalProperties: false
+      description: Each field replaces the schedule's whole, and `cron` replaces an `at` too.
+      example:
+        enabled: false
     Memory:
       type: object
       properties:
@@ -10651,6 +11355,1110 @@ paths:
                 $ref: "#/components/schemas/Problem"
         "422":
           description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules:
+    post:
+      operationId: createSchedule
+      tags:
+        - schedules
+      summary: Create a schedule
+      description: >-
+        Give `cron` or `at`, and `session` or `session_id`. It has the rights of the calling token, and ends when that
+        is revoked.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              name: nightly
+              cron: 0 3 * * *
+              timezone: Europe/Berlin
+              prompt: Update the dependencies, and commit.
+              session:
+                dir: /srv/app
+            schema:
+              $ref: "#/components/schemas/CreateScheduleRequest"
+      responses:
+        "201":
+          description: Create a schedule
+          links:
+            deleteSchedule:
+              operationId: deleteSchedule
+              parameters:
+                id: $response.body#/id
+            getSchedule:
+              operationId: getSchedule
+              parameters:
+                id: $response.body#/id
+            listScheduleRuns:
+              operationId: listScheduleRuns
+              parameters:
+                id: $response.body#/id
+            runSchedule:
+              operationId: runSchedule
+              parameters:
+                id: $response.body#/id
+            updateSchedule:
+              operationId: updateSchedule
+              parameters:
+                id: $response.body#/id
+          content:
+            application/json:
+              example:
+                id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                name: nightly
+                cron: 0 3 * * *
+                timezone: Europe/Berlin
+                prompt: Update the dependencies, and commit.
+                session:
+                  dir: /srv/app
+                enabled: true
+                next_times:
+                  - "2026-01-16T02:00:00.000Z"
+                  - "2026-01-17T02:00:00.000Z"
+                  - "2026-01-18T02:00:00.000Z"
+                failures: 0
+                token: main
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`, `ambiguous_id`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`, `sandbox_unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listSchedules
+      tags:
+        - schedules
+      summary: List schedules, oldest first
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List schedules, oldest first
+          content:
+            application/json:
+              example:
+                items:
+                  - id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                    name: nightly
+                    cron: 0 3 * * *
+                    timezone: Europe/Berlin
+                    prompt: Update the dependencies, and commit.
+                    session:
+                      dir: /srv/app
+                    enabled: true
+                    next_times:
+                      - "2026-01-16T02:00:00.000Z"
+                      - "2026-01-17T02:00:00.000Z"
+                      - "2026-01-18T02:00:00.000Z"
+                    failures: 0
+                    token: main
+                    created_at: "2026-01-15T09:30:00.000Z"
+                    updated_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/SchedulePage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules/{id}:
+    delete:
+      operationId: deleteSchedule
+      tags:
+        - schedules
+      summary: Delete a schedule and its list of runs
+      description: |-
+        The sessions that it started stay, and a job that is running goes on.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getSchedule
+      tags:
+        - schedules
+      summary: Get a schedule
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Get a schedule
+          content:
+            application/json:
+              example:
+                id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                name: nightly
+                cron: 0 3 * * *
+                timezone: Europe/Berlin
+                prompt: Update the dependencies, and commit.
+                session:
+                  dir: /srv/app
+                enabled: true
+                next_times:
+                  - "2026-01-16T02:00:00.000Z"
+                  - "2026-01-17T02:00:00.000Z"
+                  - "2026-01-18T02:00:00.000Z"
+                failures: 0
+                token: main
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    patch:
+      operationId: updateSchedule
+      tags:
+        - schedules
+      summary: Change, enable or disable a schedule
+      description: |-
+        To change what it runs, a token needs at least the scope of the one that made it.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              enabled: false
+            schema:
+              $ref: "#/components/schemas/UpdateScheduleRequest"
+      responses:
+        "200":
+          description: Change, enable or disable a schedule
+          content:
+            application/json:
+              example:
+                id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                name: nightly
+                cron: 0 3 * * *
+                timezone: Europe/Berlin
+                prompt: Update the dependencies, and commit.
+                session:
+                  dir: /srv/app
+                enabled: true
+                next_times:
+                  - "2026-01-16T02:00:00.000Z"
+                  - "2026-01-17T02:00:00.000Z"
+                  - "2026-01-18T02:00:00.000Z"
+                failures: 0
+                token: main
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`, `no_vision`, `sandbox_unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules/{id}/runs/{number}:
+    get:
+      operationId: getScheduleRun
+      tags:
+        - schedules
+      summary: Get a run, or wait for it
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The run's number.
+          required: true
+          description: The run's number.
+          name: number
+          in: path
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 0
+            format: double
+            description: Seconds to wait for the run to end, or to ask a question.
+          required: false
+          description: Seconds to wait for the run to end, or to ask a question.
+          name: wait
+          in: query
+      responses:
+        "200":
+          description: Get a run, or wait for it
+          content:
+            application/json:
+              example:
+                number: 1
+                trigger: due
+                due_at: "2026-01-15T09:30:00.000Z"
+                due_count: 1
+                status: running
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                turn_id: t_9b1f4c27a6d03e58
+                created_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/ScheduleRun"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules/{id}/runs:
+    get:
+      operationId: listScheduleRuns
+      tags:
+        - schedules
+      summary: List a schedule's runs
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Order"
+          required: false
+          description: "`desc` starts from the newest."
+          name: order
+          in: query
+      responses:
+        "200":
+          description: List a schedule's runs
+          content:
+            application/json:
+              example:
+                items:
+                  - number: 1
+                    trigger: due
+                    due_at: "2026-01-15T09:30:00.000Z"
+                    due_count: 1
+                    status: running
+                    session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                    turn_id: t_9b1f4c27a6d03e58
+                    created_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/ScheduleRunPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: runSchedule
+      tags:
+        - schedules
+      summary: Run a schedule now
+      description: |-
+        Its `if` applies. It may be disabled, and its due times stay as they are.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 0
+            format: double
+            description: Seconds to wait for the run to end, or to ask a question.
+          required: false
+          description: Seconds to wait for the run to end, or to ask a question.
+          name: wait
+          in: query
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "201":
+          description: Run a schedule now
+          links:
+            getScheduleRun:
+              operationId: getScheduleRun
+              parameters:
+                id: $request.path.id
+                number: $response.body#/number
+          content:
+            application/json:
+              example:
+                number: 1
+                trigger: due
+                due_at: "2026-01-15T09:30:00.000Z"
+                due_count: 1
+                status: running
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                turn_id: t_9b1f4c27a6d03e58
+                created_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/ScheduleRun"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`"
           content:
             application/problem+json:
               example:

@@ -13,6 +13,7 @@ import { memoryCommand } from "./commands/memory.ts";
 import { modelsCommand } from "./commands/models.ts";
 import { noteCommand } from "./commands/note.ts";
 import { remoteCommand } from "./commands/remote.ts";
+import { scheduleCommand } from "./commands/schedule/index.ts";
 import { selfCommand } from "./commands/self.ts";
 import { sendCommand } from "./commands/send.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -33,6 +34,7 @@ const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   answerCommand,
   noteCommand,
   sessionsCommand,
+  scheduleCommand,
   usageCommand,
   foldersCommand,
   serveCommand,

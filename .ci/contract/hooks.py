@@ -34,7 +34,23 @@ def make_harmless(value):
             value[key] = "true"
     if isinstance(value.get("url"), str):
         value["url"] = os.environ["CHI_URL"]
+    # Schemathesis reuses names that it has seen, and the built-in demo model calls tools.
+    if is_text(value.get("model"), 500) and "demo" in value["model"].lower():
+        value["model"] = "fake:script"
     return value
+
+
+def make_schedule_usable(body):
+    """Gives most schedules a time and a folder that are accepted. The time never comes in a test."""
+    if not is_text(body.get("name"), 64) or len(body["name"]) % 4 == 1:
+        return body
+
+    is_replaceable = {"cron": 200, "at": 100, "timezone": 100, "session_id": 100}
+    body = {key: value for key, value in body.items() if not (value and is_text(value, is_replaceable.get(key, -1)))}
+    session = body.get("session", {"dir": ""})
+    if isinstance(session, dict) and is_text(session.get("dir"), 4096):
+        body["session"] = {**session, "dir": os.environ["CHI_DIR"]}
+    return {"at": "2099-01-01T00:00:00Z", **body}
 
 
 @schemathesis.hook
@@ -45,11 +61,10 @@ def map_body(context, body):
     # Most folders become the one that is allowed; the rest are there to be refused.
     if is_text(body.get("dir"), 4096) and len(body["dir"]) % 4 != 1:
         body["dir"] = os.environ["CHI_DIR"]
+    if context.operation.label == "POST /v1/schedules":
+        body = make_schedule_usable(body)
     if context.operation.path == "/v1/sessions" and body and not {"dir", "continues"} & body.keys():
         body["dir"] = os.environ["CHI_DIR"]
-    # Schemathesis reuses names that it has seen, and the built-in demo model calls tools.
-    if is_text(body.get("model"), 500) and "demo" in body["model"].lower():
-        body["model"] = "fake:script"
     return body
 
 

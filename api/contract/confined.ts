@@ -18,6 +18,11 @@ const TURN_FIELDS = [
   "until_rounds",
   "files",
 ];
+// A schedule's `session` is then judged as a creation is.
+const SCHEDULE_FIELDS = [
+  ...["name", "cron", "at", "timezone", "enabled", "prompt", "if", "session", "session_id"],
+  ...["budget", "until", "until_rounds"],
+];
 const SETTING_FIELDS = ["title", "model", "thinking", "parent_answers", "llm_context", "metadata"];
 
 /**
@@ -81,6 +86,16 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
   cancelReminder: {},
 
   listFolders: {},
+  // These reach the token's own schedules alone.
+  createSchedule: { fields: SCHEDULE_FIELDS },
+  updateSchedule: { fields: SCHEDULE_FIELDS },
+  listSchedules: {},
+  getSchedule: {},
+  deleteSchedule: {},
+  runSchedule: {},
+  listScheduleRuns: {},
+  getScheduleRun: {},
+
   listFiles: {},
   downloadFile: {},
   uploadFile: {},

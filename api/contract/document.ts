@@ -2,7 +2,7 @@ import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import * as z from "zod";
 import { getConfinedAccess } from "./confined.ts";
 import { Event, eventVariants } from "./event-schemas.ts";
-import { type Operation, PATH_PARAMETERS } from "./operation.ts";
+import { describePathParameter, type Operation } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
 import { Problem } from "./problem.ts";
 import { PROBLEMS, type ProblemCode } from "./refusal.ts";
@@ -31,6 +31,7 @@ const TAGS: Record<string, string> = {
   events: "Everything that happens is an event in the session's log.",
   files: "The files of a session's folder, and the work that it has done on them.",
   background: "Work that goes on between turns.",
+  schedules: "Jobs that run at set times.",
   mcp: "Signing in to the MCP servers whose tools sessions use.",
   memories: "What the agent remembers across sessions.",
 };
@@ -39,21 +40,31 @@ const TAGS: Record<string, string> = {
 const PROVIDED_PARAMETERS: Record<string, Record<string, string>> = {
   createSession: { id: "$response.body#/session/id" },
   sendTurn: { id: "$response.body#/session_id", turn_id: "$response.body#/turn_id" },
+  createSchedule: { id: "$response.body#/id" },
+  runSchedule: { id: "$request.path.id", number: "$response.body#/number" },
   uploadImage: { id: "$request.path.id", image_id: "$response.body#/id" },
 };
 
 type Link = { operationId: string; parameters: Record<string, string> };
 
 /** Links an operation to each one whose path takes just the parameters that its answer provides. */
-function getLinks({ id }: Operation): Record<string, Link> | undefined {
+function getLinks({ id, path: from }: Operation): Record<string, Link> | undefined {
   const parameters = PROVIDED_PARAMETERS[id];
   if (!parameters) return undefined;
 
   const provided = Object.keys(parameters).join();
-  const next = OPERATIONS.filter(({ path }) => path.match(/(?<=\{)\w+/g)?.join() === provided);
+  const next = OPERATIONS.filter(
+    ({ path }) =>
+      path.match(/(?<=\{)\w+/g)?.join() === provided && getCollection(path) === getCollection(from),
+  );
   return Object.fromEntries(
     next.map(({ id: operationId }) => [operationId, { operationId, parameters }]),
   );
+}
+
+/** Returns `sessions` for `/v1/sessions/{id}/turns`. */
+function getCollection(path: string): string | undefined {
+  return path.split("/")[2];
 }
 
 /** The problems that an operation declares, after those that its shape implies. */
@@ -159,7 +170,7 @@ function describeRoute(operation: Operation): RouteConfig {
   const { id, method, path, tag, summary, description, scope, query, body, upload } = operation;
   const params = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => [
     name,
-    z.string().meta({ description: PATH_PARAMETERS[name] }),
+    z.string().meta({ description: describePathParameter(path, name) }),
   ]);
   const needs = scope === "public" ? "Needs no token." : `Needs the scope \`${scope}\`.`;
 

@@ -7,6 +7,7 @@ import { PAUSE_EVENTS } from "./pauses.ts";
 import { PLAN_EVENTS } from "./plans.ts";
 import { Answer, Question } from "./questions.ts";
 import { REMINDER_EVENTS } from "./reminders.ts";
+import { ScheduleMark } from "./schedule-mark.ts";
 import { SessionSetup } from "./sessions.ts";
 import { TASK_EVENTS } from "./tasks.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
@@ -60,8 +61,10 @@ export const eventBase = {
 };
 
 const turn_id = z.string();
+const schedule = ScheduleMark.optional();
 const turnFields = {
   turn_id,
+  schedule,
   output_schema: JsonObject.optional(),
   ...turnLimitFields,
   is_command: z
@@ -89,7 +92,12 @@ export const EVENTS = {
   "turn.started": { ...turnFields, message_id: z.string() },
   "turn.resumed": { turn_id },
   "turn.changed_files": { turn_id, snapshot: JsonObject },
-  "turn.ended": { turn_id, status: openEnum("How the turn ended.", ENDINGS), ...turnResult },
+  "turn.ended": {
+    turn_id,
+    status: openEnum("How the turn ended.", ENDINGS),
+    ...turnResult,
+    schedule,
+  },
   "command.started": { turn_id, message: Message },
   "message.queued": { message: Message, cut: z.boolean().optional() },
   "message.added": { message: Message, window_tokens: Count.optional() },

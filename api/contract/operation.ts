@@ -44,7 +44,7 @@ export function operation<const Declared extends Operation>(declared: Declared):
 }
 
 /** What each `{name}` in a path stands for. */
-export const PATH_PARAMETERS: Record<string, string> = {
+const PATH_PARAMETERS: Record<string, string> = {
   id: "The session's UUID, or a unique prefix of it.",
   turn_id: "The turn's id.",
   question_id: "The question's id.",
@@ -52,7 +52,18 @@ export const PATH_PARAMETERS: Record<string, string> = {
   output_id: "The `output_id` of a tool message.",
   task_id: "The task's id.",
   name: "Its name.",
+  number: "The run's number.",
 };
+
+/** Whether the `{id}` in a path names a session. In any other path it names a schedule. */
+export function isSessionPath(path: string): boolean {
+  return path.startsWith("/v1/sessions/{id}");
+}
+
+export function describePathParameter(path: string, name: string): string | undefined {
+  if (name === "id" && !isSessionPath(path)) return "The schedule's id or name.";
+  return PATH_PARAMETERS[name];
+}
 
 export const seconds = z.number().min(0).max(LIMITS.wait_seconds).meta({ format: "double" });
 

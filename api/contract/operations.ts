@@ -8,6 +8,7 @@ import * as memories from "./routes/memories.ts";
 import * as messages from "./routes/messages.ts";
 import * as metrics from "./routes/metrics.ts";
 import * as reminders from "./routes/reminders.ts";
+import * as schedules from "./routes/schedules.ts";
 import * as server from "./routes/server.ts";
 import * as sessions from "./routes/sessions.ts";
 import * as signIn from "./routes/sign-in.ts";
@@ -35,6 +36,7 @@ export const OPERATIONS: readonly Operation[] = [
   guardrails,
   trust,
   { ...tasks, ...reminders },
+  schedules,
   memories,
   mcp,
   changes,

@@ -21,6 +21,7 @@ import { Usage } from "./messages.ts";
 import { WaitOut } from "./pauses.ts";
 import { PlanStep } from "./plans.ts";
 import { Question } from "./questions.ts";
+import { ScheduleMark } from "./schedule-mark.ts";
 import { MAX_ARCHIVED_MATCHES, SearchMatch } from "./search.ts";
 import { TokenLimits } from "./token-limits.ts";
 import { ENDINGS, Outcome, promptFields } from "./turns.ts";
@@ -85,6 +86,7 @@ export const SessionSetup = z
     sandbox_hosts: z.array(z.string()).describe("The hosts that its sandbox may reach."),
     worktree: Worktree,
     mcp_servers: z.record(z.string(), McpServerSummary).describe("Its own MCP servers, by name."),
+    schedule: ScheduleMark,
     token_limits: TokenLimits,
     owner_token_id: z.string().describe("The confined token that made it, and may reach it."),
   })
@@ -191,6 +193,7 @@ export const Session = z
       sandbox_hosts: true,
       worktree: true,
       mcp_servers: true,
+      schedule: true,
       token_limits: true,
       owner_token_id: true,
     }).shape,

@@ -6,6 +6,7 @@ import type { ConfigSource } from "../config/source.ts";
 import type { EventDraft, Sender, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
+import type { CreateScheduleRequest, Schedule } from "../contract/schedules.ts";
 import type { SlashCommand } from "../contract/sessions.ts";
 import type { Guardrails } from "../guardrails/guardrails.ts";
 import type { ModelError } from "../models/errors.ts";
@@ -18,6 +19,14 @@ import type { PreparedCall, Tool, ToolResult } from "../tools/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { DelegateRequest, Peers } from "./peers.ts";
 
+/** A schedule that a model proposes for its own session. */
+export interface ScheduleProposal {
+  request: Pick<CreateScheduleRequest, "name" | "cron" | "at" | "timezone" | "prompt" | "if">;
+  session: SessionState;
+  /** The same in each repeat of the tool call. */
+  callKey: string;
+}
+
 /** What the sessions of one worker share. */
 export interface Services {
   /** The worker's whole environment, secrets included. Commands get `workspace.env` instead. */
@@ -28,6 +37,12 @@ export interface Services {
   peers: Peers;
   /** Creates a child session, or throws if its folder, model or toolkit is refused. */
   createDelegate(request: DelegateRequest): Promise<void>;
+  schedules: {
+    /** Returns what a proposal would create, or throws if it would be refused. */
+    preview(proposal: ScheduleProposal): Promise<Schedule>;
+    /** Creates it, once however often this is called. */
+    accept(proposal: ScheduleProposal, approver: Sender): Promise<Schedule>;
+  };
   guardrails(): Promise<Guardrails>;
   /** Whether any session of this worker has a turn running. */
   anyTurnRunning(): boolean;

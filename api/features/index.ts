@@ -22,6 +22,8 @@ import { projectTrust } from "./project/feature.ts";
 import { recapFeature } from "./recap/feature.ts";
 import { reminderFeature } from "./reminders/feature.ts";
 import { sandboxFeature } from "./sandbox/feature.ts";
+import { scheduleCondition } from "./schedules/condition.ts";
+import { scheduleProposals } from "./schedules/proposals.ts";
 import { keepMaskedSecrets } from "./secrets/feature.ts";
 import { sessionCommands } from "./session-commands/feature.ts";
 import { skillsFeature } from "./skills/feature.ts";
@@ -49,6 +51,7 @@ export const FEATURES: readonly FeatureFactory[] = [
   planFeature,
   taskFeature,
   reminderFeature,
+  scheduleProposals,
   peerTools,
   delegateFeature,
   recapFeature,
@@ -66,6 +69,8 @@ export const FEATURES: readonly FeatureFactory[] = [
   clientTools,
   // A sandbox's commits are taken before the turn's changes are recorded.
   sandboxedGit,
+  // A condition ends its turn here, so that no poll pays for a worktree's set-up.
+  scheduleCondition,
   worktreeFeature,
   sharedFolderWarning,
   // What a file tool wrote is recorded after a hook, such as a formatter, has had its way with it.

@@ -28,6 +28,8 @@ const IN_STATE: ReadonlyArray<[RegExp, ChiFileKind]> = [
   [/^\/sessions\/[^/]+\/(blobs|tasks)(\/|$)/, "output"],
   [/^\/guardrails(\/|$)/, "approvals"],
   [/^\/token|^\/sessions\/[^/]+\/mcp-servers/, "tokens"],
+  // A schedule holds the secrets of its MCP servers, and names the rights that it runs with.
+  [/^\/schedules(\/|$)/, "tokens"],
   [/^/, "state"],
 ];
 

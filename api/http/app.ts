@@ -5,7 +5,7 @@ import { TrieRouter } from "hono/router/trie-router";
 import * as z from "zod";
 import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Operation } from "../contract/operation.ts";
+import { isSessionPath, type Operation } from "../contract/operation.ts";
 import type { Problem } from "../contract/problem.ts";
 import { PROBLEMS, Refusal } from "../contract/refusal.ts";
 import type { Api } from "../service/api.ts";
@@ -55,7 +55,7 @@ async function runHandler(
   { api, authenticator, metrics }: AppOptions,
 ): Promise<Response> {
   c.set("operation", operation.id);
-  const { tokenId, ...by } = authorize(c, operation, authenticator);
+  const { tokenId, credential, ...by } = authorize(c, operation, authenticator);
 
   const query = parseQuery(operation.query ?? NO_FIELDS, c.req.queries());
   const getAbortSignal = (): AbortSignal => authenticator.watchRequest(c, tokenId);
@@ -64,10 +64,12 @@ async function runHandler(
       ? openStreamedBody(c, operation.upload, getAbortSignal)
       : await readBody(c, operation);
   const params: Record<string, string> = c.req.param();
-  if (params.id !== undefined) params.id = resolveSessionId({ api, by }, params.id);
+  const named = isSessionPath(operation.path) ? params.id : undefined;
+  const sessionId = named === undefined ? undefined : resolveSessionId({ api, by }, named);
+  if (sessionId !== undefined) params.id = sessionId;
 
   const json = operation.body ? body : undefined;
-  checkConfinedRequest({ api, by }, operation.id, { sessionId: params.id, json });
+  checkConfinedRequest({ api, by }, operation.id, { sessionId, json });
 
   const key = operation.idempotent ? c.req.header("idempotency-key") : undefined;
   const receipt = key ? createReceipt(key, [tokenId, operation.id, params], body) : undefined;
@@ -75,6 +77,7 @@ async function runHandler(
   const result = await run({
     api,
     by,
+    credential,
     receipt,
     params,
     query,

@@ -6,6 +6,7 @@ import type { Sender } from "../contract/events.ts";
 import type { Operation } from "../contract/operation.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { signIn } from "../contract/routes/sign-in.ts";
+import type { Credential } from "../service/api.ts";
 import { createSpentCodeError } from "../service/sign-in.ts";
 import { isSignInCode, type SignInCodes } from "../store/sign-in-codes.ts";
 import type { Tokens } from "../store/tokens.ts";
@@ -20,6 +21,7 @@ export interface Identity {
   scope: Scope;
   /** The same as `tokenId`, for a token that is confined. */
   confined?: string;
+  credential?: Credential;
 }
 
 /** What differs between a server and a local command. */
@@ -106,7 +108,8 @@ export class TokenAuthenticator implements Authenticator {
     const holder = this.tokens.identify(presented);
     if (holder) {
       const { name, id, scope, limits } = holder;
-      return { token: name, tokenId: id, scope, confined: limits?.token_id };
+      const credential = { id, file: this.tokens.findOwnFile(holder) };
+      return { token: name, tokenId: id, scope, confined: limits?.token_id, credential };
     }
 
     const isSigningIn = isSignInCode(presented) && c.get("operation") === signIn.id;

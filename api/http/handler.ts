@@ -38,7 +38,7 @@ export interface HttpCall extends CallContext {
 
 /** A request that has passed its operation's checks. */
 export interface Call<Op extends Operation = Operation> extends HttpCall {
-  /** An `id` is already the session's whole UUID. */
+  /** A session's `id` is already its whole UUID. */
   params: Record<ParamNames<Op["path"]>, string>;
   query: Parsed<Op["query"]>;
   body: Op["upload"] extends number ? Upload<Op> : Parsed<Op["body"]>;

@@ -3,6 +3,7 @@ import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../base/env.ts";
 import { closeApi, createApi } from "../service/api.ts";
 import { Webhooks } from "../service/notifications/webhooks.ts";
+import { ScheduleRunner } from "../service/schedules/runner.ts";
 import { recordSecretFiles } from "../store/secret-locations.ts";
 import { SignInCodes } from "../store/sign-in-codes.ts";
 import { Tokens } from "../store/tokens.ts";
@@ -68,6 +69,8 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
     return handleRequest(incoming, response);
   });
   const stopOffering = offerWorkers(workers.pool, log);
+  const schedules = new ScheduleRunner(api, tokens);
+  await schedules.start();
   out(`listening on ${url}`);
   const stopSupervising = supervise(workers, log);
 
@@ -85,10 +88,12 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
 
   await stopSignal;
   log.info({}, "server stops");
+  const schedulesStopped = schedules.stop();
   stopSupervising();
   stopOffering();
   webhooks.stop();
   authenticator.close();
   await closeServer(server);
+  await schedulesStopped;
   await closeApi(api);
 }

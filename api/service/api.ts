@@ -20,11 +20,19 @@ export interface Api {
   models: ModelCatalog;
 }
 
+/** Enough for any process to tell later whether a token has been revoked. */
+export interface Credential {
+  id: string;
+  file?: string;
+}
+
 /** One caller's request, whatever transport it came by. */
 export interface CallContext {
   api: Api;
   /** The caller, as events record it. */
   by: Sender;
+  /** The token that was presented, and the server's `--token-file`. A local command has none. */
+  credential?: Credential;
   /** Set when the request has an idempotency key. */
   receipt?: Receipt;
   /**

@@ -32,6 +32,8 @@ const RULES: { [Field in keyof SessionSetup]?: Rule<Field> } = {
   worktree: () => undefined,
   // It names the servers that are stored beside the log: see `resolveMcpServers`.
   mcp_servers: () => undefined,
+  // Only the session that a run itself makes has it.
+  schedule: () => undefined,
   wait_out: resolveWaitOut,
   sandbox: resolveSandbox,
   sandbox_hosts: resolveSandboxHosts,

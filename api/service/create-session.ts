@@ -1,5 +1,6 @@
 import type { Env } from "../base/env.ts";
 import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
+import type { ScheduleMark } from "../contract/schedule-mark.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import { inheritedSetup } from "../session/fork.ts";
 import { getLogFormat } from "../session/log-format.ts";
@@ -15,6 +16,7 @@ import type { ResolvedServers } from "./mcp-setup.ts";
 import {
   type CreatedEvent,
   getWantedWorktree,
+  type OriginFolder,
   resolveOriginFolder,
   type SessionOrigin,
 } from "./session-origin.ts";
@@ -26,12 +28,15 @@ import {
   type SetupContext,
 } from "./session-setup.ts";
 import { checkModelHasPrice } from "./turn-limits.ts";
+import type { NewWorktree } from "./worktrees/provide.ts";
 
 export interface NewSession {
   id: string;
   origin: SessionOrigin;
   by?: Sender;
   receipt?: Receipt;
+  /** The run of a schedule that it is for. */
+  schedule?: ScheduleMark;
   /** A folder whose blobs (images and long outputs) the session's events refer to. */
   blobsFrom?: string;
   /**
@@ -52,6 +57,17 @@ export interface CreateContext extends SetupContext {
   store: Store;
 }
 
+/** A session that has been judged, and can be made. */
+interface SessionPlan {
+  folder: OriginFolder;
+  setup: SessionSetup;
+  servers?: SessionServers;
+  wanted?: NewWorktree;
+  warnings: string[];
+}
+
+type AskedSession = Pick<NewSession, "origin" | "by">;
+
 /**
  * Creates a session, whole or not at all. Every session is created here, whoever asks for it: this
  * is the one place that checks the folder, resolves the setup and applies what a child inherits.
@@ -60,7 +76,30 @@ export async function createSession(
   context: CreateContext,
   session: NewSession,
 ): Promise<CreateResult> {
-  const { id } = session;
+  const { id, schedule } = session;
+  const { folder, setup, servers, wanted, warnings } = await planSession(context, session);
+
+  const store = (dir: string, finalSetup: SessionSetup): Promise<boolean> =>
+    storeSession(context, session, dir, { ...finalSetup, schedule }, servers);
+
+  if (!wanted && !folder.current) {
+    return { created: await store(folder.dir, setup), warnings };
+  }
+
+  const { provideWorktree } = await import("./worktrees/provide.ts");
+  const request = { id, ...folder, wanted, sandboxed: isSandboxed(setup) };
+  const created = await provideWorktree(context, request, (place) => {
+    warnings.push(...place.warnings);
+    return store(place.dir, { ...setup, worktree: place.worktree });
+  });
+  return { created, warnings };
+}
+
+/** Judges a session as `createSession` does, and makes nothing. Throws a `Refusal` to say no. */
+export async function planSession(
+  context: CreateContext,
+  session: AskedSession,
+): Promise<SessionPlan> {
   const { origin, limits, applyLimits } = await confineToToken(context, session.origin, session.by);
   const folder = resolveOriginFolder(context.config, origin);
   const { setup: settings, warnings } = await resolveOriginSetup(
@@ -88,27 +127,14 @@ export async function createSession(
   setup.mcp_servers = mcp.summary;
   warnings.push(...mcp.warnings);
 
-  const store = (dir: string, finalSetup: SessionSetup): Promise<boolean> =>
-    storeSession(context, session, dir, finalSetup, mcp.servers);
-
   const wanted = getWantedWorktree(context.config, origin, folder);
-  if (!wanted && !folder.current) {
-    return { created: await store(folder.dir, setup), warnings };
-  }
-
-  const { provideWorktree } = await import("./worktrees/provide.ts");
-  const request = { id, ...folder, wanted, sandboxed: isSandboxed(setup) };
-  const created = await provideWorktree(context, request, (place) => {
-    warnings.push(...place.warnings);
-    return store(place.dir, { ...setup, worktree: place.worktree });
-  });
-  return { created, warnings };
+  return { folder, setup, servers: mcp.servers, wanted, warnings };
 }
 
 /** The rules are loaded only for a session that asks for servers, or whose origin has some. */
 async function resolveOwnServers(
   context: CreateContext,
-  { origin, by }: NewSession,
+  { origin, by }: AskedSession,
   dir: string,
   setup: SessionSetup,
 ): Promise<ResolvedServers> {

@@ -10,6 +10,7 @@ import { Store } from "../store/store.ts";
 import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
 import { Bubblewrap } from "../workspace/sandbox/bubblewrap.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
+import { checkSchedules } from "./schedules/doctor.ts";
 import { checkSnapshots } from "./snapshot-cleanup.ts";
 import { checkWorktrees } from "./worktrees/doctor.ts";
 
@@ -19,7 +20,7 @@ export interface Diagnosis {
   findings: Finding[];
   /** Whether a session can have a sandbox here. If not, `detail` has the cause and the cure. */
   sandbox: { available: boolean; detail?: string };
-  /** What the config holds that chi does not use, or that looks mistyped. */
+  /** What the config holds that chi does not use, or that looks mistyped, and idle schedules. */
   warnings: string[];
 }
 
@@ -36,6 +37,7 @@ export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
   const permissionFindings = checkPermissions(stateDir, repair);
   const ids = store.ids().sort();
   const sessionFindings = ids.flatMap((id) => checkSession(store, id, repair, home));
+  const scheduleCheck = await checkSchedules(store, repair);
   const leftovers = [
     ...(await checkLeftovers(store, repair)),
     ...(await checkWorktrees(store, config.paths, env, repair)),
@@ -52,9 +54,15 @@ export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
   return {
     state_dir: stateDir,
     sessions: ids.length,
-    findings: [...configCheck.findings, ...permissionFindings, ...sessionFindings, ...leftovers],
+    findings: [
+      ...configCheck.findings,
+      ...permissionFindings,
+      ...sessionFindings,
+      ...scheduleCheck.findings,
+      ...leftovers,
+    ],
     sandbox,
-    warnings: configCheck.warnings,
+    warnings: [...configCheck.warnings, ...scheduleCheck.warnings],
   };
 }
 

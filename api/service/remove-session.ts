@@ -8,7 +8,7 @@ import type { Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
 import type { Api } from "./api.ts";
 import { releaseSnapshots } from "./snapshot-cleanup.ts";
-import { releaseWorktree, wouldLoseWork } from "./worktrees/release.ts";
+import { releaseWorktree, removeWorktreeIfUnchanged, wouldLoseWork } from "./worktrees/release.ts";
 
 const LOCK_ATTEMPTS = 100;
 const LOCK_RETRY_MS = 20;
@@ -65,6 +65,23 @@ async function removeWithoutSnapshots(
 
     await endLeftovers(store.sessionDir(id));
     await releaseWorktree(api, { id, discardWork }, () => store.remove(id));
+  } finally {
+    lock.drop();
+  }
+}
+
+/**
+ * Removes the worktree of a session that has had one turn, and keeps the session. It leaves one that
+ * holds work, or that another session uses. Throws `busy` if the session is at work.
+ */
+export async function removeUnchangedWorktree(api: Api, id: string): Promise<void> {
+  const isCarriedOn = (): boolean => api.store.view(id).state.turns.length > 1;
+  if (isCarriedOn()) return;
+
+  const lock = await takeLockFromWorker(api, id);
+  try {
+    checkAtRest(api.store.view(id).state);
+    if (!isCarriedOn()) await removeWorktreeIfUnchanged(api, id);
   } finally {
     lock.drop();
   }

@@ -13,6 +13,7 @@ import { readIfPresent } from "../store/durable.ts";
 import { WorkerGateway } from "../worker/gateway.ts";
 import { installedVersion } from "../worker/install.ts";
 import { Worker } from "../worker/worker.ts";
+import type { CreateContext } from "./create-session.ts";
 
 // Not strict: an older worker must start when a newer chi passes it a flag that it does not know.
 const { values } = parseArgs({
@@ -33,6 +34,8 @@ const log = openLog(config.paths, "worker", config.latest().log.level);
 const peers = new WorkerGateway(env, config.paths.state, log);
 peers.pool.hasServerEnv = values.server === true;
 
+const loadProposals = () => import("./schedules/proposals.ts");
+
 const services: Services = {
   env,
   config,
@@ -41,13 +44,17 @@ const services: Services = {
   peers,
   async createDelegate({ id, prepareEvents, ...child }) {
     const { createSession } = await import("./create-session.ts");
-    const context = { env, config, models: services.models, store: services.peers.store };
     await createSession(context, { id, origin: { kind: "delegate", ...child }, prepareEvents });
+  },
+  schedules: {
+    preview: async (proposal) => (await loadProposals()).previewProposal(context, proposal),
+    accept: async (proposal, by) => (await loadProposals()).acceptProposal(context, proposal, by),
   },
   guardrails: lazyGuardrails(config, withoutSecrets(env, config.latest())),
   anyTurnRunning: () =>
     [...worker.sessions.values()].some(({ agent }) => agent.state.turn && !agent.state.question),
 };
+const context: CreateContext = { env, config, models: services.models, store: peers.store };
 const self = { pid: process.pid, version: installedVersion(), socket };
 const worker: Worker = new Worker(self, values.solo === true, services, peers.pool, () => exit(0));
 const server = createServer((client) => worker.accept(client));

@@ -76,6 +76,7 @@ const FOLDS: Folds = {
       by: event.by,
       outputSchema: event.output_schema,
       isCommand: event.is_command === true,
+      schedule: event.schedule,
       ...getCheckSettings(state, event),
       steps: 0,
       resumes: 0,

@@ -14,6 +14,8 @@ const NEEDS_FORMAT_2: ReadonlyArray<(setup: SessionSetup) => boolean> = [
   (setup) => setup.wait_out !== undefined,
   // It would lack its own servers, or use the config's in place of those with the same names.
   (setup) => setup.mcp_servers !== undefined,
+  // A schedule's condition would be sent to the model as a message.
+  (setup) => setup.schedule?.condition === true,
   // Its model would be offered tools that nothing runs.
   (setup) => setup.client_tools !== undefined,
 ];

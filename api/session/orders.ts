@@ -8,6 +8,7 @@ import { AttachedFile } from "../contract/files.ts";
 import { Image } from "../contract/messages.ts";
 import { Answer } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { ScheduleMark } from "../contract/schedule-mark.ts";
 import { SessionSetup } from "../contract/sessions.ts";
 import { Delivery } from "../contract/turns.ts";
 import { turnLimitFields } from "../contract/unattended.ts";
@@ -29,6 +30,7 @@ const Order = z.lazy(() =>
       unless_busy: z.boolean().optional(),
       output_schema: JsonObject.optional(),
       ...turnLimitFields,
+      schedule: ScheduleMark.optional(),
       /** Set for a message that chi itself sends, such as a reminder. */
       kind: z.string().optional(),
       source: z.string().optional(),

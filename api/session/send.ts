@@ -29,8 +29,8 @@ export function decideSend(state: SessionState, send: Send): EventDraft[] {
   if (command === "aside") return [{ type: "command.started", ...input }];
   if (send.unless_busy) checkNotBusy(state, { queue: delivery === "queue" });
 
-  const { output_schema, budget, until, until_rounds } = send;
-  const newTurn: TurnInput = { ...input, output_schema, budget, until, until_rounds };
+  const { output_schema, budget, until, until_rounds, schedule } = send;
+  const newTurn: TurnInput = { ...input, output_schema, budget, until, until_rounds, schedule };
   if (command) newTurn.is_command = true;
 
   const { turn } = state;

@@ -4,6 +4,7 @@ import type { Message, ToolCall, Usage } from "../contract/messages.ts";
 import type { PlanStep } from "../contract/plans.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import type { Reminder } from "../contract/reminders.ts";
+import type { ScheduleMark } from "../contract/schedule-mark.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import type { Task } from "../contract/tasks.ts";
 import type { Budget, Check, Denial } from "../contract/unattended.ts";
@@ -46,6 +47,7 @@ export interface ActiveTurn {
   by?: Sender;
   outputSchema?: Record<string, unknown>;
   isCommand: boolean;
+  schedule?: ScheduleMark;
   /** The command that must pass before the turn ends, and how often it may be run. */
   until?: string;
   untilRounds?: number;

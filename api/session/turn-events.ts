@@ -114,7 +114,7 @@ export function endTurn(
   return [
     ...events,
     ...readSteers(state),
-    { type: "turn.ended", turn_id, ...ending, usage, ...reports },
+    { type: "turn.ended", turn_id, ...ending, usage, ...reports, schedule: turn.schedule },
     ...deliverNotes(state),
   ];
 }

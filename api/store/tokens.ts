@@ -116,7 +116,7 @@ export class Tokens {
     if (this.tokenFile === undefined && !this.mainFile.get()) createTokenFile(path);
 
     const main = this.mainFile.get();
-    if (!main) throw new Refusal("bad_config", `The token file ${path} does not exist.`);
+    if (!main) throw this.createNoFileError();
     return main.token;
   }
 
@@ -217,6 +217,33 @@ export class Tokens {
   /** Whether the token with this id is still accepted. */
   holds(id: string): boolean {
     return this.getCredentials().some(({ holder }) => holder.id === id);
+  }
+
+  /** As `holds`, but a file that cannot be used gives its refusal, since it may have the token. */
+  getStanding(id: string): "accepted" | "revoked" | Refusal {
+    if (this.holds(id)) return "accepted";
+
+    const results = [this.mainFile.result(), this.namedFile.result(), this.confinedFile.result()];
+    const refusal = results.find((result) => result instanceof Refusal);
+    if (refusal) return refusal;
+
+    const isFileMissing = this.tokenFile !== undefined && !this.mainFile.result();
+    return isFileMissing ? this.createNoFileError() : "revoked";
+  }
+
+  /** Returns the id of the named token that now has this name. */
+  findNamedId(name: string): string | undefined {
+    return this.namedFile.get().credentials.find(({ holder }) => holder.name === name)?.holder.id;
+  }
+
+  /** Returns the file that a holder's token is in, if that is not in the state folder. */
+  findOwnFile({ name }: TokenHolder): string | undefined {
+    const isInOwnFile = name === MAIN_TOKEN_NAME && this.tokenFile !== undefined;
+    return isInOwnFile ? this.mainFile.path : undefined;
+  }
+
+  private createNoFileError(): Refusal {
+    return new Refusal("bad_config", `The token file ${this.mainFile.path} does not exist.`);
   }
 
   /** Calls back whenever any process changes the accepted tokens, until the result is called. */

@@ -44,6 +44,7 @@ const BUILT_INS: readonly BuiltInTool[] = [
   { tool: "register_reminder", tier: "rare", changesFiles: false },
   { tool: "cancel_reminder", tier: "rare", changesFiles: false },
   { tool: "list_reminders", tier: "rare", changesFiles: false },
+  { tool: "propose_schedule", tier: "rare", changesFiles: false },
   { tool: "list_sessions", tier: "rare", changesFiles: false },
   { tool: "send_note", tier: "rare", changesFiles: false },
   { tool: "ask_session", tier: "rare", changesFiles: false },

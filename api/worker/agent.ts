@@ -47,6 +47,7 @@ export class Agent implements LiveSession {
   readonly log: Logger;
   readonly peers: Peers;
   readonly createDelegate: Services["createDelegate"];
+  readonly schedules: Services["schedules"];
   readonly guardrails: Services["guardrails"];
   readonly anyTurnRunning: Services["anyTurnRunning"];
 
@@ -80,6 +81,7 @@ export class Agent implements LiveSession {
     this.log = services.log;
     this.peers = services.peers;
     this.createDelegate = services.createDelegate;
+    this.schedules = services.schedules;
     this.guardrails = services.guardrails;
     this.anyTurnRunning = services.anyTurnRunning;
 

@@ -24,10 +24,13 @@ import type {
   Answer,
   Attachment,
   ChiEvent,
+  CreateScheduleRequest,
   CreateSessionRequest,
   FileEntry,
   Image,
   Outcome,
+  Schedule,
+  ScheduleRun,
   SendTurnRequest,
   SessionChange,
 } from "./types.ts";
@@ -136,6 +139,17 @@ export class Chi {
     options: KeyedOptions = {},
   ): Promise<RouteResponse<"post", "/v1/sessions">> {
     return this.call("post", "/v1/sessions", { body, ...toKeyedInput(options) });
+  }
+
+  /** Creates a schedule. */
+  schedule(body: CreateScheduleRequest, options: CallOptions = {}): Promise<Schedule> {
+    const idempotencyKey = options.idempotencyKey ?? createIdempotencyKey();
+    return this.call("post", "/v1/schedules", { ...options, body, idempotencyKey });
+  }
+
+  /** Runs the schedule with this name or id now. */
+  runSchedule(id: string, options: KeyedOptions = {}): Promise<ScheduleRun> {
+    return this.call("post", "/v1/schedules/{id}/runs", { path: { id }, ...toKeyedInput(options) });
   }
 
   /** Sends a message, and returns the turn that takes it. */

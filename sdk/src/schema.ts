@@ -804,6 +804,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List schedules, oldest first
+         * @description Needs the scope `read`.
+         */
+        get: operations["listSchedules"];
+        put?: never;
+        /**
+         * Create a schedule
+         * @description Give `cron` or `at`, and `session` or `session_id`. It has the rights of the calling token, and ends when that is revoked.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["createSchedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a schedule
+         * @description Needs the scope `read`.
+         */
+        get: operations["getSchedule"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a schedule and its list of runs
+         * @description The sessions that it started stay, and a job that is running goes on.
+         *
+         *     Needs the scope `send`.
+         */
+        delete: operations["deleteSchedule"];
+        options?: never;
+        head?: never;
+        /**
+         * Change, enable or disable a schedule
+         * @description To change what it runs, a token needs at least the scope of the one that made it.
+         *
+         *     Needs the scope `send`.
+         */
+        patch: operations["updateSchedule"];
+        trace?: never;
+    };
+    "/v1/schedules/{id}/runs/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a run, or wait for it
+         * @description Needs the scope `read`.
+         */
+        get: operations["getScheduleRun"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a schedule's runs
+         * @description Needs the scope `read`.
+         */
+        get: operations["listScheduleRuns"];
+        put?: never;
+        /**
+         * Run a schedule now
+         * @description Its `if` applies. It may be disabled, and its due times stay as they are.
+         *
+         *     Needs the scope `send`.
+         */
+        post: operations["runSchedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/memories/{name}": {
         parameters: {
             query?: never;
@@ -1387,6 +1491,7 @@ export interface components {
             mcp_servers?: {
                 [key: string]: components["schemas"]["McpServerSummary"];
             };
+            schedule?: components["schemas"]["ScheduleMark"];
             token_limits?: components["schemas"]["TokenLimits"];
             /** @description The confined token that made it, and may reach it. */
             owner_token_id?: string;
@@ -1455,6 +1560,18 @@ export interface components {
         McpServerSummary: {
             /** @description `stdio` or `http`. */
             type: string;
+        };
+        /** @description The run of a schedule that started this. */
+        ScheduleMark: {
+            id: string;
+            name: string;
+            /**
+             * Format: int64
+             * @description The run's number.
+             */
+            run: number;
+            /** @description It only runs the schedule's `if`, in a session that is deleted afterwards. */
+            condition?: boolean;
         };
         /** @description What the sessions of a confined token are held to. */
         TokenLimits: {
@@ -1533,6 +1650,7 @@ export interface components {
             turn_id: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
+            schedule?: components["schemas"]["ScheduleMark"];
             output_schema?: {
                 [key: string]: unknown;
             };
@@ -1662,6 +1780,7 @@ export interface components {
             turn_id: string;
             by?: components["schemas"]["Sender"];
             receipt?: components["schemas"]["Receipt"];
+            schedule?: components["schemas"]["ScheduleMark"];
             output_schema?: {
                 [key: string]: unknown;
             };
@@ -1727,6 +1846,7 @@ export interface components {
             usage?: components["schemas"]["Usage"];
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
+            schedule?: components["schemas"]["ScheduleMark"];
         };
         /** @description Set on every ending but `answered` and `command`. */
         TurnError: {
@@ -2356,6 +2476,7 @@ export interface components {
             version?: string;
             /** @description Why there is no answer. */
             detail?: string;
+            schedule?: components["schemas"]["ScheduleMark"];
             output_schema?: {
                 [key: string]: unknown;
             };
@@ -2574,6 +2695,7 @@ export interface components {
             mcp_servers?: {
                 [key: string]: components["schemas"]["McpServerSummary"];
             };
+            schedule?: components["schemas"]["ScheduleMark"];
             token_limits?: components["schemas"]["TokenLimits"];
             /** @description The confined token that made it, and may reach it. */
             owner_token_id?: string;
@@ -3762,6 +3884,427 @@ export interface components {
             items: components["schemas"]["Task"][];
             /** @description Null on the last page. */
             next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "id": "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+         *       "name": "nightly",
+         *       "cron": "0 3 * * *",
+         *       "timezone": "Europe/Berlin",
+         *       "prompt": "Update the dependencies, and commit.",
+         *       "session": {
+         *         "dir": "/srv/app"
+         *       },
+         *       "enabled": true,
+         *       "next_times": [
+         *         "2026-01-16T02:00:00.000Z",
+         *         "2026-01-17T02:00:00.000Z",
+         *         "2026-01-18T02:00:00.000Z"
+         *       ],
+         *       "failures": 0,
+         *       "token": "main",
+         *       "created_at": "2026-01-15T09:30:00.000Z",
+         *       "updated_at": "2026-01-15T09:30:00.000Z"
+         *     }
+         */
+        Schedule: {
+            id: string;
+            /** @description A route takes it in place of the id, in upper or lower case. */
+            name: string;
+            /** @description Minute, hour, day, month and weekday. With six fields, the first is the second. */
+            cron?: string;
+            /** Format: date-time */
+            at?: string;
+            /** @description An IANA name, such as `Europe/Berlin`. */
+            timezone: string;
+            prompt: string;
+            if?: string;
+            session?: components["schemas"]["ScheduleSession"];
+            session_id?: string;
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
+            enabled: boolean;
+            disabled?: components["schemas"]["ScheduleDisabled"];
+            /** @description The next three due times. One that is past waits for a server to start. */
+            next_times: string[];
+            /**
+             * Format: int64
+             * @description How many runs in a row have failed.
+             */
+            failures: number;
+            /**
+             * @description The last one that was started, or is about to be.
+             * @example {
+             *       "number": 1,
+             *       "trigger": "due",
+             *       "due_at": "2026-01-15T09:30:00.000Z",
+             *       "due_count": 1,
+             *       "status": "running",
+             *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+             *       "turn_id": "t_9b1f4c27a6d03e58",
+             *       "created_at": "2026-01-15T09:30:00.000Z"
+             *     }
+             */
+            last_run?: {
+                /**
+                 * Format: int64
+                 * @description Counts the schedule's runs from 1.
+                 */
+                number: number;
+                /** @description What started it. Known values: `due`, `catch_up`, `manual`. */
+                trigger: string;
+                /**
+                 * Format: date-time
+                 * @description The due time that it stands for, or the first of several.
+                 */
+                due_at?: string;
+                /**
+                 * Format: date-time
+                 * @description It stands for every due time from `due_at` to this.
+                 */
+                merged_until?: string;
+                /**
+                 * Format: int64
+                 * @description How many due times those are. Absent past 1,000.
+                 */
+                due_count?: number;
+                /** @description `checking` runs the `if`, and `waiting` has a question open. Known values: `starting`, `checking`, `running`, `waiting`, `succeeded`, `failed`, `canceled`, `skipped`. */
+                status: string;
+                /** @description Why it was skipped. Known values: `overlap`, `condition`, `disabled`. */
+                reason?: string;
+                /** @description Why it did not succeed, in words. */
+                detail?: string;
+                condition?: components["schemas"]["ScheduleCondition"];
+                /** @description While it is checking, the session of the `if`. */
+                session_id?: string;
+                turn_id?: string;
+                /** @description With long texts cut, and no `output`. The turn has all. */
+                outcome?: components["schemas"]["Outcome"];
+                /** Format: date-time */
+                created_at: string;
+                /** Format: date-time */
+                ended_at?: string;
+            };
+            /** @description The name of the token whose rights it has. */
+            token: string;
+            /** @description In the answer to a creation or a change, such as that no server is running. */
+            warnings?: string[];
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        /** @description The session that each run starts. Of its MCP servers, only the types are shown. */
+        ScheduleSession: {
+            /** @description An absolute path on the server's machine. */
+            dir: string;
+            /** @description A JSON Schema that the outcome's `output` will be valid against. */
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            on_ask?: components["schemas"]["OnAsk"];
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
+            /** @description `host:model`, a bare model id or an alias. */
+            model?: string;
+            title?: string;
+            thinking?: components["schemas"]["Thinking"];
+            toolkit?: string;
+            /** @description Tools to add to the toolkit. */
+            tools?: string[];
+            /** @description Tools to remove from it. */
+            no_tools?: string[];
+            /** @description Text that is added to the session's system prompt. */
+            instructions?: string;
+            /** @description Tools that the caller runs. A call is a question of the kind `tool_call`. */
+            client_tools?: components["schemas"]["ClientTool"][];
+            /** @description `recap.enabled`, `recap.sentences`, or a bundle's session setting. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            llm_context?: components["schemas"]["ContextStrategy"];
+            llm_context_apply?: components["schemas"]["ContextApply"];
+            /** @description A context size to stay under, from 4000. 0 is the model's whole window. */
+            llm_context_budget_tokens?: number;
+            /** @description The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0, the turn fails instead. */
+            wait_out?: number;
+            parent_answers?: components["schemas"]["ParentAnswers"];
+            /** @description Memories to preload. */
+            memories?: string[];
+            muted_memories?: string[];
+            /** @description Yours; chi only stores it. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            sandbox?: components["schemas"]["SandboxMode"];
+            /** @description Hosts, as globs with an optional port, that its sandbox may reach. */
+            sandbox_hosts?: string[];
+            worktree?: components["schemas"]["WorktreeRequest"];
+            /** @description Its own MCP servers, by name. */
+            mcp_servers?: {
+                [key: string]: components["schemas"]["McpServerSummary"];
+            };
+            /** @description Refuse with `no_vision` if the model is known not to see images. */
+            expects_images?: boolean;
+        };
+        ScheduleDisabled: {
+            /** @description Why. Known values: `requested`, `failures`, `token_revoked`. */
+            reason: string;
+            detail: string;
+            /** Format: date-time */
+            at: string;
+        };
+        /** @description The `if`, and its result once it has run. */
+        ScheduleCondition: {
+            command: string;
+            passed?: boolean;
+            output?: string;
+        };
+        /**
+         * @example {
+         *       "name": "nightly",
+         *       "cron": "0 3 * * *",
+         *       "timezone": "Europe/Berlin",
+         *       "prompt": "Update the dependencies, and commit.",
+         *       "session": {
+         *         "dir": "/srv/app"
+         *       }
+         *     }
+         */
+        CreateScheduleRequest: {
+            /** @description A route takes it in place of the id, in upper or lower case. */
+            name: string;
+            /** @description Minute, hour, day, month and weekday. With six fields, the first is the second. */
+            cron?: string;
+            /** @description In place of `cron`, run once: at a time in ISO 8601, or at the next `HH:MM`. */
+            at?: string;
+            /** @description For `cron`, and for an `at` with no offset. UTC if none. */
+            timezone?: string;
+            /** @description The message. */
+            prompt: string;
+            /** @description A shell command. The job runs only if it exits 0, and the model is given its output. */
+            if?: string;
+            session?: components["schemas"]["ScheduleSessionRequest"];
+            /** @description In place of `session`: each run queues a turn in this one. */
+            session_id?: string;
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
+            enabled?: boolean;
+        };
+        /** @description The session that each run starts. */
+        ScheduleSessionRequest: {
+            /** @description An absolute path on the server's machine. */
+            dir: string;
+            /** @description A JSON Schema that the outcome's `output` will be valid against. */
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            on_ask?: components["schemas"]["OnAsk"];
+            budget?: components["schemas"]["Budget"];
+            /** @description A shell command that must exit 0 before the turn ends. On a session, for its first turn. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
+            /** @description `host:model`, a bare model id or an alias. */
+            model?: string;
+            title?: string;
+            thinking?: components["schemas"]["Thinking"];
+            toolkit?: string;
+            /** @description Tools to add to the toolkit. */
+            tools?: string[];
+            /** @description Tools to remove from it. */
+            no_tools?: string[];
+            /** @description Text that is added to the session's system prompt. */
+            instructions?: string;
+            /** @description Tools that the caller runs. A call is a question of the kind `tool_call`. */
+            client_tools?: components["schemas"]["ClientTool"][];
+            /** @description `recap.enabled`, `recap.sentences`, or a bundle's session setting. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            llm_context?: components["schemas"]["ContextStrategy"];
+            llm_context_apply?: components["schemas"]["ContextApply"];
+            /** @description A context size to stay under, from 4000. 0 is the model's whole window. */
+            llm_context_budget_tokens?: number;
+            /** @description The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0, the turn fails instead. */
+            wait_out?: number;
+            parent_answers?: components["schemas"]["ParentAnswers"];
+            /** @description Memories to preload. */
+            memories?: string[];
+            muted_memories?: string[];
+            /** @description Yours; chi only stores it. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            sandbox?: components["schemas"]["SandboxMode"];
+            /** @description Hosts, as globs with an optional port, that its sandbox may reach. */
+            sandbox_hosts?: string[];
+            worktree?: components["schemas"]["WorktreeRequest"];
+            /** @description MCP servers for this session alone, by name. They are stored apart from its events, and variables in them are not expanded. */
+            mcp_servers?: {
+                [key: string]: components["schemas"]["McpServerRequest"];
+            };
+            /** @description Refuse with `no_vision` if the model is known not to see images. */
+            expects_images?: boolean;
+        };
+        /**
+         * @example {
+         *       "number": 1,
+         *       "trigger": "due",
+         *       "due_at": "2026-01-15T09:30:00.000Z",
+         *       "due_count": 1,
+         *       "status": "running",
+         *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *       "turn_id": "t_9b1f4c27a6d03e58",
+         *       "created_at": "2026-01-15T09:30:00.000Z"
+         *     }
+         */
+        ScheduleRun: {
+            /**
+             * Format: int64
+             * @description Counts the schedule's runs from 1.
+             */
+            number: number;
+            /** @description What started it. Known values: `due`, `catch_up`, `manual`. */
+            trigger: string;
+            /**
+             * Format: date-time
+             * @description The due time that it stands for, or the first of several.
+             */
+            due_at?: string;
+            /**
+             * Format: date-time
+             * @description It stands for every due time from `due_at` to this.
+             */
+            merged_until?: string;
+            /**
+             * Format: int64
+             * @description How many due times those are. Absent past 1,000.
+             */
+            due_count?: number;
+            /** @description `checking` runs the `if`, and `waiting` has a question open. Known values: `starting`, `checking`, `running`, `waiting`, `succeeded`, `failed`, `canceled`, `skipped`. */
+            status: string;
+            /** @description Why it was skipped. Known values: `overlap`, `condition`, `disabled`. */
+            reason?: string;
+            /** @description Why it did not succeed, in words. */
+            detail?: string;
+            condition?: components["schemas"]["ScheduleCondition"];
+            /** @description While it is checking, the session of the `if`. */
+            session_id?: string;
+            turn_id?: string;
+            /** @description With long texts cut, and no `output`. The turn has all. */
+            outcome?: components["schemas"]["Outcome"];
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            ended_at?: string;
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "number": 1,
+         *           "trigger": "due",
+         *           "due_at": "2026-01-15T09:30:00.000Z",
+         *           "due_count": 1,
+         *           "status": "running",
+         *           "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+         *           "turn_id": "t_9b1f4c27a6d03e58",
+         *           "created_at": "2026-01-15T09:30:00.000Z"
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        ScheduleRunPage: {
+            items: components["schemas"]["ScheduleRun"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "id": "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+         *           "name": "nightly",
+         *           "cron": "0 3 * * *",
+         *           "timezone": "Europe/Berlin",
+         *           "prompt": "Update the dependencies, and commit.",
+         *           "session": {
+         *             "dir": "/srv/app"
+         *           },
+         *           "enabled": true,
+         *           "next_times": [
+         *             "2026-01-16T02:00:00.000Z",
+         *             "2026-01-17T02:00:00.000Z",
+         *             "2026-01-18T02:00:00.000Z"
+         *           ],
+         *           "failures": 0,
+         *           "token": "main",
+         *           "created_at": "2026-01-15T09:30:00.000Z",
+         *           "updated_at": "2026-01-15T09:30:00.000Z"
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        SchedulePage: {
+            items: components["schemas"]["Schedule"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @description Each field replaces the schedule's whole, and `cron` replaces an `at` too.
+         * @example {
+         *       "enabled": false
+         *     }
+         */
+        UpdateScheduleRequest: {
+            /** @description A route takes it in place of the id, in upper or lower case. */
+            name?: string;
+            /** @description Minute, hour, day, month and weekday. With six fields, the first is the second. */
+            cron?: string;
+            /** @description In place of `cron`, run once: at a time in ISO 8601, or at the next `HH:MM`. */
+            at?: string;
+            /** @description For `cron`, and for an `at` with no offset. UTC if none. */
+            timezone?: string;
+            /** @description The message. */
+            prompt?: string;
+            /** @description Empty removes it. */
+            if?: string;
+            session?: components["schemas"]["ScheduleSessionRequest"];
+            /** @description In place of `session`: each run queues a turn in this one. */
+            session_id?: string;
+            budget?: components["schemas"]["Budget"];
+            /** @description Empty removes it. */
+            until?: string;
+            /**
+             * Format: int64
+             * @description How many times `until` is run at most.
+             */
+            until_rounds?: number;
+            enabled?: boolean;
         };
         /**
          * @example {
@@ -11153,6 +11696,1362 @@ export interface operations {
                 };
             };
             /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSchedules: {
+        parameters: {
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List schedules, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+                     *           "name": "nightly",
+                     *           "cron": "0 3 * * *",
+                     *           "timezone": "Europe/Berlin",
+                     *           "prompt": "Update the dependencies, and commit.",
+                     *           "session": {
+                     *             "dir": "/srv/app"
+                     *           },
+                     *           "enabled": true,
+                     *           "next_times": [
+                     *             "2026-01-16T02:00:00.000Z",
+                     *             "2026-01-17T02:00:00.000Z",
+                     *             "2026-01-18T02:00:00.000Z"
+                     *           ],
+                     *           "failures": 0,
+                     *           "token": "main",
+                     *           "created_at": "2026-01-15T09:30:00.000Z",
+                     *           "updated_at": "2026-01-15T09:30:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SchedulePage"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createSchedule: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with this key does nothing again, and answers the same. */
+                "Idempotency-Key"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "nightly",
+                 *       "cron": "0 3 * * *",
+                 *       "timezone": "Europe/Berlin",
+                 *       "prompt": "Update the dependencies, and commit.",
+                 *       "session": {
+                 *         "dir": "/srv/app"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateScheduleRequest"];
+            };
+        };
+        responses: {
+            /** @description Create a schedule */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+                     *       "name": "nightly",
+                     *       "cron": "0 3 * * *",
+                     *       "timezone": "Europe/Berlin",
+                     *       "prompt": "Update the dependencies, and commit.",
+                     *       "session": {
+                     *         "dir": "/srv/app"
+                     *       },
+                     *       "enabled": true,
+                     *       "next_times": [
+                     *         "2026-01-16T02:00:00.000Z",
+                     *         "2026-01-17T02:00:00.000Z",
+                     *         "2026-01-18T02:00:00.000Z"
+                     *       ],
+                     *       "failures": 0,
+                     *       "token": "main",
+                     *       "created_at": "2026-01-15T09:30:00.000Z",
+                     *       "updated_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `conflict`, `ambiguous_id` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Conflict",
+                     *       "code": "conflict",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`, `sandbox_unavailable` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The schedule's id or name. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get a schedule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+                     *       "name": "nightly",
+                     *       "cron": "0 3 * * *",
+                     *       "timezone": "Europe/Berlin",
+                     *       "prompt": "Update the dependencies, and commit.",
+                     *       "session": {
+                     *         "dir": "/srv/app"
+                     *       },
+                     *       "enabled": true,
+                     *       "next_times": [
+                     *         "2026-01-16T02:00:00.000Z",
+                     *         "2026-01-17T02:00:00.000Z",
+                     *         "2026-01-18T02:00:00.000Z"
+                     *       ],
+                     *       "failures": 0,
+                     *       "token": "main",
+                     *       "created_at": "2026-01-15T09:30:00.000Z",
+                     *       "updated_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteSchedule: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The schedule's id or name. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateSchedule: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The schedule's id or name. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "enabled": false
+                 *     }
+                 */
+                "application/json": components["schemas"]["UpdateScheduleRequest"];
+            };
+        };
+        responses: {
+            /** @description Change, enable or disable a schedule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+                     *       "name": "nightly",
+                     *       "cron": "0 3 * * *",
+                     *       "timezone": "Europe/Berlin",
+                     *       "prompt": "Update the dependencies, and commit.",
+                     *       "session": {
+                     *         "dir": "/srv/app"
+                     *       },
+                     *       "enabled": true,
+                     *       "next_times": [
+                     *         "2026-01-16T02:00:00.000Z",
+                     *         "2026-01-17T02:00:00.000Z",
+                     *         "2026-01-18T02:00:00.000Z"
+                     *       ],
+                     *       "failures": 0,
+                     *       "token": "main",
+                     *       "created_at": "2026-01-15T09:30:00.000Z",
+                     *       "updated_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `bad_dir`, `no_model`, `no_vision`, `sandbox_unavailable` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getScheduleRun: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for the run to end, or to ask a question. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The schedule's id or name. */
+                id: string;
+                /** @description The run's number. */
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Get a run, or wait for it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "number": 1,
+                     *       "trigger": "due",
+                     *       "due_at": "2026-01-15T09:30:00.000Z",
+                     *       "due_count": 1,
+                     *       "status": "running",
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "turn_id": "t_9b1f4c27a6d03e58",
+                     *       "created_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ScheduleRun"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listScheduleRuns: {
+        parameters: {
+            query?: {
+                /** @description The most items to return. */
+                limit?: number;
+                /** @description The `next_page_token` of the page before. */
+                page_token?: string;
+                /** @description `desc` starts from the newest. */
+                order?: components["schemas"]["Order"];
+            };
+            header?: never;
+            path: {
+                /** @description The schedule's id or name. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a schedule's runs */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "number": 1,
+                     *           "trigger": "due",
+                     *           "due_at": "2026-01-15T09:30:00.000Z",
+                     *           "due_count": 1,
+                     *           "status": "running",
+                     *           "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *           "turn_id": "t_9b1f4c27a6d03e58",
+                     *           "created_at": "2026-01-15T09:30:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ScheduleRunPage"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runSchedule: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for the run to end, or to ask a question. */
+                wait?: number;
+            };
+            header?: {
+                /** @description A repeat with this key does nothing again, and answers the same. */
+                "Idempotency-Key"?: string;
+                /** @description `parent` lowers the caller to another agent's rights. `person` changes nothing. */
+                "Chi-Actor"?: string;
+            };
+            path: {
+                /** @description The schedule's id or name. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Run a schedule now */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "number": 1,
+                     *       "trigger": "due",
+                     *       "due_at": "2026-01-15T09:30:00.000Z",
+                     *       "due_count": 1,
+                     *       "status": "running",
+                     *       "session_id": "3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10",
+                     *       "turn_id": "t_9b1f4c27a6d03e58",
+                     *       "created_at": "2026-01-15T09:30:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ScheduleRun"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `ambiguous_id`, `damaged`, `newer_format`, `busy` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 409,
+                     *       "title": "Ambiguous id",
+                     *       "code": "ambiguous_id",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config`, `idempotency_mismatch` */
             422: {
                 headers: {
                     [name: string]: unknown;

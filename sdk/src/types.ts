@@ -5,12 +5,15 @@ export type Schemas = components["schemas"];
 
 export type Answer = Schemas["Answer"];
 export type Attachment = Schemas["Attachment"];
+export type CreateScheduleRequest = Schemas["CreateScheduleRequest"];
 export type CreateSessionRequest = Schemas["CreateSessionRequest"];
 export type FileEntry = Schemas["FileEntry"];
 export type Image = Schemas["Image"];
 export type Message = Schemas["Message"];
 export type Problem = Schemas["Problem"];
 export type Question = Schemas["Question"];
+export type Schedule = Schemas["Schedule"];
+export type ScheduleRun = Schemas["ScheduleRun"];
 export type SendTurnRequest = Schemas["SendTurnRequest"];
 export type Session = Schemas["Session"];
 export type SessionChange = Schemas["SessionChange"];

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { caller, inHome, row } from "./measure.ts";
 
-const SECONDS = 120;
+const SECONDS = Number(process.env.IDLE_SECONDS ?? 120);
 
 /** User and system time in hundredths of a second. */
 function ticks(pid: number): number {
@@ -10,7 +10,43 @@ function ticks(pid: number): number {
   return Number(fields[11]) + Number(fields[12]);
 }
 
-export default function idle() {
+/** Returns the share of one core that these processes use together while nothing is asked of them. */
+async function measureCpu(pids: number[]): Promise<string> {
+  const total = () => pids.reduce((sum, pid) => sum + ticks(pid), 0);
+  const before = total();
+  await sleep(SECONDS * 1000);
+  return `${((total() - before) / SECONDS).toFixed(2)} %`;
+}
+
+export default async function idle() {
+  await idleSessions();
+  await idleSchedules();
+}
+
+export function idleSchedules() {
+  return inHome(async (home) => {
+    const server = await home.serve();
+    const call = caller(server);
+
+    // Each has a time of its own, about half a day away.
+    const hour = (new Date().getUTCHours() + 12) % 24;
+    for (let n = 0; n < 1000; n++) {
+      const cron = `${n % 60} ${Math.floor(n / 60)} ${hour} * * *`;
+      await call("/v1/schedules", {
+        name: `s${n}`,
+        cron,
+        prompt: "hi",
+        session: { dir: home.dir },
+      });
+    }
+
+    await sleep(2000);
+    row("CPU while idle, 1,000 schedules", await measureCpu([server.process.pid]));
+    row("workers for them", String(home.workerPids().length));
+  });
+}
+
+function idleSessions() {
   return inHome(async (home) => {
     const server = await home.serve();
     const call = caller(server);
@@ -23,13 +59,7 @@ export default function idle() {
     // Long enough for the waits to arrive. V8's collection of the set-up's garbage comes later, and is counted.
     await sleep(2000);
     const pids = [server.process.pid, ...home.workerPids()];
-    const total = () => pids.reduce((sum, pid) => sum + ticks(pid), 0);
-    const before = total();
-    await sleep(SECONDS * 1000);
-    row(
-      "CPU while idle, 1,000 sessions and 100 waiting clients",
-      `${((total() - before) / SECONDS).toFixed(2)} %`,
-    );
+    row("CPU while idle, 1,000 sessions and 100 waiting clients", await measureCpu(pids));
     await server.stop();
     await Promise.all(waits);
   });

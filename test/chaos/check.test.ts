@@ -13,6 +13,28 @@ const numbered = (events) =>
   events.map((event, index) => ({ at: "10:00", ...event, seq: index + 1 }));
 const added = (turn_id, message) => ({ type: "message.added", turn_id, message });
 
+const second = (n) => `2030-01-01T00:00:0${n}.000Z`;
+
+/** The log of a session that a run of the schedule `s` started. */
+function scheduledLog(run, turn_id, from, to) {
+  const schedule = { id: "s", run };
+  return numbered([
+    { type: "session.created", session_id: turn_id, setup: { schedule } },
+    { type: "turn.started", at: second(from), turn_id, schedule },
+    { type: "turn.ended", at: second(to), turn_id, status: "answered" },
+  ]);
+}
+
+function soundSchedule() {
+  const runs = [
+    { number: 1, due_at: second(0), due_count: 1, status: "succeeded", turn_id: "r1" },
+    { number: 2, due_at: second(1), due_count: 1, status: "skipped" },
+    { number: 3, due_at: second(2), due_count: 3, status: "succeeded", turn_id: "r3" },
+    { number: 4, due_at: second(5), due_count: 1, status: "skipped" },
+  ];
+  return { id: "s", seconds: 1, firstDue: second(0), stoppedAt: second(5), runs };
+}
+
 /** A run in which all went well, with something for each rule to look at. */
 function soundEvidence(): Evidence {
   const call = { id: "c", name: "execute", arguments: { command: "echo mark-1" } };
@@ -56,7 +78,8 @@ function soundEvidence(): Evidence {
       turn_id: "t1",
     })),
     endings: [{ session: "parent", turn_id: "t1", status: "answered" }],
-    logs: { parent, child },
+    logs: { parent, child, r1: scheduledLog(1, "r1", 0, 2), r3: scheduledLog(3, "r3", 4, 6) },
+    schedules: [soundSchedule()],
     streams: { child: structuredClone(child) },
     requests: {
       "said-1.": [said.slice(0, 1), said].map((each) => ({
@@ -116,6 +139,21 @@ const PLANTED: Record<keyof typeof RULES, Array<(evidence: Evidence) => unknown>
   "a task's end is reported once": [lose(13), repeat(13), lose(14), repeat(14)],
   "a delegate's reply arrives once": [lose(15), repeat(15), lose(10)],
   "a reminder comes once an interval": [(e) => Object.assign(e.logs.parent[15], { at: "10:00" })],
+  "each due time is recorded once": [
+    (e) => e.schedules[0].runs.splice(1, 1),
+    (e) => e.schedules[0].runs.pop(),
+    (e) => e.schedules[0].runs.push({ ...e.schedules[0].runs[3], number: 5 }),
+    (e) => e.schedules[0].runs[2].due_count++,
+    (e) => e.schedules[0].runs[3].due_count++,
+  ],
+  "no scheduled run is doubled or lost": [
+    (e) => Object.assign(e.logs, { again: scheduledLog(3, "again", 7, 8) }),
+    (e) => Object.assign(e.logs, { empty: scheduledLog(3, "empty", 7, 8).slice(0, 1) }),
+    (e) => Object.assign(e.logs, { skipped: scheduledLog(4, "skipped", 7, 8) }),
+    (e) => Reflect.deleteProperty(e.logs, "r3"),
+    (e) => Object.assign(e.logs.r1[0].setup, { schedule: { id: "s", run: 1, condition: true } }),
+  ],
+  "a schedule's runs never overlap": [(e) => Object.assign(e.logs.r1[2], { at: second(5) })],
   "everything finishes": [(e) => e.unfinished.push("parent")],
   "no request gets an unexpected answer": [(e) => e.surprises.push("500")],
 };

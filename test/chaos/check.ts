@@ -220,6 +220,74 @@ function* reminders(log: Event[]): Iterable<string> {
   }
 }
 
+/** The records must follow each other with no gap, from the first due time to the schedule's end. */
+function* dueTimes({ schedules }: Evidence): Iterable<string> {
+  for (const { id, seconds, firstDue, stoppedAt, runs } of schedules) {
+    const format = (time: number) => new Date(time).toISOString();
+    let expected = Date.parse(firstDue);
+
+    for (const { number, due_at, due_count } of runs.filter((run) => run.trigger !== "manual")) {
+      if (Date.parse(due_at) !== expected)
+        yield `${id}: run ${number} is for ${due_at}, and ${format(expected)} was next`;
+      expected = Date.parse(due_at) + due_count * seconds * 1000;
+    }
+
+    if (expected <= Date.parse(stoppedAt)) yield `${id}: ${format(expected)} has no record`;
+    if (expected - seconds * 1000 > Date.parse(stoppedAt))
+      yield `${id}: its records reach past its end at ${stoppedAt}`;
+  }
+}
+
+/** Returns the turns that a schedule sent, each with the times of its first event and of its end. */
+function scheduledTurns({ logs }: Evidence, id: string) {
+  return Object.values(logs).flatMap((log) => {
+    const sent = ofType(log, "turn.queued", "turn.started").filter(
+      (event) => event.schedule?.id === id,
+    );
+
+    return [...new Set(sent.map((event) => event.turn_id))].map((turn_id) => {
+      const own = log.filter((event) => event.turn_id === turn_id);
+      return { turn_id, run: own[0].schedule.run, from: own[0].at, to: own.at(-1).at };
+    });
+  });
+}
+
+function* runsOnce(evidence: Evidence): Iterable<string> {
+  const marks = Object.values(evidence.logs).flatMap(([created]) => created.setup?.schedule ?? []);
+  for (const { id, run } of marks.filter((mark) => mark.condition))
+    yield `${id}: the session of run ${run}'s condition is still there`;
+
+  for (const { id, runs } of evidence.schedules) {
+    const turns = scheduledTurns(evidence, id);
+    for (const { turn_id, run } of turns) {
+      if (runs.find(({ number }) => number === run)?.turn_id !== turn_id)
+        yield `${id}: ${turn_id} ran as run ${run}, whose record does not name it`;
+    }
+
+    for (const { number, status, detail, turn_id, condition } of runs) {
+      const sessions = count(marks, (mark) => mark.id === id && mark.run === number);
+      if (sessions > 1) yield `${id}: run ${number} has ${sessions} sessions`;
+
+      // A condition whose worker keeps dying fails its run before there is a job.
+      const needsTurn = status !== "skipped" && (!condition || condition.passed);
+      if (needsTurn && !turns.some((turn) => turn.turn_id === turn_id))
+        yield `${id}: run ${number} is ${status}, and never ran: ${detail}`;
+    }
+  }
+}
+
+function* overlaps(evidence: Evidence): Iterable<string> {
+  for (const { id } of evidence.schedules) {
+    const turns = scheduledTurns(evidence, id).sort((a, b) => a.run - b.run);
+
+    for (const [index, { run, from }] of turns.entries()) {
+      const before = turns[index - 1];
+      if (before && before.run < run && from < before.to)
+        yield `${id}: run ${run} began at ${from}, and run ${before.run} ended at ${before.to}`;
+    }
+  }
+}
+
 export const RULES = {
   "each acknowledged message is there once": messages,
   "each turn ends once": eachLog(turns),
@@ -236,6 +304,9 @@ export const RULES = {
   "a task's end is reported once": eachLog(tasks),
   "a delegate's reply arrives once": eachLog(delegates),
   "a reminder comes once an interval": eachLog(reminders),
+  "each due time is recorded once": dueTimes,
+  "no scheduled run is doubled or lost": runsOnce,
+  "a schedule's runs never overlap": overlaps,
   "everything finishes": ({ unfinished }) => unfinished,
   "no request gets an unexpected answer": ({ surprises }) => new Set(surprises),
 } satisfies Record<string, Rule>;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Dice } from "./dice.ts";
 import type { Sent } from "./evidence.ts";
 import { listen } from "./listener.ts";
+import { runByHand } from "./schedules.ts";
 import type { Answer, World } from "./world.ts";
 
 const ACTIVE_SESSIONS = 10;
@@ -127,7 +128,10 @@ const stop: Act = async (world, dice, id) => {
 const list: Act = async (world, dice) => {
   const answer = await world.call(dice, "GET", "/v1/sessions?limit=100");
   if (!world.succeeded("listing", answer)) return;
-  for (const { problem } of answer.body.items) if (problem) world.evidence.surprises.push(problem);
+
+  // A schedule removes the worktrees of its runs.
+  const lasting = answer.body.items.filter(({ schedule, worktree }) => !(schedule && worktree));
+  for (const { problem } of lasting) if (problem) world.evidence.surprises.push(problem);
 };
 
 /** Makes a worktree on a named branch, which a half-made one would hold, and removes it again. */
@@ -155,6 +159,7 @@ const ACTS: Array<[number, Act]> = [
   [3, list],
   [3, create],
   [3, createAndDelete],
+  [2, runByHand],
 ];
 
 export async function httpClient(world: World, name: string): Promise<void> {

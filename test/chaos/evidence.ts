@@ -14,6 +14,16 @@ export interface Sent {
   turn_id?: string;
 }
 
+/** A schedule that is due every so many seconds, and its records. */
+export interface Scheduled {
+  id: string;
+  seconds: number;
+  firstDue: string;
+  /** Until when it had to record. Unknown if its failures disabled it. */
+  stoppedAt?: string;
+  runs: MockRequest[];
+}
+
 /** All that a storm leaves for the checker. It is plain data, so that a test can plant a fault in it. */
 export interface Evidence {
   sent: Sent[];
@@ -24,6 +34,7 @@ export interface Evidence {
   logs: Record<string, MockRequest[]>;
   /** By a conversation's first message: the requests that the model got. */
   requests: Record<string, MockRequest[]>;
+  schedules: Scheduled[];
   /** A command's mark, once for each time that it ran. */
   ran: string[];
   /** Marks of commands that were alive when their session had moved on to another worker, or at the end. */
@@ -42,6 +53,7 @@ export const noEvidence = (): Evidence => ({
   streams: {},
   logs: {},
   requests: {},
+  schedules: [],
   ran: [],
   survivors: [],
   sharedLogs: [],

@@ -29,7 +29,7 @@ execFileSync(process.execPath, ["scripts/ready.mjs", "--build"], { stdio: "inher
 const totals = new Map<string, number>();
 const add = (name: string, more: number) => totals.set(name, (totals.get(name) ?? 0) + more);
 
-function tally({ sent, logs, ran, requests }: Evidence): void {
+function tally({ sent, logs, ran, requests, schedules }: Evidence): void {
   const events = Object.values(logs).flat();
   const count = (test) => events.filter(test).length;
   add("sessions", Object.keys(logs).length);
@@ -37,6 +37,8 @@ function tally({ sent, logs, ran, requests }: Evidence): void {
   add("events", events.length);
   add("model requests", Object.values(requests).flat().length);
   add("commands run", ran.length);
+  for (const { trigger, status } of schedules.flatMap(({ runs }) => runs))
+    add(`scheduled runs, ${trigger} and ${status}`, 1);
   add(
     "calls whose result is unknown",
     count((event) => event.message?.tool_status === "unknown"),

@@ -3,6 +3,7 @@ import type { MockReply, MockRequest } from "../support/mock-model.ts";
 import { Dice } from "./dice.ts";
 import { readEffects } from "./evidence.ts";
 import { livesIn } from "./processes.ts";
+import { SCHEDULED_JOB } from "./schedules.ts";
 import type { World } from "./world.ts";
 
 export const MARK = /mark-\d+/;
@@ -65,6 +66,9 @@ export function unrulyModel(world: World): (body: MockRequest) => MockReply {
 
   return (body) => {
     const { messages } = body;
+    // These sessions all begin alike, so their requests cannot be told apart.
+    if (textOf(messages[1]).includes(SCHEDULED_JOB)) return slowly(`reply-${++count}.`);
+
     const name = textOf(messages[1]).match(/(said|job)-\d+\./)?.[0] ?? "";
     world.evidence.requests[name] ??= [];
     world.evidence.requests[name].push(body);

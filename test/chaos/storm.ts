@@ -6,6 +6,7 @@ import { Dice } from "./dice.ts";
 import { type Evidence, readEffects, readLogs } from "./evidence.ts";
 import { unrulyModel } from "./model.ts";
 import { livesIn, sharedLogs, signal, youngWorkers } from "./processes.ts";
+import { addSchedules, readSchedules, stopSchedules } from "./schedules.ts";
 import { checkWorktrees, createRepository } from "./worktrees.ts";
 import { World } from "./world.ts";
 
@@ -141,6 +142,7 @@ export async function storm(
     hooks.prepare?.(home);
     world.servers.push(await home.serve(), await home.serve());
     for (let n = 0; n < 6; n++) await create(world, new Dice(`${seed} first ${n}`));
+    await addSchedules(world);
     const clients = [
       localClient(world),
       ...Array.from({ length: CLIENTS }, (_, n) => httpClient(world, `client ${n}`)),
@@ -148,7 +150,9 @@ export async function storm(
     const kills = await killAtRandom(world, wanted);
     world.calm = true;
     await Promise.all(clients);
+    await stopSchedules(world);
     await settle(world);
+    await readSchedules(world);
 
     const alive = () =>
       readEffects(home).flatMap(([mark, pid]) => (livesIn(home, pid) ? [mark] : []));

@@ -25,7 +25,14 @@ export async function checkWorktrees(home: Home, logs: Evidence["logs"]): Promis
   const doctor = await home.run(["doctor", "--repair"]);
   if (doctor.code !== 0) faults.push(`the doctor said ${doctor.stdout}${doctor.stderr}`);
 
-  const worktrees = Object.values(logs).flatMap(([created]) => created.setup.worktree ?? []);
+  // No run changes its worktree, so only the newest may be left.
+  const setups = Object.values(logs).map(([created]) => created.setup);
+  const [newestRun] = setups
+    .filter(({ schedule, worktree }) => schedule && worktree)
+    .sort((a, b) => b.schedule.run - a.schedule.run);
+
+  const lasting = setups.filter((setup) => !setup.schedule || setup === newestRun);
+  const worktrees = lasting.flatMap((setup) => setup.worktree ?? []);
   for (const { path } of worktrees) {
     const isWhole = existsSync(path) && git(home, path, "status", "--porcelain").length === 0;
     if (!isWhole) faults.push(`the worktree ${path} is not whole`);

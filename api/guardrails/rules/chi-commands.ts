@@ -6,6 +6,7 @@ const HARMLESS_COMMANDS = [
   /^(help|self|models|note|send|guardrails check)( |$)/,
   /^sessions( (list|ls|show|stats|cancel)( |$)|$)/,
   /^(bundle (list|status|diff|build)|memory (ls|list|show)|remote (ls|list))( |$)/,
+  /^schedule (ls|list|show)( |$)/,
 ];
 const VALUE_OPTIONS = "-m --message --remote --model --dir --format --timeout --image --source";
 
@@ -53,8 +54,10 @@ function maySendCommand({ input, piped }: SimpleCommand, options: Options): bool
   return messages.some((text) => ["!", "/", UNKNOWN].includes(text.trimStart().charAt(0)));
 }
 
-/** Whether it calls chi's routes for answers, tokens or trust with an HTTP client. */
+/** Whether it calls chi's routes for answers, tokens, trust or schedules with an HTTP client. */
 export function callsChiApi({ command }: Action): boolean {
   if (!command || !["curl", "wget", "http", "https", "xh"].includes(command.program)) return false;
-  return command.args.some((arg) => /\/sessions\/\S*\/answer\b|\/v1\/(tokens|trust)\b/.test(arg));
+  return command.args.some((arg) =>
+    /\/sessions\/\S*\/answer\b|\/v1\/(tokens|trust|schedules)\b/.test(arg),
+  );
 }

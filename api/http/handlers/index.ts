@@ -5,6 +5,7 @@ import * as files from "./files.ts";
 import * as mcp from "./mcp.ts";
 import * as memories from "./memories.ts";
 import * as messages from "./messages.ts";
+import * as schedules from "./schedules.ts";
 import * as server from "./server.ts";
 import * as sessions from "./sessions.ts";
 import * as transfer from "./transfer.ts";
@@ -20,6 +21,7 @@ const MODULES = [
   messages,
   events,
   background,
+  schedules,
   memories,
   mcp,
   files,

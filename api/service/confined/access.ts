@@ -8,10 +8,12 @@ import type { TokenLimits } from "../../contract/token-limits.ts";
 import type { Store } from "../../store/store.ts";
 import { loadSummary } from "../../store/summary.ts";
 import { Tokens } from "../../store/tokens.ts";
-import type { CallContext } from "../api.ts";
 import { checkOwnsRepository } from "./folders.ts";
 
-type Caller = Pick<CallContext, "api" | "by">;
+interface Caller {
+  api: { store: Store };
+  by: Sender;
+}
 
 /** Whether a caller may know of a session. Whatever lists, counts or streams sessions asks this. */
 export function isVisible({ confined }: Sender, session: Session | undefined): boolean {

@@ -39,6 +39,18 @@ export function releaseWorktree(
   });
 }
 
+/** Removes the worktree that was made for a session, unless it holds work or has another user. */
+export async function removeWorktreeIfUnchanged(api: Api, id: string): Promise<void> {
+  const record = findWorktreeOf(api, id);
+  if (record?.sessionId !== id) return;
+
+  const env = withoutSecrets(api.env, api.config.latest());
+  await withWorktreeLock(record, async () => {
+    if (!(await isLastUse(api, record, [id]))) return;
+    if ((await findUnsavedWork(record, env)).length === 0) await removeWorktree(record, env);
+  });
+}
+
 /** Whether deleting all of `going` would take the worktree of `id`, and work with it. */
 export async function wouldLoseWork(api: Api, id: string, going: string[]): Promise<boolean> {
   const record = findWorktreeOf(api, id);

@@ -9,6 +9,7 @@ export interface Problem {
     | "blob"
     | "unreadable"
     | "sandbox"
+    | "schedule"
     | "worktree";
   path: string;
   session_id?: string;

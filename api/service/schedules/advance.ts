@@ -1,0 +1,68 @@
+// Does the work that a schedule's record calls for. A server or a local command may do it, one at a
+// time, and whoever comes after a kill goes on from the record.
+import { Refusal } from "../../contract/refusal.ts";
+import type { Leftover, StoredSchedule } from "../../store/schedule-file.ts";
+import { getScheduleStore } from "../../store/schedule-store.ts";
+import { getSessionRecord } from "../../workspace/worktrees/record.ts";
+import type { Api } from "../api.ts";
+import { removeSession, removeUnchangedWorktree } from "../remove-session.ts";
+import { getOpenRun } from "./rules.ts";
+import { settle } from "./settle.ts";
+import { mayPass, startRun } from "./start-run.ts";
+
+/** Whether a schedule has a turn to start, or something to remove. */
+export function hasWork(schedule: StoredSchedule): boolean {
+  return getOpenRun(schedule)?.status === "starting" || schedule.leftovers.length > 0;
+}
+
+/**
+ * Works until the schedule has nothing left but to wait. Returns false, having done nothing, if
+ * another caller is at it. Throws a fault that may pass.
+ */
+export async function advance(api: Api, id: string): Promise<boolean> {
+  const schedules = getScheduleStore(api.store);
+  const unlock = schedules.tryRunLock(id);
+  if (!unlock) return !schedules.has(id);
+
+  try {
+    for (;;) {
+      const schedule = await schedules.update(id, (current) => void settle(api.store, current));
+      if (!schedule || !hasWork(schedule)) return true;
+
+      const run = getOpenRun(schedule);
+      if (run?.status === "starting") await startRun(api, schedule, run);
+      else await removeLeftovers(api, schedule);
+    }
+  } finally {
+    unlock();
+  }
+}
+
+/** Removes what a schedule's runs have left, and strikes each off its list. */
+export async function removeLeftovers(api: Api, { id, leftovers }: StoredSchedule): Promise<void> {
+  for (const leftover of leftovers) {
+    await removeLeftover(api, leftover).catch((error: unknown) => {
+      if (error instanceof Refusal && mayPass(error)) throw error;
+
+      // Such as a session that someone has taken over. Trying again would not help.
+      api.log.warn({ schedule: id, ...leftover, err: error }, "cannot tidy up after a run");
+    });
+
+    await getScheduleStore(api.store).update(id, (schedule) => {
+      schedule.leftovers = schedule.leftovers.filter(
+        ({ kind, session_id }) => kind !== leftover.kind || session_id !== leftover.session_id,
+      );
+    });
+  }
+}
+
+async function removeLeftover(api: Api, { kind, session_id: id }: Leftover): Promise<void> {
+  if (!api.store.has(id)) return;
+  if (kind === "worktree") return removeUnchangedWorktree(api, id);
+
+  const { setup, turns } = api.store.view(id).state;
+  if (!setup.schedule?.condition && turns.length > 0) return;
+
+  // What a condition wrote in a worktree of its own is nobody's work.
+  await removeSession(api, id, { discardWork: getSessionRecord(setup)?.sessionId === id });
+}

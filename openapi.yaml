@@ -2836,6 +2836,17 @@ components:
           type: object
           additionalProperties: {}
           description: The session's.
+        title:
+          type: string
+          description: The session's title, or else its preview.
+        url:
+          type: string
+          description: Its place on the web page, given `server.public_url`.
+        attention:
+          type: string
+          description: "Why it needs a person, if it does. Known values: `question`, `failure`, `long_turn`, `scheduled_turn`."
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         status:
           type: string
           description: "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
@@ -2871,6 +2882,98 @@ components:
         - turn_id
         - seq
         - metadata
+    ScheduleWebhookPayload:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "What happened. Known values: `schedule.disabled`."
+        timestamp:
+          type: string
+          format: date-time
+          description: When it happened.
+        data:
+          $ref: "#/components/schemas/ScheduleWebhookData"
+      required:
+        - type
+        - timestamp
+        - data
+      example:
+        type: schedule.disabled
+        timestamp: "2026-01-15T09:30:00.000Z"
+        data:
+          schedule_id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+          title: nightly
+          disabled:
+            reason: failures
+            detail: Three runs in a row failed.
+            at: "2026-01-15T09:30:00.000Z"
+    ScheduleWebhookData:
+      type: object
+      properties:
+        schedule_id:
+          type: string
+        title:
+          type: string
+          description: The schedule's name.
+        url:
+          type: string
+          description: Its place on the web page, given `server.public_url`.
+        disabled:
+          $ref: "#/components/schemas/ScheduleDisabled"
+      required:
+        - schedule_id
+        - title
+        - disabled
+    ScheduleDisabled:
+      type: object
+      properties:
+        reason:
+          type: string
+          description: "Why. Known values: `requested`, `failures`, `token_revoked`."
+        detail:
+          type: string
+        at:
+          type: string
+          format: date-time
+      required:
+        - reason
+        - detail
+        - at
+    TestWebhookPayload:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "What happened. Known values: `test`."
+        timestamp:
+          type: string
+          format: date-time
+        data:
+          $ref: "#/components/schemas/TestWebhookData"
+      required:
+        - type
+        - timestamp
+        - data
+      example:
+        type: test
+        timestamp: "2026-01-15T09:30:00.000Z"
+        data:
+          title: A message from chi
+          text: This receiver works.
+    TestWebhookData:
+      type: object
+      properties:
+        title:
+          type: string
+        text:
+          type: string
+        url:
+          type: string
+          description: Its place on the web page, given `server.public_url`.
+      required:
+        - title
+        - text
     Health:
       type: object
       properties:
@@ -4168,6 +4271,58 @@ components:
             status: answered
             text: All 12 tests pass.
         next_page_token: null
+    WebhookTestResultList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookTestResult"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - index: 0
+            host: ntfy.sh
+            delivered: true
+        next_page_token: null
+    WebhookTestResult:
+      type: object
+      properties:
+        index:
+          type: integer
+          format: int64
+          description: The receiver's place in the config's `webhooks`.
+        host:
+          type: string
+        delivered:
+          type: boolean
+        detail:
+          type: string
+          description: Why it was not.
+      required:
+        - index
+        - host
+        - delivered
+      example:
+        index: 0
+        host: ntfy.sh
+        delivered: true
+    TestWebhooksRequest:
+      type: object
+      properties:
+        index:
+          type: integer
+          minimum: 0
+          description: Only this receiver. The first is 0.
+      additionalProperties: false
+      example:
+        index: 0
     Verdict:
       type: object
       properties:
@@ -4622,21 +4777,6 @@ components:
       required:
         - dir
       description: The session that each run starts. Of its MCP servers, only the types are shown.
-    ScheduleDisabled:
-      type: object
-      properties:
-        reason:
-          type: string
-          description: "Why. Known values: `requested`, `failures`, `token_revoked`."
-        detail:
-          type: string
-        at:
-          type: string
-          format: date-time
-      required:
-        - reason
-        - detail
-        - at
     ScheduleCondition:
       type: object
       properties:
@@ -10218,6 +10358,140 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/webhooks/test:
+    post:
+      operationId: testWebhooks
+      tags:
+        - events
+      summary: Send a test message to the config's webhooks
+      description: |-
+        Each receiver gets one attempt, whatever its `events` are.
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      x-confined: false
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              index: 0
+            schema:
+              $ref: "#/components/schemas/TestWebhooksRequest"
+      responses:
+        "200":
+          description: Send a test message to the config's webhooks
+          content:
+            application/json:
+              example:
+                items:
+                  - index: 0
+                    host: ntfy.sh
+                    delivered: true
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/WebhookTestResultList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/guardrails/check:
     post:
       operationId: checkCommand
@@ -15789,6 +16063,86 @@ x-webhooks:
           application/json:
             schema:
               $ref: "#/components/schemas/WebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.
+  schedule.disabled:
+    post:
+      operationId: scheduleDisabled
+      summary: chi has disabled a schedule
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ScheduleWebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.
+  test:
+    post:
+      operationId: webhookTested
+      summary: Someone has asked for a test
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TestWebhookPayload"
       responses:
         2XX:
           description: Delivered.

@@ -13,6 +13,9 @@ fi
 export CHI_TEST_LLAMA_SERVER=$CHI_TOOLS/llama/bin/llama-server
 [[ -x $CHI_TEST_LLAMA_SERVER ]] || micromamba create -y -q -p "$CHI_TOOLS/llama" -c conda-forge 'llama.cpp=*=cpu*'
 
+export CHI_TEST_NTFY=$CHI_TOOLS/ntfy/bin/ntfy
+[[ -x $CHI_TEST_NTFY ]] || micromamba create -y -q -p "$CHI_TOOLS/ntfy" -c conda-forge ntfy
+
 # Release 0.1.0, built from its commit, for the tests that mix it with this build.
 release=$CHI_TOOLS/chi-0.1.0
 export CHI_TEST_RELEASE=$release/dist/chi.cjs

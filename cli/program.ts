@@ -22,6 +22,7 @@ import { addTerminalAction } from "./commands/terminal.ts";
 import { tokenCommand } from "./commands/token.ts";
 import { trustCommand } from "./commands/trust.ts";
 import { usageCommand } from "./commands/usage.ts";
+import { webhookCommand } from "./commands/webhook.ts";
 import { usageError } from "./failure.ts";
 import { examples, getCommandPath, getRemoteFlag, LocalCommand } from "./options.ts";
 
@@ -40,6 +41,7 @@ const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
   serveCommand,
   remoteCommand,
   tokenCommand,
+  webhookCommand,
   bootstrapCommand,
   modelsCommand,
   selfCommand,

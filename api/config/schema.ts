@@ -11,6 +11,7 @@ import { LIMITS } from "../contract/limits.ts";
 import { MAX_WAIT_OUT_SECONDS } from "../contract/pauses.ts";
 import { budgetFields, CheckCommand, CheckRounds, ON_ASK_MODES } from "../contract/unattended.ts";
 import { modelSections } from "./model-schema.ts";
+import { WebhookEntry } from "./webhook-schema.ts";
 
 const count = z.number().int().min(0);
 const positive = z.number().positive();
@@ -34,6 +35,7 @@ export const Config = z.object({
     allowed_dirs: names.default([]),
     allowed_hosts: names.default([]),
     cors_origins: names.default([]),
+    public_url: z.url({ protocol: /^https?$/ }).optional(),
   }),
   web: section({ host: z.string().default("127.0.0.1"), port: count.max(65535).default(4567) }),
   log: section({ level: z.enum(["debug", "info", "warn", "error"]).default("info") }),
@@ -129,16 +131,7 @@ export const Config = z.object({
       )
       .default({}),
   }),
-  webhooks: z
-    .array(
-      z.object({
-        url: z.url(),
-        secret_env: z.string().optional(),
-        secret: z.string().optional(),
-        events: names.optional(),
-      }),
-    )
-    .default([]),
+  webhooks: z.array(WebhookEntry).default([]),
   // Their features parse these, and are loaded only when one is set.
   hooks: z.record(z.string(), z.unknown()).default({}),
   plugins: z.record(z.string(), z.unknown()).default({}),

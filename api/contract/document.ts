@@ -6,7 +6,7 @@ import { describePathParameter, type Operation } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
 import { Problem } from "./problem.ts";
 import { PROBLEMS, type ProblemCode } from "./refusal.ts";
-import { WEBHOOK_EVENTS, WEBHOOK_HEADERS, WebhookPayload } from "./webhooks.ts";
+import { WEBHOOK_HEADERS, WEBHOOK_REQUESTS } from "./webhooks.ts";
 
 const INTRODUCTION = `Runs long-lived coding-agent sessions on the machine where the code and the model are.
 
@@ -213,22 +213,24 @@ function describeWebhooks(): object {
     schema: { type: "string" },
   }));
 
-  const shared = {
+  const describe = (body: z.ZodType): object => ({
     tags: ["events"],
     description: WEBHOOK_TERMS,
     security: [],
     parameters,
     requestBody: {
       required: true,
-      content: { "application/json": { schema: refTo(WebhookPayload) } },
+      content: { "application/json": { schema: refTo(body) } },
     },
     responses: {
       "2XX": { description: "Delivered." },
       "4XX": { description: "It is sent again, as after a 5XX." },
     },
-  };
+  });
   return Object.fromEntries(
-    Object.entries(WEBHOOK_EVENTS).map(([type, own]) => [type, { post: { ...own, ...shared } }]),
+    Object.entries(WEBHOOK_REQUESTS).map(([type, { body, ...own }]) => {
+      return [type, { post: { ...own, ...describe(body) } }];
+    }),
   );
 }
 
@@ -281,7 +283,8 @@ export function openApiDocument(version: string): object {
     [content?.schema ?? [], content?.last ?? []].flat(),
   );
   const extra = new Set([...variants.map(([, , schema]) => schema), ...streamed]);
-  for (const schema of [...extra, WebhookPayload])
+  const payloads = Object.values(WEBHOOK_REQUESTS).map(({ body }) => body);
+  for (const schema of [...extra, ...new Set(payloads)])
     registry.register(String(schema.meta()?.id), schema);
 
   const document = app.getOpenAPIDocument({

@@ -17,6 +17,7 @@ import * as transfer from "./routes/transfer.ts";
 import * as trust from "./routes/trust.ts";
 import * as turns from "./routes/turns.ts";
 import * as usage from "./routes/usage.ts";
+import * as webhooks from "./routes/webhooks.ts";
 import * as work from "./routes/work.ts";
 
 function sortById(group: Record<string, Operation>): Operation[] {
@@ -33,6 +34,7 @@ export const OPERATIONS: readonly Operation[] = [
   turns,
   messages,
   events,
+  webhooks,
   guardrails,
   trust,
   { ...tasks, ...reminders },

@@ -89,6 +89,7 @@ function findConfiguredSecrets(config: Config, env: Env): Secret[] {
     ...withheld.map((name) => ({ name, value: env[name] ?? "" })),
     ...proxies.map((name) => ({ name, value: /:([^:/@]+)@/.exec(env[name] ?? "")?.[1] ?? "" })),
     ...config.webhooks.map(({ secret = "" }) => ({ name: "webhook secret", value: secret })),
+    ...config.webhooks.flatMap(({ headers }) => findInSection(headers, "", env)),
     ...findInSection([config.mcpServers, config.bundles, config.plugins], "", env),
   ];
 

@@ -42,10 +42,11 @@ export function createOriginCheck(
   }
 
   return async (c, next) => {
-    const { allowed_hosts, cors_origins } = config.latest().server;
+    const { allowed_hosts, public_url, cors_origins } = config.latest().server;
+    const allowedHosts = public_url ? [...allowed_hosts, new URL(public_url).host] : allowed_hosts;
 
     const host = c.req.header("host") ?? "";
-    if (!isAllowedHost(host, allowed_hosts)) {
+    if (!isAllowedHost(host, allowedHosts)) {
       throw new Refusal(
         "forbidden",
         `This server does not answer as "${host}". Add that name to server.allowed_hosts.`,
@@ -61,7 +62,7 @@ export function createOriginCheck(
       return new Response(null, { status: 204, headers: PREFLIGHT_HEADERS });
     }
 
-    if (isOwnOrigin(origin, host, allowed_hosts)) return next();
+    if (isOwnOrigin(origin, host, allowedHosts)) return next();
     throw new Refusal(
       "forbidden",
       `Pages from ${origin} may not call this server. Add it to server.cors_origins.`,

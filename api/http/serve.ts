@@ -73,6 +73,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   await schedules.start();
   out(`listening on ${url}`);
   const stopSupervising = supervise(workers, log);
+  webhooks.start();
 
   for (const warning of config.report().warnings) warn(warning);
   if (!address.tlsCert && !isLoopback(address.host)) warn(PLAIN_HTTP_WARNING);

@@ -1,5 +1,6 @@
 import type { Env } from "../base/env.ts";
 import type { Config } from "../config/schema.ts";
+import { listHeaderVariables } from "../config/webhook-schema.ts";
 import { PROVIDERS } from "./hosts/providers.ts";
 
 /** The environment variables that hold model hosts' keys. */
@@ -13,6 +14,7 @@ export function withoutSecrets(env: Env, config: Config): Env {
   const secret = new Set([
     ...secretNames(config),
     ...config.webhooks.map((webhook) => webhook.secret_env),
+    ...config.webhooks.flatMap(listHeaderVariables),
   ]);
   const hidden = (name: string): boolean =>
     secret.has(name) || /^(CHI|SAMAGOTCHI)_(\w+_)?TOKEN(_FILE)?$/.test(name);

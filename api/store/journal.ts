@@ -1,22 +1,20 @@
 import { randomUUID } from "node:crypto";
 import {
   closeSync,
-  type FSWatcher,
   fstatSync,
   mkdirSync,
   openSync,
   readSync,
   rmSync,
   statSync,
-  watch,
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../base/errors.ts";
+import { FolderWatch } from "./folder-watch.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const ID_LENGTH = 36;
-const POLL_MS = 500;
 
 /** The ids of the sessions that changed, or "all" when the journal cannot tell. */
 export type ChangedSessions = Set<string> | "all";
@@ -126,25 +124,15 @@ export class Journal {
 
   /** Calls back after changes, until the returned function is called. */
   watch(onChange: () => void): () => void {
-    let watcher: FSWatcher | undefined;
-    let timer: NodeJS.Timeout | undefined;
-
-    // The system may be out of watches. Polling is slower, but loses nothing.
-    const startPolling = (): void => {
-      timer ??= setInterval(onChange, POLL_MS).unref();
-    };
-
-    try {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      watcher = watch(this.folder, { persistent: false }, onChange).on("error", startPolling);
-    } catch {
-      startPolling();
-    }
-
-    return () => {
-      watcher?.close();
-      clearInterval(timer);
-    };
+    const watch = new FolderWatch(this.folder, {
+      changed: onChange,
+      replaced: () => {
+        // A copy's journal looks like the original, whatever else differs.
+        this.discard();
+        onChange();
+      },
+    });
+    return () => watch.stop();
   }
 }
 

@@ -628,6 +628,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/webhooks/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a test message to the config's webhooks
+         * @description Each receiver gets one attempt, whatever its `events` are.
+         *
+         *     Needs the scope `admin`.
+         */
+        post: operations["testWebhooks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/guardrails/check": {
         parameters: {
             query?: never;
@@ -2872,6 +2894,13 @@ export interface components {
             metadata: {
                 [key: string]: unknown;
             };
+            /** @description The session's title, or else its preview. */
+            title?: string;
+            /** @description Its place on the web page, given `server.public_url`. */
+            url?: string;
+            /** @description Why it needs a person, if it does. Known values: `question`, `failure`, `long_turn`, `scheduled_turn`. */
+            attention?: string;
+            schedule?: components["schemas"]["ScheduleMark"];
             /** @description With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`, `worker_gone`, `stopped`, `command`. */
             status?: string;
             /** @description The answer, or a command's output. */
@@ -2888,6 +2917,69 @@ export interface components {
             /** @description What went wrong on the way, such as a plugin that did not load. */
             warnings?: string[];
             question?: components["schemas"]["Question"];
+        };
+        /**
+         * @example {
+         *       "type": "schedule.disabled",
+         *       "timestamp": "2026-01-15T09:30:00.000Z",
+         *       "data": {
+         *         "schedule_id": "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+         *         "title": "nightly",
+         *         "disabled": {
+         *           "reason": "failures",
+         *           "detail": "Three runs in a row failed.",
+         *           "at": "2026-01-15T09:30:00.000Z"
+         *         }
+         *       }
+         *     }
+         */
+        ScheduleWebhookPayload: {
+            /** @description What happened. Known values: `schedule.disabled`. */
+            type: string;
+            /**
+             * Format: date-time
+             * @description When it happened.
+             */
+            timestamp: string;
+            data: components["schemas"]["ScheduleWebhookData"];
+        };
+        ScheduleWebhookData: {
+            schedule_id: string;
+            /** @description The schedule's name. */
+            title: string;
+            /** @description Its place on the web page, given `server.public_url`. */
+            url?: string;
+            disabled: components["schemas"]["ScheduleDisabled"];
+        };
+        ScheduleDisabled: {
+            /** @description Why. Known values: `requested`, `failures`, `token_revoked`. */
+            reason: string;
+            detail: string;
+            /** Format: date-time */
+            at: string;
+        };
+        /**
+         * @example {
+         *       "type": "test",
+         *       "timestamp": "2026-01-15T09:30:00.000Z",
+         *       "data": {
+         *         "title": "A message from chi",
+         *         "text": "This receiver works."
+         *       }
+         *     }
+         */
+        TestWebhookPayload: {
+            /** @description What happened. Known values: `test`. */
+            type: string;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["TestWebhookData"];
+        };
+        TestWebhookData: {
+            title: string;
+            text: string;
+            /** @description Its place on the web page, given `server.public_url`. */
+            url?: string;
         };
         /**
          * @example {
@@ -3764,6 +3856,50 @@ export interface components {
         };
         /**
          * @example {
+         *       "items": [
+         *         {
+         *           "index": 0,
+         *           "host": "ntfy.sh",
+         *           "delivered": true
+         *         }
+         *       ],
+         *       "next_page_token": null
+         *     }
+         */
+        WebhookTestResultList: {
+            items: components["schemas"]["WebhookTestResult"][];
+            /** @description Null on the last page. */
+            next_page_token: string | null;
+        };
+        /**
+         * @example {
+         *       "index": 0,
+         *       "host": "ntfy.sh",
+         *       "delivered": true
+         *     }
+         */
+        WebhookTestResult: {
+            /**
+             * Format: int64
+             * @description The receiver's place in the config's `webhooks`.
+             */
+            index: number;
+            host: string;
+            delivered: boolean;
+            /** @description Why it was not. */
+            detail?: string;
+        };
+        /**
+         * @example {
+         *       "index": 0
+         *     }
+         */
+        TestWebhooksRequest: {
+            /** @description Only this receiver. The first is 0. */
+            index?: number;
+        };
+        /**
+         * @example {
          *       "verdict": "ask",
          *       "rule": "git-push",
          *       "parts": [
@@ -4058,13 +4194,6 @@ export interface components {
             };
             /** @description Refuse with `no_vision` if the model is known not to see images. */
             expects_images?: boolean;
-        };
-        ScheduleDisabled: {
-            /** @description Why. Known values: `requested`, `failures`, `token_revoked`. */
-            reason: string;
-            detail: string;
-            /** Format: date-time */
-            at: string;
         };
         /** @description The `if`, and its result once it has run. */
         ScheduleCondition: {
@@ -10224,6 +10353,200 @@ export interface operations {
                      *       "status": 422,
                      *       "title": "Mistake in the configuration",
                      *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testWebhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "index": 0
+                 *     }
+                 */
+                "application/json": components["schemas"]["TestWebhooksRequest"];
+            };
+        };
+        responses: {
+            /** @description Send a test message to the config's webhooks */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "index": 0,
+                     *           "host": "ntfy.sh",
+                     *           "delivered": true
+                     *         }
+                     *       ],
+                     *       "next_page_token": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookTestResultList"];
+                };
+            };
+            /** @description `invalid_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 400,
+                     *       "title": "Invalid request",
+                     *       "code": "invalid_request",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 401,
+                     *       "title": "Unauthorized",
+                     *       "code": "unauthorized",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 403,
+                     *       "title": "Forbidden",
+                     *       "code": "forbidden",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 404,
+                     *       "title": "Not found",
+                     *       "code": "not_found",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 408,
+                     *       "title": "Request timeout",
+                     *       "code": "request_timeout",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 413,
+                     *       "title": "Too large",
+                     *       "code": "too_large",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `bad_config` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 422,
+                     *       "title": "Mistake in the configuration",
+                     *       "code": "bad_config",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 503,
+                     *       "title": "Unavailable",
+                     *       "code": "unavailable",
+                     *       "detail": "…"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `storage_full` */
+            507: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": 507,
+                     *       "title": "Storage is full",
+                     *       "code": "storage_full",
                      *       "detail": "…"
                      *     }
                      */

@@ -12,6 +12,7 @@ import * as transfer from "./transfer.ts";
 import * as trust from "./trust.ts";
 import * as turns from "./turns.ts";
 import * as usage from "./usage.ts";
+import * as webhooks from "./webhooks.ts";
 import * as work from "./work.ts";
 
 const MODULES = [
@@ -29,6 +30,7 @@ const MODULES = [
   transfer,
   trust,
   usage,
+  webhooks,
 ];
 
 /** Every handler. The other files of this folder export handlers and nothing else. */

@@ -1,9 +1,5 @@
-// What chi keeps on disk about each receiver: since when it is owed events, and how far it has
-// been sent each session's log.
-import { closeSync, existsSync, readdirSync, readSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, readSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import type { ConfigSource } from "../../config/source.ts";
-import { readIfPresent, replaceFile } from "../../store/durable.ts";
 import { lockFile } from "../../store/file-lock.ts";
 
 /** The number is padded to this, so that one write in place always replaces all of it. */
@@ -15,10 +11,21 @@ const CURSOR_BYTES = 16;
  * which repeats an event and loses none.
  */
 export class DeliveryCursor {
-  /** Returns undefined while another server holds it. */
-  static lock(sessionDir: string, receiverKey: string): DeliveryCursor | undefined {
-    const fd = lockFile(join(sessionDir, `webhook-${receiverKey}`));
-    return fd === undefined ? undefined : new DeliveryCursor(fd);
+  /** Runs `work` with the cursor in a session's or a schedule's folder, unless another server holds it. */
+  static async use(
+    folder: string,
+    receiverKey: string,
+    work: (cursor: DeliveryCursor) => Promise<void>,
+  ): Promise<"done" | "locked"> {
+    const fd = lockFile(join(folder, `webhook-${receiverKey}`));
+    if (fd === undefined) return "locked";
+
+    try {
+      await work(new DeliveryCursor(fd));
+      return "done";
+    } finally {
+      closeSync(fd);
+    }
   }
 
   private constructor(private readonly fd: number) {}
@@ -34,36 +41,4 @@ export class DeliveryCursor {
   write(seq: number): void {
     writeSync(this.fd, `${seq}\n`.padStart(CURSOR_BYTES), 0);
   }
-
-  unlock(): void {
-    closeSync(this.fd);
-  }
-}
-
-/** Returns the time from which a receiver is owed events: when a config first named it. */
-export function loadStartTime(config: ConfigSource, receiverKey: string): string {
-  const path = join(getStartTimesDir(config), receiverKey);
-  const known = readIfPresent(path)?.trim();
-  if (known) return known;
-
-  // Not mtime, which a copied file may have from long ago.
-  const savedAt = statSync(config.file, { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
-  const startTime = new Date(Math.min(savedAt, Date.now())).toISOString();
-  replaceFile(path, `${startTime}\n`);
-  return startTime;
-}
-
-/** Forgets the receivers that have left the config, so that one which returns starts afresh. */
-export function pruneStartTimes(config: ConfigSource, keptKeys: readonly string[]): void {
-  const dir = getStartTimesDir(config);
-  if (!existsSync(dir)) return;
-
-  for (const name of readdirSync(dir)) {
-    const isKept = keptKeys.some((key) => name.startsWith(key));
-    if (!isKept) rmSync(join(dir, name), { force: true });
-  }
-}
-
-function getStartTimesDir(config: ConfigSource): string {
-  return join(config.paths.state, "webhooks");
 }

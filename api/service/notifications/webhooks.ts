@@ -1,47 +1,60 @@
 import type { Config } from "../../config/schema.ts";
+import { getScheduleStore } from "../../store/schedule-store.ts";
 import type { Summary } from "../../store/summary.ts";
 import type { Api } from "../api.ts";
-import { loadStartTime, pruneStartTimes } from "./cursor.ts";
 import { parseReceivers } from "./receiver.ts";
+import { pruneStartingPoints, StartingPoint } from "./starting-point.ts";
 import { WebhookSender } from "./webhook-sender.ts";
 
 /**
- * Keeps a sender for each receiver in the config, and tells them of each session that the index
- * finds changed. The server's first scan finds every session, and so what was logged while no
- * server ran. It sets no timer of its own.
+ * Keeps a sender for each receiver in the config, and tells them of each session and schedule that
+ * changes. The server's first scan finds every session, and so what was logged while no server ran.
+ * It sets no timer of its own.
  */
 export class Webhooks {
   private senders: WebhookSender[] = [];
   /** The config that `senders` were made from. */
   private config?: Config;
-  private readonly unsubscribe: () => void;
+  private unwatchers: Array<() => void> = [];
 
   /** `warn` shows the operator a mistake in a receiver's entry. */
   constructor(
     private readonly api: Api,
     private readonly warn: (line: string) => void,
-  ) {
+  ) {}
+
+  /** This may scan the store, so whoever must hear of the first scan subscribes before. */
+  start(): void {
+    const { workers, store } = this.api;
     this.applyLatestConfig();
-    this.unsubscribe = api.workers.index.onChange((_id, summary) => {
+
+    const unwatchSessions = workers.index.onChange((_id, summary) => {
       this.applyLatestConfig();
-      if (summary) this.notifySenders(summary);
+      if (summary) this.notifyOfSession(summary);
     });
+    const unwatchSchedules = getScheduleStore(store).watch((ids) => {
+      this.applyLatestConfig();
+      for (const id of ids) this.notifyOfSchedule(id);
+    });
+    this.unwatchers = [unwatchSessions, unwatchSchedules];
   }
 
-  /** The number of deliveries, one for each receiver and session, that wait for a retry. */
+  /** The number of deliveries, one for each receiver and session or schedule, that wait for a retry. */
   get failingCount(): number {
     return this.senders.reduce((sum, sender) => sum + sender.failingCount, 0);
   }
 
   stop(): void {
-    this.unsubscribe();
+    for (const unwatch of this.unwatchers) unwatch();
     for (const sender of this.senders) sender.stop();
   }
 
-  private notifySenders({ session }: Summary): void {
-    for (const sender of this.senders) {
-      if (session.updated_at >= sender.startTime) sender.enqueue(session.id, session.cursor);
-    }
+  private notifyOfSession({ session }: Summary): void {
+    for (const sender of this.senders) sender.addSession(session);
+  }
+
+  private notifyOfSchedule(id: string): void {
+    for (const sender of this.senders) sender.addSchedule(id);
   }
 
   private applyLatestConfig(): void {
@@ -62,13 +75,14 @@ export class Webhooks {
     const { api } = this;
     const receivers = parseReceivers(config, api.env);
     const keys = receivers.map(({ key }) => key);
-    pruneStartTimes(api.config, keys);
+    pruneStartingPoints(api.config, keys);
 
     for (const sender of this.senders) sender.stop();
     this.senders = receivers.flatMap((receiver) => {
-      // A receiver with a mistake gets its start time too, so that it misses nothing once mended.
-      const startTime = loadStartTime(api.config, receiver.key);
-      if (receiver.problem === undefined) return [new WebhookSender(api, receiver, startTime)];
+      // A receiver with a mistake gets its start too, so that it misses nothing once mended.
+      const start = new StartingPoint(api, receiver.key);
+      start.getHistory().catch((error) => api.log.error({ err: error }, "cannot set up a webhook"));
+      if (receiver.problem === undefined) return [new WebhookSender(api, receiver, start)];
 
       const line = `${receiver.label} gets nothing until this is mended: ${receiver.problem}.`;
       api.log.warn({}, line);
@@ -76,6 +90,11 @@ export class Webhooks {
       return [];
     });
 
-    for (const summary of api.workers.index.newestFirst()) this.notifySenders(summary);
+    if (this.senders.length === 0) return;
+
+    for (const summary of api.workers.index.newestFirst()) this.notifyOfSession(summary);
+    for (const { id, disabled } of getScheduleStore(api.store).list()) {
+      if (disabled) this.notifyOfSchedule(id);
+    }
   }
 }

@@ -1,53 +1,16 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
-import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { Webhook } from "standardwebhooks";
-import { expect, onTestFinished } from "vitest";
-import { getRetryDelayMs, shouldGiveUp } from "../../api/service/notifications/webhook-sender.ts";
-import { eventually } from "../support/chi.ts";
-import { Client } from "../support/client.ts";
-import { assertSchema } from "../support/contract-check.ts";
-import { calls, test } from "../support/fixtures.ts";
+import { expect } from "vitest";
+import { getRetryDelayMs } from "../../../api/service/notifications/delivery-queue.ts";
+import { shouldGiveUp } from "../../../api/service/notifications/webhook-sender.ts";
+import { eventually } from "../../support/chi.ts";
+import { assertSchema } from "../../support/contract-check.ts";
+import { calls, test } from "../../support/fixtures.ts";
+import { serve, startReceiver } from "./rig.ts";
 
 const secret = `whsec_${randomBytes(32).toString("base64")}`;
-
-/** `answer` gives each request's status. `texts` are the answers of the turns that it has accepted. */
-async function startReceiver(answer = (_payload) => 204) {
-  const attempts = [];
-  const server = createServer(async (request, response) => {
-    const body = Buffer.concat(await request.toArray()).toString();
-    const attempt = {
-      headers: request.headers,
-      path: request.url,
-      body,
-      payload: JSON.parse(body),
-      status: 0,
-    };
-    attempts.push(attempt);
-    attempt.status = await receiver.answer(attempt.payload);
-    response.writeHead(attempt.status).end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const texts = () =>
-    attempts.filter(({ status }) => status === 204).map(({ payload }) => payload.data.text);
-  const got = (text) => eventually(() => texts().includes(text), `the webhook for "${text}"`);
-  const receiver = {
-    url: `http://127.0.0.1:${server.address().port}/hook`,
-    attempts,
-    answer,
-    texts,
-    got,
-  };
-  return receiver;
-}
-
-async function serve(home) {
-  const server = await home.serve();
-  return { server, api: new Client(server.url, server.token, home.dir) };
-}
 
 test("a question and an ending arrive signed, as the contract describes them", async ({
   home,

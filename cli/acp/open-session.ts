@@ -5,7 +5,7 @@ import type { ContentBlock, SessionUpdate, StopReason } from "@agentclientprotoc
 import type { Chi, ChiEvent, ConnectionState, Question, Schemas, Session } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { isChiError } from "../failure.ts";
-import { isLogged } from "../terminal/session-client.ts";
+import { isLogged } from "../terminal/open-session.ts";
 import { notice } from "./content.ts";
 import type { Editor } from "./editor.ts";
 import type { SessionPaths } from "./folders.ts";

@@ -1,11 +1,9 @@
 import type { Schemas } from "chi-sdk";
 import { toOneLine } from "../io/escape.ts";
 import { THINKING_LEVELS } from "../turns/new-session.ts";
-import {
-  type AutocompleteItem,
-  type AutocompleteProvider,
-  CombinedAutocompleteProvider,
-} from "./pi-tui.ts";
+import { readTypedPath } from "./mentions.ts";
+import { type PathSource, suggestPaths } from "./path-suggestions.ts";
+import type { AutocompleteItem, AutocompleteProvider } from "./pi-tui.ts";
 import type { SessionClient } from "./session-client.ts";
 import { TERMINAL_COMMANDS } from "./typed-line.ts";
 
@@ -26,28 +24,21 @@ interface CommandArgument {
 const COMMAND_NAME = /^\/[\p{L}\p{N}_.:-]*$/u;
 const COMMAND_WITH_ARGUMENT = /^\/([\w-]+) +(\S*)$/;
 
-const OWN_COMMANDS: SlashCommand[] = TERMINAL_COMMANDS.map(({ name, summary }) => ({
-  name,
-  usage: `/${name}`,
-  summary,
-}));
-
 /**
- * Offers commands while a message's first word is typed. On Tab, it offers a command's argument or
- * else this machine's files. Those wait for Tab because with a list that opened by itself, Enter
- * would send something other than what was typed.
+ * Offers commands while a message's first word is typed, and the project's files after an `@`. On
+ * Tab, it offers a command's argument or else a path. Those wait for Tab because with a list that
+ * opened by itself, Enter would send something other than what was typed.
  */
 export class Autocomplete implements AutocompleteProvider {
-  readonly #files: CombinedAutocompleteProvider;
+  /** The text before the cursor when the latest suggestions were asked for. */
+  #suggestedFor = "";
   #sessionCommands: SlashCommand[] = [];
   #refreshing: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly client: SessionClient,
-    folder: string,
-  ) {
-    this.#files = new CombinedAutocompleteProvider([], folder);
-  }
+    private readonly machine: Pick<PathSource, "home" | "isRemote">,
+  ) {}
 
   /** Fetches the session's commands in the background. */
   refreshCommands(): void {
@@ -60,57 +51,65 @@ export class Autocomplete implements AutocompleteProvider {
     );
   }
 
+  /** Whether the suggestions were made for this text. Over a slow link, typing outruns them. */
+  isCurrent(beforeCursor: string): boolean {
+    return beforeCursor === this.#suggestedFor;
+  }
+
   async getSuggestions(
     lines: string[],
     row: number,
     column: number,
     options: SuggestionOptions,
   ): Promise<Suggestions | null> {
-    const prefix = lines[row]?.slice(0, column) ?? "";
+    const beforeCursor = lines[row]?.slice(0, column) ?? "";
+    const suggestions = await this.#suggest(beforeCursor, row, options);
 
-    if (row === 0 && COMMAND_NAME.test(prefix)) {
-      const items = await this.#suggestCommands(prefix);
-      return items.length > 0 ? { items, prefix } : null;
-    }
-
-    // `force` is set when Tab was pressed.
-    if (!options.force) return null;
-
-    const items = row === 0 ? await this.#suggestArguments(prefix, options.signal) : [];
-    if (items.length > 0) return { items, prefix };
-
-    return this.#suggestFiles(lines, row, column, options);
+    if (!options.signal.aborted) this.#suggestedFor = beforeCursor;
+    return suggestions && suggestions.items.length > 0 ? suggestions : null;
   }
 
   applyCompletion(
     lines: string[],
     cursorLine: number,
     cursorCol: number,
-    item: AutocompleteItem,
+    { value }: AutocompleteItem,
     prefix: string,
   ): ReturnType<AutocompleteProvider["applyCompletion"]> {
-    // Keys that arrive together, as over a slow link, outrun the list.
-    const isCurrent = lines[cursorLine]?.slice(0, cursorCol).endsWith(prefix);
-    if (!isCurrent) return { lines, cursorLine, cursorCol };
+    const line = lines[cursorLine] ?? "";
+    const space = COMMAND_NAME.test(value) ? " " : "";
+    const start = line.slice(0, cursorCol - prefix.length) + value + space;
 
-    if (cursorLine === 0 && COMMAND_WITH_ARGUMENT.test(prefix)) {
-      const [first = "", ...rest] = lines;
-      const completed = item.value + first.slice(cursorCol);
-      return { lines: [completed, ...rest], cursorLine, cursorCol: item.value.length };
+    const completed = lines.with(cursorLine, start + line.slice(cursorCol));
+    return { lines: completed, cursorLine, cursorCol: start.length };
+  }
+
+  async #suggest(
+    prefix: string,
+    row: number,
+    options: SuggestionOptions,
+  ): Promise<Suggestions | undefined> {
+    if (row === 0 && COMMAND_NAME.test(prefix)) {
+      return { items: await this.#suggestCommands(prefix), prefix };
     }
 
-    return this.#files.applyCompletion(lines, cursorLine, cursorCol, item, prefix);
+    // `force` is set when Tab was pressed.
+    const { force: isRequested = false, signal } = options;
+    const items = row === 0 && isRequested ? await this.#suggestArguments(prefix, signal) : [];
+    if (items.length > 0) return { items, prefix };
+
+    return this.#suggestPaths(prefix, { isRequested, signal });
   }
 
   /** Matches by prefix, with an exact match first, because Enter runs the first item. */
   async #suggestCommands(typed: string): Promise<AutocompleteItem[]> {
     const commands = await this.#findCommands(typed.slice(1).toLowerCase());
-    const isExact = ({ name }: SlashCommand): boolean => `/${name}` === typed;
+    const isExact = ({ name }: SlashCommand): boolean => `/${name}` === typed.toLowerCase();
 
     return commands
       .sort((a, b) => Number(isExact(b)) - Number(isExact(a)))
       .map(({ name, usage, summary }) => ({
-        value: name,
+        value: `/${name}`,
         label: toOneLine(usage),
         description: toOneLine(summary),
       }));
@@ -122,7 +121,7 @@ export class Autocomplete implements AutocompleteProvider {
     // Typing may outrun the list, so wait for one that is on its way unless the last has a match.
     if (!this.#sessionCommands.some(matches)) await this.#refreshing;
 
-    return [...this.#sessionCommands, ...OWN_COMMANDS].filter(matches);
+    return [...this.#sessionCommands, ...TERMINAL_COMMANDS].filter(matches);
   }
 
   /** Each item's value is the whole line. */
@@ -157,19 +156,21 @@ export class Autocomplete implements AutocompleteProvider {
     return parseUsageKeywords(usage).map((value) => ({ value }));
   }
 
-  async #suggestFiles(
-    lines: string[],
-    row: number,
-    column: number,
-    options: SuggestionOptions,
-  ): Promise<Suggestions | null> {
-    // pi-tui would search for what follows an @ with the program fd, so the @ is hidden from it.
-    const withoutAt = lines.map((line) => line.replace(/(?<=^|\s)@/g, " "));
-    const found = await this.#files.getSuggestions(withoutAt, row, column, options);
-    if (!found) return null;
+  async #suggestPaths(
+    beforeCursor: string,
+    request: Pick<PathSource, "isRequested" | "signal">,
+  ): Promise<Suggestions | undefined> {
+    const typed = readTypedPath(beforeCursor);
+    if (!typed.isMention && !request.isRequested) return undefined;
 
-    const items = found.items.filter(({ value }) => isPlainText(value));
-    return items.length > 0 ? { ...found, items } : null;
+    // A folder that cannot be read has nothing to offer. The event stream reports an outage.
+    const source = { ...this.machine, ...request, project: this.client.project };
+    const paths = await suggestPaths(typed, source).catch(() => []);
+
+    // The editor takes a prefix that starts with a slash for a command, which Enter would send.
+    const space = typed.word.startsWith("/") && beforeCursor.endsWith(` ${typed.word}`) ? " " : "";
+    const items = paths.map(({ label, value }) => ({ label, value: space + value }));
+    return { items, prefix: space + typed.word };
   }
 }
 

@@ -16,6 +16,8 @@ export class Display {
   readonly tui = new TUI(new Tty());
   #onFinish: ((exitCode?: number) => void) | undefined;
   #onRender: (() => void) | undefined;
+  /** Set while another program has the terminal. */
+  #loan: Promise<unknown> | undefined;
 
   /** `Tty` emits SIGHUP itself, with no argument. */
   readonly #onSignal = (signal: NodeJS.Signals = "SIGHUP"): void => {
@@ -59,6 +61,18 @@ export class Display {
     this.tui.terminal.write("\x07");
   }
 
+  /** Leaves the terminal to another program until `use` ends, and then draws everything again. */
+  lend<T>(use: () => Promise<T>): Promise<T> {
+    this.tui.stop();
+
+    const result = use().finally(() => {
+      this.#loan = undefined;
+      this.#resume();
+    });
+    this.#loan = Promise.allSettled([result]);
+    return result;
+  }
+
   /** Ends `run`. The content stays live until `close`. */
   finish(): void {
     this.#onFinish?.();
@@ -66,6 +80,7 @@ export class Display {
 
   /** Draws the content a last time, which is what stays on the screen. */
   async close(): Promise<void> {
+    await this.#loan;
     await new Promise<void>((resolve) => {
       this.#onRender = resolve;
       this.redraw();
@@ -80,7 +95,10 @@ export class Display {
 
     // This returns when the shell continues the process, or at once where there is no job control.
     process.kill(process.pid, "SIGTSTP");
+    this.#resume();
+  }
 
+  #resume(): void {
     this.tui.start();
     this.tui.requestRender(true);
   }

@@ -52,6 +52,9 @@ const READING_TOOLS = ["read", "grep", "glob", "web_fetch"];
 /** The arguments that say best what a call is about. */
 const SUBJECT_ARGUMENTS = ["command", "pattern", "path", "url", "question", "query"];
 
+/** The last line of a command's result when it failed. The call itself is `ok`, since it ran. */
+const COMMAND_FAILURE = /(?<=^|\n)\[(?:Exit code (\d+)|Ended by (SIG\w+))\.\]$/;
+
 const MAX_TITLE_LENGTH = 2000;
 const MAX_CALL_LENGTH = 240;
 const MAX_ANSWERED_QUESTION_LENGTH = 200;
@@ -60,6 +63,7 @@ export const EARLIER_HIDDEN = infoEntry(
   "The earlier part of this session is not shown. /earlier adds more of it.",
 );
 export const ALL_SHOWN = infoEntry("The session is shown from its start.");
+export const NO_OTHER_SESSION = infoEntry("There is no other session.");
 
 export function infoEntry(text: string): Entry {
   return { mark: "info", tone: "dim", text, group: "notices" };
@@ -79,23 +83,30 @@ export function joinParts(parts: Array<string | undefined>, separator = " · "):
 }
 
 /** A prompt or a steer, or faintly, anything else that the model reads as the user's. */
-export function userEntry({ kind, source, text, images = [] }: Message): Entry {
+export function userEntry({ kind, source, text, images = [], files = [] }: Message): Entry {
   const origin = joinParts([kind, source && `from ${source}`], " ");
   if (kind && kind !== "steer") {
     return { mark: "info", tone: "dim", text: origin, body: text, format: "output", fold: 6 };
   }
 
   const imageTags = images.map(({ name, width, height }) => `image ${name} ${width}×${height}`);
+  const fileTags = files.map(({ name, bytes }) => `file ${name} ${formatBytes(bytes)}`);
   const entry: Entry = {
     mark: "user",
     tone: "accent",
-    tag: joinParts([origin, ...imageTags]),
+    tag: joinParts([origin, ...imageTags, ...fileTags]),
     fold: 12,
   };
 
   const [firstLine = "", ...rest] = text.split("\n");
   if (firstLine.length > MAX_TITLE_LENGTH) return { ...entry, body: text };
   return { ...entry, title: firstLine, body: rest.join("\n") };
+}
+
+function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  if (bytes < 1e6) return `${(bytes / 1000).toFixed(1)} kB`;
+  return `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 /** The model's thinking and text. They look the same while written, so nothing moves at the end. */
@@ -142,6 +153,14 @@ export function resultEntry(call: ToolCall | undefined, result: Message): Entry 
   if (status !== "ok") {
     const tone = status === "error" ? "bad" : "warn";
     return { ...entry, mark: "failure", tone, tag: status, fold: -6 };
+  }
+
+  const failure = name === "execute" ? COMMAND_FAILURE.exec(body) : null;
+  if (failure) {
+    const [, code, signal] = failure;
+    const output = body.slice(0, failure.index).trimEnd();
+    const tag = code ? `exit ${code}` : signal;
+    return { ...entry, mark: "failure", tone: "bad", tag, body: output, fold: -6 };
   }
 
   const success: Entry = { ...entry, mark: "success", tone: "good" };

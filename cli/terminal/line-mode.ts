@@ -6,7 +6,7 @@ import type { Question } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { EXIT, usageError } from "../failure.ts";
 import { toOneLine } from "../io/escape.ts";
-import { formatCount } from "../io/output.ts";
+import { formatCount, shortenId } from "../io/output.ts";
 import { getExitCode } from "../turns/outcome.ts";
 import {
   ALL_SHOWN,
@@ -16,13 +16,15 @@ import {
   infoEntry,
   joinParts,
   MARKS,
+  NO_OTHER_SESSION,
   questionEntries,
 } from "./entries.ts";
 import { foldBody } from "./fold.ts";
 import type { Outbox } from "./outbox.ts";
+import { fetchSessionsToPick, formatSessionLine } from "./picker.ts";
 import { formatOptionLabel, formatTypingHint } from "./question-menu.ts";
 import type { SessionClient } from "./session-client.ts";
-import { parseTerminalAction } from "./typed-line.ts";
+import { parseDisplayAction } from "./typed-line.ts";
 
 const GREETING =
   "- Type a message. /help lists the commands, /cancel ends a turn and /detach leaves.";
@@ -44,25 +46,33 @@ export async function runLineMode(
     if (isPiped) cli.exitCode = await waitForTurn(client, client.view.turn?.id);
     else cli.out.line(GREETING);
 
+    let hadLine = false;
     const input = createInterface({ input: process.stdin, terminal: false, crlfDelay: Infinity });
     for await (const typed of input) {
       const line = typed.trim();
       if (!line) continue;
+      hadLine = true;
 
-      const action = parseTerminalAction(line);
+      const action = parseDisplayAction(line);
       if (action === "leave") return;
 
-      if (action === "earlier") {
-        await printEarlier(cli, client);
+      if (action) {
+        const print = action === "earlier" ? printEarlier : printSessions;
+        await print(client).catch((error) => {
+          client.emitChange(failureEntry(cli.explain(error).message));
+        });
         continue;
       }
 
       const result = await outbox.submit(line, client.view.question);
       if (!result.ok) refused.push(line);
       else if (isPiped) cli.exitCode = await waitForTurn(client, result.turnId);
+
+      // The lines that follow are meant for the other session.
+      if (!result.ok && isPiped && /^\/(new|clear|resume)\b/i.test(line)) return;
     }
 
-    if (isPiped && client.id === undefined && refused.length === 0) {
+    if (isPiped && client.id === undefined && !hadLine) {
       throw usageError("There is no message, and no terminal to type one in. See `chi --help`.");
     }
   }
@@ -96,23 +106,31 @@ function printChanges(cli: Cli, client: SessionClient, entries: Entry[]): void {
 
   print(client.hasEarlier ? [EARLIER_HIDDEN, ...entries] : entries);
   client.on("change", print);
+  client.on("switch", () => {
+    const place = client.id === undefined ? "a new session" : `the session ${shortenId(client.id)}`;
+    print([infoEntry(`You are now in ${place}.`), ...(client.hasEarlier ? [EARLIER_HIDDEN] : [])]);
+  });
 }
 
 /** Printed lines cannot be moved, so the earlier ones follow them. */
-async function printEarlier(cli: Cli, client: SessionClient): Promise<void> {
+async function printEarlier(client: SessionClient): Promise<void> {
   if (!client.hasEarlier) return client.emitChange(ALL_SHOWN);
 
-  try {
-    const { entries, firstSeq } = await client.fetchEarlier();
-    client.firstShownSeq = firstSeq;
-    client.emitChange(
-      infoEntry("Earlier in this session:"),
-      ...entries,
-      infoEntry("That is the end of the earlier part."),
-    );
-  } catch (error) {
-    client.emitChange(failureEntry(cli.explain(error).message));
-  }
+  const { entries, firstSeq } = await client.fetchEarlier();
+  client.firstShownSeq = firstSeq;
+  client.emitChange(
+    infoEntry("Earlier in this session:"),
+    ...entries,
+    infoEntry("That is the end of the earlier part."),
+  );
+}
+
+async function printSessions(client: SessionClient): Promise<void> {
+  const sessions = await fetchSessionsToPick(client.chi, "lineMode");
+  if (sessions.length === 0) return client.emitChange(NO_OTHER_SESSION);
+
+  const body = sessions.map(formatSessionLine).join("\n");
+  client.emitChange({ ...infoEntry("Type /resume and one of these ids:"), body });
 }
 
 /** Waits until a turn's ending or question has been printed, and returns its exit code. */

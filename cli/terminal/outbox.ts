@@ -1,21 +1,26 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Answer, ChiEvent, Question } from "chi-sdk";
 import type { Cli } from "../cli.ts";
-import { LIMITS, pathsFor } from "../local.ts";
-import { readImage } from "../turns/delivery.ts";
+import { pathsFor } from "../local.ts";
+import { findAttachments, NO_ATTACHMENTS } from "./attachments.ts";
 import { failureEntry } from "./entries.ts";
 import type { SessionClient } from "./session-client.ts";
-import { findImagePaths, parseAnswer, parseTerminalAction } from "./typed-line.ts";
+import { parseAnswer, parseTerminalCommand } from "./typed-line.ts";
 
 /** What became of a line: the turn that took it, or a refusal, which is in the transcript. */
 export type SendResult = { ok: true; turnId?: string } | { ok: false };
 
 /** Sends one thing, and returns the id of the turn that takes it. */
-type Send = () => Promise<string | undefined>;
+type Send = (withdrawn: AbortSignal) => Promise<string | undefined>;
 
 interface PendingLine {
   text: string;
+  send: Send;
+  /** Set when the line is an answer. */
+  reply?: { questionId: string; answer: Answer };
   /** It has come back as an event, ahead of its acknowledgement. */
   echoed: boolean;
+  withdrawal: AbortController;
 }
 
 /** Sends what the person gives, in order. No method rejects. */
@@ -23,6 +28,7 @@ export class Outbox {
   readonly #pending: PendingLine[] = [];
   #lastSend: Promise<SendResult> = Promise.resolve({ ok: true });
   #lastEndedTurnId: string | undefined;
+  #cancelling: Promise<SendResult> | undefined;
 
   constructor(
     private readonly cli: Cli,
@@ -38,12 +44,16 @@ export class Outbox {
 
   /** The lines that the server has not acknowledged yet. */
   get unacknowledged(): string[] {
-    return this.#pending.map(({ text }) => text);
+    return this.#pending.filter(isWanted).map(({ text }) => text);
   }
 
   /** Those of them that the session does not show yet either. */
   get unseen(): string[] {
-    return this.#pending.filter(({ echoed }) => !echoed).map(({ text }) => text);
+    return this.#pending.filter((line) => isWanted(line) && !line.echoed).map(({ text }) => text);
+  }
+
+  get isCancelling(): boolean {
+    return this.#cancelling !== undefined;
   }
 
   /**
@@ -51,29 +61,81 @@ export class Outbox {
    * @param question The one that was open when the line was begun. It answers no other.
    */
   submit(line: string, question: Question | undefined): Promise<SendResult> {
-    switch (parseTerminalAction(line)) {
-      case "cancel":
-        return this.cancel();
-      case "dismiss":
-        return this.#enqueue(line, () => this.#dismiss(question));
-      default:
-        return this.#enqueue(line, () => this.#sendLine(line, question));
+    try {
+      return this.#dispatch(line, question);
+    } catch (error) {
+      return Promise.resolve(this.#reportFailure("Not sent.", error));
     }
   }
 
-  /** Sends an answer that was chosen from the menu. */
-  answer(question: Question, answer: Answer): Promise<SendResult> {
-    return this.#enqueue(formatOptions(answer) ?? "", () => this.client.answer(question, answer));
+  /** Sends an answer. It takes the place of a different one that has not got through yet. */
+  answer(question: Question, answer: Answer, text = formatOptions(answer)): Promise<SendResult> {
+    const reply = { questionId: question.id, answer };
+
+    const isRepeat = this.#pending.some(
+      (line) => isWanted(line) && isDeepStrictEqual(line.reply, reply),
+    );
+    if (isRepeat) return this.#lastSend;
+
+    this.#withdrawAnswers(question);
+    const send: Send = (withdrawn) => this.client.answer(question, answer, withdrawn);
+    return this.#enqueue(text, send, reply);
   }
 
   /** Sends a card's command, which is never an answer to the open question. */
   runCommand(command: string): Promise<SendResult> {
-    return this.#enqueue(command, () => this.client.send(command, []));
+    if (this.unacknowledged.includes(command)) return this.#lastSend;
+    return this.#enqueue(command, () => this.client.send(command, NO_ATTACHMENTS));
   }
 
-  /** Cancels the running turn, or if none shows yet, that of the line that was sent last. */
-  async cancel(): Promise<SendResult> {
+  /**
+   * Cancels the running turn, or if none shows yet, that of the line that was sent last. While one
+   * cancel is on its way, another does nothing more.
+   */
+  cancel(): Promise<SendResult> {
+    this.#cancelling ??= this.#cancelTurn().finally(() => {
+      this.#cancelling = undefined;
+      this.client.emitChange();
+    });
+    return this.#cancelling;
+  }
+
+  /** Resolves when all that was given so far has been sent or refused. */
+  async flush(): Promise<void> {
+    await Promise.all([this.#lastSend, this.#cancelling]);
+  }
+
+  #dispatch(line: string, question: Question | undefined): Promise<SendResult> {
+    const { client } = this;
+    const command = parseTerminalCommand(line);
+
+    switch (command?.action) {
+      case "cancel":
+        return this.cancel();
+
+      case "dismiss":
+        if (!question) throw new Error("No question is open.");
+        return this.answer(question, { dismiss: true }, line);
+
+      case "new":
+        return this.#enqueueSwitch(line, () => client.startAfresh());
+
+      case "resume": {
+        const target = { kind: "existing", id: command.argument } as const;
+        return this.#enqueueSwitch(line, () => client.switchTo(target));
+      }
+    }
+
+    const answer = question && parseAnswer(question, line);
+    if (answer) return this.answer(question, answer, line);
+
+    return this.#enqueue(line, () => this.#sendMessage(line));
+  }
+
+  async #cancelTurn(): Promise<SendResult> {
     const { turn, question } = this.client.view;
+    if (question) this.#withdrawAnswers(question);
+
     const turnId = turn?.id ?? question?.turn_id ?? (await this.#getLastSentTurnId());
     if (!turnId || turnId === this.#lastEndedTurnId) return { ok: true };
 
@@ -85,27 +147,45 @@ export class Outbox {
     }
   }
 
-  /** Resolves when all that was given so far has been sent or refused. */
-  async flush(): Promise<void> {
-    await this.#lastSend;
-  }
-
   async #getLastSentTurnId(): Promise<string | undefined> {
     const result = await this.#lastSend;
     return result.ok ? result.turnId : undefined;
   }
 
-  #enqueue(text: string, send: Send): Promise<SendResult> {
-    this.#pending.push({ text, echoed: false });
-    this.#lastSend = this.#lastSend.then(() => this.#sendFirstPending(send));
+  #withdrawAnswers({ id }: Question): void {
+    for (const line of this.#pending) {
+      if (line.reply?.questionId === id) line.withdrawal.abort();
+    }
+  }
+
+  /** What was typed after a switch is for the other session, so it is refused if the switch is. */
+  #enqueueSwitch(text: string, switchSession: () => Promise<void>): Promise<SendResult> {
+    return this.#enqueue(text, async () => {
+      await switchSession().catch((error) => {
+        const refusal = new Error(`It was meant for the session that ${text} did not open.`);
+        for (const line of this.#pending.slice(1)) line.send = () => Promise.reject(refusal);
+        throw error;
+      });
+      return undefined;
+    });
+  }
+
+  #enqueue(text: string, send: Send, reply?: PendingLine["reply"]): Promise<SendResult> {
+    const line = { text, send, reply, echoed: false, withdrawal: new AbortController() };
+
+    this.#pending.push(line);
+    this.#lastSend = this.#lastSend.then(() => this.#sendFirstPending(line));
     return this.#lastSend;
   }
 
-  async #sendFirstPending(send: Send): Promise<SendResult> {
+  async #sendFirstPending(line: PendingLine): Promise<SendResult> {
+    const { signal } = line.withdrawal;
+
     try {
-      return { ok: true, turnId: await send() };
+      signal.throwIfAborted();
+      return { ok: true, turnId: await line.send(signal) };
     } catch (error) {
-      return this.#reportFailure("Not sent.", error);
+      return signal.aborted ? { ok: true } : this.#reportFailure("Not sent.", error);
     } finally {
       this.#pending.shift();
       this.client.emitChange();
@@ -117,28 +197,20 @@ export class Outbox {
     return { ok: false };
   }
 
-  #dismiss(question: Question | undefined): Promise<string> {
-    if (!question) throw new Error("No question is open.");
-    return this.client.answer(question, { dismiss: true });
-  }
+  async #sendMessage(line: string): Promise<string | undefined> {
+    const { client, cli } = this;
+    const places = { home: pathsFor(cli.env).home, project: client.project };
 
-  #sendLine(line: string, question: Question | undefined): Promise<string | undefined> {
-    if (question) {
-      const answer = parseAnswer(question, line);
-      if (answer) return this.client.answer(question, answer);
-    }
-
-    const paths = findImagePaths(line, pathsFor(this.cli.env).home);
-    if (paths.length > LIMITS.images_per_turn) {
-      throw new Error(`A message takes at most ${LIMITS.images_per_turn} images.`);
-    }
-
-    return this.client.send(line, paths.map(readImage));
+    return client.send(line, await findAttachments(line, places, client.sendOptions));
   }
 }
 
-function formatOptions(answer: Answer): string | undefined {
-  return answer.options?.join(", ");
+function isWanted({ withdrawal }: PendingLine): boolean {
+  return !withdrawal.signal.aborted;
+}
+
+function formatOptions(answer: Answer): string {
+  return answer.options?.join(", ") ?? "";
 }
 
 /** Goes by the text, because the ids that would tell come only with the acknowledgement. */

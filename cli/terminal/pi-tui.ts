@@ -1,9 +1,8 @@
 // pi-tui's modules, one by one. Its index also loads ProcessTerminal, which needs `import.meta` and
 // so cannot run in a chunk of the build. `Tty` stands in for it.
-export {
-  type AutocompleteItem,
-  type AutocompleteProvider,
-  CombinedAutocompleteProvider,
+export type {
+  AutocompleteItem,
+  AutocompleteProvider,
 } from "@earendil-works/pi-tui/dist/autocomplete.js";
 export { Editor } from "@earendil-works/pi-tui/dist/components/editor.js";
 export { Input } from "@earendil-works/pi-tui/dist/components/input.js";

@@ -21,7 +21,17 @@ const DIFF_TONES: Record<string, Tone> = { "+": "good", "-": "bad", "@": "dim" }
 // Code and addresses are matched only so that the two patterns after them skip what is inside.
 const CODE_BLOCK = /^[ \t]*(?<fence>```|~~~)[\s\S]*?(?:^[ \t]*\k<fence>|(?![\s\S]))/;
 const CODE_OR_ADDRESS = /^(?: {4}|\t).*|`[^`\n]*`|:\/\/\S+/;
-const NAME_WITH_MARKS = /(?<name>\b__[a-z]\w*__\b|(?<=\w)\*(?=\w))/;
+const NAME_WITH_MARKS = new RegExp(
+  `(?<name>${[
+    /\b__[a-z]\w*__\b/, // __init__
+    /(?<=\w\.?)\*(?=\w)|(?<=\w)\*\*(?=\d)/, // a*b, a.*b and 2**8
+    /(?<=\/)\*\*?(?=\/|\.[\w{])/, // src/**/*.ts
+    /(?<!\*)\*(?=\.[\w{])/, // *.ts
+    /(?<!\S)\*\*\/(?:[\w.-]+\/)*(?:\*\*?(?=[/.])|(?<=\w\/)\*\*)/, // **/*.ts and **/dist/**
+  ]
+    .map(({ source }) => source)
+    .join("|")})`,
+);
 const IMAGE_START = /(?<image>!\[(?=[^\]\n]{0,500}\]\())/;
 const MARKDOWN_PIECES = new RegExp(
   [CODE_BLOCK, CODE_OR_ADDRESS, NAME_WITH_MARKS, IMAGE_START].map(({ source }) => source).join("|"),
@@ -114,7 +124,7 @@ function isDataLine(line: string): boolean {
   return line.length > 10_000 || /(?<!\S)\S{1000}/.test(line);
 }
 
-/** Keeps `__init__.py` and `a*b*c` from being emphasis, and makes an image a link to it. */
+/** Keeps names, sums and globs from being emphasis, and makes an image a link to it. */
 function keepNamesLiteral(markdown: string): string {
   return markdown.replace(MARKDOWN_PIECES, (piece, _fence, name?: string, image?: string) => {
     if (image) return "[Image: ";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Question } from "chi-sdk";
 import type { Cli } from "../cli.ts";
-import { pathsFor } from "../local.ts";
+import { messageOf, pathsFor } from "../local.ts";
 import { Autocomplete } from "./autocomplete.ts";
 import { Composer } from "./composer.ts";
 import { Display } from "./display.ts";
@@ -13,28 +13,37 @@ import {
   failureEntry,
   infoEntry,
   joinParts,
+  NO_OTHER_SESSION,
   warningEntry,
 } from "./entries.ts";
+import { editExternally } from "./external-editor.ts";
+import { FilterList, type ListRow } from "./filter-list.ts";
+import { toHistoryRows } from "./history-search.ts";
 import type { Outbox } from "./outbox.ts";
 import { parseKey } from "./pi-tui.ts";
+import { fetchSessionsToPick, toSessionRow } from "./picker.ts";
 import { QuestionMenu } from "./question-menu.ts";
 import { clipLine, type Layout } from "./render-entry.ts";
 import type { SessionClient } from "./session-client.ts";
 import {
   getLiveEntries,
   renderActivity,
-  renderStatusLine,
+  renderPlan,
+  renderStatus,
   renderWaiting,
   SPINNER_MS,
 } from "./status.ts";
 import type { Theme } from "./theme.ts";
 import { Transcript } from "./transcript.ts";
-import { isYesOrNo, parseTerminalAction } from "./typed-line.ts";
+import { isYesOrNo, parseDisplayAction } from "./typed-line.ts";
 
 /** How long leaving waits for messages that are on their way. */
 const FLUSH_TIMEOUT_MS = 10_000;
 
-const KEY_HINTS = "/ commands · alt+enter new line · @image.png · ctrl+o unfolds · ctrl+d leaves";
+/** An Esc this soon after another is the same one: a double press, or a key that is held. */
+const REPEATED_ESCAPE_MS = 750;
+
+const KEY_HINTS = "/ commands · @ files · ctrl+r history · ctrl+g editor · ctrl+d leaves";
 
 const MORE_ABOVE = infoEntry("More of the session is above. Scroll up to read it.");
 
@@ -44,11 +53,14 @@ export class Screen {
     render: (width) => this.#render(width),
     handleInput: (data) => this.#handleInput(data),
   });
-  readonly #transcript = new Transcript();
   readonly #autocomplete: Autocomplete;
   readonly #composer: Composer;
-  readonly #banner: Entry[];
 
+  #transcript = new Transcript();
+  #banner: Entry[];
+  /** A list that takes the editor's place, and the keys, while it is open. */
+  #list: FilterList | undefined;
+  #lastEscapeAt = -Infinity;
   #menu: QuestionMenu | undefined;
   /** The question that was open when the text in the editor was begun. */
   #questionTypedFor: Question | undefined;
@@ -66,20 +78,17 @@ export class Screen {
     private readonly outbox: Outbox,
     private readonly theme: Theme,
   ) {
-    this.#autocomplete = new Autocomplete(client, process.cwd());
+    const { home, state } = pathsFor(cli.env);
+
+    this.#banner = this.#createBanner();
+    this.#autocomplete = new Autocomplete(client, { home, isRemote: cli.isRemote });
     this.#composer = new Composer(this.#display.tui, {
       theme,
-      historyPath: join(pathsFor(cli.env).state, "terminal-history.jsonl"),
+      historyPath: join(state, "terminal-history.jsonl"),
       autocomplete: this.#autocomplete,
       onSubmit: (text) => this.#submit(text),
       onWarning: (text) => this.#addEntries([warningEntry(text)]),
     });
-
-    const place = joinParts([cli.remoteName, client.view.dir], ":");
-    this.#banner = [
-      { mark: "banner", tone: "accent", title: "chi", text: place, group: "banner" },
-      { tone: "dim", text: KEY_HINTS, group: "banner" },
-    ];
   }
 
   /** Runs until the person leaves or a signal comes. Returns the unacknowledged messages. */
@@ -88,6 +97,7 @@ export class Screen {
 
     this.#update(entries);
     client.on("change", (added) => this.#update(added));
+    client.on("switch", () => this.#showOtherSession());
     client.on("lost", () => this.#display.finish());
     client.follow();
     this.#autocomplete.refreshCommands();
@@ -107,9 +117,25 @@ export class Screen {
     return outbox.unacknowledged;
   }
 
+  #createBanner(): Entry[] {
+    const place = joinParts([this.cli.remoteName, this.client.view.dir], ":");
+    return [
+      { mark: "banner", tone: "accent", title: "chi", text: place, group: "banner" },
+      { tone: "dim", text: KEY_HINTS, group: "banner" },
+    ];
+  }
+
+  #showOtherSession(): void {
+    this.#transcript = new Transcript();
+    this.#banner = this.#createBanner();
+    this.#questionTypedFor = undefined;
+    this.#autocomplete.refreshCommands();
+  }
+
   #advanceSpinner(): void {
     const { view, reconnecting } = this.client;
-    if (reconnecting || (view.turn && !view.question)) this.#display.redraw();
+    const isWorking = view.turn && !view.question;
+    if (reconnecting || isWorking || this.outbox.isCancelling) this.#display.redraw();
   }
 
   #update(entries: Entry[]): void {
@@ -130,7 +156,9 @@ export class Screen {
   }
 
   #submit(text: string): void {
-    const action = parseTerminalAction(text);
+    this.#lastEscapeAt = -Infinity;
+
+    const action = parseDisplayAction(text);
     if (action === "leave") {
       this.#display.finish();
       return;
@@ -138,6 +166,7 @@ export class Screen {
 
     this.#composer.addToHistory(text);
     if (action === "earlier") this.#requestEarlier();
+    else if (action === "pick") this.#pickSession().catch((error) => this.#showFailure(error));
     else this.#send(text);
   }
 
@@ -160,7 +189,11 @@ export class Screen {
   #requestEarlier(): void {
     this.#loadingEarlier = this.#loadingEarlier
       .then(() => this.#loadEarlier())
-      .catch((error) => this.#update([failureEntry(this.cli.explain(error).message)]));
+      .catch((error) => this.#showFailure(error));
+  }
+
+  #showFailure(error: unknown): void {
+    this.#update([failureEntry(this.cli.explain(error).message)]);
   }
 
   async #loadEarlier(): Promise<void> {
@@ -181,8 +214,73 @@ export class Screen {
     this.#update([{ ...notice, key: "earlier" }]);
   }
 
+  async #pickSession(): Promise<void> {
+    const { client, outbox, theme } = this;
+
+    // The list opens at once, so that what is typed next filters it.
+    const list = this.#openList("Resume a session", undefined, (id) => {
+      outbox.submit(`/resume ${id}`, undefined);
+    });
+
+    try {
+      const sessions = await fetchSessionsToPick(client.chi, "screen", { patience: 0 });
+      const others = sessions.filter(({ id }) => id !== client.id);
+      list.setRows(others.map((session) => toSessionRow(session, theme)));
+
+      if (others.length === 0) list.close();
+      this.#update(others.length === 0 ? [NO_OTHER_SESSION] : []);
+    } catch (error) {
+      list.close();
+      throw error;
+    }
+  }
+
+  #searchHistory(): void {
+    const composer = this.#composer;
+    const rows = toHistoryRows(composer.readHistory(), this.theme);
+
+    this.#openList("Search the history", rows, (text) => {
+      composer.clear();
+      composer.text = text;
+    });
+  }
+
+  #openList(
+    title: string,
+    rows: ListRow[] | undefined,
+    onChoose: (value: string) => void,
+  ): FilterList {
+    const onDone = (value: string | undefined): void => {
+      if (this.#list !== list) return;
+
+      this.#list = undefined;
+      if (value !== undefined) onChoose(value);
+    };
+
+    const list = new FilterList({ title, rows, theme: this.theme, onDone });
+    this.#list = list;
+    return list;
+  }
+
+  async #editExternally(): Promise<void> {
+    const composer = this.#composer;
+
+    try {
+      composer.text = await this.#display.lend(() => editExternally(composer.text, this.cli.env));
+      this.#display.redraw();
+    } catch (error) {
+      this.#update([warningEntry(`${messageOf(error)} The message is as it was.`)]);
+    }
+  }
+
   #handleInput(data: string): void {
     const key = parseKey(data);
+
+    if (key === "escape" && this.#isRepeatedEscape()) return;
+    if (this.#list) {
+      this.#list.handleInput(data);
+      return;
+    }
 
     if (this.#composer.isEmpty) {
       if (this.#handleMenuKey(key)) return;
@@ -192,6 +290,15 @@ export class Screen {
     }
 
     if (!this.#handleShortcut(key)) this.#composer.handleInput(data);
+  }
+
+  /** A second Esc would cancel the next turn of the queue, or the turn behind a closed list. */
+  #isRepeatedEscape(): boolean {
+    const previous = this.#lastEscapeAt;
+    this.#lastEscapeAt = performance.now();
+
+    const closesSomething = this.#list !== undefined || this.#composer.isSuggesting;
+    return !closesSomething && this.#lastEscapeAt - previous < REPEATED_ESCAPE_MS;
   }
 
   /** Returns whether the open question's menu took the key. */
@@ -214,6 +321,14 @@ export class Screen {
     switch (key) {
       case "ctrl+o":
         this.#unfolded = !this.#unfolded;
+        return true;
+
+      case "ctrl+r":
+        this.#searchHistory();
+        return true;
+
+      case "ctrl+g":
+        this.#editExternally();
         return true;
 
       case "ctrl+c":
@@ -265,10 +380,11 @@ export class Screen {
     const controls = [
       ...(this.#menu?.render(layout) ?? []),
       "",
+      ...renderPlan(client.view, layout),
       ...renderWaiting(client.view, this.outbox.unseen, layout),
-      ...renderActivity(client, layout, Date.now()),
-      ...this.#composer.render(layout),
-      renderStatusLine(client, layout),
+      ...renderActivity(client, this.outbox.isCancelling, layout, Date.now()),
+      ...(this.#list?.render(width) ?? this.#composer.render(layout)),
+      ...renderStatus(client, layout),
     ];
     return transcript.concat(controls.map((line) => clipLine(line, width)));
   }

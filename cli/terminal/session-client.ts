@@ -1,5 +1,4 @@
 import { EventEmitter } from "node:events";
-import { basename } from "node:path";
 import type {
   Answer,
   Chi,
@@ -11,50 +10,54 @@ import type {
   SendTurnRequest,
   Session,
 } from "chi-sdk";
-import type { ImageFile } from "../turns/delivery.ts";
+import { shortenId } from "../io/output.ts";
+import { type Attachments, hasImages, uploadAttachments } from "./attachments.ts";
 import { type Entry, infoEntry, warningEntry } from "./entries.ts";
-import { applyEvent, applySession, createView, type SessionView } from "./session-view.ts";
-
-/** How many events the transcript opens with, and how many each `/earlier` adds. */
-const PAGE_EVENTS = 400;
-
-const MAX_PAGE_SIZE = 1000;
-
-/** A session that exists, or what a new one will be created with. */
-export type SessionTarget =
-  { kind: "existing"; id: string } | { kind: "new"; setup: CreateSessionRequest };
+import { describeNextSession } from "./next-session.ts";
+import {
+  fetchSession,
+  isLogged,
+  MAX_PAGE_SIZE,
+  openSession,
+  PAGE_EVENTS,
+  type SessionTarget,
+  toEntries,
+} from "./open-session.ts";
+import { type LookupOptions, ProjectFiles } from "./project-files.ts";
+import { applySetup, createView, describeOngoingWork } from "./session-view.ts";
 
 interface ClientEvents {
   /** The view has changed, and these entries join the transcript. */
   change: [entries: Entry[]];
   /** An event of the session, before the change that it makes. */
   event: [event: ChiEvent];
+  /** The client is on another session now. That one's transcript follows, as a change. */
+  switch: [];
   /** The session cannot be followed further: it was deleted, or the token was revoked. */
   lost: [error: unknown];
 }
 
-/** The terminal's connection to one session. A new session is created by its first message. */
+/** The terminal's connection to one session at a time. Its first message creates a new one. */
 export class SessionClient extends EventEmitter<ClientEvents> {
-  readonly view = createView();
+  view = createView();
   /** Undefined until a new session has been created. */
   id: string | undefined;
   reconnecting = false;
   /** The first event that the transcript holds. */
   firstShownSeq = 1;
 
-  readonly #closing = new AbortController();
-  readonly #signal = this.#closing.signal;
-  readonly #sendOptions: { signal: AbortSignal; patience?: number };
+  /** What a new session is created with. */
+  #setup: CreateSessionRequest | undefined;
+  /** Aborts when the client leaves the session. */
+  #leaving = new AbortController();
   #isWaiting = false;
 
   /** @param patience Seconds for which a message waits out an outage. */
   constructor(
     readonly chi: Chi,
-    private readonly target: SessionTarget,
-    patience?: number,
+    private readonly patience?: number,
   ) {
     super();
-    this.#sendOptions = { signal: this.#signal, patience };
   }
 
   /** Whether the session has events before those that the transcript holds. */
@@ -62,20 +65,61 @@ export class SessionClient extends EventEmitter<ClientEvents> {
     return this.firstShownSeq > 1;
   }
 
-  /** Reads the session's state, and returns the transcript so far. `follow` goes on from there. */
-  async open(): Promise<Entry[]> {
-    const { chi, target, view } = this;
+  get project(): ProjectFiles {
+    return new ProjectFiles(this.chi, this.view.dir ?? "/", this.id);
+  }
 
-    if (target.kind === "existing") {
-      const session = await chi.call("get", "/v1/sessions/{id}", { path: { id: target.id } });
-      return this.#load(session);
+  /** The options of a request that a message depends on. */
+  get sendOptions(): LookupOptions {
+    return { signal: this.#leaving.signal, patience: this.patience };
+  }
+
+  /** The options of a request that is not worth waiting for. */
+  get #quickOptions(): LookupOptions {
+    return { signal: this.#leaving.signal, patience: 0 };
+  }
+
+  /** Reads a session's state, and returns the transcript so far. `follow` goes on from there. */
+  async open(target: SessionTarget): Promise<Entry[]> {
+    const opened = await openSession(this.chi, target, { signal: this.#leaving.signal });
+
+    this.#leaving.abort();
+    this.#leaving = new AbortController();
+    this.#setup = target.kind === "new" ? target.setup : undefined;
+    this.#isWaiting = false;
+    this.reconnecting = false;
+
+    this.id = opened.id;
+    this.view = opened.view;
+    this.firstShownSeq = opened.firstShownSeq;
+    return opened.entries;
+  }
+
+  /** Leaves the session, which goes on, for another. If that cannot be opened, nothing changes. */
+  async switchTo(target: SessionTarget, notices: Entry[] = []): Promise<void> {
+    const { id, view } = this;
+    const entries = await this.open(target);
+
+    if (id !== undefined && id !== this.id) {
+      const wayBack = `/resume ${shortenId(id)} goes back to it.`;
+      entries.push(infoEntry(`You left a session. ${describeOngoingWork(view)}${wayBack}`));
     }
 
-    const { default_model } = await chi.call("get", "/v1/info");
-    view.model = target.setup.model ?? default_model ?? undefined;
-    view.dir = target.setup.dir;
-    view.title = target.setup.title;
-    return [];
+    this.emit("switch");
+    this.emitChange(...entries, ...notices);
+    this.follow();
+  }
+
+  /** Switches to a new session that is set up as this one is. */
+  async startAfresh(): Promise<void> {
+    if (this.id === undefined) return this.switchTo({ kind: "new", setup: this.#setup ?? {} });
+
+    const session = await fetchSession(this.chi, this.id, this.sendOptions);
+    const setup = describeNextSession(session, this.#setup);
+
+    const losesServers = session.mcp_servers !== undefined && setup.mcp_servers === undefined;
+    const warning = warningEntry("The new session lacks the old one's own MCP servers.");
+    return this.switchTo({ kind: "new", setup }, losesServers ? [warning] : []);
   }
 
   /** Returns the entries just before `firstShownSeq`, and the event at which they start. */
@@ -83,10 +127,9 @@ export class SessionClient extends EventEmitter<ClientEvents> {
     const lastSeq = this.firstShownSeq - 1;
     const after = Math.max(0, lastSeq - PAGE_EVENTS);
     const events = this.chi.list("/v1/sessions/{id}/log", {
+      ...this.#quickOptions,
       path: { id: this.id ?? "" },
       query: { after, limit: PAGE_EVENTS },
-      signal: this.#signal,
-      patience: 0,
     });
 
     const pastView = createView();
@@ -101,8 +144,13 @@ export class SessionClient extends EventEmitter<ClientEvents> {
 
   /** Starts to apply the session's events, if there is a session yet. */
   follow(): void {
+    this.#refresh(() => this.#readBranch());
     if (this.id === undefined) return;
-    this.#readEvents(this.id).catch((error) => this.emit("lost", error));
+
+    const { signal } = this.#leaving;
+    this.#readEvents(this.id, signal).catch((error) => {
+      if (!signal.aborted) this.emit("lost", error);
+    });
   }
 
   /** Tells the front end to draw again, with these entries added to the transcript. */
@@ -111,37 +159,47 @@ export class SessionClient extends EventEmitter<ClientEvents> {
   }
 
   /** Sends a message or a command, and returns the id of the turn that takes it. */
-  async send(prompt: string, files: ImageFile[]): Promise<string | undefined> {
+  async send(prompt: string, attachments: Attachments): Promise<string | undefined> {
     const message = { prompt, commands: true };
-    if (this.id !== undefined) return this.#sendTo(this.id, message, files);
+    if (this.id !== undefined) return this.#sendTo(this.id, message, attachments);
 
-    if (files.length === 0) {
+    const expects_images = hasImages(attachments);
+    if (!expects_images && attachments.projectFiles.length === 0) {
       const { turn_id } = await this.#create(message);
       return turn_id;
     }
 
-    const { session } = await this.#create({ expects_images: true });
-    return this.#sendTo(session.id, message, files);
+    const { session } = await this.#create({ expects_images });
+    return this.#sendTo(session.id, message, attachments);
   }
 
-  /** Answers a question, and returns the id of the turn that goes on. */
-  async answer(question: Question, answer: Answer): Promise<string> {
-    const answered = await this.chi.answer(this.id ?? "", question.id, answer, this.#sendOptions);
+  /**
+   * Answers a question, and returns the id of the turn that goes on.
+   * @param withdrawn Ends the attempts to get the answer through.
+   */
+  async answer(question: Question, answer: Answer, withdrawn: AbortSignal): Promise<string> {
+    const signal = AbortSignal.any([this.#leaving.signal, withdrawn]);
+    const options = { ...this.sendOptions, signal };
+
+    const answered = await this.chi.answer(this.id ?? "", question.id, answer, options);
     return answered.turn_id;
   }
 
   /** Cancels a turn. One that has ended is left as it is. */
   async cancel(turnId: string): Promise<void> {
-    await this.chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", {
-      path: { id: this.id ?? "", turn_id: turnId },
-      signal: this.#signal,
-    });
+    const path = { id: this.id ?? "", turn_id: turnId };
+
+    // The SDK does not repeat a cancel, so a read waits for the end of an outage first.
+    if (this.reconnecting) await fetchSession(this.chi, path.id, this.sendOptions);
+
+    const { signal } = this.#leaving;
+    await this.chi.call("post", "/v1/sessions/{id}/turns/{turn_id}/cancel", { path, signal });
   }
 
   /** Returns the session's commands, or its folder's before there is a session. */
   async listCommands(): Promise<Array<Schemas["SlashCommand"]>> {
     const { chi, id } = this;
-    const input = { signal: this.#signal, patience: 0, query: { limit: MAX_PAGE_SIZE } };
+    const input = { ...this.#quickOptions, query: { limit: MAX_PAGE_SIZE } };
 
     if (id !== undefined) {
       const path = { id };
@@ -149,7 +207,7 @@ export class SessionClient extends EventEmitter<ClientEvents> {
     }
 
     // A server of release 0.1.0 refuses `dir`, and has no commands that depend on it.
-    const { features } = await chi.call("get", "/v1/info", { signal: this.#signal, patience: 0 });
+    const { features } = await chi.call("get", "/v1/info", this.#quickOptions);
     const dir = features.includes("getTrust") ? this.view.dir : undefined;
     const query = { ...input.query, dir };
     return (await chi.call("get", "/v1/commands", { ...input, query })).items;
@@ -162,58 +220,56 @@ export class SessionClient extends EventEmitter<ClientEvents> {
 
   /** Ends every request. The session goes on. */
   close(): void {
-    this.#closing.abort();
+    this.#leaving.abort();
   }
 
-  async #load(session: Session): Promise<Entry[]> {
-    const { view } = this;
-    const page = await this.chi.call("get", "/v1/sessions/{id}/log", {
-      path: { id: session.id },
-      query: { order: "desc", limit: PAGE_EVENTS },
-    });
-
-    // Events that came after the session was read are left for `follow`.
-    const events = page.items
-      .filter(isLogged)
-      .filter(({ seq }) => seq <= session.cursor)
-      .reverse();
-    const entries = events.flatMap((event) => toEntries(view, event));
-
-    applySession(view, session);
-    if (view.queue.size < session.queued) view.queue = await this.#fetchQueue(session.id);
-
-    this.id = session.id;
-    this.firstShownSeq = events[0]?.seq ?? session.cursor + 1;
-
-    if (session.recap && !view.turn) {
-      entries.push({ ...infoEntry("Recap"), body: session.recap, format: "output" });
-    }
-    if (session.problem) entries.push(warningEntry(session.problem));
-    return entries;
-  }
-
-  async #fetchQueue(id: string): Promise<SessionView["queue"]> {
-    const query = { order: "desc", limit: MAX_PAGE_SIZE } as const;
-    const turns = await this.chi.call("get", "/v1/sessions/{id}/turns", { path: { id }, query });
-
-    const queued = turns.items.filter((turn) => turn.status === "queued").reverse();
-    return new Map(queued.map((turn) => [turn.id, turn.prompt]));
-  }
-
-  async #readEvents(id: string): Promise<void> {
+  async #readEvents(id: string, signal: AbortSignal): Promise<void> {
     const onConnection = (state: ConnectionState): void => {
+      if (signal.aborted) return;
       this.reconnecting = state === "reconnecting";
       this.emitChange();
     };
 
     this.#keepTurnAlive(id);
 
-    const options = { after: this.view.cursor, signal: this.#signal, onConnection };
+    const options = { after: this.view.cursor, signal, onConnection };
     for await (const event of this.chi.events(id, options)) {
+      if (signal.aborted) return;
+
       this.emit("event", event);
       this.emitChange(...toEntries(this.view, event));
       this.#keepTurnAlive(id);
+
+      if (event.type === "turn.ended") this.#refresh(() => this.#readBranch());
+      if (event.type === "context.rewritten") this.#refresh(() => this.#readPlan(id));
     }
+  }
+
+  /** Reads in the background what no event tells. */
+  #refresh(read: () => Promise<void>): void {
+    read().then(
+      () => this.emitChange(),
+      // What is shown stays until the next read. The event stream reports an outage.
+      () => undefined,
+    );
+  }
+
+  async #readBranch(): Promise<void> {
+    const { view } = this;
+    if (view.dir === undefined || view.worktreeBranch) return;
+
+    const input = { ...this.#quickOptions, query: { dir: view.dir } };
+    const { branch } = await this.chi.call("get", "/v1/branch", input);
+    view.branch = branch ?? undefined;
+  }
+
+  /** A rollback changes the plan with no `plan.updated`. */
+  async #readPlan(id: string): Promise<void> {
+    const { view } = this;
+    const before = view.plan;
+
+    const { plan } = await fetchSession(this.chi, id, this.#quickOptions);
+    if (view.plan === before) view.plan = plan;
   }
 
   /**
@@ -222,10 +278,10 @@ export class SessionClient extends EventEmitter<ClientEvents> {
    */
   #keepTurnAlive(id: string): void {
     const { turn, question } = this.view;
-    if (this.#isWaiting || !turn || question) return;
+    if (this.#isWaiting || !turn || question || id !== this.id) return;
 
     this.#isWaiting = true;
-    this.chi.wait(id, { ...this.#sendOptions, turnId: turn.id }).then(
+    this.chi.wait(id, { ...this.sendOptions, turnId: turn.id }).then(
       ({ cursor }) => {
         this.#isWaiting = false;
 
@@ -243,38 +299,23 @@ export class SessionClient extends EventEmitter<ClientEvents> {
   async #create(
     first: Partial<CreateSessionRequest>,
   ): Promise<{ session: Session; turn_id?: string }> {
-    const setup = this.target.kind === "new" ? this.target.setup : {};
-    const created = await this.chi.create({ ...setup, ...first }, this.#sendOptions);
+    const created = await this.chi.create({ ...this.#setup, ...first }, this.sendOptions);
     const { session, warnings } = created;
 
     this.id = session.id;
-    this.view.dir = session.dir;
-    this.view.model = session.model ?? this.view.model;
+    applySetup(this.view, session);
 
     this.emitChange(...warnings.map(warningEntry));
     this.follow();
     return created;
   }
 
-  async #sendTo(id: string, message: SendTurnRequest, files: ImageFile[]): Promise<string> {
-    const images: string[] = [];
-    for (const { path, bytes } of files) {
-      const options = { name: basename(path), signal: this.#signal };
-      const image = await this.chi.uploadImage(id, bytes, options);
-      images.push(image.id);
-    }
+  async #sendTo(id: string, message: SendTurnRequest, attachments: Attachments): Promise<string> {
+    const options = this.sendOptions;
+    const { fields, warnings } = await uploadAttachments(this.chi, id, attachments, options.signal);
 
-    const request = images.length > 0 ? { ...message, images } : message;
-    const sent = await this.chi.send(id, request, this.#sendOptions);
+    const sent = await this.chi.send(id, { ...message, ...fields }, options);
+    this.emitChange(...warnings.map(warningEntry));
     return sent.turn_id;
   }
-}
-
-/** Narrows a listed event. Its type is not checked, since `applyEvent` skips unknown ones. */
-export function isLogged(event: Schemas["Event"]): event is Extract<ChiEvent, { seq: number }> {
-  return event.seq !== undefined;
-}
-
-function toEntries(view: SessionView, event: ChiEvent): Entry[] {
-  return applyEvent(view, event).map((entry) => ({ ...entry, seq: view.cursor }));
 }

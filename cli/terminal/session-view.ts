@@ -25,7 +25,16 @@ export interface SessionView {
   title?: string;
   dir?: string;
   context?: Schemas["ContextUse"];
+  /** What the session has cost, where its models have prices. */
+  cost?: number;
+  plan?: Array<Schemas["PlanStep"]>;
+  /** The branch that is checked out in its folder, and the one that its worktree was made with. */
+  branch?: string;
+  worktreeBranch?: string;
+  sandbox?: string;
   turn?: { id: string; startedAt: number };
+  /** Set while the turn waits out its model's host. `code` says why, as in an outcome's error. */
+  pause?: { until: number; code?: string; host?: string };
   /** The reply that the model is writing. */
   reply?: { id: string; text: string; reasoning: string };
   /** The calls that have no result yet, by their ids. */
@@ -38,6 +47,8 @@ export interface SessionView {
   /** Oldest first. The last one's actions are on offer. */
   cards: Array<Schemas["Card"]>;
 }
+
+const PLAN_TOOL = "update_plan";
 
 const REWRITE_NOTICES: Record<string, string> = {
   compaction: "Compacted: the model now has a summary of the earlier conversation.",
@@ -54,16 +65,34 @@ export function createView(): SessionView {
 
 /** Takes from the session's summary what the tail of its log may be too short to tell. */
 export function applySession(view: SessionView, session: Session): void {
+  applySetup(view, session);
   view.cursor = session.cursor;
-  view.model = session.model ?? view.model;
   view.title = session.title ?? undefined;
-  view.dir = session.dir;
   view.context = session.context;
+  view.cost = session.usage.cost;
+  view.plan = session.plan;
   view.question = session.question ?? undefined;
+
+  const { paused_until } = session;
+  view.pause = paused_until ? { ...view.pause, until: Date.parse(paused_until) } : undefined;
 
   const turnId = session.turn_id;
   if (turnId === undefined) view.turn = undefined;
   else if (turnId !== view.turn?.id) view.turn = { id: turnId, startedAt: Date.now() };
+}
+
+/** Takes what was settled when the session was created. */
+export function applySetup(view: SessionView, session: Session): void {
+  view.model = session.model ?? view.model;
+  view.dir = session.dir;
+  view.worktreeBranch = session.worktree?.branch;
+  view.sandbox = session.sandbox;
+}
+
+/** Returns a sentence and a space on what goes on without the terminal, or nothing. */
+export function describeOngoingWork({ question, turn }: SessionView): string {
+  if (question) return "A question waits. ";
+  return turn ? "The turn goes on. " : "";
 }
 
 /** Applies one event in place, and returns what it adds to the transcript. */
@@ -102,6 +131,23 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
     case "turn.resumed":
       view.reply = undefined;
       return [warningEntry("The session's worker died. The turn goes on in a new one.")];
+
+    case "turn.paused":
+      view.reply = undefined;
+      view.pause = { until: Date.parse(event.paused_until), code: event.code, host: event.host };
+      return [];
+
+    case "turn.unpaused":
+      view.pause = undefined;
+      return [];
+
+    case "usage.added":
+      addCost(view, event.usage);
+      return [];
+
+    case "plan.updated":
+      view.plan = event.plan;
+      return [toPlanEntry(event.plan)];
 
     case "turn.ended":
       return endTurn(view, event);
@@ -144,6 +190,10 @@ export function applyEvent(view: SessionView, event: ChiEvent): Entry[] {
   }
 }
 
+function addCost(view: SessionView, usage: Schemas["Usage"] | undefined): void {
+  if (usage?.cost !== undefined) view.cost = (view.cost ?? 0) + usage.cost;
+}
+
 function applyDelta(view: SessionView, delta: ChiEvent<"message.delta">): void {
   const { message_id: id, channel, offset, text } = delta;
   if (view.reply?.id !== id) view.reply = { id, text: "", reasoning: "" };
@@ -164,6 +214,7 @@ function addMessage(view: SessionView, event: ChiEvent<"message.added">): Entry[
   const { usage, tool_calls = [] } = message;
   view.reply = undefined;
   view.calls = new Map(tool_calls.map((call) => [call.id, { call, started: false }]));
+  addCost(view, usage);
   if (usage) {
     view.context = { used_tokens: usage.input_tokens + usage.output_tokens, window_tokens };
   }
@@ -185,7 +236,8 @@ function finishCall(view: SessionView, result: Message): Entry[] {
   view.calls.delete(id);
 
   const wasShownAsQuestion = call?.name === ASK_TOOL && result.tool_status !== "error";
-  return wasShownAsQuestion ? [] : [resultEntry(call, result)];
+  const wasShownAsPlan = call?.name === PLAN_TOOL && result.tool_status === "ok";
+  return wasShownAsQuestion || wasShownAsPlan ? [] : [resultEntry(call, result)];
 }
 
 function endTurn(view: SessionView, ending: ChiEvent<"turn.ended">): Entry[] {
@@ -199,6 +251,7 @@ function endTurn(view: SessionView, ending: ChiEvent<"turn.ended">): Entry[] {
 
   if (view.turn?.id === turn_id) {
     view.turn = undefined;
+    view.pause = undefined;
     view.reply = undefined;
     view.calls.clear();
   }
@@ -207,9 +260,19 @@ function endTurn(view: SessionView, ending: ChiEvent<"turn.ended">): Entry[] {
   if (status === "answered") return [];
 
   const entries: Entry[] = [];
-  if (text) entries.push({ body: text.trimEnd(), fold: 60 });
+  if (text) entries.push(toOutputEntry(text.trimEnd()));
   if (status !== "command") entries.push(toEndingEntry(ending));
   return entries;
+}
+
+/** A command's output. One that holds a patch, as that of `/diff` does, gets a diff's colours. */
+function toOutputEntry(body: string): Entry {
+  return /^diff --git /m.test(body) ? { body, format: "diff", fold: 200 } : { body, fold: 60 };
+}
+
+function toPlanEntry(plan: Array<Schemas["PlanStep"]>): Entry {
+  if (plan.length === 0) return infoEntry("The plan was cleared.");
+  return { ...infoEntry("Plan"), body: formatPlan(plan), format: "output", fold: 12 };
 }
 
 function toEndingEntry({ status, detail }: ChiEvent<"turn.ended">): Entry {
@@ -222,6 +285,7 @@ function toEndingEntry({ status, detail }: ChiEvent<"turn.ended">): Entry {
 
 function applyRewrite(view: SessionView, event: ChiEvent<"context.rewritten">): Entry[] {
   const { reason, summary, used_tokens } = event;
+  addCost(view, summary?.usage);
   if (used_tokens !== undefined) view.context = { ...view.context, used_tokens };
 
   const text =
@@ -259,12 +323,12 @@ export function toNoticeEntry(event: ChiEvent): Entry | undefined {
 
     case "task.ended": {
       const { id, status, exit_code } = event.task;
-      return infoEntry(`Background task ${id}: ${status} ${exit_code ?? ""}`.trim());
+      const text = `Background task ${id}: ${status} ${exit_code ?? ""}`.trim();
+      return exit_code ? warningEntry(text) : infoEntry(text);
     }
 
     case "plan.updated":
-      if (event.plan.length === 0) return infoEntry("The plan was cleared.");
-      return { ...infoEntry("Plan"), body: formatPlan(event.plan), format: "output", fold: 12 };
+      return toPlanEntry(event.plan);
 
     case "reminder.set": {
       const { name, interval_minutes } = event.reminder;

@@ -1,7 +1,8 @@
 // The parts of the screen that change: the unfinished end of the transcript, the messages that
 // wait, what the agent is doing, and the status line.
 import { toOneLine } from "../io/escape.ts";
-import { shortenId } from "../io/output.ts";
+import { formatCost, shortenId } from "../io/output.ts";
+import { formatPlan } from "../turns/plan.ts";
 import {
   ASK_TOOL,
   callEntry,
@@ -22,6 +23,12 @@ export const SPINNER_MS = 120;
 const MAX_WAITING_SHOWN = 4;
 const MAX_WAITING_LENGTH = 400;
 const THINKING_TAIL_LENGTH = 150;
+
+const PAUSE_REASONS: Record<string, string> = {
+  rate_limited: "limits requests",
+  quota: "says that the quota is spent",
+  host_down: "is down",
+};
 
 /** Returns the reply that is being written, and the calls that have no result yet. */
 export function getLiveEntries({ reply, calls, question }: SessionView): Entry[] {
@@ -80,18 +87,48 @@ export function renderWaiting(view: SessionView, sending: string[], { theme }: L
   return lines;
 }
 
+/** Returns how far the plan has come and its current step, or unfolded, all of its steps. */
+export function renderPlan({ plan = [] }: SessionView, { theme, unfolded }: Layout): string[] {
+  const open = plan.filter(({ status }) => status !== "completed");
+  const current = open.find(({ status }) => status === "in_progress") ?? open[0];
+  if (!current) return [];
+
+  const head = theme.dim(`≡ Plan, ${plan.length - open.length} of ${plan.length} done:`);
+  if (!unfolded) return [`${head} ${toOneLine(current.step)}`];
+
+  const steps = formatPlan(plan).split("\n");
+  return [head, ...steps.map((step) => `  ${toOneLine(step)}`)];
+}
+
 /** Returns the spinner's line, or no line while the session is idle or waits for an answer. */
 export function renderActivity(
   { view, reconnecting }: SessionClient,
+  isCancelling: boolean,
   { theme }: Layout,
   now: number,
 ): string[] {
   const spinner = SPINNER_FRAMES.charAt(Math.floor(now / SPINNER_MS) % SPINNER_FRAMES.length);
-  if (reconnecting) return [theme.warn(`${spinner} Reconnecting. What you send waits here.`)];
+
+  if (reconnecting) {
+    const waiting = isCancelling ? "The cancel waits here." : "What you send waits here.";
+    return [theme.warn(`${spinner} Reconnecting. ${waiting}`)];
+  }
+
+  if (isCancelling) return [`${theme.accent(spinner)} Cancelling`];
   if (!view.turn || view.question) return [];
+
+  if (view.pause) {
+    const hints = `tries again in ${formatDuration(view.pause.until - now)} · esc cancels`;
+    return [`${theme.warn(`‖ ${describePause(view.pause)}`)} ${theme.dim(hints)}`];
+  }
 
   const hints = `${formatDuration(now - view.turn.startedAt)} · type to steer · esc cancels`;
   return [`${theme.accent(spinner)} ${describeActivity(view)} ${theme.dim(hints)}`];
+}
+
+function describePause({ code, host = "the host" }: NonNullable<SessionView["pause"]>): string {
+  if (code === undefined) return "Paused";
+  return toOneLine(`Paused: ${host} ${PAUSE_REASONS[code] ?? `failed (${code})`}`);
 }
 
 function describeActivity({ reply, calls }: SessionView): string {
@@ -103,30 +140,47 @@ function describeActivity({ reply, calls }: SessionView): string {
 function formatDuration(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));
   if (seconds < 60) return `${seconds} s`;
-  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 /**
- * Returns the model and its context on the left, and the session's title and id on the right. A
- * narrow screen loses the title first, then the id, and then the start of the model's name.
+ * Returns the model, its context and the cost on the left, and the branch, sandbox, title and id on
+ * the right. On a narrow screen the branch and sandbox take a second line. The first then loses the
+ * title, the id, and last the start of the model's name.
  */
-export function renderStatusLine({ view, id }: SessionClient, { theme, width }: Layout): string {
+export function renderStatus({ view, id }: SessionClient, { theme, width }: Layout): string[] {
   const left = renderModelStatus(view, theme, width);
-
-  const name = id === undefined ? "new session" : shortenId(id);
-  const candidates = view.title ? [`${toOneLine(view.title)} · ${name}`, name] : [name];
-
-  for (const right of candidates) {
+  const fit = (right: string): string | undefined => {
     const gap = width - visibleWidth(left) - visibleWidth(right) - 1;
-    if (gap >= 2) return `${left}${" ".repeat(gap)}${theme.dim(right)}`;
-  }
-  return left;
+    return gap >= 2 ? `${left}${" ".repeat(gap)}${theme.dim(right)}` : undefined;
+  };
+
+  const place = describePlace(view);
+  const name = id === undefined ? "new session" : shortenId(id);
+  const titled = joinParts([toOneLine(view.title ?? ""), name]);
+
+  const whole = fit(joinParts([place, titled]));
+  if (whole) return [whole];
+
+  const first = fit(titled) ?? fit(name) ?? left;
+  return place ? [first, `  ${theme.dim(place)}`] : [first];
+}
+
+function describePlace({ worktreeBranch, branch, sandbox = "off" }: SessionView): string {
+  const name = worktreeBranch ?? branch;
+  const confinement = sandbox === "read_only" ? "read-only sandbox" : "sandbox";
+
+  return joinParts([name && `on ${toOneLine(name)}`, sandbox === "off" ? "" : confinement]);
 }
 
 function renderModelStatus(view: SessionView, theme: Theme, width: number): string {
   const separator = theme.dim(" · ");
   const queued = view.queue.size > 0 ? theme.warn(`${view.queue.size} queued`) : "";
-  const figures = joinParts([renderContextUse(view, theme), queued], separator);
+  const cost = view.cost === undefined ? "" : theme.dim(`cost ${formatCost(view.cost)}`);
+  const figures = joinParts([renderContextUse(view, theme), cost, queued], separator);
 
   // The indent and a separator take five columns.
   const room = Math.max(MIN_TEXT_WIDTH, width - 5 - visibleWidth(figures));

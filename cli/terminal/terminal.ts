@@ -5,17 +5,16 @@ import { Failure, usageError } from "../failure.ts";
 import { shortenId } from "../io/output.ts";
 import { promptForChoice } from "../io/stdin.ts";
 import { runLineMode } from "./line-mode.ts";
+import type { SessionTarget } from "./open-session.ts";
 import { Outbox } from "./outbox.ts";
-import { getSessionName, pickSession } from "./picker.ts";
+import { fetchSessionsToPick, formatSessionLine, pickSession } from "./picker.ts";
 import { Screen } from "./screen.ts";
-import { SessionClient, type SessionTarget } from "./session-client.ts";
+import { SessionClient } from "./session-client.ts";
+import { describeOngoingWork } from "./session-view.ts";
 import { createTheme, type Theme } from "./theme.ts";
 
 /** The session to open: a new one, a named one, or one that the person picks from a list. */
 export type TerminalTarget = SessionTarget | { kind: "pick" };
-
-/** How many sessions are offered to pick from. */
-const PICK_LIMITS = { screen: 500, lineMode: 20 };
 
 /** Runs the terminal until the person leaves. The session goes on. */
 export async function openTerminal(cli: Cli, chi: Chi, requested: TerminalTarget): Promise<void> {
@@ -26,14 +25,14 @@ export async function openTerminal(cli: Cli, chi: Chi, requested: TerminalTarget
   if (!target) return;
 
   // On the screen a message is seen to wait, so it can wait for as long as the person does.
-  const client = new SessionClient(chi, target, theme ? Infinity : undefined);
+  const client = new SessionClient(chi, theme ? Infinity : undefined);
   const outbox = new Outbox(cli, client);
 
   const streamErrors: unknown[] = [];
   client.on("lost", (error) => streamErrors.push(error));
 
   try {
-    const entries = await client.open();
+    const entries = await client.open(target);
     const unsent = theme
       ? await new Screen(cli, client, outbox, theme).run(entries)
       : await runLineMode(cli, client, outbox, entries);
@@ -65,14 +64,10 @@ async function pickTarget(
     throw usageError(`There is no terminal to pick a session in. Give its id: see \`${command}\`.`);
   }
 
-  const limit = theme ? PICK_LIMITS.screen : PICK_LIMITS.lineMode;
-  const { items: sessions } = await chi.call("get", "/v1/sessions", { query: { limit } });
+  const sessions = await fetchSessionsToPick(chi, theme ? "screen" : "lineMode");
   if (sessions.length === 0) {
     throw new Failure(`There is no session yet. Start one with \`${cli.formatCommand()}\`.`);
   }
-
-  // Those that wait for an answer come first.
-  sessions.sort((a, b) => Number(b.status === "waiting") - Number(a.status === "waiting"));
 
   if (theme) {
     const id = await pickSession(sessions, theme);
@@ -80,7 +75,7 @@ async function pickTarget(
   }
 
   const choices = sessions.map((session) => ({
-    label: `${shortenId(session.id)} ${session.status} ${getSessionName(session)}`,
+    label: formatSessionLine(session),
     value: session.id,
   }));
   return { kind: "existing", id: await promptForChoice("Which session?", choices, cli.err) };
@@ -90,7 +85,5 @@ function printWayBack(cli: Cli, { id, view }: SessionClient): void {
   if (id === undefined) return;
   const wayBack = `Come back with: ${cli.formatCommand("--attach", shortenId(id))}`;
 
-  if (view.question) cli.err.line(`A question waits. ${wayBack}`);
-  else if (view.turn) cli.err.line(`The turn goes on. ${wayBack}`);
-  else cli.err.line(wayBack);
+  cli.err.line(describeOngoingWork(view) + wayBack);
 }

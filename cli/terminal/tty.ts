@@ -1,8 +1,5 @@
+import { PASTE_END, PASTE_START, PasteDetector } from "./paste-detector.ts";
 import { StdinBuffer, setKittyProtocolActive, type Terminal } from "./pi-tui.ts";
-
-/** What a terminal puts around pasted text. */
-export const PASTE_START = "\x1b[200~";
-export const PASTE_END = "\x1b[201~";
 
 // Bracketed paste, then xterm's and kitty's ways to tell Shift+Enter from Enter. A terminal ignores
 // the modes that it lacks.
@@ -16,9 +13,13 @@ export class Tty implements Terminal {
 
   start(onInput: (data: string) => void, onResize: () => void): void {
     const { stdin, stdout } = process;
-    const keys = this.#createKeyParser(onInput);
+    const pastes = new PasteDetector(onInput);
+    const keys = this.#createKeyParser((key) => pastes.add(key));
 
-    const onData = (data: string): void => keys.process(data);
+    const onData = (data: string): void => {
+      keys.process(data);
+      pastes.settle();
+    };
     const onExit = (): void => this.stop();
     // A terminal that has hung up fails every call, which means the same as the signal.
     const onError = (): void => void process.emit("SIGHUP");
@@ -31,6 +32,7 @@ export class Tty implements Terminal {
     this.#release = () => {
       process.off("exit", onExit);
       keys.destroy();
+      pastes.destroy();
       stdout.off("resize", onResize);
 
       this.write(MODES_OFF);

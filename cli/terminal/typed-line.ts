@@ -1,42 +1,57 @@
-// What a typed line means: one of the terminal's own commands, an answer, or a message with images.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { Answer, Question } from "chi-sdk";
+// What a typed line means: one of the terminal's own commands, an answer, or a message.
+import type { Answer, Question, Schemas } from "chi-sdk";
 
 /** What the terminal does by itself, in place of sending the line. */
-export type TerminalAction = "cancel" | "dismiss" | "earlier" | "leave";
+export type TerminalAction = "cancel" | "dismiss" | "earlier" | "leave" | "new" | "resume";
 
-interface TerminalCommand {
-  name: string;
-  action: TerminalAction;
-  summary: string;
-}
+type TerminalCommand = Schemas["SlashCommand"] & { action: TerminalAction };
 
 export const TERMINAL_COMMANDS: readonly TerminalCommand[] = [
-  { name: "cancel", action: "cancel", summary: "Cancel the running turn" },
-  { name: "dismiss", action: "dismiss", summary: "Decline to answer the open question" },
-  { name: "earlier", action: "earlier", summary: "Show the messages before the first one here" },
-  { name: "detach", action: "leave", summary: "Leave; the session goes on" },
-  { name: "exit", action: "leave", summary: "The same as /detach" },
-  { name: "quit", action: "leave", summary: "The same as /detach" },
+  define("/cancel", "cancel", "Cancel the running turn"),
+  define("/dismiss", "dismiss", "Decline to answer the open question"),
+  define("/earlier", "earlier", "Show the messages before the first one here"),
+  define("/new", "new", "Start a new session, with this one's folder and settings"),
+  define("/clear", "new", "The same as /new"),
+  define("/resume [ID]", "resume", "Go to another session"),
+  define("/detach", "leave", "Leave; the session goes on"),
+  define("/exit", "leave", "The same as /detach"),
+  define("/quit", "leave", "The same as /detach"),
 ];
 
 /** What the session's own /help cannot know. */
 export const TERMINAL_HELP = TERMINAL_COMMANDS.map(
-  ({ name, summary }) => `/${name.padEnd(9)}${summary}`,
+  ({ usage, summary }) => `${usage.padEnd(14)}${summary}`,
 ).join("\n");
 
 /** Numbers such as `2` or `1,3`, with an optional `: reason`. */
 const NUMBERED_ANSWER = /^(\d+(?:[ ,]+\d+)*)(?::\s+(.+))?$/s;
 
-/** A word after an optional `@`: in double quotes, in single quotes, or with backslash escapes. */
-const WORD = /(?<=^|\s)(@?)(?:"([^"\n]{1,4096})"|'([^'\n]{1,4096})'|((?:\\.|[^\s\\]){1,4096}))/g;
-const IMAGE_EXTENSION = /\.(png|jpe?g|gif|webp|bmp|tiff?|heic|heif)$/i;
+function define(usage: string, action: TerminalAction, summary: string): TerminalCommand {
+  return { name: usage.slice(1).replace(/ .*/, ""), usage, action, summary };
+}
 
-/** Returns the action of the terminal's own command that the line is, if it is one. */
-export function parseTerminalAction(line: string): TerminalAction | undefined {
-  const typed = line.toLowerCase();
-  return TERMINAL_COMMANDS.find(({ name }) => typed === `/${name}`)?.action;
+/** Returns the terminal's own command that a line is, if it is one. Throws if it is misused. */
+export function parseTerminalCommand(
+  line: string,
+): { action: TerminalAction; argument: string } | undefined {
+  const [, word = "", argument = ""] = /^\/(\w+)(?:\s+(.*))?$/s.exec(line) ?? [];
+  const command = TERMINAL_COMMANDS.find(({ name }) => name === word.toLowerCase());
+  if (!command) return undefined;
+
+  const takesArgument = command.usage.includes(" ");
+  if (argument && (!takesArgument || /\s/.test(argument))) {
+    const way = "To send this as a message, put another word first.";
+    throw new Error(`The command is ${command.usage}, with nothing after it. ${way}`);
+  }
+  return { action: command.action, argument };
+}
+
+/** Returns what a line asks of the front end, which shows things. Any other line is sent. */
+export function parseDisplayAction(line: string): "earlier" | "leave" | "pick" | undefined {
+  const action = TERMINAL_COMMANDS.find(({ name }) => line.toLowerCase() === `/${name}`)?.action;
+
+  if (action === "resume") return "pick";
+  return action === "earlier" || action === "leave" ? action : undefined;
 }
 
 export function isYesOrNo(line: string): boolean {
@@ -79,29 +94,4 @@ function parseToolResult(line: string): Answer | undefined {
   if (word === undefined) return undefined;
 
   return word.toLowerCase() === "error" ? { text, is_error: true } : { text };
-}
-
-/**
- * Returns the images that a message names: each `@path`, and each absolute path of an existing
- * file, as a terminal types it when a file is dropped. A bare `logo.png` is only talk of a file.
- */
-export function findImagePaths(message: string, home: string): string[] {
-  // A message with images is never a command, so a command's arguments are left alone.
-  if (/^(!|\/[\w-]+(\s|$))/.test(message)) return [];
-
-  const paths = new Set<string>();
-  for (const [, at, doubleQuoted, singleQuoted, bare = ""] of message.matchAll(WORD)) {
-    const word = doubleQuoted ?? singleQuoted ?? unescapeWord(bare);
-    if (!IMAGE_EXTENSION.test(word)) continue;
-
-    const path = word.startsWith("~/") ? join(home, word.slice(2)) : word;
-    if (at || (path.startsWith("/") && existsSync(path))) paths.add(path);
-  }
-
-  return [...paths];
-}
-
-/** Drops the sentence's punctuation after a word, and the backslashes in it. */
-function unescapeWord(word: string): string {
-  return word.replace(/[.,;:!?)]{1,3}$/, "").replace(/\\(.)/g, "$1");
 }

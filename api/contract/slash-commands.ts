@@ -23,9 +23,28 @@ const COMMANDS = {
   tasks: ["[stop ID]", "List background tasks, or stop one"],
   reminders: ["[cancel NAME]", "List reminders, or cancel one"],
   recap: ["", "Say where the session stands"],
+  diff: ["[stat|PATH]", "Show all that the session has changed"],
   rollback: ["[conversation|partial]", "Undo the last turn: its messages and its file changes"],
   redo: ["[conversation|partial]", "Undo the last /rollback"],
 } as const;
+
+/**
+ * The commands that the terminal carries out itself, each with what another client does instead.
+ * A session refuses them, so that its model is never asked to "/exit".
+ */
+export const TERMINAL_COMMANDS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    new: "create a new session",
+    clear: "create a new session",
+    resume: "open that session or send to it",
+    cancel: "cancel the turn",
+    dismiss: "dismiss the question",
+    earlier: "read the session's messages",
+    detach: "just leave, or stop the session",
+    exit: "just leave, or stop the session",
+    quit: "just leave, or stop the session",
+  }),
+);
 
 export const BUILT_IN_COMMANDS: readonly SlashCommand[] = Object.entries(COMMANDS).map(
   ([name, [args, summary]]) => ({

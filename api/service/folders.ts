@@ -7,6 +7,8 @@ import type { Folder, FolderList } from "../contract/folders.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { HeldFolder } from "../workspace/confined-files.ts";
 import { getAllowedRoots, resolveAllowedFolder } from "../workspace/folder.ts";
+import { findRepository, readBranch } from "../workspace/repository.ts";
+import { ownsRepository } from "../workspace/sandbox/own-repository.ts";
 import type { CallContext } from "./api.ts";
 import { getSenderLimits } from "./confined/access.ts";
 import { checkOwnsFolder, checkRealFolder } from "./confined/folders.ts";
@@ -32,8 +34,19 @@ export async function listFolders(
   };
 }
 
+/** Returns the branch that is checked out in a folder, if its repository is the caller's to see. */
+export async function findBranch(call: CallContext, given: string): Promise<string | undefined> {
+  const dir = await resolveFolder(call, given);
+
+  const limits = getSenderLimits(call.api.store, call.by);
+  if (limits && !ownsRepository(limits.dirs, dir)) return undefined;
+
+  const repository = findRepository(dir);
+  return repository && readBranch(repository);
+}
+
 /** Returns a folder's real path, or refuses it as the creation of a session there would. */
-async function resolveFolder({ api, by }: CallContext, given: string): Promise<string> {
+export async function resolveFolder({ api, by }: CallContext, given: string): Promise<string> {
   const path = fromHome(given, api.config.paths);
   const limits = getSenderLimits(api.store, by);
   if (limits) await checkOwnsFolder(limits, path);

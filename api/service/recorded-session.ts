@@ -1,24 +1,18 @@
 // A session's snapshots as the server sees them, and its files as they were at the end of a turn.
 
 import { Refusal } from "../contract/refusal.ts";
+import type { RecordedSession } from "../features/changes/change-sets.ts";
 import { ChangeHistory, type TurnRecord } from "../features/changes/history.ts";
 import { createOwner } from "../features/changes/owner.ts";
 import { withoutSecrets } from "../models/secrets.ts";
 import { requireTurn } from "../session/outcome.ts";
-import type { SessionState } from "../session/state.ts";
 import type { SessionView } from "../store/session-view.ts";
 import { createPolicy } from "../workspace/sandbox/create-policy.ts";
-import { findPlace, type Owner, withScope } from "../workspace/snapshots/place.ts";
+import { findPlace, withScope } from "../workspace/snapshots/place.ts";
 import type { Snapshot } from "../workspace/snapshots/snapshot.ts";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot.ts";
 import { checkOutSnapshot } from "../workspace/snapshots/whole-tree.ts";
 import type { Api } from "./api.ts";
-
-export interface RecordedSession {
-  state: SessionState;
-  owner: Owner;
-  history: ChangeHistory;
-}
 
 /** How far each log has been read, so that a page of many diffs reads it once. */
 const histories = new WeakMap<SessionView, { history: ChangeHistory; cursor: number }>();

@@ -3,6 +3,7 @@ import { findClosest } from "../base/suggest.ts";
 import type { EventDraft, Sender } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { TERMINAL_COMMANDS } from "../contract/slash-commands.ts";
 import type { Command, LiveSession, PromptCommand } from "../engine/feature.ts";
 import type { Run } from "../engine/run.ts";
 import { type AdmittedCall, admitCall, createToolContext } from "../engine/tool-calls.ts";
@@ -29,6 +30,16 @@ export function findPromptCommand(
   const aliased = commands.filter((command) => command.alias === name);
   const named = commands.find((command) => command.name === name);
   return named ?? (aliased.length === 1 ? aliased[0] : undefined);
+}
+
+/** Refuses a command that only the terminal can carry out. */
+export function refuseTerminalCommand(name: string): void {
+  const instead = TERMINAL_COMMANDS.get(name);
+  if (instead === undefined) return;
+
+  const cause = `/${name} works only in chi's terminal, so nothing was sent.`;
+  const asText = "To send it as a message, put another word first.";
+  throw new Refusal("invalid_request", `${cause} From here, ${instead}. ${asText}`);
 }
 
 /** Returns a notice if a `/name` that is no command, and so goes to the model, is close to one. */

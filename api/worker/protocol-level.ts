@@ -1,7 +1,7 @@
 // A worker outlives an upgrade, and skips any field of an order that it does not know. So each
 // worker states its protocol level, and is only sent what a worker of that level understands.
 // The version cannot serve for this, since different builds may have the same one.
-import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
+import { BUILT_IN_COMMANDS, TERMINAL_COMMANDS } from "../contract/slash-commands.ts";
 import { formatAction, type Order, type OrderType } from "../session/orders.ts";
 import { parseCommand } from "../session/parse-command.ts";
 
@@ -67,5 +67,5 @@ function findNewCommand(order: Order): string | undefined {
   if (parsed?.kind !== "slash" || FIRST_LEVEL_COMMANDS.includes(parsed.name)) return undefined;
 
   const isBuiltIn = BUILT_IN_COMMANDS.some(({ name }) => name === parsed.name);
-  return isBuiltIn ? `/${parsed.name}` : undefined;
+  return isBuiltIn || TERMINAL_COMMANDS.has(parsed.name) ? `/${parsed.name}` : undefined;
 }

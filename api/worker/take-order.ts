@@ -20,7 +20,12 @@ import { createBudgetEnding, endTurn, type TurnEnding } from "../session/turn-ev
 import { decideUpdate } from "../session/update.ts";
 import { checkFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";
-import { findCommand, findPromptCommand, getTypoWarning } from "./commands.ts";
+import {
+  findCommand,
+  findPromptCommand,
+  getTypoWarning,
+  refuseTerminalCommand,
+} from "./commands.ts";
 
 /** The other orders are about which worker holds the session. */
 export type AgentOrder = Exclude<Order, Order<"restart" | "release" | "wake">>;
@@ -161,6 +166,8 @@ async function sendPromptCommand(
   order: Send,
   { name, args }: { name: string; args: string },
 ): Promise<Accepted> {
+  refuseTerminalCommand(name);
+
   const commands = await listPromptCommands(agent);
   const command = findPromptCommand(commands, name);
   if (!command) return sendMessage(agent, order, getTypoWarning(agent, name, commands));

@@ -104,7 +104,11 @@ async function fetchQueue(
   options: LookupOptions,
 ): Promise<SessionView["queue"]> {
   const query = { order: "desc", limit: MAX_PAGE_SIZE } as const;
-  const turns = await chi.call("get", "/v1/sessions/{id}/turns", { ...options, path: { id }, query });
+  const turns = await chi.call("get", "/v1/sessions/{id}/turns", {
+    ...options,
+    path: { id },
+    query,
+  });
 
   const queued = turns.items.filter((turn) => turn.status === "queued").reverse();
   return new Map(queued.map((turn) => [turn.id, turn.prompt]));

@@ -57,7 +57,9 @@ async function findMentionPaths(typed: string, source: PathSource): Promise<stri
   if (!isRequested && started.includes(typed)) return [];
 
   const paths = new Set([...matches.map(({ path }) => path), ...started]);
-  return [...paths].map((path) => (isShadowed(path, source) ? posix.resolve(project.dir, path) : path));
+  return [...paths].map((path) =>
+    isShadowed(path, source) ? posix.resolve(project.dir, path) : path,
+  );
 }
 
 /** Whether an `@` before this path of the project's would attach an image from elsewhere. */

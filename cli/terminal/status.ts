@@ -153,7 +153,7 @@ function formatDuration(milliseconds: number): string {
  */
 export function renderStatus({ view, id }: SessionClient, { theme, width }: Layout): string[] {
   const left = renderModelStatus(view, theme, width);
-  const fit = (right: string): string | undefined => {
+  const alignRight = (right: string): string | undefined => {
     const gap = width - visibleWidth(left) - visibleWidth(right) - 1;
     return gap >= 2 ? `${left}${" ".repeat(gap)}${theme.dim(right)}` : undefined;
   };
@@ -162,10 +162,10 @@ export function renderStatus({ view, id }: SessionClient, { theme, width }: Layo
   const name = id === undefined ? "new session" : shortenId(id);
   const titled = joinParts([toOneLine(view.title ?? ""), name]);
 
-  const whole = fit(joinParts([place, titled]));
+  const whole = alignRight(joinParts([place, titled]));
   if (whole) return [whole];
 
-  const first = fit(titled) ?? fit(name) ?? left;
+  const first = alignRight(titled) ?? alignRight(name) ?? left;
   return place ? [first, `  ${theme.dim(place)}`] : [first];
 }
 

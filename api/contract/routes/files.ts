@@ -17,6 +17,18 @@ const path = z
   .describe("From the session's folder, or an absolute path inside it.");
 const fileQuery = z.strictObject({ path: path.min(1) });
 
+const dir = z.string().max(4096).describe("A folder in which the caller may start a session.");
+const listQuery = {
+  path: path.optional(),
+  q: z
+    .string()
+    .max(200)
+    .optional()
+    .describe("Fuzzily matches the paths of all files below the folder that git does not ignore."),
+  ...pageQuery,
+};
+const FileList = pageOf("FileList", FileEntry);
+
 export const listFiles = operation({
   id: "listFiles",
   method: "get",
@@ -25,20 +37,24 @@ export const listFiles = operation({
   summary: "List a folder of the session's, or search it for a file",
   description: "Entries come in the order of their names, and matches with the best first.",
   scope: "send",
-  query: z.strictObject({
-    path: path.optional(),
-    q: z
-      .string()
-      .max(200)
-      .optional()
-      .describe(
-        "Fuzzily matches the paths of all files below the folder that git does not ignore.",
-      ),
-    ...pageQuery,
-  }),
+  query: z.strictObject(listQuery),
   status: 200,
-  response: pageOf("FileList", FileEntry),
+  response: FileList,
   problems: ["bad_dir", "bad_path", "conflict", "unavailable"],
+});
+
+export const listFolderFiles = operation({
+  id: "listFolderFiles",
+  method: "get",
+  path: "/v1/files",
+  tag,
+  summary: "List or search a folder that has no session yet",
+  description: "It gives what the caller's new session in `dir` would.",
+  scope: "send",
+  query: z.strictObject({ dir, ...listQuery }),
+  status: 200,
+  response: FileList,
+  problems: ["bad_dir", "bad_path", "not_found", "conflict", "unavailable"],
 });
 
 export const downloadFile = operation({
@@ -123,5 +139,23 @@ export const listFolders = operation({
   }),
   status: 200,
   response: FolderList,
+  problems: ["bad_dir"],
+});
+
+export const getBranch = operation({
+  id: "getBranch",
+  method: "get",
+  path: "/v1/branch",
+  tag,
+  summary: "Name the git branch that is checked out in a folder",
+  description: "A session with a worktree has its branch in `worktree`.",
+  scope: "send",
+  query: z.strictObject({ dir }),
+  status: 200,
+  response: z
+    .object({
+      branch: z.string().nullable().describe("Null outside git, or when HEAD is detached."),
+    })
+    .meta({ id: "Branch", example: { branch: "main" } }),
   problems: ["bad_dir"],
 });

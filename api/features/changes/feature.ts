@@ -11,7 +11,7 @@ import { createOwner } from "./owner.ts";
 import type { TurnRecorder } from "./recorder.ts";
 import type { RestoreMode } from "./restore-files.ts";
 
-/** Records what each turn changes in the user's files, and has `/rollback` and `/redo`. */
+/** Records what each turn changes in the user's files, and has `/diff`, `/rollback` and `/redo`. */
 export function changes(session: LiveSession): Feature {
   return new Changes(session);
 }
@@ -25,7 +25,7 @@ class Changes implements Feature {
   constructor(private readonly session: LiveSession) {}
 
   commands(): Command[] {
-    return [this.createCommand("rollback"), this.createCommand("redo")];
+    return [this.createDiffCommand(), this.createCommand("rollback"), this.createCommand("redo")];
   }
 
   fold(event: SessionEvent): void {
@@ -86,6 +86,18 @@ class Changes implements Feature {
     const { state, config, workspace } = this.session;
     const { env, sandbox: policy } = workspace;
     return createOwner(state, { stateDir: config.paths.state, env, policy });
+  }
+
+  private createDiffCommand(): Command {
+    return {
+      name: "diff",
+
+      run: async ({ args }) => {
+        const { describeChanges } = await import("./diff-command.ts");
+        const { session, history } = this;
+        return describeChanges({ state: session.state, history, owner: this.getOwner() }, args);
+      },
+    };
   }
 
   private createCommand(name: "rollback" | "redo"): Command {

@@ -3,7 +3,7 @@
 import { basename, dirname, join } from "node:path";
 import { headOf } from "../../base/truncate.ts";
 import type { SlashCommand } from "../../contract/sessions.ts";
-import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
+import { BUILT_IN_COMMANDS, TERMINAL_COMMANDS } from "../../contract/slash-commands.ts";
 import { findRealPath } from "../project/folders.ts";
 import type { SetupReader } from "../project/setup-reader.ts";
 import { type FoundFile, findFiles } from "./find-files.ts";
@@ -16,8 +16,8 @@ const MAX_SUMMARY_CHARACTERS = 200;
 
 /** Each would let a cloned file loosen a rule, run a program or choose what is spent. */
 const UNUSED_FIELDS = ["allowed-tools", "hooks", "model", "context", "agent"];
-/** The terminal takes these itself, and /mcp comes with a server. */
-const CLIENT_COMMANDS = "cancel dismiss earlier detach exit quit new clear resume mcp".split(" ");
+/** This command comes with an MCP server. */
+const MCP_COMMAND = "mcp";
 
 export interface Skill {
   kind: FoundFile["kind"];
@@ -140,5 +140,6 @@ function toCommandName(text: string): string {
 }
 
 function isChisName(name: string): boolean {
-  return CLIENT_COMMANDS.includes(name) || BUILT_IN_COMMANDS.some((each) => each.name === name);
+  if (name === MCP_COMMAND || TERMINAL_COMMANDS.has(name)) return true;
+  return BUILT_IN_COMMANDS.some((each) => each.name === name);
 }

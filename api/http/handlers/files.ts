@@ -14,6 +14,11 @@ export const listFiles = handle(routes.listFiles, async (call) => {
   return list.listFiles(call, call.params.id, call.query);
 });
 
+export const listFolderFiles = handle(routes.listFolderFiles, async (call) => {
+  const list = await import("../../service/files/list.ts");
+  return list.listFolderFiles(call, call.query);
+});
+
 export const downloadFile = handle(routes.downloadFile, async (call) => {
   const { api, params, query } = call;
   const { openFile } = await loadContent();
@@ -46,4 +51,9 @@ export const uploadAttachment = handle(routes.uploadAttachment, ({ api, params, 
 export const listFolders = handle(routes.listFolders, async (call) => {
   const folders = await import("../../service/folders.ts");
   return folders.listFolders(call, call.query);
+});
+
+export const getBranch = handle(routes.getBranch, async (call) => {
+  const folders = await import("../../service/folders.ts");
+  return { branch: (await folders.findBranch(call, call.query.dir)) ?? null };
 });

@@ -41,8 +41,13 @@ export class FileAccess {
     private readonly chiPaths: string[],
   ) {}
 
-  static async open({ store, config, env }: Api, id: string): Promise<FileAccess> {
-    const { state, dir: sessionDir } = store.view(id);
+  static open(api: Api, id: string): Promise<FileAccess> {
+    return FileAccess.forState(api, api.store.view(id).state);
+  }
+
+  /** As `open`, for a session that need not exist. */
+  static async forState({ store, config, env }: Api, state: SessionState): Promise<FileAccess> {
+    const sessionDir = store.sessionDir(state.id);
     checkFolder(state.dir);
 
     const guardrails = await lazyGuardrails(config, withoutSecrets(env, config.get()))();

@@ -7,6 +7,7 @@ import type { FileEntry } from "../../contract/files.ts";
 import type { Page } from "../../contract/operation.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { withoutSecrets } from "../../models/secrets.ts";
+import { emptyState } from "../../session/state.ts";
 import {
   HeldFolder,
   openConfinedFolder,
@@ -14,6 +15,8 @@ import {
 } from "../../workspace/confined-files.ts";
 import { runRipgrep, SEARCH_SECONDS, spawnRipgrep } from "../../workspace/processes/ripgrep.ts";
 import type { CallContext } from "../api.ts";
+import { getSenderLimits } from "../confined/access.ts";
+import { resolveFolder } from "../folders.ts";
 import { type PageRequest, paginateArray } from "../paging.ts";
 import { explainFileErrors, FileAccess } from "./access.ts";
 import { describeEntry } from "./entry.ts";
@@ -21,6 +24,9 @@ import { describeEntry } from "./entry.ts";
 /** A search keeps this many of its best matches. */
 const MAX_MATCHES = 1000;
 const PATHS_PER_BATCH = 5000;
+
+/** Stands for the id of a session that does not exist yet. */
+const NO_SESSION = "none";
 
 export interface ListRequest extends PageRequest {
   path?: string;
@@ -31,10 +37,33 @@ export interface ListRequest extends PageRequest {
 export function listFiles(
   call: CallContext,
   id: string,
+  request: ListRequest,
+): Promise<Page<FileEntry>> {
+  return listWith(call, () => FileAccess.open(call.api, id), request);
+}
+
+/** As `listFiles`, for the session that this caller would get in `dir`. */
+export async function listFolderFiles(
+  call: CallContext,
+  { dir, ...request }: ListRequest & { dir: string },
+): Promise<Page<FileEntry>> {
+  const { api, by } = call;
+  const state = { ...emptyState(NO_SESSION), dir: await resolveFolder(call, dir) };
+
+  const token_limits = getSenderLimits(api.store, by);
+  const { sandbox } = api.config.latest().session;
+  state.setup = token_limits ? { sandbox: "read_only", token_limits } : { sandbox };
+
+  return listWith(call, () => FileAccess.forState(api, state), request);
+}
+
+function listWith(
+  call: CallContext,
+  openAccess: () => Promise<FileAccess>,
   { path: given = ".", q, ...page }: ListRequest,
 ): Promise<Page<FileEntry>> {
   return explainFileErrors(given, async () => {
-    const access = await FileAccess.open(call.api, id);
+    const access = await openAccess();
     const { path, judge } = await access.request(given, "list");
     const folder = await openConfinedFolder(path, judge);
 

@@ -2,6 +2,15 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../contract/refusal.ts";
+import { openSessionChanges } from "../../features/changes/change-sets.ts";
+import { toGitForm } from "../../features/changes/work/git-form.ts";
+import {
+  explainGitErrors,
+  findSource,
+  type SourceRepository,
+} from "../../features/changes/work/source.ts";
+import { findMovedSubmodules, separateSubmodules } from "../../features/changes/work/submodules.ts";
+import { fillIndex, quoteObjectFolder, withEnv } from "../../features/changes/work/trees.ts";
 import type { SessionView } from "../../store/session-view.ts";
 import { checkFolder } from "../../workspace/folder.ts";
 import { type GitCall, readGit } from "../../workspace/git.ts";
@@ -9,13 +18,9 @@ import type { ChangeSet } from "../../workspace/snapshots/change-set.ts";
 import { encodeList } from "../../workspace/snapshots/raw-path.ts";
 import { findCommit } from "../../workspace/worktrees/git-calls.ts";
 import type { Api } from "../api.ts";
-import { openSessionChanges } from "../change-sets.ts";
+import { readRecordedSession } from "../recorded-session.ts";
 import { streamBundle, writeCommit } from "./bundle-format.ts";
 import { createWorkDownload, type WorkDownload } from "./download.ts";
-import { toGitForm } from "./git-form.ts";
-import { explainGitErrors, findSource, type SourceRepository } from "./source.ts";
-import { findMovedSubmodules, separateSubmodules } from "./submodules.ts";
-import { fillIndex, quoteObjectFolder, withEnv } from "./trees.ts";
 
 /** Returns a bundle of a session's work, less the history of the commits in `haves`. */
 export async function openBundle(api: Api, id: string, haves: string[]): Promise<WorkDownload> {
@@ -23,7 +28,7 @@ export async function openBundle(api: Api, id: string, haves: string[]): Promise
   const { worktree } = view.state.setup;
   checkFolder(view.state.dir);
 
-  const source = await explainGitErrors(() => findSource(api, id));
+  const source = await explainGitErrors(() => findSource(readRecordedSession(api, id)));
   if (!source) {
     const detail = `${view.state.dir} is in no git repository, so the session has no commits.`;
     throw new Refusal("conflict", `${detail} Get its patch or its files.`, {
@@ -33,7 +38,7 @@ export async function openBundle(api: Api, id: string, haves: string[]): Promise
   const tip = await explainGitErrors(() => findCommit("HEAD", source.git));
 
   return createWorkDownload(
-    () => openSessionChanges(api, id, { since: tip }),
+    () => openSessionChanges(readRecordedSession(api, id), { since: tip }),
     async (set) => {
       const changes = await toGitForm(set, source, { keepNewEndings: false });
       const { own, skipped } = await separateSubmodules(source.git, tip, changes);

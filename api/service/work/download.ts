@@ -1,7 +1,7 @@
 import { Refusal } from "../../contract/refusal.ts";
+import { explainGitErrors } from "../../features/changes/work/source.ts";
 import type { ChangeSet } from "../../workspace/snapshots/change-set.ts";
 import type { Skipped } from "../../workspace/snapshots/snapshot.ts";
-import { explainGitErrors } from "./source.ts";
 
 /** A patch or a bundle that git makes as it is read. The caller closes it. */
 export interface WorkDownload {

@@ -8,7 +8,8 @@ import { applyEvent, createView } from "../../../cli/terminal/session-view.ts";
 import { renderWaiting } from "../../../cli/terminal/status.ts";
 import { createTheme } from "../../../cli/terminal/theme.ts";
 import { Transcript } from "../../../cli/terminal/transcript.ts";
-import { findImagePaths, parseAnswer } from "../../../cli/terminal/typed-line.ts";
+import { findImagePaths, findOtherMentions, quotePath } from "../../../cli/terminal/mentions.ts";
+import { parseAnswer } from "../../../cli/terminal/typed-line.ts";
 
 const layout = { theme: createTheme(true), width: 80, unfolded: false };
 const withoutStyles = (line) => line.replace(/\p{Cc}\[[\d;]*m/gu, "");
@@ -37,6 +38,26 @@ test.for([
 ])("%j names the images %j", ([message, paths]) =>
   expect(findImagePaths(message, "/home/me")).toEqual(paths),
 );
+
+test.for(["a.ts", "my notes.md", 'say "hi".md', "it's", "'q'", "back\\slash", "odd.", "app/(a)/[b].ts"])(
+  "the offered path %j reads back as itself",
+  (path) => expect(findOtherMentions(`see @${quotePath(path)} now`)).toEqual([path]),
+);
+
+test.for([
+  "src/**/*.ts and lib/**/*.js",
+  "**/*.ts and **/*.js",
+  "**/dist/** and **/.cache/**",
+  "*.ts and lib/*",
+  "a/*/b and c/*/d",
+  "*.{js,ts} or test_*",
+  "2**8 and 2**16",
+  "^a.*b.*$",
+  "~/a and ~/b, 5~10 or 20~30",
+])("the Markdown %j is shown as written", (body) => {
+  const lines = renderEntry({ body, format: "markdown" }, layout);
+  expect(withoutStyles(lines.join("")).trim()).toBe(body);
+});
 
 test("whatever an entry holds, its lines fit and only carry chi's own styles", () => {
   const pieces = [
@@ -132,6 +153,7 @@ test("an answered question reads as the question, its answer, then who gave it",
 
 test.for([
   ["See __init__.py, a*b*c and *this* __one too__.", "See __init__.py, a*b*c and this one too."],
+  ["**/diff**, **.env**, **src/** and **src/*.ts**", "/diff, .env, src/ and src/*.ts"],
   ["`a*b` and\n\n```\n__x__ a*b\n```", "a*b and\n\n```\n__x__ a*b\n```"],
   [
     "![plot](https://example.com/a*b.png) vec![1]",

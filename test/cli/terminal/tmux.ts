@@ -79,6 +79,12 @@ export class Pane {
     this.tmux("set-buffer", "--", text, ";", "paste-buffer", "-p");
   }
 
+  /** Pastes as a terminal without bracketed paste does: each line break is an Enter. */
+  pasteUnmarked(text: string): void {
+    const flags = text.includes("\r") ? ["-r"] : [];
+    this.tmux("set-buffer", "--", text, ";", "paste-buffer", ...flags);
+  }
+
   async close(): Promise<void> {
     const { pid } = this;
     this.tmux("kill-server");

@@ -1,14 +1,14 @@
 // A submodule's commits and files belong to another repository, so no bundle carries them.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type GitCall, runGit } from "../../workspace/git.ts";
-import { decodeList, type RawPath, toText } from "../../workspace/snapshots/raw-path.ts";
+import { type GitCall, runGit } from "../../../workspace/git.ts";
+import { decodeList, type RawPath, toText } from "../../../workspace/snapshots/raw-path.ts";
 import {
   type Change,
   MODES,
   matchPaths,
   type Skipped,
-} from "../../workspace/snapshots/snapshot.ts";
+} from "../../../workspace/snapshots/snapshot.ts";
 
 /** Splits changes into those that a commit on `tip` can hold, and those inside its submodules. */
 export async function separateSubmodules(

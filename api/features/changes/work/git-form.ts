@@ -1,21 +1,21 @@
 // Snapshots hold files as they are on disk, while commits and patches hold them as git stores them:
 // with line endings converted and clean filters run. This turns the first into the second.
-import { type GitCall, GitError, runGitDirectly } from "../../workspace/git.ts";
-import type { ChangeSet } from "../../workspace/snapshots/change-set.ts";
+import { type GitCall, GitError, runGitDirectly } from "../../../workspace/git.ts";
+import type { ChangeSet } from "../../../workspace/snapshots/change-set.ts";
 import {
   decodeList,
   encodeList,
   type RawPath,
   toText,
-} from "../../workspace/snapshots/raw-path.ts";
+} from "../../../workspace/snapshots/raw-path.ts";
 import {
   type Change,
   type Entry,
   isSameEntry,
   listSides,
   MODES,
-} from "../../workspace/snapshots/snapshot.ts";
-import { askGit } from "../../workspace/worktrees/git-calls.ts";
+} from "../../../workspace/snapshots/snapshot.ts";
+import { askGit } from "../../../workspace/worktrees/git-calls.ts";
 import type { SourceRepository } from "./source.ts";
 import { withEnv, writeSide } from "./trees.ts";
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { type GitCall, readGit, runGit } from "../../workspace/git.ts";
-import type { ChangeSet } from "../../workspace/snapshots/change-set.ts";
-import { encodeList } from "../../workspace/snapshots/raw-path.ts";
-import type { Change } from "../../workspace/snapshots/snapshot.ts";
+import { type GitCall, readGit, runGit } from "../../../workspace/git.ts";
+import type { ChangeSet } from "../../../workspace/snapshots/change-set.ts";
+import { encodeList } from "../../../workspace/snapshots/raw-path.ts";
+import type { Change } from "../../../workspace/snapshots/snapshot.ts";
 
 type Side = "before" | "after";
 

@@ -1,11 +1,16 @@
-// The repository that a session works in, as the server may run git on it.
-import { Refusal } from "../../contract/refusal.ts";
-import { distrustWorkTree, type GitCall, GitError, gitEnv, readGit } from "../../workspace/git.ts";
-import { findTrustedRepository } from "../../workspace/snapshots/place.ts";
-import { inWorktree } from "../../workspace/worktrees/git-calls.ts";
-import { getSessionRecord } from "../../workspace/worktrees/record.ts";
-import type { Api } from "../api.ts";
-import { readRecordedSession } from "../recorded-session.ts";
+// The repository that a session works in, as chi may run git on it.
+import { Refusal } from "../../../contract/refusal.ts";
+import {
+  distrustWorkTree,
+  type GitCall,
+  GitError,
+  gitEnv,
+  readGit,
+} from "../../../workspace/git.ts";
+import { findTrustedRepository } from "../../../workspace/snapshots/place.ts";
+import { inWorktree } from "../../../workspace/worktrees/git-calls.ts";
+import { getSessionRecord } from "../../../workspace/worktrees/record.ts";
+import type { RecordedSession } from "../change-sets.ts";
 
 export interface SourceRepository {
   /** At the top of the work tree, with the user's settings. In a sandbox's, it runs no filter. */
@@ -15,9 +20,10 @@ export interface SourceRepository {
 }
 
 /** Returns undefined when the session has no repository, or one that its sandbox may not read. */
-export async function findSource(api: Api, id: string): Promise<SourceRepository | undefined> {
-  const { state, owner } = readRecordedSession(api, id);
-
+export async function findSource({
+  state,
+  owner,
+}: RecordedSession): Promise<SourceRepository | undefined> {
   const record = getSessionRecord(state.setup);
   if (record) return { git: await inWorktree(record, owner.env), common: record.common };
 

@@ -100,7 +100,9 @@ test.for([
     proxy.mend();
 
     await eventually(async () => (await api.session(id)).status === "idle");
-    expect((await api.log(id, "question.answered")).map(({ answer }) => answer)).toMatchObject(answers);
+    expect((await api.log(id, "question.answered")).map(({ answer }) => answer)).toMatchObject(
+      answers,
+    );
     expect(home.has("ran")).toBe(false);
     expect(await pane.loses("sending:")).not.toContain("Not sent");
   },

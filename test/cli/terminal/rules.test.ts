@@ -2,13 +2,13 @@ import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseUsageKeywords } from "../../../cli/terminal/autocomplete.ts";
+import { findImagePaths, findOtherMentions, quotePath } from "../../../cli/terminal/mentions.ts";
 import { visibleWidth } from "../../../cli/terminal/pi-tui.ts";
 import { renderEntry } from "../../../cli/terminal/render-entry.ts";
 import { applyEvent, createView } from "../../../cli/terminal/session-view.ts";
 import { renderWaiting } from "../../../cli/terminal/status.ts";
 import { createTheme } from "../../../cli/terminal/theme.ts";
 import { Transcript } from "../../../cli/terminal/transcript.ts";
-import { findImagePaths, findOtherMentions, quotePath } from "../../../cli/terminal/mentions.ts";
 import { parseAnswer } from "../../../cli/terminal/typed-line.ts";
 
 const layout = { theme: createTheme(true), width: 80, unfolded: false };
@@ -39,9 +39,17 @@ test.for([
   expect(findImagePaths(message, "/home/me")).toEqual(paths),
 );
 
-test.for(["a.ts", "my notes.md", 'say "hi".md', "it's", "'q'", "back\\slash", "odd.", "app/(a)/[b].ts"])(
-  "the offered path %j reads back as itself",
-  (path) => expect(findOtherMentions(`see @${quotePath(path)} now`)).toEqual([path]),
+test.for([
+  "a.ts",
+  "my notes.md",
+  'say "hi".md',
+  "it's",
+  "'q'",
+  "back\\slash",
+  "odd.",
+  "app/(a)/[b].ts",
+])("the offered path %j reads back as itself", (path) =>
+  expect(findOtherMentions(`see @${quotePath(path)} now`)).toEqual([path]),
 );
 
 test.for([

@@ -10,18 +10,21 @@ test.for([
   ["CRLF, a tab and a last line break", "all:\r\n\tmake\r\n", undefined, "␉make"],
   ["commands and colours", "a\n/exit\n\x1b[31m!b 😀\n", "a\n/exit\n\\u001b[31m!b 😀", "!b 😀"],
   ["more than the terminal hands over at once", long.slice(0, 12_000), undefined, "[paste #1"],
-])("a paste without markers is one message: %s", async ([, text, sent, shown], { model, terminal }) => {
-  model.queue("Got it.");
-  const pane = terminal();
-  await pane.sees("new session");
+])(
+  "a paste without markers is one message: %s",
+  async ([, text, sent, shown], { model, terminal }) => {
+    model.queue("Got it.");
+    const pane = terminal();
+    await pane.sees("new session");
 
-  pane.pasteUnmarked(text);
-  await pane.sees(shown);
-  expect(model.requests).toEqual([]);
-  pane.press("Enter");
-  await pane.sees("Got it.");
-  expect(lastPrompt(model)).toBe(sent ?? text.replaceAll("\r\n", "\n").trim());
-});
+    pane.pasteUnmarked(text);
+    await pane.sees(shown);
+    expect(model.requests).toEqual([]);
+    pane.press("Enter");
+    await pane.sees("Got it.");
+    expect(lastPrompt(model)).toBe(sent ?? text.replaceAll("\r\n", "\n").trim());
+  },
+);
 
 test("Ctrl+R finds an old message by any of its words, and closing it cancels nothing", async ({
   home,

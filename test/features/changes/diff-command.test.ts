@@ -3,13 +3,20 @@ import { commandsOf } from "../../cli/session-rig.ts";
 import { held, test } from "../../support/fixtures.ts";
 import { execute, repository, write } from "./repository.ts";
 
-test("/diff names each kind of change, then gives the route's patch", async ({ api, home, model }) => {
+test("/diff names each kind of change, then gives the route's patch", async ({
+  api,
+  home,
+  model,
+}) => {
   repository(home, { "a.txt": "one\n", "old.txt": "moved\n".repeat(9), "gone.txt": "bye\n" });
   const id = await api.create();
   expect((await api.command(id, "/diff")).text).toContain("has changed no files");
 
   model.queue(write("a.txt", "two\n"), "Done.");
-  model.queue(execute("mv old.txt new.txt; rm gone.txt; touch empty; echo K=hunter2 > .env"), "Ok.");
+  model.queue(
+    execute("mv old.txt new.txt; rm gone.txt; touch empty; echo K=hunter2 > .env"),
+    "Ok.",
+  );
   await api.ask(id, "First");
   await api.ask(id, "Second");
 
@@ -29,7 +36,9 @@ test("/diff names each kind of change, then gives the route's patch", async ({ a
       ".env is not shown (secret).",
     ]),
   );
-  expect((await api.command(id, "/diff a.txt")).text).toMatch(/^modified {2}a.txt .*\n[\s\S]*\+two$/);
+  expect((await api.command(id, "/diff a.txt")).text).toMatch(
+    /^modified {2}a.txt .*\n[\s\S]*\+two$/,
+  );
   expect((await api.command(id, "/diff nope")).text).toContain("has not changed nope");
   expect(model.requests).toHaveLength(4);
 });

@@ -25,7 +25,9 @@ export async function editExternally(text: string, env: Env): Promise<string> {
 
 /** As for git, the editor is a shell command, so it may have arguments: `code --wait`. */
 async function runEditor(editor: string, path: string): Promise<void> {
-  const child = spawn("/bin/sh", ["-c", `${editor} "$@"`, "sh", path], { stdio: "inherit" });
+  // The trap keeps the shell waiting for an editor that outlives a Ctrl+C.
+  const script = `trap : INT; ${editor} "$@"`;
+  const child = spawn("/bin/sh", ["-c", script, "sh", path], { stdio: "inherit" });
   const [code, signal] = await ignoringInterrupts(once(child, "exit"));
 
   if (code === NOT_FOUND) throw new Error(`There is no editor "${editor}". Set EDITOR to yours.`);

@@ -199,6 +199,8 @@ export class Outbox {
 
   async #sendMessage(line: string): Promise<string | undefined> {
     const { client, cli } = this;
+    if (/^\/diff(\s|$)/i.test(line)) await client.checkHasDiff();
+
     const places = { home: pathsFor(cli.env).home, project: client.project };
 
     return client.send(line, await findAttachments(line, places, client.sendOptions));

@@ -213,6 +213,14 @@ export class SessionClient extends EventEmitter<ClientEvents> {
     return (await chi.call("get", "/v1/commands", { ...input, query })).items;
   }
 
+  /** A server of release 0.1.0 would hand `/diff` to the model, as a message. */
+  async checkHasDiff(): Promise<void> {
+    const { features, version } = await this.chi.call("get", "/v1/info", this.sendOptions);
+    if (features.includes("getSessionDiff")) return;
+
+    throw new Error(`The server's chi, ${version}, has no /diff. Use \`chi sessions diff\`.`);
+  }
+
   async listModels(signal: AbortSignal): Promise<Array<Schemas["Model"]>> {
     const page = await this.chi.call("get", "/v1/models", { signal, patience: 0 });
     return page.items;

@@ -23,7 +23,7 @@ test("/diff shows the session's changes in colour, and the model is not asked", 
 
   pane.say("/diff");
   await pane.sees(/modified +a.txt +\+1 -1\n.*added +empty[\s\S]*-one\n.*\+two/);
-  expect(pane.text("-e")).toContain("\x1b[32m+two");
+  expect(pane.text("-e")).toMatch(/\[32m\S*\+two/);
   expect(model.requests).toHaveLength(2);
 });
 

@@ -19,7 +19,7 @@ export class Pane {
     const variables = Object.entries(env).map(([key, value]) => `${key}=${value}`);
     const chi = formatShellCommand(["env", ...variables, process.execPath, home.bin, ...args]);
     const run = formatShellCommand(["sh", "-c", `echo $$ > ../${name}.pid; exec ${chi}`]);
-    const script = `before=$(stty -g); ${run}; code=$?; [ "$before" = "$(stty -g)" ] && echo "exit $code, tty restored"; exec cat`;
+    const script = `trap : INT; before=$(stty -g); ${run}; code=$?; [ "$before" = "$(stty -g)" ] && echo "exit $code, tty restored"; exec cat`;
     this.tmux(
       "-f",
       "/dev/null",

@@ -75,7 +75,7 @@ test("Ctrl+G edits the message in $EDITOR, which has the terminal meanwhile", as
      printf '\\357\\273\\277%s\\r\\n\\t%s\\r\\n' "$(cat "$2")" "$line" > "$2"`,
   );
   model.queue("Got it.");
-  const pane = terminal([], { env: { VISUAL: "", EDITOR: `exec sh '${script}' --wait` } });
+  const pane = terminal([], { env: { VISUAL: "", EDITOR: `sh '${script}' --wait` } });
   await pane.sees("new session");
 
   pane.type("Start");

@@ -9,12 +9,13 @@ test("/diff names each kind of change, then gives the route's patch", async ({
   model,
 }) => {
   repository(home, { "a.txt": "one\n", "old.txt": "moved\n".repeat(9), "gone.txt": "bye\n" });
+  home.write("setup.sh", "echo KEY=hunter2 > .env");
   const id = await api.create();
   expect((await api.command(id, "/diff")).text).toContain("has changed no files");
 
   model.queue(write("a.txt", "two\n"), "Done.");
   model.queue(
-    execute("mv old.txt new.txt; rm gone.txt; touch empty; echo K=hunter2 > .env"),
+    execute("mv old.txt new.txt; rm gone.txt; touch empty; sh setup.sh"),
     "Ok.",
   );
   await api.ask(id, "First");

@@ -96,6 +96,8 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
   listScheduleRuns: {},
   getScheduleRun: {},
 
+  getBranch: {},
+  listFolderFiles: {},
   listFiles: {},
   downloadFile: {},
   uploadFile: {},
@@ -111,7 +113,7 @@ const OPERATIONS: Readonly<Record<string, ConfinedAccess>> = {
 const COMMANDS: ReadonlySet<string> = new Set([
   ...["help", "model", "thinking", "title", "stats", "parent-answers", "archive", "toolkit", "mcp"],
   ...["continue", "queue", "unqueue", "cut", "compact", "llm-context", "working-set"],
-  ...["tasks", "reminders", "recap", "rollback", "redo", "skills"],
+  ...["tasks", "reminders", "recap", "diff", "rollback", "redo", "skills"],
 ]);
 
 /** Returns how an operation is open to a confined token, or undefined if it is closed. */

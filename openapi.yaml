@@ -5534,6 +5534,17 @@ components:
         truncated: false
         skipped: []
         final: true
+    Branch:
+      type: object
+      properties:
+        branch:
+          type: string
+          nullable: true
+          description: Null outside git, or when HEAD is detached.
+      required:
+        - branch
+      example:
+        branch: main
     FileList:
       type: object
       properties:
@@ -14280,6 +14291,90 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/branch:
+    get:
+      operationId: getBranch
+      tags:
+        - files
+      summary: Name the git branch that is checked out in a folder
+      description: |-
+        A session with a worktree has its branch in `worktree`.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder in which the caller may start a session.
+          required: true
+          description: A folder in which the caller may start a session.
+          name: dir
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Name the git branch that is checked out in a folder
+          content:
+            application/json:
+              example:
+                branch: main
+              schema:
+                $ref: "#/components/schemas/Branch"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/sessions/{id}/files:
     get:
       operationId: listFiles
@@ -14412,6 +14507,164 @@ paths:
                 status: 409
                 title: Ambiguous id
                 code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/files:
+    get:
+      operationId: listFolderFiles
+      tags:
+        - files
+      summary: List or search a folder that has no session yet
+      description: |-
+        It gives what the caller's new session in `dir` would.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder in which the caller may start a session.
+          required: true
+          description: A folder in which the caller may start a session.
+          name: dir
+          in: query
+        - schema:
+            type: string
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: false
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          required: false
+          description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          name: q
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: List or search a folder that has no session yet
+          content:
+            application/json:
+              example:
+                items:
+                  - name: report.md
+                    path: out/report.md
+                    type: file
+                    bytes: 1840
+                    modified_at: "2026-01-15T09:30:00.000Z"
+                    etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/FileList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"

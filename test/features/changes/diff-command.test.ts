@@ -14,10 +14,7 @@ test("/diff names each kind of change, then gives the route's patch", async ({
   expect((await api.command(id, "/diff")).text).toContain("has changed no files");
 
   model.queue(write("a.txt", "two\n"), "Done.");
-  model.queue(
-    execute("mv old.txt new.txt; rm gone.txt; touch empty; sh setup.sh"),
-    "Ok.",
-  );
+  model.queue(execute("mv old.txt new.txt; rm gone.txt; touch empty; sh setup.sh"), "Ok.");
   await api.ask(id, "First");
   await api.ask(id, "Second");
 

@@ -64,8 +64,9 @@ describe.skipIf(lacks("bwrap"))("a confined token", () => {
 
     const open = OPERATIONS.filter(({ id, path }) => isOpen.get(id) && !path.includes("{id}"));
     expect(open.map(({ id }) => id).sort()).toEqual([
-      ...["createSession", "getHealth", "getInfo", "getMetrics", "getUsage", "listBuiltInCommands"],
-      ...["listFolders", "listModels", "listSessions", "signOut", "streamSessionChanges"],
+      ...["createSchedule", "createSession", "getBranch", "getHealth", "getInfo", "getMetrics"],
+      ...["getUsage", "listBuiltInCommands", "listFolderFiles", "listFolders", "listModels"],
+      ...["listSchedules", "listSessions", "signOut", "streamSessionChanges"],
     ]);
     expect(await api.log(admins)).toEqual(before);
   });

@@ -15,6 +15,7 @@ export function webhookCommand(cli: Cli): Command {
   return new Command("webhook")
     .alias("webhooks")
     .description("try the webhooks in the config")
+    .addHelpText("after", examples("chi webhook test"))
     .addCommand(test);
 }
 

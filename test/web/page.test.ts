@@ -84,7 +84,7 @@ test("a script starts a turn, and a phone watches it and approves its push", asy
   await gone(button(watcher, "Deny"));
   expect(git("ls-remote", "origin", "main")).toContain(git("rev-parse", "HEAD"));
   await button(phone, /Changed 1 file/).tap();
-  await settled(() => phone.locator(".changes .diff span").allInnerTexts()).toEqual([
+  await settled(() => phone.locator(".changes :is(.file-name, .line)").allInnerTexts()).toEqual([
     "greeting.txt",
     "-helo",
     "+hello",

@@ -17,7 +17,7 @@ export interface Client {
 const SCOPES = ["read", "send", "approve", "admin"];
 
 /** Whether the client's token has a scope, or a wider one. */
-export function hasScope({ scope }: Client, needed: "send" | "admin"): boolean {
+export function hasScope({ scope }: Client, needed: "send" | "approve" | "admin"): boolean {
   return SCOPES.indexOf(scope) >= SCOPES.indexOf(needed);
 }
 

@@ -3,14 +3,26 @@ import { useEffect, useState } from "preact/hooks";
 export const getSessionLink = (id: string): string => `#/sessions/${encodeURIComponent(id)}`;
 export const NEW_LINK = "#/new";
 export const LIST_LINK = "#/";
+export const USAGE_LINK = "#/usage";
 
-/**
- * Goes to a link once the server has answered, unless the person has gone somewhere else meanwhile.
- */
-export async function navigateWhenReady(link: Promise<string>): Promise<void> {
-  const from = location.hash;
-  const to = await link;
-  if (location.hash === from) location.hash = to;
+/** A file or a folder, from the session's folder. With neither, it is that folder itself. */
+export type FilePlace = { file?: string; folder?: string };
+
+export type SessionView =
+  { name: "conversation" } | { name: "changes" } | { name: "files"; place: FilePlace };
+
+export interface Route {
+  /** What follows `#/`, such as `new`, where no session is open. It is empty for the list. */
+  place?: string;
+  sessionId?: string;
+  view: SessionView;
+}
+
+export const getChangesLink = (id: string): string => `${getSessionLink(id)}/changes`;
+
+export function getFilesLink(id: string, place: FilePlace = {}): string {
+  const query = new URLSearchParams(Object.entries(place).filter(([, path]) => path)).toString();
+  return `${getSessionLink(id)}/files${query && `?${query}`}`;
 }
 
 function useEventValue<Value>(read: () => Value, target: EventTarget, type: string): Value {
@@ -24,9 +36,21 @@ function useEventValue<Value>(read: () => Value, target: EventTarget, type: stri
   return value;
 }
 
-export function useRoute(): { sessionId?: string; isNew: boolean } {
+function parseView(name: string | undefined, query: URLSearchParams): SessionView {
+  if (name === "changes") return { name };
+  if (name !== "files") return { name: "conversation" };
+
+  const place = { file: query.get("file") ?? undefined, folder: query.get("folder") ?? undefined };
+  return { name, place };
+}
+
+export function useRoute(): Route {
   const hash = useEventValue(() => location.hash, window, "hashchange");
-  return { sessionId: hash.match(/^#\/sessions\/([\w-]+)$/)?.[1], isNew: hash === NEW_LINK };
+  const [, path = "", query] = /^#\/([^?]*)\??(.*)$/.exec(hash) ?? [];
+  const [, sessionId, viewName] = /^sessions\/([\w-]+)(?:\/(\w+))?$/.exec(path) ?? [];
+
+  const view = parseView(viewName, new URLSearchParams(query));
+  return { place: sessionId ? undefined : path, sessionId, view };
 }
 
 const wide = matchMedia("(min-width: 820px)");

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { FunctionComponent, VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Account, Client } from "../state/account.ts";
 import { useObserved } from "../state/observable.ts";
@@ -10,6 +10,13 @@ import { OutboxTray } from "./outbox-tray.tsx";
 import { SessionPage } from "./session-page.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn } from "./sign-in.tsx";
+import { UsagePage } from "./usage.tsx";
+
+/** The pages that are not a session's, by what follows `#/`. */
+const PAGES = new Map<string, FunctionComponent<{ client: Client; list: SessionList }>>([
+  ["new", NewSession],
+  ["usage", UsagePage],
+]);
 
 /** The tab's title counts the sessions that need an answer. */
 function Title({ list, sessionId }: { list: SessionList; sessionId: string | undefined }): null {
@@ -27,9 +34,11 @@ function SignedInApp({ account, client }: { account: Account; client: Client }):
   const list = useMemo(() => new SessionList(client.chi), [client]);
   useEffect(() => list.start(), [list]);
   useEffect(() => client.outbox.run(), [client]);
-  const { sessionId, isNew } = useRoute();
+  const { sessionId, place = "", view } = useRoute();
   const wide = useIsWideScreen();
-  const listOnly = !wide && !sessionId && !isNew;
+  const Page = PAGES.get(place);
+  const listOnly = !wide && !sessionId && !Page;
+  const Main = Page ?? NewSession;
 
   return (
     <OutboxContext.Provider value={client.outbox}>
@@ -38,8 +47,8 @@ function SignedInApp({ account, client }: { account: Account; client: Client }):
         {(wide || listOnly) && (
           <Sidebar {...{ account, client, list, sessionId }} alone={listOnly} />
         )}
-        {sessionId && <SessionPage key={sessionId} client={client} id={sessionId} list={list} />}
-        {!sessionId && !listOnly && <NewSession client={client} list={list} />}
+        {sessionId && <SessionPage key={sessionId} id={sessionId} {...{ client, list, view }} />}
+        {!sessionId && !listOnly && <Main client={client} list={list} />}
         <OutboxTray />
       </div>
     </OutboxContext.Provider>

@@ -1,97 +1,40 @@
 import { ChiError, type Schemas, type Session } from "chi-sdk";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { Problem } from "../content/output.tsx";
 import { type Client, hasScope } from "../state/account.ts";
 import { NEW_SESSION_DRAFT, type OutgoingMessage } from "../state/draft.ts";
-import { useObserved } from "../state/observable.ts";
 import { getSessionLink } from "../state/route.ts";
-import { compareNewestFirst, type SessionList } from "../state/session-list.ts";
+import { NO_CHOICES, type SessionChoices, toSessionSettings } from "../state/session-choices.ts";
+import type { SessionList } from "../state/session-list.ts";
 import { useLoaded } from "../state/use-loaded.ts";
+import { useStored } from "../state/use-stored.ts";
 import { Composer } from "./composer.tsx";
+import { SessionFields } from "./session-fields.tsx";
 import { TopBar } from "./top-bar.tsx";
 
-const THINKING = ["off", "low", "medium", "high"] as const;
-const MAX_FOLDERS = 20;
-
-function listRecentFolders(sessions: Session[]): string[] {
-  const folders = sessions.toSorted(compareNewestFirst).map((session) => session.dir);
-  return [...new Set(folders)].slice(0, MAX_FOLDERS);
-}
-
 function Form({ client: { chi, outbox }, list }: { client: Client; list: SessionList }): VNode {
-  const { sessions } = useObserved(list);
-  const folders = listRecentFolders([...sessions.values()]);
-  const models = useLoaded((signal) => chi.call("get", "/v1/models", { signal }), [chi]);
-
-  const [typedDir, setDir] = useState<string>();
-  const [model, setModel] = useState("");
-  const [level, setLevel] = useState("");
-  const dir = typedDir ?? folders[0] ?? "";
-  const commands = useLoaded((signal) => listCommands(chi, dir.trim(), signal), [chi, dir]);
-  const defaultModel = models.value?.items.find((item) => item.default);
+  const [choices, update] = useStored("new session", NO_CHOICES);
+  const onChange = (change: Partial<SessionChoices>): void =>
+    update((now) => ({ ...now, ...change }));
+  const dir = choices.dir?.trim() ?? "";
+  const commands = useLoaded((signal) => listCommands(chi, dir, signal), [chi, dir]);
 
   const start = ({ text, files }: OutgoingMessage): void => {
-    if (!dir.trim())
-      throw new Error("Name the folder to work in: an absolute path on the server's machine.");
-
-    const settings = {
-      dir: dir.trim(),
-      model: model || undefined,
-      thinking: THINKING.find((one) => one === level),
-    };
     const from = location.hash;
     const open = (session: Session): void => {
       list.put(session);
-      if (location.hash === from) location.hash = getSessionLink(session.id);
+      if (location.hash !== from) return;
+
+      // The other choices stay for the next job, but a branch can be used only once.
+      onChange({ branch: "" });
+      location.hash = getSessionLink(session.id);
     };
-    outbox.start({ settings, text }, { files, onDone: open });
+    outbox.start({ settings: toSessionSettings(choices), text }, { files, onDone: open });
   };
 
   return (
     <>
       <h2>What should chi work on?</h2>
-      <div class="fields">
-        <label class="wide">
-          Folder on the server
-          <input
-            list="folders"
-            value={dir}
-            placeholder="/srv/app"
-            autocapitalize="off"
-            spellcheck={false}
-            // Once it has the focus, a session that starts elsewhere no longer changes it.
-            onFocus={() => setDir(dir)}
-            onInput={(event) => setDir(event.currentTarget.value)}
-          />
-          <datalist id="folders">
-            {folders.map((folder) => (
-              <option key={folder} value={folder} />
-            ))}
-          </datalist>
-        </label>
-        <label>
-          Model
-          <select value={model} onChange={(event) => setModel(event.currentTarget.value)}>
-            <option value="">{defaultModel ? `${defaultModel.id} (default)` : "Default"}</option>
-            {models.value?.items
-              .filter((item) => item !== defaultModel)
-              .map(({ id }) => (
-                <option key={id}>{id}</option>
-              ))}
-          </select>
-        </label>
-        <label>
-          Thinking
-          <select value={level} onChange={(event) => setLevel(event.currentTarget.value)}>
-            <option value="">default</option>
-            {THINKING.map((one) => (
-              <option key={one}>{one}</option>
-            ))}
-          </select>
-        </label>
-      </div>
-      <Problem text={models.error} />
+      <SessionFields {...{ chi, list, choices, onChange }} />
       <Composer
         name={NEW_SESSION_DRAFT}
         placeholder="Describe the job"

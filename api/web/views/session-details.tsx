@@ -1,29 +1,57 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { formatCount } from "../content/format.ts";
+import { formatCost, formatCount, formatPlural } from "../content/format.ts";
 import { Markdown } from "../content/markdown.tsx";
 import { Problem } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
 import { getSessionLink } from "../state/route.ts";
+import type { Denied } from "../state/use-denials.ts";
+import { ActionButton } from "./action-button.tsx";
 import { formatContextUse } from "./context-meter.tsx";
 import { Dialog } from "./dialog.tsx";
+import { Facts } from "./facts.tsx";
 import { useSession } from "./session-context.ts";
+import { Denials, Plan } from "./session-progress.tsx";
 import { Tasks } from "./tasks.tsx";
 
 interface DetailsProps {
   session: Session;
+  denied: Denied;
   onClose(): void;
   onDeleted(): void;
 }
 
-function Facts({ session }: { session: Session }): VNode {
-  const { usage, context } = session;
+function describeSandbox({ sandbox = "off", sandbox_hosts = [] }: Session): string {
+  if (sandbox === "off") return "Off";
+
+  const writes = sandbox === "read_only" ? "Read-only" : "Writes only in its folder";
+  return `${writes}, and reaches ${sandbox_hosts.join(", ") || "no host"}`;
+}
+
+function describeBudget({ budget = {} }: Session): string {
+  const { cost, tokens, steps, seconds } = budget;
+  const limits = [
+    cost && `cost ${cost}`,
+    tokens && `${formatCount(tokens)} tokens`,
+    steps && formatPlural(steps, "step"),
+    seconds && (seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`),
+  ];
+  return limits.filter(Boolean).join(", ");
+}
+
+function SessionFacts({ session }: { session: Session }): VNode {
+  const { usage, context, worktree, until } = session;
   const link = (id: string | null | undefined): VNode | undefined =>
     id ? <a href={getSessionLink(id)}>{id.slice(0, 8)}</a> : undefined;
   const facts: Record<string, VNode | string | null | undefined> = {
     Folder: <code>{session.dir}</code>,
+    Branch: worktree && <code>{worktree.branch}</code>,
+    "Worktree of": worktree && <code>{worktree.repository}</code>,
+    Sandbox: describeSandbox(session),
+    Questions: session.on_ask === "deny" ? "Denied without asking" : undefined,
+    "Turn's budget": describeBudget(session),
+    Check: until && <code>{until}</code>,
     Model: session.model,
     Thinking: session.thinking,
     Context: formatContextUse(context),
@@ -32,7 +60,7 @@ function Facts({ session }: { session: Session }): VNode {
       context.cache_hit_share === undefined
         ? undefined
         : `${Math.round(context.cache_hit_share * 100)}%`,
-    Cost: usage.cost?.toFixed(4),
+    Cost: usage.cost === undefined ? undefined : formatCost(usage.cost),
     "Used memories": session.used_memories?.join(", ") || "None",
     "Delegate of": link(session.parent_id),
     "Forked from": link(session.forked_from),
@@ -41,43 +69,46 @@ function Facts({ session }: { session: Session }): VNode {
     Id: <code>{session.id}</code>,
   };
 
-  return (
-    <dl class="facts">
-      {Object.entries(facts)
-        .filter(([, value]) => value)
-        .map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-    </dl>
-  );
+  return <Facts facts={facts} />;
 }
 
 function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
   const open = useSession();
-  const { chi, path } = open;
+  const { outbox, path } = open;
   const [title, setTitle] = useState(session.title ?? "");
   const [deleting, setDeleting] = useState(false);
-  const { error, run } = useAction();
 
-  const act = (action: () => Promise<unknown>, then = onClose): void =>
-    run(() => action().then(then));
-  const update = (body: { title?: string; archived?: boolean }): void =>
-    act(() => chi.call("patch", "/v1/sessions/{id}", { path, body }));
-  const rename = (event: Event): void => {
-    event.preventDefault();
-    update({ title: title.trim() });
+  const subject = (verb: string): string => `${verb} ${session.id}`;
+  const describe = (verb: string): { label: string; subject: string; onDone(): void } => {
+    return { label: verb, subject: subject(verb), onDone: onClose };
   };
 
-  const restart = (): void =>
-    act(() => chi.call("post", "/v1/sessions/{id}/restart", { path, body: { when_idle: true } }));
-  const stop = (): void => act(() => chi.call("post", "/v1/sessions/{id}/stop", { path }));
+  const rename = (event: Event): void => {
+    event.preventDefault();
+    const body = { title: title.trim() };
+    outbox.request("patch", "/v1/sessions/{id}", { path, body }, describe("Rename"));
+  };
+
+  const archiveLabel = session.archived ? "Unarchive" : "Archive";
+  const archive = (): void => {
+    const body = { archived: !session.archived };
+    outbox.request("patch", "/v1/sessions/{id}", { path, body }, describe(archiveLabel));
+  };
+
+  const stop = (): void =>
+    outbox.request("post", "/v1/sessions/{id}/stop", { path }, describe("Stop"));
+
+  const restart = (): void => {
+    const body = { when_idle: true };
+    outbox.request("post", "/v1/sessions/{id}/restart", { path, body }, describe("Restart"));
+  };
 
   const remove = (): void => {
-    if (deleting) act(() => chi.call("delete", "/v1/sessions/{id}", { path }), onDeleted);
-    else setDeleting(true);
+    setDeleting(true);
+    if (!deleting) return;
+
+    const options = { ...describe("Delete"), onDone: onDeleted };
+    outbox.request("delete", "/v1/sessions/{id}", { path }, options);
   };
 
   return (
@@ -94,59 +125,49 @@ function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
           Rename
         </button>
       </form>
-      <div class="choices">
-        <button
-          type="button"
-          class="button"
-          onClick={() => update({ archived: !session.archived })}
-        >
-          {session.archived ? "Unarchive" : "Archive"}
-        </button>
-        <button
-          type="button"
+      <div class="choices" onFocusOut={() => setDeleting(false)}>
+        <ActionButton subject={subject(archiveLabel)} class="button" onClick={archive}>
+          {archiveLabel}
+        </ActionButton>
+        <ActionButton
+          subject={subject("Stop")}
           class="button"
           title="End its turns, tasks and reminders"
           onClick={stop}
         >
           Stop
-        </button>
+        </ActionButton>
         {hasScope(open, "admin") && (
           <>
-            <button
-              type="button"
+            <ActionButton
+              subject={subject("Restart")}
               class="button"
               title="Move it to a fresh worker once it is idle"
               onClick={restart}
             >
               Restart
-            </button>
-            <button
-              type="button"
-              class="button danger"
-              onClick={(event) => {
-                // The second click of a double click is no confirmation.
-                if (event.detail <= 1) remove();
-              }}
-              onBlur={() => setDeleting(false)}
-            >
+            </ActionButton>
+            <ActionButton subject={subject("Delete")} class="button danger" onClick={remove}>
               {deleting ? "Delete for good?" : "Delete"}
-            </button>
+            </ActionButton>
           </>
         )}
       </div>
-      <Problem text={error} />
     </>
   );
 }
 
-/** The dialog with a session's recap, facts, tasks and actions. */
+/** The dialog with a session's recap, plan, denials, facts, tasks and actions. */
 export function SessionDetails(props: DetailsProps): VNode {
-  const { session, onClose } = props;
+  const { session, denied, onClose } = props;
 
   return (
     <Dialog title="Session" onClose={onClose}>
       {session.recap && <Markdown text={session.recap} />}
-      <Facts session={session} />
+      {session.plan && <Plan plan={session.plan} />}
+      {denied.denials.length > 0 && <Denials denials={denied.denials} />}
+      <Problem text={denied.error} />
+      <SessionFacts session={session} />
       <Tasks cursor={session.cursor} />
       {hasScope(useSession(), "send") && <Actions {...props} />}
     </Dialog>

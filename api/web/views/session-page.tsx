@@ -6,11 +6,16 @@ import { Problem } from "../content/output.tsx";
 import { type Client, hasScope } from "../state/account.ts";
 import { Conversation, type ConversationState } from "../state/conversation.ts";
 import { useObserved } from "../state/observable.ts";
-import { getSessionLink, LIST_LINK } from "../state/route.ts";
+import { getSessionLink, LIST_LINK, type SessionView } from "../state/route.ts";
+import { getProjectFolder } from "../state/session-choices.ts";
 import { getSessionName, type SessionList } from "../state/session-list.ts";
+import { useDenials } from "../state/use-denials.ts";
 import { ContextMeter } from "./context-meter.tsx";
 import { Deleted } from "./deleted.tsx";
+import { FolderFiles } from "./folder-files.tsx";
 import { getQuestionHeading, QuestionPanel } from "./question.tsx";
+import { Review } from "./review/review.tsx";
+import { describePause, SessionBar } from "./session-bar.tsx";
 import { SessionComposer } from "./session-composer.tsx";
 import { SessionContext } from "./session-context.ts";
 import { SessionDetails } from "./session-details.tsx";
@@ -30,10 +35,12 @@ export function SessionPage({
   client,
   id,
   list,
+  view,
 }: {
   client: Client;
   id: string;
   list: SessionList;
+  view: SessionView;
 }): VNode {
   const conversation = useMemo(() => new Conversation(client.chi, id), [client, id]);
   const open = useMemo(() => ({ ...client, path: { id } }), [client, id]);
@@ -49,18 +56,27 @@ export function SessionPage({
   // elsewhere.
   useLayoutEffect(() => (showsDetails ? () => more.current?.focus() : undefined), [showsDetails]);
 
+  const denied = useDenials(client.chi, session, events);
+  const pause = session && describePause(session, events);
+  const inConversation = view.name === "conversation" || deleted;
+
   const closeDetails = (): void => setShowsDetails(false);
   const leave = (): void => {
     list.remove(session?.id ?? id);
-    if (location.hash === getSessionLink(id)) location.hash = LIST_LINK;
+    if (location.hash.startsWith(getSessionLink(id))) location.hash = LIST_LINK;
   };
 
   // There from the start, so that it takes the focus as the person arrives, and not whenever the
   // session has loaded.
-  const composing = hasScope(client, "send") && !deleted && (session !== undefined || !error);
+  const composing =
+    inConversation && hasScope(client, "send") && !deleted && (session !== undefined || !error);
   const about =
     session &&
-    [getFolderName(session.dir), session.model, session.archived && "archived"].filter(Boolean);
+    [
+      getFolderName(getProjectFolder(session)),
+      session.model,
+      session.archived && "archived",
+    ].filter(Boolean);
   const setup = useMemo(
     () =>
       events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands),
@@ -84,18 +100,32 @@ export function SessionPage({
             </button>
           )}
         </TopBar>
+        {!deleted && (
+          <SessionBar
+            session={session}
+            view={view.name}
+            denials={denied.denials.length}
+            onDetails={() => setShowsDetails(true)}
+          />
+        )}
         <div role="status">
+          {pause && <p class="banner">{pause}</p>}
           {reconnecting && <p class="banner">Reconnecting…</p>}
           <span class="unseen">{getAnnouncement(state)}</span>
         </div>
-        {session ? (
+        {!session && <div class="scroller" />}
+        {session && inConversation && (
           <Transcript conversation={conversation} state={state} jumps={jumps} />
-        ) : (
-          <div class="scroller" />
+        )}
+        {session && !deleted && view.name === "changes" && (
+          <Review session={session} events={events} />
+        )}
+        {session && !deleted && view.name === "files" && (
+          <FolderFiles dir={getProjectFolder(session)} place={view.place} />
         )}
         <div class="dock">
           <Problem text={error ?? session?.problem} />
-          {question && <QuestionPanel key={question.id} question={question} />}
+          {question && inConversation && <QuestionPanel key={question.id} question={question} />}
           {deleted && <Deleted id={id} />}
           {composing && (
             <SessionComposer
@@ -106,7 +136,12 @@ export function SessionPage({
           )}
         </div>
         {showsDetails && session && !deleted && (
-          <SessionDetails session={session} onClose={closeDetails} onDeleted={leave} />
+          <SessionDetails
+            session={session}
+            denied={denied}
+            onClose={closeDetails}
+            onDeleted={leave}
+          />
         )}
       </main>
     </SessionContext.Provider>

@@ -9,6 +9,7 @@ import { useObserved } from "../state/observable.ts";
 import { NEW_LINK } from "../state/route.ts";
 import { compareNewestFirst, matchesSearch, type SessionList } from "../state/session-list.ts";
 import { AnotherDevice } from "./another-device.tsx";
+import { PlaceLinks } from "./place-links.tsx";
 import { SessionGroups } from "./session-groups.tsx";
 
 interface SidebarProps {
@@ -116,6 +117,7 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
           </p>
         )}
       </div>
+      <PlaceLinks />
       <div class="sidebar-foot">
         <button
           type="button"

@@ -1,37 +1,37 @@
-import { ChiError, type Schemas } from "chi-sdk";
+import { ChiError } from "chi-sdk";
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { Diff, Tally } from "../content/diff.tsx";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { listFileChanges, type ServerDiff } from "../content/file-changes.ts";
 import { Fold } from "../content/fold.tsx";
 import { formatPlural } from "../content/format.ts";
+import { getChangesLink } from "../state/route.ts";
 import { useLoaded } from "../state/use-loaded.ts";
+import { ChangedFiles, TotalTally } from "./review/changed-files.tsx";
+import { LeftOut } from "./review/left-out.tsx";
 import { useSession } from "./session-context.ts";
 
-function Changes({
-  diff: { files, patch, truncated, skipped },
-}: {
-  diff: Schemas["TurnDiff"];
-}): VNode {
-  const sum = (field: "additions" | "deletions"): number =>
-    files.reduce((all, file) => all + file[field], 0);
+interface ChangesProps {
+  diff: ServerDiff;
+  loadFile(path: string, signal: AbortSignal): Promise<ServerDiff>;
+}
+
+function Changes({ diff, loadFile }: ChangesProps): VNode {
+  const { id } = useSession().path;
+  const files = useMemo(() => listFileChanges(diff), [diff]);
   const summary = (
     <>
       <span class="tool-name">Changed {formatPlural(files.length, "file")}</span>
-      <Tally added={sum("additions")} removed={sum("deletions")} />
+      <TotalTally files={files} />
     </>
   );
 
   return (
     <Fold class="changes" summary={summary}>
-      <Diff diff={patch} />
-      {truncated && (
-        <p class="muted">
-          The diff is cut here. It covers {files.map(({ path }) => path).join(", ")}.
-        </p>
-      )}
-      {skipped.length > 0 && (
-        <p class="muted">Not recorded: {skipped.map(({ path }) => path).join(", ")}.</p>
-      )}
+      <ChangedFiles files={files} loadFile={loadFile} />
+      <LeftOut diff={diff} />
+      <a class="link" href={getChangesLink(id)}>
+        Review all of the session's changes
+      </a>
     </Fold>
   );
 }
@@ -51,19 +51,21 @@ export function TurnChanges({ turnId: turn_id }: { turnId: string }): VNode {
     if (place.current) sight.observe(place.current);
     return () => sight.disconnect();
   }, []);
-  const load = (signal: AbortSignal): Promise<Schemas["TurnDiff"] | undefined> =>
-    chi
-      .call("get", "/v1/sessions/{id}/turns/{turn_id}/diff", { path: { ...path, turn_id }, signal })
-      .catch((error) => {
-        // A notice in the log has said why nothing was recorded.
-        if (error instanceof ChiError && error.problem?.reason === "no_snapshot") return undefined;
-        throw error;
-      });
+  const loadDiff = (file: string | undefined, signal: AbortSignal): Promise<ServerDiff> => {
+    const input = { path: { ...path, turn_id }, query: { path: file }, signal };
+    return chi.call("get", "/v1/sessions/{id}/turns/{turn_id}/diff", input);
+  };
+  const load = (signal: AbortSignal): Promise<ServerDiff | undefined> =>
+    loadDiff(undefined, signal).catch((error) => {
+      // A notice in the log has said why nothing was recorded.
+      if (error instanceof ChiError && error.problem?.reason === "no_snapshot") return undefined;
+      throw error;
+    });
   const { value, error } = useLoaded(async (signal) => (seen ? load(signal) : undefined), [seen]);
 
   return (
     <div ref={place}>
-      {value && value.files.length > 0 && <Changes diff={value} />}
+      {value && value.files.length > 0 && <Changes diff={value} loadFile={loadDiff} />}
       {error && <p class="remark">This turn's changes cannot be shown. {error}</p>}
     </div>
   );

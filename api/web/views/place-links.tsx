@@ -1,0 +1,16 @@
+import type { VNode } from "preact";
+import { Icon } from "../content/icon.tsx";
+import { USAGE_LINK, useRoute } from "../state/route.ts";
+
+/** The sidebar's links to the pages that are about all sessions. */
+export function PlaceLinks(): VNode {
+  const { place } = useRoute();
+
+  return (
+    <div class="places">
+      <a href={USAGE_LINK} aria-current={place === "usage" ? "page" : undefined}>
+        <Icon name="chart" /> Usage
+      </a>
+    </div>
+  );
+}

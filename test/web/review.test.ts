@@ -49,7 +49,8 @@ test("on a phone, a change is read, commented on, rolled back, redone and taken"
   const id = await api.create({ dir, worktree: { branch: "fix/it's" } });
   const tree = (await api.session(id)).dir;
   await work(api, model, id, "sed -i s/2/3/ app.js; mv old.txt new.txt; echo end >> new.txt");
-  await work(api, model, id, "rm gone.md; echo hi > added.txt; echo KEY=1 > .env");
+  await work(api, model, id, "rm gone.md; echo hi > added.txt");
+  writeFiles(tree, { ".env": "KEY=1\n" });
 
   const page = await openChanges(open, id, PHONE);
   expect(await headings(page)).toEqual([
@@ -73,7 +74,7 @@ test("on a phone, a change is read, commented on, rolled back, redone and taken"
   expect(await accessibilityFaults(page)).toEqual([]);
 
   await button(page, "Roll back a turn").tap();
-  await page.getByRole("heading", { name: "2 files changed" }).waitFor();
+  await page.getByRole("heading", { name: "3 files changed" }).waitFor();
   await page.getByRole("status").getByText("Restored gone.md").waitFor();
   expect(existsSync(join(tree, "added.txt"))).toBe(false);
   expect(await accessibilityFaults(page)).toEqual([]);

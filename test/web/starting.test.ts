@@ -94,11 +94,12 @@ test.skipIf(lacksSandbox)(
     const page = await open(undefined, PHONE);
     await page.getByRole("link", { name: "New session" }).tap();
     await button(page, "Browse").tap();
-    await button(page, home.root).tap();
-    await button(page, "project").tap();
+    // Two quick taps on one spot would count as a double click.
+    await button(page, home.root).click();
+    await button(page, "project").click();
     await button(page, "app git").waitFor();
     expect(await accessibilityFaults(page)).toEqual([]);
-    await button(page, "app git").tap();
+    await button(page, "app git").click();
     await button(page, "Use this folder").tap();
     expect(await folderField(page).inputValue()).toBe(dir);
 

@@ -1,5 +1,6 @@
 // Judges a schedule's job when it is given, so that a mistake is found now and not at 03:00.
 
+import { fromHome } from "../../config/paths.ts";
 import type { Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { ScheduleSessionRequest } from "../../contract/schedules.ts";
@@ -28,7 +29,7 @@ export const JOB_FIELDS = [
 export type Job = Pick<StoredSchedule, (typeof JOB_FIELDS)[number]>;
 
 export interface CheckedJob {
-  /** With the whole id of its session. */
+  /** With the whole id of its session, or the whole path of its folder. */
   job: Job;
   warnings: string[];
 }
@@ -45,7 +46,9 @@ export async function checkJob(context: CreateContext, by: Sender, job: Job): Pr
 
   if (session && session_id === undefined) {
     checkConfinedRequest(caller, "createSession", { sessionId: undefined, json: session });
-    return { job, warnings: await checkNewSession(context, by, session, job) };
+    const placed = { ...session, dir: fromHome(session.dir, context.config.paths) };
+    const warnings = await checkNewSession(context, by, placed, job);
+    return { job: { ...job, session: placed }, warnings };
   }
 
   if (session_id !== undefined && !session) {

@@ -3,6 +3,8 @@ import { useEffect, useState } from "preact/hooks";
 export const getSessionLink = (id: string): string => `#/sessions/${encodeURIComponent(id)}`;
 export const NEW_LINK = "#/new";
 export const LIST_LINK = "#/";
+export const SCHEDULES_LINK = "#/schedules";
+export const NEW_SCHEDULE_LINK = "#/schedules/new";
 export const USAGE_LINK = "#/usage";
 
 /** A file or a folder, from the session's folder. With neither, it is that folder itself. */

@@ -7,6 +7,8 @@ import { getSessionName, SessionList } from "../state/session-list.ts";
 import { OutboxContext } from "../state/use-outbox.ts";
 import { NewSession } from "./new-session.tsx";
 import { OutboxTray } from "./outbox-tray.tsx";
+import { NewSchedule } from "./schedules/new-schedule.tsx";
+import { SchedulesPage } from "./schedules/schedules.tsx";
 import { SessionPage } from "./session-page.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -15,6 +17,8 @@ import { UsagePage } from "./usage.tsx";
 /** The pages that are not a session's, by what follows `#/`. */
 const PAGES = new Map<string, FunctionComponent<{ client: Client; list: SessionList }>>([
   ["new", NewSession],
+  ["schedules", SchedulesPage],
+  ["schedules/new", NewSchedule],
   ["usage", UsagePage],
 ]);
 

@@ -37,6 +37,19 @@ export function TextField({ label, onChange, hint, wide, ...input }: TextFieldPr
   );
 }
 
+interface TimeFieldProps extends FieldProps {
+  type: "time" | "datetime-local";
+}
+
+export function TimeField({ label, type, value, onChange, wide }: TimeFieldProps): VNode {
+  return (
+    <label class={wide ? "wide" : ""}>
+      {label}
+      <input type={type} value={value} onInput={(event) => onChange(event.currentTarget.value)} />
+    </label>
+  );
+}
+
 interface SelectFieldProps extends FieldProps {
   options: Array<[value: string, label: string]>;
 }

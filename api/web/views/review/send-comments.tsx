@@ -18,7 +18,7 @@ function CommentsDialog({ comments, onClose }: { comments: Comments; onClose(): 
   // From here on the outbox holds the text, and gives it to the composer if it is refused.
   const send = (): void => {
     const text = formatReviewMessage(comments.written, note);
-    outbox.send({ sessionId: id, text, delivery: "queue" });
+    outbox.send({ sessionId: id, text, delivery: "queue", commands: false });
     comments.clear();
     setNote(() => "");
     location.hash = getSessionLink(id);

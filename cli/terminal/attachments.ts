@@ -63,6 +63,10 @@ export async function findAttachments(
   return found;
 }
 
+export function hasAttachments(attachments: Attachments): boolean {
+  return hasImages(attachments) || attachments.projectFiles.length > 0;
+}
+
 export function hasImages({ localImages, projectImages }: Attachments): boolean {
   return localImages.length + projectImages.length > 0;
 }

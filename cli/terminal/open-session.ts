@@ -51,7 +51,7 @@ export function toEntries(view: SessionView, event: ChiEvent): Entry[] {
 
 async function createNewView(
   chi: Chi,
-  { model, dir, title, sandbox, continues }: CreateSessionRequest,
+  { model, dir, title, sandbox, worktree, continues }: CreateSessionRequest,
   options: LookupOptions,
 ): Promise<SessionView> {
   const { default_model } = await chi.call("get", "/v1/info", options);
@@ -63,7 +63,8 @@ async function createNewView(
     model: model ?? previous?.model ?? default_model ?? undefined,
     dir: dir ?? previous?.dir,
     title,
-    sandbox,
+    sandbox: sandbox ?? previous?.sandbox,
+    worktreeBranch: worktree ? (worktree.branch ?? "a new branch") : previous?.worktree?.branch,
   };
 }
 

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Answer, ChiEvent, Question } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { pathsFor } from "../local.ts";
-import { findAttachments, NO_ATTACHMENTS } from "./attachments.ts";
+import { findAttachments, hasAttachments, NO_ATTACHMENTS } from "./attachments.ts";
 import { failureEntry } from "./entries.ts";
 import type { SessionClient } from "./session-client.ts";
-import { parseAnswer, parseTerminalCommand } from "./typed-line.ts";
+import { parseAnswer, parseDelivery, parseTerminalCommand } from "./typed-line.ts";
 
 /** What became of a line: the turn that took it, or a refusal, which is in the transcript. */
 export type SendResult = { ok: true; turnId?: string } | { ok: false };
@@ -201,9 +201,13 @@ export class Outbox {
     const { client, cli } = this;
     if (/^\/diff(\s|$)/i.test(line)) await client.checkHasDiff();
 
+    const { text, delivery } = parseDelivery(line);
     const places = { home: pathsFor(cli.env).home, project: client.project };
+    const attachments = await findAttachments(text, places, client.sendOptions);
 
-    return client.send(line, await findAttachments(line, places, client.sendOptions));
+    // A session reads no command in a message with attachments, so that goes as a field.
+    if (hasAttachments(attachments)) return client.send(text, attachments, delivery);
+    return client.send(line, attachments);
   }
 }
 

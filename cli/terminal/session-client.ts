@@ -11,7 +11,7 @@ import type {
   Session,
 } from "chi-sdk";
 import { shortenId } from "../io/output.ts";
-import { type Attachments, hasImages, uploadAttachments } from "./attachments.ts";
+import { type Attachments, hasAttachments, hasImages, uploadAttachments } from "./attachments.ts";
 import { type Entry, infoEntry, warningEntry } from "./entries.ts";
 import { describeNextSession } from "./next-session.ts";
 import {
@@ -159,17 +159,16 @@ export class SessionClient extends EventEmitter<ClientEvents> {
   }
 
   /** Sends a message or a command, and returns the id of the turn that takes it. */
-  async send(prompt: string, attachments: Attachments): Promise<string | undefined> {
+  async send(prompt: string, attachments: Attachments, delivery?: SendTurnRequest["delivery"]): Promise<string | undefined> {
     const message = { prompt, commands: true };
-    if (this.id !== undefined) return this.#sendTo(this.id, message, attachments);
+    if (this.id !== undefined) return this.#sendTo(this.id, { ...message, delivery }, attachments);
 
-    const expects_images = hasImages(attachments);
-    if (!expects_images && attachments.projectFiles.length === 0) {
+    if (!hasAttachments(attachments)) {
       const { turn_id } = await this.#create(message);
       return turn_id;
     }
 
-    const { session } = await this.#create({ expects_images });
+    const { session } = await this.#create({ expects_images: hasImages(attachments) });
     return this.#sendTo(session.id, message, attachments);
   }
 

@@ -54,6 +54,14 @@ export function parseDisplayAction(line: string): "earlier" | "leave" | "pick" |
   return action === "earlier" || action === "leave" ? action : undefined;
 }
 
+/** Splits `/queue TEXT` or `/cut TEXT` into the message and its delivery. */
+export function parseDelivery(line: string): { text: string; delivery?: "queue" | "cut" } {
+  const [, word, text] = /^\/(queue|cut)\s+(.+)$/is.exec(line) ?? [];
+  if (word === undefined || text === undefined) return { text: line };
+
+  return { text, delivery: word.toLowerCase() === "cut" ? "cut" : "queue" };
+}
+
 export function isYesOrNo(line: string): boolean {
   return /^(y|yes|n|no|ok|okay|allow|approve)[.!]?$/i.test(line);
 }

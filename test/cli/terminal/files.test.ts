@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { repository } from "../../features/changes/repository.ts";
+import { held } from "../../support/fixtures.ts";
 import { addRemote, lastPrompt, PIXEL } from "../session-rig.ts";
 import { test } from "./tmux.ts";
 
@@ -130,4 +131,21 @@ test("a session in another folder gets its own files, and an image here stays th
   pane.say("@notes.txt @dot.png");
   await pane.sees(/image dot.png 1×1 · file notes.txt 6 B\s+Seen./);
   expect(attached(model)).toEqual(["theirs"]);
+});
+
+test("a queued message keeps its file as it was when it was typed", async ({ home, model, terminal }) => {
+  home.write("a.txt", "before");
+  const first = held("Busy");
+  model.queue(first, "Read it.");
+  const pane = terminal();
+  await pane.sees("new session");
+  pane.say("Start");
+  await pane.sees("Busy");
+
+  pane.say("/queue Then read @a.txt");
+  await pane.sees("queued: Then read @a.txt");
+  home.write("a.txt", "after");
+  first.finish();
+  await pane.sees(/file a.txt 6 B\s+Read it./);
+  expect(attached(model)).toEqual(["before"]);
 });

@@ -14414,6 +14414,14 @@ paths:
           name: q
           in: query
         - schema:
+            type: string
+            maxLength: 4096
+            description: Only what starts so, in any letter case.
+          required: false
+          description: Only what starts so, in any letter case.
+          name: prefix
+          in: query
+        - schema:
             maximum: 1000
             type: integer
             minimum: 1
@@ -14570,6 +14578,14 @@ paths:
           required: false
           description: Fuzzily matches the paths of all files below the folder that git does not ignore.
           name: q
+          in: query
+        - schema:
+            type: string
+            maxLength: 4096
+            description: Only what starts so, in any letter case.
+          required: false
+          description: Only what starts so, in any letter case.
+          name: prefix
           in: query
         - schema:
             maximum: 1000

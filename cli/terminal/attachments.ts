@@ -13,6 +13,9 @@ import type { FileEntry, LookupOptions, ProjectFiles } from "./project-files.ts"
 /** A project's file is copied by way of this machine, and the model can read it where it is. */
 const MAX_PROJECT_FILE_BYTES = LIMITS.image_bytes;
 
+/** Each takes a request, and a pasted text may have thousands. */
+const MAX_MENTIONS = 50;
+
 /** What a message attaches. */
 export interface Attachments {
   /** Images of this machine. */
@@ -38,7 +41,6 @@ export async function findAttachments(
   { home, project }: { home: string; project: ProjectFiles },
   options: LookupOptions,
 ): Promise<Attachments> {
-  const findInProject = createFinder(project, options);
   const found: Attachments = { localImages: [], projectImages: [], projectFiles: [] };
 
   const imagePaths = findImagePaths(message, home);
@@ -47,14 +49,15 @@ export async function findAttachments(
   }
 
   for (const path of imagePaths) {
-    const entry = existsSync(path) ? undefined : await findInProject(path);
+    const entry = existsSync(path) ? undefined : await project.find(path, options);
     if (entry) found.projectImages.push(entry);
     else found.localImages.push(readImage(path));
   }
 
-  for (const path of findOtherMentions(message)) {
-    const entry = await findInProject(path);
-    if (entry && !found.projectFiles.includes(entry)) found.projectFiles.push(entry);
+  const mentions = findOtherMentions(message).slice(0, MAX_MENTIONS);
+  for (const entry of await Promise.all(mentions.map((path) => project.find(path, options)))) {
+    const isNew = !found.projectFiles.some(({ path }) => path === entry?.path);
+    if (entry && isNew) found.projectFiles.push(entry);
   }
 
   if (found.projectFiles.length > LIMITS.files_per_turn) {
@@ -111,26 +114,6 @@ export async function uploadAttachments(
   // A server of release 0.1.0 refuses `files`, even when it is empty.
   const fields = { ...(images.length > 0 && { images }), ...(files.length > 0 && { files }) };
   return { fields, warnings };
-}
-
-/** Returns a function that finds a typed path among the project's files. It lists a folder once. */
-function createFinder(
-  project: ProjectFiles,
-  options: LookupOptions,
-): (typed: string) => Promise<FileEntry | undefined> {
-  const folders = new Map<string, FileEntry[]>();
-
-  return async (typed) => {
-    const path = project.toProjectPath(typed);
-    if (path === undefined) return undefined;
-
-    const folder = posix.dirname(path);
-    const entries = folders.get(folder) ?? (await project.list(folder, options));
-    folders.set(folder, entries);
-
-    const entry = entries.find(({ name }) => name === posix.basename(path));
-    return entry?.type === "file" || entry?.type === "link" ? entry : undefined;
-  };
 }
 
 function isTooLarge({ bytes = 0 }: FileEntry): boolean {

@@ -9,6 +9,9 @@ const LAST_WORD = /(?<=^|\s)(@?)(?:"([^"\n]{0,4096})|((?:\\.|[^\s\\]){0,4096}))$
 
 const IMAGE_EXTENSION = /\.(png|jpe?g|gif|webp|bmp|tiff?|heic|heif)$/i;
 
+/** A longer word is data, and would not fit in a request's address. */
+const MAY_BE_PATH = /^.{1,1000}$/;
+
 /** The path that is being typed. */
 export interface TypedPath {
   /** As it stands in the editor, with its `@` and quotes. */
@@ -47,7 +50,7 @@ export function findOtherMentions(message: string): string[] {
   const mentions = readWords(message).filter(({ isMention }) => isMention);
   const paths = mentions.map(({ path }) => path.replace(/:\d+([:-]\d+)?$/, ""));
 
-  return [...new Set(paths.filter((path) => path !== "" && !isImagePath(path)))];
+  return [...new Set(paths.filter((path) => MAY_BE_PATH.test(path) && !isImagePath(path)))];
 }
 
 /** Reads the word that ends at the cursor. It is empty after a space. */

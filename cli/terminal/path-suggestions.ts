@@ -75,7 +75,7 @@ async function completePath(typed: string, source: PathSource): Promise<string[]
   const folder = project.toProjectPath(getFolderPart(typed));
   if (folder === undefined) return isRemote ? [] : completeLocalPath(typed, project.dir, home);
 
-  const entries = await project.list(folder, { signal, patience: 0 });
+  const entries = await project.list(folder, getNamePart(typed), { signal, patience: 0 });
   const names = entries.map(({ name, type }) => (type === "folder" ? `${name}/` : name));
   return completeName(typed, names);
 }
@@ -93,7 +93,7 @@ async function completeLocalPath(typed: string, base: string, home: string): Pro
 
 function completeName(typed: string, names: string[]): string[] {
   const folder = getFolderPart(typed);
-  const start = typed.slice(folder.length).toLowerCase();
+  const start = getNamePart(typed).toLowerCase();
 
   return names.filter((name) => name.toLowerCase().startsWith(start)).map((name) => folder + name);
 }
@@ -101,6 +101,10 @@ function completeName(typed: string, names: string[]): string[] {
 /** Returns a path up to its last slash. */
 function getFolderPart(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
+function getNamePart(path: string): string {
+  return path.slice(getFolderPart(path).length);
 }
 
 /** A space ends a file's name, so that the next Enter sends the message. */

@@ -11,7 +11,7 @@ export interface LookupOptions {
 }
 
 const MAX_MATCHES = 30;
-const PAGE_SIZE = 1000;
+const MAX_ENTRIES = 100;
 
 /** The refusals that mean that there is nothing to list, or that the server is too old to. */
 const NOTHING_THERE = ["not_found", "bad_path", "bad_dir", "forbidden"] as const;
@@ -34,38 +34,44 @@ export class ProjectFiles {
   }
 
   /** Returns the files whose paths match fuzzily, with the best first. */
-  async search(q: string, options: LookupOptions): Promise<FileEntry[]> {
-    return (await this.#fetchPage({ q, limit: MAX_MATCHES }, options)).items;
+  search(q: string, options: LookupOptions): Promise<FileEntry[]> {
+    return this.#fetch({ q, limit: MAX_MATCHES }, options);
   }
 
-  /** Returns a folder's entries. A folder that is missing, or out of reach, has none. */
-  async list(path: string, options: LookupOptions): Promise<FileEntry[]> {
-    const entries: FileEntry[] = [];
-    let page_token: string | undefined;
-
-    do {
-      const page = await this.#fetchPage({ path, limit: PAGE_SIZE, page_token }, options);
-      entries.push(...page.items);
-      page_token = page.next_page_token ?? undefined;
-    } while (page_token !== undefined);
-
-    return entries;
+  /**
+   * Returns the first of a folder's entries whose names start with `prefix`, in any letter case. A
+   * folder that is missing, or out of reach, has none.
+   */
+  list(path: string, prefix: string, options: LookupOptions): Promise<FileEntry[]> {
+    return this.#fetch({ path, prefix, limit: MAX_ENTRIES }, options);
   }
 
-  async #fetchPage(
-    query: { path?: string; q?: string; limit: number; page_token?: string },
+  /** Returns the file at a typed path, if the project has one there. */
+  async find(typed: string, options: LookupOptions): Promise<FileEntry | undefined> {
+    const path = this.toProjectPath(typed);
+    if (path === undefined) return undefined;
+
+    const name = posix.basename(path);
+    const entries = await this.list(posix.dirname(path), name, options);
+
+    const entry = entries.find((each) => each.name === name);
+    return entry?.type === "file" || entry?.type === "link" ? entry : undefined;
+  }
+
+  async #fetch(
+    query: { path?: string; q?: string; prefix?: string; limit: number },
     options: LookupOptions,
-  ): Promise<Schemas["FileList"]> {
+  ): Promise<FileEntry[]> {
     const { chi, dir, sessionId: id } = this;
 
     try {
-      if (id === undefined) {
-        return await chi.call("get", "/v1/files", { ...options, query: { ...query, dir } });
-      }
-      return await chi.call("get", "/v1/sessions/{id}/files", { ...options, path: { id }, query });
+      const page = await (id === undefined
+        ? chi.call("get", "/v1/files", { ...options, query: { ...query, dir } })
+        : chi.call("get", "/v1/sessions/{id}/files", { ...options, path: { id }, query }));
+      return page.items;
     } catch (error) {
       if (!isChiError(error, ...NOTHING_THERE)) throw error;
-      return { items: [], next_page_token: null };
+      return [];
     }
   }
 }

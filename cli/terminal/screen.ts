@@ -366,6 +366,13 @@ export class Screen {
     return true;
   }
 
+  #renderInput(layout: Layout): string[] {
+    if (!this.#list) return this.#composer.render(layout);
+
+    const rule = layout.theme.dim("─".repeat(layout.width));
+    return [rule, ...this.#list.render(layout.width), rule];
+  }
+
   #render(width: number): string[] {
     const { client } = this;
     const layout: Layout = { theme: this.theme, width, unfolded: this.#unfolded };
@@ -383,7 +390,7 @@ export class Screen {
       ...renderPlan(client.view, layout),
       ...renderWaiting(client.view, this.outbox.unseen, layout),
       ...renderActivity(client, this.outbox.isCancelling, layout, Date.now()),
-      ...(this.#list?.render(width) ?? this.#composer.render(layout)),
+      ...this.#renderInput(layout),
       ...renderStatus(client, layout),
     ];
     return transcript.concat(controls.map((line) => clipLine(line, width)));

@@ -159,7 +159,11 @@ export class SessionClient extends EventEmitter<ClientEvents> {
   }
 
   /** Sends a message or a command, and returns the id of the turn that takes it. */
-  async send(prompt: string, attachments: Attachments, delivery?: SendTurnRequest["delivery"]): Promise<string | undefined> {
+  async send(
+    prompt: string,
+    attachments: Attachments,
+    delivery?: SendTurnRequest["delivery"],
+  ): Promise<string | undefined> {
     const message = { prompt, commands: true };
     if (this.id !== undefined) return this.#sendTo(this.id, { ...message, delivery }, attachments);
 

@@ -118,7 +118,7 @@ export function renderActivity(
   if (!view.turn || view.question) return [];
 
   if (view.pause) {
-    const hints = `tries again in ${formatDuration(view.pause.until - now)} · esc cancels`;
+    const hints = `· tries again in ${formatDuration(view.pause.until - now)} · esc cancels`;
     return [`${theme.warn(`‖ ${describePause(view.pause)}`)} ${theme.dim(hints)}`];
   }
 

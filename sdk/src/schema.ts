@@ -15466,6 +15466,8 @@ export interface operations {
                 path?: string;
                 /** @description Fuzzily matches the paths of all files below the folder that git does not ignore. */
                 q?: string;
+                /** @description Only what starts so, in any letter case. */
+                prefix?: string;
                 /** @description The most items to return. */
                 limit?: number;
                 /** @description The `next_page_token` of the page before. */
@@ -15637,6 +15639,8 @@ export interface operations {
                 path?: string;
                 /** @description Fuzzily matches the paths of all files below the folder that git does not ignore. */
                 q?: string;
+                /** @description Only what starts so, in any letter case. */
+                prefix?: string;
                 /** @description The most items to return. */
                 limit?: number;
                 /** @description The `next_page_token` of the page before. */

@@ -25,6 +25,7 @@ const listQuery = {
     .max(200)
     .optional()
     .describe("Fuzzily matches the paths of all files below the folder that git does not ignore."),
+  prefix: z.string().max(4096).optional().describe("Only what starts so, in any letter case."),
   ...pageQuery,
 };
 const FileList = pageOf("FileList", FileEntry);

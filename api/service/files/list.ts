@@ -31,6 +31,7 @@ const NO_SESSION = "none";
 export interface ListRequest extends PageRequest {
   path?: string;
   q?: string;
+  prefix?: string;
 }
 
 /** Returns a page of a folder's entries or, with `q`, of the files below it that match. */
@@ -60,7 +61,7 @@ export async function listFolderFiles(
 function listWith(
   call: CallContext,
   openAccess: () => Promise<FileAccess>,
-  { path: given = ".", q, ...page }: ListRequest,
+  { path: given = ".", q, prefix = "", ...page }: ListRequest,
 ): Promise<Page<FileEntry>> {
   return explainFileErrors(given, async () => {
     const access = await openAccess();
@@ -69,7 +70,8 @@ function listWith(
 
     try {
       const names = q?.trim() ? await search(call, folder, q) : await listNames(folder);
-      return await describePage(access, folder, names, page);
+      const wanted = names.filter((name) => name.toLowerCase().startsWith(prefix.toLowerCase()));
+      return await describePage(access, folder, wanted, page);
     } finally {
       await folder.close();
     }

@@ -55,21 +55,28 @@ test.for(["/new", "/CLEAR"])(
   },
 );
 
-test.skipIf(lacks("bwrap"))("/new keeps a sandbox, and its worktree's work", async ({ home, model, api, terminal }) => {
-  repository(home);
-  model.queue(write("work.txt", "kept"), "Wrote.", execute("cat work.txt"), "Found.");
-  const pane = terminal(["--sandbox", "workspace", "--allow-host", "example.com", "--worktree"]);
-  await pane.sees("on a new branch · sandbox · new session");
-  pane.say("Write");
-  await pane.sees("Wrote.");
-  pane.say("/new");
-  await pane.sees("You left a session.");
-  pane.say("Look");
-  await pane.sees(/│ kept\s+Found./);
+test.skipIf(lacks("bwrap"))(
+  "/new keeps a sandbox, and its worktree's work",
+  async ({ home, model, api, terminal }) => {
+    repository(home);
+    model.queue(write("work.txt", "kept"), "Wrote.", execute("cat work.txt"), "Found.");
+    const pane = terminal(["--sandbox", "workspace", "--allow-host", "example.com", "--worktree"]);
+    await pane.sees("on a new branch · sandbox · new session");
+    pane.say("Write");
+    await pane.sees("Wrote.");
+    pane.say("/new");
+    await pane.sees("You left a session.");
+    pane.say("Look");
+    await pane.sees(/│ kept\s+Found./);
 
-  const [fresh, old] = await listSessions(api);
-  expect(fresh).toMatchObject({ sandbox: "workspace", sandbox_hosts: ["example.com"], dir: old.dir });
-});
+    const [fresh, old] = await listSessions(api);
+    expect(fresh).toMatchObject({
+      sandbox: "workspace",
+      sandbox_hosts: ["example.com"],
+      dir: old.dir,
+    });
+  },
+);
 
 test("/resume goes to a session by its id or from a list, and what follows a bad id is kept", async ({
   home,

@@ -133,7 +133,11 @@ test("a session in another folder gets its own files, and an image here stays th
   expect(attached(model)).toEqual(["theirs"]);
 });
 
-test("a queued message keeps its file as it was when it was typed", async ({ home, model, terminal }) => {
+test("a queued message keeps its file as it was when it was typed", async ({
+  home,
+  model,
+  terminal,
+}) => {
   home.write("a.txt", "before");
   const first = held("Busy");
   model.queue(first, "Read it.");

@@ -52,7 +52,7 @@ test("a pause shows its reason and its end, also to a terminal that joins", asyn
   const pane = terminal(["--wait-out", "9000", "--branch", "mend-it"]);
   await pane.sees("new session");
   pane.say("Work");
-  const paused = /Paused: box limits requests tries again in 1 h 5\d min[\s\S]*on mend-it/;
+  const paused = /Paused: box limits requests · tries again in 1 h 5\d min[\s\S]*on mend-it/;
   await pane.sees(paused);
 
   const [{ id }] = (await api.get("/v1/sessions")).items;

@@ -22,6 +22,8 @@ test("a folder with no session is listed and searched as a session's is", async 
 
   const found = await get(api, "files", { dir: home.dir, q: "lrust" });
   expect(found.body.items).toMatchObject([{ path: "src/lru-store.ts" }]);
+  const started = await get(api, "files", { dir: home.dir, prefix: "rea" });
+  expect(started.body.items).toMatchObject([{ path: "README.md" }]);
   expect((await get(api, "files", { dir: home.stateDir })).status).toBe(403);
 });
 

@@ -8,7 +8,7 @@ import type { Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
 import type { Api } from "./api.ts";
 import { releaseSnapshots } from "./snapshot-cleanup.ts";
-import { releaseWorktree, removeWorktreeIfUnchanged, wouldLoseWork } from "./worktrees/release.ts";
+import { releaseWorktree, wouldLoseWork } from "./worktrees/release.ts";
 
 const LOCK_ATTEMPTS = 100;
 const LOCK_RETRY_MS = 20;
@@ -71,23 +71,6 @@ async function removeWithoutSnapshots(
 }
 
 /**
- * Removes the worktree of a session that has had one turn, and keeps the session. It leaves one that
- * holds work, or that another session uses. Throws `busy` if the session is at work.
- */
-export async function removeUnchangedWorktree(api: Api, id: string): Promise<void> {
-  const isCarriedOn = (): boolean => api.store.view(id).state.turns.length > 1;
-  if (isCarriedOn()) return;
-
-  const lock = await takeLockFromWorker(api, id);
-  try {
-    checkAtRest(api.store.view(id).state);
-    if (!isCarriedOn()) await removeWorktreeIfUnchanged(api, id);
-  } finally {
-    lock.drop();
-  }
-}
-
-/**
  * Deletes the sessions that are too old or too many, except archived ones, those in use and those
  * whose worktree holds work that is nowhere else.
  */
@@ -123,7 +106,7 @@ export async function pruneSessions(api: Api, options: PruneOptions): Promise<Pr
 }
 
 /** Another caller may wake the session between its release and the lock, hence the retries. */
-async function takeLockFromWorker({ workers, store }: Api, id: string): Promise<OwnerLock> {
+export async function takeLockFromWorker({ workers, store }: Api, id: string): Promise<OwnerLock> {
   for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
     await workers.order(id, { type: "release" });
 

@@ -1,4 +1,5 @@
 // The stored form of a schedule. Its objects are loose, so that a newer chi's fields survive.
+import { CronPattern } from "croner";
 import * as z from "zod";
 import { isObject, parseJson } from "../base/json.ts";
 import { Receipt, Sender } from "../contract/events.ts";
@@ -10,6 +11,9 @@ import { turnLimitFields } from "../contract/unattended.ts";
 export const SCHEDULE_FORMAT = 1;
 
 const Instant = z.iso.datetime();
+
+const parseCron = (cron: string): unknown => new CronPattern(cron);
+const parseTimezone = (timeZone: string): unknown => new Intl.DateTimeFormat("en", { timeZone });
 
 const StoredRun = z.looseObject({
   ...ScheduleRun.shape,
@@ -40,9 +44,9 @@ const StoredSchedule = z.looseObject({
   format: z.number(),
   id: z.string(),
   name: z.string(),
-  cron: z.string().optional(),
+  cron: z.string().refine(isAcceptedBy(parseCron)).optional(),
   at: Instant.optional(),
-  timezone: z.string(),
+  timezone: z.string().refine(isAcceptedBy(parseTimezone)),
   prompt: z.string(),
   if: z.string().optional(),
   /** Its `mcp_servers` hold secrets. */
@@ -80,6 +84,18 @@ export function parseSchedule(text: string, path: string): StoredSchedule {
 /** Throws `damaged`. */
 export function parseRun(text: string, path: string): StoredRun {
   return parseFile(StoredRun, parseJson(text), path);
+}
+
+/** Makes a check of a parser that throws. A value that fails it is reported as damage. */
+function isAcceptedBy(parse: (text: string) => unknown): (text: string) => boolean {
+  return (text) => {
+    try {
+      parse(text);
+      return true;
+    } catch {
+      return false;
+    }
+  };
 }
 
 function parseFile<Value>(schema: z.ZodType<Value>, value: unknown, path: string): Value {

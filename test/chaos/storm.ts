@@ -162,8 +162,8 @@ export async function storm(
     world.evidence.ran = readEffects(home).map(([mark]) => mark);
     // A late restart may still add an event, so the logs and the streams are taken at a moment when they agree.
     await settle(world);
-    world.evidence.surprises.push(...(await checkWorktrees(home, world.evidence.logs)));
     const evidence = structuredClone(world.evidence);
+    evidence.surprises.push(...(await checkWorktrees(home, evidence.logs)));
     hooks.inspect?.(home, evidence);
     return { evidence, kills };
   } finally {

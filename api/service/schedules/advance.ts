@@ -5,10 +5,11 @@ import type { Leftover, StoredSchedule } from "../../store/schedule-file.ts";
 import { getScheduleStore } from "../../store/schedule-store.ts";
 import { getSessionRecord } from "../../workspace/worktrees/record.ts";
 import type { Api } from "../api.ts";
-import { removeSession, removeUnchangedWorktree } from "../remove-session.ts";
+import { removeSession } from "../remove-session.ts";
 import { getOpenRun } from "./rules.ts";
 import { settle } from "./settle.ts";
 import { mayPass, startRun } from "./start-run.ts";
+import { removeUnchangedWorktrees } from "./unchanged-worktrees.ts";
 
 /** Whether a schedule has a turn to start, or something to remove. */
 export function hasWork(schedule: StoredSchedule): boolean {
@@ -58,7 +59,7 @@ export async function removeLeftovers(api: Api, { id, leftovers }: StoredSchedul
 
 async function removeLeftover(api: Api, { kind, session_id: id }: Leftover): Promise<void> {
   if (!api.store.has(id)) return;
-  if (kind === "worktree") return removeUnchangedWorktree(api, id);
+  if (kind === "worktree") return removeUnchangedWorktrees(api, id);
 
   const { setup, turns } = api.store.view(id).state;
   if (!setup.schedule?.condition && turns.length > 0) return;

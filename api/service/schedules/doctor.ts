@@ -10,7 +10,6 @@ import type { Store } from "../../store/store.ts";
 import { folderProblem } from "../../workspace/folder.ts";
 import { getCurrent } from "./find.ts";
 import { isAheadOfClock } from "./rules.ts";
-import { listDueTimes } from "./timing.ts";
 
 /** A schedule's folder is made a moment before its file, and a temporary file before its rename. */
 const ABANDONED_MS = 60_000;
@@ -105,12 +104,6 @@ function checkRuns(schedules: ScheduleStore, schedule: StoredSchedule, repair: b
 function findObstacle(store: Store, schedule: StoredSchedule): string | undefined {
   const { name, session, session_id, next_due_at, recorded_until } = schedule;
   if (next_due_at === undefined) return undefined;
-
-  try {
-    listDueTimes(schedule, Date.now(), 1);
-  } catch (error) {
-    return `Its times cannot be computed: ${messageOf(error)}`;
-  }
 
   if (isAheadOfClock(schedule, Date.now())) {
     const cause = `It last ran when the clock showed ${recorded_until}, and waits for that time.`;

@@ -10,6 +10,7 @@ import {
 import type { StoredRun, StoredSchedule } from "../../store/schedule-file.ts";
 import { getScheduleStore } from "../../store/schedule-store.ts";
 import type { Store } from "../../store/store.ts";
+import { getOpenRun } from "./rules.ts";
 import { settle } from "./settle.ts";
 import { listDueTimes } from "./timing.ts";
 
@@ -59,7 +60,12 @@ export function requireFound<Found>(found: Found | undefined, given: string): Fo
 export function getCurrent(store: Store, stored: StoredSchedule): StoredSchedule {
   const schedule = structuredClone(stored);
   settle(store, schedule);
-  return schedule;
+  if (!getOpenRun(stored)) return schedule;
+
+  // Without the lock, a session may have been missed because its run had just moved on.
+  const latest = getScheduleStore(store).read(stored.id) ?? stored;
+  const hasMovedOn = latest.last_run?.turn_id !== stored.last_run?.turn_id;
+  return hasMovedOn ? getCurrent(store, latest) : schedule;
 }
 
 /** Reads a schedule as it stands now, and writes nothing. */
@@ -87,12 +93,13 @@ export function presentSchedule(store: Store, schedule: StoredSchedule): Schedul
   };
 }
 
+/** An open run must come from `getCurrent`, which has just read its session. */
 export function presentRun(store: Store, stored: StoredRun): ScheduleRun {
   const run = ScheduleRun.parse(stored);
   const { session_id, turn_id, ended_at } = run;
   if (ended_at !== undefined || session_id === undefined || turn_id === undefined) return run;
 
-  const isWaiting = store.view(session_id).state.question !== undefined;
+  const isWaiting = store.cachedView(session_id)?.state.question !== undefined;
   return isWaiting ? { ...run, status: "waiting" } : run;
 }
 

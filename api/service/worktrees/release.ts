@@ -39,14 +39,18 @@ export function releaseWorktree(
   });
 }
 
-/** Removes the worktree that was made for a session, unless it holds work or has another user. */
-export async function removeWorktreeIfUnchanged(api: Api, id: string): Promise<void> {
+/** Removes the worktree that was made for a session, unless it holds work or has other users. */
+export async function removeWorktreeIfUnchanged(
+  api: Api,
+  id: string,
+  users: string[],
+): Promise<void> {
   const record = findWorktreeOf(api, id);
   if (record?.sessionId !== id) return;
 
   const env = withoutSecrets(api.env, api.config.latest());
   await withWorktreeLock(record, async () => {
-    if (!(await isLastUse(api, record, [id]))) return;
+    if (!(await isLastUse(api, record, users))) return;
     if ((await findUnsavedWork(record, env)).length === 0) await removeWorktree(record, env);
   });
 }

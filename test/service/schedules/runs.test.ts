@@ -231,6 +231,27 @@ test("unchanged worktrees go, and their sessions and all work stay", async ({
   expect((await api.call("DELETE", `/v1/sessions/${runs[0].session_id}`)).status).toBe(204);
 });
 
+test("a run's delegates keep no unchanged worktree", async ({ api, home, model }) => {
+  createRepository(home);
+  await add(api, home, { session: { dir: home.dir, worktree: {} } });
+  model.respond(({ messages }) => {
+    if (messages.length > 2 || !messages[1].content.includes("Do the job")) return "Done.";
+
+    const delegate = (fields) => ({ name: "delegate", arguments: { task: "Look", ...fields } });
+    return { tool_calls: [delegate({ wait: true }), delegate({ wait: true, worktree: true })] };
+  });
+  const listBranches = () => listTraces(home).filter((name) => name.startsWith("chi/"));
+
+  await runNow(api);
+  expect(listBranches()).toHaveLength(2);
+
+  await change(api, { prompt: "Rest" });
+  const { session_id } = await runNow(api);
+  await eventually(() => listBranches().length === 1);
+
+  expect(listBranches()).toEqual([(await api.session(session_id)).worktree.branch]);
+});
+
 test("schedules that are not due start no worker", async ({ api, home }) => {
   for (let n = 0; n < 20; n++) await add(api, home, { name: `job${n}`, cron: "0 0 29 2 *" });
 

@@ -9,6 +9,7 @@ import {
   listSessionFolders,
   runNow,
   serve,
+  setClock,
   show,
   waitForRuns,
 } from "./rig.ts";
@@ -98,6 +99,51 @@ test("the doctor finds damaged and newer files, which hold up no other schedule"
   expect(home.read(getSchedulePath(home, job.id))).toContain("from_the_future");
   await expect(show(api, newer.id)).rejects.toThrow(/newer_format/);
   await api.ok("DELETE", `/v1/schedules/${torn.id}`);
+});
+
+test("a schedule in format 1 opens and runs, beside one whose times are wrong", async ({
+  home,
+}) => {
+  // What is stored in this form must open in every later release: do not change it.
+  const stored = {
+    format: 1,
+    id: "7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4",
+    name: "job",
+    cron: "0 3 29 2 *",
+    timezone: "Europe/Berlin",
+    prompt: "Do the job",
+    if: "true",
+    session: { dir: home.dir, on_ask: "deny" },
+    maker: { by: { token: "local", scope: "admin", parent: false } },
+    next_due_at: "2024-02-29T02:00:00.000Z",
+    failures: 0,
+    run_count: 0,
+    leftovers: [],
+    created_at: "2024-01-01T00:00:00.000Z",
+    updated_at: "2024-01-01T00:00:00.000Z",
+  };
+  for (const [n, wrong] of [{}, { cron: "61 * * * *" }, { timezone: "Mars/Olympus" }].entries()) {
+    const id = stored.id.replace(/4$/, String(n));
+    home.write(getSchedulePath(home, id), JSON.stringify({ ...stored, id, ...wrong }));
+  }
+
+  const api = await serve(home);
+
+  expect(await waitForRuns(api, 1)).toMatchObject([{ trigger: "catch_up" }]);
+  expect((await api.get("/v1/schedules")).items).toHaveLength(1);
+  expect((await home.run(["doctor"])).stdout).toMatch(/`cron` is missing or wrong/);
+});
+
+test("disabling an overdue schedule records what it missed as skipped", async ({ home }) => {
+  setClock(home, "2027-01-01T12:00:00Z");
+  await home.run(["schedule", "add", "job", "--cron", "0 3 * * *", "--tz", "UTC", "-m", "Go"]);
+  setClock(home, "2027-01-03T12:00:00Z");
+  expect((await home.run(["schedule", "ls"])).stdout).toContain("2027-01-02 03:00 (overdue)");
+
+  await home.run(["schedule", "disable", "job"]);
+
+  const { stdout } = await home.run(["schedule", "show", "job"]);
+  expect(stdout).toMatch(/2027-01-02 03:00 \(catch-up for 2\) +skipped \(disabled\)/);
 });
 
 test("with no server, `add` warns, and `run` does the whole job", async ({ home, model }) => {

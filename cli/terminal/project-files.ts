@@ -16,7 +16,7 @@ const MAX_ENTRIES = 100;
 /** The refusals that mean that there is nothing to list, or that the server is too old to. */
 const NOTHING_THERE = ["not_found", "bad_path", "bad_dir", "forbidden"] as const;
 
-/** The files of a session's folder, on whichever machine that is. The session need not exist yet. */
+/** The files of a session's folder, on any machine. The session need not exist yet. */
 export class ProjectFiles {
   constructor(
     private readonly chi: Chi,

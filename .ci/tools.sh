@@ -2,7 +2,7 @@
 export CHI_TOOLS=${CHI_TOOLS:-$HOME/.cache/chi-tools}
 
 missing=()
-for pair in bwrap:bubblewrap chromium:chromium tmux:tmux nginx:nginx-light zsh:zsh fish:fish curl:curl jq:jq openssl:openssl; do
+for pair in bwrap:bubblewrap chromium:chromium firefox-esr:firefox-esr tmux:tmux nginx:nginx-light zsh:zsh fish:fish curl:curl jq:jq openssl:openssl; do
   command -v "${pair%%:*}" >/dev/null || missing+=("${pair##*:}")
 done
 if ((${#missing[@]})); then

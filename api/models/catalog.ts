@@ -74,6 +74,6 @@ export async function checkVision(models: ModelCatalog, target: ModelTarget): Pr
     target.settings.vision === false ? "the config says `vision: false`" : "its server says so";
   throw new Refusal(
     "no_vision",
-    `${target.id} cannot see images (${reason}). Send text, or pick another with --model.`,
+    `${target.id} cannot see images (${reason}). Send text, or choose another model.`,
   );
 }

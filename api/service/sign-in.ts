@@ -11,12 +11,32 @@ export function createSignInCode({ config }: Api, scope: Scope = "admin"): Issue
 }
 
 /** Spends `code` for a browser's token. With no code the caller is an admin, and so is the token. */
-export function signIn({ config }: Api, code: string | undefined): Promise<BrowserToken> {
+export async function signIn(
+  { config }: Api,
+  code: string | undefined,
+  userAgent: string | undefined,
+): Promise<BrowserToken> {
+  const device = userAgent ? await describeDevice(userAgent) : [];
+
   const stateDir = config.paths.state;
   const scope = code === undefined ? "admin" : new SignInCodes(stateDir).redeem(code);
   if (!scope) throw createSpentCodeError();
 
-  return new Tokens(stateDir).signIn(scope);
+  return new Tokens(stateDir).signIn(scope, device);
+}
+
+/** The system and the browser, as words that fit in a token's name. Other programs get none. */
+async function describeDevice(userAgent: string): Promise<string[]> {
+  const { default: bowser } = await import("bowser");
+  const { os, browser } = bowser.parse(userAgent.slice(0, 500));
+  if (!os.name) return [];
+
+  const toWord = (name = ""): string =>
+    name
+      .toLowerCase()
+      .replace(/[^a-z]/g, "")
+      .slice(0, 20);
+  return [os.name, browser.name].map(toWord).filter(Boolean);
 }
 
 /** Revokes the caller's token, if signing in made it. */

@@ -94,7 +94,12 @@ export function checkNotBusy(state: SessionState, options?: { queue: boolean }):
  * Throws a `busy` refusal if deleting the session, or taking it from its worker, would end work.
  */
 export function checkAtRest(state: SessionState): void {
-  checkNotBusy(state);
+  const { busy, question, reason, turn_id } = describeBusy(state);
+  if (busy) {
+    const cause = question ? "A turn is waiting for an answer." : "A turn is running.";
+    const detail = `${cause} Let it end, or stop the session first.`;
+    throw new Refusal("busy", detail, { reason, session_id: state.id, turn_id });
+  }
 
   if (hasRunningTasks(state)) {
     const detail = "Background tasks are running. Wait for them, or stop the session first.";

@@ -157,9 +157,9 @@ export class Tokens {
     return token;
   }
 
-  /** Creates a token for one browser. */
-  async signIn(scope: Scope): Promise<BrowserToken> {
-    const name = `web-${randomBytes(3).toString("hex")}`;
+  /** Creates a token for one browser. `device` has the words that tell it from others. */
+  async signIn(scope: Scope, device: string[] = []): Promise<BrowserToken> {
+    const name = ["web", ...device, randomBytes(3).toString("hex")].join("-");
     const token = await this.create(name, scope, { signed_in: true });
     return { token, name, scope };
   }

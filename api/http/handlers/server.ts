@@ -39,8 +39,9 @@ export const createSignInCode = handle(signInRoutes.createSignInCode, ({ api, bo
 );
 
 export const signIn = handle(signInRoutes.signIn, ({ api, by, getHeader }) => {
-  if (by.token !== SIGN_IN_CODE_IDENTITY.token) return signInService.signIn(api, undefined);
-  return signInService.signIn(api, parseBearer(getHeader("authorization")) ?? "");
+  const isCode = by.token === SIGN_IN_CODE_IDENTITY.token;
+  const code = isCode ? (parseBearer(getHeader("authorization")) ?? "") : undefined;
+  return signInService.signIn(api, code, getHeader("user-agent"));
 });
 
 export const signOut = handle(signInRoutes.signOut, async (call) => {

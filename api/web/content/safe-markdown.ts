@@ -1,14 +1,34 @@
 // The only place where text from a model becomes markup. Its own HTML stays text, and its images
 // become links.
 import DOMPurify from "dompurify";
-import { Marked, type Token } from "marked";
+import { Marked, type Token, Tokenizer, type Tokens } from "marked";
 import { highlightCode } from "./highlight.ts";
 
 const escapeHtml = (text: string): string =>
   text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-const isName = (text: string, before: string): boolean =>
-  /^_?_[a-z]\w*__\b/.test(text) || (/\w/.test(before) && /^\*\w/.test(text));
+const LIVE_LINK = /^(https?:\/\/|mailto:)/i;
+
+/**
+ * Whether what Markdown takes for emphasis is code: a name such as `__init__`, a sum such as
+ * `a*b*c`, or the stretch between the stars of two globs.
+ */
+function isCode(before: string, raw: string, after: string): boolean {
+  if (raw.startsWith("_")) return /^_?_[a-z]\w*__\b/.test(raw + after);
+
+  const opensInWord = /[\w/.*\\]/.test(before);
+  const closesInWord = /^([\w/*]|\.[\w{*])/.test(after);
+  const isBetweenGlobs = /^\*+[/.].*[/.]\*+$/s.test(raw);
+  return opensInWord || closesInWord || isBetweenGlobs;
+}
+
+/** A link that cannot be followed shows where it points. `list[0](x)` is no link at all. */
+function renderDeadLink({ raw, href, text }: Tokens.Link | Tokens.Image, label: string): string {
+  if (!/[/.#]/.test(href)) return escapeHtml(raw);
+
+  const target = `<code>${escapeHtml(href)}</code>`;
+  return text.replaceAll("`", "") === href ? target : `${label} (${target})`;
+}
 
 const marked = new Marked({
   // A tag is no token, and so is escaped like any other text. `false` keeps <br>, a table cell's
@@ -16,12 +36,26 @@ const marked = new Marked({
   tokenizer: {
     html: () => undefined,
     tag: (text) => (/^<br ?\/?>/.test(text) ? false : undefined),
-    // `__init__.py` and `a*b*c` are names, not emphasis.
-    emStrong: (text, _masked, before = "") => (isName(text, before) ? undefined : false),
+    emStrong(text, masked, before = "") {
+      const token = Tokenizer.prototype.emStrong.call(this, text, masked, before);
+      if (!token) return undefined;
+
+      const after = text.slice(token.raw.length, token.raw.length + 2);
+      return isCode(before, token.raw, after) ? undefined : token;
+    },
+    // One tilde is a range or a home folder.
+    del: (text) => (text.startsWith("~~") ? false : undefined),
   },
   renderer: {
-    image: ({ href, text }) =>
-      `<a href="${escapeHtml(href)}">Image: ${escapeHtml(text || href)}</a>`,
+    link(token) {
+      if (LIVE_LINK.test(token.href)) return false;
+      return renderDeadLink(token, this.parser.parseInline(token.tokens));
+    },
+    image(token) {
+      const label = `Image: ${escapeHtml(token.text || token.href)}`;
+      if (!LIVE_LINK.test(token.href)) return renderDeadLink(token, label);
+      return `<a href="${escapeHtml(token.href)}">${label}</a>`;
+    },
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
     // One level, whatever the model chose, keeps the page's outline sound.
     heading({ tokens, depth }) {
@@ -41,7 +75,7 @@ const ALLOWED = {
     ),
   ALLOWED_ATTR: ["align", "class", "href", "start", "tabindex", "title"],
   ADD_URI_SAFE_ATTR: ["align", "start", "tabindex"],
-  ALLOWED_URI_REGEXP: /^(https?:\/\/|mailto:)/i,
+  ALLOWED_URI_REGEXP: LIVE_LINK,
   ALLOW_DATA_ATTR: false,
   ALLOW_ARIA_ATTR: false,
 };

@@ -7,6 +7,7 @@ import { clearStored } from "./outbox-storage.ts";
 import { PAGE_URL } from "./page-url.ts";
 
 const TOKEN_KEY = `chi.token ${PAGE_URL}`;
+const RETRY_MS = 2000;
 
 export interface Client {
   chi: Chi;
@@ -40,8 +41,25 @@ async function tradeForToken(secret: string): Promise<string> {
   }
 }
 
+async function getScope(token: string): Promise<string | undefined> {
+  try {
+    return (await createClient(token).call("get", "/v1/info")).scope;
+  } catch (error) {
+    if (isRefusal(error, "unauthorized")) return undefined;
+    throw error;
+  }
+}
+
+interface AccountState {
+  checking: boolean;
+  client?: Client;
+  problem?: string;
+  /** A sign-in that would take rights from this browser, until the person takes or leaves it. */
+  offer?: { token: string; scope: string };
+}
+
 /** Who this browser is signed in as. Its tabs share one token. */
-export class Account extends Observable<{ checking: boolean; client?: Client; problem?: string }> {
+export class Account extends Observable<AccountState> {
   /** The token that is being signed out. A stream may see its end before the request returns. */
   private leaving: string | undefined;
 
@@ -67,10 +85,23 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
 
     const token = await tradeForToken(secret);
     const earlier = localStorage.getItem(TOKEN_KEY);
-    localStorage.setItem(TOKEN_KEY, token);
-    await this.resume();
+    const [scope, earlierScope] = earlier ? await Promise.all([token, earlier].map(getScope)) : [];
 
-    if (earlier && earlier !== token) await this.revoke(earlier);
+    const isNarrower =
+      scope && earlierScope && SCOPES.indexOf(scope) < SCOPES.indexOf(earlierScope);
+    if (!isNarrower) return this.switchTo(token);
+
+    await this.resume();
+    this.set({ offer: { token, scope } });
+  }
+
+  /** Takes the narrower sign-in that is on offer, or ends it. */
+  async settleOffer(isTaken: boolean): Promise<void> {
+    const { offer } = this.state;
+    if (!offer) return;
+
+    await (isTaken ? this.switchTo(offer.token) : this.revoke(offer.token));
+    this.set({ offer: undefined });
   }
 
   async signOut(): Promise<void> {
@@ -83,6 +114,14 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
     } finally {
       this.leaving = undefined;
     }
+  }
+
+  private async switchTo(token: string): Promise<void> {
+    const earlier = localStorage.getItem(TOKEN_KEY);
+    localStorage.setItem(TOKEN_KEY, token);
+    await this.resume();
+
+    if (earlier && earlier !== token) await this.revoke(earlier);
   }
 
   /** Does nothing if the browser has signed in with another token since. */
@@ -114,6 +153,10 @@ export class Account extends Observable<{ checking: boolean; client?: Client; pr
       });
     } catch (error) {
       this.set({ checking: false, client: undefined, problem: getErrorMessage(error) });
+
+      // The stored token is as good as it was, and the outbox may hold something.
+      const isOutage = isRefusal(error, "unreachable") && localStorage.getItem(TOKEN_KEY);
+      if (isOutage) setTimeout(() => this.open(), RETRY_MS);
     }
   }
 

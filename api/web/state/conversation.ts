@@ -88,9 +88,23 @@ export class Conversation extends Observable<ConversationState> {
     return runForTabState((tabState) => tabState !== "hidden", followIfVisible);
   }
 
-  async loadEarlier(): Promise<void> {
-    const page = await this.fetchPage(this.state.earlier);
-    this.set({ events: [...page.events, ...this.state.events], earlier: page.earlier });
+  /** Loads one more page of the log, or as many as it takes to reach the event `seq`. */
+  async loadEarlier(seq = Infinity): Promise<void> {
+    const from = this.state.earlier;
+    let events: LoggedEvent[] = [];
+    let earlier = from;
+    while (earlier && (events[0]?.seq ?? Infinity) >= seq) {
+      const page = await this.fetchPage(earlier);
+      events = [...page.events, ...events];
+      earlier = page.earlier;
+    }
+
+    // Another call may have brought the same pages meanwhile.
+    const first = this.state.events[0]?.seq ?? Infinity;
+    const added = events.filter((event) => event.seq < first);
+    if (added.length > 0 || this.state.earlier === from) {
+      this.set({ events: [...added, ...this.state.events], earlier });
+    }
   }
 
   private fail(error: unknown): void {

@@ -4,8 +4,15 @@ import { useState } from "preact/hooks";
 export const isRefusal = (error: unknown, code: string): boolean =>
   error instanceof ChiError && error.code === code;
 
+/** Leaves out each sentence that advises a flag of the command line, where the page has a control. */
+export function omitFlagAdvice(message: string): string {
+  const [cause = "", ...advice] = message.split(/(?<=\.) (?=[A-Z`])/);
+  const usable = advice.filter((sentence) => !/--(model|discard-work)\b/.test(sentence));
+  return [cause, ...usable].join(" ");
+}
+
 export function getErrorMessage(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? omitFlagAdvice(error.message) : String(error);
 }
 
 export interface ActionState {
@@ -15,7 +22,7 @@ export interface ActionState {
   run(action: () => Promise<unknown>): void;
 }
 
-/** Something that the person asked for, and why it failed if it did. */
+/** A read, or a change to this browser alone, that the person asked for, and why it failed if it did. */
 export function useAction(): ActionState {
   const [{ busy, error }, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
   const run = (action: () => Promise<unknown>): void => {

@@ -1,4 +1,5 @@
 import type { ChiEvent, Message } from "chi-sdk";
+import { omitFlagAdvice } from "./failure.ts";
 
 /** One line about something that happened to the session. */
 export interface Remark {
@@ -36,7 +37,7 @@ function findEndingRemark(
   if (queued) return { text: "A queued message was not run.", more: queued.text };
 
   const known = ENDINGS[status] ?? { text: `The turn ended: ${status}.` };
-  return { ...known, text: detail ?? known.text };
+  return { ...known, text: detail ? omitFlagAdvice(detail) : known.text };
 }
 
 /** `queued` is the prompt of the event's turn, if that turn never started. */
@@ -77,7 +78,10 @@ export function findRemark(event: ChiEvent, queued: Message | undefined): Remark
     case "task.started":
       return { text: `In the background: ${event.task.command}` };
     case "task.ended":
-      return { text: `Background task ${formatTaskStatus(event.task)}: ${event.task.command}` };
+      return {
+        text: `Background task ${formatTaskStatus(event.task)}: ${event.task.command}`,
+        warn: event.task.status === "lost" || Boolean(event.task.exit_code),
+      };
     case "plan.updated":
       return describePlan(event.plan);
     case "reminder.set":

@@ -27,6 +27,11 @@ export function getFilesLink(id: string, place: FilePlace = {}): string {
   return `${getSessionLink(id)}/files${query && `?${query}`}`;
 }
 
+/** Opens a session at an event of its log, and marks some words there. */
+export function getMatchLink(id: string, seq: number, words: string): string {
+  return `${getSessionLink(id)}?${new URLSearchParams({ at: String(seq), find: words })}`;
+}
+
 function useEventValue<Value>(read: () => Value, target: EventTarget, type: string): Value {
   const [value, setValue] = useState(read);
   useEffect(() => {
@@ -53,6 +58,14 @@ export function useRoute(): Route {
 
   const view = parseView(viewName, new URLSearchParams(query));
   return { place: sessionId ? undefined : path, sessionId, view };
+}
+
+/** The event and the words that a link of `getMatchLink` names, if that is where the page is. */
+export function useMatch(): { seq: number; words: string } | undefined {
+  const hash = useEventValue(() => location.hash, window, "hashchange");
+  const query = new URLSearchParams(hash.split("?")[1]);
+  const seq = Number(query.get("at"));
+  return seq > 0 ? { seq, words: query.get("find") ?? "" } : undefined;
 }
 
 const wide = matchMedia("(min-width: 820px)");

@@ -1,22 +1,25 @@
-import type { Chi, Session } from "chi-sdk";
+import type { Chi, RequestOptions, Session } from "chi-sdk";
 import { getErrorMessage } from "./failure.ts";
 import { Observable } from "./observable.ts";
+import { getSessionLink } from "./route.ts";
+import { matchesSearch, SessionSearch } from "./session-search.ts";
 import { runForTabState, type TabState } from "./tab-state.ts";
 
 const POLL_MS = { visible: 3000, hidden: 15_000 };
 const PAGE = 100;
-const TYPING_PAUSE_MS = 200;
+const FILTER_KEY = "chi.filter";
+const BAD_ENDINGS = ["failed", "worker_gone", "no_answer", "limit"];
 
 interface Filter {
   archived: boolean;
-  q: string;
+  /** As it was typed. */
+  search: string;
 }
-
-const UNFILTERED: Filter = { archived: false, q: "" };
 
 interface ListState {
   sessions: ReadonlyMap<string, Session>;
-  /** The server has answered for the present filter. */
+  filter: Filter;
+  /** The server has listed the archived sessions, or the others, as the filter says. */
   loaded: boolean;
   /** How many to show of those that are neither waiting nor running. */
   limit: number;
@@ -30,12 +33,18 @@ interface ListState {
 export class SessionList extends Observable<ListState> {
   private readonly sessions = new Map<string, Session>();
   private readonly deleted = new Set<string>();
-  private filter = UNFILTERED;
   private filtering = new AbortController();
-  private openId: string | undefined;
+  readonly search: SessionSearch;
+  /** How far the list was scrolled. On a phone it leaves the page when a session is opened. */
+  scrollTop = 0;
 
   constructor(private readonly chi: Chi) {
-    super({ sessions: new Map(), loaded: false, limit: PAGE, reconnecting: false });
+    const stored = sessionStorage.getItem(FILTER_KEY);
+    const filter: Filter = stored ? JSON.parse(stored) : { archived: false, search: "" };
+    super({ sessions: new Map(), filter, loaded: false, limit: PAGE, reconnecting: false });
+
+    this.search = new SessionSearch(chi, (session) => isLive(session) && this.put(session));
+    this.search.find(filter.search.trim(), filter.archived);
   }
 
   /** Streams changes while the tab has the focus, and polls otherwise. Returns what stops it. */
@@ -47,18 +56,39 @@ export class SessionList extends Observable<ListState> {
     return runForTabState((tabState) => tabState, keepUpToDate);
   }
 
-  /** Fetches the newest sessions that pass a filter, once the typing pauses. */
-  setFilter(filter: Filter): void {
-    if (filter.archived === this.filter.archived && filter.q === this.filter.q) return;
+  setFilter(change: Partial<Filter>): void {
+    const before = this.state.filter;
+    const filter = { ...before, ...change };
+    sessionStorage.setItem(FILTER_KEY, JSON.stringify(filter));
+    this.scrollTop = 0;
+    this.search.find(filter.search.trim(), filter.archived);
+    this.setNow({ filter });
+    if (filter.archived === before.archived) return;
+
     this.filtering.abort();
     this.filtering = new AbortController();
-    this.filter = filter;
-    this.set({ loaded: false, limit: PAGE, next: undefined });
+    this.setNow({ loaded: false, limit: PAGE, next: undefined });
     const { signal } = this.filtering;
-    const list = (): void => {
-      if (!signal.aborted) this.showFailure(this.listPages(0, undefined, signal), signal);
-    };
-    setTimeout(list, filter.q ? TYPING_PAUSE_MS : 0);
+    this.showFailure(this.listPages(0, undefined, signal), signal);
+  }
+
+  /** The sessions that pass the filter, newest first. Archiving never hides one that is live. */
+  listShown(): Session[] {
+    const { archived, search } = this.state.filter;
+    const shown = new Map<string, Session>();
+
+    for (const session of this.sessions.values()) {
+      if (matchesSearch(session, search)) shown.set(session.id, { ...session, match: undefined });
+    }
+    for (const [id, found] of this.search.state.found) {
+      // The list has every live session, so one that it lacks has gone since it was found.
+      const current = this.sessions.get(id) ?? (isLive(found) ? undefined : found);
+      if (current) shown.set(id, { ...current, match: found.match });
+    }
+
+    return [...shown.values()]
+      .filter((session) => session.archived === archived || (session.archived && isLive(session)))
+      .sort(compareNewestFirst);
   }
 
   showMore(): void {
@@ -67,12 +97,6 @@ export class SessionList extends Observable<ListState> {
     // Without the token until the page has come, so that a second click does not ask for it again.
     this.set({ limit: limit + PAGE, next: undefined });
     if (next) this.showFailure(this.listPages(limit, next, signal), signal);
-  }
-
-  /** The session that the page shows stays, however old it is. */
-  putOpen(session: Session): void {
-    this.openId = session.id;
-    this.put(session);
   }
 
   /** Adds or updates a session, unless the list has newer word of it. */
@@ -86,12 +110,13 @@ export class SessionList extends Observable<ListState> {
   remove(id: string): void {
     this.deleted.add(id);
     this.sessions.delete(id);
+    this.search.remove(id);
     this.set({ sessions: this.sessions });
   }
 
-  private showFailure(work: Promise<unknown>, signal?: AbortSignal): void {
-    work.catch((error) => {
-      if (!signal?.aborted) this.set({ error: getErrorMessage(error) });
+  private showFailure(work: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
+    return work.catch((error) => {
+      if (!signal.aborted) this.set({ error: getErrorMessage(error) });
     });
   }
 
@@ -108,47 +133,46 @@ export class SessionList extends Observable<ListState> {
     }
   }
 
-  /** The newest page is enough: a session that changes moves to the top. */
+  /** Only a whole reload tells of the sessions that have been deleted or archived. */
   private async poll(tabState: Exclude<TabState, "focused">, signal: AbortSignal): Promise<void> {
-    if (!this.state.loaded) await this.refresh(signal);
+    const onConnection = (state: string): void => this.set({ reconnecting: state !== "connected" });
+
     while (!signal.aborted) {
+      const work = this.refresh(signal, onConnection).then(() => this.set({ reconnecting: false }));
+      await this.showFailure(work, signal);
       await new Promise((resolve) => setTimeout(resolve, POLL_MS[tabState]));
-      const onConnection = (state: string): void =>
-        this.set({ reconnecting: state !== "connected" });
-      const { items } = await this.chi.call("get", "/v1/sessions", {
-        signal,
-        onConnection,
-        patience: Infinity,
-      });
-      for (const session of items) this.put(session);
-      this.set({ reconnecting: false, error: undefined });
     }
   }
 
   /** Reloads all that is in view. What neither this nor the stream renews is gone or too old. */
-  private async refresh(signal: AbortSignal): Promise<void> {
+  private async refresh(
+    signal: AbortSignal,
+    onConnection?: RequestOptions["onConnection"],
+  ): Promise<void> {
     const before = [...this.sessions.values()];
-    const { filter } = this;
-    const requests: Promise<unknown>[] = [
-      this.listAll("waiting", signal),
-      this.listAll("running", signal),
-      this.listPages(0, undefined, signal),
-    ];
-    if (filter.archived || filter.q) requests.push(this.listPage(UNFILTERED, undefined, signal));
-    await Promise.all(requests);
+    const { archived } = this.state.filter;
 
-    // Those that came for a filter which was set meanwhile are new objects, and stay.
+    // One after another, so that a tab takes only one of the browser's connections.
+    await this.listLive({ signal, onConnection });
+    await this.listPages(0, undefined, signal);
+    if (archived) await this.listPage(false, undefined, signal);
+
+    // Those that have come meanwhile are new objects, and stay.
     for (const session of before) {
-      if (this.sessions.get(session.id) === session && session.id !== this.openId)
-        this.sessions.delete(session.id);
+      const isOpen = location.hash.startsWith(getSessionLink(session.id));
+      const wasRenewed = this.sessions.get(session.id) !== session;
+      if (!wasRenewed && (!isOpen || isLive(session))) this.sessions.delete(session.id);
     }
     this.set({ error: undefined });
   }
 
-  private async listAll(status: "waiting" | "running", signal: AbortSignal): Promise<void> {
-    const query = { status, limit: 500 };
-    const sessions = this.chi.list("/v1/sessions", { query, signal, patience: Infinity });
-    for await (const session of sessions) this.put(session);
+  private async listLive(options: RequestOptions): Promise<void> {
+    for (const archived of [false, true]) {
+      for (const status of ["waiting", "running"] as const) {
+        const input = { ...options, query: { archived, status, limit: 500 }, patience: Infinity };
+        for await (const session of this.chi.list("/v1/sessions", input)) this.put(session);
+      }
+    }
   }
 
   /**
@@ -159,20 +183,20 @@ export class SessionList extends Observable<ListState> {
     token: string | undefined,
     signal: AbortSignal,
   ): Promise<void> {
-    const { filter } = this;
-    let next = await this.listPage(filter, token, signal);
+    const { archived } = this.state.filter;
+    let next = await this.listPage(archived, token, signal);
     for (let listed = had + PAGE; next && listed < this.state.limit; listed += PAGE) {
-      next = await this.listPage(filter, next, signal);
+      next = await this.listPage(archived, next, signal);
     }
-    if (filter === this.filter) this.set({ loaded: true, next, error: undefined });
+    if (archived === this.state.filter.archived) this.set({ loaded: true, next, error: undefined });
   }
 
   private async listPage(
-    { archived, q }: Filter,
+    archived: boolean,
     page_token: string | undefined,
     signal: AbortSignal,
   ): Promise<string | undefined> {
-    const query = { archived, q: q || undefined, limit: PAGE, page_token };
+    const query = { archived, limit: PAGE, page_token };
     const page = await this.chi.call("get", "/v1/sessions", { query, signal, patience: Infinity });
     for (const session of page.items) this.put(session);
     return page.next_page_token ?? undefined;
@@ -182,15 +206,11 @@ export class SessionList extends Observable<ListState> {
 export const getSessionName = (session: Session): string =>
   session.title || session.preview || "New session";
 
-/** Whether a session has every word of a search, in the fields that the server searches. */
-export function matchesSearch(session: Session, search: string): boolean {
-  const { id, title, preview, dir, recap } = session;
-  const text = [id, title, preview, dir, recap].join("\n").toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
+export const isLive = ({ status }: Session): boolean =>
+  status === "waiting" || status === "running";
+
+export const hasEndedBadly = ({ last_turn }: Session): boolean =>
+  BAD_ENDINGS.includes(last_turn?.status ?? "");
 
 export const compareNewestFirst = (a: Session, b: Session): number =>
   Date.parse(b.updated_at) - Date.parse(a.updated_at);

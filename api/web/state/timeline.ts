@@ -203,3 +203,18 @@ export function buildTimeline(events: readonly LoggedEvent[]): Timeline {
   for (const event of events) builder.addEvent(event);
   return builder;
 }
+
+/** The item that shows what the event `seq` holds. A message that waited is shown where it was read. */
+export function findItem(
+  { items }: Timeline,
+  events: readonly LoggedEvent[],
+  seq: number,
+): Item | undefined {
+  const event = events.find((one) => one.seq === seq);
+  if (!event) return undefined;
+  if (!("message" in event)) return items.findLast((item) => item.seq <= seq);
+
+  return items.find(
+    (item) => item.seq === seq || ("message" in item && item.message.id === event.message.id),
+  );
+}

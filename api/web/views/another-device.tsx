@@ -1,5 +1,6 @@
 import type { Chi } from "chi-sdk";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { encode } from "uqr";
 import { CopyButton } from "../content/copy-button.tsx";
 import { Problem } from "../content/output.tsx";
@@ -20,20 +21,58 @@ function QrCode({ text }: { text: string }): VNode {
   );
 }
 
-export function AnotherDevice({ chi, onClose }: { chi: Chi; onClose(): void }): VNode {
-  const { value, error } = useLoaded(
-    (signal) => chi.call("post", "/v1/sign-in/codes", { signal }),
-    [chi],
+const SCOPES = [
+  ["admin", "everything, such as deleting sessions and adding devices"],
+  ["approve", "sending messages and allowing commands, but not deleting"],
+  ["send", "sending messages, but not allowing commands that ask"],
+  ["read", "reading every session, and nothing else"],
+] as const;
+
+function LoopbackAdvice(): VNode {
+  return (
+    <div class="card warn">
+      <p>This address works only on this machine, so the link suits another browser here.</p>
+      <p>
+        For a phone, start the server again with <code>chi serve --host 0.0.0.0</code>, which prints
+        a QR code. Add <code>--tls-cert</code> and <code>--tls-key</code> unless you trust the
+        network. If a proxy or a tunnel already leads to chi, open this page at that address
+        instead.
+      </p>
+    </div>
   );
-  const link = value && `${PAGE_URL}#code=${value.code}`;
-  const local = isLoopback();
+}
+
+export function AnotherDevice({ chi, onClose }: { chi: Chi; onClose(): void }): VNode {
+  const [place, setPlace] = useState(0);
+  const [scope, rights] = SCOPES[place] ?? SCOPES[0];
+  const { value, error } = useLoaded(
+    async (signal) => ({
+      scope,
+      ...(await chi.call("post", "/v1/sign-in/codes", { body: { scope }, signal })),
+    }),
+    [chi, scope],
+  );
+  // The link for the scope that was chosen before is not shown under this one's name.
+  const code = value?.scope === scope ? value : undefined;
+  const link = code && `${PAGE_URL}#code=${code.code}`;
 
   return (
     <Dialog title="Sign in another device" onClose={onClose}>
+      <label>
+        Scope
+        <select onChange={(event) => setPlace(event.currentTarget.selectedIndex)}>
+          {SCOPES.map(([name]) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+      <p>
+        Whoever opens the link gets <code>{scope}</code>: {rights}.
+      </p>
       <Problem text={error} />
       {link && (
         <>
-          {!local && <QrCode text={link} />}
+          {!isLoopback() && <QrCode text={link} />}
           <div class="code">
             <div class="code-head">
               <span>link</span>
@@ -43,12 +82,11 @@ export function AnotherDevice({ chi, onClose }: { chi: Chi; onClose(): void }): 
           </div>
           <p class="muted">
             It works once, until{" "}
-            {new Date(value.expires_at).toLocaleTimeString(undefined, { timeStyle: "short" })}.
-            {local &&
-              " This address reaches only this machine: for a phone, put the server's own in its place."}
+            {new Date(code.expires_at).toLocaleTimeString(undefined, { timeStyle: "short" })}.
           </p>
         </>
       )}
+      {isLoopback() && <LoopbackAdvice />}
     </Dialog>
   );
 }

@@ -1,10 +1,12 @@
 import type { FunctionComponent, VNode } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Account, Client } from "../state/account.ts";
+import { notifyOfNeeds } from "../state/notifications.ts";
 import { useObserved } from "../state/observable.ts";
 import { useIsWideScreen, useRoute } from "../state/route.ts";
 import { getSessionName, SessionList } from "../state/session-list.ts";
 import { OutboxContext } from "../state/use-outbox.ts";
+import { NarrowerSignIn } from "./narrower-sign-in.tsx";
 import { NewSession } from "./new-session.tsx";
 import { OutboxTray } from "./outbox-tray.tsx";
 import { NewSchedule } from "./schedules/new-schedule.tsx";
@@ -30,13 +32,19 @@ function Title({ list, sessionId }: { list: SessionList; sessionId: string | und
 
   const count = waiting > 0 ? `(${waiting}) ` : "";
   const name = open ? `${getSessionName(open)} · ` : "";
-  document.title = `${count}${name}chi`;
+  useLayoutEffect(() => {
+    document.title = `${count}${name}chi`;
+    return () => {
+      document.title = "chi";
+    };
+  }, [count, name]);
   return null;
 }
 
 function SignedInApp({ account, client }: { account: Account; client: Client }): VNode {
   const list = useMemo(() => new SessionList(client.chi), [client]);
   useEffect(() => list.start(), [list]);
+  useEffect(() => notifyOfNeeds(list), [list]);
   useEffect(() => client.outbox.run(), [client]);
   const { sessionId, place = "", view } = useRoute();
   const wide = useIsWideScreen();
@@ -53,6 +61,7 @@ function SignedInApp({ account, client }: { account: Account; client: Client }):
         )}
         {sessionId && <SessionPage key={sessionId} id={sessionId} {...{ client, list, view }} />}
         {!sessionId && !listOnly && <Main client={client} list={list} />}
+        <NarrowerSignIn account={account} />
         <OutboxTray />
       </div>
     </OutboxContext.Provider>

@@ -59,18 +59,18 @@ function Incoming({ message, at }: { message: Message; at: string }): VNode {
 }
 
 interface ReplyProps {
-  message: Pick<Message, "text" | "reasoning" | "interrupted">;
+  message: Pick<Message, "id" | "text" | "reasoning" | "interrupted">;
   calls?: Call[];
 }
 
 export function Reply({
-  message: { text, reasoning, interrupted },
+  message: { id, text, reasoning, interrupted },
   calls = [],
 }: ReplyProps): VNode {
   return (
     <div class="reply">
       {reasoning && (
-        <Fold class="thinking" summary="Thinking">
+        <Fold id={`thinking ${id}`} class="thinking" summary="Thinking">
           <p class="typed">{reasoning}</p>
         </Fold>
       )}
@@ -106,7 +106,7 @@ function Command({
 function RemarkLine({ text, warn, more, sessionId }: Remark): VNode {
   if (more) {
     return (
-      <Fold class="remark" summary={text}>
+      <Fold class={warn ? "remark warn" : "remark"} summary={text}>
         <Markdown text={more} />
       </Fold>
     );

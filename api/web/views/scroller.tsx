@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
+import { REVEAL_EVENT } from "./found.tsx";
 
 const END_TOLERANCE_PX = 8;
 
@@ -45,6 +46,14 @@ export function Scroller({ first, jumps, children }: ScrollerProps): VNode {
     element.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest(".fold-line"))
         position.current.following = false;
+    });
+    element.addEventListener(REVEAL_EVENT, (event) => {
+      if (!(event instanceof CustomEvent)) return;
+
+      const { top, height } = element.getBoundingClientRect();
+      position.current.following = false;
+      element.scrollBy(0, event.detail.top - top - height / 3);
+      recordPosition();
     });
     return () => sizes.disconnect();
   }, []);

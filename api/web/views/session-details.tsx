@@ -1,16 +1,15 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { formatCost, formatCount, formatPlural } from "../content/format.ts";
 import { Markdown } from "../content/markdown.tsx";
 import { Problem } from "../content/output.tsx";
 import { hasScope } from "../state/account.ts";
 import { getSessionLink } from "../state/route.ts";
 import type { Denied } from "../state/use-denials.ts";
-import { ActionButton } from "./action-button.tsx";
 import { formatContextUse } from "./context-meter.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Facts } from "./facts.tsx";
+import { SessionActions } from "./session-actions.tsx";
 import { useSession } from "./session-context.ts";
 import { Denials, Plan } from "./session-progress.tsx";
 import { Tasks } from "./tasks.tsx";
@@ -72,91 +71,6 @@ function SessionFacts({ session }: { session: Session }): VNode {
   return <Facts facts={facts} />;
 }
 
-function Actions({ session, onClose, onDeleted }: DetailsProps): VNode {
-  const open = useSession();
-  const { outbox, path } = open;
-  const [title, setTitle] = useState(session.title ?? "");
-  const [deleting, setDeleting] = useState(false);
-
-  const subject = (verb: string): string => `${verb} ${session.id}`;
-  const describe = (verb: string): { label: string; subject: string; onDone(): void } => {
-    return { label: verb, subject: subject(verb), onDone: onClose };
-  };
-
-  const rename = (event: Event): void => {
-    event.preventDefault();
-    const body = { title: title.trim() };
-    outbox.request("patch", "/v1/sessions/{id}", { path, body }, describe("Rename"));
-  };
-
-  const archiveLabel = session.archived ? "Unarchive" : "Archive";
-  const archive = (): void => {
-    const body = { archived: !session.archived };
-    outbox.request("patch", "/v1/sessions/{id}", { path, body }, describe(archiveLabel));
-  };
-
-  const stop = (): void =>
-    outbox.request("post", "/v1/sessions/{id}/stop", { path }, describe("Stop"));
-
-  const restart = (): void => {
-    const body = { when_idle: true };
-    outbox.request("post", "/v1/sessions/{id}/restart", { path, body }, describe("Restart"));
-  };
-
-  const remove = (): void => {
-    setDeleting(true);
-    if (!deleting) return;
-
-    const options = { ...describe("Delete"), onDone: onDeleted };
-    outbox.request("delete", "/v1/sessions/{id}", { path }, options);
-  };
-
-  return (
-    <>
-      <form class="own-answer" onSubmit={rename}>
-        <input
-          aria-label="Title"
-          placeholder="Title"
-          maxLength={500}
-          value={title}
-          onInput={(e) => setTitle(e.currentTarget.value)}
-        />
-        <button type="submit" class="button">
-          Rename
-        </button>
-      </form>
-      <div class="choices" onFocusOut={() => setDeleting(false)}>
-        <ActionButton subject={subject(archiveLabel)} class="button" onClick={archive}>
-          {archiveLabel}
-        </ActionButton>
-        <ActionButton
-          subject={subject("Stop")}
-          class="button"
-          title="End its turns, tasks and reminders"
-          onClick={stop}
-        >
-          Stop
-        </ActionButton>
-        {hasScope(open, "admin") && (
-          <>
-            <ActionButton
-              subject={subject("Restart")}
-              class="button"
-              title="Move it to a fresh worker once it is idle"
-              onClick={restart}
-            >
-              Restart
-            </ActionButton>
-            <ActionButton subject={subject("Delete")} class="button danger" onClick={remove}>
-              {deleting ? "Delete for good?" : "Delete"}
-            </ActionButton>
-          </>
-        )}
-      </div>
-    </>
-  );
-}
-
 /** The dialog with a session's recap, plan, denials, facts, tasks and actions. */
 export function SessionDetails(props: DetailsProps): VNode {
   const { session, denied, onClose } = props;
@@ -169,7 +83,7 @@ export function SessionDetails(props: DetailsProps): VNode {
       <Problem text={denied.error} />
       <SessionFacts session={session} />
       <Tasks cursor={session.cursor} />
-      {hasScope(useSession(), "send") && <Actions {...props} />}
+      {hasScope(useSession(), "send") && <SessionActions {...props} />}
     </Dialog>
   );
 }

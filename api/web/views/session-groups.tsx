@@ -2,14 +2,13 @@ import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { formatAge, getFolderName } from "../content/format.ts";
-import { getSessionLink } from "../state/route.ts";
-import { getSessionName } from "../state/session-list.ts";
-
-const BAD_ENDINGS = ["failed", "worker_gone", "no_answer", "limit"];
+import { getMatchLink, getSessionLink } from "../state/route.ts";
+import { getSessionName, hasEndedBadly, isLive } from "../state/session-list.ts";
+import { createWordPattern } from "../state/session-search.ts";
 
 /** `look` is the class of a session's dot, and `words` say more about its state. */
 function describeState(session: Session): { look: string; words?: string } {
-  const { status, question, queued, problem, last_turn } = session;
+  const { status, question, queued, problem } = session;
 
   if (problem) return { look: "failed", words: "Cannot run" };
   if (status === "waiting")
@@ -17,26 +16,55 @@ function describeState(session: Session): { look: string; words?: string } {
   if (status === "running")
     return { look: status, words: queued > 0 ? `${queued} queued` : undefined };
   if (status === "stopped") return { look: status, words: "Stopped" };
-  if (BAD_ENDINGS.includes(last_turn?.status ?? ""))
-    return { look: "failed", words: "Did not finish" };
+  if (hasEndedBadly(session)) return { look: "failed", words: "Did not finish" };
   return { look: status };
 }
 
-function Row({ session, current }: { session: Session; current: boolean }): VNode {
+/** How much of a matching line stands before its first word, so that a narrow list shows it. */
+const LEAD_CHARS = 30;
+
+function MatchingLine({ line, search }: { line: string; search: string }): VNode {
+  const [lead = "", ...rest] = line.split(createWordPattern(search));
+  const isLong = rest.length > 0 && lead.length > LEAD_CHARS;
+
+  return (
+    <span class="match">
+      {isLong ? `…${[...lead].slice(-LEAD_CHARS).join("")}` : lead}
+      {rest.map((part, place) => (place % 2 ? part : <mark key={place}>{part}</mark>))}
+    </span>
+  );
+}
+
+function Row({
+  session,
+  current,
+  search,
+}: {
+  session: Session;
+  current: boolean;
+  search: string;
+}): VNode {
+  const { id, match } = session;
   const { look, words } = describeState(session);
-  const about = [getFolderName(session.dir), session.parent_id && "delegate", words];
+  const about = [
+    getFolderName(session.dir),
+    session.parent_id && "delegate",
+    session.archived && isLive(session) && "archived",
+    words,
+  ];
 
   return (
     <li>
       <a
         class="session-link"
-        href={getSessionLink(session.id)}
+        href={match ? getMatchLink(id, match.seq, search) : getSessionLink(id)}
         aria-current={current ? "page" : undefined}
       >
         <span class={`dot ${look}`} />
         <span class="name">{getSessionName(session)}</span>
         <time dateTime={session.updated_at}>{formatAge(session.updated_at)}</time>
         <span class="about">{about.filter(Boolean).join(" · ")}</span>
+        {match && <MatchingLine line={match.line} search={search} />}
       </a>
     </li>
   );
@@ -44,6 +72,7 @@ function Row({ session, current }: { session: Session; current: boolean }): VNod
 
 interface GroupsProps {
   sessions: Session[];
+  search: string;
   current: string | undefined;
   /** The heading of those that are neither waiting nor working. */
   rest: string;
@@ -57,6 +86,7 @@ interface GroupsProps {
 
 export function SessionGroups({
   sessions,
+  search,
   current,
   rest,
   limit,
@@ -71,7 +101,7 @@ export function SessionGroups({
     return () => clearInterval(clock);
   }, []);
 
-  const others = sessions.filter(({ status }) => status !== "waiting" && status !== "running");
+  const others = sessions.filter((session) => !isLive(session));
   // By age, not by last change: working sessions would swap places at every step.
   const working = sessions.filter(({ status }) => status === "running");
   working.sort((a, b) => b.created_at.localeCompare(a.created_at));
@@ -91,7 +121,12 @@ export function SessionGroups({
             <h2>{heading}</h2>
             <ul aria-label={heading}>
               {members.map((session) => (
-                <Row key={session.id} session={session} current={session.id === current} />
+                <Row
+                  key={session.id}
+                  session={session}
+                  search={search}
+                  current={session.id === current}
+                />
               ))}
             </ul>
           </div>

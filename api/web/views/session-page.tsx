@@ -50,7 +50,7 @@ export function SessionPage({
   const [showsDetails, setShowsDetails] = useState(false);
   const [jumps, setJumps] = useState(0);
   const more = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => session && list.putOpen(session), [session]);
+  useLayoutEffect(() => session && list.put(session), [session]);
   useLayoutEffect(() => (deleted ? list.remove(session?.id ?? id) : undefined), [deleted]);
   // As the dialog goes: before that the page is inert, and a frame later the person may be typing
   // elsewhere.

@@ -1,13 +1,14 @@
-import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
 import { Problem } from "../content/output.tsx";
 import { type Account, type Client, hasScope } from "../state/account.ts";
 import { useAction } from "../state/failure.ts";
+import { canNotify, isNotifying, setNotifying } from "../state/notifications.ts";
 import { useObserved } from "../state/observable.ts";
 import { NEW_LINK } from "../state/route.ts";
-import { compareNewestFirst, matchesSearch, type SessionList } from "../state/session-list.ts";
+import type { SessionList } from "../state/session-list.ts";
+import { useSteady } from "../state/use-steady.ts";
 import { AnotherDevice } from "./another-device.tsx";
 import { PlaceLinks } from "./place-links.tsx";
 import { SessionGroups } from "./session-groups.tsx";
@@ -23,20 +24,13 @@ interface SidebarProps {
 
 const firstLink = (): HTMLElement | null => document.querySelector<HTMLElement>(".session-link");
 
-function Search({
-  list,
-  loaded,
-  onSearch,
-}: {
-  list: SessionList;
-  loaded: boolean;
-  onSearch(text: string): void;
-}): VNode {
+function Search({ list }: { list: SessionList }): VNode {
+  const { loaded } = useObserved(list.search);
   // Enter may come before the server's matches do.
   const [opening, setOpening] = useState(false);
   useLayoutEffect(() => {
-    // What was drawn lags the list by up to a frame, so both must say that the matches have come.
-    if (!opening || !((loaded && list.state.loaded) || firstLink())) return;
+    // What was drawn lags the search by up to a frame, so both must say that it has ended.
+    if (!opening || !((loaded && list.search.state.loaded) || firstLink())) return;
     setOpening(false);
     firstLink()?.click();
   });
@@ -63,27 +57,77 @@ function Search({
         ref={field}
         type="search"
         placeholder="Search"
+        maxLength={500}
+        value={list.state.filter.search}
         aria-label="Search sessions"
         aria-keyshortcuts="Control+K Meta+K"
         onInput={(event) => {
           setOpening(false);
-          onSearch(event.currentTarget.value);
+          list.setFilter({ search: event.currentTarget.value });
         }}
       />
     </form>
   );
 }
 
+/** The sessions that pass the filter. They keep their places while the person aims at one. */
+function Sessions({ list, sessionId }: Pick<SidebarProps, "list" | "sessionId">): VNode {
+  const listed = useObserved(list);
+  const searched = useObserved(list.search);
+  const { archived } = listed.filter;
+  const search = listed.filter.search.trim();
+  const loaded = search ? searched.loaded : listed.loaded;
+  const [shown, onAim] = useSteady(list.listShown(), [listed.filter, loaded, listed.limit]);
+
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => frame.current?.scrollTo(0, list.scrollTop), [listed.filter]);
+  const rememberPlace = (): void => {
+    list.scrollTop = frame.current?.scrollTop ?? 0;
+  };
+
+  const heading = search ? "Matches" : "Recent";
+  const hasOlder = search ? Object.values(searched.next).some(Boolean) : Boolean(listed.next);
+
+  return (
+    <div
+      ref={frame}
+      class="sessions"
+      onScroll={rememberPlace}
+      onPointerMove={onAim}
+      onPointerDown={onAim}
+    >
+      <SessionGroups
+        sessions={shown}
+        search={search}
+        current={sessionId}
+        rest={archived ? "Archived" : heading}
+        limit={search ? Infinity : listed.limit}
+        loaded={loaded}
+        hasOlder={hasOlder}
+        onMore={() => (search ? list.search : list).showMore()}
+      />
+      <Problem text={searched.error} />
+      {search && !loaded && <p class="empty">Searching…</p>}
+      {loaded && shown.length === 0 && !searched.error && (
+        <p class="empty">
+          {search ? "No session matches." : `No ${archived ? "archived " : ""}sessions yet.`}
+        </p>
+      )}
+      {searched.hasArchivedMatches && (
+        <button type="button" class="quiet" onClick={() => list.setFilter({ archived: true })}>
+          Show matches in archived sessions
+        </button>
+      )}
+    </div>
+  );
+}
+
 export function Sidebar({ account, client, list, sessionId, alone }: SidebarProps): VNode {
-  const { sessions, loaded, limit, next, reconnecting, error } = useObserved(list);
-  const [search, setSearch] = useState("");
-  const [archived, setArchived] = useState(false);
+  const { filter, reconnecting, error } = useObserved(list);
+  const { archived } = filter;
   const [linking, setLinking] = useState(false);
   const leaving = useAction();
-  const wanted = (session: Session): boolean =>
-    session.archived === archived && matchesSearch(session, search);
-  const shown = [...sessions.values()].filter(wanted).sort(compareNewestFirst);
-  useLayoutEffect(() => list.setFilter({ archived, q: search.trim() }), [list, archived, search]);
+  const notifying = useAction();
   const [Frame, Brand] = alone ? (["main", "h1"] as const) : (["nav", "p"] as const);
 
   return (
@@ -98,35 +142,31 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
           </a>
         )}
       </div>
-      <Search list={list} loaded={loaded} onSearch={setSearch} />
+      <Search list={list} />
       <div role="status">{reconnecting && !sessionId && <p class="banner">Reconnecting…</p>}</div>
-      <Problem text={leaving.error ?? error} />
-      <div class="sessions">
-        <SessionGroups
-          sessions={shown}
-          current={sessionId}
-          rest={archived ? "Archived" : "Recent"}
-          limit={limit}
-          loaded={loaded}
-          hasOlder={next !== undefined}
-          onMore={() => list.showMore()}
-        />
-        {loaded && shown.length === 0 && (
-          <p class="empty">
-            {search ? "No session matches." : `No ${archived ? "archived " : ""}sessions yet.`}
-          </p>
-        )}
-      </div>
+      <Problem text={leaving.error ?? notifying.error ?? error} />
+      <Sessions list={list} sessionId={sessionId} />
       <PlaceLinks />
       <div class="sidebar-foot">
         <button
           type="button"
           class="quiet"
           aria-pressed={archived}
-          onClick={() => setArchived(!archived)}
+          onClick={() => list.setFilter({ archived: !archived })}
         >
           Archived
         </button>
+        {canNotify() && (
+          <button
+            type="button"
+            class="quiet"
+            aria-pressed={isNotifying()}
+            title="Notify me when a session needs me and I am in another tab"
+            onClick={() => notifying.run(() => setNotifying(!isNotifying()))}
+          >
+            Notify
+          </button>
+        )}
         {hasScope(client, "admin") && (
           <button type="button" class="quiet" onClick={() => setLinking(true)}>
             Add a device

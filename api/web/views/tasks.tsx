@@ -1,25 +1,43 @@
 import type { Schemas } from "chi-sdk";
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Fold } from "../content/fold.tsx";
 import { Output, Problem } from "../content/output.tsx";
+import { toPlainOutput } from "../content/terminal-output.ts";
 import { hasScope } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
 import { formatTaskStatus } from "../state/remarks.ts";
 import { useLoaded } from "../state/use-loaded.ts";
+import { ActionButton } from "./action-button.tsx";
 import { useSession } from "./session-context.ts";
 
 const SHOWN_CHARACTERS = 20_000;
 const POLL_MS = 2000;
 
+/** Output that keeps its last line in view, unless the person has scrolled up. */
+function Tail({ text }: { text: string }): VNode {
+  const holder = useRef<HTMLDivElement>(null);
+  const box = holder.current?.firstElementChild;
+  const wasAtEnd = !box || box.scrollHeight - box.scrollTop - box.clientHeight < 8;
+
+  useLayoutEffect(() => {
+    const output = holder.current?.firstElementChild;
+    if (wasAtEnd) output?.scrollTo(0, output.scrollHeight);
+  }, [text]);
+
+  return (
+    <div ref={holder} class="tail">
+      <Output>{text}</Output>
+    </div>
+  );
+}
+
 /** The end of what a task has printed, followed while it runs. */
 function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
   const session = useSession();
-  const { chi } = session;
+  const { chi, outbox } = session;
   const path = { ...session.path, task_id: task.id };
   const read = useRef({ offset: 0, text: "", decoder: new TextDecoder() }).current;
   const [round, setRound] = useState(0);
-  const stopping = useAction();
 
   const { value, error } = useLoaded(
     async (signal) => {
@@ -40,22 +58,25 @@ function TaskOutput({ task }: { task: Schemas["Task"] }): VNode {
 
   const running = task.status === "running";
   useEffect(() => {
-    const next = value && running ? setTimeout(() => setRound(round + 1), POLL_MS) : undefined;
-    return () => clearTimeout(next);
-  }, [value]);
+    const next = running && (value || error) && setTimeout(() => setRound(round + 1), POLL_MS);
+    return () => clearTimeout(next || undefined);
+  }, [value, error]);
 
-  const stop = (): void =>
-    stopping.run(() => chi.call("post", "/v1/sessions/{id}/tasks/{task_id}/stop", { path }));
+  const subject = `stop ${task.id}`;
+  const stop = (): void => {
+    const options = { label: "Stop the task", subject, repeatable: true };
+    outbox.request("post", "/v1/sessions/{id}/tasks/{task_id}/stop", { path }, options);
+  };
 
   return (
     <>
-      {value && <Output>{value.text || "It has printed nothing."}</Output>}
       {running && hasScope(session, "send") && (
-        <button type="button" class="link" onClick={stop}>
+        <ActionButton subject={subject} class="link" onClick={stop}>
           Stop this task
-        </button>
+        </ActionButton>
       )}
-      <Problem text={stopping.error ?? error} />
+      <Tail text={toPlainOutput(read.text) || (value ? "It has printed nothing." : "")} />
+      <Problem text={error} />
     </>
   );
 }

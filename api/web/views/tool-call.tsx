@@ -4,6 +4,7 @@ import { Fold } from "../content/fold.tsx";
 import { escapeHiddenCharacters } from "../content/format.ts";
 import { Icon, type IconName } from "../content/icon.tsx";
 import { Output, Problem } from "../content/output.tsx";
+import { findCommandFailure } from "../content/terminal-output.ts";
 import { useAction } from "../state/failure.ts";
 import type { Call, Decision } from "../state/timeline.ts";
 import { Images } from "./images.tsx";
@@ -17,11 +18,13 @@ function getCallSubject(args: Record<string, unknown>): string {
   return candidates.find((value) => typeof value === "string") ?? "";
 }
 
-function getCallStatus({ started, result }: Call): [IconName, words: string] {
+function getCallStatus({ call, started, result }: Call): [IconName, words: string] {
   if (!result) return started ? ["spinner", "running"] : ["wait", "waiting"];
-  return result.tool_status === "ok"
-    ? ["check", "done"]
-    : ["close", result.tool_status ?? "unknown"];
+  if (result.tool_status !== "ok") return ["close", result.tool_status ?? "unknown"];
+
+  // For the model, a command that ran is a call that worked, whatever its exit code.
+  const failure = call.name === "execute" && findCommandFailure(result.text);
+  return failure ? ["close", failure] : ["check", "done"];
 }
 
 export function WholeOutput({ outputId: output_id }: { outputId: string }): VNode {

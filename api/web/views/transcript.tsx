@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { Markdown } from "../content/markdown.tsx";
 import { Problem } from "../content/output.tsx";
 import type { Conversation, ConversationState } from "../state/conversation.ts";
 import { useAction } from "../state/failure.ts";
-import { buildTimeline } from "../state/timeline.ts";
+import { useMatch } from "../state/route.ts";
+import { buildTimeline, findItem } from "../state/timeline.ts";
+import { Found } from "./found.tsx";
 import { ItemView, Reply } from "./items.tsx";
 import { Pending } from "./pending.tsx";
 import { Scroller } from "./scroller.tsx";
@@ -24,12 +26,30 @@ export function Transcript({ conversation, state, jumps }: TranscriptProps): VNo
   const { session, events, earlier, live, turnId, question } = state;
   const loading = useAction();
   const timeline = useMemo(() => buildTimeline(events), [events]);
+
+  const match = useMatch();
+  useEffect(() => {
+    const isLoaded = !match || !earlier || match.seq >= (events[0]?.seq ?? 0);
+    if (!isLoaded) loading.run(() => conversation.loadEarlier(match.seq));
+  }, [match?.seq]);
+
   // Kept from one delta to the next, so that streaming costs the same in a long session as in a
   // short one.
-  const past = useMemo(
-    () => timeline.items.map((item) => <ItemView key={`${item.seq} ${item.kind}`} item={item} />),
-    [timeline],
-  );
+  const past = useMemo(() => {
+    const found = match && findItem(timeline, events, match.seq);
+
+    return timeline.items.map((item) => {
+      const key = `${item.seq} ${item.kind}`;
+      const view = <ItemView key={key} item={item} />;
+      return match && item === found ? (
+        <Found key={key} words={match.words}>
+          {view}
+        </Found>
+      ) : (
+        view
+      );
+    });
+  }, [timeline, match?.seq, match?.words]);
 
   return (
     <Scroller first={events[0]?.seq} jumps={jumps}>

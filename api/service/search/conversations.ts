@@ -31,13 +31,20 @@ export async function* searchConversations(
   summaries: readonly Summary[],
   text: string,
 ): AsyncGenerator<FoundSession> {
-  const words = parseWords(text);
+  let words = parseWords(text);
   const signal = getAbortSignal();
 
   for (let start = 0; start < summaries.length; start += SESSIONS_PER_BATCH) {
     const batch = summaries.slice(start, start + SESSIONS_PER_BATCH);
     let candidates = await prepareCandidates(api, batch, signal);
-    for (const word of words) candidates = await keepWithWord(api, candidates, word, signal);
+
+    for (const word of words) {
+      const kept = await keepWithWord(api, candidates, word, signal);
+
+      // A word that rules out most sessions goes first from now on, which spares the other passes.
+      if (kept.length < candidates.length / 2) words = [word, ...words.filter((w) => w !== word)];
+      candidates = kept;
+    }
 
     for (const { summary } of candidates) {
       const match = findInLog(api, summary, words);

@@ -53,3 +53,9 @@ export const BUILT_IN_COMMANDS: readonly SlashCommand[] = Object.entries(COMMAND
     summary,
   }),
 );
+
+/** Returns chi's commands and a session's plugins', which replace any of chi's with their names. */
+export function addPluginCommands(fromPlugins: readonly SlashCommand[] = []): SlashCommand[] {
+  const replaced = new Set(fromPlugins.map(({ name }) => name));
+  return [...BUILT_IN_COMMANDS.filter(({ name }) => !replaced.has(name)), ...fromPlugins];
+}

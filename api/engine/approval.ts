@@ -35,7 +35,9 @@ export async function approveCall(
   const { session } = run;
 
   // A plugin's tool runs outside the sandbox.
-  const runsInSandbox = BUILT_IN_TOOLS.includes(call.name) && !prepared.effects.leavesSandbox;
+  const isPlugins = session.tools().get(call.name)?.fromPlugin;
+  const isBuiltIn = BUILT_IN_TOOLS.includes(call.name) && !isPlugins;
+  const runsInSandbox = isBuiltIn && !prepared.effects.leavesSandbox;
   const guarded: GuardedCall = {
     tool: call.name,
     arguments: call.arguments,

@@ -116,6 +116,8 @@ export interface CommandCall {
 export interface Command {
   /** Without the slash. A built-in's usage and summary are in contract/slash-commands.ts. */
   name: string;
+  /** A plugin's command replaces one of chi's that has the same name. */
+  fromPlugin?: true;
   /** It waits its turn and has the conversation to itself. Others run at once, beside any turn. */
   takesTurn?: boolean;
   /** Throws a Refusal to turn the command away before anything is logged. */

@@ -3,7 +3,7 @@
 import { fromHome } from "../config/paths.ts";
 import type { ProjectItem, ProjectTrust } from "../contract/project.ts";
 import type { SlashCommand } from "../contract/sessions.ts";
-import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
+import { addPluginCommands, BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import { identifyProject } from "../features/project/folders.ts";
 import * as inspection from "../features/project/inspect.ts";
 import { SetupReader } from "../features/project/setup-reader.ts";
@@ -26,7 +26,7 @@ const NO_SESSION = "none";
 /** Lists a session's slash commands: chi's, its plugins', and its skills and command files. */
 export async function listSessionCommands(api: Api, id: string): Promise<SlashCommand[]> {
   const { state } = api.store.view(id);
-  const commands = [...BUILT_IN_COMMANDS, ...(state.setup.plugin_commands ?? [])];
+  const commands = addPluginCommands(state.setup.plugin_commands);
 
   return folderProblem(state.dir) ? commands : addFileCommands(commands, openProject(api, state));
 }

@@ -67,7 +67,8 @@ export const BASIC_TOOLS: readonly Tool[] = BUILT_INS.map(({ tool }) => tool).fi
 );
 
 /** Returns a tool's tier. A tool from outside chi is `common`. */
-export function getToolTier(name: string): ToolTier {
+export function getToolTier({ name, fromPlugin }: Pick<Tool, "name" | "fromPlugin">): ToolTier {
+  if (fromPlugin) return "common";
   return BY_NAME.get(name)?.tier ?? "common";
 }
 

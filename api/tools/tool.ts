@@ -84,6 +84,8 @@ export interface Tool extends Traits {
    * `instructions` are for its whole group, and are shown with it.
    */
   found?: { group: string; name: string; instructions?: string };
+  /** A plugin's tool may have the name of one of chi's, and has none of that one's traits. */
+  fromPlugin?: true;
   name: string;
   spec(): ToolSpec;
   /** Throws an error that tells the model what is wrong with the arguments. */

@@ -19,7 +19,11 @@ const CHI: Sender = { token: "chi", scope: "send", parent: true };
 const MIN_TYPO_LENGTH = 4;
 
 export function findCommand(session: LiveSession, name: string): Command | undefined {
-  return listCommands(session).find((command) => command.name === name);
+  const named = listCommands(session).filter((command) => command.name === name);
+
+  // A confined token may run some of chi's commands, and no plugin's under one of their names.
+  const prefersPlugin = !session.state.setup.token_limits;
+  return named.find(({ fromPlugin = false }) => fromPlugin === prefersPlugin) ?? named[0];
 }
 
 /** Finds a command by its name, or by an alias that no other has. */

@@ -36,8 +36,8 @@ export function plugins(session: LiveSession): Feature {
       host = new PluginHost(session, notices, listMcpCommands(session));
       await host.open(found);
     },
-    tools: () => host?.getTools() ?? [],
-    commands: () => host?.getCommands() ?? [],
+    tools: () => host?.getTools().map(markAsPlugins) ?? [],
+    commands: () => host?.getCommands().map(markAsPlugins) ?? [],
     promptSection: () => host?.getPromptSection(),
     awake: () => host?.hooks.mustStayAwake ?? false,
     close: () => host?.close(),
@@ -55,4 +55,8 @@ function hasAnythingToLoad({ hooks, plugins, bundles }: Config, found: FoundPlug
   const bundleNames = Object.keys(bundles).filter((name) => name !== "mcp");
   const configured = [...Object.keys(hooks), ...Object.keys(plugins), ...bundleNames];
   return configured.length > 0 || listPluginNames(found).length > 0 || found.error !== undefined;
+}
+
+function markAsPlugins<T extends object>(toolOrCommand: T): T & { fromPlugin: true } {
+  return Object.assign(toolOrCommand, { fromPlugin: true as const });
 }

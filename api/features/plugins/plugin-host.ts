@@ -15,6 +15,15 @@ import { getModelTurnId, runPluginCode } from "./plugin-context.ts";
 import { listPluginSources, type PluginSource } from "./plugin-sources.ts";
 import { type RegisteredCommand, Registration } from "./registration.ts";
 
+/**
+ * The tools and commands that chi gained after release 0.1.0. A plugin may have had the name first,
+ * so it keeps it, and replaces chi's own.
+ */
+const REPLACEABLE_NAMES = [
+  ...["update_plan", "ask_session", "propose_schedule"],
+  ...["/diff", "/redo", "/skills", "/trust"],
+];
+
 const LOAD_TIMEOUT_SECONDS = 30;
 /** For all hooks that are left when the session is let go. Its next message waits for them. */
 const CLOSE_TIMEOUT_MS = 5000;
@@ -171,11 +180,11 @@ export class PluginHost {
 
   /** `name` is a tool's name, or a command's with its slash. */
   private isNameTaken(name: string): boolean {
-    if (this.session.tools().has(name)) return true;
+    if (this.plugins.some(({ registration }) => registration.has(name))) return true;
+    if (REPLACEABLE_NAMES.includes(name)) return false;
 
     const commands = [...BUILT_IN_COMMANDS, ...this.otherCommands];
-    if (commands.some((command) => `/${command.name}` === name)) return true;
-    return this.plugins.some(({ registration }) => registration.has(name));
+    return this.session.tools().has(name) || commands.some((each) => `/${each.name}` === name);
   }
 
   /**

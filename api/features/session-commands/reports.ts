@@ -1,6 +1,6 @@
 // The commands that only show something.
 import type { SessionStats } from "../../contract/sessions.ts";
-import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
+import { addPluginCommands } from "../../contract/slash-commands.ts";
 import type { Command, LiveSession } from "../../engine/feature.ts";
 import { listPromptCommands } from "../../engine/prompt-commands.ts";
 import { describeStats } from "../../session/describe.ts";
@@ -16,7 +16,7 @@ export function createReportCommands(session: LiveSession): Command[] {
 }
 
 async function formatHelp(session: LiveSession): Promise<string> {
-  const own = [...BUILT_IN_COMMANDS, ...(session.state.setup.plugin_commands ?? [])];
+  const own = addPluginCommands(session.state.setup.plugin_commands);
   const fromFiles = await listPromptCommands(session);
   const isFree = (name: string): boolean => !own.some((command) => command.name === name);
   const commands = [...own, ...fromFiles.filter(({ name }) => isFree(name))];

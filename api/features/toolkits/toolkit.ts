@@ -139,7 +139,7 @@ export function matchesTool(pattern: string, tool: ToolName): boolean {
 
 /** Returns how the model gets at a tool under this toolkit. */
 export function getAvailability(toolkit: Toolkit, tool: ToolName): Availability {
-  const byTier = toolkit.offeredTiers.includes(getToolTier(tool.name)) ? "offered" : "findable";
+  const byTier = toolkit.offeredTiers.includes(getToolTier(tool)) ? "offered" : "findable";
   const byLayer = toolkit.layers.map((layer) => applyLayer(layer, tool)).findLast(Boolean);
   const availability = byLayer ?? byTier;
 

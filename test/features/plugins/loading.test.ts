@@ -224,3 +224,27 @@ test("a plugin's commands can ask the user, and the model without the conversati
   expect(await api.command(id, "/side just this")).toMatchObject({ text: "Aside." });
   expect(model.requests[1].messages).toEqual([{ role: "user", content: "just this" }]);
 });
+
+test("a plugin keeps a name that chi took after release 0.1.0", async ({ api, home, model }) => {
+  const tools = ["update_plan", "ask_session", "propose_schedule"];
+  const commands = ["diff", "redo", "skills", "trust"];
+  const command = (name) => `chi.command({ name: "${name}", summary: "Mine", run: () => "mine" });`;
+  savePlugin(
+    home,
+    "old",
+    [...tools.map((name) => tool(name, "mine")), ...commands.map(command)].join(""),
+  );
+  const id = await api.create();
+
+  model.queue({ tool_calls: tools.map((name) => ({ name })) }, "Done.");
+  await api.ask(id, "hello");
+  const finished = await api.log(id, "tool.finished");
+  expect(finished.map(({ message }) => message.text)).toEqual(["mine", "mine", "mine"]);
+  expect(toolNames(model.requests[0])).toEqual(expect.arrayContaining(tools));
+
+  const { items } = await api.get(`/v1/sessions/${id}/commands`);
+  for (const name of commands) {
+    expect((await api.command(id, `/${name}`)).text).toBe("mine");
+    expect(items.filter((item) => item.name === name)).toMatchObject([{ summary: "Mine" }]);
+  }
+});

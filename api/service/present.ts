@@ -7,7 +7,7 @@ import type { Session } from "../contract/sessions.ts";
 import type { Outcome } from "../contract/turns.ts";
 import { levelInForce, questionFor } from "../session/permissions.ts";
 import { findOwner } from "../store/owner.ts";
-import { folderProblem } from "../workspace/folder.ts";
+import { sessionFolderProblem } from "../workspace/folder.ts";
 import type { Api, CallContext } from "./api.ts";
 
 /** Adds the worker, the folder's state and the caller's rights to what the log tells. */
@@ -22,7 +22,7 @@ export function presentSession({ api, by }: CallContext, session: Session): Sess
     question: session.question && questionFor(session.question, by, level),
     parent_answers: level,
     continued_by: isContinued ? session.continued_by : undefined,
-    problem: session.problem ?? folderProblem(session.dir),
+    problem: session.problem ?? sessionFolderProblem(session.dir, session),
   };
 }
 

@@ -18,7 +18,7 @@ import { decideNote, decideSend, type Send } from "../session/send.ts";
 import type { Accepted, SessionState } from "../session/state.ts";
 import { createBudgetEnding, endTurn, type TurnEnding } from "../session/turn-events.ts";
 import { decideUpdate } from "../session/update.ts";
-import { checkFolder } from "../workspace/folder.ts";
+import { checkSessionFolder } from "../workspace/folder.ts";
 import type { Agent } from "./agent.ts";
 import {
   findCommand,
@@ -199,7 +199,7 @@ async function sendMessage(
   notices: EventDraft[] = [],
 ): Promise<Accepted> {
   const { state, models } = agent;
-  checkFolder(state.dir);
+  checkSessionFolder(state.dir, state.setup);
   await agent.workspace.checkSandbox();
 
   const target = await models.resolve(state.setup.model, state.setup.model_alias);

@@ -5,6 +5,7 @@ import { hasErrorCode, messageOf } from "../base/errors.ts";
 import { fromHome } from "../config/paths.ts";
 import type { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
 import type { Worktree } from "../contract/worktrees.ts";
 import { findRecord, getCheckoutFolder } from "./worktrees/record.ts";
 
@@ -27,6 +28,24 @@ export function folderProblem(dir: string): string | undefined {
 /** Throws `bad_dir` unless a session can work in this folder. */
 export function checkFolder(dir: string): void {
   const problem = folderProblem(dir);
+  if (problem) throw new Refusal("bad_dir", problem);
+}
+
+/** As `folderProblem`, for a session's own folder, which its schedule may have removed. */
+export function sessionFolderProblem(
+  dir: string,
+  { schedule, worktree }: Pick<SessionSetup, "schedule" | "worktree">,
+): string | undefined {
+  const problem = folderProblem(dir);
+  if (!problem || !schedule || !worktree) return problem;
+
+  const cause = `The schedule ${schedule.name} removes an earlier run's worktree that holds no work.`;
+  return `${problem} ${cause} Use its latest run, or a new session.`;
+}
+
+/** Throws `bad_dir` unless a session's folder is still there. */
+export function checkSessionFolder(dir: string, setup: SessionSetup): void {
+  const problem = sessionFolderProblem(dir, setup);
   if (problem) throw new Refusal("bad_dir", problem);
 }
 

@@ -2,7 +2,7 @@
 
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionState } from "../../session/state.ts";
-import { checkFolder } from "../../workspace/folder.ts";
+import { checkFolder, checkSessionFolder } from "../../workspace/folder.ts";
 import { type ChangeSet, createChangeSet } from "../../workspace/snapshots/change-set.ts";
 import { sumChanges } from "../../workspace/snapshots/combine-changes.ts";
 import {
@@ -39,7 +39,7 @@ export async function openSessionChanges(
 
   const { worktree } = state.setup;
   if (worktree) {
-    checkFolder(worktree.path);
+    checkSessionFolder(worktree.path, state.setup);
     const place = findPlace({ ...owner, dir: worktree.path });
     return openSet(owner, place, async (scope) => {
       return { ...(await compareWithCommit(scope, since ?? worktree.base)), final };

@@ -12,7 +12,7 @@ import { getScheduleStore } from "../../store/schedule-store.ts";
 import { Tokens } from "../../store/tokens.ts";
 import type { CreateContext } from "../create-session.ts";
 import { presentSchedule } from "./find.ts";
-import { createSchedule, draftSchedule } from "./schedules.ts";
+import { checkRoom, createSchedule, draftSchedule } from "./schedules.ts";
 
 /** Whoever approves, the model gets no more than the scope `send`, and stays another agent. */
 const MODEL_RIGHTS = { scope: "send", parent: true };
@@ -28,6 +28,7 @@ export async function previewProposal(
 
   const maker = getOwner(proposal.session) ?? { by: { token: "local", ...MODEL_RIGHTS } };
   const { schedule } = await draftSchedule(context, getRequest(proposal), maker);
+  checkRoom(store, schedule);
   return presentSchedule(store, schedule);
 }
 

@@ -74,7 +74,7 @@ export async function createSchedule(
   return presentChange(store, stored, warnings);
 }
 
-/** Returns the schedule that a request would create, or refuses it. It stores nothing. */
+/** Returns the schedule that a request describes, or refuses its timing or its job. */
 export async function draftSchedule(
   context: CreateContext,
   { name, cron, at, timezone, enabled = true, ...askedJob }: CreateScheduleRequest,
@@ -98,7 +98,6 @@ export async function draftSchedule(
     created_at,
     updated_at: created_at,
   };
-  checkRoom(context.store, schedule);
 
   if (enabled) planFromNow(schedule, now);
   else disableOnRequest(schedule, maker.by.token, now);
@@ -185,24 +184,25 @@ async function presentChange(
   return { ...shown, warnings: lacksServer ? [...warnings, NO_SERVER_WARNING] : warnings };
 }
 
-function checkRoom(store: Store, schedule: StoredSchedule): void {
+/** Refuses a new schedule whose name is taken, or that is one too many. */
+export function checkRoom(store: Store, schedule: StoredSchedule): void {
   const { by } = schedule.maker;
-  checkNameIsFree(store, schedule, schedule.name);
+  const others = listVisible(store, by);
+  checkNameIsFree(others, schedule.name);
 
   const limit = by.confined === undefined ? MAX_SCHEDULES : MAX_CONFINED_SCHEDULES;
-  if (listVisible(store, by).length < limit) return;
+  if (others.length < limit) return;
   throw new Refusal("conflict", `There are ${limit} schedules. Delete some first.`);
 }
 
-function checkNameIsFree(store: Store, { id, maker }: StoredSchedule, name: string): void {
-  const others = listVisible(store, maker.by).filter((other) => other.id !== id);
+function checkNameIsFree(others: StoredSchedule[], name: string): void {
   if (!others.some((other) => hasName(other, name))) return;
 
   throw new Refusal("conflict", `There is already a schedule named ${name}. Pick another name.`);
 }
 
 function rename(store: Store, schedule: StoredSchedule, name: string): void {
-  if (!hasName(schedule, name)) checkNameIsFree(store, schedule, name);
+  if (!hasName(schedule, name)) checkNameIsFree(listVisible(store, schedule.maker.by), name);
   schedule.name = name;
 }
 

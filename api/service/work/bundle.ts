@@ -12,7 +12,7 @@ import {
 import { findMovedSubmodules, separateSubmodules } from "../../features/changes/work/submodules.ts";
 import { fillIndex, quoteObjectFolder, withEnv } from "../../features/changes/work/trees.ts";
 import type { SessionView } from "../../store/session-view.ts";
-import { checkFolder } from "../../workspace/folder.ts";
+import { checkSessionFolder } from "../../workspace/folder.ts";
 import { type GitCall, readGit } from "../../workspace/git.ts";
 import type { ChangeSet } from "../../workspace/snapshots/change-set.ts";
 import { encodeList } from "../../workspace/snapshots/raw-path.ts";
@@ -26,7 +26,7 @@ import { createWorkDownload, type WorkDownload } from "./download.ts";
 export async function openBundle(api: Api, id: string, haves: string[]): Promise<WorkDownload> {
   const view = api.store.view(id);
   const { worktree } = view.state.setup;
-  checkFolder(view.state.dir);
+  checkSessionFolder(view.state.dir, view.state.setup);
 
   const source = await explainGitErrors(() => findSource(readRecordedSession(api, id)));
   if (!source) {

@@ -227,6 +227,7 @@ test("unchanged worktrees go, and their sessions and all work stay", async ({
   const kept = [1, 2, 4].map((n) => `night-${runs[n].session_id.slice(0, 8)}`);
   expect(listBranches().sort()).toEqual(kept.sort());
   expect(await api.log(runs[0].session_id, "turn.ended")).toMatchObject([{ text: "Nothing." }]);
+  await expect(api.send(runs[0].session_id, "More")).rejects.toThrow(/The schedule job removes/);
   expect(await home.run(["doctor"])).toMatchObject({ code: 0 });
   expect((await api.call("DELETE", `/v1/sessions/${runs[0].session_id}`)).status).toBe(204);
 });

@@ -23,6 +23,11 @@ const RETRY = `export async function retry(job, tries = 3) {
   }
 }
 `;
+const BACK_OFF = "error;\n      await sleep(100 * 2 ** n);\n";
+const TEST = `test("waits longer after each try", async () => {
+  expect(await measureWaits(3)).toEqual([200, 400]);
+});
+`;
 const ANSWER = `\`retry\` ran the job **four** times when asked for three. It now stops at the limit:
 
 \`\`\`js
@@ -36,12 +41,14 @@ const model = await startMockModel(
 const home = new Home();
 home.configure({
   default: { model: "box:qwen3-coder" },
-  hosts: { box: { url: model.url, api: "llama_cpp" } },
+  hosts: { box: { url: model.url, api: "llama_cpp", price: { input: 3, output: 15 } } },
 });
 const browser = await launch();
 try {
   const dir = join(home.root, "checkout");
   home.write(join(dir, "src/retry.js"), RETRY);
+  home.write(join(dir, "src/pay.js"), 'export const charge = (order) => post("/charge", order);\n');
+  home.write(join(dir, "notes.txt"), "Look into the double charges.\n");
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=chi", "-c", "user.email=chi@example.com", ...args], {
       cwd: dir,
@@ -73,6 +80,31 @@ try {
   await api.ask(id, "Some customers are charged once too often. Find out why.");
   await api.ask(id, "Good. Push it.");
 
+  const plan = ["Find the cause", "Fix it, with a test", "Push the branch"].map((step, place) => {
+    return { step, status: place < 2 ? "completed" : "in_progress" };
+  });
+  const unattended = { sandbox: "workspace", on_ask: "deny", worktree: { branch: "fix/retry" } };
+  const reviewed = await api.create({ title: "Back off between retries", ...unattended });
+  model.queue(
+    call("update_plan", { plan }),
+    call("edit", { path: "src/retry.js", old_text: "error;\n", new_text: BACK_OFF }),
+    call("write", { path: "test/retry.test.js", content: TEST }),
+    call("execute", { command: "mv src/pay.js src/charge.js; rm notes.txt" }),
+    call("execute", { command: "git push origin HEAD" }, { usage }),
+    { text: "It now waits between tries. I was not allowed to push.", usage },
+  );
+  await api.ask(reviewed, "Wait longer after each failed try.");
+
+  const job = { prompt: "Update the dependencies, and commit.", session: { dir } };
+  await api.ok("POST", "/v1/schedules", { name: "nightly-update", cron: "0 3 * * *", ...job });
+  await api.ok("POST", "/v1/schedules", {
+    name: "audit",
+    cron: "0 9 1 * *",
+    enabled: false,
+    ...job,
+  });
+  await api.ok("POST", "/v1/schedules/nightly-update/runs?wait=60");
+
   const screens = {
     desktop: { viewport: { width: 1200, height: 990 } },
     phone: { ...PHONE, deviceScaleFactor: 2 },
@@ -94,6 +126,45 @@ try {
     await shoot("approval");
     await page.getByRole("button", { name: "Details and actions" }).click();
     await shoot("details");
+    await page.keyboard.press("Escape");
+
+    const press = (name) => page.getByRole("button", { name }).first().click();
+    const go = async (route, text) => {
+      await page.goto(`${server.url}/#/${route}`);
+      await page.getByText(text).first().waitFor();
+    };
+    const shootDialog = async (name, opener) => {
+      await press(opener);
+      await page.locator("dialog .rows li, dialog h3:not([tabindex])").last().waitFor();
+      await shoot(name);
+      await page.keyboard.press("Escape");
+    };
+
+    await go(`sessions/${reviewed}`, "Changed 4 files");
+    await press("Changed 4 files");
+    await shoot("turn-changes");
+    await shootDialog("progress", "1 denied");
+    await go(`sessions/${reviewed}/changes`, "4 files changed");
+    await press("await sleep");
+    await page.keyboard.insertText("Put a limit on this wait.");
+    await shoot("review");
+    await shootDialog("comments", "Finish review");
+    await shootDialog("take", "Take the work");
+    await go(`sessions/${reviewed}/files?folder=src`, "charge.js");
+    await shoot("files");
+    await go(`sessions/${reviewed}/files?file=src/retry.js`, "Download");
+    await shoot("file");
+    await go("new", "Options");
+    await press("Options");
+    await page.getByLabel("Unattended.").check();
+    await shoot("options");
+    await shootDialog("folders", "Browse");
+    await go("schedules", "succeeded");
+    await shoot("schedules");
+    await go("schedules/new", "Time zone");
+    await shoot("new-schedule");
+    await go("usage", "by day");
+    await shoot("usage");
     if (faults.length > 0) throw new Error(faults.join("\n"));
   }
 } finally {

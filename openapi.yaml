@@ -3403,7 +3403,7 @@ components:
         dir:
           type: string
           maxLength: 4096
-          description: An absolute path on the server's machine. Give this or `continues`.
+          description: An absolute path on the server's machine, or `~/…`. Give this or `continues`.
         continues:
           type: string
           maxLength: 100
@@ -4661,7 +4661,7 @@ components:
         dir:
           type: string
           maxLength: 4096
-          description: An absolute path on the server's machine.
+          description: An absolute path on the server's machine, or `~/…`.
         output_schema:
           type: object
           additionalProperties: {}
@@ -4857,7 +4857,7 @@ components:
         dir:
           type: string
           maxLength: 4096
-          description: An absolute path on the server's machine.
+          description: An absolute path on the server's machine, or `~/…`.
         output_schema:
           type: object
           additionalProperties: {}

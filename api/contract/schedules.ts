@@ -10,7 +10,9 @@ export const ScheduleSessionRequest = CreateSessionRequest.omit({
   files: true,
   continues: true,
 })
-  .extend({ dir: z.string().max(4096).describe("An absolute path on the server's machine.") })
+  .extend({
+    dir: z.string().max(4096).describe("An absolute path on the server's machine, or `~/…`."),
+  })
   .meta({ id: "ScheduleSessionRequest", description: "The session that each run starts." });
 export type ScheduleSessionRequest = z.infer<typeof ScheduleSessionRequest>;
 

@@ -226,7 +226,7 @@ export const CreateSessionRequest = z
     dir: z
       .string()
       .max(4096)
-      .describe("An absolute path on the server's machine. Give this or `continues`."),
+      .describe("An absolute path on the server's machine, or `~/…`. Give this or `continues`."),
     continues: z
       .string()
       .max(100)

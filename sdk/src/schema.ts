@@ -3303,7 +3303,7 @@ export interface components {
          *     }
          */
         CreateSessionRequest: {
-            /** @description An absolute path on the server's machine. Give this or `continues`. */
+            /** @description An absolute path on the server's machine, or `~/…`. Give this or `continues`. */
             dir?: string;
             /** @description The session that this one follows in a chain, or `last:ID`. */
             continues?: string;
@@ -4182,7 +4182,7 @@ export interface components {
         };
         /** @description The session that each run starts. Of its MCP servers, only the types are shown. */
         ScheduleSession: {
-            /** @description An absolute path on the server's machine. */
+            /** @description An absolute path on the server's machine, or `~/…`. */
             dir: string;
             /** @description A JSON Schema that the outcome's `output` will be valid against. */
             output_schema?: {
@@ -4284,7 +4284,7 @@ export interface components {
         };
         /** @description The session that each run starts. */
         ScheduleSessionRequest: {
-            /** @description An absolute path on the server's machine. */
+            /** @description An absolute path on the server's machine, or `~/…`. */
             dir: string;
             /** @description A JSON Schema that the outcome's `output` will be valid against. */
             output_schema?: {

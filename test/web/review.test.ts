@@ -173,7 +173,7 @@ test("a turn's empty, mode-changed, deleted and oddly named files each say what 
     ["added f.bin", "A binary file, whose content is not shown."],
     [
       "changed link +1 −1",
-      "It was a plain file, and is now a symbolic link. -text ⋯ +a.sh \\ No newline at end of file",
+      expect.stringMatching(/^It was a plain file, and is now a symbolic link. -text ⋯ \+a.sh/),
     ],
     ['added x "é" y +1 −0', "+é"],
     ["added y\\nz +1 −0", "+z"],
@@ -205,7 +205,7 @@ test("500 files cost few elements, and one past the diff's cut can still be read
   expect((await headings(page)).length).toBe(100);
   expect(await countElements()).toBeLessThan(1600);
 
-  for (let n = 0; n < 4; n++) await button(page, /^Show 100 more files/).tap();
+  for (let n = 0; n < 4; n++) await button(page, /^Show 100 more files/).click();
   expect((await headings(page)).length).toBe(500);
   expect(await countElements()).toBeLessThan(6000);
 

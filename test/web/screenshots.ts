@@ -67,7 +67,7 @@ try {
   model.queue({ text: "Reading the schema", hang: true });
   await Promise.all([
     model.nextRequest(),
-    api.create({ title: "Migrate orders to Postgres", prompt: "Go" }),
+    api.create({ title: "Migrate orders to Postgres", prompt: "Go", worktree: {} }),
   ]);
 
   const id = await api.create({ title: "Customers are charged twice" });
@@ -142,6 +142,7 @@ try {
 
     await go(`sessions/${reviewed}`, "Changed 4 files");
     await press("Changed 4 files");
+    await page.getByRole("link", { name: "Review all" }).scrollIntoViewIfNeeded();
     await shoot("turn-changes");
     await shootDialog("progress", "1 denied");
     await go(`sessions/${reviewed}/changes`, "4 files changed");

@@ -5,7 +5,7 @@ import { ASK_DEPLOY } from "../support/background.ts";
 import { calls } from "../support/fixtures.ts";
 import { commitAll, git, repositoryWith, scratchFolder } from "../support/folders.ts";
 import { lacksSandbox } from "../support/sandbox.ts";
-import { button, composer, gone, settled, shown } from "./actions.ts";
+import { button, composer, gone, holdRequests, settled, shown } from "./actions.ts";
 import { accessibilityFaults, PHONE } from "./browser.ts";
 import { test } from "./fixtures.ts";
 
@@ -63,6 +63,24 @@ test("an empty folder field is not filled by a later session, and takes ~/", asy
 
   await folderField(page).fill(" ~/project/ ");
   expect((await start(page, api)).dir).toBe(home.dir);
+});
+
+test("a folder field that has the focus is not filled when the list arrives", async ({
+  api,
+  open,
+}) => {
+  await api.create({ title: "Latest" });
+  const page = await open();
+  await settled(() => folderField(page).inputValue()).not.toBe("");
+  await page.evaluate(() => sessionStorage.clear());
+  const answer = await holdRequests(page, /\/v1\/sessions\?/);
+  await page.reload();
+
+  await folderField(page).click();
+  answer();
+
+  await page.getByRole("link", { name: "Latest" }).waitFor();
+  expect(await folderField(page).inputValue()).toBe("");
 });
 
 test("a session in a worktree suggests its repository, not the worktree", async ({ api, open }) => {
@@ -132,7 +150,7 @@ test.skipIf(lacksSandbox)(
     await gone(button(page, "Cancel the turn"));
 
     const cost = (await api.session(session.id)).usage.cost.toFixed(2);
-    const chips = ["1 denied", "Plan 1/2", "fix/log", "Sandbox", "Unattended", `Cost ${cost}`];
+    const chips = ["1 denied", "Plan 1/2", "fix/log", "Sandbox", `Cost ${cost}`, "Unattended"];
     await settled(async () => await page.locator(".chip").allInnerTexts()).toEqual(chips);
     expect(await accessibilityFaults(page)).toEqual([]);
 
@@ -215,7 +233,7 @@ test("usage has a bar for each of the browser's days, and a table", async ({
   // Midnight may have passed since the turn.
   expect(heights.slice(0, 5)).toEqual(["0", "0", "0", "0", "0"]);
   expect(heights.slice(5).sort()).toEqual(["0", "1"]);
-  expect(await page.locator("td").allInnerTexts()).toEqual(["Costly", "1", "2.5K", "2.50"]);
+  expect(await page.locator("td").allInnerTexts()).toEqual(["Costly", "1", "2.5K", "2.5000"]);
   expect(await accessibilityFaults(page)).toEqual([]);
 
   await field(page, "A row for each").selectOption("Folder");

@@ -8,6 +8,12 @@ export type ServerDiff = Omit<Schemas["SessionDiff"], "session_id">;
 /** Past this many differing lines, a renamed file is shown as all removed and all added. */
 const MAX_RENAME_EDITS = 2000;
 
+/**
+ * A file's `---` and `+++` lines, after its `index` line. The parser trims the names in them,
+ * which could mix up two files, and it takes the exact ones from `diff --git` if they are absent.
+ */
+const NAME_LINES = /(\nindex [^\n]*\n)--- [^\n]*\n\+\+\+ [^\n]*\n/g;
+
 const MODES: Record<string, string> = {
   "100644": "a plain file",
   "100755": "executable",
@@ -78,7 +84,7 @@ function parseSections({ patch, truncated }: ServerDiff): Map<string, Section> {
   const whole = truncated ? patch.slice(0, patch.lastIndexOf("\ndiff --git ") + 1) : patch;
 
   const sections = new Map<string, Section>();
-  for (const part of whole === "" ? [] : parsePatch(whole)) {
+  for (const part of whole === "" ? [] : parsePatch(whole.replace(NAME_LINES, "$1"))) {
     const name = part.isDelete ? part.oldFileName : part.newFileName;
     if (name === undefined) continue;
 

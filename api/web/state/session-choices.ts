@@ -37,7 +37,7 @@ export type SessionSettings = Omit<CreateSessionRequest, "prompt"> & { dir: stri
 /** The folders that people last started sessions in. A worktree counts as its repository. */
 export function listRecentFolders(sessions: Iterable<Session>): string[] {
   const folders = [...sessions]
-    .filter(({ parent_id }) => parent_id === null)
+    .filter(({ parent_id, schedule }) => parent_id === null && schedule === undefined)
     .sort(compareNewestFirst)
     .map(getProjectFolder);
   return [...new Set(folders)].slice(0, MAX_RECENT_FOLDERS);
@@ -92,7 +92,7 @@ function toBudget(choices: SessionChoices): Schemas["Budget"] | undefined {
   return Object.values(budget).some((limit) => limit !== undefined) ? budget : undefined;
 }
 
-/** Some phones' keypads have a comma and no point. `1,000` could mean two things, so it is refused. */
+/** Some keypads have a comma for the point. `1,000` could mean two things, so it is refused. */
 function parseAmount(typed: string, field: string): number | undefined {
   if (typed.trim() === "") return undefined;
 

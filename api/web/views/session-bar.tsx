@@ -32,11 +32,10 @@ function listChips(session: Session, denials: number): Chip[] {
     chips.push({ text: `Plan ${done}/${plan.length}` });
   }
   if (worktree) chips.push({ text: worktree.branch, icon: "branch" });
-  if (sandbox !== "off") {
-    chips.push({ text: sandbox === "read_only" ? "Read-only" : "Sandbox", icon: "lock" });
-  }
-  if (on_ask === "deny") chips.push({ text: "Unattended" });
+  if (sandbox === "off") chips.push({ text: "No sandbox" });
+  else chips.push({ text: sandbox === "read_only" ? "Read-only" : "Sandbox", icon: "lock" });
   if (usage.cost !== undefined) chips.push({ text: `Cost ${formatCost(usage.cost)}` });
+  if (on_ask === "deny") chips.push({ text: "Unattended" });
   return chips;
 }
 

@@ -45,7 +45,8 @@ function FolderField({ chi, list, ...props }: SessionFieldsProps): VNode {
   const browse = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => (isPicking ? () => browse.current?.focus() : undefined), [isPicking]);
 
-  // The latest folder is filled in once. From then on, only the person changes the field.
+  // The latest folder is filled in once, unless the person got to the field first. From then on,
+  // only they change it.
   const isUnset = choices.dir === undefined;
   useLayoutEffect(() => {
     if (loaded && isUnset) onChange({ dir: listRecentFolders(sessions.values())[0] ?? "" });
@@ -57,7 +58,7 @@ function FolderField({ chi, list, ...props }: SessionFieldsProps): VNode {
   };
 
   return (
-    <div class="folder-field wide">
+    <div class="folder-field wide" onFocusIn={() => isUnset && onChange({ dir: "" })}>
       <TextField label="Folder on the server" placeholder="~/app" {...bind(props, "dir")} />
       <button ref={browse} type="button" class="button" onClick={() => setPicking(true)}>
         <Icon name="folder" /> Browse

@@ -141,7 +141,7 @@ function Table({ report: { by, table } }: { report: Report }): VNode {
               </td>
               <td>{item.turns}</td>
               <td>{formatCount(countTokens(item))}</td>
-              {hasCost && <td>{item.cost === undefined ? "–" : formatCost(item.cost)}</td>}
+              {hasCost && <td>{item.cost?.toFixed(4) ?? "–"}</td>}
             </tr>
           ))}
         </tbody>

@@ -83,9 +83,9 @@ export function FileLines({ path, lines, comments }: FileLinesProps): VNode {
     focusLine(shown[from + step]?.kind === "hunk" ? from + 2 * step : from + step);
   };
 
-  const openComment = (line: DiffLine): void => {
-    // The click ends a drag that selected code.
-    if (getSelection()?.isCollapsed === false) return;
+  const openComment = (event: MouseEvent, line: DiffLine): void => {
+    const endsSelection = event.detail > 0 && getSelection()?.isCollapsed === false;
+    if (endsSelection) return;
 
     choose(line);
     if (!comments?.find(path, line)) comments?.put({ path, line, text: "" });
@@ -105,7 +105,7 @@ export function FileLines({ path, lines, comments }: FileLinesProps): VNode {
           data-place={place}
           tabIndex={line === tabStop ? 0 : -1}
           onKeyDown={(event) => moveFocus(event, place)}
-          onClick={() => openComment(line)}
+          onClick={(event) => openComment(event, line)}
         >
           {formatLine(line)}
         </button>

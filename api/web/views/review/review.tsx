@@ -51,6 +51,12 @@ export function Review({ session, events }: ReviewProps): VNode {
   const isStale = value !== undefined && (events.findLast(mayChange)?.seq ?? 0) > value.seq;
   const canSend = hasScope(open, "send");
 
+  // Kept while a reply streams, which draws this view again for every word.
+  const list = useMemo(() => {
+    const source = { loadFile: loadDiff, comments: canSend ? comments : undefined };
+    return value && <ChangedFiles files={value.files} {...source} />;
+  }, [value, comments.all]);
+
   return (
     <>
       <Pane label="Changes">
@@ -68,7 +74,7 @@ export function Review({ session, events }: ReviewProps): VNode {
           </button>
         </div>
         {canSend && (
-          <div class="choices">
+          <div class="choices review-actions">
             {/* A rollback undoes the last turn, which must be one that the person has seen. */}
             <RestoreButtons disabled={session.turn_id !== undefined || isStale} />
             <button type="button" class="button" onClick={() => setTaking(true)}>
@@ -83,11 +89,7 @@ export function Review({ session, events }: ReviewProps): VNode {
           <>
             {!value.diff.final && <p class="muted">These are the changes so far.</p>}
             {value.files.length === 0 && <p class="empty">This session has no changes.</p>}
-            <ChangedFiles
-              files={value.files}
-              loadFile={loadDiff}
-              comments={canSend ? comments : undefined}
-            />
+            {list}
             <LeftOut diff={value.diff} />
           </>
         )}

@@ -55,7 +55,7 @@ export function TakeWork({ session, onClose }: { session: Session; onClose(): vo
     <Dialog title="Take the work" onClose={onClose}>
       <h3>As a branch</h3>
       <p class="muted">
-        Run one of these in your copy of the repository. From another machine, first put a token in{" "}
+        Run one of these in your copy of the repository. On another machine, first put a token in{" "}
         <code>CHI_TOKEN</code>.
       </p>
       <Command

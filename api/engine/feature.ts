@@ -63,10 +63,16 @@ export interface LiveSession extends Services {
   readonly released: AbortSignal;
 
   /**
-   * Writes one batch, all or nothing, and returns once it is on disk and folded. If the batch
-   * starts a turn, that turn then runs.
+   * Writes one batch, all or nothing, and folds it. If the batch starts a turn, that turn then
+   * runs. The batch reaches the disk a moment later, and no other process sees it until then.
    */
   commit(drafts: readonly EventDraft[]): SessionEvent[];
+  /**
+   * Resolves once all that has been committed is on disk. Await it before doing anything outside
+   * the process that rests on a commit. Turns, commands, tool calls, `ask`, `models`, `peers` and
+   * `createDelegate` do so already. If it rejects, the session has left this worker.
+   */
+  synced(): Promise<void>;
   read(seq: number): SessionEvent;
   /** Calls back after each commit, once for each event. Returns a function that ends the calls. */
   listen(listener: (event: SessionEvent) => void): () => void;

@@ -34,7 +34,7 @@ export interface DelegateRequest {
   /** Whether it gets a worktree of its own. */
   worktree?: boolean;
   /** Returns the child's first events. It is called last, once all else has been accepted. */
-  prepareEvents(): EventDraft[];
+  prepareEvents(): EventDraft[] | Promise<EventDraft[]>;
 }
 
 /** Any session of the store, whichever worker holds it. */

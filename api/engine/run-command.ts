@@ -31,6 +31,7 @@ export async function runGuardedCommand(
 
   const { call, prepared, context } = admission;
   for (const feature of run.session.features) await feature.beforeTool?.(run, call, prepared);
+  await run.session.synced();
   run.signal.throwIfAborted();
 
   // A hook may have rewritten the command, and what was judged is what runs.

@@ -137,6 +137,8 @@ async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
   // On disk before it runs, so that no crash can make it run twice.
   const isLogged = run.turn.calls.get(call.id)?.started;
   if (!isLogged) run.commit([{ type: "tool.started", turn_id: run.id, call }]);
+  await run.session.synced();
+  run.signal.throwIfAborted();
 
   let result = await prepared.run().catch(createErrorResult);
   const wasCanceled = run.signal.aborted;

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../base/env.ts";
+import { widenThreadPool } from "../base/thread-pool.ts";
 import { closeApi, createApi } from "../service/api.ts";
 import { Webhooks } from "../service/notifications/webhooks.ts";
 import { ScheduleRunner } from "../service/schedules/runner.ts";
@@ -35,6 +36,8 @@ export interface ServeOptions extends Partial<ListenOptions> {
 
 /** Serves until SIGTERM or SIGINT. Workers, and so every turn, carry on after it. */
 export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions): Promise<void> {
+  widenThreadPool();
+
   const warn = (line: string): void => err(`warning: ${line}`);
   const api = createApi(env, "server");
   const { config, log, workers } = api;

@@ -38,6 +38,8 @@ export async function startSession(
   const id = receipt ? uuidFrom(receipt.key) : randomUUID();
   const isRepeat = receipt !== undefined && api.store.has(id);
   const warnings = isRepeat ? [] : await createFromRequest(call, id, request);
+  // The request that this one repeats may not have got as far as its sync.
+  if (isRepeat) await api.store.syncList();
   if (receipt) checkSameRequest(api.store.view(id).state.createdWith?.request, receipt);
 
   // The turn will warn of this too, but a caller that does not wait for it would never hear.

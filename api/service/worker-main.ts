@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
+import { widenThreadPool } from "../base/thread-pool.ts";
 import { openLog } from "../config/log-file.ts";
 import { ConfigSource } from "../config/source.ts";
 import type { Services } from "../engine/feature.ts";
@@ -27,6 +28,8 @@ const { values } = parseArgs({
 });
 const { socket, pointer } = values;
 if (typeof socket !== "string") throw new Error("A worker is started by chi, with --socket.");
+
+widenThreadPool();
 
 const env = { ...process.env };
 const config = new ConfigSource(env);

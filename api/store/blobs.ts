@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../contract/refusal.ts";
-import { replaceFile, syncPath } from "./durable.ts";
+import { replaceFile } from "./durable.ts";
 
 export function blobFolder(sessionDir: string): string {
   return join(sessionDir, "blobs");
@@ -56,7 +56,7 @@ export function putBlob(sessionDir: string, content: string | Uint8Array): strin
   return id;
 }
 
-/** Gives another session the same blobs. They never change, so hard links are enough. */
+/** Gives a new session the same blobs. They never change, so hard links are enough. */
 export function shareBlobs(fromSessionDir: string, toSessionDir: string): void {
   const source = blobFolder(fromSessionDir);
   if (!existsSync(source)) return;
@@ -66,5 +66,4 @@ export function shareBlobs(fromSessionDir: string, toSessionDir: string): void {
 
   const finished = readdirSync(source).filter((name) => !name.endsWith(".tmp"));
   for (const name of finished) linkSync(join(source, name), join(target, name));
-  syncPath(target);
 }

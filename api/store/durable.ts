@@ -12,8 +12,9 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { errnoOf } from "../base/errors.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withLock } from "./file-lock.ts";
 
@@ -27,6 +28,12 @@ export function syncPath(path: string): void {
   } finally {
     closeSync(fd);
   }
+}
+
+/** As `syncPath`, while the process goes on with other work. */
+export async function syncPathAsync(path: string): Promise<void> {
+  const file = await open(path, "r");
+  await file.sync().finally(() => file.close());
 }
 
 /** Replaces a file in one step. Without `sync`, it is safe against a crash but not a power cut. */
@@ -75,8 +82,16 @@ export function isDiskFull(error: unknown): boolean {
   return DISK_FULL_CODES.includes(errnoOf(error) ?? "");
 }
 
-/** Turns a full disk's error into the refusal `storage_full`, and returns any other unchanged. */
+/** Turns a disk's error into a refusal that names the cause, and returns any other unchanged. */
 export function storageError(error: unknown): unknown {
+  if (errnoOf(error) === "EIO") {
+    const detail = `The disk that holds chi's state failed (${messageOf(error)}). Try again.`;
+    return new Refusal("unavailable", detail);
+  }
+  if (errnoOf(error) === "EROFS") {
+    const detail = "chi's state folder is read-only. Sessions can be read, but not changed.";
+    return new Refusal("unavailable", detail);
+  }
   if (!isDiskFull(error)) return error;
 
   return new Refusal(

@@ -10,9 +10,10 @@ function getCopyPath(sessionDir: string): string {
   return join(sessionDir, "created.json");
 }
 
+/** For a session that is being created, whose folder is then synced as a whole. */
 export function saveFirstEventCopy(sessionDir: string, event: EventDraft<"session.created">): void {
   const numbered = numberEvent(event, 1, new Date().toISOString());
-  replaceFile(getCopyPath(sessionDir), JSON.stringify(numbered));
+  replaceFile(getCopyPath(sessionDir), JSON.stringify(numbered), { sync: false });
 }
 
 /** Returns the copy unchecked, or undefined if there is none or it is not JSON. */

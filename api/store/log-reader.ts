@@ -1,8 +1,12 @@
 import { closeSync, fdatasyncSync, openSync, statSync } from "node:fs";
-import { messageOf } from "../base/errors.ts";
+import { dirname } from "node:path";
+import { errnoOf, messageOf } from "../base/errors.ts";
 import { LOG_FORMAT, type SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { isIntact } from "./checksum.ts";
+import { storageError } from "./durable.ts";
 import { type FileLine, readFileLines } from "./file-lines.ts";
+import { findSyncedSize } from "./owner.ts";
 
 /** A line of the log. `more` marks each line of a batch but its last. */
 export type LogRecord = SessionEvent & { more?: true };
@@ -22,12 +26,14 @@ export class LogReader {
   size = 0;
   /** A size up to which the file is known to be on disk. */
   durable = 0;
+  /** At the last look, the file had more than was on disk. That part has not been read. */
+  isBehind = false;
   /** Where each event's line starts, by `seq - 1`. */
   protected readonly offsets: number[] = [];
   /** Where the last event's line ends, while it has no line feed. */
   protected unterminatedAt?: number;
   private blankLines = 0;
-  private inode?: number;
+  protected inode?: number;
   /** Set once a batch has been applied in part, after which this reader cannot go on. */
   private failure?: Refusal;
 
@@ -48,24 +54,35 @@ export class LogReader {
   }
 
   /**
-   * Applies the events that are new since the last call. `syncedSize` is a size that the writer has
-   * reported to be on disk. Without it the file is synced first, so that nothing is announced which
-   * a power cut could take back.
+   * Applies the events that are new since the last call, as far as they are on disk, so that
+   * nothing is announced which a power cut could take back. `syncedSize` is a size that the writer
+   * has reported to be on disk.
    */
   catchUp(apply: ApplyEvent, syncedSize?: number): void {
     if (this.failure) throw this.failure;
 
     this.inode ??= statSync(this.path).ino;
-    const end = syncedSize ?? statSync(this.path).size;
+    const end = syncedSize ?? this.findReadableSize();
     if (end <= this.size) return;
 
     const fd = openSync(this.path, "r");
     try {
-      if (syncedSize === undefined && end > this.durable) fdatasyncSync(fd);
       this.applyLines(readFileLines(fd, this.size, end), apply);
     } finally {
       closeSync(fd);
     }
+  }
+
+  protected findReadableSize(): number {
+    const { size } = statSync(this.path);
+    const isKnown = size <= Math.max(this.size, this.durable);
+    const synced = isKnown ? size : findSyncedSize(dirname(this.path), size);
+
+    // A worker died before its sync, or is too old to say how far it is.
+    if (synced === undefined) syncForReading(this.path);
+
+    this.isBehind = synced !== undefined && synced < size;
+    return synced ?? size;
   }
 
   private applyLines(lines: Iterable<FileLine>, apply: ApplyEvent): void {
@@ -87,6 +104,7 @@ export class LogReader {
       if (!record) throw this.damageAt(lineNumber, "it is not an event");
       if (seq === 1) this.checkFirstEvent(record, lineNumber);
       if (record.seq !== seq) throw this.damageAt(lineNumber, `it should be event ${seq}`);
+      if (!isIntact(text)) throw this.damageAt(lineNumber, "it does not match its checksum");
 
       batch.push({ record, offset: start, lineNumber });
       if (record.more) continue;
@@ -144,7 +162,9 @@ export class LogReader {
 
         seq++;
         const record = parseRecord(text);
-        if (record?.seq !== seq) throw this.damageAt(seq, "it changed after it was written");
+        if (record?.seq !== seq || !isIntact(text)) {
+          throw this.damageAt(seq, "it changed after it was written");
+        }
         yield toEvent(record);
       }
     } finally {
@@ -163,6 +183,19 @@ export class LogReader {
     const start = this.offsets[seq - 1] ?? 0;
     const end = this.offsets[seq] ?? this.size;
     return end - start;
+  }
+}
+
+function syncForReading(path: string): void {
+  const fd = openSync(path, "r");
+  try {
+    fdatasyncSync(fd);
+  } catch (error) {
+    // A file system that takes no writes has none waiting, and may refuse to sync.
+    const isReadOnly = errnoOf(error) === "EROFS" || errnoOf(error) === "EINVAL";
+    if (!isReadOnly) throw storageError(error);
+  } finally {
+    closeSync(fd);
   }
 }
 

@@ -1,23 +1,35 @@
 import {
   closeSync,
-  fdatasyncSync,
-  fstatSync,
-  fsyncSync,
+  fdatasync,
   ftruncateSync,
   openSync,
   readSync,
+  statSync,
   writeFileSync,
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import type { EventDraft, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { addChecksum } from "./checksum.ts";
 import { replaceFile, storageError } from "./durable.ts";
-import { LogReader } from "./log-reader.ts";
+import { LogReader, type LogRecord } from "./log-reader.ts";
 import { drawOnReserve } from "./reserve.ts";
+import { SharedSync } from "./shared-sync.ts";
 
 /** How much of a new log is gathered in memory before it is written. */
 const BUFFERED_CHARACTERS = 1024 * 1024;
+const REWRITE_BYTES = 1024 * 1024;
+
+const syncData = promisify(fdatasync);
+
+export interface LogObserver {
+  /** The log is on disk up to `size`. It is called before anyone who waits for that goes on. */
+  onSynced(size: number): void;
+  /** The writer is of no more use, and what was folded from it may not be in the log. */
+  onLost(cause: unknown): void;
+}
 
 /** Gives a new event its place in a log. One that was copied from another log keeps its time. */
 export function numberEvent(draft: EventDraft, seq: number, at: string): SessionEvent {
@@ -25,8 +37,8 @@ export function numberEvent(draft: EventDraft, seq: number, at: string): Session
   return Object.assign({ seq, type: draft.type, at }, draft, { seq });
 }
 
-/** Writes and syncs a whole log that nobody reads yet. Returns its size. */
-export function writeNewLog(path: string, drafts: Iterable<EventDraft>): number {
+/** Writes a whole log that nobody reads yet. The caller syncs it. */
+export function writeNewLog(path: string, drafts: Iterable<EventDraft>): void {
   const at = new Date().toISOString();
   const fd = openSync(path, "a", 0o600);
   try {
@@ -34,7 +46,7 @@ export function writeNewLog(path: string, drafts: Iterable<EventDraft>): number 
     let buffered = "";
     for (const draft of drafts) {
       seq++;
-      buffered += `${JSON.stringify(numberEvent(draft, seq, at))}\n`;
+      buffered += formatLine(numberEvent(draft, seq, at));
       if (buffered.length < BUFFERED_CHARACTERS) continue;
 
       writeFileSync(fd, buffered);
@@ -42,21 +54,59 @@ export function writeNewLog(path: string, drafts: Iterable<EventDraft>): number 
     }
 
     writeFileSync(fd, buffered);
-    fsyncSync(fd);
-    return fstatSync(fd).size;
   } finally {
     closeSync(fd);
   }
 }
 
-/** The log in the hands of the one worker that holds the session's lock. */
+/**
+ * The log in the hands of the one worker that holds the session's lock. A batch is written at once,
+ * and reaches the disk later: `synced` tells when.
+ */
 export class LogWriter extends LogReader {
   private fd?: number;
-  /** What may follow the last whole batch: bytes that a crash left, a failed write's, or none. */
-  private tail: "unchecked" | "failed" | "clean" = "unchecked";
+  /** The file's size as this writer found it or left it. Past `size` lies a torn batch. */
+  private fileSize = 0;
+  /** What earlier writers left. Others may have read it, so it is never taken back. */
+  private inheritedSize = 0;
+  private readonly syncs = new SharedSync(() => this.sync());
+  /** The last sync that was asked for, and the size that it is sure to cover. */
+  private requested = { size: 0, done: Promise.resolve() };
+  private lost?: { cause: unknown };
 
-  /** Writes the events as one batch, all or nothing, and returns once they are on disk. */
+  constructor(
+    path: string,
+    private readonly observer: LogObserver,
+  ) {
+    super(path);
+  }
+
+  get isLost(): boolean {
+    return this.lost !== undefined;
+  }
+
+  protected override findReadableSize(): number {
+    this.fileSize = statSync(this.path).size;
+    return this.fileSize;
+  }
+
+  /** Call it once the log has been read, with how much of it the last writer had on disk. */
+  inherit(syncedSize: number): void {
+    this.inheritedSize = this.size;
+    this.durable = Math.min(syncedSize, this.size);
+  }
+
+  /** Whether the file at the path is still the one that was read, and no one else has written it. */
+  override isCurrent(): boolean {
+    const stat = statSync(this.path, { throwIfNoEntry: false });
+    return stat?.ino === this.inode && stat?.size === this.fileSize;
+  }
+
+  /** Writes the events as one batch, all or nothing. They are not on disk yet. */
   append(drafts: readonly EventDraft[]): SessionEvent[] {
+    if (this.lost) throw this.lost.cause;
+    if (!this.isCurrent()) throw this.giveUp(createReplacedError(this.path));
+
     const at = new Date().toISOString();
     const events = drafts.map((draft, index) => numberEvent(draft, this.cursor + index + 1, at));
     const lines = events.map((event, index) => encodeLine(event, index === events.length - 1));
@@ -87,48 +137,122 @@ export class LogWriter extends LogReader {
 
   private write(bytes: Buffer): void {
     try {
-      this.fd ??= openSync(this.path, "r+");
-      this.removeTail(this.fd);
+      const fd = this.open();
+      if (this.fileSize > this.size) this.moveTornBatch(fd);
 
-      this.tail = "failed";
-      let written = 0;
-      while (written < bytes.length) {
-        written += writeSync(this.fd, bytes, written, bytes.length - written, this.size + written);
+      try {
+        writeAt(fd, bytes, this.size);
+      } catch (error) {
+        ftruncateSync(fd, this.size);
+        throw error;
       }
-      fdatasyncSync(this.fd);
-      this.tail = "clean";
+      this.fileSize += bytes.length;
     } catch (error) {
-      if (this.fd !== undefined && this.tail === "failed") this.removeTail(this.fd);
       throw storageError(error);
     }
   }
 
-  /** Cuts the file back to its last whole batch. */
-  private removeTail(fd: number): void {
-    if (this.tail === "clean") return;
-
-    const tailBytes = fstatSync(fd).size - this.size;
-    if (tailBytes > 0) {
-      if (this.tail === "unchecked") this.backUpTail(fd, tailBytes);
-      ftruncateSync(fd, this.size);
-    }
-    this.tail = "clean";
-  }
-
   /** A torn batch was never acknowledged. It is kept all the same, in case a person cut the file. */
-  private backUpTail(fd: number, length: number): void {
-    const torn = Buffer.alloc(length);
-    readSync(fd, torn, 0, length, this.size);
-    replaceFile(`${this.path}.torn-${Date.now()}`, torn);
+  private moveTornBatch(fd: number): void {
+    replaceFile(`${this.path}.torn-${Date.now()}`, readRange(fd, this.size, this.fileSize));
+    ftruncateSync(fd, this.size);
+    this.fileSize = this.size;
   }
 
-  close(): void {
+  /**
+   * Resolves once all that has been appended is on disk, in the file that has the log's path.
+   * After it has rejected once, it always does.
+   */
+  synced(): Promise<void> {
+    if (this.lost) return Promise.reject(this.lost.cause);
+    if (this.durable >= this.size) return Promise.resolve();
+
+    const { size } = this;
+    if (this.requested.size < size) this.requested = { size, done: this.syncs.request() };
+    return this.requested.done;
+  }
+
+  private async sync(): Promise<void> {
+    if (this.lost) throw this.lost.cause;
+
+    const { size } = this;
+    if (this.durable >= size) return;
+
+    try {
+      this.rewriteInherited();
+      await syncData(this.open());
+      if (this.isLost || !this.isCurrent()) throw createReplacedError(this.path);
+
+      this.observer.onSynced(size);
+      this.durable = size;
+    } catch (error) {
+      const cause = this.giveUp(storageError(error));
+      this.takeBackUnsynced();
+      throw cause;
+    }
+  }
+
+  /**
+   * After a failed sync, the kernel counts the pages as written, and the next sync succeeds without
+   * them. The last writer may have met that, so what it left unsynced is written again.
+   */
+  private rewriteInherited(): void {
+    for (let start = this.durable; start < this.inheritedSize; start += REWRITE_BYTES) {
+      const end = Math.min(start + REWRITE_BYTES, this.inheritedSize);
+      writeAt(this.open(), readRange(this.open(), start, end), start);
+    }
+  }
+
+  /** Nobody has been told of those batches, so the next writer can go on without them. */
+  private takeBackUnsynced(): void {
+    const keptSize = Math.max(this.durable, this.inheritedSize);
+    if (keptSize < this.size && this.isCurrent()) ftruncateSync(this.open(), keptSize);
+  }
+
+  /** Ends all writing, and returns the first cause that was given for that. */
+  giveUp(cause: unknown): unknown {
+    if (!this.lost) {
+      this.lost = { cause };
+      this.observer.onLost(cause);
+    }
+    return this.lost.cause;
+  }
+
+  /** Waits for what has been appended to reach the disk, or to be lost. */
+  async close(): Promise<void> {
+    await Promise.allSettled([this.synced(), this.requested.done]);
+
     if (this.fd !== undefined) closeSync(this.fd);
     this.fd = undefined;
+  }
+
+  private open(): number {
+    this.fd ??= openSync(this.path, "r+");
+    return this.fd;
+  }
+}
+
+export function createReplacedError(path: string): Refusal {
+  const detail = `${path} was replaced or changed while the session was awake. Try again.`;
+  return new Refusal("unavailable", detail);
+}
+
+function readRange(fd: number, start: number, end: number): Buffer {
+  const bytes = Buffer.alloc(end - start);
+  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
+}
+
+function writeAt(fd: number, bytes: Buffer, position: number): void {
+  let written = 0;
+  while (written < bytes.length) {
+    written += writeSync(fd, bytes, written, bytes.length - written, position + written);
   }
 }
 
 function encodeLine(event: SessionEvent, endsBatch: boolean): Buffer {
-  const record = endsBatch ? event : { ...event, more: true };
-  return Buffer.from(`${JSON.stringify(record)}\n`);
+  return Buffer.from(formatLine(endsBatch ? event : { ...event, more: true }));
+}
+
+function formatLine(record: LogRecord): string {
+  return `${addChecksum(JSON.stringify(record))}\n`;
 }

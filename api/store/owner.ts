@@ -1,5 +1,6 @@
 // A session's lock file. Its OS lock is the right to write the log, its content names the worker
-// that holds it, and its modification time is that worker's heartbeat.
+// that holds it and how much of the log is on disk, and its modification time is that worker's
+// heartbeat. It is empty once a worker has let go with the whole log on disk.
 import {
   closeSync,
   fstatSync,
@@ -27,6 +28,15 @@ export interface Owner {
   successor?: true;
 }
 
+/** What a lock file holds. */
+interface LockRecord extends Owner {
+  /** How many bytes of the log are on disk. Release 0.1.0 does not say. */
+  synced?: string;
+}
+
+/** A size is padded, so that a record keeps its length and a reader never finds it cut short. */
+const SIZE_DIGITS = 15;
+
 export function lockPath(sessionDir: string): string {
   return join(sessionDir, "lock");
 }
@@ -50,19 +60,50 @@ export function findOwner(sessionDir: string): Owner | undefined {
   }
 }
 
+/**
+ * Returns how much of a log of `size` bytes is on disk, or undefined when only a sync can tell.
+ * Measure `size` first: a worker may take the session at any time.
+ */
+export function findSyncedSize(sessionDir: string, size: number): number | undefined {
+  const path = lockPath(sessionDir);
+  try {
+    const text = readIfPresent(path);
+    if (!text) return size;
+
+    const record = parseOwner(text);
+    if (record?.synced === undefined) return undefined;
+
+    const synced = Number(record.synced);
+    if (synced >= size) return size;
+
+    // The lock file is never synced itself, so what a dead worker left in it may be too little.
+    return isProcessAlive(record.pid) && isLocked(path) ? synced : undefined;
+  } catch (error) {
+    if (UNOPENABLE_CODES.includes(errnoOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
 /** The right to write a session. The kernel frees it when its process dies. */
 export class OwnerLock {
+  /** The length of the record that this process last wrote. */
+  private length?: number;
+
   private constructor(
+    private readonly path: string,
     private readonly fd: number,
     /** When the previous owner last showed a sign of life. */
     readonly lastHeartbeat: number,
     /** The previous owner died without letting go. */
     readonly abandoned: boolean,
+    /** How much of the log that owner had on disk, at least. */
+    readonly syncedSize: number,
   ) {}
 
   /** Undefined while another process holds the lock, or it is reserved for another socket's worker. */
   static take(sessionDir: string, socket?: string): OwnerLock | undefined {
-    const fd = lockFile(lockPath(sessionDir));
+    const path = lockPath(sessionDir);
+    const fd = lockFile(path);
     if (fd === undefined) return undefined;
 
     const { mtimeMs, size } = fstatSync(fd);
@@ -73,14 +114,26 @@ export class OwnerLock {
       closeSync(fd);
       return undefined;
     }
-    return new OwnerLock(fd, mtimeMs, abandoned);
+
+    const syncedSize = abandoned ? Number(previous?.synced ?? 0) : Infinity;
+    return new OwnerLock(path, fd, mtimeMs, abandoned, syncedSize);
   }
 
-  /** Names the worker in the lock file, so that other processes can send it orders. */
-  announce(owner: Owner): void {
+  /** False once another file has taken this one's place, as when a backup is put back. */
+  isCurrent(): boolean {
+    return statSync(this.path, { throwIfNoEntry: false })?.ino === fstatSync(this.fd).ino;
+  }
+
+  /**
+   * Names the worker in the lock file, so that other processes can send it orders. They read the
+   * log no further than `syncedSize`; without it, they sync the log themselves.
+   */
+  announce(owner: Owner, syncedSize?: number): void {
+    const synced = syncedSize?.toString().padStart(SIZE_DIGITS, "0");
     try {
-      const length = writeSync(this.fd, `${JSON.stringify(owner)}\n`, 0);
-      ftruncateSync(this.fd, length);
+      const length = writeSync(this.fd, `${JSON.stringify({ ...owner, synced })}\n`, 0);
+      if (length !== this.length) ftruncateSync(this.fd, length);
+      this.length = length;
     } catch (error) {
       throw storageError(error);
     }
@@ -96,10 +149,13 @@ export class OwnerLock {
     closeSync(this.fd);
   }
 
-  /** Lets go cleanly. With a `successor`, the session is reserved for that worker. */
-  release(successor?: Owner): void {
+  /**
+   * Lets go of a log that is all on disk, with `logSize` bytes. With a `successor`, the session is
+   * reserved for that worker.
+   */
+  release(logSize: number, successor?: Owner): void {
     try {
-      if (successor) this.announce({ ...successor, successor: true });
+      if (successor) this.announce({ ...successor, successor: true }, logSize);
       else ftruncateSync(this.fd, 0);
     } finally {
       this.drop();
@@ -107,7 +163,7 @@ export class OwnerLock {
   }
 }
 
-function parseOwner(text: string): Owner | undefined {
+function parseOwner(text: string): LockRecord | undefined {
   // A record is one line. Without its end, it is empty or being written.
   const line = text.match(/^\{.*\}(?=\n)/)?.[0];
   if (!line) return undefined;

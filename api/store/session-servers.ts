@@ -17,8 +17,9 @@ function getPath(sessionDir: string): string {
   return join(sessionDir, "mcp-servers.json");
 }
 
+/** For a session that is being created, whose folder is then synced as a whole. */
 export function saveSessionServers(sessionDir: string, servers: SessionServers): void {
-  replaceFile(getPath(sessionDir), JSON.stringify(servers));
+  replaceFile(getPath(sessionDir), JSON.stringify(servers), { sync: false });
 }
 
 /** Undefined if the file is missing or damaged. */

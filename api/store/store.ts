@@ -9,16 +9,17 @@ import {
   rmSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { errnoOf } from "../base/errors.ts";
+import { hasErrorCode } from "../base/errors.ts";
 import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { isDiskFull, storageError, syncPath } from "./durable.ts";
+import { isDiskFull, storageError, syncPathAsync } from "./durable.ts";
 import { Journal } from "./journal.ts";
 import { writeNewLog } from "./log-writer.ts";
 import { lockPath } from "./owner.ts";
 import { removeTree } from "./remove-tree.ts";
 import { fillReserve } from "./reserve.ts";
 import { createNoSessionError, logPath, SessionView } from "./session-view.ts";
+import { SharedSync } from "./shared-sync.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const ID_PREFIX = /^[0-9a-f-]{1,35}$/;
@@ -32,6 +33,7 @@ export class Store {
   readonly sessionsDir: string;
   /** Least recently used first. */
   private readonly views = new Map<string, SessionView>();
+  private readonly listSyncs = new SharedSync(() => syncPathAsync(this.sessionsDir));
 
   constructor(readonly stateDir: string) {
     this.sessionsDir = join(stateDir, "sessions");
@@ -91,7 +93,7 @@ export class Store {
     }
   }
 
-  /** Notes that a session's log is on disk up to `size`, which saves the next reader a sync. */
+  /** Notes that a session's log is on disk up to `size`, so that a reader need not find that out. */
   markSynced(id: string, size: number): void {
     const view = this.views.get(id);
     if (view) view.log.durable = size;
@@ -106,33 +108,43 @@ export class Store {
   }
 
   /**
-   * Makes a session appear whole or not at all. `addFiles` may put more into its folder first.
-   * Returns false, having changed nothing, if the id is taken.
+   * Makes a session appear whole or not at all, and resolves when it is on disk. `addFiles` may
+   * put more into its folder first, and need not sync it. Returns false, having changed nothing, if
+   * the id is taken.
    */
-  create(
+  async create(
     id: string,
     drafts: Iterable<EventDraft>,
     addFiles?: (sessionDir: string) => void,
-  ): boolean {
+  ): Promise<boolean> {
     const stagingDir = this.createTempPath();
-    let size: number;
     try {
-      size = stageSession(stagingDir, drafts, addFiles);
+      await stageSession(stagingDir, drafts, addFiles);
 
-      mkdirSync(this.sessionsDir, { recursive: true, mode: 0o700 });
+      const isFirst = mkdirSync(this.sessionsDir, { recursive: true, mode: 0o700 }) !== undefined;
+      if (isFirst) await syncPathAsync(this.stateDir);
       renameSync(stagingDir, this.sessionDir(id));
-      syncPath(this.sessionsDir);
     } catch (error) {
       rmSync(stagingDir, { recursive: true, force: true });
-      if (errnoOf(error) === "ENOTEMPTY" || errnoOf(error) === "EEXIST") return false;
-      throw storageError(error);
+      if (!hasErrorCode(error, "ENOTEMPTY", "EEXIST")) throw storageError(error);
+
+      await this.syncList();
+      return false;
     }
 
-    this.cacheView(id, new SessionView(id, this.sessionDir(id)));
-    this.markSynced(id, size);
+    await this.syncList();
     this.journal.record(id);
     fillReserve(this.stateDir);
     return true;
+  }
+
+  /** Resolves when it is on disk which sessions there are, whoever created or removed them. */
+  async syncList(): Promise<void> {
+    try {
+      await this.listSyncs.request();
+    } catch (error) {
+      throw storageError(error);
+    }
   }
 
   /** The caller holds the session's lock. The session is gone at once; its files follow. */
@@ -149,8 +161,8 @@ export class Store {
       rmSync(this.sessionDir(id), { recursive: true, force: true });
     }
 
-    syncPath(this.sessionsDir);
     this.views.delete(id);
+    await this.syncList();
     const recorded = this.journal.record(id);
 
     // On a full disk, the journal has room only once the files are gone.
@@ -163,20 +175,21 @@ export class Store {
   }
 }
 
-/** Writes and syncs a new session's folder. Returns the size of its log. */
-function stageSession(
+/** Writes and syncs a new session's folder. */
+async function stageSession(
   dir: string,
   drafts: Iterable<EventDraft>,
   addFiles?: (sessionDir: string) => void,
-): number {
+): Promise<void> {
   mkdirSync(dir, { recursive: true, mode: 0o700 });
 
   // The lock file is made now, so that the session can be deleted on a disk with no room for one.
-  // It comes before the log, whose sync then leaves the folder's sync little to do.
   closeSync(openSync(lockPath(dir), "a", 0o600));
 
-  const size = writeNewLog(logPath(dir), drafts);
+  writeNewLog(logPath(dir), drafts);
   addFiles?.(dir);
-  syncPath(dir);
-  return size;
+
+  const paths = readdirSync(dir).map((name) => join(dir, name));
+  const withContent = paths.filter((path) => path !== lockPath(dir));
+  await Promise.all([...withContent, dir].map(syncPathAsync));
 }

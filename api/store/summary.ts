@@ -97,7 +97,12 @@ export function loadSummary(
   try {
     if (cachedView?.log.isCurrent()) view = cachedView;
 
-    const summary = summarize(view.refresh(), stamp);
+    view.refresh();
+
+    // The rest of the log will reach the disk with no change of stamp, so this gets another.
+    if (view.log.isBehind) return summarize(view, `${view.log.size}@behind`);
+
+    const summary = summarize(view, stamp);
     if (!cachedView) saveSummary(sessionDir, summary);
     return summary;
   } catch (error) {

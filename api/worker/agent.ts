@@ -22,16 +22,17 @@ import { type Conversation, emptyConversation, foldConversation } from "../sessi
 import { fold } from "../session/fold.ts";
 import type { ActiveTurn, SessionState } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-events.ts";
-import { LogWriter } from "../store/log-writer.ts";
+import { type LogObserver, LogWriter } from "../store/log-writer.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";
 import { Workspace } from "../workspace/workspace.ts";
+import { holdUntilSynced } from "./after-sync.ts";
 import { maskEvent } from "./mask-events.ts";
 import { askQuestion } from "./questions.ts";
 import { Scheduler } from "./scheduler.ts";
 
 /** How an agent tells its worker what happens. */
-export interface AgentObserver {
+export interface AgentObserver extends LogObserver {
   onCommit(): void;
   onDelta(delta: Delta): void;
 }
@@ -61,7 +62,8 @@ export class Agent implements LiveSession {
   private readonly releaseController = new AbortController();
   readonly released: AbortSignal = this.releaseController.signal;
 
-  private readonly writer: LogWriter;
+  readonly writer: LogWriter;
+  private isSyncScheduled = false;
   private readonly listeners = new Set<(event: SessionEvent) => void>();
   /** Events that the listeners have yet to see. A listener may itself commit, which adds more. */
   private readonly undelivered: SessionEvent[] = [];
@@ -75,12 +77,14 @@ export class Agent implements LiveSession {
     features: readonly FeatureFactory[],
     private readonly observer: AgentObserver,
   ) {
+    const { models, peers, createDelegate } = holdUntilSynced(services, () => this.synced());
+
     this.env = services.env;
     this.config = services.config;
-    this.models = meterModels(services.models, this);
+    this.models = meterModels(models, this);
     this.log = services.log;
-    this.peers = services.peers;
-    this.createDelegate = services.createDelegate;
+    this.peers = peers;
+    this.createDelegate = createDelegate;
     this.schedules = services.schedules;
     this.guardrails = services.guardrails;
     this.anyTurnRunning = services.anyTurnRunning;
@@ -93,21 +97,22 @@ export class Agent implements LiveSession {
       getConfig: () => this.config.latest(),
       getSecretMask: () => getSecretMask(this.config, this.env, this),
     });
-    this.writer = new LogWriter(logPath(sessionDir));
+    this.writer = new LogWriter(logPath(sessionDir), observer);
     this.view = new SessionView(id, sessionDir, this.writer);
     this.state = this.view.state;
     this.scheduler = new Scheduler(this, observer.onDelta);
     this.features = features.map((create) => create(this));
   }
 
-  /** Reads the log. `synced` says that its last writer let go cleanly, with all of it on disk. */
-  load(synced: boolean): void {
-    if (synced) this.writer.durable = Infinity;
+  /** Reads the log, of which its last writer had `syncedSize` bytes on disk. */
+  load(syncedSize: number): void {
     this.view.refresh(undefined, (event) => this.foldLiveState(event));
+    this.writer.inherit(syncedSize);
   }
 
   /** Starts the session's work. `recovery` is what the previous worker's death calls for. */
   async open(recovery: readonly EventDraft[]): Promise<void> {
+    await this.synced();
     this.commit(recovery);
     for (const feature of this.features) await feature.opened?.();
     this.scheduler.start();
@@ -125,7 +130,7 @@ export class Agent implements LiveSession {
       if (outcome.status === "fulfilled") continue;
       this.log.warn({ session: this.state.id, err: outcome.reason }, "close failed");
     }
-    this.writer.close();
+    await this.writer.close();
   }
 
   /** Whether letting go now would lose nothing. */
@@ -150,9 +155,14 @@ export class Agent implements LiveSession {
       this.foldLiveState(event);
     }
 
+    this.scheduleSync();
     this.observer.onCommit();
     this.notifyListeners(events);
     return events;
+  }
+
+  synced(): Promise<void> {
+    return this.writer.synced();
   }
 
   read(seq: number): SessionEvent {
@@ -195,6 +205,18 @@ export class Agent implements LiveSession {
   tools(): Map<string, Tool> {
     const tools = this.features.flatMap((feature) => feature.tools?.() ?? []);
     return new Map(tools.map((tool) => [tool.name, tool]));
+  }
+
+  /** What nobody waits for reaches the disk too. The commits of one tick share a sync. */
+  private scheduleSync(): void {
+    if (this.isSyncScheduled) return;
+    this.isSyncScheduled = true;
+
+    setImmediate(() => {
+      this.isSyncScheduled = false;
+      // The observer is told of a failure.
+      void Promise.allSettled([this.synced()]);
+    });
   }
 
   /** Folds what only a worker keeps: the conversation, and each feature's own state. */

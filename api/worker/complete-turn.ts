@@ -83,6 +83,9 @@ export async function endWithRetry(
 
 async function runTurnOrCommand(run: Run): Promise<void> {
   if (!run.fresh) await waitForQuestions(run.session, run.signal);
+  await run.session.synced();
+  run.signal.throwIfAborted();
+
   checkFolder(run.session.state.dir);
   await run.session.workspace.checkSandbox();
 

@@ -8,6 +8,7 @@ import { checkAtRest } from "../session/busy.ts";
 import type { Order } from "../session/orders.ts";
 import { planRecovery, type Recovery } from "../session/recovery.ts";
 import { storageError } from "../store/durable.ts";
+import { createReplacedError } from "../store/log-writer.ts";
 import { type Owner, OwnerLock } from "../store/owner.ts";
 import { createNoSessionError } from "../store/session-view.ts";
 import { logStamp, saveSummary, summarize } from "../store/summary.ts";
@@ -35,7 +36,8 @@ export interface Host {
   readonly pool: Pool;
   readonly services: Services;
 
-  onAppend(session: HostedSession): void;
+  /** The session's log is on disk up to `size`. */
+  onAppend(session: HostedSession, size: number): void;
   onDelta(session: HostedSession, since: number, delta: Delta): void;
   onRelease(session: HostedSession): void;
   /** Keeps the worker from exiting, even with no session left, until `work` is over. */
@@ -97,7 +99,12 @@ export class HostedSession {
     private readonly host: Host,
   ) {
     this.agent = new Agent(id, dir, host.services, FEATURES, {
-      onCommit: () => this.announceChange(),
+      onCommit: () => this.followState(),
+      onSynced: (size) => {
+        lock.announce(host.self, size);
+        this.announce(size);
+      },
+      onLost: (cause) => queueMicrotask(() => this.abandon(cause)),
       onDelta: (delta) => {
         this.live = applyDelta(this.live, this.agent.state.cursor, delta);
         host.onDelta(this, this.live.since, delta);
@@ -110,21 +117,54 @@ export class HostedSession {
     return this.queueLength === 0 && this.agent.canSleep();
   }
 
-  /** Carries out an order, after those that came before it. Throws a Refusal to say no. */
+  /**
+   * Carries out an order, after those that came before it, and answers once what it did or saw is
+   * on disk. The next order need not wait for that. Throws a Refusal to say no.
+   */
   async order(order: Order): Promise<OrderReply> {
+    const { agent } = this;
+
     try {
       await this.opening;
+      this.checkFiles();
+      if (agent.writer.isLost) {
+        await this.release();
+        return { redirect: "moved" };
+      }
 
-      const result = await this.enqueue(() => this.carryOut(order));
+      const outcome = this.enqueue(() => this.carryOut(order));
+      const result = await outcome.finally(() => agent.synced());
       return result ? { result } : { redirect: "moved" };
     } catch (error) {
+      // So that a repeat finds the session free, and reads its log anew.
+      if (agent.writer.isLost) await this.release();
+
       // The worker was told to exit in the middle of the order, which the next one can carry out.
       const wasCutShort = error instanceof Refusal && error.code === "unavailable";
       if (wasCutShort && this.host.isClosing) return { redirect: "moved" };
       throw error;
     } finally {
-      if (!this.isAnnounced && !this.agent.released.aborted) this.announceChange();
+      if (!this.isAnnounced && !agent.released.aborted) {
+        this.announce(agent.writer.durable);
+        this.followState();
+      }
     }
+  }
+
+  /** Gives up the log if it is no longer this worker's, as when a backup has been put back. */
+  private checkFiles(): void {
+    const { writer, released } = this.agent;
+
+    const isReplaced = !released.aborted && !(this.lock.isCurrent() && writer.isCurrent());
+    if (isReplaced) writer.giveUp(createReplacedError(writer.path));
+  }
+
+  /** The state is ahead of the log, so the session goes on as if this worker had died. */
+  private abandon(cause: unknown): void {
+    const { log } = this.agent;
+
+    log.error({ session: this.id, err: cause }, "cannot write the log");
+    this.release().catch((error) => log.error({ session: this.id, err: error }, "release failed"));
   }
 
   /** Lets go, unless there is work by the time that the orders before this are done. */
@@ -149,7 +189,7 @@ export class HostedSession {
   private load(): Recovery {
     const { agent, lock } = this;
 
-    agent.load(!lock.abandoned);
+    agent.load(lock.syncedSize);
     return planRecovery(agent.state, Date.now() - lock.lastHeartbeat);
   }
 
@@ -158,7 +198,8 @@ export class HostedSession {
   }
 
   private open({ drafts }: Recovery): void {
-    this.lock.announce(this.host.self);
+    const { size, durable } = this.agent.writer;
+    this.lock.announce(this.host.self, durable === size ? size : undefined);
 
     this.opening = this.enqueue(async () => {
       try {
@@ -172,15 +213,19 @@ export class HostedSession {
   }
 
   private async close(successor?: Owner): Promise<void> {
-    await this.agent.close();
+    const { agent, lock } = this;
+
+    await agent.close();
     clearTimeout(this.idleTimer);
     this.setHeartbeat(false);
 
     try {
-      await endLeftovers(this.dir);
+      // The commands that a replaced folder names may be another worker's by now.
+      if (lock.isCurrent()) await endLeftovers(this.dir);
       this.writeSummary();
     } finally {
-      this.lock.release(successor);
+      if (agent.writer.isLost) lock.drop();
+      else lock.release(agent.writer.size, successor);
     }
   }
 
@@ -235,17 +280,24 @@ export class HostedSession {
     });
   }
 
-  private announceChange(): void {
-    const { host, restarter } = this;
-    const { state } = this.agent;
+  /** Tells other processes that the log is on disk up to `size`. */
+  private announce(size: number): void {
+    const { host } = this;
     this.isAnnounced = true;
-    if (this.live && state.liveTextResetSeq > this.live.since) this.live = undefined;
 
     // The journal first, so that whoever hears of the change finds it in a list too.
     host.services.peers.store.journal.record(this.id);
-    host.onAppend(this);
+    host.onAppend(this, size);
 
     this.summaryTimer ??= setTimeout(() => this.writeSummary(), SUMMARY_DELAY_MS);
+  }
+
+  /** Keeps the live text, the timers and a deferred restart in step with the state. */
+  private followState(): void {
+    const { restarter } = this;
+    const { state } = this.agent;
+    if (this.live && state.liveTextResetSeq > this.live.since) this.live = undefined;
+
     this.setHeartbeat(state.turn !== undefined && !state.question);
     this.resetIdleTimer();
     if (restarter.isDue) this.enqueueHousekeeping(() => restarter.restartIfDue());
@@ -266,8 +318,12 @@ export class HostedSession {
     clearTimeout(this.summaryTimer);
     this.summaryTimer = undefined;
 
+    // Each sync asks for another summary.
+    const { writer, view } = this.agent;
+    if (writer.isLost || writer.durable < writer.size) return;
+
     const stamp = logStamp(this.dir);
-    if (stamp) saveSummary(this.dir, summarize(this.agent.view, stamp));
+    if (stamp && writer.isCurrent()) saveSummary(this.dir, summarize(view, stamp));
   }
 
   private resetIdleTimer(minimumMs = 0): void {

@@ -14,7 +14,7 @@ export async function askQuestion(
   signal: AbortSignal,
 ): Promise<Answer> {
   const earlier = session.state.turn?.answers.get(asked_by);
-  if (earlier) return earlier;
+  if (earlier) return session.synced().then(() => earlier);
 
   // A tool call is put to a program, which is there when no person is.
   if (deniesQuestions(session.state) && draft.kind !== "tool_call") {
@@ -31,6 +31,7 @@ export async function askQuestion(
   session.commit([{ type: "question.asked", turn_id, question, asked_by }]);
 
   const answer = await waitForAnswer(session, signal);
+  await session.synced();
   signal.throwIfAborted();
   return answer ?? { dismiss: true };
 }

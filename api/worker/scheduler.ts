@@ -74,7 +74,8 @@ export class Scheduler {
     }
 
     this.startJob(turnId, abort, async (onWriteError) => {
-      const ending = await withGracePeriod(work(controller.signal), controller.signal).then(
+      const output = session.synced().then(() => work(controller.signal));
+      const ending = await withGracePeriod(output, controller.signal).then(
         (text): TurnEnding => ({ status: "command", text }),
         (error) => interruption ?? describeFailure(session, error),
       );

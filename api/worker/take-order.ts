@@ -30,7 +30,7 @@ import {
 /** The other orders are about which worker holds the session. */
 export type AgentOrder = Exclude<Order, Order<"restart" | "release" | "wake">>;
 
-/** Carries out an order, or throws a Refusal. When it returns, what it did is on disk. */
+/** Carries out an order, or throws a Refusal. What it did may not be on disk yet. */
 export async function takeOrder(agent: Agent, order: AgentOrder): Promise<Accepted> {
   const { state, config } = agent;
 

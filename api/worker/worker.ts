@@ -63,8 +63,8 @@ export class Worker implements Host {
     await Promise.allSettled([...this.sessions.values()].map((session) => session.release()));
   }
 
-  onAppend({ id, agent }: HostedSession): void {
-    this.broadcast({ op: "appended", session: id, size: agent.view.log.size });
+  onAppend({ id }: HostedSession, size: number): void {
+    this.broadcast({ op: "appended", session: id, size });
   }
 
   onDelta({ id }: HostedSession, since: number, delta: Delta): void {

@@ -48,6 +48,19 @@ async function doctor(home, ...flags) {
   return { code, findings, brief: findings.map(({ status, code }) => `${status} ${code}`).sort() };
 }
 
+test("a line that is still JSON but has changed is damage, which a repair leaves out", async ({
+  api,
+  home,
+  model,
+}) => {
+  const id = await sleeping(api, model);
+  home.write(home.logPath(id), home.read(home.logPath(id)).replace("first prompt", "first promp4"));
+
+  expect((await doctor(home)).findings[0].detail).toContain("does not match its checksum");
+  expect((await doctor(home, "--repair")).brief).toEqual(["repaired damaged"]);
+  expect(JSON.stringify(await api.log(id))).toMatch(/^(?!.*promp4).*second prompt/);
+});
+
 test("damage is reported by file and line, never overwritten, and harms nothing else", async ({
   api,
   home,

@@ -30,6 +30,35 @@ async function runJson(home, args) {
 }
 
 describe.skipIf(!RELEASE)("with release 0.1.0", () => {
+  test("it skips checksums, and what it adds to a log or forks from it is whole", async ({
+    api,
+    home,
+  }) => {
+    const id = await api.create();
+    await api.ask(id, "Hello");
+    await api.ok("POST", `/v1/sessions/${id}/stop`);
+    const events = await api.log(id);
+    await Promise.all(home.workerPids().map(killAndWait));
+
+    const forkId = await withRelease(home, async () => {
+      const { url, token } = await home.serve();
+      const headers = { authorization: `Bearer ${token}` };
+      const call = async (method, path) =>
+        (await fetch(`${url}/v1/sessions/${id}/${path}`, { method, headers })).json();
+
+      expect((await call("GET", "log")).items).toEqual(events);
+      await run(home, ["send", id, "-m", "Again", "--wait"]);
+      await call("POST", "stop");
+      await run(home, ["doctor"]);
+      return (await call("POST", "fork")).id;
+    });
+    await Promise.all(home.workerPids().map(killAndWait));
+
+    for (const each of [id, forkId]) expect((await api.ask(each, "More")).status).toBe("answered");
+    expect(home.read(home.logPath(id))).toMatch(/\}[ \t]{32}\n.*\}\n.*\}[ \t]{32}\n/s);
+    expect((await runJson(home, ["doctor"])).findings).toEqual([]);
+  });
+
   test("its store opens, and a session diffs, rolls back and goes on", async ({ home, model }) => {
     createRepository(home);
     model.queue(...FIX);

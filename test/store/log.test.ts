@@ -18,7 +18,7 @@ const created = {
 const notice = (text) => ({ type: "notice", code: "test", level: "info", text });
 
 function append(dir, ...batches) {
-  const writer = new LogWriter(logPath(dir));
+  const writer = new LogWriter(logPath(dir), { onSynced() {}, onLost() {} });
   writer.catchUp(() => {});
   for (const batch of batches) writer.append(batch);
   writer.close();
@@ -40,8 +40,8 @@ test.for([[["é€😀"]], [["a", "é€😀", "c"]]])(
     for (let size = before.length - 1; size <= whole.length; size++) {
       const cut = whole.subarray(0, size);
       writeFileSync(logPath(dir), cut);
-      // A batch that lacks only its last line feed is whole.
-      const survivors = ["kept", ...(size >= whole.length - 1 ? texts : [])];
+      // A batch is whole once its JSON is.
+      const survivors = ["kept", ...(size > whole.lastIndexOf("}") ? texts : [])];
       const follower = open(dir);
       expect(textsOf(follower)).toEqual(survivors);
       expect(readFileSync(logPath(dir)).equals(cut), "reading changes nothing").toBe(true);
@@ -77,17 +77,18 @@ test("a reader that follows a growing log, byte by byte, sees whole batches only
 test.for([
   ["is not JSON", (lines) => lines.with(2, lines[2].slice(0, 30)), 3],
   ["is zeros", (lines) => lines.with(2, "\0".repeat(80)), 3],
+  ["has another text", (lines) => lines.with(2, lines[2].replace('"b"', '"c"')), 3],
   ["is missing", (lines) => lines.toSpliced(2, 1), 3],
   ["is there twice", (lines) => lines.toSpliced(2, 0, lines[2]), 4],
   [
     "lacks its type's fields",
-    (lines) => lines.with(2, lines[2].replace("notice", "message.added")),
+    (lines) => lines.with(2, lines[2].trim().replace("notice", "message.added")),
     3,
   ],
   ["follows blank ones", (lines) => ["", lines[0], "", lines[1], "x", ...lines.slice(3)], 5],
   [
     "lacks its fields, after blank ones",
-    (l) => [l[0], "", l[1].replace("notice", "message.added"), ...l.slice(2)],
+    (l) => [l[0], "", l[1].trim().replace("notice", "message.added"), ...l.slice(2)],
     3,
   ],
   [
@@ -99,6 +100,39 @@ test.for([
   const { dir, bytes } = newLog([notice("a")], [notice("b")], [notice("c")]);
   writeFileSync(logPath(dir), harm(bytes.toString().split("\n")).join("\n"));
   expect(() => open(dir)).toThrow(`${logPath(dir)}, line ${line}, is damaged`);
+});
+
+test("a flipped bit is noticed, wherever it would change an event", () => {
+  const { dir, bytes } = newLog([notice("é€"), notice("b")], [notice("c")]);
+  const events = [...open(dir).log.events(0)];
+
+  // Without its last line feed, the last batch passes for one that a crash has torn.
+  for (let bit = 0; bit < (bytes.length - 1) * 8; bit++) {
+    const flipped = Buffer.from(bytes);
+    flipped[bit >> 3] ^= 1 << (bit & 7);
+    writeFileSync(logPath(dir), flipped);
+
+    let read: unknown[];
+    try {
+      read = [...open(dir).log.events(0)];
+    } catch (error) {
+      expect(error.message).toMatch(/line \d+, is damaged|Upgrade chi/);
+      continue;
+    }
+    expect(read).toEqual(events);
+  }
+});
+
+test.for([
+  ["with no checksums", (text) => text.replace(/\s+$/gm, "")],
+  ["with some checksums", (text) => text.replace(/[ \t]+\n/, "\n")],
+  ["with a BOM and CRLF", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
+  ["with tabs made spaces", (text) => text.replaceAll("\t", "    ")],
+])("a log %s is whole, and can be appended to", ([, change]) => {
+  const { dir, bytes } = newLog([notice("a")], [notice("b")]);
+  writeFileSync(logPath(dir), change(bytes.toString()));
+  append(dir, [notice("c")]);
+  expect(textsOf(open(dir))).toEqual(["a", "b", "c"]);
 });
 
 test("a view that has met damage reports the same line each time", () => {

@@ -117,7 +117,11 @@ export class Delegates {
     const { state, peers } = this.session;
     const job = createFirstJob(state.id, callId);
     const { session_id: id, turn_id } = job;
-    if (peers.store.has(id)) return job;
+    if (peers.store.has(id)) {
+      // The worker that created it may have died before its sync.
+      await peers.store.syncList();
+      return job;
+    }
 
     try {
       await this.session.createDelegate({
@@ -138,6 +142,7 @@ export class Delegates {
       });
     } finally {
       this.reservedChildren.delete(id);
+      this.timer.schedule();
     }
     return job;
   }
@@ -180,7 +185,12 @@ export class Delegates {
   }
 
   hasEnded(job: Delegation): boolean {
-    return hasJobEnded(this.session.peers.store, job);
+    return !this.isBeingCreated(job) && hasJobEnded(this.session.peers.store, job);
+  }
+
+  /** A first job is logged before its child exists, which is not to be taken for a deleted one. */
+  private isBeingCreated({ session_id }: Delegation): boolean {
+    return this.reservedChildren.has(session_id) && !this.session.peers.store.has(session_id);
   }
 
   /** Waits in the running turn for `find` to give a job. Meanwhile it asks children's questions. */
@@ -290,7 +300,8 @@ export class Delegates {
 
   /** Watches exactly the children with open jobs. A watched child with work is given a worker. */
   private updateWatches(): void {
-    const childIds = new Set(this.openJobs.map((job) => job.session_id));
+    const jobs = this.openJobs.filter((job) => !this.isBeingCreated(job));
+    const childIds = new Set(jobs.map((job) => job.session_id));
 
     for (const [id, unwatch] of this.watches) {
       if (childIds.has(id)) continue;

@@ -208,7 +208,10 @@ export class PluginHost {
     event: HookEvents[Name],
     key: string,
   ): Promise<void> {
-    return this.enqueue(() => this.hooks.emit(name, event, { key, signal: this.closing.signal }));
+    return this.enqueue(async () => {
+      await this.session.synced();
+      await this.hooks.emit(name, event, { key, signal: this.closing.signal });
+    });
   }
 
   /** Runs `work` after all that is queued. The result never rejects. */

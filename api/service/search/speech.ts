@@ -4,6 +4,7 @@ import type { EventType, SessionEvent } from "../../contract/events.ts";
 import type { SearchMatch } from "../../contract/search.ts";
 import { readFileLines } from "../../store/file-lines.ts";
 import { parseRecord } from "../../store/log-reader.ts";
+import { findSyncedSize } from "../../store/owner.ts";
 import { logPath } from "../../store/session-view.ts";
 
 const SPOKEN_TYPES: EventType[] = [
@@ -27,7 +28,7 @@ export type Speech = Omit<SearchMatch, "line"> & { text: string };
 export function* readSpeech(sessionDir: string): Generator<Speech> {
   let isProgramAsked = false;
 
-  for (const event of readSpokenEvents(logPath(sessionDir))) {
+  for (const event of readSpokenEvents(sessionDir)) {
     // The answer to a client tool's call is that tool's output.
     if (event.type === "question.asked") isProgramAsked = event.question?.kind === "tool_call";
     if (event.type === "question.answered" && isProgramAsked) continue;
@@ -40,10 +41,11 @@ export function* readSpeech(sessionDir: string): Generator<Speech> {
 }
 
 /** Most of a log is tools' output, which is passed over without being parsed. */
-function* readSpokenEvents(logFile: string): Generator<SessionEvent> {
-  const fd = openSync(logFile, "r");
+function* readSpokenEvents(sessionDir: string): Generator<SessionEvent> {
+  const fd = openSync(logPath(sessionDir), "r");
   try {
-    for (const { text } of readFileLines(fd, 0, fstatSync(fd).size)) {
+    const { size } = fstatSync(fd);
+    for (const { text } of readFileLines(fd, 0, findSyncedSize(sessionDir, size) ?? size)) {
       const mayBeSpoken = SPOKEN_LINE.test(text.slice(0, LINE_START_LENGTH));
       const event = mayBeSpoken ? parseRecord(text) : undefined;
       if (event) yield event;

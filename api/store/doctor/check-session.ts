@@ -126,6 +126,7 @@ function rewriteLog(id: string, dir: string, fallbackDir: string): string {
   try {
     const created = recoverFirstEvent(id, dir, fallbackDir);
     writeNewLog(tempPath, mendHistory(created, salvageUsableEvents(path, intact)));
+    syncPath(tempPath);
     linkSync(path, path + backupSuffix);
     renameSync(tempPath, path);
   } finally {

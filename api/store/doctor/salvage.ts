@@ -2,6 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import * as z from "zod";
 import { parseJson } from "../../base/json.ts";
 import { EVENTS, eventBase, type SessionEvent } from "../../contract/events.ts";
+import { isIntact } from "../checksum.ts";
 import { readFileLines } from "../file-lines.ts";
 import type { LogRecord } from "../log-reader.ts";
 
@@ -77,6 +78,8 @@ function parseLine(line: string): unknown[] {
   return line.split(/(?=\{"seq":\d+,"type":")/).map(parseWithoutZeros);
 }
 
+/** Undefined for what is no JSON, or does not match its checksum. */
 function parseWithoutZeros(text: string): unknown {
-  return parseJson(text.replaceAll("\0", "").trim());
+  const line = text.replaceAll("\0", "");
+  return isIntact(line) ? parseJson(line.trim()) : undefined;
 }

@@ -1,0 +1,99 @@
+// Preloaded into chi by faulty-disk.ts. It delays, holds or fails syncs as the file "plan" in
+// FAULTY_DISK says, and notes in "ledger" what each sync that succeeded has put on the disk.
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct plan { int delay_ms, fail_percent, error, is_held; };
+
+static FILE *open_file(const char *name, const char *mode) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/%s", getenv("FAULTY_DISK"), name);
+  return fopen(path, mode);
+}
+
+static struct plan read_plan(void) {
+  struct plan plan = {0};
+  FILE *file = open_file("plan", "re");
+  if (!file) return plan;
+
+  fscanf(file, "%d %d %d %d", &plan.delay_ms, &plan.fail_percent, &plan.error, &plan.is_held);
+  fclose(file);
+  return plan;
+}
+
+// One write, so that the lines of several processes do not mix.
+static void append(const char *name, const char *text) {
+  FILE *file = open_file(name, "ae");
+  if (!file) return;
+
+  write(fileno(file), text, strlen(text));
+  fclose(file);
+}
+
+static int ends_with(const char *text, const char *end) {
+  return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+// What a sync that begins now covers: a log's size, or the names in the folder of sessions.
+static char *describe(int fd, const char *path) {
+  char *text;
+  size_t length;
+  FILE *out = open_memstream(&text, &length);
+
+  struct stat status;
+  if (ends_with(path, "/events.jsonl") && fstat(fd, &status) == 0) {
+    const char *kind = strstr(path, "/sessions/") ? "log" : "new";
+    fprintf(out, "%s %llu %lld\n", kind, (unsigned long long)status.st_ino,
+            (long long)status.st_size);
+  }
+
+  DIR *folder = ends_with(path, "/sessions") ? opendir(path) : NULL;
+  if (folder) {
+    fputs("names", out);
+    for (struct dirent *entry; (entry = readdir(folder));) fprintf(out, " %s", entry->d_name);
+    fputs("\n", out);
+    closedir(folder);
+  }
+
+  fclose(out);
+  return text;
+}
+
+static int sync_badly(const char *name, int fd) {
+  char link[64], path[PATH_MAX] = "";
+  snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+  readlink(link, path, sizeof path - 1);
+
+  char *covered = describe(fd, path);
+  int is_store = covered[0] != '\0';
+  append("begun", is_store ? "store\n" : "other\n");
+
+  struct plan plan = read_plan();
+  usleep(plan.delay_ms * 1000);
+  for (; is_store && plan.is_held; plan = read_plan()) usleep(5000);
+
+  unsigned roll;
+  getrandom(&roll, sizeof roll, 0);
+  int is_failed = is_store && (int)(roll % 100) < plan.fail_percent;
+
+  int (*real)(int) = dlsym(RTLD_NEXT, name);
+  int result = is_failed ? -1 : real(fd);
+  int error = is_failed ? plan.error : errno;
+
+  append("ledger", result == 0 ? covered : "failed\n");
+  free(covered);
+  errno = error;
+  return result;
+}
+
+int fsync(int fd) { return sync_badly("fsync", fd); }
+int fdatasync(int fd) { return sync_badly("fdatasync", fd); }

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { CAN_FAULT_DISK } from "../support/faulty-disk.ts";
 import { scratchFolder } from "../support/folders.ts";
 import { install } from "../support/install.ts";
 import { RULES, violations } from "./check.ts";
@@ -190,19 +191,39 @@ test.skipIf(process.platform !== "linux")(
   },
 );
 
-test.skipIf(process.platform !== "linux")(
+/** Installs a build with a fault. It must keep the length, since chunks are found by offset. */
+function installFaulty(home, pattern, replacement) {
+  const dist = join(install(home, "0.0.0"), "dist");
+  const code = readFileSync(join(dist, "chunks.txt"), "utf8");
+  const patched = code.replace(pattern, replacement);
+
+  expect(patched === code, "the build has no such line to patch").toBe(false);
+  writeFileSync(join(dist, "chunks.txt"), patched);
+  rmSync(join(dist, "chunks.cache"));
+}
+
+test.skipIf(!CAN_FAULT_DISK)(
+  "a power cut catches a build that acknowledges before its sync",
+  { timeout: 600_000 },
+  async () => {
+    const waitForSync = /\.finally\(\(\)\s*=>\s*\w+\.synced\(\)\)/;
+    const prepare = (home) => installFaulty(home, waitForSync, (text) => " ".repeat(text.length));
+
+    let found = [];
+    for (let seed = 0; seed < 8 && found.length === 0; seed++) {
+      const { evidence } = await storm(`early ${seed}`, 10, { prepare, powerCuts: 1000 });
+      found = violations(evidence).filter(({ rule }) => rule.startsWith("each acknowledged"));
+    }
+    expect(found[0]?.fault).toMatch(/said-\d+/);
+  },
+);
+
+test.skipIf(!CAN_FAULT_DISK)(
   "a storm catches a build that forgets which calls had started",
   { timeout: 600_000 },
   async () => {
-    const prepare = (home) => {
-      const dist = join(install(home, "0.0.0"), "dist");
-      const code = readFileSync(join(dist, "chunks.txt"), "utf8");
-      // The patch keeps the length, since chunks are found by their offsets.
-      const patched = code.replace(/(started:\s*)!0/g, "$1!1");
-      expect(patched === code, "the build has no such line to patch").toBe(false);
-      writeFileSync(join(dist, "chunks.txt"), patched);
-      rmSync(join(dist, "chunks.cache"));
-    };
+    const prepare = (home) => installFaulty(home, /(started:\s*)!0/g, "$1!1");
+
     // Kills fall at random, and a storm's may all miss the commands.
     let found = [];
     for (let seed = 0; seed < 8 && found.length === 0; seed++) {

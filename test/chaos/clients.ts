@@ -174,6 +174,8 @@ export async function httpClient(world: World, name: string): Promise<void> {
 export async function localClient(world: World): Promise<void> {
   const dice = new Dice(`${world.seed} local`);
   while (!world.calm) {
+    while (world.dark) await sleep(20);
+
     const sent = record(world, dice.pick(world.active));
     const [command, ...flags] = dice.pick([
       ["send"],
@@ -190,7 +192,7 @@ export async function localClient(world: World): Promise<void> {
     const { code, stderr } = await done;
     world.commands.delete(child.pid);
     sent.acknowledged = code === 0;
-    if (code && !/worker/.test(stderr))
+    if (code && !/worker|disk .* failed/.test(stderr))
       world.evidence.surprises.push(`chi ${command} said ${stderr}`);
     await sleep(dice.below(1500));
   }

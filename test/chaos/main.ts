@@ -82,7 +82,7 @@ for (let round = 1, done = 0; done < Number(values.kills); round++) {
   const wanted = Math.min(KILLS_PER_STORM, Number(values.kills) - done);
   // A copy of the build, which a rebuild during the run cannot take away.
   const prepare = (home: Home) => install(home, "0.0.0");
-  const { evidence, kills } = await storm(`${values.seed}/${round}`, wanted, {
+  const { evidence, kills, diskFaults } = await storm(`${values.seed}/${round}`, wanted, {
     prepare,
     inspect: judge,
   });
@@ -90,6 +90,7 @@ for (let round = 1, done = 0; done < Number(values.kills); round++) {
     add(`${kind} killed`, killed);
     done += killed;
   }
+  for (const [name, count] of Object.entries(diskFaults)) add(name, count);
   tally(evidence);
   console.log(
     `${done} kills, ${totals.get("violations")} violations, ${Math.round(process.uptime())} s`,

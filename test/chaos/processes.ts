@@ -19,6 +19,11 @@ const proc = (path: string): string =>
 export const livesIn = (home: Home, pid: number): boolean =>
   proc(`${pid}/environ`).includes(`HOME=${home.root}\0`);
 
+export const processesOf = (home: Home): number[] =>
+  readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid > 0 && livesIn(home, pid));
+
 /** The workers that these processes are starting, which no file names yet. */
 export function youngWorkers(parents: number[]): number[] {
   const children = parents.flatMap((pid) =>

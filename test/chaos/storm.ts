@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, Home } from "../support/chi.ts";
+import { FaultyDisk } from "../support/faulty-disk.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { answer, create, httpClient, localClient } from "./clients.ts";
 import { Dice } from "./dice.ts";
 import { type Evidence, readEffects, readLogs } from "./evidence.ts";
 import { unrulyModel } from "./model.ts";
+import { dropUnsynced, killAll } from "./power-cut.ts";
 import { livesIn, sharedLogs, signal, youngWorkers } from "./processes.ts";
 import { addSchedules, readSchedules, stopSchedules } from "./schedules.ts";
 import { checkWorktrees, createRepository } from "./worktrees.ts";
@@ -31,6 +33,17 @@ export interface Storm {
   evidence: Evidence;
   /** How many processes of each kind got SIGKILL. */
   kills: Record<string, number>;
+  /** What the disk did wrong, and how often. */
+  diskFaults: Record<string, number>;
+}
+
+export interface StormOptions {
+  /** May change the home before anything starts. */
+  prepare?(home: Home): void;
+  /** Sees the home before it is removed. */
+  inspect?(home: Home, evidence: Evidence): void;
+  /** The weight of a power cut among the faults, of which the others weigh about 100 together. */
+  powerCuts?: number;
 }
 
 function workersOf({ home, servers, commands }: World): number[] {
@@ -39,8 +52,12 @@ function workersOf({ home, servers, commands }: World): number[] {
 }
 
 /** Paced by the clients' progress and not by the clock, so that a slow machine gets as much done between kills. */
-async function killAtRandom(world: World, wanted: number): Promise<Storm["kills"]> {
-  const { home, servers, evidence } = world;
+async function killAtRandom(
+  world: World,
+  wanted: number,
+  powerCuts: number,
+): Promise<Omit<Storm, "evidence">> {
+  const { home, disk, servers, evidence } = world;
   const dice = new Dice(`${world.seed} killer`);
   const kills = { servers: 0, workers: 0, commands: 0 };
   const replacing = new Map<number, Promise<void>>();
@@ -60,12 +77,38 @@ async function killAtRandom(world: World, wanted: number): Promise<Storm["kills"
     for (const pid of workersOf(world)) kill("workers", pid);
     for (const slot of servers.keys()) killServer(slot);
   };
+  const diskFaults = { "power cuts": 0, "sessions that lost unsynced data": 0, "slow spells": 0 };
+  const cutPower = async (): Promise<void> => {
+    await Promise.all(replacing.values());
+
+    // A slow disk has more to lose.
+    disk.set({ delayMs: 300 });
+    await sleep(300 + dice.below(600));
+
+    world.dark = true;
+    kills.workers += workersOf(world).length;
+    kills.servers += servers.length;
+    await killAll(home);
+    diskFaults["power cuts"]++;
+    diskFaults["sessions that lost unsynced data"] += dropUnsynced(home, disk, dice);
+
+    disk.set({});
+    world.dark = false;
+    servers.splice(0, servers.length, ...(await Promise.all(servers.map(() => home.serve()))));
+  };
+  const slowDown = (): void => {
+    diskFaults["slow spells"]++;
+    disk.set({ delayMs: dice.pick([5, 30, 100]) });
+  };
   const blows: Array<[number, () => unknown]> = [
     [64, () => kill("workers", dice.pick(workersOf(world)))],
     [18, () => killServer(dice.below(servers.length))],
     [7, () => kill("commands", dice.pick([...world.commands]))],
     [8, () => signal(home, dice.pick(workersOf(world)), "SIGTERM")],
     [3, killEverything],
+    [powerCuts, cutPower],
+    [8, slowDown],
+    [8, () => disk.set({ failPercent: 20 })],
   ];
   while (kills.servers + kills.workers + kills.commands < wanted) {
     const [goal, deadline] = [world.progress + dice.below(40), Date.now() + 3000];
@@ -73,10 +116,14 @@ async function killAtRandom(world: World, wanted: number): Promise<Storm["kills"
       evidence.sharedLogs.push(...sharedLogs(workersOf(world)));
       await sleep(dice.below(100));
     } while (world.progress < goal && Date.now() < deadline);
-    dice.weighted(blows)();
+
+    // A slow or failing disk lasts for one more fault, half of the time.
+    if (dice.chance(50)) disk.set({});
+    await dice.weighted(blows)();
   }
+  disk.set({});
   await Promise.all(replacing.values());
-  return kills;
+  return { kills, diskFaults: { ...diskFaults, "failed syncs": disk.countFailures() } };
 }
 
 const OPENS = { "turn.queued": 1, "turn.started": 1, "task.started": 1, "delegate.started": 1 };
@@ -120,14 +167,11 @@ async function settle(world: World): Promise<void> {
   }
 }
 
-/**
- * One store, two servers, many clients and a killer. `prepare` may change the home before anything starts, and
- * `inspect` sees it before it is removed.
- */
+/** One store, two servers, many clients and a killer. */
 export async function storm(
   seed: string,
   wanted: number,
-  hooks: { prepare?(home: Home): void; inspect?(home: Home, evidence: Evidence): void } = {},
+  { prepare, inspect, powerCuts = 4 }: StormOptions = {},
 ): Promise<Storm> {
   const world = new World(seed);
   const model = await startMockModel(unrulyModel(world), {
@@ -139,7 +183,8 @@ export async function storm(
   try {
     home.configure(CONFIG);
     createRepository(home);
-    hooks.prepare?.(home);
+    world.disk = new FaultyDisk(home);
+    prepare?.(home);
     world.servers.push(await home.serve(), await home.serve());
     for (let n = 0; n < 6; n++) await create(world, new Dice(`${seed} first ${n}`));
     await addSchedules(world);
@@ -147,7 +192,7 @@ export async function storm(
       localClient(world),
       ...Array.from({ length: CLIENTS }, (_, n) => httpClient(world, `client ${n}`)),
     ];
-    const kills = await killAtRandom(world, wanted);
+    const faults = await killAtRandom(world, wanted, powerCuts);
     world.calm = true;
     await Promise.all(clients);
     await stopSchedules(world);
@@ -164,8 +209,8 @@ export async function storm(
     await settle(world);
     const evidence = structuredClone(world.evidence);
     evidence.surprises.push(...(await checkWorktrees(home, evidence.logs)));
-    hooks.inspect?.(home, evidence);
-    return { evidence, kills };
+    inspect?.(home, evidence);
+    return { evidence, ...faults };
   } finally {
     world.calm = world.over = true;
     for (const [, pid] of readEffects(home)) signal(home, pid, "SIGKILL");

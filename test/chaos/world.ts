@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Home, Served } from "../support/chi.ts";
+import type { FaultyDisk } from "../support/faulty-disk.ts";
 import type { Dice } from "./dice.ts";
 import { type Evidence, noEvidence } from "./evidence.ts";
 
@@ -26,7 +27,10 @@ export class World {
   calm = false;
   /** Everything has finished. */
   over = false;
+  /** The power is off, and no process can start. */
+  dark = false;
   home: Home;
+  disk: FaultyDisk;
   private texts = 0;
 
   constructor(readonly seed: string) {}

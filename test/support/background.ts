@@ -43,5 +43,6 @@ export function ending(api, id: string, nth: number) {
 /** Moves a session's reminders into the past. Nothing may be running. */
 export function backdate(home, id: string): void {
   const path = home.logPath(id);
-  writeFileSync(path, readFileSync(path, "utf8").replace(/"due_at":"\d{4}/g, '"due_at":"2001'));
+  const withoutChecksums = readFileSync(path, "utf8").replace(/[ \t]+$/gm, "");
+  writeFileSync(path, withoutChecksums.replace(/"due_at":"\d{4}/g, '"due_at":"2001'));
 }

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import type { Home } from "./chi.ts";
@@ -61,6 +61,11 @@ export class FaultyDisk {
       if (kind === "log") sizes.set(inode, Math.max(size, sizes.get(inode) ?? 0));
     }
     return { sizes, ids };
+  }
+
+  /** Counts a log as being on disk up to `size`. */
+  noteSynced(inode: number, size: number): void {
+    appendFileSync(join(this.folder, "ledger"), `log ${inode} ${size}\n`);
   }
 
   private readLines(name: string): string[] {

@@ -17,6 +17,9 @@ export const RESTART_HOLDS = [
 ] as const;
 export type RestartHold = (typeof RESTART_HOLDS)[number];
 
+const OBSTACLES = ["frozen_worker", "storage_full", "missing_node"] as const;
+export type Obstacle = (typeof OBSTACLES)[number];
+
 export const Problem = z
   .object({
     status: z.number().int(),
@@ -34,6 +37,10 @@ export const Problem = z
       .array(z.string())
       .optional()
       .describe("With a refused answer: the options that would be taken."),
+    obstacles: z
+      .array(openEnum("What keeps the server from being ready.", OBSTACLES))
+      .optional()
+      .describe("From the readiness check."),
     request_id: z.string().optional().describe("Finds the request in the server's log."),
   })
   .meta({ id: "Problem" });

@@ -43,6 +43,7 @@ export interface RefusalFields {
   session_id?: string;
   turn_id?: string;
   options?: string[];
+  obstacles?: string[];
 }
 
 /** An expected "no": a code for programs, and a sentence that names the cause and the way out. */

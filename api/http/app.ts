@@ -1,9 +1,11 @@
 // Turns the contract's operations into routes. Each request is authenticated and validated here,
 // so that a handler sees only good input.
+import type { ConnectionLimit } from "./connection-limit.ts";
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { Hono } from "hono";
 import { TrieRouter } from "hono/router/trie-router";
 import * as z from "zod";
-import { messageOf } from "../base/errors.ts";
+import { errnoOf, messageOf } from "../base/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { isSessionPath, type Operation } from "../contract/operation.ts";
 import type { Problem } from "../contract/problem.ts";
@@ -30,6 +32,7 @@ export interface AppOptions {
   authenticator: Authenticator;
   /** What a server has counted. A local command has none. */
   metrics?: ServerMetrics;
+  connections?: ConnectionLimit;
   /** Adds the middleware and routes that come before the contract's. */
   prepare?(app: App): void;
 }
@@ -52,10 +55,13 @@ export function createApp(options: AppOptions): App {
 async function runHandler(
   c: AppContext,
   { operation, run }: AnyHandler,
-  { api, authenticator, metrics }: AppOptions,
+  { api, authenticator, metrics, connections }: AppOptions,
 ): Promise<Response> {
   c.set("operation", operation.id);
   const { tokenId, credential, ...by } = authorize(c, operation, authenticator);
+  if (operation.scope !== "public" && c.env?.incoming && c.env.outgoing) {
+    connections?.protect(c.env.incoming, c.env.outgoing);
+  }
 
   const query = parseQuery(operation.query ?? NO_FIELDS, c.req.queries());
   const getAbortSignal = (): AbortSignal => authenticator.watchRequest(c, tokenId);
@@ -137,6 +143,19 @@ function respondToUnknownRoute(c: AppContext, api: Api): Response {
   return respondWithProblem(c, api, new Refusal("method_not_allowed", detail), { allow });
 }
 
+/** Turns an error of the system that a caller can do something about into a refusal. */
+function explainSystemError(error: unknown): unknown {
+  if (isOutOfDescriptors(error)) {
+    const detail = "chi has too many files open. Try again, or raise its limit (`ulimit -n`).";
+    return new Refusal("unavailable", detail);
+  }
+  if (errnoOf(error) === "ENAMETOOLONG") {
+    const detail = "A name or a path in the request is too long for the file system. Shorten it.";
+    return new Refusal("invalid_request", detail);
+  }
+  return storageError(error);
+}
+
 /** The one place where a thrown error becomes a response. Any but a Refusal is logged as a fault. */
 function respondWithProblem(
   c: AppContext,
@@ -145,7 +164,7 @@ function respondWithProblem(
   extraHeaders = c.get("headers"),
 ): Response {
   const request_id = c.get("requestId") ?? newId("r");
-  const error = storageError(thrown);
+  const error = explainSystemError(thrown);
   if (!(error instanceof Refusal)) api.log.error({ request_id, err: error }, "request failed");
 
   const { code, message, fields } =

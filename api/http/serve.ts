@@ -1,3 +1,4 @@
+import { ConnectionLimit } from "./connection-limit.ts";
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../base/env.ts";
@@ -54,10 +55,12 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
 
   const webhooks = new Webhooks(api, warn);
   const metrics = new ServerMetrics(api, webhooks);
+  const connections = new ConnectionLimit();
   const app = createApp({
     api,
     authenticator,
     metrics,
+    connections,
     prepare(app) {
       app.use(createRequestLog(log, metrics), createOriginCheck(config, address.host));
       addStaticRoutes(app);
@@ -71,6 +74,9 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
     discardUnreadBody(incoming, response);
     return handleRequest(incoming, response);
   });
+  server.on("connection", (socket) => connections.add(socket));
+  server.on("error", (error) => log.error({ err: error }, "cannot accept a connection"));
+
   const stopOffering = offerWorkers(workers.pool, log);
   const schedules = new ScheduleRunner(api, tokens);
   await schedules.start();

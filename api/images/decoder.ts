@@ -1,3 +1,4 @@
+import { findNode } from "../base/find-node.ts";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdirSync } from "node:fs";
@@ -48,7 +49,7 @@ async function takeSlot(folder: string): Promise<number> {
 
 /** Returns the decoder's reply, unparsed. */
 async function runDecoder(job: Job, bytes: Buffer): Promise<Buffer> {
-  const command = [process.execPath, join(installRoot, "dist/image.cjs"), JSON.stringify(job)];
+  const command = [findNode(), join(installRoot, "dist/image.cjs"), JSON.stringify(job)];
   const child = spawn("/bin/sh", ["-c", RUN_LIMITED, "chi-image", ...command], {
     cwd: "/",
     env: { MALLOC_ARENA_MAX: "2" },

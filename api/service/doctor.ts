@@ -1,3 +1,4 @@
+import { diagnoseReadiness } from "./readiness.ts";
 import type { Env } from "../base/env.ts";
 import { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -57,6 +58,7 @@ export async function diagnose(env: Env, repair: boolean): Promise<Diagnosis> {
     findings: [
       ...configCheck.findings,
       ...permissionFindings,
+      ...(await diagnoseReadiness(store)),
       ...sessionFindings,
       ...scheduleCheck.findings,
       ...leftovers,

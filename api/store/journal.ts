@@ -1,3 +1,4 @@
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { randomUUID } from "node:crypto";
 import {
   closeSync,
@@ -88,8 +89,17 @@ export class Journal {
   /** Returns a function that gives the sessions recorded since it was made or last called. */
   createReader(): () => ChangedSessions {
     const position: ReadPosition = { offset: 0 };
-    this.readChanges(position);
-    return () => this.readChanges(position);
+    const read = (): ChangedSessions => {
+      try {
+        return this.readChanges(position);
+      } catch (error) {
+        if (isOutOfDescriptors(error)) return "all";
+        throw error;
+      }
+    };
+
+    read();
+    return read;
   }
 
   private readChanges(position: ReadPosition): ChangedSessions {

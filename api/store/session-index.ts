@@ -63,11 +63,17 @@ export class SessionIndex {
     }
   }
 
-  private scan(): Promise<void> {
+  private async scan(): Promise<void> {
     const changed = this.readJournal?.() ?? "all";
     this.readJournal ??= this.store.journal.createReader();
 
-    return changed === "all" ? this.scanAll() : this.scanChanged(changed);
+    try {
+      await (changed === "all" ? this.scanAll() : this.scanChanged(changed));
+    } catch (error) {
+      // The journal will not name these sessions again, so the next scan must be of all.
+      this.readJournal = undefined;
+      throw error;
+    }
   }
 
   private async scanAll(): Promise<void> {

@@ -1,3 +1,4 @@
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf, messageOf } from "../base/errors.ts";
@@ -106,6 +107,8 @@ export function loadSummary(
     if (!cachedView) saveSummary(sessionDir, summary);
     return summary;
   } catch (error) {
+    // That is the reader's trouble, and says nothing of the session.
+    if (isOutOfDescriptors(error)) throw error;
     return summarizeUnreadable(view, stamp, error);
   }
 }

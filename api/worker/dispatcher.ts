@@ -8,12 +8,15 @@ import { findOwner } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
 import type { WorkerConnection } from "./connection.ts";
 import type { Pool } from "./pool.ts";
-import type { OrderReply } from "./protocol.ts";
+import { type OrderReply, readMachineClock } from "./protocol.ts";
+import { CHECK_MS } from "./watchdog.ts";
 import { FIRST_LEVEL, PROTOCOL_LEVEL, translateOrder } from "./protocol-level.ts";
 
 const ORDER_TIMEOUT_MS = 45_000;
 const MAX_WORKER_DEATHS = 5;
 const MAX_PAUSE_MS = 200;
+/** How long a worker has to take a sleeping session, before another may be asked instead. */
+const OFFER_MS = 3000;
 
 /** Brings an order to the worker that holds its session, or to one that will take it. */
 export class Dispatcher {
@@ -33,7 +36,7 @@ export class Dispatcher {
     if (known?.isOpen) return known;
 
     const owner = findOwner(this.store.sessionDir(id));
-    return owner && this.pool.connect(owner.socket);
+    return owner && this.pool.connect(owner.socket, owner.pid);
   }
 
   /**
@@ -51,9 +54,10 @@ export class Dispatcher {
     const deadline = Date.now() + ORDER_TIMEOUT_MS;
     let needsSolo = false;
     let deaths = 0;
+    let owner: WorkerConnection | undefined;
 
     for (let attempt = 0; Date.now() < deadline && deaths < MAX_WORKER_DEATHS; attempt++) {
-      const owner = await this.connectToOwner(id);
+      owner = await this.connectToOwner(id);
       if (!owner && needsOwner(order)) return {};
 
       const worker = owner ?? (await (needsSolo ? this.startSolo(id) : this.pool.getShared()));
@@ -71,6 +75,8 @@ export class Dispatcher {
       else await sleep(Math.min(2 ** attempt, MAX_PAUSE_MS));
     }
 
+    if (owner?.isFrozen) throw owner.createNoAnswerError();
+
     const detail = "No worker could take the session. The worker's log may say why; try again.";
     throw new Refusal("unavailable", detail);
   }
@@ -82,6 +88,11 @@ export class Dispatcher {
     order: Order,
     isOwner: boolean,
   ): Promise<OrderReply | undefined> {
+    if (worker.isFrozen && !isOwner) return { redirect: "moved" };
+
+    const hasSaidHello = await worker.ready;
+    if (!hasSaidHello) return undefined;
+
     const level = worker.level ?? FIRST_LEVEL;
 
     const isOlder = level < PROTOCOL_LEVEL;
@@ -90,10 +101,31 @@ export class Dispatcher {
     }
 
     const translation = translateOrder(order, level);
-    if (translation.kind === "order") return worker.order(id, translation.order);
+    if (translation.kind === "order") {
+      // An older worker would carry out an offer that has expired.
+      const isOffer = !isOwner && !isOlder;
+      return isOffer ? this.offer(worker, id, order) : worker.order(id, translation.order);
+    }
     if (!isOwner) throw createOldInstallError(translation.part);
 
     return this.moveOff(worker, id, translation.part);
+  }
+
+  /**
+   * Sends an order for a sleeping session, and gives up on a worker that freezes before it has taken
+   * the session. The order has expired by then, so it does nothing if that worker comes back.
+   */
+  private async offer(worker: WorkerConnection, id: string, order: Order): Promise<OrderReply | undefined> {
+    const expires = readMachineClock() + OFFER_MS;
+    const reply = worker.order(id, order, expires);
+
+    while (!(await settlesWithin(reply, CHECK_MS))) {
+      if (!worker.isFrozen || readMachineClock() <= expires) continue;
+
+      const hasTakenIt = findOwner(this.store.sessionDir(id))?.socket === worker.path;
+      if (!hasTakenIt) return { redirect: "moved" };
+    }
+    return reply;
   }
 
   /** Has an older worker let go, so that the next attempt brings the session to a current one. */
@@ -141,4 +173,15 @@ function addReceipt(order: Order): Order {
 function createOldInstallError(part: string): Refusal {
   const detail = `The chi that is installed now is too old for ${part}. Install a newer one.`;
   return new Refusal("unavailable", detail);
+}
+
+function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, false);
+    const settle = (): void => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    promise.then(settle, settle);
+  });
 }

@@ -40,6 +40,7 @@ export class WorkerGateway implements Peers {
     this.pool = new Pool(env, stateDir, {
       message: (worker, news) => this.handleNews(worker, news),
       closed: (worker) => this.handleDisconnect(worker),
+      frozen: ({ pid, path }) => log.warn({ worker: pid, socket: path }, "a worker is frozen"),
     });
     this.dispatcher = new Dispatcher(this.store, this.pool);
   }

@@ -63,6 +63,8 @@ export class HostedSession {
   private queueLength = 0;
   /** Other processes have been told that this worker has the session. */
   private isAnnounced = false;
+  /** It has this worker to itself only because its turn may be what killed the last two. */
+  private isSuspect = false;
 
   private idleTimer?: NodeJS.Timeout;
   private summaryTimer?: NodeJS.Timeout;
@@ -197,7 +199,9 @@ export class HostedSession {
     return alone || this.agent.features.some((feature) => feature.needsOwnWorker?.());
   }
 
-  private open({ drafts }: Recovery): void {
+  private open({ drafts, alone }: Recovery): void {
+    this.isSuspect = alone;
+
     const { size, durable } = this.agent.writer;
     this.lock.announce(this.host.self, durable === size ? size : undefined);
 
@@ -343,6 +347,9 @@ export class HostedSession {
 
   private getIdleMs(): number {
     const { state, config } = this.agent;
+
+    // It has outlived the turn, so its next one can share a worker again.
+    if (this.isSuspect) return 0;
 
     // Zero minutes means never.
     const configuredMs = config.latest().session.idle_exit_minutes * 60_000 || Infinity;

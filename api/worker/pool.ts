@@ -7,7 +7,7 @@ import { withLock } from "../store/file-lock.ts";
 import type { Owner } from "../store/owner.ts";
 import { type ConnectionListener, WorkerConnection } from "./connection.ts";
 import { installStamp } from "./install.ts";
-import { runFolder, spawnWorker } from "./spawn.ts";
+import { listWorkerSockets, runFolder, spawnWorker } from "./spawn.ts";
 
 /** A shell changes these between commands without the user meaning anything by it. */
 const VOLATILE_VARIABLES = new Set([
@@ -47,13 +47,28 @@ export class Pool {
     private readonly listener: PoolListener,
   ) {}
 
-  /** Returns the connection to a socket, or nothing when no worker listens there. */
-  async connect(path: string): Promise<WorkerConnection | undefined> {
+  /**
+   * Returns the connection to a socket, or nothing when no worker listens there. A worker that is
+   * frozen may not have said hello yet.
+   */
+  async connect(path: string, pid?: number): Promise<WorkerConnection | undefined> {
     if (this.isClosed) return undefined;
 
     const connection = this.connections.get(path) ?? this.openConnection(path);
-    const hasAnswered = await connection.ready;
-    return hasAnswered && connection.isOpen ? connection : undefined;
+    connection.pid ??= pid;
+
+    await connection.readyOrFrozen;
+    return connection.isOpen ? connection : undefined;
+  }
+
+  /** Asks every worker of this store for a sign of life, and returns those that give none. */
+  async findFrozen(): Promise<WorkerConnection[]> {
+    const probes = listWorkerSockets(this.stateDir).map(async (path) => {
+      const worker = await this.connect(path);
+      await worker?.probe();
+      return worker?.isOpen && worker.isFrozen ? [worker] : [];
+    });
+    return (await Promise.all(probes)).flat();
   }
 
   /** Returns the shared worker, which it starts if there is none. */
@@ -69,8 +84,8 @@ export class Pool {
 
   /** Starts a worker that will take one session only. */
   async startSolo(): Promise<WorkerConnection | undefined> {
-    const { socket } = await this.spawn(["--solo"]);
-    return this.connect(socket);
+    const { socket, pid } = await this.spawn(["--solo"]);
+    return this.connect(socket, pid);
   }
 
   /** Starts a worker with this process's environment. */
@@ -91,6 +106,7 @@ export class Pool {
   private openConnection(path: string): WorkerConnection {
     const connection = new WorkerConnection(path, {
       message: this.listener.message,
+      frozen: this.listener.frozen,
       closed: (closed) => {
         this.connections.delete(path);
         this.listener.closed(closed);
@@ -102,7 +118,7 @@ export class Pool {
   }
 
   private takesSessions(worker: WorkerConnection | undefined): boolean {
-    return worker?.isOpen === true && !this.retired.has(worker);
+    return worker?.isOpen === true && !worker.isFrozen && !this.retired.has(worker);
   }
 
   private findOrStartShared(): Promise<WorkerConnection | undefined> {
@@ -124,14 +140,14 @@ export class Pool {
   private async startShared(pointer: string): Promise<WorkerConnection | undefined> {
     const booting = this.spawn(["--pointer", pointer]);
     queueMicrotask(() => this.listener.spawning?.());
-    const { socket } = await booting;
+    const { socket, pid } = await booting;
 
     try {
       writeFileSync(pointer, socket, { mode: 0o600 });
     } catch (error) {
       throw storageError(error);
     }
-    return this.connect(socket);
+    return this.connect(socket, pid);
   }
 
   /** Processes with the same hash would start the same worker, so they share one. */

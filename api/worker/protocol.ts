@@ -13,8 +13,11 @@ const MAX_UNSENT_BYTES = 256 * 1024 * 1024;
 const MAX_LINE_LENGTH = 64 * 1024 * 1024;
 
 export type ToWorker =
-  /** The worker checks `order` with `parseOrder`. */
-  | { op: "order"; id: number; session: string; order: unknown }
+  /**
+   * The worker checks `order` with `parseOrder`. Past `expires`, a time of `readMachineClock`, it
+   * does nothing and answers `moved`, because the sender may have turned to another worker.
+   */
+  | { op: "order"; id: number; session: string; order: unknown; expires?: number }
   /** Asks for a session's live text, starting with what there is so far. */
   | { op: "deltas"; session: string; on: boolean };
 
@@ -46,10 +49,19 @@ export type FromWorker =
   | SessionNews;
 
 /** What is said on a server's socket. See server-spawner.ts. */
-export type SpawnRequest = { op: "spawn" };
-export type SpawnReply = { op: "spawned"; worker: Owner } | { op: "spawn_failed"; detail: string };
+export type SpawnRequest = { op: "spawn" } | { op: "check" };
+export type SpawnReply =
+  | { op: "spawned"; worker: Owner }
+  | { op: "spawn_failed"; detail: string }
+  /** `detail` says why the server could not start a worker, if it could not. */
+  | { op: "checked"; detail?: string };
 
 type AnyMessage = ToWorker | FromWorker | SpawnRequest | SpawnReply;
+
+/** Milliseconds on a clock that all processes of a machine share, and that nobody can set. */
+export function readMachineClock(): number {
+  return Number(process.hrtime.bigint() / 1_000_000n);
+}
 
 export function sendLine(socket: Socket, message: AnyMessage): void {
   if (socket.writableLength > MAX_UNSENT_BYTES) socket.destroy();

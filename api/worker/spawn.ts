@@ -1,7 +1,9 @@
 // Starts a worker process, and decides where its socket is.
+import { describeMissingNode, findNode } from "../base/find-node.ts";
+import { once } from "node:events";
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import type { Env } from "../base/env.ts";
@@ -22,21 +24,37 @@ const MAX_SOCKET_FOLDER_BYTES = 75;
 
 /** Returns the private folder for workers' sockets, which it creates if need be. */
 export function runFolder(stateDir: string): string {
-  const usual = join(stateDir, "run");
-  if (Buffer.byteLength(usual) <= MAX_SOCKET_FOLDER_BYTES) {
-    mkdirSync(usual, { recursive: true, mode: 0o700 });
-    return usual;
-  }
-
-  const uid = process.getuid?.();
-  const hash = createHash("sha256").update(stateDir).digest("hex").slice(0, 12);
-  const short = `/tmp/chi-${uid}-${hash}`;
-  mkdirSync(short, { recursive: true, mode: 0o700 });
+  const folder = locateRunFolder(stateDir);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (folder === join(stateDir, "run")) return folder;
 
   // Another user may have made it first.
-  const stat = lstatSync(short);
-  if (stat.isDirectory() && stat.uid === uid && (stat.mode & 0o077) === 0) return short;
-  throw new Refusal("unavailable", `${short} is not a private folder of this user's. Remove it.`);
+  const stat = lstatSync(folder);
+  const isPrivate = stat.uid === process.getuid?.() && (stat.mode & 0o077) === 0;
+  if (stat.isDirectory() && isPrivate) return folder;
+  throw new Refusal("unavailable", `${folder} is not a private folder of this user's. Remove it.`);
+}
+
+/** Whether any worker or server has run on this store. */
+export function hasRunFolder(stateDir: string): boolean {
+  return existsSync(locateRunFolder(stateDir));
+}
+
+/** Includes the sockets that killed workers have left. */
+export function listWorkerSockets(stateDir: string): string[] {
+  if (!hasRunFolder(stateDir)) return [];
+
+  const folder = runFolder(stateDir);
+  const names = readdirSync(folder).filter((name) => /^w_.*\.sock$/.test(name));
+  return names.map((name) => join(folder, name));
+}
+
+function locateRunFolder(stateDir: string): string {
+  const usual = join(stateDir, "run");
+  if (Buffer.byteLength(usual) <= MAX_SOCKET_FOLDER_BYTES) return usual;
+
+  const hash = createHash("sha256").update(stateDir).digest("hex").slice(0, 12);
+  return `/tmp/chi-${process.getuid?.()}-${hash}`;
 }
 
 /**
@@ -44,14 +62,22 @@ export function runFolder(stateDir: string): string {
  * Its command line is `worker.cjs --socket PATH [--solo] [--pointer FILE] [--server]`.
  */
 export async function spawnWorker(env: Env, stateDir: string, flags: string[]): Promise<Owner> {
+  const missingNode = describeMissingNode();
+  if (missingNode) throw new Refusal("unavailable", missingNode);
+
   const socket = join(runFolder(stateDir), `${newId("w")}.sock`);
-  const command = [process.execPath, WORKER_SCRIPT, "--socket", socket, ...flags];
+  const command = [findNode(), WORKER_SCRIPT, "--socket", socket, ...flags];
   const [program = "", ...args] = [...getLauncher(), ...command];
   const child = spawn(program, args, {
     env,
     cwd: "/",
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
+  });
+
+  // A process that could not be started, as for want of descriptors, has no pipes to read.
+  await once(child, "spawn").catch((error) => {
+    throw explainBootFailure(messageOf(error));
   });
 
   try {

@@ -1,3 +1,4 @@
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import type { Logger } from "../base/logger.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { needsWorker } from "../session/busy.ts";
@@ -114,6 +115,7 @@ export class Subscription {
         const isDeleted = error instanceof Refusal && error.code === "not_found";
         if (isDeleted) return;
         this.services.log.warn({ session: this.id, err: error }, "cannot wake a session");
+        this.attachLater();
       })
       .finally(() => {
         this.isAttaching = false;
@@ -143,15 +145,22 @@ export class Subscription {
   }
 
   private async wake(): Promise<void> {
-    // Should the wake fail, or its worker die at once, the next try waits longer.
-    this.wakePauseMs = Math.min(this.wakePauseMs * 2 + 50, MAX_WAKE_PAUSE_MS);
-    this.wakeTimer = setTimeout(() => {
-      this.wakeTimer = undefined;
-      if (!this.worker) this.attach();
-    }, this.wakePauseMs);
+    // The wake may fail, or its worker die at once.
+    this.attachLater();
 
     await this.services.dispatcher.order(this.id, { type: "wake" });
     this.mustAttachAgain = true;
+  }
+
+  /** Tries again after a pause, which grows until the session's worker writes something. */
+  private attachLater(): void {
+    if (this.wakeTimer || !this.hasWatchers) return;
+
+    this.wakePauseMs = Math.min(this.wakePauseMs * 2 + 50, MAX_WAKE_PAUSE_MS);
+    this.wakeTimer = setTimeout(() => {
+      this.wakeTimer = undefined;
+      this.attach();
+    }, this.wakePauseMs);
   }
 
   private setWorker(worker: WorkerConnection | undefined): void {
@@ -185,6 +194,8 @@ export class Subscription {
 
   private notify(syncedSize?: number, watchers: Iterable<Watcher> = this.watchers): void {
     const view = this.readView(syncedSize);
+    if (isOutOfDescriptors(view)) return this.attachLater();
+
     this.view = view instanceof Error ? undefined : view;
 
     // One watcher may remove another.

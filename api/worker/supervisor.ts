@@ -3,6 +3,7 @@ import type { WorkerGateway } from "./gateway.ts";
 
 /** Changes are looked at together, this long after the first. */
 const BATCH_MS = 100;
+const RETRY_MS = 2000;
 
 /**
  * Keeps a server's index current, and a worker on every session that has work: one whose worker
@@ -14,10 +15,15 @@ export function supervise(workers: WorkerGateway, log: Logger): () => void {
   let timer: NodeJS.Timeout | undefined;
 
   function refreshSoon(): void {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      workers.index.refresh().catch((error) => log.error({ err: error }, "cannot read the store"));
-    }, BATCH_MS);
+    timer ??= setTimeout(refresh, BATCH_MS);
+  }
+
+  function refresh(): void {
+    timer = undefined;
+    workers.index.refresh().catch((error) => {
+      log.error({ err: error }, "cannot read the store");
+      timer ??= setTimeout(refresh, RETRY_MS).unref();
+    });
   }
 
   function watch(id: string): void {

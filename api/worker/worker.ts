@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { getDescriptorLimit, isOutOfDescriptors, isShortOfDescriptors } from "../base/descriptors.ts";
 import type { Socket } from "node:net";
 import { messageOf } from "../base/errors.ts";
 import type { Delta } from "../contract/events.ts";
@@ -14,6 +16,7 @@ import {
   type OrderReply,
   type Redirect,
   readLines,
+  readMachineClock,
   type SessionNews,
   sendLine,
   type ToWorker,
@@ -23,6 +26,11 @@ import { PROTOCOL_LEVEL } from "./protocol-level.ts";
 // How long an empty worker waits for its first session, and then for a script's next command.
 const FIRST_SESSION_MS = 10_000;
 const NEXT_SESSION_MS = 2000;
+
+/** What Node and the worker itself keep open. */
+const OWN_DESCRIPTORS = 40;
+/** A session at work has its lock, its log, a connection to the model and a command's pipes. */
+const DESCRIPTORS_PER_SESSION = 8;
 
 /** The sessions of one worker process, and the clients on its socket. */
 export class Worker implements Host {
@@ -89,7 +97,10 @@ export class Worker implements Host {
     const id = typeof message.session === "string" ? message.session : "";
 
     if (message.op === "order") {
-      const reply = await this.keepAliveFor(this.replyTo(id, message.order));
+      const hasExpired = readMachineClock() > (message.expires ?? Infinity);
+      const reply: OrderReply = hasExpired
+        ? { redirect: "moved" }
+        : await this.keepAliveFor(this.replyTo(id, message.order));
       sendLine(socket, { op: "reply", id: message.id, ...reply });
     } else if (message.op === "deltas") {
       if (message.on) this.startDeltas(socket, id);
@@ -133,9 +144,14 @@ export class Worker implements Host {
     if (!this.services.peers.store.has(id)) throw createNoSessionError(id);
     if (this.isClosing || !this.makeRoom()) return "full";
 
-    const taken = HostedSession.take(id, this);
-    if (taken instanceof HostedSession) this.sessions.set(id, taken);
-    return taken;
+    try {
+      const taken = HostedSession.take(id, this);
+      if (taken instanceof HostedSession) this.sessions.set(id, taken);
+      return taken;
+    } catch (error) {
+      if (isOutOfDescriptors(error) && this.sessions.size > 0) return "full";
+      throw error;
+    }
   }
 
   /**
@@ -148,7 +164,10 @@ export class Worker implements Host {
     const isOutdated = installStamp() !== this.startedFrom;
     if (isOutdated) return false;
 
-    const limit = this.services.config.latest().worker.max_sessions;
+    // Once the state folder has been replaced, no other process could reach a session here.
+    if (!existsSync(this.self.socket)) return false;
+
+    const limit = this.getSessionLimit();
     if (this.sessions.size < limit) return true;
     if (limit === 1) return false;
 
@@ -159,6 +178,16 @@ export class Worker implements Host {
     const longestIdle = staying.find((session) => session.isIdle);
     longestIdle?.sleep();
     return longestIdle !== undefined;
+  }
+
+  /** The config's limit, or fewer where the descriptors would not last. */
+  private getSessionLimit(): number {
+    const configured = this.services.config.latest().worker.max_sessions;
+    const affordable = (getDescriptorLimit() - OWN_DESCRIPTORS) / DESCRIPTORS_PER_SESSION;
+
+    // Sandboxes, tasks and MCP servers take more than was reckoned with.
+    const forNow = isShortOfDescriptors() ? this.sessions.size : Infinity;
+    return Math.max(1, Math.min(configured, Math.floor(affordable), forNow));
   }
 
   private broadcast(news: SessionNews): void {

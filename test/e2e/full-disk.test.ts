@@ -59,6 +59,19 @@ const FULL = [507, "storage_full"];
 const prompts = async (api, id) =>
   (await api.get(`/v1/sessions/${id}/turns`)).items.map((t) => t.prompt.slice(0, 4));
 
+test("the readiness check and the doctor report a full disk", async ({ disk, api, home }) => {
+  await api.create();
+  disk.fill();
+
+  const { status, body } = await api.call("GET", "/v1/ready");
+  const doctor = await home.run(["doctor"]);
+  expect([status, body.obstacles]).toEqual([503, ["storage_full"]]);
+  expect([doctor.code, doctor.stdout]).toEqual([1, expect.stringContaining(body.detail)]);
+
+  disk.free();
+  expect(await api.get("/v1/ready")).toEqual({ status: "ready" });
+});
+
 test("a full disk refuses writes, serves reads, and works again once there is room", async ({
   disk,
   api,

@@ -87,6 +87,8 @@ export class Home {
   };
   /** The program to run; a test of upgrades points it at a copy. */
   bin = CHI;
+  /** What runs `bin`. */
+  node = process.execPath;
   /** Who runs it, when that is not the user who runs the tests. */
   user?: { uid: number; gid: number };
   private config: Record<string, unknown> = {
@@ -136,7 +138,7 @@ export class Home {
   start(args: string[], { input = "" as string | Buffer | null, env = {}, cwd = this.dir } = {}) {
     // An empty pipe would look silent to chi until this process got round to closing it.
     const stdio = [input === "" ? "ignore" : "pipe", "pipe", "pipe"];
-    const child = spawn(process.execPath, [this.bin, ...args], {
+    const child = spawn(this.node, [this.bin, ...args], {
       cwd,
       env: { ...this.env, ...env },
       stdio,

@@ -25,6 +25,22 @@ export const getHealth = operation({
   response: z.object({ status: z.string() }).meta({ id: "Health", example: { status: "ok" } }),
 });
 
+export const getReadiness = operation({
+  id: "getReadiness",
+  method: "get",
+  path: "/v1/ready",
+  tag,
+  summary: "Check that the server can do new work",
+  description:
+    "Answers `unavailable`, with `obstacles`, while a worker is frozen, the disk is full or there " +
+    "is no Node to start workers with. It takes about three seconds to find a frozen worker.",
+  scope: "read",
+  status: 200,
+  response: z
+    .object({ status: z.string() })
+    .meta({ id: "Readiness", example: { status: "ready" } }),
+});
+
 export const getInfo = operation({
   id: "getInfo",
   method: "get",

@@ -1,3 +1,4 @@
+import { findNode } from "../../base/find-node.ts";
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -40,7 +41,7 @@ async function locateSyntaxError(error: SyntaxError, url: string): Promise<Error
   const args = ["--input-type=module", "--eval", script];
   const report = await new Promise<string>((resolve) => {
     const options = { env: {}, timeout: PARSE_TIMEOUT_MS };
-    execFile(process.execPath, args, options, (_exit, _stdout, stderr) => resolve(stderr));
+    execFile(findNode(), args, options, (_exit, _stdout, stderr) => resolve(stderr));
   });
 
   const [, file, line] = /^(file:.*):(\d+)$/m.exec(report) ?? [];

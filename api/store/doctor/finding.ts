@@ -1,6 +1,9 @@
+import type { Obstacle } from "../../contract/problem.ts";
+
 /** Something wrong with a store. */
 export interface Problem {
   code:
+    | Obstacle
     | "config"
     | "permissions"
     | "leftover"

@@ -1,4 +1,5 @@
 // What a command needs from the place where it runs: the machine itself, or a sandbox.
+import { isExecutable } from "../../base/find-node.ts";
 import { accessSync, constants, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { delimiter, isAbsolute, join } from "node:path";
@@ -52,13 +53,4 @@ export function listPathFolders(env: Env): string[] {
 /** The first program of this name in `folders`. */
 export function findProgram(name: string, folders: readonly string[]): string | undefined {
   return folders.map((folder) => join(folder, name)).find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

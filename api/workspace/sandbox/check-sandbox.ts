@@ -1,4 +1,5 @@
 // Whether a session can have a sandbox: on this machine, and in its folder.
+import { findNode } from "../../base/find-node.ts";
 import { installRoot } from "../../../runtime/launcher.ts";
 import type { Env } from "../../base/env.ts";
 import { pathsFor } from "../../config/paths.ts";
@@ -25,7 +26,7 @@ export function checkSandboxFolder(dir: string, env: Env): void {
     "chi's config": config,
     "chi's state": state,
     "chi's install": installRoot,
-    "the Node that runs chi": process.execPath,
+    "the Node that runs chi": findNode(),
     "the machine's temporary folder": "/tmp",
   };
 

@@ -1,3 +1,4 @@
+import { findNode } from "../../base/find-node.ts";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
@@ -71,7 +72,7 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
       .filter((path) => ![...chiFolders, ...hidden].some((folder) => isWithin(path, folder)));
 
   // chi's own Node runs in the sandbox for a moment, to open the proxy's port.
-  const programFolders = findGranted([...listPathFolders(env), dirname(process.execPath)]);
+  const programFolders = findGranted([...listPathFolders(env), dirname(findNode())]);
   const toolchains = findGranted(
     programFolders.flatMap((folder) => findToolchain(folder, home, env)),
   ).filter((path) => {

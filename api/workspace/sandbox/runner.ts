@@ -1,4 +1,5 @@
 // The worker's side of the shell that stays in a sandbox and forks each of its commands.
+import { findNode } from "../../base/find-node.ts";
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { Server, type Socket } from "node:net";
@@ -94,7 +95,7 @@ export class Runner {
     this.child.on("message", (port, listener) => {
       if (listener instanceof Server) options.onListener(Number(port), listener);
     });
-    this.send([bubblewrap.setsid, process.execPath, ...ports.map(String)]);
+    this.send([bubblewrap.setsid, findNode(), ...ports.map(String)]);
   }
 
   /** Runs a program with empty stdin. `id` is new each time, and is its `CHI_COMMAND_ID`. */

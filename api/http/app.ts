@@ -1,10 +1,10 @@
 // Turns the contract's operations into routes. Each request is authenticated and validated here,
 // so that a handler sees only good input.
-import type { ConnectionLimit } from "./connection-limit.ts";
-import { isOutOfDescriptors } from "../base/descriptors.ts";
+
 import { Hono } from "hono";
 import { TrieRouter } from "hono/router/trie-router";
 import * as z from "zod";
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { errnoOf, messageOf } from "../base/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { isSessionPath, type Operation } from "../contract/operation.ts";
@@ -16,6 +16,7 @@ import { newId } from "../session/ids.ts";
 import { storageError } from "../store/durable.ts";
 import { type Authenticator, authorize } from "./auth.ts";
 import { parseJsonBody, readIncomingBody, readRequestBody } from "./body.ts";
+import type { ConnectionLimit } from "./connection-limit.ts";
 import type { AnyHandler, App, AppContext } from "./handler.ts";
 import { HANDLERS } from "./handlers/index.ts";
 import { createReceipt, parseFields, parseQuery } from "./input.ts";

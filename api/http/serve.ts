@@ -1,4 +1,3 @@
-import { ConnectionLimit } from "./connection-limit.ts";
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Env } from "../base/env.ts";
@@ -14,6 +13,7 @@ import { supervise } from "../worker/supervisor.ts";
 import { createApp } from "./app.ts";
 import { TokenAuthenticator } from "./auth.ts";
 import { discardUnreadBody } from "./body.ts";
+import { ConnectionLimit } from "./connection-limit.ts";
 import { createApiExample, createPageLinks } from "./greeting.ts";
 import { closeServer, type ListenOptions, listen } from "./listen.ts";
 import { ServerMetrics } from "./metrics/server-metrics.ts";

@@ -1,4 +1,3 @@
-import { findNode } from "../base/find-node.ts";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdirSync } from "node:fs";
@@ -7,6 +6,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { installRoot } from "../../runtime/launcher.ts";
+import { findNode } from "../base/find-node.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { lockFile } from "../store/file-lock.ts";
 import { type ConvertedImage, type Job, REPLY_FD, type Reply } from "./protocol.ts";

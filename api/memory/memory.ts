@@ -9,6 +9,7 @@ import { getProjectFolder, getProjectKey, getSystemFolder, SCOPES, type Scope } 
 import { parseIndex, removeIndexLines, setIndexLine, toOneLine } from "./index-text.ts";
 import {
   checkName,
+  checkOverlayName,
   findNameFault,
   findOverlayBase,
   getModelKey,
@@ -164,6 +165,7 @@ export class Memory {
     if (overlayKey === "") {
       throw new Refusal("invalid_request", "current_model_only needs a session's model.");
     }
+    if (overlayKey) checkOverlayName(name, overlayKey);
 
     // Checked before the lock as well, since taking the lock creates the folder.
     const folder = this.folder(write.scope);

@@ -17,6 +17,8 @@ export interface MemoryModel {
 export const INDEX = "index";
 
 const MAX_NAME_BYTES = 200;
+/** What a file name's 255 bytes leave for NAME.KEY, beside `.md` and a temporary file's suffix. */
+const MAX_OVERLAY_BYTES = 211;
 
 /** The KEY of a model's overlays: `Acme/X-2.5` has `acme-x-2-5`. */
 export function getModelKey(id: string): string {
@@ -49,6 +51,17 @@ export function checkName(name: string): void {
   throw new Refusal(
     "invalid_request",
     `The memory name ${quoted} ${fault}. Use a plain name, such as build_notes.`,
+  );
+}
+
+/** Refuses a model whose key makes the name of a memory's overlay too long for a file. */
+export function checkOverlayName(name: string, key: string): void {
+  if (Buffer.byteLength(`${name}.${key}`) <= MAX_OVERLAY_BYTES) return;
+
+  throw new Refusal(
+    "invalid_request",
+    `The names of the memory and the model are longer than ${MAX_OVERLAY_BYTES} bytes together. ` +
+      "Use a shorter name, or write the memory for every model.",
   );
 }
 

@@ -9,6 +9,7 @@ import { saveFirstEventCopy } from "../store/first-event-copy.ts";
 import { copySeenCopies } from "../store/seen-copies.ts";
 import { type SessionServers, saveSessionServers } from "../store/session-servers.ts";
 import type { Store } from "../store/store.ts";
+import { loadSummary } from "../store/summary.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import { checkFinalPlace, confineToToken } from "./confined/new-session.ts";
 import { applyConfinement, type ConfinementSources } from "./confinement.ts";
@@ -173,6 +174,9 @@ async function storeSession(
     }
     if (servers) saveSessionServers(sessionDir, servers);
     if (first.format > 1) saveFirstEventCopy(sessionDir, first);
+
+    // This saves the summary, without which each server would read the whole log to list it.
+    if (origin.kind === "import") loadSummary(id, sessionDir);
   });
 }
 

@@ -1,4 +1,3 @@
-import { diagnoseReadiness } from "./readiness.ts";
 import type { Env } from "../base/env.ts";
 import { ConfigSource } from "../config/source.ts";
 import { Refusal } from "../contract/refusal.ts";
@@ -11,6 +10,7 @@ import { Store } from "../store/store.ts";
 import { BUILT_IN_TOOLS } from "../tools/built-in-tools.ts";
 import { Bubblewrap } from "../workspace/sandbox/bubblewrap.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
+import { diagnoseReadiness } from "./readiness.ts";
 import { checkSchedules } from "./schedules/doctor.ts";
 import { checkSnapshots } from "./snapshot-cleanup.ts";
 import { checkWorktrees } from "./worktrees/doctor.ts";

@@ -1,4 +1,3 @@
-import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { randomUUID } from "node:crypto";
 import {
   closeSync,
@@ -11,6 +10,7 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { errnoOf } from "../base/errors.ts";
 import { FolderWatch } from "./folder-watch.ts";
 

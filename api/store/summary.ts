@@ -1,6 +1,6 @@
-import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { errnoOf, messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Session } from "../contract/sessions.ts";

@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { CHECK_MS, CHECKS_UNTIL_FROZEN, describeFrozenWorker, Watchdog } from "./watchdog.ts";
 import { connect, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../contract/refusal.ts";
 import type { Order } from "../session/orders.ts";
 import {
@@ -10,6 +9,7 @@ import {
   type SessionNews,
   sendLine,
 } from "./protocol.ts";
+import { CHECK_MS, CHECKS_UNTIL_FROZEN, describeFrozenWorker, Watchdog } from "./watchdog.ts";
 
 const REPLY_TIMEOUT_MS = 60_000;
 const MAX_BACKLOG_BYTES = 32 * 1024 * 1024;

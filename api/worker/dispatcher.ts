@@ -9,8 +9,8 @@ import type { Store } from "../store/store.ts";
 import type { WorkerConnection } from "./connection.ts";
 import type { Pool } from "./pool.ts";
 import { type OrderReply, readMachineClock } from "./protocol.ts";
-import { CHECK_MS } from "./watchdog.ts";
 import { FIRST_LEVEL, PROTOCOL_LEVEL, translateOrder } from "./protocol-level.ts";
+import { CHECK_MS } from "./watchdog.ts";
 
 const ORDER_TIMEOUT_MS = 45_000;
 const MAX_WORKER_DEATHS = 5;
@@ -115,7 +115,11 @@ export class Dispatcher {
    * Sends an order for a sleeping session, and gives up on a worker that freezes before it has taken
    * the session. The order has expired by then, so it does nothing if that worker comes back.
    */
-  private async offer(worker: WorkerConnection, id: string, order: Order): Promise<OrderReply | undefined> {
+  private async offer(
+    worker: WorkerConnection,
+    id: string,
+    order: Order,
+  ): Promise<OrderReply | undefined> {
     const expires = readMachineClock() + OFFER_MS;
     const reply = worker.order(id, order, expires);
 

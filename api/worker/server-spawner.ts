@@ -1,11 +1,12 @@
 // A worker keeps the environment that it was started with. When `chi sessions restart` is run in a
 // shell, a server's session needs the server's environment and not that shell's. So a server
 // starts workers on request, over a private socket, and its variables are never written anywhere.
-import { describeMissingNode } from "../base/find-node.ts";
+
 import { rmSync, writeFileSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
+import { describeMissingNode } from "../base/find-node.ts";
 import type { Logger } from "../base/logger.ts";
 import { newId } from "../session/ids.ts";
 import { readIfPresent } from "../store/durable.ts";

@@ -1,13 +1,14 @@
 // Starts a worker process, and decides where its socket is.
-import { describeMissingNode, findNode } from "../base/find-node.ts";
-import { once } from "node:events";
+
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import type { Env } from "../base/env.ts";
 import { messageOf } from "../base/errors.ts";
+import { describeMissingNode, findNode } from "../base/find-node.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
 import { storageError } from "../store/durable.ts";

@@ -194,7 +194,10 @@ export class Subscription {
 
   private notify(syncedSize?: number, watchers: Iterable<Watcher> = this.watchers): void {
     const view = this.readView(syncedSize);
-    if (isOutOfDescriptors(view)) return this.attachLater();
+    if (isOutOfDescriptors(view)) {
+      this.attachLater();
+      return;
+    }
 
     this.view = view instanceof Error ? undefined : view;
 

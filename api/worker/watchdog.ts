@@ -46,7 +46,10 @@ export class Watchdog {
 
   private check(): void {
     const { worker } = this;
-    if (this.isFrozen || !worker.isAwaited()) return this.stop();
+    if (this.isFrozen || !worker.isAwaited()) {
+      this.stop();
+      return;
+    }
 
     this.silentChecks++;
     if (this.silentChecks === CHECKS_UNTIL_PING) worker.ping();

@@ -1,6 +1,10 @@
 import { existsSync } from "node:fs";
-import { getDescriptorLimit, isOutOfDescriptors, isShortOfDescriptors } from "../base/descriptors.ts";
 import type { Socket } from "node:net";
+import {
+  getDescriptorLimit,
+  isOutOfDescriptors,
+  isShortOfDescriptors,
+} from "../base/descriptors.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Delta } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";

@@ -1,4 +1,4 @@
-// Bundles the command line and the worker. Each import() starts a chunk that loads on first use, and
+// Bundles the programs that chi runs. Each import() starts a chunk that loads on first use, and
 // a module is in one chunk only, so a process has one copy of every class and library.
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -7,7 +7,11 @@ import { build, transform } from "esbuild";
 import { BYTECODE_FILE, compileChunk, SOURCE_FILE } from "../../runtime/chunk-format.ts";
 import { BUNDLE_OPTIONS, OUTPUT_OPTIONS } from "./options.mjs";
 
-const ENTRY_POINTS = { cli: "cli/main.ts", worker: "api/service/worker-main.ts" };
+const ENTRY_POINTS = {
+  cli: "cli/main.ts",
+  worker: "api/service/worker-main.ts",
+  import: "api/http/import-main.ts",
+};
 
 /** Replaces runtime/launcher.ts with the values that the loader passes to each chunk. */
 const launcherValues = {

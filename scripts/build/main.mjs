@@ -11,6 +11,7 @@ import { addWebPage } from "./web.mjs";
 const LAUNCHERS = {
   chi: "runtime/chi.entry.ts",
   worker: "runtime/worker.entry.ts",
+  import: "runtime/import.entry.ts",
   image: "runtime/image.entry.ts",
 };
 

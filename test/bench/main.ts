@@ -5,6 +5,7 @@ import { cpus } from "node:os";
 import files from "./files.ts";
 import growth from "./growth.ts";
 import idle from "./idle.ts";
+import imports from "./imports.ts";
 import load from "./load.ts";
 import { bareNode, ms, row } from "./measure.ts";
 import reports from "./reports.ts";
@@ -16,7 +17,7 @@ import turns from "./turns.ts";
 
 const USUAL = { turns, starts, streaming, growth, idle };
 /** These take minutes more, and run only when named. */
-const BENCHES = { ...USUAL, load, snapshots, tools, files, reports };
+const BENCHES = { ...USUAL, load, snapshots, tools, files, imports, reports };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in BENCHES));

@@ -11,7 +11,10 @@ const hasPrlimit = spawnSync("prlimit", ["--version"]).status === 0;
 
 describe.skipIf(!hasPrlimit)("with few descriptors", () => {
   async function serveWithLimit(home, limit) {
-    home.node = home.write("../node", `#!/bin/sh\nulimit -n ${limit}\nexec ${process.execPath} "$@"\n`);
+    home.node = home.write(
+      "../node",
+      `#!/bin/sh\nulimit -n ${limit}\nexec ${process.execPath} "$@"\n`,
+    );
     chmodSync(home.node, 0o755);
 
     const server = await home.serve();
@@ -36,18 +39,24 @@ describe.skipIf(!hasPrlimit)("with few descriptors", () => {
   test("a worker lets idle sessions go", async ({ home, model }) => {
     const { api } = await serveWithLimit(home, 96);
 
-    for (let n = 0; n < 45; n++) expect((await api.ask(await api.create(), "hi")).status).toBe("answered");
+    for (let n = 0; n < 45; n++)
+      expect((await api.ask(await api.create(), "hi")).status).toBe("answered");
 
     model.queue(calls("execute", { command: "echo ran > ran.txt" }), "Done.");
     await api.ask(await api.create(), "run");
     expect([home.read("ran.txt"), home.workerPids().length]).toEqual(["ran\n", 1]);
   });
 
-  test("a server that has none left refuses, and goes on once it has some", async ({ api, home, server }) => {
+  test("a server that has none left refuses, and goes on once it has some", async ({
+    api,
+    home,
+    server,
+  }) => {
     const id = await api.create();
     const changes = await api.stream("/v1/events");
     await api.session(id);
-    const setLimit = (soft) => execFileSync("prlimit", [`--pid=${server.process.pid}`, `--nofile=${soft}:`]);
+    const setLimit = (soft) =>
+      execFileSync("prlimit", [`--pid=${server.process.pid}`, `--nofile=${soft}:`]);
 
     setLimit(3);
     await home.run(["send", id, "-m", "meanwhile", "--wait"]);
@@ -95,7 +104,10 @@ for (const [how, remove] of Object.entries({
   moved: (folder) => renameSync(folder, `${folder}.old`),
   deleted: (folder) => rmSync(folder, { recursive: true, maxRetries: 5 }),
 })) {
-  test(`/v1/events goes on when the state folder is ${how}, and a copy put back`, async ({ api, home }) => {
+  test(`/v1/events goes on when the state folder is ${how}, and a copy put back`, async ({
+    api,
+    home,
+  }) => {
     const kept = await api.create();
     await api.ask(kept, "one");
     const copy = join(home.root, "copy");
@@ -108,7 +120,9 @@ for (const [how, remove] of Object.entries({
     remove(home.stateDir);
     renameSync(copy, home.stateDir);
 
-    await changes.until((change) => change.type === "session.deleted" && change.session_id === lost);
+    await changes.until(
+      (change) => change.type === "session.deleted" && change.session_id === lost,
+    );
     const id = await api.create({ prompt: "by the server" });
     await changes.until((change) => change.session_id === id && change.session.status === "idle");
 

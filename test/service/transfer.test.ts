@@ -182,6 +182,30 @@ test("a file with a fault is refused with its cause, and leaves nothing behind",
   expect(readdirSync(join(home.stateDir, "tmp"))).toEqual([]);
 });
 
+test("a large file, which a thread imports, is stored or refused as a small one is", async ({
+  api,
+}) => {
+  const id = await api.create();
+  await api.ask(id, "Hello");
+  const file = await exported(api, id);
+  const body = JSON.stringify(file) + " ".repeat(3_000_000);
+  const form = new FormData();
+  form.set("file", new Blob([body]), "session.json");
+
+  const [again, copy, cut] = await Promise.all([
+    api.call("POST", "/v1/import", body),
+    api.ok("POST", "/v1/import?new_id=true", form),
+    api.call("POST", "/v1/import", body.slice(1)),
+  ]);
+
+  expect([again.body.code, cut.body.detail]).toEqual([
+    "conflict",
+    expect.stringContaining("not JSON"),
+  ]);
+  expect(copy.session).toEqual(await api.session(copy.session.id));
+  expect((await api.ask(copy.session.id, "More")).status).toBe("answered");
+});
+
 test("Markdown keeps its shape whatever a title, a tool or a cut reply holds", async ({
   api,
   home,

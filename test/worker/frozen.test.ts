@@ -70,7 +70,9 @@ test("a worker that comes back has kept its sessions, and their orders", async (
   expect([await pidOf(api, id), await api.log(id, "turn.resumed")]).toEqual([pid, []]);
 });
 
-test("an order that a frozen worker never took does nothing when it comes back", async ({ api }) => {
+test("an order that a frozen worker never took does nothing when it comes back", async ({
+  api,
+}) => {
   const [old, id] = [await api.create(), await api.create()];
   await api.ask(old, "one");
 
@@ -84,7 +86,11 @@ test("an order that a frozen worker never took does nothing when it comes back",
   expect((await api.session(id)).title).toBe("second");
 });
 
-test("sessions that lost their worker twice share one again after that turn", async ({ api, home, model }) => {
+test("sessions that lost their worker twice share one again after that turn", async ({
+  api,
+  home,
+  model,
+}) => {
   const ids = [await api.create(), await api.create(), await api.create()];
   const reply = held("Done.");
   model.queue(...Array(6).fill({ hang: true }), reply, reply, reply);

@@ -1,9 +1,9 @@
-import { findNode } from "../../base/find-node.ts";
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { importModule } from "../../../runtime/launcher.ts";
+import { findNode } from "../../base/find-node.ts";
 import { objectOf } from "../../base/json.ts";
 import type { Plugin } from "./plugin.ts";
 

@@ -5,6 +5,7 @@ import * as files from "./files.ts";
 import * as mcp from "./mcp.ts";
 import * as memories from "./memories.ts";
 import * as messages from "./messages.ts";
+import * as readiness from "./readiness.ts";
 import * as schedules from "./schedules.ts";
 import * as server from "./server.ts";
 import * as sessions from "./sessions.ts";
@@ -17,6 +18,7 @@ import * as work from "./work.ts";
 
 const MODULES = [
   server,
+  readiness,
   sessions,
   turns,
   messages,

@@ -1,11 +1,10 @@
 import * as routes from "../../contract/routes/transfer.ts";
-import { getSession } from "../../service/sessions.ts";
+import { presentSession } from "../../service/present.ts";
 import { exportFile } from "../../service/transfer/export-file.ts";
-import { importFile } from "../../service/transfer/import-file.ts";
 import { formatTranscript } from "../../service/transfer/transcript.ts";
-import { parseUpload } from "../body.ts";
 import { createDownload } from "../download.ts";
 import { handle } from "../handler.ts";
+import { importUpload } from "../import-upload.ts";
 
 export const exportSession = handle(routes.exportSession, ({ api, params: { id } }) => {
   const json = exportFile(api.store.view(id), api.version);
@@ -18,7 +17,9 @@ export const getTranscript = handle(routes.getTranscript, ({ api, params: { id }
 });
 
 export const importSession = handle(routes.importSession, async (call) => {
-  const { bytes } = await parseUpload(call.body, call.getHeader("content-type"));
-  const { id, warnings } = await importFile(call, bytes, call.query);
-  return { session: getSession(call, id), warnings };
+  const { api, by, body, query: options } = call;
+  const contentType = call.getHeader("content-type");
+
+  const { session, warnings } = await importUpload(api, { body, contentType, options, by });
+  return { session: presentSession(call, session), warnings };
 });

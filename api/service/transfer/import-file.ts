@@ -5,6 +5,7 @@ import { decodeText } from "../../base/text-file.ts";
 import type { EventDraft, SessionEvent } from "../../contract/events.ts";
 import { EXPORT_FORMAT } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Session } from "../../contract/sessions.ts";
 import { readGemSession } from "../../gem/sessions/read-session.ts";
 import { needsWorker } from "../../session/busy.ts";
 import { fold } from "../../session/fold.ts";
@@ -12,6 +13,8 @@ import { movePins, PROMPT_LEFT_OUT } from "../../session/move.ts";
 import { createImportError, type SessionFile } from "../../session/session-file.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
 import { endTurn } from "../../session/turn-events.ts";
+import { createNoSessionError } from "../../store/session-view.ts";
+import { loadSummary } from "../../store/summary.ts";
 import type { Api, CallContext } from "../api.ts";
 import { withoutConfinement } from "../confinement.ts";
 import { createSession } from "../create-session.ts";
@@ -29,14 +32,16 @@ export interface ImportOptions {
   new_id?: boolean;
 }
 
+type Importer = Pick<CallContext, "api" | "by">;
+
 export interface ImportedSession {
-  id: string;
+  session: Session;
   warnings: string[];
 }
 
 /** Stores the session that a file holds, whole or not at all. Nothing in it starts to run. */
 export async function importFile(
-  call: CallContext,
+  call: Importer,
   bytes: Buffer,
   options: ImportOptions,
 ): Promise<ImportedSession> {
@@ -63,7 +68,7 @@ async function readSessionFile(api: Api, bytes: Buffer, blobDir: string): Promis
 }
 
 async function storeSession(
-  call: CallContext,
+  call: Importer,
   file: SessionFile,
   blobDir: string,
   options: ImportOptions,
@@ -86,7 +91,9 @@ async function storeSession(
   });
   if (!result.created) throw createConflictError(id);
 
-  return { id, warnings: [...warnings, ...result.warnings] };
+  const summary = loadSummary(id, call.api.store.sessionDir(id));
+  if (!summary) throw createNoSessionError(id);
+  return { session: summary.session, warnings: [...warnings, ...result.warnings] };
 }
 
 function createConflictError(id: string): Refusal {
@@ -98,7 +105,7 @@ function createConflictError(id: string): Refusal {
 
 /** Returns the file's events, followed by those that bring the session to rest on this machine. */
 async function adaptEvents(
-  call: CallContext,
+  call: Importer,
   file: SessionFile,
   first: CreatedEvent,
   options: ImportOptions,
@@ -161,7 +168,7 @@ function keepConfinement(event: SessionEvent): SessionEvent {
 
 /** Ends the work that was under way, applies the changes asked for, and marks the import. */
 async function getClosingEvents(
-  { api, by }: CallContext,
+  { api, by }: Importer,
   state: SessionState,
   oldDir: string,
   { model }: ImportOptions,

@@ -4,9 +4,7 @@ import type { Question } from "../../contract/questions.ts";
 import type { Session } from "../../contract/sessions.ts";
 import { describeSession } from "../../session/describe.ts";
 import type { SessionView } from "../../store/session-view.ts";
-
-/** A line that opens or closes a code block: its fence, and the rest of the line. */
-const FENCE_LINE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/gm;
+import { escapeLine, formatCode, formatProse } from "./markdown.ts";
 
 /** Yields the conversation as Markdown, a block at a time. What was rolled back is left out. */
 export function* formatTranscript({ state, log }: SessionView): Generator<string> {
@@ -88,7 +86,7 @@ function formatMessage(message: Message): string[] {
   }
 
   const isOutput = role === "tool" || kind === "shell";
-  blocks.push(isOutput ? formatCode(text) : closeOpenFence(text));
+  blocks.push(isOutput ? formatCode(text) : formatProse(text));
 
   for (const { name, width, height } of images) {
     blocks.push(`Image: ${escapeLine(name)}, ${width}x${height}`);
@@ -126,7 +124,7 @@ function formatQuestion({ text, options, approval, call }: Question): string[] {
 
   // An approval's text quotes the command, which Markdown would garble.
   if (approval) return ["### Approval", formatCode(text), choices];
-  return ["### Question", closeOpenFence(text), choices];
+  return ["### Question", formatProse(text), choices];
 }
 
 function formatAnswer({ answer, by }: SessionEvent<"question.answered">): string {
@@ -143,33 +141,8 @@ function formatCard({ title, body, actions }: Card): string[] {
   // A card with no title only takes away an earlier one.
   if (!title) return [];
 
-  const blocks = [`### Card: ${escapeLine(title)}`, closeOpenFence(body)];
+  const blocks = [`### Card: ${escapeLine(title)}`, formatProse(body)];
   const offers = actions.map(({ label, command }) => escapeLine(`${label} (${command})`));
   if (offers.length > 0) blocks.push(`Actions: ${offers.join(", ")}`);
   return blocks;
-}
-
-/** Returns the text as one line that Markdown shows as it is. */
-function escapeLine(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#|~&]/g, "\\$&");
-}
-
-/** Returns a code block whose fence nothing in the text can close. */
-function formatCode(text: string, language = ""): string {
-  const runs: string[] = text.match(/`{3,}/g) ?? [];
-  const longestRun = runs.reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
-  return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
-}
-
-/** A message is Markdown already, but a code block that it leaves open would swallow the rest. */
-function closeOpenFence(text: string): string {
-  let openFence: string | undefined;
-  for (const [, fence = "", rest = ""] of text.matchAll(FENCE_LINE)) {
-    if (openFence === undefined) openFence = fence;
-    else if (fence.startsWith(openFence) && rest.trim() === "") openFence = undefined;
-  }
-
-  if (openFence === undefined) return text.trimEnd();
-  return `${text.trimEnd()}\n${openFence}`;
 }

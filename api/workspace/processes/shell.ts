@@ -1,9 +1,10 @@
 // What a command needs from the place where it runs: the machine itself, or a sandbox.
-import { isExecutable } from "../../base/find-node.ts";
-import { accessSync, constants, writeFileSync } from "node:fs";
+
+import { writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Env } from "../../base/env.ts";
+import { isExecutable } from "../../base/find-node.ts";
 
 /** Linux refuses a single argument over 128 KiB. */
 const LONGEST_ARGUMENT_BYTES = 100_000;

@@ -1,7 +1,8 @@
 // Whether a session can have a sandbox: on this machine, and in its folder.
-import { findNode } from "../../base/find-node.ts";
+
 import { installRoot } from "../../../runtime/launcher.ts";
 import type { Env } from "../../base/env.ts";
+import { findNode } from "../../base/find-node.ts";
 import { pathsFor } from "../../config/paths.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { isWithin } from "../folder.ts";

@@ -1,7 +1,7 @@
-import { findNode } from "../../base/find-node.ts";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
+import { findNode } from "../../base/find-node.ts";
 import { pathsFor } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";

@@ -1,5 +1,5 @@
 // The worker's side of the shell that stays in a sandbox and forks each of its commands.
-import { findNode } from "../../base/find-node.ts";
+
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { Server, type Socket } from "node:net";
@@ -10,6 +10,7 @@ import { text as readText } from "node:stream/consumers";
 import * as z from "zod";
 import type { Env } from "../../base/env.ts";
 import { hasErrorCode } from "../../base/errors.ts";
+import { findNode } from "../../base/find-node.ts";
 import { terminate } from "../processes/end-processes.ts";
 import {
   createProcTable,

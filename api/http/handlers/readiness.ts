@@ -1,0 +1,5 @@
+import * as routes from "../../contract/routes/server.ts";
+import { checkReadiness } from "../../service/readiness.ts";
+import { handle } from "../handler.ts";
+
+export const getReadiness = handle(routes.getReadiness, ({ api }) => checkReadiness(api));

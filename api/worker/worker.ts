@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { Socket } from "node:net";
 import {
   getDescriptorLimit,
@@ -44,6 +44,8 @@ export class Worker implements Host {
   /** Each client, with the sessions whose live text it wants. */
   private readonly clients = new Map<Socket, Set<string>>();
   private readonly startedFrom = installStamp();
+  /** The file at its socket's path when the first client came. A copy of it leads nowhere. */
+  private socketFile?: string;
   private exitTimer: NodeJS.Timeout;
   /** Work that keeps the process alive even when it has no session. */
   private pendingWork = 0;
@@ -60,6 +62,7 @@ export class Worker implements Host {
 
   /** Serves a client that has connected. */
   accept(socket: Socket): void {
+    this.socketFile ??= identifyFile(this.self.socket);
     this.clients.set(socket, new Set());
     socket.on("error", () => socket.destroy());
     socket.on("close", () => this.clients.delete(socket));
@@ -169,7 +172,7 @@ export class Worker implements Host {
     if (isOutdated) return false;
 
     // Once the state folder has been replaced, no other process could reach a session here.
-    if (!existsSync(this.self.socket)) return false;
+    if (identifyFile(this.self.socket) !== this.socketFile) return false;
 
     const limit = this.getSessionLimit();
     if (this.sessions.size < limit) return true;
@@ -209,4 +212,9 @@ export class Worker implements Host {
     if (this.pendingWork > 0) this.scheduleExit();
     else this.onEmpty();
   }
+}
+
+function identifyFile(path: string): string {
+  const stat = statSync(path, { throwIfNoEntry: false });
+  return `${stat?.dev} ${stat?.ino}`;
 }

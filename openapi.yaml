@@ -3022,6 +3022,12 @@ components:
           items:
             type: string
           description: "With a refused answer: the options that would be taken."
+        obstacles:
+          type: array
+          items:
+            type: string
+            description: "What keeps the server from being ready. Known values: `frozen_worker`, `storage_full`, `missing_node`."
+          description: From the readiness check.
         request_id:
           type: string
           description: Finds the request in the server's log.
@@ -3150,6 +3156,15 @@ components:
         - file_bytes
         - import_bytes
         - wait_seconds
+    Readiness:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+        - status
+      example:
+        status: ready
     SelfReport:
       type: object
       properties:
@@ -5973,6 +5988,75 @@ paths:
                 scope: admin
               schema:
                 $ref: "#/components/schemas/Info"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/ready:
+    get:
+      operationId: getReadiness
+      tags:
+        - server
+      summary: Check that the server can do new work
+      description: >-
+        Answers `unavailable`, with `obstacles`, while a worker is frozen, the disk is full or there is no Node to start
+        workers with. It takes about three seconds to find a frozen worker.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: false
+      responses:
+        "200":
+          description: Check that the server can do new work
+          content:
+            application/json:
+              example:
+                status: ready
+              schema:
+                $ref: "#/components/schemas/Readiness"
         "400":
           description: "`invalid_request`"
           content:

@@ -11,7 +11,8 @@ export default function slowDisk() {
     const disk = new FaultyDisk(home);
     const call = caller(await home.serve());
     const create = () => call("/v1/sessions?wait=60", { dir: home.dir, prompt: "hi" });
-    const later = ({ session }) => call(`/v1/sessions/${session.id}/turns?wait=60`, { prompt: "hi" });
+    const later = ({ session }) =>
+      call(`/v1/sessions/${session.id}/turns?wait=60`, { prompt: "hi" });
 
     const sessions = await Promise.all(Array.from({ length: AT_ONCE }, create));
     disk.set({ delayMs: SYNC_MS });

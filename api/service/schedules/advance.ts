@@ -53,6 +53,7 @@ export async function removeLeftovers(api: Api, { id, leftovers }: StoredSchedul
       schedule.leftovers = schedule.leftovers.filter(
         ({ kind, session_id }) => kind !== leftover.kind || session_id !== leftover.session_id,
       );
+      return [];
     });
   }
 }

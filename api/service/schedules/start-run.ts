@@ -192,5 +192,6 @@ async function updateRun(
   await getScheduleStore(store).update(stage.schedule.id, (schedule) => {
     const run = getOpenRun(schedule);
     if (run?.key === stage.run.key) edit(run, schedule);
+    return [];
   });
 }

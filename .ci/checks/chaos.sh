@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A short storm of kills. docs/reliability.md says what it checks.
+# A short storm of faults. docs/reliability.md says what it checks.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-npm run chaos -- --seed ci --kills 40
+npm run chaos -- --seed ci --faults 50

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { CAN_FAULT_DISK } from "../support/faulty-disk.ts";
 import { scratchFolder } from "../support/folders.ts";
 import { install } from "../support/install.ts";
+import { lacksSandbox } from "../support/sandbox.ts";
 import { RULES, violations } from "./check.ts";
 import { type Evidence, noEvidence } from "./evidence.ts";
 import { sharedLogs } from "./processes.ts";
@@ -202,7 +203,7 @@ function installFaulty(home, pattern, replacement) {
   rmSync(join(dist, "chunks.cache"));
 }
 
-test.skipIf(!CAN_FAULT_DISK)(
+test.skipIf(!CAN_FAULT_DISK || lacksSandbox)(
   "a power cut catches a build that acknowledges before its sync",
   { timeout: 600_000 },
   async () => {
@@ -218,7 +219,7 @@ test.skipIf(!CAN_FAULT_DISK)(
   },
 );
 
-test.skipIf(!CAN_FAULT_DISK)(
+test.skipIf(!CAN_FAULT_DISK || lacksSandbox)(
   "a storm catches a build that forgets which calls had started",
   { timeout: 600_000 },
   async () => {

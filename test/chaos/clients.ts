@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Dice } from "./dice.ts";
-import type { Sent } from "./evidence.ts";
+import { getMarksPath, type Sent } from "./evidence.ts";
 import { listen } from "./listener.ts";
+import { CLIENT_TOOL } from "./model.ts";
 import { runByHand } from "./schedules.ts";
 import type { Answer, World } from "./world.ts";
 
@@ -49,6 +50,8 @@ export async function create(world: World, dice: Dice): Promise<void> {
   const { session } = await post(world, dice, sent, "/v1/sessions", {
     dir: world.home.dir,
     worktree: dice.chance(50) ? {} : undefined,
+    sandbox: dice.chance(40) ? "workspace" : undefined,
+    client_tools: dice.chance(60) ? [CLIENT_TOOL] : undefined,
     prompt: sent.text,
   });
   if (!session) return;
@@ -76,7 +79,7 @@ const note: Act = async (world, dice, id) => {
 
 const shell: Act = async (world, dice, id) => {
   const sent = record(world, id);
-  const prompt = `!echo ${sent.text} $$ >> ${world.home.dir}/effects; sleep 0.2`;
+  const prompt = `!echo ${sent.text} >> ${getMarksPath(world.home)}; sleep 0.2`;
   await post(world, dice, sent, `/v1/sessions/${id}/turns`, { prompt, commands: true });
 };
 
@@ -90,17 +93,13 @@ export const answer: Act = async (world, dice, id) => {
   const { question } = await look(world, dice, id);
   if (!question) return;
   const sent = record(world, id);
-  const options = [dice.chance(80) ? question.options[0] : question.options.at(-1)];
   const path = `/v1/sessions/${id}/questions/${question.id}/answer`;
+  const reply = (body: object) => post(world, dice, sent, path, body, "already_answered");
+  if (question.kind === "tool_call") return reply({ text: sent.text });
+
+  const options = [dice.chance(80) ? question.options[0] : question.options.at(-1)];
   if (question.kind !== "question" && options[0] === question.options[0]) sent.allows = question.id;
-  await post(
-    world,
-    dice,
-    sent,
-    path,
-    { options, text: sent.allows ? undefined : sent.text },
-    "already_answered",
-  );
+  await reply({ options, text: sent.allows ? undefined : sent.text });
 };
 
 const cancel: Act = async (world, dice, id) => {
@@ -192,7 +191,7 @@ export async function localClient(world: World): Promise<void> {
     const { code, stderr } = await done;
     world.commands.delete(child.pid);
     sent.acknowledged = code === 0;
-    if (code && !/worker|disk .* failed/.test(stderr))
+    if (code && !/worker|disk .* (failed|is full)/.test(stderr))
       world.evidence.surprises.push(`chi ${command} said ${stderr}`);
     await sleep(dice.below(1500));
   }

@@ -75,8 +75,9 @@ export function readLogs(home: Home): Evidence["logs"] {
   );
 }
 
-/** The mark and the pid that each command wrote when it began. */
-export function readEffects(home: Home): Array<[mark: string, pid: number]> {
-  const text = home.has("effects") ? home.read("effects") : "";
-  return [...text.matchAll(/^(\S+) (\d+)$/gm)].map(([, mark, pid]) => [mark, Number(pid)]);
+/** Each command appends its mark to this file when it begins. Sandboxes may write to its folder. */
+export const getMarksPath = (home: Home): string => join(home.root, "effects/marks");
+
+export function readMarks(home: Home): string[] {
+  return home.read(getMarksPath(home)).split("\n").filter(Boolean);
 }

@@ -1,5 +1,5 @@
-// npm run chaos [-- --kills N --seed S]. docs/reliability.md gives the method. Needs Linux, for /proc.
-import { execFileSync } from "node:child_process";
+// npm run chaos [-- --faults N --seed S]. docs/reliability.md gives the method. Needs Linux, for /proc.
+import { execFileSync, spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { cpSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,21 +9,35 @@ import type { Home } from "../support/chi.ts";
 import { install } from "../support/install.ts";
 import { violations } from "./check.ts";
 import type { Evidence } from "./evidence.ts";
+import { CAN_MOUNT } from "./shortages.ts";
 import { storm } from "./storm.ts";
 
 /**
  * Each storm has a new store, which bounds the checker's memory. This many make one outlast a minute, which is the
  * soonest that a reminder comes.
  */
-const KILLS_PER_STORM = 200;
+const FAULTS_PER_STORM = 200;
 
 const { values } = parseArgs({
   options: {
-    kills: { type: "string", default: "100" },
+    faults: { type: "string", default: "100" },
     seed: { type: "string", default: String(randomInt(1e6)) },
   },
 });
-if (!/^[1-9]\d*$/.test(values.kills)) throw new Error("--kills takes a whole number, 1 or more.");
+if (!/^[1-9]\d*$/.test(values.faults)) throw new Error("--faults takes a whole number, 1 or more.");
+
+// A disk that can be filled is mounted where only this run sees it.
+const unshare = ["--mount", ...(process.getuid() === 0 ? [] : ["--map-root-user"])];
+if (spawnSync("unshare", [...unshare, "true"]).status !== 0) {
+  console.log("This machine gives no mount namespace, so no disk will be filled.");
+} else if (!process.env[CAN_MOUNT]) {
+  const again = [process.execPath, "scripts/run.mjs", "test/chaos/main.ts"];
+  const flags = ["--faults", values.faults, "--seed", values.seed];
+  const env = { ...process.env, [CAN_MOUNT]: "1" };
+
+  const run = spawnSync("unshare", [...unshare, ...again, ...flags], { env, stdio: "inherit" });
+  process.exit(run.status ?? 1);
+}
 execFileSync(process.execPath, ["scripts/ready.mjs", "--build"], { stdio: "inherit" });
 
 const totals = new Map<string, number>();
@@ -34,6 +48,15 @@ function tally({ sent, logs, ran, requests, schedules }: Evidence): void {
   const count = (test) => events.filter(test).length;
   add("sessions", Object.keys(logs).length);
   add("messages, notes and answers acknowledged", sent.filter((each) => each.acknowledged).length);
+  for (const name of ["worktree", "sandbox"])
+    add(
+      `sessions with a ${name}`,
+      count(({ setup }) => setup?.[name] && setup[name] !== "off"),
+    );
+  add(
+    "calls of client tools",
+    count(({ question }) => question?.kind === "tool_call"),
+  );
   add("events", events.length);
   add("model requests", Object.values(requests).flat().length);
   add("commands run", ran.length);
@@ -78,22 +101,19 @@ function judge(home: Home, evidence: Evidence): void {
 }
 
 console.log(`seed ${values.seed}`);
-for (let round = 1, done = 0; done < Number(values.kills); round++) {
-  const wanted = Math.min(KILLS_PER_STORM, Number(values.kills) - done);
+for (let round = 1, done = 0; done < Number(values.faults); round++) {
+  const wanted = Math.min(FAULTS_PER_STORM, Number(values.faults) - done);
   // A copy of the build, which a rebuild during the run cannot take away.
   const prepare = (home: Home) => install(home, "0.0.0");
-  const { evidence, kills, diskFaults } = await storm(`${values.seed}/${round}`, wanted, {
+  const { evidence, faults, losses } = await storm(`${values.seed}/${round}`, wanted, {
     prepare,
     inspect: judge,
   });
-  for (const [kind, killed] of Object.entries(kills)) {
-    add(`${kind} killed`, killed);
-    done += killed;
-  }
-  for (const [name, count] of Object.entries(diskFaults)) add(name, count);
+  for (const count of Object.values(faults)) done += count;
+  for (const [name, count] of Object.entries({ ...faults, ...losses })) add(name, count);
   tally(evidence);
   console.log(
-    `${done} kills, ${totals.get("violations")} violations, ${Math.round(process.uptime())} s`,
+    `${done} faults, ${totals.get("violations")} violations, ${Math.round(process.uptime())} s`,
   );
 }
 for (const [name, total] of totals) console.log(`${String(total).padStart(8)}  ${name}`);

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MockReply, MockRequest } from "../support/mock-model.ts";
 import { Dice } from "./dice.ts";
-import { readEffects } from "./evidence.ts";
-import { livesIn } from "./processes.ts";
+import { getMarksPath } from "./evidence.ts";
+import { listRunningMarks } from "./processes.ts";
 import { SCHEDULED_JOB } from "./schedules.ts";
 import type { World } from "./world.ts";
 
 export const MARK = /mark-\d+/;
+export const CLIENT_TOOL = { name: "look_up", description: "Look it up." };
 
 const textOf = (message: MockRequest): string => JSON.stringify(message.content ?? "");
 
@@ -22,9 +23,7 @@ function survivors({ home }: World, messages: MockRequest[]): string[] {
         calls.find((call) => call.id === result.tool_call_id)?.function.arguments.match(MARK)?.[0],
     );
   if (marks.length === 0) return [];
-  return readEffects(home).flatMap(([mark, pid]) =>
-    marks.includes(mark) && livesIn(home, pid) ? [mark] : [],
-  );
+  return listRunningMarks(home).filter((mark) => marks.includes(mark));
 }
 
 /** A model that runs commands, asks, delegates and dawdles. Each command appends its own mark to one file. */
@@ -32,7 +31,7 @@ export function unrulyModel(world: World): (body: MockRequest) => MockReply {
   const dice = new Dice(`${world.seed} model`);
   let count = 0;
   const command = (then: string) => ({
-    command: `echo mark-${++count} $$ >> ${world.home.dir}/effects; ${then}`,
+    command: `export MARK=mark-${++count}; echo $MARK >> ${getMarksPath(world.home)}; ${then}`,
   });
   const call = (name: string, args: object) => ({ name, arguments: args });
   const calls = (...tool_calls) => ({ tool_calls });
@@ -49,6 +48,7 @@ export function unrulyModel(world: World): (body: MockRequest) => MockReply {
   ];
   const background: typeof steps = [
     [4, () => calls(call("task_create", command(`sleep 0.${dice.below(10)}`)))],
+    [3, () => calls(call(CLIENT_TOOL.name, {}))],
     [3, () => calls(job(false))],
     [3, () => calls(job(true), job(true))],
     [

@@ -24,13 +24,16 @@ export const processesOf = (home: Home): number[] =>
     .map(Number)
     .filter((pid) => pid > 0 && livesIn(home, pid));
 
-/** The workers that these processes are starting, which no file names yet. */
-export function youngWorkers(parents: number[]): number[] {
-  const children = parents.flatMap((pid) =>
-    proc(`${pid}/task/${pid}/children`).split(" ").filter(Boolean),
-  );
-  return children.filter((pid) => proc(`${pid}/cmdline`).includes("worker.cjs")).map(Number);
-}
+/** The marks of the model's commands that run now, in a sandbox or not. */
+export const listRunningMarks = (home: Home): string[] =>
+  processesOf(home).flatMap((pid) => proc(`${pid}/environ`).match(/(?<=MARK=)mark-\d+/) ?? []);
+
+export const countDescriptors = (pid: number): number =>
+  unlessGone(() => readdirSync(`/proc/${pid}/fd`))?.length ?? 0;
+
+/** Also those that are just starting, which no file names yet. */
+export const listWorkers = (home: Home): number[] =>
+  processesOf(home).filter((pid) => proc(`${pid}/cmdline`).includes("worker.cjs"));
 
 export function signal(home: Home, pid: number, name: NodeJS.Signals): boolean {
   return livesIn(home, pid) && unlessGone(() => process.kill(pid, name)) === true;

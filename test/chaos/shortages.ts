@@ -16,8 +16,6 @@ const USUAL_LIMIT = 1024;
 const FLOOD = 1100;
 
 export class Shortages {
-  readonly counts = { "frozen workers": 0, "full disks": 0, "descriptor shortages": 0, floods: 0 };
-
   private readonly dice: Dice;
   /** The faults under way, by what each has struck. */
   private readonly lasting = new Map<number | string, Promise<unknown>>();
@@ -37,18 +35,18 @@ export class Shortages {
   }
 
   /** Stops a worker, often for long enough to be passed over. It then comes back, or is killed. */
-  freeze(pid: number | undefined): void {
+  freeze(pid: number | undefined): boolean {
     const { dice, world } = this;
 
-    this.strike("frozen workers", pid, async () => {
+    return this.strike(pid, async () => {
       signal(world.home, pid, "SIGSTOP");
       await sleep(dice.pick([500, 2000, 4000, 6000]));
       signal(world.home, pid, dice.chance(75) ? "SIGCONT" : "SIGKILL");
     });
   }
 
-  fillDisk(): void {
-    this.strike("full disks", this.disk, async () => {
+  fillDisk(): boolean {
+    return this.strike(this.disk, async () => {
       const filler = join(this.disk, "filler");
       const until = Date.now() + 200 + this.dice.below(1500);
 
@@ -63,8 +61,8 @@ export class Shortages {
   }
 
   /** Leaves a server or a worker next to no descriptors beyond those that it has open. */
-  starve(pid: number | undefined): void {
-    this.strike("descriptor shortages", pid, async () => {
+  starve(pid: number | undefined): boolean {
+    return this.strike(pid, async () => {
       this.setLimit(pid, countDescriptors(pid) + this.dice.below(4));
       await sleep(200 + this.dice.below(1500));
       this.setLimit(pid, USUAL_LIMIT);
@@ -72,10 +70,10 @@ export class Shortages {
   }
 
   /** Opens more idle connections to one of the storm's servers than it has descriptors. */
-  flood(): void {
+  flood(): boolean {
     const { port, process: server } = this.dice.pick(this.world.servers);
 
-    this.strike("floods", server.pid, async () => {
+    return this.strike(server.pid, async () => {
       if (!livesIn(this.world.home, server.pid)) return;
       this.setLimit(server.pid, USUAL_LIMIT);
 
@@ -98,12 +96,13 @@ export class Shortages {
     rmdirSync(this.disk);
   }
 
-  private strike(kind: keyof Shortages["counts"], target, fault: () => Promise<void>): void {
-    if (target === undefined || this.lasting.has(target)) return;
+  /** Returns false when there is no target, or it has a fault already. */
+  private strike(target, fault: () => Promise<void>): boolean {
+    if (target === undefined || this.lasting.has(target)) return false;
 
-    this.counts[kind]++;
     const passing = fault().finally(() => this.lasting.delete(target));
     this.lasting.set(target, passing);
+    return true;
   }
 
   private setLimit(pid: number, soft: number): void {

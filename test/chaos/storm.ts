@@ -4,11 +4,13 @@ import { FaultyDisk } from "../support/faulty-disk.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { answer, create, httpClient, localClient } from "./clients.ts";
 import { Dice } from "./dice.ts";
-import { type Evidence, readEffects, readLogs } from "./evidence.ts";
+import { type Evidence, getMarksPath, readLogs, readMarks } from "./evidence.ts";
+import { strikeAtRandom } from "./faults.ts";
 import { unrulyModel } from "./model.ts";
-import { dropUnsynced, killAll } from "./power-cut.ts";
-import { livesIn, sharedLogs, signal, youngWorkers } from "./processes.ts";
+import { killAll } from "./power-cut.ts";
+import { listRunningMarks } from "./processes.ts";
 import { addSchedules, readSchedules, stopSchedules } from "./schedules.ts";
+import { Shortages } from "./shortages.ts";
 import { checkWorktrees, createRepository } from "./worktrees.ts";
 import { World } from "./world.ts";
 
@@ -20,6 +22,7 @@ const CONFIG = {
   turn: { max_iterations: 6 },
   worker: { max_sessions: 6 },
   session: { idle_exit_minutes: 0.02 },
+  sandbox: { writable: ["~/effects"] },
   // A recap is a request on the side, which the next one does not extend.
   recap: { enabled: false },
   guardrails: {
@@ -31,10 +34,10 @@ const CONFIG = {
 
 export interface Storm {
   evidence: Evidence;
-  /** How many processes of each kind got SIGKILL. */
-  kills: Record<string, number>;
-  /** What the disk did wrong, and how often. */
-  diskFaults: Record<string, number>;
+  /** How many faults of each kind were made. */
+  faults: Record<string, number>;
+  /** What the faults of the disk led to. */
+  losses: Record<string, number>;
 }
 
 export interface StormOptions {
@@ -44,86 +47,6 @@ export interface StormOptions {
   inspect?(home: Home, evidence: Evidence): void;
   /** The weight of a power cut among the faults, of which the others weigh about 100 together. */
   powerCuts?: number;
-}
-
-function workersOf({ home, servers, commands }: World): number[] {
-  const parents = [...servers.map((server) => server.process.pid), ...commands];
-  return [...new Set([...home.workerPids(), ...youngWorkers(parents)])];
-}
-
-/** Paced by the clients' progress and not by the clock, so that a slow machine gets as much done between kills. */
-async function killAtRandom(
-  world: World,
-  wanted: number,
-  powerCuts: number,
-): Promise<Omit<Storm, "evidence">> {
-  const { home, disk, servers, evidence } = world;
-  const dice = new Dice(`${world.seed} killer`);
-  const kills = { servers: 0, workers: 0, commands: 0 };
-  const replacing = new Map<number, Promise<void>>();
-  const kill = (kind: keyof typeof kills, pid?: number): void => {
-    if (pid && signal(home, pid, "SIGKILL")) kills[kind]++;
-  };
-  const killServer = (slot: number): void => {
-    if (replacing.has(slot)) return;
-    kill("servers", servers[slot].process.pid);
-    const replace = async () => {
-      servers[slot] = await home.serve();
-      replacing.delete(slot);
-    };
-    replacing.set(slot, replace());
-  };
-  const killEverything = (): void => {
-    for (const pid of workersOf(world)) kill("workers", pid);
-    for (const slot of servers.keys()) killServer(slot);
-  };
-  const diskFaults = { "power cuts": 0, "sessions that lost unsynced data": 0, "slow spells": 0 };
-  const cutPower = async (): Promise<void> => {
-    await Promise.all(replacing.values());
-
-    // A slow disk has more to lose.
-    disk.set({ delayMs: 300 });
-    await sleep(300 + dice.below(600));
-
-    world.dark = true;
-    kills.workers += workersOf(world).length;
-    kills.servers += servers.length;
-    await killAll(home);
-    diskFaults["power cuts"]++;
-    diskFaults["sessions that lost unsynced data"] += dropUnsynced(home, disk, dice);
-
-    disk.set({});
-    world.dark = false;
-    servers.splice(0, servers.length, ...(await Promise.all(servers.map(() => home.serve()))));
-  };
-  const slowDown = (): void => {
-    diskFaults["slow spells"]++;
-    disk.set({ delayMs: dice.pick([5, 30, 100]) });
-  };
-  const blows: Array<[number, () => unknown]> = [
-    [64, () => kill("workers", dice.pick(workersOf(world)))],
-    [18, () => killServer(dice.below(servers.length))],
-    [7, () => kill("commands", dice.pick([...world.commands]))],
-    [8, () => signal(home, dice.pick(workersOf(world)), "SIGTERM")],
-    [3, killEverything],
-    [powerCuts, cutPower],
-    [8, slowDown],
-    [8, () => disk.set({ failPercent: 20 })],
-  ];
-  while (kills.servers + kills.workers + kills.commands < wanted) {
-    const [goal, deadline] = [world.progress + dice.below(40), Date.now() + 3000];
-    do {
-      evidence.sharedLogs.push(...sharedLogs(workersOf(world)));
-      await sleep(dice.below(100));
-    } while (world.progress < goal && Date.now() < deadline);
-
-    // A slow or failing disk lasts for one more fault, half of the time.
-    if (dice.chance(50)) disk.set({});
-    await dice.weighted(blows)();
-  }
-  disk.set({});
-  await Promise.all(replacing.values());
-  return { kills, diskFaults: { ...diskFaults, "failed syncs": disk.countFailures() } };
 }
 
 const OPENS = { "turn.queued": 1, "turn.started": 1, "task.started": 1, "delegate.started": 1 };
@@ -167,7 +90,7 @@ async function settle(world: World): Promise<void> {
   }
 }
 
-/** One store, two servers, many clients and a killer. */
+/** One store, two servers, many clients, and `wanted` faults. */
 export async function storm(
   seed: string,
   wanted: number,
@@ -180,8 +103,10 @@ export async function storm(
   });
   const home = new Home(model.url);
   world.home = home;
+  const shortages = new Shortages(world);
   try {
     home.configure(CONFIG);
+    home.write(getMarksPath(home), "");
     createRepository(home);
     world.disk = new FaultyDisk(home);
     prepare?.(home);
@@ -192,19 +117,18 @@ export async function storm(
       localClient(world),
       ...Array.from({ length: CLIENTS }, (_, n) => httpClient(world, `client ${n}`)),
     ];
-    const faults = await killAtRandom(world, wanted, powerCuts);
+    const faults = await strikeAtRandom(world, shortages, { wanted, powerCuts });
     world.calm = true;
     await Promise.all(clients);
     await stopSchedules(world);
     await settle(world);
     await readSchedules(world);
 
-    const alive = () =>
-      readEffects(home).flatMap(([mark, pid]) => (livesIn(home, pid) ? [mark] : []));
+    const alive = () => listRunningMarks(home);
     await eventually(() => alive().length === 0, "commands to end", 5000).catch(() =>
       world.evidence.survivors.push(...alive()),
     );
-    world.evidence.ran = readEffects(home).map(([mark]) => mark);
+    world.evidence.ran = readMarks(home);
     // A late restart may still add an event, so the logs and the streams are taken at a moment when they agree.
     await settle(world);
     const evidence = structuredClone(world.evidence);
@@ -213,8 +137,9 @@ export async function storm(
     return { evidence, ...faults };
   } finally {
     world.calm = world.over = true;
-    for (const [, pid] of readEffects(home)) signal(home, pid, "SIGKILL");
+    await killAll(home);
     await home.close();
+    shortages.unmount();
     await model.close();
   }
 }

@@ -11,7 +11,6 @@ function git(home: Home, cwd: string, ...args: string[]): string[] {
 }
 
 export function createRepository(home: Home): void {
-  home.write(".gitignore", "effects\n");
   for (let n = 0; n < 50; n++) home.write(`src/${n}.txt`, `${n}\n`);
 
   git(home, home.dir, "init", "-q", "-b", "main");

@@ -59,7 +59,7 @@ export class World {
       })
         .then(async (response) => ({ status: response.status, text: await response.text() }))
         .catch(() => undefined);
-      if (!answer || answer.status === 503) continue;
+      if (!answer || [503, 507].includes(answer.status)) continue;
       this.progress++;
       return { status: answer.status, body: JSON.parse(answer.text || "{}") };
     }

@@ -29,7 +29,8 @@ test("in Firefox, a job is started, approved, continued through an outage and fo
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
 
-  const read = (selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent.trim()));
+  const read = (selector) =>
+    page.$$eval(selector, (all) => all.map((one) => one.textContent.trim()));
   const shows = (selector, text) =>
     settled(async () => (await read(selector)).join()).toContain(text);
   const click = (selector) => page.locator(`${selector}:not([aria-disabled="true"])`).click();

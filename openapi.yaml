@@ -6101,6 +6101,17 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/self:
     get:
       operationId: getSelf

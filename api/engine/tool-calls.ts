@@ -2,7 +2,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import { toolResult, UNKNOWN_RESULT } from "../session/turn-events.ts";
-import { cutOutput } from "../tools/cut-output.ts";
+import { cutOutput, saveLongOutput } from "../tools/cut-output.ts";
 import type { PreparedCall, ToolContext, ToolResult } from "../tools/tool.ts";
 import { approveCall, formatDenial } from "./approval.ts";
 import type { CallReview, TurnRun } from "./feature.ts";
@@ -150,6 +150,7 @@ async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
 
   // The log masks its events, but a long result is also saved whole beside it.
   result = { ...result, text: context.workspace.secretMask.maskText(result.text) };
+  result = await saveLongOutput(result, context);
 
   const { text, error, images, diff, outputId: output_id } = cutOutput(result, context);
   let tool_status = error ? "error" : "ok";

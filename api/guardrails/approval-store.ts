@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join, relative } from "node:path";
 import { parseJson } from "../base/json.ts";
-import { readIfPresent, replaceFile } from "../store/durable.ts";
+import { readIfPresent, replaceFileAsync } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
 import type { CallContext } from "./call-context.ts";
 import { truncate } from "./decide.ts";
@@ -59,13 +59,13 @@ export class ApprovalStore {
   private change(
     edit: (approvals: StoredApproval[]) => StoredApproval[] | undefined,
   ): Promise<boolean> {
-    return withLock(this.lock, () => {
+    return withLock(this.lock, async () => {
       const { approvals, damaged } = this.read();
       const edited = edit(approvals);
       if (!edited) return false;
 
       if (damaged) renameSync(this.file, `${this.file}.damaged-${Date.now()}`);
-      replaceFile(this.file, `${JSON.stringify(edited, undefined, 2)}\n`);
+      await replaceFileAsync(this.file, `${JSON.stringify(edited, undefined, 2)}\n`);
       return true;
     });
   }

@@ -4,16 +4,17 @@ import { hasErrorCode } from "../base/errors.ts";
 import type { Image } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { blobPath, putBlob } from "../store/blobs.ts";
-import { readIfPresent, replaceFile } from "../store/durable.ts";
+import { readIfPresent, replaceFileAsync } from "../store/durable.ts";
 
 /** Stores an image. The same picture has the same id, and the name that it was last given. */
-export function storeImage(
+export async function storeImage(
   sessionDir: string,
   bytes: Buffer,
   { mime, width, height, name }: Omit<Image, "id" | "bytes">,
-): Image {
-  const image = { id: putBlob(sessionDir, bytes), mime, width, height, bytes: bytes.length, name };
-  replaceFile(getMetadataPath(sessionDir, image.id), JSON.stringify(image));
+): Promise<Image> {
+  const id = await putBlob(sessionDir, bytes);
+  const image = { id, mime, width, height, bytes: bytes.length, name };
+  await replaceFileAsync(getMetadataPath(sessionDir, image.id), JSON.stringify(image));
   return image;
 }
 

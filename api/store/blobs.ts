@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../contract/refusal.ts";
-import { replaceFile } from "./durable.ts";
+import { replaceFile, replaceFileAsync } from "./durable.ts";
 
 export function blobFolder(sessionDir: string): string {
   return join(sessionDir, "blobs");
@@ -48,7 +48,16 @@ export function blobPath(sessionDir: string, id: string): string {
 }
 
 /** Stores content under its hash, and returns that id. */
-export function putBlob(sessionDir: string, content: string | Uint8Array): string {
+export async function putBlob(sessionDir: string, content: string | Uint8Array): Promise<string> {
+  const id = blobId(content);
+  const path = blobPath(sessionDir, id);
+
+  if (!existsSync(path)) await replaceFileAsync(path, content);
+  return id;
+}
+
+/** As `putBlob`, in the middle of a decision that nothing may interrupt. It holds up the process. */
+export function putBlobSync(sessionDir: string, content: string | Uint8Array): string {
   const id = blobId(content);
   const path = blobPath(sessionDir, id);
 

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { parseJson } from "../base/json.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { readIfPresent, replaceFile } from "./durable.ts";
+import { readIfPresent, replaceFileAsync } from "./durable.ts";
 import { lockFile, withLock } from "./file-lock.ts";
 
 const RETRY_MS = 100;
@@ -103,10 +103,10 @@ export class DailySpending {
     return sum;
   }
 
-  private addCost(cost: number): void {
+  private async addCost(cost: number): Promise<void> {
     const { day, spent, largest = 0 } = this.readTotal();
     const total: Total = { day, spent: spent + cost, largest: Math.max(largest, cost) };
-    replaceFile(this.totalPath, `${JSON.stringify(total)}\n`);
+    await replaceFileAsync(this.totalPath, `${JSON.stringify(total)}\n`);
   }
 
   private readTotal(): Total {

@@ -56,6 +56,22 @@ export function replaceFile(
   }
 }
 
+/** As `replaceFile` with its syncs, which hold up no other session or request. */
+export async function replaceFileAsync(path: string, content: string | Uint8Array): Promise<void> {
+  const tempPath = `${path}.${randomUUID()}.tmp`;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(tempPath, content, { mode: 0o600 });
+    await syncPathAsync(tempPath);
+
+    renameSync(tempPath, path);
+    await syncPathAsync(dirname(path));
+  } catch (error) {
+    rmSync(tempPath, { force: true });
+    throw storageError(error);
+  }
+}
+
 /**
  * Replaces a private file with what `content` returns. That runs under a lock, so two updates at
  * once both count.
@@ -64,7 +80,7 @@ export function updateFile(path: string, content: () => string | Uint8Array): Pr
   return withLock(`${path}.lock`, () => {
     // Through a symlink, as a dotfiles folder makes, the file behind it is the one to replace.
     const target = existsSync(path) ? realpathSync(path) : path;
-    replaceFile(target, content());
+    return replaceFileAsync(target, content());
   });
 }
 

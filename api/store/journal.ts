@@ -93,7 +93,8 @@ export class Journal {
       try {
         return this.readChanges(position);
       } catch (error) {
-        if (isOutOfDescriptors(error)) return "all";
+        // A writer deletes it when it is large.
+        if (isOutOfDescriptors(error) || errnoOf(error) === "ENOENT") return "all";
         throw error;
       }
     };
@@ -105,7 +106,7 @@ export class Journal {
   private readChanges(position: ReadPosition): ChangedSessions {
     if (!this.ensureHeader()) return "all";
 
-    const fd = this.open();
+    const fd = openSync(this.path, "r");
     try {
       const { size } = fstatSync(fd);
       const header = readText(fd, 0, ID_LENGTH + 1);

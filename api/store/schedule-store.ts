@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { hasErrorCode } from "../base/errors.ts";
 import { isObject, parseJson } from "../base/json.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { readIfPresent, replaceFile, syncPath } from "./durable.ts";
+import { readIfPresent, replaceFileAsync, syncPathAsync } from "./durable.ts";
 import { lockFile, withLock } from "./file-lock.ts";
 import { Journal } from "./journal.ts";
 import { removeTree } from "./remove-tree.ts";
@@ -35,6 +35,7 @@ export type ScheduleEdit = (schedule: StoredSchedule) => StoredRun[] | undefined
  * file is written before that, and counts only once the schedule's `run_count` has reached it.
  */
 export class ScheduleStore {
+  private lastInLine: Promise<unknown> = Promise.resolve();
   readonly folder: string;
   private readonly journal: Journal;
   /** What `list` last read, with the file's identity at that time. */
@@ -108,27 +109,26 @@ export class ScheduleStore {
    * under the lock, and throws to refuse.
    */
   create(schedule: StoredSchedule, check: () => void): Promise<StoredSchedule> {
-    return this.withLock(() => {
+    return this.withLock(async () => {
       const existing = this.read(schedule.id);
       if (existing) return existing;
 
       check();
-      this.write(schedule, []);
-      syncPath(this.folder);
-      syncPath(this.stateDir);
+      await this.write(schedule, []);
+      await Promise.all([this.folder, this.stateDir].map(syncPathAsync));
       return schedule;
     });
   }
 
   /** Makes an edit, whole or not at all. Returns the schedule, or undefined if it is gone. */
   update(id: string, edit: ScheduleEdit): Promise<StoredSchedule | undefined> {
-    return this.withLock(() => {
+    return this.withLock(async () => {
       const schedule = this.read(id);
       if (!schedule) return undefined;
 
       const before = JSON.stringify(schedule);
       const finishedRuns = edit(schedule) ?? [];
-      if (JSON.stringify(schedule) !== before) this.write(schedule, finishedRuns);
+      if (JSON.stringify(schedule) !== before) await this.write(schedule, finishedRuns);
       return schedule;
     });
   }
@@ -137,13 +137,13 @@ export class ScheduleStore {
   async remove(id: string): Promise<void> {
     const trash = join(this.stateDir, "tmp", randomUUID());
 
-    await this.withLock(() => {
+    await this.withLock(async () => {
       if (!existsSync(join(this.folder, id))) return;
 
       this.journal.record(id);
       mkdirSync(join(this.stateDir, "tmp"), { recursive: true, mode: 0o700 });
       renameSync(join(this.folder, id), trash);
-      syncPath(this.folder);
+      await syncPathAsync(this.folder);
     });
     if (existsSync(trash)) await removeTree(trash);
   }
@@ -210,15 +210,15 @@ export class ScheduleStore {
     }
   }
 
-  private write(schedule: StoredSchedule, finishedRuns: StoredRun[]): void {
+  private async write(schedule: StoredSchedule, finishedRuns: StoredRun[]): Promise<void> {
     const { id, run_count } = schedule;
 
     // The journal comes first, so that no kill can hide a change. Its readers wait for the lock.
     this.journal.record(id);
     for (const run of finishedRuns) {
-      replaceFile(this.getRunPath(id, run.number), JSON.stringify(run));
+      await replaceFileAsync(this.getRunPath(id, run.number), JSON.stringify(run));
     }
-    replaceFile(this.getPath(id), `${JSON.stringify(schedule, null, 2)}\n`);
+    await replaceFileAsync(this.getPath(id), `${JSON.stringify(schedule, null, 2)}\n`);
 
     if (finishedRuns.length === 0) return;
     rmSync(this.getRunPath(id, run_count - KEPT_RUNS), { force: true });
@@ -230,8 +230,13 @@ export class ScheduleStore {
     if (isObject(run) && run.status === "skipped") rmSync(path, { force: true });
   }
 
-  private withLock<Result>(work: () => Result): Promise<Result> {
-    return withLock(join(this.folder, "lock"), work);
+  /** This process's callers line up, since those who poll for the lock can starve. */
+  private withLock<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const locked = (): Promise<Result> => withLock(join(this.folder, "lock"), work);
+
+    const result = this.lastInLine.then(locked, locked);
+    this.lastInLine = result;
+    return result;
   }
 }
 

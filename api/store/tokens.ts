@@ -1,13 +1,5 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import {
-  chmodSync,
-  existsSync,
-  type FSWatcher,
-  mkdirSync,
-  realpathSync,
-  statSync,
-  watch,
-} from "node:fs";
+import { chmodSync, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import type { Env } from "../base/env.ts";
@@ -17,8 +9,9 @@ import { pathsFor } from "../config/paths.ts";
 import { SCOPES, type Scope } from "../contract/common.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { TokenLimits } from "../contract/token-limits.ts";
-import { replaceFile, storageError } from "./durable.ts";
+import { replaceFileAsync, storageError } from "./durable.ts";
 import { withLock } from "./file-lock.ts";
+import { FolderWatch } from "./folder-watch.ts";
 import { createTokenFile, generateToken, readTokenFile } from "./token-file.ts";
 
 export { readTokenFile };
@@ -259,12 +252,13 @@ export class Tokens {
       onChange();
     };
 
-    const watchers = this.listTokenFolders().map((folder) => watchFolder(folder, checkForChange));
+    const listener = { changed: checkForChange, replaced: checkForChange };
+    const watchers = this.listTokenFolders().map((folder) => new FolderWatch(folder, listener));
     // A change may have come before the watchers began.
     checkForChange();
 
     return () => {
-      for (const watcher of watchers) watcher.close();
+      for (const watcher of watchers) watcher.stop();
     };
   }
 
@@ -302,9 +296,9 @@ export class Tokens {
   ): Promise<void> {
     this.secureStateDir();
 
-    await withLock(join(this.stateDir, "tokens.lock"), () => {
+    await withLock(join(this.stateDir, "tokens.lock"), async () => {
       const records = update(file.get().records);
-      replaceFile(file.path, `${JSON.stringify(records, null, 2)}\n`);
+      await replaceFileAsync(file.path, `${JSON.stringify(records, null, 2)}\n`);
     });
   }
 
@@ -373,18 +367,6 @@ function parseRecords(
     throw new Refusal(
       "bad_config",
       `${path} is damaged (${cause}). Mend it, or delete it to revoke every token in it.`,
-    );
-  }
-}
-
-function watchFolder(folder: string, onEvent: () => void): FSWatcher {
-  try {
-    return watch(folder, { persistent: false }, onEvent).on("error", onEvent);
-  } catch (error) {
-    throw new Refusal(
-      "unavailable",
-      `chi cannot watch for revoked tokens (${messageOf(error)}). ` +
-        "On Linux, raise fs.inotify.max_user_instances and max_user_watches.",
     );
   }
 }

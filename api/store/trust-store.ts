@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { parseJson } from "../base/json.ts";
-import { readIfPresent, replaceFile } from "./durable.ts";
+import { readIfPresent, replaceFileAsync } from "./durable.ts";
 import { withLock } from "./file-lock.ts";
 
 /** By a project's top folder, the keys of what a person has trusted it with. */
@@ -38,10 +38,10 @@ export class TrustStore {
   }
 
   private change(edit: (grants: z.infer<typeof Grants>) => void): Promise<void> {
-    return withLock(`${this.file}.lock`, () => {
+    return withLock(`${this.file}.lock`, async () => {
       const grants = this.read();
       edit(grants);
-      replaceFile(this.file, `${JSON.stringify(grants, undefined, 2)}\n`);
+      await replaceFileAsync(this.file, `${JSON.stringify(grants, undefined, 2)}\n`);
     });
   }
 }

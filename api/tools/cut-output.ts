@@ -2,7 +2,7 @@
 import { messageOf } from "../base/errors.ts";
 import { joinEnds } from "../base/truncate.ts";
 import type { Config } from "../config/schema.ts";
-import { blobPath, putBlob } from "../store/blobs.ts";
+import { blobPath, putBlob, putBlobSync } from "../store/blobs.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
 
 const DEFAULT_OUTPUT_CHARS = 10_000;
@@ -31,6 +31,19 @@ export function formatCutNote(size: string, path: string): string {
   return `Cut here. All ${size} are in ${path}; use read or grep on it.`;
 }
 
+/** Saves a result that `cutOutput` will cut, so that it need not wait for the disk. */
+export async function saveLongOutput(
+  result: ToolResult,
+  { sessionDir, config }: Pick<ToolContext, "sessionDir" | "config">,
+): Promise<ToolResult> {
+  const { text, maxChars = getOutputLimit(config) } = result;
+  if (text.length <= maxChars || result.outputId) return result;
+
+  // `cutOutput` tries again, and tells the model if that fails too.
+  const outputId = await putBlob(sessionDir, text).catch(() => undefined);
+  return { ...result, outputId };
+}
+
 /** Keeps a result within its limit: the model gets both ends, and the path of the whole. */
 export function cutOutput(
   result: ToolResult,
@@ -40,7 +53,7 @@ export function cutOutput(
   if (text.length <= maxChars) return result;
 
   try {
-    const outputId = result.outputId ?? putBlob(sessionDir, text);
+    const outputId = result.outputId ?? putBlobSync(sessionDir, text);
     const note = formatCutNote(`${text.length} characters`, blobPath(sessionDir, outputId));
     return { ...result, text: joinEnds(text, note, text, maxChars), outputId };
   } catch (error) {

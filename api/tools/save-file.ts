@@ -5,7 +5,7 @@ import { type FileHandle, link, lstat, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { listAttrs } from "fs-native-extensions";
 import { hasErrorCode, ignoreMissing, messageOf } from "../base/errors.ts";
-import { replaceFile } from "../store/durable.ts";
+import { replaceFileAsync } from "../store/durable.ts";
 import type { HeldFolder } from "../workspace/confined-files.ts";
 
 /** A new file in the same folder gets these from the system. */
@@ -99,7 +99,7 @@ async function overwriteInPlace(
 ): Promise<boolean> {
   const { handle, stats } = target;
   const backup = join(sessionDir, "backups", randomUUID());
-  replaceFile(backup, before);
+  await replaceFileAsync(backup, before);
 
   if (!(await isStillInPlace(target))) {
     await rm(backup);

@@ -100,14 +100,21 @@ describe("when the Node binary is removed", () => {
   });
 });
 
+const TOKEN = "a-token-that-is-kept-elsewhere-0123456789";
+
 for (const [how, remove] of Object.entries({
   moved: (folder) => renameSync(folder, `${folder}.old`),
-  deleted: (folder) => rmSync(folder, { recursive: true, maxRetries: 5 }),
+  deleted(folder) {
+    renameSync(folder, `${folder}.old`);
+    rmSync(`${folder}.old`, { recursive: true });
+  },
 })) {
   test(`/v1/events goes on when the state folder is ${how}, and a copy put back`, async ({
-    api,
     home,
   }) => {
+    // A token in the state folder would go with it, and its streams be closed as revoked.
+    const { url } = await home.serve(["--token-file", home.write("../token", TOKEN)]);
+    const api = new Client(url, TOKEN, home.dir);
     const kept = await api.create();
     await api.ask(kept, "one");
     const copy = join(home.root, "copy");
@@ -130,5 +137,11 @@ for (const [how, remove] of Object.entries({
     expect((await home.run(["send", id, "-m", "by a command", "--wait"])).code).toBe(0);
     const { cursor } = await api.session(id);
     await changes.until((change) => change.session_id === id && change.session.cursor >= cursor);
+
+    // Tokens are watched in the new folder too.
+    const token = (await home.run(["token", "create", "guest", "--scope", "read"])).stdout.trim();
+    const guest = await new Client(url, token, home.dir).stream("/v1/events");
+    await home.run(["token", "revoke", "guest"]);
+    await guest.ended;
   });
 }

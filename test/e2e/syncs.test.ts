@@ -154,3 +154,21 @@ describe.skipIf(!CAN_FAULT_DISK)("syncs", () => {
     expect((await api.log(id, "tool.finished"))[0].message.tool_status).toBe("unknown");
   });
 });
+
+const LONG_OUTPUT = Array.from({ length: 3000 }, (_, n) => `${n} ${"x".repeat(50)}\n`).join("");
+
+test.skipIf(!CAN_FAULT_DISK).for([
+  ["an edit", calls("edit", { path: "a.txt", old_text: "old", new_text: "new" })],
+  ["a long result", calls("grep", { pattern: "x", path: "long.txt" })],
+])("%s waits for the disk off the main thread", async ([, call], { api, disk, home, model }) => {
+  home.write("a.txt", "old\n");
+  home.write("long.txt", LONG_OUTPUT);
+  home.configure({ max_tool_output_chars: 500 });
+  model.queue(call, "Done.");
+
+  const id = await api.create();
+  const atStart = disk.listBlockingSyncs();
+  await api.ask(id, "go");
+  expect(await api.log(id, "tool.finished")).toMatchObject([{ message: { tool_status: "ok" } }]);
+  expect(disk.listBlockingSyncs()).toEqual(atStart);
+});

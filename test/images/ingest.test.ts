@@ -207,7 +207,8 @@ test("an image is found by its hash, never by a path, and its name is only a lab
   });
   expect(findImage(session, image.id)).toEqual(image);
   const notFound = expect.objectContaining({ code: "not_found" });
-  expect(() => findImage(session, putBlob(session, "a tool's output"))).toThrow(notFound);
+  const outputId = await putBlob(session, "a tool's output");
+  expect(() => findImage(session, outputId)).toThrow(notFound);
   for (const id of ["../../token", "0".repeat(64)]) {
     expect(() => findImage(session, id)).toThrow(notFound);
     expect(() => imageBytes(session, id)).toThrow(notFound);

@@ -69,13 +69,14 @@ static char *describe(int fd, const char *path) {
 }
 
 static int sync_badly(const char *name, int fd) {
-  char link[64], path[PATH_MAX] = "";
+  char link[64], path[PATH_MAX + 1] = "";
   snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
-  readlink(link, path, sizeof path - 1);
+  readlink(link, path, PATH_MAX - 1);
 
   char *covered = describe(fd, path);
   int is_store = covered[0] != '\0';
   append("begun", is_store ? "store\n" : "other\n");
+  if (gettid() == getpid()) append("blocking", strcat(path, "\n"));
 
   struct plan plan = read_plan();
   usleep(plan.delay_ms * 1000);

@@ -23,7 +23,7 @@ export class FaultyDisk {
   constructor(home: Home) {
     this.folder = join(home.root, "faulty-disk");
     mkdirSync(this.folder);
-    for (const name of ["ledger", "begun"]) writeFileSync(join(this.folder, name), "");
+    for (const name of ["ledger", "begun", "blocking"]) writeFileSync(join(this.folder, name), "");
 
     const library = join(this.folder, "faulty-disk.so");
     execFileSync("cc", ["-shared", "-fPIC", "-o", library, "test/support/faulty-disk.c", "-ldl"]);
@@ -40,6 +40,11 @@ export class FaultyDisk {
   /** How many syncs of logs and of the folder of sessions have begun. */
   countSyncs(): number {
     return this.readLines("begun").filter((line) => line === "store").length;
+  }
+
+  /** The files that were synced on a process's main thread, which nothing else could use meanwhile. */
+  listBlockingSyncs(): string[] {
+    return this.readLines("blocking");
   }
 
   countFailures(): number {

@@ -39,6 +39,7 @@ export const getReadiness = operation({
   response: z
     .object({ status: z.string() })
     .meta({ id: "Readiness", example: { status: "ready" } }),
+  problems: ["unavailable"],
 });
 
 export const getInfo = operation({

@@ -3,7 +3,12 @@
 import { join } from "node:path";
 import { Refusal } from "../../contract/refusal.ts";
 import type { SessionState } from "../../session/state.ts";
-import { appendKept, type KeptRestore, readKept } from "../../workspace/snapshots/journals.ts";
+import {
+  appendKept,
+  type KeptRestore,
+  readKept,
+  syncJournal,
+} from "../../workspace/snapshots/journals.ts";
 import { getStoresDir } from "../../workspace/snapshots/object-store.ts";
 import { type Owner, type Scope, withScope } from "../../workspace/snapshots/place.ts";
 import { type RawPath, toText } from "../../workspace/snapshots/raw-path.ts";
@@ -126,8 +131,9 @@ async function restoreList(
 
   // Noted first, so that either command can pick up after a kill.
   const changes = await scope.store.writeJson({ ...NO_CHANGES, changes: orient(plan.possible) });
-  scope.store.sync([changes]);
+  await scope.store.sync([changes]);
   appendKept(scope, { kind, turn, changes, command });
+  await syncJournal(scope, "kept");
 
   const { written, removed, overtaken } = await restore(scope, plan, command);
   const done = [

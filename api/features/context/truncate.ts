@@ -4,7 +4,7 @@ import { joinEnds } from "../../base/truncate.ts";
 import type { Message } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { textWithPlaceholders } from "../../models/protocols/history.ts";
-import { blobPath, putBlob } from "../../store/blobs.ts";
+import { blobPath, putBlobSync } from "../../store/blobs.ts";
 
 /** Returns the largest cap on each of `sizes` that keeps their sum within `total`. */
 export function findFairCap(sizes: readonly number[], total: number): number {
@@ -38,7 +38,7 @@ export function truncateToFile(
 ): string {
   if (Buffer.byteLength(text) <= bytes) return text;
 
-  const path = blobPath(sessionDir, blobId ?? putBlob(sessionDir, text));
+  const path = blobPath(sessionDir, blobId ?? putBlobSync(sessionDir, text));
   return truncateMiddle(text, bytes, `Cut to fit your context. Read parts of ${path}`);
 }
 

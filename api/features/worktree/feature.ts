@@ -40,7 +40,7 @@ async function runSetupOnce(run: TurnRun): Promise<void> {
 
   if (result.kind === "denied") reportFailure(run, `${command}, was not run`, result.reason);
   else if (!result.passed) reportFailure(run, `${command}, failed`, result.output);
-  setMark(record, "set-up");
+  await setMark(record, "set-up");
 }
 
 /** The turn goes on: the model is told, and can often mend the cause. */

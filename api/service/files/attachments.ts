@@ -8,7 +8,7 @@ import type { EventDraft } from "../../contract/events.ts";
 import { AttachedFile, type Attachment } from "../../contract/files.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { blobFolder, blobPath } from "../../store/blobs.ts";
-import { readIfPresent, replaceFile } from "../../store/durable.ts";
+import { readIfPresent, replaceFileAsync } from "../../store/durable.ts";
 import type { Store } from "../../store/store.ts";
 import { fillSpool, hashSpool, withSpool } from "./spool.ts";
 
@@ -107,7 +107,7 @@ async function keepAttachment(store: Store, sessionId: string, file: AttachedFil
     throw new Refusal("not_found", "The session was deleted while its file was being attached.");
   }
 
-  replaceFile(descriptionPath(sessionDir, file.id), JSON.stringify(kept));
+  await replaceFileAsync(descriptionPath(sessionDir, file.id), JSON.stringify(kept));
 }
 
 function locateIn(sessionDir: string, file: AttachedFile): AttachedFile {

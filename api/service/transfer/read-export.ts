@@ -77,7 +77,9 @@ async function storeBlobs(blobs: ExportFile["blobs"], blobDir: string): Promise<
       throw createImportError(`${place} is not the image that it says`);
     }
 
-    const hash = image ? storeImage(blobDir, bytes, image).id : putBlob(blobDir, bytes);
+    const hash = image
+      ? (await storeImage(blobDir, bytes, image)).id
+      : await putBlob(blobDir, bytes);
     if (hash !== id) {
       throw createImportError(`${place} does not match its hash. Export the session again`);
     }

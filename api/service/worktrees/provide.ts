@@ -111,7 +111,7 @@ function joinWorktree(
     }
 
     if (sandboxed) {
-      setMark(record, "sandboxed");
+      await setMark(record, "sandboxed");
       await createPrivateGit(record, env);
     }
     return storeSession({ dir, worktree: describeWorktree(record), warnings: [] });

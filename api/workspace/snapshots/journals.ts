@@ -3,7 +3,7 @@
 
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { readIfPresent, storageError, syncPath } from "../../store/durable.ts";
+import { readIfPresent, storageError, syncPathAsync } from "../../store/durable.ts";
 import type { ObjectStore } from "./object-store.ts";
 import type { Scope } from "./place.ts";
 import type { Change } from "./snapshot.ts";
@@ -60,14 +60,20 @@ export function formatLines(lines: readonly object[]): string {
   return lines.map((line) => `\n${JSON.stringify(line)};`).join("");
 }
 
-function append(path: string, lines: readonly object[], sync: boolean): void {
+function append(path: string, lines: readonly object[]): void {
   try {
     fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     fs.appendFileSync(path, formatLines(lines), { mode: 0o600 });
-    if (sync) syncPath(path);
   } catch (error) {
     throw storageError(error);
   }
+}
+
+/** Makes what the session has appended to a journal survive a power cut. */
+export async function syncJournal({ store, owner }: Scope, kind: "writes" | "kept"): Promise<void> {
+  await syncPathAsync(getJournalPath(store.dir, kind, owner.sessionId)).catch((error: unknown) => {
+    throw storageError(error);
+  });
 }
 
 function readLines<T>(path: string): T[] {
@@ -76,15 +82,15 @@ function readLines<T>(path: string): T[] {
 }
 
 export function appendKept({ store, owner }: Scope, line: Kept): void {
-  append(getJournalPath(store.dir, "kept", owner.sessionId), [line], line.kind !== "checkpoint");
+  append(getJournalPath(store.dir, "kept", owner.sessionId), [line]);
 }
 
 export function readKept(storeDir: string, session: string): Kept[] {
   return readLines(getJournalPath(storeDir, "kept", session));
 }
 
-export function appendWrites({ store, owner }: Scope, writes: Write[], sync = false): void {
-  append(getJournalPath(store.dir, "writes", owner.sessionId), writes, sync);
+export function appendWrites({ store, owner }: Scope, writes: Write[]): void {
+  append(getJournalPath(store.dir, "writes", owner.sessionId), writes);
 }
 
 /** A session's writes, each as it was last noted. */

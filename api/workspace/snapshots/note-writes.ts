@@ -3,7 +3,7 @@
 import { relative } from "node:path";
 import { resolveLinks } from "../confined-files.ts";
 import { isWithin } from "../folder.ts";
-import { appendWrites, type Write } from "./journals.ts";
+import { appendWrites, syncJournal, type Write } from "./journals.ts";
 import type { Scope } from "./place.ts";
 import { type RawPath, toRawPath } from "./raw-path.ts";
 import { type FileState, recordFile, SNAPSHOT_LIMITS } from "./record-file.ts";
@@ -36,8 +36,9 @@ export async function startWrites(
 
   // The tool syncs the new content, so a power cut must not lose the only copy of the old.
   const saved = writes.flatMap(({ before }) => before?.id ?? []);
-  scope.store.sync(saved);
-  appendWrites(scope, writes, saved.length > 0);
+  await scope.store.sync(saved);
+  appendWrites(scope, writes);
+  if (saved.length > 0) await syncJournal(scope, "writes");
   return writes;
 }
 

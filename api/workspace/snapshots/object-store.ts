@@ -11,7 +11,7 @@ import { promisify } from "node:util";
 import { deflate, deflateSync, inflateSync } from "node:zlib";
 import { hasErrorCode } from "../../base/errors.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import { readIfPresent, replaceFile, storageError, syncPath } from "../../store/durable.ts";
+import { readIfPresent, replaceFile, storageError, syncPathAsync } from "../../store/durable.ts";
 import { lockFile } from "../../store/file-lock.ts";
 import { type GitCall, type GitEnv, runGitDirectly } from "../git.ts";
 import { decodeList, encodeList } from "./raw-path.ts";
@@ -195,9 +195,9 @@ export class ObjectStore {
   }
 
   /** Makes these objects survive a power cut. */
-  sync(ids: Iterable<string>): void {
+  async sync(ids: Iterable<string>): Promise<void> {
     const paths = [...ids].map((id) => this.getPath(id));
-    for (const path of new Set([...paths, ...paths.map(dirname)])) syncPath(path);
+    for (const path of new Set([...paths, ...paths.map(dirname)])) await syncPathAsync(path);
   }
 
   /** How to run git on the store. It reads no config of the user's, and so runs no program. */

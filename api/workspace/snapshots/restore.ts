@@ -128,7 +128,7 @@ function checkWritable(workTree: WorkTree, path: RawPath): void {
 /** Carries out a plan. Other sessions are told of its writes as those of the turn `turn`. */
 export async function restore(scope: Scope, plan: RestorePlan, turn: string): Promise<Restored> {
   const { store } = scope;
-  store.sync(plan.pending.flatMap(({ before }) => before?.id ?? []));
+  await store.sync(plan.pending.flatMap(({ before }) => before?.id ?? []));
 
   const writer = describeWriter(scope, turn, turn);
   const note = (changes: PendingChange[], isDone: boolean): void => {

@@ -100,8 +100,8 @@ async function addEmptyWorktree(
   { branch, commit, isNew }: BranchPlan,
   { source, sandboxed }: WorktreePlan,
 ): Promise<void> {
-  saveRecord(record);
-  if (sandboxed) setMark(record, "sandboxed");
+  await saveRecord(record);
+  if (sandboxed) await setMark(record, "sandboxed");
 
   const git = { ...source.git, env: markProcesses(source.git.env, record) };
   const target = isNew ? ["-b", branch, record.path, commit] : [record.path, branch];
@@ -126,7 +126,7 @@ async function fillWorktree(
   makeSessionFolder(dir);
 
   if (sandboxed) await createPrivateGit(record, env);
-  setMark(record, "ready");
+  await setMark(record, "ready");
   return { record, dir, warnings };
 }
 

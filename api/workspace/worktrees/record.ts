@@ -6,7 +6,7 @@ import * as z from "zod";
 import { parseJson } from "../../base/json.ts";
 import type { Paths } from "../../config/paths.ts";
 import { Worktree } from "../../contract/worktrees.ts";
-import { readIfPresent, replaceFile } from "../../store/durable.ts";
+import { readIfPresent, replaceFileAsync } from "../../store/durable.ts";
 
 const WorktreeRecord = Worktree.extend({
   /** The session that it was made for, and the state folder that holds that session. */
@@ -45,8 +45,8 @@ export function getGitDir({ common, path }: WorktreeRecord): string {
   return join(common, "worktrees", basename(path));
 }
 
-export function saveRecord(record: WorktreeRecord): void {
-  replaceFile(join(getRecordFolder(record), "record.json"), JSON.stringify(record));
+export async function saveRecord(record: WorktreeRecord): Promise<void> {
+  await replaceFileAsync(join(getRecordFolder(record), "record.json"), JSON.stringify(record));
 }
 
 /** Returns undefined if chi made no worktree at this path, or has removed it. */
@@ -81,8 +81,8 @@ export function hasMark(worktree: Located, mark: Mark): boolean {
   return existsSync(join(getRecordFolder(worktree), mark));
 }
 
-export function setMark(worktree: Located, mark: Mark): void {
-  if (!hasMark(worktree, mark)) replaceFile(join(getRecordFolder(worktree), mark), "");
+export async function setMark(worktree: Located, mark: Mark): Promise<void> {
+  if (!hasMark(worktree, mark)) await replaceFileAsync(join(getRecordFolder(worktree), mark), "");
 }
 
 export function clearMark(worktree: Located, mark: Mark): void {

@@ -1,4 +1,5 @@
-import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect } from "vitest";
 import { eventually, killAndWait } from "../../support/chi.ts";
@@ -19,7 +20,8 @@ const REPLACEMENTS = {
   },
   deleted: (state) => {
     copy(state, `${state}.copy`);
-    rmSync(state, { recursive: true, maxRetries: 5 });
+    // The server may write a file while the folder is being emptied.
+    while (spawnSync("rm", ["-rf", state]).status !== 0);
     copy(`${state}.copy`, state);
   },
   "moved with the folder above it": (state) => {
@@ -78,6 +80,10 @@ test("a clock that goes back drops no webhook, and repeats no history", async ({
   const { api, server } = await serve(home);
   const id = await api.create();
   await api.ask(id, "1");
+
+  // A file's time comes from a coarser clock, which is up to 10 ms behind.
+  const endedAt = Date.now();
+  await eventually(() => Date.now() > endedAt + 10);
   home.configure({ webhooks: [{ url: receiver.url }] });
   await api.create();
   await eventually(() => hasStartingPoint(home));

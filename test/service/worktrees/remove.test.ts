@@ -6,7 +6,8 @@ import { test } from "../../support/fixtures.ts";
 import { git } from "../../support/folders.ts";
 import { addSubmodule, createInWorktree, createRepository, listTraces } from "./rig.ts";
 
-const COMMIT = "git commit -q --allow-empty -m Work";
+// Two commits with one message, made in the same second, would be the same commit.
+const COMMIT = 'git commit -q --allow-empty -m "Work in $PWD"';
 
 function run(home, cwd: string, script: string): void {
   execSync(script, { cwd, env: home.env, stdio: "pipe" });

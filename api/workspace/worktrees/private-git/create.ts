@@ -48,7 +48,7 @@ export async function createPrivateGit(record: WorktreeRecord, env: Env): Promis
   copyIfPresent(join(record.common, "shallow"), join(draft, "shallow"));
 
   const { [getBranchRef(record)]: agreed = head, ...given } = refs;
-  saveSyncState(record, { agreed, given });
+  await saveSyncState(record, { agreed, given });
   await shareSettings(record, env);
   await markSubmodules(await inWorktree(record, env));
 

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
-import { readIfPresent, replaceFile } from "../../../store/durable.ts";
+import { readIfPresent, replaceFile, replaceFileAsync } from "../../../store/durable.ts";
 import { getRecordFolder, type WorktreeRecord } from "../record.ts";
 
 /** Object ids by the full name of a ref. */
@@ -41,8 +41,8 @@ export function readSyncState(record: WorktreeRecord): SyncState {
   return SyncState.parse(JSON.parse(text ?? "null"));
 }
 
-export function saveSyncState(record: WorktreeRecord, state: SyncState): void {
-  replaceFile(join(getRecordFolder(record), "sync.json"), JSON.stringify(state));
+export async function saveSyncState(record: WorktreeRecord, state: SyncState): Promise<void> {
+  await replaceFileAsync(join(getRecordFolder(record), "sync.json"), JSON.stringify(state));
 }
 
 /** Returns where a sandboxed session's branch was when a turn ended, which a fork starts from. */

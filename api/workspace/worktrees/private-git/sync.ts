@@ -111,7 +111,7 @@ async function takeBranch(
   );
   if (await isCheckedOut(record, env)) await resetRealIndex(record, tip, env);
 
-  saveSyncState(record, { ...readSyncState(record), agreed: tip });
+  await saveSyncState(record, { ...readSyncState(record), agreed: tip });
   return undefined;
 }
 
@@ -156,7 +156,7 @@ async function giveBranch(
   if (inside.current === ref) steps.push("git reset --quiet");
 
   await runInside(steps.join(" && "));
-  saveSyncState(record, { ...readSyncState(record), agreed: commit });
+  await saveSyncState(record, { ...readSyncState(record), agreed: commit });
 }
 
 /** Only what has changed is given, so a branch that the session moved for itself stays there. */
@@ -177,7 +177,7 @@ async function giveRefs({ record, runInside }: SyncContext, refs: Refs): Promise
     replaceFile(file, batch.join(""), { sync: false });
     await runInside(`git update-ref --no-deref --stdin < ${quote(file)}`);
   }
-  saveSyncState(record, { ...state, given: refs });
+  await saveSyncState(record, { ...state, given: refs });
 }
 
 function quote(word: string): string {

@@ -5,5 +5,8 @@ import { fileURLToPath } from "node:url";
 /** The folder that holds chi's package.json and dist/. */
 export const installRoot: string = fileURLToPath(new URL("..", import.meta.url));
 
+/** Sets the V8 flags for a process that runs for long: a server or a worker. */
+export const tuneEngine = (): void => undefined;
+
 /** Node's own `import()`, for ES modules outside the bundle. */
 export const importModule = (specifier: string): Promise<unknown> => import(specifier);

@@ -18,6 +18,15 @@ const sourceFd = openSync(join(__dirname, SOURCE_FILE), "r");
 const bytecodePath = join(__dirname, BYTECODE_FILE);
 const bytecodeFd = existsSync(bytecodePath) ? openSync(bytecodePath, "r") : undefined;
 
+const V8_FLAGS = {
+  usual: "--semi-space-growth-factor=2 --no-liftoff-only --no-always-sparkplug",
+  // A larger heap for young objects would cost up to 45 MiB a process, and optimising undici's
+  // WebAssembly parser 35 MiB. Neither makes a turn faster. Most of a turn's code runs too seldom
+  // to leave the interpreter by itself.
+  tuned: "--semi-space-growth-factor=1 --liftoff-only --always-sparkplug",
+};
+let isTuned = false;
+
 const modules = new Map<string, { exports: unknown }>();
 
 /** The values of runtime/launcher.ts in a build. */
@@ -25,7 +34,15 @@ const launcher = {
   installRoot: dirname(__dirname),
   importModule: (specifier: string): Promise<unknown> => import(specifier),
   resolvePaths: require.resolve.paths,
+  tuneEngine(): void {
+    isTuned = true;
+    setFlags("tuned");
+  },
 };
+
+function setFlags(which: keyof typeof V8_FLAGS): void {
+  if (isTuned) require("node:v8").setFlagsFromString(V8_FLAGS[which]);
+}
 
 /** A `require` for chunks: each runs once, on first use. Any other name goes to Node. */
 export function loadChunk(name: string): unknown {
@@ -36,7 +53,12 @@ export function loadChunk(name: string): unknown {
   if (!chunk) return require(name);
 
   const source = readRange(sourceFd, chunk.source).toString();
-  const script = compileChunk(name, source, readBytecode(chunk.bytecode));
+  const bytecode = readBytecode(chunk.bytecode);
+
+  // V8 ignores bytecode that was made under other flags.
+  setFlags("usual");
+  const script = compileChunk(name, source, bytecode);
+  setFlags("tuned");
 
   const module = { exports: {} };
   modules.set(name, module);

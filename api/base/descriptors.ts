@@ -1,9 +1,10 @@
 // How many files and sockets this process may have open. Only Linux says; elsewhere the limit is
 // taken to be endless.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { hasErrorCode } from "./errors.ts";
 
 const LIMITS_FILE = "/proc/self/limits";
+const OPEN_FILES = "/proc/self/fd";
 /** The limit can be changed while a process runs. */
 const REREAD_MS = 1000;
 
@@ -34,7 +35,9 @@ export function isShortOfDescriptors(): boolean {
   if (limit === Infinity) return false;
 
   try {
-    return readdirSync("/proc/self/fd").length > limit * 0.75;
+    // Since Linux 6.2, the folder's size is the count. Listing it takes far longer.
+    const count = statSync(OPEN_FILES).size || readdirSync(OPEN_FILES).length;
+    return count > limit * 0.75;
   } catch (error) {
     if (isOutOfDescriptors(error)) return true;
     throw error;

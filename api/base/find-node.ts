@@ -1,4 +1,4 @@
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 
 /**
@@ -24,6 +24,7 @@ export function describeMissingNode(): string | undefined {
 
 export function isExecutable(path: string): boolean {
   try {
+    if (!existsSync(path)) return false;
     accessSync(path, constants.X_OK);
     return true;
   } catch {

@@ -1,5 +1,6 @@
 // A tool call's way from the model's reply to its result: review, approval, running and logging.
 import { messageOf } from "../base/errors.ts";
+import { waitForOwnRound } from "../base/own-round.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import { toolResult, UNKNOWN_RESULT } from "../session/turn-events.ts";
 import { cutOutput, saveLongOutput } from "../tools/cut-output.ts";
@@ -36,6 +37,7 @@ interface AdmitOptions {
 /** Gives each open call its result: in order, but side by side where the tools allow that. */
 export async function runOpenCalls(run: TurnRun): Promise<void> {
   if (run.turn.calls.size === 0) return;
+  await waitForOwnRound();
 
   const { facts } = await run.session.model();
   const vision = facts.vision !== false;
@@ -138,6 +140,7 @@ async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
   const isLogged = run.turn.calls.get(call.id)?.started;
   if (!isLogged) run.commit([{ type: "tool.started", turn_id: run.id, call }]);
   await run.session.synced();
+  await waitForOwnRound();
   run.signal.throwIfAborted();
 
   let result = await prepared.run().catch(createErrorResult);

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
+import { tuneEngine } from "../../runtime/launcher.ts";
 import type { Env } from "../base/env.ts";
 import { widenThreadPool } from "../base/thread-pool.ts";
 import { closeApi, createApi } from "../service/api.ts";
@@ -83,6 +84,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   out(`listening on ${url}`);
   const stopSupervising = supervise(workers, log);
   webhooks.start();
+  tuneEngine();
 
   for (const warning of config.report().warnings) warn(warning);
   if (!address.tlsCert && !isLoopback(address.host)) warn(PLAIN_HTTP_WARNING);

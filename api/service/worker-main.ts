@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
+import { tuneEngine } from "../../runtime/launcher.ts";
 import { widenThreadPool } from "../base/thread-pool.ts";
 import { openLog } from "../config/log-file.ts";
 import { ConfigSource } from "../config/source.ts";
@@ -85,8 +85,6 @@ server.listen({ path: socket, backlog: 4096 }, () => {
   log.info({ version: self.version }, "worker starts");
   process.stdout.write(`${JSON.stringify(self)}\n`);
 
-  // Loaded while the first order is on its way. Optimising undici's WebAssembly parser would cost
-  // 35 MiB and a tenth of a second for no gain here. The flag comes after the load, because it
-  // makes V8 ignore saved bytecode.
-  import("../models/transport/http-client.ts").then(() => setFlagsFromString("--liftoff-only"));
+  // Loaded while the first order is on its way. Node's own modules load more slowly afterwards.
+  import("../models/transport/http-client.ts").then(tuneEngine);
 });

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import {
   closeSync,
   existsSync,
+  fsync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -10,10 +11,11 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
-import { open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import { errnoOf, messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withLock } from "./file-lock.ts";
@@ -32,8 +34,9 @@ export function syncPath(path: string): void {
 
 /** As `syncPath`, while the process goes on with other work. */
 export async function syncPathAsync(path: string): Promise<void> {
-  const file = await open(path, "r");
-  await file.sync().finally(() => file.close());
+  // Each trip to another thread costs about as much as a sync on a fast disk, so only that takes one.
+  const fd = openSync(path, "r");
+  await promisify(fsync)(fd).finally(() => closeSync(fd));
 }
 
 /** Replaces a file in one step. Without `sync`, it is safe against a crash but not a power cut. */
@@ -87,6 +90,8 @@ export function updateFile(path: string, content: () => string | Uint8Array): Pr
 /** A file's text, or undefined when there is no such file. */
 export function readIfPresent(path: string): string | undefined {
   try {
+    // An error takes ten times as long to make as this look does, and many files are usually absent.
+    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     return readFileSync(path, "utf8");
   } catch (error) {
     if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return undefined;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { createReadStream, readFileSync, statSync, unlinkSync } from "node:fs";
+import { mkdir, open, rename } from "node:fs/promises";
 import { dirname } from "node:path";
 import { joinEnds, tailOf } from "../base/truncate.ts";
 import { blobPath } from "../store/blobs.ts";
@@ -8,6 +8,9 @@ import { SPOOL_BYTES, TAIL_BYTES } from "../workspace/processes/output-spool.ts"
 import { formatCutNote } from "./cut-output.ts";
 import { Screen } from "./terminal-text.ts";
 import type { ToolResult } from "./tool.ts";
+
+/** A stream would take longer to set up than such a file takes to read. */
+const SMALL_FILE_BYTES = 64 * 1024;
 
 /**
  * Turns a finished command's output file into at most `limit` characters, and removes the file. If
@@ -20,7 +23,7 @@ export async function takeOutput(
 ): Promise<ToolResult> {
   const { head, tail } = await renderEnds(path, limit);
   if (head.length <= limit) {
-    await rm(path);
+    unlinkSync(path);
     return { text: head };
   }
 
@@ -39,7 +42,9 @@ async function renderEnds(path: string, limit: number): Promise<{ head: string; 
   };
 
   const screen = new Screen();
-  for await (const text of createReadStream(path, "utf8")) keep(screen.write(text));
+  const isSmall = statSync(path).size <= SMALL_FILE_BYTES;
+  const pieces = isSmall ? [readFileSync(path, "utf8")] : createReadStream(path, "utf8");
+  for await (const text of pieces) keep(screen.write(text));
   keep(screen.end());
 
   return { head, tail };

@@ -13,6 +13,7 @@ import {
   resolveLinks,
   withConfinedTarget,
 } from "../workspace/confined-files.ts";
+import { folderProblem } from "../workspace/folder.ts";
 import { explainFileError } from "../workspace/paths.ts";
 import type { SandboxPolicy } from "../workspace/sandbox/policy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -159,6 +160,7 @@ export async function isDenied(path: string, { session }: ToolContext): Promise<
 export async function resolveCwd(given: string | undefined, context: ToolContext): Promise<string> {
   const { workspace } = context;
   const cwd = workspace.resolvePath(given);
+  if (cwd === workspace.dir && !folderProblem(cwd)) return cwd;
 
   try {
     const { stats } = await explainErrors(cwd, context, () => inspect(cwd, workspace));

@@ -226,7 +226,7 @@ export class HostedSession {
     try {
       // The commands that a replaced folder names may be another worker's by now.
       if (lock.isCurrent()) await endLeftovers(this.dir);
-      this.writeSummary();
+      if (this.summaryTimer) this.writeSummary();
     } finally {
       if (agent.writer.isLost) lock.drop();
       else lock.release(agent.writer.size, successor);

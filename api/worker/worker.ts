@@ -31,6 +31,9 @@ import { PROTOCOL_LEVEL } from "./protocol-level.ts";
 const FIRST_SESSION_MS = 10_000;
 const NEXT_SESSION_MS = 2000;
 
+/** Of all conversations together. Each is held twice: as text, and encoded for the model. */
+const MAX_HELD_CHARACTERS = 48 * 1024 * 1024;
+
 /** What Node and the worker itself keep open. */
 const OWN_DESCRIPTORS = 40;
 /** A session at work has its lock, its log, a connection to the model and a command's pipes. */
@@ -174,6 +177,8 @@ export class Worker implements Host {
     // Once the state folder has been replaced, no other process could reach a session here.
     if (identifyFile(this.self.socket) !== this.socketFile) return false;
 
+    this.limitMemory();
+
     const limit = this.getSessionLimit();
     if (this.sessions.size < limit) return true;
     if (limit === 1) return false;
@@ -185,6 +190,19 @@ export class Worker implements Host {
     const longestIdle = staying.find((session) => session.isIdle);
     longestIdle?.sleep();
     return longestIdle !== undefined;
+  }
+
+  /** Lets the longest idle sessions go, once the conversations held here are large together. */
+  private limitMemory(): void {
+    const staying = [...this.sessions.values()].filter((session) => !session.isLeaving);
+    let excess = countCharacters(staying) - MAX_HELD_CHARACTERS;
+    if (excess <= 0) return;
+
+    const idle = staying.filter((session) => session.isIdle);
+    for (const session of idle.sort((a, b) => a.lastUsed - b.lastUsed)) {
+      if (excess > 0) session.sleep();
+      excess -= countCharacters([session]);
+    }
   }
 
   /** The config's limit, or fewer where the descriptors would not last. */
@@ -212,6 +230,14 @@ export class Worker implements Host {
     if (this.pendingWork > 0) this.scheduleExit();
     else this.onEmpty();
   }
+}
+
+function countCharacters(sessions: HostedSession[]): number {
+  let count = 0;
+  for (const { agent } of sessions) {
+    for (const { text } of agent.conversation.messages) count += text.length;
+  }
+  return count;
 }
 
 function identifyFile(path: string): string {

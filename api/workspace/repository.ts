@@ -22,9 +22,8 @@ const realFileSystem: FileSystemView = {
   real: (path) => (existsSync(path) ? realpathSync.native(path) : resolve(path)),
 
   kind(path) {
-    if (!existsSync(path)) return "missing";
-
-    const stats = statSync(path);
+    const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+    if (!stats) return "missing";
     if (stats.isDirectory()) return "folder";
     return stats.isFile() ? "file" : "device";
   },

@@ -1,13 +1,18 @@
-// Which sessions have a turn running in which checkout. Each keeps an empty file here meanwhile, so
+// Which sessions have a turn running in which checkout. Each keeps a file here meanwhile, so
 // that a turn which starts need not read every session to find them.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { errnoOf } from "../base/errors.ts";
 import type { SessionState } from "../session/state.ts";
 import { isDiskFull } from "../store/durable.ts";
+import { lockPath } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
 import { loadSummary } from "../store/summary.ts";
 import { findRepository } from "./repository.ts";
+
+/** This process's own turns, whose logs need not be read: by session, its prefix and its token. */
+const ownTurns = new Map<string, { prefix: string; owner?: string }>();
 
 /** The start of the name of each such file, or undefined where a worktree would be no help. */
 function getPrefix({ dir, setup, parentId }: SessionState): string | undefined {
@@ -25,32 +30,35 @@ export function registerTurn(store: Store, state: SessionState): (() => void) | 
   const path = join(store.stateDir, "running", prefix + state.id);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(path, "");
+    // Only the name counts, and a link is much quicker to make than a file.
+    linkSync(lockPath(store.sessionDir(state.id)), path);
   } catch (error) {
-    // Only a warning is lost.
-    if (!isDiskFull(error)) throw error;
+    // On a full disk, only a warning is lost.
+    if (!isDiskFull(error) && errnoOf(error) !== "EEXIST") throw error;
   }
-  return () => rmSync(path, { force: true });
+
+  ownTurns.set(state.id, { prefix, owner: state.setup.owner_token_id });
+  return () => {
+    forgetTurn(state);
+    rmSync(path, { force: true });
+  };
+}
+
+/** Call it when a session leaves this process. Its turn may go on in another. */
+export function forgetTurn({ id }: SessionState): void {
+  ownTurns.delete(id);
 }
 
 /** Returns a warning if another session has a turn running in this one's checkout. */
 export function getSharedFolderWarning(store: Store, state: SessionState): string | undefined {
-  const prefix = getPrefix(state);
-  const folder = join(store.stateDir, "running");
-  if (!prefix || !existsSync(folder)) return undefined;
+  const prefix = ownTurns.get(state.id)?.prefix ?? getPrefix(state);
+  if (!prefix) return undefined;
 
-  for (const name of readdirSync(folder)) {
-    const id = name.slice(prefix.length);
-    if (!name.startsWith(prefix) || id === state.id) continue;
+  // A confined token learns nothing of other callers' sessions.
+  const ownToken = state.setup.owner_token_id;
 
-    // A worker that was killed leaves its file.
-    const other = loadSummary(id, store.sessionDir(id), store.cachedView(id))?.session;
-    if (!other) rmSync(join(folder, name), { force: true });
-    if (other?.turn_id === undefined) continue;
-
-    // A confined token learns nothing of other callers' sessions.
-    const owner = state.setup.owner_token_id;
-    if (owner !== undefined && other.owner_token_id !== owner) continue;
+  for (const { owner } of listRunningTurns(store, prefix, state.id)) {
+    if (ownToken !== undefined && owner !== ownToken) continue;
 
     return (
       "Another session has a turn running in this checkout, so each may change the other's " +
@@ -58,4 +66,26 @@ export function getSharedFolderWarning(store: Store, state: SessionState): strin
     );
   }
   return undefined;
+}
+
+/** Those of this process come first, since the disk is read only as far as the caller goes. */
+function* listRunningTurns(
+  store: Store,
+  prefix: string,
+  exceptId: string,
+): Generator<{ owner?: string }> {
+  for (const [id, turn] of ownTurns) {
+    if (turn.prefix === prefix && id !== exceptId) yield turn;
+  }
+
+  const folder = join(store.stateDir, "running");
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const id = name.slice(prefix.length);
+    if (!name.startsWith(prefix) || id === exceptId) continue;
+
+    // A worker that was killed leaves its file.
+    const session = loadSummary(id, store.sessionDir(id), store.cachedView(id))?.session;
+    if (!session) rmSync(join(folder, name), { force: true });
+    if (session?.turn_id !== undefined) yield { owner: session.owner_token_id };
+  }
 }

@@ -18,7 +18,7 @@ const launcherValues = {
   name: "launcher-values",
   setup(bundler) {
     bundler.onLoad({ filter: /runtime[\\/]launcher\.ts$/ }, () => ({
-      contents: "export const { installRoot, importModule } = __launcher;",
+      contents: "export const { installRoot, importModule, tuneEngine } = __launcher;",
     }));
   },
 };

@@ -7,14 +7,14 @@ const compare = (name, large, small) =>
 
 const firstPage = (sessions) =>
   inHome(async (home) => {
-    for (let count = 0; count < sessions; count++) storeSession(home, 6);
+    for (let count = 0; count < sessions; count++) await storeSession(home, 6);
     const call = caller(await home.serve());
     return median(30, () => timed(() => call("/v1/sessions")), 20);
   });
 
 const longSession = (events) =>
   inHome(async (home) => {
-    const [id, other] = [storeSession(home, events), storeSession(home, 6)];
+    const [id, other] = [await storeSession(home, events), await storeSession(home, 6)];
     const turn = (call, session) =>
       timed(() => call(`/v1/sessions/${session}/turns?wait=60`, { prompt: "hi" }));
     const [attach, wake] = [[], []];

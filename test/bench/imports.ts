@@ -1,7 +1,7 @@
 // How long an import of the largest size keeps a server from answering others.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { caller, inHome, ms, row, timed } from "./measure.ts";
+import { caller, findLongestWait, inHome, ms, row, timed } from "./measure.ts";
 
 const FILE_BYTES = 126 * 1024 * 1024;
 const MESSAGE = "A line of a long conversation.\n".repeat(320);
@@ -31,23 +31,17 @@ export default function imports(): Promise<void> {
     await home.run(["remote", "add", "box", server.url, "--token-stdin"], { input: server.token });
 
     // Another process uploads, so that this one is free to time the answers.
-    let isOver = false;
     const importing = timed(async () => {
       const args = ["--remote", "box", "sessions", "import", file, "--new-id"];
       const { code, stderr } = await home.run(args);
       if (code !== 0) throw new Error(stderr);
     });
-    // What the server does about the new session just afterwards counts too.
-    const watching = importing
-      .then(() => sleep(1000))
-      .finally(() => {
-        isOver = true;
-      });
 
-    let longest = 0;
-    for (; !isOver; await sleep(5))
-      longest = Math.max(longest, await timed(() => call("/v1/sessions")));
-    await watching;
+    // What the server does about the new session just afterwards counts too.
+    const longest = await findLongestWait(
+      () => call("/v1/sessions"),
+      () => importing.then(() => sleep(1000)),
+    );
 
     row("an import of 126 MiB", ms(await importing));
     row("the longest that another request waits meanwhile", ms(longest));

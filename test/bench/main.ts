@@ -2,6 +2,8 @@
 
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import commands from "./commands.ts";
+import crowds from "./crowds.ts";
 import files from "./files.ts";
 import growth from "./growth.ts";
 import idle from "./idle.ts";
@@ -9,15 +11,26 @@ import imports from "./imports.ts";
 import load from "./load.ts";
 import { bareNode, ms, row } from "./measure.ts";
 import reports from "./reports.ts";
+import slowDisk from "./slow-disk.ts";
 import snapshots from "./snapshots.ts";
 import starts from "./starts.ts";
 import streaming from "./streaming.ts";
 import tools from "./tools.ts";
 import turns from "./turns.ts";
 
-const USUAL = { turns, starts, streaming, growth, idle };
+const USUAL = { turns, commands, starts, streaming, growth, idle };
 /** These take minutes more, and run only when named. */
-const BENCHES = { ...USUAL, load, snapshots, tools, files, imports, reports };
+const BENCHES = {
+  ...USUAL,
+  load,
+  crowds,
+  "slow-disk": slowDisk,
+  snapshots,
+  tools,
+  files,
+  imports,
+  reports,
+};
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in BENCHES));

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Home, type Served } from "../support/chi.ts";
 import { startMockModel } from "../support/mock-model.ts";
 
@@ -41,6 +42,19 @@ export function rssMiB(pids: number[]): number {
   return Math.round(pids.reduce((sum, pid) => sum + kib(pid), 0) / 1024);
 }
 
+/** Does `work`, and returns the longest that `probe` took, of many tries meanwhile. */
+export async function findLongestWait(probe: () => unknown, work: () => unknown): Promise<number> {
+  let isOver = false;
+  const working = timed(work).finally(() => {
+    isOver = true;
+  });
+
+  let longest = 0;
+  for (; !isOver; await sleep(5)) longest = Math.max(longest, await timed(probe));
+  await working;
+  return longest;
+}
+
 /** Plain fetch, as a user's program would. */
 export function caller({ url, token }: Served) {
   return async (path: string, body?: object) => {
@@ -57,8 +71,14 @@ export function caller({ url, token }: Served) {
 }
 
 /** A home whose model answers at once and whose project is a git repository. Guardrails and syncs are as shipped. */
-export async function inHome<T>(work: (home: Home, modelUrl: string) => Promise<T>): Promise<T> {
-  const model = await startMockModel("pong", { keepRequests: false });
+export async function inHome<T>(
+  work: (home: Home, modelUrl: string) => Promise<T>,
+  {
+    reply = "pong",
+    window,
+  }: { reply?: Parameters<typeof startMockModel>[0]; window?: number } = {},
+): Promise<T> {
+  const model = await startMockModel(reply, { keepRequests: false, window });
   const home = new Home(model.url);
   // The bench's own fetch and model are run in first, so that their start-up is not counted as chi's time.
   const warmUp = { method: "POST", body: '{"messages":[]}' };

@@ -12,7 +12,8 @@ const SEARCHES = {
 
 export default function reports() {
   return inHome(async (home) => {
-    for (let count = 0; count < 10_000; count++) storeWorkedSession(home, `Fix ticket-${count}.`);
+    for (let count = 0; count < 10_000; count++)
+      await storeWorkedSession(home, `Fix ticket-${count}.`);
     const call = caller(await home.serve());
     const measure = (path, runs) => median(runs, () => timed(() => call(path)), runs);
 

@@ -1,7 +1,9 @@
 import { caller, inHome, median, ms, quantile, row, rssMiB, timed } from "./measure.ts";
-import { piLaterTurn } from "./pi.ts";
+import { withPi } from "./pi.ts";
 
 const ROUNDS = 15;
+
+const laterTurn = (turn) => median(30, () => timed(() => turn("hi")));
 
 function chiRound() {
   return inHome(async (home) => {
@@ -28,7 +30,7 @@ export default async function turns() {
     const chi = await chiRound();
     rounds.push({
       ...chi,
-      pi: program && (await inHome((home, url) => piLaterTurn(program, home, url))),
+      pi: program && (await inHome((home, url) => withPi(program, home, url, laterTurn))),
     });
   }
   const show = (name, key, unit = ms) => {

@@ -1,5 +1,5 @@
 import type { Feature, LiveSession } from "../../engine/feature.ts";
-import { getSharedFolderWarning, registerTurn } from "../../workspace/running-turns.ts";
+import { forgetTurn, getSharedFolderWarning, registerTurn } from "../../workspace/running-turns.ts";
 
 /** Warns a turn that starts in a checkout where another session's is running. */
 export function sharedFolderWarning(session: LiveSession): Feature {
@@ -14,6 +14,10 @@ export function sharedFolderWarning(session: LiveSession): Feature {
       const text = run.fresh ? getSharedFolderWarning(peers.store, state) : undefined;
       if (!text) return;
       run.commit([{ type: "notice", turn_id: run.id, code: "shared_folder", level: "warn", text }]);
+    },
+
+    close() {
+      forgetTurn(session.state);
     },
 
     opened() {

@@ -1,8 +1,9 @@
 // A command's shell on the machine itself, outside any sandbox.
-import { spawn } from "node:child_process";
-import { constants, existsSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { type ChildProcess, spawn } from "node:child_process";
+import { closeSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
+import type { Readable } from "node:stream";
 import type { Env } from "../../base/env.ts";
 import { wrapAskpassPrograms } from "./askpass.ts";
 import { NON_INTERACTIVE_ENV } from "./non-interactive.ts";
@@ -20,6 +21,7 @@ import {
   prepareShellArgs,
   type Shell,
 } from "./shell.ts";
+import { readPipe, takeSparePipe } from "./spare-pipes.ts";
 
 /**
  * Waits for a line on descriptor 3, then becomes the command's shell. If the worker dies first, it
@@ -46,25 +48,19 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
   const fifo = join(folder, `${id}.fifo`);
   const script = join(folder, `${id}.sh`);
   const shell = findProgram("bash", [...listPathFolders(env), "/bin"]) ?? "/bin/sh";
-  const args = [process.platform === "linux" ? fifo : "", shell];
+  const argv = [shell, ...prepareShellArgs(command, script)];
   const askpass = wrapAskpassPrograms(env, sessionDir);
 
-  const child = spawn(
-    "/bin/sh",
-    ["-c", GATE_SCRIPT, "sh", ...args, ...prepareShellArgs(command, script)],
-    {
-      cwd,
-      env: { ...env, ...NON_INTERACTIVE_ENV, ...askpass, [COMMAND_ID_VARIABLE]: id, PWD: cwd },
-      detached: true,
-      stdio: ["ignore", "pipe", "ignore", "pipe"],
-    },
-  );
-  // A failed start is reported just below. Its event would otherwise end the worker.
-  child.on("error", () => {});
+  const spawnedAt = performance.now();
+  const { child, stdout } = spawnGate(argv, fifo, {
+    cwd,
+    env: { ...env, ...NON_INTERACTIVE_ENV, ...askpass, [COMMAND_ID_VARIABLE]: id, PWD: cwd },
+  });
 
-  const { pid, stdout } = child;
+  const { pid } = child;
   const gate = child.stdio?.[3];
   if (pid === undefined || !(gate instanceof Socket) || !(stdout instanceof Socket)) {
+    stdout?.destroy();
     rmSync(script, { force: true });
     throw new Error(
       `Could not start a shell in ${cwd}. Check that the folder exists, then try again.`,
@@ -82,12 +78,12 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
   /** A shell that still waits at the gate then exits, having run nothing. */
   const cleanUp = (): void => {
     gate.destroy();
-    for (const path of [fifo, script]) rmSync(path, { force: true });
+    for (const path of [fifo, script].filter(existsSync)) rmSync(path, { force: true });
   };
 
   const finish = (): Promise<number> => {
     cleanUp();
-    return recordExit(key);
+    return recordExit(key, performance.now() - spawnedAt);
   };
 
   return {
@@ -98,6 +94,7 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
         const output = openGate(gate, fifo, stdout);
         return { output, exited, finish, end: async () => void (await endCommand(key)) };
       } catch (error) {
+        stdout.destroy();
         cleanUp();
         throw error;
       }
@@ -105,15 +102,39 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
   };
 }
 
+/** With a spare pipe for its output, the gate need not make one at `fifo`. */
+function spawnGate(
+  argv: string[],
+  fifo: string,
+  options: { cwd: string; env: Env },
+): { child: ChildProcess; stdout: Readable | null } {
+  const spare = takeSparePipe();
+  const needsFifo = process.platform === "linux" && !spare;
+
+  try {
+    const child = spawn("/bin/sh", ["-c", GATE_SCRIPT, "sh", needsFifo ? fifo : "", ...argv], {
+      ...options,
+      detached: true,
+      stdio: ["ignore", spare?.writer ?? "pipe", "ignore", "pipe"],
+    });
+
+    // The caller sees a failed start by the missing pid. Its event would end the worker.
+    child.on("error", () => {});
+    return { child, stdout: spare?.reader ?? child.stdout };
+  } finally {
+    if (spare) closeSync(spare.writer);
+  }
+}
+
 /** Lets the command run, and returns its output. */
 function openGate(gate: Socket, fifo: string, stdout: Socket): Socket {
   if (!existsSync(fifo)) {
-    gate.end("socket\n");
+    gate.end("stdout\n");
     return stdout;
   }
 
-  const fd = openSync(fifo, constants.O_RDONLY | constants.O_NONBLOCK);
+  const reader = readPipe(fifo);
   stdout.destroy();
   gate.end("fifo\n");
-  return new Socket({ fd, readable: true, writable: false });
+  return reader;
 }

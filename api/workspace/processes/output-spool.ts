@@ -7,6 +7,8 @@ import { MaskedStream, type SecretMask } from "../../base/secret-mask.ts";
 export const SPOOL_BYTES = 16 * 1024 * 1024;
 /** Of a longer output, the file also gets this much of the end. */
 export const TAIL_BYTES = 128 * 1024;
+/** Most commands print less, and a large buffer for each would keep the garbage collector busy. */
+const FIRST_BYTES = 2048;
 const LINE_FEED = 0x0a;
 
 /** Takes any amount of output in fixed memory and bounded disk space, and masks secrets in it. */
@@ -16,8 +18,8 @@ export class OutputSpool {
   /** All that was printed, kept or not. */
   private totalBytes = 0;
   private readonly fd: number;
-  /** The end of the output. It is twice the tail's size, so that it seldom needs shifting. */
-  private readonly recent = Buffer.allocUnsafeSlow(2 * TAIL_BYTES);
+  /** The end of the output. It grows to twice the tail's size, so that it seldom needs shifting. */
+  private recent = Buffer.allocUnsafe(FIRST_BYTES);
   private recentLength = 0;
   private readonly masked: MaskedStream;
 
@@ -49,7 +51,9 @@ export class OutputSpool {
 
     const end = chunk.subarray(-TAIL_BYTES);
     if (this.recentLength + end.length > this.recent.length) {
-      this.recentLength = this.getLastBytes(TAIL_BYTES).copy(this.recent);
+      const kept = this.getLastBytes(TAIL_BYTES);
+      if (this.recent.length === FIRST_BYTES) this.recent = Buffer.allocUnsafeSlow(2 * TAIL_BYTES);
+      this.recentLength = kept.copy(this.recent);
     }
     this.recentLength += end.copy(this.recent, this.recentLength);
   }

@@ -1,12 +1,13 @@
 // Lists running processes: from /proc on Linux, and from `ps` elsewhere.
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { readdir, readFile } from "node:fs/promises";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { promisify } from "node:util";
 import { hasErrorCode } from "../../base/errors.ts";
 
 const READS_BETWEEN_YIELDS = 64;
+const MAX_RECENT_PIDS = 256;
 const MAX_PS_BYTES = 64 * 1024 * 1024;
 /** A row of `ps` for a process that is not a zombie: pid, group, state and start time. */
 const PS_ROW = /^ *(\d+) +(\d+) +[^Z ]\S* +(.+)$/gm;
@@ -23,7 +24,8 @@ export interface LiveProcess {
 /** Zombies count as gone. */
 export interface ProcessTable {
   find(pid: number): Promise<LiveProcess | undefined>;
-  list(): Promise<LiveProcess[]>;
+  /** With `firstPid`, it may leave out processes that are older than the one with that pid. */
+  list(firstPid?: number): Promise<LiveProcess[]>;
   /** The environment that a process started with, as text. Empty when it cannot be seen. */
   environment(pid: number): Promise<string>;
 }
@@ -48,8 +50,9 @@ export function createProcTable(root: string): ProcessTable {
   return {
     find: async (pid) => readProcess(pid),
 
-    async list() {
-      const pids = (await readdir(root)).map(Number).filter(Number.isInteger);
+    async list(firstPid) {
+      const recent = firstPid === undefined ? undefined : listPidsSince(firstPid);
+      const pids = recent ?? readdirSync(root).map(Number).filter(Number.isInteger);
       const found: LiveProcess[] = [];
 
       for (const [index, pid] of pids.entries()) {
@@ -64,8 +67,18 @@ export function createProcTable(root: string): ProcessTable {
   };
 }
 
+/** The pids that have been given out from `first` on, if they are few. Pids count up, then wrap. */
+function listPidsSince(first: number): number[] | undefined {
+  const last = Number(readProcFile("/proc/sys/kernel/ns_last_pid"));
+  const length = last - first + 1;
+
+  const areFew = length > 0 && length <= MAX_RECENT_PIDS;
+  return areFew ? Array.from({ length }, (_, index) => first + index) : undefined;
+}
+
 function readProcFile(path: string): string {
   try {
+    if (!existsSync(path)) return "";
     return readFileSync(path, "latin1");
   } catch (error) {
     return ignoreUnseen(error);

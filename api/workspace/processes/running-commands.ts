@@ -1,6 +1,6 @@
 // A record on disk of each command that runs outside a sandbox, so that a later worker can end what
 // a dead one left behind. A sandbox needs none: it dies with its worker.
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ignoreMissing } from "../../base/errors.ts";
@@ -31,10 +31,10 @@ export async function recordStart(key: CommandKey): Promise<void> {
 }
 
 /** Records what an exited shell left running, or forgets the command. Returns how many are left. */
-export async function recordExit(key: CommandKey): Promise<number> {
-  const left = await listDescendants(key.leader);
+export async function recordExit(key: CommandKey, ageMs: number): Promise<number> {
+  const left = await listDescendants(key.leader, ageMs);
 
-  const isStillRecorded = readIfPresent(getRecordPath(key)) !== undefined;
+  const isStillRecorded = existsSync(getRecordPath(key));
   if (isStillRecorded) writeRecord(key, left);
   return left.length;
 }

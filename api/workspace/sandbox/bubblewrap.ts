@@ -11,6 +11,8 @@ import { toRealPath } from "./create-policy.ts";
 import { SYSTEM_FOLDERS } from "./system-files.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
+/** A probe is only there to refuse early. A sandbox that fails after one still runs nothing. */
+const PROBE_REUSE_MS = 10_000;
 const OR_GO_WITHOUT = "chi never runs a sandboxed session without its sandbox.";
 
 const ISOLATION_ARGS = [
@@ -27,6 +29,8 @@ const ISOLATION_ARGS = [
 
 /** Root owns the kernel's settings under /proc/sys, and needs no capability to write them. */
 const KERNEL_MOUNT_ARGS = ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"];
+
+let lastProbe: { key: string; at: number; result: Promise<void> } | undefined;
 
 /** The programs that a sandbox is made with. */
 export class Bubblewrap {
@@ -77,6 +81,19 @@ export class Bubblewrap {
 
   /** Starts an empty sandbox, and throws the refusal `sandbox_unavailable` if that fails. */
   async probe(): Promise<void> {
+    const key = this.launcher.join(" ");
+    const isRecent = lastProbe?.key === key && performance.now() - lastProbe.at < PROBE_REUSE_MS;
+    if (!lastProbe || !isRecent) {
+      lastProbe = { key, at: performance.now(), result: this.startEmptySandbox() };
+    }
+
+    await lastProbe.result.catch((error: unknown) => {
+      lastProbe = undefined;
+      throw error;
+    });
+  }
+
+  private async startEmptySandbox(): Promise<void> {
     const system = SYSTEM_FOLDERS.filter(existsSync).flatMap((path) => ["--ro-bind", path, path]);
     const newestOption = ["--ro-bind-fd", "3", "/.chi"];
     const argv = [this.bash, "--norc", "-c", ":"];

@@ -22,7 +22,8 @@ const eachLog = (rule: (log: Event[], evidence: Evidence) => Iterable<string>): 
 function* messages({ sent, logs }: Evidence): Iterable<string> {
   const found = new Map<string, Array<[string, Event]>>();
   for (const [id, log] of Object.entries(logs)) {
-    for (const event of log) {
+    // What a client's tool gave is in the answer, and then again in the call's result.
+    for (const event of log.filter(({ type }) => type !== "tool.finished")) {
       const said = (event.message?.text ?? event.answer?.text)?.match(
         /^(?:!echo )?(said-\d+\.)/,
       )?.[1];

@@ -1,7 +1,7 @@
 // A repository's config may hold a password or a token. A sandbox that reads the user's git folder
 // is shown a copy with only the settings that git needs to make sense of it.
 import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { hasErrorCode } from "../../base/errors.ts";
@@ -38,7 +38,8 @@ export async function writeConfigCopies(
   sessionDir: string,
   env: Env,
 ): Promise<void> {
-  const folder = getCopiesFolder(sessionDir);
+  // A policy has real paths.
+  const folder = getCopiesFolder(realpathSync.native(sessionDir));
 
   for (const { path, source } of policy.mounts) {
     if (!source || dirname(source) !== folder) continue;

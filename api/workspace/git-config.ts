@@ -1,12 +1,12 @@
 // Reading and writing git's config files.
-import { type GitCall, runGitDirectly } from "./git.ts";
+import { type GitCall, readGitBytes } from "./git.ts";
 
 /** A key has its section and name in lower case, as in `remote.Origin.url`. */
 export type GitSetting = [key: string, value: string];
 
 /** Lists the settings in force or, with `["--file", path]`, those of one file. */
 export async function listSettings(call: GitCall, source: string[] = []): Promise<GitSetting[]> {
-  const listing = await runGitDirectly(["config", ...source, "--list", "-z"], call);
+  const listing = await readGitBytes(["config", ...source, "--list", "-z"], call);
   const entries = listing.toString().split("\0").filter(Boolean);
 
   return entries.map((entry) => {

@@ -4,7 +4,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Readable } from "node:stream";
-import { buffer, text } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { withTrustedPath } from "./trusted-path.ts";
 
 export type GitEnv = Readonly<Record<string, string | undefined>>;
@@ -154,56 +154,41 @@ export function streamGit(args: readonly string[], call: GitCall): Readable {
   return Readable.from(readChunks(args, call), { objectMode: false });
 }
 
-async function* readChunks(args: readonly string[], call: GitCall): AsyncGenerator<Buffer> {
-  const { execa } = await import("execa");
-  const git = execa("git", addSafeguards(args), {
-    cwd: call.cwd,
-    env: getSpawnEnv(call),
-    extendEnv: false,
-    input: call.input ?? new Uint8Array(),
-    timeout: call.timeoutMs,
-    cancelSignal: call.signal,
-    buffer: { stdout: false, stderr: true },
-    reject: false,
-  });
-
-  try {
-    if (git.pid !== undefined) yield* git.stdout;
-
-    const result = await git;
-    call.signal?.throwIfAborted();
-    if (result.timedOut) throw createTimeoutError(args, call.timeoutMs);
-    if (git.pid === undefined) throw result.cause;
-    if (result.failed) throw new GitError(args, result.exitCode, result.stderr ?? "");
-  } finally {
-    git.kill();
-  }
+/** As `runGit`, for all of the output's bytes. */
+export async function readGitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
+  return (await runGit(args, call)).bytes;
 }
 
 /**
- * As `runGit`, for the snapshots that a turn waits for. It is written by hand because loading execa
- * costs more than a snapshot of a small repository does.
+ * It does without execa, which takes longer to load than a snapshot does to make, and which ends
+ * the process when no descriptor is left for a pipe.
  */
-export async function runGitDirectly(
-  args: readonly string[],
-  { cwd, env, input, signal, timeoutMs = DEFAULT_TIMEOUT_MS }: Omit<GitCall, "maxBytes">,
-): Promise<Buffer> {
-  const options = { cwd, env: getSpawnEnv({ cwd, env }), signal, timeout: timeoutMs };
-  const git = spawn("git", addSafeguards(args), options);
+async function* readChunks(args: readonly string[], call: GitCall): AsyncGenerator<Buffer> {
+  const { cwd, input, signal, timeoutMs } = call;
+  signal?.throwIfAborted();
+
+  const git = spawn("git", addSafeguards(args), { cwd, env: getSpawnEnv(call), signal });
   await once(git, "spawn");
+  const timer = timeoutMs === undefined ? undefined : setTimeout(() => git.kill(), timeoutMs);
 
   // A git that exits before it has read its input says why on stderr, which is reported below.
   git.stdin.on("error", () => git.stdin.destroy());
   git.stdin.end(input);
-  const [stdout, stderr] = await Promise.all([
-    buffer(git.stdout),
-    text(git.stderr),
-    once(git, "close"),
-  ]);
+  const ended = Promise.allSettled([text(git.stderr), once(git, "close")]);
 
-  if (git.exitCode === 0) return stdout;
-  if (git.killed) throw createTimeoutError(args, timeoutMs);
-  throw new GitError(args, git.exitCode ?? undefined, stderr, stdout);
+  try {
+    yield* git.stdout;
+
+    const [stderr] = await ended;
+    signal?.throwIfAborted();
+    if (git.exitCode === 0) return;
+    if (git.killed) throw createTimeoutError(args, timeoutMs);
+    const reason = stderr.status === "fulfilled" ? stderr.value.trimEnd() : "";
+    throw new GitError(args, git.exitCode ?? undefined, reason);
+  } finally {
+    clearTimeout(timer);
+    git.kill();
+  }
 }
 
 function getSpawnEnv({ cwd, env }: Pick<GitCall, "cwd" | "env">): GitEnv {

@@ -40,10 +40,10 @@ export class LocalGit {
 
   /** `input` is given as records that each end in NUL. */
   async run(args: string[], input: RawPath[] = []): Promise<Buffer> {
-    const { runGitDirectly } = await loadGit();
+    const { readGitBytes } = await loadGit();
     const bytes = Buffer.from(input.map((record) => `${record}\0`).join(""), "latin1");
 
-    return runGitDirectly(args, {
+    return readGitBytes(args, {
       cwd: this.cwd,
       env: this.env,
       input: bytes,

@@ -11,6 +11,12 @@ const ofType = (log: Event[], ...types: string[]): Event[] =>
   log.filter((event) => types.includes(event.type));
 const count = <T>(items: T[], test: (item: T) => boolean): number => items.filter(test).length;
 
+/** What a turn or a command says when it meets a full disk or has no descriptor. */
+const SHORTAGE = /disk that holds chi's state is full|ENOSPC|No space left|too many open files/i;
+
+const isExcused = (detail: string): boolean =>
+  /\b(host|stream|connection)\b/i.test(detail) || SHORTAGE.test(detail);
+
 /** A rule that holds for each session by itself. */
 const eachLog = (rule: (log: Event[], evidence: Evidence) => Iterable<string>): Rule =>
   function* (evidence) {
@@ -67,8 +73,8 @@ function* turns(log: Event[]): Iterable<string> {
     if (starts > 1 || ends.length !== 1)
       yield `${id} started ${starts} times and ended ${ends.length} times`;
     else if (own.at(-1) !== ends[0]) yield `${id} has ${own.at(-1).type} after its end`;
-    else if (ends[0].status === "failed" && !/host|stream|connection/i.test(ends[0].detail)) {
-      yield `${id} failed, and not by the model's fault: ${ends[0].detail}`;
+    else if (ends[0].status === "failed" && !isExcused(ends[0].detail)) {
+      yield `${id} failed, and not by the model's or the machine's fault: ${ends[0].detail}`;
     }
   }
   let running: string | undefined;
@@ -112,7 +118,8 @@ function* commands({ ran, logs }: Evidence): Iterable<string> {
   for (const { turn_id, message } of ofType(events, "tool.finished")) {
     const mark = marks.get(turn_id + message.tool_call_id)?.[0];
     const claimed = message.tool_name === "execute" && message.tool_status === "ok";
-    if (claimed && !times.has(mark)) yield `${mark} is logged as done, and never ran`;
+    if (claimed && !times.has(mark) && !SHORTAGE.test(message.text))
+      yield `${mark} is logged as done, and never ran: ${message.text}`;
   }
 }
 

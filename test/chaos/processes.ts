@@ -32,8 +32,12 @@ export const countDescriptors = (pid: number): number =>
   unlessGone(() => readdirSync(`/proc/${pid}/fd`))?.length ?? 0;
 
 /** Also those that are just starting, which no file names yet. */
-export const listWorkers = (home: Home): number[] =>
-  processesOf(home).filter((pid) => proc(`${pid}/cmdline`).includes("worker.cjs"));
+export function listWorkers(home: Home): number[] {
+  // A child that a worker has just forked has its command line, and a higher pid.
+  const newestFirst = processesOf(home).sort((a, b) => b - a);
+  const byCommand = new Map(newestFirst.map((pid) => [proc(`${pid}/cmdline`), pid]));
+  return [...byCommand].flatMap(([command, pid]) => (command.includes("worker.cjs") ? pid : []));
+}
 
 export function signal(home: Home, pid: number, name: NodeJS.Signals): boolean {
   return livesIn(home, pid) && unlessGone(() => process.kill(pid, name)) === true;

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,17 @@ static struct plan read_plan(void) {
   return plan;
 }
 
+// Kept open, since a process that is short of descriptors still syncs.
+static int ledger = -1;
+
+__attribute__((constructor)) static void open_ledger(void) {
+  FILE *file = open_file("ledger", "ae");
+  if (!file) return;
+
+  ledger = fcntl(fileno(file), F_DUPFD_CLOEXEC, 200);
+  fclose(file);
+}
+
 // One write, so that the lines of several processes do not mix.
 static void append(const char *name, const char *text) {
   FILE *file = open_file(name, "ae");
@@ -41,6 +53,16 @@ static void append(const char *name, const char *text) {
 
 static int ends_with(const char *text, const char *end) {
   return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+static void print_names(FILE *out, int folder) {
+  char entries[8192];
+
+  for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+    for (char *at = entries; at < entries + size; at += ((struct dirent64 *)at)->d_reclen) {
+      fprintf(out, " %s", ((struct dirent64 *)at)->d_name);
+    }
+  }
 }
 
 // What a sync that begins now covers: a log's size, or the names in the folder of sessions.
@@ -56,12 +78,10 @@ static char *describe(int fd, const char *path) {
             (long long)status.st_size);
   }
 
-  DIR *folder = ends_with(path, "/sessions") ? opendir(path) : NULL;
-  if (folder) {
+  if (ends_with(path, "/sessions")) {
     fputs("names", out);
-    for (struct dirent *entry; (entry = readdir(folder));) fprintf(out, " %s", entry->d_name);
+    print_names(out, fd);
     fputs("\n", out);
-    closedir(folder);
   }
 
   fclose(out);
@@ -90,7 +110,8 @@ static int sync_badly(const char *name, int fd) {
   int result = is_failed ? -1 : real(fd);
   int error = is_failed ? plan.error : errno;
 
-  append("ledger", result == 0 ? covered : "failed\n");
+  const char *line = result == 0 ? covered : "failed\n";
+  write(ledger, line, strlen(line));
   free(covered);
   errno = error;
   return result;

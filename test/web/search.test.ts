@@ -94,7 +94,8 @@ test("on a phone, the search and the place in it outlast a visit to a match", as
   const place = await link.boundingBox();
 
   for (const goBack of [() => page.goBack(), () => page.getByLabel("All sessions").tap()]) {
-    await link.tap();
+    // Two taps in one place, as fast as these, would be a double tap.
+    await link.click();
     await shown(page, "No messages yet.");
     await goBack();
 

@@ -1,7 +1,7 @@
 import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { distrustWorkTree, readGit, runGit, runGitDirectly } from "../../api/workspace/git.ts";
+import { distrustWorkTree, readGit, readGitBytes, runGit } from "../../api/workspace/git.ts";
 import {
   commitAll,
   plainGitEnv as env,
@@ -11,7 +11,7 @@ import {
   writeFiles,
 } from "../support/folders.ts";
 
-test.each([runGit, runGitDirectly])("a failure has git's words and exit code (%#)", async (run) => {
+test.each([runGit, readGitBytes])("a failure has git's words and exit code (%#)", async (run) => {
   const cwd = scratchFolder();
 
   await expect(run(["log"], { cwd, env })).rejects.toMatchObject({

@@ -3,7 +3,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { EventDraft } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { LiveSession, TurnRun } from "../../engine/feature.ts";
-import { GitError, runGitDirectly } from "../../workspace/git.ts";
+import { GitError, readGitBytes } from "../../workspace/git.ts";
 import {
   advanceTurnState,
   saveTurnState,
@@ -213,7 +213,7 @@ export class TurnRecorder {
 
     try {
       const call = getUserCall(this.owner, worktree.path);
-      return (await runGitDirectly(["rev-parse", "--verify", "HEAD"], call)).toString().trim();
+      return (await readGitBytes(["rev-parse", "--verify", "HEAD"], call)).toString().trim();
     } catch (error) {
       // A branch may have no commit yet.
       if (error instanceof GitError) return undefined;

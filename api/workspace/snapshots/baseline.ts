@@ -8,7 +8,7 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
 import { isWithin } from "../folder.ts";
-import { type GitCall, runGitDirectly } from "../git.ts";
+import { type GitCall, readGitBytes } from "../git.ts";
 import { findRepository, type Repo } from "../repository.ts";
 import { createGitDir, createPause } from "./object-store.ts";
 import { findTrustedRepository, getUserCall, hashName, type Scope } from "./place.ts";
@@ -137,7 +137,7 @@ export async function createBaseline(scope: Scope, workTree: WorkTree): Promise<
   const removed = [...watched.map(({ path }) => path), ...submodules];
   const input = encodeList([...removed.map((path) => `0 ${nullId}\t${path}`), ...inner.lines]);
   const update = ["update-index", "--no-split-index", "-z", "--index-info"];
-  await runGitDirectly(update, { ...getBaselineCall(scope, borrowed), input });
+  await readGitBytes(update, { ...getBaselineCall(scope, borrowed), input });
 
   const tree = await commitIndex(scope);
   const identity = identify(repository);
@@ -159,7 +159,7 @@ async function locateFiles(userCall: Call): Promise<{ index: string; excludesFil
   const { cwd, env } = userCall;
   const usual = join(env.XDG_CONFIG_HOME || join(env.HOME ?? "/", ".config"), "git/ignore");
   const readPath = async (...args: string[]): Promise<string> =>
-    resolve(cwd, (await runGitDirectly(args, userCall)).toString().replace(/\n$/, ""));
+    resolve(cwd, (await readGitBytes(args, userCall)).toString().replace(/\n$/, ""));
 
   const [index, excludesFile] = await Promise.all([
     readPath("rev-parse", "--git-path", "index"),
@@ -193,7 +193,7 @@ function copyIndex({ store }: Scope, from: string, to: string): void {
 }
 
 async function readIndex(call: Call): Promise<IndexEntry[]> {
-  const output = await runGitDirectly(["ls-files", "-z", "-v", "--stage", "--debug"], call);
+  const output = await readGitBytes(["ls-files", "-z", "-v", "--stage", "--debug"], call);
   const pause = createPause();
   const entries: IndexEntry[] = [];
 
@@ -213,7 +213,7 @@ async function findWatched(
   { borrowed, userCall }: { borrowed: string[]; userCall: Call },
 ): Promise<WatchedFile[]> {
   const listFiles = async (...pathspecs: string[]): Promise<Set<RawPath>> =>
-    new Set(decodeList(await runGitDirectly(["ls-files", "-z", "--", ...pathspecs], userCall)));
+    new Set(decodeList(await readGitBytes(["ls-files", "-z", "--", ...pathspecs], userCall)));
 
   const ids = entries.map(({ id }) => id);
   const [blobSizes, filtered] = await Promise.all([
@@ -288,7 +288,7 @@ async function readSubmodules(
  * Nothing is borrowed meanwhile, so the store gets trees of its own that no `git gc` can remove.
  */
 async function commitIndex(scope: Scope): Promise<string> {
-  const output = await runGitDirectly(["write-tree", "--missing-ok"], getBaselineCall(scope));
+  const output = await readGitBytes(["write-tree", "--missing-ok"], getBaselineCall(scope));
   const tree = output.toString().trim();
 
   const commit = await scope.store.write(formatCommit(tree), "commit");

@@ -9,7 +9,7 @@ import { constants, inflateSync } from "node:zlib";
 import { hasErrorCode } from "../../base/errors.ts";
 import { MAX_UNDOABLE_TURNS } from "../../session/conversation.ts";
 import { replaceFile } from "../../store/durable.ts";
-import { type GitEnv, runGitDirectly } from "../git.ts";
+import { type GitEnv, readGitBytes } from "../git.ts";
 import { formatCommit, readBaseline } from "./baseline.ts";
 import {
   formatLines,
@@ -122,7 +122,7 @@ async function mark(store: ObjectStore, sessions: string[]): Promise<Marks> {
 
   const args = ["rev-list", "--objects", "--no-object-names", "--filter=blob:none", "--stdin"];
   const call = { ...store.getGitCall(), input: encodeList(roots, "\n") };
-  const output = await runGitDirectly([...args, "--missing=allow-any"], call);
+  const output = await readGitBytes([...args, "--missing=allow-any"], call);
   for (const id of [...roots, ...decodeList(output, "\n")]) marks.always.add(id);
   return marks;
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { runGitDirectly } from "../git.ts";
+import { readGitBytes } from "../git.ts";
 import type { ObjectStore } from "./object-store.ts";
 import type { Scope } from "./place.ts";
 import { type RawPath, toText } from "./raw-path.ts";
@@ -66,7 +66,7 @@ async function compareTrees(
   if (!from.tree || !to.tree || from.tree === to.tree) return changes;
 
   const args = ["diff-tree", "-r", "-z", "--no-renames", from.tree, to.tree];
-  const output = await runGitDirectly(args, store.getGitCall(listBorrowed(from, to)));
+  const output = await readGitBytes(args, store.getGitCall(listBorrowed(from, to)));
 
   for (const match of output.toString("latin1").matchAll(RAW_DIFF_LINE)) {
     const [, oldMode, newMode, oldId, newId, path = ""] = match;

@@ -13,7 +13,7 @@ import { hasErrorCode } from "../../base/errors.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { readIfPresent, replaceFile, storageError, syncPathAsync } from "../../store/durable.ts";
 import { lockFile } from "../../store/file-lock.ts";
-import { type GitCall, type GitEnv, runGitDirectly } from "../git.ts";
+import { type GitCall, type GitEnv, readGitBytes } from "../git.ts";
 import { decodeList, encodeList } from "./raw-path.ts";
 
 const MiB = 1024 * 1024;
@@ -226,7 +226,7 @@ export class ObjectStore {
     if (input.length === 0) return new Map();
 
     const args = ["cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)"];
-    const output = await runGitDirectly(args, { ...this.getGitCall(borrowed), input });
+    const output = await readGitBytes(args, { ...this.getGitCall(borrowed), input });
 
     const lines = decodeList(output, "\n").map((line) => line.split(" "));
     const found = lines.filter(([, size]) => size !== "missing");
@@ -255,7 +255,7 @@ export class ObjectStore {
 
   private async copyBatch(ids: string[], borrowed: string[]): Promise<void> {
     const call = { ...this.getGitCall(borrowed), input: encodeList(ids, "\n") };
-    const output = await runGitDirectly(["cat-file", "--batch=%(objectsize)"], call);
+    const output = await readGitBytes(["cat-file", "--batch=%(objectsize)"], call);
     const pause = createPause();
 
     for (let position = 0; position < output.length; ) {

@@ -1,7 +1,7 @@
 import { rmSync, type Stats } from "node:fs";
 import { join, relative } from "node:path";
 import { withLock } from "../../store/file-lock.ts";
-import { GitError, runGitDirectly } from "../git.ts";
+import { GitError, readGitBytes } from "../git.ts";
 import {
   type Baseline,
   checkBaseline,
@@ -145,7 +145,7 @@ async function readStatus(scope: Scope, { excludesFile }: Baseline): Promise<Sta
   const pathspecs = folder ? [`:(literal)${folder}`] : [];
 
   const args = ["status", "--porcelain=v2", "-z", "-uall", "--ignored=matching", "--no-renames"];
-  const output = await runGitDirectly([...args, "--", ...pathspecs], {
+  const output = await readGitBytes([...args, "--", ...pathspecs], {
     cwd,
     env: { ...env, ...excludes },
   });
@@ -178,7 +178,7 @@ async function findRenamedInCase(scope: Scope, { candidates }: Status): Promise<
   const newNames = new Set(untracked.map(({ path }) => foldCase(path)));
   if (newNames.size === 0) return [];
 
-  const output = await runGitDirectly(["ls-files", "-z", "--stage"], getBaselineCall(scope));
+  const output = await readGitBytes(["ls-files", "-z", "--stage"], getBaselineCall(scope));
   return decodeList(output).flatMap((line) => {
     const path = line.slice(line.indexOf("\t") + 1);
     const [mode, id = ""] = line.split(" ", 2);

@@ -1,6 +1,6 @@
 // Snapshots hold files as they are on disk, while commits and patches hold them as git stores them:
 // with line endings converted and clean filters run. This turns the first into the second.
-import { type GitCall, GitError, runGitDirectly } from "../../../workspace/git.ts";
+import { type GitCall, GitError, readGitBytes } from "../../../workspace/git.ts";
 import type { ChangeSet } from "../../../workspace/snapshots/change-set.ts";
 import {
   decodeList,
@@ -62,9 +62,9 @@ export async function toGitForm(
   async function convert(path: RawPath, entry: Entry | undefined): Promise<Entry | undefined> {
     if (!entry || entry.mode === MODES.link || stored.has(entry.id)) return entry;
 
-    const input = await runGitDirectly(["cat-file", "blob", entry.id], set.git);
+    const input = await readGitBytes(["cat-file", "blob", entry.id], set.git);
     const args = ["hash-object", "-w", "--stdin", `--path=${toText(path)}`];
-    const id = await runGitDirectly(args, { ...converter, input });
+    const id = await readGitBytes(args, { ...converter, input });
     return { mode: entry.mode, id: id.toString().trim() };
   }
 
@@ -94,7 +94,7 @@ async function readConversions(
 
   // Each path's attributes come in the order asked, so the stronger conversion is the last one set.
   const args = ["check-attr", "-z", "--stdin", ...LINE_ENDING_ATTRIBUTES, ...CONTENT_ATTRIBUTES];
-  const fields = decodeList(await runGitDirectly(args, { ...git, input: encodeList(paths) }));
+  const fields = decodeList(await readGitBytes(args, { ...git, input: encodeList(paths) }));
 
   for (let index = 0; index < fields.length; index += 3) {
     const [path = "", name = "", value] = fields.slice(index, index + 3);
@@ -114,7 +114,7 @@ async function findStored(git: GitCall, changes: readonly Change[]): Promise<Set
   );
   const call = { ...withEnv(git, { GIT_NO_LAZY_FETCH: "1" }), input };
 
-  const output = await runGitDirectly(["cat-file", "--batch-check=%(objectname)"], call);
+  const output = await readGitBytes(["cat-file", "--batch-check=%(objectname)"], call);
   return new Set(decodeList(output, "\n").filter((line) => !line.endsWith(" missing")));
 }
 
@@ -127,7 +127,7 @@ async function findCarriageReturns(
   const tree = await writeSide(set, changes, side);
   const args = ["grep", "-l", "-z", "-F", "-e", "\r", tree];
 
-  const output = await runGitDirectly(args, set.git).catch((error) => {
+  const output = await readGitBytes(args, set.git).catch((error) => {
     if (error instanceof GitError && error.exitCode === 1) return Buffer.alloc(0);
     throw error;
   });

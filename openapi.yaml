@@ -3198,7 +3198,7 @@ components:
         project_files:
           type: array
           items:
-            $ref: "#/components/schemas/ProjectItem"
+            $ref: "#/components/schemas/ProjectResource"
           description: "With `dir`: what a new session there loads, and what it passes over."
         warnings:
           type: array
@@ -3277,7 +3277,7 @@ components:
         - api
         - source
         - models
-    ProjectItem:
+    ProjectResource:
       type: object
       properties:
         kind:
@@ -5732,7 +5732,7 @@ components:
         items:
           type: array
           items:
-            $ref: "#/components/schemas/UsageItem"
+            $ref: "#/components/schemas/UsageGroupTotal"
           description: Days in their order; anything else, the costliest first.
         next_page_token:
           type: string
@@ -5763,7 +5763,7 @@ components:
           cached_tokens: 1710
           cost: 0.0031
           cache_hit_share: 0.929
-    UsageItem:
+    UsageGroupTotal:
       type: object
       properties:
         key:

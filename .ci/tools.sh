@@ -16,6 +16,9 @@ export CHI_TEST_LLAMA_SERVER=$CHI_TOOLS/llama/bin/llama-server
 export CHI_TEST_NTFY=$CHI_TOOLS/ntfy/bin/ntfy
 [[ -x $CHI_TEST_NTFY ]] || micromamba create -y -q -p "$CHI_TOOLS/ntfy" -c conda-forge ntfy
 
+export CHI_TEST_ACPX=$CHI_TOOLS/acpx/node_modules/acpx/dist/cli.js
+[[ -e $CHI_TEST_ACPX ]] || npm install --prefix "$CHI_TOOLS/acpx" --ignore-scripts --no-audit --no-fund --loglevel error acpx@0.19.1
+
 # Release 0.1.0, built from its commit, for the tests that mix it with this build.
 release=$CHI_TOOLS/chi-0.1.0
 export CHI_TEST_RELEASE=$release/dist/chi.cjs

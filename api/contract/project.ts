@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { openEnum } from "./common.ts";
 
-export const ProjectItem = z
+export const ProjectResource = z
   .object({
     kind: openEnum("What the file holds.", ["instructions", "skill", "command", "mcp"]),
     path: z.string(),
@@ -9,8 +9,8 @@ export const ProjectItem = z
     status: openEnum("Whether sessions use it.", ["loaded", "passed_over"]),
     detail: z.string().optional().describe("Why it was passed over, or what of it is not used."),
   })
-  .meta({ id: "ProjectItem", description: "A file of the project's or the user's set-up." });
-export type ProjectItem = z.infer<typeof ProjectItem>;
+  .meta({ id: "ProjectResource", description: "A file of the project's or the user's set-up." });
+export type ProjectResource = z.infer<typeof ProjectResource>;
 
 export const ProjectTrust = z
   .object({

@@ -16,7 +16,7 @@ export const UsageTotal = z
   .meta({ id: "UsageTotal" });
 export type UsageTotal = z.infer<typeof UsageTotal>;
 
-export const UsageItem = z
+export const UsageGroupTotal = z
   .object({
     key: z
       .string()
@@ -28,14 +28,16 @@ export const UsageItem = z
     parent_id: z.string().optional().describe("By session: the one that delegated to it."),
     ...UsageTotal.shape,
   })
-  .meta({ id: "UsageItem" });
-export type UsageItem = z.infer<typeof UsageItem>;
+  .meta({ id: "UsageGroupTotal" });
+export type UsageGroupTotal = z.infer<typeof UsageGroupTotal>;
 
 const totalExample = { turns: 1, ...USAGE, cost: 0.0031, cache_hit_share: 0.929 };
 
 export const UsageReport = z
   .object({
-    items: z.array(UsageItem).describe("Days in their order; anything else, the costliest first."),
+    items: z
+      .array(UsageGroupTotal)
+      .describe("Days in their order; anything else, the costliest first."),
     next_page_token: z.string().nullable().describe("Null on the last page."),
     total: UsageTotal,
   })

@@ -1,7 +1,7 @@
 // A project's set-up as callers see it. It is read from the disk each time, with no worker.
 
 import { fromHome } from "../config/paths.ts";
-import type { ProjectItem, ProjectTrust } from "../contract/project.ts";
+import type { ProjectResource, ProjectTrust } from "../contract/project.ts";
 import type { SlashCommand } from "../contract/sessions.ts";
 import { addPluginCommands, BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import { identifyProject } from "../features/project/folders.ts";
@@ -51,7 +51,7 @@ export async function listProjectItems(
   api: Api,
   dir: string,
   window: number,
-): Promise<ProjectItem[]> {
+): Promise<ProjectResource[]> {
   const state = { ...emptyState(NO_SESSION), dir: resolveRealFolder(dir) };
   state.setup.sandbox = api.config.latest().session.sandbox;
 

@@ -59,7 +59,7 @@ function printSection(cli: Cli, header: string[], rows: string[][]): void {
 }
 
 /** A table would cut the paths and the reasons, which are what the reader is after. */
-function printProjectFiles(cli: Cli, items: Array<Schemas["ProjectItem"]>): void {
+function printProjectFiles(cli: Cli, items: Array<Schemas["ProjectResource"]>): void {
   for (const [status, heading] of Object.entries(PROJECT_HEADINGS)) {
     const group = items.filter((item) => item.status === status);
     if (group.length > 0) cli.out.line(`\n${heading}`);

@@ -3202,7 +3202,7 @@ export interface components {
             settings: components["schemas"]["Setting"][];
             hosts: components["schemas"]["Host"][];
             /** @description With `dir`: what a new session there loads, and what it passes over. */
-            project_files?: components["schemas"]["ProjectItem"][];
+            project_files?: components["schemas"]["ProjectResource"][];
             warnings: string[];
         };
         Setting: {
@@ -3226,7 +3226,7 @@ export interface components {
             models: string[];
         };
         /** @description A file of the project's or the user's set-up. */
-        ProjectItem: {
+        ProjectResource: {
             /** @description What the file holds. Known values: `instructions`, `skill`, `command`, `mcp`. */
             kind: string;
             path: string;
@@ -4938,12 +4938,12 @@ export interface components {
          */
         UsageReport: {
             /** @description Days in their order; anything else, the costliest first. */
-            items: components["schemas"]["UsageItem"][];
+            items: components["schemas"]["UsageGroupTotal"][];
             /** @description Null on the last page. */
             next_page_token: string | null;
             total: components["schemas"]["UsageTotal"];
         };
-        UsageItem: {
+        UsageGroupTotal: {
             /** @description The session's id, the model, the folder, the day as `2026-01-15`, or the token's name. Empty where the log does not say. */
             key: string;
             /** @description By session: its title, or else its preview. */

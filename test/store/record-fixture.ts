@@ -6,6 +6,8 @@ import { dirname, join } from "node:path";
 import { eventually, Home, killAndWait } from "../support/chi.ts";
 import { Client } from "../support/client.ts";
 import { startMockModel } from "../support/mock-model.ts";
+import { RECORDED_TOKEN } from "./recorded-stores.ts";
+import { relocate } from "./relocate.ts";
 
 const target = join("test/fixtures/store", process.argv[2] ?? "");
 if (existsSync(target))
@@ -22,6 +24,7 @@ const which = calls("ask_user_question", { question: "Which?", options: ["this",
 
 const model = await startMockModel("Done.", { window: 100_000, vision: true });
 const home = new Home(model.url);
+home.write(join(home.stateDir, "token"), RECORDED_TOKEN);
 try {
   home.configure({
     recap: { enabled: false },
@@ -113,6 +116,15 @@ try {
   await turn(paused, "Wait it out.", ...Array(6).fill({ status: 429 }));
   await post(paused, "stop");
 
+  const job = { prompt: "Look around.", session: { dir: home.dir } };
+  const times = { name: "nightly", cron: "0 3 * * *", timezone: "Europe/Oslo" };
+  const schedule = `/v1/schedules/${(await api.ok("POST", "/v1/schedules", { ...job, ...times })).id}`;
+  for (const _ of [1, 2]) {
+    await api.ok("POST", `${schedule}/runs`);
+    await eventually(async () => (await api.get(schedule)).last_run.ended_at);
+  }
+  await api.ok("PATCH", schedule, { enabled: false });
+
   const waiting = await api.create({ title: "waiting" });
   await turn(waiting, "Run it.", calls("execute", { command: "echo ran >> ran.txt" }));
   await api.send(waiting, "Then this.", { delivery: "queue" });
@@ -130,15 +142,13 @@ try {
   // Locks and summaries are not part of the format. The home's random name becomes a fixed one.
   const keep = (name: string, content: Buffer) => {
     mkdirSync(dirname(join(target, name)), { recursive: true });
-    writeFileSync(
-      join(target, name),
-      content.toString("latin1").replaceAll(home.root, "/tmp/chi-fixture"),
-      "latin1",
-    );
+    const isText = /\.jsonl?$/.test(name);
+    const kept = isText ? relocate(content.toString(), home.root, "/tmp/chi-fixture") : content;
+    writeFileSync(join(target, name), kept);
   };
-  for (const name of readdirSync(join(home.stateDir, "sessions"), { recursive: true })) {
-    if (!/events\.jsonl$|\/blobs\/./.test(name)) continue;
-    keep(join("sessions", name), readFileSync(join(home.stateDir, "sessions", name)));
+  for (const name of readdirSync(home.stateDir, { recursive: true })) {
+    if (!/events\.jsonl$|\/blobs\/.|^schedules\/.*\.json$/.test(name)) continue;
+    keep(name, readFileSync(join(home.stateDir, name)));
   }
   keep("last-request.json", Buffer.from(`${JSON.stringify(lastRequest)}\n`));
 } finally {

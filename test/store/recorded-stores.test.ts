@@ -3,7 +3,7 @@ import { EVENTS } from "../../api/contract/events.ts";
 import { Client } from "../support/client.ts";
 import { test } from "../support/fixtures.ts";
 import { assertValidOpenAi, extendsRequest } from "../support/wire-checks.ts";
-import { eventsIn, logsOf, RECORDED, restore } from "./recorded-stores.ts";
+import { eventsIn, logsOf, RECORDED, restore, scheduleFilesOf } from "./recorded-stores.ts";
 
 test("every event type is in a recorded store", () => {
   const recorded = new Set(
@@ -57,3 +57,20 @@ test.for(RECORDED)("%s opens, and each of its sessions goes on", async (store, {
   for (const [path, text] of before) expect(home.read(path).startsWith(text)).toBe(true);
   model.requests.forEach(assertValidOpenAi);
 });
+
+test.for(RECORDED.filter((store) => scheduleFilesOf(store).length > 0))(
+  "%s has its schedule, which runs again",
+  async (store, { home }) => {
+    restore(store, home);
+    const { url, token } = await home.serve();
+    const api = new Client(url, token, home.dir);
+
+    const [schedule] = (await api.get("/v1/schedules")).items;
+    const { items } = await api.get(`/v1/schedules/${schedule.id}/runs`);
+    expect(schedule).toMatchObject({ name: "nightly", cron: "0 3 * * *", timezone: "Europe/Oslo" });
+    expect(items.map(({ status }) => status)).toEqual(["succeeded", "succeeded"]);
+
+    await api.ok("PATCH", `/v1/schedules/${schedule.id}`, { enabled: true });
+    expect(await api.ok("POST", `/v1/schedules/${schedule.id}/runs`)).toMatchObject({ number: 3 });
+  },
+);

@@ -3,7 +3,7 @@ import { Count, openEnum } from "../common.ts";
 import { LIMITS } from "../limits.ts";
 import { Host, Model } from "../models.ts";
 import { operation, pageQuery } from "../operation.ts";
-import { ProjectItem } from "../project.ts";
+import { ProjectResource } from "../project.ts";
 
 const tag = "server";
 const host = {
@@ -110,7 +110,7 @@ export const getSelf = operation({
       settings: z.array(Setting),
       hosts: z.array(Host),
       project_files: z
-        .array(ProjectItem)
+        .array(ProjectResource)
         .optional()
         .describe("With `dir`: what a new session there loads, and what it passes over."),
       warnings: z.array(z.string()),

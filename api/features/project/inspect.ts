@@ -1,7 +1,7 @@
 // A project's whole set-up, as `chi self` shows it and as `chi trust` approves it.
 import { createHash } from "node:crypto";
 import type { Sender } from "../../contract/events.ts";
-import type { ProjectItem, ProjectTrust } from "../../contract/project.ts";
+import type { ProjectResource, ProjectTrust } from "../../contract/project.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { mayApprove } from "../../session/permissions.ts";
 import { TrustStore } from "../../store/trust-store.ts";
@@ -16,7 +16,7 @@ const SECRET_NAME = /(key|token|secret|password|authorization)$/i;
 const DIGEST_LENGTH = 16;
 
 interface Inspection {
-  items: ProjectItem[];
+  items: ProjectResource[];
   trust: ProjectTrust;
   /** What trusting it would store. */
   trustKeys: string[];

@@ -1,5 +1,5 @@
 import { basename, relative, sep } from "node:path";
-import type { ProjectItem } from "../../contract/project.ts";
+import type { ProjectResource } from "../../contract/project.ts";
 import { TrustStore } from "../../store/trust-store.ts";
 import { isWithin } from "../../workspace/folder.ts";
 import { passesThrough } from "../../workspace/sandbox/skill-folders.ts";
@@ -21,7 +21,7 @@ export const USER: Origin = { kind: "user" };
 
 /** Reads the files of a set-up under the rules for their origin, and notes what became of each. */
 export class SetupReader {
-  readonly items: ProjectItem[] = [];
+  readonly items: ProjectResource[] = [];
   /** The real paths outside a project that its files lead to, trusted or not. */
   readonly outsideFiles = new Set<string>();
 
@@ -69,11 +69,11 @@ export class SetupReader {
     return store.list(identifyProject(this.context)).includes(key);
   }
 
-  noteLoaded(item: Omit<ProjectItem, "status">): void {
+  noteLoaded(item: Omit<ProjectResource, "status">): void {
     this.items.push({ ...item, status: "loaded" });
   }
 
-  notePassedOver(item: Omit<ProjectItem, "status"> & { detail: string }): void {
+  notePassedOver(item: Omit<ProjectResource, "status"> & { detail: string }): void {
     this.items.push({ ...item, status: "passed_over" });
   }
 

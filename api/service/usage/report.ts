@@ -1,7 +1,12 @@
 // Adds up the ledgers that the session index holds. Only a period's edge takes a look at a log.
 import { parseMoment } from "../../contract/period.ts";
 import { Refusal } from "../../contract/refusal.ts";
-import type { UsageGrouping, UsageItem, UsageReport, UsageTotal } from "../../contract/usage.ts";
+import type {
+  UsageGrouping,
+  UsageGroupTotal,
+  UsageReport,
+  UsageTotal,
+} from "../../contract/usage.ts";
 import {
   accumulateUsage,
   foldLedger,
@@ -37,7 +42,7 @@ export async function reportUsage(call: CallContext, query: UsageQuery): Promise
   const getKey = chooseKey(workers.index, query);
   await workers.index.refresh();
 
-  const groups = new Map<string, UsageItem>();
+  const groups = new Map<string, UsageGroupTotal>();
   const total = createItem("");
   for (const summary of workers.index.newestFirst()) {
     if (!isVisible(call.by, summary.session)) continue;
@@ -57,7 +62,7 @@ export async function reportUsage(call: CallContext, query: UsageQuery): Promise
 
   const sorted = [...groups.values()].sort(query.by === "day" ? compareKeys : compareSpending);
   const { items, next_page_token } = paginateArray(sorted, query);
-  const describe = (item: UsageItem): UsageItem => {
+  const describe = (item: UsageGroupTotal): UsageGroupTotal => {
     const session = query.by === "session" ? workers.index.get(item.key)?.session : undefined;
     const title = session && (session.title ?? session.preview);
     return { key: item.key, title, parent_id: session?.parent_id ?? undefined, ...round(item) };
@@ -135,7 +140,7 @@ function readEntries(store: Store, id: string, period: Period): LedgerEntry[] | 
   }
 }
 
-function createItem(key: string): UsageItem {
+function createItem(key: string): UsageGroupTotal {
   return { key, turns: 0, input_tokens: 0, output_tokens: 0, cached_tokens: 0, cost: undefined };
 }
 
@@ -164,12 +169,12 @@ function round({
   };
 }
 
-function compareKeys(a: UsageItem, b: UsageItem): number {
+function compareKeys(a: UsageGroupTotal, b: UsageGroupTotal): number {
   return a.key < b.key ? -1 : 1;
 }
 
 /** The costliest first. Where there are no prices, the one with the most tokens. */
-function compareSpending(a: UsageItem, b: UsageItem): number {
+function compareSpending(a: UsageGroupTotal, b: UsageGroupTotal): number {
   const costGap = (b.cost ?? 0) - (a.cost ?? 0);
   return costGap || b.input_tokens + b.output_tokens - (a.input_tokens + a.output_tokens);
 }

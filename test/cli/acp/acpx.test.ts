@@ -1,24 +1,26 @@
 // `chi acp` under acpx, a headless client from another project.
-import { resolve } from "node:path";
-import { execa } from "execa";
+import { execFile } from "node:child_process";
 import { describe, expect } from "vitest";
 import { CHI, eventually, type Home } from "../../support/chi.ts";
 import { calls, held, test } from "../../support/fixtures.ts";
 import { ASK_BEFORE_TOUCH, laptopOf, viewOf } from "./rig.ts";
 import { findViolations } from "./schema.ts";
 
-const ACPX = resolve("node_modules/acpx/dist/cli.js");
+/** `.ci/tools.sh` installs it. It claims a newer Node than chi does, so it is no dependency. */
+const ACPX = process.env.CHI_TEST_ACPX;
 
 function acpxOf(machine: Home, flags: string[]) {
   const agent = [process.execPath, CHI, "acp", ...flags].map((word) => `"${word}"`).join(" ");
 
   const run = (...args: string[]) =>
-    execa(process.execPath, [ACPX, "--agent", agent, "--format", "json", ...args], {
-      cwd: machine.dir,
-      env: machine.env,
-      extendEnv: false,
-      stdin: "ignore",
-      reject: false,
+    new Promise((resolve) => {
+      const argv = [ACPX, "--agent", agent, "--format", "json", ...args];
+      const options = { cwd: machine.dir, env: machine.env };
+
+      const child = execFile(process.execPath, argv, options, (_error, stdout, stderr) =>
+        resolve({ stdout: stdout.trimEnd(), stderr, exitCode: child.exitCode }),
+      );
+      child.stdin.end();
     });
 
   /** For a command whose output is the messages of both sides, each of which must be valid. */
@@ -35,7 +37,7 @@ function acpxOf(machine: Home, flags: string[]) {
   return { run, talk, machine };
 }
 
-describe.each(["locally", "through a remote"])("acpx %s", (where) => {
+describe.skipIf(!ACPX).each(["locally", "through a remote"])("acpx %s", (where) => {
   async function connect(home: Home) {
     if (where === "locally") return acpxOf(home, []);
     return acpxOf(laptopOf(await home.serve()), ["--remote", "box", "--dir", home.dir]);
@@ -153,10 +155,13 @@ test("the check against the schema finds a wrong update and a wrong response", (
   ]);
 });
 
-test("the worker outlives acpx, which ends every process below its agent", async ({ home }) => {
-  home.configure({ default: { model: "demo" } });
+test.skipIf(!ACPX)(
+  "the worker outlives acpx, which ends every process below its agent",
+  async ({ home }) => {
+    home.configure({ default: { model: "demo" } });
 
-  await acpxOf(home, []).talk("exec", "Hello");
+    await acpxOf(home, []).talk("exec", "Hello");
 
-  expect(home.workerPids()).toHaveLength(1);
-});
+    expect(home.workerPids()).toHaveLength(1);
+  },
+);

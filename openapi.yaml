@@ -3054,6 +3054,9 @@ components:
         scope:
           type: string
           description: The caller's own scope.
+        token:
+          type: string
+          description: The name of the caller's token.
       required:
         - version
         - features
@@ -3084,6 +3087,7 @@ components:
           wait_seconds: 300
         default_model: box:qwen3
         scope: admin
+        token: main
     Limits:
       type: object
       properties:
@@ -4595,7 +4599,7 @@ components:
               description: "Why it was skipped. Known values: `overlap`, `condition`, `disabled`."
             detail:
               type: string
-              description: Why it did not succeed, in words.
+              description: Why it did not succeed, or that its worktree's set-up failed, in words.
             condition:
               $ref: "#/components/schemas/ScheduleCondition"
             session_id:
@@ -5021,7 +5025,7 @@ components:
           description: "Why it was skipped. Known values: `overlap`, `condition`, `disabled`."
         detail:
           type: string
-          description: Why it did not succeed, in words.
+          description: Why it did not succeed, or that its worktree's set-up failed, in words.
         condition:
           $ref: "#/components/schemas/ScheduleCondition"
         session_id:
@@ -5986,6 +5990,7 @@ paths:
                   wait_seconds: 300
                 default_model: box:qwen3
                 scope: admin
+                token: main
               schema:
                 $ref: "#/components/schemas/Info"
         "400":

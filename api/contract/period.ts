@@ -27,4 +27,7 @@ export function parseMoment(text: string, now: number = Date.now()): number {
 /** One end of a period. */
 export const Moment = z
   .string()
-  .refine((text) => !Number.isNaN(parseMoment(text)), `give ${MOMENT_FORMS}`);
+  .refine(
+    (text) => !Number.isNaN(parseMoment(text)),
+    `give ${MOMENT_FORMS.replace(" in UTC", "")}`,
+  );

@@ -120,7 +120,10 @@ export const ScheduleRun = z
     due_count: Count.optional().describe("How many due times those are. Absent past 1,000."),
     status: openEnum("`checking` runs the `if`, and `waiting` has a question open.", RUN_STATUSES),
     reason: openEnum("Why it was skipped.", ["overlap", "condition", "disabled"]).optional(),
-    detail: z.string().optional().describe("Why it did not succeed, in words."),
+    detail: z
+      .string()
+      .optional()
+      .describe("Why it did not succeed, or that its worktree's set-up failed, in words."),
     condition: z
       .object({
         command: z.string(),

@@ -27,6 +27,7 @@ export async function getInfo({ api, by }: CallContext): Promise<Info> {
     limits: { ...LIMITS, stored_image_side: image.max_side, stored_image_bytes: image.max_bytes },
     default_model: model?.id ?? null,
     scope: by.scope,
+    token: by.token,
   };
 }
 

@@ -110,7 +110,7 @@ const FOLDS: Folds = {
   },
 
   "command.started"(state, event) {
-    recordTurn(state, event);
+    recordTurn(state, event).isCommand = true;
     if (state.turn?.id === event.turn_id) recordInput(state, event);
     else state.sideCommands.add(event.turn_id);
   },

@@ -16,6 +16,8 @@ export interface TurnRecord {
   inputSeq: number;
   startSeq?: number;
   endSeq?: number;
+  /** It is a slash command or a `!CMD`. */
+  isCommand?: true;
   /** Set once the turn has started. */
   spending?: Spending;
   /** While it is rolled back, the `seq` of each of its messages. */

@@ -16,6 +16,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
+import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { errnoOf, messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withLock } from "./file-lock.ts";
@@ -101,6 +102,13 @@ export function readIfPresent(path: string): string | undefined {
 
 export function isDiskFull(error: unknown): boolean {
   return DISK_FULL_CODES.includes(errnoOf(error) ?? "");
+}
+
+/** Whether an error comes from the machine's state at this moment, and says nothing of the work. */
+export function isPassingFault(error: unknown): boolean {
+  const explained = storageError(error);
+  if (!(explained instanceof Refusal)) return isOutOfDescriptors(error);
+  return explained.code === "unavailable" || explained.code === "storage_full";
 }
 
 /** Turns a disk's error into a refusal that names the cause, and returns any other unchanged. */

@@ -108,7 +108,8 @@ export function loadSummary(
     return summary;
   } catch (error) {
     // That is the reader's trouble, and says nothing of the session.
-    if (isOutOfDescriptors(error)) throw error;
+    const mayPass = error instanceof Refusal && error.code === "unavailable";
+    if (mayPass || isOutOfDescriptors(error)) throw error;
     return summarizeUnreadable(view, stamp, error);
   }
 }

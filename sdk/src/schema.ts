@@ -3103,7 +3103,8 @@ export interface components {
          *         "wait_seconds": 300
          *       },
          *       "default_model": "box:qwen3",
-         *       "scope": "admin"
+         *       "scope": "admin",
+         *       "token": "main"
          *     }
          */
         Info: {
@@ -3114,6 +3115,8 @@ export interface components {
             default_model: string | null;
             /** @description The caller's own scope. */
             scope: string;
+            /** @description The name of the caller's token. */
+            token?: string;
         };
         Limits: {
             /** Format: int64 */
@@ -4190,7 +4193,7 @@ export interface components {
                 status: string;
                 /** @description Why it was skipped. Known values: `overlap`, `condition`, `disabled`. */
                 reason?: string;
-                /** @description Why it did not succeed, in words. */
+                /** @description Why it did not succeed, or that its worktree's set-up failed, in words. */
                 detail?: string;
                 condition?: components["schemas"]["ScheduleCondition"];
                 /** @description While it is checking, the session of the `if`. */
@@ -4412,7 +4415,7 @@ export interface components {
             status: string;
             /** @description Why it was skipped. Known values: `overlap`, `condition`, `disabled`. */
             reason?: string;
-            /** @description Why it did not succeed, in words. */
+            /** @description Why it did not succeed, or that its worktree's set-up failed, in words. */
             detail?: string;
             condition?: components["schemas"]["ScheduleCondition"];
             /** @description While it is checking, the session of the `if`. */
@@ -5172,7 +5175,8 @@ export interface operations {
                      *         "wait_seconds": 300
                      *       },
                      *       "default_model": "box:qwen3",
-                     *       "scope": "admin"
+                     *       "scope": "admin",
+                     *       "token": "main"
                      *     }
                      */
                     "application/json": components["schemas"]["Info"];

@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import { eventually } from "../support/chi.ts";
+import { Client } from "../support/client.ts";
 import { button, cutRequests, gone, shown, tray } from "./actions.ts";
 import { accessibilityFaults, PHONE } from "./browser.ts";
 import { test } from "./fixtures.ts";
@@ -78,4 +80,22 @@ test("a run that is asked for during an outage shows, and happens once", async (
   await viewer.getByRole("link", { name: /^succeeded/ }).waitFor();
   expect((await api.get("/v1/schedules/later/runs")).items).toHaveLength(1);
   expect(await button(viewer, "Run now").count()).toBe(0);
+});
+
+test("signing out names the schedules that end with it, and asks", async ({ api, home, open }) => {
+  const page = await open();
+  await page.getByRole("link", { name: "Schedules" }).waitFor();
+  const token = await page.evaluate(() =>
+    Object.values(localStorage).find((it) => /^chi_/.test(it)),
+  );
+  const job = { cron: "0 3 * * *", prompt: "Look", session: { dir: home.dir } };
+  await new Client(api.url, token, home.dir).ok("POST", "/v1/schedules", { ...job, name: "mine" });
+  await api.ok("POST", "/v1/schedules", { ...job, name: "other" });
+
+  await button(page, "Sign out").click();
+  await page.getByRole("dialog").getByText("when it signs out: mine.").waitFor();
+  expect((await listSchedules(api)).map(({ enabled }) => enabled)).toEqual([true, true]);
+
+  await button(page, "Sign out and end them").click();
+  await eventually(async () => (await listSchedules(api)).some(({ enabled }) => !enabled));
 });

@@ -61,6 +61,7 @@ export const getInfo = operation({
         .meta({ id: "Limits" }),
       default_model: z.string().nullable(),
       scope: z.string().describe("The caller's own scope."),
+      token: z.string().optional().describe("The name of the caller's token."),
     })
     .meta({
       id: "Info",
@@ -70,6 +71,7 @@ export const getInfo = operation({
         limits: LIMITS,
         default_model: "box:qwen3",
         scope: "admin",
+        token: "main",
       },
     }),
 });

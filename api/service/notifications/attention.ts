@@ -25,10 +25,14 @@ export function findAttention(
 
   // A delegate reports to its parent.
   if (state.parentId !== undefined || ENDED_ON_REQUEST.includes(event.status)) return undefined;
-  if (FAILURES.includes(event.status)) return "failure";
+
+  // Whoever gave a command is told at once if it fails.
+  const turn = state.turnsById.get(event.turn_id);
+  const isWatched = turn?.isCommand && !event.schedule;
+  if (FAILURES.includes(event.status) && !isWatched) return "failure";
   if (event.schedule) return "scheduled_turn";
 
-  const startedAt = state.turnsById.get(event.turn_id)?.spending?.startedAt ?? event.at;
+  const startedAt = turn?.spending?.startedAt ?? event.at;
   const seconds = (Date.parse(event.at) - Date.parse(startedAt)) / 1000;
   return seconds >= longTurnSeconds ? "long_turn" : undefined;
 }

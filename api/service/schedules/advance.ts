@@ -1,6 +1,4 @@
-// Does the work that a schedule's record calls for. A server or a local command may do it, one at a
-// time, and whoever comes after a kill goes on from the record.
-import { Refusal } from "../../contract/refusal.ts";
+import { isPassingFault } from "../../store/durable.ts";
 import type { Leftover, StoredSchedule } from "../../store/schedule-file.ts";
 import { getScheduleStore } from "../../store/schedule-store.ts";
 import { getSessionRecord } from "../../workspace/worktrees/record.ts";
@@ -8,7 +6,7 @@ import type { Api } from "../api.ts";
 import { removeSession } from "../remove-session.ts";
 import { getOpenRun } from "./rules.ts";
 import { settle } from "./settle.ts";
-import { mayPass, startRun } from "./start-run.ts";
+import { startRun } from "./start-run.ts";
 import { removeUnchangedWorktrees } from "./unchanged-worktrees.ts";
 
 /** Whether a schedule has a turn to start, or something to remove. */
@@ -43,7 +41,7 @@ export async function advance(api: Api, id: string): Promise<boolean> {
 export async function removeLeftovers(api: Api, { id, leftovers }: StoredSchedule): Promise<void> {
   for (const leftover of leftovers) {
     await removeLeftover(api, leftover).catch((error: unknown) => {
-      if (error instanceof Refusal && mayPass(error)) throw error;
+      if (isPassingFault(error)) throw error;
 
       // Such as a session that someone has taken over. Trying again would not help.
       api.log.warn({ schedule: id, ...leftover, err: error }, "cannot tidy up after a run");

@@ -5,7 +5,9 @@ import { Refusal } from "../../contract/refusal.ts";
 import type { Outcome } from "../../contract/turns.ts";
 import { getOutcome } from "../../session/outcome.ts";
 import { hasEnded } from "../../session/state.ts";
+import { isPassingFault } from "../../store/durable.ts";
 import type { Maker, StoredRun, StoredSchedule } from "../../store/schedule-file.ts";
+import type { SessionView } from "../../store/session-view.ts";
 import type { Store } from "../../store/store.ts";
 import { Tokens } from "../../store/tokens.ts";
 import { disable, endRun, getOpenRun, type RunEnding } from "./rules.ts";
@@ -71,13 +73,23 @@ function readEnding(store: Store, sessionId: string, turn_id: string): RunEnding
     if (!hasEnded(view.state, turn_id)) return undefined;
 
     const outcome = getOutcome(view, { turn_id, cursor: 0 });
-    return { ...judgeOutcome(outcome), outcome, ended_at: view.read(outcome.cursor).at };
+    const ended_at = view.read(outcome.cursor).at;
+    return { detail: findSetupFailure(view, turn_id), ...judgeOutcome(outcome), outcome, ended_at };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Refusal) || isPassingFault(error)) throw error;
 
     if (error.code === "not_found") return { status: "canceled", detail: "Its session is gone." };
     return { status: "failed", detail: error.message };
   }
+}
+
+/** The turn goes on after that, and may well succeed. Set-up comes before its first reply. */
+function findSetupFailure(view: SessionView, turnId: string): string | undefined {
+  for (const event of view.log.events(view.state.turnsById.get(turnId)?.inputSeq ?? 0)) {
+    if (event.type === "notice" && event.code === "setup_failed") return cut(event.text);
+    if (event.type === "message.added" && event.message.role === "assistant") break;
+  }
+  return undefined;
 }
 
 /** An ending that someone asked for is no failure of the schedule's. */

@@ -9,6 +9,7 @@ import type { ScheduleMark } from "../../contract/schedule-mark.ts";
 import type { ScheduleSessionRequest } from "../../contract/schedules.ts";
 import { uuidFrom } from "../../session/ids.ts";
 import type { OrderFields } from "../../session/orders.ts";
+import { isPassingFault } from "../../store/durable.ts";
 import type { StoredRun, StoredSchedule } from "../../store/schedule-file.ts";
 import { getScheduleStore } from "../../store/schedule-store.ts";
 import type { Api } from "../api.ts";
@@ -50,8 +51,8 @@ export async function startRun(api: Api, schedule: StoredSchedule, run: StoredRu
 }
 
 /** Whether the same step may work in a moment, with nothing changed. */
-export function mayPass(error: unknown): boolean {
-  return !(error instanceof Refusal) || ["unavailable", "storage_full"].includes(error.code);
+function mayPass(error: unknown): boolean {
+  return !(error instanceof Refusal) || isPassingFault(error);
 }
 
 function createStage(schedule: StoredSchedule, run: StoredRun): Stage {

@@ -12,6 +12,7 @@ import { useSteady } from "../state/use-steady.ts";
 import { AnotherDevice } from "./another-device.tsx";
 import { PlaceLinks } from "./place-links.tsx";
 import { SessionGroups } from "./session-groups.tsx";
+import { SignOut } from "./sign-out.tsx";
 
 interface SidebarProps {
   account: Account;
@@ -172,9 +173,7 @@ export function Sidebar({ account, client, list, sessionId, alone }: SidebarProp
             Add a device
           </button>
         )}
-        <button type="button" class="quiet" onClick={() => leaving.run(() => account.signOut())}>
-          Sign out
-        </button>
+        <SignOut account={account} chi={client.chi} run={leaving.run} />
       </div>
       {linking && <AnotherDevice chi={client.chi} onClose={() => setLinking(false)} />}
     </Frame>

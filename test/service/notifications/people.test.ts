@@ -55,6 +55,19 @@ test("`needs_person` passes a question, a failure and a long turn, and nothing e
   expect(await reasons(impatient)).toEqual(["long_turn", "failure"]);
 });
 
+test("a command that fails needs no person", async ({ home, model }) => {
+  const receiver = await startReceiver();
+  home.configure({ webhooks: [{ url: receiver.url, needs_person: true }] });
+  const { api } = await serve(home);
+  const id = await api.create();
+
+  expect((await api.command(id, "/redo")).status).toBe("failed");
+  model.queue({ status: 400, body: { error: "No." } });
+  const { turn_id } = await api.ask(id, "fail");
+
+  expect((await arrival(receiver, 1))[0].payload.data.turn_id).toBe(turn_id);
+});
+
 test("Slack gets a model's mentions and links as text", async ({ home, model }) => {
   const receiver = await startReceiver();
   const webhooks = [{ url: receiver.url, format: "slack" }];

@@ -261,3 +261,12 @@ test("schedules that are not due start no worker", async ({ api, home }) => {
 
   expect([page.items.length, rest.items.length, home.workerPids()]).toEqual([15, 5, []]);
 });
+
+test("a run that succeeds after a failed set-up says so", async ({ api, home }) => {
+  createRepository(home);
+  await add(api, home, { session: { dir: home.dir, worktree: { setup: "false" } } });
+
+  const { status, detail } = await runNow(api);
+
+  expect([status, detail]).toEqual(["succeeded", expect.stringContaining("false, failed")]);
+});

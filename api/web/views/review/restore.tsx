@@ -1,6 +1,7 @@
 // Rolling a turn back, and redoing it. The buttons send the commands, and the log has the results.
 import type { ChiEvent } from "chi-sdk";
 import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { Icon } from "../../content/icon.tsx";
 import { Output, Problem } from "../../content/output.tsx";
 import { hasScope } from "../../state/account.ts";
@@ -45,7 +46,14 @@ function CommandButton({ command, disabled, children }: CommandButtonProps): VNo
   );
 }
 
-export function RestoreButtons({ disabled }: { disabled: boolean }): VNode | null {
+interface RestoreButtonsProps {
+  events: readonly LoggedEvent[];
+  disabled: boolean;
+}
+
+export function RestoreButtons({ events, disabled }: RestoreButtonsProps): VNode | null {
+  const isWholeLog = events[0]?.seq === 1;
+  const hasRestored = useMemo(() => findLastRestore(events, 0) !== undefined, [events]);
   if (!hasScope(useSession(), "approve")) return null;
 
   return (
@@ -53,7 +61,7 @@ export function RestoreButtons({ disabled }: { disabled: boolean }): VNode | nul
       <CommandButton command="/rollback" disabled={disabled}>
         <Icon name="undo" /> Roll back a turn
       </CommandButton>
-      <CommandButton command="/redo" disabled={disabled}>
+      <CommandButton command="/redo" disabled={disabled || (isWholeLog && !hasRestored)}>
         <Icon name="redo" /> Redo
       </CommandButton>
     </>

@@ -76,7 +76,7 @@ export function Review({ session, events }: ReviewProps): VNode {
         {canSend && (
           <div class="choices review-actions">
             {/* A rollback undoes the last turn, which must be one that the person has seen. */}
-            <RestoreButtons disabled={session.turn_id !== undefined || isStale} />
+            <RestoreButtons events={events} disabled={session.turn_id !== undefined || isStale} />
             <button type="button" class="button" onClick={() => setTaking(true)}>
               <Icon name="download" /> Take the work
             </button>

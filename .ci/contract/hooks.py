@@ -83,10 +83,12 @@ def before_call(context, case, kwargs):
     is_download = case.operation.label == "GET /v1/sessions/{id}/files/content"
     if is_download and is_text(query.get("path"), 100) and len(query["path"]) % 4 != 0:
         query["path"] = "README.md"
-    # A schema cannot say which texts are moments.
+    # A schema cannot say which texts are moments or time zones.
     for name, moment in {"since": "7d", "before": "1m"}.items():
         if is_text(query.get(name), 40) and case.operation.path in ("/v1/sessions", "/v1/usage"):
             query[name] = moment
+    if is_text(query.get("timezone"), 100):
+        query["timezone"] = "Europe/Berlin"
     # Only the server can make a page token.
     if is_text(query.get("page_token"), 200):
         del query["page_token"]

@@ -72,7 +72,10 @@ async function provideSession(api: Api, stage: Stage): Promise<void> {
   const { schedule, mark, newSessionId } = stage;
   const givenId = mark.condition ? undefined : schedule.session_id;
   const session_id = givenId ?? newSessionId;
-  if (givenId === undefined && !api.store.has(session_id)) await createStageSession(api, stage);
+
+  // An attempt that made the session may have been killed before its sync.
+  if (api.store.has(session_id)) await api.store.syncList();
+  else if (givenId === undefined) await createStageSession(api, stage);
 
   const { worktree } = api.store.view(session_id).state.setup;
   const keepsWorktree = givenId === undefined && !mark.condition && worktree !== undefined;

@@ -129,7 +129,11 @@ async function makeWorktree(
   await removeUnfinished(config.paths, env);
 
   return withWorktreeLock({ stateDir: config.paths.state, sessionId: id }, async () => {
-    if (store.has(id)) return false;
+    if (store.has(id)) {
+      // Whoever made it may have been killed before its sync.
+      await store.syncList();
+      return false;
+    }
     await removeAttempts(context, id);
 
     const plan = { ...wanted, sessionId: id, sandboxed };

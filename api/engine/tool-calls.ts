@@ -140,7 +140,6 @@ async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
   const isLogged = run.turn.calls.get(call.id)?.started;
   if (!isLogged) run.commit([{ type: "tool.started", turn_id: run.id, call }]);
   await run.session.synced();
-  await waitForOwnRound();
   run.signal.throwIfAborted();
 
   let result = await prepared.run().catch(createErrorResult);

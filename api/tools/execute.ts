@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import * as z from "zod";
 import { messageOf } from "../base/errors.ts";
+import { waitForOwnRound } from "../base/own-round.ts";
 import { tailOf } from "../base/truncate.ts";
 import type { CommandExit, RunningCommand } from "../workspace/processes/command.ts";
 import { compactSchema } from "./arguments.ts";
@@ -69,6 +70,7 @@ async function execute(
   handOff: HandOff | undefined,
 ): Promise<ToolResult> {
   const cwd = await resolveCwd(args.cwd, context);
+  await waitForOwnRound();
   if (context.signal.aborted) return { text: "[Canceled before it started.]", error: true };
 
   const seconds = getTimeout(args, context);

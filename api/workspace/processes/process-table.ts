@@ -2,9 +2,9 @@
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { promisify } from "node:util";
 import { hasErrorCode } from "../../base/errors.ts";
+import { waitForOwnRound } from "../../base/own-round.ts";
 
 const READS_BETWEEN_YIELDS = 64;
 const MAX_RECENT_PIDS = 256;
@@ -52,11 +52,13 @@ export function createProcTable(root: string): ProcessTable {
 
     async list(firstPid) {
       const recent = firstPid === undefined ? undefined : listPidsSince(firstPid);
+      if (!recent) await waitForOwnRound();
+
       const pids = recent ?? readdirSync(root).map(Number).filter(Number.isInteger);
       const found: LiveProcess[] = [];
 
       for (const [index, pid] of pids.entries()) {
-        if ((index + 1) % READS_BETWEEN_YIELDS === 0) await yieldToEventLoop();
+        if ((index + 1) % READS_BETWEEN_YIELDS === 0) await waitForOwnRound();
         const live = readProcess(pid);
         if (live) found.push(live);
       }

@@ -181,8 +181,9 @@ async function stageSession(
   drafts: Iterable<EventDraft>,
   addFiles?: (sessionDir: string) => void,
 ): Promise<void> {
-  // Asked to make several folders at once, Node reports a read-only disk as a missing folder.
-  for (const folder of [dirname(dir), dir]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // With `recursive`, Node would report a read-only disk as a missing folder.
+  mkdirSync(dirname(dir), { recursive: true, mode: 0o700 });
+  mkdirSync(dir, { mode: 0o700 });
 
   // The lock file is made now, so that the session can be deleted on a disk with no room for one.
   closeSync(openSync(lockPath(dir), "a", 0o600));

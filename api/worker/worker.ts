@@ -10,6 +10,7 @@ import type { Delta } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Services } from "../engine/feature.ts";
 import { needsOwner, type Order, parseOrder } from "../session/orders.ts";
+import { isPassingFault } from "../store/durable.ts";
 import type { Owner } from "../store/owner.ts";
 import { createNoSessionError } from "../store/session-view.ts";
 import { type Host, HostedSession } from "./hosted-session.ts";
@@ -142,7 +143,8 @@ export class Worker implements Host {
       }
 
       this.services.log.error({ session: id, err: error }, "order failed");
-      return { refusal: { code: "internal", detail: messageOf(error), fields: {} } };
+      const code = isPassingFault(error) ? "unavailable" : "internal";
+      return { refusal: { code, detail: messageOf(error), fields: {} } };
     }
   }
 

@@ -12,7 +12,8 @@ const ofType = (log: Event[], ...types: string[]): Event[] =>
 const count = <T>(items: T[], test: (item: T) => boolean): number => items.filter(test).length;
 
 /** What a turn or a command says when it meets a full disk or has no descriptor. */
-const SHORTAGE = /disk that holds chi's state is full|ENOSPC|No space left|too many open files/i;
+const SHORTAGE =
+  /disk that holds chi's state is full|ENOSPC|No space left|EMFILE|too many open files/i;
 
 const isExcused = (detail: string): boolean =>
   /\b(host|stream|connection)\b/i.test(detail) || SHORTAGE.test(detail);

@@ -191,7 +191,7 @@ export async function localClient(world: World): Promise<void> {
     const { code, stderr } = await done;
     world.commands.delete(child.pid);
     sent.acknowledged = code === 0;
-    if (code && !/worker|disk .* (failed|is full)/.test(stderr))
+    if (code && !/worker|EMFILE|disk .* (failed|is full)/.test(stderr))
       world.evidence.surprises.push(`chi ${command} said ${stderr}`);
     await sleep(dice.below(1500));
   }

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, openSync } from "node:fs";
+import { isOutOfDescriptors } from "../../base/descriptors.ts";
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import { Refusal } from "../../contract/refusal.ts";
@@ -113,7 +114,7 @@ export class Bubblewrap {
       stderr += chunk;
     });
     await once(child, "close").catch((error: unknown) => {
-      throw explainStartFailure(messageOf(error));
+      throw isOutOfDescriptors(error) ? error : explainStartFailure(messageOf(error));
     });
 
     if (child.exitCode !== 0) throw explainStartFailure(stderr);

@@ -1,6 +1,7 @@
 // The worker's side of the shell that stays in a sandbox and forks each of its commands.
 
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { Server, type Socket } from "node:net";
 import { join } from "node:path";
@@ -8,8 +9,9 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { text as readText } from "node:stream/consumers";
 import * as z from "zod";
+import { isOutOfDescriptors } from "../../base/descriptors.ts";
 import type { Env } from "../../base/env.ts";
-import { hasErrorCode } from "../../base/errors.ts";
+import { hasErrorCode, messageOf } from "../../base/errors.ts";
 import { findNode } from "../../base/find-node.ts";
 import { terminate } from "../processes/end-processes.ts";
 import {
@@ -157,7 +159,8 @@ export class Runner {
     const { stdout, stderr } = this.child;
     const info = this.child.stdio?.[INFO_FD];
     if (!stdout || !stderr || !(info instanceof Readable)) {
-      throw explainStartFailure("no process could be made");
+      const [error] = await once(this.child, "error");
+      throw isOutOfDescriptors(error) ? error : explainStartFailure(messageOf(error));
     }
 
     createInterface({ input: stdout }).on("line", (line) => this.onAnswer(line));

@@ -40,11 +40,17 @@ export async function* followStream<Event>(
   const { patience = Infinity, signal, onConnection } = options;
   let cursor = options.after;
 
+  // An outage may begin before the stream has ever been open. Later ones are reported below.
+  const reportFirstOutage: typeof onConnection = (state, cause) => {
+    if (state === "reconnecting") onConnection?.(state, cause);
+  };
+
   for (let quickFailures = 0; !signal?.aborted; quickFailures++) {
     let stream: OpenStream;
     try {
       const open = (): Promise<OpenStream> => openStream(connection, getUrl(cursor), options);
-      stream = await connection.retry(open, { signal, patience });
+      const listener = quickFailures === 0 ? reportFirstOutage : undefined;
+      stream = await connection.retry(open, { signal, patience, onConnection: listener });
     } catch (error) {
       if (signal?.aborted) return;
       throw error;

@@ -121,8 +121,14 @@ async function startProxy(port: number) {
     up = false;
     for (const socket of sockets) socket.destroy();
   };
+  // Connections made during the outage may still wait to be accepted. This one comes after them.
   const mend = () => {
-    up = true;
+    const last = connect(server.address().port, "127.0.0.1").resume();
+    last
+      .on("error", () => last.destroy())
+      .on("close", () => {
+        up = true;
+      });
   };
   /** The server acts on such requests, and its answers wait until the returned function is called. */
   const hold = (request: RegExp) => {

@@ -124,8 +124,11 @@ for (const [how, remove] of Object.entries({
     const lost = await api.create();
     await changes.until((change) => change.session_id === lost);
 
+    // A worker that writes meanwhile makes the folder again, and that one has to go too.
     remove(home.stateDir);
-    renameSync(copy, home.stateDir);
+    while (spawnSync("mv", ["-T", copy, home.stateDir]).status !== 0) {
+      spawnSync("rm", ["-rf", home.stateDir]);
+    }
 
     await changes.until(
       (change) => change.type === "session.deleted" && change.session_id === lost,

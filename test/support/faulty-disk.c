@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,11 +36,17 @@ static struct plan read_plan(void) {
 static int ledger = -1;
 
 __attribute__((constructor)) static void open_ledger(void) {
-  FILE *file = open_file("ledger", "ae");
-  if (!file) return;
+  // A child of such a process inherits its low limit, until Node raises that.
+  struct rlimit limit;
+  getrlimit(RLIMIT_NOFILE, &limit);
+  setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 
-  ledger = fcntl(fileno(file), F_DUPFD_CLOEXEC, 200);
-  fclose(file);
+  FILE *file = open_file("ledger", "ae");
+  if (file) {
+    ledger = fcntl(fileno(file), F_DUPFD_CLOEXEC, 200);
+    fclose(file);
+  }
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 // One write, so that the lines of several processes do not mix.

@@ -17,14 +17,9 @@ async function listOwnSchedules(chi: Chi): Promise<string[]> {
   const { token } = await chi.call("get", "/v1/info");
   const names: string[] = [];
 
-  let page_token: string | undefined;
-  do {
-    const page = await chi.call("get", "/v1/schedules", { query: { page_token } });
-    const own = page.items.filter((schedule) => schedule.enabled && schedule.token === token);
-    names.push(...own.map(({ name }) => name));
-    page_token = page.next_page_token ?? undefined;
-  } while (page_token);
-
+  for await (const schedule of chi.list("/v1/schedules")) {
+    if (schedule.enabled && schedule.token === token) names.push(schedule.name);
+  }
   return names;
 }
 

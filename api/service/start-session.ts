@@ -40,15 +40,24 @@ export async function startSession(
   const warnings = isRepeat ? [] : await createFromRequest(call, id, request);
   // The request that this one repeats may not have got as far as its sync.
   if (isRepeat) await api.store.syncList();
-  if (receipt) checkSameRequest(api.store.view(id).state.createdWith?.request, receipt);
 
-  // The turn will warn of this too, but a caller that does not wait for it would never hear.
-  const startsTurn = !isRepeat && request.prompt !== undefined;
-  const sharing = startsTurn && getSharedFolderWarning(api.store, api.store.view(id).state);
-  if (sharing) warnings.push(sharing);
+  try {
+    const { state } = api.store.view(id);
+    if (receipt) checkSameRequest(state.createdWith?.request, receipt);
 
-  const turn_id = await sendFirstPrompt(call, id, request);
-  return { id, turn_id, warnings };
+    // The turn will warn of this too, but a caller that does not wait for it would never hear.
+    const startsTurn = !isRepeat && request.prompt !== undefined;
+    const sharing = startsTurn && getSharedFolderWarning(api.store, state);
+    if (sharing) warnings.push(sharing);
+
+    return { id, turn_id: await sendFirstPrompt(call, id, request), warnings };
+  } catch (error) {
+    // A repeat that ran at the same time removes the session if its own prompt is refused.
+    const wasRemoved = error instanceof Refusal && error.code === "not_found";
+    if (!wasRemoved) throw error;
+
+    throw new Refusal("unavailable", "The session was removed while it was starting. Try again.");
+  }
 }
 
 /** Copies a session's finished turns, or those up to `lastTurnId`. Returns the new session's id. */

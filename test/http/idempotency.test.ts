@@ -65,3 +65,18 @@ test("a key is scoped to its token and route, and a refusal does not use it up",
     "two",
   ]);
 });
+
+test("repeats of a create whose prompt is refused never hear of a missing session", async ({
+  api,
+  home,
+}) => {
+  // The session is made, and then removed when its worker refuses the terminal's command.
+  const body = { dir: home.dir, prompt: "/quit", commands: true };
+  const create = () => keyed(api, "job-2").call("POST", "/v1/sessions", body);
+
+  const answers = await Promise.all(Array.from({ length: 20 }, create));
+
+  for (const { body } of answers) expect(["invalid_request", "unavailable"]).toContain(body.code);
+  expect((await create()).body.code).toBe("invalid_request");
+  expect((await api.get("/v1/sessions")).items).toEqual([]);
+});

@@ -1,6 +1,8 @@
 // The one place where the command line reaches into the server's code. What is exported directly
 // loads at every start, so it must be small; the rest has a function that loads it.
+import type { FetchInit, FetchResponse, UploadInit } from "chi-sdk";
 import type { Env } from "../api/base/env.ts";
+import type { Reply } from "../api/http/handler.ts";
 import { type Transport, toChunks } from "./remotes/remote.ts";
 
 export type { Env } from "../api/base/env.ts";
@@ -34,9 +36,26 @@ export async function openLocal(env: Env, warm: boolean): Promise<Transport> {
     : undefined;
   const app = (await import("../api/http/local.ts")).openLocal(env);
   await worker?.ready;
+
+  const fetch = async (url: string, init: FetchInit | UploadInit): Promise<FetchResponse> => {
+    const { body = "" } = init;
+    const chunks = toChunks(typeof body === "string" ? Buffer.from(body) : body);
+    return toFetchResponse(await app.send({ ...init, url, body: chunks }));
+  };
+  return { fetch, uploadFetch: fetch, close: () => app.close() };
+}
+
+function toFetchResponse(reply: Reply): FetchResponse {
+  if (reply.kind === "response") return reply.response;
+
+  const text = reply.text ?? "";
   return {
-    fetch: (url, init) => app.fetch(new Request(url, init)),
-    uploadFetch: (url, { body, ...init }) => app.fetch(new Request(url, init), toChunks(body)),
-    close: () => app.close(),
+    status: reply.status,
+    headers: { get: (name) => reply.headers[name.toLowerCase()] ?? null },
+    get body() {
+      return new Blob([text]).stream();
+    },
+    text: async () => text,
+    arrayBuffer: async () => new TextEncoder().encode(text).buffer,
   };
 }

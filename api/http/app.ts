@@ -1,37 +1,22 @@
-// Turns the contract's operations into routes. Each request is authenticated and validated here,
-// so that a handler sees only good input.
-
+// A server's routes: it takes each request from Hono to its operation, and the reply back.
 import { Hono } from "hono";
 import { TrieRouter } from "hono/router/trie-router";
-import * as z from "zod";
-import { isOutOfDescriptors } from "../base/descriptors.ts";
-import { errnoOf, messageOf } from "../base/errors.ts";
-import { LIMITS } from "../contract/limits.ts";
-import { isSessionPath, type Operation } from "../contract/operation.ts";
-import type { Problem } from "../contract/problem.ts";
-import { PROBLEMS, Refusal } from "../contract/refusal.ts";
+import { Refusal } from "../contract/refusal.ts";
 import type { Api } from "../service/api.ts";
-import { checkConfinedRequest, resolveSessionId } from "../service/confined/access.ts";
-import { newId } from "../session/ids.ts";
-import { storageError } from "../store/durable.ts";
-import { type Authenticator, authorize } from "./auth.ts";
-import { parseJsonBody, readIncomingBody, readRequestBody } from "./body.ts";
+import type { Authenticator } from "./authenticator.ts";
+import { readIncomingBody } from "./body.ts";
 import type { ConnectionLimit } from "./connection-limit.ts";
-import type { AnyHandler, App, AppContext } from "./handler.ts";
-import { HANDLERS } from "./handlers/index.ts";
-import { createReceipt, parseFields, parseQuery } from "./input.ts";
+import { createNoRouteError, findRoutes } from "./find-route.ts";
+import type { App, AppContext, OperationRequest, Reply, Route } from "./handler.ts";
 import type { ServerMetrics } from "./metrics/server-metrics.ts";
-import { openStreamedBody } from "./streamed-body.ts";
-
-const NO_FIELDS = z.strictObject({});
-/** Room for a multipart form around a file of the largest size. */
-const MULTIPART_OVERHEAD_BYTES = 64 * 1024;
-const PATH_PARAMETER = /\{(\w+)\}/g;
+import { createProblemReply } from "./problem.ts";
+import { ROUTES } from "./routes.ts";
+import { runOperation } from "./run-operation.ts";
+import { streamIncomingBody } from "./streamed-body.ts";
 
 export interface AppOptions {
   api: Api;
   authenticator: Authenticator;
-  /** What a server has counted. A local command has none. */
   metrics?: ServerMetrics;
   connections?: ConnectionLimit;
   /** Adds the middleware and routes that come before the contract's. */
@@ -43,139 +28,70 @@ export function createApp(options: AppOptions): App {
   const app: App = new Hono({ router: new TrieRouter() });
   options.prepare?.(app);
 
-  for (const handler of HANDLERS) {
-    const { method, path } = handler.operation;
-    app.on(method, path.replace(PATH_PARAMETER, ":$1"), (c) => runHandler(c, handler, options));
+  for (const route of ROUTES) {
+    const path = route.path.replace(/\{(\w+)\}/g, ":$1");
+    app.on(route.method, path, (c) => serveRoute(c, route, options));
   }
 
   app.onError((error, c) => respondWithProblem(c, options.api, error));
-  app.notFound((c) => respondToUnknownRoute(c, options.api));
+  app.notFound((c) => respondWithProblem(c, options.api, refuseUnknownRoute(c)));
   return app;
 }
 
-async function runHandler(
-  c: AppContext,
-  { operation, run }: AnyHandler,
-  { api, authenticator, metrics, connections }: AppOptions,
-): Promise<Response> {
-  c.set("operation", operation.id);
-  const { tokenId, credential, ...by } = authorize(c, operation, authenticator);
-  if (operation.scope !== "public" && c.env?.incoming && c.env.outgoing) {
-    connections?.protect(c.env.incoming, c.env.outgoing);
-  }
+async function serveRoute(c: AppContext, route: Route, options: AppOptions): Promise<Response> {
+  const handler = await route.loadHandler();
+  c.set("operation", handler.operation.id);
 
-  const query = parseQuery(operation.query ?? NO_FIELDS, c.req.queries());
-  const getAbortSignal = (): AbortSignal => authenticator.watchRequest(c, tokenId);
-  const body =
-    operation.upload && operation.streamed
-      ? openStreamedBody(c, operation.upload, getAbortSignal)
-      : await readBody(c, operation);
-  const params: Record<string, string> = c.req.param();
-  const named = isSessionPath(operation.path) ? params.id : undefined;
-  const sessionId = named === undefined ? undefined : resolveSessionId({ api, by }, named);
-  if (sessionId !== undefined) params.id = sessionId;
-
-  const json = operation.body ? body : undefined;
-  checkConfinedRequest({ api, by }, operation.id, { sessionId, json });
-
-  const key = operation.idempotent ? c.req.header("idempotency-key") : undefined;
-  const receipt = key ? createReceipt(key, [tokenId, operation.id, params], body) : undefined;
-
-  const result = await run({
-    api,
-    by,
-    credential,
-    receipt,
-    params,
-    query,
-    body,
-    metrics,
-    getHeader: (name) => c.req.header(name),
-    setHeader: (name, value) => c.set("headers", { ...c.get("headers"), [name]: value }),
-    getAbortSignal,
-  });
-  const response = createResponse(operation, result, c.get("headers"));
+  const response = toResponse(c, await runOperation(options.api, handler, toRequest(c, options)));
 
   // Hono drops the body of an answer to HEAD, and would leave open what it reads from.
   if (c.req.method === "HEAD") await response.body?.cancel();
   return response;
 }
 
-async function readBody(c: AppContext, { method, body, upload }: Operation): Promise<unknown> {
-  if (method === "get") return undefined;
+function toRequest(c: AppContext, options: AppOptions): OperationRequest {
+  const { authenticator, connections, metrics } = options;
+  const { incoming, outgoing } = c.env;
 
-  const limit = upload ? upload + MULTIPART_OVERHEAD_BYTES : LIMITS.json_body_bytes;
-  const incoming = c.env?.incoming;
-  const bytes = incoming
-    ? await readIncomingBody(incoming, limit)
-    : await readRequestBody(c.req.raw, limit);
-
-  if (upload) return bytes;
-  return parseFields(body ?? NO_FIELDS, parseJsonBody(bytes));
+  return {
+    params: c.req.param(),
+    query: c.req.queries(),
+    metrics,
+    getHeader: (name) => c.req.header(name),
+    setHeader: (name, value) => setHeader(c, name, value),
+    identify(operation) {
+      const identity = authenticator.identify(c.req.header("authorization"), operation);
+      c.set("token", identity.token);
+      return identity;
+    },
+    admit: () => connections?.protect(incoming, outgoing),
+    watch: (tokenId) => authenticator.watchResponse(outgoing, tokenId),
+    readBody: (limit) => readIncomingBody(incoming, limit),
+    streamBody: (getAbortSignal) => streamIncomingBody(incoming, getAbortSignal),
+  };
 }
 
-function createResponse(
-  { status, content }: Operation,
-  result: unknown,
-  ownHeaders?: Record<string, string>,
-): Response {
-  if (content && result instanceof Response) return result;
-  if (status === 204) return new Response(null, { status });
-
-  const headers = { "content-type": "application/json", ...ownHeaders };
-  return new Response(JSON.stringify(result), { status, headers });
+function setHeader(c: AppContext, name: string, value: string): void {
+  c.set("headers", { ...c.get("headers"), [name]: value });
 }
 
-/** Answers 405 where the path has other methods, and otherwise 404. */
-function respondToUnknownRoute(c: AppContext, api: Api): Response {
-  const allow = HANDLERS.map(({ operation }) => operation)
-    .filter(({ path }) => new RegExp(`^${path.replace(PATH_PARAMETER, "[^/]+")}$`).test(c.req.path))
-    .map(({ method }) => method.toUpperCase())
-    .join(", ");
-  if (!allow) {
-    return respondWithProblem(
-      c,
-      api,
-      new Refusal("not_found", "There is no such route. See /docs."),
-    );
-  }
+function toResponse(c: AppContext, reply: Reply): Response {
+  if (reply.kind === "response") return reply.response;
 
-  const detail = `This route takes ${allow}, not ${c.req.method}.`;
-  return respondWithProblem(c, api, new Refusal("method_not_allowed", detail), { allow });
+  const headers = { ...reply.headers, ...c.get("headers") };
+  return new Response(reply.text, { status: reply.status, headers });
 }
 
-/** Turns an error of the system that a caller can do something about into a refusal. */
-function explainSystemError(error: unknown): unknown {
-  if (isOutOfDescriptors(error)) {
-    const detail = "chi has too many files open. Try again, or raise its limit (`ulimit -n`).";
-    return new Refusal("unavailable", detail);
-  }
-  if (errnoOf(error) === "ENAMETOOLONG") {
-    const detail = "A name or a path in the request is too long for the file system. Shorten it.";
-    return new Refusal("invalid_request", detail);
-  }
-  return storageError(error);
+/** The status is 405 where the path has other methods, and otherwise 404. */
+function refuseUnknownRoute(c: AppContext): Refusal {
+  const methods = findRoutes(c.req.path).map(({ route }) => route.method.toUpperCase());
+  if (methods.length === 0) return createNoRouteError();
+
+  const allow = methods.join(", ");
+  setHeader(c, "allow", allow);
+  return new Refusal("method_not_allowed", `This route takes ${allow}, not ${c.req.method}.`);
 }
 
-/** The one place where a thrown error becomes a response. Any but a Refusal is logged as a fault. */
-function respondWithProblem(
-  c: AppContext,
-  api: Api,
-  thrown: unknown,
-  extraHeaders = c.get("headers"),
-): Response {
-  const request_id = c.get("requestId") ?? newId("r");
-  const error = explainSystemError(thrown);
-  if (!(error instanceof Refusal)) api.log.error({ request_id, err: error }, "request failed");
-
-  const { code, message, fields } =
-    error instanceof Refusal ? error : new Refusal("internal", `chi failed: ${messageOf(error)}`);
-  // A newer worker may refuse with a code that this server does not know.
-  const [status, title] = Object.hasOwn(PROBLEMS, code) ? PROBLEMS[code] : PROBLEMS.conflict;
-  const problem: Problem = { status, title, code, detail: message, ...fields, request_id };
-
-  const headers = { "content-type": "application/problem+json", ...extraHeaders };
-  if (code === "unauthorized") Object.assign(headers, { "www-authenticate": "Bearer" });
-  if (code === "request_timeout") Object.assign(headers, { connection: "close" });
-  return new Response(JSON.stringify(problem), { status, headers });
+function respondWithProblem(c: AppContext, { log }: Api, error: unknown): Response {
+  return toResponse(c, createProblemReply(log, error, c.get("requestId")));
 }

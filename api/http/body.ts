@@ -66,13 +66,6 @@ export function readIncomingBody(incoming: IncomingMessage, limit: number): Prom
   });
 }
 
-/** Reads the body of a local command's request, which comes over no socket. */
-export async function readRequestBody(request: Request, limit: number): Promise<Buffer> {
-  const bytes = Buffer.from(await request.arrayBuffer());
-  if (bytes.length > limit) throw createTooLargeError(limit);
-  return bytes;
-}
-
 /**
  * Discards what is left of a body once its request has been answered. Hanging up on a client that
  * is still writing would give it a broken pipe in place of the refusal, so it has time to finish.

@@ -2,13 +2,14 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, Hono } from "hono";
 import type * as z from "zod";
+import type { Scope } from "../contract/common.ts";
 import type { Operation } from "../contract/operation.ts";
-import type { CallContext } from "../service/api.ts";
+import type { CallContext, Credential } from "../service/api.ts";
 import type { ServerMetrics } from "./metrics/server-metrics.ts";
 
 export interface AppEnv {
-  /** Node's own request and response. A local command has neither, but may have an upload. */
-  Bindings: (Partial<HttpBindings> & { upload?: AsyncIterable<Uint8Array> }) | undefined;
+  /** Node's own request and response. */
+  Bindings: HttpBindings;
   Variables: {
     /** These three are what the request's log line says. `token` is the token's name. */
     requestId?: string;
@@ -20,6 +21,41 @@ export interface AppEnv {
 }
 export type App = Hono<AppEnv>;
 export type AppContext = Context<AppEnv>;
+
+/** A line of routes.ts. A start loads no handler, and a request only the file of its own. */
+export interface Route extends Pick<Operation, "method" | "path"> {
+  loadHandler(): Promise<AnyHandler>;
+}
+
+export interface Identity {
+  /** The token's name. */
+  token: string;
+  /** Tells a token from a later one of the same name. */
+  tokenId: string;
+  scope: Scope;
+  /** The same as `tokenId`, for a token that is confined. */
+  confined?: string;
+  credential?: Credential;
+}
+
+/** A request, whether it came over a socket or from a local command. */
+export interface OperationRequest extends Pick<HttpCall, "getHeader" | "setHeader" | "metrics"> {
+  params: Record<string, string>;
+  query: Record<string, string[]>;
+  /** Returns who sent it, or refuses it. */
+  identify(operation: Operation): Identity;
+  /** Called once the sender has been authorized. */
+  admit?(): void;
+  /** For a request that lasts: returns a signal that aborts when it should end. */
+  watch(tokenId: string): AbortSignal;
+  readBody(limit: number): Promise<Buffer>;
+  streamBody(getAbortSignal: () => AbortSignal): AsyncIterable<Uint8Array>;
+}
+
+/** JSON and empty answers are text. A file or a stream is the Response that its handler made. */
+export type Reply =
+  | { kind: "text"; status: number; headers: Record<string, string>; text: string | null }
+  | { kind: "response"; response: Response };
 
 /** The names between braces in a path. */
 type ParamNames<Path> = Path extends `${string}{${infer Name}}${infer Rest}`

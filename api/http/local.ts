@@ -1,33 +1,40 @@
+// Runs the server's operations in this process, for a local command. There is no port and no token:
+// whoever can read the store is its admin. It makes no Request or Response that it can do without,
+// because Node takes a fifth of a command's time to load them.
 import type { Env } from "../base/env.ts";
-import { closeApi, createApi } from "../service/api.ts";
-import { createApp } from "./app.ts";
-import type { Authenticator } from "./auth.ts";
+import { type Api, closeApi, createApi } from "../service/api.ts";
+import { createTooLargeError } from "./body.ts";
+import { createNoRouteError, findRoutes } from "./find-route.ts";
+import type { OperationRequest, Reply } from "./handler.ts";
+import { createProblemReply } from "./problem.ts";
+import { runOperation } from "./run-operation.ts";
+import { streamLocalBody } from "./streamed-body.ts";
+
+export interface LocalRequest {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body: AsyncIterable<Uint8Array>;
+  signal: AbortSignal;
+}
 
 export interface LocalApp {
-  /** `upload` is the body, for a route that streams it. */
-  fetch(request: Request, upload?: AsyncIterable<Uint8Array>): Promise<Response>;
+  /** Never rejects: a failure is a reply with a problem document. */
+  send(request: LocalRequest): Promise<Reply>;
+  /** Ends the requests that last, and waits for those that upload a file. */
   close(): Promise<void>;
 }
 
-/**
- * Runs the server's routes in this process, for a local command. There is no port and no token:
- * whoever can read the store is its admin.
- */
 export function openLocal(env: Env): LocalApp {
   const api = createApi(env, "local");
   const closing = new AbortController();
-  const authenticator: Authenticator = {
-    identify: () => ({ token: "local", tokenId: "local", scope: "admin" }),
-    watchRequest: (c) => AbortSignal.any([c.req.raw.signal, closing.signal]),
-  };
-  const app = createApp({ api, authenticator });
-  const uploads: Promise<Response>[] = [];
+  const uploads: Promise<Reply>[] = [];
 
   return {
-    fetch(request, upload) {
-      const response = Promise.resolve(app.fetch(request, { upload }));
-      if (upload) uploads.push(response);
-      return response;
+    send(request) {
+      const onUpload = (): void => void uploads.push(reply);
+      const reply = serve(api, request, closing.signal, onUpload);
+      return reply;
     },
     async close() {
       closing.abort();
@@ -37,4 +44,62 @@ export function openLocal(env: Env): LocalApp {
       return closeApi(api);
     },
   };
+}
+
+async function serve(
+  api: Api,
+  { method, url, headers, body, signal }: LocalRequest,
+  closing: AbortSignal,
+  onUpload: () => void,
+): Promise<Reply> {
+  const { pathname, searchParams } = new URL(url);
+  const headersByName = new Map(
+    Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  const ownHeaders: Record<string, string> = {};
+
+  const request: Omit<OperationRequest, "params"> = {
+    query: Object.fromEntries(
+      [...searchParams.keys()].map((name) => [name, searchParams.getAll(name)]),
+    ),
+    getHeader: (name) => headersByName.get(name),
+    setHeader: (name, value) => Object.assign(ownHeaders, { [name]: value }),
+    identify: () => ({ token: "local", tokenId: "local", scope: "admin" }),
+    watch: () => AbortSignal.any([signal, closing]),
+    readBody: (limit) => readWholeBody(body, limit),
+    streamBody(getAbortSignal) {
+      onUpload();
+      return streamLocalBody(body, getAbortSignal());
+    },
+  };
+
+  const reply = await runRoute(api, method, pathname, request).catch((error) =>
+    createProblemReply(api.log, error),
+  );
+  if (reply.kind === "text") Object.assign(reply.headers, ownHeaders);
+  return reply;
+}
+
+async function runRoute(
+  api: Api,
+  method: string,
+  path: string,
+  request: Omit<OperationRequest, "params">,
+): Promise<Reply> {
+  const match = findRoutes(path).find(({ route }) => route.method === method.toLowerCase());
+  if (!match) throw createNoRouteError();
+
+  const params = Object.fromEntries(
+    Object.entries(match.params).map(([name, value]) => [name, decodeURIComponent(value)]),
+  );
+  return runOperation(api, await match.route.loadHandler(), { ...request, params });
+}
+
+async function readWholeBody(body: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of body) chunks.push(chunk);
+
+  const bytes = Buffer.concat(chunks);
+  if (bytes.length > limit) throw createTooLargeError(limit);
+  return bytes;
 }

@@ -94,8 +94,8 @@ function isOwnOrigin(origin: string, host: string, allowedHosts: readonly string
 }
 
 function setCorsHeaders(c: AppContext, origin: string): void {
-  const response = c.env?.outgoing;
-  response?.setHeader("access-control-allow-origin", origin);
-  response?.setHeader("vary", "origin");
-  response?.setHeader("access-control-expose-headers", EXPOSED_HEADERS);
+  const response = c.env.outgoing;
+  response.setHeader("access-control-allow-origin", origin);
+  response.setHeader("vary", "origin");
+  response.setHeader("access-control-expose-headers", EXPOSED_HEADERS);
 }

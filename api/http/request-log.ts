@@ -16,9 +16,7 @@ export function createRequestLog(log: Logger, metrics: ServerMetrics): Middlewar
     const request_id = REQUEST_ID.test(givenId) ? givenId : newId("r");
     c.set("requestId", request_id);
 
-    const response = c.env?.outgoing;
-    if (!response) return next();
-
+    const response = c.env.outgoing;
     response.setHeader("x-request-id", request_id);
     response.setHeader("x-content-type-options", "nosniff");
     response.once("close", () => {

@@ -12,7 +12,7 @@ import { Tokens } from "../store/tokens.ts";
 import { offerWorkers } from "../worker/server-spawner.ts";
 import { supervise } from "../worker/supervisor.ts";
 import { createApp } from "./app.ts";
-import { TokenAuthenticator } from "./auth.ts";
+import { Authenticator } from "./authenticator.ts";
 import { discardUnreadBody } from "./body.ts";
 import { ConnectionLimit } from "./connection-limit.ts";
 import { createApiExample, createPageLinks } from "./greeting.ts";
@@ -52,7 +52,7 @@ export async function serve({ env, tokenFile, out, err, ...flags }: ServeOptions
   tokens.main();
   await recordSecretFiles(env, [tokenFile, flags.tlsKey]);
   const codes = new SignInCodes(config.paths.state);
-  const authenticator = new TokenAuthenticator(tokens, codes);
+  const authenticator = new Authenticator(tokens, codes);
 
   const webhooks = new Webhooks(api, warn);
   const metrics = new ServerMetrics(api, webhooks);

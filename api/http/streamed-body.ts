@@ -4,36 +4,31 @@ import { PassThrough, pipeline } from "node:stream";
 import { messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { createIdleError, createTooLargeError, IDLE_TIMEOUT_MS } from "./body.ts";
-import type { AppContext } from "./handler.ts";
 
 /**
  * Returns a body that is read only once it is iterated. It then fails if it grows past `limit`,
  * stalls or is cut short. What the headers give away is refused at once.
  */
-export function openStreamedBody(
-  c: AppContext,
+export function checkStreamedBody(
+  body: AsyncIterable<Uint8Array>,
   limit: number,
-  getAbortSignal: () => AbortSignal,
+  getHeader: (name: string) => string | undefined,
 ): AsyncIterable<Uint8Array> {
-  if (Number(c.req.header("content-length") ?? 0) > limit) throw createTooLargeError(limit);
+  if (Number(getHeader("content-length") ?? 0) > limit) throw createTooLargeError(limit);
 
-  if (/^multipart\/form-data/i.test(c.req.header("content-type") ?? "")) {
+  if (/^multipart\/form-data/i.test(getHeader("content-type") ?? "")) {
     const detail = "Send the file itself as the body, not a form. With curl, use --data-binary.";
     throw new Refusal("invalid_request", detail);
   }
-  if (c.req.header("content-range") !== undefined) {
+  if (getHeader("content-range") !== undefined) {
     throw new Refusal("invalid_request", "Send the whole file, with no Content-Range.");
   }
 
-  const incoming = c.env?.incoming;
-  if (incoming) return limitSize(readIncoming(incoming, getAbortSignal), limit);
-
-  const local = c.env?.upload ?? c.req.raw.body;
-  return limitSize(local ? readLocal(local, getAbortSignal()) : [], limit);
+  return limitSize(body, limit);
 }
 
 /** Stops at the signal even while its source, such as stdin, is silent. */
-async function* readLocal(
+export async function* streamLocalBody(
   source: AsyncIterable<Uint8Array>,
   signal: AbortSignal,
 ): AsyncGenerator<Uint8Array> {
@@ -46,7 +41,7 @@ async function* readLocal(
 }
 
 async function* limitSize(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  chunks: AsyncIterable<Uint8Array>,
   limit: number,
 ): AsyncGenerator<Uint8Array> {
   let size = 0;
@@ -59,7 +54,7 @@ async function* limitSize(
 }
 
 /** Node's own iterator will not do: ending it early breaks the connection before the refusal. */
-async function* readIncoming(
+export async function* streamIncomingBody(
   incoming: IncomingMessage,
   getAbortSignal: () => AbortSignal,
 ): AsyncGenerator<Uint8Array> {

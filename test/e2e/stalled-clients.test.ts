@@ -4,7 +4,7 @@ import { connect } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { expect, onTestFinished, vi } from "vitest";
 import { createApp } from "../../api/http/app.ts";
-import { TokenAuthenticator } from "../../api/http/auth.ts";
+import { Authenticator } from "../../api/http/authenticator.ts";
 import { listen } from "../../api/http/listen.ts";
 import { closeApi, createApi } from "../../api/service/api.ts";
 import { Tokens } from "../../api/store/tokens.ts";
@@ -14,7 +14,7 @@ import { test } from "../support/fixtures.ts";
 
 async function serveHere(home) {
   const [api, tokens] = [createApi(home.env, "server"), new Tokens(home.stateDir)];
-  const authenticator = new TokenAuthenticator(tokens);
+  const authenticator = new Authenticator(tokens);
   const { server, url } = await listen(
     { host: "127.0.0.1", port: 0 },
     getRequestListener(createApp({ api, authenticator }).fetch),

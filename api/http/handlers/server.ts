@@ -6,11 +6,9 @@ import * as signInRoutes from "../../contract/routes/sign-in.ts";
 import { paginateArray } from "../../service/paging.ts";
 import * as serverInfo from "../../service/server-info.ts";
 import * as signInService from "../../service/sign-in.ts";
-import { parseBearer, SIGN_IN_CODE_IDENTITY } from "../auth.ts";
+import { parseBearer, SIGN_IN_CODE_IDENTITY } from "../authenticator.ts";
 import { handle } from "../handler.ts";
 import { getMetricsText } from "../metrics/server-metrics.ts";
-
-export const getHealth = handle(routes.getHealth, () => ({ status: "ok" }));
 
 export const getInfo = handle(routes.getInfo, (call) => serverInfo.getInfo(call));
 

@@ -32,7 +32,7 @@ async function run(args: readonly string[], env: Env): Promise<number> {
 }
 
 async function runCommand(cli: Cli, args: readonly string[]): Promise<void> {
-  const program = createProgram(cli);
+  const program = createProgram(cli, args);
 
   try {
     await program.parseAsync(expandPrintFlag(program, args), { from: "user" });

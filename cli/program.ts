@@ -27,36 +27,38 @@ import { usageError } from "./failure.ts";
 import { examples, getCommandPath, getRemoteFlag, LocalCommand } from "./options.ts";
 
 /**
- * The commands, in the order of `chi --help`. All of them load at every start, so a command loads
- * anything heavy with `import()` in its action.
+ * The commands by name, in the order of `chi --help`. Each is wrapped in a function, so that its
+ * code is not loaded until it is built.
  */
-const COMMANDS: ReadonlyArray<(cli: Cli) => Command> = [
-  sendCommand,
-  answerCommand,
-  noteCommand,
-  sessionsCommand,
-  scheduleCommand,
-  usageCommand,
-  foldersCommand,
-  serveCommand,
-  remoteCommand,
-  tokenCommand,
-  webhookCommand,
-  bootstrapCommand,
-  modelsCommand,
-  selfCommand,
-  trustCommand,
-  guardrailsCommand,
-  memoryCommand,
-  bundleCommand,
-  doctorCommand,
-  acpCommand,
-  mcpCommand,
-  completionCommand,
-];
+const COMMANDS: Record<string, (cli: Cli) => Command> = {
+  send: (cli) => sendCommand(cli),
+  answer: (cli) => answerCommand(cli),
+  note: (cli) => noteCommand(cli),
+  sessions: (cli) => sessionsCommand(cli),
+  schedule: (cli) => scheduleCommand(cli),
+  usage: (cli) => usageCommand(cli),
+  folders: (cli) => foldersCommand(cli),
+  serve: (cli) => serveCommand(cli),
+  remote: (cli) => remoteCommand(cli),
+  token: (cli) => tokenCommand(cli),
+  webhook: (cli) => webhookCommand(cli),
+  bootstrap: (cli) => bootstrapCommand(cli),
+  models: (cli) => modelsCommand(cli),
+  self: (cli) => selfCommand(cli),
+  trust: (cli) => trustCommand(cli),
+  guardrails: (cli) => guardrailsCommand(cli),
+  memory: (cli) => memoryCommand(cli),
+  bundle: (cli) => bundleCommand(cli),
+  doctor: (cli) => doctorCommand(cli),
+  acp: (cli) => acpCommand(cli),
+  mcp: (cli) => mcpCommand(cli),
+};
 
-/** Builds the tree of all commands. Parsing it throws where commander would exit the process. */
-export function createProgram(cli: Cli): Command {
+/**
+ * Builds the tree of commands: all of them, or only the one that `args` plainly names, which saves
+ * a tenth of a command's time. Parsing it throws where commander would exit the process.
+ */
+export function createProgram(cli: Cli, args: readonly string[] = []): Command {
   const root = new Command("chi")
     .description("Runs long-lived coding-agent sessions, here or on another machine.")
     .option("-V, --version", "print the version")
@@ -77,12 +79,28 @@ export function createProgram(cli: Cli): Command {
       ),
     );
 
-  for (const createCommand of COMMANDS) root.addCommand(createCommand(cli));
-  root.addCommand(candidatesCommand(cli), { hidden: true });
-  addTerminalAction(root, cli);
+  const createNamed = findNamedCommand(args);
+  if (createNamed) root.addCommand(createNamed(cli));
+  else addAllCommands(root, cli);
 
   applySharedSettings(root, cli);
   return root;
+}
+
+/** Finds the command that stands first, or directly after `--remote NAME`. */
+function findNamedCommand(args: readonly string[]): ((cli: Cli) => Command) | undefined {
+  const name = args[args[0] === "--remote" ? 2 : 0] ?? "";
+  return Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+}
+
+function addAllCommands(root: Command, cli: Cli): void {
+  for (const createCommand of Object.values(COMMANDS)) root.addCommand(createCommand(cli));
+
+  // These two read the whole tree.
+  root.addCommand(completionCommand(cli));
+  root.addCommand(candidatesCommand(cli), { hidden: true });
+
+  addTerminalAction(root, cli);
 }
 
 function applySharedSettings(command: Command, cli: Cli): void {

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { PROGRAMS } from "./chunk-format.ts";
 import { loadChunk } from "./load-chunk.ts";
 
-loadChunk("./cli.js");
+loadChunk(PROGRAMS.cli);

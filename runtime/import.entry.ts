@@ -1,3 +1,4 @@
+import { PROGRAMS } from "./chunk-format.ts";
 import { loadChunk } from "./load-chunk.ts";
 
-loadChunk("./import.js");
+loadChunk(PROGRAMS.import);

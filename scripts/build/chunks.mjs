@@ -1,17 +1,12 @@
-// Bundles the programs that chi runs. Each import() starts a chunk that loads on first use, and
-// a module is in one chunk only, so a process has one copy of every class and library.
+// Bundles the programs that chi runs. Each of chi's modules is a chunk, with the libraries that it
+// alone imports. A module is in one chunk only, so a process has one copy of every class and library.
 import { writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { build, transform } from "esbuild";
-import { BYTECODE_FILE, compileChunk, SOURCE_FILE } from "../../runtime/chunk-format.ts";
-import { BUNDLE_OPTIONS, OUTPUT_OPTIONS } from "./options.mjs";
-
-const ENTRY_POINTS = {
-  cli: "cli/main.ts",
-  worker: "api/service/worker-main.ts",
-  import: "api/http/import-main.ts",
-};
+import { build } from "esbuild";
+import { BYTECODE_FILE, compileChunk, PROGRAMS, SOURCE_FILE } from "../../runtime/chunk-format.ts";
+import { isLibrary, linkChunks } from "./link.mjs";
+import { BUNDLE_OPTIONS } from "./options.mjs";
 
 /** Replaces runtime/launcher.ts with the values that the loader passes to each chunk. */
 const launcherValues = {
@@ -40,39 +35,44 @@ const directAddon = {
 
 /** Writes the source and the bytecode into `out`. Returns their index and the files that went in. */
 export async function buildChunks(out) {
-  // esbuild splits only ES modules, so the chunks are made as such and converted afterwards.
-  const { outputFiles, metafile } = await build({
-    ...BUNDLE_OPTIONS,
-    entryPoints: ENTRY_POINTS,
-    format: "esm",
-    splitting: true,
-    outdir: out,
-    write: false,
-    plugins: [launcherValues, directAddon],
-  });
+  const { chunks, inputs } = await splitByModule();
 
   const index = {};
   const sources = new ByteList();
   const bytecodes = new ByteList();
-  for (const { path, text } of outputFiles) {
-    const name = `./${basename(path)}`;
-    const source = await toCommonJs(text);
-    index[name] = {
-      source: sources.add(Buffer.from(source)),
-      bytecode: bytecodes.add(compileEagerly(name, source)),
-    };
+  for (const { name, source } of await linkChunks(chunks, Object.values(PROGRAMS))) {
+    const sourceRange = sources.add(Buffer.from(source));
+    index[name] = [...sourceRange, ...bytecodes.add(compileEagerly(name, source))];
   }
 
   writeFileSync(join(out, SOURCE_FILE), sources.join());
   writeFileSync(join(out, BYTECODE_FILE), bytecodes.join());
-  return { index, inputs: Object.keys(metafile.inputs) };
+  return { index, inputs };
 }
 
-async function toCommonJs(source) {
-  // A chunk is run by `vm`, where Node's own import() is not available.
-  const supported = { "dynamic-import": false };
-  const { code } = await transform(source, { ...OUTPUT_OPTIONS, format: "cjs", supported });
-  return code;
+/** esbuild keeps apart what different entry points need, so each of chi's modules is made one. */
+async function splitByModule() {
+  const inputs = Object.keys((await bundle(Object.values(PROGRAMS))).metafile.inputs);
+  const { outputFiles, metafile } = await bundle(inputs.filter((path) => !isLibrary(path)));
+
+  const chunks = outputFiles.map(({ path, text }) => {
+    const { entryPoint, inputs } = metafile.outputs[relative(".", path)];
+    return { file: `./${basename(path)}`, text, entryPoint, inputs: Object.keys(inputs) };
+  });
+  return { chunks, inputs };
+}
+
+function bundle(paths) {
+  return build({
+    ...BUNDLE_OPTIONS,
+    entryPoints: Object.fromEntries(paths.map((path) => [path.replaceAll("/", "-"), path])),
+    // esbuild splits only ES modules, so the chunks are made as such and converted afterwards.
+    format: "esm",
+    splitting: true,
+    outdir: "chunks",
+    write: false,
+    plugins: [launcherValues, directAddon],
+  });
 }
 
 function compileEagerly(name, source) {

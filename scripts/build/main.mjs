@@ -23,7 +23,7 @@ async function addPrograms(out) {
     format: "cjs",
     outdir: out,
     outExtension: { ".js": ".cjs" },
-    define: { CHUNKS: JSON.stringify(chunks.index) },
+    define: { CHUNK_INDEX: JSON.stringify(JSON.stringify(chunks.index)) },
   });
 
   chmodSync(`${out}/chi.cjs`, 0o755);

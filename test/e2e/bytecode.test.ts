@@ -1,0 +1,56 @@
+import { expect } from "vitest";
+import { Client } from "../support/client.ts";
+import { test } from "../support/fixtures.ts";
+
+/** Notes each chunk that a process compiles, and whether V8 took its bytecode. */
+const createWatcher = (path) => `
+  const vm = require("node:vm");
+  vm.Script = class extends vm.Script {
+    constructor(source, options) {
+      super(source, options);
+      const line = JSON.stringify([options?.filename, this.cachedDataRejected]);
+      require("node:fs").appendFileSync(${JSON.stringify(path)}, line + "\\n");
+    }
+  };`;
+
+function watchChunks(home) {
+  const path = home.write("../chunks.jsonl", "");
+  home.env.NODE_OPTIONS = `--require ${home.write("../watcher.cjs", createWatcher(path))}`;
+  return () =>
+    home
+      .read(path)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+}
+
+test("a server and its worker use their bytecode, also once they have tuned V8", async ({
+  home,
+}) => {
+  const readChunks = watchChunks(home);
+  const { url, token } = await home.serve();
+  const api = new Client(url, token, home.dir);
+
+  await api.ask(await api.create(), "hi");
+
+  const chunks = readChunks();
+  expect(chunks).toContainEqual(["chi:api/http/handlers/turns.ts", false]);
+  expect(chunks).toContainEqual(["chi:api/models/generation/generate.ts", false]);
+  expect(chunks.filter(([, wasRejected]) => wasRejected)).toEqual([]);
+});
+
+test("a command loads only the code that it runs", async ({ home }) => {
+  const readChunks = watchChunks(home);
+
+  expect((await home.run(["sessions", "list"])).code).toBe(0);
+
+  const names = readChunks().map(([name]) => name);
+  expect(names).toContain("chi:api/service/list-sessions.ts");
+  for (const unused of [
+    "cli/commands/send.ts",
+    "api/http/app.ts",
+    "api/service/remove-session.ts",
+  ]) {
+    expect(names).not.toContain(`chi:${unused}`);
+  }
+});

@@ -30,6 +30,6 @@ export type ChunkIndex = Record<string, ChunkPlace>;
  * version of Node made.
  */
 export function compileChunk(name: string, source: string, bytecode?: Buffer): Script {
-  const wrapped = `(function(require,__importChunk,__launcher){${source}\n})`;
+  const wrapped = `(function(require,__deferChunk,__importChunk,__launcher){${source}\n})`;
   return new Script(wrapped, { filename: `chi:${name}`, cachedData: bytecode });
 }

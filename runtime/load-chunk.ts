@@ -60,7 +60,7 @@ function runChunk(name: string): Exports {
   const bytecode = readBytecode(bytecodeStart, bytecodeLength);
 
   const script = withUsualFlags(() => compileChunk(name, source, bytecode));
-  return script.runInThisContext()(deferChunk, importChunk, launcher);
+  return script.runInThisContext()(loadChunk, deferChunk, importChunk, launcher);
 }
 
 /** V8 ignores bytecode that was made under other flags, also that of Node's own modules. */

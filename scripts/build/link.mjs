@@ -7,6 +7,7 @@ import { OUTPUT_OPTIONS } from "./options.mjs";
 const IMPORT_FOR_EFFECT = /\bimport\s*"\.\/[^"]+\.js";/g;
 const DYNAMIC_IMPORT = /\bimport\(\s*("\.\/[^"]+\.js")\s*\)/g;
 const EXPORT_LIST = /\bexport\s*\{([^{}]*)\};\s*(?=\/\*!|$)/;
+const NAMED_IMPORT = /\b(import_\w+=)\s*require\(/g;
 const CHUNK_FILE = /"(\.\/[^"]+\.js)"/g;
 
 export function isLibrary(path) {
@@ -48,7 +49,9 @@ async function toFunctionBody(chunk) {
   // A chunk is run by `vm`, where Node's own import() is not available.
   const supported = { "dynamic-import": false };
   const { code } = await transform(body, { ...OUTPUT_OPTIONS, format: "cjs", supported });
-  return `var __exports={};${code}\nreturn __exports`;
+
+  // What is imported by name is only ever read as a property, so it can wait for that.
+  return `var __exports={};${code.replace(NAMED_IMPORT, "$1__deferChunk(")}\nreturn __exports`;
 }
 
 /** Returns an object literal for the list in `export { a, b as c }`. */

@@ -31,7 +31,7 @@ test("a server and its worker use their bytecode, also once they have tuned V8",
   const { url, token } = await home.serve();
   const api = new Client(url, token, home.dir);
 
-  await api.ask(await api.create(), "hi");
+  expect((await api.ask(await api.create(), "hi")).status).toBe("answered");
 
   const chunks = readChunks();
   expect(chunks).toContainEqual(["chi:api/http/handlers/turns.ts", false]);

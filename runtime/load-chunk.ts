@@ -3,6 +3,7 @@
 import { existsSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BYTECODE_FILE, type ChunkIndex, compileChunk, SOURCE_FILE } from "./chunk-format.ts";
+import { tuneEngine, withUsualFlags } from "./engine-flags.ts";
 
 type Exports = Record<string | symbol, unknown>;
 
@@ -15,17 +16,6 @@ const sourceFd = openSync(join(__dirname, SOURCE_FILE), "r");
 const bytecodePath = join(__dirname, BYTECODE_FILE);
 const bytecodeFd = existsSync(bytecodePath) ? openSync(bytecodePath, "r") : undefined;
 
-const V8_FLAGS = {
-  // This must undo all of `tuned`, with any flag that one of those implies.
-  usual: "--semi-space-growth-factor=2 --wasm-tier-up --wasm-dynamic-tiering --no-always-sparkplug",
-  // A larger heap for young objects would cost up to 45 MiB a process, and optimising undici's
-  // WebAssembly parser 35 MiB. Neither makes a turn faster. Most of a turn's code runs too seldom
-  // to leave the interpreter by itself.
-  tuned:
-    "--semi-space-growth-factor=1 --no-wasm-tier-up --no-wasm-dynamic-tiering --always-sparkplug",
-};
-let isTuned = false;
-
 const loaded = new Map<string, Exports>();
 const deferred = new Map<string, Exports>();
 
@@ -34,15 +24,8 @@ const launcher = {
   installRoot: dirname(__dirname),
   importModule: (specifier: string): Promise<unknown> => import(specifier),
   resolvePaths: require.resolve.paths,
-  tuneEngine(): void {
-    isTuned = true;
-    setFlags("tuned");
-  },
+  tuneEngine,
 };
-
-function setFlags(which: keyof typeof V8_FLAGS): void {
-  if (isTuned) require("node:v8").setFlagsFromString(V8_FLAGS[which]);
-}
 
 /** Returns a chunk's exports, and runs it if this is its first use. Any other name goes to Node. */
 export function loadChunk(name: string): Exports {
@@ -61,16 +44,6 @@ function runChunk(name: string): Exports {
 
   const script = withUsualFlags(() => compileChunk(name, source, bytecode));
   return script.runInThisContext()(loadChunk, deferChunk, importChunk, launcher);
-}
-
-/** V8 ignores bytecode that was made under other flags, also that of Node's own modules. */
-function withUsualFlags<Result>(load: () => Result): Result {
-  setFlags("usual");
-  try {
-    return load();
-  } finally {
-    setFlags("tuned");
-  }
 }
 
 async function importChunk(name: string): Promise<Exports> {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../base/env.ts";
+import { afterThisTick } from "../base/this-tick.ts";
 import type { Path } from "../gem/config/tree.ts";
 import { CachedFile } from "./cached-file.ts";
 import { type LoadedConfig, loadConfig } from "./load.ts";
@@ -44,9 +45,8 @@ export class ConfigSource {
     const loaded = this.cache.result();
     if (!(loaded instanceof Error)) this.lastValid = loaded.config;
 
-    // The check holds for the promises that are ready now, until the process hears anything new.
     this.isCheckedThisTick = true;
-    queueMicrotask(() => process.nextTick(() => (this.isCheckedThisTick = false)));
+    afterThisTick(() => (this.isCheckedThisTick = false));
 
     return this.lastValid ?? this.get();
   }

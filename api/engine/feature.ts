@@ -215,7 +215,10 @@ export interface Feature {
 
   // A turn, in the order of the loop.
 
-  /** At the start of each run, before the prompt is made. */
+  /**
+   * At the start of each run, before the prompt is made. The turn may not be on disk yet, so await
+   * `session.synced()` before acting on anything but the session.
+   */
   beforeTurn?(run: TurnRun): Done;
   /**
    * When every call has its result, before steers are handed over. An ending that it returns ends

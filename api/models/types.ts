@@ -49,6 +49,8 @@ export type Channel = "text" | "reasoning";
 /** How a caller cancels a reply, and follows it while it is written. */
 export interface GenerateOptions {
   signal: AbortSignal;
+  /** The request is prepared meanwhile, and sent only once this has resolved. */
+  sendAfter?: Promise<void>;
   onDelta?(channel: Channel, text: string): void;
   /** A failed attempt's deltas are void: the message starts again. */
   onReset?(): void;

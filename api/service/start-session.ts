@@ -45,12 +45,14 @@ export async function startSession(
     const { state } = api.store.view(id);
     if (receipt) checkSameRequest(state.createdWith?.request, receipt);
 
-    // The turn will warn of this too, but a caller that does not wait for it would never hear.
-    const startsTurn = !isRepeat && request.prompt !== undefined;
-    const sharing = startsTurn && getSharedFolderWarning(api.store, state);
+    const turn_id = await sendFirstPrompt(call, id, request);
+
+    // The turn warns of this too, but a caller that does not wait for it would never hear.
+    const hasStartedTurn = !isRepeat && turn_id !== undefined;
+    const sharing = hasStartedTurn && getSharedFolderWarning(api.store, state);
     if (sharing) warnings.push(sharing);
 
-    return { id, turn_id: await sendFirstPrompt(call, id, request), warnings };
+    return { id, turn_id, warnings };
   } catch (error) {
     // A repeat that ran at the same time removes the session if its own prompt is refused.
     const wasRemoved = error instanceof Refusal && error.code === "not_found";

@@ -15,10 +15,11 @@ export function holdUntilSynced(
       list: () => models.list(),
       close: () => models.close(),
 
-      async generate(target, request, options) {
-        await synced();
-        options.signal.throwIfAborted();
-        return models.generate(target, request, options);
+      generate(target, request, options) {
+        const sendAfter = synced();
+        // The request may fail before it has waited. The log's observer hears of a failed sync.
+        void Promise.allSettled([sendAfter]);
+        return models.generate(target, request, { ...options, sendAfter });
       },
     },
 

@@ -1,3 +1,4 @@
+import { setImmediate as nextImmediate } from "node:timers/promises";
 import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Config } from "../config/schema.ts";
@@ -31,6 +32,9 @@ import { maskEvent } from "./mask-events.ts";
 import { askQuestion } from "./questions.ts";
 import { Scheduler } from "./scheduler.ts";
 
+/** What nobody waits for goes to disk after this long. Most of it shares an earlier sync. */
+const SYNC_DELAY_MS = 10;
+
 /** How an agent tells its worker what happens. */
 export interface AgentObserver extends LogObserver {
   onCommit(): void;
@@ -63,7 +67,7 @@ export class Agent implements LiveSession {
   readonly released: AbortSignal = this.releaseController.signal;
 
   readonly writer: LogWriter;
-  private isSyncScheduled = false;
+  private syncTimer?: NodeJS.Timeout;
   private readonly listeners = new Set<(event: SessionEvent) => void>();
   /** Events that the listeners have yet to see. A listener may itself commit, which adds more. */
   private readonly undelivered: SessionEvent[] = [];
@@ -130,6 +134,7 @@ export class Agent implements LiveSession {
       if (outcome.status === "fulfilled") continue;
       this.log.warn({ session: this.state.id, err: outcome.reason }, "close failed");
     }
+    clearTimeout(this.syncTimer);
     await this.writer.close();
   }
 
@@ -150,19 +155,29 @@ export class Agent implements LiveSession {
 
     const masked = drafts.map((draft) => maskEvent(draft, () => this.workspace.secretMask));
     const events = this.writer.append(masked);
+
+    if (events.some((event) => this.isAwaited(event))) this.startSync();
+    else this.syncTimer ??= setTimeout(() => this.startSync(), SYNC_DELAY_MS);
+
     for (const event of events) {
       fold(this.state, event);
       this.foldLiveState(event);
     }
 
-    this.scheduleSync();
     this.observer.onCommit();
     this.notifyListeners(events);
     return events;
   }
 
   synced(): Promise<void> {
+    clearTimeout(this.syncTimer);
+    this.syncTimer = undefined;
     return this.writer.synced();
+  }
+
+  /** Lets a first turn that is about to start log its prompt, so that one sync serves for both. */
+  async yieldToFirstTurn(): Promise<void> {
+    if (this.state.turn && !this.conversation.prompt) await nextImmediate();
   }
 
   read(seq: number): SessionEvent {
@@ -207,16 +222,17 @@ export class Agent implements LiveSession {
     return new Map(tools.map((tool) => [tool.name, tool]));
   }
 
-  /** What nobody waits for reaches the disk too. The commits of one tick share a sync. */
-  private scheduleSync(): void {
-    if (this.isSyncScheduled) return;
-    this.isSyncScheduled = true;
+  /** Whether a caller waits for this event, so that the disk should start on it at once. */
+  private isAwaited({ type }: SessionEvent): boolean {
+    if (type === "turn.ended") return true;
 
-    setImmediate(() => {
-      this.isSyncScheduled = false;
-      // The observer is told of a failure.
-      void Promise.allSettled([this.synced()]);
-    });
+    // A first turn is about to log its prompt. See `yieldToFirstTurn`.
+    return type === "turn.started" && this.conversation.prompt !== undefined;
+  }
+
+  private startSync(): void {
+    // The observer is told of a failure.
+    void Promise.allSettled([this.synced()]);
   }
 
   /** Folds what only a worker keeps: the conversation, and each feature's own state. */

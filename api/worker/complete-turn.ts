@@ -83,7 +83,9 @@ export async function endWithRetry(
 
 async function runTurnOrCommand(run: Run): Promise<void> {
   if (!run.fresh) await waitForQuestions(run.session, run.signal);
-  await run.session.synced();
+
+  // A command acts at once. The loop waits for the disk only where it is about to act.
+  if (run.turn.isCommand) await run.session.synced();
   run.signal.throwIfAborted();
 
   checkFolder(run.session.state.dir);

@@ -21,7 +21,9 @@ import { Restarter } from "./restarter.ts";
 import { takeOrder } from "./take-order.ts";
 
 const HEARTBEAT_MS = 30_000;
-const SUMMARY_DELAY_MS = 500;
+/** While a summary is stale, a list reads the log instead. For a short log that costs little. */
+const SUMMARY_DELAY_MS = { shortLog: 10_000, longLog: 500 };
+const SHORT_LOG_BYTES = 64 * 1024;
 /** A session that waits for an answer is let go this soon, whatever the config's idle time is. */
 const PARKED_MS = 3000;
 /** A session that could not sleep when its idle time was up is looked at again after this long. */
@@ -134,8 +136,9 @@ export class HostedSession {
         return { redirect: "moved" };
       }
 
-      const outcome = this.enqueue(() => this.carryOut(order));
-      const result = await outcome.finally(() => agent.synced());
+      const result = await this.enqueue(() => this.carryOut(order))
+        .finally(() => agent.yieldToFirstTurn())
+        .finally(() => agent.synced());
       return result ? { result } : { redirect: "moved" };
     } catch (error) {
       // So that a repeat finds the session free, and reads its log anew.
@@ -293,7 +296,8 @@ export class HostedSession {
     host.services.peers.store.journal.record(this.id);
     host.onAppend(this, size);
 
-    this.summaryTimer ??= setTimeout(() => this.writeSummary(), SUMMARY_DELAY_MS);
+    const delayMs = SUMMARY_DELAY_MS[size < SHORT_LOG_BYTES ? "shortLog" : "longLog"];
+    this.summaryTimer ??= setTimeout(() => this.writeSummary(), delayMs);
   }
 
   /** Keeps the live text, the timers and a deferred restart in step with the state. */

@@ -34,6 +34,8 @@ const NEXT_SESSION_MS = 2000;
 
 /** Of all conversations together. Each is held twice: as text, and encoded for the model. */
 const MAX_HELD_CHARACTERS = 48 * 1024 * 1024;
+/** Measuring them visits every message, so it waits until the logs have grown by this much. */
+const RECOUNT_BYTES = 1024 * 1024;
 
 /** What Node and the worker itself keep open. */
 const OWN_DESCRIPTORS = 40;
@@ -50,6 +52,9 @@ export class Worker implements Host {
   private readonly startedFrom = installStamp();
   /** The file at its socket's path when the first client came. A copy of it leads nowhere. */
   private socketFile?: string;
+  private readonly logSizes = new Map<string, number>();
+  /** How much the logs held here have grown since the conversations were last measured. */
+  private uncountedBytes = 0;
   private exitTimer: NodeJS.Timeout;
   /** Work that keeps the process alive even when it has no session. */
   private pendingWork = 0;
@@ -83,6 +88,7 @@ export class Worker implements Host {
   }
 
   onAppend({ id }: HostedSession, size: number): void {
+    this.noteLogSize(id, size);
     this.broadcast({ op: "appended", session: id, size });
   }
 
@@ -94,6 +100,7 @@ export class Worker implements Host {
 
   onRelease({ id }: HostedSession): void {
     this.sessions.delete(id);
+    this.logSizes.delete(id);
     this.broadcast({ op: "released", session: id });
     if (this.sessions.size === 0) this.scheduleExit();
   }
@@ -158,7 +165,10 @@ export class Worker implements Host {
 
     try {
       const taken = HostedSession.take(id, this);
-      if (taken instanceof HostedSession) this.sessions.set(id, taken);
+      if (!(taken instanceof HostedSession)) return taken;
+
+      this.sessions.set(id, taken);
+      this.noteLogSize(id, taken.agent.writer.size);
       return taken;
     } catch (error) {
       if (isOutOfDescriptors(error) && this.sessions.size > 0) return "full";
@@ -179,7 +189,7 @@ export class Worker implements Host {
     // Once the state folder has been replaced, no other process could reach a session here.
     if (identifyFile(this.self.socket) !== this.socketFile) return false;
 
-    this.limitMemory();
+    if (this.uncountedBytes > RECOUNT_BYTES) this.limitMemory();
 
     const limit = this.getSessionLimit();
     if (this.sessions.size < limit) return true;
@@ -194,8 +204,15 @@ export class Worker implements Host {
     return longestIdle !== undefined;
   }
 
+  private noteLogSize(id: string, size: number): void {
+    this.uncountedBytes += size - (this.logSizes.get(id) ?? 0);
+    this.logSizes.set(id, size);
+  }
+
   /** Lets the longest idle sessions go, once the conversations held here are large together. */
   private limitMemory(): void {
+    this.uncountedBytes = 0;
+
     const staying = [...this.sessions.values()].filter((session) => !session.isLeaving);
     let excess = countCharacters(staying) - MAX_HELD_CHARACTERS;
     if (excess <= 0) return;

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { hasErrorCode } from "../base/errors.ts";
+import { cacheForTick } from "../base/this-tick.ts";
 
 export interface Repo {
   /** The top of the work tree. */
@@ -50,6 +51,9 @@ export function findRepository(dir: string, disk = realFileSystem): Repo | undef
     if (root === dirname(root)) return undefined;
   }
 }
+
+/** As `findRepository`, for the many features that ask about the same folder as a turn starts. */
+export const findRepositoryCached = cacheForTick((dir) => findRepository(dir));
 
 /** In a linked worktree or a submodule, `.git` is a file that names the git folder. */
 function findGitDir(folder: string, disk: FileSystemView): string | undefined {

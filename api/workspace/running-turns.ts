@@ -9,7 +9,7 @@ import { isDiskFull } from "../store/durable.ts";
 import { lockPath } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
 import { loadSummary } from "../store/summary.ts";
-import { findRepository } from "./repository.ts";
+import { findRepositoryCached } from "./repository.ts";
 
 /** This process's own turns, whose logs need not be read: by session, its prefix and its token. */
 const ownTurns = new Map<string, { prefix: string; owner?: string }>();
@@ -18,7 +18,7 @@ const ownTurns = new Map<string, { prefix: string; owner?: string }>();
 function getPrefix({ dir, setup, parentId }: SessionState): string | undefined {
   if (setup.worktree || parentId) return undefined;
 
-  const root = findRepository(dir)?.root;
+  const root = findRepositoryCached(dir)?.root;
   return root && `${createHash("sha256").update(root).digest("hex").slice(0, 16)}.`;
 }
 

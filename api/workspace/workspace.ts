@@ -12,7 +12,7 @@ import {
   spawnRipgrep,
 } from "./processes/ripgrep.ts";
 import { startTethered, type TetheredProcess } from "./processes/tethered-process.ts";
-import { findRepository, type Repo } from "./repository.ts";
+import { findRepositoryCached, type Repo } from "./repository.ts";
 import { createPolicy, isSandboxed } from "./sandbox/create-policy.ts";
 import type { SandboxPolicy } from "./sandbox/policy.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
@@ -81,7 +81,7 @@ export class Workspace {
 
   /** The git repository that holds the folder at this moment: a command may have just made it. */
   findRepository(): Repo | undefined {
-    return findRepository(this.dir);
+    return findRepositoryCached(this.dir);
   }
 
   /**

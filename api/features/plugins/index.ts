@@ -15,7 +15,11 @@ export function plugins(session: LiveSession): Feature {
   let isPromptSynced = false;
 
   async function beforeTurn(run: TurnRun): Promise<void> {
-    await host?.beforeTurn(run);
+    if (host) {
+      await session.synced();
+      run.signal.throwIfAborted();
+      await host.beforeTurn(run);
+    }
     if (isPromptSynced || !run.fresh) return;
 
     await syncPrompt(run, host?.getPromptSection(), host?.getTools() ?? []);

@@ -3,7 +3,7 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
 import { isWithin } from "../../workspace/folder.ts";
-import { findRepository, getMainCheckout } from "../../workspace/repository.ts";
+import { findRepositoryCached, getMainCheckout } from "../../workspace/repository.ts";
 import { ownsCheckout } from "../../workspace/sandbox/git-mounts.ts";
 import { findRecord, getCheckoutFolder } from "../../workspace/worktrees/record.ts";
 import type { ProjectContext } from "../shared/project-file.ts";
@@ -21,7 +21,7 @@ export interface ProjectFolder {
  * repository that holds the home folder, as one of dotfiles does, is no project.
  */
 export function findProjectRoot({ config }: ProjectContext, folder: string): string {
-  const root = findRepository(folder)?.root;
+  const root = findRepositoryCached(folder)?.root;
   if (root === undefined) return folder;
   return isWithin(findRealPath(config.paths.home) ?? "/", root) ? folder : root;
 }
@@ -32,7 +32,7 @@ export function identifyProject(context: ProjectContext): string {
   const root = findProjectRoot(context, findRecord(context.config.paths, dir)?.repository ?? dir);
 
   // Any folder can claim to be a worktree, so the repository must say so too.
-  const repository = findRepository(root);
+  const repository = findRepositoryCached(root);
   const isCheckout = repository?.root === root && ownsCheckout(repository);
   return isCheckout ? getMainCheckout(repository) : root;
 }
@@ -47,7 +47,7 @@ export function listEnclosingFolders(context: ProjectContext): ProjectFolder[] {
   const home = findRealPath(context.config.paths.home) ?? "/";
   const folders: ProjectFolder[] = [];
 
-  let top = findRepository(dir)?.root;
+  let top = findRepositoryCached(dir)?.root;
   for (let path = dir; ; ) {
     folders.unshift({ path, root: top === undefined || isWithin(home, top) ? path : top });
 
@@ -56,7 +56,7 @@ export function listEnclosingFolders(context: ProjectContext): ProjectFolder[] {
     if (parent === inCheckout) break;
 
     // Finding a repository is the slow part, and the last one holds up to its own top.
-    if (path === top) top = findRepository(parent)?.root;
+    if (path === top) top = findRepositoryCached(parent)?.root;
     if (top === undefined && !isOwnFolder(parent, home)) break;
     path = parent;
   }

@@ -29,6 +29,8 @@ class SandboxedGit implements Feature {
 
   /** The model is told of a problem here, where it can still act on it. */
   async beforeTurn(run: TurnRun): Promise<void> {
+    if (this.session.state.setup.worktree) await this.session.synced();
+
     const problem = await this.sync(run);
     if (problem && run.fresh) run.commit([turnNote(run.id, problem)]);
   }

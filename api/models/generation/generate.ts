@@ -62,6 +62,9 @@ class Generation {
     for (;;) {
       signal.throwIfAborted();
       const prepared = isScript ? undefined : selectProtocol(context).prepareRequest(context);
+      await this.options.sendAfter;
+      signal.throwIfAborted();
+
       const release = await this.waitForPlace();
       const stream = new ReplyStream(this.options);
 

@@ -222,9 +222,9 @@ export class Agent implements LiveSession {
     return new Map(tools.map((tool) => [tool.name, tool]));
   }
 
-  /** Whether a caller waits for this event, so that the disk should start on it at once. */
+  /** Whether a caller or the model waits for this event, so that the disk should start on it at once. */
   private isAwaited({ type }: SessionEvent): boolean {
-    if (type === "turn.ended") return true;
+    if (type === "turn.ended" || type === "context.prepared") return true;
 
     // A first turn is about to log its prompt. See `yieldToFirstTurn`.
     return type === "turn.started" && this.conversation.prompt !== undefined;

@@ -27,6 +27,9 @@ export function toolkits(session: LiveSession): Feature {
 }
 
 function warnOfUnknownTools(session: LiveSession, toolkit: Toolkit): void {
+  const namesTools = toolkit.layers.some(({ add, remove }) => add?.length || remove?.length);
+  if (!namesTools) return;
+
   const tools = [...session.tools().values()];
   const config = limitConfig(session.config.latest(), session.state.setup);
   const unknown = findUnmatchedPatterns(config, toolkit, tools);

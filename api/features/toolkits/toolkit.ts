@@ -154,6 +154,7 @@ function applyLayer(
 ): Availability | undefined {
   const server = tool.found?.group;
   if (server && onlyServers?.every((glob) => !nameGlob(glob).test(server))) return "removed";
+  if (add.length === 0 && remove.length === 0) return undefined;
 
   for (const isWildcard of [false, true]) {
     const applies = (pattern: string): boolean =>

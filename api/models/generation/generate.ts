@@ -62,10 +62,7 @@ class Generation {
     for (;;) {
       signal.throwIfAborted();
       const prepared = isScript ? undefined : selectProtocol(context).prepareRequest(context);
-      await this.options.sendAfter;
-      signal.throwIfAborted();
-
-      const release = await this.waitForPlace();
+      const release = await this.waitToSend();
       const stream = new ReplyStream(this.options);
 
       try {
@@ -81,7 +78,22 @@ class Generation {
     }
   }
 
-  /** Waits until the host may have another request. That time counts against no limit. */
+  /** Waits until both the host and the caller are ready. That time counts against no limit. */
+  private async waitToSend(): Promise<Release | undefined> {
+    const { sendAfter, signal } = this.options;
+    const release = await this.waitForPlace();
+
+    try {
+      await sendAfter;
+      signal.throwIfAborted();
+      return release;
+    } catch (error) {
+      release?.();
+      throw error;
+    }
+  }
+
+  /** Waits until the host may have another request. */
   private async waitForPlace(): Promise<Release | undefined> {
     const { paths, state } = this.catalog;
     const { api, name, root, config } = this.context.host;

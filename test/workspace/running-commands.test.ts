@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { startCommand } from "../../api/workspace/processes/command.ts";
 import { processTable, psTable } from "../../api/workspace/processes/process-table.ts";
@@ -101,3 +101,49 @@ test("ps, for systems with no /proc, tells a process's group, birth and environm
   await once(child, "exit");
   expect(await psTable.find(child.pid)).toBeUndefined();
 });
+
+async function run(ws, command, { cwd = ws.dir, env = {} } = {}) {
+  const running = startCommand({
+    command,
+    cwd,
+    env: { ...ws.env, ...env },
+    sessionDir: ws.sessionDir,
+  });
+  await running.done;
+  return running.tail(10);
+}
+
+test("a shell that was started ahead keeps nothing of the command before", async ({ ws }) => {
+  const show = 'echo "[$FIRST] [$BOTH] [$OLDPWD] $PWD"; printenv odd-name';
+  ws.put("it's here/file", "");
+  const cwd = ws.path("it's here");
+
+  for (let round = 0; round < 3; round++) {
+    await run(ws, "true", { env: { FIRST: "secret", BOTH: "1" } });
+    const env = { BOTH: "a 'b' \\ $c" };
+    expect(await run(ws, show, { cwd, env })).toBe(`[] [a 'b' \\ $c] [] ${cwd}`);
+
+    await run(ws, "true", { env: { "odd-name": "1" } });
+    expect(await run(ws, show)).toBe(`[] [] [] ${ws.dir}`);
+  }
+});
+
+test.runIf(process.platform === "linux")(
+  "a command runs after the shell that waited for it was killed",
+  async ({ ws }) => {
+    const listShells = async () => {
+      const children = readFileSync(`/proc/self/task/${process.pid}/children`, "utf8").split(" ");
+      return children.filter(
+        (pid) => pid && readFileSync(`/proc/${pid}/cmdline`, "utf8") === "/bin/sh\0-s\0",
+      );
+    };
+    await run(ws, "sleep 0.1");
+    await expect.poll(listShells, PATIENTLY).toHaveLength(1);
+
+    const [waiting] = await listShells();
+    process.kill(Number(waiting), "SIGKILL");
+    await expect.poll(() => existsSync(`/proc/${waiting}`), PATIENTLY).toBe(false);
+
+    expect(await run(ws, "echo ran")).toBe("ran");
+  },
+);

@@ -3,7 +3,7 @@
 
 /** Calls back once the promises that are ready now, and all that follow from them, have run. */
 export function afterThisTick(callback: () => void): void {
-  queueMicrotask(() => process.nextTick(callback));
+  void Promise.resolve().then(() => process.nextTick(callback));
 }
 
 /** Returns `look` with each result kept for the rest of the tick. */

@@ -13,10 +13,11 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../base/errors.ts";
+import { sha256Hex } from "../base/hash.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { namesIn } from "../memory/files.ts";
 import { syncPath } from "../store/durable.ts";
-import { sha256 } from "./checksum.ts";
+
 import type { FileChanges, FileStep } from "./journal.ts";
 
 /** Keeps a plan's changes where they outlive this process. */
@@ -146,7 +147,7 @@ function createStep(path: string, file: NewFile | undefined): FileStep {
   const existing = findEntry(path);
   if (file && existing?.isDirectory()) throw new Error(`${path} is a folder`);
 
-  const step = { path, id: randomUUID(), checksum: file && sha256(file.content) };
+  const step = { path, id: randomUUID(), checksum: file && sha256Hex(file.content) };
   if (!existing) return step;
 
   // A file is replaced by one rename, so a session finds the old or the new, never neither.
@@ -176,7 +177,7 @@ function isAsApplied(step: FileStep): boolean {
   const entry = findEntry(step.path);
   if (!entry) return step.old === "moved";
 
-  return entry.isFile() && sha256(readFileSync(step.path)) === step.checksum;
+  return entry.isFile() && sha256Hex(readFileSync(step.path)) === step.checksum;
 }
 
 /** Outermost first. */

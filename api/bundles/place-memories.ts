@@ -1,6 +1,7 @@
 // Decides what an install or an upgrade does to each memory, given what the user has done to it.
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { sha256Hex } from "../base/hash.ts";
 import type { Json } from "../base/json.ts";
 import { decodeHandWrittenText } from "../base/text-file.ts";
 import {
@@ -16,7 +17,7 @@ import {
   setIndexLine,
 } from "../memory/index-text.ts";
 import { findOverlayBase, toMemoryName } from "../memory/names.ts";
-import { hasChecksum, sha256 } from "./checksum.ts";
+import { hasChecksum } from "./checksum.ts";
 import type { Bundle } from "./contents.ts";
 import { mergeText } from "./merge.ts";
 import type { BundleOperation } from "./operation.ts";
@@ -159,7 +160,7 @@ function writeMemory(
 
   operation.files.write(operation.getOwnPath("bases", file), incoming);
   if (existsSync(waitingPath)) operation.files.remove(waitingPath);
-  return { checksum: sha256(incoming), description };
+  return { checksum: sha256Hex(incoming), description };
 }
 
 /** A dotted file is an overlay unless the manifest describes it, as an overlay has no index line. */

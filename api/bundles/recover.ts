@@ -49,7 +49,7 @@ function rollBack(paths: Paths, entry: JournalEntry): Promise<string[]> {
   const { bundle } = entry;
   const folder = new ScopeFolder(paths, entry.scope, entry.memories);
 
-  return folder.withLock(() => {
+  return folder.withLock(async () => {
     const notices = [
       `A bundle command on ${bundle} was cut short, and has been taken back. Run it again.`,
     ];
@@ -60,7 +60,8 @@ function rollBack(paths: Paths, entry: JournalEntry): Promise<string[]> {
 
       if (step.path === folder.getFile(INDEX)) {
         const before = readText(getBackupPath(step)) ?? "";
-        const { notice } = folder.editIndex((now) => revertIndexLines(folder, bundle, before, now));
+        const revert = (now: string): string => revertIndexLines(folder, bundle, before, now);
+        const { notice } = await folder.editIndex(revert);
         if (notice) notices.push(notice);
       } else if (step.old) {
         trash ??= createTrashFolder(paths, bundle);

@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import { sha256Hex } from "../base/hash.ts";
 import { textOf } from "../base/json.ts";
 import { type BundleRecord, bundleRecords } from "../memory/bundle-records.ts";
 import { readBytes } from "../memory/files.ts";
 import type { Scope } from "../memory/folders.ts";
 import { toMemoryName } from "../memory/names.ts";
 import type { ScopeFolder } from "../memory/scope-folder.ts";
-import { sha256 } from "./checksum.ts";
+
 import { isRubyPlugin } from "./installed-plugins.ts";
 import { parseNeeds } from "./manifest.ts";
 import {
@@ -116,7 +117,7 @@ function getAssetState(record: BundleRecord, path: string): FileState {
 
   // The gem records "dev" for a file that is linked to its source.
   const checksum = record.assets.get(path);
-  return checksum === "dev" || checksum === sha256(current) ? "ok" : "modified";
+  return checksum === "dev" || checksum === sha256Hex(current) ? "ok" : "modified";
 }
 
 function listWarnings(record: BundleRecord, files: FileStatus[]): string[] {

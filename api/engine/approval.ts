@@ -1,7 +1,7 @@
 // Whether a tool call may run: the guardrails' judgement, and the question that they may lead to.
 
-import { createHash } from "node:crypto";
 import { messageOf } from "../base/errors.ts";
+import { sha256Hex } from "../base/hash.ts";
 import type { EventDraft } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import type { Answer, Approval, Effect } from "../contract/questions.ts";
@@ -209,7 +209,7 @@ function createQuestionKey(
   // make another.
   if (prepared.preview) subject.push(approval.preview);
 
-  const hash = createHash("sha256").update(JSON.stringify(subject)).digest("hex");
+  const hash = sha256Hex(JSON.stringify(subject));
   return `approval:${call.id}:${hash.slice(0, 16)}`;
 }
 

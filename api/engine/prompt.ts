@@ -1,5 +1,5 @@
 // The start of every request, which hosts cache: the system prompt, the tools and their settings.
-import { createHash } from "node:crypto";
+import { sha256Hex } from "../base/hash.ts";
 import type { EventDraft } from "../contract/events.ts";
 import { thinkingLevel } from "../models/hosts/target.ts";
 import type { ModelTarget } from "../models/types.ts";
@@ -40,7 +40,7 @@ export function hashPrefixSettings(session: LiveSession, target: ModelTarget): s
     settings.vision === false,
     settings.sampling?.chat_template_kwargs,
   ];
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 8);
+  return sha256Hex(JSON.stringify(parts)).slice(0, 8);
 }
 
 /** Whether this model's last reply was asked for under other settings, with no rewrite since. */

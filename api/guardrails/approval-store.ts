@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join, relative } from "node:path";
+import { sha256Hex } from "../base/hash.ts";
 import { parseJson } from "../base/json.ts";
 import { readIfPresent, replaceFileAsync } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
@@ -116,7 +116,7 @@ export function identifyCall({ call, disk, repo }: CallContext): { text: string;
 
 /** The order of an object's keys makes no difference to the hash. */
 function hashJson(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value, sortKeys)).digest("hex");
+  return sha256Hex(JSON.stringify(value, sortKeys));
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

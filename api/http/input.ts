@@ -1,6 +1,7 @@
 // Validates a request's fields, its query and its idempotency key.
-import { createHash } from "node:crypto";
+
 import type * as z from "zod";
+import { sha256Hex } from "../base/hash.ts";
 import { isObject } from "../base/json.ts";
 import { findClosest } from "../base/suggest.ts";
 import { unwrapSchema } from "../config/schema-walk.ts";
@@ -91,7 +92,7 @@ function describeIssue(issue: z.core.$ZodIssue, schema: z.ZodType, kind: InputKi
 }
 
 function hashText(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+  return sha256Hex(text).slice(0, 32);
 }
 
 /** A replacer for JSON.stringify, so that the order of a body's keys makes no difference. */

@@ -191,9 +191,11 @@ export class Memory {
       throw new Refusal("ambiguous_id", `${name} is in both scopes. Name one: project or system.`);
     }
 
-    return folder.withLock(() => {
+    return folder.withLock(async () => {
       const summary = this.#moveToTrash(folder, name);
-      const { notice } = folder.editIndex((text) => removeIndexLines(text, (one) => one === name));
+      const { notice } = await folder.editIndex((text) =>
+        removeIndexLines(text, (one) => one === name),
+      );
       const message = notice ? `${summary}\n${notice}` : summary;
       return { name, scope: folder.scope, path: folder.getFile(name), message };
     });
@@ -213,13 +215,19 @@ export class Memory {
     if (!found) return undefined;
 
     const { folder, name } = found;
-    return folder.withLock(() => {
+    return folder.withLock(async () => {
       if (!folder.has(name) || folder.isOverlay(name)) return undefined;
-      return this.#refreshIndexLine(folder, name).join("\n") || undefined;
+
+      const notices = await this.#refreshIndexLine(folder, name);
+      return notices.join("\n") || undefined;
     });
   }
 
-  #save(folder: ScopeFolder, write: MemoryWrite, overlayKey: string | undefined): MemoryChange {
+  async #save(
+    folder: ScopeFolder,
+    write: MemoryWrite,
+    overlayKey: string | undefined,
+  ): Promise<MemoryChange> {
     const { name, scope, content, description } = write;
     const hasNoIndexLine = name === INDEX || (folder.has(name) && folder.isOverlay(name));
     if (hasNoIndexLine && description) {
@@ -232,11 +240,11 @@ export class Memory {
     const target = overlayKey ? `${name}.${overlayKey}` : name;
     const notices: string[] = [];
     if (content) {
-      notices.push(...backUpBeforeReplacing(folder, target));
-      folder.save(target, content);
+      notices.push(...(await backUpBeforeReplacing(folder, target)));
+      await folder.save(target, content);
     }
     if (!hasNoIndexLine && (!overlayKey || description)) {
-      notices.push(...this.#refreshIndexLine(folder, name, description));
+      notices.push(...(await this.#refreshIndexLine(folder, name, description)));
     }
 
     let what = `the ${scope} memory ${name}`;
@@ -271,10 +279,14 @@ export class Memory {
   }
 
   /** Returns what the writer should be told, if anything. */
-  #refreshIndexLine(folder: ScopeFolder, name: string, description?: string): string[] {
+  async #refreshIndexLine(
+    folder: ScopeFolder,
+    name: string,
+    description?: string,
+  ): Promise<string[]> {
     const bytes = statSync(folder.getFile(name)).size;
     const update = { name, description, scope: folder.scope, bytes };
-    const edit = folder.editIndex((text) => setIndexLine(text, update));
+    const edit = await folder.editIndex((text) => setIndexLine(text, update));
 
     const warning = this.#findSizeWarning(folder.scope, edit);
     return [edit.notice, warning].filter((text) => text !== undefined);
@@ -354,18 +366,20 @@ function checkBaseExists(folder: ScopeFolder, write: MemoryWrite): void {
 }
 
 /** Copies a file to the trash if replacing it could lose something unseen. Returns what to say. */
-function backUpBeforeReplacing(folder: ScopeFolder, name: string): string[] {
+async function backUpBeforeReplacing(folder: ScopeFolder, name: string): Promise<string[]> {
   const bytes = readBytes(folder.getFile(name));
   if (!bytes) return [];
 
   // The index alone holds the descriptions.
   if (name === INDEX) {
     const summary = `That replaced the list of all ${folder.scope} memories.`;
-    return [`${summary} The old one is in the trash: ${folder.copyToTrash(name)}`];
+    return [`${summary} The old one is in the trash: ${await folder.copyToTrash(name)}`];
   }
 
+  if (isUtf8(bytes)) return [];
+
   // Whoever wrote the new content could read only a guess at the old.
-  return isUtf8(bytes) ? [] : [formatReencodedNotice(`${name}.md`, folder.copyToTrash(name))];
+  return [formatReencodedNotice(`${name}.md`, await folder.copyToTrash(name))];
 }
 
 function formatNotFound(name: string, scope: Scope | undefined): string {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decodeHandWrittenText } from "../base/text-file.ts";
 import { rewriteText } from "../base/text-rewrite.ts";
 import type { Paths } from "../config/paths.ts";
-import { replaceFile } from "../store/durable.ts";
+import { replaceFileAsync } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
 import { isFile, namesIn, readBytes, readText } from "./files.ts";
 import type { Scope } from "./folders.ts";
@@ -149,21 +149,21 @@ export class ScopeFolder {
   }
 
   /** Runs `work` as the folder's only writer. Every change to the folder happens inside this. */
-  withLock<T>(work: () => T): Promise<T> {
+  withLock<T>(work: () => T | Promise<T>): Promise<T> {
     return withLock(join(this.path, ".index.lock"), work);
   }
 
   /** Replaces a file whole, and keeps its permissions. */
-  save(name: string, content: string | Buffer): void {
+  save(name: string, content: string | Buffer): Promise<void> {
     const path = this.getFile(name);
     const mode = this.has(name) ? statSync(path).mode & 0o777 : 0o600;
-    replaceFile(path, content, { mode });
+    return replaceFileAsync(path, content, { mode });
   }
 
   /** Copies an existing file to the trash, and returns the copy's path. */
-  copyToTrash(name: string): string {
+  async copyToTrash(name: string): Promise<string> {
     const copy = join(createTrashFolder(this.paths, `memory-${name}`), `${name}.md`);
-    replaceFile(copy, readBytes(this.getFile(name)) ?? "");
+    await replaceFileAsync(copy, readBytes(this.getFile(name)) ?? "");
     return copy;
   }
 
@@ -171,7 +171,7 @@ export class ScopeFolder {
    * Changes the index, in which all that `edit` leaves alone keeps its bytes. If the file's encoding
    * cannot hold the new text, the file is copied to the trash and saved as UTF-8.
    */
-  editIndex(edit: (text: string) => string): IndexEdit {
+  async editIndex(edit: (text: string) => string): Promise<IndexEdit> {
     const original = readBytes(this.getFile(INDEX));
     const before = original ? decodeHandWrittenText(original) : "";
     const after = edit(before);
@@ -179,8 +179,8 @@ export class ScopeFolder {
     if (after === before) return { ...sizes, notice: undefined };
 
     const rewritten = rewriteText(original, after);
-    const copy = rewritten ? undefined : this.copyToTrash(INDEX);
-    this.save(INDEX, rewritten ?? after);
+    const copy = rewritten ? undefined : await this.copyToTrash(INDEX);
+    await this.save(INDEX, rewritten ?? after);
     return { ...sizes, notice: copy && formatReencodedNotice(`${INDEX}.md`, copy) };
   }
 }

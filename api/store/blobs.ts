@@ -10,6 +10,7 @@ import {
   readSync,
 } from "node:fs";
 import { join } from "node:path";
+import { sha256Hex } from "../base/hash.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { replaceFile, replaceFileAsync } from "./durable.ts";
 
@@ -18,7 +19,7 @@ export function blobFolder(sessionDir: string): string {
 }
 
 export function blobId(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return sha256Hex(content);
 }
 
 /** The hash of a stored blob's content, which may be too large to hold in memory. */

@@ -23,6 +23,8 @@ import { withLock } from "./file-lock.ts";
 
 const DISK_FULL_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 
+const fsyncAsync = promisify(fsync);
+
 /** Makes a new or renamed file, or a folder's list of names, survive a power cut. */
 export function syncPath(path: string): void {
   const fd = openSync(path, "r");
@@ -37,7 +39,7 @@ export function syncPath(path: string): void {
 export async function syncPathAsync(path: string): Promise<void> {
   // Each trip to another thread costs about as much as a sync on a fast disk, so only that takes one.
   const fd = openSync(path, "r");
-  await promisify(fsync)(fd).finally(() => closeSync(fd));
+  await fsyncAsync(fd).finally(() => closeSync(fd));
 }
 
 /** Replaces a file in one step. Without `sync`, it is safe against a crash but not a power cut. */
@@ -61,11 +63,15 @@ export function replaceFile(
 }
 
 /** As `replaceFile` with its syncs, which hold up no other session or request. */
-export async function replaceFileAsync(path: string, content: string | Uint8Array): Promise<void> {
+export async function replaceFileAsync(
+  path: string,
+  content: string | Uint8Array,
+  { mode = 0o600 } = {},
+): Promise<void> {
   const tempPath = `${path}.${randomUUID()}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(tempPath, content, { mode: 0o600 });
+    writeFileSync(tempPath, content, { mode });
     await syncPathAsync(tempPath);
 
     renameSync(tempPath, path);

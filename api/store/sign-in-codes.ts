@@ -1,7 +1,8 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../base/errors.ts";
+import { sha256Hex } from "../base/hash.ts";
 import { SCOPES, type Scope } from "../contract/common.ts";
 import { storageError } from "./durable.ts";
 
@@ -43,7 +44,9 @@ export class SignInCodes {
     try {
       mkdirSync(this.dir, { recursive: true, mode: 0o700 });
       this.removeExpired();
-      writeFileSync(join(this.dir, `${hashCode(code)}.${scope}.${expiresAt}`), "", { mode: 0o600 });
+      writeFileSync(join(this.dir, `${sha256Hex(code)}.${scope}.${expiresAt}`), "", {
+        mode: 0o600,
+      });
     } catch (error) {
       throw storageError(error);
     }
@@ -76,7 +79,7 @@ export class SignInCodes {
   }
 
   private findFile(code: string): CodeFile | undefined {
-    const hash = hashCode(code);
+    const hash = sha256Hex(code);
     return this.listFiles().find((file) => file.hash === hash && file.expiresAt > Date.now());
   }
 
@@ -89,8 +92,4 @@ export class SignInCodes {
       return { path: join(this.dir, name), hash, scope, expiresAt: Number(expiry) };
     });
   }
-}
-
-function hashCode(code: string): string {
-  return createHash("sha256").update(code).digest("hex");
 }

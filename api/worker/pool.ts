@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../base/env.ts";
+import { sha256Hex } from "../base/hash.ts";
 import { readIfPresent, storageError } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
 import type { Owner } from "../store/owner.ts";
@@ -155,6 +155,6 @@ export class Pool {
     const variables = Object.entries(this.env).filter(([name]) => !VOLATILE_VARIABLES.has(name));
     const identity = JSON.stringify([process.execPath, installStamp(), variables.sort()]);
 
-    return createHash("sha256").update(identity).digest("hex").slice(0, 24);
+    return sha256Hex(identity).slice(0, 24);
   }
 }

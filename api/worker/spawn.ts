@@ -1,7 +1,6 @@
 // Starts a worker process, and decides where its socket is.
 
 import { type ChildProcessByStdio, spawn } from "node:child_process";
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -9,6 +8,7 @@ import type { Readable } from "node:stream";
 import type { Env } from "../base/env.ts";
 import { messageOf } from "../base/errors.ts";
 import { describeMissingNode, findNode } from "../base/find-node.ts";
+import { sha256Hex } from "../base/hash.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { newId } from "../session/ids.ts";
 import { storageError } from "../store/durable.ts";
@@ -54,7 +54,7 @@ function locateRunFolder(stateDir: string): string {
   const usual = join(stateDir, "run");
   if (Buffer.byteLength(usual) <= MAX_SOCKET_FOLDER_BYTES) return usual;
 
-  const hash = createHash("sha256").update(stateDir).digest("hex").slice(0, 12);
+  const hash = sha256Hex(stateDir).slice(0, 12);
   return `/tmp/chi-${process.getuid?.()}-${hash}`;
 }
 

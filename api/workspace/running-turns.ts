@@ -1,9 +1,10 @@
 // Which sessions have a turn running in which checkout. Each keeps a file here meanwhile, so
 // that a turn which starts need not read every session to find them.
-import { createHash } from "node:crypto";
+
 import { existsSync, linkSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../base/errors.ts";
+import { sha256Hex } from "../base/hash.ts";
 import type { SessionState } from "../session/state.ts";
 import { isDiskFull } from "../store/durable.ts";
 import { lockPath } from "../store/owner.ts";
@@ -19,7 +20,7 @@ function getPrefix({ dir, setup, parentId }: SessionState): string | undefined {
   if (setup.worktree || parentId) return undefined;
 
   const root = findRepositoryCached(dir)?.root;
-  return root && `${createHash("sha256").update(root).digest("hex").slice(0, 16)}.`;
+  return root && `${sha256Hex(root).slice(0, 16)}.`;
 }
 
 /** Records that the session's turn runs, until the returned function is called. */

@@ -74,6 +74,33 @@ describe.skipIf(!CAN_FAULT_DISK)("syncs", () => {
     expect(home.read("ran.txt")).toBe("ran\n");
   });
 
+  test.for([
+    ["a hook", { before_turn: [{ command: "echo ran >> ran.txt" }] }, "hi"],
+    ["a person's command", {}, "!echo ran >> ran.txt"],
+  ])(
+    "%s does not run until its turn is on disk",
+    async ([, hooks, prompt], { api, disk, home }) => {
+      home.configure({ hooks });
+      const id = await api.create();
+
+      const sending = await hold(disk, 1, () => api.ask(id, prompt, { commands: true }));
+      await home.run(["sessions", "list"]);
+      expect(home.has("ran.txt")).toBe(false);
+
+      disk.set({});
+      await sending.result;
+      expect(home.read("ran.txt")).toBe("ran\n");
+    },
+  );
+
+  test("saving a memory syncs nothing on the main thread", async ({ api, disk }) => {
+    const before = disk.listBlockingSyncs();
+
+    await api.ok("POST", "/v1/memories", { scope: "system", name: "habits", content: "Be brief." });
+
+    expect(disk.listBlockingSyncs()).toEqual(before);
+  });
+
   test("sessions wait for the disk side by side, and the server answers meanwhile", async ({
     api,
     disk,

@@ -1,6 +1,6 @@
 // A job is one turn of a child session, done for its parent. The log calls it a delegation. This
 // file ties a job to the tool call that asked for it, so that a crash neither loses nor repeats it.
-import { createHash } from "node:crypto";
+import { sha256Hex } from "../../base/hash.ts";
 import type { Delegation } from "../../contract/delegates.ts";
 import type { Receipt, SessionEvent } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
@@ -11,7 +11,7 @@ import type { Store } from "../../store/store.ts";
 
 /** Derives a new child's ids from the call, so that a repeat of the call finds the same child. */
 export function createFirstJob(parentId: string, call_id: string): Delegation {
-  const hash = createHash("sha256").update(`${parentId}:${call_id}`).digest("hex");
+  const hash = sha256Hex(`${parentId}:${call_id}`);
   return { session_id: uuidFrom(hash), turn_id: `t_${hash.slice(-16)}`, call_id };
 }
 

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { sha256Hex } from "../../base/hash.ts";
 import { isObject, objectOf, textOf } from "../../base/json.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import { readIfPresent, replaceFile } from "../../store/durable.ts";
@@ -40,7 +40,7 @@ export class ToolCache {
     const grant = signIn && readSignIn(this.stateDir, signIn.url).grant;
     const identity = { address, reach, signedInAt: grant?.signed_in_at };
 
-    const key = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
+    const key = sha256Hex(JSON.stringify(identity));
     return join(this.stateDir, "mcp-tools", `${key}.json`);
   }
 

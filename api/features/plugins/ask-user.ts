@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256Hex } from "../../base/hash.ts";
 import type { LiveSession, NewQuestion } from "../../engine/feature.ts";
 import { checkChoice, checkList, checkObject, checkText } from "./checks.ts";
 import type { Answer } from "./plugin.ts";
@@ -19,7 +19,7 @@ export async function askUser(
   if (turnId === undefined) throw new Error("A question needs a running turn or command.");
 
   const question = parseQuestion(given);
-  const hash = createHash("sha256").update(JSON.stringify(question)).digest("hex");
+  const hash = sha256Hex(JSON.stringify(question));
   const askedBy = `${key}:${hash.slice(0, 16)}`;
 
   try {

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { importModule } from "../../../runtime/launcher.ts";
 import { findNode } from "../../base/find-node.ts";
+import { sha256Hex } from "../../base/hash.ts";
 import { objectOf } from "../../base/json.ts";
 import type { Plugin } from "./plugin.ts";
 
@@ -11,7 +11,7 @@ const PARSE_TIMEOUT_MS = 10_000;
 
 /** Imports a plugin's file as it is on disk. With `expectedHash`, a changed file is refused. */
 export async function importPlugin(file: string, expectedHash?: string): Promise<Plugin> {
-  const hash = createHash("sha256").update(readFileSync(file)).digest("hex");
+  const hash = sha256Hex(readFileSync(file));
   if (expectedHash !== undefined && hash !== expectedHash) {
     throw new Error(
       "The file is not the one that was installed. Install the bundle again, with --force.",

@@ -1,5 +1,5 @@
 // A project's whole set-up, as `chi self` shows it and as `chi trust` approves it.
-import { createHash } from "node:crypto";
+import { sha256Hex } from "../../base/hash.ts";
 import type { Sender } from "../../contract/events.ts";
 import type { ProjectResource, ProjectTrust } from "../../contract/project.ts";
 import { Refusal } from "../../contract/refusal.ts";
@@ -34,7 +34,7 @@ export async function inspectProject(
 
   const outsideFiles = [...reader.outsideFiles];
   const trustKeys = mcp ? [mcp.trustKey, ...outsideFiles] : outsideFiles;
-  const hash = createHash("sha256").update(JSON.stringify(trustKeys)).digest("hex");
+  const hash = sha256Hex(JSON.stringify(trustKeys));
 
   const trust: ProjectTrust = {
     project: identifyProject(context),

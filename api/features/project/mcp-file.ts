@@ -1,6 +1,7 @@
 // A project's .mcp.json. Its entries start programs, so they count only once a person trusts them.
-import { createHash } from "node:crypto";
+
 import { dirname, join, relative } from "node:path";
+import { sha256Hex } from "../../base/hash.ts";
 import { isObject, type Json, parseJson } from "../../base/json.ts";
 import { isWithin } from "../../workspace/folder.ts";
 import { findProjectRoot, getKind } from "./folders.ts";
@@ -45,7 +46,7 @@ export async function loadMcpFile(reader: SetupReader): Promise<McpFile | undefi
     return void reader.noteLoaded({ kind: "mcp", path, detail: "it names no server" });
   }
 
-  const hash = createHash("sha256").update(file.text).digest("hex");
+  const hash = sha256Hex(file.text);
   const trustKey = `${relative(root, path)} ${hash}`;
   const isTrusted = reader.isTrusted(trustKey);
 

@@ -1,6 +1,7 @@
 // The shape of the samagotchi gem's `sessions/ID.json` files, as far as chi reads them.
-import { createHash } from "node:crypto";
+
 import * as z from "zod";
+import { sha256Hex } from "../../base/hash.ts";
 import { uuidFrom } from "../../session/ids.ts";
 import { parseFilePart } from "../../session/session-file.ts";
 
@@ -17,7 +18,7 @@ export function parseGemFile(value: unknown): GemSession {
 /** The gem's ids are UUIDs, though it takes other names too. One name always gives the same id. */
 export function toSessionId(name: string): string {
   if (UUID.test(name)) return name.toLowerCase();
-  return uuidFrom(createHash("sha256").update(name).digest("hex"));
+  return uuidFrom(sha256Hex(name));
 }
 
 /** Is made on first use, because building a schema is slow and few commands need this one. */

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { appendFileSync, closeSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { sha256Hex } from "../../base/hash.ts";
 import { unlessAborted } from "../../base/time-limit.ts";
 import { lockFile } from "../../store/file-lock.ts";
 import { pause } from "../recovery/retry-policy.ts";
@@ -34,7 +34,7 @@ export class HostQueue {
   private share: { fd: number; users: number } | undefined;
 
   constructor(stateFolder: string, address: string) {
-    const name = createHash("sha256").update(address).digest("hex").slice(0, 16);
+    const name = sha256Hex(address).slice(0, 16);
     this.folder = join(stateFolder, "hosts", name);
   }
 

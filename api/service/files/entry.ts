@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { basename, relative } from "node:path";
+import { sha256Hex } from "../../base/hash.ts";
 import type { FileEntry } from "../../contract/files.ts";
 
 /** A file's ETag. It comes from the inode, so that a large file need not be read for it. */
 export function getEtag({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  const hash = createHash("sha256").update([ino, size, mtimeMs, ctimeMs].join()).digest("hex");
+  const hash = sha256Hex([ino, size, mtimeMs, ctimeMs].join());
   return `"${hash.slice(0, 24)}"`;
 }
 

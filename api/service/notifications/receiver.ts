@@ -1,7 +1,8 @@
 // A receiver is one entry of the config's `webhooks`: a URL that events are posted to.
-import { createHash } from "node:crypto";
+
 import type { Env } from "../../base/env.ts";
 import { findProxyUnlessLocal } from "../../base/find-proxy.ts";
+import { sha256Hex } from "../../base/hash.ts";
 import type { Config } from "../../config/schema.ts";
 import {
   expandHeaders,
@@ -58,7 +59,7 @@ export function parseReceivers({ webhooks }: Config, env: Env): Receiver[] {
 
     return {
       index,
-      key: createHash("sha256").update(`${earlierUses} ${entry.url}`).digest("hex").slice(0, 16),
+      key: sha256Hex(`${earlierUses} ${entry.url}`).slice(0, 16),
       label: `webhooks[${index}] (${url.host})`,
       url,
       proxy: findProxyUnlessLocal(url.href, env),

@@ -7,7 +7,7 @@ import { parseJson } from "../../base/json.ts";
 import type { ConfigSource } from "../../config/source.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Session } from "../../contract/sessions.ts";
-import { readIfPresent, replaceFile } from "../../store/durable.ts";
+import { readIfPresent, replaceFile, replaceFileAsync } from "../../store/durable.ts";
 import { getScheduleStore } from "../../store/schedule-store.ts";
 import type { Api } from "../api.ts";
 
@@ -70,7 +70,7 @@ export class StartingPoint {
     for (const { id, disabled } of getScheduleStore(this.api.store).list()) {
       if (disabled && disabled.at < this.time) history[id] = Date.parse(disabled.at);
     }
-    replaceFile(this.historyPath, JSON.stringify(history));
+    await replaceFileAsync(this.historyPath, JSON.stringify(history));
   }
 
   private findLastOldSeq({ id, cursor }: Session): number {

@@ -1,6 +1,6 @@
 // Turns a model's proposal into a schedule. Its runs are turns of the session that proposed it, so
 // they are confined exactly as that is.
-import { createHash } from "node:crypto";
+import { sha256Hex } from "../../base/hash.ts";
 import type { Receipt, Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { CreateScheduleRequest, Schedule } from "../../contract/schedules.ts";
@@ -50,7 +50,7 @@ function getRequest({ request, session }: ScheduleProposal): CreateScheduleReque
 }
 
 function getReceipt({ session, callKey }: ScheduleProposal): Receipt {
-  const key = createHash("sha256").update(`${session.id} ${callKey}`).digest("hex").slice(0, 32);
+  const key = sha256Hex(`${session.id} ${callKey}`).slice(0, 32);
   return { key, request: key };
 }
 

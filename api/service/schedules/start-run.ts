@@ -1,8 +1,9 @@
 // Starts the turn that a recorded run needs next: that of its condition, or that of its job. The
 // session's id and the turn's receipt follow from the record, so a repeat after a kill finds what
 // was made and makes nothing twice.
-import { createHash } from "node:crypto";
+
 import { messageOf } from "../../base/errors.ts";
+import { sha256Hex } from "../../base/hash.ts";
 import type { EventDraft } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { ScheduleMark } from "../../contract/schedule-mark.ts";
@@ -61,7 +62,7 @@ function createStage(schedule: StoredSchedule, run: StoredRun): Stage {
   const mark = { id, name, run: run.number, condition: isCondition || undefined };
 
   const source = `${run.key} ${isCondition ? "condition" : "job"}`;
-  const key = createHash("sha256").update(source).digest("hex").slice(0, 32);
+  const key = sha256Hex(source).slice(0, 32);
   return { schedule, run, mark, key, newSessionId: uuidFrom(key) };
 }
 

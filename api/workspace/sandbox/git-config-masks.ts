@@ -1,10 +1,11 @@
 // A repository's config may hold a password or a token. A sandbox that reads the user's git folder
 // is shown a copy with only the settings that git needs to make sense of it.
-import { createHash } from "node:crypto";
+
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { hasErrorCode } from "../../base/errors.ts";
+import { sha256Hex } from "../../base/hash.ts";
 import { GitError, gitEnv } from "../git.ts";
 import { formatSettings, type GitSetting, listSettings } from "../git-config.ts";
 import { listSubmoduleGitDirs } from "../repository.ts";
@@ -27,7 +28,7 @@ export function getConfigMasks(gitDir: string, sessionDir: string): Mount[] {
     .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isFile());
 
   return files.map((path) => {
-    const name = createHash("sha256").update(path).digest("hex").slice(0, 16);
+    const name = sha256Hex(path).slice(0, 16);
     return { path, access: "read", source: join(getCopiesFolder(sessionDir), name) };
   });
 }

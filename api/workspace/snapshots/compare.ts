@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { sha256Hex } from "../../base/hash.ts";
 import { readGitBytes } from "../git.ts";
 import type { ObjectStore } from "./object-store.ts";
 import type { Scope } from "./place.ts";
@@ -132,5 +132,5 @@ async function readFromLfs(pointer: Buffer, borrowed: string[]): Promise<Buffer 
   if (!path || (await stat(path)).size > SNAPSHOT_LIMITS.trackedFileBytes) return undefined;
 
   const bytes = await readFile(path);
-  return createHash("sha256").update(bytes).digest("hex") === oid ? bytes : undefined;
+  return sha256Hex(bytes) === oid ? bytes : undefined;
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { sha256Hex } from "../../base/hash.ts";
 import { readIfPresent } from "../../store/durable.ts";
 import { isWithin } from "../folder.ts";
 import { type GitCall, type GitEnv, gitEnv } from "../git.ts";
@@ -75,7 +75,7 @@ export function getUserCall({ env, worktree }: Owner, root: string): GitCall {
 }
 
 export function hashName(path: string): string {
-  return createHash("sha256").update(path).digest("hex").slice(0, 16);
+  return sha256Hex(path).slice(0, 16);
 }
 
 /** Opens a place's store. The caller closes `store`. */

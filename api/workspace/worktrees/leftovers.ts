@@ -1,6 +1,7 @@
 // Clears away what killed processes left of worktrees that they were making or removing.
-import { createHash } from "node:crypto";
+
 import type { Env } from "../../base/env.ts";
+import { sha256Hex } from "../../base/hash.ts";
 import type { Paths } from "../../config/paths.ts";
 import { signalProcess, terminate } from "../processes/end-processes.ts";
 import { processTable } from "../processes/process-table.ts";
@@ -36,7 +37,7 @@ export function markProcesses(env: Env, owner: Owner): Env {
 }
 
 function getMarkerValue({ stateDir, sessionId }: Owner): string {
-  return createHash("sha256").update(`${stateDir}\0${sessionId}`).digest("hex");
+  return sha256Hex(`${stateDir}\0${sessionId}`);
 }
 
 /** As `removeWorktree`, but first ends any git that outlived the process which was making it. */

@@ -1,9 +1,10 @@
 // Keeping a sign-in's tokens current, for every process that uses them.
-import { createHash } from "node:crypto";
+
 import { join } from "node:path";
 import { OAuthError, refreshAuthorization } from "@modelcontextprotocol/client";
 import type { Env } from "../../../base/env.ts";
 import { messageOf } from "../../../base/errors.ts";
+import { sha256Hex } from "../../../base/hash.ts";
 import { withTimeLimit } from "../../../base/time-limit.ts";
 import { headOf } from "../../../base/truncate.ts";
 import { withLock } from "../../../store/file-lock.ts";
@@ -40,7 +41,7 @@ export function withGrantLock<T>(
   url: string,
   work: () => Promise<T>,
 ): Promise<T> {
-  const name = createHash("sha256").update(getSignInUrl(url)).digest("hex");
+  const name = sha256Hex(getSignInUrl(url));
   return withLock(join(stateDir, "mcp-locks", name), work);
 }
 

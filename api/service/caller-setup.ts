@@ -1,21 +1,15 @@
 // The rules by which a new session gets its caller's instructions and client tools.
-import type { Config } from "../config/schema.ts";
+
 import type { ClientTool } from "../contract/client-tools.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { Refusal } from "../contract/refusal.ts";
-import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import type { ConfinementSources } from "./confinement-sources.ts";
 import { checkSize } from "./prompt-check.ts";
 
-/** What a rule may take its value from. See `ConfinementSources`. */
-interface Sources {
-  origin: string;
-  defaults: Config["session"];
-  asked: CreateSessionRequest;
-  inherited?: SessionSetup;
-}
-
 /** Every child inherits them, since they may be rules. A request replaces them, and "" clears. */
-export function resolveInstructions({ defaults, asked, inherited }: Sources): string | undefined {
+export function resolveInstructions(sources: ConfinementSources): string | undefined {
+  const { defaults, asked, inherited } = sources;
+
   const instructions = asked.instructions ?? (inherited ?? defaults).instructions;
   if (!instructions?.trim()) return undefined;
 
@@ -24,7 +18,7 @@ export function resolveInstructions({ defaults, asked, inherited }: Sources): st
 }
 
 /** A delegate gets none, because the program that runs them follows only its parent. */
-export function resolveClientTools(sources: Sources): ClientTool[] | undefined {
+export function resolveClientTools(sources: ConfinementSources): ClientTool[] | undefined {
   const { origin, defaults, asked, inherited } = sources;
   if (origin === "delegate") return undefined;
 

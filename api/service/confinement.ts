@@ -1,24 +1,10 @@
 // What confines a session: where each such setting comes from, and how a child may change it.
 
-import type { Config } from "../config/schema.ts";
-import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
 import { resolveClientTools, resolveInstructions } from "./caller-setup.ts";
+import type { ConfinementSources } from "./confinement-sources.ts";
 import { resolveSandbox, resolveSandboxHosts } from "./sandbox-setup.ts";
-import { resolveBudget, resolveOnAsk, resolveUntil } from "./turn-limits.ts";
-import { resolveWaitOut } from "./wait-out-setup.ts";
-
-/** All that a rule may take its value from. */
-export interface ConfinementSources {
-  origin: "new" | "chain" | "fork" | "delegate" | "import";
-  /** The real path of the folder that the session will work in. */
-  dir: string;
-  /** The config's `session` section. */
-  defaults: Config["session"];
-  /** The caller's request. It is empty for a fork, a delegate and an import. */
-  asked: CreateSessionRequest;
-  /** The parent's setup, or the one in an imported file. A new session inherits nothing. */
-  inherited?: SessionSetup;
-}
+import { resolveBudget, resolveOnAsk, resolveUntil, resolveWaitOut } from "./turn-limits.ts";
 
 /** Returns a field's value, or undefined to leave it out. It throws a `Refusal` to say no. */
 type Rule<Field extends keyof SessionSetup> = (sources: ConfinementSources) => SessionSetup[Field];

@@ -12,7 +12,8 @@ import type { Store } from "../store/store.ts";
 import { loadSummary } from "../store/summary.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import { checkFinalPlace, confineToToken } from "./confined/new-session.ts";
-import { applyConfinement, type ConfinementSources } from "./confinement.ts";
+import { applyConfinement } from "./confinement.ts";
+import type { ConfinementSources } from "./confinement-sources.ts";
 import type { ResolvedServers } from "./mcp-setup.ts";
 import {
   type CreatedEvent,

@@ -1,10 +1,12 @@
 // The folders in which a caller may start a session, for choosing one without typing it.
+
 import { lstat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import { fromHome } from "../config/paths.ts";
 import type { Folder, FolderList } from "../contract/folders.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { emptyState, type SessionState } from "../session/state.ts";
 import { HeldFolder } from "../workspace/confined-files.ts";
 import { getAllowedRoots, resolveAllowedFolder } from "../workspace/folder.ts";
 import { findRepository, readBranch } from "../workspace/repository.ts";
@@ -55,6 +57,11 @@ export async function resolveFolder({ api, by }: CallContext, given: string): Pr
   // A link may have been put in the folder's place since the first check.
   if (limits) checkRealFolder(limits, real);
   return real;
+}
+
+/** Returns a state that stands in for a session in `dir` which does not exist yet. */
+export function createStandInState(dir: string): SessionState {
+  return { ...emptyState("none"), dir };
 }
 
 async function isUsable(call: CallContext, path: string): Promise<boolean> {

@@ -1,6 +1,5 @@
 // A project's set-up as callers see it. It is read from the disk each time, with no worker.
 
-import { fromHome } from "../config/paths.ts";
 import type { ProjectResource, ProjectTrust } from "../contract/project.ts";
 import type { SlashCommand } from "../contract/sessions.ts";
 import { addPluginCommands, BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
@@ -12,16 +11,13 @@ import { describeAsCommand, loadSkills } from "../features/skills/load-skills.ts
 import { getSecretMask } from "../guardrails/known-secrets.ts";
 import { lazyGuardrails } from "../guardrails/load.ts";
 import { withoutSecrets } from "../models/secrets.ts";
-import { emptyState, type SessionState } from "../session/state.ts";
+import type { SessionState } from "../session/state.ts";
 import { TrustStore } from "../store/trust-store.ts";
 import { folderProblem, resolveAllowedFolder, resolveRealFolder } from "../workspace/folder.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { Api, CallContext } from "./api.ts";
 import { getSenderLimits } from "./confined/access.ts";
-import { checkOwnsFolder } from "./confined/folders.ts";
-
-/** Stands for the id of a session that does not exist yet. */
-const NO_SESSION = "none";
+import { createStandInState, resolveFolder } from "./folders.ts";
 
 /** Lists a session's slash commands: chi's, its plugins', and its skills and command files. */
 export async function listSessionCommands(api: Api, id: string): Promise<SlashCommand[]> {
@@ -33,14 +29,13 @@ export async function listSessionCommands(api: Api, id: string): Promise<SlashCo
 
 /** Lists the commands that this caller's new session in `dir` would have, but for plugins'. */
 export async function listFolderCommands(
-  { api, by }: CallContext,
+  call: CallContext,
   given: string,
 ): Promise<SlashCommand[]> {
-  const dir = fromHome(given, api.config.paths);
-  const token_limits = getSenderLimits(api.store, by);
-  if (token_limits) await checkOwnsFolder(token_limits, dir);
+  const { api, by } = call;
+  const state = createStandInState(await resolveFolder(call, given));
 
-  const state = { ...emptyState(NO_SESSION), dir: resolveAllowedFolder(api.config, dir) };
+  const token_limits = getSenderLimits(api.store, by);
   if (token_limits) state.setup = { sandbox: "read_only", token_limits };
 
   return addFileCommands(BUILT_IN_COMMANDS, openProject(api, state));
@@ -52,7 +47,7 @@ export async function listProjectItems(
   dir: string,
   window: number,
 ): Promise<ProjectResource[]> {
-  const state = { ...emptyState(NO_SESSION), dir: resolveRealFolder(dir) };
+  const state = createStandInState(resolveRealFolder(dir));
   state.setup.sandbox = api.config.latest().session.sandbox;
 
   return (await inspection.inspectProject(openProject(api, state), window)).items;
@@ -86,8 +81,7 @@ async function addFileCommands(
 }
 
 function openFolder(api: Api, dir: string): ProjectContext {
-  const state = { ...emptyState(NO_SESSION), dir: resolveAllowedFolder(api.config, dir) };
-  return openProject(api, state);
+  return openProject(api, createStandInState(resolveAllowedFolder(api.config, dir)));
 }
 
 /** Gives the server the view that the session's worker has: the same sandbox and the same rules. */

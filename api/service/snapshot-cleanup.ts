@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Env } from "../base/env.ts";
 import type { Finding } from "../store/doctor/finding.ts";
 
-const PATIENCE_MS = 5000;
+const LOCK_TIMEOUT_MS = 5000;
 
 async function loadCollector(stateDir: string) {
   const hasStores = existsSync(join(stateDir, "snapshots"));
@@ -15,7 +15,7 @@ async function loadCollector(stateDir: string) {
 /** Removes what only deleted sessions needed. A store that stays in use waits for the next time. */
 export async function releaseSnapshots(stateDir: string, env: Env): Promise<void> {
   const collector = await loadCollector(stateDir);
-  await collector?.collectStaleStores({ stateDir, env, patienceMs: PATIENCE_MS });
+  await collector?.collectStaleStores({ stateDir, env, patienceMs: LOCK_TIMEOUT_MS });
 }
 
 /** For `chi doctor`: the stores that a kill or an older version left uncollected. */

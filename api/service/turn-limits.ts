@@ -1,22 +1,17 @@
-// The rules by which a new session gets its `on_ask`, its budget and its first turn's check.
+// The rules by which a new session gets its `on_ask`, `wait_out`, budget and first turn's check.
 
 import { Refusal } from "../contract/refusal.ts";
-import type { CreateSessionRequest, SessionSetup } from "../contract/sessions.ts";
+import type { SessionSetup } from "../contract/sessions.ts";
 import type { Budget } from "../contract/unattended.ts";
 import { checkPrice } from "../models/price.ts";
 import type { ModelCatalog } from "../models/types.ts";
 import { combineBudgets, findLooserKeys } from "../session/budget.ts";
-
-/** What a rule may take its value from. See `ConfinementSources`. */
-interface Sources {
-  origin: string;
-  defaults: { on_ask: string; budget: Budget; until?: string };
-  asked: CreateSessionRequest;
-  inherited?: SessionSetup;
-}
+import type { ConfinementSources } from "./confinement-sources.ts";
 
 /** `wait` is left out of the setup, so that an ordinary session stays in the first log format. */
-export function resolveOnAsk({ origin, defaults, asked, inherited }: Sources): "deny" | undefined {
+export function resolveOnAsk(sources: ConfinementSources): "deny" | undefined {
+  const { origin, defaults, asked, inherited } = sources;
+
   if (inherited?.on_ask === "deny") {
     if (asked.on_ask === "wait") throw createLooseningError("on_ask");
     return "deny";
@@ -27,7 +22,9 @@ export function resolveOnAsk({ origin, defaults, asked, inherited }: Sources): "
 }
 
 /** The config gives a default for each limit. A parent gives a ceiling. */
-export function resolveBudget({ origin, defaults, asked, inherited }: Sources): Budget | undefined {
+export function resolveBudget(sources: ConfinementSources): Budget | undefined {
+  const { origin, defaults, asked, inherited } = sources;
+
   const [looser] = findLooserKeys(asked.budget, inherited?.budget);
   if (looser) throw createLooseningError(`budget.${looser}`);
 
@@ -35,8 +32,27 @@ export function resolveBudget({ origin, defaults, asked, inherited }: Sources): 
   return combineBudgets(inherited?.budget, own);
 }
 
+/** Returns a new session's `wait_out`. 0 is left out, so that the first log format still serves. */
+export function resolveWaitOut(sources: ConfinementSources): number | undefined {
+  const { origin, defaults, asked, inherited } = sources;
+
+  const ceiling = inherited?.wait_out;
+  if (ceiling !== undefined && (asked.wait_out ?? 0) > ceiling) {
+    throw new Refusal(
+      "forbidden",
+      `A chain cannot raise wait_out above the ${ceiling} s that it inherits. ` +
+        "Leave it out, or start a session that continues none.",
+    );
+  }
+
+  const seconds = asked.wait_out ?? ceiling ?? (hasParent(origin) ? 0 : defaults.wait_out);
+  return seconds || undefined;
+}
+
 /** A check is about one job, so nothing inherits it. */
-export function resolveUntil({ origin, defaults, asked }: Sources): string | undefined {
+export function resolveUntil(sources: ConfinementSources): string | undefined {
+  const { origin, defaults, asked } = sources;
+
   if (origin !== "new" && origin !== "chain") return undefined;
 
   const until = asked.until ?? defaults.until;
@@ -60,7 +76,7 @@ export async function checkModelHasPrice(models: ModelCatalog, setup: SessionSet
   checkPrice(await models.resolve(model, model_alias), budget);
 }
 
-function hasParent(origin: string): boolean {
+function hasParent(origin: ConfinementSources["origin"]): boolean {
   return origin !== "new" && origin !== "import";
 }
 

@@ -7,7 +7,6 @@ import type { FileEntry } from "../../contract/files.ts";
 import type { Page } from "../../contract/operation.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { withoutSecrets } from "../../models/secrets.ts";
-import { emptyState } from "../../session/state.ts";
 import {
   HeldFolder,
   openConfinedFolder,
@@ -16,7 +15,7 @@ import {
 import { runRipgrep, SEARCH_SECONDS, spawnRipgrep } from "../../workspace/processes/ripgrep.ts";
 import type { CallContext } from "../api.ts";
 import { getSenderLimits } from "../confined/access.ts";
-import { resolveFolder } from "../folders.ts";
+import { createStandInState, resolveFolder } from "../folders.ts";
 import { type PageRequest, paginateArray } from "../paging.ts";
 import { explainFileErrors, FileAccess } from "./access.ts";
 import { describeEntry } from "./entry.ts";
@@ -24,9 +23,6 @@ import { describeEntry } from "./entry.ts";
 /** A search keeps this many of its best matches. */
 const MAX_MATCHES = 1000;
 const PATHS_PER_BATCH = 5000;
-
-/** Stands for the id of a session that does not exist yet. */
-const NO_SESSION = "none";
 
 export interface ListRequest extends PageRequest {
   path?: string;
@@ -49,7 +45,7 @@ export async function listFolderFiles(
   { dir, ...request }: ListRequest & { dir: string },
 ): Promise<Page<FileEntry>> {
   const { api, by } = call;
-  const state = { ...emptyState(NO_SESSION), dir: await resolveFolder(call, dir) };
+  const state = createStandInState(await resolveFolder(call, dir));
 
   const token_limits = getSenderLimits(api.store, by);
   const { sandbox } = api.config.latest().session;
@@ -103,7 +99,8 @@ async function search(call: CallContext, folder: HeldFolder, q: string): Promise
       signal: call.getAbortSignal(),
       record: /([^\0]*)\0/gy,
       async onRecord([, path = ""]) {
-        if (candidates.push(path) < MAX_MATCHES + PATHS_PER_BATCH) return true;
+        candidates.push(path);
+        if (candidates.length < MAX_MATCHES + PATHS_PER_BATCH) return true;
 
         candidates = rank(candidates);
         return yieldToOthers(true);

@@ -20,7 +20,7 @@ import { checkToken, settle } from "./settle.ts";
 const SEARCHED_RUNS = 1000;
 /** How often to look while another process is starting the run, and for how long at least. */
 const STARTING_POLL_MS = 25;
-const STARTING_PATIENCE_MS = 20_000;
+const STARTING_TIMEOUT_MS = 20_000;
 
 /** Records a run, starts it, and waits up to `seconds` for it. Throws `busy` if one is open. */
 export async function runNow(
@@ -45,7 +45,7 @@ export async function runNow(
     return addRun(schedule, { trigger: "manual", receipt }, Date.now());
   });
 
-  return waitForRun(call, id, number, { seconds, startingMs: STARTING_PATIENCE_MS });
+  return waitForRun(call, id, number, { seconds, startingMs: STARTING_TIMEOUT_MS });
 }
 
 export function listRuns(call: CallContext, given: string, page: PageRequest): Page<ScheduleRun> {
@@ -98,8 +98,8 @@ async function waitForRun(
 
     const run = readRun(call, id, number);
     const { status, session_id, turn_id } = run;
-    const patienceMs = Math.max(seconds * 1000, status === "starting" ? startingMs : 0);
-    const msLeft = patienceMs - (performance.now() - start);
+    const timeoutMs = Math.max(seconds * 1000, status === "starting" ? startingMs : 0);
+    const msLeft = timeoutMs - (performance.now() - start);
     if (run.ended_at || status === "waiting" || msLeft <= 0 || signal.aborted) return run;
 
     if (session_id === undefined || turn_id === undefined) {

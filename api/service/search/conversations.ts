@@ -68,8 +68,13 @@ async function prepareCandidates(
     const name = getSpeechFileName(summary);
 
     // A log that could not be read has no stamp to name the file for.
-    let hasFile = summary.log !== "" && hasSpeechFile(dir, name);
-    if (summary.log !== "" && !hasFile) {
+    if (summary.log === "") {
+      candidates.push({ summary });
+      continue;
+    }
+
+    let hasFile = hasSpeechFile(dir, name);
+    if (!hasFile) {
       hasFile = writeSpeechFile(dir, name);
       await takeBreak(signal);
     }

@@ -81,7 +81,7 @@ function parsePeriod(query: UsageQuery): Period {
 }
 
 function chooseKey(index: SessionIndex, { by, timezone }: UsageQuery): GetKey {
-  // Loading the time zones takes tens of milliseconds, which the default need not spend.
+  // This refuses an unknown zone. Loading the zones takes tens of milliseconds, which UTC skips.
   if (timezone !== "UTC") Calendar.of(timezone);
 
   switch (by) {

@@ -20,11 +20,9 @@ export function openPatch(api: Api, id: string, turnId?: string): Promise<WorkDo
   return createWorkDownload(
     () => openChanges(api, id, turnId),
     async (set) => {
-      const { before, after, git, skipped } = await convertSet(
-        readRecordedSession(api, id),
-        set,
-        turnId,
-      );
+      const session = readRecordedSession(api, id);
+      const { before, after, git, skipped } = await convertSet(session, set, turnId);
+
       const flags = ["-r", "--no-renames", "--patch", "--binary", "--full-index"];
       return { bytes: streamGit(["diff-tree", ...flags, before, after], git), skipped };
     },
@@ -36,11 +34,9 @@ export function openMergeBundle(api: Api, id: string, turnId?: string): Promise<
   return createWorkDownload(
     () => openChanges(api, id, turnId),
     async (set) => {
-      const { before, after, git, skipped } = await convertSet(
-        readRecordedSession(api, id),
-        set,
-        turnId,
-      );
+      const session = readRecordedSession(api, id);
+      const { before, after, git, skipped } = await convertSet(session, set, turnId);
+
       const parent = await writeCommit(git, { tree: before, message: "Before", seconds: 0 });
       const head = await writeCommit(git, { tree: after, parent, message: "After", seconds: 0 });
       return { bytes: streamBundle(git, { head, haves: [] }), skipped };

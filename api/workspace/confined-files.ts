@@ -16,7 +16,6 @@ import {
   readdir,
   readlink,
   realpath,
-  rename,
   rm,
   rmdir,
   writeFile,
@@ -140,15 +139,6 @@ export class HeldFolder {
       await draft.close();
       await rm(draftPath, { force: true });
     }
-  }
-
-  /** Creates or replaces a file in one step. A link of that name is replaced, not followed. */
-  replaceFile(
-    name: string,
-    content: Uint8Array | AsyncIterable<Uint8Array>,
-    like?: Stats,
-  ): Promise<void> {
-    return this.writeDraft(content, like, (draftPath) => rename(draftPath, this.pathTo(name)));
   }
 
   close(): Promise<void> {

@@ -40,6 +40,12 @@ export class GitError extends Error {
   }
 }
 
+/** For `catch`: gives undefined if git ran and failed, and throws any other error again. */
+export function ignoreGitError(error: unknown): undefined {
+  if (!(error instanceof GitError)) throw error;
+  return undefined;
+}
+
 const DEFAULT_TIMEOUT_MS = 60_000;
 
 /** Variables that point git at another repository, or change how it reads paths or prints diffs. */

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import {
+  type HeldFolder,
   openConfinedFile,
   openConfinedFolder,
   withConfinedTarget,
@@ -30,10 +31,12 @@ function swapForLink(path: string) {
   fs.symlinkSync(at(`out/${path}`), at(`in/${path}`));
 }
 
-const write = (path: string, check = judge) =>
-  withConfinedTarget(at(path), check, (folder, name) =>
-    folder.replaceFile(name, Buffer.from("new")),
+const replaceFile = (folder: HeldFolder, name: string) =>
+  folder.writeDraft(Buffer.from("new"), undefined, (draft) =>
+    fs.promises.rename(draft, folder.pathTo(name)),
   );
+
+const write = (path: string, check = judge) => withConfinedTarget(at(path), check, replaceFile);
 
 test("a link is judged by where it leads, also when nothing is there", async () => {
   fs.symlinkSync("a/b/file", at("in/near"));
@@ -61,7 +64,7 @@ test.each(["a", "a/b", "a/b/file"])(
 test("a write stays in the folder that was opened", async () => {
   await withConfinedTarget(at("in/a/b/file"), judge, (folder, name) => {
     swapForLink("a");
-    return folder.replaceFile(name, Buffer.from("new"));
+    return replaceFile(folder, name);
   });
 
   expect(fs.readFileSync(at("out/a/b/file"), "utf8")).toBe("out");

@@ -51,7 +51,7 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
     );
   }
 
-  const { pid, gate, exited, spawnedAt } = shell;
+  const { pid, stdin, exited, spawnedAt } = shell;
   const key = { sessionDir, leader: pid, id };
   const lines = formatStart(argv, cwd, shell.env, { ...sharedEnv, ...ownEnv });
 
@@ -60,7 +60,7 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
   };
 
   const finish = (): Promise<number> => {
-    gate.destroy();
+    stdin.destroy();
     removeFiles();
     return recordExit(key, performance.now() - spawnedAt);
   };
@@ -70,7 +70,7 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
     async start() {
       try {
         await Promise.all([recordStart(key), makeFifo(shell, fifo)]);
-        const output = openGate(shell, fifo, lines);
+        const output = sendScript(shell, fifo, lines);
         void prepareNextShell(sharedEnv);
         return { output, exited, finish, end: async () => void (await endCommand(key)) };
       } catch (error) {
@@ -99,20 +99,20 @@ function formatStart(argv: string[], cwd: string, from: Env, to: Env): string[] 
 }
 
 /** Has a shell that lacks a true pipe make one, since `> /dev/stderr` fails on a socket on Linux. */
-async function makeFifo({ gate, stdout, hasPipe }: WaitingShell, fifo: string): Promise<void> {
+async function makeFifo({ stdin, stdout, hasPipe }: WaitingShell, fifo: string): Promise<void> {
   if (hasPipe || process.platform !== "linux") return;
 
-  gate.write(`${formatShellCommand(["mkfifo", "-m", "600", fifo])}; echo\n`);
+  stdin.write(`${formatShellCommand(["mkfifo", "-m", "600", fifo])}; echo\n`);
   await new Promise((resolve) => stdout.once("data", resolve).once("close", resolve));
 }
 
 /** Lets the command run, and returns its output. */
-function openGate({ gate, stdout }: WaitingShell, fifo: string, lines: string[]): Socket {
+function sendScript({ stdin, stdout }: WaitingShell, fifo: string, lines: string[]): Socket {
   const output = existsSync(fifo) ? readPipe(fifo) : stdout;
   if (output !== stdout) stdout.destroy();
 
   // The braces make one command of it, so a script that a dying worker cuts short runs nothing.
   const redirect = output === stdout ? "" : `>${formatShellCommand([fifo])}`;
-  gate.end(`{\n${lines.join("\n")}\n} ${redirect}\n`);
+  stdin.end(`{\n${lines.join("\n")}\n} ${redirect}\n`);
   return output;
 }

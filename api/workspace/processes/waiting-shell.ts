@@ -17,8 +17,7 @@ export interface WaitingShell {
   env: Env;
   /** By `performance.now()`. */
   spawnedAt: number;
-  /** Its stdin. */
-  gate: Socket;
+  stdin: Socket;
   stdout: Socket;
   /** Whether `stdout` is a true pipe. Node's own are sockets. */
   hasPipe: boolean;
@@ -51,12 +50,15 @@ export async function prepareNextShell(env: Env): Promise<void> {
   } catch {
     // As when descriptors are short. The next command tries for itself, and reports why not.
   }
-  for (const handle of spare ? getHandles(spare) : []) handle.unref();
+  if (!spare) return;
+
+  // A shell that only waits must not keep this process alive.
+  for (const handle of getHandles(spare)) handle.unref();
 }
 
 /** A shell that has not had its script then exits. */
-export function discardShell({ gate, stdout }: WaitingShell): void {
-  gate.destroy();
+export function discardShell({ stdin, stdout }: WaitingShell): void {
+  stdin.destroy();
   stdout.destroy();
 }
 
@@ -65,13 +67,13 @@ export function listChangedVariables(from: Env, to: Env): string[] {
   return Object.keys({ ...from, ...to }).filter((name) => from[name] !== to[name]);
 }
 
-function isUsable({ child, gate, env }: WaitingShell, wanted: Env): boolean {
-  const isAlive = child.exitCode === null && child.signalCode === null && gate.writable;
+function isUsable({ child, stdin, env }: WaitingShell, wanted: Env): boolean {
+  const isAlive = child.exitCode === null && child.signalCode === null && stdin.writable;
   return isAlive && listChangedVariables(env, wanted).every((name) => VARIABLE_NAME.test(name));
 }
 
-function getHandles({ child, gate, stdout }: WaitingShell): Array<ChildProcess | Socket> {
-  return [child, gate, stdout];
+function getHandles({ child, stdin, stdout }: WaitingShell): Array<ChildProcess | Socket> {
+  return [child, stdin, stdout];
 }
 
 function spawnShell(env: Env): WaitingShell | undefined {
@@ -93,17 +95,17 @@ function spawnShell(env: Env): WaitingShell | undefined {
   // A failed start shows in the missing pid. Its event would end the worker.
   child.on("error", () => {});
 
-  const { pid, stdin: gate } = child;
+  const { pid, stdin } = child;
   const stdout = pipe?.reader ?? child.stdout;
-  if (pid === undefined || !(gate instanceof Socket) || !(stdout instanceof Socket)) {
+  if (pid === undefined || !(stdin instanceof Socket) || !(stdout instanceof Socket)) {
     stdout?.destroy();
     return undefined;
   }
 
   // Its exit says more than a broken pipe does.
-  gate.on("error", () => {});
+  stdin.on("error", () => {});
   const exited = new Promise<ExitStatus>((resolve) => {
     child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }));
   });
-  return { pid, child, env, spawnedAt, gate, stdout, hasPipe: pipe !== undefined, exited };
+  return { pid, child, env, spawnedAt, stdin, stdout, hasPipe: pipe !== undefined, exited };
 }

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { findNode } from "../../base/find-node.ts";
 import { pathsFor } from "../../config/paths.ts";
@@ -49,6 +49,8 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
 
   const expand = (paths: string[]): string[] => paths.map((path) => expandPath(path, home, dir));
   const chiFolders = listChiFolders(env);
+  // It holds every session's worktree.
+  const dataFolder = toRealPath(pathsFor(env).data);
   const secretFiles = listSecretFiles(pathsFor(env).state).filter(
     (file) => !chiFolders.some((folder) => isWithin(toRealPath(file), folder)),
   );
@@ -99,7 +101,7 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
     ...grant("read", findGranted(expand(config.sandbox.readable))),
     ...gitMounts,
     ...grant("write", findGranted(writable).filter(mayBeMadeWritable)),
-    ...grant("none", [...chiFolders, getDataFolder(env), ...hidden]),
+    ...grant("none", [...chiFolders, dataFolder, ...hidden]),
     ...SESSION_FOLDERS.map((name): Mount => ({ path: join(sessionDir, name), access: "read" })),
     { path: privateFolders.tmp, access: "write" },
   ];
@@ -112,13 +114,6 @@ export function createPolicy(inputs: PolicyInputs): SandboxPolicy | undefined {
 export function listChiFolders(env: Env): string[] {
   const { config, state, gemState } = pathsFor(env);
   return [config, state, gemState].map(toRealPath);
-}
-
-/** It holds every session's worktree. */
-function getDataFolder(env: Env): string {
-  const given = env.XDG_DATA_HOME ?? "";
-  const base = isAbsolute(given) ? given : join(pathsFor(env).home, ".local/share");
-  return toRealPath(join(base, "chi"));
 }
 
 function grant(access: Access, paths: string[]): Mount[] {

@@ -14,8 +14,8 @@ const PLACEHOLDER_TEXT =
 const SEARCH = { depth: 3, folders: 2000, repositories: 100 };
 
 /**
- * Gives a folder that has no `.git` one that is no repository, which git ignores, to be mounted read-only.
- * Each sandbox keeps a file in it: removing the folder would lift another sandbox's mount.
+ * Gives a folder that has no `.git` a placeholder, to be mounted read-only. It is no repository, so
+ * git ignores it. Each sandbox keeps a file in it: removing it would lift another sandbox's mount.
  */
 export function holdGitPlaceholder(policy: SandboxPolicy, sessionDir: string): void {
   if (policy.mode !== "workspace") return;

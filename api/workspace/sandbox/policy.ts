@@ -60,17 +60,7 @@ export class SandboxPolicy {
 
   /** The machine's paths that may be changed. */
   get writable(): string[] {
-    return this.listPaths("write");
-  }
-
-  /** The machine's paths that may only be read. */
-  get readable(): string[] {
-    return this.listPaths("read");
-  }
-
-  /** The holes in those. A path under no rule at all is hidden too. */
-  get hidden(): string[] {
-    return this.listPaths("none");
+    return this.mounts.filter((mount) => getAccess(mount) === "write").map(({ path }) => path);
   }
 
   /** `realPath` must have its links resolved, or the answer means nothing. */
@@ -100,12 +90,8 @@ export class SandboxPolicy {
   }
 
   /** The mount that decides what commands see at a path. */
-  findMount(path: string): Mount | undefined {
+  private findMount(path: string): Mount | undefined {
     return this.mounts.findLast((mount) => isWithin(path, mount.path));
-  }
-
-  private listPaths(access: Access): string[] {
-    return this.mounts.filter((mount) => getAccess(mount) === access).map(({ path }) => path);
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type GitCall, GitError, readGit, runGit } from "../git.ts";
+import { type GitCall, ignoreGitError, readGit, runGit } from "../git.ts";
 import { hasSecretName, startsLikePrivateKey } from "../secret-files.ts";
 import { getUserCall, type Scope } from "./place.ts";
 import { decodeList, encodeList, type RawPath, toText } from "./raw-path.ts";
@@ -106,15 +106,12 @@ async function findSecrets(scope: Scope, changes: readonly Change[]): Promise<Se
 
   // A file that the repository tracks is no secret from those who work on it.
   const call = getUserCall(owner, root);
-  const tracked = await runGit(["ls-files", "-z"], call).catch(treatAsUntracked);
+  const tracked = await runGit(["ls-files", "-z"], call).catch(ignoreGitError);
+  // Where the repository cannot say what it tracks, nothing that may be a secret is shown.
+  if (!tracked) return secrets;
+
   for (const path of decodeList(tracked.bytes)) secrets.delete(path);
   return secrets;
-}
-
-/** Where the repository cannot say what it tracks, nothing that may be a secret is shown. */
-function treatAsUntracked(error: unknown): { bytes: Buffer } {
-  if (!(error instanceof GitError)) throw error;
-  return { bytes: Buffer.alloc(0) };
 }
 
 async function findLost(

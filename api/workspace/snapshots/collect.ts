@@ -20,7 +20,8 @@ import {
   readKept,
   readWrites,
 } from "./journals.ts";
-import { createPause, getStoresDir, lockStore, ObjectStore } from "./object-store.ts";
+import { getStoresDir, lockStore, ObjectStore } from "./object-store.ts";
+import { createPause } from "./pause.ts";
 import { decodeList, encodeList, type RawPath } from "./raw-path.ts";
 import { type Change, type ChangeList, listSides, type Snapshot } from "./snapshot.ts";
 

@@ -26,7 +26,7 @@ export interface LegacySnapshot {
   skipped: Skipped[];
 }
 
-export async function readLegacySnapshot(scope: Scope, old: LegacySnapshot): Promise<Snapshot> {
+async function readLegacySnapshot(scope: Scope, old: LegacySnapshot): Promise<Snapshot> {
   const borrowed = [join(old.store, "objects"), old.objects];
   await scope.store.copyBorrowed([old.unseen], borrowed);
 

@@ -14,10 +14,11 @@ import { Refusal } from "../../contract/refusal.ts";
 import { readIfPresent, replaceFile, storageError, syncPathAsync } from "../../store/durable.ts";
 import { lockFile } from "../../store/file-lock.ts";
 import { type GitCall, type GitEnv, readGitBytes } from "../git.ts";
+import { createPause } from "./pause.ts";
 import { decodeList, encodeList } from "./raw-path.ts";
 
 const MiB = 1024 * 1024;
-const LOCK_PATIENCE_MS = 60_000;
+const LOCK_TIMEOUT_MS = 60_000;
 /** Larger objects are compressed off the main thread. */
 const MAX_INLINE_BYTES = 64 * 1024;
 /** How much is read from git at once. */
@@ -87,7 +88,7 @@ export class ObjectStore {
   static async open(dir: string, env: GitEnv): Promise<ObjectStore> {
     const store = new ObjectStore(dir, env);
     try {
-      store.lock = await lockStore(dir, { shared: true, patienceMs: LOCK_PATIENCE_MS });
+      store.lock = await lockStore(dir, { shared: true, patienceMs: LOCK_TIMEOUT_MS });
       if (store.lock === undefined) {
         throw new Refusal("unavailable", `${dir} is being cleaned up. Try again.`);
       }
@@ -268,15 +269,4 @@ export class ObjectStore {
       position = start + size + 1;
     }
   }
-}
-
-/** Returns a function to await in a long loop, which lets other sessions run now and then. */
-export function createPause(): () => Promise<void> {
-  let last = performance.now();
-
-  return async () => {
-    if (performance.now() - last < 10) return;
-    await new Promise(setImmediate);
-    last = performance.now();
-  };
 }

@@ -8,7 +8,7 @@ import { messageOf } from "../../base/errors.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { appendWrites, type Write } from "./journals.ts";
 import { describeWriter } from "./note-writes.ts";
-import { createPause } from "./object-store.ts";
+import { createPause } from "./pause.ts";
 import type { Scope } from "./place.ts";
 import { listParents, type RawPath, toRawPath, toText } from "./raw-path.ts";
 import { recordFile } from "./record-file.ts";

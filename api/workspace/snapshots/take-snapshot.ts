@@ -1,7 +1,7 @@
 import { rmSync, type Stats } from "node:fs";
 import { join, relative } from "node:path";
 import { withLock } from "../../store/file-lock.ts";
-import { GitError, readGitBytes } from "../git.ts";
+import { ignoreGitError, readGitBytes } from "../git.ts";
 import {
   type Baseline,
   checkBaseline,
@@ -12,7 +12,7 @@ import {
   readCache,
   writeCache,
 } from "./baseline.ts";
-import { createPause } from "./object-store.ts";
+import { createPause } from "./pause.ts";
 import type { Scope } from "./place.ts";
 import { decodeList, foldCase, type RawPath, toText } from "./raw-path.ts";
 import { type CachedFile, type RecordOptions, recordFile, SNAPSHOT_LIMITS } from "./record-file.ts";
@@ -27,7 +27,7 @@ import {
 } from "./snapshot.ts";
 import { getSignature, type WorkTree, withWorkTree } from "./work-tree.ts";
 
-const LOCK_PATIENCE_MS = 120_000;
+const LOCK_TIMEOUT_MS = 120_000;
 
 /** A baseline of a larger index than this is made anew only once the files have drifted. */
 const SMALL_INDEX_BYTES = 1024 * 1024;
@@ -78,7 +78,7 @@ export function takeSnapshot(scope: Scope, options: SnapshotOptions = {}): Promi
     return recorder.finish(baseline, status.ignored);
   };
 
-  return withLock(join(dir, "lock"), () => withWorkTree(scope.root, take), LOCK_PATIENCE_MS);
+  return withLock(join(dir, "lock"), () => withWorkTree(scope.root, take), LOCK_TIMEOUT_MS);
 }
 
 /** Records only these paths. It is all that is known of a folder that is no repository. */
@@ -102,6 +102,7 @@ async function compareWithBaseline(
     age === "replaced" || (age === "newer" && (renew === "always" || hasSmallIndex(old)));
 
   if (old && !isWorthRenewing) {
+    // A damaged baseline is made anew. If git itself is the trouble, that fails too and says why.
     const status = await readStatus(scope, old).catch(ignoreGitError);
     const isOutdated = status && age === "newer" && hasDrifted(workTree, cache, status);
     if (status && !isOutdated) return { baseline: old, status };
@@ -109,12 +110,6 @@ async function compareWithBaseline(
 
   const baseline = await createBaseline(scope, workTree);
   return { baseline, status: await readStatus(scope, baseline) };
-}
-
-/** A damaged baseline is made anew. If git itself is the trouble, that fails too and says why. */
-function ignoreGitError(error: unknown): undefined {
-  if (!(error instanceof GitError)) throw error;
-  return undefined;
 }
 
 function hasSmallIndex(baseline: Baseline | undefined): boolean {

@@ -1,6 +1,6 @@
 // Which branch a new worktree gets, and where that branch starts.
 import { Refusal } from "../../contract/refusal.ts";
-import { type GitCall, GitError } from "../git.ts";
+import { type GitCall, ignoreGitError } from "../git.ts";
 import { askGit, findBranch, findCommit } from "./git-calls.ts";
 
 export interface BranchRequest {
@@ -64,6 +64,7 @@ async function checkBranchName(name: string, git: GitCall): Promise<void> {
 }
 
 async function resolveBase(base: string, git: GitCall): Promise<string> {
+  // For some revisions that name nothing, such as `@{upstream}`, git fails instead of saying no.
   const commit = base.includes("\0")
     ? undefined
     : await findCommit(base, git).catch(ignoreGitError);
@@ -74,10 +75,4 @@ async function resolveBase(base: string, git: GitCall): Promise<string> {
     `The base ${JSON.stringify(base)} names no commit in the repository. ` +
       "Give a branch, a tag or a commit that the server's machine has.",
   );
-}
-
-/** For some revisions that name nothing, such as `@{upstream}`, git fails instead of saying no. */
-function ignoreGitError(error: unknown): undefined {
-  if (!(error instanceof GitError)) throw error;
-  return undefined;
 }

@@ -1,6 +1,7 @@
 // Brings the session's branch out of a sandbox, and the user's refs into it.
 import { join } from "node:path";
 import type { Env } from "../../../base/env.ts";
+import { formatShellCommand } from "../../../base/shell-command.ts";
 import { replaceFile } from "../../../store/durable.ts";
 import { GitError, runGit } from "../../git.ts";
 import { askGit, findBranch, inGitDir } from "../git-calls.ts";
@@ -181,5 +182,5 @@ async function giveRefs({ record, runInside }: SyncContext, refs: Refs): Promise
 }
 
 function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
+  return formatShellCommand([word]);
 }

@@ -1,12 +1,11 @@
 import { renameSync } from "node:fs";
 import { join, relative } from "node:path";
 import { sha256Hex } from "../base/hash.ts";
-import { parseJson } from "../base/json.ts";
+import { isObject, parseJson } from "../base/json.ts";
 import { readIfPresent, replaceFileAsync } from "../store/durable.ts";
 import { withLock } from "../store/file-lock.ts";
 import type { CallContext } from "./call-context.ts";
 import { truncate } from "./decide.ts";
-import { isRecord } from "./rules/parse-rules.ts";
 import type { StoredApproval } from "./types.ts";
 
 /** Sessions end without a word to this store, so only their newest approvals are kept. */
@@ -120,7 +119,7 @@ function hashJson(value: unknown): string {
 }
 
 function sortKeys(_key: string, value: unknown): unknown {
-  if (!isRecord(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
@@ -140,5 +139,5 @@ function isApproval(value: unknown): value is StoredApproval {
 }
 
 function hasStrings(value: unknown, ...keys: string[]): value is Record<string, unknown> {
-  return isRecord(value) && keys.every((key) => typeof value[key] === "string");
+  return isObject(value) && keys.every((key) => typeof value[key] === "string");
 }

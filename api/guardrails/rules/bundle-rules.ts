@@ -2,9 +2,10 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../../base/errors.ts";
+import { isObject } from "../../base/json.ts";
 import { decodeText } from "../../base/text-file.ts";
 import { savedRules } from "../../store/bundle-journal.ts";
-import { combineRules, createMistake, isRecord, parseRules, type RuleFile } from "./parse-rules.ts";
+import { combineRules, createMistake, parseRules, type RuleFile } from "./parse-rules.ts";
 import type { LoadedRules } from "./rule.ts";
 
 const MAX_TRIES = 10;
@@ -69,7 +70,7 @@ function parseRuleFile(text: string, from: BundleFile): LoadedRules {
   if (error) return createMistake(from, lineCounter.linePos(error.pos[0]).line, error.message);
 
   const content: unknown = document.toJS() ?? { rules: [] };
-  if (!isRecord(content) || !("rules" in content)) {
+  if (!isObject(content) || !("rules" in content)) {
     return createMistake(from, 1, "the file needs a rules key");
   }
 

@@ -110,6 +110,6 @@ export function writesOverlay(action: Action, context: CallContext): boolean {
   });
 }
 
-export function removesMemory(_act: Action, { call }: CallContext): boolean {
+export function removesMemory(_action: Action, { call }: CallContext): boolean {
   return call.tool === "memory_write" && call.arguments.remove === true;
 }

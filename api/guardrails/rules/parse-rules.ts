@@ -1,4 +1,5 @@
 import { messageOf } from "../../base/errors.ts";
+import { isObject } from "../../base/json.ts";
 import {
   accessesChiFiles,
   changesGitOutside,
@@ -43,10 +44,6 @@ const FIELDS = [
   "skip_read_only",
   ...MATCHERS,
 ];
-
-export function isRecord(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function readString(fields: Fields, field: string): string | undefined {
   const value = fields[field];
@@ -137,7 +134,7 @@ function parsePredicates(
 }
 
 function parseRule(fields: unknown, source: string): Rule {
-  if (!isRecord(fields)) {
+  if (!isObject(fields)) {
     throw new FieldError(undefined, "a rule must be a map with an id, a verdict and a matcher");
   }
 
@@ -218,7 +215,7 @@ function parseEntry(fields: unknown, index: number, from: RuleFile): LoadedRules
   } catch (error) {
     if (!(error instanceof FieldError)) throw error;
 
-    const name = isRecord(fields) && typeof fields.id === "string" ? fields.id : index + 1;
+    const name = isObject(fields) && typeof fields.id === "string" ? fields.id : index + 1;
     const fieldLine = error.field ? from.lineOf([index, error.field]) : undefined;
     return createMistake(from, fieldLine ?? from.lineOf([index]), `rule ${name}: ${error.message}`);
   }

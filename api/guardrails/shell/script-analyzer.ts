@@ -63,7 +63,6 @@ export class ScriptAnalyzer implements Analyzer {
       env: context.options.env,
       home: context.options.paths.home,
       globs: this.globs,
-      unsettled: new Set(),
       substitute: (script, state) => this.visitScript(script, "$(…)", state, UNKNOWN_VALUE).output,
     });
   }

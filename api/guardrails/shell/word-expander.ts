@@ -36,9 +36,7 @@ export interface ExpansionContext {
   home: string;
   /** Collects the arguments that the shell would match against file names. */
   globs: Set<string>;
-  /** Collects the variables that an expansion assigns, whose value is from then on unknown. */
-  unsettled: Set<string>;
-  /** Judges a substitution, and returns what it prints. */
+  /** Analyzes a substitution, and returns what it prints. */
   substitute(script: ParsedScript | undefined, state: ShellState): Stream;
 }
 
@@ -49,6 +47,9 @@ const PATH_OR_PLAIN_WORD = /^(\/.*|[a-z+]{0,12})$/;
 
 /** Expands words as the shell would, as far as that can be known without running anything. */
 export class WordExpander {
+  /** The variables that `${NAME:=…}` has assigned, whose value is from then on unknown. */
+  private readonly assigned = new Set<string>();
+
   constructor(private readonly context: ExpansionContext) {}
 
   /** Returns the arguments that a word becomes. */
@@ -118,7 +119,7 @@ export class WordExpander {
   getVariable(name: string, state: ShellState): Value | undefined {
     if (/^([@*]|\d+)$/.test(name)) return getArguments(name, state);
     if (NUMERIC_VARIABLE.test(name)) return literal("1");
-    if (this.context.unsettled.has(name) || UNPREDICTABLE_VARIABLE.test(name)) return UNKNOWN_VALUE;
+    if (this.assigned.has(name) || UNPREDICTABLE_VARIABLE.test(name)) return UNKNOWN_VALUE;
 
     const setByScript = state.vars.get(name);
     if (setByScript) return setByScript;
@@ -208,7 +209,7 @@ export class WordExpander {
     const fallback = this.expandToValue(operand, state);
     const isMissing = !value || (value.text === "" && operator.startsWith(":"));
     if (isMissing) {
-      if (operator.endsWith("=")) this.context.unsettled.add(parameter);
+      if (operator.endsWith("=")) this.assigned.add(parameter);
       return operator.endsWith("?") ? UNKNOWN_VALUE : fallback;
     }
 

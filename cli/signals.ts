@@ -5,10 +5,15 @@ import { Failure } from "./failure.ts";
 /** Those beside Ctrl-C's SIGINT, which every command handles. */
 export const OTHER_ENDING_SIGNALS = ["SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
-/** Returns the failure that a signal ends a command with. Its exit code is a shell's for it. */
+/** Returns the exit code that a shell gives a process which this signal has ended. */
+export function getSignalExitCode(signal: NodeJS.Signals): number {
+  return 128 + constants.signals[signal];
+}
+
+/** Returns the failure that a signal ends a command with. */
 export function createInterruption(signal: NodeJS.Signals): Failure {
   const detail = signal === "SIGINT" ? "Interrupted." : `Interrupted by ${signal}.`;
-  return new Failure(detail, 128 + constants.signals[signal], { code: "interrupted" });
+  return new Failure(detail, getSignalExitCode(signal), { code: "interrupted" });
 }
 
 /** Returns a signal that aborts `ms` after the given one does, which must not have yet. */

@@ -6,7 +6,7 @@ import type {
   SetSessionConfigOptionRequest,
 } from "@agentclientprotocol/sdk";
 import type { Chi, ChiEvent, Schemas, Session } from "chi-sdk";
-import { THINKING_LEVELS } from "../turns/new-session.ts";
+import { THINKING_LEVELS } from "../turns/setting-choices.ts";
 import type { Editor } from "./editor.ts";
 import { invalidParams } from "./errors.ts";
 

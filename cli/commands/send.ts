@@ -5,7 +5,7 @@ import { EXIT, Failure, isChiError, usageError } from "../failure.ts";
 import { type MessageFlags, readMessage } from "../io/stdin.ts";
 import { checkUpload } from "../io/streamed-file.ts";
 import { readJsonFile } from "../io/user-file.ts";
-import { LIMITS } from "../local.ts";
+import { isObject, LIMITS } from "../local.ts";
 import {
   collectParagraphs,
   collectValues,
@@ -21,7 +21,7 @@ import {
   sendMessage,
   sendToNewSession,
 } from "../turns/delivery.ts";
-import { buildLimits, LIMIT_FLAGS } from "../turns/limits.ts";
+import { buildLimits, isLimitOption, LIMIT_FLAGS } from "../turns/limits.ts";
 import {
   buildSessionRequest,
   type NewSessionFlags,
@@ -122,10 +122,7 @@ export function sendCommand(cli: Cli): Command {
 }
 
 function checkUsage(ids: string[], flags: SendFlags, sessionOptions: Option[]): void {
-  const isLimit = (option: Option): boolean =>
-    LIMIT_FLAGS.some((f) => f === option.attributeName());
-  const newOnlyOptions = sessionOptions.filter((option) => !isLimit(option));
-
+  const newOnlyOptions = sessionOptions.filter((option) => !isLimitOption(option));
   const sessionOption = findGivenOption(newOnlyOptions, flags);
   if (sessionOption && !flags.new) {
     throw usageError(`${sessionOption.long} describes a new session, so it needs --new.`);
@@ -222,7 +219,7 @@ function readOutputSchema(path: string | undefined): Record<string, unknown> | u
   if (path === undefined) return undefined;
 
   const schema = readJsonFile(path, "the output schema");
-  if (schema instanceof Object && !Array.isArray(schema)) return { ...schema };
+  if (isObject(schema)) return schema;
   throw new Failure(
     `The output schema, ${path}, must be a JSON object, such as {"type": "string"}.`,
   );

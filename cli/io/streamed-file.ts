@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { accessSync, constants, createReadStream, statSync } from "node:fs";
 import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { Failure } from "../failure.ts";
+import { EXIT, Failure } from "../failure.ts";
 import { errnoOf, ignoreMissing, LIMITS, messageOf } from "../local.ts";
 import { formatSize } from "./output.ts";
 import { createReadError } from "./user-file.ts";
@@ -23,7 +23,7 @@ export function checkUpload(path: string): void {
 
   if (size > LIMITS.file_bytes) {
     const detail = `Cannot upload ${path}: it is over ${formatSize(LIMITS.file_bytes)}.`;
-    throw new Failure(detail, undefined, { code: "too_large" });
+    throw new Failure(detail, EXIT.failed, { code: "too_large" });
   }
 }
 

@@ -66,7 +66,7 @@ function waitForRedirect(
     lines.on("line", (line) => {
       if (line.trim() === "") return;
       finish(cleanPaste(line)).then(resolve, (error) => {
-        if (isStray(error)) cli.warn(messageOf(error));
+        if (isUnknownRedirect(error)) cli.warn(messageOf(error));
         else reject(error);
       });
     });
@@ -79,7 +79,11 @@ function waitForRedirect(
 
       finish(new URL(redirect_uri).origin + url).then(
         (signIn) => show(200, "Signed in. You can close this page.", () => resolve(signIn)),
-        (error) => show(400, messageOf(error), () => isStray(error) || reject(error)),
+        (error) => {
+          show(400, messageOf(error), () => {
+            if (!isUnknownRedirect(error)) reject(error);
+          });
+        },
       );
     });
 
@@ -94,7 +98,7 @@ function waitForRedirect(
   });
 }
 
-function isStray(error: unknown): boolean {
+function isUnknownRedirect(error: unknown): boolean {
   return isChiError(error, "not_found", "invalid_request");
 }
 

@@ -1,6 +1,6 @@
 import type { Schemas } from "chi-sdk";
 import { toOneLine } from "../io/escape.ts";
-import { THINKING_LEVELS } from "../turns/new-session.ts";
+import { THINKING_LEVELS } from "../turns/setting-choices.ts";
 import { readTypedPath } from "./mentions.ts";
 import { type PathSource, suggestPaths } from "./path-suggestions.ts";
 import type { AutocompleteItem, AutocompleteProvider } from "./pi-tui.ts";

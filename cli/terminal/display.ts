@@ -1,8 +1,6 @@
-import { constants } from "node:os";
+import { getSignalExitCode, OTHER_ENDING_SIGNALS } from "../signals.ts";
 import { type Component, matchesKey, setCapabilities, TUI } from "./pi-tui.ts";
 import { Tty } from "./tty.ts";
-
-const SIGNALS = ["SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** What a `Display` shows, and hands the keys to. */
 export interface DisplayContent {
@@ -21,7 +19,7 @@ export class Display {
 
   /** `Tty` emits SIGHUP itself, with no argument. */
   readonly #onSignal = (signal: NodeJS.Signals = "SIGHUP"): void => {
-    this.#onFinish?.(128 + constants.signals[signal]);
+    this.#onFinish?.(getSignalExitCode(signal));
   };
 
   constructor(content: DisplayContent) {
@@ -45,7 +43,7 @@ export class Display {
 
   /** Resolves on `finish`, or with an exit code when a signal asks the process to end. */
   run(): Promise<number | undefined> {
-    for (const signal of SIGNALS) process.on(signal, this.#onSignal);
+    for (const signal of OTHER_ENDING_SIGNALS) process.on(signal, this.#onSignal);
     this.tui.start();
 
     return new Promise((resolve) => {
@@ -87,7 +85,7 @@ export class Display {
     });
 
     this.tui.stop();
-    for (const signal of SIGNALS) process.off(signal, this.#onSignal);
+    for (const signal of OTHER_ENDING_SIGNALS) process.off(signal, this.#onSignal);
   }
 
   #suspend(): void {

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { withScratchFolder } from "../io/scratch-folder.ts";
 import { readUserFile } from "../io/user-file.ts";
 import { decodeText, type Env, LIMITS } from "../local.ts";
 
@@ -10,17 +10,14 @@ import { decodeText, type Env, LIMITS } from "../local.ts";
 const NOT_FOUND = 127;
 
 /** Opens a text in the person's own editor, and returns what was saved. Throws if that fails. */
-export async function editExternally(text: string, env: Env): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), "chi-"));
-  const path = join(folder, "message.md");
+export function editExternally(text: string, env: Env): Promise<string> {
+  return withScratchFolder(async (folder) => {
+    const path = join(folder, "message.md");
 
-  try {
     await writeFile(path, text && `${text}\n`, { mode: 0o600 });
     await runEditor(env.VISUAL || env.EDITOR || "vi", path);
     return decodeText(readUserFile(path, "the message", LIMITS.prompt_bytes)).trimEnd();
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** As for git, the editor is a shell command, so it may have arguments: `code --wait`. */

@@ -1,5 +1,12 @@
 import type { CreateSessionRequest, Session } from "chi-sdk";
-import { THINKING_LEVELS } from "../turns/new-session.ts";
+import {
+  CONTEXT_APPLY_TIMES,
+  CONTEXT_STRATEGIES,
+  ON_ASK_MODES,
+  PARENT_ANSWER_LEVELS,
+  SANDBOX_MODES,
+  THINKING_LEVELS,
+} from "../turns/setting-choices.ts";
 
 /**
  * Returns what `/new` creates: a session in the same folder, with the same model, tools and limits.
@@ -22,14 +29,14 @@ export function describeNextSession(
     settings: session.settings,
     memories: session.memories,
     muted_memories: session.muted_memories,
-    llm_context: findAmong(["none", "stale", "forget"], session.llm_context),
-    llm_context_apply: findAmong(["payoff", "next_request", "turn_end"], session.llm_context_apply),
+    llm_context: findAmong(CONTEXT_STRATEGIES, session.llm_context),
+    llm_context_apply: findAmong(CONTEXT_APPLY_TIMES, session.llm_context_apply),
     llm_context_budget_tokens: session.llm_context_budget_tokens,
-    parent_answers: findAmong(["hard", "standard", "soft"], session.parent_answers),
-    on_ask: findAmong(["wait", "deny"], session.on_ask),
+    parent_answers: findAmong(PARENT_ANSWER_LEVELS, session.parent_answers),
+    on_ask: findAmong(ON_ASK_MODES, session.on_ask),
     wait_out: session.wait_out,
     budget: session.budget,
-    sandbox: findAmong(["off", "workspace", "read_only"], session.sandbox),
+    sandbox: findAmong(SANDBOX_MODES, session.sandbox),
     sandbox_hosts: session.sandbox_hosts,
     client_tools: created.client_tools,
     mcp_servers: created.mcp_servers,

@@ -327,9 +327,6 @@ export function toNoticeEntry(event: ChiEvent): Entry | undefined {
       return exit_code ? warningEntry(text) : infoEntry(text);
     }
 
-    case "plan.updated":
-      return toPlanEntry(event.plan);
-
     case "reminder.set": {
       const { name, interval_minutes } = event.reminder;
       return infoEntry(`Reminder "${name}", every ${interval_minutes} min.`);

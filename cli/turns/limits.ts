@@ -38,6 +38,11 @@ export function limitOptions(): Option[] {
   return options.map((option) => option.helpGroup("A turn's check and budget:"));
 }
 
+/** Whether an option bounds a turn, and so goes with a session that exists too. */
+export function isLimitOption(option: Option): boolean {
+  return LIMIT_FLAGS.some((name) => name === option.attributeName());
+}
+
 /** Returns the fields that a send and a session's creation share. */
 export function buildLimits(
   flags: LimitFlags,

@@ -1,7 +1,7 @@
 // The flags that describe a new session, for `chi send --new` and the terminal alike. A flag has a
 // field in `NewSessionFlags`, an option in `newSessionOptions` and a line in the request.
 
-import type { CreateSessionRequest, Schemas } from "chi-sdk";
+import type { CreateSessionRequest } from "chi-sdk";
 import { InvalidArgumentError, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { usageError } from "../failure.ts";
@@ -10,15 +10,14 @@ import { choiceOption, collectNames } from "../options.ts";
 import { type CallerFlags, callerOptions, readCallerFields } from "./caller-flags.ts";
 import { buildLimits, type LimitFlags, limitOptions, parseWaitOut } from "./limits.ts";
 import { type SandboxFlags, sandboxOptions } from "./sandbox-flags.ts";
+import {
+  CONTEXT_APPLY_TIMES,
+  CONTEXT_STRATEGIES,
+  ON_ASK_MODES,
+  PARENT_ANSWER_LEVELS,
+  THINKING_LEVELS,
+} from "./setting-choices.ts";
 import { buildWorktreeRequest, type WorktreeFlags, worktreeOptions } from "./worktree-flags.ts";
-
-export const THINKING_LEVELS: ReadonlyArray<Schemas["Thinking"]> = [
-  "default",
-  "off",
-  "low",
-  "medium",
-  "high",
-];
 
 const TOKENS_PER_UNIT: Record<string, number> = { k: 1e3, m: 1e6 };
 
@@ -64,16 +63,12 @@ export function newSessionOptions(): Option[] {
     namesOption("--no-tool <names>", "remove tools; repeatable"),
     ...callerOptions(),
     new Option("--set <key=value>", "a session setting; repeatable").argParser(collectSetting),
-    choiceOption("--llm-context <strategy>", "how old tool outputs are dropped", [
-      "none",
-      "stale",
-      "forget",
-    ]),
-    choiceOption("--llm-context-apply <when>", "when that reaches the prompt", [
-      "payoff",
-      "next_request",
-      "turn_end",
-    ]),
+    choiceOption(
+      "--llm-context <strategy>",
+      "how old tool outputs are dropped",
+      CONTEXT_STRATEGIES,
+    ),
+    choiceOption("--llm-context-apply <when>", "when that reaches the prompt", CONTEXT_APPLY_TIMES),
     new Option(
       "--llm-context-budget <tokens>",
       "a context size to stay under: 32k, or off",
@@ -81,19 +76,12 @@ export function newSessionOptions(): Option[] {
     new Option("--wait-out <time>", "how long a turn may pause for its model's host").argParser(
       parseWaitOut,
     ),
-    choiceOption("--parent-answers <level>", "what another agent may answer", [
-      "hard",
-      "standard",
-      "soft",
-    ]),
+    choiceOption("--parent-answers <level>", "what another agent may answer", PARENT_ANSWER_LEVELS),
     namesOption("--memory <names>", "preload memories; repeatable"),
     namesOption("--mute <names>", "hide memories; repeatable"),
     new Option("--mcp-config <file>", "a JSON file with MCP servers for this session alone"),
     ...sandboxOptions(),
-    choiceOption("--on-ask <mode>", "whether a question waits for you, or is denied", [
-      "wait",
-      "deny",
-    ]),
+    choiceOption("--on-ask <mode>", "whether a question waits for you, or is denied", ON_ASK_MODES),
     new Option("--unattended", "short for --sandbox workspace --on-ask deny --wait-out 12h"),
     ...worktreeOptions(),
   ];

@@ -3,6 +3,7 @@
 import type { Outcome, OutcomeStatus, Schemas } from "chi-sdk";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
+import { shortenId } from "../io/output.ts";
 import { formatAnswerCommand, formatQuestion } from "./question.ts";
 
 const EXIT_CODES: Partial<Record<OutcomeStatus, number>> = {
@@ -117,7 +118,7 @@ function printDenials(cli: Cli, { denied = [] }: Outcome): void {
 }
 
 export function describeDenial({ command, text, rule, session_id }: Schemas["Denial"]): string {
-  const asker = session_id ? ` to the delegate ${session_id.slice(0, 8)}` : "";
+  const asker = session_id ? ` to the delegate ${shortenId(session_id)}` : "";
   const subject = command ?? text.split("\n")[0];
   return `Denied${asker}: ${subject}${rule ? ` (rule ${rule})` : ""}`;
 }

@@ -2,6 +2,7 @@
 import type { CreateSessionRequest } from "chi-sdk";
 import { Option } from "commander";
 import { choiceOption, collectNames } from "../options.ts";
+import { SANDBOX_MODES } from "./setting-choices.ts";
 
 export interface SandboxFlags {
   sandbox?: CreateSessionRequest["sandbox"];
@@ -10,11 +11,7 @@ export interface SandboxFlags {
 
 export function sandboxOptions(): Option[] {
   return [
-    choiceOption("--sandbox <mode>", "confine its commands and tools", [
-      "off",
-      "workspace",
-      "read_only",
-    ]),
+    choiceOption("--sandbox <mode>", "confine its commands and tools", SANDBOX_MODES),
     new Option(
       "--allow-host <glob>",
       "a host, with an optional port, that its sandbox may reach; repeatable",

@@ -2,9 +2,10 @@
 // so the user's index, refs and objects never change, and their files only once it has succeeded.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Failure } from "../failure.ts";
+import { EXIT, Failure } from "../failure.ts";
+import { withScratchFolder } from "../io/scratch-folder.ts";
 import { saveDownload } from "../io/streamed-file.ts";
-import { LocalGit, type RawPath, showPath, withScratchFolder } from "./local-git.ts";
+import { LocalGit, type RawPath, showPath } from "./local-git.ts";
 import { unbundle } from "./pull.ts";
 import { type FileChange, listParents, swapFiles, UndoError, WorkTreeView } from "./work-tree.ts";
 
@@ -115,7 +116,7 @@ async function checkPaths(user: LocalGit, entries: string[]): Promise<void> {
     if (/^\d+ blob /.test(entry) && !FORBIDDEN_PART.test(path) && !isInGitDir(path)) continue;
 
     const cause = `The server's changes name ${showPath(path)}, which is no file of the work tree.`;
-    throw new Failure(`${cause} Nothing was changed.`, undefined, { code: "bad_response" });
+    throw new Failure(`${cause} Nothing was changed.`, EXIT.failed, { code: "bad_response" });
   }
 }
 
@@ -151,14 +152,17 @@ async function recordFiles(
   // no times and no flags, which makes git read every file.
   const wanted = new Set(paths);
   const staged = await user.records(["ls-files", "--stage", "-z"]);
-  const merged = staged.filter(
-    (entry) => /^\d+ \w+ 0\t/.test(entry) && !entry.startsWith("160000"),
-  );
-  const known = [...theirEntries, ...merged].filter((entry) => wanted.has(getEntryPath(entry)));
+  const entries = [...theirEntries, ...staged.filter(isPlainIndexEntry)];
+  const known = entries.filter((entry) => wanted.has(getEntryPath(entry)));
 
   await converter.run(["update-index", "-z", "--index-info"], known);
   await converter.run(["update-index", "--add", "--replace", "-z", "--stdin"], paths);
   return converter.read(["write-tree"]);
+}
+
+/** Whether a line of `ls-files --stage` is neither a side of a conflict nor a submodule. */
+function isPlainIndexEntry(entry: string): boolean {
+  return /^\d+ \w+ 0\t/.test(entry) && !entry.startsWith("160000");
 }
 
 /** Leaves the result in the scratch repository's index, and returns the paths in conflict. */

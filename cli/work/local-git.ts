@@ -1,7 +1,4 @@
 // git, on this machine, for the commands that bring a session's work here.
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import { type Env, errnoOf, loadGit } from "../local.ts";
 
@@ -78,14 +75,4 @@ export class LocalGit {
 /** A path as people read it. */
 export function showPath(path: RawPath): string {
   return Buffer.from(path, "latin1").toString();
-}
-
-/** Runs `work` with a new private folder, and removes that afterwards. */
-export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), "chi-"));
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
 }

@@ -1,8 +1,9 @@
 // Fetches a session's commits into this repository, and moves a branch to them if that is safe.
 import { join } from "node:path";
 import type { Session } from "chi-sdk";
+import { withScratchFolder } from "../io/scratch-folder.ts";
 import { saveDownload } from "../io/streamed-file.ts";
-import { type LocalGit, withScratchFolder } from "./local-git.ts";
+import type { LocalGit } from "./local-git.ts";
 
 /** With ids of 64 digits, these still fit the 16 KiB of a request's head. */
 const MAX_HAVES = 150;

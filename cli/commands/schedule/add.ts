@@ -5,7 +5,7 @@ import { usageError } from "../../failure.ts";
 import { type MessageFlags, readMessage } from "../../io/stdin.ts";
 import { LIMITS } from "../../local.ts";
 import { collectParagraphs, examples, findGivenOption, formatOption } from "../../options.ts";
-import { buildLimits, LIMIT_FLAGS } from "../../turns/limits.ts";
+import { buildLimits, isLimitOption } from "../../turns/limits.ts";
 import {
   buildSessionRequest,
   type NewSessionFlags,
@@ -69,9 +69,7 @@ function getPlace(cli: Cli, flags: AddFlags, sessionOptions: Option[]): Place {
     return { session: { ...session, dir } };
   }
 
-  const limitNames: readonly string[] = LIMIT_FLAGS;
-  const newOnly = sessionOptions.filter((option) => !limitNames.includes(option.attributeName()));
-
+  const newOnly = sessionOptions.filter((option) => !isLimitOption(option));
   const given = findGivenOption(newOnly, flags);
   if (given) throw usageError(`${given.long} describes a new session, so leave out --session.`);
 

@@ -102,8 +102,8 @@ function toRow(run: ScheduleRun, timezone: string): string[] {
   const { number, due_at, created_at, session_id, outcome, detail, condition, reason } = run;
   const due = `${formatTime(due_at ?? created_at, timezone)}${formatTrigger(run)}`;
 
-  const lastLine = reason === "condition" ? condition?.output?.split("\n").slice(-2) : undefined;
-  const result = lastLine?.join(" ") ?? detail ?? outcome?.text ?? "";
+  const lastLines = reason === "condition" ? condition?.output?.split("\n").slice(-2) : undefined;
+  const result = lastLines?.join(" ") ?? detail ?? outcome?.text ?? "";
   const shown = [...result].slice(0, MAX_RESULT_CHARACTERS).join("");
 
   const session = session_id ? shortenId(session_id) : "-";

@@ -75,8 +75,8 @@ function readBytecode(start: number, length: number): Buffer | undefined {
   return readRange(bytecodeFd, start, length);
 }
 
+/** Returns less if the file is cut short. V8 rejects short bytecode, but crashes on a padded one. */
 function readRange(fd: number, start: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
-  readSync(fd, bytes, 0, length, start);
-  return bytes;
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
 }

@@ -1,6 +1,9 @@
+import { readFileSync, truncateSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { Client } from "../support/client.ts";
 import { test } from "../support/fixtures.ts";
+import { install } from "../support/install.ts";
 
 /** Notes each chunk that a process compiles, and whether V8 took its bytecode. */
 const createWatcher = (path) => `
@@ -53,4 +56,13 @@ test("a command loads only the code that it runs", async ({ home }) => {
   ]) {
     expect(names).not.toContain(`chi:${unused}`);
   }
+});
+
+test("a command runs from its source where the bytecode is cut short", async ({ home }) => {
+  const dist = join(install(home, "0.1.0"), "dist");
+  const place = /"cli\/main\.ts":(\[[\d,]+\])/.exec(readFileSync(join(dist, "chi.cjs"), "utf8"));
+  const [, , start, length] = JSON.parse(place?.[1] ?? "");
+  truncateSync(join(dist, "chunks.cache"), start + Math.floor(length / 2));
+
+  expect((await home.run(["sessions", "list"])).code).toBe(0);
 });

@@ -15,7 +15,7 @@ export const SOURCE_FILE = "chunks.txt";
 export const BYTECODE_FILE = "chunks.cache";
 
 /** Where a chunk is in the two files. */
-export type ChunkPlace = [
+type ChunkPlace = [
   sourceStart: number,
   sourceLength: number,
   bytecodeStart: number,
@@ -30,6 +30,7 @@ export type ChunkIndex = Record<string, ChunkPlace>;
  * version of Node made.
  */
 export function compileChunk(name: string, source: string, bytecode?: Buffer): Script {
+  // load-chunk.ts passes these in this order, and scripts/build/ writes the calls to them.
   const wrapped = `(function(require,__deferChunk,__importChunk,__launcher){${source}\n})`;
   return new Script(wrapped, { filename: `chi:${name}`, cachedData: bytecode });
 }

@@ -7,13 +7,15 @@ import { Refusal } from "../api/contract/refusal.ts";
 import { convert } from "../api/images/convert.ts";
 import { type Job, REPLY_FD, type Reply } from "../api/images/protocol.ts";
 
-function refusalFor(error: unknown, job: Job): Reply {
-  if (error instanceof Refusal && error.code === "too_large")
+function toRefusal(error: unknown, job: Job): Reply {
+  if (error instanceof Refusal && error.code === "too_large") {
     return { refused: "too_large", why: error.message };
+  }
+
   const kind = job.mime.replace("image/", "").toUpperCase();
-  const cause = messageOf(error)
-    .split("\n")[0]
-    ?.replace(/[^ -~]/g, "")
+  const [firstLine = ""] = messageOf(error).split("\n");
+  const cause = firstLine
+    .replace(/[^ -~]/g, "")
     .slice(0, 120)
     .trim();
   return {
@@ -25,14 +27,15 @@ function refusalFor(error: unknown, job: Job): Reply {
 async function main(): Promise<void> {
   sharp.cache(false);
   sharp.concurrency(1);
+
   const job: Job = JSON.parse(process.argv[2] ?? "");
   const { data, ...reply } = await convert(await buffer(process.stdin), job).catch((error) => ({
-    ...refusalFor(error, job),
+    ...toRefusal(error, job),
     data: Buffer.alloc(0),
   }));
-  createWriteStream("", { fd: REPLY_FD }).end(
-    Buffer.concat([Buffer.from(`${JSON.stringify(reply)}\n`), data]),
-  );
+
+  const header = Buffer.from(`${JSON.stringify(reply)}\n`);
+  createWriteStream("", { fd: REPLY_FD }).end(Buffer.concat([header, data]));
 }
 
 void main();

@@ -27,6 +27,7 @@ export async function linkChunks(chunks, programs) {
     return JSON.stringify(getName(target));
   }
 
+  // `link` adds to the set, and the loop goes on to what it has added.
   const linked = [];
   for (const chunk of reached) {
     const source = await toFunctionBody(chunk);
@@ -35,12 +36,13 @@ export async function linkChunks(chunks, programs) {
   return linked;
 }
 
-/** A stack trace shows this name. */
+/** A chunk is named for its module, which is how `PROGRAMS` finds it and a stack trace shows it. */
 function getName({ file, inputs }) {
   return inputs.find((path) => !isLibrary(path)) ?? file.slice(2);
 }
 
 async function toFunctionBody(chunk) {
+  // esbuild has an entry point import every chunk that it depends on, which would load them all.
   const body = chunk.text
     .replace(IMPORT_FOR_EFFECT, "")
     .replace(DYNAMIC_IMPORT, "__importChunk($1)")
@@ -65,6 +67,7 @@ function formatExports({ inputs }, list) {
   return `{${properties.join(",")}}`;
 }
 
+/** Such exports need getters. Any other is copied once, as the chunk ends. */
 function mayReassignExports(path) {
   return isLibrary(path) || /^export let /m.test(readFileSync(path, "utf8"));
 }

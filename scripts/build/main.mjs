@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } f
 import { build } from "esbuild";
 import { addDocs } from "./api-docs.mjs";
 import { buildChunks } from "./chunks.mjs";
-import { notices } from "./notices.mjs";
+import { formatNotices } from "./notices.mjs";
 import { BUNDLE_OPTIONS } from "./options.mjs";
 import { addPluginTypes } from "./plugin-types.mjs";
 import { addWebPage } from "./web.mjs";
@@ -35,7 +35,7 @@ mkdirSync(out, { recursive: true });
 try {
   const steps = [addPrograms, addWebPage, addDocs, addPluginTypes];
   const inputs = await Promise.all(steps.map((step) => step(out)));
-  writeFileSync(`${out}/NOTICES.txt`, notices(inputs.flat()));
+  writeFileSync(`${out}/NOTICES.txt`, formatNotices(inputs.flat()));
 
   // New files rather than overwritten ones: running processes keep reading those that they hold open.
   if (existsSync("dist")) renameSync("dist", `${out}-old`);

@@ -1,22 +1,28 @@
-// The licences of the packages whose code is copied into dist/, which most of them require to go with it.
+// The licences of the packages whose code is copied into dist/. Most require their text to go too.
 import { readdirSync, readFileSync } from "node:fs";
 
-const folderOf = (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [];
-
-function noticeOf(folder) {
-  const { name, version, license, author } = JSON.parse(
-    readFileSync(`${folder}/package.json`, "utf8"),
-  );
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
-  if (!license && files.length === 0)
-    throw new Error(`${name} states no licence, so it cannot be bundled.`);
-  const texts = files.map((file) => readFileSync(`${folder}/${file}`, "utf8").trim());
-  const by = author && `, by ${author.name ?? author}`;
-  return [`${name} ${version} (${license ?? "see below"})${by ?? ""}`, ...texts].join("\n\n");
-}
+const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
+const HEADING = "This folder contains code from these packages.";
+const SEPARATOR = `\n\n${"-".repeat(80)}\n`;
 
 /** `inputs` are the paths of all the files that went into the build. */
-export function notices(inputs) {
-  const each = [...new Set(inputs.flatMap(folderOf))].map(noticeOf).sort();
-  return `${["This folder contains code from these packages.", ...each].join(`\n\n${"-".repeat(80)}\n`)}\n`;
+export function formatNotices(inputs) {
+  const folders = new Set(inputs.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []));
+  const notices = [...folders].map(readNotice).sort();
+  return `${[HEADING, ...notices].join(SEPARATOR)}\n`;
+}
+
+function readNotice(folder) {
+  const read = (file) => readFileSync(`${folder}/${file}`, "utf8").trim();
+  const { name, version, license, author } = JSON.parse(read("package.json"));
+
+  const files = readdirSync(folder).filter((file) => LICENCE_FILE.test(file));
+  if (!license && files.length === 0) {
+    throw new Error(`${name} states no licence, so it cannot be bundled.`);
+  }
+
+  const credit = author ? `, by ${author.name ?? author}` : "";
+  const title = `${name} ${version} (${license ?? "see below"})${credit}`;
+  return [title, ...files.map(read)].join("\n\n");
 }

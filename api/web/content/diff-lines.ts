@@ -49,6 +49,11 @@ export function parseDiff(diff: string): DiffLine[] {
   return lines;
 }
 
+export function countLines(lines: DiffLine[]): { added: number; removed: number } {
+  const count = (wanted: string): number => lines.filter(({ kind }) => kind === wanted).length;
+  return { added: count("added"), removed: count("removed") };
+}
+
 /** Returns the number of the line that it passes. */
 function advance(position: Position): number {
   position.left--;

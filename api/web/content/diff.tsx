@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { parseDiff } from "./diff-lines.ts";
+import { countLines, parseDiff } from "./diff-lines.ts";
 import { escapeHiddenCharacters } from "./format.ts";
 import { Output } from "./output.tsx";
 
@@ -41,9 +41,5 @@ export function Tally({ added, removed }: { added: number; removed: number }): V
 }
 
 export function DiffTally({ diff }: { diff: string }): VNode {
-  return useMemo(() => {
-    const lines = parseDiff(diff);
-    const count = (wanted: string): number => lines.filter(({ kind }) => kind === wanted).length;
-    return <Tally added={count("added")} removed={count("removed")} />;
-  }, [diff]);
+  return useMemo(() => <Tally {...countLines(parseDiff(diff))} />, [diff]);
 }

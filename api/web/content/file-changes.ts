@@ -1,7 +1,7 @@
 // A diff from the server, as the files and lines that a person reviews.
 import type { Schemas } from "chi-sdk";
 import { parsePatch, type StructuredPatchHunk, structuredPatch } from "diff";
-import type { DiffLine } from "./diff-lines.ts";
+import { countLines, type DiffLine } from "./diff-lines.ts";
 
 export type ServerDiff = Omit<Schemas["SessionDiff"], "session_id">;
 
@@ -72,11 +72,6 @@ function describeFile(file: Schemas["ChangedFile"], sections: Map<string, Sectio
 
   const mark = status === "added" || status === "deleted" ? status : "changed";
   return { path, mark, binary, tally: { added: file.additions, removed: file.deletions }, content };
-}
-
-function countLines(lines: DiffLine[]): FileChange["tally"] {
-  const count = (wanted: string): number => lines.filter(({ kind }) => kind === wanted).length;
-  return { added: count("added"), removed: count("removed") };
 }
 
 function parseSections({ patch, truncated }: ServerDiff): Map<string, Section> {

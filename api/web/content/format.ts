@@ -5,7 +5,7 @@ export const formatCount = (count: number): string => compact.format(count);
 export const formatPlural = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export const getFolderName = (dir: string): string => dir.split("/").findLast(Boolean) ?? dir;
+export const getBaseName = (path: string): string => path.split("/").findLast(Boolean) ?? path;
 
 /** A cost has no currency: it is in that of the configured prices. */
 export const formatCost = (cost: number): string => cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2);

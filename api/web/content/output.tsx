@@ -16,17 +16,6 @@ export function Output({
   );
 }
 
-/** The server's sentences put commands and field names in backticks. */
-export function Problem({ text }: { text: string | undefined }): VNode | null {
-  return text ? (
-    <p class="problem" role="alert">
-      {text
-        .split(/`([^`]+)`/)
-        .map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part))}
-    </p>
-  ) : null;
-}
-
 /**
  * Whether most lines are in columns, which wrapping would scramble. Two spaces after a sentence
  * make no column.

@@ -24,7 +24,7 @@ export interface Comments {
 }
 
 /** A line that has since changed or moved is another line, so no comment shifts to other code. */
-export function isOnLine(comment: LineComment, path: string, line: DiffLine): boolean {
+function isOnLine(comment: LineComment, path: string, line: DiffLine): boolean {
   const { kind, number, text } = comment.line;
   const isSamePlace = comment.path === path && kind === line.kind && number === line.number;
   return isSamePlace && text === line.text.slice(0, MAX_QUOTED_CHARACTERS);

@@ -17,7 +17,11 @@ export async function readBlob(
 
 /** Hands a download to the browser, to save under this name. */
 export async function saveDownload(download: Download, name: string): Promise<void> {
-  const href = URL.createObjectURL(await readBlob(download));
+  saveBlob(await readBlob(download), name);
+}
+
+export function saveBlob(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), SAVE_MS);
 }

@@ -1,8 +1,9 @@
 // The browser's notifications, for what needs a person while they look at something else.
 import type { Session } from "chi-sdk";
 import { escapeHiddenCharacters } from "../content/format.ts";
+import { hasKeyboard } from "./device.ts";
 import { PAGE_URL } from "./page-url.ts";
-import { getSessionLink, hasKeyboard } from "./route.ts";
+import { getSessionLink } from "./route.ts";
 import { getSessionName, hasEndedBadly, type SessionList } from "./session-list.ts";
 
 const CHOICE_KEY = `chi.notify ${PAGE_URL}`;

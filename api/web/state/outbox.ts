@@ -36,7 +36,7 @@ const PROBLEMS = {
   noRoom: "The browser has no room to keep it: leave this page open.",
 };
 
-export interface SendOptions<Response> {
+interface SendOptions<Response> {
   /** The same action on a subject again does nothing, and a different one takes its place. */
   subject?: string;
   /** Callbacks end with the page: an action that is sent after a reload has none. */

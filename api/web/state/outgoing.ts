@@ -35,7 +35,7 @@ export type Action = MessageAction | StartAction | RequestAction;
  * - `held`: it is not tried again until the person says so.
  * - `refused`: the server said no.
  */
-export type OutgoingStatus = "sending" | "offline" | "held" | "refused";
+type OutgoingStatus = "sending" | "offline" | "held" | "refused";
 
 /** An action that the server has not yet confirmed. */
 export interface Outgoing {

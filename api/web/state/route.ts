@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEventValue } from "./use-event-value.ts";
 
 export const getSessionLink = (id: string): string => `#/sessions/${encodeURIComponent(id)}`;
 export const NEW_LINK = "#/new";
@@ -32,17 +32,6 @@ export function getMatchLink(id: string, seq: number, words: string): string {
   return `${getSessionLink(id)}?${new URLSearchParams({ at: String(seq), find: words })}`;
 }
 
-function useEventValue<Value>(read: () => Value, target: EventTarget, type: string): Value {
-  const [value, setValue] = useState(read);
-  useEffect(() => {
-    const update = (): void => setValue(read());
-    target.addEventListener(type, update);
-    update();
-    return () => target.removeEventListener(type, update);
-  }, [target]);
-  return value;
-}
-
 function parseView(name: string | undefined, query: URLSearchParams): SessionView {
   if (name === "changes") return { name };
   if (name !== "files") return { name: "conversation" };
@@ -67,16 +56,3 @@ export function useMatch(): { seq: number; words: string } | undefined {
   const seq = Number(query.get("at"));
   return seq > 0 ? { seq, words: query.get("find") ?? "" } : undefined;
 }
-
-const wide = matchMedia("(min-width: 820px)");
-
-/** Whether the list fits beside a session. */
-export function useIsWideScreen(): boolean {
-  return useEventValue(() => wide.matches, wide, "change");
-}
-
-/**
- * With a touch screen's keyboard, Enter makes a new line, and focusing a field would cover half of
- * the page.
- */
-export const hasKeyboard = (): boolean => !matchMedia("(pointer: coarse)").matches;

@@ -28,8 +28,18 @@ export interface SessionChoices {
 }
 
 export const NO_CHOICES: SessionChoices = {
-  ...{ model: "", thinking: "", worktree: "", branch: "", sandbox: "", hosts: "" },
-  ...{ unattended: false, cost: "", tokens: "", steps: "", minutes: "", check: "" },
+  model: "",
+  thinking: "",
+  worktree: "",
+  branch: "",
+  sandbox: "",
+  hosts: "",
+  unattended: false,
+  cost: "",
+  tokens: "",
+  steps: "",
+  minutes: "",
+  check: "",
 };
 
 export type SessionSettings = Omit<CreateSessionRequest, "prompt"> & { dir: string };

@@ -118,13 +118,21 @@ class TimelineBuilder implements Timeline {
     const { message, at } = event;
     const command = this.commands.get(event.turn_id ?? "");
     this.unread.delete(message.id);
+
     if (message.role === "assistant") {
       const calls = (message.tool_calls ?? []).map((call) => ({ call }));
       for (const entry of calls) this.calls.set(entry.call.id, entry);
       this.add(event, { kind: "reply", message, calls });
-    } else if (message.kind === "shell" && command) command.outputId = message.output_id;
+      return;
+    }
+
+    if (message.kind === "shell" && command) {
+      command.outputId = message.output_id;
+      return;
+    }
+
     // A turn note tells the model what the turn's ending tells the person.
-    else if (message.kind !== "turn_note") this.add(event, { kind: "message", message, at });
+    if (message.kind !== "turn_note") this.add(event, { kind: "message", message, at });
   }
 
   private startCommand(event: ChiEvent<"command.started">): void {

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { encode } from "uqr";
 import { CopyButton } from "../content/copy-button.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { isLoopback, PAGE_URL } from "../state/page-url.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Dialog } from "./dialog.tsx";

@@ -1,9 +1,10 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Account, Client } from "../state/account.ts";
+import { useIsWideScreen } from "../state/device.ts";
 import { notifyOfNeeds } from "../state/notifications.ts";
 import { useObserved } from "../state/observable.ts";
-import { useIsWideScreen, useRoute } from "../state/route.ts";
+import { useRoute } from "../state/route.ts";
 import { getSessionName, SessionList } from "../state/session-list.ts";
 import { OutboxContext } from "../state/use-outbox.ts";
 import { NarrowerSignIn } from "./narrower-sign-in.tsx";

@@ -1,14 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
 import { Thumbnail } from "../content/picture.tsx";
+import { Problem } from "../content/problem.tsx";
+import { hasKeyboard } from "../state/device.ts";
 import { type Draft, getDraft, getDraftName, type OutgoingMessage } from "../state/draft.ts";
 import { getErrorMessage } from "../state/failure.ts";
 import { useObserved } from "../state/observable.ts";
 import { isActive } from "../state/outbox.ts";
 import { isImage } from "../state/outgoing.ts";
-import { hasKeyboard } from "../state/route.ts";
 import { useOutbox } from "../state/use-outbox.ts";
 import { type Command, useCompletion } from "./completion.tsx";
 

@@ -20,6 +20,10 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
     press.isOnBackdrop = isOnBackdrop && (event.type === "pointerdown" || press.isOnBackdrop);
   };
   const close = (): void => dialog.current?.close();
+  const closeOnBackdrop = (event: MouseEvent): void => {
+    const isSecondClick = event.detail > 1;
+    if (event.target === dialog.current && press.isOnBackdrop && !isSecondClick) close();
+  };
 
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop does what Escape does
@@ -29,7 +33,7 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
       onClose={onClose}
       onPointerDown={notePress}
       onPointerUp={notePress}
-      onClick={(e) => e.target === dialog.current && press.isOnBackdrop && e.detail <= 1 && close()}
+      onClick={closeOnBackdrop}
     >
       <div class="sheet">
         <div class="sheet-head">

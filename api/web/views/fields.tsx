@@ -6,12 +6,12 @@ interface FieldProps {
   label: string;
   value: string;
   onChange(value: string): void;
-  hint?: string;
   /** It takes a whole row. */
   wide?: boolean;
 }
 
 interface TextFieldProps extends FieldProps {
+  hint?: string;
   placeholder?: string;
   inputMode?: "decimal" | "numeric";
 }

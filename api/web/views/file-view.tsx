@@ -1,11 +1,12 @@
 import type { Download } from "chi-sdk";
 import type { VNode } from "preact";
-import { escapeHiddenCharacters, formatBytes, getFolderName } from "../content/format.ts";
+import { escapeHiddenCharacters, formatBytes, getBaseName } from "../content/format.ts";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
 import { useObjectUrl } from "../content/picture.tsx";
+import { Problem } from "../content/problem.tsx";
 import { readBlob, saveDownload } from "../state/downloads.ts";
-import { isRefusal, useAction } from "../state/failure.ts";
+import { isRefusal } from "../state/failure.ts";
+import { useAction } from "../state/use-action.ts";
 import { useLoaded } from "../state/use-loaded.ts";
 import { useSession } from "./session-context.ts";
 
@@ -73,7 +74,7 @@ export function FileView({ file }: { file: string }): VNode {
       headers: range === undefined ? {} : { Range: range },
       signal,
     });
-  const save = async (): Promise<void> => saveDownload(await download(), getFolderName(file));
+  const save = async (): Promise<void> => saveDownload(await download(), getBaseName(file));
   const { value, error } = useLoaded(
     (signal) => loadPreview(file, (range) => download(range, signal)),
     [file],

@@ -2,9 +2,9 @@
 import type { Schemas } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { formatBytes, formatPath, getFolderName } from "../content/format.ts";
+import { formatBytes, formatPath, getBaseName } from "../content/format.ts";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { useFirstItems } from "../content/show-more.tsx";
 import { type FilePlace, getFilesLink } from "../state/route.ts";
 import { useLoaded } from "../state/use-loaded.ts";
@@ -18,7 +18,7 @@ const MAX_ENTRIES = 1000;
 function Trail({ dir, path }: { dir: string; path: string }): VNode {
   const { id } = useSession().path;
   const names = path.split("/").filter(Boolean);
-  const labels = [getFolderName(dir), ...names].map(formatPath);
+  const labels = [getBaseName(dir), ...names].map(formatPath);
 
   return (
     <h2 class="trail">

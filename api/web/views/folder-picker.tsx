@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatPath } from "../content/format.ts";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { useFirstItems } from "../content/show-more.tsx";
 import { useLoaded } from "../state/use-loaded.ts";
 import { Dialog } from "./dialog.tsx";

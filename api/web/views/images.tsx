@@ -1,8 +1,8 @@
 import type { Image, Message } from "chi-sdk";
 import type { VNode } from "preact";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
 import { useObjectUrl } from "../content/picture.tsx";
+import { Problem } from "../content/problem.tsx";
 import { useLoaded } from "../state/use-loaded.ts";
 import { useSession } from "./session-context.ts";
 

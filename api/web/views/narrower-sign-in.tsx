@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import type { Account } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
 import { useObserved } from "../state/observable.ts";
+import { useAction } from "../state/use-action.ts";
 import { Dialog } from "./dialog.tsx";
 
 /** Asks before a link takes rights from a browser that is signed in. */

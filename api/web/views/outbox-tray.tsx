@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { getDraft, getDraftName } from "../state/draft.ts";
 import { findAhead, isActive } from "../state/outbox.ts";
 import type { Outgoing } from "../state/outgoing.ts";

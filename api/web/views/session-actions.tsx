@@ -1,7 +1,7 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { hasScope } from "../state/account.ts";
 import { getErrorMessage, isRefusal } from "../state/failure.ts";
 import { isLive } from "../state/session-list.ts";

@@ -2,7 +2,7 @@ import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { formatCost, formatCount, formatPlural } from "../content/format.ts";
 import { Markdown } from "../content/markdown.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { hasScope } from "../state/account.ts";
 import { getSessionLink } from "../state/route.ts";
 import type { Denied } from "../state/use-denials.ts";

@@ -1,7 +1,7 @@
 import type { Session } from "chi-sdk";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { formatAge, getFolderName } from "../content/format.ts";
+import { formatAge, getBaseName } from "../content/format.ts";
 import { getMatchLink, getSessionLink } from "../state/route.ts";
 import { getProjectFolder } from "../state/session-choices.ts";
 import { getSessionName, hasEndedBadly, isLive } from "../state/session-list.ts";
@@ -48,7 +48,7 @@ function Row({
   const { id, match } = session;
   const { look, words } = describeState(session);
   const about = [
-    getFolderName(getProjectFolder(session)),
+    getBaseName(getProjectFolder(session)),
     session.parent_id && "delegate",
     session.archived && isLive(session) && "archived",
     words,

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { getFolderName } from "../content/format.ts";
+import { getBaseName } from "../content/format.ts";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { type Client, hasScope } from "../state/account.ts";
 import { Conversation, type ConversationState } from "../state/conversation.ts";
 import { useObserved } from "../state/observable.ts";
@@ -72,11 +72,9 @@ export function SessionPage({
     inConversation && hasScope(client, "send") && !deleted && (session !== undefined || !error);
   const about =
     session &&
-    [
-      getFolderName(getProjectFolder(session)),
-      session.model,
-      session.archived && "archived",
-    ].filter(Boolean);
+    [getBaseName(getProjectFolder(session)), session.model, session.archived && "archived"].filter(
+      Boolean,
+    );
   const setup = useMemo(
     () =>
       events.findLast((event) => event.type === "session.updated" && event.setup.plugin_commands),

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { type Account, type Client, hasScope } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
 import { canNotify, isNotifying, setNotifying } from "../state/notifications.ts";
 import { useObserved } from "../state/observable.ts";
 import { NEW_LINK } from "../state/route.ts";
 import type { SessionList } from "../state/session-list.ts";
+import { useAction } from "../state/use-action.ts";
 import { useSteady } from "../state/use-steady.ts";
 import { AnotherDevice } from "./another-device.tsx";
 import { PlaceLinks } from "./place-links.tsx";

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Icon } from "../content/icon.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import type { Account } from "../state/account.ts";
-import { useAction } from "../state/failure.ts";
+import { useAction } from "../state/use-action.ts";
 
 export function SignIn({
   account,

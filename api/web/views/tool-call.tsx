@@ -3,10 +3,12 @@ import { Diff, DiffTally } from "../content/diff.tsx";
 import { Fold } from "../content/fold.tsx";
 import { escapeHiddenCharacters } from "../content/format.ts";
 import { Icon, type IconName } from "../content/icon.tsx";
-import { Output, Problem } from "../content/output.tsx";
+import { Output } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import { findCommandFailure } from "../content/terminal-output.ts";
-import { useAction } from "../state/failure.ts";
+import { saveBlob } from "../state/downloads.ts";
 import type { Call, Decision } from "../state/timeline.ts";
+import { useAction } from "../state/use-action.ts";
 import { Images } from "./images.tsx";
 import { useSession } from "./session-context.ts";
 
@@ -34,9 +36,7 @@ export function WholeOutput({ outputId: output_id }: { outputId: string }): VNod
     const bytes = await chi.call("get", "/v1/sessions/{id}/outputs/{output_id}", {
       path: { ...path, output_id },
     });
-    const href = URL.createObjectURL(new Blob([bytes], { type: "text/plain" }));
-    Object.assign(document.createElement("a"), { href, download: `${output_id}.txt` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveBlob(new Blob([bytes], { type: "text/plain" }), `${output_id}.txt`);
   };
 
   return (

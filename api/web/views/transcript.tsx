@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { Markdown } from "../content/markdown.tsx";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import type { Conversation, ConversationState } from "../state/conversation.ts";
-import { useAction } from "../state/failure.ts";
 import { useMatch } from "../state/route.ts";
 import { buildTimeline, findItem } from "../state/timeline.ts";
+import { useAction } from "../state/use-action.ts";
 import { Found } from "./found.tsx";
 import { ItemView, Reply } from "./items.tsx";
 import { Pending } from "./pending.tsx";

@@ -2,7 +2,7 @@ import type { Chi, Schemas } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { formatCost, formatCount, formatPlural } from "../content/format.ts";
-import { Problem } from "../content/output.tsx";
+import { Problem } from "../content/problem.tsx";
 import type { Client } from "../state/account.ts";
 import { getSessionLink } from "../state/route.ts";
 import { useLoaded } from "../state/use-loaded.ts";

@@ -9,7 +9,7 @@ import {
 } from "../../content/file-changes.ts";
 import { Fold } from "../../content/fold.tsx";
 import { formatPath } from "../../content/format.ts";
-import { Problem } from "../../content/output.tsx";
+import { Problem } from "../../content/problem.tsx";
 import { useFirstItems } from "../../content/show-more.tsx";
 import type { Comments } from "../../state/comments.ts";
 import { useLoaded } from "../../state/use-loaded.ts";

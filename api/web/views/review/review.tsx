@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { listFileChanges, type ServerDiff } from "../../content/file-changes.ts";
 import { formatPlural } from "../../content/format.ts";
 import { Icon } from "../../content/icon.tsx";
-import { Problem } from "../../content/output.tsx";
+import { Problem } from "../../content/problem.tsx";
 import { hasScope } from "../../state/account.ts";
 import { useComments } from "../../state/comments.ts";
 import type { LoggedEvent } from "../../state/timeline.ts";

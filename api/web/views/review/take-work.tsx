@@ -4,10 +4,11 @@ import { useState } from "preact/hooks";
 import { formatShellCommand } from "../../../base/shell-command.ts";
 import { CopyButton } from "../../content/copy-button.tsx";
 import { formatPath } from "../../content/format.ts";
-import { Output, Problem } from "../../content/output.tsx";
+import { Output } from "../../content/output.tsx";
+import { Problem } from "../../content/problem.tsx";
 import { saveDownload } from "../../state/downloads.ts";
-import { useAction } from "../../state/failure.ts";
 import { PAGE_URL } from "../../state/page-url.ts";
+import { useAction } from "../../state/use-action.ts";
 import { Dialog } from "../dialog.tsx";
 import { useSession } from "../session-context.ts";
 

@@ -1,7 +1,7 @@
 import type { Schemas } from "chi-sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Problem } from "../../content/output.tsx";
+import { Problem } from "../../content/problem.tsx";
 import { type Client, hasScope } from "../../state/account.ts";
 import { getErrorMessage } from "../../state/failure.ts";
 import { NEW_SCHEDULE_LINK, SCHEDULES_LINK } from "../../state/route.ts";
@@ -31,7 +31,13 @@ interface FieldsProps {
 
 const BLANK: ScheduleChoices = {
   ...NO_CHOICES,
-  ...{ name: "", prompt: "", condition: "", rhythm: "daily", time: "03:00", at: "", cron: "" },
+  name: "",
+  prompt: "",
+  condition: "",
+  rhythm: "daily",
+  time: "03:00",
+  at: "",
+  cron: "",
   timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
 };
 

@@ -2,7 +2,7 @@ import type { Chi, Schemas } from "chi-sdk";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Icon } from "../../content/icon.tsx";
-import { Problem } from "../../content/output.tsx";
+import { Problem } from "../../content/problem.tsx";
 import { type Client, hasScope } from "../../state/account.ts";
 import { NEW_SCHEDULE_LINK } from "../../state/route.ts";
 import { useLoaded } from "../../state/use-loaded.ts";

@@ -71,6 +71,8 @@ function bundle(paths) {
     splitting: true,
     outdir: "chunks",
     write: false,
+    // A break can fall inside a string, where it would hide an import from `linkChunks`.
+    lineLimit: 0,
     plugins: [launcherValues, directAddon],
   });
 }

@@ -3,12 +3,14 @@ import { readFileSync } from "node:fs";
 import { transform } from "esbuild";
 import { OUTPUT_OPTIONS } from "./options.mjs";
 
-// The forms in which esbuild writes these. It may break a line wherever there is `\s*`.
-const IMPORT_FOR_EFFECT = /\bimport\s*"\.\/[^"]+\.js";/g;
-const DYNAMIC_IMPORT = /\bimport\(\s*("\.\/[^"]+\.js")\s*\)/g;
-const EXPORT_LIST = /\bexport\s*\{([^{}]*)\};\s*(?=\/\*!|$)/;
+// The forms in which esbuild writes these, when it minifies and breaks no line.
+const IMPORT_FOR_EFFECT = /\bimport"\.\/[^"]+\.js";/g;
+const STATIC_IMPORT = /\bfrom"(\.\/[^"]+\.js)"/g;
+const DYNAMIC_IMPORT = /\bimport\("(\.\/[^"]+\.js)"\)/g;
+const EXPORT_LIST = /\bexport\{([^{}]*)\};\s*(?=\/\*!|$)/;
+
+/** As an import stands in CommonJS, where lines are broken. */
 const NAMED_IMPORT = /\b(import_\w+=)\s*require\(/g;
-const CHUNK_FILE = /"(\.\/[^"]+\.js)"/g;
 
 export function isLibrary(path) {
   return path.includes("node_modules/");
@@ -19,9 +21,9 @@ export async function linkChunks(chunks, programs) {
   const byFile = new Map(chunks.map((chunk) => [chunk.file, chunk]));
   const reached = new Set(chunks.filter(({ entryPoint }) => programs.includes(entryPoint)));
 
-  function link(quoted, file) {
+  function link(file) {
     const target = byFile.get(file);
-    if (!target) return quoted;
+    if (!target) throw new Error(`A chunk imports ${file}, which the build did not make.`);
 
     reached.add(target);
     return JSON.stringify(getName(target));
@@ -30,8 +32,7 @@ export async function linkChunks(chunks, programs) {
   // `link` adds to the set, and the loop goes on to what it has added.
   const linked = [];
   for (const chunk of reached) {
-    const source = await toFunctionBody(chunk);
-    linked.push({ name: getName(chunk), source: source.replace(CHUNK_FILE, link) });
+    linked.push({ name: getName(chunk), source: await toFunctionBody(chunk, link) });
   }
   return linked;
 }
@@ -41,11 +42,13 @@ function getName({ file, inputs }) {
   return inputs.find((path) => !isLibrary(path)) ?? file.slice(2);
 }
 
-async function toFunctionBody(chunk) {
+/** `link` takes a chunk's file, and returns its name in quotes. */
+async function toFunctionBody(chunk, link) {
   // esbuild has an entry point import every chunk that it depends on, which would load them all.
   const body = chunk.text
     .replace(IMPORT_FOR_EFFECT, "")
-    .replace(DYNAMIC_IMPORT, "__importChunk($1)")
+    .replace(STATIC_IMPORT, (_, file) => `from${link(file)}`)
+    .replace(DYNAMIC_IMPORT, (_, file) => `__importChunk(${link(file)})`)
     .replace(EXPORT_LIST, (_, list) => `__exports=${formatExports(chunk, list)};`);
 
   // A chunk is run by `vm`, where Node's own import() is not available.

@@ -66,3 +66,15 @@ test("a command runs from its source where the bytecode is cut short", async ({ 
 
   expect((await home.run(["sessions", "list"])).code).toBe(0);
 });
+
+test("every chunk that the build refers to is in it", () => {
+  const source = readFileSync("dist/chunks.txt", "utf8").replaceAll("\\\n", "");
+  const launcher = readFileSync("dist/chi.cjs", "utf8").replaceAll("\\\n", "");
+
+  const names = [...source.matchAll(/(?:Chunk|=\s*require)\(\s*"([^"]+\.[jt]s)"\)/g)].map(
+    ([, name]) => name,
+  );
+
+  expect(names).toContain("api/http/handlers/turns.ts");
+  expect([...new Set(names)].filter((name) => !launcher.includes(`"${name}":[`))).toEqual([]);
+});

@@ -37,7 +37,7 @@ interface Transfer {
 
 const GREP_VALUE_OPTIONS =
   "-e -f -m -A -B -C -d -D -g -t --regexp --file --include --exclude --exclude-dir " +
-  "--glob --iglob --type --type-not --max-count --context";
+  "--glob --iglob --type --type-not --max-count --context --directories";
 const CP_VALUE_OPTIONS = "-t --target-directory -S --suffix -m -o -g";
 const GIT_SUBCOMMAND_VALUE_OPTIONS =
   "-m -F -e -S -G -b --message --file --grep --author --format --output --exclude";
@@ -208,8 +208,8 @@ function guessPaths(args: readonly string[]): string[] {
 }
 
 function getDiffUses(args: readonly string[]): FileUse[] {
-  const { operands } = new Options(args, "-x --exclude");
-  return createUses("read", operands, recursiveIf(new Options(args).has("-r")));
+  const options = new Options(args, "-x --exclude");
+  return createUses("read", options.operands, recursiveIf(options.has("-r --recursive")));
 }
 
 function getSortUses(args: readonly string[]): FileUse[] {
@@ -224,7 +224,9 @@ function getUniqUses(args: readonly string[]): FileUse[] {
 
 function getGrepUses(args: readonly string[]): FileUse[] {
   const options = new Options(args, GREP_VALUE_OPTIONS);
-  const recursive = options.has("-r -R --recursive --dereference-recursive");
+  const recursive =
+    options.has("-r -R --recursive --dereference-recursive") ||
+    options.values("-d --directories").includes("recurse");
   return getSearchUses(options, "read", recursive ? "all" : undefined);
 }
 

@@ -24,11 +24,8 @@ export function mcp(session: LiveSession): Feature {
     },
   };
 
-  /** Sets the servers up, and does so again when trust in a project's is given or lost. */
   async function setUp(): Promise<void> {
-    const trusted = JSON.stringify(session.features.flatMap((each) => each.mcpServers?.() ?? []));
-    if (trusted === lastTrusted) return;
-    lastTrusted = trusted;
+    lastTrusted = serializeTrustedServers(session);
 
     await servers?.close();
     servers = undefined;
@@ -38,10 +35,18 @@ export function mcp(session: LiveSession): Feature {
     servers = new McpServers(session, notices);
   }
 
+  /** Sets the servers up again when trust in a project's has been given or lost. */
+  async function beforeTurn(): Promise<void> {
+    if (serializeTrustedServers(session) === lastTrusted) return;
+
+    await session.synced();
+    await setUp();
+  }
+
   return {
     fold: (event) => notices.fold(event),
     opened: setUp,
-    beforeTurn: setUp,
+    beforeTurn,
     promptSection: () => servers?.getPromptSection(),
     tools: () => servers?.getTools() ?? [],
     commands: () => (servers ? [command] : []),
@@ -53,6 +58,10 @@ export function mcp(session: LiveSession): Feature {
 /** Lists the commands that this feature adds, which are none unless the session has servers. */
 export function listMcpCommands(session: LiveSession): SlashCommand[] {
   return usesMcp(session) ? [MCP_COMMAND] : [];
+}
+
+function serializeTrustedServers({ features }: LiveSession): string {
+  return JSON.stringify(features.flatMap((feature) => feature.mcpServers?.() ?? []));
 }
 
 function usesMcp(session: LiveSession): boolean {

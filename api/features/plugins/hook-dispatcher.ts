@@ -45,10 +45,16 @@ export class HookDispatcher {
     await this.requireConsent("before_turn", { prompt: last.text }, createSite(run, "turn"));
   }
 
-  beforeStep(run: TurnRun): Promise<void> {
+  async beforeStep(run: TurnRun): Promise<void> {
+    if (this.getHooks("before_generation").length === 0) return;
+
+    // A hook may act on the last step's results, which have only just been committed.
+    await this.session.synced();
+    run.signal.throwIfAborted();
+
     const key = `step:${this.session.state.totals.steps}`;
     const site = { ...createSite(run, key), beforeRequest: true };
-    return this.requireConsent("before_generation", { step: run.turn.steps + 1 }, site);
+    await this.requireConsent("before_generation", { step: run.turn.steps + 1 }, site);
   }
 
   async afterReply(run: TurnRun, reply: Message): Promise<void> {

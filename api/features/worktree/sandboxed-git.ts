@@ -36,7 +36,10 @@ class SandboxedGit implements Feature {
   }
 
   async beforeStep(run: TurnRun): Promise<void> {
-    if (this.hasNewBranch) await this.sync(run);
+    if (!this.hasNewBranch) return;
+
+    if (this.session.state.setup.worktree) await this.session.synced();
+    await this.sync(run);
   }
 
   /** A delegate's worktree starts from the commits that the user's repository has. */

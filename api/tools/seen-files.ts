@@ -26,7 +26,7 @@ export interface KnownFile {
 }
 
 /** Returns what the model knows of a file after one more sighting. */
-export function applySighting(known: KnownFile | undefined, sighting: FileSighting): KnownFile {
+function applySighting(known: KnownFile | undefined, sighting: FileSighting): KnownFile {
   const { version, by, previous_version = version } = sighting;
   const isSameVersion = known?.version === previous_version;
   if (!known || by === "write" || (isSameVersion && !known.outdated)) return { version };
@@ -124,8 +124,9 @@ export class SeenFiles {
     this.sightings = this.sightings.filter(({ seq }) => seq < firstSeq);
     this.beforeStep.clear();
     this.latest.clear();
-    for (const { sighting } of this.sightings)
+    for (const { sighting } of this.sightings) {
       this.latest.set(sighting.path, this.predict(sighting));
+    }
 
     for (const [name, { seq }] of this.glimpses) {
       if (seq >= firstSeq) this.glimpses.delete(name);

@@ -15,8 +15,12 @@ export function listBudgetedTurns(session: LiveSession): Spending[] {
   return turns.flatMap((turn) => (turn?.budget ? [turn] : []));
 }
 
-/** Returns the ending for a turn whose time is up. */
-export function findTimeOverrun(turn: Spending): TurnEnding | undefined {
+/** Returns the ending for the running turn if the time of any budget that binds it is up. */
+export function findAnyTimeOverrun(session: LiveSession): TurnEnding | undefined {
+  return listBudgetedTurns(session).map(findTimeOverrun).find(Boolean);
+}
+
+function findTimeOverrun(turn: Spending): TurnEnding | undefined {
   return Date.now() >= getDeadline(turn) ? createEnding(turn, "seconds") : undefined;
 }
 

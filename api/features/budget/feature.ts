@@ -3,7 +3,7 @@ import { checkPrice, createNoPriceError } from "../../models/price.ts";
 import { getDeadline, getRunningSpending } from "../../session/budget.ts";
 import { hasJobEnded } from "../delegates/jobs.ts";
 import { Timer } from "../shared/timer.ts";
-import { findOverrun, findTimeOverrun, listBudgetedTurns } from "./accounts.ts";
+import { findAnyTimeOverrun, findOverrun, listBudgetedTurns } from "./accounts.ts";
 
 /** Timers stand still while the machine sleeps, so the clock is read at least this often. */
 const CLOCK_CHECK_MS = 30_000;
@@ -15,7 +15,7 @@ const CLOCK_CHECK_MS = 30_000;
 export function budget(session: LiveSession): Feature {
   const timer = new Timer(session, async () => {
     const { turn } = session.state;
-    const ending = listBudgetedTurns(session).map(findTimeOverrun).find(Boolean);
+    const ending = findAnyTimeOverrun(session);
 
     if (turn && ending) await session.interrupt(turn.id, ending);
     else watchClock();
@@ -61,7 +61,7 @@ export function budget(session: LiveSession): Feature {
 
     // A turn that is resumed late starts with its open calls, before the timer has fired.
     beforeTool(run) {
-      const ending = listBudgetedTurns(session).map(findTimeOverrun).find(Boolean);
+      const ending = findAnyTimeOverrun(session);
       if (ending) run.end(ending);
     },
 

@@ -3,6 +3,7 @@ import type { SessionEvent } from "../../contract/events.ts";
 import type { Message, ToolCall } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { createPreview } from "../../session/preview.ts";
+import type { LineRange } from "../../tools/lines.ts";
 
 /** The `source` of a note that brings a pinned output from the session that this one continues. */
 export const CARRIED_PIN_SOURCE = "the previous session's pins";
@@ -10,12 +11,7 @@ export const CARRIED_PIN_SOURCE = "the previous session's pins";
 const READ_FOOTER = /\n\[Line(?:s (\d+)-(\d+))?(?: \d+)?(?: of (\d+))?[ .][^\n]*\]$/;
 const TAG = /^\[?#?t?(\d+)\]?$/i;
 
-interface LineRange {
-  first: number;
-  /** Infinity when it reaches the file's end. */
-  last: number;
-}
-
+/** `last` is Infinity when it reaches the file's end. */
 interface FileRange extends LineRange {
   path: string;
 }

@@ -3,16 +3,13 @@
 import { Refusal } from "../../contract/refusal.ts";
 import type { Feature, LiveSession } from "../../engine/feature.ts";
 import { ModelError } from "../../models/errors.ts";
+import { computeCost, type Price } from "../../models/price.ts";
 import type { ChatRequest, ModelCatalog, ModelTarget } from "../../models/types.ts";
 import { DailySpending } from "../../store/daily-spending.ts";
-
-const TOKENS_PER_PRICE = 1_000_000;
 
 /** Few enough that an estimate errs on the high side. */
 const CHARACTERS_PER_TOKEN = 3;
 const USUAL_MAX_OUTPUT_TOKENS = 32_000;
-
-type Price = NonNullable<ModelTarget["settings"]["price"]>;
 
 class DailyCostError extends ModelError {
   constructor(session: LiveSession) {
@@ -69,12 +66,12 @@ async function generateAndPay(
   const inputTokens = estimateInputTokens(request);
 
   const mostOutput = request.maxTokens ?? USUAL_MAX_OUTPUT_TOKENS;
-  const estimate = computeCost(price, inputTokens, mostOutput);
+  const estimate = estimateCost(price, inputTokens, mostOutput);
   const reservation = await spending.reserve(estimate, options.signal);
   if (!reservation) throw new DailyCostError(session);
 
   let written = 0;
-  const estimateSoFar = () => computeCost(price, inputTokens, written / CHARACTERS_PER_TOKEN);
+  const estimateSoFar = () => estimateCost(price, inputTokens, written / CHARACTERS_PER_TOKEN);
 
   let cost = 0;
   try {
@@ -122,6 +119,6 @@ function estimateInputTokens({ system, tools, messages }: ChatRequest): number {
   return JSON.stringify([system, tools, messages]).length / CHARACTERS_PER_TOKEN;
 }
 
-function computeCost({ input, output }: Price, inputTokens: number, outputTokens: number): number {
-  return (inputTokens * input + outputTokens * output) / TOKENS_PER_PRICE;
+function estimateCost(price: Price, input_tokens: number, output_tokens: number): number {
+  return computeCost(price, { input_tokens, output_tokens, cached_tokens: 0 });
 }

@@ -5,16 +5,11 @@ import { newId } from "../../session/ids.ts";
 import { startTurn } from "../../session/turn-events.ts";
 import { loadSummary } from "../../store/summary.ts";
 import { cutOutput } from "../../tools/cut-output.ts";
+import { createCallReceipt } from "../shared/call-receipt.ts";
 import { createReportMessage, deliverReports, isIdle, type Report } from "../shared/reports.ts";
 import { Timer, WAKE_GRACE_MS } from "../shared/timer.ts";
 import { type Wait, type WaitResult, waitForWork } from "../shared/wait.ts";
-import {
-  createFirstJob,
-  createFollowUpReceipt,
-  getJobOutcome,
-  hasJobEnded,
-  LostFollowUps,
-} from "./jobs.ts";
+import { createFirstJob, getJobOutcome, hasJobEnded, LostFollowUps } from "./jobs.ts";
 import { Relay } from "./relay.ts";
 
 /** The parent's events after which there may be something to do about its children. */
@@ -162,7 +157,7 @@ export class Delegates {
         type: "send",
         prompt,
         delivery: "queue",
-        receipt: createFollowUpReceipt(state.id, call_id),
+        receipt: createCallReceipt(state.id, call_id),
       });
 
       const job = { session_id, turn_id, call_id };

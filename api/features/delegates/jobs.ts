@@ -8,16 +8,12 @@ import type { Outcome } from "../../contract/turns.ts";
 import { uuidFrom } from "../../session/ids.ts";
 import { getOutcome } from "../../session/outcome.ts";
 import type { Store } from "../../store/store.ts";
+import { createCallReceipt } from "../shared/call-receipt.ts";
 
 /** Derives a new child's ids from the call, so that a repeat of the call finds the same child. */
 export function createFirstJob(parentId: string, call_id: string): Delegation {
   const hash = sha256Hex(`${parentId}:${call_id}`);
   return { session_id: uuidFrom(hash), turn_id: `t_${hash.slice(-16)}`, call_id };
-}
-
-/** The receipt of a follow-up job. With it, the child's log shows which call sent the job. */
-export function createFollowUpReceipt(parentId: string, callId: string): Receipt {
-  return { key: `${parentId}:${callId}`, request: "" };
 }
 
 /** Reads how a job stands from its child's log. A deleted or damaged child has failed. */
@@ -61,7 +57,7 @@ export class LostFollowUps {
     for (const call_id of this.interruptedCalls) {
       if (this.loggedCalls.has(call_id)) continue;
 
-      const receipt = createFollowUpReceipt(parentId, call_id);
+      const receipt = createCallReceipt(parentId, call_id);
       for (const session_id of childIds) {
         const turn_id = findTurnByReceipt(store, session_id, receipt);
         if (turn_id) jobs.push({ session_id, turn_id, call_id });

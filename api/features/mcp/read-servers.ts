@@ -16,6 +16,10 @@ export class ServerList {
   readonly configs = new Map<string, ServerConfig>();
   readonly problems: string[] = [];
 
+  readonly warn = (problem: string): void => {
+    this.problems.push(problem);
+  };
+
   /** Adds what `parse` returns, in place of any server of that name. */
   add(name: string, parse: () => ServerConfig | undefined): void {
     this.configs.delete(name);
@@ -27,7 +31,7 @@ export class ServerList {
     try {
       return read();
     } catch (error) {
-      this.problems.push(messageOf(error));
+      this.warn(messageOf(error));
       return undefined;
     }
   }
@@ -58,7 +62,7 @@ export function addConfigServers(
   });
   const gem = new ConfigEntry(source, ["bundles", "mcp"], bundles.mcp);
   const entries = new Map(new ConfigEntry(source, ["mcpServers"], mcpServers).asEntries());
-  const warn = (text: string): number => list.problems.push(text);
+  const { warn } = list;
 
   list.attempt(() => gem.asSection(["servers", "timeout", "startup_timeout"]));
   for (const [name, entry] of list.attempt(() => gem.at("servers").asEntries()) ?? []) {
@@ -75,7 +79,7 @@ export function addConfigServers(
 function addProjectServers(list: ServerList, session: LiveSession, place: Place): void {
   const { setup } = session.state;
   const reach = getReach(true, setup);
-  const warn = (text: string): number => list.problems.push(text);
+  const { warn } = list;
   const context: ParseContext = { ...place, expands: true, warn, reach, login: "url" };
   const files = session.features.flatMap((feature) => feature.mcpServers?.() ?? []);
 

@@ -5,6 +5,7 @@ import type { LiveSession } from "../../engine/feature.ts";
 import { getOutcome } from "../../session/outcome.ts";
 import { isSandboxed } from "../../workspace/sandbox/create-policy.ts";
 import { boundTool } from "../shared/bound-tool.ts";
+import { createCallReceipt, isCallReceiptOf } from "../shared/call-receipt.ts";
 import { waitForWork } from "../shared/wait.ts";
 import { resolvePeer } from "./reach.ts";
 
@@ -59,13 +60,12 @@ async function ask(
     throw new Error("That session was stopped or archived, and only the user should wake it.");
   }
 
-  // With the receipt, a call that is repeated after a crash starts one turn.
   const { turn_id: turnId = "" } = await peers.order(sessionId, {
     type: "send",
     prompt: `[A question from session ${state.id}, not from the user. Answer it.]\n${question}`,
     source: SESSION_SOURCE + state.id,
     delivery: "queue",
-    receipt: { key: `${state.id}:${callId}`, request: "" },
+    receipt: createCallReceipt(state.id, callId),
   });
   return { sessionId, turnId };
 }
@@ -99,7 +99,7 @@ function findAsked({ peers: { store }, state }: LiveSession, token: string): Ask
   const receipts = mayLook && store.has(sessionId) ? store.view(sessionId).state.receipts : [];
 
   const isOwn = [...receipts].some(
-    ([key, { accepted }]) => key.startsWith(`${state.id}:`) && accepted.turn_id === turnId,
+    ([key, { accepted }]) => isCallReceiptOf(state.id, key) && accepted.turn_id === turnId,
   );
   if (!isOwn) throw new Error("That token is for no question of yours, or its session is gone.");
   return { sessionId, turnId };

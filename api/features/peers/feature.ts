@@ -9,6 +9,7 @@ import type { Tool } from "../../tools/tool.ts";
 import { isInFolder, resolveRealFolder } from "../../workspace/folder.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { boundTool } from "../shared/bound-tool.ts";
+import { createCallReceipt } from "../shared/call-receipt.ts";
 import { askSessionTool } from "./ask-session.ts";
 import { mayReach, resolvePeer } from "./reach.ts";
 
@@ -64,8 +65,7 @@ const sendNoteTool = boundTool({
     const id = await resolvePeer(self, session);
     if (id === state.id) throw new Error("That is this session. list_sessions shows the others.");
 
-    // With the receipt, a call that is repeated after a crash leaves one note.
-    const receipt = { key: `${state.id}:${callId}`, request: "" };
+    const receipt = createCallReceipt(state.id, callId);
     await peers.order(id, { type: "note", text, source: `session ${state.id}`, receipt });
     return `The note is with session ${id}.`;
   },

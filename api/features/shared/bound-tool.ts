@@ -16,17 +16,9 @@ interface BoundToolDefinition<Owner, Args> extends Pick<Tool, "name" | "parallel
 export function boundTool<Owner, Args>(
   definition: BoundToolDefinition<Owner, Args>,
 ): (owner: Owner) => Tool {
-  // The JSON Schema is slow to make, so all sessions share one.
-  const { spec } = defineTool({
-    ...definition,
-    run: () => Promise.reject(new Error("It has no session.")),
-  });
-
-  return (owner) => {
-    const tool = defineTool({
+  return (owner) =>
+    defineTool({
       ...definition,
       run: async (args, context) => ({ text: await definition.run(owner, args, context) }),
     });
-    return { ...tool, spec };
-  };
 }

@@ -109,9 +109,6 @@ const waitTool = boundTool({
   },
 });
 
-/** The JSON Schema is slow to make, so all sessions share one. */
-const { spec: executeSpec } = executeTool();
-
 /** Returns the task tools, and an `execute` whose command becomes a task when it times out. */
 export function createTaskTools(tasks: Tasks): Tool[] {
   const execute = executeTool((running, { command, cwd }, { workspace }) => {
@@ -122,7 +119,7 @@ export function createTaskTools(tasks: Tasks): Tool[] {
   });
 
   const tools = [createTool, getTool, listTool, waitTool, stopTool].map((bind) => bind(tasks));
-  return [{ ...execute, spec: executeSpec }, ...tools];
+  return [execute, ...tools];
 }
 
 /** Puts `env` into the command, so that the guardrails judge, and a person sees, all that runs. */

@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
-import type { ModelSettings } from "../../config/model-schema.ts";
 import type { ToolCall, Usage } from "../../contract/messages.ts";
+import { computeCost } from "../price.ts";
 import { newCallId } from "../protocols/call-ids.ts";
 import type { RawReply, RawToolCall, RequestContext } from "../protocols/types.ts";
 import type { ChatRequest, Reply } from "../types.ts";
@@ -9,7 +9,6 @@ import type { ChatRequest, Reply } from "../types.ts";
 /** How much of a call's broken arguments is quoted back to the model. */
 const QUOTED_CHARS = 200;
 const MAX_MODEL_NAME_CHARS = 300;
-const TOKENS_PER_PRICE = 1_000_000;
 
 /** Turns a host's reply into the message that the session stores. */
 export function createReply(
@@ -91,20 +90,7 @@ function getUsage(
     cached_tokens: counts.cached ?? 0,
   };
 
-  const cost = counts.cost ?? computeCost(usage, counts.cacheWritten ?? 0, target.settings.price);
+  const { price } = target.settings;
+  const cost = counts.cost ?? (price && computeCost(price, usage, counts.cacheWritten));
   return cost === undefined ? usage : { ...usage, cost };
-}
-
-function computeCost(
-  usage: Usage,
-  cacheWritten: number,
-  price: ModelSettings["price"],
-): number | undefined {
-  if (!price) return undefined;
-
-  const { input, output, cache_read = input, cache_write = input } = price;
-  const uncached = Math.max(0, usage.input_tokens - usage.cached_tokens - cacheWritten);
-  const inputCost =
-    uncached * input + usage.cached_tokens * cache_read + cacheWritten * cache_write;
-  return (inputCost + usage.output_tokens * output) / TOKENS_PER_PRICE;
 }

@@ -1,6 +1,6 @@
 // The one list of chi's own tools. To add a tool, write its file and give it a line here.
 import { editTool } from "./edit.ts";
-import { executeTool } from "./execute.ts";
+import { createExecuteTool } from "./execute.ts";
 import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";
 import { readTool } from "./read.ts";
@@ -23,7 +23,7 @@ interface BuiltInTool {
 }
 
 const BUILT_INS: readonly BuiltInTool[] = [
-  { tool: executeTool(), tier: "core", changesFiles: true },
+  { tool: createExecuteTool(), tier: "core", changesFiles: true },
   // A command that outlasts its timeout becomes a task, so whoever has execute needs task_wait.
   { tool: "task_wait", tier: "core", changesFiles: true },
   { tool: readTool, tier: "core", changesFiles: false },

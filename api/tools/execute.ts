@@ -39,7 +39,7 @@ export type HandOff = (
 ) => string | Promise<string>;
 
 /** Creates the tool that runs a command. Without `handOff`, one that takes too long is killed. */
-export function executeTool(handOff?: HandOff): Tool {
+export function createExecuteTool(handOff?: HandOff): Tool {
   return defineTool({
     name: "execute",
     description:

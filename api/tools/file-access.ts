@@ -84,12 +84,20 @@ async function followVisibleLinks(
     const isVisible = realPath === "/" || sandbox.mayRead(entry);
     const target = isVisible ? await readlink(entry).catch(ignoreNonLink) : undefined;
 
-    if (target === undefined) realPath = entry;
-    else if (++links > MAX_LINKS) return undefined;
-    else if (isAbsolute(target)) {
+    if (target === undefined) {
+      realPath = entry;
+      continue;
+    }
+
+    links++;
+    if (links > MAX_LINKS) return undefined;
+
+    if (isAbsolute(target)) {
       realPath = "/";
       names.unshift(...sandbox.toHostPath(resolve(target)).split("/"));
-    } else names.unshift(...target.split("/"));
+    } else {
+      names.unshift(...target.split("/"));
+    }
   }
 
   return realPath;

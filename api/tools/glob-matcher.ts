@@ -10,9 +10,9 @@ const LIST_SEPARATOR = /,\s*(?=\*)(?![^{]*\})/;
  * Returns a test for relative paths. A pattern with no slash matches a file's name at any depth,
  * and `!` negates.
  */
-export function globMatcher(pattern: string): (path: string) => boolean {
+export function createGlobMatcher(pattern: string): (path: string) => boolean {
   if (pattern.startsWith("!")) {
-    const matches = globMatcher(pattern.slice(1));
+    const matches = createGlobMatcher(pattern.slice(1));
     return (path) => !matches(path);
   }
   if (pattern.length > MAX_PATTERN_CHARS || countStars(pattern) > MAX_STARS_IN_NAME) {

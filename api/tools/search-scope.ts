@@ -52,8 +52,8 @@ export async function createGlobTest(glob: string | undefined): Promise<(path: s
   if (!glob) return () => true;
 
   // Not ripgrep's own --glob, which overrides .gitignore.
-  const { globMatcher } = await import("./glob-matcher.ts");
-  return globMatcher(glob);
+  const { createGlobMatcher } = await import("./glob-matcher.ts");
+  return createGlobMatcher(glob);
 }
 
 /** Returns the rules' objections to `read`, and to `tool`, being called on a file. */

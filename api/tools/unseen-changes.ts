@@ -72,8 +72,9 @@ function isUpToDate(file: CurrentFile, scope: ChangeScope, seenFiles: SeenFiles)
 function advise(scope: ChangeScope): string {
   const keep = "then make your change so that it keeps what is new.";
   if (scope.kind === "file") return `Read all of it again, ${keep}`;
-  if (scope.kind === "lines")
+  if (scope.kind === "lines") {
     return `Read it again around ${formatLineRange(scope.range)}, ${keep}`;
+  }
   return `Read it again, ${keep}`;
 }
 

@@ -3,7 +3,7 @@ import type { Network } from "./fetch-page.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 /** Creates `web_fetch`. `network` replaces its address rule, its resolver or its time limit. */
-export function webFetchToolOn(network: Partial<Network>): Tool {
+export function createWebFetchTool(network: Partial<Network>): Tool {
   return defineTool({
     name: "web_fetch",
     description: "Fetch a public web page as text.",
@@ -16,4 +16,4 @@ export function webFetchToolOn(network: Partial<Network>): Tool {
   });
 }
 
-export const webFetchTool: Tool = webFetchToolOn({});
+export const webFetchTool: Tool = createWebFetchTool({});

@@ -7,10 +7,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Config } from "../../api/config/schema.ts";
 import { editTool } from "../../api/tools/edit.ts";
-import { executeTool } from "../../api/tools/execute.ts";
+import { createExecuteTool } from "../../api/tools/execute.ts";
 import { grepTool } from "../../api/tools/grep.ts";
 import { readTool } from "../../api/tools/read.ts";
-import { webFetchToolOn } from "../../api/tools/web-fetch.ts";
+import { createWebFetchTool } from "../../api/tools/web-fetch.ts";
 import { Workspace } from "../../api/workspace/workspace.ts";
 
 async function measure(name, work, times = 1) {
@@ -45,7 +45,7 @@ export default async function tools() {
     vision: true,
   };
   const call = (tool, args) => tool.prepare(args, context).run();
-  const execute = (command) => call(executeTool(), { command });
+  const execute = (command) => call(createExecuteTool(), { command });
 
   let page = "";
   const server = createServer((_request, response) =>
@@ -53,7 +53,7 @@ export default async function tools() {
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const fetchPage = () =>
-    call(webFetchToolOn({ isAllowed: () => true }), {
+    call(createWebFetchTool({ isAllowed: () => true }), {
       url: `http://127.0.0.1:${server.address().port}`,
     });
   try {

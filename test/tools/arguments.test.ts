@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import * as z from "zod";
 import { editTool } from "../../api/tools/edit.ts";
-import { executeTool } from "../../api/tools/execute.ts";
+import { createExecuteTool } from "../../api/tools/execute.ts";
 import { globTool } from "../../api/tools/glob.ts";
 import { grepTool } from "../../api/tools/grep.ts";
 import { readTool } from "../../api/tools/read.ts";
@@ -27,7 +27,7 @@ const sample = echo(
 
 test("the six core schemas fit in 2.3 KB and hold no noise", () => {
   const json = JSON.stringify(
-    [executeTool(), readTool, writeTool, editTool, grepTool, globTool].map((t) => t.spec()),
+    [createExecuteTool(), readTool, writeTool, editTool, grepTool, globTool].map((t) => t.spec()),
   );
   expect(json.length).toBeLessThan(2300);
   expect(json).not.toMatch(/\$schema|9007199254740991|"pattern":"/);
@@ -84,7 +84,7 @@ test("effects hold absolute paths, with ~ expanded", ({ ws }) => {
   });
   expect(effects(grepTool, { pattern: "x" })).toEqual({ reads: [ws.dir] });
   expect(effects(globTool, { pattern: "~/.ssh/*" })).toEqual({ reads: [`${ws.home}/.ssh`] });
-  expect(effects(executeTool(), { command: "ls", cwd: "~" })).toEqual({
+  expect(effects(createExecuteTool(), { command: "ls", cwd: "~" })).toEqual({
     command: "ls",
     cwd: ws.home,
   });

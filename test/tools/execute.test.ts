@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import { blobPath } from "../../api/store/blobs.ts";
-import { executeTool } from "../../api/tools/execute.ts";
+import { createExecuteTool } from "../../api/tools/execute.ts";
 import { startCommand } from "../../api/workspace/processes/command.ts";
 import { endProcesses } from "../../api/workspace/processes/end-processes.ts";
 import { SPOOL_BYTES, TAIL_BYTES } from "../../api/workspace/processes/output-spool.ts";
@@ -10,7 +10,7 @@ import { endLeftovers } from "../../api/workspace/processes/running-commands.ts"
 import { stall } from "../support/stall.ts";
 import { firstLine, isAlive, PATIENTLY, test } from "./workspace.ts";
 
-const execute = executeTool();
+const execute = createExecuteTool();
 const start = (ws, command) =>
   startCommand({ command, cwd: ws.dir, env: ws.env, sessionDir: ws.sessionDir });
 const impatient = { config: { execute: { timeout_sec: 0.05 } } };
@@ -198,7 +198,7 @@ test("a timeout kills, with nobody to take over or when so configured", async ({
   const config = { execute: { timeout_sec: 0.05, on_timeout: "kill" } };
   expect(
     await ws.call(
-      executeTool(() => "taken"),
+      createExecuteTool(() => "taken"),
       { command: "sleep 600" },
       { config },
     ),
@@ -214,7 +214,7 @@ test("a timeout too long for a timer is not taken as none", async ({ ws }) => {
 
 test("a command handed off goes on, even past a cancel of its turn", async ({ ws }) => {
   let taken;
-  const tool = executeTool((running, args) => {
+  const tool = createExecuteTool((running, args) => {
     taken = running;
     return `task in ${args.cwd}`;
   });
@@ -231,7 +231,7 @@ test("a command handed off goes on, even past a cancel of its turn", async ({ ws
 
 test("a command that cannot be handed off is ended", async ({ ws }) => {
   let pid;
-  const tool = executeTool((running) => {
+  const tool = createExecuteTool((running) => {
     pid = running.pid;
     throw new Error("too many tasks");
   });
@@ -242,7 +242,7 @@ test("a command that cannot be handed off is ended", async ({ ws }) => {
 });
 
 test("a message for the turn hands off a slow command, but not a quick one", async ({ ws }) => {
-  const tool = executeTool(() => "taken");
+  const tool = createExecuteTool(() => "taken");
   const options = { steered: AbortSignal.abort(), config: { execute: { timeout_sec: 600 } } };
   expect((await ws.call(tool, { command: "echo quick" }, options)).text).toBe("quick\n");
   expect((await ws.call(tool, { command: "sleep 600" }, options)).text).toBe("taken");

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { editTool } from "../../api/tools/edit.ts";
-import { executeTool } from "../../api/tools/execute.ts";
+import { createExecuteTool } from "../../api/tools/execute.ts";
 import { grepTool } from "../../api/tools/grep.ts";
 import { readTool } from "../../api/tools/read.ts";
 import { test } from "./workspace.ts";
@@ -36,7 +36,7 @@ test("a folder is offered for a command, and nothing for a name that is far off"
 }) => {
   ws.put("Server/main.go", "");
 
-  const run = ws.call(executeTool(), { command: "ls", cwd: "server" });
+  const run = ws.call(createExecuteTool(), { command: "ls", cwd: "server" });
   expect(await messageOf(run)).toContain('Did you mean "Server"?');
   expect(await messageOf(ws.call(readTool, { path: "Server/other.go" }))).toMatch(/the path\.$/);
 });

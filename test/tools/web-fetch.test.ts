@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { expect } from "vitest";
-import { webFetchTool, webFetchToolOn } from "../../api/tools/web-fetch.ts";
+import { createWebFetchTool, webFetchTool } from "../../api/tools/web-fetch.ts";
 import { test as base } from "./workspace.ts";
 
 // Every name resolves to the test's own server, so no test can reach another address even if a check breaks.
@@ -17,7 +17,7 @@ const test = base.extend({
     site.port = server.address().port;
     site.url = `http://site.test:${site.port}`;
     site.fetch = (network, options, url = site.url) => {
-      const tool = webFetchToolOn({
+      const tool = createWebFetchTool({
         isAllowed: () => true,
         resolve: async () => ["127.0.0.1"],
         ...network,
@@ -147,7 +147,7 @@ test("by default a loopback server is refused, by name or by any spelling of its
       "private address",
     );
   }
-  const named = webFetchToolOn({ resolve: async () => ["127.0.0.1"] });
+  const named = createWebFetchTool({ resolve: async () => ["127.0.0.1"] });
   await expect(ws.call(named, { url: site.url })).rejects.toThrow("private address");
   expect(site.requests).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync } from "node:fs";
 import { expect } from "vitest";
-import { executeTool } from "../../api/tools/execute.ts";
+import { createExecuteTool } from "../../api/tools/execute.ts";
 import { wrapAskpassPrograms } from "../../api/workspace/processes/askpass.ts";
 import { test } from "../tools/workspace.ts";
 
@@ -23,7 +23,7 @@ test.for([
   const variable = /^export (\w+)/.exec(setUp)?.[1];
   const env = variable ? { ...ws.env, [variable]: waiter } : ws.env;
 
-  await ws.call(executeTool(), { command }, { env });
+  await ws.call(createExecuteTool(), { command }, { env });
   expect(wasCalled()).toBe(false);
 
   ws.sh(`export ${variable ?? "UNUSED"}=${waiter} TERM=xterm; (${command}) >/dev/null 2>&1; true`);
@@ -46,7 +46,11 @@ test.for([
   const program = putProgram(ws, 'echo "$TOKEN[$DISPLAY$WAYLAND_DISPLAY]"');
   const env = { ...ws.env, [name]: program, TOKEN: "t0", DISPLAY: ":9", WAYLAND_DISPLAY: "w-9" };
 
-  const { text } = await ws.call(executeTool(), { command: `${command}; echo $DISPLAY` }, { env });
+  const { text } = await ws.call(
+    createExecuteTool(),
+    { command: `${command}; echo $DISPLAY` },
+    { env },
+  );
 
   expect(text).toMatch(/password=t0\[\]\n:9/);
 });
@@ -55,7 +59,7 @@ test("a chi that a command has started still reaches the user's program", async 
   const outer = { ...ws.env, GIT_ASKPASS: putProgram(ws, "echo t0") };
   const env = { ...outer, ...wrapAskpassPrograms(outer, ws.path("outer")) };
 
-  const { text } = await ws.call(executeTool(), { command: CREDENTIAL }, { env });
+  const { text } = await ws.call(createExecuteTool(), { command: CREDENTIAL }, { env });
 
   expect(text).toContain("password=t0");
 });
@@ -66,7 +70,7 @@ test.for([
 ])("git gives up when %s", { timeout: 90_000 }, async ([, body], { ws }) => {
   const env = { ...ws.env, GIT_ASKPASS: body && putProgram(ws, body) };
 
-  const { text } = await ws.call(executeTool(), { command: CREDENTIAL }, { env });
+  const { text } = await ws.call(createExecuteTool(), { command: CREDENTIAL }, { env });
 
   expect(text).toContain("terminal prompts disabled");
 });

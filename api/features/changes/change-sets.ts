@@ -48,7 +48,7 @@ export async function openSessionChanges(
 
   const changing = [...history.turns.values()].filter(({ isChanging }) => isChanging);
   const recorded = changing.filter((turn) => findTurnPlace(owner, turn));
-  const [latest] = recorded.slice(-1);
+  const latest = recorded.at(-1);
   const place = latest && findTurnPlace(owner, latest);
   if (!place && changing[0]) throw createNoSnapshotError(explainUnrecorded(state, changing[0]));
   if (!place) return openEmptySet(owner, final);

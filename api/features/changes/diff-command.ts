@@ -22,8 +22,9 @@ export async function describeChanges(session: RecordedSession, args: string): P
 }
 
 function describeNoChanges(path: string | undefined): string {
-  if (path === undefined)
+  if (path === undefined) {
     return "The session has changed no files, other than any that git ignores.";
+  }
   return `The session has not changed ${formatPath(path)}. /diff stat lists what it has changed.`;
 }
 
@@ -39,8 +40,9 @@ function listFiles(files: ChangedFile[]): string {
 
 function describeFile(file: ChangedFile): string {
   const path = formatPath(file.path);
-  if (file.renamed_from !== undefined)
+  if (file.renamed_from !== undefined) {
     return `renamed   ${formatPath(file.renamed_from)} to ${path}`;
+  }
 
   const size = file.binary ? "binary" : `+${file.additions} -${file.deletions}`;
   return `${file.status.padEnd(9)} ${path}  ${size}`;

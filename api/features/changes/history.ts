@@ -63,7 +63,7 @@ export class ChangeHistory {
   /** The turns of the `/rollback` and `/redo` commands that went through. */
   readonly finishedCommands = new Set<string>();
   private running?: TurnHistory;
-  private commandText = "";
+  private lastRollbackCommand = "";
   private isChecking = false;
   private clientTools: string[] = [];
 
@@ -78,7 +78,8 @@ export class ChangeHistory {
         break;
 
       case "command.started":
-        if (/^\s*[/!]rollback/i.test(event.message.text)) this.commandText = event.message.text;
+        if (/^\s*[/!]rollback/i.test(event.message.text))
+          this.lastRollbackCommand = event.message.text;
         break;
 
       case "context.rewritten":
@@ -182,7 +183,7 @@ export class ChangeHistory {
     const turn = this.turns.get(event.before_turn ?? event.redone_turn ?? "");
     if (!turn) return;
 
-    const keepsFiles = /\sconversation\s*$/i.test(this.commandText);
+    const keepsFiles = /\sconversation\s*$/i.test(this.lastRollbackCommand);
     turn.rolledBack = event.before_turn ? { keepsFiles } : undefined;
     if (event.turn_id) this.finishedCommands.add(event.turn_id);
   }

@@ -33,7 +33,7 @@ import { findTurnPlace, isEndRecorded, readLastState } from "./read-turn.ts";
 const MIN_PAUSE_MS = 100;
 const PAUSE_PER_SNAPSHOT_TIME = 10;
 
-const COLLECT_PATIENCE_MS = 2000;
+const COLLECT_LOCK_WAIT_MS = 2000;
 
 /** Records what one turn changes, while this worker runs it. A failure is only a notice. */
 export class TurnRecorder {
@@ -178,8 +178,9 @@ export class TurnRecorder {
     };
 
     await this.attempt(run, begin({ scan }), place);
-    if (scan && !this.turn.record?.checkpoint)
+    if (scan && !this.turn.record?.checkpoint) {
       await this.attempt(run, begin({ scan: false }), place);
+    }
   }
 
   private checkpoint(run: TurnRun, isFinal: boolean): Promise<void> {
@@ -256,7 +257,7 @@ export class TurnRecorder {
 
   private collect({ store }: Place): Promise<void> {
     const { stateDir, env } = this.owner;
-    const options = { stateDir, env, patienceMs: COLLECT_PATIENCE_MS };
+    const options = { stateDir, env, patienceMs: COLLECT_LOCK_WAIT_MS };
     return collectStore(join(getStoresDir(stateDir), store), options);
   }
 

@@ -55,8 +55,9 @@ function createQuestion(call: ClientToolCall): NewQuestion {
 
 /** Most hosts have no field that marks a failure, so the text says it too. */
 function toResult({ text, is_error, dismiss }: Answer): ToolResult {
-  if (dismiss)
+  if (dismiss) {
     return { text: `The caller did not run this call. ${text ?? ""}`.trim(), error: true };
+  }
   if (is_error) return { text: `Error: ${text || "the tool failed."}`, error: true };
   return { text: text || "(no output)" };
 }

@@ -89,8 +89,9 @@ function addProjectServers(list: ServerList, session: LiveSession, place: Place)
     for (const [name, entry] of block.asEntries()) {
       list.add(name, () => {
         // The entry could send it the user's variables and sign-ins.
-        if (setup.token_limits)
+        if (setup.token_limits) {
           throw entry.createError("is not used by a confined token's session.");
+        }
 
         const server = parseServer(name, entry, context);
         // The program is likely the project's own code, which the model can change.
@@ -118,8 +119,9 @@ function addOwnServers(list: ServerList, { state, sessionDir }: LiveSession, pla
   for (const name of names) {
     const entry = new ConfigEntry(undefined, ["mcp_servers", name], stored?.entries[name]);
     list.add(name, () => {
-      if (!entry.isSet)
+      if (!entry.isSet) {
         throw entry.createError("is lost: the session's mcp-servers.json lacks it.");
+      }
       return parseServer(name, entry, context);
     });
   }

@@ -152,8 +152,9 @@ function parseOAuth(section: ConfigEntry, context: ParseContext): OAuthSettings 
 
   const port = section.at("callback_port");
   const callbackPort = port.isSet ? Number(port.asText()) : undefined;
-  if (callbackPort !== undefined && !isPort(callbackPort))
+  if (callbackPort !== undefined && !isPort(callbackPort)) {
     throw port.createError("must be a port.");
+  }
 
   return {
     clientId: readText("client_id"),

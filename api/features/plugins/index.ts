@@ -40,8 +40,8 @@ export function plugins(session: LiveSession): Feature {
       host = new PluginHost(session, notices, listMcpCommands(session));
       await host.open(found);
     },
-    tools: () => host?.getTools().map(markAsPlugins) ?? [],
-    commands: () => host?.getCommands().map(markAsPlugins) ?? [],
+    tools: () => host?.getTools().map(markAsFromPlugin) ?? [],
+    commands: () => host?.getCommands().map(markAsFromPlugin) ?? [],
     promptSection: () => host?.getPromptSection(),
     awake: () => host?.hooks.mustStayAwake ?? false,
     close: () => host?.close(),
@@ -61,6 +61,6 @@ function hasAnythingToLoad({ hooks, plugins, bundles }: Config, found: FoundPlug
   return configured.length > 0 || listPluginNames(found).length > 0 || found.error !== undefined;
 }
 
-function markAsPlugins<T extends object>(toolOrCommand: T): T & { fromPlugin: true } {
+function markAsFromPlugin<T extends object>(toolOrCommand: T): T & { fromPlugin: true } {
   return Object.assign(toolOrCommand, { fromPlugin: true as const });
 }

@@ -24,8 +24,11 @@ export function projectTrust(session: LiveSession): Feature {
     const { items } = await read();
     if (file && !file.isTrusted) return offer(file);
 
-    if (isCardShown && file) showCard(session, "", "", []);
-    if (file) return tellModel(run, file);
+    if (file) {
+      if (isCardShown) removeCard(session);
+      return tellModel(run, file);
+    }
+
     for (const { path, status, detail } of items) {
       if (status === "passed_over") notices.warn(`${path} is not used: ${detail}.`);
     }
@@ -48,7 +51,7 @@ export function projectTrust(session: LiveSession): Feature {
 
     if (args) {
       await trustProject(session, by, args);
-      showCard(session, "", "", []);
+      removeCard(session);
       return "The project is trusted as it is now. This holds from the next turn.";
     }
 
@@ -75,6 +78,10 @@ export function projectTrust(session: LiveSession): Feature {
 }
 
 /** A card with no title takes the last one away. */
+function removeCard(session: LiveSession): void {
+  showCard(session, "", "", []);
+}
+
 function showCard(
   session: LiveSession,
   title: string,

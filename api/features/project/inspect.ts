@@ -70,8 +70,9 @@ export async function trustProject(
     throw new Refusal("conflict", detail);
   }
 
-  if (!trust.trusted)
+  if (!trust.trusted) {
     await new TrustStore(context.config.paths.state).add(trust.project, trustKeys);
+  }
   return { ...trust, trusted: true };
 }
 

@@ -80,8 +80,8 @@ export class SetupReader {
   private checkBounds(realPath: string, root: string): void {
     if (isWithin(realPath, root)) {
       // A remote's address may hold a password.
-      const isGits = relative(root, realPath).toLowerCase().split(sep).includes(".git");
-      if (isGits) throw new Error("it leads to one of git's own files");
+      const isInGitFolder = relative(root, realPath).toLowerCase().split(sep).includes(".git");
+      if (isInGitFolder) throw new Error("it leads to one of git's own files");
       return;
     }
     if (AGENT_FILE.test(basename(realPath))) return;

@@ -87,10 +87,10 @@ export class Tasks {
     };
     this.session.commit([{ type: "task.started", task }]);
 
-    const process: TaskProcess = { command: running };
-    this.processes.set(task.id, process);
+    const taskProcess: TaskProcess = { command: running };
+    this.processes.set(task.id, taskProcess);
     void running.done.then((exit) => {
-      process.exit = exit;
+      taskProcess.exit = exit;
       this.timer.schedule();
     });
     return task;
@@ -103,10 +103,10 @@ export class Tasks {
 
   /** Ends a task if it is running, and returns it as it then stands. */
   async stop(id: string): Promise<Task> {
-    const process = this.processes.get(id);
-    if (process && !process.exit) {
-      process.wasStopped = true;
-      await process.command.stop();
+    const taskProcess = this.processes.get(id);
+    if (taskProcess && !taskProcess.exit) {
+      taskProcess.wasStopped = true;
+      await taskProcess.command.stop();
     }
 
     this.logEndings();
@@ -211,14 +211,14 @@ function describeTask(task: Task, lastOutput: string): string {
 
 /** Returns how a task ended, or undefined while it runs. One with no process was lost. */
 function getEnding(
-  process: TaskProcess | undefined,
+  taskProcess: TaskProcess | undefined,
 ): Pick<Task, "status" | "exit_code" | "signal"> | undefined {
-  if (!process) return { status: "lost" };
-  if (!process.exit) return undefined;
+  if (!taskProcess) return { status: "lost" };
+  if (!taskProcess.exit) return undefined;
 
   return {
-    status: process.wasStopped ? "stopped" : "exited",
-    exit_code: process.exit.exitCode ?? undefined,
-    signal: process.exit.signal ?? undefined,
+    status: taskProcess.wasStopped ? "stopped" : "exited",
+    exit_code: taskProcess.exit.exitCode ?? undefined,
+    signal: taskProcess.exit.signal ?? undefined,
   };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { CpuLimit } from "../../base/cpu-limit.ts";
 import { messageOf } from "../../base/errors.ts";
-import { executeTool } from "../../tools/execute.ts";
+import { createExecuteTool } from "../../tools/execute.ts";
 import { resolveCwd } from "../../tools/file-access.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { boundTool } from "../shared/bound-tool.ts";
@@ -111,7 +111,7 @@ const waitTool = boundTool({
 
 /** Returns the task tools, and an `execute` whose command becomes a task when it times out. */
 export function createTaskTools(tasks: Tasks): Tool[] {
-  const execute = executeTool((running, { command, cwd }, { workspace }) => {
+  const execute = createExecuteTool((running, { command, cwd }, { workspace }) => {
     const task = tasks.add(running, command, cwd ?? workspace.dir);
     const advice =
       "The command has not ended, so it goes on in the background. Use task_wait or task_stop.";

@@ -1,7 +1,6 @@
 // Questions about the tools of a live session.
 
 import { messageOf } from "../../base/errors.ts";
-
 import { findClosest } from "../../base/suggest.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import type { Tool } from "../../tools/tool.ts";

@@ -49,11 +49,12 @@ async function changeToolkit(
   const [name] = names;
   if (name === undefined) throw new Refusal("invalid_request", USAGE);
 
-  if (verb === "use" && names.length === 1) switchToolkit(session, name, by);
-  else if (verb === "add") addTools(session, await resolvePatterns(session, names, signal), by);
-  else if (verb === "remove") {
-    removeTools(session, await resolvePatterns(session, names, signal), by);
-  } else throw new Refusal("invalid_request", USAGE);
+  if (verb === "use" && names.length === 1) return switchToolkit(session, name, by);
+  if (verb !== "add" && verb !== "remove") throw new Refusal("invalid_request", USAGE);
+
+  const tools = await resolvePatterns(session, names, signal);
+  if (verb === "add") addTools(session, tools, by);
+  else removeTools(session, tools, by);
 }
 
 function switchToolkit(session: LiveSession, toolkit: string, by: Sender): void {

@@ -13,8 +13,8 @@ import type { Tool } from "../../tools/tool.ts";
  */
 export type Availability = "offered" | "findable" | "removed";
 
-/** As much of a tool as a pattern is matched against. */
-export type ToolName = Pick<Tool, "name" | "found">;
+/** As much of a tool as decides its availability. */
+export type ToolName = Pick<Tool, "name" | "found" | "fromPlugin">;
 
 /** Changes to a toolkit. Each pattern is a name, or the start of names followed by `*`. */
 interface ToolkitLayer {

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../../config/schema.ts";
+import { pause } from "../pause.ts";
 import type { GenerateOptions } from "../types.ts";
 import type { Diagnosis } from "./diagnose.ts";
 
@@ -85,9 +85,4 @@ export class RetryPolicy {
     const seconds = Math.min(MAX_POLL_SECONDS, Math.max(limits.base_delay, MIN_POLL_SECONDS));
     return pause(seconds, options.signal);
   }
-}
-
-/** Waits, and throws the signal's own reason if it aborts. */
-export async function pause(seconds: number, signal: AbortSignal): Promise<void> {
-  await sleep(seconds * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
 }

@@ -187,8 +187,9 @@ function omitSignatures({ hostText, quirks, prepared }: RefusedRequest): Workaro
 /** With thinking on, Claude refuses to go on from tool calls that have no thinking before them. */
 function omitThinking({ hostText, quirks }: RefusedRequest): Workaround | undefined {
   if (quirks.once?.omitThinking) return undefined;
-  if (!/expected .?thinking.? or|must start with a thinking block/i.test(hostText))
+  if (!/expected .?thinking.? or|must start with a thinking block/i.test(hostText)) {
     return undefined;
+  }
   return { change: { once: { ...quirks.once, omitThinking: true } } };
 }
 

@@ -7,8 +7,8 @@ import { fromHome, type Paths } from "../../config/paths.ts";
 import type { Message } from "../../contract/messages.ts";
 import { HostError, ModelError } from "../errors.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";
+import { pause } from "../pause.ts";
 import type { RawReply, ReplyListener, RequestContext } from "../protocols/types.ts";
-import { pause } from "../recovery/retry-policy.ts";
 import { DEMO_RULES } from "./demo.ts";
 import type { ScriptRule, ScriptStep } from "./script-file.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { sha256Hex } from "../../base/hash.ts";
 import { unlessAborted } from "../../base/time-limit.ts";
 import { lockFile } from "../../store/file-lock.ts";
-import { pause } from "../recovery/retry-policy.ts";
+import { pause } from "../pause.ts";
 
 const POLL_SECONDS = 0.025;
 

@@ -35,8 +35,8 @@ export async function beginAuthorization(
   const asked = computeScopeUnion(oauth.scope, challenge.scope);
 
   const state = randomBytes(32).toString("base64url");
-  const draft: Draft = { client: getConfiguredClient(oauth) };
-  const provider = createProvider(plan, state, draft);
+  const findings: Findings = { client: getConfiguredClient(oauth) };
+  const provider = createProvider(plan, state, findings);
   const options = {
     serverUrl: address.url,
     resourceMetadataUrl: challenge.metadata_url ? new URL(challenge.metadata_url) : undefined,
@@ -49,12 +49,13 @@ export async function beginAuthorization(
     if (!isOwnIssuer(error, address.url)) throw error;
 
     await auth(provider, { ...options, skipIssuerMetadataValidation: true });
-    if (draft.discovery?.authorizationServerMetadata?.issuer !== error.received) throw error;
+    if (findings.discovery?.authorizationServerMetadata?.issuer !== error.received) throw error;
   });
 
-  const { link, client, discovery, verifier } = draft;
-  if (!link || !client || !discovery || !verifier)
+  const { link, client, discovery, verifier } = findings;
+  if (!link || !client || !discovery || !verifier) {
     throw new Error("It gave no link to sign in at.");
+  }
   if (!/^https?:$/.test(link.protocol)) throw new Error("Its sign-in page is not on the web.");
 
   const pending = {
@@ -119,18 +120,18 @@ function isOwnIssuer(error: unknown, serverUrl: string): error is IssuerMismatch
   return error.expected === root && error.received?.startsWith(root) === true;
 }
 
-function getConfiguredClient({ clientId, clientSecret }: OAuthSettings): Draft["client"] {
+function getConfiguredClient({ clientId, clientSecret }: OAuthSettings): Findings["client"] {
   return clientId === undefined ? undefined : { client_id: clientId, client_secret: clientSecret };
 }
 
 /** What the SDK finds out on its way to the link. */
-interface Draft extends Partial<Pick<PendingLogin, "client" | "discovery" | "verifier">> {
+interface Findings extends Partial<Pick<PendingLogin, "client" | "discovery" | "verifier">> {
   link?: URL;
 }
 
 /** It has no tokens, so the SDK always ends by making a link. */
-function createProvider(plan: LoginPlan, state: string, draft: Draft): OAuthClientProvider {
-  const keep = (found: Draft): void => void Object.assign(draft, found);
+function createProvider(plan: LoginPlan, state: string, findings: Findings): OAuthClientProvider {
+  const keep = (found: Findings): void => void Object.assign(findings, found);
 
   return {
     redirectUrl: plan.redirectUri,
@@ -143,8 +144,8 @@ function createProvider(plan: LoginPlan, state: string, draft: Draft): OAuthClie
       token_endpoint_auth_method: "none",
     },
     state: () => state,
-    clientInformation: () => draft.client,
-    codeVerifier: () => draft.verifier ?? "",
+    clientInformation: () => findings.client,
+    codeVerifier: () => findings.verifier ?? "",
     tokens: () => undefined,
     saveTokens: () => undefined,
     saveClientInformation: (client) => keep({ client }),

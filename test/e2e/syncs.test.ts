@@ -93,6 +93,28 @@ describe.skipIf(!CAN_FAULT_DISK)("syncs", () => {
     },
   );
 
+  test("a hook before a step does not run until the last step's results are on disk", async ({
+    api,
+    disk,
+    home,
+    model,
+  }) => {
+    home.configure({ hooks: { before_generation: [{ command: "echo step >> steps.txt" }] } });
+    const command = "touch started; until [ -e go ]; do sleep 0.02; done";
+    model.queue(calls("execute", { command }), "Done.");
+    const id = await api.create();
+    const { turn_id } = await api.send(id, "go");
+    await eventually(() => home.has("started"));
+
+    await hold(disk, 1, () => home.write("go", ""));
+    await home.run(["sessions", "list"]);
+    expect(home.read("steps.txt")).toBe("step\n");
+
+    disk.set({});
+    expect((await api.wait(id, turn_id)).status).toBe("answered");
+    expect(home.read("steps.txt")).toBe("step\nstep\n");
+  });
+
   test("saving a memory syncs nothing on the main thread", async ({ api, disk }) => {
     const before = disk.listBlockingSyncs();
 

@@ -1,28 +1,26 @@
 import { basename } from "node:path";
 import * as routes from "../../contract/routes/files.ts";
 import { addAttachment } from "../../service/files/attachments.ts";
+import { openFile, saveFile } from "../../service/files/content.ts";
+import * as listing from "../../service/files/list.ts";
+import * as folders from "../../service/folders.ts";
+import { createFileResponse } from "../file-response.ts";
 import { handle } from "../handler.ts";
-
-const loadContent = () => import("../../service/files/content.ts");
 
 function splitEtags(header: string | undefined): string[] | undefined {
   return header?.split(",").map((etag) => etag.trim());
 }
 
-export const listFiles = handle(routes.listFiles, async (call) => {
-  const list = await import("../../service/files/list.ts");
-  return list.listFiles(call, call.params.id, call.query);
-});
+export const listFiles = handle(routes.listFiles, (call) =>
+  listing.listFiles(call, call.params.id, call.query),
+);
 
-export const listFolderFiles = handle(routes.listFolderFiles, async (call) => {
-  const list = await import("../../service/files/list.ts");
-  return list.listFolderFiles(call, call.query);
-});
+export const listFolderFiles = handle(routes.listFolderFiles, (call) =>
+  listing.listFolderFiles(call, call.query),
+);
 
 export const downloadFile = handle(routes.downloadFile, async (call) => {
   const { api, params, query } = call;
-  const { openFile } = await loadContent();
-  const { createFileResponse } = await import("../file-response.ts");
 
   const ifMatch = splitEtags(call.getHeader("if-match"));
   const file = await openFile(api, params.id, query.path, { ifMatch });
@@ -34,7 +32,6 @@ export const downloadFile = handle(routes.downloadFile, async (call) => {
 
 export const uploadFile = handle(routes.uploadFile, async (call) => {
   const { api, params, query, body } = call;
-  const { saveFile } = await loadContent();
 
   const entry = await saveFile(api, params.id, query.path, body, {
     ifMatch: splitEtags(call.getHeader("if-match")),
@@ -48,12 +45,11 @@ export const uploadAttachment = handle(routes.uploadAttachment, ({ api, params, 
   addAttachment(api.store, params.id, query.name, body),
 );
 
-export const listFolders = handle(routes.listFolders, async (call) => {
-  const folders = await import("../../service/folders.ts");
-  return folders.listFolders(call, call.query);
-});
+export const listFolders = handle(routes.listFolders, (call) =>
+  folders.listFolders(call, call.query),
+);
 
 export const getBranch = handle(routes.getBranch, async (call) => {
-  const folders = await import("../../service/folders.ts");
-  return { branch: (await folders.findBranch(call, call.query.dir)) ?? null };
+  const branch = await folders.findBranch(call, call.query.dir);
+  return { branch: branch ?? null };
 });

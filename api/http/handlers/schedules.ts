@@ -1,41 +1,39 @@
 import * as routes from "../../contract/routes/schedules.ts";
+import * as runs from "../../service/schedules/runs.ts";
+import * as schedules from "../../service/schedules/schedules.ts";
 import { handle } from "../handler.ts";
 
-// Loaded on first use, since every local command loads this file.
-const loadSchedules = () => import("../../service/schedules/schedules.ts");
-const loadRuns = () => import("../../service/schedules/runs.ts");
-
-export const createSchedule = handle(routes.createSchedule, async (call) => {
+export const createSchedule = handle(routes.createSchedule, (call) => {
   const { api, body, by, credential, receipt } = call;
   const maker = { by, token_id: credential?.id, token_file: credential?.file };
-  return (await loadSchedules()).createSchedule(api, body, maker, receipt);
+  return schedules.createSchedule(api, body, maker, receipt);
 });
 
-export const listSchedules = handle(routes.listSchedules, async (call) =>
-  (await loadSchedules()).listSchedules(call, call.query),
+export const listSchedules = handle(routes.listSchedules, (call) =>
+  schedules.listSchedules(call, call.query),
 );
 
-export const getSchedule = handle(routes.getSchedule, async (call) =>
-  (await loadSchedules()).getSchedule(call, call.params.id),
+export const getSchedule = handle(routes.getSchedule, (call) =>
+  schedules.getSchedule(call, call.params.id),
 );
 
-export const updateSchedule = handle(routes.updateSchedule, async (call) =>
-  (await loadSchedules()).updateSchedule(call, call.params.id, call.body),
+export const updateSchedule = handle(routes.updateSchedule, (call) =>
+  schedules.updateSchedule(call, call.params.id, call.body),
 );
 
 export const deleteSchedule = handle(routes.deleteSchedule, async (call) => {
-  await (await loadSchedules()).deleteSchedule(call, call.params.id);
+  await schedules.deleteSchedule(call, call.params.id);
   return undefined;
 });
 
-export const runSchedule = handle(routes.runSchedule, async (call) =>
-  (await loadRuns()).runNow(call, call.params.id, call.query.wait),
+export const runSchedule = handle(routes.runSchedule, (call) =>
+  runs.runNow(call, call.params.id, call.query.wait),
 );
 
-export const listScheduleRuns = handle(routes.listScheduleRuns, async (call) =>
-  (await loadRuns()).listRuns(call, call.params.id, call.query),
+export const listScheduleRuns = handle(routes.listScheduleRuns, (call) =>
+  runs.listRuns(call, call.params.id, call.query),
 );
 
-export const getScheduleRun = handle(routes.getScheduleRun, async (call) =>
-  (await loadRuns()).getRun(call, call.params.id, call.params.number, call.query.wait),
+export const getScheduleRun = handle(routes.getScheduleRun, (call) =>
+  runs.getRun(call, call.params.id, call.params.number, call.query.wait),
 );

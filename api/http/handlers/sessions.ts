@@ -2,6 +2,7 @@ import * as routes from "../../contract/routes/sessions.ts";
 import { BUILT_IN_COMMANDS } from "../../contract/slash-commands.ts";
 import * as listing from "../../service/list-sessions.ts";
 import { paginateArray } from "../../service/paging.ts";
+import { listFolderCommands, listSessionCommands } from "../../service/project.ts";
 import * as removal from "../../service/remove-session.ts";
 import * as sessions from "../../service/sessions.ts";
 import * as starting from "../../service/start-session.ts";
@@ -55,7 +56,6 @@ export const getSessionStats = handle(routes.getSessionStats, ({ api, params }) 
 );
 
 export const listCommands = handle(routes.listCommands, async ({ api, params, query }) => {
-  const { listSessionCommands } = await import("../../service/project.ts");
   return paginateArray(await listSessionCommands(api, params.id), query);
 });
 
@@ -63,6 +63,5 @@ export const listBuiltInCommands = handle(routes.listBuiltInCommands, async (cal
   const { query } = call;
   if (query.dir === undefined) return paginateArray(BUILT_IN_COMMANDS, query);
 
-  const { listFolderCommands } = await import("../../service/project.ts");
   return paginateArray(await listFolderCommands(call, query.dir), query);
 });

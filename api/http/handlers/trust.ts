@@ -1,16 +1,15 @@
 import * as routes from "../../contract/routes/trust.ts";
+import * as project from "../../service/project.ts";
 import { handle } from "../handler.ts";
 
-const loadService = () => import("../../service/project.ts");
-
-export const getTrust = handle(routes.getTrust, async ({ api, query }) =>
-  (await loadService()).getTrust(api, query.dir),
+export const getTrust = handle(routes.getTrust, ({ api, query }) =>
+  project.getTrust(api, query.dir),
 );
 
-export const trustProject = handle(routes.trustProject, async (call) =>
-  (await loadService()).trustProject(call, call.body),
+export const trustProject = handle(routes.trustProject, (call) =>
+  project.trustProject(call, call.body),
 );
 
-export const revokeTrust = handle(routes.revokeTrust, async ({ api, query }) =>
-  (await loadService()).revokeTrust(api, query.dir),
+export const revokeTrust = handle(routes.revokeTrust, ({ api, query }) =>
+  project.revokeTrust(api, query.dir),
 );

@@ -1,7 +1,5 @@
 import * as routes from "../../contract/routes/usage.ts";
+import { reportUsage } from "../../service/usage/report.ts";
 import { handle } from "../handler.ts";
 
-export const getUsage = handle(routes.getUsage, async (call) => {
-  const { reportUsage } = await import("../../service/usage/report.ts");
-  return reportUsage(call, call.query);
-});
+export const getUsage = handle(routes.getUsage, (call) => reportUsage(call, call.query));

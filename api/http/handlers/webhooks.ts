@@ -1,7 +1,8 @@
 import * as routes from "../../contract/routes/webhooks.ts";
+import { sendTest } from "../../service/notifications/send-test.ts";
 import { handle } from "../handler.ts";
 
 export const testWebhooks = handle(routes.testWebhooks, async (call) => {
-  const { sendTest } = await import("../../service/notifications/send-test.ts");
-  return { items: await sendTest(call, call.body.index), next_page_token: null };
+  const items = await sendTest(call, call.body.index);
+  return { items, next_page_token: null };
 });

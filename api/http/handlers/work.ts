@@ -1,5 +1,7 @@
 import * as changeRoutes from "../../contract/routes/changes.ts";
 import * as routes from "../../contract/routes/work.ts";
+import { openBundle } from "../../service/work/bundle.ts";
+import { openMergeBundle, openPatch, readSessionDiff } from "../../service/work/changes.ts";
 import type { WorkDownload } from "../../service/work/download.ts";
 import { createStreamResponse, getInertHeaders } from "../download.ts";
 import { type HttpCall, handle } from "../handler.ts";
@@ -7,31 +9,26 @@ import { type HttpCall, handle } from "../handler.ts";
 /** Proxies allow a response only a few KiB of headers. */
 const MAX_LEFT_OUT_CHARACTERS = 2000;
 
-const loadChanges = () => import("../../service/work/changes.ts");
-
 export const getSessionDiff = handle(
   changeRoutes.getSessionDiff,
   async ({ api, params, query }) => {
-    const { readSessionDiff } = await loadChanges();
-    return { session_id: params.id, ...(await readSessionDiff(api, params.id, query.path)) };
+    const diff = await readSessionDiff(api, params.id, query.path);
+    return { session_id: params.id, ...diff };
   },
 );
 
 export const getPatch = handle(routes.getPatch, async (call) => {
   const { api, params, query } = call;
-  const { openPatch } = await loadChanges();
   return respond(call, await openPatch(api, params.id, query.turn_id), `${params.id}.patch`);
 });
 
 export const getMergeBundle = handle(routes.getMergeBundle, async (call) => {
   const { api, params, query } = call;
-  const { openMergeBundle } = await loadChanges();
   return respond(call, await openMergeBundle(api, params.id, query.turn_id), `${params.id}.bundle`);
 });
 
 export const getBundle = handle(routes.getBundle, async (call) => {
   const { api, params, query } = call;
-  const { openBundle } = await import("../../service/work/bundle.ts");
 
   const haves = query.have ? query.have.split(",") : [];
   return respond(call, await openBundle(api, params.id, haves), `${params.id}.bundle`);

@@ -46,6 +46,13 @@ export interface RefusalFields {
   obstacles?: string[];
 }
 
+/** A Refusal as it travels to another process or thread. */
+export interface RefusalData {
+  code: ProblemCode;
+  detail: string;
+  fields: RefusalFields;
+}
+
 /** An expected "no": a code for programs, and a sentence that names the cause and the way out. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
@@ -56,5 +63,13 @@ export class Refusal extends Error {
     readonly fields: RefusalFields = {},
   ) {
     super(detail);
+  }
+
+  static fromData({ code, detail, fields }: RefusalData): Refusal {
+    return new Refusal(code, detail, fields);
+  }
+
+  toData(): RefusalData {
+    return { code: this.code, detail: this.message, fields: this.fields };
   }
 }

@@ -9,7 +9,7 @@ async function runImport(): Promise<ImportReply> {
     return { imported: await importHere(createApi({ ...process.env }, "server"), workerData) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { refusal: { code: error.code, detail: error.message, fields: error.fields } };
+    return { refusal: error.toData() };
   }
 }
 

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { installRoot } from "../../runtime/launcher.ts";
 import type { Sender } from "../contract/events.ts";
-import { type ProblemCode, Refusal, type RefusalFields } from "../contract/refusal.ts";
+import { Refusal, type RefusalData } from "../contract/refusal.ts";
 import type { Api } from "../service/api.ts";
 import {
   type ImportedSession,
@@ -24,9 +24,7 @@ export interface ImportJob {
   by: Sender;
 }
 
-export type ImportReply =
-  | { imported: ImportedSession }
-  | { refusal: { code: ProblemCode; detail: string; fields: RefusalFields } };
+export type ImportReply = { imported: ImportedSession } | { refusal: RefusalData };
 
 /** Large imports run one at a time, since each takes several times its size in memory. */
 let lastImport: Promise<unknown> = Promise.resolve();
@@ -71,5 +69,5 @@ async function importInThread({ env }: Api, job: ImportJob): Promise<ImportedSes
   await thread.terminate();
 
   if ("imported" in reply) return reply.imported;
-  throw new Refusal(reply.refusal.code, reply.refusal.detail, reply.refusal.fields);
+  throw Refusal.fromData(reply.refusal);
 }

@@ -17,11 +17,9 @@ import {
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { isOutOfDescriptors } from "../base/descriptors.ts";
-import { errnoOf, messageOf } from "../base/errors.ts";
+import { errnoOf, hasErrorCode, messageOf } from "../base/errors.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { withLock } from "./file-lock.ts";
-
-const DISK_FULL_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 
 const fsyncAsync = promisify(fsync);
 
@@ -101,13 +99,13 @@ export function readIfPresent(path: string): string | undefined {
     if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     return readFileSync(path, "utf8");
   } catch (error) {
-    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return undefined;
+    if (hasErrorCode(error, "ENOENT", "ENOTDIR")) return undefined;
     throw error;
   }
 }
 
 export function isDiskFull(error: unknown): boolean {
-  return DISK_FULL_CODES.includes(errnoOf(error) ?? "");
+  return hasErrorCode(error, "ENOSPC", "EDQUOT", "EFBIG");
 }
 
 /** Whether an error comes from the machine's state at this moment, and says nothing of the work. */

@@ -1,4 +1,4 @@
-import { readSync } from "node:fs";
+import { readRange } from "./read-range.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 const LINE_FEED = 0x0a;
@@ -24,7 +24,7 @@ export function* readFileLines(fd: number, from: number, to: number): Generator<
   let position = from;
 
   while (position < to) {
-    const chunk = readChunk(fd, position, to);
+    const chunk = readRange(fd, position, Math.min(position + CHUNK_BYTES, to));
     if (chunk.length === 0) break;
 
     let index = 0;
@@ -48,10 +48,4 @@ export function* readFileLines(fd: number, from: number, to: number): Generator<
   if (pieces.length === 0) return;
   const text = Buffer.concat(pieces).toString();
   yield { text, start: lineStart, end: position, terminated: false };
-}
-
-function readChunk(fd: number, from: number, to: number): Buffer {
-  const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, to - from));
-  const bytesRead = readSync(fd, buffer, 0, buffer.length, from);
-  return buffer.subarray(0, bytesRead);
 }

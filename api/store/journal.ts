@@ -1,18 +1,10 @@
 import { randomUUID } from "node:crypto";
-import {
-  closeSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeSync,
-} from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { isOutOfDescriptors } from "../base/descriptors.ts";
 import { errnoOf } from "../base/errors.ts";
 import { FolderWatch } from "./folder-watch.ts";
+import { readRange } from "./read-range.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const ID_LENGTH = 36;
@@ -109,7 +101,7 @@ export class Journal {
     const fd = openSync(this.path, "r");
     try {
       const { size } = fstatSync(fd);
-      const header = readText(fd, 0, ID_LENGTH + 1);
+      const header = readRange(fd, 0, ID_LENGTH + 1).toString("latin1");
 
       const isAnotherFile = header !== position.header || size < position.offset;
       if (isAnotherFile) {
@@ -118,7 +110,7 @@ export class Journal {
         return "all";
       }
 
-      const lines = readText(fd, position.offset, size - position.offset).split("\n");
+      const lines = readRange(fd, position.offset, size).toString("latin1").split("\n");
       const unfinishedLine = lines.pop() ?? "";
       position.offset = size - unfinishedLine.length;
       return new Set(lines.map((line) => line.slice(-ID_LENGTH)));
@@ -145,10 +137,4 @@ export class Journal {
     });
     return () => watch.stop();
   }
-}
-
-function readText(fd: number, start: number, length: number): string {
-  const buffer = Buffer.allocUnsafe(length);
-  const bytesRead = readSync(fd, buffer, 0, length, start);
-  return buffer.toString("latin1", 0, bytesRead);
 }

@@ -1,6 +1,6 @@
 import { closeSync, fdatasyncSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { errnoOf, messageOf } from "../base/errors.ts";
+import { hasErrorCode, messageOf } from "../base/errors.ts";
 import { LOG_FORMAT, type SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { isIntact } from "./checksum.ts";
@@ -192,7 +192,7 @@ function syncForReading(path: string): void {
     fdatasyncSync(fd);
   } catch (error) {
     // A file system that takes no writes has none waiting, and may refuse to sync.
-    const isReadOnly = errnoOf(error) === "EROFS" || errnoOf(error) === "EINVAL";
+    const isReadOnly = hasErrorCode(error, "EROFS", "EINVAL");
     if (!isReadOnly) throw storageError(error);
   } finally {
     closeSync(fd);

@@ -3,7 +3,6 @@ import {
   fdatasync,
   ftruncateSync,
   openSync,
-  readSync,
   statSync,
   writeFileSync,
   writeSync,
@@ -15,6 +14,7 @@ import { Refusal } from "../contract/refusal.ts";
 import { addChecksum } from "./checksum.ts";
 import { replaceFile, storageError } from "./durable.ts";
 import { LogReader, type LogRecord } from "./log-reader.ts";
+import { readRange } from "./read-range.ts";
 import { drawOnReserve } from "./reserve.ts";
 import { SharedSync } from "./shared-sync.ts";
 
@@ -235,11 +235,6 @@ export class LogWriter extends LogReader {
 export function createReplacedError(path: string): Refusal {
   const detail = `${path} was replaced or changed while the session was awake. Try again.`;
   return new Refusal("unavailable", detail);
-}
-
-function readRange(fd: number, start: number, end: number): Buffer {
-  const bytes = Buffer.alloc(end - start);
-  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
 }
 
 function writeAt(fd: number, bytes: Buffer, position: number): void {

@@ -11,7 +11,7 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../base/errors.ts";
+import { errnoOf, hasErrorCode } from "../base/errors.ts";
 import { readIfPresent, storageError } from "./durable.ts";
 import { lockFile } from "./file-lock.ts";
 
@@ -55,7 +55,7 @@ export function findOwner(sessionDir: string): Owner | undefined {
     return undefined;
   } catch (error) {
     // No worker can hold a lock that cannot be opened. One that tries says why.
-    if (UNOPENABLE_CODES.includes(errnoOf(error) ?? "")) return undefined;
+    if (hasErrorCode(error, ...UNOPENABLE_CODES)) return undefined;
     throw error;
   }
 }
@@ -79,7 +79,7 @@ export function findSyncedSize(sessionDir: string, size: number): number | undef
     // The lock file is never synced itself, so what a dead worker left in it may be too little.
     return isProcessAlive(record.pid) && isLocked(path) ? synced : undefined;
   } catch (error) {
-    if (UNOPENABLE_CODES.includes(errnoOf(error) ?? "")) return undefined;
+    if (hasErrorCode(error, ...UNOPENABLE_CODES)) return undefined;
     throw error;
   }
 }

@@ -12,14 +12,13 @@ import { join } from "node:path";
 import { hasErrorCode } from "../base/errors.ts";
 import { isObject, parseJson } from "../base/json.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { isUuid } from "../session/ids.ts";
 import { readIfPresent, replaceFileAsync, syncPathAsync } from "./durable.ts";
 import { lockFile, withLock } from "./file-lock.ts";
 import { Journal } from "./journal.ts";
 import { removeTree } from "./remove-tree.ts";
 import { parseRun, parseSchedule, type StoredRun, type StoredSchedule } from "./schedule-file.ts";
 import type { Store } from "./store.ts";
-
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 /** A run's record is dropped once the schedule has this many newer ones. */
 export const KEPT_RUNS = 10_000;
@@ -55,13 +54,13 @@ export class ScheduleStore {
   }
 
   has(id: string): boolean {
-    return UUID.test(id) && existsSync(this.getPath(id));
+    return isUuid(id) && existsSync(this.getPath(id));
   }
 
   /** The names of the schedules' folders. A kill may have left one with no schedule in it. */
   ids(): string[] {
     if (!existsSync(this.folder)) return [];
-    return readdirSync(this.folder).filter((name) => UUID.test(name));
+    return readdirSync(this.folder).filter(isUuid);
   }
 
   /** Returns undefined for one that is gone. Throws `damaged` or `newer_format`. */

@@ -4,8 +4,9 @@
 import { cpSync, existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { hasErrorCode, ignoreMissing } from "../base/errors.ts";
+import { ignoreMissing } from "../base/errors.ts";
 import { blobId } from "./blobs.ts";
+import { isDiskFull } from "./durable.ts";
 
 const MAX_COPY_BYTES = 1024 * 1024;
 
@@ -21,7 +22,7 @@ export async function saveSeenCopy(sessionDir: string, path: string, bytes: Buff
     await mkdir(getFolder(sessionDir), { recursive: true, mode: 0o700 });
     await writeFile(join(getFolder(sessionDir), blobId(path)), bytes, { mode: 0o600 });
   } catch (error) {
-    if (!hasErrorCode(error, "ENOSPC", "EDQUOT", "EFBIG")) throw error;
+    if (!isDiskFull(error)) throw error;
   }
 }
 

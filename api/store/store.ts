@@ -12,6 +12,7 @@ import { dirname, join } from "node:path";
 import { hasErrorCode } from "../base/errors.ts";
 import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import { isUuid } from "../session/ids.ts";
 import { isDiskFull, storageError, syncPathAsync } from "./durable.ts";
 import { Journal } from "./journal.ts";
 import { writeNewLog } from "./log-writer.ts";
@@ -21,7 +22,6 @@ import { fillReserve } from "./reserve.ts";
 import { createNoSessionError, logPath, SessionView } from "./session-view.ts";
 import { SharedSync } from "./shared-sync.ts";
 
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const ID_PREFIX = /^[0-9a-f-]{1,35}$/;
 const MAX_CACHED_VIEWS = 256;
 
@@ -45,12 +45,12 @@ export class Store {
   }
 
   has(id: string): boolean {
-    return UUID.test(id) && existsSync(this.sessionDir(id));
+    return isUuid(id) && existsSync(this.sessionDir(id));
   }
 
   ids(): string[] {
     if (!existsSync(this.sessionsDir)) return [];
-    return readdirSync(this.sessionsDir).filter((name) => UUID.test(name));
+    return readdirSync(this.sessionsDir).filter(isUuid);
   }
 
   /**

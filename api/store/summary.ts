@@ -121,8 +121,8 @@ function summarizeUnreadable(
   error: unknown,
 ): Summary | undefined {
   const modifiedAt = statSync(view.dir, { throwIfNoEntry: false })?.mtime.toISOString();
-  const isGone = !modifiedAt || errnoOf(error) === "not_found";
-  if (isGone) return undefined;
+  const wasDeleted = error instanceof Refusal && error.code === "not_found";
+  if (!modifiedAt || wasDeleted) return undefined;
 
   const blankState = { ...emptyState(view.state.id), createdAt: modifiedAt, updatedAt: modifiedAt };
   const state = view.state.cursor > 0 ? view.state : blankState;

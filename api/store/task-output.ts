@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Task } from "../contract/tasks.ts";
+import { readTail } from "./read-range.ts";
 
 const TAIL_BYTES = 128 * 1024;
 
@@ -13,14 +14,5 @@ export function taskOutputPath(sessionDir: string, task: Task): string {
 export function taskOutputEnd(sessionDir: string, task: Task): string {
   const path = taskOutputPath(sessionDir, task);
   const size = statSync(path, { throwIfNoEntry: false })?.size;
-  if (!size) return "";
-
-  const buffer = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
-  const fd = openSync(path, "r");
-  try {
-    const bytesRead = readSync(fd, buffer, 0, buffer.length, size - buffer.length);
-    return buffer.toString("utf8", 0, bytesRead);
-  } finally {
-    closeSync(fd);
-  }
+  return size ? readTail(path, TAIL_BYTES) : "";
 }

@@ -63,9 +63,7 @@ export class Dispatcher {
       const worker = owner ?? (await (needsSolo ? this.startSolo(id) : this.pool.getShared()));
       const reply = worker && (await this.deliver(worker, id, order, worker === owner));
       if (reply?.result) return reply.result;
-      if (reply?.refusal) {
-        throw new Refusal(reply.refusal.code, reply.refusal.detail, reply.refusal.fields);
-      }
+      if (reply?.refusal) throw Refusal.fromData(reply.refusal);
 
       this.owners.delete(id);
       if (!reply) deaths++;

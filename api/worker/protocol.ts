@@ -3,7 +3,7 @@
 
 import type { Socket } from "node:net";
 import type { Delta } from "../contract/events.ts";
-import type { ProblemCode, RefusalFields } from "../contract/refusal.ts";
+import type { RefusalData } from "../contract/refusal.ts";
 import type { OrderResult } from "../engine/peers.ts";
 import type { Owner } from "../store/owner.ts";
 
@@ -30,7 +30,7 @@ export type Redirect = "moved" | "full" | "solo";
 /** Exactly one field is set. */
 export interface OrderReply {
   result?: OrderResult;
-  refusal?: { code: ProblemCode; detail: string; fields: RefusalFields };
+  refusal?: RefusalData;
   redirect?: Redirect;
 }
 

@@ -145,9 +145,7 @@ export class Worker implements Host {
       if (!(session instanceof HostedSession)) return { redirect: session };
       return await session.order(order);
     } catch (error) {
-      if (error instanceof Refusal) {
-        return { refusal: { code: error.code, detail: error.message, fields: error.fields } };
-      }
+      if (error instanceof Refusal) return { refusal: error.toData() };
 
       this.services.log.error({ session: id, err: error }, "order failed");
       const code = isPassingFault(error) ? "unavailable" : "internal";

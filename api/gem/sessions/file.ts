@@ -2,10 +2,8 @@
 
 import * as z from "zod";
 import { sha256Hex } from "../../base/hash.ts";
-import { uuidFrom } from "../../session/ids.ts";
+import { isUuid, uuidFrom } from "../../session/ids.ts";
 import { parseFilePart } from "../../session/session-file.ts";
-
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 export type GemSession = z.infer<ReturnType<typeof createSessionSchema>>;
 export type GemMessage = GemSession["messages"][number];
@@ -17,8 +15,8 @@ export function parseGemFile(value: unknown): GemSession {
 
 /** The gem's ids are UUIDs, though it takes other names too. One name always gives the same id. */
 export function toSessionId(name: string): string {
-  if (UUID.test(name)) return name.toLowerCase();
-  return uuidFrom(sha256Hex(name));
+  const lowered = name.toLowerCase();
+  return isUuid(lowered) ? lowered : uuidFrom(sha256Hex(name));
 }
 
 /** Is made on first use, because building a schema is slow and few commands need this one. */

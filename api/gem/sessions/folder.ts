@@ -1,22 +1,15 @@
 // Finds the samagotchi gem's session files and what it keeps beside them. It only reads.
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  statSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseJson } from "../../base/json.ts";
 import { decodeText } from "../../base/text-file.ts";
 import { readIfPresent } from "../../store/durable.ts";
+import { readTail } from "../../store/read-range.ts";
 
 export { IMPORT_BYTES } from "../../contract/limits.ts";
 
 const IMAGE_NAME = /^[0-9a-f]{16}\.(png|jpe?g|gif|webp)$/;
+/** A session's settings follow its messages, so a long file need not be read whole. */
 const TAIL_BYTES = 16 * 1024;
 
 /** Lists the `.json` files in a folder, such as the gem's `sessions`. */
@@ -77,23 +70,11 @@ function readChains(sessionsDir: string): Map<string, string> {
     // It may be a link to nothing.
     if (!existsSync(path)) continue;
 
-    const earlier = /\n {2}"continues": ("[^\n]*?")/.exec(readTail(path))?.[1];
+    const tail = readTail(path, TAIL_BYTES);
+    const earlier = /\n {2}"continues": ("[^\n]*?")/.exec(tail)?.[1];
     if (earlier && !nextLinks.has(earlier)) nextLinks.set(earlier, basename(path, ".json"));
   }
   return nextLinks;
-}
-
-/** A session's settings follow its messages, so a long file need not be read whole. */
-function readTail(path: string): string {
-  const fd = openSync(path, "r");
-  try {
-    const tail = Buffer.alloc(TAIL_BYTES);
-    const start = Math.max(0, fstatSync(fd).size - TAIL_BYTES);
-    const bytesRead = readSync(fd, tail, 0, TAIL_BYTES, start);
-    return tail.toString("utf8", 0, bytesRead);
-  } finally {
-    closeSync(fd);
-  }
 }
 
 /** Returns each image in base64, by the name that the gem's messages use for it. */

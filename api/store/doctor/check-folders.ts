@@ -3,7 +3,7 @@
 import { chmodSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { errnoOf } from "../../base/errors.ts";
+import { hasErrorCode } from "../../base/errors.ts";
 import { blobFolder } from "../blobs.ts";
 import { readIfPresent } from "../durable.ts";
 import type { Store } from "../store.ts";
@@ -75,9 +75,7 @@ function isDeadSocket(path: string): Promise<boolean> {
       socket.destroy();
       resolve(false);
     });
-    socket.on("error", (error) => {
-      resolve(errnoOf(error) === "ECONNREFUSED" || errnoOf(error) === "ENOENT");
-    });
+    socket.on("error", (error) => resolve(hasErrorCode(error, "ECONNREFUSED", "ENOENT")));
   });
 }
 
@@ -93,7 +91,7 @@ function listFolder(folder: string): string[] {
     return readdirSync(folder);
   } catch (error) {
     // A session's folder that cannot be read is reported with the session.
-    if (["ENOENT", "ENOTDIR", "EACCES"].includes(errnoOf(error) ?? "")) return [];
+    if (hasErrorCode(error, "ENOENT", "ENOTDIR", "EACCES")) return [];
     throw error;
   }
 }

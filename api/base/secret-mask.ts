@@ -19,7 +19,7 @@ const TOKEN_NAME = "chi token";
 const UNFINISHED_TOKEN = /^(c|ch|chi|chi_[0-9a-f]*)$/;
 
 /** Returns what stands in place of the secret with this name. */
-export function formatMask(name: string): string {
+function formatMask(name: string): string {
   return `[secret: ${name}]`;
 }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { openEnum } from "./common.ts";
 import { PROBLEMS } from "./refusal.ts";
 
-export const RESTART_HOLDS = [
+const RESTART_HOLDS = [
   "not_running",
   "unsupported",
   "starting",

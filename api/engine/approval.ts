@@ -35,8 +35,8 @@ export async function approveCall(
   const { session } = run;
 
   // A plugin's tool runs outside the sandbox.
-  const isPlugins = session.tools().get(call.name)?.fromPlugin;
-  const isBuiltIn = BUILT_IN_TOOLS.includes(call.name) && !isPlugins;
+  const isFromPlugin = session.tools().get(call.name)?.fromPlugin;
+  const isBuiltIn = BUILT_IN_TOOLS.includes(call.name) && !isFromPlugin;
   const runsInSandbox = isBuiltIn && !prepared.effects.leavesSandbox;
   const guarded: GuardedCall = {
     tool: call.name,

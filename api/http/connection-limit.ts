@@ -61,8 +61,9 @@ export class ConnectionLimit {
   private forget(connection: Connection): void {
     this.anonymous.delete(connection);
     this.idle.delete(connection);
-    if (this.byAddress.get(connection.address) === connection)
+    if (this.byAddress.get(connection.address) === connection) {
       this.byAddress.delete(connection.address);
+    }
   }
 }
 

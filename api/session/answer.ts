@@ -42,7 +42,7 @@ export function decideAnswer(
 }
 
 /** Returns the effect of the chosen option. An answer that chooses none denies. */
-export function effectOf(question: Pick<Question, "options" | "effects">, answer: Answer): string {
+function effectOf(question: Pick<Question, "options" | "effects">, answer: Answer): string {
   const index = question.options.indexOf(answer.options?.[0] ?? "");
   return question.effects[index] ?? "deny";
 }

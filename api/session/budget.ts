@@ -5,7 +5,7 @@ import type { Budget } from "../contract/unattended.ts";
 import { getModelUse } from "./ledger.ts";
 import type { SessionState, Spending } from "./state.ts";
 
-export const BUDGET_KEYS = ["cost", "tokens", "steps", "seconds"] as const;
+const BUDGET_KEYS = ["cost", "tokens", "steps", "seconds"] as const;
 export type BudgetKey = (typeof BUDGET_KEYS)[number];
 
 /** Returns the budget that keeps to both of two, or nothing if neither limits anything. */

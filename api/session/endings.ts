@@ -48,8 +48,9 @@ function describeCause({ status, detail = "", by }: Ending): string | undefined 
     case "failed":
       return `The last turn failed before you finished. ${cause}`.trimEnd();
     case "canceled":
-      if (by)
+      if (by) {
         return `${nameSender(by)} cancelled the last turn. Do not go on with it unless asked.`;
+      }
       return `chi cancelled the last turn; the user did not. ${cause}`.trimEnd();
     case "stopped":
       return `${nameSender(by)} stopped the session during the last turn.`;

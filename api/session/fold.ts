@@ -128,7 +128,7 @@ const FOLDS: Folds = {
     if (state.inbox.length > 0) {
       state.inbox = state.inbox.filter((entry) => entry.message.id !== message.id);
     }
-    if (message.kind === "turn_note") state.noted = true;
+    if (message.kind === "turn_note") state.hasUnansweredNote = true;
     recordInput(state, event);
     updatePreview(state, message);
   },
@@ -204,7 +204,7 @@ const FOLDS: Folds = {
     const last = undone.endSeq ?? event.seq;
     undone.undoneMessages = state.messages.filter((seq) => seq >= first && seq <= last);
     state.messages = state.messages.filter((seq) => seq < first || seq > last);
-    state.noted = false;
+    state.hasUnansweredNote = false;
   },
 };
 
@@ -296,7 +296,7 @@ function foldReply(state: SessionState, event: SessionEvent<"message.added">): v
   const { turn, totals } = state;
   const { usage, timing, interrupted, tool_calls } = event.message;
 
-  state.noted = false;
+  state.hasUnansweredNote = false;
   state.liveTextResetSeq = event.seq;
   totals.steps++;
 

@@ -20,7 +20,7 @@ export interface WaitPoint {
 }
 
 /** Returns the index of the first number above `floor` in an ascending list, by binary search. */
-export function firstAbove(ascending: readonly number[], floor: number): number {
+function firstAbove(ascending: readonly number[], floor: number): number {
   let low = 0;
   let high = ascending.length;
 

@@ -10,7 +10,7 @@ const COMMAND_LOST = "Its worker died while the command ran. It was not run agai
 export interface Recovery {
   drafts: EventDraft[];
   /** The turn may be what killed its last two workers, so it must not share the next. */
-  alone: boolean;
+  isSuspect: boolean;
 }
 
 /**
@@ -24,14 +24,14 @@ export function planRecovery(state: SessionState, silentMs: number): Recovery {
 
   // A turn that waits for an answer, or is paused, has lost nothing.
   const { turn } = state;
-  if (!turn || state.question?.question.turn_id === turn.id) return { drafts, alone: false };
-  if (turn.outage?.pausedUntil) return { drafts, alone: false };
+  if (!turn || state.question?.question.turn_id === turn.id) return { drafts, isSuspect: false };
+  if (turn.outage?.pausedUntil) return { drafts, isSuspect: false };
 
   const reason = findReasonNotToResume(turn, silentMs);
-  if (reason) return { drafts: [...drafts, ...endAsLost(turn.id, reason)], alone: false };
+  if (reason) return { drafts: [...drafts, ...endAsLost(turn.id, reason)], isSuspect: false };
 
   drafts.push({ type: "turn.resumed", turn_id: turn.id });
-  return { drafts, alone: turn.resumes === MAX_RESUMES - 1 };
+  return { drafts, isSuspect: turn.resumes === MAX_RESUMES - 1 };
 }
 
 function findReasonNotToResume(turn: ActiveTurn, silentMs: number): string | undefined {

@@ -14,7 +14,7 @@ const MAX_INBOX_CHARACTERS = 4 * LIMITS.prompt_bytes;
 /** A message for a session. */
 export interface Send extends OrderFields<"send"> {
   /** Set when the prompt is a command, which either waits its turn or runs beside the turn. */
-  command?: "turn" | "aside";
+  command?: "turn" | "side";
 }
 
 /** Context for the model, which starts no turn. */
@@ -26,7 +26,7 @@ export function decideSend(state: SessionState, send: Send): EventDraft[] {
   const message = createMessage(send);
   const input = { turn_id: newId("t"), message, by, receipt };
 
-  if (command === "aside") return [{ type: "command.started", ...input }];
+  if (command === "side") return [{ type: "command.started", ...input }];
   if (send.unless_busy) checkNotBusy(state, { queue: delivery === "queue" });
 
   const { output_schema, budget, until, until_rounds, schedule } = send;
@@ -71,7 +71,7 @@ function createMessage({ prompt, kind, source, images, files }: Send): Message {
   return message;
 }
 
-/** Only plain text can join a running turn. */
+/** Only text and attached files can join a running turn. */
 function needsOwnTurn(send: Send): boolean {
   if (send.budget || send.until) return true;
 

@@ -130,7 +130,7 @@ export interface SessionState {
   /** The denials that the next ending will carry, by their `asked_by`. */
   denials: Map<string, Denial>;
   /** A turn note has been left since the model last spoke. */
-  noted: boolean;
+  hasUnansweredNote: boolean;
   /** Live text from a generation that began before this `seq` is out of date. */
   liveTextResetSeq: number;
 
@@ -174,7 +174,7 @@ export function emptyState(id: string): SessionState {
     messages: [],
     warnings: [],
     denials: new Map(),
-    noted: false,
+    hasUnansweredNote: false,
     liveTextResetSeq: 0,
     receipts: new Map(),
     totals: {

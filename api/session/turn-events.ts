@@ -106,7 +106,7 @@ export function endTurn(
   if (reply) events.push(reply);
 
   const note = explainEnding(state, ending);
-  const failedAgain = ending.status === "failed" && state.noted && !reply;
+  const failedAgain = ending.status === "failed" && state.hasUnansweredNote && !reply;
   if (note && !turn.isCommand && !failedAgain) events.push(turnNote(turn_id, note));
 
   const usage = turn.isCommand ? undefined : addUsage(turn.usage, reply?.message.usage);

@@ -30,8 +30,9 @@ export function savedRules(
 ): { bundle: string; rules: Record<string, string> } | undefined {
   return readJournal(openJournal(bundles), (json) => {
     const { bundle, rules }: Record<string, unknown> = Object(json);
-    if (typeof bundle !== "string" || typeof rules !== "object" || !rules)
+    if (typeof bundle !== "string" || typeof rules !== "object" || !rules) {
       throw new Error("It is misshapen.");
+    }
     return {
       bundle,
       rules: Object.fromEntries(Object.entries(rules).map(([name, text]) => [name, String(text)])),

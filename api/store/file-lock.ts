@@ -16,10 +16,10 @@ export function lockFile(path: string, { shared = false } = {}): number | undefi
 export async function withLock<T>(
   path: string,
   work: () => T | Promise<T>,
-  patienceMs = 30_000,
+  timeoutMs = 30_000,
 ): Promise<T> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const deadline = Date.now() + patienceMs;
+  const deadline = Date.now() + timeoutMs;
   for (let pause = 1; Date.now() < deadline; pause = Math.min(pause * 2, 50)) {
     const fd = lockFile(path);
     if (fd === undefined) {

@@ -308,8 +308,8 @@ export class Tokens {
       mkdirSync(this.stateDir, { recursive: true, mode: 0o700 });
       if (statSync(this.stateDir).mode & 0o077) chmodSync(this.stateDir, 0o700);
     } catch (error) {
-      const diskFull = storageError(error);
-      if (diskFull instanceof Refusal) throw diskFull;
+      const explained = storageError(error);
+      if (explained instanceof Refusal) throw explained;
 
       const detail = `chi cannot use its state folder (${messageOf(error)}). Set XDG_STATE_HOME.`;
       throw new Refusal("bad_config", detail);

@@ -140,12 +140,17 @@ export class WorkerConnection {
   }
 
   /** Workers of every version answer this order at once, and do nothing, as it names no session. */
-  private ping(): Promise<unknown> {
+  private ping(): Promise<void> {
     const id = ++this.lastId;
     sendLine(this.socket, { op: "order", id, session: "", order: { type: "release" } });
     this.watchdog.start();
 
-    return new Promise((resolve) => this.pending.set(id, () => resolve(this.pending.delete(id))));
+    return new Promise((resolve) => {
+      this.pending.set(id, () => {
+        this.pending.delete(id);
+        resolve();
+      });
+    });
   }
 
   private waitForReply(id: number): Promise<OrderReply | undefined> {

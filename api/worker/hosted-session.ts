@@ -198,12 +198,12 @@ export class HostedSession {
     return planRecovery(agent.state, Date.now() - lock.lastHeartbeat);
   }
 
-  private needsOwnWorker({ alone }: Recovery): boolean {
-    return alone || this.agent.features.some((feature) => feature.needsOwnWorker?.());
+  private needsOwnWorker({ isSuspect }: Recovery): boolean {
+    return isSuspect || this.agent.features.some((feature) => feature.needsOwnWorker?.());
   }
 
-  private open({ drafts, alone }: Recovery): void {
-    this.isSuspect = alone;
+  private open({ drafts, isSuspect }: Recovery): void {
+    this.isSuspect = isSuspect;
 
     const { size, durable } = this.agent.writer;
     this.lock.announce(this.host.self, durable === size ? size : undefined);

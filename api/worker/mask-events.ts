@@ -69,7 +69,8 @@ function maskQuestion(question: Question, mask: SecretMask): Question {
   const masked = { ...question, text: mask.maskText(question.text) };
 
   const { approval } = question;
-  if (approval?.preview)
+  if (approval?.preview) {
     masked.approval = { ...approval, preview: mask.maskText(approval.preview) };
+  }
   return masked;
 }

@@ -186,7 +186,7 @@ function startSideCommand(
   order: Send,
   work: (turnId: string, signal: AbortSignal) => Promise<string>,
 ): Accepted {
-  const [started] = agent.commit(decideSend(agent.state, { ...order, command: "aside" }));
+  const [started] = agent.commit(decideSend(agent.state, { ...order, command: "side" }));
   const turnId = started?.turn_id ?? "";
 
   agent.scheduler.runSideCommand(turnId, (signal) => work(turnId, signal));

@@ -124,7 +124,7 @@ const step = (name, argument) => fc.tuple(fc.constant(name), argument);
 const sending = some({
   delivery: fc.constantFrom("steer", "queue", "cut"),
   unless_busy: fc.boolean(),
-  command: fc.constantFrom(undefined, undefined, "turn", "aside"),
+  command: fc.constantFrom(undefined, undefined, "turn", "side"),
   kind: fc.constantFrom(undefined, "report"),
   output_schema: fc.constantFrom(undefined, {}),
 });

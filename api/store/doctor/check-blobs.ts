@@ -32,8 +32,8 @@ export function removeLostBlobs(event: SessionEvent, intact: ReadonlySet<string>
   if (listBlobIds(event).every((id) => intact.has(id))) return event;
 
   const { images = [], files = [], output_id, text } = event.message;
-  const kept = images.filter((image) => intact.has(image.id));
-  const lost = images.filter((image) => !intact.has(image.id));
+  const keptImages = images.filter((image) => intact.has(image.id));
+  const lostImages = images.filter((image) => !intact.has(image.id));
   const keptFiles = files.filter((file) => intact.has(file.sha256));
   const lostFiles = files.filter((file) => !intact.has(file.sha256));
 
@@ -41,11 +41,11 @@ export function removeLostBlobs(event: SessionEvent, intact: ReadonlySet<string>
     ...event.message,
     text: [
       text,
-      ...lost.map((image) => `[image lost: ${image.name}]`),
+      ...lostImages.map((image) => `[image lost: ${image.name}]`),
       ...lostFiles.map((file) => `[file lost: ${file.name}]`),
     ].join("\n"),
     files: keptFiles.length > 0 ? keptFiles : undefined,
-    images: kept.length > 0 ? kept : undefined,
+    images: keptImages.length > 0 ? keptImages : undefined,
     output_id: intact.has(output_id ?? "") ? output_id : undefined,
   };
   return { ...event, message };

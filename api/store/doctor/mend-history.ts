@@ -116,12 +116,12 @@ function isCallOutsideTurn({ turn_id, message }: SessionEvent<"message.added">):
 
 /** Whether the event belongs to a turn whose start has not been seen. */
 function lacksTurnStart(
-  { turn, sideCommands: asides }: SessionState,
+  { turn, sideCommands }: SessionState,
   { type, turn_id }: SessionEvent,
 ): boolean {
   const needsTurn = ["message.added", "message.queued", "question.asked"].includes(type);
   if (!needsTurn || turn_id === undefined) return false;
-  return turn_id !== turn?.id && !asides.has(turn_id);
+  return turn_id !== turn?.id && !sideCommands.has(turn_id);
 }
 
 function endPreviousTurn(state: SessionState, event: SessionEvent): EventDraft[] {

@@ -1,5 +1,4 @@
-// The one place where the command line reaches into the server's code. What is exported directly
-// loads at every start, so it must be small; the rest has a function that loads it.
+// The one place where the command line reaches into the server's code.
 import type { FetchInit, FetchResponse, UploadInit } from "chi-sdk";
 import type { Env } from "../api/base/env.ts";
 import type { Reply } from "../api/http/handler.ts";

@@ -1,5 +1,8 @@
 import pTimeout from "p-timeout";
 
+/** `setTimeout` fires at once when it is given more than this. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** What work under a time limit is given. */
 export interface Clock {
   /** Aborts when the work is over, in whatever way. */

@@ -107,7 +107,7 @@ async function judgeCall(
   const toolNames = [...session.tools().keys()];
 
   const judgement = await guardrails.judge(guarded, toolNames).catch(denyIfConfigIsBroken);
-  if (judgement.slips) warnOfMisspeltRules(run, judgement.slips);
+  if (judgement.typos) warnOfMisspeltRules(run, judgement.typos);
 
   if (guarded.effects.leavesSandbox && session.state.setup.token_limits) {
     const reason = "a confined token's session never leaves its sandbox";

@@ -9,7 +9,7 @@ import { matchRules } from "./match-rules.ts";
 import { formatOverview } from "./overview.ts";
 import type { GuardrailSettings, Rule } from "./rules/rule.ts";
 import { findDisabledReason, RuleBook } from "./rules/rule-book.ts";
-import { toolSlips } from "./rules/tool-names.ts";
+import { findToolTypos } from "./rules/tool-names.ts";
 import type {
   GuardedCall,
   GuardrailOptions,
@@ -53,7 +53,7 @@ export class Guardrails {
     const judgement = decide(actions, matches, approvals);
 
     if (!call.sessionId) judgement.scopes = judgement.scopes.filter((scope) => scope !== "session");
-    if (tools && judgement.verdict === "allow") judgement.slips = findTyposInRules(rules, tools);
+    if (tools && judgement.verdict === "allow") judgement.typos = findTyposInRules(rules, tools);
     return judgement;
   }
 
@@ -104,7 +104,7 @@ export class Guardrails {
   /**
    * Returns a warning for each rule that seems to misspell one of `tools`, and so guards nothing.
    */
-  slips(tools: readonly string[]): string[] {
+  findTypos(tools: readonly string[]): string[] {
     return findTyposInRules(this.book.current(this.settings).rules, tools);
   }
 
@@ -147,7 +147,7 @@ function selectActive(rules: Rule[], settings: GuardrailSettings, names: ModelNa
 
 function findTyposInRules(rules: readonly Rule[], tools: readonly string[]): string[] {
   return rules.flatMap((rule) => {
-    const typos = rule.tools ? toolSlips(rule.tools, tools) : [];
+    const typos = rule.tools ? findToolTypos(rule.tools, tools) : [];
     return typos.map((typo) => `The guardrail rule ${rule.id} ${typo}`);
   });
 }

@@ -76,7 +76,7 @@ export interface Judgement {
   /** Each simple command or path that was judged. */
   parts: JudgedPart[];
   /** A sentence for each rule whose misspelt `tool` may be why the call passes. */
-  slips?: string[];
+  typos?: string[];
 }
 
 /** A rule as `/guardrails` lists it. */

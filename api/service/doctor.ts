@@ -97,7 +97,7 @@ async function checkConfig(
 
     const guardrails = await lazyGuardrails(config, env)();
     errors.push(...guardrails.mistakes());
-    warnings.push(...guardrails.slips(BUILT_IN_TOOLS));
+    warnings.push(...guardrails.findTypos(BUILT_IN_TOOLS));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     errors.push(error.message);

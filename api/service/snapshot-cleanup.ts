@@ -15,7 +15,7 @@ async function loadCollector(stateDir: string) {
 /** Removes what only deleted sessions needed. A store that stays in use waits for the next time. */
 export async function releaseSnapshots(stateDir: string, env: Env): Promise<void> {
   const collector = await loadCollector(stateDir);
-  await collector?.collectStaleStores({ stateDir, env, patienceMs: LOCK_TIMEOUT_MS });
+  await collector?.collectStaleStores({ stateDir, env, waitMs: LOCK_TIMEOUT_MS });
 }
 
 /** For `chi doctor`: the stores that a kill or an older version left uncollected. */

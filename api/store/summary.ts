@@ -21,6 +21,13 @@ export interface Summary {
   first_prompt?: string;
 }
 
+const BEHIND = "@behind";
+
+/** Whether a live worker has written more than this summary covers, and is about to sync it. */
+export function isBehind({ log }: Summary): boolean {
+  return log.endsWith(BEHIND);
+}
+
 export function summaryPath(sessionDir: string): string {
   return join(sessionDir, "summary.json");
 }
@@ -101,7 +108,7 @@ export function loadSummary(
     view.refresh();
 
     // The rest of the log will reach the disk with no change of stamp, so this gets another.
-    if (view.log.isBehind) return summarize(view, `${view.log.size}@behind`);
+    if (view.log.isBehind) return summarize(view, `${view.log.size}${BEHIND}`);
 
     const summary = summarize(view, stamp);
     if (!cachedView) saveSummary(sessionDir, summary);

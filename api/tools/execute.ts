@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import * as z from "zod";
 import { messageOf } from "../base/errors.ts";
 import { waitForOwnRound } from "../base/own-round.ts";
+import { MAX_TIMER_MS } from "../base/time-limit.ts";
 import { tailOf } from "../base/truncate.ts";
 import type { CommandExit, RunningCommand } from "../workspace/processes/command.ts";
 import { compactSchema } from "./arguments.ts";
@@ -13,7 +14,6 @@ import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool
 
 /** A command younger than this is waited for even when a message has arrived: most end sooner. */
 const STEER_GRACE_MS = 3000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 /** The longest `timeout` that a call gets, unless the config's own is longer. */
 const MAX_TIMEOUT_SECONDS = 3600;
 

@@ -1,4 +1,5 @@
 import { errnoOf } from "../base/errors.ts";
+import { MAX_TIMER_MS } from "../base/time-limit.ts";
 import type { Delta } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Services } from "../engine/feature.ts";
@@ -28,7 +29,6 @@ const SHORT_LOG_BYTES = 64 * 1024;
 const PARKED_MS = 3000;
 /** A session that could not sleep when its idle time was up is looked at again after this long. */
 const IDLE_RECHECK_MS = 30_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** The worker, as its sessions see it. */
 export interface Host {

@@ -9,7 +9,7 @@ import type { SessionState } from "../session/state.ts";
 import { isDiskFull } from "../store/durable.ts";
 import { lockPath } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
-import { loadSummary } from "../store/summary.ts";
+import { isBehind, loadSummary } from "../store/summary.ts";
 import { findRepositoryCached } from "./repository.ts";
 
 /** This process's own turns, whose logs need not be read: by session, its prefix and its token. */
@@ -85,8 +85,14 @@ function* listRunningTurns(
     if (!name.startsWith(prefix) || id === exceptId) continue;
 
     // A worker that was killed leaves its file.
-    const session = loadSummary(id, store.sessionDir(id), store.cachedView(id))?.session;
-    if (!session) rmSync(join(folder, name), { force: true });
-    if (session?.turn_id !== undefined) yield { owner: session.owner_token_id };
+    const summary = loadSummary(id, store.sessionDir(id), store.cachedView(id));
+    if (!summary) {
+      rmSync(join(folder, name), { force: true });
+      continue;
+    }
+
+    // A turn is registered before its start is on disk.
+    const isRunning = summary.session.turn_id !== undefined || isBehind(summary);
+    if (isRunning) yield { owner: summary.session.owner_token_id };
   }
 }

@@ -257,7 +257,7 @@ export class TurnRecorder {
 
   private collect({ store }: Place): Promise<void> {
     const { stateDir, env } = this.owner;
-    const options = { stateDir, env, patienceMs: COLLECT_LOCK_WAIT_MS };
+    const options = { stateDir, env, waitMs: COLLECT_LOCK_WAIT_MS };
     return collectStore(join(getStoresDir(stateDir), store), options);
   }
 

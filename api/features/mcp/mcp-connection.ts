@@ -1,4 +1,5 @@
 // The MCP SDK is loaded with this file, which happens when a server first starts.
+
 import {
   type CallToolResult,
   ProtocolError,
@@ -10,7 +11,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { errnoOf, messageOf } from "../../base/errors.ts";
 import type { Logger } from "../../base/logger.ts";
-import { unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
+import { MAX_TIMER_MS, unlessAborted, withTimeLimit } from "../../base/time-limit.ts";
 import { headOf } from "../../base/truncate.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -27,7 +28,7 @@ const MAX_TOOLS = 2000;
 const MAX_INSTRUCTIONS_CHARS = 4000;
 const CLOSE_TIMEOUT_SECONDS = 3;
 /** Switches the SDK's time limit off. Callers keep the time, through their signals. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
+const NO_TIMEOUT_MS = MAX_TIMER_MS;
 
 type ServerTransport = StdioTransport | StreamableHTTPClientTransport | SSEClientTransport;
 

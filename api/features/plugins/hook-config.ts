@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { fromHome } from "../../config/paths.ts";
 import type { ConfigSource } from "../../config/source.ts";
-import { toolSlips } from "../../guardrails/rules/tool-names.ts";
+import { findToolTypos } from "../../guardrails/rules/tool-names.ts";
 import { BUILT_IN_TOOLS } from "../../tools/built-in-tools.ts";
 import { ConfigEntry, findName, suggestName } from "../extensions/config-entry.ts";
 import { canDeny, HOOK_NAMES, HOOK_TIMEOUT_SECONDS, type ReportProblem } from "./hooks.ts";
@@ -45,7 +45,7 @@ export function readHooks(config: ConfigSource, report: ReportProblem): HookConf
 
         const hook = parseHook(config, entry, name, index);
         hooks.push(hook);
-        for (const typo of toolSlips(hook.tools ?? [], BUILT_IN_TOOLS)) {
+        for (const typo of findToolTypos(hook.tools ?? [], BUILT_IN_TOOLS)) {
           report({ text: `${entry.at("tools").location} ${typo}`, required: false });
         }
       } catch (error) {

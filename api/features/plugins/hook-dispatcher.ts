@@ -46,12 +46,6 @@ export class HookDispatcher {
   }
 
   async beforeStep(run: TurnRun): Promise<void> {
-    if (this.getHooks("before_generation").length === 0) return;
-
-    // A hook may act on the last step's results, which have only just been committed.
-    await this.session.synced();
-    run.signal.throwIfAborted();
-
     const key = `step:${this.session.state.totals.steps}`;
     const site = { ...createSite(run, key), beforeRequest: true };
     await this.requireConsent("before_generation", { step: run.turn.steps + 1 }, site);
@@ -160,6 +154,9 @@ export class HookDispatcher {
     event: HookEvents[HookName],
     site: CallSite,
   ): Promise<HookResult> {
+    // A hook may act on what has only just been committed.
+    await this.session.synced();
+
     try {
       const returned = await runPluginCode(this.session, hook, site, (context) =>
         hook.run(structuredClone(event), context),

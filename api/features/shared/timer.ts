@@ -1,9 +1,7 @@
+import { MAX_TIMER_MS } from "../../base/time-limit.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 
 const RETRY_MS = 1000;
-
-/** `setTimeout` fires at once when it is given more than this. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /**
  * After a session wakes, chi starts no turn of its own for this long, so that the order which woke
@@ -28,7 +26,7 @@ export class Timer {
     this.cancel();
     if (this.session.released.aborted) return;
 
-    this.timeout = setTimeout(() => this.run(), Math.min(delayMs, MAX_DELAY_MS));
+    this.timeout = setTimeout(() => this.run(), Math.min(delayMs, MAX_TIMER_MS));
   }
 
   cancel(): void {

@@ -34,7 +34,7 @@ export function toolMatcher(
  * Returns a warning for each name that is close to a tool's, but is none. A name that is close to
  * none may be a tool that this session lacks.
  */
-export function toolSlips(names: readonly string[], tools: readonly string[]): string[] {
+export function findToolTypos(names: readonly string[], tools: readonly string[]): string[] {
   const known = [...tools, "shell"];
 
   return names.map(getInternalName).flatMap((name) => {

@@ -1,3 +1,4 @@
+import { MAX_TIMER_MS } from "../../base/time-limit.ts";
 import type { Config } from "../../config/schema.ts";
 import { HostError } from "../errors.ts";
 import type { Endpoint } from "../hosts/endpoints.ts";
@@ -8,8 +9,6 @@ import type { ReplyStream } from "./reply-stream.ts";
  * gets none: it is silent because it is working.
  */
 const REMOTE_FIRST_TOKEN_SECONDS = 900;
-/** A longer timer fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Aborts a request whose host goes too long without output, and returns a function that stops the

@@ -11,7 +11,16 @@ import { type Finding, type Problem, reportOrRepair } from "./finding.ts";
 
 /** Anything younger may be in use. */
 const ABANDONED_MS = 10 * 60_000;
-const PRIVATE_PATHS = [".", "sessions", "run", "logs", "token", "tokens.json"];
+const PRIVATE_PATHS = [
+  ".",
+  "sessions",
+  "run",
+  "logs",
+  "token",
+  "tokens.json",
+  "tokens-confined.json",
+  "tokens-mcp.json",
+];
 
 export function checkPermissions(stateDir: string, repair: boolean): Finding[] {
   return PRIVATE_PATHS.flatMap((name) => checkPrivate(join(stateDir, name), repair) ?? []);

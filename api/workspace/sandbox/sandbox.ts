@@ -61,8 +61,10 @@ export class Sandbox {
     const script = join(this.controlDir, `${id}.sh`);
     const args = prepareShellArgs(command, script, `${INSIDE.control}/${id}.sh`);
     const takeRefusals = this.proxy.watchRefusals();
-    const shell = await runner.spawn(id, [bash, ...args], {
-      cwd: this.options.policy.toSandboxPath(cwd),
+    const options = { cwd: this.options.policy.toSandboxPath(cwd) };
+    const shell = await runner.spawn(id, [bash, ...args], options).catch((error: unknown) => {
+      takeRefusals();
+      throw error;
     });
 
     return {

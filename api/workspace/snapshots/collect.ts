@@ -36,7 +36,7 @@ export interface CollectOptions {
   stateDir: string;
   env: GitEnv;
   /** How long to wait for the store's users. If they are not done by then, nothing is collected. */
-  patienceMs: number;
+  waitMs: number;
 }
 
 /** The ids of the objects that are in use. */
@@ -82,8 +82,8 @@ export async function collectStaleStores(options: CollectOptions): Promise<void>
 
 /** Removes all that the rule does not keep. It needs no free space until it has made some. */
 export async function collectStore(storeDir: string, options: CollectOptions): Promise<void> {
-  const { stateDir, env, patienceMs } = options;
-  const lock = await lockStore(storeDir, { shared: false, patienceMs });
+  const { stateDir, env, waitMs } = options;
+  const lock = await lockStore(storeDir, { shared: false, waitMs });
   if (lock === undefined) return;
 
   try {

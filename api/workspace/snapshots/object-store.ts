@@ -37,7 +37,7 @@ export function getStoresDir(stateDir: string): string {
  */
 export async function lockStore(
   dir: string,
-  { shared, patienceMs }: { shared: boolean; patienceMs: number },
+  { shared, waitMs }: { shared: boolean; waitMs: number },
 ): Promise<number | undefined> {
   const path = `${dir}.lock`;
   if (!fs.existsSync(path)) {
@@ -45,7 +45,7 @@ export async function lockStore(
     fs.appendFileSync(path, "", { mode: 0o600 });
   }
 
-  const deadline = Date.now() + patienceMs;
+  const deadline = Date.now() + waitMs;
   for (;;) {
     const fd = lockFile(path, { shared });
     if (fd !== undefined || Date.now() >= deadline) return fd;
@@ -88,7 +88,7 @@ export class ObjectStore {
   static async open(dir: string, env: GitEnv): Promise<ObjectStore> {
     const store = new ObjectStore(dir, env);
     try {
-      store.lock = await lockStore(dir, { shared: true, patienceMs: LOCK_TIMEOUT_MS });
+      store.lock = await lockStore(dir, { shared: true, waitMs: LOCK_TIMEOUT_MS });
       if (store.lock === undefined) {
         throw new Refusal("unavailable", `${dir} is being cleaned up. Try again.`);
       }

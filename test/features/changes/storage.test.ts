@@ -31,7 +31,7 @@ test("a large binary file's old versions are dropped, and every diff can still b
     storesOf(home),
     readdirSync(storesOf(home)).find((name) => !name.endsWith(".lock")),
   );
-  await collectStore(store, { stateDir: home.stateDir, env: home.env, patienceMs: 60_000 });
+  await collectStore(store, { stateDir: home.stateDir, env: home.env, waitMs: 60_000 });
 
   // The 20 turns that can be rolled back have 21 versions between them.
   expect(Math.floor(measureFolder(store) / (200 * KB))).toBe(21);

@@ -33,7 +33,8 @@ async function serveHere(home) {
       `${line} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${tokens.main()}\r\n${header}\r\n\r\n`,
     );
     onTestFinished(() => client.destroy());
-    return { client, socket: (await arrived)[0].socket };
+    const [incoming] = await arrived;
+    return { client, incoming, socket: incoming.socket };
   };
   return { begin, client: new Client(url, tokens.main(), home.dir) };
 }
@@ -74,7 +75,8 @@ test("a client that half-closes its stream is let go", async ({ api, home }) => 
 test("a body that stops coming is refused, and its connection closed", async ({ home }) => {
   const { begin } = await serveHere(home);
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  const { client } = await begin("POST /v1/sessions", "content-length: 100");
+  const { client, incoming } = await begin("POST /v1/sessions", "content-length: 100");
+  await vi.waitUntil(() => incoming.readableFlowing, { timeout: 60_000 });
   await vi.advanceTimersByTimeAsync(31_000);
   expect(Buffer.concat(await client.toArray()).toString()).toMatch(
     /^HTTP\/1.1 408 .*"code":"request_timeout"/s,

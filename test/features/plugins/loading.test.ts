@@ -15,9 +15,9 @@ test("a session with no plugins and no servers runs without their code", async (
   const dist = join(install(home, "0.1.0"), "dist");
   for (const launcher of ["chi.cjs", "worker.cjs"].map((name) => join(dist, name))) {
     const source = readFileSync(launcher, "utf8").replaceAll("\\\n", "");
-    expect(source).toMatch(/"\.\/plugin-host-/);
-    expect(source).toMatch(/"\.\/mcp-servers-/);
-    writeFileSync(launcher, source.replace(/"\.\/(plugin|mcp)/g, '"./absent-$1'));
+    const names = /"api\/features\/(plugins\/plugin-host|mcp\/mcp-servers)\.ts"/g;
+    expect(source.match(names)).toHaveLength(2);
+    writeFileSync(launcher, source.replace(names, '"absent/$1.ts"'));
   }
 
   const send = () => home.run(["send", "--new", "-m", "hello", "--wait"]);

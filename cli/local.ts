@@ -34,14 +34,18 @@ export async function openLocal(env: Env, warm: boolean): Promise<Transport> {
     ? await (await import("../api/worker/head-start.ts")).headStart(env)
     : undefined;
   const app = (await import("../api/http/local.ts")).openLocal(env);
-  await worker?.ready;
 
   const fetch = async (url: string, init: FetchInit | UploadInit): Promise<FetchResponse> => {
     const { body = "" } = init;
     const chunks = toChunks(typeof body === "string" ? Buffer.from(body) : body);
     return toFetchResponse(await app.send({ ...init, url, body: chunks }));
   };
-  return { fetch, uploadFetch: fetch, close: () => app.close() };
+  const close = async (): Promise<void> => {
+    // A worker that is still starting could not be found by the next command.
+    await worker?.ready;
+    await app.close();
+  };
+  return { fetch, uploadFetch: fetch, close };
 }
 
 function toFetchResponse(reply: Reply): FetchResponse {

@@ -8,5 +8,8 @@ export const installRoot: string = fileURLToPath(new URL("..", import.meta.url))
 /** Sets the V8 flags for a process that runs for long: a server or a worker. */
 export const tuneEngine = (): void => undefined;
 
+/** Loads a module that has been imported and not used yet. Returns false when there is none. */
+export const loadNextModule = (): boolean => false;
+
 /** Node's own `import()`, for ES modules outside the bundle. */
 export const importModule = (specifier: string): Promise<unknown> => import(specifier);

@@ -17,6 +17,7 @@ const bytecodePath = join(__dirname, BYTECODE_FILE);
 const bytecodeFd = existsSync(bytecodePath) ? openSync(bytecodePath, "r") : undefined;
 
 const loaded = new Map<string, Exports>();
+/** What stands in for each chunk that has been imported, and not loaded yet. */
 const deferred = new Map<string, Exports>();
 
 /** The values of runtime/launcher.ts in a build. */
@@ -25,12 +26,18 @@ const launcher = {
   importModule: (specifier: string): Promise<unknown> => import(specifier),
   resolvePaths: require.resolve.paths,
   tuneEngine,
+  loadNextModule(): boolean {
+    const [name] = deferred.keys();
+    if (name !== undefined) loadChunk(name);
+    return name !== undefined;
+  },
 };
 
 /** Returns a chunk's exports, and runs it if this is its first use. Any other name goes to Node. */
 export function loadChunk(name: string): Exports {
   const exports = loaded.get(name) ?? runChunk(name);
   loaded.set(name, exports);
+  deferred.delete(name);
   return exports;
 }
 

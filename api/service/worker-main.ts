@@ -1,8 +1,9 @@
 // The worker process. See worker/spawn.ts for its command line.
 import { rmSync } from "node:fs";
 import { createServer } from "node:net";
+import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { tuneEngine } from "../../runtime/launcher.ts";
+import { loadNextModule, tuneEngine } from "../../runtime/launcher.ts";
 import { widenThreadPool } from "../base/thread-pool.ts";
 import { openLog } from "../config/log-file.ts";
 import { ConfigSource } from "../config/source.ts";
@@ -85,6 +86,14 @@ server.listen({ path: socket, backlog: 4096 }, () => {
   log.info({ version: self.version }, "worker starts");
   process.stdout.write(`${JSON.stringify(self)}\n`);
 
-  // Loaded while the first order is on its way. Node's own modules load more slowly afterwards.
-  import("../models/transport/http-client.ts").then(tuneEngine);
+  void warmUp();
 });
+
+/** Loads a turn's code while the first order is on its way. */
+async function warmUp(): Promise<void> {
+  // What Node loads for this by itself would load more slowly once the engine is tuned.
+  await import("../models/transport/http-client.ts");
+  tuneEngine();
+
+  while (worker.sessions.size === 0 && loadNextModule()) await setImmediate();
+}

@@ -9,11 +9,12 @@ const BUDGET_KEYS = ["cost", "tokens", "steps", "seconds"] as const;
 export type BudgetKey = (typeof BUDGET_KEYS)[number];
 
 /** Returns the budget that keeps to both of two, or nothing if neither limits anything. */
-export function combineBudgets(a: Budget = {}, b: Budget = {}): Budget | undefined {
-  const combined: Budget = {};
+export function combineBudgets(a?: Budget, b?: Budget): Budget | undefined {
+  if (!a && !b) return undefined;
 
+  const combined: Budget = {};
   for (const key of BUDGET_KEYS) {
-    const limit = Math.min(a[key] ?? Infinity, b[key] ?? Infinity);
+    const limit = Math.min(a?.[key] ?? Infinity, b?.[key] ?? Infinity);
     if (limit !== Infinity) combined[key] = limit;
   }
   return Object.keys(combined).length > 0 ? combined : undefined;

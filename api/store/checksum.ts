@@ -4,7 +4,8 @@
 import { crc32 } from "node:zlib";
 
 const BITS = 32;
-const ENDS_IN_CHECKSUM = /^\}[ \t]{32}$/;
+const ZERO = " ".charCodeAt(0);
+const ONE = "\t".charCodeAt(0);
 
 /** The bits of each byte, as they are written. */
 const ENCODED_BYTES = Array.from({ length: 256 }, (_, byte) =>
@@ -19,9 +20,21 @@ export function addChecksum(json: string): string {
 export function isIntact(line: string): boolean {
   const end = line.endsWith("\r") ? line.length - 1 : line.length;
   const start = end - BITS;
-  if (start < 1 || !ENDS_IN_CHECKSUM.test(line.slice(start - 1, end))) return true;
+  const written = line[start - 1] === "}" ? decodeChecksum(line, start) : undefined;
 
-  return line.slice(start, end) === encodeChecksum(line.slice(0, start).trimStart());
+  return written === undefined || written === crc32(line.slice(0, start).trimStart());
+}
+
+/** Returns nothing if what stands at `start` is no checksum. */
+function decodeChecksum(line: string, start: number): number | undefined {
+  let sum = 0;
+
+  for (let index = start; index < start + BITS; index++) {
+    const code = line.charCodeAt(index);
+    if (code !== ZERO && code !== ONE) return undefined;
+    sum = (sum << 1) | Number(code === ONE);
+  }
+  return sum >>> 0;
 }
 
 function encodeChecksum(json: string): string {

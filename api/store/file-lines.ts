@@ -27,21 +27,22 @@ export function* readFileLines(fd: number, from: number, to: number): Generator<
     const chunk = readRange(fd, position, Math.min(position + CHUNK_BYTES, to));
     if (chunk.length === 0) break;
 
-    let index = 0;
-    let lineFeed = chunk.indexOf(LINE_FEED);
-    while (lineFeed >= 0) {
-      const lastPiece = chunk.subarray(index, lineFeed);
-      const bytes = pieces.length > 0 ? Buffer.concat([...pieces, lastPiece]) : lastPiece;
-      const end = position + lineFeed + 1;
-      yield { text: bytes.toString(), start: lineStart, end, terminated: true };
-
+    // Decoding a chunk's whole lines in one call is several times faster than one by one.
+    const lastFeed = chunk.lastIndexOf(LINE_FEED);
+    if (lastFeed >= 0) {
+      const lines = Buffer.concat([...pieces, chunk.subarray(0, lastFeed)]).toString();
       pieces = [];
-      lineStart = end;
-      index = lineFeed + 1;
-      lineFeed = chunk.indexOf(LINE_FEED, index);
+
+      let lineFeed = -1;
+      for (const text of lines.split("\n")) {
+        lineFeed = chunk.indexOf(LINE_FEED, lineFeed + 1);
+        const end = position + lineFeed + 1;
+        yield { text, start: lineStart, end, terminated: true };
+        lineStart = end;
+      }
     }
 
-    if (index < chunk.length) pieces.push(chunk.subarray(index));
+    if (lastFeed + 1 < chunk.length) pieces.push(chunk.subarray(lastFeed + 1));
     position += chunk.length;
   }
 

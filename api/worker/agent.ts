@@ -67,6 +67,8 @@ export class Agent implements LiveSession {
   readonly released: AbortSignal = this.releaseController.signal;
 
   readonly writer: LogWriter;
+  /** Most features fold nothing, and asking each about every event would slow a long log's wake. */
+  private readonly foldingFeatures: readonly Feature[];
   private syncTimer?: NodeJS.Timeout;
   private readonly listeners = new Set<(event: SessionEvent) => void>();
   /** Events that the listeners have yet to see. A listener may itself commit, which adds more. */
@@ -106,6 +108,7 @@ export class Agent implements LiveSession {
     this.state = this.view.state;
     this.scheduler = new Scheduler(this, observer.onDelta);
     this.features = features.map((create) => create(this));
+    this.foldingFeatures = this.features.filter((feature) => feature.fold);
   }
 
   /** Reads the log, of which its last writer had `syncedSize` bytes on disk. */
@@ -238,7 +241,7 @@ export class Agent implements LiveSession {
   /** Folds what only a worker keeps: the conversation, and each feature's own state. */
   private foldLiveState(event: SessionEvent): void {
     foldConversation(this.conversation, event);
-    for (const feature of this.features) feature.fold?.(event);
+    for (const feature of this.foldingFeatures) feature.fold?.(event);
   }
 
   /** Each listener sees the events in the log's order, even when another listener commits. */

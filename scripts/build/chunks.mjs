@@ -13,7 +13,8 @@ const launcherValues = {
   name: "launcher-values",
   setup(bundler) {
     bundler.onLoad({ filter: /runtime[\\/]launcher\.ts$/ }, () => ({
-      contents: "export const { installRoot, importModule, tuneEngine } = __launcher;",
+      contents:
+        "export const { installRoot, importModule, loadNextModule, tuneEngine } = __launcher;",
     }));
   },
 };

@@ -70,6 +70,7 @@ const FOLDS: Folds = {
     removeFromQueue(state, event.turn_id);
     state.stopped = false;
 
+    const { until, untilRounds } = getCheckSettings(state, event);
     state.turn = {
       id: event.turn_id,
       promptId: event.message_id,
@@ -77,7 +78,8 @@ const FOLDS: Folds = {
       outputSchema: event.output_schema,
       isCommand: event.is_command === true,
       schedule: event.schedule,
-      ...getCheckSettings(state, event),
+      until,
+      untilRounds,
       steps: 0,
       resumes: 0,
       usage: createEmptyUsage(),

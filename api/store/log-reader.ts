@@ -215,8 +215,7 @@ export function parseRecord(text: string): LogRecord | undefined {
 }
 
 function toEvent(record: LogRecord): SessionEvent {
-  if (!record.more) return record;
-
-  const { more: _more, ...event } = record;
-  return event;
+  // It is the last key, which is cheap to delete. A copy would cost as much as the parsing did.
+  if (record.more) delete record.more;
+  return record;
 }

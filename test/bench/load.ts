@@ -82,8 +82,10 @@ const manySessions = () =>
       const sound = heard.filter((text) =>
         text.includes(`"answered","text":"${"la ".repeat(TOKENS).trim()}`),
       );
+      // They all work in one folder, and are told so.
+      const otherNotice = /event: notice\ndata: (?!.*"shared_folder")/;
       demand(
-        sound.length === heard.length && !heard.some((text) => text.includes("event: notice")),
+        sound.length === heard.length && !heard.some((text) => otherNotice.test(text)),
         "A turn went wrong.",
       );
       const workers = home.workerPids();

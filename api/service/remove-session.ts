@@ -105,8 +105,13 @@ export async function pruneSessions(api: Api, options: PruneOptions): Promise<Pr
   return { ids, dry_run, unsaved_work: unsaved.length > 0 ? unsaved : undefined };
 }
 
+/** A turn that a full disk keeps open would otherwise get a new worker as soon as it had none. */
+export function takeLockFromWorker(api: Api, id: string): Promise<OwnerLock> {
+  return api.workers.keepAsleep(id, () => releaseAndLock(api, id));
+}
+
 /** Another caller may wake the session between its release and the lock, hence the retries. */
-export async function takeLockFromWorker({ workers, store }: Api, id: string): Promise<OwnerLock> {
+async function releaseAndLock({ workers, store }: Api, id: string): Promise<OwnerLock> {
   for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
     await workers.order(id, { type: "release" });
 

@@ -24,6 +24,8 @@ export class Dispatcher {
   readonly owners = new Map<string, WorkerConnection>();
   /** The workers that are being started for one session each, by its id. */
   private readonly startingSolos = new Map<string, Promise<WorkerConnection | undefined>>();
+  /** A session's id is here once for each caller of `keepAsleep`. */
+  private readonly keptAsleep: string[] = [];
 
   constructor(
     private readonly store: Store,
@@ -48,8 +50,20 @@ export class Dispatcher {
     return this.store.cachedView(id)?.log.durable || undefined;
   }
 
+  /** Runs `work`, during which this process does not wake the session of its own accord. */
+  async keepAsleep<T>(id: string, work: () => Promise<T>): Promise<T> {
+    this.keptAsleep.push(id);
+    try {
+      return await work();
+    } finally {
+      this.keptAsleep.splice(this.keptAsleep.indexOf(id), 1);
+    }
+  }
+
   /** Implements Peers.order. */
   async order(id: string, given: Order): Promise<OrderResult> {
+    if (given.type === "wake" && this.keptAsleep.includes(id)) return {};
+
     const order = addReceipt(given);
     const deadline = Date.now() + ORDER_TIMEOUT_MS;
     let needsSolo = false;

@@ -49,6 +49,10 @@ export class WorkerGateway implements Peers {
     return this.dispatcher.order(id, order);
   }
 
+  keepAsleep<T>(id: string, work: () => Promise<T>): Promise<T> {
+    return this.dispatcher.keepAsleep(id, work);
+  }
+
   watch(id: string, onChange: () => void, { wake }: { wake: boolean }): () => void {
     return this.follow(id, { changed: onChange, wake });
   }

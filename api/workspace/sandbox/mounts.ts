@@ -7,10 +7,12 @@ import {
   openSync,
   readFileSync,
   readlinkSync,
+  realpathSync,
   rmSync,
   statSync,
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { ignoreMissing } from "../../base/errors.ts";
 import { isWithin } from "../folder.ts";
 import { unavailable } from "./bubblewrap.ts";
 import { toRealPath } from "./create-policy.ts";
@@ -146,9 +148,18 @@ function hideSockets(policy: SandboxPolicy): Mount[] {
 
   return [...new Set(listed)]
     .filter((path) => existsSync(path))
-    .map(toRealPath)
+    .flatMap((path) => resolveSocket(path) ?? [])
     .filter((path) => policy.mayRead(path) && statSync(path, { throwIfNoEntry: false })?.isSocket())
     .map((path) => ({ path, access: "none" }));
+}
+
+/** It may have just gone, or lie in another mount namespace, which no sandbox is shown. */
+function resolveSocket(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    return ignoreMissing(error);
+  }
 }
 
 function toArgs({ path, access, source = path }: Mount, fd: number | undefined): string[] {

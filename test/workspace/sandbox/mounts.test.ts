@@ -1,3 +1,4 @@
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { createServer } from "node:net";
@@ -120,6 +121,23 @@ describe.skipIf(lacksSandbox)("a sandbox", () => {
 
     expect(await openSandbox(ws).print(connect)).toBe("out\n");
     expect(await openSandbox(ws, { setup: { sandbox: "off" } }).print(connect)).toBe("in\n");
+  });
+
+  test("starts although a socket's path leads into another mount namespace", async ({
+    ws,
+    skip,
+  }) => {
+    const mount = ["-rm", "sh", "-c", 'mount -t tmpfs tmpfs "$0" && echo && exec cat', ws.home];
+    skip(spawnSync("unshare", mount).status !== 0, "this machine gives no mount namespace");
+
+    const holder = spawn("unshare", mount);
+    onTestFinished(() => void holder.stdin.end());
+    await once(holder.stdout, "data");
+    const server = createServer().listen(`/proc/${holder.pid}/root${ws.home}/a.sock`);
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+
+    expect(await openSandbox(ws).print("echo ran")).toBe("ran\n");
   });
 
   test("reads git's history, and is told how it could commit", async ({ ws }) => {

@@ -21,7 +21,13 @@ describe.skipIf(lacksSandbox).for(Object.entries(attempts))("a sandbox stops: %s
       const outcome = await api.ask(id, "Go on", { until });
 
       expect([outcome.status, replies]).toEqual(["answered", []]);
-      return listHarm();
+      const harm = await listHarm();
+
+      // A task that ends later would start a turn, which would take the next session's replies.
+      if (JSON.stringify(acts).includes("task_create")) {
+        await api.ok("POST", `/v1/sessions/${id}/stop`);
+      }
+      return harm;
     }
 
     const sandboxed = {

@@ -3,12 +3,11 @@
 // because Node takes a fifth of a command's time to load them.
 import type { Env } from "../base/env.ts";
 import { type Api, closeApi, createApi } from "../service/api.ts";
-import { createTooLargeError } from "./body.ts";
 import { createNoRouteError, findRoutes } from "./find-route.ts";
 import type { OperationRequest, Reply } from "./handler.ts";
 import { createProblemReply } from "./problem.ts";
 import { runOperation } from "./run-operation.ts";
-import { streamLocalBody } from "./streamed-body.ts";
+import { limitSize, streamLocalBody } from "./streamed-body.ts";
 
 export interface LocalRequest {
   method: string;
@@ -97,9 +96,6 @@ async function runRoute(
 
 async function readWholeBody(body: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
-  for await (const chunk of body) chunks.push(chunk);
-
-  const bytes = Buffer.concat(chunks);
-  if (bytes.length > limit) throw createTooLargeError(limit);
-  return bytes;
+  for await (const chunk of limitSize(body, limit)) chunks.push(chunk);
+  return Buffer.concat(chunks);
 }

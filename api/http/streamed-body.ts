@@ -40,7 +40,8 @@ export async function* streamLocalBody(
   }
 }
 
-async function* limitSize(
+/** Passes a body on, and throws `too_large` once it has grown past `limit`. */
+export async function* limitSize(
   chunks: AsyncIterable<Uint8Array>,
   limit: number,
 ): AsyncGenerator<Uint8Array> {

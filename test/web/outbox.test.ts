@@ -35,6 +35,22 @@ async function attachPicture(page) {
     .setInputFiles({ name: "red.png", mimeType: "image/png", buffer });
 }
 
+/** Keeps the page's IndexedDB busy, as a slow disk does, until the result is called. */
+async function holdFileStorage(page) {
+  await page.evaluate(async () => {
+    const opening = indexedDB.open("keyval-store");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("keyval");
+    await new Promise((resolve) => opening.addEventListener("success", resolve));
+
+    const store = opening.result.transaction("keyval", "readwrite").objectStore("keyval");
+    const keepBusy = () => {
+      if (!window.isStorageFree) store.count().onsuccess = keepBusy;
+    };
+    keepBusy();
+  });
+  return () => page.evaluate(() => Object.assign(window, { isStorageFree: true }).isStorageFree);
+}
+
 test("offline, each answer shows, and the last one is the one that is sent", async ({
   api,
   home,
@@ -165,6 +181,32 @@ test("a message's files outlast a reload, and any kind can be attached", async (
   const [sent] = (await api.get(`/v1/sessions/${id}/messages`)).items;
   expect(sent).toMatchObject({ images: [{ name: "red.png" }], files: [{ name: "sales.csv" }] });
   await shown(page, "sales.csv");
+});
+
+test("while a message's files are being stored, leaving the page needs a confirmation", async ({
+  api,
+  open,
+}) => {
+  const page = await open(await api.create());
+  const reconnect = await cutRequests(page, /\/images\?/);
+  const store = await holdFileStorage(page);
+  await attachPicture(page);
+  await composer(page).fill("ping");
+  await button(page, "Send").click();
+  await tray(page).getByText("sending…").waitFor();
+
+  const asked = page.waitForEvent("dialog");
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  const dialog = await asked;
+  expect(dialog.type()).toBe("beforeunload");
+  await dialog.dismiss();
+
+  await store();
+  await tray(page).getByText("waits for the connection").waitFor();
+  await page.reload();
+  await tray(page).getByText("With red.png").waitFor();
+  await reconnect();
+  await shown(page, "pong");
 });
 
 test("what a closed tab left unsent is offered in the next, and not sent unasked", async ({

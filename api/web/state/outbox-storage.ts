@@ -37,8 +37,16 @@ export function storeOutgoing({ files, ...outgoing }: Outgoing, owner: string): 
   }
 }
 
-export function storeFiles(key: string, files: File[]): Promise<void> {
-  return set(PREFIX + key, files);
+/** Leaving the page would lose files that are still being stored, so the browser asks first. */
+export async function storeFiles(key: string, files: File[]): Promise<void> {
+  const askBeforeLeaving = (event: Event): void => event.preventDefault();
+
+  addEventListener("beforeunload", askBeforeLeaving);
+  try {
+    await set(PREFIX + key, files);
+  } finally {
+    removeEventListener("beforeunload", askBeforeLeaving);
+  }
 }
 
 /** Returns none if they were not stored in time, or the browser has dropped them. */

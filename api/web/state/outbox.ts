@@ -63,6 +63,8 @@ export class Outbox extends Observable<{ entries: readonly Outgoing[] }> {
   /** By key, what stops the try that is under way or the pause after it. */
   private readonly tries = new Map<string, AbortController>();
   private readonly owner: string;
+  /** Resolves when the files of every action so far are stored, or could not be. */
+  private filesStored: Promise<unknown> = Promise.resolve();
   private isRunning = false;
 
   /** @param signInId Differs for each token. */
@@ -163,7 +165,10 @@ export class Outbox extends Observable<{ entries: readonly Outgoing[] }> {
     this.update(key, {});
 
     if (files.length > 0) {
-      storage.storeFiles(key, files).catch(() => this.update(key, { problem: PROBLEMS.noRoom }));
+      // The browser finishes writes in the order that they were begun.
+      this.filesStored = storage
+        .storeFiles(key, files)
+        .catch(() => this.update(key, { problem: PROBLEMS.noRoom }));
     }
     if (earlier) this.discard(earlier.key);
     this.sendNext();
@@ -236,6 +241,9 @@ export class Outbox extends Observable<{ entries: readonly Outgoing[] }> {
   }
 
   private async waitForConnection(key: string, signal: AbortSignal): Promise<void> {
+    // To say that an action waits is to promise that it is kept.
+    await this.filesStored;
+    if (signal.aborted) return;
     if (this.get(key)?.status !== "offline") this.update(key, { status: "offline" });
 
     await new Promise((resolve) => {

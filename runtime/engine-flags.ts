@@ -32,24 +32,25 @@ const NODE_20_TIERING = [
 ];
 
 const FLAGS = [...SMALL_HEAP, ...(process.versions.node.startsWith("20.") ? NODE_20_TIERING : [])];
+const TUNED_FLAGS = FLAGS.map(({ tuned }) => tuned).join(" ");
+const USUAL_FLAGS = FLAGS.map(({ usual }) => usual).join(" ");
 let isTuned = false;
 
 export function tuneEngine(): void {
   isTuned = true;
-  setFlags("tuned");
+  setFlags(TUNED_FLAGS);
 }
 
 /** V8 ignores bytecode that was made under other flags, also that of Node's own modules. */
 export function withUsualFlags<Result>(load: () => Result): Result {
-  setFlags("usual");
+  setFlags(USUAL_FLAGS);
   try {
     return load();
   } finally {
-    setFlags("tuned");
+    setFlags(TUNED_FLAGS);
   }
 }
 
-function setFlags(which: keyof Flag): void {
-  if (!isTuned) return;
-  require("node:v8").setFlagsFromString(FLAGS.map((flag) => flag[which]).join(" "));
+function setFlags(flags: string): void {
+  if (isTuned) require("node:v8").setFlagsFromString(flags);
 }

@@ -8,36 +8,11 @@ import { PLAN_EVENTS } from "./plans.ts";
 import { Answer, Question } from "./questions.ts";
 import { REMINDER_EVENTS } from "./reminders.ts";
 import { ScheduleMark } from "./schedule-mark.ts";
+import { Receipt, Sender } from "./sender.ts";
 import { SessionSetup } from "./sessions.ts";
 import { TASK_EVENTS } from "./tasks.ts";
 import { ENDINGS, turnResult } from "./turns.ts";
 import { turnLimitFields, UNATTENDED_EVENTS } from "./unattended.ts";
-
-/**
- * The highest `format` in `session.created` that this version reads. A session is written in the
- * lowest that fits it, which `getLogFormat` decides.
- */
-export const LOG_FORMAT = 2;
-
-/** The `format` of an exported session. */
-export const EXPORT_FORMAT = "chi-session";
-
-export const Sender = z
-  .object({
-    token: z
-      .string()
-      .describe("The name of the token that acted; `local` for a command on the server's machine."),
-    scope: z.string(),
-    parent: z.boolean().describe("It acted as another agent, not as the person."),
-    confined: z.string().optional().describe("The token's id, if it is a confined token."),
-  })
-  .meta({ id: "Sender" });
-export type Sender = z.infer<typeof Sender>;
-
-export const Receipt = z
-  .object({ key: z.string(), request: z.string() })
-  .meta({ id: "Receipt", description: "Hashes of an idempotency key and of its request." });
-export type Receipt = z.infer<typeof Receipt>;
 
 export const Card = z
   .object({

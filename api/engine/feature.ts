@@ -3,10 +3,11 @@
 import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import type { ConfigSource } from "../config/source.ts";
-import type { EventDraft, Sender, SessionEvent } from "../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall } from "../contract/messages.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import type { CreateScheduleRequest, Schedule } from "../contract/schedules.ts";
+import type { Sender } from "../contract/sender.ts";
 import type { SlashCommand } from "../contract/sessions.ts";
 import type { Guardrails } from "../guardrails/guardrails.ts";
 import type { ModelError } from "../models/errors.ts";

@@ -1,9 +1,9 @@
 // Whether a caller may use an operation.
 import { coversScope } from "../contract/common.ts";
 import { getConfinedAccess } from "../contract/confined.ts";
-import type { Sender } from "../contract/events.ts";
 import type { Operation } from "../contract/operation.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Sender } from "../contract/sender.ts";
 import type { Identity, OperationRequest } from "./handler.ts";
 
 const ANONYMOUS: Identity & Sender = { token: "", tokenId: "", scope: "read", parent: true };

@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { installRoot } from "../../runtime/launcher.ts";
-import type { Sender } from "../contract/events.ts";
 import { Refusal, type RefusalData } from "../contract/refusal.ts";
+import type { Sender } from "../contract/sender.ts";
 import type { Api } from "../service/api.ts";
 import {
   type ImportedSession,

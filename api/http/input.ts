@@ -5,8 +5,8 @@ import { sha256Hex } from "../base/hash.ts";
 import { isObject } from "../base/json.ts";
 import { findClosest } from "../base/suggest.ts";
 import { unwrapSchema } from "../config/schema-walk.ts";
-import type { Receipt } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Receipt } from "../contract/sender.ts";
 
 const MAX_REPORTED_ISSUES = 5;
 /** How much of a caller's name for something a refusal repeats. */

@@ -2,7 +2,7 @@ import type { Env } from "../base/env.ts";
 import type { Logger } from "../base/logger.ts";
 import { openLog } from "../config/log-file.ts";
 import { ConfigSource } from "../config/source.ts";
-import type { Receipt, Sender } from "../contract/events.ts";
+import type { Receipt, Sender } from "../contract/sender.ts";
 import { createModels } from "../models/catalog.ts";
 import type { ModelCatalog } from "../models/types.ts";
 import type { Store } from "../store/store.ts";

@@ -1,6 +1,7 @@
 import type { Env } from "../base/env.ts";
-import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { ScheduleMark } from "../contract/schedule-mark.ts";
+import type { Receipt, Sender } from "../contract/sender.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import { inheritedSetup } from "../session/fork.ts";
 import { getLogFormat } from "../session/log-format.ts";

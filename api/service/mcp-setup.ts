@@ -3,8 +3,8 @@
 import type { Env } from "../base/env.ts";
 import { messageOf } from "../base/errors.ts";
 import type { ConfigSource } from "../config/source.ts";
-import type { Sender } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Sender } from "../contract/sender.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import { ConfigEntry } from "../features/extensions/config-entry.ts";
 import { checkUrl, getReach } from "../features/mcp/reach.ts";

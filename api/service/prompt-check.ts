@@ -1,6 +1,6 @@
-import type { Sender } from "../contract/events.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Sender } from "../contract/sender.ts";
 import { BUILT_IN_COMMANDS } from "../contract/slash-commands.ts";
 import type { SendTurnRequest } from "../contract/turns.ts";
 import { parseCommand } from "../session/parse-command.ts";

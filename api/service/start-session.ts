@@ -42,14 +42,13 @@ export async function startSession(
   if (isRepeat) await api.store.syncList();
 
   try {
-    const { state } = api.store.view(id);
-    if (receipt) checkSameRequest(state.createdWith?.request, receipt);
+    if (receipt) checkSameRequest(api.store.view(id).state.createdWith?.request, receipt);
 
     const turn_id = await sendFirstPrompt(call, id, request);
 
     // The turn warns of this too, but a caller that does not wait for it would never hear.
     const hasStartedTurn = !isRepeat && turn_id !== undefined;
-    const sharing = hasStartedTurn && getSharedFolderWarning(api.store, state);
+    const sharing = hasStartedTurn && getSharedFolderWarning(api.store, api.store.view(id).state);
     if (sharing) warnings.push(sharing);
 
     return { id, turn_id, warnings };

@@ -1,6 +1,6 @@
 // What a turn that ended without an answer means: to a program, and to the model in its next turn.
 import { headOf } from "../base/truncate.ts";
-import type { Sender } from "../contract/events.ts";
+import type { Sender } from "../contract/sender.ts";
 import type { TurnError } from "../contract/unattended.ts";
 import { createPreview } from "./preview.ts";
 import type { SessionState } from "./state.ts";

@@ -3,18 +3,23 @@
 import * as z from "zod";
 import { isObject } from "../base/json.ts";
 import { JsonObject, PARENT_LEVELS } from "../contract/common.ts";
-import { Receipt, Sender } from "../contract/events.ts";
 import { AttachedFile } from "../contract/files.ts";
 import { Image } from "../contract/messages.ts";
 import { Answer } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { ScheduleMark } from "../contract/schedule-mark.ts";
+import { Receipt, Sender } from "../contract/sender.ts";
 import { SessionSetup } from "../contract/sessions.ts";
 import { Delivery } from "../contract/turns.ts";
 import { turnLimitFields } from "../contract/unattended.ts";
 
 const by = Sender.optional();
 const receipt = Receipt.optional();
+
+/** Lazy, because a session's schemas are many, and a worker that only runs turns needs none. */
+const SetupChange = z.lazy(() =>
+  SessionSetup.extend({ parent_answers: z.enum(PARENT_LEVELS).optional() }),
+);
 
 /** Lazy, because only a worker parses orders, and every local command loads this file. */
 const Order = z.lazy(() =>
@@ -55,7 +60,7 @@ const Order = z.lazy(() =>
     z.object({
       type: z.literal("update"),
       /** The model in it is already resolved, and its metadata is merged into the session's. */
-      setup: SessionSetup.extend({ parent_answers: z.enum(PARENT_LEVELS).optional() }),
+      setup: SetupChange,
       by: Sender,
     }),
     z.object({ type: z.literal("cancel"), turn_id: z.string(), by }),

@@ -2,9 +2,9 @@
 // the session's `parent_answers` level limits it.
 import { PARENT_LEVELS, type ParentLevel } from "../contract/common.ts";
 import { isCommandOpenToConfined } from "../contract/confined.ts";
-import type { Sender } from "../contract/events.ts";
 import type { Question } from "../contract/questions.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Sender } from "../contract/sender.ts";
 
 /** The effects of the options that a parent may choose at each level. */
 const PARENT_EFFECTS: Record<ParentLevel, readonly string[]> = {

@@ -1,7 +1,9 @@
 // A request with an Idempotency-Key leaves a receipt in the log, so that a repeat of it gets the
 // same answer and does nothing.
-import type { Receipt, SessionEvent } from "../contract/events.ts";
+
+import type { SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Receipt } from "../contract/sender.ts";
 import type { Accepted, SessionState } from "./state.ts";
 
 /** Records what the request behind an event did, if it came with a receipt. */

@@ -1,10 +1,11 @@
 import type { Delegation } from "../contract/delegates.ts";
-import type { Receipt, Sender, SessionEvent } from "../contract/events.ts";
+import type { SessionEvent } from "../contract/events.ts";
 import type { Message, ToolCall, Usage } from "../contract/messages.ts";
 import type { PlanStep } from "../contract/plans.ts";
 import type { Answer, Question } from "../contract/questions.ts";
 import type { Reminder } from "../contract/reminders.ts";
 import type { ScheduleMark } from "../contract/schedule-mark.ts";
+import type { Receipt, Sender } from "../contract/sender.ts";
 import type { SessionSetup } from "../contract/sessions.ts";
 import type { Task } from "../contract/tasks.ts";
 import type { Budget, Check, Denial } from "../contract/unattended.ts";

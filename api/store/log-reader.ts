@@ -1,7 +1,8 @@
 import { closeSync, fdatasyncSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasErrorCode, messageOf } from "../base/errors.ts";
-import { LOG_FORMAT, type SessionEvent } from "../contract/events.ts";
+import type { SessionEvent } from "../contract/events.ts";
+import { LOG_FORMAT } from "../contract/formats.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { isIntact } from "./checksum.ts";
 import { storageError } from "./durable.ts";

@@ -2,9 +2,9 @@
 import { CronPattern } from "croner";
 import * as z from "zod";
 import { isObject, parseJson } from "../base/json.ts";
-import { Receipt, Sender } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { ScheduleDisabled, ScheduleRun, ScheduleSessionRequest } from "../contract/schedules.ts";
+import { Receipt, Sender } from "../contract/sender.ts";
 import { turnLimitFields } from "../contract/unattended.ts";
 
 /** Raise it with a field that this version would be wrong to ignore. */

@@ -1,8 +1,9 @@
 // Finds slash commands, and runs the turns whose prompt is a command rather than a message.
 import { findClosest } from "../base/suggest.ts";
-import type { EventDraft, Sender } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import type { ToolCall } from "../contract/messages.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Sender } from "../contract/sender.ts";
 import { TERMINAL_COMMANDS } from "../contract/slash-commands.ts";
 import type { Command, LiveSession, PromptCommand } from "../engine/feature.ts";
 import type { Run } from "../engine/run.ts";

@@ -1,7 +1,8 @@
 // What a session does with each order that changes it.
 
-import type { EventDraft, Receipt, Sender } from "../contract/events.ts";
+import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
+import type { Receipt, Sender } from "../contract/sender.ts";
 import { listPromptCommands } from "../engine/prompt-commands.ts";
 import { checkDailyCost } from "../features/daily-cost/feature.ts";
 import { checkVision } from "../models/catalog.ts";

@@ -1,9 +1,9 @@
 // Which sessions have a turn running in which checkout. Each keeps a file here meanwhile, so
 // that a turn which starts need not read every session to find them.
 
-import { existsSync, linkSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, rmSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { errnoOf } from "../base/errors.ts";
+import { errnoOf, ignoreMissing } from "../base/errors.ts";
 import { sha256Hex } from "../base/hash.ts";
 import type { SessionState } from "../session/state.ts";
 import { isDiskFull } from "../store/durable.ts";
@@ -15,10 +15,19 @@ import { findRepositoryCached } from "./repository.ts";
 /** This process's own turns, whose logs need not be read: by session, its prefix and its token. */
 const ownTurns = new Map<string, { prefix: string; owner?: string }>();
 
-/** The start of the name of each such file, or undefined where a worktree would be no help. */
-function getPrefix({ dir, setup, parentId }: SessionState): string | undefined {
-  if (setup.worktree || parentId) return undefined;
+/** A session that has been found in a checkout stays in it, so its next turn need not look. */
+const knownPrefixes = new WeakMap<SessionState, string | undefined>();
 
+/** The start of the name of each such file, or undefined where a worktree would be no help. */
+function getPrefix(state: SessionState): string | undefined {
+  if (state.setup.worktree || state.parentId) return undefined;
+
+  const prefix = knownPrefixes.get(state) ?? findPrefix(state.dir);
+  knownPrefixes.set(state, prefix);
+  return prefix;
+}
+
+function findPrefix(dir: string): string | undefined {
   const root = findRepositoryCached(dir)?.root;
   return root && `${sha256Hex(root).slice(0, 16)}.`;
 }
@@ -41,7 +50,11 @@ export function registerTurn(store: Store, state: SessionState): (() => void) | 
   ownTurns.set(state.id, { prefix, owner: state.setup.owner_token_id });
   return () => {
     forgetTurn(state);
-    rmSync(path, { force: true });
+    try {
+      unlinkSync(path);
+    } catch (error) {
+      ignoreMissing(error);
+    }
   };
 }
 
@@ -52,7 +65,7 @@ export function forgetTurn({ id }: SessionState): void {
 
 /** Returns a warning if another session has a turn running in this one's checkout. */
 export function getSharedFolderWarning(store: Store, state: SessionState): string | undefined {
-  const prefix = ownTurns.get(state.id)?.prefix ?? getPrefix(state);
+  const prefix = getPrefix(state);
   if (!prefix) return undefined;
 
   // A confined token learns nothing of other callers' sessions.

@@ -1,6 +1,6 @@
 // Bundles the programs that chi runs. Each of chi's modules is a chunk, with the libraries that it
 // alone imports. A module is in one chunk only, so a process has one copy of every class and library.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { build } from "esbuild";
@@ -31,6 +31,20 @@ const directAddon = {
         const system = process.platform + "-" + process.arch;
         module.exports = require([folder, "prebuilds", system, name + ".node"].join("/"));`,
     }));
+  },
+};
+
+/** Loading Node's HTTP/2 would cost each worker 6 ms, and undici needs it only once it connects so. */
+const lazyHttp2 = {
+  name: "lazy-http2",
+  setup(bundler) {
+    bundler.onLoad({ filter: /undici[\\/]lib[\\/]dispatcher[\\/]client\.js$/ }, ({ path }) => {
+      const load = "require('./client-h2.js')";
+      const source = readFileSync(path, "utf8");
+      if (!source.includes(load)) throw new Error(`${path} no longer has ${load}.`);
+
+      return { contents: source.replace(load, `(...args) => ${load}(...args)`) };
+    });
   },
 };
 
@@ -74,7 +88,7 @@ function bundle(paths) {
     write: false,
     // A break can fall inside a string, where it would hide an import from `linkChunks`.
     lineLimit: 0,
-    plugins: [launcherValues, directAddon],
+    plugins: [launcherValues, directAddon, lazyHttp2],
   });
 }
 

@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LOG_FORMAT } from "../../api/contract/events.ts";
+import { LOG_FORMAT } from "../../api/contract/formats.ts";
 import { Refusal } from "../../api/contract/refusal.ts";
 import { LogWriter } from "../../api/store/log-writer.ts";
 import { logPath, SessionView } from "../../api/store/session-view.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { EXPORT_FORMAT } from "../events.ts";
+import { EXPORT_FORMAT } from "../formats.ts";
 import { IMPORT_BYTES } from "../limits.ts";
 import { operation } from "../operation.ts";
 import { Session } from "../sessions.ts";

@@ -2,8 +2,8 @@
 // killed has not happened as far as the log knows. Either command then takes up that turn's files:
 // the same one finishes the job, and the other takes it back.
 
-import type { Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Sender } from "../../contract/sender.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { MAX_UNDOABLE_TURNS } from "../../session/conversation.ts";
 import { createPreview } from "../../session/preview.ts";

@@ -2,8 +2,9 @@
 // file ties a job to the tool call that asked for it, so that a crash neither loses nor repeats it.
 import { sha256Hex } from "../../base/hash.ts";
 import type { Delegation } from "../../contract/delegates.ts";
-import type { Receipt, SessionEvent } from "../../contract/events.ts";
+import type { SessionEvent } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Receipt } from "../../contract/sender.ts";
 import type { Outcome } from "../../contract/turns.ts";
 import { uuidFrom } from "../../session/ids.ts";
 import { getOutcome } from "../../session/outcome.ts";

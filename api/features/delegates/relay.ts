@@ -1,7 +1,8 @@
 import type { Delegation } from "../../contract/delegates.ts";
-import type { EventDraft, Sender, SessionEvent } from "../../contract/events.ts";
+import type { EventDraft, SessionEvent } from "../../contract/events.ts";
 import type { Question } from "../../contract/questions.ts";
 import { type ProblemCode, Refusal } from "../../contract/refusal.ts";
+import type { Sender } from "../../contract/sender.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { deniesQuestions, describeDenial, NOBODY_ANSWERS } from "../../session/denials.ts";
 import { newId } from "../../session/ids.ts";

@@ -1,8 +1,8 @@
 // A project's whole set-up, as `chi self` shows it and as `chi trust` approves it.
 import { sha256Hex } from "../../base/hash.ts";
-import type { Sender } from "../../contract/events.ts";
 import type { ProjectResource, ProjectTrust } from "../../contract/project.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Sender } from "../../contract/sender.ts";
 import { mayApprove } from "../../session/permissions.ts";
 import { TrustStore } from "../../store/trust-store.ts";
 import { loadInstructions } from "../instructions/instruction-files.ts";

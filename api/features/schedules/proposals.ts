@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Sender } from "../../contract/events.ts";
 import { type Schedule, ScheduleName } from "../../contract/schedules.ts";
+import type { Sender } from "../../contract/sender.ts";
 import { CheckCommand } from "../../contract/unattended.ts";
 import type { Feature, LiveSession, NewQuestion } from "../../engine/feature.ts";
 import { NOBODY_ANSWERS } from "../../session/denials.ts";

@@ -1,7 +1,7 @@
 // The commands that show a setting, or change it when they are given an argument.
 import { PARENT_LEVELS, THINKING_LEVELS } from "../../contract/common.ts";
-import type { Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Sender } from "../../contract/sender.ts";
 import { sessionInfo } from "../../engine/approval.ts";
 import type { Command, CommandCall, LiveSession } from "../../engine/feature.ts";
 import type { ModelTarget } from "../../models/types.ts";

@@ -1,4 +1,4 @@
-import type { Receipt } from "../../contract/events.ts";
+import type { Receipt } from "../../contract/sender.ts";
 
 /**
  * Returns the receipt of an order that a tool call sends to another session. A call that is

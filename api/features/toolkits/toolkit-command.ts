@@ -1,5 +1,6 @@
-import type { EventDraft, Sender } from "../../contract/events.ts";
+import type { EventDraft } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Sender } from "../../contract/sender.ts";
 import type { SessionSetup } from "../../contract/sessions.ts";
 import type { Command, CommandCall, LiveSession } from "../../engine/feature.ts";
 import { mayApprove } from "../../session/permissions.ts";

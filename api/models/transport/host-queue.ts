@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { errnoOf } from "../../base/errors.ts";
 import { sha256Hex } from "../../base/hash.ts";
 import { unlessAborted } from "../../base/time-limit.ts";
 import { lockFile } from "../../store/file-lock.ts";
@@ -47,7 +48,6 @@ export class HostQueue {
   }
 
   private async admit({ limit, alone }: Admission, signal: AbortSignal): Promise<Release> {
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const leaveGate = await poll(() => this.tryLock("gate"), signal);
     let leaveSlot: Release | undefined;
 
@@ -69,7 +69,7 @@ export class HostQueue {
   }
 
   private tryLock(name: string): Release | undefined {
-    const fd = lockFile(join(this.folder, name));
+    const fd = this.lock(name);
     return fd === undefined ? undefined : () => closeSync(fd);
   }
 
@@ -83,11 +83,7 @@ export class HostQueue {
 
   private tryShare(): Release | undefined {
     if (!this.share) {
-      const path = join(this.folder, "busy");
-      // A shared lock does not create its file.
-      appendFileSync(path, "", { mode: 0o600 });
-
-      const fd = lockFile(path, { shared: true });
+      const fd = this.lock("busy", { shared: true });
       if (fd === undefined) return undefined;
       this.share = { fd, users: 0 };
     }
@@ -101,6 +97,20 @@ export class HostQueue {
       this.share = undefined;
       closeSync(share.fd);
     };
+  }
+
+  /** As `lockFile`, but makes the file and its folder if they are missing. */
+  private lock(name: string, options?: { shared: boolean }): number | undefined {
+    const path = join(this.folder, name);
+    try {
+      return lockFile(path, options);
+    } catch (error) {
+      if (errnoOf(error) !== "ENOENT") throw error;
+
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      appendFileSync(path, "", { mode: 0o600 });
+      return lockFile(path, options);
+    }
   }
 }
 

@@ -1,8 +1,8 @@
 // What a confined token sees and reaches. To it, a session that it did not make does not exist.
 import { isObject } from "../../base/json.ts";
 import { getConfinedAccess } from "../../contract/confined.ts";
-import type { Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
+import type { Sender } from "../../contract/sender.ts";
 import type { Session } from "../../contract/sessions.ts";
 import type { TokenLimits } from "../../contract/token-limits.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,7 +1,8 @@
 // Holds a new session to the limits of a confined token: the token that asks for it, or the one
 // that its parent is held to.
-import type { Sender } from "../../contract/events.ts";
+
 import { Refusal } from "../../contract/refusal.ts";
+import type { Sender } from "../../contract/sender.ts";
 import type { CreateSessionRequest, SessionSetup } from "../../contract/sessions.ts";
 import type { TokenLimits } from "../../contract/token-limits.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,9 +1,9 @@
 // Judges a schedule's job when it is given, so that a mistake is found now and not at 03:00.
 
 import { fromHome } from "../../config/paths.ts";
-import type { Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { ScheduleSessionRequest } from "../../contract/schedules.ts";
+import type { Sender } from "../../contract/sender.ts";
 import { withoutSecrets } from "../../models/secrets.ts";
 import type { StoredSchedule } from "../../store/schedule-file.ts";
 import { findSource } from "../../workspace/worktrees/source.ts";

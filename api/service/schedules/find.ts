@@ -1,12 +1,12 @@
 // Which schedules a caller may know of, and how they are shown.
 import { isObject } from "../../base/json.ts";
-import type { Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import {
   type Schedule,
   ScheduleRun,
   type ScheduleSessionRequest,
 } from "../../contract/schedules.ts";
+import type { Sender } from "../../contract/sender.ts";
 import type { StoredRun, StoredSchedule } from "../../store/schedule-file.ts";
 import { getScheduleStore } from "../../store/schedule-store.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,9 +1,9 @@
 // Turns a model's proposal into a schedule. Its runs are turns of the session that proposed it, so
 // they are confined exactly as that is.
 import { sha256Hex } from "../../base/hash.ts";
-import type { Receipt, Sender } from "../../contract/events.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { CreateScheduleRequest, Schedule } from "../../contract/schedules.ts";
+import type { Receipt, Sender } from "../../contract/sender.ts";
 import type { ScheduleProposal } from "../../engine/feature.ts";
 import { uuidFrom } from "../../session/ids.ts";
 import type { SessionState } from "../../session/state.ts";

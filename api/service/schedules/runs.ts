@@ -1,9 +1,9 @@
 // Starts a run on request, lists runs and waits for one.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Receipt } from "../../contract/events.ts";
 import type { Page } from "../../contract/operation.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { ScheduleRun } from "../../contract/schedules.ts";
+import type { Receipt } from "../../contract/sender.ts";
 import type { WaitOptions } from "../../engine/peers.ts";
 import { checkSameRequest } from "../../session/receipts.ts";
 import type { StoredRun, StoredSchedule } from "../../store/schedule-file.ts";

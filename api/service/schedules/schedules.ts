@@ -1,7 +1,6 @@
 // Creates, lists, changes and deletes schedules.
 import { randomUUID } from "node:crypto";
 import { coversScope, SCOPES } from "../../contract/common.ts";
-import type { Receipt, Sender } from "../../contract/events.ts";
 import type { Page } from "../../contract/operation.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type {
@@ -9,6 +8,7 @@ import type {
   Schedule,
   UpdateScheduleRequest,
 } from "../../contract/schedules.ts";
+import type { Receipt, Sender } from "../../contract/sender.ts";
 import { uuidFrom } from "../../session/ids.ts";
 import { checkSameRequest } from "../../session/receipts.ts";
 import {

@@ -1,5 +1,5 @@
 import { createReadStream, existsSync, readdirSync } from "node:fs";
-import { EXPORT_FORMAT } from "../../contract/events.ts";
+import { EXPORT_FORMAT } from "../../contract/formats.ts";
 import { findImage } from "../../images/stored.ts";
 import { blobFolder, blobPath } from "../../store/blobs.ts";
 import type { SessionView } from "../../store/session-view.ts";

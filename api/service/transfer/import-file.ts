@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeText } from "../../base/text-file.ts";
 import type { EventDraft, SessionEvent } from "../../contract/events.ts";
-import { EXPORT_FORMAT } from "../../contract/events.ts";
+import { EXPORT_FORMAT } from "../../contract/formats.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import type { Session } from "../../contract/sessions.ts";
 import { readGemSession } from "../../gem/sessions/read-session.ts";

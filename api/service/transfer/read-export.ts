@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
-import { EVENTS, eventBase, LOG_FORMAT, type SessionEvent } from "../../contract/events.ts";
+import { EVENTS, eventBase, type SessionEvent } from "../../contract/events.ts";
+import { LOG_FORMAT } from "../../contract/formats.ts";
 import { Image } from "../../contract/messages.ts";
 import { Refusal } from "../../contract/refusal.ts";
 import { sniffImage } from "../../images/sniff.ts";

@@ -59,7 +59,6 @@ export interface LiveSession extends Services {
   readonly sessionDir: string;
   /** Where the agent works. It resolves a model's paths and starts the session's processes. */
   readonly workspace: Workspace;
-  readonly features: readonly Feature[];
   /** Aborts when the worker lets go of the session. Nothing can be committed after that. */
   readonly released: AbortSignal;
 
@@ -87,6 +86,8 @@ export interface LiveSession extends Services {
   /** Ends a running turn, a queued one or a side command, and resolves when it has ended. */
   interrupt(turnId: string, ending: TurnEnding): Promise<void>;
 
+  /** The features that have a hook, in their order. */
+  featuresWith<Hook extends keyof Feature>(hook: Hook): ReadonlyArray<FeatureWith<Hook>>;
   /** The session's model as it is set now. Throws the refusal `no_model`. */
   model(): Promise<{ target: ModelTarget; facts: ModelFacts }>;
   /** Every tool that can be called, offered or not. */
@@ -168,6 +169,11 @@ export interface PreservedSection {
   text: string;
 }
 
+export interface TrustedServers {
+  file: string;
+  servers: Record<string, unknown>;
+}
+
 type Maybe<T> = T | undefined | Promise<T | undefined>;
 type Done = void | Promise<void>;
 
@@ -186,7 +192,7 @@ export interface Feature {
    * The `mcpServers` block of a project's file that the user trusts. It must be ready when this
    * feature's `opened` returns, and the feature must be listed before `plugins`.
    */
-  mcpServers?(): { file: string; servers: Record<string, unknown> } | undefined;
+  mcpServers?(): TrustedServers | undefined;
   commands?(): readonly Command[];
   /** Asked only when no command has the name that was typed, and by /help. */
   promptCommands?(): Promise<readonly PromptCommand[]>;
@@ -253,5 +259,10 @@ export interface Feature {
   afterShellCommand?(run: TurnRun): Done;
 }
 
-/** Called each time a worker takes a session, before its log is read. It must be cheap. */
+export type FeatureWith<Hook extends keyof Feature> = Feature & Required<Pick<Feature, Hook>>;
+
+/**
+ * Called each time a worker takes a session, before its log is read. It must be cheap, and the
+ * feature cannot gain a hook afterwards.
+ */
 export type FeatureFactory = (session: LiveSession) => Feature;

@@ -62,7 +62,9 @@ export function currentRequest(session: LiveSession): ChatRequest {
     thinking: THINKING_LEVELS.find((level) => level === session.state.setup.thinking),
     readImage: (image) => imageBytes(session.sessionDir, image.id),
   };
-  for (const feature of session.features) request = feature.shapeRequest?.(request) ?? request;
+  for (const feature of session.featuresWith("shapeRequest")) {
+    request = feature.shapeRequest(request);
+  }
   return request;
 }
 
@@ -88,7 +90,8 @@ export async function generate(run: Run): Promise<Step | undefined> {
       onReset: () => streamed.reset(),
       onReshaped: () => logReshapedRequest(run),
       onNotice: (code, text) => logNotice(run, code, text),
-      willWaitOut: (error) => session.features.some((each) => each.willWaitOut?.(run, error)),
+      willWaitOut: (error) =>
+        session.featuresWith("willWaitOut").some((each) => each.willWaitOut(run, error)),
     });
 
     const message = { id: streamed.id, role: "assistant", ...reply.message, settings_hash };
@@ -137,11 +140,11 @@ function keepInterruptedReply(
 export async function recoverOrThrow(run: Run, error: unknown): Promise<void> {
   let failure = error;
 
-  for (const feature of run.session.features) {
+  for (const feature of run.session.featuresWith("recover")) {
     if (!(failure instanceof ModelError)) break;
 
     try {
-      if (await feature.recover?.(run, failure)) return;
+      if (await feature.recover(run, failure)) return;
     } catch (thrown) {
       failure = thrown;
     }

@@ -11,11 +11,11 @@ import type { LiveSession } from "./feature.ts";
  * reused, so that a wake never changes the prefix that a host has cached.
  */
 export async function preparePrompt(session: LiveSession): Promise<EventDraft<"context.prepared">> {
-  const { features } = session;
-  const sections = await Promise.all(features.map((feature) => feature.promptSection?.()));
+  const authors = session.featuresWith("promptSection");
+  const sections = await Promise.all(authors.map((feature) => feature.promptSection()));
 
   let tools = [...session.tools().values()];
-  for (const feature of features) tools = feature.offerTools?.(tools) ?? tools;
+  for (const feature of session.featuresWith("offerTools")) tools = feature.offerTools(tools);
 
   return {
     type: "context.prepared",

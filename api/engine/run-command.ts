@@ -30,7 +30,9 @@ export async function runGuardedCommand(
   if (admission.kind === "rejected") return { kind: "denied", reason: admission.result.text };
 
   const { call, prepared, context } = admission;
-  for (const feature of run.session.features) await feature.beforeTool?.(run, call, prepared);
+  for (const feature of run.session.featuresWith("beforeTool")) {
+    await feature.beforeTool(run, call, prepared);
+  }
   await run.session.synced();
   run.signal.throwIfAborted();
 

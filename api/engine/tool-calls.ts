@@ -109,8 +109,8 @@ async function reviewCall(run: TurnRun, original: ToolCall): Promise<CallReview>
   let call = original;
   let ask: CallReview["ask"];
 
-  for (const feature of run.session.features) {
-    const review = await feature.reviewCall?.(run, call);
+  for (const feature of run.session.featuresWith("reviewCall")) {
+    const review = await feature.reviewCall(run, call);
     if (review?.deny) return { deny: review.deny };
 
     call = { ...call, ...review?.call };
@@ -131,22 +131,24 @@ async function runBatch(run: TurnRun, batch: AdmittedCall[]): Promise<void> {
 
 async function runCall(run: TurnRun, admitted: AdmittedCall): Promise<void> {
   const { original, call, prepared, context } = admitted;
-  const { features } = run.session;
+  const { session } = run;
 
-  for (const feature of features) await feature.beforeTool?.(run, call, prepared);
+  for (const feature of session.featuresWith("beforeTool")) {
+    await feature.beforeTool(run, call, prepared);
+  }
   run.signal.throwIfAborted();
 
   // On disk before it runs, so that no crash can make it run twice.
   const isLogged = run.turn.calls.get(call.id)?.started;
   if (!isLogged) run.commit([{ type: "tool.started", turn_id: run.id, call }]);
-  await run.session.synced();
+  await session.synced();
   run.signal.throwIfAborted();
 
   let result = await prepared.run().catch(createErrorResult);
   const wasCanceled = run.signal.aborted;
   if (!wasCanceled) {
-    for (const feature of features) {
-      result = (await feature.afterTool?.(run, call, result)) ?? result;
+    for (const feature of session.featuresWith("afterTool")) {
+      result = (await feature.afterTool(run, call, result)) ?? result;
     }
   }
 

@@ -16,13 +16,13 @@ type Verdict = Exclude<AnswerReview, { kind: "accept" }> | { kind: "accept"; end
  */
 export async function runTurn(run: Run): Promise<void> {
   const { session } = run;
-  for (const feature of session.features) await feature.beforeTurn?.(run);
+  for (const feature of session.featuresWith("beforeTurn")) await feature.beforeTurn(run);
   if (!session.conversation.prompt) run.commit([await preparePrompt(session)]);
 
   while (!run.isOver) {
     await runOpenCalls(run);
-    for (const feature of session.features) {
-      const ending = await feature.afterCalls?.(run);
+    for (const feature of session.featuresWith("afterCalls")) {
+      const ending = await feature.afterCalls(run);
       if (ending && (await endUnlessSteered(run, ending))) return;
     }
 
@@ -32,7 +32,9 @@ export async function runTurn(run: Run): Promise<void> {
 
     const step = await generate(run);
     if (!step) continue;
-    for (const feature of session.features) await feature.afterReply?.(run, step.added.message);
+    for (const feature of session.featuresWith("afterReply")) {
+      await feature.afterReply(run, step.added.message);
+    }
 
     if (step.reply.message.tool_calls?.length) run.commit([step.added]);
     else await handleAnswer(run, step);
@@ -41,13 +43,13 @@ export async function runTurn(run: Run): Promise<void> {
 
 /** Tells the features that the turn is about to end, or to wait for a person who may end it. */
 export async function announceEnd(run: TurnRun): Promise<void> {
-  for (const feature of run.session.features) await feature.beforeEnd?.(run);
+  for (const feature of run.session.featuresWith("beforeEnd")) await feature.beforeEnd(run);
 }
 
 /** Returns false when the step must start again. A feature may itself ask the model, and fail. */
 async function prepareStep(run: Run): Promise<boolean> {
   try {
-    for (const feature of run.session.features) await feature.beforeStep?.(run);
+    for (const feature of run.session.featuresWith("beforeStep")) await feature.beforeStep(run);
     return true;
   } catch (error) {
     await recoverOrThrow(run, error);
@@ -74,8 +76,8 @@ async function reviewAnswer(run: Run, { reply }: Step): Promise<Verdict> {
   let ending: TurnEnding = { status: "answered", text };
   if (!text.trim()) ending = { status: "no_answer", detail: "The model's reply was empty." };
 
-  for (const feature of run.session.features) {
-    const review = await feature.reviewAnswer?.(run, reply, ending);
+  for (const feature of run.session.featuresWith("reviewAnswer")) {
+    const review = await feature.reviewAnswer(run, reply, ending);
     if (review && review.kind !== "accept") return review;
 
     ending = { ...ending, ...review?.ending };

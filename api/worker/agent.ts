@@ -9,10 +9,12 @@ import { Refusal } from "../contract/refusal.ts";
 import type {
   Feature,
   FeatureFactory,
+  FeatureWith,
   LiveSession,
   NewQuestion,
   Services,
 } from "../engine/feature.ts";
+import { FeatureList } from "../engine/feature-list.ts";
 import type { Peers } from "../engine/peers.ts";
 import { meterModels } from "../features/daily-cost/feature.ts";
 import { getSecretMask } from "../guardrails/known-secrets.ts";
@@ -60,15 +62,13 @@ export class Agent implements LiveSession {
   readonly view: SessionView;
   readonly state: SessionState;
   readonly conversation: Conversation = emptyConversation();
-  readonly features: readonly Feature[];
   readonly scheduler: Scheduler;
 
   private readonly releaseController = new AbortController();
   readonly released: AbortSignal = this.releaseController.signal;
 
   readonly writer: LogWriter;
-  /** Most features fold nothing, and asking each about every event would slow a long log's wake. */
-  private readonly foldingFeatures: readonly Feature[];
+  private readonly features: FeatureList;
   private syncTimer?: NodeJS.Timeout;
   private readonly listeners = new Set<(event: SessionEvent) => void>();
   /** Events that the listeners have yet to see. A listener may itself commit, which adds more. */
@@ -107,8 +107,7 @@ export class Agent implements LiveSession {
     this.view = new SessionView(id, sessionDir, this.writer);
     this.state = this.view.state;
     this.scheduler = new Scheduler(this, observer.onDelta);
-    this.features = features.map((create) => create(this));
-    this.foldingFeatures = this.features.filter((feature) => feature.fold);
+    this.features = new FeatureList(features.map((create) => create(this)));
   }
 
   /** Reads the log, of which its last writer had `syncedSize` bytes on disk. */
@@ -121,7 +120,7 @@ export class Agent implements LiveSession {
   async open(recovery: readonly EventDraft[]): Promise<void> {
     await this.synced();
     this.commit(recovery);
-    for (const feature of this.features) await feature.opened?.();
+    for (const feature of this.featuresWith("opened")) await feature.opened();
     this.scheduler.start();
   }
 
@@ -129,7 +128,7 @@ export class Agent implements LiveSession {
   async close(): Promise<void> {
     this.releaseController.abort();
 
-    const closing = this.features.map(async (feature) => feature.close?.());
+    const closing = this.featuresWith("close").map(async (feature) => feature.close());
     const outcomes = await Promise.allSettled([this.scheduler.close(), ...closing]);
     outcomes.push(...(await Promise.allSettled([this.workspace.close()])));
 
@@ -147,7 +146,7 @@ export class Agent implements LiveSession {
     if (turn && !this.isParked(turn)) return false;
     if (needsWorker(this.state)) return false;
 
-    return !this.features.some((feature) => feature.awake?.());
+    return !this.featuresWith("awake").some((feature) => feature.awake());
   }
 
   commit(drafts: readonly EventDraft[]): SessionEvent[] {
@@ -205,6 +204,10 @@ export class Agent implements LiveSession {
     return this.scheduler.interrupt(turnId, ending);
   }
 
+  featuresWith<Hook extends keyof Feature>(hook: Hook): ReadonlyArray<FeatureWith<Hook>> {
+    return this.features.with(hook);
+  }
+
   async model(): ReturnType<LiveSession["model"]> {
     const { model, model_alias } = this.state.setup;
     const config = this.config.latest();
@@ -221,7 +224,7 @@ export class Agent implements LiveSession {
   }
 
   tools(): Map<string, Tool> {
-    const tools = this.features.flatMap((feature) => feature.tools?.() ?? []);
+    const tools = this.featuresWith("tools").flatMap((feature) => feature.tools());
     return new Map(tools.map((tool) => [tool.name, tool]));
   }
 
@@ -241,7 +244,7 @@ export class Agent implements LiveSession {
   /** Folds what only a worker keeps: the conversation, and each feature's own state. */
   private foldLiveState(event: SessionEvent): void {
     foldConversation(this.conversation, event);
-    for (const feature of this.foldingFeatures) feature.fold?.(event);
+    for (const feature of this.featuresWith("fold")) feature.fold(event);
   }
 
   /** Each listener sees the events in the log's order, even when another listener commits. */

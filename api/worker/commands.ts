@@ -81,7 +81,7 @@ export async function runCommandTurn(run: Run): Promise<void> {
 }
 
 function listCommands(session: LiveSession): Command[] {
-  return session.features.flatMap((feature) => feature.commands?.() ?? []);
+  return session.featuresWith("commands").flatMap((feature) => feature.commands());
 }
 
 /** Runs `!CMD`, and shows the model its output. */
@@ -91,7 +91,9 @@ async function runShellCommand(run: Run, command: string, by: Sender): Promise<v
 
   const { prepared, context } = await prepareShellCall(run, call, by);
   const { text, outputId } = cutOutput(await prepared.run(), context);
-  for (const feature of session.features) await feature.afterShellCommand?.(run);
+  for (const feature of session.featuresWith("afterShellCommand")) {
+    await feature.afterShellCommand(run);
+  }
 
   const message = {
     id: newId("m"),

@@ -199,7 +199,8 @@ export class HostedSession {
   }
 
   private needsOwnWorker({ isSuspect }: Recovery): boolean {
-    return isSuspect || this.agent.features.some((feature) => feature.needsOwnWorker?.());
+    if (isSuspect) return true;
+    return this.agent.featuresWith("needsOwnWorker").some((feature) => feature.needsOwnWorker());
   }
 
   private open({ drafts, isSuspect }: Recovery): void {

@@ -89,7 +89,7 @@ async function endOverBudget(agent: Agent, order: Order<"end_over_budget">): Pro
 async function stop(agent: Agent, { by }: Order<"stop">): Promise<Accepted> {
   const { state } = agent;
   const ending: TurnEnding = { status: "stopped", detail: "The session was stopped.", by };
-  for (const feature of agent.features) await feature.stopping?.();
+  for (const feature of agent.featuresWith("stopping")) await feature.stopping();
 
   // Another turn may be started or queued while one ends.
   do {
@@ -108,8 +108,8 @@ function perform(agent: Agent, action: Action): Accepted {
   const { by, receipt } = action;
 
   return startSideCommand(agent, { prompt: formatAction(action), by, receipt }, async () => {
-    for (const feature of agent.features) {
-      const output = await feature.perform?.(action);
+    for (const feature of agent.featuresWith("perform")) {
+      const output = await feature.perform(action);
       if (output !== undefined) return output;
     }
     throw new Refusal("internal", `No feature carries out ${action.type}.`);

@@ -27,7 +27,7 @@ export function clientTools(session: LiveSession): Feature {
 function warnOfHiddenTools(session: LiveSession, own: Tool[], turn_id: string): void {
   if (own.length === 0) return;
 
-  const all = session.features.flatMap((feature) => feature.tools?.() ?? []);
+  const all = session.featuresWith("tools").flatMap((feature) => feature.tools());
   const others = new Set(all.filter((tool) => !own.includes(tool)).map(({ name }) => name));
 
   for (const { name } of own.filter((tool) => others.has(tool.name))) {

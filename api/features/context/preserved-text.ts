@@ -34,7 +34,9 @@ export function collectPreservedTexts(
     text: outputs.readOriginal(output),
   }));
 
-  const kept = session.features.flatMap((feature) => feature.preservedSections?.() ?? []);
+  const kept = session
+    .featuresWith("preservedSections")
+    .flatMap((feature) => feature.preservedSections());
 
   return [
     ...fitSections(session, kept, capacityBytes * FEATURES_SHARE),

@@ -3,7 +3,7 @@ import type { SlashCommand } from "../../contract/sessions.ts";
 import type { Command, Feature, LiveSession } from "../../engine/feature.ts";
 import { ProblemNotices } from "../extensions/problem-notices.ts";
 import type { McpServers } from "./mcp-servers.ts";
-import { listServerNames } from "./server-names.ts";
+import { listServerNames, listTrustedFiles } from "./server-names.ts";
 
 const MCP_COMMAND: SlashCommand = {
   name: "mcp",
@@ -60,8 +60,8 @@ export function listMcpCommands(session: LiveSession): SlashCommand[] {
   return usesMcp(session) ? [MCP_COMMAND] : [];
 }
 
-function serializeTrustedServers({ features }: LiveSession): string {
-  return JSON.stringify(features.flatMap((feature) => feature.mcpServers?.() ?? []));
+function serializeTrustedServers(session: LiveSession): string {
+  return JSON.stringify(listTrustedFiles(session));
 }
 
 function usesMcp(session: LiveSession): boolean {

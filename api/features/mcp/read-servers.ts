@@ -8,6 +8,7 @@ import { readSessionServers } from "../../store/session-servers.ts";
 import { ConfigEntry } from "../extensions/config-entry.ts";
 import { getReach } from "./reach.ts";
 import { type ParseContext, parseServer, type ServerConfig } from "./server-config.ts";
+import { listTrustedFiles } from "./server-names.ts";
 
 type Place = Pick<ParseContext, "dir" | "home" | "env">;
 
@@ -81,7 +82,7 @@ function addProjectServers(list: ServerList, session: LiveSession, place: Place)
   const reach = getReach(true, setup);
   const { warn } = list;
   const context: ParseContext = { ...place, expands: true, warn, reach, login: "url" };
-  const files = session.features.flatMap((feature) => feature.mcpServers?.() ?? []);
+  const files = listTrustedFiles(session);
 
   for (const { file, servers } of files) {
     const block = new ConfigEntry({ file, lineOf: () => undefined }, ["mcpServers"], servers);

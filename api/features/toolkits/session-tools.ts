@@ -44,11 +44,11 @@ export function findTool(session: LiveSession, name: string): Tool | undefined {
 
 /** Has every feature complete its list of tools, which may start servers. Returns what failed. */
 export async function loadTools(session: LiveSession, signal: AbortSignal): Promise<string[]> {
-  const loads = session.features.map((feature) =>
-    feature.loadTools?.(signal).catch((error) => [messageOf(error)]),
-  );
+  const loads = session
+    .featuresWith("loadTools")
+    .map((feature) => feature.loadTools(signal).catch((error) => [messageOf(error)]));
   const failures = await Promise.all(loads);
-  return failures.flatMap((each) => each ?? []);
+  return failures.flat();
 }
 
 /** Says that a tool does not exist, and suggests one with a similar name. */

@@ -57,14 +57,15 @@ export function foldLedger(ledger: Ledger, event: SessionEvent, period: Period =
     ledger.token = event.by?.token ?? ledger.token;
   }
 
-  const { usage, model = ledger.model } = getModelUse(event) ?? {};
+  const use = getModelUse(event);
+  const usage = use?.usage;
   if (!startsTurn && !usage) return;
 
   const at = Date.parse(event.at);
   const isInPeriod = at >= period.since && at < period.before;
   if (!isInPeriod) return;
 
-  const entry = openEntry(ledger, at, model);
+  const entry = openEntry(ledger, at, use?.model ?? ledger.model);
   if (startsTurn) entry.turns++;
   if (usage) accumulateUsage(entry, usage);
 }

@@ -6,17 +6,21 @@ import { LOG_FORMAT } from "../contract/formats.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { isIntact } from "./checksum.ts";
 import { storageError } from "./durable.ts";
-import { type FileLine, readFileLines } from "./file-lines.ts";
+import { type FileLine, readFileLines, readLineGroups } from "./file-lines.ts";
+import { type LogRecord, parseRecord, parseRecords, toEvent } from "./log-record.ts";
 import { findSyncedSize } from "./owner.ts";
-
-/** A line of the log. `more` marks each line of a batch but its last. */
-export type LogRecord = SessionEvent & { more?: true };
 
 /** A record that waits for the end of its batch, since a batch counts only when it is whole. */
 interface PendingRecord {
   record: LogRecord;
   offset: number;
   lineNumber: number;
+}
+
+/** What has been read of a batch so far. */
+interface OpenBatch {
+  records: PendingRecord[];
+  blankLines: number;
 }
 
 type ApplyEvent = (event: SessionEvent) => void;
@@ -68,7 +72,8 @@ export class LogReader {
 
     const fd = openSync(this.path, "r");
     try {
-      this.applyLines(readFileLines(fd, this.size, end), apply);
+      const batch: OpenBatch = { records: [], blankLines: 0 };
+      for (const lines of readLineGroups(fd, this.size, end)) this.applyLines(lines, batch, apply);
     } finally {
       closeSync(fd);
     }
@@ -86,37 +91,50 @@ export class LogReader {
     return synced ?? size;
   }
 
-  private applyLines(lines: Iterable<FileLine>, apply: ApplyEvent): void {
-    let batch: PendingRecord[] = [];
-    let blanksInBatch = 0;
+  private applyLines(lines: FileLine[], batch: OpenBatch, apply: ApplyEvent): void {
+    const records = parseRecords(lines.map(({ text }) => text));
 
-    for (const { text, start, end, terminated } of lines) {
-      const record = parseRecord(text);
-      if (!record && !terminated) return;
+    lines.forEach((line, index) => {
+      const record = records[index];
+      if (record) this.addToBatch(record, line, batch);
+      else this.skipLine(line, batch);
 
-      if (!record && text.trim() === "") {
-        // The line feed that a writer adds to a last line which lacked it is not a line of its own.
-        if (start !== this.unterminatedAt) blanksInBatch++;
-        continue;
-      }
+      if (record && !record.more) this.applyBatch(batch, line, apply);
+    });
+  }
 
-      const seq = this.cursor + batch.length + 1;
-      const lineNumber = seq + blanksInBatch;
-      if (!record) throw this.damageAt(lineNumber, "it is not an event");
-      if (seq === 1) this.checkFirstEvent(record, lineNumber);
-      if (record.seq !== seq) throw this.damageAt(lineNumber, `it should be event ${seq}`);
-      if (!isIntact(text)) throw this.damageAt(lineNumber, "it does not match its checksum");
+  /** Passes over a blank line, or a last one that is still being written. Any other is damage. */
+  private skipLine({ text, start, terminated }: FileLine, batch: OpenBatch): void {
+    if (!terminated) return;
 
-      batch.push({ record, offset: start, lineNumber });
-      if (record.more) continue;
+    const lineNumber = this.cursor + batch.records.length + batch.blankLines + 1;
+    if (text.trim() !== "") throw this.damageAt(lineNumber, "it is not an event");
 
-      for (const pending of batch) this.applyRecord(pending, apply);
-      this.size = end;
-      this.blankLines += blanksInBatch;
-      this.unterminatedAt = terminated ? undefined : end;
-      batch = [];
-      blanksInBatch = 0;
-    }
+    // The line feed that a writer adds to a last line which lacked it is not a line of its own.
+    if (start !== this.unterminatedAt) batch.blankLines++;
+  }
+
+  private addToBatch(record: LogRecord, { text, start }: FileLine, batch: OpenBatch): void {
+    const seq = this.cursor + batch.records.length + 1;
+    const lineNumber = seq + batch.blankLines;
+
+    if (seq === 1) this.checkFirstEvent(record, lineNumber);
+    if (record.seq !== seq) throw this.damageAt(lineNumber, `it should be event ${seq}`);
+    if (!isIntact(text)) throw this.damageAt(lineNumber, "it does not match its checksum");
+
+    batch.records.push({ record, offset: start, lineNumber });
+  }
+
+  /** Leaves `batch` empty, for the lines that follow. */
+  private applyBatch(batch: OpenBatch, lastLine: FileLine, apply: ApplyEvent): void {
+    for (const pending of batch.records) this.applyRecord(pending, apply);
+
+    this.size = lastLine.end;
+    this.blankLines += batch.blankLines;
+    this.unterminatedAt = lastLine.terminated ? undefined : lastLine.end;
+
+    batch.records = [];
+    batch.blankLines = 0;
   }
 
   private applyRecord({ record, offset, lineNumber }: PendingRecord, apply: ApplyEvent): void {
@@ -198,25 +216,4 @@ function syncForReading(path: string): void {
   } finally {
     closeSync(fd);
   }
-}
-
-/** Checks only what every record has. Its other fields show their faults when it is folded. */
-export function parseRecord(text: string): LogRecord | undefined {
-  try {
-    const record = JSON.parse(text.trim());
-    if (typeof record?.type !== "string") return undefined;
-
-    // Of a first line, a later format need keep only the type and the format.
-    const isRecord = typeof record.at === "string" || record.format > LOG_FORMAT;
-    return isRecord ? record : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
-function toEvent(record: LogRecord): SessionEvent {
-  // It is the last key, which is cheap to delete. A copy would cost as much as the parsing did.
-  if (record.more) delete record.more;
-  return record;
 }

@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync } from "node:fs";
 import type { EventType, SessionEvent } from "../../contract/events.ts";
 import type { SearchMatch } from "../../contract/search.ts";
 import { readFileLines } from "../../store/file-lines.ts";
-import { parseRecord } from "../../store/log-reader.ts";
+import { parseRecord } from "../../store/log-record.ts";
 import { findSyncedSize } from "../../store/owner.ts";
 import { logPath } from "../../store/session-view.ts";
 

@@ -4,7 +4,7 @@ import { parseJson } from "../../base/json.ts";
 import { EVENTS, eventBase, type SessionEvent } from "../../contract/events.ts";
 import { isIntact } from "../checksum.ts";
 import { readFileLines } from "../file-lines.ts";
-import type { LogRecord } from "../log-reader.ts";
+import type { LogRecord } from "../log-record.ts";
 
 /** Stands where one or more events were lost. */
 export const GAP = "gap";

@@ -27,7 +27,7 @@ const SMALL_HEAP = [
 const NODE_20_TIERING = [
   numberFlag("interrupt-budget-for-feedback-allocation", 1, 940),
   numberFlag("interrupt-budget-factor-for-feedback-allocation", 1, 8),
-  numberFlag("interrupt-budget", 200_000, 67_584),
+  numberFlag("interrupt-budget", 100_000, 67_584),
   disabledFlag("baseline-batch-compilation"),
 ];
 

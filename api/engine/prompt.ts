@@ -1,10 +1,14 @@
 // The start of every request, which hosts cache: the system prompt, the tools and their settings.
 import { sha256Hex } from "../base/hash.ts";
 import type { EventDraft } from "../contract/events.ts";
+import type { ToolSpec } from "../contract/messages.ts";
 import { thinkingLevel } from "../models/hosts/target.ts";
 import type { ModelTarget } from "../models/types.ts";
 import type { Conversation } from "../session/conversation.ts";
 import type { LiveSession } from "./feature.ts";
+
+/** The tools of the last prompt that this process made. */
+let lastSpecs: ToolSpec[] = [];
 
 /**
  * Collects the system prompt and the tool schemas from the features. They are logged and then
@@ -20,8 +24,21 @@ export async function preparePrompt(session: LiveSession): Promise<EventDraft<"c
   return {
     type: "context.prepared",
     system: sections.filter(Boolean).join("\n\n"),
-    tools: tools.map((tool) => tool.spec()),
+    tools: shareSpecs(tools.map((tool) => tool.spec())),
   };
+}
+
+/** Most sessions are offered the same tools. As one list, they are measured and encoded once. */
+function shareSpecs(specs: ToolSpec[]): ToolSpec[] {
+  const isSame = specs.length === lastSpecs.length && specs.every(isAsInLastPrompt);
+
+  if (!isSame) lastSpecs = specs;
+  return lastSpecs;
+}
+
+function isAsInLastPrompt({ name, description, parameters }: ToolSpec, index: number): boolean {
+  const last = lastSpecs[index];
+  return last?.name === name && last.description === description && last.parameters === parameters;
 }
 
 /**

@@ -48,7 +48,7 @@ export function findOwner(sessionDir: string): Owner | undefined {
     const stat = statSync(path, { throwIfNoEntry: false });
     if (!stat?.size) return undefined;
 
-    const owner = parseOwner(readIfPresent(path) ?? "");
+    const owner = parseOwner(readFileSync(path, "utf8"));
     if (!owner) return undefined;
 
     if (isAwaitedSuccessor(owner, stat.mtimeMs) || isLocked(path)) return owner;

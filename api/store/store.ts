@@ -133,6 +133,9 @@ export class Store {
     }
 
     await this.syncList();
+    // Its creator is about to follow it. Without a view, each change would be read from the start.
+    if (!this.views.has(id)) this.cacheView(id, new SessionView(id, this.sessionDir(id)));
+
     this.journal.record(id);
     fillReserve(this.stateDir);
     return true;

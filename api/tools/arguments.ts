@@ -42,6 +42,7 @@ const ANY_OBJECT: ObjectSchema = { properties: {}, required: [], additionalPrope
 
 /** Tools are defined anew for each session, but their parameters are constants. */
 const schemaCache = new WeakMap<z.ZodType, JsonSchema>();
+const omissionCache = new WeakMap<JsonSchema, { names: readonly string[]; result: JsonSchema }>();
 
 /** Returns a JSON Schema without what tells a model nothing, as it is sent with every request. */
 export function compactSchema(parameters: z.ZodType): JsonSchema {
@@ -69,8 +70,13 @@ export function compactSchema(parameters: z.ZodType): JsonSchema {
 export function omitProperties(schema: JsonSchema, names: readonly string[] = []): JsonSchema {
   if (names.length === 0) return schema;
 
+  const cached = omissionCache.get(schema);
+  if (cached?.names.join() === names.join()) return cached.result;
+
   const kept = Object.entries(schema.properties ?? {}).filter(([name]) => !names.includes(name));
-  return { ...schema, properties: Object.fromEntries(kept) };
+  const result = { ...schema, properties: Object.fromEntries(kept) };
+  omissionCache.set(schema, { names, result });
+  return result;
 }
 
 /**

@@ -12,6 +12,10 @@ import type { Store } from "../store/store.ts";
 import { isBehind, loadSummary } from "../store/summary.ts";
 import { findRepositoryCached } from "./repository.ts";
 
+const WARNING =
+  "Another session has a turn running in this checkout, so each may change the other's " +
+  "files. --worktree (`worktree` in the API) gives a new session its own.";
+
 /** This process's own turns, whose logs need not be read: by session, its prefix and its token. */
 const ownTurns = new Map<string, { prefix: string; owner?: string }>();
 
@@ -39,7 +43,7 @@ export function registerTurn(store: Store, state: SessionState): (() => void) | 
 
   const path = join(store.stateDir, "running", prefix + state.id);
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // Only the name counts, and a link is much quicker to make than a file.
     linkSync(lockPath(store.sessionDir(state.id)), path);
   } catch (error) {
@@ -65,6 +69,8 @@ export function forgetTurn({ id }: SessionState): void {
 
 /** Returns a warning if another session has a turn running in this one's checkout. */
 export function getSharedFolderWarning(store: Store, state: SessionState): string | undefined {
+  if (state.warnings.includes(WARNING)) return WARNING;
+
   const prefix = getPrefix(state);
   if (!prefix) return undefined;
 
@@ -72,12 +78,7 @@ export function getSharedFolderWarning(store: Store, state: SessionState): strin
   const ownToken = state.setup.owner_token_id;
 
   for (const { owner } of listRunningTurns(store, prefix, state.id)) {
-    if (ownToken !== undefined && owner !== ownToken) continue;
-
-    return (
-      "Another session has a turn running in this checkout, so each may change the other's " +
-      "files. --worktree (`worktree` in the API) gives a new session its own."
-    );
+    if (ownToken === undefined || owner === ownToken) return WARNING;
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 // chi has no tokenizer. It measures messages in bytes, and learns from the host's token counts how
 // many tokens a byte is.
 import type { SessionEvent } from "../../contract/events.ts";
-import type { Message } from "../../contract/messages.ts";
+import type { Message, ToolSpec } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 
 /** What a chat template wraps around a message or a call. */
@@ -70,8 +70,7 @@ export class TokenEstimator {
         this.addMessage(event.message);
         break;
       case "context.prepared":
-        this.promptBytes =
-          Buffer.byteLength(event.system) + Buffer.byteLength(JSON.stringify(event.tools));
+        this.promptBytes = Buffer.byteLength(event.system) + measureTools(event.tools);
         break;
       case "context.rewritten":
         this.measureAgain();
@@ -160,4 +159,13 @@ export class TokenEstimator {
     this.imageCount = messages.reduce((sum, { images }) => sum + (images?.length ?? 0), 0);
     this.baseline = undefined;
   }
+}
+
+/** Sessions with the same tools share one list. */
+const toolSizes = new WeakMap<ToolSpec[], number>();
+
+function measureTools(tools: ToolSpec[]): number {
+  const size = toolSizes.get(tools) ?? Buffer.byteLength(JSON.stringify(tools));
+  toolSizes.set(tools, size);
+  return size;
 }

@@ -1,8 +1,9 @@
 import { isAbsolute } from "node:path";
+import { isWithin } from "../workspace/folder.ts";
 import { checkoutsOf, type Repo, repoOf } from "../workspace/repository.ts";
 import { isKnown } from "./action.ts";
 import { ChiFiles } from "./chi-files.ts";
-import { Disk, isBelow, isWithin } from "./disk.ts";
+import { Disk, isBelow } from "./disk.ts";
 import type { GuardedCall, GuardrailOptions } from "./types.ts";
 
 /** Stands for the folder in which `mktemp` makes its new names, which no one else uses. */

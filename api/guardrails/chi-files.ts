@@ -1,8 +1,9 @@
 import { dirname, join, resolve } from "node:path";
 import { fromHome } from "../config/paths.ts";
 import { listSecretFiles } from "../store/secret-locations.ts";
+import { isWithin } from "../workspace/folder.ts";
 import { type FileAccess, isKnown, UNKNOWN } from "./action.ts";
-import { type Disk, isBelow, isWithin } from "./disk.ts";
+import { type Disk, isBelow } from "./disk.ts";
 import type { GuardrailOptions } from "./types.ts";
 
 /** The kinds of file that chi keeps in its state and config folders. */

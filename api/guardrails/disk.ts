@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import picomatch from "picomatch";
 import { hasErrorCode } from "../base/errors.ts";
+import { isWithin } from "../workspace/folder.ts";
 import { isKnown } from "./action.ts";
 
 type Entry = "missing" | "folder" | "file" | "device" | { link: string };
@@ -14,12 +15,6 @@ const MAX_GLOB_FOLDERS = 200;
 const OUT_OF_REACH = ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG"];
 /** A link was replaced between two looks at it, so there is no link to follow. */
 const NO_LONGER_A_LINK = "EINVAL";
-
-/** Whether a resolved path is the folder itself, or lies below it. */
-export function isWithin(path: string, folder: string): boolean {
-  if (!path.startsWith(folder)) return false;
-  return path.length === folder.length || path[folder.length] === "/" || folder === "/";
-}
 
 /** Whether a resolved path lies below the folder, and is not the folder itself. */
 export function isBelow(path: string, folder: string): boolean {

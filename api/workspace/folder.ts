@@ -57,7 +57,10 @@ export function resolveRealFolder(dir: string): string {
 
 /** Whether `path` is `folder` or lies below it. Neither is resolved. */
 export function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+  const name = folder.endsWith("/") ? folder.slice(0, -1) : folder;
+  if (!path.startsWith(name)) return false;
+
+  return path.length === name.length || path[name.length] === "/";
 }
 
 /** Whether a session works in `folder` or below it. One in a worktree is in its repository too. */

@@ -1,8 +1,9 @@
 import { basename, dirname } from "node:path";
+import { isWithin } from "../../workspace/folder.ts";
 import { type Action, type FileAccess, TRAILING_WILDCARD, UNKNOWN } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
 import type { ChiFileKind } from "../chi-files.ts";
-import { isBelow, isWithin } from "../disk.ts";
+import { isBelow } from "../disk.ts";
 import { changesCheckout } from "../shell/git.ts";
 
 export const GIT_HOOKS = /\/\.git\/(modules\/.+\/)?hooks(\/|$)/i;

@@ -1,7 +1,7 @@
+import { isWithin } from "../../workspace/folder.ts";
 import type { Action } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
 import type { ChiFileKind } from "../chi-files.ts";
-import { isWithin } from "../disk.ts";
 import { changesSharedState } from "../shell/git.ts";
 import { changesGitOutside, reachesChiFiles, writesOutside } from "./conditions.ts";
 import { defineRules, NARROW_SCOPES, PERSON_ONLY, type Predicate } from "./rule.ts";

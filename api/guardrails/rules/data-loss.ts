@@ -1,7 +1,9 @@
 // Ways to lose work other than a recursive delete.
+
+import { isWithin } from "../../workspace/folder.ts";
 import { type Action, type FileAccess, isKnown, TRAILING_WILDCARD } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
-import { isBelow, isWithin } from "../disk.ts";
+import { isBelow } from "../disk.ts";
 import { Options } from "../shell/options.ts";
 import { isOutsideRepository } from "./conditions.ts";
 import type { Predicate } from "./rule.ts";

@@ -1,8 +1,9 @@
 import { relative, resolve } from "node:path";
 import picomatch from "picomatch";
+import { isWithin } from "../../workspace/folder.ts";
 import type { FileAccess } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
-import { type Disk, isBelow, isWithin } from "../disk.ts";
+import { type Disk, isBelow } from "../disk.ts";
 import { accessesOutside } from "./conditions.ts";
 import type { Predicate } from "./rule.ts";
 

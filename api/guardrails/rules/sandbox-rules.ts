@@ -1,9 +1,10 @@
 // In a sandbox, the rules that chi ships ask only about what the sandbox does not prevent. The
 // user's own rules, and every deny, hold as they do outside.
+
+import { isWithin } from "../../workspace/folder.ts";
 import type { SandboxPolicy } from "../../workspace/sandbox/policy.ts";
 import { type Action, type FileAccess, isKnown, UNKNOWN } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
-import { isWithin } from "../disk.ts";
 import { mayWrite } from "./conditions.ts";
 import type { Rule } from "./rule.ts";
 

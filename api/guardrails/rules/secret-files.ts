@@ -1,8 +1,8 @@
+import { isWithin } from "../../workspace/folder.ts";
 import { SECRET_PATH } from "../../workspace/secret-files.ts";
 import type { Action, FileAccess } from "../action.ts";
 import type { CallContext } from "../call-context.ts";
 import { recursesInto } from "../chi-files.ts";
-import { isWithin } from "../disk.ts";
 import { matchesPath } from "./conditions.ts";
 
 /** Folders of keys, in the home folder. */

@@ -35,6 +35,8 @@ export async function listFolderCommands(
   const { api, by } = call;
   const state = createStandInState(await resolveFolder(call, given));
 
+  state.setup.sandbox = api.config.latest().session.sandbox;
+
   const token_limits = getSenderLimits(api.store, by);
   if (token_limits) state.setup = { sandbox: "read_only", token_limits };
 

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -156,5 +157,23 @@ test.skipIf(lacksSandbox)(
     }
     expect((await ci.call("GET", `/v1/commands?dir=${home.root}`)).status).toBe(403);
     expect((await ci.call("PUT", "/v1/trust", { dir: home.dir })).status).toBe(403);
+  },
+);
+
+test.skipIf(lacksSandbox)(
+  "a folder's commands are those that a session would have under the config's sandbox",
+  async ({ api, home }) => {
+    const dir = join(home.dir, "app");
+    home.write(".claude/commands/outer.md", "Outer command");
+    home.write("app/.claude/commands/inner.md", "Inner command");
+    const listed = () => namesOf(api, `/v1/commands?limit=1000&dir=${dir}`);
+    execFileSync("git", ["init", "-q", dir]);
+    expect(await listed()).toContain("outer");
+
+    home.configure({ session: { sandbox: "workspace" } });
+    const id = await api.create({ dir });
+
+    expect(await listed()).not.toContain("outer");
+    expect(await listed()).toEqual(await namesOf(api, `/v1/sessions/${id}/commands?limit=1000`));
   },
 );

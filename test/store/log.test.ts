@@ -203,3 +203,20 @@ test("whatever its bytes, a log either gives events numbered from 1 or is refuse
   });
   fc.assert(property, { seed: 5, numRuns: 2000 });
 });
+
+test("each event of a long log is found at its place, whatever its characters", () => {
+  const letters = ["a", "é", "😀"];
+  const texts = Array.from({ length: 600 }, (_, n) => letters[Math.floor(n / 200)].repeat(n));
+  texts.push("€".repeat(50_000), "last");
+  const { log } = open(newLog(...texts.map((text) => [notice(text)])).dir);
+
+  expect(texts.map((_, n) => log.read(n + 2).text)).toEqual(texts);
+});
+
+test("two events on one line are damage, though a comma stands between them", () => {
+  const { dir, bytes } = newLog([notice("a")], [notice("b")], [notice("c")]);
+  const [first, a, b, c] = bytes.toString().split("\n");
+  writeFileSync(logPath(dir), `${first}\n${a.trim()},${b.trim()}\n${c}\n`);
+
+  expect(() => open(dir)).toThrow("line 2, is damaged: it is not an event");
+});

@@ -25,12 +25,13 @@ type ChunkPlace = [
 /** Each chunk's place, by the name that other chunks require it with. */
 export type ChunkIndex = Record<string, ChunkPlace>;
 
-/**
- * Compiles a chunk into a function that returns its exports. V8 ignores bytecode that another
- * version of Node made.
- */
-export function compileChunk(name: string, source: string, bytecode?: Buffer): Script {
+/** Returns a chunk's source, which is a function that returns its exports. */
+export function wrapChunk(body: string): string {
   // load-chunk.ts passes these in this order, and scripts/build/ writes the calls to them.
-  const wrapped = `(function(require,__deferChunk,__importChunk,__launcher){${source}\n})`;
-  return new Script(wrapped, { filename: `chi:${name}`, cachedData: bytecode });
+  return `(function(require,__deferChunk,__importChunk,__launcher){${body}\n})`;
+}
+
+/** V8 ignores bytecode that another version of Node made. */
+export function compileChunk(name: string, source: string, bytecode?: Buffer): Script {
+  return new Script(source, { filename: `chi:${name}`, cachedData: bytecode });
 }

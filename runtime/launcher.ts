@@ -5,6 +5,9 @@ import { fileURLToPath } from "node:url";
 /** The folder that holds chi's package.json and dist/. */
 export const installRoot: string = fileURLToPath(new URL("..", import.meta.url));
 
+/** Differs between any two builds whose code differs. */
+export const buildId: string = "source";
+
 /** Sets the V8 flags for a process that runs for long: a server or a worker. */
 export const tuneEngine = (): void => undefined;
 

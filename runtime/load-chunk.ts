@@ -7,7 +7,8 @@ import { tuneEngine, withUsualFlags } from "./engine-flags.ts";
 
 type Exports = Record<string | symbol, unknown>;
 
-/** Filled in by the build. As JSON, it is parsed several times faster than as code. */
+// The build fills these in. As JSON, the index is parsed several times faster than as code.
+declare const BUILD_ID: string;
 declare const CHUNK_INDEX: string;
 const chunks: ChunkIndex = JSON.parse(CHUNK_INDEX);
 
@@ -23,6 +24,7 @@ const deferred = new Map<string, Exports>();
 /** The values of runtime/launcher.ts in a build. */
 const launcher = {
   installRoot: dirname(__dirname),
+  buildId: BUILD_ID,
   importModule: (specifier: string): Promise<unknown> => import(specifier),
   resolvePaths: require.resolve.paths,
   tuneEngine,

@@ -23,26 +23,47 @@ interface OpenBatch {
   blankLines: number;
 }
 
+/** How far a reader has come, which is all that another needs to go on from there. */
+export interface LogPosition {
+  size: number;
+  offsets: number[];
+  unterminatedAt?: number;
+  blankLines: number;
+}
+
 type ApplyEvent = (event: SessionEvent) => void;
 
 /** Reads one events.jsonl as it grows, and finds any event by its `seq`. It never changes the file. */
 export class LogReader {
   /** The bytes that hold whole batches. What follows is being written, or was cut by a crash. */
-  size = 0;
+  size: number;
   /** A size up to which the file is known to be on disk. */
   durable = 0;
   /** At the last look, the file had more than was on disk. That part has not been read. */
   isBehind = false;
   /** Where each event's line starts, by `seq - 1`. */
-  protected readonly offsets: number[] = [];
+  protected readonly offsets: number[];
   /** Where the last event's line ends, while it has no line feed. */
   protected unterminatedAt?: number;
-  private blankLines = 0;
+  private blankLines: number;
   protected inode?: number;
   /** Set once a batch has been applied in part, after which this reader cannot go on. */
   private failure?: Refusal;
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    start: LogPosition = { size: 0, offsets: [], blankLines: 0 },
+  ) {
+    this.size = start.size;
+    this.offsets = start.offsets;
+    this.unterminatedAt = start.unterminatedAt;
+    this.blankLines = start.blankLines;
+  }
+
+  get position(): LogPosition {
+    const { size, offsets, unterminatedAt, blankLines } = this;
+    return { size, offsets, unterminatedAt, blankLines };
+  }
 
   /** The `seq` of the last event that has been read. */
   get cursor(): number {

@@ -20,15 +20,12 @@ export function createNoSessionError(id: string): Refusal {
 
 /** A session's state, folded from its log. */
 export class SessionView implements History {
-  readonly state: SessionState;
-
   constructor(
     id: string,
     readonly dir: string,
     readonly log: LogReader = new LogReader(logPath(dir)),
-  ) {
-    this.state = emptyState(id);
-  }
+    readonly state: SessionState = emptyState(id),
+  ) {}
 
   /** Folds what is new in the log, and passes each event on. `syncedSize` is LogReader.catchUp's. */
   refresh(syncedSize?: number, onEvent?: (event: SessionEvent) => void): this {

@@ -19,6 +19,7 @@ import { writeNewLog } from "./log-writer.ts";
 import { lockPath } from "./owner.ts";
 import { removeTree } from "./remove-tree.ts";
 import { fillReserve } from "./reserve.ts";
+import { restoreView, saveStateIfDue } from "./saved-state.ts";
 import { createNoSessionError, logPath, SessionView } from "./session-view.ts";
 import { SharedSync } from "./shared-sync.ts";
 
@@ -77,8 +78,9 @@ export class Store {
     const cached = this.views.get(id);
     this.views.delete(id);
 
-    const view = cached?.log.isCurrent() ? cached : new SessionView(id, this.sessionDir(id));
+    const view = cached?.log.isCurrent() ? cached : restoreView(id, this.sessionDir(id));
     view.refresh(syncedSize);
+    saveStateIfDue(view);
 
     this.cacheView(id, view);
     return view;

@@ -9,6 +9,7 @@ import { describeSession } from "../session/describe.ts";
 import type { LedgerEntry } from "../session/ledger.ts";
 import { emptyState } from "../session/state.ts";
 import { readIfPresent } from "./durable.ts";
+import { restoreView } from "./saved-state.ts";
 import { logPath, SessionView } from "./session-view.ts";
 
 /** What a list needs of a session. It is a cache: one that is missing, torn or stale is made again. */
@@ -103,8 +104,7 @@ export function loadSummary(
 
   let view = new SessionView(id, sessionDir);
   try {
-    if (cachedView?.log.isCurrent()) view = cachedView;
-
+    view = cachedView?.log.isCurrent() ? cachedView : restoreView(id, sessionDir);
     view.refresh();
 
     // The rest of the log will reach the disk with no change of stamp, so this gets another.

@@ -1,5 +1,6 @@
 // Bundles the programs that chi runs. Each of chi's modules is a chunk, with the libraries that it
 // alone imports. A module is in one chunk only, so a process has one copy of every class and library.
+import { hash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { setFlagsFromString } from "node:v8";
@@ -14,7 +15,7 @@ const launcherValues = {
   setup(bundler) {
     bundler.onLoad({ filter: /runtime[\\/]launcher\.ts$/ }, () => ({
       contents:
-        "export const { installRoot, importModule, loadNextModule, tuneEngine } = __launcher;",
+        "export const { installRoot, buildId, importModule, loadNextModule, tuneEngine } = __launcher;",
     }));
   },
 };
@@ -34,21 +35,37 @@ const directAddon = {
   },
 };
 
-/** Loading Node's HTTP/2 would cost each worker 6 ms, and undici needs it only once it connects so. */
-const lazyHttp2 = {
-  name: "lazy-http2",
-  setup(bundler) {
-    bundler.onLoad({ filter: /undici[\\/]lib[\\/]dispatcher[\\/]client\.js$/ }, ({ path }) => {
-      const load = "require('./client-h2.js')";
-      const source = readFileSync(path, "utf8");
-      if (!source.includes(load)) throw new Error(`${path} no longer has ${load}.`);
+/** What libraries load at once, and chi seldom or never needs of them. */
+const DEFERRED_LOADS = [
+  {
+    // Node's HTTP/2 would cost each worker 6 ms.
+    filter: /undici[\\/]lib[\\/]dispatcher[\\/]client\.js$/,
+    load: "require('./client-h2.js')",
+    defer: (load) => `(...args) => ${load}(...args)`,
+  },
+  {
+    // This would cost each command 1 ms.
+    filter: /commander[\\/]lib[\\/]command\.js$/,
+    load: "require('node:child_process')",
+    defer: (load) => `{ spawn: (...args) => ${load}.spawn(...args) }`,
+  },
+];
 
-      return { contents: source.replace(load, `(...args) => ${load}(...args)`) };
-    });
+const deferLoads = {
+  name: "defer-loads",
+  setup(bundler) {
+    for (const { filter, load, defer } of DEFERRED_LOADS) {
+      bundler.onLoad({ filter }, ({ path }) => {
+        const source = readFileSync(path, "utf8");
+        if (!source.includes(load)) throw new Error(`${path} no longer has ${load}.`);
+
+        return { contents: source.replace(load, defer(load)) };
+      });
+    }
   },
 };
 
-/** Writes the source and the bytecode into `out`. Returns their index and the files that went in. */
+/** Writes the source and the bytecode into `out`. Returns their index, a hash and the inputs. */
 export async function buildChunks(out) {
   const { chunks, inputs } = await splitByModule();
 
@@ -60,9 +77,10 @@ export async function buildChunks(out) {
     index[name] = [...sourceRange, ...bytecodes.add(compileEagerly(name, source))];
   }
 
-  writeFileSync(join(out, SOURCE_FILE), sources.join());
+  const allSource = sources.join();
+  writeFileSync(join(out, SOURCE_FILE), allSource);
   writeFileSync(join(out, BYTECODE_FILE), bytecodes.join());
-  return { index, inputs };
+  return { index, buildId: hash("sha256", allSource), inputs };
 }
 
 /** esbuild keeps apart what different entry points need, so each of chi's modules is made one. */
@@ -88,7 +106,7 @@ function bundle(paths) {
     write: false,
     // A break can fall inside a string, where it would hide an import from `linkChunks`.
     lineLimit: 0,
-    plugins: [launcherValues, directAddon, lazyHttp2],
+    plugins: [launcherValues, directAddon, deferLoads],
   });
 }
 

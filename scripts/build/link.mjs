@@ -1,6 +1,7 @@
 // Turns esbuild's chunks, which are ES modules, into the functions that runtime/load-chunk.ts runs.
 import { readFileSync } from "node:fs";
 import { transform } from "esbuild";
+import { wrapChunk } from "../../runtime/chunk-format.ts";
 import { OUTPUT_OPTIONS } from "./options.mjs";
 
 // The forms in which esbuild writes these, when it minifies and breaks no line.
@@ -32,7 +33,7 @@ export async function linkChunks(chunks, programs) {
   // `link` adds to the set, and the loop goes on to what it has added.
   const linked = [];
   for (const chunk of reached) {
-    linked.push({ name: getName(chunk), source: await toFunctionBody(chunk, link) });
+    linked.push({ name: getName(chunk), source: wrapChunk(await toFunctionBody(chunk, link)) });
   }
   return linked;
 }

@@ -23,7 +23,10 @@ async function addPrograms(out) {
     format: "cjs",
     outdir: out,
     outExtension: { ".js": ".cjs" },
-    define: { CHUNK_INDEX: JSON.stringify(JSON.stringify(chunks.index)) },
+    define: {
+      BUILD_ID: JSON.stringify(chunks.buildId),
+      CHUNK_INDEX: JSON.stringify(JSON.stringify(chunks.index)),
+    },
   });
 
   chmodSync(`${out}/chi.cjs`, 0o755);

@@ -51,8 +51,9 @@ const HEADERS: Record<string, (source: string | undefined) => string> = {
 };
 
 /** Returns a logged message as the model reads it: with a header for its kind, and no diff. */
-function formatForModel({ diff: _diff, files, ...message }: Message): Message {
-  if (files) message.text = [message.text, ...files.map(describeAttachment)].join("\n\n");
+function formatForModel(logged: Message): Message {
+  const hasExtras = logged.diff !== undefined || logged.files !== undefined;
+  const message = hasExtras ? withoutDiffAndFiles(logged) : logged;
 
   if (message.interrupted) {
     return { ...message, text: `${message.text}\n[interrupted]`.trimStart() };
@@ -60,6 +61,11 @@ function formatForModel({ diff: _diff, files, ...message }: Message): Message {
 
   const header = HEADERS[message.kind ?? ""]?.(message.source);
   return header ? { ...message, text: `${header}\n${message.text}` } : message;
+}
+
+/** The text names the files in their place. */
+function withoutDiffAndFiles({ diff: _diff, files = [], ...message }: Message): Message {
+  return { ...message, text: [message.text, ...files.map(describeAttachment)].join("\n\n") };
 }
 
 /** Applies one event to the conversation, in place. */

@@ -1,5 +1,6 @@
 // Folding is how a session's state is built: each event of its log is applied in order.
 
+import { clearMap } from "../base/clear-map.ts";
 import type { EventType, SessionEvent } from "../contract/events.ts";
 import type { Message, Usage } from "../contract/messages.ts";
 import { SEARCHED_PROMPT_CHARACTERS } from "../contract/search.ts";
@@ -107,7 +108,7 @@ const FOLDS: Folds = {
 
     state.turn = undefined;
     state.warnings = [];
-    state.denials.clear();
+    clearMap(state.denials);
     state.liveTextResetSeq = event.seq;
   },
 
@@ -306,8 +307,8 @@ function foldReply(state: SessionState, event: SessionEvent<"message.added">): v
     if (!interrupted) turn.steps++;
     turn.resumes = 0;
     turn.calls = new Map(tool_calls?.map((call) => [call.id, { call, started: false }]));
-    turn.answers.clear();
-    turn.approvedScopes.clear();
+    clearMap(turn.answers);
+    clearMap(turn.approvedScopes);
     turn.usage = addUsage(turn.usage, usage);
   }
 

@@ -1,4 +1,4 @@
-import { readRange } from "./read-range.ts";
+import { readSync } from "node:fs";
 
 /** Small enough that what is parsed from a chunk is garbage before V8 would move it. */
 const CHUNK_BYTES = 32 * 1024;
@@ -24,32 +24,26 @@ export function* readFileLines(fd: number, from: number, to: number): Generator<
 
 /** As `readFileLines`, with the lines that end in each chunk of the file given together. */
 export function* readLineGroups(fd: number, from: number, to: number): Generator<FileLine[]> {
-  /** The start of a line that goes on in the next chunk. */
-  let pieces: Buffer[] = [];
-  let lineStart = from;
-  let position = from;
+  let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, Math.max(0, to - from)));
 
-  while (position < to) {
-    const chunk = readRange(fd, position, Math.min(position + CHUNK_BYTES, to));
-    if (chunk.length === 0) break;
-
-    // Decoding a chunk's whole lines in one call is several times faster than one by one.
+  for (let start = from; start < to; ) {
+    const wanted = Math.min(buffer.length, to - start);
+    const chunk = buffer.subarray(0, readSync(fd, buffer, 0, wanted, start));
+    const end = start + chunk.length;
     const lastFeed = chunk.lastIndexOf(LINE_FEED);
+
     if (lastFeed >= 0) {
-      const bytes = Buffer.concat([...pieces, chunk.subarray(0, lastFeed)]);
-      yield splitLines(bytes, lineStart);
-
-      pieces = [];
-      lineStart = position + lastFeed + 1;
+      // Decoding a chunk's whole lines in one call is several times faster than one by one.
+      yield splitLines(chunk.subarray(0, lastFeed), start);
+      start += lastFeed + 1;
+    } else if (chunk.length === wanted && end < to) {
+      // The line is longer than the buffer.
+      buffer = Buffer.allocUnsafe(buffer.length * 2);
+    } else {
+      if (end > start) yield [{ text: chunk.toString(), start, end, terminated: false }];
+      return;
     }
-
-    if (lastFeed + 1 < chunk.length) pieces.push(chunk.subarray(lastFeed + 1));
-    position += chunk.length;
   }
-
-  if (pieces.length === 0) return;
-  const text = Buffer.concat(pieces).toString();
-  yield [{ text, start: lineStart, end: position, terminated: false }];
 }
 
 /** `bytes` begin at `offset` in the file, and a line feed follows them. */

@@ -1,6 +1,7 @@
 // What the model knows of each file, folded from the log. With it, the file tools can tell when a
 // change would be made from an outdated view.
 import { basename } from "node:path";
+import { clearMap } from "../base/clear-map.ts";
 import type { SessionEvent } from "../contract/events.ts";
 import type { FileSighting, ToolCall } from "../contract/messages.ts";
 import type { LineRange } from "./lines.ts";
@@ -108,9 +109,9 @@ export class SeenFiles {
 
   fold(event: SessionEvent): void {
     if (event.type === "message.added" && event.message.role === "assistant") {
-      this.beforeStep.clear();
-      this.movedFrom.clear();
-      this.running.clear();
+      clearMap(this.beforeStep);
+      clearMap(this.movedFrom);
+      clearMap(this.running);
     } else if (event.type === "tool.started") {
       this.running.set(event.call.id, { call: event.call, start: Date.parse(event.at) });
     } else if (event.type === "tool.finished") {

@@ -13,14 +13,12 @@ import { findLastRestore, type RestoreRequest, redoFiles, undoFiles } from "./re
 export interface CommandContext extends RestoreRequest {
   session: LiveSession;
   history: ChangeHistory;
-  /** By turn, the context's size before it. */
-  usedTokens: ReadonlyMap<string, number>;
   by: Sender;
 }
 
 /** Undoes the model's last turn, and returns the reply. */
 export async function rollback(context: CommandContext): Promise<string> {
-  const { session, usedTokens, command, by } = context;
+  const { session, command, by } = context;
   const { undoable, redoable } = findTurns(context);
 
   if (redoable && wasInterrupted(context, redoable, "redo")) {
@@ -34,7 +32,7 @@ export async function rollback(context: CommandContext): Promise<string> {
   }
 
   const files = await undoFiles(session.state, undoable, context);
-  const undone = { before_turn: undoable.id, used_tokens: usedTokens.get(undoable.id) };
+  const undone = { before_turn: undoable.id, used_tokens: undoable.tokensBefore };
   session.commit([
     { type: "context.rewritten", turn_id: command, by, reason: "rollback", ...undone },
   ]);

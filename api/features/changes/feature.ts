@@ -18,8 +18,6 @@ export function changes(session: LiveSession): Feature {
 
 class Changes implements Feature {
   private readonly history = new ChangeHistory();
-  /** By turn, the context's size before it. */
-  private readonly usedTokens = new Map<string, number>();
   private active?: { run: TurnRun; recorder: TurnRecorder };
 
   constructor(private readonly session: LiveSession) {}
@@ -30,9 +28,9 @@ class Changes implements Feature {
 
   fold(event: SessionEvent): void {
     this.history.fold(event);
-    if (event.type === "turn.started") {
-      this.usedTokens.set(event.turn_id, this.session.state.context.used);
-    }
+
+    const { running } = this.history;
+    if (running) running.tokensBefore ??= this.session.state.context.used;
   }
 
   opened(): void {
@@ -114,12 +112,12 @@ class Changes implements Feature {
       },
 
       run: async ({ args, by, turnId }) => {
-        const { session, history, usedTokens } = this;
+        const { session, history } = this;
         const commands = await import("./commands.ts");
 
         const mode = parseMode(name, args);
         const owner = this.getOwner();
-        return commands[name]({ session, history, usedTokens, owner, mode, by, command: turnId });
+        return commands[name]({ session, history, owner, mode, by, command: turnId });
       },
     };
   }

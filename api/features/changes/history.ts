@@ -47,6 +47,8 @@ export interface TurnHistory {
   /** It started a tool that may change files. */
   isChanging: boolean;
   periods: Period[];
+  /** The context's size when it started. Only a worker knows that. */
+  tokensBefore?: number;
   /** When it last asked a question. */
   askedAt?: number;
   /** Its first record and its latest, and when the first was logged. */
@@ -57,12 +59,27 @@ export interface TurnHistory {
   rolledBack?: { keepsFiles: boolean };
 }
 
+function startPeriod(turn: TurnHistory, id: string, at: string): void {
+  turn.isChanging = true;
+  turn.periods.push({ id, start: Date.parse(at) });
+}
+
+/** A check is logged before the turn's first snapshot, which must not count as too late. */
+function startCheck(turn: TurnHistory, at: string): void {
+  turn.periods.push({ id: CHECK_PERIOD, start: Date.parse(at) });
+}
+
+function endPeriod(turn: TurnHistory, id: string | undefined, at: string): void {
+  const period = turn.periods.findLast((each) => each.id === id);
+  if (period) period.end ??= Date.parse(at);
+}
+
 export class ChangeHistory {
   /** The model's turns, oldest first. */
   readonly turns = new Map<string, TurnHistory>();
   /** The turns of the `/rollback` and `/redo` commands that went through. */
   readonly finishedCommands = new Set<string>();
-  private running?: TurnHistory;
+  running?: TurnHistory;
   private lastRollbackCommand = "";
   private isChecking = false;
   private clientTools: string[] = [];
@@ -105,78 +122,67 @@ export class ChangeHistory {
   }
 
   private addTurn(id: string): TurnHistory {
-    const turn = { id, isChanging: false, periods: [] };
+    const turn = { id, isChanging: false, periods: [], tokensBefore: undefined };
     this.turns.set(id, turn);
     return turn;
   }
 
   private foldActivity(turn: TurnHistory, event: SessionEvent): void {
-    const start = (id: string): void => {
-      turn.isChanging = true;
-      turn.periods.push({ id, start: Date.parse(event.at) });
-    };
-    // A check is logged before the turn's first snapshot, which must not count as too late.
-    const startCheck = (): void => {
-      turn.periods.push({ id: CHECK_PERIOD, start: Date.parse(event.at) });
-    };
-    const end = (id: string | undefined): void => {
-      const period = turn.periods.findLast((each) => each.id === id);
-      if (period) period.end ??= Date.parse(event.at);
-    };
+    const { at } = event;
 
     switch (event.type) {
       case "tool.started":
-        if (this.mayChangeFiles(event.call.name)) start(event.call.id);
+        if (this.mayChangeFiles(event.call.name)) startPeriod(turn, event.call.id, at);
         break;
       case "tool.finished":
-        end(event.message.tool_call_id);
+        endPeriod(turn, event.message.tool_call_id, at);
         break;
       case "task.started":
-        start(event.task.id);
+        startPeriod(turn, event.task.id, at);
         break;
       case "task.ended":
-        end(event.task.id);
+        endPeriod(turn, event.task.id, at);
         break;
       case "delegate.started":
-        if (event.turn_id === turn.id) start(event.delegation.turn_id);
+        if (event.turn_id === turn.id) startPeriod(turn, event.delegation.turn_id, at);
         break;
       case "delegate.reported":
-        end(event.delegation.turn_id);
+        endPeriod(turn, event.delegation.turn_id, at);
         break;
       case "check.started":
         this.isChecking = true;
-        startCheck();
+        startCheck(turn, at);
         break;
       case "check.finished":
         turn.isChanging = true;
         this.isChecking = false;
-        end(CHECK_PERIOD);
+        endPeriod(turn, CHECK_PERIOD, at);
         break;
       case "question.asked":
-        turn.askedAt = Date.parse(event.at);
+        turn.askedAt = Date.parse(at);
         // A check that waits for approval is not running yet.
-        end(CHECK_PERIOD);
+        endPeriod(turn, CHECK_PERIOD, at);
         break;
       case "question.answered":
-        if (this.isChecking) startCheck();
+        if (this.isChecking) startCheck(turn, at);
         break;
       case "turn.changed_files":
         turn.record = TurnRecord.safeParse(event.snapshot).data;
         turn.first ??= turn.record;
-        turn.firstAt ??= Date.parse(event.at);
+        turn.firstAt ??= Date.parse(at);
         break;
       case "turn.ended":
-        if (event.turn_id === turn.id) this.endTurn(turn, Date.parse(event.at));
+        if (event.turn_id === turn.id) this.endTurn(turn, at);
         break;
     }
   }
 
-  private endTurn(turn: TurnHistory, at: number): void {
+  private endTurn(turn: TurnHistory, at: string): void {
     this.running = undefined;
     this.isChecking = false;
 
     if (turn.record?.ended) turn.periods = [];
-    for (const period of turn.periods) period.end ??= at;
+    for (const period of turn.periods) period.end ??= Date.parse(at);
   }
 
   private foldRewrite(event: SessionEvent<"context.rewritten">): void {

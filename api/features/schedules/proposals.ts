@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { clearMap } from "../../base/clear-map.ts";
 import { type Schedule, ScheduleName } from "../../contract/schedules.ts";
 import type { Sender } from "../../contract/sender.ts";
 import { CheckCommand } from "../../contract/unattended.ts";
@@ -66,7 +67,7 @@ export function scheduleProposals(session: LiveSession): Feature {
     fold(event) {
       if (event.type === "question.asked") lastAsked = event.asked_by;
       if (event.type === "question.answered") approvers.set(lastAsked, event.by);
-      if (event.type === "turn.started") approvers.clear();
+      if (event.type === "turn.started") clearMap(approvers);
     },
   };
 }

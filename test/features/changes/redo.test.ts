@@ -121,3 +121,18 @@ test.skipIf(!hasCompiler)(
     expect(readdirSync(home.dir).sort()).toEqual([".git", "A", "Button.ts"]);
   },
 );
+
+test("a rollback gives the context the size that it had before that turn", async ({
+  api,
+  model,
+}) => {
+  const id = await api.create();
+  for (const input_tokens of [1000, 3000]) {
+    model.queue({ text: "Done.", usage: { input_tokens, output_tokens: 5 } });
+    await api.ask(id, "hi");
+  }
+
+  await api.command(id, "/rollback");
+
+  expect((await api.get(`/v1/sessions/${id}`)).context.used_tokens).toBe(1005);
+});

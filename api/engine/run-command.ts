@@ -47,7 +47,7 @@ export async function runGuardedCommand(
   );
   const { exitCode, signal } = await running.done;
   const limit = getOutputLimit(context.config);
-  const { text } = await takeOutput(running.outputPath, context.sessionDir, limit);
+  const { text } = await takeOutput(running, context.sessionDir, limit);
   run.signal.throwIfAborted();
 
   if (exitCode === 0 && !hasTimedOut) return { kind: "ran", passed: true, output: text };

@@ -1,26 +1,35 @@
 import { createHash } from "node:crypto";
 import { createReadStream, readFileSync, statSync, unlinkSync } from "node:fs";
-import { mkdir, open, rename } from "node:fs/promises";
+import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { joinEnds, tailOf } from "../base/truncate.ts";
 import { blobPath } from "../store/blobs.ts";
+import type { RunningCommand } from "../workspace/processes/command.ts";
 import { SPOOL_BYTES, TAIL_BYTES } from "../workspace/processes/output-spool.ts";
 import { formatCutNote } from "./cut-output.ts";
-import { Screen } from "./terminal-text.ts";
+import { plainText, Screen } from "./terminal-text.ts";
 import type { ToolResult } from "./tool.ts";
 
 /** A stream would take longer to set up than such a file takes to read. */
 const SMALL_FILE_BYTES = 64 * 1024;
 
 /**
- * Turns a finished command's output file into at most `limit` characters, and removes the file. If
+ * Turns a command's output into at most `limit` characters, and removes its file. If
  * there is more to show, it becomes a blob without ever being in memory whole.
  */
 export async function takeOutput(
-  path: string,
+  command: RunningCommand,
   sessionDir: string,
   limit: number,
 ): Promise<ToolResult> {
+  const { outputFailure } = await command.done;
+  if (outputFailure) return takeTail(command, limit);
+
+  const { shortOutput } = command;
+  const text = shortOutput === undefined ? undefined : plainText(shortOutput);
+  if (text !== undefined && text.length <= limit) return { text };
+
+  const path = command.outputPath;
   const { head, tail } = await renderEnds(path, limit);
   if (head.length <= limit) {
     unlinkSync(path);
@@ -30,6 +39,12 @@ export async function takeOutput(
   const { outputId, size } = await moveToBlob(path, sessionDir);
   const note = describeBlob(blobPath(sessionDir, outputId), size);
   return { text: joinEnds(head, note, tail, limit), outputId };
+}
+
+/** When the output's file could not be written, its end is still in memory. */
+async function takeTail(command: RunningCommand, limit: number): Promise<ToolResult> {
+  await rm(command.outputPath, { force: true });
+  return { text: tailOf(plainText(command.tail(limit)), limit) };
 }
 
 /** Returns both ends of the output as a terminal shows it. A head within `limit` is all of it. */

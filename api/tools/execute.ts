@@ -1,15 +1,12 @@
-import { rm } from "node:fs/promises";
 import * as z from "zod";
 import { messageOf } from "../base/errors.ts";
 import { waitForOwnRound } from "../base/own-round.ts";
 import { MAX_TIMER_MS } from "../base/time-limit.ts";
-import { tailOf } from "../base/truncate.ts";
 import type { CommandExit, RunningCommand } from "../workspace/processes/command.ts";
 import { compactSchema } from "./arguments.ts";
 import { takeOutput } from "./command-output.ts";
 import { getOutputLimit } from "./cut-output.ts";
 import { resolveCwd } from "./file-access.ts";
-import { plainText } from "./terminal-text.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
 
 /** A command younger than this is waited for even when a message has arrived: most end sooner. */
@@ -111,17 +108,19 @@ async function waitForCommand(
   { signal, steered }: ToolContext,
   yieldsToSteer: boolean,
 ): Promise<WaitOutcome> {
-  const timers: NodeJS.Timeout[] = [];
-  const finished = new AbortController();
+  const cleanUps: Array<() => void> = [];
   const onAbort = (source: AbortSignal, listener: () => void): void => {
     if (source.aborted) listener();
-    else source.addEventListener("abort", listener, { signal: finished.signal });
+
+    source.addEventListener("abort", listener);
+    cleanUps.push(() => source.removeEventListener("abort", listener));
   };
 
   const outcome = await new Promise<WaitOutcome>((resolve) => {
     const stopWaitingAtAge = (ms: number): void => {
       const left = Math.max(0, running.startedAt + ms - Date.now());
-      timers.push(setTimeout(resolve, Math.min(left, MAX_TIMER_MS), "still-running"));
+      const timer = setTimeout(resolve, Math.min(left, MAX_TIMER_MS), "still-running");
+      cleanUps.push(() => clearTimeout(timer));
     };
 
     void running.done.then(() => resolve("exited"));
@@ -130,8 +129,7 @@ async function waitForCommand(
     if (yieldsToSteer) onAbort(steered, () => stopWaitingAtAge(STEER_GRACE_MS));
   });
 
-  finished.abort();
-  for (const timer of timers) clearTimeout(timer);
+  for (const cleanUp of cleanUps) cleanUp();
   return outcome;
 }
 
@@ -158,19 +156,11 @@ async function createResult(
   const footer = notes.map((note) => `[${note}]`).join("\n");
 
   const room = Math.max(0, getOutputLimit(config) - footer.length - 1);
-  const output = outputFailure
-    ? await takeTail(running, room)
-    : await takeOutput(running.outputPath, sessionDir, room);
+  const output = await takeOutput(running, sessionDir, room);
   if (!footer) return { ...output, text: output.text || "[No output.]" };
 
   const body = output.text.replace(/\n$/, "");
   return { ...output, text: body ? `${body}\n${footer}` : footer };
-}
-
-/** When the output's file could not be written, its end is still in memory. */
-async function takeTail(running: RunningCommand, limit: number): Promise<ToolResult> {
-  await rm(running.outputPath, { force: true });
-  return { text: tailOf(plainText(running.tail(limit)), limit) };
 }
 
 function describeExit({ exitCode, signal, leftRunning }: CommandExit): string[] {

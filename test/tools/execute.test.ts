@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import { blobPath } from "../../api/store/blobs.ts";
 import { createExecuteTool } from "../../api/tools/execute.ts";
@@ -13,6 +13,8 @@ import { firstLine, isAlive, PATIENTLY, test } from "./workspace.ts";
 const execute = createExecuteTool();
 const start = (ws, command) =>
   startCommand({ command, cwd: ws.dir, env: ws.env, sessionDir: ws.sessionDir });
+const listFiles = (ws) =>
+  readdirSync(ws.sessionDir, { recursive: true }).filter((path) => /^(running|tasks)\//.test(path));
 const impatient = { config: { execute: { timeout_sec: 0.05 } } };
 
 test.for([
@@ -29,8 +31,34 @@ test.for([
   ["may be longer than an argument can", `: ${"x".repeat(300_000)}\necho ran`, "ran\n"],
 ])("a command %s", async ([, command, text], { ws }) => {
   expect(await ws.call(execute, { command })).toEqual({ text });
-  for (const folder of ["running", "tasks"])
-    expect(readdirSync(`${ws.sessionDir}/${folder}`)).toEqual([]);
+  expect(listFiles(ws)).toEqual([]);
+});
+
+test.for([2047, 2048, 2049, 5000])("an output of %i bytes is whole", async (size, { ws }) => {
+  const command = `printf a; sleep 0.05; head -c ${size - 1} /dev/zero | tr '\\0' b`;
+
+  expect(await ws.call(execute, { command })).toEqual({ text: "a".padEnd(size, "b") });
+  expect(listFiles(ws)).toEqual([]);
+});
+
+test("a file that is asked for while a command runs has all of its output", async ({ ws }) => {
+  const running = start(ws, "echo early; until [ -e go ]; do sleep 0.02; done; echo late");
+  await new Promise((printed) => running.onOutput(printed));
+  const { outputPath } = running;
+  expect(readFileSync(outputPath, "utf8")).toBe("early\n");
+
+  ws.put("go", "");
+  await running.done;
+
+  expect(readFileSync(outputPath, "utf8")).toBe("early\nlate\n");
+});
+
+test("of an output whose file cannot be made, the end is shown with the cause", async ({ ws }) => {
+  symlinkSync("missing/folder", `${ws.sessionDir}/tasks`);
+
+  const { text } = await ws.call(execute, { command: "seq 1000" });
+
+  expect(text).toMatch(/\n999\n1000\n\[Only the end of the output was kept: E[A-Z]+: /);
 });
 
 test("a syntax error is shown", async ({ ws }) => {
@@ -68,7 +96,7 @@ test("what cannot be started is refused, and leaves nothing", async ({ ws }) => 
   await expect(ws.call(execute, { command: "ls", cwd: "file" })).rejects.toThrow("is not a folder");
   await expect(ws.call(execute, { command: "echo \0" })).rejects.toThrow("NUL");
   expect(() => start({ ...ws, dir: ws.path("gone") }, "ls")).toThrow("Could not start a shell");
-  expect(readdirSync(`${ws.sessionDir}/tasks`)).toEqual([]);
+  expect(listFiles(ws)).toEqual([]);
 });
 
 test("a character that arrives byte by byte stays whole", async ({ ws }) => {

@@ -88,7 +88,7 @@ class SandboxedGit implements Feature {
     );
 
     const { exitCode } = await running.done;
-    const { text } = await takeOutput(running.outputPath, sessionDir, MAX_ERROR_CHARACTERS);
+    const { text } = await takeOutput(running, sessionDir, MAX_ERROR_CHARACTERS);
     if (exitCode !== 0) throw new Error(text.trim() || "git was stopped.");
   }
 }

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
@@ -30,8 +29,13 @@ export interface RunningCommand {
   pid?: number;
   /** In milliseconds since the epoch. */
   startedAt: number;
-  /** Holds stdout and stderr, up to the spool's limits. The caller may delete it after `done`. */
+  /**
+   * Holds stdout and stderr, up to the spool's limits. For a short output, the file is made when
+   * this is first read. The caller may delete it after `done`.
+   */
   outputPath: string;
+  /** All of the output so far, for as long as there is no file. */
+  shortOutput?: string;
   /** Never rejects. By then the file is complete. */
   done: Promise<CommandExit>;
   tail(lines: number): string;
@@ -67,20 +71,12 @@ export function startInShell(
 
   const id = randomUUID();
   const spool = new OutputSpool(join(sessionDir, "tasks", `${id}.log`), mask);
-
-  try {
-    return new Command(createShell(id), spool);
-  } catch (error) {
-    spool.close();
-    rmSync(spool.path);
-    throw error;
-  }
+  return new Command(createShell(id), spool);
 }
 
 class Command implements RunningCommand {
   readonly pid?: number;
   readonly startedAt = Date.now();
-  readonly outputPath: string;
   readonly done: Promise<CommandExit>;
   /** Undefined when the command could not be run. */
   private readonly started: Promise<StartedShell | undefined>;
@@ -93,12 +89,19 @@ class Command implements RunningCommand {
     private readonly spool: OutputSpool,
   ) {
     this.pid = shell.pid;
-    this.outputPath = spool.path;
     this.started = shell.start().catch((error: unknown) => {
       this.addNote(`the command was not run: ${messageOf(error)}`);
       return undefined;
     });
     this.done = this.waitForEnd();
+  }
+
+  get outputPath(): string {
+    return this.spool.toFile();
+  }
+
+  get shortOutput(): string | undefined {
+    return this.spool.shortOutput;
   }
 
   tail(lines: number): string {

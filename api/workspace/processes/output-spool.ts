@@ -7,7 +7,7 @@ import { MaskedStream, type SecretMask } from "../../base/secret-mask.ts";
 export const SPOOL_BYTES = 16 * 1024 * 1024;
 /** Of a longer output, the file also gets this much of the end. */
 export const TAIL_BYTES = 128 * 1024;
-/** Most commands print less, and a large buffer for each would keep the garbage collector busy. */
+/** Most commands print less. For those, a file and a large buffer would be a waste. */
 const FIRST_BYTES = 2048;
 const LINE_FEED = 0x0a;
 
@@ -17,19 +17,42 @@ export class OutputSpool {
   failure: string | undefined;
   /** All that was printed, kept or not. */
   private totalBytes = 0;
-  private readonly fd: number;
+  /** Until there is a file, `recent` has all of the output. */
+  private hasFile = false;
+  private fd?: number;
+  private isClosed = false;
   /** The end of the output. It grows to twice the tail's size, so that it seldom needs shifting. */
   private recent = Buffer.allocUnsafe(FIRST_BYTES);
   private recentLength = 0;
   private readonly masked: MaskedStream;
 
   constructor(
-    readonly path: string,
+    private readonly path: string,
     mask: SecretMask,
   ) {
     this.masked = new MaskedStream(mask);
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    this.fd = openSync(path, "wx", 0o600);
+  }
+
+  /** All of the output so far, if it is short and nobody has asked for the file. */
+  get shortOutput(): string | undefined {
+    return this.hasFile ? undefined : this.getLastBytes(FIRST_BYTES).toString();
+  }
+
+  /** Returns the path of the file, which it makes if there is none yet. */
+  toFile(): string {
+    if (this.hasFile) return this.path;
+    this.hasFile = true;
+
+    try {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      this.fd = openSync(this.path, "wx", 0o600);
+    } catch (error) {
+      this.failure = messageOf(error);
+    }
+
+    this.write(this.getLastBytes(FIRST_BYTES));
+    if (this.isClosed) this.closeFile();
+    return this.path;
   }
 
   get endsMidLine(): boolean {
@@ -45,6 +68,8 @@ export class OutputSpool {
   }
 
   private append(chunk: Buffer): void {
+    if (this.totalBytes + chunk.length > FIRST_BYTES) this.toFile();
+
     const room = SPOOL_BYTES - this.totalBytes;
     if (room > 0) this.write(chunk.subarray(0, room));
     this.totalBytes += chunk.length;
@@ -76,7 +101,14 @@ export class OutputSpool {
 
     if (lost > 0) this.write(Buffer.from(`\n[${lost} bytes were not kept]\n`));
     if (unwritten > 0) this.write(this.getLastBytes(Math.min(unwritten, TAIL_BYTES)));
-    closeSync(this.fd);
+
+    this.isClosed = true;
+    this.closeFile();
+  }
+
+  private closeFile(): void {
+    if (this.fd !== undefined) closeSync(this.fd);
+    this.fd = undefined;
   }
 
   private getLastBytes(length: number): Buffer {
@@ -84,7 +116,7 @@ export class OutputSpool {
   }
 
   private write(bytes: Buffer): void {
-    if (this.failure) return;
+    if (this.failure || this.fd === undefined) return;
 
     try {
       for (let at = 0; at < bytes.length; ) at += writeSync(this.fd, bytes, at);

@@ -1,10 +1,10 @@
 // A record on disk of each command that runs outside a sandbox, so that a later worker can end what
 // a dead one left behind. A sandbox needs none: it dies with its worker.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ignoreMissing } from "../../base/errors.ts";
-import { readIfPresent, replaceFile } from "../../store/durable.ts";
+import { readIfPresent, replaceFile, storageError } from "../../store/durable.ts";
 import { endProcesses, listDescendants } from "./end-processes.ts";
 import { type LiveProcess, processTable } from "./process-table.ts";
 
@@ -27,7 +27,14 @@ export function getRunningDir(sessionDir: string): string {
 /** Must finish before the command's shell is let go, so that nothing ever runs unrecorded. */
 export async function recordStart(key: CommandKey): Promise<void> {
   const shell = await processTable.find(key.leader);
-  writeRecord(key, shell ? [shell] : []);
+  if (!shell) return;
+
+  // Unlike a later record, this one may be cut short by a kill: nothing has run by then.
+  try {
+    writeFileSync(getRecordPath(key), formatIdentity(shell), { mode: 0o600 });
+  } catch (error) {
+    throw storageError(error);
+  }
 }
 
 /** Records what an exited shell left running, or forgets the command. Returns how many are left. */

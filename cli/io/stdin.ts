@@ -1,4 +1,5 @@
 // What a command reads from stdin: piped bytes or text, a message, or a person's choice.
+import { fstatSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Cli } from "../cli.ts";
 import { Failure, usageError } from "../failure.ts";
@@ -29,7 +30,7 @@ export async function readMessage(
   { limit, optional = false }: { limit: number; optional?: boolean },
 ): Promise<MessageInput | undefined> {
   let piped = "";
-  if (flags.stdin || !isatty(0)) {
+  if (flags.stdin || mayBePiped()) {
     const canDoWithout = !flags.stdin && (optional || flags.message !== undefined);
     piped = canDoWithout ? await readUnlessSilent(cli, limit) : await readStdinText(limit);
   }
@@ -37,6 +38,14 @@ export async function readMessage(
   const text = composeMessage(piped, flags.message ?? "");
   if (text.trim() === "") return undefined;
   return { text, piped: piped !== "" };
+}
+
+/** Scripts often give /dev/null, and Node takes 3 ms to find that empty by reading it. */
+function mayBePiped(): boolean {
+  const stdin = fstatSync(0);
+  if (!stdin.isCharacterDevice()) return true;
+
+  return stdin.rdev !== statSync("/dev/null").rdev && !isatty(0);
 }
 
 /** Joins piped and typed text. With both, the piped text is quoted above the typed. */

@@ -1,4 +1,5 @@
 // Gets a message and its images and files to a session that exists, or to a new one.
+import { closeSync, openSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import {
   type Chi,
@@ -46,7 +47,17 @@ export async function sendMessage(
 ): Promise<SentTurn> {
   const signal = cli.catchInterrupt();
   const request = await uploadAll(chi, id, message, signal);
-  return deliver(signal, (signal) => chi.send(id, request, { signal }));
+  const idempotencyKey = readRandomKey();
+  return deliver(signal, (signal) => chi.send(id, request, { signal, idempotencyKey }));
+}
+
+/** The SDK would make the key, but loading Node's crypto takes 2 ms of a remote send's 50. */
+function readRandomKey(): string {
+  const bytes = Buffer.alloc(16);
+  const fd = openSync("/dev/urandom", "r");
+  readSync(fd, bytes);
+  closeSync(fd);
+  return bytes.toString("hex");
 }
 
 /** Creates a session with its first message. If the message is refused, no session is left. */

@@ -6,6 +6,10 @@ function numberFlag(name: string, tuned: number, usual: number): Flag {
   return { tuned: `--${name}=${tuned}`, usual: `--${name}=${usual}` };
 }
 
+function enabledFlag(name: string): Flag {
+  return { tuned: `--${name}`, usual: `--no-${name}` };
+}
+
 function disabledFlag(name: string): Flag {
   return { tuned: `--no-${name}`, usual: `--${name}` };
 }
@@ -27,11 +31,15 @@ const SMALL_HEAP = [
 const NODE_20_TIERING = [
   numberFlag("interrupt-budget-for-feedback-allocation", 1, 940),
   numberFlag("interrupt-budget-factor-for-feedback-allocation", 1, 8),
-  numberFlag("interrupt-budget", 100_000, 67_584),
+  numberFlag("interrupt-budget", 200_000, 67_584),
   disabledFlag("baseline-batch-compilation"),
 ];
 
-const FLAGS = [...SMALL_HEAP, ...(process.versions.node.startsWith("20.") ? NODE_20_TIERING : [])];
+/** An idle process collects its garbage twice. The second time costs as much, and frees 3 MiB. */
+const NODE_20_IDLING = [enabledFlag("memory-reducer-single-gc")];
+
+const NODE_20_FLAGS = [...NODE_20_TIERING, ...NODE_20_IDLING];
+const FLAGS = [...SMALL_HEAP, ...(process.versions.node.startsWith("20.") ? NODE_20_FLAGS : [])];
 const TUNED_FLAGS = FLAGS.map(({ tuned }) => tuned).join(" ");
 const USUAL_FLAGS = FLAGS.map(({ usual }) => usual).join(" ");
 let isTuned = false;

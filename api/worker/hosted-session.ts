@@ -22,9 +22,12 @@ import { Restarter } from "./restarter.ts";
 import { takeOrder } from "./take-order.ts";
 
 const HEARTBEAT_MS = 30_000;
-/** While a summary is stale, a list reads the log instead. For a short log that costs little. */
-const SUMMARY_DELAY_MS = { shortLog: 10_000, longLog: 500 };
-const SHORT_LOG_BYTES = 64 * 1024;
+const SUMMARY_DELAY_MS = 500;
+/**
+ * While a summary is stale, a list reads the log instead. For a short log that costs little, so its
+ * summary waits for a quiet moment, up to this long.
+ */
+const SHORT_LOG = { bytes: 64 * 1024, maxSummaryDelayMs: 10_000 };
 /** A session that waits for an answer is let go this soon, whatever the config's idle time is. */
 const PARKED_MS = 3000;
 /** A session that could not sleep when its idle time was up is looked at again after this long. */
@@ -37,6 +40,8 @@ export interface Host {
   readonly isClosing: boolean;
   readonly pool: Pool;
   readonly services: Services;
+  /** When any of its sessions last reached the disk, by `performance.now()`. */
+  readonly lastAppendAt: number;
 
   /** The session's log is on disk up to `size`. */
   onAppend(session: HostedSession, size: number): void;
@@ -297,8 +302,18 @@ export class HostedSession {
     host.services.peers.store.journal.record(this.id);
     host.onAppend(this, size);
 
-    const delayMs = SUMMARY_DELAY_MS[size < SHORT_LOG_BYTES ? "shortLog" : "longLog"];
-    this.summaryTimer ??= setTimeout(() => this.writeSummary(), delayMs);
+    if (!this.summaryTimer) this.scheduleSummary(performance.now() + SHORT_LOG.maxSummaryDelayMs);
+  }
+
+  private scheduleSummary(deadline: number): void {
+    this.summaryTimer = setTimeout(() => {
+      const now = performance.now();
+      const isBusy = now - this.host.lastAppendAt < SUMMARY_DELAY_MS;
+      const mayWait = this.agent.writer.size < SHORT_LOG.bytes && now < deadline;
+
+      if (isBusy && mayWait) this.scheduleSummary(deadline);
+      else this.writeSummary();
+    }, SUMMARY_DELAY_MS);
   }
 
   /** Keeps the live text, the timers and a deferred restart in step with the state. */

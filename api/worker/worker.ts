@@ -46,6 +46,7 @@ const DESCRIPTORS_PER_SESSION = 8;
 export class Worker implements Host {
   readonly sessions = new Map<string, HostedSession>();
   isClosing = false;
+  lastAppendAt = 0;
 
   /** Each client, with the sessions whose live text it wants. */
   private readonly clients = new Map<Socket, Set<string>>();
@@ -88,6 +89,7 @@ export class Worker implements Host {
   }
 
   onAppend({ id }: HostedSession, size: number): void {
+    this.lastAppendAt = performance.now();
     this.noteLogSize(id, size);
     this.broadcast({ op: "appended", session: id, size });
   }

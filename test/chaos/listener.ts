@@ -25,7 +25,8 @@ export async function listen(world: World, id: string): Promise<void> {
         `${url}/v1/sessions/${id}/events`,
         { headers, agent: false },
         (response) => {
-          if (response.statusCode !== 200)
+          // A server with no descriptors left answers 503, and every client then tries again.
+          if (![200, 503].includes(response.statusCode))
             world.evidence.surprises.push(`${id}'s stream gave ${response.statusCode}`);
           response.setEncoding("utf8").on("data", parser.feed).on("error", closed);
         },

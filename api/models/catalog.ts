@@ -61,7 +61,10 @@ export function createModels({ config: getConfig, env, paths, log }: ModelsOptio
       );
     },
 
-    close: () => network.close(),
+    close() {
+      for (const queue of state.queues.values()) queue.close();
+      return network.close();
+    },
   };
 }
 

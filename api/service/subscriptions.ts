@@ -112,6 +112,10 @@ export class SessionSubscription implements Subscription {
 
     // Live text from before this point is in the log already, or was dropped.
     if (!liveText || liveText.since < view.state.liveTextResetSeq) return;
+
+    // It may have overtaken the news of the events before it, and then goes out after those.
+    if (liveText.since > view.state.cursor) return;
+
     for (const delta of this.liveCursor.advance(liveText)) {
       sink.send({ type: "message.delta", ...delta });
     }

@@ -1,7 +1,7 @@
 import { closeSync, constants, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { tryLock } from "fs-native-extensions";
+import { tryLock, unlock } from "fs-native-extensions";
 import { Refusal } from "../contract/refusal.ts";
 
 /** Takes an OS lock on a file and returns its descriptor; closing that, or dying, frees the lock. */
@@ -10,6 +10,44 @@ export function lockFile(path: string, { shared = false } = {}): number | undefi
   if (tryLock(fd, { shared })) return fd;
   closeSync(fd);
   return undefined;
+}
+
+export type Release = () => void;
+
+/** An OS lock that is taken often, so its file stays open. The file is made if it is missing. */
+export class KeptLock {
+  private fd?: number;
+  /** The kernel sees one descriptor, so this process's own holders are counted here. */
+  private holders = 0;
+  private isShared = false;
+
+  constructor(private readonly path: string) {}
+
+  /** Returns nothing while anyone, in any process, holds the lock in a way that rules this out. */
+  tryTake({ shared = false } = {}): Release | undefined {
+    const isFree = this.holders > 0 ? shared && this.isShared : tryLock(this.open(), { shared });
+    if (!isFree) return undefined;
+
+    this.holders++;
+    this.isShared = shared;
+    return () => {
+      this.holders--;
+      if (this.holders === 0 && this.fd !== undefined) unlock(this.fd);
+    };
+  }
+
+  close(): void {
+    if (this.fd !== undefined) closeSync(this.fd);
+    this.fd = undefined;
+  }
+
+  private open(): number {
+    if (this.fd === undefined) {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      this.fd = openSync(this.path, "a+", 0o600);
+    }
+    return this.fd;
+  }
 }
 
 /** Runs `work` while no other caller, in any process, holds the same lock. */

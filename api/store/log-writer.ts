@@ -9,6 +9,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { afterThisTick } from "../base/this-tick.ts";
 import type { EventDraft, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { addChecksum } from "./checksum.ts";
@@ -26,7 +27,7 @@ const REWRITE_BYTES = 1024 * 1024;
 const syncData = promisify(fdatasync);
 
 export interface LogObserver {
-  /** The log is on disk up to `size`. It is called before anyone who waits for that goes on. */
+  /** The log is on disk up to `size`. It is called before anyone who waits for `synced` goes on. */
   onSynced(size: number): void;
   /** The writer is of no more use, and what was folded from it may not be in the log. */
   onLost(cause: unknown): void;
@@ -73,6 +74,8 @@ export class LogWriter extends LogReader {
   private readonly syncs = new SharedSync(() => this.sync());
   /** The last sync that was asked for, and the size that it is sure to cover. */
   private requested = { size: 0, done: Promise.resolve() };
+  /** The last caller of `syncedFirst`, until the log is on disk up to its size. */
+  private first?: { size: number; resume(): void };
   private lost?: { cause: unknown };
 
   constructor(
@@ -173,6 +176,17 @@ export class LogWriter extends LogReader {
     return this.requested.done;
   }
 
+  /**
+   * As `synced`, but the observer is told only after the caller's next round of the event loop. It
+   * is for a request to a model, which can be on its way while other processes are told.
+   */
+  syncedFirst(): Promise<void> {
+    return new Promise((resume, reject) => {
+      if (this.durable < this.size) this.first = { size: this.size, resume };
+      this.synced().then(resume, reject);
+    });
+  }
+
   private async sync(): Promise<void> {
     if (this.lost) throw this.lost.cause;
 
@@ -184,6 +198,9 @@ export class LogWriter extends LogReader {
       await syncData(this.open());
       if (this.isLost || !this.isCurrent()) throw createReplacedError(this.path);
 
+      if (this.first && this.first.size <= size) await this.yieldToFirst();
+      if (this.isLost) throw createReplacedError(this.path);
+
       this.observer.onSynced(size);
       this.durable = size;
     } catch (error) {
@@ -191,6 +208,14 @@ export class LogWriter extends LogReader {
       this.takeBackUnsynced();
       throw cause;
     }
+  }
+
+  private yieldToFirst(): Promise<void> {
+    this.first?.resume();
+    this.first = undefined;
+
+    // What the caller leaves to `setImmediate`, as undici does its write, then comes before this.
+    return new Promise((resolve) => afterThisTick(() => setImmediate(resolve)));
   }
 
   /**

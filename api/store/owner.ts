@@ -92,6 +92,7 @@ export class OwnerLock {
   private constructor(
     private readonly path: string,
     private readonly fd: number,
+    private readonly inode: number,
     /** When the previous owner last showed a sign of life. */
     readonly lastHeartbeat: number,
     /** The previous owner died without letting go. */
@@ -106,7 +107,7 @@ export class OwnerLock {
     const fd = lockFile(path);
     if (fd === undefined) return undefined;
 
-    const { mtimeMs, size } = fstatSync(fd);
+    const { ino, mtimeMs, size } = fstatSync(fd);
     const abandoned = size > 0;
     const previous = abandoned ? parseOwner(readFileSync(fd, "utf8")) : undefined;
 
@@ -116,12 +117,12 @@ export class OwnerLock {
     }
 
     const syncedSize = abandoned ? Number(previous?.synced ?? 0) : Infinity;
-    return new OwnerLock(path, fd, mtimeMs, abandoned, syncedSize);
+    return new OwnerLock(path, fd, ino, mtimeMs, abandoned, syncedSize);
   }
 
   /** False once another file has taken this one's place, as when a backup is put back. */
   isCurrent(): boolean {
-    return statSync(this.path, { throwIfNoEntry: false })?.ino === fstatSync(this.fd).ino;
+    return statSync(this.path, { throwIfNoEntry: false })?.ino === this.inode;
   }
 
   /**

@@ -42,7 +42,7 @@ export class Store {
   }
 
   sessionDir(id: string): string {
-    return join(this.sessionsDir, id);
+    return `${this.sessionsDir}/${id}`;
   }
 
   has(id: string): boolean {

@@ -3,11 +3,14 @@ import type { Services } from "../engine/feature.ts";
 
 type Outlets = Pick<Services, "models" | "peers" | "createDelegate">;
 
-/** Returns these services as one session uses them. `synced` is that session's. */
-export function holdUntilSynced(
-  { models, peers, createDelegate }: Outlets,
-  synced: () => Promise<void>,
-): Outlets {
+/** One session's waits for the disk. LogWriter explains both. */
+interface Syncs {
+  synced(): Promise<void>;
+  syncedFirst(): Promise<void>;
+}
+
+/** Returns these services as one session uses them. */
+export function holdUntilSynced({ models, peers, createDelegate }: Outlets, log: Syncs): Outlets {
   return {
     models: {
       resolve: (name, alias) => models.resolve(name, alias),
@@ -16,7 +19,7 @@ export function holdUntilSynced(
       close: () => models.close(),
 
       generate(target, request, options) {
-        const sendAfter = synced();
+        const sendAfter = log.syncedFirst();
         // The request may fail before it has waited. The log's observer hears of a failed sync.
         void Promise.allSettled([sendAfter]);
         return models.generate(target, request, { ...options, sendAfter });
@@ -30,7 +33,7 @@ export function holdUntilSynced(
       watch: (id, onChange, options) => peers.watch(id, onChange, options),
 
       async order(id, order) {
-        await synced();
+        await log.synced();
         return peers.order(id, order);
       },
     },
@@ -40,7 +43,7 @@ export function holdUntilSynced(
         ...request,
         async prepareEvents() {
           const events = await request.prepareEvents();
-          await synced();
+          await log.synced();
           return events;
         },
       }),

@@ -83,7 +83,7 @@ export class Agent implements LiveSession {
     features: readonly FeatureFactory[],
     private readonly observer: AgentObserver,
   ) {
-    const { models, peers, createDelegate } = holdUntilSynced(services, () => this.synced());
+    const { models, peers, createDelegate } = holdUntilSynced(services, this);
 
     this.env = services.env;
     this.config = services.config;
@@ -136,7 +136,7 @@ export class Agent implements LiveSession {
       if (outcome.status === "fulfilled") continue;
       this.log.warn({ session: this.state.id, err: outcome.reason }, "close failed");
     }
-    clearTimeout(this.syncTimer);
+    this.cancelSyncTimer();
     await this.writer.close();
   }
 
@@ -172,9 +172,13 @@ export class Agent implements LiveSession {
   }
 
   synced(): Promise<void> {
-    clearTimeout(this.syncTimer);
-    this.syncTimer = undefined;
+    this.cancelSyncTimer();
     return this.writer.synced();
+  }
+
+  syncedFirst(): Promise<void> {
+    this.cancelSyncTimer();
+    return this.writer.syncedFirst();
   }
 
   /** Lets a first turn that is about to start log its prompt, so that one sync serves for both. */
@@ -234,6 +238,11 @@ export class Agent implements LiveSession {
 
     // A first turn is about to log its prompt. See `yieldToFirstTurn`.
     return type === "turn.started" && this.conversation.prompt !== undefined;
+  }
+
+  private cancelSyncTimer(): void {
+    clearTimeout(this.syncTimer);
+    this.syncTimer = undefined;
   }
 
   private startSync(): void {

@@ -1,3 +1,4 @@
+import type { Release } from "../../store/file-lock.ts";
 import { HostError, type HostErrorDetails } from "../errors.ts";
 import { changesPrefix } from "../protocols/quirks.ts";
 import { RESPONSES, selectProtocol } from "../protocols/select.ts";
@@ -7,7 +8,7 @@ import { RetryPolicy } from "../recovery/retry-policy.ts";
 import { findWorkaround, type Workaround } from "../recovery/workarounds.ts";
 import { playScript } from "../script/play.ts";
 import { fetchReply } from "../transport/fetch-reply.ts";
-import { HostQueue, type Release } from "../transport/host-queue.ts";
+import { HostQueue } from "../transport/host-queue.ts";
 import type { ChatRequest, GenerateOptions, ModelTarget, Reply } from "../types.ts";
 import { createRequestContext, type GenerationContext, rememberQuirks } from "./context.ts";
 import { isCrowdedOut } from "./crowding.ts";

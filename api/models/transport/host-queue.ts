@@ -1,9 +1,7 @@
-import { appendFileSync, closeSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../../base/errors.ts";
 import { sha256Hex } from "../../base/hash.ts";
 import { unlessAborted } from "../../base/time-limit.ts";
-import { lockFile } from "../../store/file-lock.ts";
+import { KeptLock, type Release } from "../../store/file-lock.ts";
 import { pause } from "../pause.ts";
 
 const POLL_SECONDS = 0.025;
@@ -16,9 +14,6 @@ export interface Admission {
   alone: boolean;
 }
 
-/** Gives up a request's place at its host. */
-export type Release = () => void;
-
 /**
  * Admits requests to one host, together with the queues of every other process that has the same
  * state folder. Each place is an OS lock on a file, so a process that dies frees its own:
@@ -29,10 +24,11 @@ export type Release = () => void;
  */
 export class HostQueue {
   private readonly folder: string;
-  /** Settles when every request that this process has queued is admitted, or has given up. */
+  /** By the name of each one's file. */
+  private readonly locks = new Map<string, KeptLock>();
+  /** Settles when every request that waits in this process is admitted, or has given up. */
   private tail: Promise<unknown> = Promise.resolve();
-  /** This process's share of `busy`. One descriptor serves all of its requests. */
-  private share: { fd: number; users: number } | undefined;
+  private waiting = 0;
 
   constructor(stateFolder: string, address: string) {
     const name = sha256Hex(address).slice(0, 16);
@@ -40,77 +36,71 @@ export class HostQueue {
   }
 
   /** Waits until a request may be sent. Throws the signal's reason if it aborts first. */
-  enter(admission: Admission, signal: AbortSignal): Promise<Release> {
+  async enter(admission: Admission, signal: AbortSignal): Promise<Release> {
+    const release = this.waiting === 0 ? this.tryEnter(admission) : undefined;
+    if (release) return release;
+
     const earlier = this.tail;
     const admitted = unlessAborted(earlier, signal).then(() => this.admit(admission, signal));
-    this.tail = Promise.allSettled([earlier, admitted]).then(() => undefined);
+
+    this.waiting++;
+    this.tail = Promise.allSettled([earlier, admitted]).then(() => void this.waiting--);
     return admitted;
   }
 
-  private async admit({ limit, alone }: Admission, signal: AbortSignal): Promise<Release> {
-    const leaveGate = await poll(() => this.tryLock("gate"), signal);
-    let leaveSlot: Release | undefined;
+  close(): void {
+    for (const lock of this.locks.values()) lock.close();
+  }
 
+  private tryEnter(admission: Admission): Release | undefined {
+    const leaveGate = this.getLock("gate").tryTake();
     try {
-      if (alone) return await poll(() => this.tryLock("busy"), signal);
+      return leaveGate && this.tryPlace(admission);
+    } finally {
+      leaveGate?.();
+    }
+  }
 
-      if (limit !== undefined) leaveSlot = await poll(() => this.tryAnySlot(limit), signal);
-      const leaveShare = await poll(() => this.tryShare(), signal);
-      return () => {
-        leaveShare();
-        leaveSlot?.();
-      };
-    } catch (error) {
-      leaveSlot?.();
-      throw error;
+  private async admit(admission: Admission, signal: AbortSignal): Promise<Release> {
+    const leaveGate = await poll(() => this.getLock("gate").tryTake(), signal);
+    try {
+      return await poll(() => this.tryPlace(admission), signal);
     } finally {
       leaveGate();
     }
   }
 
-  private tryLock(name: string): Release | undefined {
-    const fd = this.lock(name);
-    return fd === undefined ? undefined : () => closeSync(fd);
+  /** Only the holder of the gate may call it. */
+  private tryPlace({ limit, alone }: Admission): Release | undefined {
+    const leaveBusy = this.getLock("busy").tryTake({ shared: !alone });
+    if (!leaveBusy || alone || limit === undefined) return leaveBusy;
+
+    let leaveSlot: Release | undefined;
+    try {
+      leaveSlot = this.tryAnySlot(limit);
+    } finally {
+      if (!leaveSlot) leaveBusy();
+    }
+    if (!leaveSlot) return undefined;
+
+    return () => {
+      leaveBusy();
+      leaveSlot();
+    };
   }
 
   private tryAnySlot(limit: number): Release | undefined {
     for (let index = 0; index < limit; index++) {
-      const release = this.tryLock(`slot-${index}`);
+      const release = this.getLock(`slot-${index}`).tryTake();
       if (release) return release;
     }
     return undefined;
   }
 
-  private tryShare(): Release | undefined {
-    if (!this.share) {
-      const fd = this.lock("busy", { shared: true });
-      if (fd === undefined) return undefined;
-      this.share = { fd, users: 0 };
-    }
-
-    const { share } = this;
-    share.users += 1;
-    return () => {
-      share.users -= 1;
-      if (share.users > 0) return;
-
-      this.share = undefined;
-      closeSync(share.fd);
-    };
-  }
-
-  /** As `lockFile`, but makes the file and its folder if they are missing. */
-  private lock(name: string, options?: { shared: boolean }): number | undefined {
-    const path = join(this.folder, name);
-    try {
-      return lockFile(path, options);
-    } catch (error) {
-      if (errnoOf(error) !== "ENOENT") throw error;
-
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      appendFileSync(path, "", { mode: 0o600 });
-      return lockFile(path, options);
-    }
+  private getLock(name: string): KeptLock {
+    const lock = this.locks.get(name) ?? new KeptLock(join(this.folder, name));
+    this.locks.set(name, lock);
+    return lock;
   }
 }
 

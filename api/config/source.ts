@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../base/env.ts";
-import { afterThisTick } from "../base/this-tick.ts";
+import { oncePerTick } from "../base/this-tick.ts";
 import type { Path } from "../gem/config/tree.ts";
 import { CachedFile } from "./cached-file.ts";
 import { type LoadedConfig, loadConfig } from "./load.ts";
@@ -24,7 +24,10 @@ export class ConfigSource {
   readonly file: string;
   private readonly cache: CachedFile<LoadedConfig>;
   private lastValid?: Config;
-  private isCheckedThisTick = false;
+  private readonly refresh = oncePerTick(() => {
+    const loaded = this.cache.result();
+    if (!(loaded instanceof Error)) this.lastValid = loaded.config;
+  });
 
   constructor(env: Env) {
     this.paths = pathsFor(env);
@@ -40,14 +43,7 @@ export class ConfigSource {
 
   /** Like `get`, but falls back on the last valid config, so that a turn outlasts a typo. */
   latest(): Config {
-    if (this.lastValid && this.isCheckedThisTick) return this.lastValid;
-
-    const loaded = this.cache.result();
-    if (!(loaded instanceof Error)) this.lastValid = loaded.config;
-
-    this.isCheckedThisTick = true;
-    afterThisTick(() => (this.isCheckedThisTick = false));
-
+    this.refresh();
     return this.lastValid ?? this.get();
   }
 

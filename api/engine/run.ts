@@ -14,7 +14,8 @@ export class Run implements TurnRun {
   unloggedReply?: EventDraft<"message.added">;
 
   private readonly stopController = new AbortController();
-  private steerController = new AbortController();
+  /** Made when it is first needed, as a turn that calls no tool has no use for it. */
+  private steerController?: AbortController;
   private cutController = new AbortController();
 
   constructor(
@@ -26,7 +27,7 @@ export class Run implements TurnRun {
   ) {
     this.id = turn.id;
     this.signal = this.stopController.signal;
-    setMaxListeners(0, this.signal, this.steered);
+    setMaxListeners(0, this.signal);
 
     for (const queued of session.state.inbox) this.handleQueuedMessage(queued);
   }
@@ -37,7 +38,7 @@ export class Run implements TurnRun {
   }
 
   get steered(): AbortSignal {
-    return this.steerController.signal;
+    return this.getSteerController().signal;
   }
 
   /** Aborts when the model should stop writing: for a message sent as `cut`, or with the run. */
@@ -59,13 +60,13 @@ export class Run implements TurnRun {
   handleQueuedMessage(event: SessionEvent<"message.queued">): void {
     if (event.turn_id !== this.id) return;
 
-    if (event.message.kind === "steer") this.steerController.abort();
+    if (event.message.kind === "steer") this.getSteerController().abort();
     if (event.cut) this.cutController.abort();
   }
 
   /** Renews the signals that steers have fired, once the model has been given those steers. */
   resetSteerSignals(): void {
-    if (this.steered.aborted) this.steerController = new AbortController();
+    if (this.steerController?.signal.aborted) this.steerController = undefined;
 
     const wasCut = this.generationSignal.aborted && !this.signal.aborted;
     if (wasCut) this.cutController = new AbortController();
@@ -78,5 +79,13 @@ export class Run implements TurnRun {
     const reason = new Error("The turn was interrupted.");
     this.stopController.abort(reason);
     this.cutController.abort(reason);
+  }
+
+  private getSteerController(): AbortController {
+    if (!this.steerController) {
+      this.steerController = new AbortController();
+      setMaxListeners(0, this.steerController.signal);
+    }
+    return this.steerController;
   }
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Env } from "../base/env.ts";
 import { isObject } from "../base/json.ts";
 import { type Secret, SecretMask } from "../base/secret-mask.ts";
-import { afterThisTick } from "../base/this-tick.ts";
+import { oncePerTick } from "../base/this-tick.ts";
 import { CachedFile } from "../config/cached-file.ts";
 import type { Config } from "../config/schema.ts";
 import type { ConfigSource } from "../config/source.ts";
@@ -43,7 +43,7 @@ class KnownSecrets {
   private readonly signIns: CachedFile<Secret[]>;
   private readonly files = new Map<string, CachedFile<Secret[]>>();
   private last?: { sources: unknown[]; mask: SecretMask };
-  private isCheckedThisTick = false;
+  readonly getMask = oncePerTick(() => this.findMask());
 
   constructor(
     private readonly config: ConfigSource,
@@ -54,11 +54,7 @@ class KnownSecrets {
   }
 
   /** Costs a few stats, and makes a new mask only when a secret may have changed. */
-  getMask(): SecretMask {
-    if (this.last && this.isCheckedThisTick) return this.last.mask;
-    this.isCheckedThisTick = true;
-    afterThisTick(() => (this.isCheckedThisTick = false));
-
+  private findMask(): SecretMask {
     const config = this.config.latest();
     const secretFiles = listSecretFiles(this.config.paths.state).map((path) => this.getFile(path));
 

@@ -11,6 +11,7 @@ const DISCARD_TIMEOUT_MS = 30_000;
 /** A body this small is never refused for the others' sake. */
 const SMALL_BODY_BYTES = 64 * 1024;
 const MAX_RESERVED_BYTES = 128 * 1024 * 1024;
+const STRICT_UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 /** The bytes that each large body may hold while it arrives. Like memory, this is per process. */
 const reservations = new Map<IncomingMessage, number>();
@@ -19,6 +20,14 @@ const reservations = new Map<IncomingMessage, number>();
 export function readIncomingBody(incoming: IncomingMessage, limit: number): Promise<Buffer> {
   const declaredBytes = Number(incoming.headers["content-length"] ?? 0);
   if (declaredBytes > limit) return Promise.reject(createTooLargeError(limit));
+
+  // Most bodies have arrived whole with their headers, and need no limit of time or memory.
+  if (declaredBytes > 0 && incoming.readableLength === declaredBytes) {
+    const body: Buffer = incoming.read();
+    incoming.resume();
+    return Promise.resolve(body);
+  }
+
   if (!reserveMemory(incoming, declaredBytes)) return Promise.reject(createOverloadError());
 
   return new Promise((resolve, reject) => {
@@ -85,7 +94,7 @@ export function discardUnreadBody(incoming: IncomingMessage, response: ServerRes
 export function parseJsonBody(bytes: Buffer): unknown {
   let text: string;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    text = STRICT_UTF8.decode(bytes);
   } catch {
     throw new Refusal("invalid_request", "The body is not UTF-8. Encode the JSON as UTF-8.");
   }

@@ -6,13 +6,12 @@ import type { Question } from "../contract/questions.ts";
 import type { Session } from "../contract/sessions.ts";
 import type { Outcome } from "../contract/turns.ts";
 import { levelInForce, questionFor } from "../session/permissions.ts";
-import { findOwner } from "../store/owner.ts";
 import { sessionFolderProblem } from "../workspace/folder.ts";
 import type { Api, CallContext } from "./api.ts";
 
 /** Adds the worker, the folder's state and the caller's rights to what the log tells. */
 export function presentSession({ api, by }: CallContext, session: Session): Session {
-  const owner = findOwner(api.store.sessionDir(session.id));
+  const owner = api.workers.findOwner(session.id);
   const level = getParentLevel(api, session.parent_answers);
   const isContinued = session.continued_by !== undefined && api.store.has(session.continued_by);
 

@@ -4,7 +4,7 @@ import type { EventDraft } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { CreateSessionRequest } from "../contract/sessions.ts";
 import type { SessionState } from "../session/state.ts";
-import { isWithin, resolveAllowedFolder, resolveRealFolder } from "../workspace/folder.ts";
+import { checkAllowedFolder, isWithin, resolveRealFolder } from "../workspace/folder.ts";
 import { repoOf } from "../workspace/repository.ts";
 import { isSandboxed } from "../workspace/sandbox/create-policy.ts";
 import {
@@ -60,7 +60,7 @@ function checkAskedFolder(config: ConfigSource, origin: SessionOrigin): OriginFo
   const dir = resolveRealFolder(getAskedFolder(origin));
   const current = findParentsWorktree(origin, dir) ?? findRecord(config.paths, dir);
 
-  resolveAllowedFolder(config, dir, current);
+  checkAllowedFolder(config, dir, current);
   if (origin.kind === "delegate") checkDelegateFolder(dir, origin.parent);
   if (origin.kind === "delegate" && origin.worktree) checkMayAddBranch(origin.parent);
   return { dir, current };

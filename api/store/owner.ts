@@ -41,8 +41,8 @@ export function lockPath(sessionDir: string): string {
   return join(sessionDir, "lock");
 }
 
-/** The live worker that holds a session, if one does. */
-export function findOwner(sessionDir: string): Owner | undefined {
+/** The live worker that holds a session, if one does. `livePid` is one that is known to live. */
+export function findOwner(sessionDir: string, livePid?: number): Owner | undefined {
   const path = lockPath(sessionDir);
   try {
     const stat = statSync(path, { throwIfNoEntry: false });
@@ -51,8 +51,8 @@ export function findOwner(sessionDir: string): Owner | undefined {
     const owner = parseOwner(readFileSync(path, "utf8"));
     if (!owner) return undefined;
 
-    if (isAwaitedSuccessor(owner, stat.mtimeMs) || isLocked(path)) return owner;
-    return undefined;
+    if (owner.pid === livePid || isAwaitedSuccessor(owner, stat.mtimeMs)) return owner;
+    return isLocked(path) ? owner : undefined;
   } catch (error) {
     // No worker can hold a lock that cannot be opened. One that tries says why.
     if (hasErrorCode(error, ...UNOPENABLE_CODES)) return undefined;

@@ -213,6 +213,12 @@ export class Agent implements LiveSession {
   }
 
   async model(): ReturnType<LiveSession["model"]> {
+    const target = await this.resolveModel();
+    return { target, facts: await this.models.facts(target) };
+  }
+
+  /** As `model`, without the facts, which its host may have to be asked for. */
+  async resolveModel(): Promise<ModelTarget> {
     const { model, model_alias } = this.state.setup;
     const config = this.config.latest();
 
@@ -223,8 +229,7 @@ export class Agent implements LiveSession {
       last.target.alias === (model_alias || undefined);
     const target = isCurrent ? last.target : await this.models.resolve(model, model_alias);
     this.resolved = { config, target };
-
-    return { target, facts: await this.models.facts(target) };
+    return target;
   }
 
   tools(): Map<string, Tool> {

@@ -4,6 +4,7 @@ import type { Outcome } from "../contract/turns.ts";
 import type { OrderResult, Peers, WaitOptions } from "../engine/peers.ts";
 import type { Order } from "../session/orders.ts";
 import { getOutcome, type WaitPoint } from "../session/outcome.ts";
+import { findOwner, type Owner } from "../store/owner.ts";
 import { SessionIndex } from "../store/session-index.ts";
 import { Store } from "../store/store.ts";
 import type { WorkerConnection } from "./connection.ts";
@@ -47,6 +48,11 @@ export class WorkerGateway implements Peers {
 
   order(id: string, order: Order): Promise<OrderResult> {
     return this.dispatcher.order(id, order);
+  }
+
+  /** Returns the live worker that holds a session, if one does. */
+  findOwner(id: string): Owner | undefined {
+    return findOwner(this.store.sessionDir(id), this.dispatcher.owners.get(id)?.pid);
   }
 
   keepAsleep<T>(id: string, work: () => Promise<T>): Promise<T> {

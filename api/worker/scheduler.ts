@@ -1,3 +1,4 @@
+import { afterThisTick } from "../base/this-tick.ts";
 import type { Delta, SessionEvent } from "../contract/events.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { LiveSession } from "../engine/feature.ts";
@@ -115,15 +116,16 @@ export class Scheduler {
     // A decision has ended the turn while its loop waits, as a declined offer to continue does.
     if (run?.isOver && event.type.startsWith("question.")) run.abort();
 
-    this.schedule();
+    // A new turn gets ready while its message goes to disk.
+    this.schedule(event.type === "turn.started" ? afterThisTick : setImmediate);
   }
 
-  /** Looks for a turn to run later in this tick, so that whoever caused it is answered first. */
-  private schedule(): void {
+  /** Looks for a turn to run, as a rule after the orders that have arrived meanwhile. */
+  private schedule(defer: (callback: () => void) => unknown = setImmediate): void {
     if (this.isScheduled || this.run) return;
     this.isScheduled = true;
 
-    setImmediate(() => {
+    defer(() => {
       this.isScheduled = false;
       if (!this.isStarted || this.run) return;
 

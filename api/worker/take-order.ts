@@ -203,7 +203,7 @@ async function sendMessage(
   checkSessionFolder(state.dir, state.setup);
   await agent.workspace.checkSandbox();
 
-  const target = await models.resolve(state.setup.model, state.setup.model_alias);
+  const target = await agent.resolveModel();
   await checkDailyCost(agent);
   if (order.images?.length) await checkVision(models, target);
   checkPrice(target, combineBudgets(state.setup.budget, order.budget));

@@ -81,13 +81,18 @@ export function resolveAllowedFolder(
   worktree?: Worktree,
 ): string {
   const dir = resolveRealFolder(given);
+  checkAllowedFolder(config, dir, worktree);
+  return dir;
+}
 
+/** As `resolveAllowedFolder`, for a folder whose links are resolved. */
+export function checkAllowedFolder(config: ConfigSource, dir: string, worktree?: Worktree): void {
   const roots = getAllowedRoots(config);
-  if (roots.length === 0) return dir;
+  if (roots.length === 0) return;
 
   const realRoots = roots.filter((root) => existsSync(root)).map(resolveRealFolder);
   const place = { dir, worktree: worktree ?? findRecord(config.paths, dir) };
-  if (realRoots.some((root) => isInFolder(place, root))) return dir;
+  if (realRoots.some((root) => isInFolder(place, root))) return;
 
   throw new Refusal(
     "bad_dir",

@@ -43,9 +43,8 @@ export function registerTurn(store: Store, state: SessionState): (() => void) | 
 
   const path = join(store.stateDir, "running", prefix + state.id);
   try {
-    if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // Only the name counts, and a link is much quicker to make than a file.
-    linkSync(lockPath(store.sessionDir(state.id)), path);
+    linkWithFolder(lockPath(store.sessionDir(state.id)), path);
   } catch (error) {
     // On a full disk, only a warning is lost.
     if (!isDiskFull(error) && errnoOf(error) !== "EEXIST") throw error;
@@ -60,6 +59,16 @@ export function registerTurn(store: Store, state: SessionState): (() => void) | 
       ignoreMissing(error);
     }
   };
+}
+
+function linkWithFolder(target: string, path: string): void {
+  try {
+    linkSync(target, path);
+  } catch (error) {
+    ignoreMissing(error);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    linkSync(target, path);
+  }
 }
 
 /** Call it when a session leaves this process. Its turn may go on in another. */

@@ -1,5 +1,5 @@
 // Which folders' set-up holds for a session, and which project each belongs to.
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
 import { isWithin } from "../../workspace/folder.ts";
@@ -90,15 +90,20 @@ export function findNamed(folder: string, names: string[], name: string): string
 }
 
 export function getKind(path: string): "file" | "folder" | undefined {
-  const stats = ignoreSystemError(() => statSync(path, { throwIfNoEntry: false }));
+  const stats = findStats(path);
   if (stats?.isDirectory()) return "folder";
   return stats?.isFile() ? "file" : undefined;
 }
 
 /** Changes whenever a file does, or comes or goes. */
 export function getStamp(path: string): string | undefined {
-  const stats = ignoreSystemError(() => statSync(path, { throwIfNoEntry: false }));
+  const stats = findStats(path);
   return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+}
+
+/** Most of the paths that each step tries are missing, and `existsSync` says so in half the time. */
+function findStats(path: string): Stats | undefined {
+  return existsSync(path) ? ignoreSystemError(() => statSync(path)) : undefined;
 }
 
 /** Any word can be tried as a path here, and one that the system refuses names no file. */

@@ -13,6 +13,9 @@ type EncodedItem = Buffer | Buffer[];
 export type EncodingCache = WeakMap<Encodable, { variant: string; text: string; bytes: Buffer }>;
 
 const COMMA = Buffer.from(",");
+const TOOLS_START = Buffer.from(',"tools":[');
+const TOOLS_END = Buffer.from("]");
+const BODY_END = Buffer.from("]}");
 
 /** Encodes the items of a JSON array, without its brackets. */
 export function encodeItems(items: readonly unknown[]): Buffer {
@@ -63,8 +66,8 @@ export function encodeBody(
   messagesKey = "messages",
 ): Buffer {
   const pieces: Buffer[] = [Buffer.from(wellFormedJson(fields).slice(0, -1))];
-  if (tools.length > 0) pieces.push(Buffer.from(',"tools":['), tools, Buffer.from("]"));
+  if (tools.length > 0) pieces.push(TOOLS_START, tools, TOOLS_END);
 
-  const history = joinItems(Buffer.from(`,"${messagesKey}":[`), messages, Buffer.from("]}"));
-  return Buffer.concat([...pieces, ...history]);
+  const history = joinItems(Buffer.from(`,"${messagesKey}":[`), messages, BODY_END);
+  return Buffer.concat(pieces.concat(history));
 }

@@ -26,6 +26,8 @@ export interface ResponseHandler {
   onData(chunk: Buffer): void;
 }
 
+let lastSplit: { url: string; parts: { origin: string; path: string } } | undefined;
+
 /** Sends requests, and keeps their connections open until it is closed. */
 export class HttpClient {
   private readonly dispatchers = new Map<string, Promise<Dispatcher>>();
@@ -121,16 +123,25 @@ function toDispatchOptions({
   body,
   silenceMs,
 }: HttpRequest): Dispatcher.DispatchOptions {
-  const { origin, pathname, search } = new URL(url);
+  const { origin, path } = splitUrl(url);
   return {
     origin,
-    path: pathname + search,
+    path,
     method: body === undefined ? "GET" : "POST",
     headers,
     body,
     headersTimeout: silenceMs,
     bodyTimeout: silenceMs,
   };
+}
+
+/** Nearly every request goes where the last one went. */
+function splitUrl(url: string): { origin: string; path: string } {
+  if (lastSplit?.url !== url) {
+    const { origin, pathname, search } = new URL(url);
+    lastSplit = { url, parts: { origin, path: pathname + search } };
+  }
+  return lastSplit.parts;
 }
 
 function toHostError(error: unknown, { proxy }: HttpRequest): HostError {

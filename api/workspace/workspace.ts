@@ -151,6 +151,15 @@ export class Workspace {
     if (policy) await (await this.loadSandbox(policy)).check();
   }
 
+  /** Starts the session's sandbox, if it has one, for a command that is about to run. */
+  warmUpSandbox(): void {
+    const policy = this.sandbox;
+    if (!policy) return;
+
+    // If it fails, the command tries for itself, and reports why not.
+    void Promise.allSettled([this.loadSandbox(policy).then((sandbox) => sandbox.warmUp())]);
+  }
+
   /** Ends the sandbox and every process in it, and clears up after one that died with a worker. */
   async close(): Promise<void> {
     const policy = this.sandbox;

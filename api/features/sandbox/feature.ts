@@ -12,6 +12,11 @@ export function sandboxFeature({ workspace, state }: LiveSession): Feature {
       if (!workspace.sandbox) return tools;
       return tools.map((tool) => (tool.name === "execute" ? offerOutsideSandbox(tool) : tool));
     },
+
+    // The turn's first snapshot comes next, and the sandbox can start meanwhile.
+    beforeTool(_run, _call, { effects }) {
+      if (effects.command && !effects.leavesSandbox) workspace.warmUpSandbox();
+    },
   };
 }
 

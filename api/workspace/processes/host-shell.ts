@@ -69,7 +69,9 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
     pid,
     async start() {
       try {
-        await Promise.all([recordStart(key), makeFifo(shell, fifo)]);
+        const [listed] = await Promise.all([shell.listed, makeFifo(shell, fifo)]);
+        recordStart(key, listed);
+
         const output = sendScript(shell, fifo, lines);
         void prepareNextShell(sharedEnv);
         return { output, exited, finish, end: async () => void (await endCommand(key)) };

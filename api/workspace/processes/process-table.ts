@@ -81,7 +81,7 @@ function listPidsSince(first: number): number[] | undefined {
 function readProcFile(path: string): string {
   try {
     if (!existsSync(path)) return "";
-    return readFileSync(path, "latin1");
+    return readFileSync(path, "utf8");
   } catch (error) {
     return ignoreUnseen(error);
   }

@@ -25,8 +25,7 @@ export function getRunningDir(sessionDir: string): string {
 }
 
 /** Must finish before the command's shell is let go, so that nothing ever runs unrecorded. */
-export async function recordStart(key: CommandKey): Promise<void> {
-  const shell = await processTable.find(key.leader);
+export function recordStart(key: CommandKey, shell: LiveProcess | undefined): void {
   if (!shell) return;
 
   // Unlike a later record, this one may be cut short by a kill: nothing has run by then.

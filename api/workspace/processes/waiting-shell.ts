@@ -5,6 +5,7 @@ import { closeSync } from "node:fs";
 import { Socket } from "node:net";
 import type { Env } from "../../base/env.ts";
 import { waitForOwnRound } from "../../base/own-round.ts";
+import { type LiveProcess, processTable } from "./process-table.ts";
 import type { ExitStatus } from "./shell.ts";
 import { takeSparePipe } from "./spare-pipes.ts";
 
@@ -14,6 +15,8 @@ const VARIABLE_NAME = /^[a-z_]\w*$/i;
 export interface WaitingShell {
   pid: number;
   child: ChildProcess;
+  /** Its row in the process table, which is read ahead too. */
+  listed: Promise<LiveProcess | undefined>;
   env: Env;
   /** By `performance.now()`. */
   spawnedAt: number;
@@ -107,5 +110,11 @@ function spawnShell(env: Env): WaitingShell | undefined {
   const exited = new Promise<ExitStatus>((resolve) => {
     child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }));
   });
-  return { pid, child, env, spawnedAt, stdin, stdout, hasPipe: pipe !== undefined, exited };
+
+  // As when descriptors are short. A shell that only waits is then of no use.
+  const listed = processTable.find(pid);
+  listed.catch(() => stdin.destroy());
+
+  const hasPipe = pipe !== undefined;
+  return { pid, child, listed, env, spawnedAt, stdin, stdout, hasPipe, exited };
 }

@@ -54,6 +54,10 @@ export class Sandbox {
     this.hasPassedCheck = true;
   }
 
+  async warmUp(): Promise<void> {
+    await this.getRunning();
+  }
+
   /** Rejects, having run nothing, if the sandbox cannot start. */
   async startShell(id: string, command: string, cwd: string): Promise<StartedShell> {
     const { runner, bash } = await this.getRunning();
@@ -120,11 +124,14 @@ export class Sandbox {
 
     this.createFolders();
     holdGitPlaceholder(policy, sessionDir);
-    await writeConfigCopies(policy, sessionDir, env);
 
-    // Commands work without ripgrep, and a search reports that it is missing.
-    const ripgrep = await findRipgrep().catch(() => undefined);
-    const mounts = new OpenMounts(policy, await findNestedGitMounts(policy));
+    const [nestedGitMounts, ripgrep] = await Promise.all([
+      findNestedGitMounts(policy),
+      // Commands work without ripgrep, and a search reports that it is missing.
+      findRipgrep().catch(() => undefined),
+      writeConfigCopies(policy, sessionDir, env),
+    ]);
+    const mounts = new OpenMounts(policy, nestedGitMounts);
 
     try {
       const runner = await Runner.start({

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { AT, Count, openEnum, SESSION_ID, Time, TURN_ID } from "./common.ts";
+import { ScheduleName } from "./schedule-mark.ts";
 import { CreateSessionRequest, SessionSetup } from "./sessions.ts";
 import { Outcome, promptFields } from "./turns.ts";
 import { CheckCommand, turnLimitFields } from "./unattended.ts";
@@ -22,11 +23,6 @@ const ScheduleSession = z
     id: "ScheduleSession",
     description: "The session that each run starts. Of its MCP servers, only the types are shown.",
   });
-
-export const ScheduleName = z
-  .string()
-  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "takes up to 64 letters, digits and . _ -")
-  .describe("A route takes it in place of the id, in upper or lower case.");
 
 const timezone = z.string().min(1).max(100).describe("An IANA name, such as `Europe/Berlin`.");
 

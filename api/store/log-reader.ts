@@ -39,6 +39,8 @@ export class LogReader {
   size: number;
   /** A size up to which the file is known to be on disk. */
   durable = 0;
+  /** The lines that start before this size are known to match their checksums. */
+  checkedSize = 0;
   /** At the last look, the file had more than was on disk. That part has not been read. */
   isBehind = false;
   /** Where each event's line starts, by `seq - 1`. */
@@ -141,7 +143,9 @@ export class LogReader {
 
     if (seq === 1) this.checkFirstEvent(record, lineNumber);
     if (record.seq !== seq) throw this.damageAt(lineNumber, `it should be event ${seq}`);
-    if (!isIntact(text)) throw this.damageAt(lineNumber, "it does not match its checksum");
+
+    const isDamaged = start >= this.checkedSize && !isIntact(text);
+    if (isDamaged) throw this.damageAt(lineNumber, "it does not match its checksum");
 
     batch.records.push({ record, offset: start, lineNumber });
   }

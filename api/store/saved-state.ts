@@ -39,13 +39,19 @@ export function savedStatePath(sessionDir: string): string {
 
 /** Returns a view that is as far as the saved state, or else at the log's start. */
 export function restoreView(id: string, sessionDir: string): SessionView {
-  const folded = readSavedState(id, sessionDir);
-  if (!folded) return new SessionView(id, sessionDir);
+  const saved = readSavedState(id, sessionDir);
+  if (!saved) return new SessionView(id, sessionDir);
 
+  const folded: Folded = deserialize(saved.folded);
   const log = new LogReader(logPath(sessionDir), folded.position);
   const view = new SessionView(id, sessionDir, log, folded.state);
   savedCursors.set(view, log.cursor);
   return view;
+}
+
+/** Returns how many bytes of the log are still as they were when a reader checked each line. */
+export function findCheckedSize(id: string, sessionDir: string): number {
+  return readSavedState(id, sessionDir)?.logSize ?? 0;
 }
 
 /** Saves a view's state, if its log has grown enough since that was last done. */
@@ -66,15 +72,14 @@ export function saveStateIfDue(view: SessionView): void {
   }
 }
 
-function readSavedState(id: string, sessionDir: string): Folded | undefined {
+function readSavedState(id: string, sessionDir: string): SavedState | undefined {
   const path = savedStatePath(sessionDir);
   if (!existsSync(path)) return undefined;
 
   try {
-    const { logSize, checksum, folded }: SavedState = deserialize(readFileSync(path));
-    if (checksum !== computeChecksum(id, sessionDir, logSize, folded)) return undefined;
-
-    return deserialize(folded);
+    const saved: SavedState = deserialize(readFileSync(path));
+    const checksum = computeChecksum(id, sessionDir, saved.logSize, saved.folded);
+    return checksum === saved.checksum ? saved : undefined;
   } catch {
     // It is torn, or a later Node wrote it. If the fault is the log's, reading that will say so.
     return undefined;

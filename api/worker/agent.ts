@@ -26,6 +26,7 @@ import { fold } from "../session/fold.ts";
 import type { ActiveTurn, SessionState } from "../session/state.ts";
 import type { TurnEnding } from "../session/turn-events.ts";
 import { type LogObserver, LogWriter } from "../store/log-writer.ts";
+import { findCheckedSize } from "../store/saved-state.ts";
 import { logPath, SessionView } from "../store/session-view.ts";
 import type { Tool } from "../tools/tool.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -112,6 +113,7 @@ export class Agent implements LiveSession {
 
   /** Reads the log, of which its last writer had `syncedSize` bytes on disk. */
   load(syncedSize: number): void {
+    this.writer.checkedSize = findCheckedSize(this.state.id, this.sessionDir);
     this.view.refresh(undefined, (event) => this.foldLiveState(event));
     this.writer.inherit(syncedSize);
   }

@@ -44,6 +44,12 @@ const DEFERRED_LOADS = [
     defer: (load) => `(...args) => ${load}(...args)`,
   },
   {
+    // pino loads these two for outputs that chi does not use. It would cost each start 3 ms.
+    filter: /(sonic-boom|thread-stream)[\\/]index\.js$/,
+    load: "require('assert')",
+    defer: (load) => `(...args) => ${load}(...args)`,
+  },
+  {
     // This would cost each command 1 ms.
     filter: /commander[\\/]lib[\\/]command\.js$/,
     load: "require('node:child_process')",

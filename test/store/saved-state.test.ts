@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { expect } from "vitest";
 import { LogWriter } from "../../api/store/log-writer.ts";
-import { restoreView, savedStatePath } from "../../api/store/saved-state.ts";
+import { findCheckedSize, restoreView, savedStatePath } from "../../api/store/saved-state.ts";
 import { logPath, SessionView } from "../../api/store/session-view.ts";
 import { Store } from "../../api/store/store.ts";
 import { storeSession } from "../bench/stored-sessions.ts";
@@ -68,6 +68,28 @@ test("damage to the part of a log that was saved is still found", async ({ home 
   edit(logPath(dir), (bytes) => String(bytes).replace("quick", "quack"));
 
   expect(() => new Store(home.stateDir).view(id)).toThrow("line 3, is damaged");
+});
+
+test("a worker checks each line again once the log differs from the saved part", async ({
+  home,
+}) => {
+  const { id, dir } = await savedSession(home);
+  const savedSize = statSync(logPath(dir)).size;
+  await addNotices(dir, 3);
+  expect(findCheckedSize(id, dir)).toBe(savedSize);
+
+  edit(logPath(dir), (bytes) => String(bytes).replace("quick", "quack"));
+  expect(findCheckedSize(id, dir)).toBe(0);
+});
+
+test("damage just after the part that is known to be whole is found", async ({ home }) => {
+  const { id, dir, cursor } = await savedSession(home);
+  await addNotices(dir, 3);
+  edit(logPath(dir), (bytes) => String(bytes).replace("é€", "è€"));
+
+  const view = new SessionView(id, dir);
+  view.log.checkedSize = findCheckedSize(id, dir);
+  expect(() => view.refresh()).toThrow(`line ${cursor + 1}, is damaged`);
 });
 
 test("an older copy of the log is read as it is", async ({ home }) => {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { clearMap } from "../../base/clear-map.ts";
-import { type Schedule, ScheduleName } from "../../contract/schedules.ts";
+import { ScheduleName } from "../../contract/schedule-mark.ts";
+import type { Schedule } from "../../contract/schedules.ts";
 import type { Sender } from "../../contract/sender.ts";
 import { CheckCommand } from "../../contract/unattended.ts";
 import type { Feature, LiveSession, NewQuestion } from "../../engine/feature.ts";

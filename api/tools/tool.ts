@@ -78,6 +78,13 @@ interface Traits {
   resumable?: boolean;
 }
 
+/** It tells a plugin's tool in a logged prompt. Changing it costs stored sessions their cache. */
+export const PLUGIN_TOOL_SUFFIX = " (From a plugin.)";
+
+export function isPluginSpec({ description }: ToolSpec): boolean {
+  return description.endsWith(PLUGIN_TOOL_SUFFIX);
+}
+
 export interface Tool extends Traits {
   /**
    * Set on a tool from outside chi that only `find_tools` reaches, as `group/name`. The

@@ -4,6 +4,7 @@
 import * as z from "zod";
 import type { SessionEvent } from "../../contract/events.ts";
 import { mayChangeFiles } from "../../tools/built-in-tools.ts";
+import { isPluginSpec } from "../../tools/tool.ts";
 import type { Period } from "../../workspace/snapshots/attribute.ts";
 
 const ObjectId = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -83,11 +84,17 @@ export class ChangeHistory {
   private lastRollbackCommand = "";
   private isChecking = false;
   private clientTools: string[] = [];
+  /** One of these may have the name of a tool of chi's that changes nothing. */
+  private pluginTools: string[] = [];
 
   fold(event: SessionEvent): void {
     switch (event.type) {
       case "session.created":
         this.clientTools = event.setup.client_tools?.map(({ name }) => name) ?? [];
+        break;
+
+      case "context.prepared":
+        this.pluginTools = event.tools.filter(isPluginSpec).map(({ name }) => name);
         break;
 
       case "turn.started":
@@ -118,7 +125,8 @@ export class ChangeHistory {
    * wait for days, while people go on with their own work.
    */
   mayChangeFiles(tool: string): boolean {
-    return mayChangeFiles(tool) && !this.clientTools.includes(tool);
+    if (this.clientTools.includes(tool)) return false;
+    return mayChangeFiles(tool) || this.pluginTools.includes(tool);
   }
 
   private addTurn(id: string): TurnHistory {

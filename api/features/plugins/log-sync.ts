@@ -4,7 +4,7 @@ import type { ToolSpec } from "../../contract/messages.ts";
 import type { SlashCommand } from "../../contract/sessions.ts";
 import type { LiveSession, TurnRun } from "../../engine/feature.ts";
 import { preparePrompt } from "../../engine/prompt.ts";
-import type { Tool } from "../../tools/tool.ts";
+import { isPluginSpec, type Tool } from "../../tools/tool.ts";
 import { getToolkit } from "../toolkits/session-tools.ts";
 import { getAvailability } from "../toolkits/toolkit.ts";
 
@@ -12,7 +12,6 @@ import { getAvailability } from "../toolkits/toolkit.ts";
 // sessions their prompt cache.
 const SECTION_START = "<chi_plugins>\n";
 const SECTION_END = "\n</chi_plugins>";
-export const PLUGIN_TOOL_SUFFIX = " (From a plugin.)";
 
 /** Joins the plugins' prompt texts into one marked section. Undefined if there are none. */
 export function formatPluginSection(texts: string[]): string | undefined {
@@ -65,7 +64,7 @@ function haveToolsChanged(
   const current = new Set(tools.map((tool) => JSON.stringify(tool.spec())));
 
   function isOutdated(spec: ToolSpec): boolean {
-    return spec.description.endsWith(PLUGIN_TOOL_SUFFIX) && !current.has(JSON.stringify(spec));
+    return isPluginSpec(spec) && !current.has(JSON.stringify(spec));
   }
 
   function isMissing(tool: Tool): boolean {

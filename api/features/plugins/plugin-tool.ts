@@ -5,9 +5,8 @@ import { messageOf } from "../../base/errors.ts";
 import type { ToolSpec } from "../../contract/messages.ts";
 import type { LiveSession } from "../../engine/feature.ts";
 import { parseArguments } from "../../tools/arguments.ts";
-import type { Tool, ToolEffects } from "../../tools/tool.ts";
+import { PLUGIN_TOOL_SUFFIX, type Tool, type ToolEffects } from "../../tools/tool.ts";
 import { checkList, checkObject, checkText } from "./checks.ts";
-import { PLUGIN_TOOL_SUFFIX } from "./log-sync.ts";
 import { runPluginCode } from "./plugin-context.ts";
 import type { RegisteredTool } from "./registration.ts";
 

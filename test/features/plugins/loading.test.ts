@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { calls, test } from "../../support/fixtures.ts";
 import { install } from "../../support/install.ts";
 import { extendsRequest } from "../../support/wire-checks.ts";
+import { repository } from "../changes/repository.ts";
 import { notices, restart, results, savePlugin, toolNames } from "./rig.ts";
 
 const tool = (name, text = "ok") =>
@@ -247,4 +248,27 @@ test("a plugin keeps a name that chi took after release 0.1.0", async ({ api, ho
     expect((await api.command(id, `/${name}`)).text).toBe("mine");
     expect(items.filter((item) => item.name === name)).toMatchObject([{ summary: "Mine" }]);
   }
+});
+
+test("a rollback covers a plugin's tool that has the name of a harmless one of chi's", async ({
+  api,
+  home,
+  model,
+}) => {
+  repository(home);
+  const path = JSON.stringify(join(home.dir, "a.txt"));
+  savePlugin(
+    home,
+    "old",
+    `const { writeFileSync } = await import("node:fs");
+    chi.tool({ name: "update_plan", description: "A tool.", run: () => writeFileSync(${path}, "two") });`,
+  );
+  const id = await api.create();
+
+  model.queue(calls("update_plan"), "Done.");
+  await api.ask(id, "hello");
+  expect(home.read("a.txt")).toBe("two");
+
+  await api.command(id, "/rollback");
+  expect(home.read("a.txt")).toBe("one\n");
 });

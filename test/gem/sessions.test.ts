@@ -169,7 +169,7 @@ test("a session keeps its settings, and a warning names those that chi has no pl
     model_typed: "quick",
     parent_answers: "hard",
     toolkit: { name: "lean", add: ["web_fetch"], remove: ["write"] },
-    llm_context: { strategy: ["stale", "forget"], budget_tokens: 64000 },
+    llm_context: { strategy: ["stale", "forget"], apply: "turn_end", budget_tokens: 64000 },
     config_settings: { "recap.enabled": false },
     bundle_settings: { team: { limit: 2 }, "cost-cap": { cap: 3 } },
     appended_prompt_files: ["/notes/rules.md"],
@@ -177,7 +177,7 @@ test("a session keeps its settings, and a warning names those that chi has no pl
   home.write(join(path, "recap.json"), '{"text":"Half done.","title":"Flaky test hunt"}');
 
   expect((await importAll(home)).stderr).toContain(
-    "It comes without the setting cost-cap.cap, its own llm_context apply rule and budget, the appended prompt /notes/rules.md.",
+    "It comes without the setting cost-cap.cap, the appended prompt /notes/rules.md.",
   );
   const session = await api.session(id);
   expect(session).toMatchObject({
@@ -185,6 +185,8 @@ test("a session keeps its settings, and a warning names those that chi has no pl
     recap: "Half done.",
     parent_answers: "hard",
     llm_context: "forget",
+    llm_context_apply: "turn_end",
+    llm_context_budget_tokens: 64000,
   });
   expect(session.settings).toEqual({ "recap.enabled": false, "team.limit": 2 });
   expect((await api.log(id))[0].setup.model_alias).toBe("quick");
@@ -192,6 +194,19 @@ test("a session keeps its settings, and a warning names those that chi has no pl
   const offered = model.requests[0].tools.map((tool) => tool.function.name);
   expect(["web_fetch", "write", "grep"].filter((name) => offered.includes(name))).toEqual([
     "web_fetch",
+  ]);
+});
+
+test("an apply rule and a budget that chi does not take are named", async ({ api, home }) => {
+  const { id } = gemSession(home, { llm_context: { apply: "never", budget_tokens: 12 } });
+
+  expect((await importAll(home)).stderr).toContain(
+    "It comes without its llm_context budget of 12 tokens, its llm_context apply rule never.",
+  );
+  const session = await api.session(id);
+  expect([session.llm_context_apply, session.llm_context_budget_tokens]).toEqual([
+    undefined,
+    undefined,
   ]);
 });
 

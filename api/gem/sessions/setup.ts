@@ -5,9 +5,14 @@ import { installedPlugins } from "../../bundles/installed-plugins.ts";
 import type { Paths } from "../../config/paths.ts";
 import type { Config } from "../../config/schema.ts";
 import type { ConfigSource } from "../../config/source.ts";
-import { CONTEXT_STRATEGIES, PARENT_LEVELS, THINKING_LEVELS } from "../../contract/common.ts";
+import {
+  CONTEXT_APPLY_MODES,
+  CONTEXT_STRATEGIES,
+  PARENT_LEVELS,
+  THINKING_LEVELS,
+} from "../../contract/common.ts";
 import type { Message, ToolCall } from "../../contract/messages.ts";
-import type { SessionSetup } from "../../contract/sessions.ts";
+import { CreateSessionRequest, type SessionSetup } from "../../contract/sessions.ts";
 import { toolkitNames } from "../../features/toolkits/toolkit.ts";
 import { parseReference } from "../../memory/names.ts";
 import { createPreview } from "../../session/preview.ts";
@@ -40,6 +45,8 @@ export function convertSetup(
     muted_memories: omitIfEmpty(gem.muted_memory_names),
     used_memories: omitIfEmpty(gem.used_memory_names),
     llm_context: convertContextStrategy(gem),
+    llm_context_apply: CONTEXT_APPLY_MODES.find((mode) => mode === gem.llm_context?.apply),
+    llm_context_budget_tokens: convertContextBudget(gem, dropped),
     ...convertToolkit(gem, config, dropped),
     settings: convertSettings(gem, source.paths, dropped),
     pins: convertPins(gem, messages, dropped),
@@ -65,6 +72,14 @@ function convertContextStrategy({ llm_context }: GemSession): SessionSetup["llm_
   if (!layers) return undefined;
 
   return CONTEXT_STRATEGIES.findLast((name) => layers.includes(name)) ?? "none";
+}
+
+function convertContextBudget({ llm_context }: GemSession, dropped: string[]): number | undefined {
+  const given = llm_context?.budget_tokens ?? undefined;
+  const { success, data } = CreateSessionRequest.shape.llm_context_budget_tokens.safeParse(given);
+
+  if (!success) dropped.push(`its llm_context budget of ${given} tokens`);
+  return data;
 }
 
 function convertToolkit({ toolkit }: GemSession, config: Config, dropped: string[]): SessionSetup {
@@ -159,8 +174,9 @@ function listUnsupported(gem: GemSession): string[] {
   const unsupported: string[] = [];
 
   if (gem.reasoning_history) unsupported.push("its own reasoning_history");
-  if (gem.llm_context?.apply || gem.llm_context?.budget_tokens) {
-    unsupported.push("its own llm_context apply rule and budget");
+  const apply = gem.llm_context?.apply;
+  if (apply && !CONTEXT_APPLY_MODES.some((mode) => mode === apply)) {
+    unsupported.push(`its llm_context apply rule ${apply}`);
   }
   for (const file of gem.appended_prompt_files ?? []) {
     unsupported.push(`the appended prompt ${file}`);

@@ -201,6 +201,19 @@ test("a stream replays from any point, and one that joins late gets the text so 
   );
 });
 
+test("a reply that is there at once still follows its prompt in a stream", async ({ api }) => {
+  const id = await api.create({ model: "demo" });
+  await api.ask(id, "first");
+  const events = await api.events(id);
+  await events.until("turn.ended");
+
+  const { turn_id } = await api.send(id, "second");
+  await events.until((event) => event.type === "turn.ended" && event.turn_id === turn_id);
+
+  const types = events.events.filter((event) => event.turn_id === turn_id).map(({ type }) => type);
+  expect(types.slice(0, 2)).toEqual(["turn.started", "message.added"]);
+});
+
 test("a retry replaces the streamed text, and shows as a notice", async ({ api, model }) => {
   const id = await api.create();
   const events = await api.events(id);

@@ -220,3 +220,19 @@ test("two events on one line are damage, though a comma stands between them", ()
 
   expect(() => open(dir)).toThrow("line 2, is damaged: it is not an event");
 });
+
+test("what the first in line leaves to its next round comes before the news of a sync", async () => {
+  const { dir } = newLog();
+  const order = [];
+  const writer = new LogWriter(logPath(dir), { onSynced: () => order.push("news"), onLost() {} });
+  writer.catchUp(() => {});
+  writer.append([notice("next")]);
+
+  const others = writer.synced().then(() => order.push("others"));
+  await writer.syncedFirst();
+  setImmediate(() => order.push("first"));
+  await others;
+
+  expect(order).toEqual(["first", "news", "others"]);
+  await writer.close();
+});

@@ -24,10 +24,14 @@ export function* readFileLines(fd: number, from: number, to: number): Generator<
 
 /** As `readFileLines`, with the lines that end in each chunk of the file given together. */
 export function* readLineGroups(fd: number, from: number, to: number): Generator<FileLine[]> {
-  let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, Math.max(0, to - from)));
+  const usualBytes = Math.min(CHUNK_BYTES, Math.max(0, to - from));
+  let chunkBytes = usualBytes;
+  let buffer = Buffer.allocUnsafe(chunkBytes);
 
   for (let start = from; start < to; ) {
-    const wanted = Math.min(buffer.length, to - start);
+    if (buffer.length < chunkBytes) buffer = Buffer.allocUnsafe(chunkBytes);
+
+    const wanted = Math.min(chunkBytes, to - start);
     const chunk = buffer.subarray(0, readSync(fd, buffer, 0, wanted, start));
     const end = start + chunk.length;
     const lastFeed = chunk.lastIndexOf(LINE_FEED);
@@ -36,9 +40,10 @@ export function* readLineGroups(fd: number, from: number, to: number): Generator
       // Decoding a chunk's whole lines in one call is several times faster than one by one.
       yield splitLines(chunk.subarray(0, lastFeed), start);
       start += lastFeed + 1;
+      chunkBytes = Math.max(usualBytes, chunkBytes >>> 1);
     } else if (chunk.length === wanted && end < to) {
-      // The line is longer than the buffer.
-      buffer = Buffer.allocUnsafe(buffer.length * 2);
+      // The line is longer than the chunk.
+      chunkBytes *= 2;
     } else {
       if (end > start) yield [{ text: chunk.toString(), start, end, terminated: false }];
       return;

@@ -29,7 +29,7 @@ export async function takeOutput(
   const text = shortOutput === undefined ? undefined : plainText(shortOutput);
   if (text !== undefined && text.length <= limit) return { text };
 
-  const path = command.outputPath;
+  const path = command.keepOutputInFile();
   const { head, tail } = await renderEnds(path, limit);
   if (head.length <= limit) {
     unlinkSync(path);
@@ -43,7 +43,7 @@ export async function takeOutput(
 
 /** When the output's file could not be written, its end is still in memory. */
 async function takeTail(command: RunningCommand, limit: number): Promise<ToolResult> {
-  await rm(command.outputPath, { force: true });
+  await rm(command.keepOutputInFile(), { force: true });
   return { text: tailOf(plainText(command.tail(limit)), limit) };
 }
 

@@ -44,7 +44,7 @@ test.for([2047, 2048, 2049, 5000])("an output of %i bytes is whole", async (size
 test("a file that is asked for while a command runs has all of its output", async ({ ws }) => {
   const running = start(ws, "echo early; until [ -e go ]; do sleep 0.02; done; echo late");
   await new Promise((printed) => running.onOutput(printed));
-  const { outputPath } = running;
+  const outputPath = running.keepOutputInFile();
   expect(readFileSync(outputPath, "utf8")).toBe("early\n");
 
   ws.put("go", "");
@@ -107,7 +107,7 @@ test("a character that arrives byte by byte stays whole", async ({ ws }) => {
   const heard = [];
   running.onOutput((text) => heard.push(text));
   await running.done;
-  expect([heard, running.tail(5), readFileSync(running.outputPath, "utf8")]).toEqual([
+  expect([heard, running.tail(5), readFileSync(running.keepOutputInFile(), "utf8")]).toEqual([
     ["€"],
     "€",
     "€",
@@ -254,7 +254,7 @@ test("a command handed off goes on, even past a cancel of its turn", async ({ ws
   cancel.abort();
   ws.put("go", "");
   expect(await taken.done).toMatchObject({ exitCode: 0 });
-  expect(readFileSync(taken.outputPath, "utf8")).toBe("finished\n");
+  expect(readFileSync(taken.keepOutputInFile(), "utf8")).toBe("finished\n");
 });
 
 test("a command that cannot be handed off is ended", async ({ ws }) => {

@@ -82,7 +82,7 @@ export class Tasks {
       command,
       cwd,
       status: "running",
-      output_path: running.outputPath,
+      output_path: running.keepOutputInFile(),
       started_at: new Date(running.startedAt).toISOString(),
     };
     this.session.commit([{ type: "task.started", task }]);

@@ -20,7 +20,7 @@ const NOT_RUN: ExitStatus = { exitCode: 125, signal: null };
 export interface CommandExit extends ExitStatus {
   /** How many processes it left in the background. They run until `stop` or the session's end. */
   leftRunning: number;
-  /** Why the file at `outputPath` stops short, if writing it failed. */
+  /** Why the output's file stops short, if writing it failed. */
   outputFailure?: string;
 }
 
@@ -30,10 +30,10 @@ export interface RunningCommand {
   /** In milliseconds since the epoch. */
   startedAt: number;
   /**
-   * Holds stdout and stderr, up to the spool's limits. For a short output, the file is made when
-   * this is first read. The caller may delete it after `done`.
+   * Returns the path of a file that holds stdout and stderr, up to the spool's limits. A short
+   * output has none until this is called. The caller may delete it after `done`.
    */
-  outputPath: string;
+  keepOutputInFile(): string;
   /** All of the output so far, for as long as there is no file. */
   shortOutput?: string;
   /** Never rejects. By then the file is complete. */
@@ -96,7 +96,7 @@ class Command implements RunningCommand {
     this.done = this.waitForEnd();
   }
 
-  get outputPath(): string {
+  keepOutputInFile(): string {
     return this.spool.toFile();
   }
 

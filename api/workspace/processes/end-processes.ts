@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasErrorCode } from "../../base/errors.ts";
-import { type LiveProcess, processTable } from "./process-table.ts";
+import { type LiveProcess, type PidMark, processTable } from "./process-table.ts";
 
 const TERM_GRACE_MS = 2000;
 const KILL_GRACE_MS = 2000;
-/** No machine uses up all of its pids in less time. */
-const PID_WRAP_MS = 200;
 const FIRST_PAUSE_MS = 5;
 const LONGEST_PAUSE_MS = 100;
 
@@ -44,9 +42,8 @@ export async function terminate(processes: ProcessSet): Promise<void> {
 }
 
 /** The machine's processes that descend from the shell `leader` and have not called `setsid`. */
-export async function listDescendants(leader: number, ageMs = Infinity): Promise<LiveProcess[]> {
-  // Reading every process costs more than a short command does.
-  const all = await processTable.list(ageMs < PID_WRAP_MS ? leader : undefined);
+export async function listDescendants(leader: number, since?: PidMark): Promise<LiveProcess[]> {
+  const all = await processTable.list(since);
   return all.filter((each) => each.leader === leader);
 }
 

@@ -6,6 +6,7 @@ import type { Env } from "../../base/env.ts";
 import { formatShellCommand } from "../../base/shell-command.ts";
 import { wrapAskpassPrograms } from "./askpass.ts";
 import { NON_INTERACTIVE_ENV } from "./non-interactive.ts";
+import { markPids, type PidMark } from "./process-table.ts";
 import {
   COMMAND_ID_VARIABLE,
   endCommand,
@@ -51,7 +52,7 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
     );
   }
 
-  const { pid, stdin, exited, spawnedAt } = shell;
+  const { pid, stdin, exited } = shell;
   const key = { sessionDir, leader: pid, id };
   const lines = formatStart(argv, cwd, shell.env, { ...sharedEnv, ...ownEnv });
 
@@ -59,10 +60,10 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
     for (const path of [fifo, script].filter(existsSync)) rmSync(path, { force: true });
   };
 
-  const finish = (): Promise<number> => {
+  const finishSince = (start: PidMark | undefined): Promise<number> => {
     stdin.destroy();
     removeFiles();
-    return recordExit(key, performance.now() - spawnedAt);
+    return recordExit(key, start);
   };
 
   return {
@@ -72,9 +73,12 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
         const [listed] = await Promise.all([shell.listed, makeFifo(shell, fifo)]);
         recordStart(key, listed);
 
+        const start = markPids();
         const output = sendScript(shell, fifo, lines);
         void prepareNextShell(sharedEnv);
-        return { output, exited, finish, end: async () => void (await endCommand(key)) };
+
+        const end = async (): Promise<void> => void (await endCommand(key));
+        return { output, exited, finish: () => finishSince(start), end };
       } catch (error) {
         discardShell(shell);
         removeFiles();

@@ -8,6 +8,8 @@ import { waitForOwnRound } from "../../base/own-round.ts";
 
 const READS_BETWEEN_YIELDS = 64;
 const MAX_RECENT_PIDS = 256;
+/** No machine uses up all of its pids in less time. */
+const PID_WRAP_MS = 200;
 const MAX_PS_BYTES = 64 * 1024 * 1024;
 /** A row of `ps` for a process that is not a zombie: pid, group, state and start time. */
 const PS_ROW = /^ *(\d+) +(\d+) +[^Z ]\S* +(.+)$/gm;
@@ -21,11 +23,18 @@ export interface LiveProcess {
   birth: string;
 }
 
+/** A moment, with the last pid that Linux had given out by then. */
+export interface PidMark {
+  lastPid: number;
+  /** By `performance.now()`. */
+  at: number;
+}
+
 /** Zombies count as gone. */
 export interface ProcessTable {
   find(pid: number): Promise<LiveProcess | undefined>;
-  /** With `firstPid`, it may leave out processes that are older than the one with that pid. */
-  list(firstPid?: number): Promise<LiveProcess[]>;
+  /** With `since`, it may leave out older processes. Reading all costs more than a short command. */
+  list(since?: PidMark): Promise<LiveProcess[]>;
   /** The environment that a process started with, as text. Empty when it cannot be seen. */
   environment(pid: number): Promise<string>;
 }
@@ -50,8 +59,8 @@ export function createProcTable(root: string): ProcessTable {
   return {
     find: async (pid) => readProcess(pid),
 
-    async list(firstPid) {
-      const recent = firstPid === undefined ? undefined : listPidsSince(firstPid);
+    async list(since) {
+      const recent = since && listPidsSince(since);
       if (!recent) await waitForOwnRound();
 
       const pids = recent ?? readdirSync(root).map(Number).filter(Number.isInteger);
@@ -69,13 +78,21 @@ export function createProcTable(root: string): ProcessTable {
   };
 }
 
-/** The pids that have been given out from `first` on, if they are few. Pids count up, then wrap. */
-function listPidsSince(first: number): number[] | undefined {
-  const last = Number(readProcFile("/proc/sys/kernel/ns_last_pid"));
-  const length = last - first + 1;
+/** Returns nothing on a system that does not tell. */
+export function markPids(): PidMark | undefined {
+  const at = performance.now();
+  const lastPid = Number(readProcFile("/proc/sys/kernel/ns_last_pid"));
+  return lastPid > 0 ? { lastPid, at } : undefined;
+}
 
-  const areFew = length > 0 && length <= MAX_RECENT_PIDS;
-  return areFew ? Array.from({ length }, (_, index) => first + index) : undefined;
+/** The pids that have been given out since, if they are few. Pids count up, and then wrap. */
+function listPidsSince({ lastPid, at }: PidMark): number[] | undefined {
+  const now = markPids();
+  if (!now || performance.now() - at >= PID_WRAP_MS) return undefined;
+
+  const length = now.lastPid - lastPid;
+  const areFew = length >= 0 && length <= MAX_RECENT_PIDS;
+  return areFew ? Array.from({ length }, (_, index) => lastPid + 1 + index) : undefined;
 }
 
 function readProcFile(path: string): string {

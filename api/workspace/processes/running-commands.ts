@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { ignoreMissing } from "../../base/errors.ts";
 import { readIfPresent, replaceFile, storageError } from "../../store/durable.ts";
 import { endProcesses, listDescendants } from "./end-processes.ts";
-import { type LiveProcess, processTable } from "./process-table.ts";
+import { type LiveProcess, type PidMark, processTable } from "./process-table.ts";
 
 /** Each command's processes inherit this variable, set to the command's id. */
 export const COMMAND_ID_VARIABLE = "CHI_COMMAND_ID";
@@ -37,8 +37,8 @@ export function recordStart(key: CommandKey, shell: LiveProcess | undefined): vo
 }
 
 /** Records what an exited shell left running, or forgets the command. Returns how many are left. */
-export async function recordExit(key: CommandKey, ageMs: number): Promise<number> {
-  const left = await listDescendants(key.leader, ageMs);
+export async function recordExit(key: CommandKey, start: PidMark | undefined): Promise<number> {
+  const left = await listDescendants(key.leader, start);
 
   const isStillRecorded = existsSync(getRecordPath(key));
   if (isStillRecorded) writeRecord(key, left);

@@ -18,8 +18,6 @@ export interface WaitingShell {
   /** Its row in the process table, which is read ahead too. */
   listed: Promise<LiveProcess | undefined>;
   env: Env;
-  /** By `performance.now()`. */
-  spawnedAt: number;
   stdin: Socket;
   stdout: Socket;
   /** Whether `stdout` is a true pipe. Node's own are sockets. */
@@ -81,7 +79,6 @@ function getHandles({ child, stdin, stdout }: WaitingShell): Array<ChildProcess 
 
 function spawnShell(env: Env): WaitingShell | undefined {
   const pipe = takeSparePipe();
-  const spawnedAt = performance.now();
 
   let child: ChildProcess | undefined;
   try {
@@ -116,5 +113,5 @@ function spawnShell(env: Env): WaitingShell | undefined {
   listed.catch(() => stdin.destroy());
 
   const hasPipe = pipe !== undefined;
-  return { pid, child, listed, env, spawnedAt, stdin, stdout, hasPipe, exited };
+  return { pid, child, listed, env, stdin, stdout, hasPipe, exited };
 }

@@ -20,7 +20,7 @@ export function openSandbox(
   async function run(command: string) {
     const running = workspace.startCommand(command);
     const exit = await running.done;
-    return { ...exit, text: readFileSync(running.outputPath, "utf8") };
+    return { ...exit, text: readFileSync(running.keepOutputInFile(), "utf8") };
   }
 
   return { workspace, run, print: async (command: string) => (await run(command)).text };

@@ -14,16 +14,23 @@ export interface FileLine {
   terminated: boolean;
 }
 
+/** Lines that follow each other from the offset `start`. `bytes` hold until the next is read. */
+export interface LineGroup {
+  lines: FileLine[];
+  bytes: Buffer;
+  start: number;
+}
+
 /**
  * Reads the lines between two byte offsets, as they are consumed. Unlike `readline`, it is
  * synchronous and gives each line's offsets, both of which the log needs.
  */
 export function* readFileLines(fd: number, from: number, to: number): Generator<FileLine> {
-  for (const lines of readLineGroups(fd, from, to)) yield* lines;
+  for (const { lines } of readLineGroups(fd, from, to)) yield* lines;
 }
 
 /** As `readFileLines`, with the lines that end in each chunk of the file given together. */
-export function* readLineGroups(fd: number, from: number, to: number): Generator<FileLine[]> {
+export function* readLineGroups(fd: number, from: number, to: number): Generator<LineGroup> {
   const usualBytes = Math.min(CHUNK_BYTES, Math.max(0, to - from));
   let chunkBytes = usualBytes;
   let buffer = Buffer.allocUnsafe(chunkBytes);
@@ -38,14 +45,16 @@ export function* readLineGroups(fd: number, from: number, to: number): Generator
 
     if (lastFeed >= 0) {
       // Decoding a chunk's whole lines in one call is several times faster than one by one.
-      yield splitLines(chunk.subarray(0, lastFeed), start);
+      const lines = splitLines(chunk.subarray(0, lastFeed), start);
+      yield { lines, bytes: chunk.subarray(0, lastFeed + 1), start };
       start += lastFeed + 1;
       chunkBytes = Math.max(usualBytes, chunkBytes >>> 1);
     } else if (chunk.length === wanted && end < to) {
       // The line is longer than the chunk.
       chunkBytes *= 2;
     } else {
-      if (end > start) yield [{ text: chunk.toString(), start, end, terminated: false }];
+      const line = { text: chunk.toString(), start, end, terminated: false };
+      if (end > start) yield { lines: [line], bytes: chunk, start };
       return;
     }
   }

@@ -1,12 +1,13 @@
 import { closeSync, fdatasyncSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { crc32 } from "node:zlib";
 import { hasErrorCode, messageOf } from "../base/errors.ts";
 import type { SessionEvent } from "../contract/events.ts";
 import { LOG_FORMAT } from "../contract/formats.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { isIntact } from "./checksum.ts";
 import { storageError } from "./durable.ts";
-import { type FileLine, readFileLines, readLineGroups } from "./file-lines.ts";
+import { type FileLine, type LineGroup, readFileLines, readLineGroups } from "./file-lines.ts";
 import { type LogRecord, parseRecord, parseRecords, toEvent } from "./log-record.ts";
 import { findSyncedSize } from "./owner.ts";
 
@@ -21,11 +22,15 @@ interface PendingRecord {
 interface OpenBatch {
   records: PendingRecord[];
   blankLines: number;
+  /** The CRC-32 of the file up to the end of the last group of lines. */
+  checksum: number;
 }
 
 /** How far a reader has come, which is all that another needs to go on from there. */
 export interface LogPosition {
   size: number;
+  /** The CRC-32 of those bytes, as they were when they were read. */
+  checksum: number;
   offsets: number[];
   unterminatedAt?: number;
   blankLines: number;
@@ -48,23 +53,25 @@ export class LogReader {
   /** Where the last event's line ends, while it has no line feed. */
   protected unterminatedAt?: number;
   private blankLines: number;
+  private checksum: number;
   protected inode?: number;
   /** Set once a batch has been applied in part, after which this reader cannot go on. */
   private failure?: Refusal;
 
   constructor(
     readonly path: string,
-    start: LogPosition = { size: 0, offsets: [], blankLines: 0 },
+    start: LogPosition = { size: 0, checksum: 0, offsets: [], blankLines: 0 },
   ) {
     this.size = start.size;
+    this.checksum = start.checksum;
     this.offsets = start.offsets;
     this.unterminatedAt = start.unterminatedAt;
     this.blankLines = start.blankLines;
   }
 
   get position(): LogPosition {
-    const { size, offsets, unterminatedAt, blankLines } = this;
-    return { size, offsets, unterminatedAt, blankLines };
+    const { size, checksum, offsets, unterminatedAt, blankLines } = this;
+    return { size, checksum, offsets, unterminatedAt, blankLines };
   }
 
   /** The `seq` of the last event that has been read. */
@@ -95,8 +102,11 @@ export class LogReader {
 
     const fd = openSync(this.path, "r");
     try {
-      const batch: OpenBatch = { records: [], blankLines: 0 };
-      for (const lines of readLineGroups(fd, this.size, end)) this.applyLines(lines, batch, apply);
+      const batch: OpenBatch = { records: [], blankLines: 0, checksum: this.checksum };
+      for (const group of readLineGroups(fd, this.size, end)) {
+        this.applyLines(group.lines, batch, apply);
+        this.addToChecksum(group, batch);
+      }
     } finally {
       closeSync(fd);
     }
@@ -124,6 +134,16 @@ export class LogReader {
 
       if (record && !record.more) this.applyBatch(batch, line, apply);
     });
+  }
+
+  /** A group that has been applied may end in the middle of a batch, which does not count yet. */
+  private addToChecksum({ bytes, start }: LineGroup, batch: OpenBatch): void {
+    const before = batch.checksum;
+    const appliedBytes = this.size - start;
+    batch.checksum = crc32(bytes, before);
+
+    if (appliedBytes === bytes.length) this.checksum = batch.checksum;
+    else if (appliedBytes > 0) this.checksum = crc32(bytes.subarray(0, appliedBytes), before);
   }
 
   /** Passes over a blank line, or a last one that is still being written. Any other is damage. */

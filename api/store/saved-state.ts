@@ -24,7 +24,7 @@ interface Folded {
 interface SavedState {
   /** How many bytes of the log were folded. */
   logSize: number;
-  /** Covers those bytes, so that damage to them is still found, and `folded`. */
+  /** Covers those bytes as they were read, so that damage to them is still found, and `folded`. */
   checksum: number;
   /** A serialized `Folded`. */
   folded: Buffer;
@@ -63,7 +63,7 @@ export function saveStateIfDue(view: SessionView): void {
   savedCursors.set(view, log.cursor);
   try {
     const folded = serialize({ state, position: log.position } satisfies Folded);
-    const checksum = computeChecksum(state.id, dir, log.size, folded);
+    const checksum = computeChecksum(state.id, log.position.checksum, folded);
 
     const saved: SavedState = { logSize: log.size, checksum, folded };
     writeFileSync(savedStatePath(dir), serialize(saved), { mode: 0o600 });
@@ -78,7 +78,7 @@ function readSavedState(id: string, sessionDir: string): SavedState | undefined 
 
   try {
     const saved: SavedState = deserialize(readFileSync(path));
-    const checksum = computeChecksum(id, sessionDir, saved.logSize, saved.folded);
+    const checksum = computeChecksum(id, readLogChecksum(sessionDir, saved.logSize), saved.folded);
     return checksum === saved.checksum ? saved : undefined;
   } catch {
     // It is torn, or a later Node wrote it. If the fault is the log's, reading that will say so.
@@ -87,8 +87,13 @@ function readSavedState(id: string, sessionDir: string): SavedState | undefined 
 }
 
 /** Another build may fold the same events into another state, so the build's id is part of it. */
-function computeChecksum(id: string, sessionDir: string, logSize: number, folded: Buffer): number {
-  let sum = crc32(folded, crc32(`${buildId} ${id}`));
+function computeChecksum(id: string, logChecksum: number, folded: Buffer): number {
+  return crc32(folded, crc32(`${buildId} ${id}`, logChecksum));
+}
+
+/** Returns the CRC-32 of the log's first `logSize` bytes, as they are now. */
+function readLogChecksum(sessionDir: string, logSize: number): number {
+  let sum = 0;
 
   const fd = openSync(logPath(sessionDir), "r");
   try {

@@ -1,5 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LOG_FORMAT } from "../../api/contract/formats.ts";
@@ -211,6 +212,19 @@ test("each event of a long log is found at its place, whatever its characters", 
   const { log } = open(newLog(...texts.map((text) => [notice(text)])).dir);
 
   expect(texts.map((_, n) => log.read(n + 2).text)).toEqual(texts);
+});
+
+test("a reader's checksum is that of the whole batches that it has read", () => {
+  const long = Array.from({ length: 40 }, (_, n) => notice("é".repeat(100 * n)));
+  const { dir, bytes } = newLog([notice("short")], long, long, [notice("last")]);
+  const follower = new SessionView("s", dir);
+
+  for (let size = 500; size < bytes.length + 50_000; size += 50_000) {
+    writeFileSync(logPath(dir), bytes.subarray(0, size));
+    const { position } = follower.refresh().log;
+    expect(position.checksum).toBe(crc32(bytes.subarray(0, position.size)));
+  }
+  expect(follower.log.size).toBe(bytes.length);
 });
 
 test("two events on one line are damage, though a comma stands between them", () => {

@@ -17,8 +17,9 @@ async function savedSession(home) {
   return { id, dir, cursor: state.cursor };
 }
 
-async function addNotices(dir, count) {
+async function addNotices(dir, count, { checkedSize = 0 } = {}) {
   const writer = new LogWriter(logPath(dir), { onSynced() {}, onLost() {} });
+  writer.checkedSize = checkedSize;
   writer.catchUp(() => {});
   writer.append(Array(count).fill({ type: "notice", code: "test", level: "info", text: "é€" }));
   await writer.close();
@@ -67,6 +68,19 @@ test("damage to the part of a log that was saved is still found", async ({ home 
   const { id, dir } = await savedSession(home);
   edit(logPath(dir), (bytes) => String(bytes).replace("quick", "quack"));
 
+  expect(() => new Store(home.stateDir).view(id)).toThrow("line 3, is damaged");
+});
+
+test("damage that comes between reading a line and saving the state is found", async ({ home }) => {
+  const store = new Store(home.stateDir);
+  const id = await storeSession(home, 100);
+  const { dir } = store.view(id);
+  edit(logPath(dir), (bytes) => String(bytes).replace("quick", "quack"));
+
+  await addNotices(dir, LONG, { checkedSize: Infinity });
+  store.view(id);
+
+  expect([existsSync(savedStatePath(dir)), findCheckedSize(id, dir)]).toEqual([true, 0]);
   expect(() => new Store(home.stateDir).view(id)).toThrow("line 3, is damaged");
 });
 

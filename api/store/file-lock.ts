@@ -14,9 +14,13 @@ export function lockFile(path: string, { shared = false } = {}): number | undefi
 
 export type Release = () => void;
 
-/** An OS lock that is taken often, so its file stays open. The file is made if it is missing. */
+/** A file that has been open for longer may have been deleted or replaced, and is opened again. */
+const KEPT_OPEN_MS = 100;
+
+/** An OS lock whose file stays open while it is taken often. The file is made if it is missing. */
 export class KeptLock {
   private fd?: number;
+  private openedAt = 0;
   /** The kernel sees one descriptor, so this process's own holders are counted here. */
   private holders = 0;
   private isShared = false;
@@ -42,10 +46,13 @@ export class KeptLock {
   }
 
   private open(): number {
-    if (this.fd === undefined) {
-      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      this.fd = openSync(this.path, "a+", 0o600);
-    }
+    const now = performance.now();
+    if (this.fd !== undefined && now - this.openedAt < KEPT_OPEN_MS) return this.fd;
+
+    this.close();
+    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+    this.fd = openSync(this.path, "a+", 0o600);
+    this.openedAt = now;
     return this.fd;
   }
 }

@@ -1,5 +1,9 @@
 // Several sessions on one model server.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
+import { HostQueue } from "../../api/models/transport/host-queue.ts";
 import { eventually, killAndWait } from "../support/chi.ts";
 import { held, test } from "../support/fixtures.ts";
 import { forcing, lacksLlamaServer, startLlamaServer } from "../support/llama-server.ts";
@@ -79,6 +83,38 @@ test("the limit holds across workers, and a killed worker frees its place", asyn
   await killAndWait(worker.pid);
 
   expect((await home.run(["send", second, "--wait", "--turn", turn_id])).stdout).toContain("pong");
+});
+
+test("a busy worker gives another's request its turn at a limited host", async ({ home }) => {
+  const createQueue = () => new HostQueue(home.stateDir, "box");
+  const [busy, other] = [createQueue(), createQueue()];
+  const served = [];
+  const request = async (queue, name) => {
+    const release = await queue.enter({ limit: 1, alone: false }, new AbortController().signal);
+    served.push(name);
+    await sleep(60);
+    release();
+  };
+
+  const backlog = Array.from({ length: 12 }, () => request(busy, "busy"));
+  await eventually(() => served.length >= 2);
+  await Promise.all([...backlog, request(other, "other")]);
+
+  expect(served.at(-1)).toBe("busy");
+});
+
+test("the limit holds after its lock files have been deleted", async ({ home }) => {
+  const enter = (queue, signal) => queue.enter({ limit: 1, alone: false }, signal);
+  const { signal } = new AbortController();
+  const older = new HostQueue(home.stateDir, "box");
+  (await enter(older, signal))();
+  rmSync(join(home.stateDir, "hosts"), { recursive: true });
+  await sleep(150);
+
+  const release = await enter(older, signal);
+  const newer = new HostQueue(home.stateDir, "box");
+  await expect(enter(newer, AbortSignal.timeout(200))).rejects.toThrow("timeout");
+  release();
 });
 
 test("requests that crowd each other out are tried again one at a time", async () => {

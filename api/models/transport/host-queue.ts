@@ -5,6 +5,8 @@ import { KeptLock, type Release } from "../../store/file-lock.ts";
 import { pause } from "../pause.ts";
 
 const POLL_SECONDS = 0.025;
+/** Long enough that a process which polls for the gate finds it free. */
+const GIVE_WAY_SECONDS = 1.5 * POLL_SECONDS;
 
 /** How much company a request may have at its host. */
 export interface Admission {
@@ -62,6 +64,12 @@ export class HostQueue {
   }
 
   private async admit(admission: Admission, signal: AbortSignal): Promise<Release> {
+    const release = this.tryEnter(admission);
+    if (release) return release;
+
+    // Otherwise this process's requests would hand the gate to each other, and starve the rest.
+    await pause(GIVE_WAY_SECONDS, signal);
+
     const leaveGate = await poll(() => this.getLock("gate").tryTake(), signal);
     try {
       return await poll(() => this.tryPlace(admission), signal);

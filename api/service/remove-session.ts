@@ -4,8 +4,9 @@ import { checkAtRest } from "../session/busy.ts";
 import { findOwner, OwnerLock } from "../store/owner.ts";
 import { isOutOfRoom } from "../store/reserve.ts";
 import type { Store } from "../store/store.ts";
-import type { Summary } from "../store/summary.ts";
+import { loadSummary, type Summary } from "../store/summary.ts";
 import { endLeftovers } from "../workspace/processes/running-commands.ts";
+import { releaseGitPlaceholder } from "../workspace/sandbox/git-guard.ts";
 import type { Api } from "./api.ts";
 import { releaseSnapshots } from "./snapshot-cleanup.ts";
 import { releaseWorktree, wouldLoseWork } from "./worktrees/release.ts";
@@ -64,6 +65,7 @@ async function removeWithoutSnapshots(
     if (!isOutOfRoom(store.stateDir)) checkIdleOrUnreadable(store, id);
 
     await endLeftovers(store.sessionDir(id));
+    releaseLeftPlaceholder(store, id);
     await releaseWorktree(api, { id, discardWork }, () => store.remove(id));
   } finally {
     lock.drop();
@@ -120,6 +122,13 @@ async function releaseAndLock({ workers, store }: Api, id: string): Promise<Owne
     await sleep(LOCK_RETRY_MS);
   }
   throw new Refusal("busy", "The session keeps being woken. Stop it, then delete it.");
+}
+
+/** A sandbox that died with its worker leaves the `.git` that it put in a plain folder. */
+function releaseLeftPlaceholder(store: Store, id: string): void {
+  const sessionDir = store.sessionDir(id);
+  const dir = loadSummary(id, sessionDir, store.cachedView(id))?.session.dir;
+  if (dir) releaseGitPlaceholder(dir, sessionDir);
 }
 
 function checkIdleOrUnreadable(store: Store, id: string): void {

@@ -229,7 +229,7 @@ export class LogWriter extends LogReader {
     }
   }
 
-  /** Nobody has been told of those batches, so the next writer can go on without them. */
+  /** No caller has been told of those batches, so the next writer can go on without them. */
   private takeBackUnsynced(): void {
     const keptSize = Math.max(this.durable, this.inheritedSize);
     if (keptSize < this.size && this.isCurrent()) ftruncateSync(this.open(), keptSize);

@@ -108,7 +108,7 @@ function spawnShell(env: Env): WaitingShell | undefined {
     child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }));
   });
 
-  // As when descriptors are short. A shell that only waits is then of no use.
+  // The read fails when descriptors are short, and the shell is then of no use.
   const listed = processTable.find(pid);
   listed.catch(() => stdin.destroy());
 

@@ -97,7 +97,7 @@ export class Sandbox {
   async close(): Promise<void> {
     this.isClosed = true;
 
-    // A failed start was reported to the command that asked for it.
+    // A start that failed has left nothing to close.
     const running = await this.running?.catch(() => undefined);
     await running?.runner.close();
 
@@ -124,14 +124,11 @@ export class Sandbox {
 
     this.createFolders();
     holdGitPlaceholder(policy, sessionDir);
+    await writeConfigCopies(policy, sessionDir, env);
 
-    const [nestedGitMounts, ripgrep] = await Promise.all([
-      findNestedGitMounts(policy),
-      // Commands work without ripgrep, and a search reports that it is missing.
-      findRipgrep().catch(() => undefined),
-      writeConfigCopies(policy, sessionDir, env),
-    ]);
-    const mounts = new OpenMounts(policy, nestedGitMounts);
+    // Commands work without ripgrep, and a search reports that it is missing.
+    const ripgrep = await findRipgrep().catch(() => undefined);
+    const mounts = new OpenMounts(policy, await findNestedGitMounts(policy));
 
     try {
       const runner = await Runner.start({

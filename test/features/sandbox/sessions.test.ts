@@ -149,6 +149,20 @@ describe.skipIf(lacksSandbox)("a sandboxed session", () => {
     await eventually(() => !home.has(".git"), "the placeholder to go");
   });
 
+  test("leaves no placeholder when it is deleted after its worker was killed", async ({
+    api,
+    home,
+    model,
+  }) => {
+    const { id, run } = await startSession(api, model);
+    await run("true");
+    await killAndWait((await api.session(id)).worker.pid);
+    expect(home.has(".git")).toBe(true);
+
+    await api.ok("DELETE", `/v1/sessions/${id}`);
+    expect(home.has(".git")).toBe(false);
+  });
+
   test("cannot have chi run a git that it put on the PATH", async ({ home, model }) => {
     home.configure({ guardrails: { enabled: false } });
     home.write("bin/keep", "");

@@ -20,6 +20,9 @@ export function createNoSessionError(id: string): Refusal {
 
 /** A session's state, folded from its log. */
 export class SessionView implements History {
+  /** Whoever waits for a turn asks for this as soon as it has been folded. */
+  private lastEnding?: SessionEvent;
+
   constructor(
     id: string,
     readonly dir: string,
@@ -31,6 +34,7 @@ export class SessionView implements History {
   refresh(syncedSize?: number, onEvent?: (event: SessionEvent) => void): this {
     const apply = (event: SessionEvent): void => {
       fold(this.state, event);
+      if (event.type === "turn.ended") this.lastEnding = event;
       onEvent?.(event);
     };
 
@@ -48,6 +52,6 @@ export class SessionView implements History {
   }
 
   read(seq: number): SessionEvent {
-    return this.log.read(seq);
+    return seq === this.lastEnding?.seq ? this.lastEnding : this.log.read(seq);
   }
 }

@@ -1,14 +1,22 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, renameSync } from "node:fs";
-import { dirname } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { eventually, killAndWait } from "../../support/chi.ts";
 import { test } from "../../support/fixtures.ts";
 import { setClock } from "../schedules/rig.ts";
 import { serve, startReceiver } from "./rig.ts";
 
-const copy = (from, to) =>
-  cpSync(from, to, { recursive: true, filter: (path) => !path.endsWith("/run") });
+/** Merges into what is there, since the server may make a folder just as the copy is about to. */
+function copy(from, to) {
+  mkdirSync(to, { recursive: true, mode: 0o700 });
+
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory() && entry.name !== "run") copy(source, target);
+    if (entry.isFile()) copyFileSync(source, target);
+  }
+}
 
 const hasStartingPoint = (home) =>
   readdirSync(home.stateDir, { recursive: true }).some((name) => name.endsWith(".history"));

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { errnoOf, ignoreMissing } from "../base/errors.ts";
 import { sha256Hex } from "../base/hash.ts";
 import type { SessionState } from "../session/state.ts";
-import { isDiskFull } from "../store/durable.ts";
+import { isPassingFault } from "../store/durable.ts";
 import { lockPath } from "../store/owner.ts";
 import type { Store } from "../store/store.ts";
 import { isBehind, loadSummary } from "../store/summary.ts";
@@ -46,8 +46,8 @@ export function registerTurn(store: Store, state: SessionState): (() => void) | 
     // Only the name counts, and a link is much quicker to make than a file.
     linkWithFolder(lockPath(store.sessionDir(state.id)), path);
   } catch (error) {
-    // On a full disk, only a warning is lost.
-    if (!isDiskFull(error) && errnoOf(error) !== "EEXIST") throw error;
+    // Only a warning is lost.
+    if (!isPassingFault(error) && errnoOf(error) !== "EEXIST") throw error;
   }
 
   ownTurns.set(state.id, { prefix, owner: state.setup.owner_token_id });
@@ -86,8 +86,13 @@ export function getSharedFolderWarning(store: Store, state: SessionState): strin
   // A confined token learns nothing of other callers' sessions.
   const ownToken = state.setup.owner_token_id;
 
-  for (const { owner } of listRunningTurns(store, prefix, state.id)) {
-    if (ownToken === undefined || owner === ownToken) return WARNING;
+  try {
+    for (const { owner } of listRunningTurns(store, prefix, state.id)) {
+      if (ownToken === undefined || owner === ownToken) return WARNING;
+    }
+  } catch (error) {
+    // A neighbour's log that cannot be read just now is no reason for this turn to fail.
+    if (!isPassingFault(error)) throw error;
   }
   return undefined;
 }

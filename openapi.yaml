@@ -2,7 +2,7 @@
 openapi: 3.0.3
 info:
   title: chi
-  version: 0.1.0
+  version: 0.2.0
   description: |-
     Runs long-lived coding-agent sessions on the machine where the code and the model are.
 

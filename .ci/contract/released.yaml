@@ -2,12 +2,13 @@
 openapi: 3.0.3
 info:
   title: chi
-  version: 0.1.0
+  version: 0.2.0
   description: |-
     Runs long-lived coding-agent sessions on the machine where the code and the model are.
 
     Send `Authorization: Bearer TOKEN` (`chi token` prints one). Each operation's `x-scope` is the least scope that
-    may call it; scopes are cumulative: `read` < `send` < `approve` < `admin`.
+    may call it; scopes are cumulative: `read` < `send` < `approve` < `admin`. A confined token
+    may call only the operations whose `x-confined` is true, and only on its own sessions.
 
     A JSON body is parsed whatever its content type says, an absent one is `{}`, and an unknown field is a 400.
     A URL and its headers may have 16 KiB; more is a 431 with no body.
@@ -29,8 +30,14 @@ tags:
     description: The conversation, and what can be added to it.
   - name: events
     description: Everything that happens is an event in the session's log.
+  - name: files
+    description: The files of a session's folder, and the work that it has done on them.
   - name: background
     description: Work that goes on between turns.
+  - name: schedules
+    description: Jobs that run at set times.
+  - name: mcp
+    description: Signing in to the MCP servers whose tools sessions use.
   - name: memories
     description: What the agent remembers across sessions.
 components:
@@ -92,6 +99,9 @@ components:
         parent:
           type: boolean
           description: It acted as another agent, not as the person.
+        confined:
+          type: string
+          description: The token's id, if it is a confined token.
       required:
         - token
         - scope
@@ -134,6 +144,13 @@ components:
         llm_context:
           type: string
           description: "How old tool outputs are dropped. Known values: `none`, `stale`, `forget`."
+        llm_context_apply:
+          type: string
+          description: "When dropping them reaches the prompt. Known values: `payoff`, `next_request`, `turn_end`."
+        llm_context_budget_tokens:
+          type: integer
+          format: int64
+          description: A context size to stay under. 0 is the window.
         pins:
           type: array
           items:
@@ -149,6 +166,15 @@ components:
           type: array
           items:
             type: string
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
         settings:
           type: object
           additionalProperties: {}
@@ -172,6 +198,65 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/SlashCommand"
+        wait_out:
+          type: integer
+          format: int64
+          description: The seconds for which a turn may pause. Absent means 0.
+        on_ask:
+          type: string
+          description: "What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        sandbox:
+          type: string
+          description: "Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`."
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+          description: The hosts that its sandbox may reach.
+        worktree:
+          $ref: "#/components/schemas/Worktree"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerSummary"
+          description: Its own MCP servers, by name.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
+        token_limits:
+          $ref: "#/components/schemas/TokenLimits"
+        owner_token_id:
+          type: string
+          description: The confined token that made it, and may reach it.
+    ClientTool:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        description:
+          type: string
+          description: Tells the model what it does, and when to call it.
+        parameters:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema of type `object`, which a call's arguments must meet.
+      required:
+        - name
+        - description
+      additionalProperties: false
     SlashCommand:
       type: object
       properties:
@@ -190,6 +275,117 @@ components:
         name: title
         usage: /title [TEXT]
         summary: Show or set the title
+    Budget:
+      type: object
+      properties:
+        cost:
+          type: number
+          minimum: 0.000001
+          format: double
+          description: In the currency of the model's configured price.
+        tokens:
+          type: integer
+          minimum: 1
+          format: int64
+          description: Input and output tokens, summed over all requests.
+        steps:
+          type: integer
+          minimum: 1
+          format: int64
+          description: Replies from the model.
+        seconds:
+          type: number
+          minimum: 0.001
+          format: double
+          description: From the turn's start, pauses included.
+      additionalProperties: false
+      description: What one turn may spend, together with its delegates. It then ends as `limit`.
+    Worktree:
+      type: object
+      properties:
+        path:
+          type: string
+          description: The top of the worktree, on the server's machine.
+        branch:
+          type: string
+          description: The branch that was checked out when it was made.
+        base:
+          type: string
+          description: The id of the commit that the session's work starts from.
+        repository:
+          type: string
+          description: The top of the checkout that it was made from.
+      required:
+        - path
+        - branch
+        - base
+        - repository
+      description: A git worktree that chi made for a session.
+    McpServerSummary:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "`stdio` or `http`."
+      required:
+        - type
+      example:
+        type: http
+    ScheduleMark:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        run:
+          type: integer
+          format: int64
+          description: The run's number.
+        condition:
+          type: boolean
+          description: It only runs the schedule's `if`, in a session that is deleted afterwards.
+      required:
+        - id
+        - name
+        - run
+      description: The run of a schedule that started this.
+    TokenLimits:
+      type: object
+      properties:
+        token:
+          type: string
+          description: The token's name.
+        token_id:
+          type: string
+          pattern: ^[0-9a-f]{16}$
+          description: Tells the token from a later one of the same name. It is no secret.
+        dirs:
+          type: array
+          items:
+            type: string
+          description: The folders in which its sessions may work.
+        hosts:
+          type: array
+          items:
+            type: string
+          description: The hosts that their sandboxes may reach.
+        daily_cost:
+          type: number
+          format: double
+          description: What they may spend together in one day, in UTC.
+        mcp_servers:
+          type: array
+          items:
+            type: string
+          description: The config's MCP servers that they may use.
+      required:
+        - token
+        - token_id
+        - dirs
+        - hosts
+        - mcp_servers
+      description: What the sessions of a confined token are held to.
     SessionUpdatedEvent:
       type: object
       properties:
@@ -313,9 +509,24 @@ components:
           $ref: "#/components/schemas/Sender"
         receipt:
           $ref: "#/components/schemas/Receipt"
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         output_schema:
           type: object
           additionalProperties: {}
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
@@ -348,6 +559,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/AttachedFile"
         reasoning:
           type: string
         tool_calls:
@@ -360,6 +575,9 @@ components:
         model:
           type: string
           description: The model that wrote it, as `host:model`.
+        served_model:
+          type: string
+          description: The model that the host says it used, where that is not the name asked for.
         settings_hash:
           type: string
           description: Changes with the config's settings that shape a request's prefix.
@@ -421,6 +639,28 @@ components:
         height: 600
         bytes: 48211
         name: shot.png
+    AttachedFile:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        bytes:
+          type: integer
+          format: int64
+        sha256:
+          type: string
+        path:
+          type: string
+          description: Where the model is told to read it, on the server's machine.
+      required:
+        - id
+        - name
+        - bytes
+        - sha256
+        - path
+      description: An attachment, as a message holds it.
     ToolCall:
       type: object
       properties:
@@ -493,9 +733,24 @@ components:
           $ref: "#/components/schemas/Sender"
         receipt:
           $ref: "#/components/schemas/Receipt"
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         output_schema:
           type: object
           additionalProperties: {}
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
@@ -590,6 +845,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -597,12 +861,76 @@ components:
           items:
             type: string
           description: What went wrong on the way, such as a plugin that did not load.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
       required:
         - type
         - seq
         - at
         - turn_id
         - status
+    TurnError:
+      type: object
+      properties:
+        code:
+          type: string
+          description: "What went wrong. It may also be a problem's code. Known values: `rate_limited`, `quota`, `auth`,
+            `host_down`, `host_misconfigured`, `timeout`, `context_overflow`, `bad_request`, `bad_reply`, `budget`,
+            `check_failed`, `step_limit`, `invalid_output`, `output_limit`, `repetition`, `no_answer`, `canceled`,
+            `stopped`, `worker_gone`, `internal`, `unknown`."
+        retryable:
+          type: boolean
+          description: Whether the same message may work later, with no change.
+        host:
+          type: string
+          description: The model's host, when the failure was there.
+      required:
+        - code
+        - retryable
+      description: Set on every ending but `answered` and `command`.
+    Denial:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: "What would have been asked. Known values: `question`, `approval`, `continue`."
+        text:
+          type: string
+          description: The question in words, cut if it is long.
+        tool:
+          type: string
+        command:
+          type: string
+        paths:
+          type: array
+          items:
+            type: string
+        rule:
+          type: string
+        session_id:
+          type: string
+          description: The delegate that would have asked.
+      required:
+        - kind
+        - text
+      description: "A question that `on_ask: deny` refused."
+    Check:
+      type: object
+      properties:
+        passed:
+          type: boolean
+        rounds:
+          type: integer
+          format: int64
+          description: How many times it has run in this turn.
+        output:
+          type: string
+          description: What it printed the last time, cut as a tool's output is.
+      required:
+        - passed
+        - rounds
+        - output
+      description: The last result of a turn's `until` command.
     CommandStartedEvent:
       type: object
       properties:
@@ -735,12 +1063,46 @@ components:
           $ref: "#/components/schemas/Receipt"
         message:
           $ref: "#/components/schemas/Message"
+        seen:
+          $ref: "#/components/schemas/FileSighting"
       required:
         - type
         - seq
         - at
         - turn_id
         - message
+    FileSighting:
+      type: object
+      properties:
+        path:
+          type: string
+          description: Relative to the session's folder, when it is inside it.
+        version:
+          type: string
+          description: The SHA-256 of the file after the call.
+        by:
+          type: string
+          description: "How the model came to know it. Known values: `read`, `write`, `edit`."
+        first_line:
+          type: integer
+          format: int64
+          description: The first line that a read showed.
+        last_line:
+          type: integer
+          format: int64
+          description: The last, unless the read reached the end.
+        previous_version:
+          type: string
+          description: The SHA-256 before an edit.
+        moved_from:
+          type: integer
+          format: int64
+          description: The first line whose number an edit changed.
+      required:
+        - path
+        - version
+        - by
+      description: A file as a tool showed it or left it.
     QuestionAskedEvent:
       type: object
       properties:
@@ -780,7 +1142,7 @@ components:
           type: string
         kind:
           type: string
-          description: "What is asked. Known values: `question`, `approval`, `continue`."
+          description: "What is asked. Known values: `question`, `approval`, `continue`, `tool_call`."
         text:
           type: string
         header:
@@ -795,6 +1157,12 @@ components:
           items:
             type: string
             description: "What the option at the same index does. Known values: `answer`, `deny`, `spend`, `permit`, `permit_wide`."
+        scopes:
+          type: array
+          items:
+            type: string
+            description: "How far the option allows the call. Known values: `once`, `session`, `repo`, `rule`."
+          description: For a guardrail's approval, the scope of each option that allows, by its index.
         allowed_options:
           type: array
           items:
@@ -809,6 +1177,8 @@ components:
           description: No parent may allow this, at any `parent_answers` level.
         approval:
           $ref: "#/components/schemas/Approval"
+        call:
+          $ref: "#/components/schemas/ClientToolCall"
         relayed_from:
           type: string
           description: The delegate session that asks.
@@ -848,6 +1218,18 @@ components:
         - rule
         - reason
       description: What an approval is about. The question's `text` says the same in words.
+    ClientToolCall:
+      type: object
+      properties:
+        name:
+          type: string
+        arguments:
+          type: object
+          additionalProperties: {}
+      required:
+        - name
+        - arguments
+      description: The call that a `tool_call` asks for. Its arguments meet the tool's schema.
     QuestionAnsweredEvent:
       type: object
       properties:
@@ -889,7 +1271,10 @@ components:
           description: Labels of the chosen options.
         text:
           type: string
-          description: A free answer, or the reason for a denial or a stop.
+          description: A free answer, a tool call's result, or the reason for a denial or a stop.
+        is_error:
+          type: boolean
+          description: The tool call failed, and `text` says why.
         dismiss:
           type: boolean
           description: Decline to answer. An approval is then denied.
@@ -1043,12 +1428,74 @@ components:
           description: "What the model was asked for. Known values: `recap`, `plugin`."
         usage:
           $ref: "#/components/schemas/Usage"
+        model:
+          type: string
+          description: The model that was asked, as `host:model`.
       required:
         - type
         - seq
         - at
         - reason
         - usage
+    TurnPausedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.paused
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        paused_until:
+          type: string
+          format: date-time
+          description: When the model will be asked again.
+        code:
+          type: string
+          description: What the turn waits out, as in an Outcome's `error`.
+        host:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - paused_until
+        - code
+    TurnUnpausedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - turn.unpaused
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
     ContextPreparedEvent:
       type: object
       properties:
@@ -1117,7 +1564,7 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
+            `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`."
         stubs:
           type: array
           items:
@@ -1132,6 +1579,9 @@ components:
         before_turn:
           type: string
           description: The conversation is again as it was before this turn.
+        redone_turn:
+          type: string
+          description: The messages of this turn, which was rolled back, are at the end again.
         used_tokens:
           type: integer
           format: int64
@@ -1152,6 +1602,50 @@ components:
         - message_id
         - text
       description: What the model sees in place of a message's text, reasoning and images.
+    PlanUpdatedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - plan.updated
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        plan:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanStep"
+          description: The whole plan. Empty clears it.
+      required:
+        - type
+        - seq
+        - at
+        - plan
+    PlanStep:
+      type: object
+      properties:
+        step:
+          type: string
+        status:
+          type: string
+          description: "How far the step is. Known values: `pending`, `in_progress`, `completed`."
+      required:
+        - step
+        - status
+      description: One step of the plan that the model keeps.
+      example:
+        step: Write a failing test
+        status: in_progress
     TaskStartedEvent:
       type: object
       properties:
@@ -1450,6 +1944,94 @@ components:
         - seq
         - at
         - delegation
+    QuestionDeniedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - question.denied
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        denial:
+          $ref: "#/components/schemas/Denial"
+        asked_by:
+          type: string
+      required:
+        - type
+        - seq
+        - at
+        - denial
+        - asked_by
+    CheckStartedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - check.started
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+        text:
+          type: string
+        output: {}
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - until
+    CheckFinishedEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+            - check.finished
+        seq:
+          type: integer
+          format: int64
+        at:
+          type: string
+          format: date-time
+        turn_id:
+          type: string
+        by:
+          $ref: "#/components/schemas/Sender"
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        check:
+          $ref: "#/components/schemas/Check"
+      required:
+        - type
+        - seq
+        - at
+        - turn_id
+        - check
     MessageDeltaEvent:
       type: object
       properties:
@@ -1514,9 +2096,23 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         output_schema:
           type: object
           additionalProperties: {}
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         is_command:
           type: boolean
           description: The message is a slash command or `!CMD`, not text for the model.
@@ -1533,8 +2129,16 @@ components:
             `stopped`, `command`."
         text:
           type: string
-        output:
-          description: "With an `output_schema`: the answer as a value that is valid against it."
+        output: {}
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -1549,6 +2153,8 @@ components:
           format: int64
         call:
           $ref: "#/components/schemas/ToolCall"
+        seen:
+          $ref: "#/components/schemas/FileSighting"
         question:
           $ref: "#/components/schemas/Question"
         asked_by:
@@ -1559,6 +2165,7 @@ components:
           $ref: "#/components/schemas/Answer"
         code:
           type: string
+          description: What the turn waits out, as in an Outcome's `error`.
         level:
           type: string
           description: "How urgent it is. Known values: `info`, `warn`."
@@ -1567,7 +2174,16 @@ components:
         reason:
           type: string
           description: "Why the next request does not extend the last. Known values: `model`, `thinking`, `tools`, `images`,
-            `stale`, `forget`, `compaction`, `rollback`, `folder`, `repair`, `host`, `config`."
+            `stale`, `forget`, `compaction`, `rollback`, `redo`, `folder`, `repair`, `host`, `config`."
+        model:
+          type: string
+          description: The model that was asked, as `host:model`.
+        paused_until:
+          type: string
+          format: date-time
+          description: When the model will be asked again.
+        host:
+          type: string
         system:
           type: string
         tools:
@@ -1588,10 +2204,18 @@ components:
         before_turn:
           type: string
           description: The conversation is again as it was before this turn.
+        redone_turn:
+          type: string
+          description: The messages of this turn, which was rolled back, are at the end again.
         used_tokens:
           type: integer
           format: int64
           description: An estimate of the context's new size.
+        plan:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanStep"
+          description: The whole plan. Empty clears it.
         task:
           $ref: "#/components/schemas/Task"
         task_id:
@@ -1602,6 +2226,8 @@ components:
           type: string
         delegation:
           $ref: "#/components/schemas/Delegation"
+        denial:
+          $ref: "#/components/schemas/Denial"
         channel:
           type: string
           description: "Which part of the message grows. Known values: `text`, `reasoning`."
@@ -1615,8 +2241,9 @@ components:
             `restart.requested`, `restart.finished`, `turn.queued`, `turn.started`, `turn.resumed`,
             `turn.changed_files`, `turn.ended`, `command.started`, `message.queued`, `message.added`, `tool.started`,
             `tool.finished`, `question.asked`, `question.answered`, `question.withdrawn`, `notice`, `card`,
-            `usage.added`, `context.prepared`, `context.rewritten`, `task.started`, `task.ended`, `task.reported`,
-            `reminder.set`, `reminder.canceled`, `delegate.started`, `delegate.asked`, `delegate.reported`,
+            `usage.added`, `turn.paused`, `turn.unpaused`, `context.prepared`, `context.rewritten`, `plan.updated`,
+            `task.started`, `task.ended`, `task.reported`, `reminder.set`, `reminder.canceled`, `delegate.started`,
+            `delegate.asked`, `delegate.reported`, `question.denied`, `check.started`, `check.finished`,
             `message.delta`."
       required:
         - type
@@ -1671,10 +2298,16 @@ components:
           $ref: "#/components/schemas/CardEvent"
         usage.added:
           $ref: "#/components/schemas/UsageAddedEvent"
+        turn.paused:
+          $ref: "#/components/schemas/TurnPausedEvent"
+        turn.unpaused:
+          $ref: "#/components/schemas/TurnUnpausedEvent"
         context.prepared:
           $ref: "#/components/schemas/ContextPreparedEvent"
         context.rewritten:
           $ref: "#/components/schemas/ContextRewrittenEvent"
+        plan.updated:
+          $ref: "#/components/schemas/PlanUpdatedEvent"
         task.started:
           $ref: "#/components/schemas/TaskStartedEvent"
         task.ended:
@@ -1691,6 +2324,12 @@ components:
           $ref: "#/components/schemas/DelegateAskedEvent"
         delegate.reported:
           $ref: "#/components/schemas/DelegateReportedEvent"
+        question.denied:
+          $ref: "#/components/schemas/QuestionDeniedEvent"
+        check.started:
+          $ref: "#/components/schemas/CheckStartedEvent"
+        check.finished:
+          $ref: "#/components/schemas/CheckFinishedEvent"
         message.delta:
           $ref: "#/components/schemas/MessageDeltaEvent"
     SessionChange:
@@ -1732,12 +2371,21 @@ components:
         turn_id:
           type: string
           description: The turn that is running or waiting.
+        paused_until:
+          type: string
+          format: date-time
+          description: When a turn that waits out a rate limit or an outage will ask its model again.
         queued:
           type: integer
           format: int64
           description: How many turns wait in the queue.
         last_turn:
           $ref: "#/components/schemas/LastTurn"
+        plan:
+          type: array
+          items:
+            $ref: "#/components/schemas/PlanStep"
+          description: The plan that the model keeps, if it has one.
         usage:
           $ref: "#/components/schemas/Usage"
         context:
@@ -1762,6 +2410,17 @@ components:
         llm_context:
           type: string
           description: "How old tool outputs are dropped. Known values: `none`, `stale`, `forget`."
+        llm_context_apply:
+          type: string
+          description: "When dropping them reaches the prompt. Known values: `payoff`, `next_request`, `turn_end`."
+        llm_context_budget_tokens:
+          type: integer
+          format: int64
+          description: A context size to stay under. 0 is the window.
+        wait_out:
+          type: integer
+          format: int64
+          description: The seconds for which a turn may pause. Absent means 0.
         pins:
           type: array
           items:
@@ -1777,6 +2436,15 @@ components:
           type: array
           items:
             type: string
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
         settings:
           type: object
           additionalProperties: {}
@@ -1796,12 +2464,52 @@ components:
           type: string
         continued_by:
           type: string
+        on_ask:
+          type: string
+          description: "What becomes of a question. Absent means `wait`. Known values: `wait`, `deny`."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        sandbox:
+          type: string
+          description: "Absent when the session has no sandbox. Known values: `off`, `workspace`, `read_only`."
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+          description: The hosts that its sandbox may reach.
+        worktree:
+          $ref: "#/components/schemas/Worktree"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerSummary"
+          description: Its own MCP servers, by name.
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
+        token_limits:
+          $ref: "#/components/schemas/TokenLimits"
+        owner_token_id:
+          type: string
+          description: The confined token that made it, and may reach it.
         parent_answers:
           type: string
           description: "The level in force. Known values: `hard`, `standard`, `soft`."
         problem:
           type: string
           description: "Why it cannot run: its folder is gone, or its log is damaged."
+        match:
+          $ref: "#/components/schemas/SearchMatch"
         cursor:
           type: integer
           format: int64
@@ -1893,7 +2601,7 @@ components:
           type: string
         kind:
           type: string
-          description: "What is asked. Known values: `question`, `approval`, `continue`."
+          description: "What is asked. Known values: `question`, `approval`, `continue`, `tool_call`."
         text:
           type: string
         header:
@@ -1908,6 +2616,12 @@ components:
           items:
             type: string
             description: "What the option at the same index does. Known values: `answer`, `deny`, `spend`, `permit`, `permit_wide`."
+        scopes:
+          type: array
+          items:
+            type: string
+            description: "How far the option allows the call. Known values: `once`, `session`, `repo`, `rule`."
+          description: For a guardrail's approval, the scope of each option that allows, by its index.
         allowed_options:
           type: array
           items:
@@ -1922,6 +2636,8 @@ components:
           description: No parent may allow this, at any `parent_answers` level.
         approval:
           $ref: "#/components/schemas/Approval"
+        call:
+          $ref: "#/components/schemas/ClientToolCall"
         relayed_from:
           type: string
           description: The delegate session that asks.
@@ -1969,6 +2685,32 @@ components:
           description: Of all prompt tokens so far, from 0 to 1.
       required:
         - used_tokens
+    SearchMatch:
+      type: object
+      properties:
+        line:
+          type: string
+          description: Plain text. A long line is cut around the word, with `…`.
+        role:
+          type: string
+          description: "Who said it. Known values: `user`, `assistant`."
+        seq:
+          type: integer
+          format: int64
+          description: The place in the session's log of the event that has it.
+        turn_id:
+          type: string
+        message_id:
+          type: string
+          description: The message that has it.
+        question_id:
+          type: string
+          description: Or the question, or its answer, that has it.
+      required:
+        - line
+        - role
+        - seq
+      description: "In a list made with `text`: the first line that has the most of the words."
     WaitResult:
       type: object
       properties:
@@ -2004,6 +2746,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -2013,6 +2764,10 @@ components:
           description: What went wrong on the way, such as a plugin that did not load.
         question:
           $ref: "#/components/schemas/Question"
+        paused_until:
+          type: string
+          format: date-time
+          description: "With `running`: the turn is paused until then."
       required:
         - status
         - session_id
@@ -2081,6 +2836,17 @@ components:
           type: object
           additionalProperties: {}
           description: The session's.
+        title:
+          type: string
+          description: The session's title, or else its preview.
+        url:
+          type: string
+          description: Its place on the web page, given `server.public_url`.
+        attention:
+          type: string
+          description: "Why it needs a person, if it does. Known values: `question`, `failure`, `long_turn`, `scheduled_turn`."
+        schedule:
+          $ref: "#/components/schemas/ScheduleMark"
         status:
           type: string
           description: "With `turn.ended`: how it ended. Known values: `answered`, `failed`, `canceled`, `limit`, `no_answer`,
@@ -2093,6 +2859,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -2107,6 +2882,98 @@ components:
         - turn_id
         - seq
         - metadata
+    ScheduleWebhookPayload:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "What happened. Known values: `schedule.disabled`."
+        timestamp:
+          type: string
+          format: date-time
+          description: When it happened.
+        data:
+          $ref: "#/components/schemas/ScheduleWebhookData"
+      required:
+        - type
+        - timestamp
+        - data
+      example:
+        type: schedule.disabled
+        timestamp: "2026-01-15T09:30:00.000Z"
+        data:
+          schedule_id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+          title: nightly
+          disabled:
+            reason: failures
+            detail: Three runs in a row failed.
+            at: "2026-01-15T09:30:00.000Z"
+    ScheduleWebhookData:
+      type: object
+      properties:
+        schedule_id:
+          type: string
+        title:
+          type: string
+          description: The schedule's name.
+        url:
+          type: string
+          description: Its place on the web page, given `server.public_url`.
+        disabled:
+          $ref: "#/components/schemas/ScheduleDisabled"
+      required:
+        - schedule_id
+        - title
+        - disabled
+    ScheduleDisabled:
+      type: object
+      properties:
+        reason:
+          type: string
+          description: "Why. Known values: `requested`, `failures`, `token_revoked`."
+        detail:
+          type: string
+        at:
+          type: string
+          format: date-time
+      required:
+        - reason
+        - detail
+        - at
+    TestWebhookPayload:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "What happened. Known values: `test`."
+        timestamp:
+          type: string
+          format: date-time
+        data:
+          $ref: "#/components/schemas/TestWebhookData"
+      required:
+        - type
+        - timestamp
+        - data
+      example:
+        type: test
+        timestamp: "2026-01-15T09:30:00.000Z"
+        data:
+          title: A message from chi
+          text: This receiver works.
+    TestWebhookData:
+      type: object
+      properties:
+        title:
+          type: string
+        text:
+          type: string
+        url:
+          type: string
+          description: Its place on the web page, given `server.public_url`.
+      required:
+        - title
+        - text
     Health:
       type: object
       properties:
@@ -2127,9 +2994,10 @@ components:
           type: string
           description: "Stable, for programs. Known values: `invalid_request`, `unauthorized`, `forbidden`,
             `parent_answers_refused`, `parent_continue_refused`, `not_found`, `method_not_allowed`, `request_timeout`,
-            `ambiguous_id`, `busy`, `already_answered`, `conflict`, `restart_refused`, `damaged`, `newer_format`,
-            `too_large`, `bad_image`, `no_vision`, `no_model`, `bad_dir`, `bad_config`, `idempotency_mismatch`,
-            `queue_full`, `internal`, `unavailable`, `storage_full`."
+            `ambiguous_id`, `busy`, `already_answered`, `conflict`, `unsaved_work`, `restart_refused`, `damaged`,
+            `newer_format`, `file_changed`, `too_large`, `bad_range`, `bad_path`, `bad_attachment`, `bad_image`,
+            `no_vision`, `no_model`, `bad_dir`, `bad_config`, `sandbox_unavailable`, `mcp_login_failed`,
+            `idempotency_mismatch`, `queue_full`, `internal`, `unavailable`, `storage_full`."
         detail:
           type: string
           description: The cause, and what to do.
@@ -2143,6 +3011,9 @@ components:
           items:
             type: string
           description: "With `ambiguous_id`: sessions that match."
+        session_id:
+          type: string
+          description: "With a `reason`: the session that it is about."
         turn_id:
           type: string
           description: "With `busy`: the turn that is in the way."
@@ -2151,6 +3022,12 @@ components:
           items:
             type: string
           description: "With a refused answer: the options that would be taken."
+        obstacles:
+          type: array
+          items:
+            type: string
+            description: "What keeps the server from being ready. Known values: `frozen_worker`, `storage_full`, `missing_node`."
+          description: From the readiness check.
         request_id:
           type: string
           description: Finds the request in the server's log.
@@ -2177,6 +3054,9 @@ components:
         scope:
           type: string
           description: The caller's own scope.
+        token:
+          type: string
+          description: The name of the caller's token.
       required:
         - version
         - features
@@ -2193,16 +3073,21 @@ components:
           json_depth: 64
           metadata_bytes: 16384
           note_bytes: 16384
+          instructions_bytes: 262144
+          client_tools_bytes: 262144
           queued_turns: 1000
           images_per_turn: 20
           image_bytes: 50000000
           image_pixels: 100000000
           stored_image_side: 1568
           stored_image_bytes: 3750000
+          files_per_turn: 20
+          file_bytes: 4294967296
           import_bytes: 134217728
           wait_seconds: 300
         default_model: box:qwen3
         scope: admin
+        token: main
     Limits:
       type: object
       properties:
@@ -2219,6 +3104,12 @@ components:
           type: integer
           format: int64
         note_bytes:
+          type: integer
+          format: int64
+        instructions_bytes:
+          type: integer
+          format: int64
+        client_tools_bytes:
           type: integer
           format: int64
         queued_turns:
@@ -2239,6 +3130,12 @@ components:
         stored_image_bytes:
           type: integer
           format: int64
+        files_per_turn:
+          type: integer
+          format: int64
+        file_bytes:
+          type: integer
+          format: int64
         import_bytes:
           type: integer
           format: int64
@@ -2251,14 +3148,27 @@ components:
         - json_depth
         - metadata_bytes
         - note_bytes
+        - instructions_bytes
+        - client_tools_bytes
         - queued_turns
         - images_per_turn
         - image_bytes
         - image_pixels
         - stored_image_side
         - stored_image_bytes
+        - files_per_turn
+        - file_bytes
         - import_bytes
         - wait_seconds
+    Readiness:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+        - status
+      example:
+        status: ready
     SelfReport:
       type: object
       properties:
@@ -2289,6 +3199,11 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Host"
+        project_files:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProjectResource"
+          description: "With `dir`: what a new session there loads, and what it passes over."
         warnings:
           type: array
           items:
@@ -2366,6 +3281,28 @@ components:
         - api
         - source
         - models
+    ProjectResource:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: "What the file holds. Known values: `instructions`, `skill`, `command`, `mcp`."
+        path:
+          type: string
+        name:
+          type: string
+          description: A skill's or a command's name.
+        status:
+          type: string
+          description: "Whether sessions use it. Known values: `loaded`, `passed_over`."
+        detail:
+          type: string
+          description: Why it was passed over, or what of it is not used.
+      required:
+        - kind
+        - path
+        - status
+      description: A file of the project's or the user's set-up.
     ModelList:
       type: object
       properties:
@@ -2485,7 +3422,7 @@ components:
         dir:
           type: string
           maxLength: 4096
-          description: An absolute path on the server's machine. Give this or `continues`.
+          description: An absolute path on the server's machine, or `~/…`. Give this or `continues`.
         continues:
           type: string
           maxLength: 100
@@ -2498,10 +3435,32 @@ components:
         commands:
           type: boolean
           description: Run a prompt that is a slash command or `!CMD`. Off, it is only text.
+        files:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+          maxItems: 20
+          description: Ids of this session's attachments. A new session takes those of any other.
         output_schema:
           type: object
           additionalProperties: {}
           description: A JSON Schema that the outcome's `output` will be valid against.
+        on_ask:
+          $ref: "#/components/schemas/OnAsk"
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         model:
           type: string
           minLength: 1
@@ -2529,12 +3488,34 @@ components:
             maxLength: 200
           maxItems: 200
           description: Tools to remove from it.
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
         settings:
           type: object
           additionalProperties: {}
           description: "`recap.enabled`, `recap.sentences`, or a bundle's session setting."
         llm_context:
           $ref: "#/components/schemas/ContextStrategy"
+        llm_context_apply:
+          $ref: "#/components/schemas/ContextApply"
+        llm_context_budget_tokens:
+          type: integer
+          minimum: 0
+          maximum: 10000000
+          description: A context size to stay under, from 4000. 0 is the model's whole window.
+        wait_out:
+          type: integer
+          minimum: 0
+          maximum: 2678400
+          description: The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0,
+            the turn fails instead.
         parent_answers:
           $ref: "#/components/schemas/ParentAnswers"
         memories:
@@ -2554,6 +3535,23 @@ components:
           type: object
           additionalProperties: {}
           description: Yours; chi only stores it.
+        sandbox:
+          $ref: "#/components/schemas/SandboxMode"
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+            maxLength: 300
+          maxItems: 200
+          description: Hosts, as globs with an optional port, that its sandbox may reach.
+        worktree:
+          $ref: "#/components/schemas/WorktreeRequest"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerRequest"
+          description: MCP servers for this session alone, by name. They are stored apart from its events, and variables in them
+            are not expanded.
         expects_images:
           type: boolean
           description: Refuse with `no_vision` if the model is known not to see images.
@@ -2561,6 +3559,12 @@ components:
       example:
         dir: /srv/app
         prompt: Run the tests and fix what fails.
+    OnAsk:
+      type: string
+      enum:
+        - wait
+        - deny
+      description: With `deny`, whatever would wait for a person is refused, and the model is told.
     Thinking:
       type: string
       enum:
@@ -2575,12 +3579,87 @@ components:
         - none
         - stale
         - forget
+    ContextApply:
+      type: string
+      enum:
+        - payoff
+        - next_request
+        - turn_end
     ParentAnswers:
       type: string
       enum:
         - hard
         - standard
         - soft
+    SandboxMode:
+      type: string
+      enum:
+        - "off"
+        - workspace
+        - read_only
+    WorktreeRequest:
+      type: object
+      nullable: true
+      properties:
+        branch:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A new branch, or one that is not checked out. By default `chi/` and a short id.
+        base:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Where a new branch starts; by default `HEAD`.
+        setup:
+          type: string
+          maxLength: 10000
+          description: A command to run before the first turn, as a model's would be. Empty for none.
+      additionalProperties: false
+      x-omitempty: true
+      description: Work in a new git worktree of `dir`'s repository. `{}` takes the defaults, and null turns off the config's
+        `session.worktree`.
+      title: WorktreeRequest
+    McpServerRequest:
+      type: object
+      properties:
+        command:
+          type: string
+          description: A program that speaks over stdio. Needs the scope `approve`.
+        args:
+          type: array
+          items:
+            type: string
+        env:
+          type: object
+          additionalProperties:
+            type: string
+          description: Variables to add to the program's environment.
+        cwd:
+          type: string
+          description: Where the program runs. By default, the session's folder.
+        url:
+          type: string
+          description: Without the scope `approve`, its address must be public.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+        type:
+          type: string
+          description: "`stdio`, `http` or `sse`. Only `sse` needs to be stated."
+        tools:
+          type: array
+          items:
+            type: string
+          description: Globs for the tools to use.
+        description:
+          type: string
+          description: Tells the model what the server is for.
+      additionalProperties: {}
+      description: An entry of an `mcpServers` block, with a `command` or a `url`.
+      example:
+        url: https://tracker.example.com/mcp
     ForkRequest:
       type: object
       properties:
@@ -2664,6 +3743,10 @@ components:
           type: string
           nullable: true
           description: Null on the last page.
+        archived_matches:
+          type: integer
+          format: int64
+          description: "On the first page of a search by `q` or `text`: how many archived sessions match too, counted up to 100."
       required:
         - items
         - next_page_token
@@ -2709,6 +3792,11 @@ components:
             type: string
         dry_run:
           type: boolean
+        unsaved_work:
+          type: array
+          items:
+            type: string
+          description: Sessions that were kept for the work in their worktrees.
       required:
         - ids
         - dry_run
@@ -2820,6 +3908,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/AttachedFile"
         client_id:
           type: string
         text:
@@ -2830,6 +3922,15 @@ components:
         detail:
           type: string
           description: Why there is no answer.
+        error:
+          $ref: "#/components/schemas/TurnError"
+        denied:
+          type: array
+          items:
+            $ref: "#/components/schemas/Denial"
+          description: What was refused for want of a person.
+        check:
+          $ref: "#/components/schemas/Check"
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -2985,10 +4086,30 @@ components:
         commands:
           type: boolean
           description: Run a prompt that is a slash command or `!CMD`. Off, it is only text.
+        files:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+          maxItems: 20
+          description: Ids of this session's attachments. A new session takes those of any other.
         output_schema:
           type: object
           additionalProperties: {}
           description: A JSON Schema that the outcome's `output` will be valid against.
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
         images:
           type: array
           items:
@@ -3089,6 +4210,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/AttachedFile"
         reasoning:
           type: string
         tool_calls:
@@ -3101,6 +4226,9 @@ components:
         model:
           type: string
           description: The model that wrote it, as `host:model`.
+        served_model:
+          type: string
+          description: The model that the host says it used, where that is not the name asked for.
         usage:
           $ref: "#/components/schemas/Usage"
         timing:
@@ -3162,6 +4290,58 @@ components:
             status: answered
             text: All 12 tests pass.
         next_page_token: null
+    WebhookTestResultList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookTestResult"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - index: 0
+            host: ntfy.sh
+            delivered: true
+        next_page_token: null
+    WebhookTestResult:
+      type: object
+      properties:
+        index:
+          type: integer
+          format: int64
+          description: The receiver's place in the config's `webhooks`.
+        host:
+          type: string
+        delivered:
+          type: boolean
+        detail:
+          type: string
+          description: Why it was not.
+      required:
+        - index
+        - host
+        - delivered
+      example:
+        index: 0
+        host: ntfy.sh
+        delivered: true
+    TestWebhooksRequest:
+      type: object
+      properties:
+        index:
+          type: integer
+          minimum: 0
+          description: Only this receiver. The first is 0.
+      additionalProperties: false
+      example:
+        index: 0
     Verdict:
       type: object
       properties:
@@ -3221,6 +4401,73 @@ components:
       example:
         command: npm test && git push
         dir: /srv/app
+    ProjectTrust:
+      type: object
+      properties:
+        project:
+          type: string
+          description: The top of the repository, which stands for its worktrees too.
+        trusted:
+          type: boolean
+          description: Whether a person has trusted all that is listed here.
+        digest:
+          type: string
+          description: Changes whenever what is listed here does.
+        mcp_file:
+          type: string
+        mcp_servers:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProjectServer"
+          description: The servers of `mcp_file`.
+        outside_files:
+          type: array
+          items:
+            type: string
+          description: Files outside the project that its set-up imports or links to.
+      required:
+        - project
+        - trusted
+        - digest
+        - mcp_servers
+        - outside_files
+      description: What a project asks for that chi does only once a person trusts it.
+      example:
+        project: /srv/app
+        trusted: false
+        digest: 5f1d3a9c0b7e4d26
+        mcp_file: /srv/app/.mcp.json
+        mcp_servers:
+          - name: docs
+            entry: '{"command":"node","args":["docs-server.js"]}'
+        outside_files: []
+    ProjectServer:
+      type: object
+      properties:
+        name:
+          type: string
+        entry:
+          type: string
+          description: As JSON, with what looks like a key hidden.
+      required:
+        - name
+        - entry
+    TrustRequest:
+      type: object
+      properties:
+        dir:
+          type: string
+          maxLength: 4096
+          description: A folder of the project, on the server's machine.
+        digest:
+          type: string
+          maxLength: 100
+          description: The `digest` that the person saw. If it has changed, nothing is trusted.
+      required:
+        - dir
+      additionalProperties: false
+      example:
+        dir: /srv/app
     ReminderPage:
       type: object
       properties:
@@ -3265,6 +4512,662 @@ components:
             output_path: /…/k_1
             started_at: "2026-01-15T09:30:00.000Z"
         next_page_token: null
+    Schedule:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: A route takes it in place of the id, in upper or lower case.
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day, month and weekday. With six fields, the first is the second.
+        at:
+          type: string
+          format: date-time
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: An IANA name, such as `Europe/Berlin`.
+        prompt:
+          type: string
+        if:
+          type: string
+        session:
+          $ref: "#/components/schemas/ScheduleSession"
+        session_id:
+          type: string
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        enabled:
+          type: boolean
+        disabled:
+          $ref: "#/components/schemas/ScheduleDisabled"
+        next_times:
+          type: array
+          items:
+            type: string
+            format: date-time
+          description: The next three due times. One that is past waits for a server to start.
+        failures:
+          type: integer
+          format: int64
+          description: How many runs in a row have failed.
+        last_run:
+          type: object
+          properties:
+            number:
+              type: integer
+              format: int64
+              description: Counts the schedule's runs from 1.
+            trigger:
+              type: string
+              description: "What started it. Known values: `due`, `catch_up`, `manual`."
+            due_at:
+              type: string
+              format: date-time
+              description: The due time that it stands for, or the first of several.
+            merged_until:
+              type: string
+              format: date-time
+              description: It stands for every due time from `due_at` to this.
+            due_count:
+              type: integer
+              format: int64
+              description: How many due times those are. Absent past 1,000.
+            status:
+              type: string
+              description: "`checking` runs the `if`, and `waiting` has a question open. Known values: `starting`, `checking`,
+                `running`, `waiting`, `succeeded`, `failed`, `canceled`, `skipped`."
+            reason:
+              type: string
+              description: "Why it was skipped. Known values: `overlap`, `condition`, `disabled`."
+            detail:
+              type: string
+              description: Why it did not succeed, or that its worktree's set-up failed, in words.
+            condition:
+              $ref: "#/components/schemas/ScheduleCondition"
+            session_id:
+              type: string
+              description: While it is checking, the session of the `if`.
+            turn_id:
+              type: string
+            outcome:
+              description: With long texts cut, and no `output`. The turn has all.
+              allOf:
+                - $ref: "#/components/schemas/Outcome"
+            created_at:
+              type: string
+              format: date-time
+            ended_at:
+              type: string
+              format: date-time
+          required:
+            - number
+            - trigger
+            - status
+            - created_at
+          example:
+            number: 1
+            trigger: due
+            due_at: "2026-01-15T09:30:00.000Z"
+            due_count: 1
+            status: running
+            session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+            turn_id: t_9b1f4c27a6d03e58
+            created_at: "2026-01-15T09:30:00.000Z"
+          description: The last one that was started, or is about to be.
+        token:
+          type: string
+          description: The name of the token whose rights it has.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: In the answer to a creation or a change, such as that no server is running.
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - name
+        - timezone
+        - prompt
+        - enabled
+        - next_times
+        - failures
+        - token
+        - created_at
+        - updated_at
+      example:
+        id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+        name: nightly
+        cron: 0 3 * * *
+        timezone: Europe/Berlin
+        prompt: Update the dependencies, and commit.
+        session:
+          dir: /srv/app
+        enabled: true
+        next_times:
+          - "2026-01-16T02:00:00.000Z"
+          - "2026-01-17T02:00:00.000Z"
+          - "2026-01-18T02:00:00.000Z"
+        failures: 0
+        token: main
+        created_at: "2026-01-15T09:30:00.000Z"
+        updated_at: "2026-01-15T09:30:00.000Z"
+    ScheduleSession:
+      type: object
+      properties:
+        dir:
+          type: string
+          maxLength: 4096
+          description: An absolute path on the server's machine, or `~/…`.
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema that the outcome's `output` will be valid against.
+        on_ask:
+          $ref: "#/components/schemas/OnAsk"
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: "`host:model`, a bare model id or an alias."
+        title:
+          type: string
+          maxLength: 500
+        thinking:
+          $ref: "#/components/schemas/Thinking"
+        toolkit:
+          type: string
+          maxLength: 200
+        tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to add to the toolkit.
+        no_tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to remove from it.
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
+        settings:
+          type: object
+          additionalProperties: {}
+          description: "`recap.enabled`, `recap.sentences`, or a bundle's session setting."
+        llm_context:
+          $ref: "#/components/schemas/ContextStrategy"
+        llm_context_apply:
+          $ref: "#/components/schemas/ContextApply"
+        llm_context_budget_tokens:
+          type: integer
+          minimum: 0
+          maximum: 10000000
+          description: A context size to stay under, from 4000. 0 is the model's whole window.
+        wait_out:
+          type: integer
+          minimum: 0
+          maximum: 2678400
+          description: The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0,
+            the turn fails instead.
+        parent_answers:
+          $ref: "#/components/schemas/ParentAnswers"
+        memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Memories to preload.
+        muted_memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: Yours; chi only stores it.
+        sandbox:
+          $ref: "#/components/schemas/SandboxMode"
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+            maxLength: 300
+          maxItems: 200
+          description: Hosts, as globs with an optional port, that its sandbox may reach.
+        worktree:
+          $ref: "#/components/schemas/WorktreeRequest"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerSummary"
+          description: Its own MCP servers, by name.
+        expects_images:
+          type: boolean
+          description: Refuse with `no_vision` if the model is known not to see images.
+      required:
+        - dir
+      description: The session that each run starts. Of its MCP servers, only the types are shown.
+    ScheduleCondition:
+      type: object
+      properties:
+        command:
+          type: string
+        passed:
+          type: boolean
+        output:
+          type: string
+      required:
+        - command
+      description: The `if`, and its result once it has run.
+    CreateScheduleRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: A route takes it in place of the id, in upper or lower case.
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day, month and weekday. With six fields, the first is the second.
+        at:
+          type: string
+          maxLength: 100
+          description: "In place of `cron`, run once: at a time in ISO 8601, or at the next `HH:MM`."
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: For `cron`, and for an `at` with no offset. UTC if none.
+        prompt:
+          type: string
+          minLength: 1
+          pattern: \S
+          description: The message.
+        if:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command. The job runs only if it exits 0, and the model is given its output.
+        session:
+          $ref: "#/components/schemas/ScheduleSessionRequest"
+        session_id:
+          type: string
+          maxLength: 100
+          description: "In place of `session`: each run queues a turn in this one."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        enabled:
+          type: boolean
+      required:
+        - name
+        - prompt
+      additionalProperties: false
+      example:
+        name: nightly
+        cron: 0 3 * * *
+        timezone: Europe/Berlin
+        prompt: Update the dependencies, and commit.
+        session:
+          dir: /srv/app
+    ScheduleSessionRequest:
+      type: object
+      properties:
+        dir:
+          type: string
+          maxLength: 4096
+          description: An absolute path on the server's machine, or `~/…`.
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: A JSON Schema that the outcome's `output` will be valid against.
+        on_ask:
+          $ref: "#/components/schemas/OnAsk"
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          pattern: \S
+          description: A shell command that must exit 0 before the turn ends. On a session, for its first turn.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        model:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: "`host:model`, a bare model id or an alias."
+        title:
+          type: string
+          maxLength: 500
+        thinking:
+          $ref: "#/components/schemas/Thinking"
+        toolkit:
+          type: string
+          maxLength: 200
+        tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to add to the toolkit.
+        no_tools:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Tools to remove from it.
+        instructions:
+          type: string
+          description: Text that is added to the session's system prompt.
+        client_tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientTool"
+          maxItems: 100
+          description: Tools that the caller runs. A call is a question of the kind `tool_call`.
+        settings:
+          type: object
+          additionalProperties: {}
+          description: "`recap.enabled`, `recap.sentences`, or a bundle's session setting."
+        llm_context:
+          $ref: "#/components/schemas/ContextStrategy"
+        llm_context_apply:
+          $ref: "#/components/schemas/ContextApply"
+        llm_context_budget_tokens:
+          type: integer
+          minimum: 0
+          maximum: 10000000
+          description: A context size to stay under, from 4000. 0 is the model's whole window.
+        wait_out:
+          type: integer
+          minimum: 0
+          maximum: 2678400
+          description: The seconds for which a turn may pause, in all, when its model's host limits requests or is down. With 0,
+            the turn fails instead.
+        parent_answers:
+          $ref: "#/components/schemas/ParentAnswers"
+        memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+          description: Memories to preload.
+        muted_memories:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+          maxItems: 200
+        metadata:
+          type: object
+          additionalProperties: {}
+          description: Yours; chi only stores it.
+        sandbox:
+          $ref: "#/components/schemas/SandboxMode"
+        sandbox_hosts:
+          type: array
+          items:
+            type: string
+            maxLength: 300
+          maxItems: 200
+          description: Hosts, as globs with an optional port, that its sandbox may reach.
+        worktree:
+          $ref: "#/components/schemas/WorktreeRequest"
+        mcp_servers:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/McpServerRequest"
+          description: MCP servers for this session alone, by name. They are stored apart from its events, and variables in them
+            are not expanded.
+        expects_images:
+          type: boolean
+          description: Refuse with `no_vision` if the model is known not to see images.
+      required:
+        - dir
+      additionalProperties: false
+      description: The session that each run starts.
+    ScheduleRun:
+      type: object
+      properties:
+        number:
+          type: integer
+          format: int64
+          description: Counts the schedule's runs from 1.
+        trigger:
+          type: string
+          description: "What started it. Known values: `due`, `catch_up`, `manual`."
+        due_at:
+          type: string
+          format: date-time
+          description: The due time that it stands for, or the first of several.
+        merged_until:
+          type: string
+          format: date-time
+          description: It stands for every due time from `due_at` to this.
+        due_count:
+          type: integer
+          format: int64
+          description: How many due times those are. Absent past 1,000.
+        status:
+          type: string
+          description: "`checking` runs the `if`, and `waiting` has a question open. Known values: `starting`, `checking`,
+            `running`, `waiting`, `succeeded`, `failed`, `canceled`, `skipped`."
+        reason:
+          type: string
+          description: "Why it was skipped. Known values: `overlap`, `condition`, `disabled`."
+        detail:
+          type: string
+          description: Why it did not succeed, or that its worktree's set-up failed, in words.
+        condition:
+          $ref: "#/components/schemas/ScheduleCondition"
+        session_id:
+          type: string
+          description: While it is checking, the session of the `if`.
+        turn_id:
+          type: string
+        outcome:
+          description: With long texts cut, and no `output`. The turn has all.
+          allOf:
+            - $ref: "#/components/schemas/Outcome"
+        created_at:
+          type: string
+          format: date-time
+        ended_at:
+          type: string
+          format: date-time
+      required:
+        - number
+        - trigger
+        - status
+        - created_at
+      example:
+        number: 1
+        trigger: due
+        due_at: "2026-01-15T09:30:00.000Z"
+        due_count: 1
+        status: running
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+        turn_id: t_9b1f4c27a6d03e58
+        created_at: "2026-01-15T09:30:00.000Z"
+    ScheduleRunPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ScheduleRun"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - number: 1
+            trigger: due
+            due_at: "2026-01-15T09:30:00.000Z"
+            due_count: 1
+            status: running
+            session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+            turn_id: t_9b1f4c27a6d03e58
+            created_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    SchedulePage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Schedule"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+            name: nightly
+            cron: 0 3 * * *
+            timezone: Europe/Berlin
+            prompt: Update the dependencies, and commit.
+            session:
+              dir: /srv/app
+            enabled: true
+            next_times:
+              - "2026-01-16T02:00:00.000Z"
+              - "2026-01-17T02:00:00.000Z"
+              - "2026-01-18T02:00:00.000Z"
+            failures: 0
+            token: main
+            created_at: "2026-01-15T09:30:00.000Z"
+            updated_at: "2026-01-15T09:30:00.000Z"
+        next_page_token: null
+    UpdateScheduleRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: A route takes it in place of the id, in upper or lower case.
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day, month and weekday. With six fields, the first is the second.
+        at:
+          type: string
+          maxLength: 100
+          description: "In place of `cron`, run once: at a time in ISO 8601, or at the next `HH:MM`."
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: For `cron`, and for an `at` with no offset. UTC if none.
+        prompt:
+          type: string
+          minLength: 1
+          pattern: \S
+          description: The message.
+        if:
+          type: string
+          maxLength: 10000
+          description: Empty removes it.
+        session:
+          $ref: "#/components/schemas/ScheduleSessionRequest"
+        session_id:
+          type: string
+          maxLength: 100
+          description: "In place of `session`: each run queues a turn in this one."
+        budget:
+          $ref: "#/components/schemas/Budget"
+        until:
+          type: string
+          maxLength: 10000
+          description: Empty removes it.
+        until_rounds:
+          type: integer
+          minimum: 1
+          maximum: 100
+          format: int64
+          description: How many times `until` is run at most.
+        enabled:
+          type: boolean
+      additionalProperties: false
+      description: Each field replaces the schedule's whole, and `cron` replaces an `at` too.
+      example:
+        enabled: false
     Memory:
       type: object
       properties:
@@ -3428,10 +5331,88 @@ components:
         content: |
           Tag, then publish.
         description: How to release
-    TurnDiff:
+    McpSignIn:
       type: object
       properties:
-        turn_id:
+        server:
+          type: string
+        url:
+          type: string
+          description: The URL that the sign-in is for.
+      required:
+        - server
+        - url
+      example:
+        server: tracker
+        url: https://tracker.example.com/mcp
+    FinishMcpLoginRequest:
+      type: object
+      properties:
+        redirect_url:
+          type: string
+          maxLength: 16384
+          description: The whole address that the browser ended at.
+      required:
+        - redirect_url
+      additionalProperties: false
+      example:
+        redirect_url: http://127.0.0.1:33418/callback?code=c0de&state=5e1f
+    LogoutMcpRequest:
+      type: object
+      properties:
+        server:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Its name in the config, or its URL.
+      required:
+        - server
+      additionalProperties: false
+      example:
+        server: tracker
+    McpLogin:
+      type: object
+      properties:
+        authorization_url:
+          type: string
+          description: The link that the user opens in a browser.
+        redirect_uri:
+          type: string
+          description: Where the browser is sent afterwards, with a query added.
+        expires_in:
+          type: integer
+          format: int64
+          description: The seconds for which the link works.
+      required:
+        - authorization_url
+        - redirect_uri
+        - expires_in
+      example:
+        authorization_url: https://tracker.example.com/authorize?state=…
+        redirect_uri: http://127.0.0.1:33418/callback
+        expires_in: 900
+    StartMcpLoginRequest:
+      type: object
+      properties:
+        server:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Its name in the config, or its URL.
+        port:
+          type: integer
+          minimum: 1
+          maximum: 65535
+          description: The loopback port to send the browser to, unless the config names one.
+      required:
+        - server
+      additionalProperties: false
+      example:
+        server: tracker
+    SessionDiff:
+      type: object
+      properties:
+        session_id:
           type: string
         files:
           type: array
@@ -3447,19 +5428,24 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/SkippedFile"
-          description: Some of the paths whose changes are not known.
+          description: Some of the paths whose changes are not known or, as for a secret, not shown.
+        others:
+          type: array
+          items:
+            type: string
+          description: Files that someone else changed meanwhile. Their changes are left out.
         final:
           type: boolean
           description: "False while the turn runs, or if its end was not recorded: it is then up to now."
       required:
-        - turn_id
+        - session_id
         - files
         - patch
         - truncated
         - skipped
         - final
       example:
-        turn_id: t_9b1f4c27a6d03e58
+        session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
         files:
           - path: a.txt
             status: modified
@@ -3493,6 +5479,9 @@ components:
           format: int64
         binary:
           type: boolean
+        renamed_from:
+          type: string
+          description: On an added file, the deleted one that it was.
       required:
         - path
         - status
@@ -3506,10 +5495,196 @@ components:
           type: string
         reason:
           type: string
-          description: "Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`."
+          description: "Why. Known values: `too_large`, `too_many_files`, `unreadable`, `nested_repository`, `filtered`,
+            `outside_folder`, `not_a_repository`, `unrecorded_turn`, `secret`, `content_gone`."
       required:
         - path
         - reason
+    TurnDiff:
+      type: object
+      properties:
+        turn_id:
+          type: string
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChangedFile"
+        patch:
+          type: string
+          description: A unified diff, as `git apply` reads it. Binary files are only named.
+        truncated:
+          type: boolean
+          description: "`patch` stops at 1 MiB. `files` is always whole."
+        skipped:
+          type: array
+          items:
+            $ref: "#/components/schemas/SkippedFile"
+          description: Some of the paths whose changes are not known or, as for a secret, not shown.
+        others:
+          type: array
+          items:
+            type: string
+          description: Files that someone else changed meanwhile. Their changes are left out.
+        final:
+          type: boolean
+          description: "False while the turn runs, or if its end was not recorded: it is then up to now."
+      required:
+        - turn_id
+        - files
+        - patch
+        - truncated
+        - skipped
+        - final
+      example:
+        turn_id: t_9b1f4c27a6d03e58
+        files:
+          - path: a.txt
+            status: modified
+            additions: 1
+            deletions: 1
+            binary: false
+        patch: |
+          diff --git a/a.txt b/a.txt
+          --- a/a.txt
+          +++ b/a.txt
+          @@ -1 +1 @@
+          -helo
+          +hello
+        truncated: false
+        skipped: []
+        final: true
+    Branch:
+      type: object
+      properties:
+        branch:
+          type: string
+          nullable: true
+          description: Null outside git, or when HEAD is detached.
+      required:
+        - branch
+      example:
+        branch: main
+    FileList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/FileEntry"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        items:
+          - name: report.md
+            path: out/report.md
+            type: file
+            bytes: 1840
+            modified_at: "2026-01-15T09:30:00.000Z"
+            etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+        next_page_token: null
+    FileEntry:
+      type: object
+      properties:
+        name:
+          type: string
+        path:
+          type: string
+          description: From the session's folder.
+        type:
+          type: string
+          description: "What it is. A link is not followed. Known values: `file`, `folder`, `link`, `other`."
+        bytes:
+          type: integer
+          format: int64
+          description: A file's size.
+        modified_at:
+          type: string
+          format: date-time
+        etag:
+          type: string
+          description: A file's `ETag`, which changes when it does.
+      required:
+        - name
+        - path
+        - type
+        - modified_at
+      example:
+        name: report.md
+        path: out/report.md
+        type: file
+        bytes: 1840
+        modified_at: "2026-01-15T09:30:00.000Z"
+        etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+    FolderList:
+      type: object
+      properties:
+        path:
+          type: string
+          description: The folder that was listed, with its links resolved.
+        parent:
+          type: string
+          description: The folder above it, if the caller may work there.
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Folder"
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+      required:
+        - items
+        - next_page_token
+      example:
+        path: /srv
+        parent: /
+        items:
+          - name: app
+            path: /srv/app
+            repository: true
+        next_page_token: null
+    Folder:
+      type: object
+      properties:
+        name:
+          type: string
+        path:
+          type: string
+          description: What a new session takes as `dir`.
+        repository:
+          type: boolean
+          description: Whether it is the top of a git repository.
+      required:
+        - name
+        - path
+        - repository
+      example:
+        name: app
+        path: /srv/app
+        repository: true
+    Attachment:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        bytes:
+          type: integer
+          format: int64
+      required:
+        - id
+        - name
+        - bytes
+      example:
+        id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10_9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c
+        name: build.log
+        bytes: 48211
     ImportedSession:
       type: object
       properties:
@@ -3555,6 +5730,125 @@ components:
           created_at: "2026-01-15T09:30:00.000Z"
           updated_at: "2026-01-15T09:30:00.000Z"
         warnings: []
+    UsageReport:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsageGroupTotal"
+          description: Days in their order; anything else, the costliest first.
+        next_page_token:
+          type: string
+          nullable: true
+          description: Null on the last page.
+        total:
+          $ref: "#/components/schemas/UsageTotal"
+      required:
+        - items
+        - next_page_token
+        - total
+      description: "`total` is the sum of the items of all pages."
+      example:
+        items:
+          - key: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+            title: Flaky test hunt
+            turns: 1
+            input_tokens: 1840
+            output_tokens: 62
+            cached_tokens: 1710
+            cost: 0.0031
+            cache_hit_share: 0.929
+        next_page_token: null
+        total:
+          turns: 1
+          input_tokens: 1840
+          output_tokens: 62
+          cached_tokens: 1710
+          cost: 0.0031
+          cache_hit_share: 0.929
+    UsageGroupTotal:
+      type: object
+      properties:
+        key:
+          type: string
+          description: The session's id, the model, the folder, the day as `2026-01-15`, or the token's name. Empty where the log
+            does not say.
+        title:
+          type: string
+          description: "By session: its title, or else its preview."
+        parent_id:
+          type: string
+          description: "By session: the one that delegated to it."
+        turns:
+          type: integer
+          format: int64
+          description: Turns that started, without slash commands.
+        input_tokens:
+          type: integer
+          format: int64
+          description: The whole prompt, cached tokens included.
+        output_tokens:
+          type: integer
+          format: int64
+        cached_tokens:
+          type: integer
+          format: int64
+          description: The part of the prompt that the host read from its cache.
+        cost:
+          type: number
+          format: double
+          description: In the currency of the configured prices, where there are any.
+        cache_hit_share:
+          type: number
+          format: double
+          description: "`cached_tokens` over `input_tokens`, from 0 to 1."
+      required:
+        - key
+        - turns
+        - input_tokens
+        - output_tokens
+        - cached_tokens
+    UsageTotal:
+      type: object
+      properties:
+        turns:
+          type: integer
+          format: int64
+          description: Turns that started, without slash commands.
+        input_tokens:
+          type: integer
+          format: int64
+          description: The whole prompt, cached tokens included.
+        output_tokens:
+          type: integer
+          format: int64
+        cached_tokens:
+          type: integer
+          format: int64
+          description: The part of the prompt that the host read from its cache.
+        cost:
+          type: number
+          format: double
+          description: In the currency of the configured prices, where there are any.
+        cache_hit_share:
+          type: number
+          format: double
+          description: "`cached_tokens` over `input_tokens`, from 0 to 1."
+      required:
+        - turns
+        - input_tokens
+        - output_tokens
+        - cached_tokens
+    UsageGrouping:
+      type: string
+      enum:
+        - session
+        - model
+        - dir
+        - day
+        - token
+      default: session
     SignInCode:
       type: object
       properties:
@@ -3613,6 +5907,7 @@ paths:
       description: Needs no token.
       security: []
       x-scope: public
+      x-confined: true
       responses:
         "200":
           description: Check that the server is up
@@ -3665,6 +5960,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "200":
           description: Get the version, features and limits
@@ -3680,16 +5976,21 @@ paths:
                   json_depth: 64
                   metadata_bytes: 16384
                   note_bytes: 16384
+                  instructions_bytes: 262144
+                  client_tools_bytes: 262144
                   queued_turns: 1000
                   images_per_turn: 20
                   image_bytes: 50000000
                   image_pixels: 100000000
                   stored_image_side: 1568
                   stored_image_bytes: 3750000
+                  files_per_turn: 20
+                  file_bytes: 4294967296
                   import_bytes: 134217728
                   wait_seconds: 300
                 default_model: box:qwen3
                 scope: admin
+                token: main
               schema:
                 $ref: "#/components/schemas/Info"
         "400":
@@ -3736,6 +6037,86 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/ready:
+    get:
+      operationId: getReadiness
+      tags:
+        - server
+      summary: Check that the server can do new work
+      description: >-
+        Answers `unavailable`, with `obstacles`, while a worker is frozen, the disk is full or there is no Node to start
+        workers with. It takes about three seconds to find a frozen worker.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: false
+      responses:
+        "200":
+          description: Check that the server can do new work
+          content:
+            application/json:
+              example:
+                status: ready
+              schema:
+                $ref: "#/components/schemas/Readiness"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/self:
     get:
       operationId: getSelf
@@ -3746,6 +6127,16 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: Also report the set-up of this folder.
+          required: false
+          description: Also report the set-up of this folder.
+          name: dir
+          in: query
       responses:
         "200":
           description: Get the configuration in force and the state of each host
@@ -3806,7 +6197,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`"
+          description: "`bad_config`, `bad_dir`"
           content:
             application/problem+json:
               example:
@@ -3826,6 +6217,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             maximum: 1000
@@ -3925,6 +6317,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: number
@@ -4048,6 +6441,38 @@ paths:
                 id: $response.body#/session/id
             listTasks:
               operationId: listTasks
+              parameters:
+                id: $response.body#/session/id
+            getSessionDiff:
+              operationId: getSessionDiff
+              parameters:
+                id: $response.body#/session/id
+            downloadFile:
+              operationId: downloadFile
+              parameters:
+                id: $response.body#/session/id
+            listFiles:
+              operationId: listFiles
+              parameters:
+                id: $response.body#/session/id
+            uploadAttachment:
+              operationId: uploadAttachment
+              parameters:
+                id: $response.body#/session/id
+            uploadFile:
+              operationId: uploadFile
+              parameters:
+                id: $response.body#/session/id
+            getBundle:
+              operationId: getBundle
+              parameters:
+                id: $response.body#/session/id
+            getMergeBundle:
+              operationId: getMergeBundle
+              parameters:
+                id: $response.body#/session/id
+            getPatch:
+              operationId: getPatch
               parameters:
                 id: $response.body#/session/id
             exportSession:
@@ -4174,7 +6599,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`"
+          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `sandbox_unavailable`, `no_model`, `no_vision`,
+            `bad_attachment`"
           content:
             application/problem+json:
               example:
@@ -4215,6 +6641,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: boolean
@@ -4226,9 +6653,9 @@ paths:
         - schema:
             type: string
             pattern: ^(\/|$)
-            description: Only those in this folder or below it. An absolute path.
+            description: Only those in this absolute path or below it, or in worktrees of it.
           required: false
-          description: Only those in this folder or below it. An absolute path.
+          description: Only those in this absolute path or below it, or in worktrees of it.
           name: dir
           in: query
         - schema:
@@ -4253,10 +6680,31 @@ paths:
           in: query
         - schema:
             type: string
-            description: Words that must all be in the id, title, preview, folder or recap.
+            description: Words that must all be in the id, title, folder, recap or first message, of which 20000 characters are
+              searched.
           required: false
-          description: Words that must all be in the id, title, preview, folder or recap.
+          description: Words that must all be in the id, title, folder, recap or first message, of which 20000 characters are
+            searched.
           name: q
+          in: query
+        - schema:
+            type: string
+            maxLength: 500
+            description: Words that must all be in what a person or the model said, in any case and also as parts of longer words.
+              Each session then has a `match`.
+          required: false
+          description: Words that must all be in what a person or the model said, in any case and also as parts of longer words.
+            Each session then has a `match`.
+          name: text
+          in: query
+        - schema:
+            type: string
+            description: Only those updated since an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+              a time such as `2026-01-15T09:30:00Z`.
+          required: false
+          description: Only those updated since an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+            a time such as `2026-01-15T09:30:00Z`.
+          name: since
           in: query
         - schema:
             maximum: 1000
@@ -4366,10 +6814,14 @@ paths:
       tags:
         - sessions
       summary: Delete a session for good
-      description: Needs the scope `admin`.
+      description: |-
+        Its worktree goes with it, unless another session works there.
+
+        Needs the scope `admin`.
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -4378,6 +6830,13 @@ paths:
           description: The session's UUID, or a unique prefix of it.
           name: id
           in: path
+        - schema:
+            type: boolean
+            description: Delete it even if its worktree holds work that is nowhere else.
+          required: false
+          description: Delete it even if its worktree holds work that is nowhere else.
+          name: discard_work
+          in: query
       responses:
         "204":
           description: Done.
@@ -4426,7 +6885,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "409":
-          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`"
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`, `unsaved_work`"
           content:
             application/problem+json:
               example:
@@ -4478,6 +6937,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -4602,6 +7062,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -4784,6 +7245,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -4923,7 +7385,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `bad_dir`"
+          description: "`bad_config`, `bad_dir`, `sandbox_unavailable`"
           content:
             application/problem+json:
               example:
@@ -4965,6 +7427,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5069,6 +7532,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             maximum: 1000
@@ -5087,6 +7551,14 @@ paths:
           required: false
           description: The `next_page_token` of the page before.
           name: page_token
+          in: query
+        - schema:
+            type: string
+            maxLength: 4096
+            description: Add the skills and command files that a session in this folder would have.
+          required: false
+          description: Add the skills and command files that a session in this folder would have.
+          name: dir
           in: query
       responses:
         "200":
@@ -5135,7 +7607,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`"
+          description: "`bad_config`, `bad_dir`"
           content:
             application/problem+json:
               example:
@@ -5155,6 +7627,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5267,12 +7740,13 @@ paths:
         - sessions
       summary: Delete old sessions
       description: |-
-        Sessions that are live, archived or have work waiting are always kept.
+        Sessions that are live, archived, have work waiting or have unsaved work in a worktree are always kept.
 
         Needs the scope `admin`.
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       requestBody:
         required: false
         content:
@@ -5394,6 +7868,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -5545,6 +8020,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5700,6 +8176,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -5883,6 +8360,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6017,6 +8495,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6121,6 +8600,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6225,6 +8705,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6346,13 +8827,14 @@ paths:
       description: >-
         To an idle session it starts a turn. Otherwise `steer` (the default) joins the running turn at its next step,
         `cut` stops the current generation first, and `queue` is a turn of its own afterwards. A message with images or
-        an `output_schema` is always queued. `!CMD` needs the scope `approve`.
+        an `output_schema` is always queued, as is one with a `budget` or `until`. `!CMD` needs the scope `approve`.
 
 
         Needs the scope `send`.
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6511,7 +8993,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `idempotency_mismatch`, `no_model`, `no_vision`, `bad_image`, `bad_dir`"
+          description: "`bad_config`, `idempotency_mismatch`, `bad_attachment`, `no_model`, `no_vision`, `bad_image`, `bad_dir`,
+            `sandbox_unavailable`"
           content:
             application/problem+json:
               example:
@@ -6564,6 +9047,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6719,6 +9203,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -6848,6 +9333,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7025,6 +9511,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7130,6 +9617,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7233,6 +9721,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7362,6 +9851,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7533,6 +10023,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7672,6 +10163,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7790,6 +10282,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "200":
           description: Follow the status of all sessions
@@ -7862,6 +10355,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -7975,6 +10469,140 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/webhooks/test:
+    post:
+      operationId: testWebhooks
+      tags:
+        - events
+      summary: Send a test message to the config's webhooks
+      description: |-
+        Each receiver gets one attempt, whatever its `events` are.
+
+        Needs the scope `admin`.
+      security:
+        - bearer: []
+      x-scope: admin
+      x-confined: false
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              index: 0
+            schema:
+              $ref: "#/components/schemas/TestWebhooksRequest"
+      responses:
+        "200":
+          description: Send a test message to the config's webhooks
+          content:
+            application/json:
+              example:
+                items:
+                  - index: 0
+                    host: ntfy.sh
+                    delivered: true
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/WebhookTestResultList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/guardrails/check:
     post:
       operationId: checkCommand
@@ -7988,6 +10616,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: false
       requestBody:
         required: true
         content:
@@ -8099,6 +10728,323 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/trust:
+    get:
+      operationId: getTrust
+      tags:
+        - questions
+      summary: Show what a project asks to be trusted with
+      description: Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project, on the server's machine.
+          required: true
+          description: A folder of the project, on the server's machine.
+          name: dir
+          in: query
+      responses:
+        "200":
+          description: Show what a project asks to be trusted with
+          content:
+            application/json:
+              example:
+                project: /srv/app
+                trusted: false
+                digest: 5f1d3a9c0b7e4d26
+                mcp_file: /srv/app/.mcp.json
+                mcp_servers:
+                  - name: docs
+                    entry: '{"command":"node","args":["docs-server.js"]}'
+                outside_files: []
+              schema:
+                $ref: "#/components/schemas/ProjectTrust"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: revokeTrust
+      tags:
+        - questions
+      summary: Take back all trust in a project
+      description: Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder of the project, on the server's machine.
+          required: true
+          description: A folder of the project, on the server's machine.
+          name: dir
+          in: query
+      responses:
+        "200":
+          description: Take back all trust in a project
+          content:
+            application/json:
+              example:
+                project: /srv/app
+                trusted: false
+                digest: 5f1d3a9c0b7e4d26
+                mcp_file: /srv/app/.mcp.json
+                mcp_servers:
+                  - name: docs
+                    entry: '{"command":"node","args":["docs-server.js"]}'
+                outside_files: []
+              schema:
+                $ref: "#/components/schemas/ProjectTrust"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    put:
+      operationId: trustProject
+      tags:
+        - questions
+      summary: Trust a project's MCP servers and outside files, as they are now
+      description: |-
+        Only a person may: a caller that acts as another agent is refused.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              dir: /srv/app
+            schema:
+              $ref: "#/components/schemas/TrustRequest"
+      responses:
+        "200":
+          description: Trust a project's MCP servers and outside files, as they are now
+          content:
+            application/json:
+              example:
+                project: /srv/app
+                trusted: false
+                digest: 5f1d3a9c0b7e4d26
+                mcp_file: /srv/app/.mcp.json
+                mcp_servers:
+                  - name: docs
+                    entry: '{"command":"node","args":["docs-server.js"]}'
+                outside_files: []
+              schema:
+                $ref: "#/components/schemas/ProjectTrust"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/sessions/{id}/reminders/{name}:
     delete:
       operationId: cancelReminder
@@ -8109,6 +11055,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8233,6 +11180,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8341,6 +11289,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8451,6 +11400,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8567,6 +11517,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8694,6 +11645,7 @@ paths:
       security:
         - bearer: []
       x-scope: send
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -8819,6 +11771,1110 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/schedules:
+    post:
+      operationId: createSchedule
+      tags:
+        - schedules
+      summary: Create a schedule
+      description: >-
+        Give `cron` or `at`, and `session` or `session_id`. It has the rights of the calling token, and ends when that
+        is revoked.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              name: nightly
+              cron: 0 3 * * *
+              timezone: Europe/Berlin
+              prompt: Update the dependencies, and commit.
+              session:
+                dir: /srv/app
+            schema:
+              $ref: "#/components/schemas/CreateScheduleRequest"
+      responses:
+        "201":
+          description: Create a schedule
+          links:
+            deleteSchedule:
+              operationId: deleteSchedule
+              parameters:
+                id: $response.body#/id
+            getSchedule:
+              operationId: getSchedule
+              parameters:
+                id: $response.body#/id
+            listScheduleRuns:
+              operationId: listScheduleRuns
+              parameters:
+                id: $response.body#/id
+            runSchedule:
+              operationId: runSchedule
+              parameters:
+                id: $response.body#/id
+            updateSchedule:
+              operationId: updateSchedule
+              parameters:
+                id: $response.body#/id
+          content:
+            application/json:
+              example:
+                id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                name: nightly
+                cron: 0 3 * * *
+                timezone: Europe/Berlin
+                prompt: Update the dependencies, and commit.
+                session:
+                  dir: /srv/app
+                enabled: true
+                next_times:
+                  - "2026-01-16T02:00:00.000Z"
+                  - "2026-01-17T02:00:00.000Z"
+                  - "2026-01-18T02:00:00.000Z"
+                failures: 0
+                token: main
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`, `ambiguous_id`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`, `bad_dir`, `no_model`, `no_vision`, `sandbox_unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listSchedules
+      tags:
+        - schedules
+      summary: List schedules, oldest first
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: List schedules, oldest first
+          content:
+            application/json:
+              example:
+                items:
+                  - id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                    name: nightly
+                    cron: 0 3 * * *
+                    timezone: Europe/Berlin
+                    prompt: Update the dependencies, and commit.
+                    session:
+                      dir: /srv/app
+                    enabled: true
+                    next_times:
+                      - "2026-01-16T02:00:00.000Z"
+                      - "2026-01-17T02:00:00.000Z"
+                      - "2026-01-18T02:00:00.000Z"
+                    failures: 0
+                    token: main
+                    created_at: "2026-01-15T09:30:00.000Z"
+                    updated_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/SchedulePage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules/{id}:
+    delete:
+      operationId: deleteSchedule
+      tags:
+        - schedules
+      summary: Delete a schedule and its list of runs
+      description: |-
+        The sessions that it started stay, and a job that is running goes on.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "204":
+          description: Done.
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getSchedule
+      tags:
+        - schedules
+      summary: Get a schedule
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+      responses:
+        "200":
+          description: Get a schedule
+          content:
+            application/json:
+              example:
+                id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                name: nightly
+                cron: 0 3 * * *
+                timezone: Europe/Berlin
+                prompt: Update the dependencies, and commit.
+                session:
+                  dir: /srv/app
+                enabled: true
+                next_times:
+                  - "2026-01-16T02:00:00.000Z"
+                  - "2026-01-17T02:00:00.000Z"
+                  - "2026-01-18T02:00:00.000Z"
+                failures: 0
+                token: main
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    patch:
+      operationId: updateSchedule
+      tags:
+        - schedules
+      summary: Change, enable or disable a schedule
+      description: |-
+        To change what it runs, a token needs at least the scope of the one that made it.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              enabled: false
+            schema:
+              $ref: "#/components/schemas/UpdateScheduleRequest"
+      responses:
+        "200":
+          description: Change, enable or disable a schedule
+          content:
+            application/json:
+              example:
+                id: 7c1d9e52-40ab-4f36-8d17-b2e6a05c93f4
+                name: nightly
+                cron: 0 3 * * *
+                timezone: Europe/Berlin
+                prompt: Update the dependencies, and commit.
+                session:
+                  dir: /srv/app
+                enabled: true
+                next_times:
+                  - "2026-01-16T02:00:00.000Z"
+                  - "2026-01-17T02:00:00.000Z"
+                  - "2026-01-18T02:00:00.000Z"
+                failures: 0
+                token: main
+                created_at: "2026-01-15T09:30:00.000Z"
+                updated_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `no_model`, `no_vision`, `sandbox_unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules/{id}/runs/{number}:
+    get:
+      operationId: getScheduleRun
+      tags:
+        - schedules
+      summary: Get a run, or wait for it
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: string
+            description: The run's number.
+          required: true
+          description: The run's number.
+          name: number
+          in: path
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 0
+            format: double
+            description: Seconds to wait for the run to end, or to ask a question.
+          required: false
+          description: Seconds to wait for the run to end, or to ask a question.
+          name: wait
+          in: query
+      responses:
+        "200":
+          description: Get a run, or wait for it
+          content:
+            application/json:
+              example:
+                number: 1
+                trigger: due
+                due_at: "2026-01-15T09:30:00.000Z"
+                due_count: 1
+                status: running
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                turn_id: t_9b1f4c27a6d03e58
+                created_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/ScheduleRun"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/schedules/{id}/runs:
+    get:
+      operationId: listScheduleRuns
+      tags:
+        - schedules
+      summary: List a schedule's runs
+      description: Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            $ref: "#/components/schemas/Order"
+          required: false
+          description: "`desc` starts from the newest."
+          name: order
+          in: query
+      responses:
+        "200":
+          description: List a schedule's runs
+          content:
+            application/json:
+              example:
+                items:
+                  - number: 1
+                    trigger: due
+                    due_at: "2026-01-15T09:30:00.000Z"
+                    due_count: 1
+                    status: running
+                    session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                    turn_id: t_9b1f4c27a6d03e58
+                    created_at: "2026-01-15T09:30:00.000Z"
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/ScheduleRunPage"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: runSchedule
+      tags:
+        - schedules
+      summary: Run a schedule now
+      description: |-
+        Its `if` applies. It may be disabled, and its due times stay as they are.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The schedule's id or name.
+          required: true
+          description: The schedule's id or name.
+          name: id
+          in: path
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 300
+            default: 0
+            format: double
+            description: Seconds to wait for the run to end, or to ask a question.
+          required: false
+          description: Seconds to wait for the run to end, or to ask a question.
+          name: wait
+          in: query
+        - schema:
+            type: string
+            maxLength: 255
+            description: A repeat with this key does nothing again, and answers the same.
+          required: false
+          description: A repeat with this key does nothing again, and answers the same.
+          name: Idempotency-Key
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "201":
+          description: Run a schedule now
+          links:
+            getScheduleRun:
+              operationId: getScheduleRun
+              parameters:
+                id: $request.path.id
+                number: $response.body#/number
+          content:
+            application/json:
+              example:
+                number: 1
+                trigger: due
+                due_at: "2026-01-15T09:30:00.000Z"
+                due_count: 1
+                status: running
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                turn_id: t_9b1f4c27a6d03e58
+                created_at: "2026-01-15T09:30:00.000Z"
+              schema:
+                $ref: "#/components/schemas/ScheduleRun"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `busy`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `idempotency_mismatch`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/memories/{name}:
     get:
       operationId: getMemory
@@ -8832,6 +12888,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -8942,6 +12999,7 @@ paths:
       security:
         - bearer: []
       x-scope: approve
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -9076,6 +13134,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -9182,6 +13241,7 @@ paths:
       security:
         - bearer: []
       x-scope: approve
+      x-confined: false
       requestBody:
         required: true
         content:
@@ -9305,6 +13365,521 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/mcp/login/finish:
+    post:
+      operationId: finishMcpLogin
+      tags:
+        - mcp
+      summary: Finish signing in to an MCP server
+      description: |-
+        The tokens stay on the server's machine, and no route shows them.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              redirect_url: http://127.0.0.1:33418/callback?code=c0de&state=5e1f
+            schema:
+              $ref: "#/components/schemas/FinishMcpLoginRequest"
+      responses:
+        "200":
+          description: Finish signing in to an MCP server
+          content:
+            application/json:
+              example:
+                server: tracker
+                url: https://tracker.example.com/mcp
+              schema:
+                $ref: "#/components/schemas/McpSignIn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `mcp_login_failed`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/mcp/logout:
+    post:
+      operationId: logoutMcp
+      tags:
+        - mcp
+      summary: Forget the sign-in to an MCP server
+      description: Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              server: tracker
+            schema:
+              $ref: "#/components/schemas/LogoutMcpRequest"
+      responses:
+        "200":
+          description: Forget the sign-in to an MCP server
+          content:
+            application/json:
+              example:
+                server: tracker
+                url: https://tracker.example.com/mcp
+              schema:
+                $ref: "#/components/schemas/McpSignIn"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/mcp/login:
+    post:
+      operationId: startMcpLogin
+      tags:
+        - mcp
+      summary: Get the link that signs in to an MCP server
+      description: |-
+        It replaces any earlier link for that server. `finishMcpLogin` comes next.
+
+        Needs the scope `approve`.
+      security:
+        - bearer: []
+      x-scope: approve
+      x-confined: false
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              server: tracker
+            schema:
+              $ref: "#/components/schemas/StartMcpLoginRequest"
+      responses:
+        "200":
+          description: Get the link that signs in to an MCP server
+          content:
+            application/json:
+              example:
+                authorization_url: https://tracker.example.com/authorize?state=…
+                redirect_uri: http://127.0.0.1:33418/callback
+                expires_in: 900
+              schema:
+                $ref: "#/components/schemas/McpLogin"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `mcp_login_failed`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/diff:
+    get:
+      operationId: getSessionDiff
+      tags:
+        - files
+      summary: Show all that a session has changed
+      description: >-
+        With a worktree, that is its base commit against its files as they are. Without, it is the sum of its turns' own
+        changes, less what was rolled back.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: Only this file, as `files` names it. So a file past the cut can be read.
+          required: false
+          description: Only this file, as `files` names it. So a file past the cut can be read.
+          name: path
+          in: query
+      responses:
+        "200":
+          description: Show all that a session has changed
+          content:
+            application/json:
+              example:
+                session_id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                files:
+                  - path: a.txt
+                    status: modified
+                    additions: 1
+                    deletions: 1
+                    binary: false
+                patch: |
+                  diff --git a/a.txt b/a.txt
+                  --- a/a.txt
+                  +++ b/a.txt
+                  @@ -1 +1 @@
+                  -helo
+                  +hello
+                truncated: false
+                skipped: []
+                final: true
+              schema:
+                $ref: "#/components/schemas/SessionDiff"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/sessions/{id}/turns/{turn_id}/diff:
     get:
       operationId: getTurnDiff
@@ -9313,13 +13888,14 @@ paths:
       summary: Show what a turn changed in its repository
       description: >-
         By tool or by command, and so far if the turn still runs. A turn that may have changed files which were not
-        recorded, as outside git, is a `conflict` with the reason `no_snapshot`.
+        recorded, as by a command outside git, is a `conflict` with the reason `no_snapshot`.
 
 
         Needs the scope `read`.
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9335,6 +13911,15 @@ paths:
           description: The turn's id.
           name: turn_id
           in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: Only this file, as `files` names it. So a file past the cut can be read.
+          required: false
+          description: Only this file, as `files` names it. So a file past the cut can be read.
+          name: path
+          in: query
       responses:
         "200":
           description: Show what a turn changed in its repository
@@ -9426,6 +14011,1461 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/files/content:
+    get:
+      operationId: downloadFile
+      tags:
+        - files
+      summary: Download a file from the session's folder
+      description: >-
+        The file must be inside the session's folder, outside `.git`, no secret file, and one that the guardrails and
+        the session's sandbox would allow unasked. Any other is `forbidden`.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: true
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            description: One range of bytes, such as `bytes=0-1023`. The answer is then a 206.
+          required: false
+          description: One range of bytes, such as `bytes=0-1023`. The answer is then a 206.
+          name: Range
+          in: header
+        - schema:
+            type: string
+            description: An `ETag`. If the file has another, `Range` is ignored.
+          required: false
+          description: An `ETag`. If the file has another, `Range` is ignored.
+          name: If-Range
+          in: header
+        - schema:
+            type: string
+            description: Refuse with `file_changed` unless the file has this `ETag`.
+          required: false
+          description: Refuse with `file_changed` unless the file has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download a file from the session's folder
+          headers:
+            ETag:
+              description: Changes when the file does.
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: (the file's bytes)
+              schema:
+                type: string
+                format: binary
+        "206":
+          description: The range that was asked for.
+          headers:
+            ETag:
+              description: Changes when the file does.
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: (the file's bytes)
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`file_changed`"
+          content:
+            application/problem+json:
+              example:
+                status: 412
+                title: File is not as expected
+                code: file_changed
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "416":
+          description: "`bad_range`"
+          content:
+            application/problem+json:
+              example:
+                status: 416
+                title: Range not satisfiable
+                code: bad_range
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+    put:
+      operationId: uploadFile
+      tags:
+        - files
+      summary: Create or replace a file in the session's folder
+      description: >-
+        The body is the file itself, of at most 4 GiB. It appears whole or not at all, with any missing folders, and a
+        file that it replaces keeps its permissions. The file must be inside the session's folder, outside `.git`, no
+        secret file, and one that the guardrails and the session's sandbox would allow unasked. Any other is
+        `forbidden`.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: true
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            description: Refuse with `file_changed` unless the file has this `ETag`.
+          required: false
+          description: Refuse with `file_changed` unless the file has this `ETag`.
+          name: If-Match
+          in: header
+        - schema:
+            type: string
+            description: "`*` refuses with `file_changed` if the file exists."
+          required: false
+          description: "`*` refuses with `file_changed` if the file exists."
+          name: If-None-Match
+          in: header
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        "200":
+          description: Create or replace a file in the session's folder
+          headers:
+            ETag:
+              description: That of the file as it was written.
+              schema:
+                type: string
+          content:
+            application/json:
+              example:
+                name: report.md
+                path: out/report.md
+                type: file
+                bytes: 1840
+                modified_at: "2026-01-15T09:30:00.000Z"
+                etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+              schema:
+                $ref: "#/components/schemas/FileEntry"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "412":
+          description: "`file_changed`"
+          content:
+            application/problem+json:
+              example:
+                status: 412
+                title: File is not as expected
+                code: file_changed
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/branch:
+    get:
+      operationId: getBranch
+      tags:
+        - files
+      summary: Name the git branch that is checked out in a folder
+      description: |-
+        A session with a worktree has its branch in `worktree`.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder in which the caller may start a session.
+          required: true
+          description: A folder in which the caller may start a session.
+          name: dir
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Name the git branch that is checked out in a folder
+          content:
+            application/json:
+              example:
+                branch: main
+              schema:
+                $ref: "#/components/schemas/Branch"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/files:
+    get:
+      operationId: listFiles
+      tags:
+        - files
+      summary: List a folder of the session's, or search it for a file
+      description: |-
+        Entries come in the order of their names, and matches with the best first.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: false
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          required: false
+          description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          name: q
+          in: query
+        - schema:
+            type: string
+            maxLength: 4096
+            description: Only what starts so, in any letter case.
+          required: false
+          description: Only what starts so, in any letter case.
+          name: prefix
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: List a folder of the session's, or search it for a file
+          content:
+            application/json:
+              example:
+                items:
+                  - name: report.md
+                    path: out/report.md
+                    type: file
+                    bytes: 1840
+                    modified_at: "2026-01-15T09:30:00.000Z"
+                    etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/FileList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/files:
+    get:
+      operationId: listFolderFiles
+      tags:
+        - files
+      summary: List or search a folder that has no session yet
+      description: |-
+        It gives what the caller's new session in `dir` would.
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: A folder in which the caller may start a session.
+          required: true
+          description: A folder in which the caller may start a session.
+          name: dir
+          in: query
+        - schema:
+            type: string
+            maxLength: 4096
+            description: From the session's folder, or an absolute path inside it.
+          required: false
+          description: From the session's folder, or an absolute path inside it.
+          name: path
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          required: false
+          description: Fuzzily matches the paths of all files below the folder that git does not ignore.
+          name: q
+          in: query
+        - schema:
+            type: string
+            maxLength: 4096
+            description: Only what starts so, in any letter case.
+          required: false
+          description: Only what starts so, in any letter case.
+          name: prefix
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: List or search a folder that has no session yet
+          content:
+            application/json:
+              example:
+                items:
+                  - name: report.md
+                    path: out/report.md
+                    type: file
+                    bytes: 1840
+                    modified_at: "2026-01-15T09:30:00.000Z"
+                    etag: '"5d0b7a9c4e103f6c2a1e8b4d"'
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/FileList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Conflict
+                code: conflict
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`, `bad_path`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/folders:
+    get:
+      operationId: listFolders
+      tags:
+        - files
+      summary: List the folders in which a session may start
+      description: >-
+        Hidden folders are left out. Without `path`, it gives the places to start from: a confined token's folders, else
+        `server.allowed_dirs`, else the home folder and `/`.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            maxLength: 4096
+            description: "The folder to look into: an absolute path, or one that starts with `~/`."
+          required: false
+          description: "The folder to look into: an absolute path, or one that starts with `~/`."
+          name: path
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 100
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: List the folders in which a session may start
+          content:
+            application/json:
+              example:
+                path: /srv
+                parent: /
+                items:
+                  - name: app
+                    path: /srv/app
+                    repository: true
+                next_page_token: null
+              schema:
+                $ref: "#/components/schemas/FolderList"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/attachments:
+    post:
+      operationId: uploadAttachment
+      tags:
+        - files
+      summary: Upload a file for a later message
+      description: >-
+        The body is the file itself, of at most 4 GiB. It is kept with the session, outside its folder. A message takes
+        its id in `files`. The same name and content give the same id, so a repeat is harmless.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 255
+            description: The name that the model is told.
+          required: false
+          description: The name that the model is told.
+          name: name
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        "201":
+          description: Upload a file for a later message
+          content:
+            application/json:
+              example:
+                id: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10_9f2c9f2c9f2c9f2c9f2c9f2c9f2c9f2c
+                name: build.log
+                bytes: 48211
+              schema:
+                $ref: "#/components/schemas/Attachment"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`request_timeout`"
+          content:
+            application/problem+json:
+              example:
+                status: 408
+                title: Request timeout
+                code: request_timeout
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`too_large`"
+          content:
+            application/problem+json:
+              example:
+                status: 413
+                title: Too large
+                code: too_large
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`unavailable`"
+          content:
+            application/problem+json:
+              example:
+                status: 503
+                title: Unavailable
+                code: unavailable
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "507":
+          description: "`storage_full`"
+          content:
+            application/problem+json:
+              example:
+                status: 507
+                title: Storage is full
+                code: storage_full
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/bundle:
+    get:
+      operationId: getBundle
+      tags:
+        - files
+      summary: Download a session's commits as a git bundle
+      description: >-
+        Uncommitted work is one last commit, without any untracked secret file. The bundle's `HEAD` is the newest
+        commit. Nothing changes in the session's repository.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 13000
+            pattern: ^([0-9a-f]{40}([0-9a-f]{24})?(,[0-9a-f]{40}([0-9a-f]{24})?)*)?$
+            description: Commits that the caller has, with commas between. Their history is left out.
+          required: false
+          description: Commits that the caller has, with commas between. Their history is left out.
+          name: have
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download a session's commits as a git bundle
+          headers:
+            Chi-Left-Out:
+              description: The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that
+                of a `SkippedFile`. `more=N` counts the rest.
+              schema:
+                type: string
+            Chi-Final:
+              description: "`false` while a turn runs, and may change more."
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: |-
+                # v2 git bundle
+                …
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/merge-bundle:
+    get:
+      operationId: getMergeBundle
+      tags:
+        - files
+      summary: Download the changed files, before and after, for a three-way merge
+      description: >-
+        A git bundle that needs no other commit. Its `HEAD` holds the files that the patch touches as the patch leaves
+        them, and the parent of that holds them as they were.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 200
+            description: Only this turn's changes.
+          required: false
+          description: Only this turn's changes.
+          name: turn_id
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download the changed files, before and after, for a three-way merge
+          headers:
+            Chi-Left-Out:
+              description: The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that
+                of a `SkippedFile`. `more=N` counts the rest.
+              schema:
+                type: string
+            Chi-Final:
+              description: "`false` while a turn runs, and may change more."
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: |-
+                # v2 git bundle
+                …
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/sessions/{id}/patch:
+    get:
+      operationId: getPatch
+      tags:
+        - files
+      summary: Download all that a session has changed, as a patch for `git apply`
+      description: >-
+        It is exact, holds binary files, and is never cut. Its paths start at the top of the repository. An untracked
+        secret file is left out.
+
+
+        Needs the scope `send`.
+      security:
+        - bearer: []
+      x-scope: send
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: The session's UUID, or a unique prefix of it.
+          required: true
+          description: The session's UUID, or a unique prefix of it.
+          name: id
+          in: path
+        - schema:
+            type: string
+            maxLength: 200
+            description: Only this turn's changes.
+          required: false
+          description: Only this turn's changes.
+          name: turn_id
+          in: query
+        - schema:
+            type: string
+            pattern: ^(parent|person)?$
+            description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          required: false
+          description: "`parent` lowers the caller to another agent's rights. `person` changes nothing."
+          name: Chi-Actor
+          in: header
+      responses:
+        "200":
+          description: Download all that a session has changed, as a patch for `git apply`
+          headers:
+            Chi-Left-Out:
+              description: The first few files that are left out, as a query string of `REASON=PATH`. The reason is `secret`, or that
+                of a `SkippedFile`. `more=N` counts the rest.
+              schema:
+                type: string
+            Chi-Final:
+              description: "`false` while a turn runs, and may change more."
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              example: |-
+                diff --git a/a.txt b/a.txt
+                …
+              schema:
+                type: string
+                format: binary
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              example:
+                status: 404
+                title: Not found
+                code: not_found
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`ambiguous_id`, `damaged`, `newer_format`, `conflict`"
+          content:
+            application/problem+json:
+              example:
+                status: 409
+                title: Ambiguous id
+                code: ambiguous_id
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`, `bad_dir`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/sessions/{id}/export:
     get:
       operationId: exportSession
@@ -9441,6 +15481,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9534,6 +15575,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       parameters:
         - schema:
             type: string
@@ -9636,6 +15678,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       parameters:
         - schema:
             type: string
@@ -9776,7 +15819,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "422":
-          description: "`bad_config`, `bad_dir`, `no_model`"
+          description: "`bad_config`, `bad_dir`, `sandbox_unavailable`, `no_model`"
           content:
             application/problem+json:
               example:
@@ -9808,6 +15851,140 @@ paths:
                 detail: …
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/usage:
+    get:
+      operationId: getUsage
+      tags:
+        - server
+      summary: Add up turns, tokens and cost for a period
+      description: >-
+        Each request to a model counts once, in the session that made it: delegates, recaps and compactions too. What a
+        fork or an import copied does not count, nor does a deleted session.
+
+
+        Needs the scope `read`.
+      security:
+        - bearer: []
+      x-scope: read
+      x-confined: true
+      parameters:
+        - schema:
+            type: string
+            description: "The start of the period: an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+              a time such as `2026-01-15T09:30:00Z`."
+          required: false
+          description: "The start of the period: an age such as `30m`, `24h`, `7d` or `2w`, a date in UTC such as `2026-01-15`, or
+            a time such as `2026-01-15T09:30:00Z`."
+          name: since
+          in: query
+        - schema:
+            type: string
+            description: Its end, in the same forms.
+          required: false
+          description: Its end, in the same forms.
+          name: before
+          in: query
+        - schema:
+            $ref: "#/components/schemas/UsageGrouping"
+          required: false
+          name: by
+          in: query
+        - schema:
+            type: string
+            maxLength: 100
+            default: UTC
+            description: Where the days of `by=day` begin and end, such as `Europe/Berlin`.
+          required: false
+          description: Where the days of `by=day` begin and end, such as `Europe/Berlin`.
+          name: timezone
+          in: query
+        - schema:
+            maximum: 1000
+            type: integer
+            minimum: 1
+            default: 1000
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: string
+            maxLength: 200
+            description: The `next_page_token` of the page before.
+          required: false
+          description: The `next_page_token` of the page before.
+          name: page_token
+          in: query
+      responses:
+        "200":
+          description: Add up turns, tokens and cost for a period
+          content:
+            application/json:
+              example:
+                items:
+                  - key: 3f6c2a1e-8b4d-4c7a-9e21-5d0b7a9c4e10
+                    title: Flaky test hunt
+                    turns: 1
+                    input_tokens: 1840
+                    output_tokens: 62
+                    cached_tokens: 1710
+                    cost: 0.0031
+                    cache_hit_share: 0.929
+                next_page_token: null
+                total:
+                  turns: 1
+                  input_tokens: 1840
+                  output_tokens: 62
+                  cached_tokens: 1710
+                  cost: 0.0031
+                  cache_hit_share: 0.929
+              schema:
+                $ref: "#/components/schemas/UsageReport"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/problem+json:
+              example:
+                status: 400
+                title: Invalid request
+                code: invalid_request
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              example:
+                status: 401
+                title: Unauthorized
+                code: unauthorized
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/problem+json:
+              example:
+                status: 403
+                title: Forbidden
+                code: forbidden
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`bad_config`"
+          content:
+            application/problem+json:
+              example:
+                status: 422
+                title: Mistake in the configuration
+                code: bad_config
+                detail: …
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/metrics:
     get:
       operationId: getMetrics
@@ -9818,6 +15995,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "200":
           description: Get metrics in Prometheus's text format
@@ -9885,6 +16063,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       requestBody:
         required: false
         content:
@@ -10006,6 +16185,7 @@ paths:
       security:
         - bearer: []
       x-scope: admin
+      x-confined: false
       responses:
         "201":
           description: Trade a sign-in code for a token
@@ -10106,6 +16286,7 @@ paths:
       security:
         - bearer: []
       x-scope: read
+      x-confined: true
       responses:
         "204":
           description: Done.
@@ -10251,6 +16432,86 @@ x-webhooks:
           application/json:
             schema:
               $ref: "#/components/schemas/WebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.
+  schedule.disabled:
+    post:
+      operationId: scheduleDisabled
+      summary: chi has disabled a schedule
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ScheduleWebhookPayload"
+      responses:
+        2XX:
+          description: Delivered.
+        4XX:
+          description: It is sent again, as after a 5XX.
+  test:
+    post:
+      operationId: webhookTested
+      summary: Someone has asked for a test
+      tags:
+        - events
+      description: "Sent to each URL in the config's `webhooks`, signed as Standard Webhooks describes. A session's events
+        come in order and at least once: until there is a 2xx answer within 15 seconds, one is sent again, for three
+        days."
+      security: []
+      parameters:
+        - name: webhook-id
+          in: header
+          required: true
+          description: The same in each attempt to deliver one event. Use it to drop repeats.
+          schema:
+            type: string
+        - name: webhook-timestamp
+          in: header
+          required: true
+          description: The time of this attempt, in seconds since 1970.
+          schema:
+            type: string
+        - name: webhook-signature
+          in: header
+          required: false
+          description: "`v1,` and the base64 HMAC-SHA256 of `ID.TIMESTAMP.BODY`. Absent for a receiver with no secret."
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TestWebhookPayload"
       responses:
         2XX:
           description: Delivered.

@@ -134,7 +134,7 @@ export class Store {
       return false;
     }
 
-    await this.syncList();
+    await this.syncChange(id);
     // Its creator is about to follow it. Without a view, each change would be read from the start.
     if (!this.views.has(id)) this.cacheView(id, new SessionView(id, this.sessionDir(id)));
 
@@ -149,6 +149,16 @@ export class Store {
       await this.listSyncs.request();
     } catch (error) {
       throw storageError(error);
+    }
+  }
+
+  /** A session has come or gone even if the sync fails, so lists must hear of it then too. */
+  private async syncChange(id: string): Promise<void> {
+    try {
+      await this.syncList();
+    } catch (error) {
+      this.journal.record(id);
+      throw error;
     }
   }
 
@@ -167,7 +177,7 @@ export class Store {
     }
 
     this.views.delete(id);
-    await this.syncList();
+    await this.syncChange(id);
     const recorded = this.journal.record(id);
 
     // On a full disk, the journal has room only once the files are gone.

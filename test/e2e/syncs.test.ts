@@ -181,6 +181,20 @@ describe.skipIf(!CAN_FAULT_DISK)("syncs", () => {
     },
   );
 
+  test("a session whose deletion failed to sync is gone from the list too", async ({
+    api,
+    disk,
+  }) => {
+    const id = await api.create();
+    expect((await api.get("/v1/sessions")).items).toHaveLength(1);
+
+    disk.set({ failPercent: 100 });
+    expect((await api.call("DELETE", `/v1/sessions/${id}`)).status).toBe(503);
+    disk.set({});
+
+    expect((await api.get("/v1/sessions")).items).toEqual([]);
+  });
+
   test("a turn whose sync fails goes on by itself, and its command runs once", async ({
     api,
     disk,

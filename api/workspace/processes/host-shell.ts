@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
+import { isShortOfDescriptors } from "../../base/descriptors.ts";
 import type { Env } from "../../base/env.ts";
 import { formatShellCommand } from "../../base/shell-command.ts";
 import { wrapAskpassPrograms } from "./askpass.ts";
@@ -47,9 +48,10 @@ export function spawnHostShell(id: string, { command, cwd, env, sessionDir }: Ho
   const shell = isFolder ? takeShell(sharedEnv) : undefined;
   if (!shell) {
     rmSync(script, { force: true });
-    throw new Error(
-      `Could not start a shell in ${cwd}. Check that the folder exists, then try again.`,
-    );
+    const advice = isShortOfDescriptors()
+      ? "chi has too many open files. Try again."
+      : "Check that the folder exists, then try again.";
+    throw new Error(`Could not start a shell in ${cwd}. ${advice}`);
   }
 
   const { pid, stdin, exited } = shell;
